@@ -1,0 +1,1 @@
+"""An XML database for web pages."""

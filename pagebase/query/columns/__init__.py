@@ -1,0 +1,1 @@
+"""The column engine: evaluates whole loops at once on NumPy and Arrow."""

@@ -1,0 +1,1 @@
+"""The XQuery 3.1 parser and its syntax tree."""

@@ -1,0 +1,25 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def data_set(tmp_path_factory):
+    """Unpacks a public data set by name, and returns its folder."""
+    root = tmp_path_factory.mktemp("data")
+
+    def unpack(name):
+        archive = SHARED_DATA / f"{name}.tar.xz"
+        if not archive.exists():
+            absent = pytest.fail if os.environ.get("CI") else pytest.skip
+            absent(f"the data set {name} is not in ../shared/data")
+        if not (root / name).exists():
+            with tarfile.open(archive) as tar:
+                tar.extractall(root, filter="data")
+        return root / name
+
+    return unpack
