@@ -1,0 +1,49 @@
+"""The `pb:` functions that are written in XQuery, which every engine can run."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from pagebase.query.syntax.names import PB, Name
+from pagebase.query.syntax.parser import parse
+from pagebase.query.syntax.source import Source
+from pagebase.query.syntax.tree import Call, Literal, Module, VariableDeclaration, walk
+
+# Listed here so that a query parses only the modules that it calls.
+MODULE_OF = {
+    "text": "text.xqm",
+}
+
+
+def modules_for(names: Iterable[Name]) -> tuple[Module, ...]:
+    """The modules that define these functions and all that they call. Other names are ignored."""
+    needed: set[str] = set()
+    pending = _files_defining(names)
+    while pending:
+        needed.add(file := pending.pop())
+        pending |= _files_called_by(file) - needed
+    return tuple(_module(file) for file in sorted(needed))
+
+
+def constant(function: str, variable: str) -> str:
+    """A string that a function's module declares, for a kernel that must equal the function."""
+    for declaration in _module(MODULE_OF[function]).prolog:
+        match declaration:
+            case VariableDeclaration(name, Literal(text=text)) if name.local == variable:
+                return text
+    raise KeyError(variable)
+
+
+@cache
+def _module(file: str) -> Module:
+    path = Path(__file__).with_name(file)
+    return parse(Source(path.read_text(encoding="utf-8"), path))
+
+
+@cache
+def _files_called_by(file: str) -> set[str]:
+    return _files_defining(node.name for node in walk(_module(file)) if isinstance(node, Call))
+
+
+def _files_defining(names: Iterable[Name]) -> set[str]:
+    return {MODULE_OF[name.local] for name in names if name.uri == PB and name.local in MODULE_OF}
