@@ -1,0 +1,170 @@
+"""A segment: the immutable node index of a batch of pages.
+
+Every node is a row, in document order; an element's attributes and xmlns declarations follow it
+directly. A last, spare row closes the ranges.
+
+| Column | One entry per | Holds |
+|---|---|---|
+| name | row | a code into `names` |
+| size | row | the rows in its subtree, itself included |
+| rise | row | the distance back to its parent; 0 for a root |
+| content | row | an attribute's value code; for any other node, where its text starts in `heap` |
+| heap | byte | all text nodes end to end, so a string value is one slice |
+| roots | page | its first row |
+| named_rows, named_starts | element, comment, instruction | rows, sorted by name code, then row |
+| value_data, value_offsets | distinct attribute | values, sorted by the name that they go with |
+| value_starts | name | its first value code; names with a prefix share their unresolved form's |
+| valued_rows, valued_starts | attribute | rows, sorted by value code, then row |
+| remark_rows, remark_data, remark_offsets | comment, instruction | its row and its content |
+
+`size` and `rise` take two bytes; the few larger values lie in `*_far_rows` and `*_far`.
+The file is Arrow IPC: one record whose fields are lists, with a checksum for each.
+Limits: under 2**31 rows and 2 GB of text.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import xxhash
+
+from pagebase.errors import DamagedSegmentError
+from pagebase.store.arrays import Ints, Mask, Texts, texts_from_buffers, to_arrow, to_numpy
+from pagebase.store.nodes import Kind, NodeName
+
+LAYOUT = b"1"
+"""Changes with the columns' meaning. A segment in another layout is rebuilt."""
+
+_FAR = np.iinfo(np.uint16).max
+
+
+def narrow_columns(name: str, values: Ints) -> dict[str, Ints]:
+    """The columns that hold `values` in two bytes each."""
+    far = np.flatnonzero(values >= _FAR)
+    near = values.astype(np.uint16)
+    near[far] = _FAR
+    return {name: near, f"{name}_far_rows": far, f"{name}_far": values[far]}
+
+
+def _checksum(column: Ints) -> str:
+    return f"{column.dtype.str}:{xxhash.xxh3_64_hexdigest(column.data)}"
+
+
+class Segment:
+    def __init__(
+        self,
+        columns: Mapping[str, Ints],
+        file_name: str = "",
+        unchecked: Mapping[str, str] | None = None,
+    ) -> None:
+        self._columns = columns
+        self._file_name = file_name
+        self._unchecked = dict(unchecked or {})
+
+    @classmethod
+    def open(cls, path: Path) -> "Segment":
+        try:
+            with pa.memory_map(os.fsencode(path)) as file:
+                record = pa.ipc.open_file(file).get_batch(0)
+            record.validate()
+            metadata = record.schema.metadata
+            if metadata[b"layout"] != LAYOUT:
+                raise DamagedSegmentError(path.name, "is in another version's layout")
+            checksums = json.loads(metadata[b"checksums"])
+            columns = {name: to_numpy(record.column(name).values) for name in checksums}
+        except FileNotFoundError:
+            raise DamagedSegmentError(path.name, "is missing") from None
+        except (OSError, pa.ArrowException, ValueError, KeyError, TypeError) as error:
+            raise DamagedSegmentError(path.name, f"cannot be read: {error}") from None
+        return cls(columns, path.name, checksums)
+
+    def write(self, path: Path) -> None:
+        columns = {name: self.column(name) for name in self._columns}
+        checksums = {name: _checksum(column) for name, column in columns.items()}
+        lists = [
+            pa.LargeListArray.from_arrays(to_arrow(np.array([0, len(column)])), to_arrow(column))
+            for column in columns.values()
+        ]
+        metadata = {b"layout": LAYOUT, b"checksums": json.dumps(checksums)}
+        record = pa.RecordBatch.from_arrays(lists, list(columns), metadata=metadata)
+        with path.open("wb") as file:
+            with pa.ipc.new_file(file, record.schema) as writer:
+                writer.write_batch(record)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def verify(self) -> None:
+        for name in self._columns:
+            self.column(name)
+
+    def column(self, name: str) -> Ints:
+        column = self._columns.get(name)
+        expected = self._unchecked.get(name)
+        if column is None or (expected is not None and _checksum(column) != expected):
+            raise DamagedSegmentError(self._file_name, f"is damaged in its column {name}")
+        self._unchecked.pop(name, None)
+        return column
+
+    @property
+    def page_count(self) -> int:
+        return len(self.column("roots"))
+
+    @cached_property
+    def row_count(self) -> int:
+        return len(self.column("name")) - 1
+
+    @cached_property
+    def names(self) -> list[NodeName]:
+        return [NodeName(*name) for name in json.loads(self.column("names").tobytes())]
+
+    @cached_property
+    def name_kinds(self) -> Ints:
+        """The kind of each name code."""
+        return np.array([name.kind for name in self.names], np.uint8)
+
+    @cached_property
+    def name_is_attached(self) -> Mask:
+        """Which name codes are of attributes or xmlns declarations: rows that are not children."""
+        return self.name_kinds >= Kind.ATTRIBUTE
+
+    @cached_property
+    def values(self) -> Texts:
+        return texts_from_buffers(self.column("value_offsets"), self.column("value_data"))
+
+    @cached_property
+    def remarks(self) -> Texts:
+        return texts_from_buffers(self.column("remark_offsets"), self.column("remark_data"))
+
+    def name_codes(self, rows: Ints) -> Ints:
+        return self.column("name").take(rows)
+
+    def kinds(self, rows: Ints) -> Ints:
+        return self.name_kinds.take(self.name_codes(rows))
+
+    def ends(self, rows: Ints) -> Ints:
+        """The row after each subtree."""
+        return rows + self._widened("size", rows)
+
+    def parents(self, rows: Ints) -> Ints:
+        """Each row's parent. A root gives itself."""
+        return rows - self._widened("rise", rows)
+
+    def slots(self, rows: Ints) -> Ints:
+        """The index of the page that holds each row."""
+        return self.column("roots").searchsorted(rows, "right") - 1
+
+    def rows_named(self, code: int) -> Ints:
+        starts = self.column("named_starts")
+        return self.column("named_rows")[starts[code] : starts[code + 1]]
+
+    def _widened(self, name: str, rows: Ints) -> Ints:
+        values = self.column(name).take(rows)
+        far_rows = self.column(f"{name}_far_rows")
+        if len(far_rows) and len(far := np.flatnonzero(values == _FAR)):
+            values = values.astype(np.int32)
+            values[far] = self.column(f"{name}_far")[far_rows.searchsorted(rows[far])]
+        return values
