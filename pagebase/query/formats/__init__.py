@@ -1,0 +1,53 @@
+"""Output formats. A writer takes an iterable of items, and yields text in pieces."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeAlias
+
+from pagebase.errors import UsageError
+from pagebase.query.formats.csv import write_csv
+from pagebase.query.formats.json import write_json, write_jsonl
+from pagebase.query.formats.lines import write_items, write_text
+from pagebase.query.formats.options import Options
+from pagebase.query.formats.table import write_table
+from pagebase.query.formats.xml import write_xml
+from pagebase.query.items import Item
+
+Writer: TypeAlias = Callable[[Iterable[Item], Options], Iterator[str]]
+
+WRITERS: dict[str, Writer] = {
+    "items": write_items,
+    "text": write_text,
+    "table": write_table,
+    "csv": write_csv,
+    "json": write_json,
+    "jsonl": write_jsonl,
+    "xml": write_xml,
+}
+_FORMAT_OF_EXTENSION = {
+    "": "items",
+    ".txt": "text",
+    ".csv": "csv",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xml": "xml",
+}
+
+
+def writer_for(format: str) -> Writer:
+    if format not in WRITERS:
+        raise UsageError(f"there is no format {format!r}; use one of {', '.join(WRITERS)}")
+    return WRITERS[format]
+
+
+def choose(format: str | None, file: Path | None, *, bom: bool = False) -> str:
+    """The format that was asked for, or else the one that the file's extension stands for."""
+    extension = file.suffix.lower() if file else ""
+    chosen = format or _FORMAT_OF_EXTENSION.get(extension)
+    if chosen is None:
+        known = ", ".join(filter(None, _FORMAT_OF_EXTENSION))
+        raise UsageError(f"no format goes with {extension}; use one of {known}, or give --format")
+    if bom and chosen != "csv":
+        raise UsageError("--bom is for CSV; add --format csv, or write to a .csv file")
+    return chosen

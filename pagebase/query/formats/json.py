@@ -1,0 +1,66 @@
+"""The formats `json` and `jsonl`. The json module would round decimals and write a bare NaN."""
+
+import math
+from collections.abc import Iterable, Iterator
+from json.encoder import encode_basestring
+from typing import Any
+
+from pagebase.query.formats.options import Options
+from pagebase.query.items import Atomic, Item, Node, Value, atomic_text
+from pagebase.query.natural import as_number
+from pagebase.query.rows import Rows, with_text_keys
+
+
+def write_json(items: Iterable[Item], options: Options) -> Iterator[str]:
+    """An array of objects, one on each line."""
+    rows = Rows(items)
+    yield "["
+    for index, objects in enumerate(_object_batches(rows)):
+        yield ",\n  " if index else "\n  "
+        yield ",\n  ".join(objects)
+    yield "\n]\n" if rows else "]\n"
+
+
+def write_jsonl(items: Iterable[Item], options: Options) -> Iterator[str]:
+    for objects in _object_batches(Rows(items)):
+        yield "\n".join(objects)
+        yield "\n"
+
+
+def json_text(value: Value) -> str:
+    if isinstance(value, str):
+        return encode_basestring(value)
+    if value is None:
+        return "null"
+    if isinstance(value, float):
+        return repr(value) if math.isfinite(value) else f'"{atomic_text(value)}"'
+    if isinstance(value, Atomic):
+        number = as_number(value)
+        return json_text(value.text if number is None else number)
+    if isinstance(value, Node):
+        return encode_basestring(value.text)
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(json_text, value))}]"
+    if isinstance(value, dict):
+        entries = with_text_keys(value).items()
+        return "{" + ", ".join([f"{json_text(k)}: {json_text(v)}" for k, v in entries]) + "}"
+    return atomic_text(value)
+
+
+def _object_batches(rows: Rows) -> Iterator[Iterable[str]]:
+    keys = [encode_basestring(name).replace("%", "%%") for name in rows.names]
+    template = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
+    for columns in rows.batches():
+        yield map(template.__mod__, zip(*map(_json_column, columns), strict=True))
+
+
+def _json_column(values: list[Any]) -> Iterable[str]:
+    kinds = set(map(type, values))
+    if kinds == {str}:
+        return map(encode_basestring, values)
+    return map(repr if is_plain_numbers(values, kinds) else json_text, values)
+
+
+def is_plain_numbers(values: list[Any], kinds: set[type]) -> bool:
+    """Whether `repr` writes every value: none is NaN, infinite or of thousands of digits."""
+    return kinds <= {int, float} and all(-1e300 < value < 1e300 for value in values)

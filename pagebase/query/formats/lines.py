@@ -1,0 +1,48 @@
+"""The formats with one item on each line: `items` and `text`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from pagebase.query.formats.json import json_text
+from pagebase.query.formats.options import Options
+from pagebase.query.items import Atomic, Item, Node, atomic_text
+from pagebase.query.rows import BATCH_SIZE
+
+
+def write_items(items: Iterable[Item], options: Options) -> Iterator[str]:
+    """Nodes as XML, maps and arrays as JSON, and other values as their text."""
+    for batch in _batches(items):
+        try:
+            yield "\n".join(batch)
+        except TypeError:
+            yield "\n".join(
+                [
+                    (item.content if item.kind == "element" else item.xml)
+                    if type(item) is Node
+                    else item.text
+                    if type(item) is Atomic
+                    else _text_of(item)
+                    for item in batch
+                ]
+            )
+        yield "\n"
+
+
+def write_text(items: Iterable[Item], options: Options) -> Iterator[str]:
+    """String values, with maps and arrays as JSON."""
+    for batch in _batches(items):
+        yield "\n".join([item if type(item) is str else _text_of(item) for item in batch])
+        yield "\n"
+
+
+def _text_of(item: Item) -> str:
+    if isinstance(item, Node):
+        return item.text
+    return json_text(item) if isinstance(item, dict | list) else atomic_text(item)
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH_SIZE)):
+        yield batch

@@ -1,0 +1,80 @@
+"""Where text goes: a stream, a terminal, or a file that is replaced all at once."""
+
+import io
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from pagebase.errors import OutputError
+
+# What a terminal would obey: control characters, and overrides of the writing direction.
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
+_OPEN_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr)|(/dev|/proc/\w+)/fd/\d+")
+
+
+def printable(text: str) -> str:
+    """The text, with what a terminal would obey spelled out as an escape."""
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+
+
+def terminal_width(stream: IO[Any]) -> int | None:
+    return shutil.get_terminal_size().columns if stream.isatty() else None
+
+
+def write_text(stream: IO[Any], pieces: Iterable[str], *, bom: bool = False) -> None:
+    """Writes UTF-8, whatever the stream's own encoding and line ends."""
+    if stream.isatty():
+        pieces = map(printable, pieces)
+    if bom:
+        pieces = chain(["\ufeff"], pieces)
+    stream.flush()
+    stream = getattr(stream, "buffer", stream)
+    stream.writelines(pieces if isinstance(stream, io.TextIOBase) else map(str.encode, pieces))
+    stream.flush()
+
+
+@contextmanager
+def opened(target: str | os.PathLike[str] | IO[Any]) -> Iterator[IO[Any]]:
+    """A stream to the target. A file keeps its old content unless the block ends well."""
+    is_path = isinstance(target, str | os.PathLike)
+    try:
+        if not isinstance(target, str | os.PathLike):
+            yield target
+        else:
+            path = Path(target)
+            with path.open("ab") if _is_stream(path) else _replacing(path) as stream:
+                yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        place = target if is_path else "the result"
+        raise OutputError(f"cannot write {place}: {error.strerror or error}") from error
+
+
+def _is_stream(path: Path) -> bool:
+    """/dev/stdout counts even when it leads to a file, which the shell may be appending to."""
+    is_device_or_pipe = path.exists() and not path.is_file()
+    return is_device_or_pipe or bool(_OPEN_DESCRIPTOR.fullmatch(str(path)))
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    path = Path(os.path.realpath(path))
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError("the file is read-only")
+    draft = path.with_name(f".pagebase-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,88 @@
+"""A query's answer."""
+
+from collections.abc import Callable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+from pagebase.errors import UsageError
+from pagebase.query import formats
+from pagebase.query.formats import output
+from pagebase.query.formats.options import Options
+from pagebase.query.items import Item, Node
+from pagebase.query.natural import natural, natural_column
+from pagebase.query.rows import Rows, is_record
+
+
+class Result:
+    """The items that a query gave. They stay valid after the database is closed.
+
+    Iteration gives Python's own values, and a `Node` for a node. `items` keeps every XQuery type.
+    `plan` says how the query ran.
+    """
+
+    def __init__(
+        self, items: list[Item], plan: str = "", hint: Callable[[], str | None] = lambda: None
+    ) -> None:
+        self.items = items
+        self.plan = plan
+        self._hint = hint
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (item if isinstance(item, str | Node) else natural(item) for item in self.items)
+
+    def __repr__(self) -> str:
+        return f"<Result of {len(self)} item{'s' * (len(self) != 1)}>"
+
+    def hint(self) -> str | None:
+        """Why the result is empty, if it is and the cause is known."""
+        return None if self.items else self._hint()
+
+    def holds_records(self) -> bool:
+        """Whether a table would show all there is in every item."""
+        return bool(self.items) and all(map(is_record, self.items))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One dict for each item, all with the same keys. A missing value is None."""
+        rows = Rows(self.items)
+        columns = map(natural_column, rows.columns())
+        return [dict(zip(rows.names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def dumps(self, format: str = "items", *, exact: bool = False) -> str:
+        """The result as text. With `exact`, CSV cells that look like formulas stay as they are."""
+        return "".join(formats.writer_for(format)(self.items, Options(exact=exact)))
+
+    def write(
+        self,
+        target: str | PathLike[str] | IO[str] | IO[bytes],
+        format: str | None = None,
+        *,
+        exact: bool = False,
+        bom: bool = False,
+    ) -> None:
+        """Write UTF-8 to a stream, or replace a file, whose extension gives the default format."""
+        file = Path(target) if isinstance(target, str | PathLike) else None
+        writer = formats.writer_for(formats.choose(format, file, bom=bom))
+        with output.opened(target) as stream:
+            options = Options(exact=exact, width=output.terminal_width(stream))
+            output.write_text(stream, writer(self.items, options), bom=bom)
+
+    def to_arrow(self) -> Any:
+        """The rows as a `pyarrow.Table`."""
+        from pagebase.query.formats.arrow import arrow_table
+
+        return arrow_table(Rows(self.items))
+
+    def to_pandas(self) -> Any:
+        """The rows as a `pandas.DataFrame`."""
+        try:
+            import pandas
+        except ImportError:
+            raise UsageError("to_pandas needs pandas: pip install 'pagebase[pandas]'") from None
+        import pyarrow
+
+        # By default an integer column with a gap turns into floats, and loses digits.
+        return self.to_arrow().to_pandas(types_mapper={pyarrow.int64(): pandas.Int64Dtype()}.get)

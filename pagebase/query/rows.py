@@ -1,0 +1,113 @@
+"""Items as rows and columns.
+
+A row is a map, or an element whose attributes and child elements are its columns. Anything else
+is a row with the one column `value`. The columns are the union over all rows, in order of first
+appearance.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pagebase.query.items import AtomicItem, Item, Node, Value, atomic_text
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+VALUE = "value"
+BATCH_SIZE = 8192
+
+Row: TypeAlias = dict[Any, Value]
+
+
+class Rows:
+    """Writers read a column at a time, so that they can choose a conversion once for all of it."""
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self._rows = [item if type(item) is dict else _row_of(item) for item in items]
+        names = dict.fromkeys(chain.from_iterable(self._rows))
+        if any(type(name) is not str for name in names):
+            self._rows = [with_text_keys(row) for row in self._rows]
+            names = dict.fromkeys(chain.from_iterable(self._rows))
+        self.names: list[str] = list(names) or ([VALUE] if self._rows else [])
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def columns(self) -> list[list[Value]]:
+        """The values under each of `names`, with None where a row has none."""
+        return self._columns_of(self._rows)
+
+    def batches(self) -> Iterator[list[list[Value]]]:
+        """The columns, some thousand rows at a time."""
+        for start in range(0, len(self._rows), BATCH_SIZE):
+            yield self._columns_of(self._rows[start : start + BATCH_SIZE])
+
+    def _columns_of(self, rows: list[Row]) -> list[list[Value]]:
+        return [[row.get(name) for row in rows] for name in self.names]
+
+
+def with_text_keys(entries: dict[AtomicItem, Value]) -> dict[str, Value]:
+    """The map with each key as text. Where two keys read the same, as 1 and "1" do, both stay."""
+    renamed: dict[str, Value] = {}
+    for key, value in entries.items():
+        name = text = atomic_text(key)
+        repeat = 1
+        while name in renamed:
+            repeat += 1
+            name = f"{text} {repeat}"
+        renamed[name] = value
+    return renamed
+
+
+def is_record(item: Item) -> bool:
+    """Whether the item is a map, or an element made of fields that a row shows in full."""
+    if not (isinstance(item, Node) and item.kind == "element"):
+        return isinstance(item, dict)
+    element = _parse(item)
+    return (
+        bool(len(element) or element.attrib)
+        and not _has_own_text(element)
+        and all(not len(child) and (not child.attrib or _cell_name(child)) for child in element)
+    )
+
+
+def _row_of(item: Item) -> Row:
+    if not (isinstance(item, Node) and item.kind == "element"):
+        return {VALUE: item}
+    element = _parse(item)
+    fields = [(name, text) for name, text in element.items() if name.partition(":")[0] != "xmlns"]
+    fields += [(_cell_name(child) or child.tag, "".join(child.itertext())) for child in element]
+    if _has_own_text(element) or (element.text and not fields):
+        fields.append((VALUE, "".join(element.itertext())))
+    row: Row = dict(fields)
+    return row if len(row) == len(fields) else _with_repeats(fields)
+
+
+def _with_repeats(fields: list[tuple[str, str]]) -> Row:
+    grouped: dict[str, list[str]] = {}
+    for name, text in fields:
+        grouped.setdefault(name, []).append(text)
+    return {name: tuple(texts) if texts[1:] else texts[0] for name, texts in grouped.items()}
+
+
+def _cell_name(child: "Element") -> str | None:
+    return child.get("name") if child.tag == "cell" else None
+
+
+def _has_own_text(element: "Element") -> bool:
+    pieces = [element.text, *(child.tail for child in element)]
+    return any(piece and piece.strip(" \t\r\n") for piece in pieces)
+
+
+def _parse(node: Node) -> "Element":
+    """The element, with names as they are written: ElementTree's own parser drops prefixes."""
+    from xml.etree.ElementTree import TreeBuilder
+    from xml.parsers.expat import ParserCreate
+
+    builder, parser = TreeBuilder(), ParserCreate()
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.Parse(node.content, True)
+    return builder.close()
