@@ -1,0 +1,82 @@
+"""From query text to the trees that the engines run."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pagebase.errors import QueryError, UsageError
+from pagebase.query.imports import drop_builtin_import, load_libraries, source_of
+from pagebase.query.rewrites.context import start_paths_from_collection
+from pagebase.query.rewrites.css import expand_css
+from pagebase.query.rewrites.external import refuse_external_functions
+from pagebase.query.syntax.names import Name
+from pagebase.query.syntax.parser import parse
+from pagebase.query.syntax.scanner import is_ncname
+from pagebase.query.syntax.tree import Module, VariableDeclaration
+
+_RULES: tuple[Callable[[Module], Module], ...] = (
+    drop_builtin_import,
+    start_paths_from_collection,
+    expand_css,
+)
+
+
+@dataclass(frozen=True)
+class Query:
+    """A main module and the user's library modules. The pb: library is not among them."""
+
+    main: Module
+    libraries: tuple[Module, ...] = ()
+
+
+def prepare(
+    text: str,
+    *,
+    file: Path | None = None,
+    variables: Collection[str] = (),
+    allow_external: bool = False,
+) -> Query:
+    """`variables` names those that will be given values; the query need not declare them."""
+    main = parse(source_of(text, file))
+    if main.body is None:
+        raise QueryError(
+            "this is a library module, which has no result: import it from a query",
+            "XPST0003",
+            main.span.position if main.span else None,
+        )
+    modules = [main, *load_libraries(main)]
+    for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
+        modules = [rule(module) for module in modules]
+    return Query(_declare(variables, modules), tuple(modules[1:]))
+
+
+def _declare(variables: Collection[str], modules: list[Module]) -> Module:
+    """The main module, with an external declaration for each variable that lacks one."""
+    main = modules[0]
+    declared = {
+        str(declaration.name): declaration
+        for module in reversed(modules)
+        for declaration in module.prolog
+        if isinstance(declaration, VariableDeclaration)
+    }
+    added = []
+    for name in variables:
+        if name not in declared:
+            if not is_ncname(name):
+                raise UsageError(f"{name!r} cannot name a variable: use a name such as min-price")
+            added.append(VariableDeclaration(Name("", name), None, external=True))
+        elif not declared[name].external:
+            span = declared[name].span
+            raise QueryError(
+                f"${name} was given a value, but the query sets it: "
+                f"write 'declare variable ${name} external := ...' to make that a default",
+                position=span.position if span else None,
+            )
+    if not added:
+        return main
+    # Imports and settings come first in a prolog, but a variable must precede its uses.
+    first = next(
+        (i for i, d in enumerate(main.prolog) if isinstance(d, VariableDeclaration)),
+        len(main.prolog),
+    )
+    return replace(main, prolog=(*main.prolog[:first], *added, *main.prolog[first:]))
