@@ -1,0 +1,87 @@
+"""Encodings that are known before a page is parsed, and telling text from binary data."""
+
+import codecs
+import re
+
+from pagebase.errors import InputError
+
+# UTF-32 first: its little-endian mark starts with that of UTF-16.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_UNMARKED_UTF16 = re.compile(rb"(<\0)[^\0]\0|\0<\0[^\0]")
+_CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([^\s;,"']+)""", re.IGNORECASE)
+_LABEL = re.compile(r"[\w.:-]{1,40}", re.ASCII)
+_NOT_CHARACTER_SETS = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
+
+_SAMPLE_BYTES = 4096
+_TEXT_BYTES = b"\t\n\x0b\x0c\r\x1b" + bytes(range(32, 256))
+_DOCUMENT_START = re.compile(rb"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
+
+
+def settle_encoding(
+    content: bytes, chosen: str | None, content_type: str | None
+) -> tuple[bytes, bool]:
+    """The content in UTF-8 and True if something outranks what it declares; else itself and False.
+
+    A byte-order mark comes first, then the user's choice, then the HTTP charset.
+    """
+    codec = None
+    if chosen is not None:
+        codec = any_codec(chosen)
+        if codec is None:
+            raise InputError(
+                f"unknown encoding {chosen!r}; use a label such as utf-8, windows-1252 or gbk"
+            )
+    elif charset := _CHARSET.search(content_type or ""):
+        codec = web_codec(charset[1])
+    codec = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), codec)
+    if codec is None and (start := _UNMARKED_UTF16.match(content)):
+        codec = "utf-16-le" if start[1] else "utf-16-be"
+    return (recode(content, codec), True) if codec else (content, False)
+
+
+def recode(content: bytes, codec: str) -> bytes:
+    return content.decode(codec, "replace").encode("utf-8", "replace")
+
+
+def web_codec(label: str) -> str | None:
+    """The decoder that a browser uses for this label, which is often wider than Python's."""
+    import turbohtml.detect  # noqa: F401  (registers the whatwg-* codecs)
+
+    codec = f"whatwg-{label.strip().lower()}"
+    try:
+        # Browsers turn a few old encodings into one U+FFFD, which would lose the whole page.
+        usable = _LABEL.fullmatch(label.strip()) and b"a\0".decode(codec) != "\ufffd"
+    except LookupError:
+        return None
+    return codec if usable else None
+
+
+def any_codec(label: str) -> str | None:
+    """The browser's decoder for this label, or Python's where browsers have none."""
+    if codec := web_codec(label):
+        return codec
+    try:
+        codec = codecs.lookup(label).name
+        b"text".decode(codec, "replace")  # Raises for codecs such as hex and zlib.
+    except (LookupError, ValueError):
+        return None
+    return None if codec in _NOT_CHARACTER_SETS else codec
+
+
+def refuse_binary(content: bytes) -> None:
+    """The HTML parser accepts any bytes, so images and archives have to be told apart here."""
+    sample = content[:_SAMPLE_BYTES]
+    controls = len(sample.translate(None, _TEXT_BYTES))
+    # A tenth of random bytes are control characters; text has next to none.
+    looks_binary = controls >= max(4, len(sample) // 32) or sample.startswith(b"%PDF-")
+    if looks_binary and not _DOCUMENT_START.match(sample):
+        raise InputError(
+            "this is binary data, not HTML or XML; unpack it if it is compressed, "
+            "or give --encoding if it is UTF-16 without a byte-order mark"
+        )

@@ -1,0 +1,63 @@
+"""Maps the names that HTML allows and XML forbids: `@click` becomes `_AT_click`.
+
+Each forbidden character becomes an upper-case word between underscores. The HTML parser folds
+names to lower case, so no page can hold such a word and two names never collide.
+"""
+
+import re
+from functools import cache
+from xml.parsers import expat
+
+_WORDS = {
+    "!": "BANG",
+    '"': "QUOTE",
+    "#": "HASH",
+    "$": "DOLLAR",
+    "%": "PERCENT",
+    "&": "AMP",
+    "'": "APOS",
+    "(": "LPAREN",
+    ")": "RPAREN",
+    "*": "STAR",
+    "+": "PLUS",
+    ",": "COMMA",
+    "-": "DASH",
+    ".": "DOT",
+    ":": "COLON",
+    ";": "SEMI",
+    "<": "LT",
+    "=": "EQ",
+    "?": "QUERY",
+    "@": "AT",
+    "[": "LBRACKET",
+    "]": "RBRACKET",
+    "{": "LBRACE",
+    "}": "RBRACE",
+}
+_DOUBTFUL = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]")
+
+
+def xml_name(name: str) -> str:
+    """`name` as an XML name without a prefix. A name that already is one stays as it is."""
+    return _DOUBTFUL.sub(_spell, name)
+
+
+def _spell(found: re.Match[str]) -> str:
+    character = found[0]
+    if not character.isascii() and _is_name(character if found.start() == 0 else f"a{character}"):
+        return character
+    return f"_{_WORDS.get(character) or f'U{ord(character):04X}'}_"
+
+
+@cache
+def _is_name(name: str) -> bool:
+    return has_portable_names(f"<{name}/>".encode())
+
+
+def has_portable_names(xml: bytes) -> bool:
+    """Expat, like Saxon, knows only the name characters of XML 1.0's fourth edition."""
+    try:
+        expat.ParserCreate().Parse(xml, True)
+    except expat.ExpatError:
+        return False
+    return True

@@ -1,0 +1,62 @@
+"""Decides whether a page is HTML or XML, from its first tag, its media type and its name."""
+
+import re
+from enum import Enum, auto
+
+
+class Reading(Enum):
+    HTML = auto()
+    XHTML = auto()  # HTML in which `<script/>` is an empty element.
+    XML = auto()
+    XML_IF_WELL_FORMED = auto()
+
+
+_START = re.compile(
+    rb"""\s*+(?P<declaration><\?xml\s[^>]*+>)?+
+    (?:\s++|<!--.*?-->|<\?[^>]*+>)*+
+    (?:<!doctype\s*+(?P<doctype>[^\s>\[]*+)|<(?P<root>[^\s/>!?]++))?""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+_EXTENSION = re.compile(r"\.(\w+)(?:\.gz)?$")
+_HTML_EXTENSIONS = {"html", "htm", "shtml"}
+_XML_EXTENSIONS = {"xml", "xhtml", "xht", "rss", "atom", "rdf", "xbrl", "svg", "xsd", "opml", "kml"}
+# Servers often send these as text/html.
+_FEED_ROOTS = {b"rss", b"feed", b"rdf:rdf", b"urlset", b"sitemapindex"}
+_HTML_ELEMENTS = b"""
+    a abbr address area article aside audio b base big blockquote body br button canvas caption
+    center cite code col colgroup dd del details dfn dialog div dl dt em embed fieldset figcaption
+    figure font footer form frame frameset h1 h2 h3 h4 h5 h6 head header hgroup hr i iframe img
+    input ins kbd label legend li link main map mark marquee menu meta nav nobr noscript object ol
+    optgroup option p picture pre q ruby s samp script section select small source span strike
+    strong style sub summary sup table tbody td template textarea tfoot th thead time title tr tt u
+    ul var video
+""".split()
+
+
+def choose_reading(content: bytes, content_type: str | None, name: str) -> Reading:
+    start = _START.match(content)
+    assert start  # Every part of the pattern is optional.
+    root = (start["doctype"] or start["root"] or b"").lower()
+    label = _labelled_as(content_type, name)
+    if root == b"html":
+        return Reading.XHTML if label is Reading.XML else Reading.HTML
+    says_xml = bool(start["declaration"]) or root in _FEED_ROOTS
+    if label is Reading.HTML:
+        is_feed = root in _FEED_ROOTS and start["declaration"]
+        return Reading.XML if is_feed else Reading.XML_IF_WELL_FORMED if says_xml else Reading.HTML
+    if label is Reading.XML or says_xml:
+        return Reading.XML
+    return Reading.XML_IF_WELL_FORMED if root and root not in _HTML_ELEMENTS else Reading.HTML
+
+
+def _labelled_as(content_type: str | None, name: str) -> Reading | None:
+    media_type = (content_type or "").partition(";")[0].strip().lower()
+    if media_type == "text/html":
+        return Reading.HTML
+    if media_type.endswith(("/xml", "+xml")):
+        return Reading.XML
+    found = _EXTENSION.search(name.lower())
+    extension = found[1] if found else ""
+    if extension in _HTML_EXTENSIONS:
+        return Reading.HTML
+    return Reading.XML if extension in _XML_EXTENSIONS else None

@@ -1,0 +1,140 @@
+"""XML to canonical XML, with lxml. Nothing outside the document is ever read."""
+
+import re
+from functools import cache
+from html.entities import name2codepoint
+from typing import Any
+
+from pagebase.errors import InputError
+from pagebase.ingest.cleaning.decoding import any_codec, recode
+from pagebase.ingest.cleaning.names import has_portable_names, xml_name
+
+MAX_XML_DEPTH = 2048  # libxml2 enforces it.
+
+_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*\?>")
+_DECLARED_ENCODING = re.compile(rb"""\sencoding\s*=\s*["']([ -!#-&(-~]*)["']""")
+_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+_MARKUP = re.compile(r"<!--.*?-->|(?P<open><\?)(?P<target>[^ ?]+)(?P<data>.*?\?>)|<[^>]*>", re.S)
+_NAME_OR_VALUE = re.compile(r'"[^"]*"|[^ <>/=:"]+')
+_LOOKS_MAPPED = re.compile(r"_(?=U[0-9A-F]{4})")
+
+
+class IllFormedError(InputError):
+    """The document is not XML."""
+
+
+def clean_xml(content: bytes, *, is_utf8: bool) -> bytes:
+    from lxml import etree
+
+    declaration = found[0] if (found := _DECLARATION.match(content)) else b""
+    if not is_utf8:
+        content = recode(content, _codec(content, declaration))
+    # The declaration is spent. Its line breaks stay, so that errors name the right line.
+    root = _parse(b"\n" * declaration.count(b"\n") + content[len(declaration) :])
+    if b"xml:id" in content:
+        _mend_ids(root)
+    nodes = [*reversed(list(root.itersiblings(preceding=True))), root, *root.itersiblings()]
+    xml = b"".join(etree.tostring(node, encoding="utf-8", with_tail=False) for node in nodes)
+    if xml.isascii() or has_portable_names(xml):
+        return xml
+    return _MARKUP.sub(_map_names, xml.decode()).encode()
+
+
+def _codec(content: bytes, declaration: bytes) -> str:
+    from turbohtml.detect import detect
+
+    label = _DECLARED_ENCODING.search(declaration)
+    codec = any_codec(label[1].decode()) if label else None
+    # A file that says UTF-16 in single bytes was saved again in another encoding.
+    if codec and declaration.decode(codec, "replace").lstrip().startswith("<?xml"):
+        return codec
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return detect(content).codec or "whatwg-windows-1252"
+    return "utf-8"
+
+
+def _parse(content: bytes) -> Any:
+    from lxml import etree
+
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities="internal",
+        attribute_defaults=True,
+        no_network=True,
+        huge_tree=True,
+        collect_ids=False,
+    )
+    parser.resolvers.add(_stand_in_resolver())
+    try:
+        return etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        raise _explain(error) from None
+
+
+@cache
+def _stand_in_resolver() -> Any:
+    """Answers for every external DTD with HTML's named characters, which most of them define."""
+    from lxml import etree
+
+    entities = "".join(
+        f'<!ENTITY {name} "&#{code};">' for name, code in name2codepoint.items() if code > 127
+    )
+
+    class StandIn(etree.Resolver):  # type: ignore[misc]
+        def resolve(self, url: str, public_id: str, context: object) -> Any:
+            return self.resolve_string(entities, context)
+
+    return StandIn()
+
+
+def _explain(error: Any) -> InputError:
+    reason = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
+    if "amplification" in reason or "entity nesting" in reason or "entity reference loop" in reason:
+        return InputError("the XML entities expand to far more text than the document holds")
+    if "Excessive depth" in reason:
+        return InputError(f"the XML is nested deeper than the limit of {MAX_XML_DEPTH:,} elements")
+    line, column = error.position
+    remedy = (
+        "declare it in the document itself, as external entities are never loaded"
+        if reason.startswith("Entity '")
+        else "correct it, or name the file .html if it is HTML"
+    )
+    return IllFormedError(
+        f"the XML is not well-formed at line {line}, column {column}: {reason}; {remedy}"
+    )
+
+
+def _mend_ids(root: Any) -> None:
+    """XML processors trim an xml:id, and may refuse one that is no name or is used twice."""
+    from lxml import etree
+
+    seen = set()
+    for element in root.iter(etree.Element):
+        if (value := element.get(_XML_ID)) is None:
+            continue
+        identifier = value.strip(" \t\r\n")
+        if identifier and xml_name(identifier) == identifier and identifier not in seen:
+            seen.add(identifier)
+            element.set(_XML_ID, identifier)
+        else:
+            name = xml_name("xml:id")
+            while name in element.attrib:
+                name += "_"
+            element.set(name, element.attrib.pop(_XML_ID))
+
+
+def _map_names(markup: re.Match[str]) -> str:
+    if markup["open"]:
+        return f"<?{_portable(markup['target'])}{markup['data']}"
+    if markup[0].startswith("<!--"):
+        return markup[0]
+    return _NAME_OR_VALUE.sub(
+        lambda part: part[0] if part[0].startswith('"') else _portable(part[0]), markup[0]
+    )
+
+
+def _portable(name: str) -> str:
+    # XML names keep their case, so one could already look like a mapped name.
+    return xml_name(_LOOKS_MAPPED.sub("_U005F_", name))
