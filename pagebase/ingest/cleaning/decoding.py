@@ -1,4 +1,4 @@
-"""Encodings that are known before a page is parsed, and telling text from binary data."""
+"""Encoding labels and their precedence, and telling text from binary data."""
 
 import codecs
 import re
@@ -15,6 +15,8 @@ _BYTE_ORDER_MARKS = (
 )
 _UNMARKED_UTF16 = re.compile(rb"(<\0)[^\0]\0|\0<\0[^\0]")
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([^\s;,"']+)""", re.IGNORECASE)
+XML_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*\?>")
+_DECLARED_ENCODING = re.compile(rb"""\sencoding\s*=\s*["']([\w.:-]*)["']""")
 _LABEL = re.compile(r"[\w.:-]{1,40}", re.ASCII)
 _NOT_CHARACTER_SETS = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
 
@@ -43,6 +45,15 @@ def settle_encoding(
     if codec is None and (start := _UNMARKED_UTF16.match(content)):
         codec = "utf-16-le" if start[1] else "utf-16-be"
     return (recode(content, codec), True) if codec else (content, False)
+
+
+def declared_xml_codec(content: bytes) -> str | None:
+    declaration = XML_DECLARATION.match(content)
+    if not declaration or not (label := _DECLARED_ENCODING.search(declaration[0])):
+        return None
+    codec = any_codec(label[1].decode())
+    # A file that says UTF-16 in single bytes was saved again in another encoding.
+    return codec if codec and b"<?xml ".decode(codec, "replace") == "<?xml " else None
 
 
 def recode(content: bytes, codec: str) -> bytes:

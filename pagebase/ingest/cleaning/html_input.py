@@ -1,8 +1,8 @@
 """HTML to canonical XML: the browser's tree, written by turbohtml's native serialiser.
 
 That serialiser is right for all but a few odd elements, whose names or values XML forbids. Those
-are renamed to numbered stand-ins, whose tags are then replaced in the output. Looking at every
-element from Python would double the cost of a page, so `screening` says which ones can be odd.
+get a numbered mark, by which their tags are then replaced in the output. Looking at every node
+from Python would triple the cost of a page, so `screening` says which elements can be odd.
 """
 
 from __future__ import annotations
@@ -12,45 +12,56 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from pagebase.ingest.cleaning.decoding import recode
-from pagebase.ingest.cleaning.names import xml_name
+from pagebase.errors import InputError
+from pagebase.ingest.cleaning.decoding import declared_xml_codec, recode, web_codec
+from pagebase.ingest.cleaning.names import FORBIDDEN, allowed_text, xml_name
 from pagebase.ingest.cleaning.screening import may_hold_forbidden_characters, suspect_tags
 from pagebase.ingest.cleaning.xhtml import NAMESPACES, XLINK, close_empty_elements
 
 if TYPE_CHECKING:
     from turbohtml import Document, Element
 
-_STAND_IN = "odd--"
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# No comment can hold two dashes, and the screening suspects every name that is not ASCII.
+_MARK = "ö--"
 _VALUE_ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
     | {"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 )
 # Comments and processing instructions are matched so that markup inside them is passed over.
 _TAG_TO_MEND = re.compile(
-    rb"""<(?:
-        (?P<slash>/?)odd--(?P<number>\d++)(?:\ xmlns="[^"]*+")?+(?P<empty>/?)>
-      | (?P<declaring>[^ >!?/]++)\ xmlns="[^"]*+"
+    rf"""<(?:
+        /{_MARK}(?P<end>\d++)>
+      | (?P<name>[^ >!?/][^ >]*+)
+        (?: (?:\ xmlns="[^"]*+")?+\ {_MARK}(?P<start>\d++)="" | \ xmlns="[^"]*+" )
       | !--.*?--> | \?.*?\?>
-    )""",
+    )""".encode(),
     re.VERBOSE | re.DOTALL,
 )
+_META_CHARSET = re.compile(rb"<meta\s[^<>]*charset", re.IGNORECASE)
+_XLINK_ATTRIBUTES = {
+    f"xlink:{name}" for name in ("actuate", "arcrole", "href", "role", "show", "title", "type")
+}
 
 
 def clean_html(content: bytes, *, is_utf8: bool, is_xhtml: bool) -> bytes:
+    codec = None if is_utf8 else declared_xml_codec(content)
+    if codec and (is_xhtml or not _META_CHARSET.search(content)):
+        content, is_utf8 = recode(content, codec), True
     document = parse_html(content, is_utf8=is_utf8)
-    # The screening reads bytes, so it needs markup and control characters to be their ASCII selves.
-    if document.encoding not in ("UTF-8", "windows-1252"):
-        content, is_utf8 = recode(content, f"whatwg-{document.encoding}"), True
-    elif document.encoding != "UTF-8" and not content.isascii():
-        content, is_utf8 = recode(content, "whatwg-windows-1252"), True
+    if document.encoding != "UTF-8":
+        codec = web_codec(document.encoding or "")
+        if codec is None:
+            raise InputError(
+                "the page declares an encoding that browsers refuse; name it with --encoding"
+            )
+        content = recode(content, codec)
     if is_xhtml:
         content = close_empty_elements(content)
         document = parse_html(content, is_utf8=True)
     if may_hold_forbidden_characters(content):
         return write_carefully(document)
     tags = suspect_tags(content)
-    return _write(document, document.iter_elements(tags) if tags != set() else ())
+    return _write(document, () if tags == set() else document.iter_elements(tags))
 
 
 def parse_html(content: bytes, *, is_utf8: bool) -> Document:
@@ -70,8 +81,8 @@ def write_carefully(document: Document) -> bytes:
     from turbohtml import Comment, Text
 
     for node in document.descendants:
-        if isinstance(node, Text | Comment) and _FORBIDDEN.search(node.data):
-            node.data = _allowed_text(node.data)
+        if isinstance(node, Text | Comment) and FORBIDDEN.search(node.data):
+            node.data = allowed_text(node.data)
     return _write(document, document.iter_elements(), check_values=True)
 
 
@@ -81,11 +92,11 @@ def _write(document: Document, suspects: Iterable[Element], *, check_values: boo
     odd = [
         element
         for element in suspects
-        if not _is_plain_tag(element.tag)
+        if not _is_plain_name(element.tag)
         or not all(map(_is_plain_attribute, element.attrs))
         or (check_values and _has_forbidden_value(element))
     ]
-    tags = [_stand_in(element, number) for number, element in enumerate(odd)]
+    tags = [_mark(element, number) for number, element in enumerate(odd)]
     options = Html(xml=True)
     nodes = (node for node in document.children if not isinstance(node, Doctype))
     xml = "".join(node.serialize(options) for node in nodes).encode()
@@ -96,29 +107,26 @@ def _write(document: Document, suspects: Iterable[Element], *, check_values: boo
 
 
 @lru_cache(maxsize=4096)
-def _is_plain_tag(name: str) -> bool:
-    return xml_name(name) == name and not name.startswith(_STAND_IN)
+def _is_plain_name(name: str) -> bool:
+    return xml_name(name) == name and not name.startswith(_MARK)
 
 
 @lru_cache(maxsize=4096)
 def _is_plain_attribute(name: str) -> bool:
-    return xml_name(name) == name and name != "xmlns"
+    return _is_plain_name(name) and name != "xmlns"
 
 
 def _has_forbidden_value(element: Element) -> bool:
-    return any(_FORBIDDEN.search(element.attr(name) or "") for name in element.attrs)
+    return any(FORBIDDEN.search(element.attr(name) or "") for name in element.attrs)
 
 
-def _allowed_text(text: str) -> str:
-    """Vertical tabs and form feeds separate words; any other forbidden character leaves a mark."""
-    return _FORBIDDEN.sub(lambda found: " " if found[0] in "\x0b\x0c" else "\ufffd", text)
-
-
-def _stand_in(element: Element, number: int) -> tuple[bytes, bytes]:
-    """Makes the element a bare stand-in, and returns its real name and attributes as XML."""
+def _mark(element: Element, number: int) -> tuple[bytes, bytes]:
+    """Swaps all that is odd in the element for a mark; returns its name and attributes as XML."""
     name, attributes = xml_name(element.tag), _attributes(element)
     element.attrs.clear()
-    element.tag = f"{_STAND_IN}{number}"
+    element.attrs[f"{_MARK}{number}"] = ""
+    if not _is_plain_name(element.tag):
+        element.tag = f"{_MARK}{number}"
     return name.encode(), attributes.encode()
 
 
@@ -132,14 +140,9 @@ def _attributes(element: Element) -> str:
             continue  # It states what is so anyway, and `to_xhtml` writes it again.
         uses_xlink |= name in _XLINK_ATTRIBUTES
         written.append(
-            f' {_attribute_name(name)}="{_allowed_text(value).translate(_VALUE_ESCAPES)}"'
+            f' {_attribute_name(name)}="{allowed_text(value).translate(_VALUE_ESCAPES)}"'
         )
     return (f' xmlns:xlink="{XLINK}"' if uses_xlink else "") + "".join(written)
-
-
-_XLINK_ATTRIBUTES = {
-    f"xlink:{name}" for name in ("actuate", "arcrole", "href", "role", "show", "title", "type")
-}
 
 
 def _attribute_name(name: str) -> str:
@@ -149,9 +152,8 @@ def _attribute_name(name: str) -> str:
 
 
 def _mend(found: re.Match[bytes], tags: list[tuple[bytes, bytes]]) -> bytes:
-    if found["declaring"]:
-        return b"<" + found["declaring"]
-    if found["number"] is None:
-        return found[0]
-    name, attributes = tags[int(found["number"])]
-    return b"</%s>" % name if found["slash"] else b"<%s%s%s>" % (name, attributes, found["empty"])
+    if found["start"]:
+        return b"<%s%s" % tags[int(found["start"])]
+    if found["end"]:
+        return b"</%s>" % tags[int(found["end"])][0]
+    return b"<" + found["name"] if found["name"] else found[0]

@@ -1,7 +1,8 @@
-"""Maps the names that HTML allows and XML forbids: `@click` becomes `_AT_click`.
+"""Maps the names and characters that HTML allows and XML forbids.
 
-Each forbidden character becomes an upper-case word between underscores. The HTML parser folds
-names to lower case, so no page can hold such a word and two names never collide.
+In a name, each forbidden character becomes an upper-case word between underscores: `@click` is
+`_AT_click`. The HTML parser folds names to lower case, so no page can hold such a word and two
+names never collide.
 """
 
 import re
@@ -35,6 +36,12 @@ _WORDS = {
     "}": "RBRACE",
 }
 _DOUBTFUL = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]")
+FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def allowed_text(text: str) -> str:
+    """Vertical tabs and form feeds separate words; any other forbidden character leaves a mark."""
+    return FORBIDDEN.sub(lambda found: " " if found[0] in "\x0b\x0c" else "\ufffd", text)
 
 
 def xml_name(name: str) -> str:

@@ -3,6 +3,9 @@
 import re
 from enum import Enum, auto
 
+from pagebase.ingest.cleaning.decoding import XML_DECLARATION
+from pagebase.ingest.cleaning.feeds import FEED_ROOTS
+
 
 class Reading(Enum):
     HTML = auto()
@@ -12,8 +15,7 @@ class Reading(Enum):
 
 
 _START = re.compile(
-    rb"""\s*+(?P<declaration><\?xml\s[^>]*+>)?+
-    (?:\s++|<!--.*?-->|<\?[^>]*+>)*+
+    rb"""(?:\s++|<!--.*?-->|<\?[^>]*+>)*+
     (?:<!doctype\s*+(?P<doctype>[^\s>\[]*+)|<(?P<root>[^\s/>!?]++))?""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
@@ -21,7 +23,7 @@ _EXTENSION = re.compile(r"\.(\w+)(?:\.gz)?$")
 _HTML_EXTENSIONS = {"html", "htm", "shtml"}
 _XML_EXTENSIONS = {"xml", "xhtml", "xht", "rss", "atom", "rdf", "xbrl", "svg", "xsd", "opml", "kml"}
 # Servers often send these as text/html.
-_FEED_ROOTS = {b"rss", b"feed", b"rdf:rdf", b"urlset", b"sitemapindex"}
+_XML_ROOTS = {*FEED_ROOTS, b"urlset", b"sitemapindex"}
 _HTML_ELEMENTS = b"""
     a abbr address area article aside audio b base big blockquote body br button canvas caption
     center cite code col colgroup dd del details dfn dialog div dl dt em embed fieldset figcaption
@@ -34,19 +36,21 @@ _HTML_ELEMENTS = b"""
 
 
 def choose_reading(content: bytes, content_type: str | None, name: str) -> Reading:
-    start = _START.match(content)
-    assert start  # Every part of the pattern is optional.
-    root = (start["doctype"] or start["root"] or b"").lower()
-    label = _labelled_as(content_type, name)
+    root, label = root_name(content), _labelled_as(content_type, name)
     if root == b"html":
         return Reading.XHTML if label is Reading.XML else Reading.HTML
-    says_xml = bool(start["declaration"]) or root in _FEED_ROOTS
-    if label is Reading.HTML:
-        is_feed = root in _FEED_ROOTS and start["declaration"]
-        return Reading.XML if is_feed else Reading.XML_IF_WELL_FORMED if says_xml else Reading.HTML
-    if label is Reading.XML or says_xml:
+    signs_of_xml = (XML_DECLARATION.match(content) is not None, root in _XML_ROOTS)
+    if label is Reading.HTML and not all(signs_of_xml):
+        return Reading.XML_IF_WELL_FORMED if any(signs_of_xml) else Reading.HTML
+    if label is Reading.XML or any(signs_of_xml):
         return Reading.XML
     return Reading.XML_IF_WELL_FORMED if root and root not in _HTML_ELEMENTS else Reading.HTML
+
+
+def root_name(content: bytes) -> bytes:
+    """The name in the doctype or the first tag, in lower case; empty if text comes first."""
+    start = _START.match(content)
+    return (start["doctype"] or start["root"] or b"").lower() if start else b""
 
 
 def _labelled_as(content_type: str | None, name: str) -> Reading | None:

@@ -6,13 +6,13 @@ from html.entities import name2codepoint
 from typing import Any
 
 from pagebase.errors import InputError
-from pagebase.ingest.cleaning.decoding import any_codec, recode
+from pagebase.ingest.cleaning.decoding import XML_DECLARATION, declared_xml_codec, recode
+from pagebase.ingest.cleaning.feeds import FEED_ROOTS, repair_feed
 from pagebase.ingest.cleaning.names import has_portable_names, xml_name
+from pagebase.ingest.cleaning.sniffing import root_name
 
 MAX_XML_DEPTH = 2048  # libxml2 enforces it.
 
-_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*\?>")
-_DECLARED_ENCODING = re.compile(rb"""\sencoding\s*=\s*["']([ -!#-&(-~]*)["']""")
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _MARKUP = re.compile(r"<!--.*?-->|(?P<open><\?)(?P<target>[^ ?]+)(?P<data>.*?\?>)|<[^>]*>", re.S)
 _NAME_OR_VALUE = re.compile(r'"[^"]*"|[^ <>/=:"]+')
@@ -26,11 +26,17 @@ class IllFormedError(InputError):
 def clean_xml(content: bytes, *, is_utf8: bool) -> bytes:
     from lxml import etree
 
-    declaration = found[0] if (found := _DECLARATION.match(content)) else b""
     if not is_utf8:
-        content = recode(content, _codec(content, declaration))
-    # The declaration is spent. Its line breaks stay, so that errors name the right line.
-    root = _parse(b"\n" * declaration.count(b"\n") + content[len(declaration) :])
+        content = recode(content, declared_xml_codec(content) or _guess_codec(content))
+    if declaration := XML_DECLARATION.match(content):
+        # The declaration is spent. Its line breaks stay, so that errors name the right line.
+        content = b"\n" * declaration[0].count(b"\n") + content[declaration.end() :]
+    try:
+        root = _parse(content)
+    except IllFormedError:
+        if root_name(content) not in FEED_ROOTS:
+            raise
+        root = _parse(repair_feed(content.decode()).encode())
     if b"xml:id" in content:
         _mend_ids(root)
     nodes = [*reversed(list(root.itersiblings(preceding=True))), root, *root.itersiblings()]
@@ -40,14 +46,9 @@ def clean_xml(content: bytes, *, is_utf8: bool) -> bytes:
     return _MARKUP.sub(_map_names, xml.decode()).encode()
 
 
-def _codec(content: bytes, declaration: bytes) -> str:
+def _guess_codec(content: bytes) -> str:
     from turbohtml.detect import detect
 
-    label = _DECLARED_ENCODING.search(declaration)
-    codec = any_codec(label[1].decode()) if label else None
-    # A file that says UTF-16 in single bytes was saved again in another encoding.
-    if codec and declaration.decode(codec, "replace").lstrip().startswith("<?xml"):
-        return codec
     try:
         content.decode()
     except UnicodeDecodeError:
@@ -90,7 +91,7 @@ def _stand_in_resolver() -> Any:
 
 
 def _explain(error: Any) -> InputError:
-    reason = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
+    reason = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip().partition("\n")[0]
     if "amplification" in reason or "entity nesting" in reason or "entity reference loop" in reason:
         return InputError("the XML entities expand to far more text than the document holds")
     if "Excessive depth" in reason:
