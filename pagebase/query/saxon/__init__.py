@@ -1,0 +1,1 @@
+"""Runs any XQuery 3.1 query on SaxonC-HE, in a worker process."""

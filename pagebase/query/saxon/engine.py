@@ -1,0 +1,133 @@
+"""The Saxon engine."""
+
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, cast
+
+from pagebase.errors import QueryError
+from pagebase.query.deadline import Deadline
+from pagebase.query.items import AtomicItem, Item, Value, members, sequence_of
+from pagebase.query.prepare import Query
+from pagebase.query.saxon.corrections import temporary
+from pagebase.query.saxon.failures import query_error
+from pagebase.query.saxon.host import PAGES, VALUES
+from pagebase.query.saxon.pages import QUESTION_IN_LOG, Reach
+from pagebase.query.saxon.process import SaxonError, Worker
+from pagebase.query.saxon.program import Program, assemble
+from pagebase.query.saxon.values import read_result, write_variables
+from pagebase.query.syntax import names, tree
+from pagebase.query.syntax.names import Name
+
+if TYPE_CHECKING:
+    from pagebase.store.snapshot import Snapshot
+
+_LOCK_POLL_SECONDS = 0.02
+_TRACE = Name(names.FN, "trace")
+
+_Parameters = dict[str, str | list[int]]
+
+
+class Saxon:
+    """Runs one query at a time, for one database. A worker starts when it is first needed."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        # By allow_external: a worker that may reach files never runs a query that may not.
+        self._workers: dict[bool, Worker] = {}
+
+    def close(self) -> None:
+        with self._lock:
+            while self._workers:
+                self._workers.popitem()[1].stop()
+
+    def run(
+        self,
+        query: Query,
+        snapshot: "Snapshot",
+        variables: Mapping[str, Value],
+        deadline: Deadline,
+        *,
+        allow_external: bool = False,
+    ) -> list[Item]:
+        program = assemble(query, variables, allow_external)
+        parameters = _parameters(variables)
+        reach = Reach(program, snapshot)
+        with self._worker(allow_external, deadline) as worker:
+            while True:
+                if program.reads_pages:
+                    versions = reach.versions
+                    worker.build(versions, snapshot, deadline)
+                    parameters[f"{{{PAGES}}}documents"] = versions
+                    parameters[f"{{{PAGES}}}catalog"] = reach.catalog(program, allow_external)
+                outcome, log = _attempt(worker, program, parameters, deadline)
+                if not reach.learn(log, failed=isinstance(outcome, QueryError)):
+                    break
+        return _conclude(program, outcome, log)
+
+    def evaluate_each(
+        self,
+        expression: tree.Expr,
+        variables: Sequence[Name],
+        rows: Sequence[Sequence[Sequence[AtomicItem]]],
+        deadline: Deadline,
+    ) -> list[list[Item]]:
+        """Evaluates a page-free expression once for each row of values for the variables."""
+        table, row = temporary("rows"), temporary("row")
+        bindings = (
+            tree.Let(name, tree.Lookup(tree.Variable(row), tree.Literal("integer", str(position))))
+            for position, name in enumerate(variables, start=1)
+        )
+        loop = tree.Flwor(
+            (tree.For(row, tree.Variable(table)), *bindings), tree.ArrayConstructor((expression,))
+        )
+        main = tree.Module((tree.VariableDeclaration(table, None, external=True),), loop)
+        values = {str(table): tuple([sequence_of(cell) for cell in cells] for cells in rows)}
+        program = assemble(Query(main), values, allow_external=False)
+        parameters = _parameters(values)
+        if program.reads_pages:
+            parameters[f"{{{PAGES}}}documents"] = []
+            parameters[f"{{{PAGES}}}catalog"] = '{"answers": {}}'
+        with self._worker(False, deadline) as worker:
+            outcome, log = _attempt(worker, program, parameters, deadline)
+        if QUESTION_IN_LOG.search(log):
+            raise QueryError("an expression that reads pages cannot be evaluated in a batch")
+        arrays = cast(list[list[Value]], _conclude(program, outcome, log))
+        return [list(members(value)) for (value,) in arrays]
+
+    @contextmanager
+    def _worker(self, allow_external: bool, deadline: Deadline) -> Iterator[Worker]:
+        while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
+            deadline.check()
+        try:
+            worker = self._workers.get(allow_external)
+            if worker is None or not worker.is_running:
+                worker = self._workers[allow_external] = Worker(allow_external)
+            yield worker
+        finally:
+            self._lock.release()
+
+
+def _parameters(variables: Mapping[str, Value]) -> _Parameters:
+    return {f"{{{VALUES}}}variables": write_variables(variables)}
+
+
+def _attempt(
+    worker: Worker, program: Program, parameters: _Parameters, deadline: Deadline
+) -> tuple[str | QueryError, str]:
+    """The result or the error of one run, and its log."""
+    outcome: str | QueryError
+    try:
+        outcome = worker.call(deadline, "run", program.text, program.base_uri, parameters)
+    except SaxonError as error:
+        outcome = query_error(str(error), program)
+    return outcome, worker.take_log()
+
+
+def _conclude(program: Program, outcome: str | QueryError, log: str) -> list[Item]:
+    if any(node.name == _TRACE for node in program.references):
+        sys.stderr.write(QUESTION_IN_LOG.sub("", log))
+    if isinstance(outcome, QueryError):
+        raise outcome
+    return read_result(outcome)

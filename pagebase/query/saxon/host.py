@@ -1,0 +1,124 @@
+"""Rewrites that connect a query to what the host provides: pages, variables and error reports."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from pagebase.errors import QueryError
+from pagebase.query.saxon.corrections import temporary
+from pagebase.query.syntax import names, tree
+from pagebase.query.syntax.extended import (
+    Case,
+    ContextDeclaration,
+    DynamicCall,
+    FunctionReference,
+    InlineFunction,
+    Placeholder,
+    Try,
+)
+from pagebase.query.syntax.names import Name
+from pagebase.query.syntax.namespaces import ERR
+
+PAGES = "urn:pagebase:saxon:pages"
+VALUES = "urn:pagebase:saxon:values"
+_ERROR = Name(names.FN, "error")
+
+# The functions of pages.xqm, each with what stands in for its argument when it is given none.
+_PAGE_FUNCTIONS: dict[Name, tree.Expr | None] = {
+    Name(names.FN, "collection"): tree.Sequence(()),
+    Name(names.FN, "uri-collection"): tree.Sequence(()),
+    Name(names.PB, "history"): tree.Sequence(()),
+    Name(names.FN, "doc"): None,
+    Name(names.FN, "doc-available"): None,
+    Name(names.FN, "document-uri"): tree.ContextItem(),
+    Name(names.FN, "base-uri"): tree.ContextItem(),
+    Name(names.PB, "url"): tree.ContextItem(),
+    Name(names.PB, "fetched"): tree.ContextItem(),
+    Name(names.PB, "checked"): tree.ContextItem(),
+}
+
+
+def bind_pages(node: tree.Syntax) -> tree.Syntax:
+    """collection('a')    becomes    pages:collection('a'), and so on."""
+    if not isinstance(node, tree.Call | FunctionReference) or node.name not in _PAGE_FUNCTIONS:
+        return node
+    name, default = Name(PAGES, node.name.local), _PAGE_FUNCTIONS[node.name]
+    arity = len(node.arguments) if isinstance(node, tree.Call) else node.arity
+    if arity == 1:
+        return replace(node, name=name)
+    if arity > 1 or default is None:
+        position = node.span.position if node.span else None
+        raise QueryError(f"{node.name}() takes one argument, not {arity}", "XPST0017", position)
+    if isinstance(node, tree.Call):
+        return replace(node, name=name, arguments=(default,))
+    # A reference keeps the context item of the place where it stands.
+    kept = temporary("argument")
+    function = InlineFunction((), tree.Call(name, (tree.Variable(kept),)))
+    return tree.Flwor((tree.Let(kept, default),), function, span=node.span)
+
+
+def blame_caller(node: tree.Syntax) -> tree.Syntax:
+    """Moves an error inside a built-in function to the user's call of it.
+
+    pb:f(A)    becomes    let $a := A return try { pb:f($a) } catch * { error(...) }
+    """
+    if not isinstance(node, tree.Call) or node.name.uri not in (names.PB, PAGES):
+        return node
+    if any(isinstance(argument, Placeholder) for argument in node.arguments):
+        return node
+    lets = [tree.Let(temporary(f"argument-{i}"), a) for i, a in enumerate(node.arguments)]
+    call = replace(node, arguments=tuple(tree.Variable(let.variable) for let in lets))
+    guarded = _on_error(call, _ERROR, "value")
+    return tree.Flwor(tuple(lets), guarded, span=node.span) if lets else guarded
+
+
+def _on_error(body: tree.Expr, handler: Name, detail: str) -> tree.Expr:
+    arguments = tuple(tree.Variable(Name(ERR, local)) for local in ("code", "description", detail))
+    return _catching(body, handler, arguments)
+
+
+def _catching(body: tree.Expr, handler: Name, arguments: tuple[tree.Expr, ...]) -> tree.Expr:
+    catch = Case((tree.NameTest(None, None),), tree.Call(handler, arguments))
+    return Try(body, (catch,), span=body.span)
+
+
+def _reporting(body: tree.Expr) -> tree.Expr:
+    return _on_error(body, Name(VALUES, "fail"), "line-number")
+
+
+def reported_result(body: tree.Expr) -> tree.Expr:
+    return _reporting(tree.Call(Name(VALUES, "result"), (body,)))
+
+
+def bind_declaration(declaration: tree.Syntax, variables: Collection[str]) -> tree.Syntax:
+    """Gives an external variable its value, and has an error in any initial value reported."""
+    if not isinstance(declaration, tree.VariableDeclaration | ContextDeclaration):
+        return declaration
+    value = declaration.value
+    if isinstance(declaration, tree.VariableDeclaration) and declaration.external:
+        if str(declaration.name) in variables:
+            value = _given_value(declaration)
+        elif value is None:
+            value = _missing_value(declaration)
+    if value is None or isinstance(value, tree.Literal):
+        return declaration
+    return replace(declaration, value=_reporting(value), external=False)
+
+
+def _given_value(declaration: tree.VariableDeclaration) -> tree.Expr:
+    value = tree.Call(Name(VALUES, "variable"), (tree.Literal("string", str(declaration.name)),))
+    if not (declaration.type and declaration.type.span):
+        return value
+    # Passing it to a function casts untyped text, such as --var gives, to the declared type.
+    convert = InlineFunction(
+        (tree.Parameter(declaration.name, declaration.type),), tree.Variable(declaration.name)
+    )
+    message = f"the value given for ${declaration.name} is not {declaration.type.span.text}"
+    arguments = (tree.Variable(Name(ERR, "code")), tree.Literal("string", message))
+    return _catching(DynamicCall(convert, (value,), span=declaration.span), _ERROR, arguments)
+
+
+def _missing_value(declaration: tree.VariableDeclaration) -> tree.Expr:
+    code = (tree.Literal("string", ERR), tree.Literal("string", "XPDY0002"))
+    message = f"${declaration.name} has no value: give it one with --var {declaration.name}=VALUE"
+    arguments = (tree.Call(Name(names.FN, "QName"), code), tree.Literal("string", message))
+    return tree.Call(_ERROR, arguments, span=declaration.span)

@@ -1,0 +1,90 @@
+(: The functions that read the database. pages.py fills the variables. :)
+module namespace pages = "urn:pagebase:saxon:pages";
+
+declare namespace err = "http://www.w3.org/2005/xqt-errors";
+
+declare variable $pages:documents as document-node()* external;
+declare variable $pages:catalog as xs:string external;
+
+(: `urls`, `fetched` and `checked` are aligned with the documents. `answers` maps a question, such
+   as "doc URL", to an array of positions among them, or to the reason why there is none. :)
+declare %private variable $pages:parsed := parse-json($pages:catalog);
+declare %private variable $pages:position-by-id := map:merge(
+  for $document at $position in $pages:documents
+  return map:entry(generate-id($document), $position)
+);
+
+(: Saxon cannot call back. A question with no answer yet is traced, and the query is run again. :)
+declare %private function pages:ask($kind as xs:string, $name as xs:string?) as item() {
+  let $question := $kind || $name ! (" " || .)
+  let $answer := $pages:parsed?answers($question)
+  return
+    if (exists($answer)) then $answer
+    else trace(encode-for-uri($question), "pagebase-question") ! ("no answer to " || .)
+};
+
+declare %private function pages:found($answer as item()) as document-node()* {
+  if ($answer instance of array(*)) then
+    for $position in $answer?* return $pages:documents[xs:integer($position)]
+  else error(xs:QName("err:FODC0002"), $answer)
+};
+
+declare %private function pages:fact($name as xs:string, $node as node()?) as xs:string? {
+  for $position in $node ! $pages:position-by-id(generate-id(root(.)))
+  return $pages:parsed($name)($position)
+};
+
+declare function pages:collection($name as xs:string?) as document-node()* {
+  pages:found(pages:ask("collection", $name))
+};
+
+declare function pages:history($name as xs:string?) as document-node()* {
+  pages:found(pages:ask("history", $name))
+};
+
+declare function pages:uri-collection($name as xs:string?) as xs:anyURI* {
+  pages:collection($name) ! xs:anyURI(pages:url(.))
+};
+
+declare %private function pages:ask-for-page($url as xs:string) as item() {
+  pages:ask("doc", substring-before($url || "#", "#"))
+};
+
+declare function pages:doc($url as xs:string?) as document-node()? {
+  for $answer in $url ! pages:ask-for-page(.)
+  return
+    if ($pages:parsed?external and $answer instance of xs:string) then doc(pages:absolute($url))
+    else pages:found($answer)
+};
+
+declare function pages:doc-available($url as xs:string?) as xs:boolean {
+  exists($url) and (
+    pages:ask-for-page($url) instance of array(*)
+    or ($pages:parsed?external and doc-available(pages:absolute($url)))
+  )
+};
+
+declare %private function pages:absolute($url as xs:string) as xs:anyURI {
+  resolve-uri(iri-to-uri($url), $pages:parsed?base)
+};
+
+declare function pages:document-uri($node as node()?) as xs:anyURI? {
+  $node[self::document-node()] ! head((xs:anyURI(pages:url(.)), document-uri(.)))
+};
+
+declare function pages:base-uri($node as node()?) as xs:anyURI? {
+  let $url := pages:url($node)
+  return if (exists($url)) then xs:anyURI($url) else base-uri($node)
+};
+
+declare function pages:url($node as node()?) as xs:string? {
+  pages:fact("urls", $node)
+};
+
+declare function pages:fetched($node as node()?) as xs:dateTime? {
+  xs:dateTime(pages:fact("fetched", $node))
+};
+
+declare function pages:checked($node as node()?) as xs:dateTime? {
+  xs:dateTime(pages:fact("checked", $node))
+};
