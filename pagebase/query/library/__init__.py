@@ -12,6 +12,16 @@ from pagebase.query.syntax.tree import Call, Literal, Module, VariableDeclaratio
 # Listed here so that a query parses only the modules that it calls.
 MODULE_OF = {
     "text": "text.xqm",
+    "link": "link.xqm",
+    "resolve-url": "url.xqm",
+    "url-host": "host.xqm",
+    "table": "table.xqm",
+    "number": "number.xqm",
+    "date": "date.xqm",
+    "json-ld": "json-ld.xqm",
+    "locale": "locale.xqm",
+    "ascii-digits": "locale.xqm",
+    "refuse-text": "locale.xqm",
 }
 
 

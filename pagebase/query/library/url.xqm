@@ -1,0 +1,187 @@
+module namespace pb = "urn:pagebase:functions";
+
+(: The URL parser of https://url.spec.whatwg.org/. fn:resolve-uri follows an older standard, and
+   raises errors on links that browsers follow.
+
+   A parsed URL is a map of scheme, authority, path, query and fragment. Each part but the scheme
+   includes its delimiter, and is "" when absent. :)
+
+declare %private variable $pb:default-ports :=
+  map { "http": 80, "https": 443, "ws": 80, "wss": 443, "ftp": 21, "file": -1 };
+
+(:~ The reference as an absolute URL, or nothing where a browser finds it invalid. :)
+declare function pb:resolve-url($reference as xs:string?, $base as xs:string?) as xs:string? {
+  if (pb:is-plain-url($reference)) then $reference
+  else if (pb:is-plain-path($reference) and pb:is-plain-url($base) and not(matches($base, "[?#]"))) then
+    let $below := replace($reference, "^(\.\./)+", "")
+    let $steps-up := (string-length($reference) - string-length($below)) idiv 3
+    let $parts := tokenize($base, "/")
+    return string-join((subsequence($parts, 1, max((3, count($parts) - 1 - $steps-up))), $below), "/")
+  else
+    for $url in $reference ! pb:parse-url(., $base)
+    return concat($url?scheme, ":", $url?authority, $url?path, $url?query, $url?fragment)
+};
+
+(: Most links need no encoding, and have no dots but a leading "../". They skip the parser. :)
+declare %private function pb:is-plain-url($text as xs:string?) as xs:boolean {
+  matches($text, "^(https?://[a-z0-9.\-]*\.[a-z]+|file://)/[!#-&amp;(-;=?-Z_a-z~]*$")
+  and not(contains($text, "/.") or contains($text, "/%2"))
+};
+
+declare %private function pb:is-plain-path($text as xs:string?) as xs:boolean {
+  matches($text, "^(\.\./)*[A-Za-z0-9_][A-Za-z0-9._\-]*([/?#][!#-&amp;(-;=?-Z_a-z~]*)?$")
+  and not(matches($text, "^[./]*[^./].*/(\.|%2)"))
+};
+
+declare %private function pb:parse-url($written as xs:string, $base as xs:string?) as map(*)? {
+  let $text :=
+    if (matches($written, "\s")) then replace($written, "^\s+|\s+$|[\t\n\r]", "") else $written
+  let $address := substring-before($text || "#", "#")
+  let $fragment := pb:percent-encode(pb:rest-after($text, $address), ' "<>`')
+  let $location := substring-before($address || "?", "?")
+  let $scheme := substring-before($location, ":")[matches(., "^[A-Za-z][A-Za-z0-9+.\-]*$")]
+  let $query := pb:rest-after($address, $location)
+  return
+    if ($scheme) then
+      pb:url-with-scheme(lower-case($scheme), substring-after($location, ":"), $query, $fragment, $base)
+    else
+      $base ! pb:parse-url(., ()) ! pb:relative-url(., $location, $query, $fragment)
+};
+
+declare %private function pb:url-with-scheme(
+  $scheme as xs:string, $written as xs:string, $query as xs:string, $fragment as xs:string,
+  $base as xs:string?
+) as map(*)? {
+  let $location := pb:with-slashes($scheme, $written)
+  return
+    if (starts-with($location, "//")) then
+      pb:url-with-authority($scheme, $location, $query, $fragment)
+    else if (pb:is-special($scheme)) then
+      (: "http:page" is relative on an http page, and names a host anywhere else. :)
+      let $parent := $base ! pb:parse-url(., ())[?scheme = $scheme]
+      return
+        if (exists($parent)) then pb:relative-url($parent, $location, $query, $fragment)
+        else if ($scheme = "file") then
+          pb:url-of($scheme, "//", pb:url-path("/" || replace($location, "^/", "")), $query, $fragment)
+        else pb:url-with-authority($scheme, "//" || $location, $query, $fragment)
+    else
+      let $path :=
+        if (starts-with($location, "/")) then pb:url-path($location) else escape-html-uri($location)
+      return pb:url-of($scheme, "", $path, $query, $fragment)
+};
+
+declare %private function pb:relative-url(
+  $base as map(*), $written as xs:string, $query as xs:string, $fragment as xs:string
+) as map(*)? {
+  let $location := pb:with-slashes($base?scheme, $written)
+  return
+    if (not($base?authority or starts-with($base?path, "/"))) then
+      (: Nothing but a fragment is relative to a URL such as mailto:a. :)
+      map:put($base, "fragment", $fragment)[$fragment and not($location or $query)]
+    else if (starts-with($location, "//")) then
+      pb:url-with-authority($base?scheme, $location, $query, $fragment)
+    else if (not($location)) then
+      pb:url-of($base?scheme, $base?authority, $base?path, ($query[.], $base?query)[1], $fragment)
+    else
+      let $folder :=
+        if (starts-with($location, "/")) then "" else replace($base?path, "/[^/]*$", "") || "/"
+      return
+        pb:url-of($base?scheme, $base?authority, pb:url-path($folder || $location), $query, $fragment)
+};
+
+declare %private function pb:url-with-authority(
+  $scheme as xs:string, $location as xs:string, $query as xs:string, $fragment as xs:string
+) as map(*)? {
+  let $rest :=
+    if (pb:is-special($scheme) and $scheme != "file") then replace($location, "^/+", "")
+    else substring($location, 3)
+  let $written := substring-before($rest || "/", "/")
+  for $authority in pb:url-authority($scheme, $written)
+  let $path := pb:url-path(pb:rest-after($rest, $written))
+  return pb:url-of($scheme, "//" || $authority, $path, $query, $fragment)
+};
+
+declare %private function pb:url-of(
+  $scheme as xs:string, $authority as xs:string, $path as xs:string, $query as xs:string,
+  $fragment as xs:string
+) as map(*) {
+  map {
+    "scheme": $scheme,
+    "authority": $authority,
+    "path":
+      if (not($path) and pb:is-special($scheme)) then "/"
+      else if (not($authority) and starts-with($path, "//")) then "/." || $path
+      else $path,
+    "query": pb:percent-encode($query, if (pb:is-special($scheme)) then ' "<>''' else ' "<>'),
+    "fragment": $fragment
+  }
+};
+
+declare %private function pb:url-authority($scheme as xs:string, $text as xs:string) as xs:string? {
+  if ($scheme = "file") then
+    if ($text) then pb:url-host($text) ! (if (. = "localhost") then "" else .) else ""
+  else
+    let $server := if ($text) then tokenize($text, "@")[last()] else ""
+    let $user := substring($text, 1, string-length($text) - string-length($server) - 1)
+    let $name := replace($server, ":[0-9]*$", "")
+    let $port := substring(pb:rest-after($server, $name), 2)[.] ! number()
+    for $host in
+      if (pb:is-special($scheme) or starts-with($name, "[")) then pb:url-host($name)
+      else escape-html-uri($name)[not(matches(., "[ :<>\[\\\]\^|]"))]
+    where not($port > 65535) and ($host or not($text))
+    return concat(
+      pb:url-credentials($user),
+      $host,
+      $port[not(. = $pb:default-ports($scheme))] ! (":" || .)
+    )
+};
+
+declare %private function pb:url-credentials($text as xs:string) as xs:string? {
+  if ($text = ("", ":")) then ()
+  else
+    let $parts := (substring-before($text || ":", ":"), substring-after($text, ":")[.])
+    return string-join($parts ! pb:percent-encode(., ' "<>`{}/:;=@[\]^|'), ":") || "@"
+};
+
+(: The path, which is empty or starts with a slash, encoded and without "." and ".." segments. :)
+declare %private function pb:url-path($written as xs:string) as xs:string {
+  let $path := pb:percent-encode($written, ' "<>^`{}')
+  return
+    if (not(contains($path, "/.") or contains($path, "/%2"))) then $path
+    else
+      let $segments :=
+        for $segment in tail(tokenize($path, "/"))
+        return (replace($segment, "%2[eE]", ".")[. = (".", "..")], $segment)[1]
+      let $kept-last-first := fold-left($segments, (), function($kept, $segment) {
+        switch ($segment)
+          case "." return $kept
+          case ".." return tail($kept)
+          default return ($segment, $kept)
+      })
+      return string-join(("", reverse($kept-last-first), ""[$segments[last()] = (".", "..")]), "/")
+};
+
+(: Encodes the given characters, and all that are not printable ASCII. :)
+declare %private function pb:percent-encode($text as xs:string, $unsafe as xs:string) as xs:string {
+  if (matches($text, "^[A-Za-z0-9#%&amp;()+,._~?\-]*$")) then $text
+  else
+    let $ascii := escape-html-uri($text)
+    return
+      if (translate($ascii, $unsafe, "") = $ascii) then $ascii
+      else string-join(
+        for $character in string-to-codepoints($ascii) ! codepoints-to-string(.)
+        return if (contains($unsafe, $character)) then encode-for-uri($character) else $character
+      )
+};
+
+declare %private function pb:is-special($scheme as xs:string) as xs:boolean {
+  map:contains($pb:default-ports, $scheme)
+};
+
+declare %private function pb:with-slashes($scheme as xs:string, $text as xs:string) as xs:string {
+  if (contains($text, "\") and pb:is-special($scheme)) then translate($text, "\", "/") else $text
+};
+
+declare %private function pb:rest-after($text as xs:string, $start as xs:string) as xs:string {
+  substring($text, string-length($start) + 1)
+};
