@@ -1,1 +1,69 @@
-"""An XML database for web pages."""
+"""An XML database for web pages.
+
+with pagebase.Database("site.pb") as db:
+    db.add("pages/")
+    rows = db.query("//h1 ! map { 'url': pb:url(.), 'title': pb:text(.) }").rows()
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from pagebase.errors import (
+    InputError,
+    NotFoundError,
+    OutputError,
+    PagebaseError,
+    QueryError,
+    QueryTimeoutError,
+    StoreError,
+    UsageError,
+)
+
+__all__ = [
+    "AddReport",
+    "Atomic",
+    "CheckReport",
+    "CompactReport",
+    "Database",
+    "Info",
+    "InputError",
+    "Node",
+    "NotFoundError",
+    "OutputError",
+    "PagebaseError",
+    "QueryError",
+    "QueryTimeoutError",
+    "Result",
+    "StoreError",
+    "UsageError",
+]
+
+# Imported on first use, because every worker process and every command imports this module.
+_HOMES = {
+    "AddReport": "ingest.loader",
+    "Atomic": "query.items",
+    "CheckReport": "store.check",
+    "CompactReport": "store.compact",
+    "Database": "database",
+    "Info": "store.info",
+    "Node": "query.items",
+    "Result": "query.result",
+}
+
+if TYPE_CHECKING:
+    from pagebase.database import Database
+    from pagebase.ingest.loader import AddReport
+    from pagebase.query.items import Atomic, Node
+    from pagebase.query.result import Result
+    from pagebase.store.check import CheckReport
+    from pagebase.store.compact import CompactReport
+    from pagebase.store.info import Info
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pagebase' has no attribute {name!r}")
+        return getattr(import_module(f"pagebase.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,3 @@
+from pagebase.cli import main
+
+main()

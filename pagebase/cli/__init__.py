@@ -1,0 +1,88 @@
+"""The command line: parse the request, call the library, show the answer."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+import click
+
+from pagebase.cli.messages import say
+from pagebase.errors import PagebaseError, UsageError
+
+FAILED = 1
+WRONG_USAGE = 2
+INTERRUPTED = 128 + signal.SIGINT
+READER_LEFT = 128 + signal.SIGPIPE
+
+# Each command's module, in the order of the help. Only the one that runs is imported.
+_COMMANDS = {
+    "add": "add",
+    "query": "query",
+    "list": "pages",
+    "get": "pages",
+    "remove": "pages",
+    "dump": "pages",
+    "info": "upkeep",
+    "check": "upkeep",
+    "compact": "upkeep",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f"pagebase.cli.{_COMMANDS[cmd_name]}")
+        commands = (each for each in vars(module).values() if isinstance(each, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _error_boundary():
+            return super().invoke(ctx)
+
+
+@click.group("pagebase", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pagebase", prog_name="pagebase")
+def main() -> None:
+    """An XML database for web pages: load them once, then ask in XPath or XQuery.
+
+    \b
+    Example:
+      pagebase add site.pb pages/
+      pagebase query site.pb '//h1/pb:text(.)'
+
+    Exit status: 0 done, 1 failed or some inputs refused, 2 wrong usage, 130 interrupted.
+    """
+
+
+@contextmanager
+def _error_boundary() -> Iterator[None]:
+    """The one place where an error becomes a message and an exit status."""
+    try:
+        yield
+    except PagebaseError as error:
+        say(f"error: {error}")
+        _drop_unwritten_output()
+        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        sys.exit(READER_LEFT)
+    except KeyboardInterrupt:
+        _drop_unwritten_output()
+        sys.exit(INTERRUPTED)
+    except MemoryError:
+        say("error: out of memory")
+        sys.exit(FAILED)
+
+
+def _drop_unwritten_output() -> None:
+    """Python flushes standard output at exit, which could block or fail a second time."""
+    if sys.stdout is sys.__stdout__ and sys.stdout is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

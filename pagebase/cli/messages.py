@@ -1,0 +1,33 @@
+"""Words for people."""
+
+import sys
+
+import click
+
+
+def say(message: str) -> None:
+    """Writes to standard error. Names of files and pages cannot steer the terminal."""
+    from pagebase.query.formats.output import printable
+
+    click.echo(printable(message).encode(errors="backslashreplace").decode(), err=True)
+
+
+def show(*lines: str) -> None:
+    """Writes a command's answer to standard output."""
+    from pagebase.query.formats.output import opened, write_text
+
+    with opened(sys.stdout) as stream:
+        write_text(
+            stream, (f"{line}\n".encode(errors="backslashreplace").decode() for line in lines)
+        )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def size_text(size: int) -> str:
+    for unit, factor in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if size >= factor:
+            return f"{size / factor:,.1f} {unit}"
+    return counted(size, "byte")

@@ -1,0 +1,104 @@
+"""The commands that list, read and remove pages."""
+
+import sys
+from typing import Any
+
+import click
+
+from pagebase.cli import options
+from pagebase.cli.messages import counted, say
+from pagebase.database import Database
+from pagebase.query import formats
+from pagebase.query.formats.output import opened, write_text
+from pagebase.query.result import Result
+
+
+@click.command("list")
+@options.database
+@options.collection
+@options.match
+@options.as_of
+@click.option("--history", is_flag=True, help="List every version, and every removal.")
+@click.option(
+    "--format",
+    type=click.Choice(list(formats.WRITERS), case_sensitive=False),
+    help="By default a table on a terminal or with --history; else one URL per line.",
+)
+def list_pages(path: str, format: str | None, **keywords: Any) -> None:
+    """List the pages, in the order that queries see them.
+
+    \b
+    Examples:
+      pagebase list site.pb --match /news/
+      pagebase list site.pb --history --format csv
+    """
+    with Database(path) as database:
+        result = database.list(**keywords)
+    if format or keywords["history"] or sys.stdout.isatty():
+        result.write(sys.stdout, format or "table")
+    else:
+        Result([row["url"] for row in result]).write(sys.stdout)
+
+
+@click.command()
+@options.database
+@click.argument("page", metavar="URL")
+@click.option("--raw", is_flag=True, help="Give the original bytes.")
+@click.option("--version", type=int, metavar="N", help="This version, from `list --history`.")
+@options.collection
+@options.as_of
+def get(path: str, page: str, **keywords: Any) -> None:
+    """Print a page as XHTML, or as XML if it came as XML.
+
+    A page that was loaded from a file may be named by that file's path.
+
+    \b
+    Examples:
+      pagebase get site.pb https://example.org/news
+      pagebase get site.pb pages/index.html --raw --as-of 2024-03-05
+    """
+    with Database(path) as database:
+        content = database.get(page, **keywords)
+    with opened(sys.stdout.buffer) as stream:
+        if stream.isatty():
+            write_text(stream, [content.decode(errors="replace"), "\n"])
+        else:
+            stream.write(content if keywords["raw"] else content + b"\n")
+            stream.flush()
+
+
+@click.command()
+@options.database
+@click.argument("urls", metavar="[URL]...", nargs=-1)
+@click.option("--match", metavar="REGEX", help="Remove the pages whose URL contains a match.")
+@options.collection
+def remove(path: str, urls: tuple[str, ...], **keywords: Any) -> None:
+    """Take pages out of their collections, keeping their history.
+
+    `compact --drop-history` then erases them for good.
+
+    \b
+    Examples:
+      pagebase remove site.pb https://example.org/old
+      pagebase remove site.pb --match /drafts/
+    """
+    with Database(path) as database:
+        say(f"{counted(database.remove(*urls, **keywords), 'page')} removed")
+
+
+@click.command()
+@options.database
+@click.argument("folder")
+@options.collection
+@options.as_of
+def dump(path: str, folder: str, **keywords: Any) -> None:
+    """Write each page to FOLDER as the XML that queries see.
+
+    FOLDER must be new or empty. The files' names sort in document order.
+
+    \b
+    Example:
+      pagebase dump site.pb xml/
+    """
+    with Database(path) as database:
+        say(f"{counted(database.dump(folder, **keywords), 'page')} written to {folder}")

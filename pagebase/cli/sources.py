@@ -1,0 +1,75 @@
+"""Loading as the command line shows it, and pages given in place of a database."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pagebase.cli.messages import say
+from pagebase.database import Database
+from pagebase.errors import InputError
+from pagebase.store.catalog import is_database
+from pagebase.store.urls import without_credentials
+
+if TYPE_CHECKING:
+    from pagebase.ingest.loader import Progress
+
+
+@contextmanager
+def database_or_pages(target: str) -> Iterator[Database]:
+    """The database at `target`, or a temporary one with the folder, file or URL loaded.
+
+    If some pages were refused, the block runs on the rest and then an InputError is raised.
+    """
+    if is_database(Path(target)):
+        with Database(target) as database:
+            yield database
+        return
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="pagebase-") as folder, Database(folder) as database:
+        with progress_bar() as progress:
+            report = database.add(target, progress=progress)
+        if not report.added and len(report.failed) == 1:
+            raise InputError(str(report.failed[0]))
+        for failure in report.failed:
+            say(f"refused {failure}")
+        if not report.added:
+            shown = without_credentials(target)
+            raise InputError(f"{shown} is not a database, and has no HTML or XML page to load")
+        yield database
+    if report.failed:
+        raise InputError(f"the answer leaves out the refused pages, {len(report.failed)} in all")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """A bar on standard error, if that is a terminal."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield None
+        return
+    from rich import console, progress
+
+    bar = progress.Progress(
+        "Loading",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        "pages",
+        progress.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+    )
+    task = bar.add_task("", total=None)
+
+    def advance(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        # Not before now, when standard input has been typed.
+        bar.start()
+
+    try:
+        yield advance
+    finally:
+        bar.stop()

@@ -1,0 +1,72 @@
+"""The work on one batch that needs no catalog: read, clean, compress, index.
+
+It runs in a worker process, or in the caller's own for a small load.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from pagebase.errors import InputError
+from pagebase.ingest.cleaning import clean
+from pagebase.ingest.inputs import Capture, Failure, require_page_size
+from pagebase.store.content import Content, fingerprint_of, pack
+from pagebase.store.history import Sighting, Standing
+from pagebase.store.segment_files import write_segment
+
+
+class Batch(NamedTuple):
+    """`standing` is aligned with `captures`: the stored version that each would follow."""
+
+    database: Path
+    captures: list[Capture]
+    standing: list[Standing | None]
+    encoding: str | None
+
+
+class Prepared(NamedTuple):
+    """`results` is aligned with the captures. The segment indexes those with new content."""
+
+    results: list[Sighting | Failure]
+    segment: str | None
+
+
+def prepare(batch: Batch) -> Prepared:
+    results: list[Sighting | Failure] = []
+    pages: list[bytes] = []
+    for capture, standing in zip(batch.captures, batch.standing, strict=True):
+        try:
+            content, xml = _content(capture, standing, batch.encoding)
+        except InputError as error:
+            results.append(Failure(capture.label, str(error)))
+            continue
+        results.append(
+            Sighting(capture.url, content, capture.fetched, capture.status, capture.content_type)
+        )
+        if xml:
+            pages.append(xml)
+    return Prepared(results, write_segment(batch.database, pages) if pages else None)
+
+
+def _content(
+    capture: Capture, standing: Standing | None, encoding: str | None
+) -> tuple[Content | int | None, bytes | None]:
+    if capture.body is None:
+        return None, None
+    if isinstance(capture.body, bytes):
+        original, name = capture.body, urlsplit(capture.url).path
+    else:
+        original, name = _read(capture.body, capture.size), capture.label
+    fingerprint = fingerprint_of(original, capture.content_type, encoding)
+    if standing and standing.fingerprint == fingerprint:
+        return standing.number, None
+    cleaned = clean(original, content_type=capture.content_type, encoding=encoding, name=name)
+    return pack(cleaned.xml, original, cleaned.kind, fingerprint), cleaned.xml
+
+
+def _read(path: str, size: int) -> bytes:
+    require_page_size(size)
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(error.strerror) from None

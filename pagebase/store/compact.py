@@ -1,0 +1,58 @@
+"""Giving space back, and the only place where anything is erased."""
+
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+
+from pagebase.errors import UsageError
+from pagebase.store import segment_list, times
+from pagebase.store.info import disk_bytes
+from pagebase.store.store import Store
+
+
+@dataclass(frozen=True)
+class CompactReport:
+    erased_versions: int
+    bytes_before: int
+    bytes_after: int
+
+
+def compact(
+    store: Store, drop_history: bool, drop_before: datetime | None, collection: str | None
+) -> CompactReport:
+    if drop_history and drop_before:
+        raise UsageError("give --drop-history or --drop-before, not both")
+    store.catalog.require_writable()
+    with store.snapshot(collection=collection):
+        before = disk_bytes(store.folder)
+    erased = 0
+    if drop_history or drop_before:
+        until = times.to_microseconds(drop_before) if drop_before else times.END_OF_TIME
+        with store.catalog.writing() as connection:
+            erased = _erase(connection, until, collection)
+    for run in segment_list.small_runs(store.segment_entries()):
+        if len(run) > 1 or any(0 in entry.slots for entry in run):
+            store.reindex(run)
+            store.sweep()
+    store.sweep()
+    store.catalog.vacuum()
+    return CompactReport(erased, before, disk_bytes(store.folder))
+
+
+def _erase(connection: sqlite3.Connection, until: int, collection: str | None) -> int:
+    # A removal's mark goes too once nothing is left before it.
+    rows = connection.execute(
+        "DELETE FROM versions WHERE iif(kind IS NULL, fetched, superseded) <= :until"
+        " AND page IN (SELECT id FROM pages WHERE :collection IS NULL OR collection = :collection)"
+        " RETURNING number, kind",
+        {"until": until, "collection": collection},
+    )
+    erased = {number for number, kind in rows if kind}
+    connection.execute("DELETE FROM pages WHERE id NOT IN (SELECT page FROM versions)")
+    connection.execute("DELETE FROM collections WHERE name NOT IN (SELECT collection FROM pages)")
+    for entry in segment_list.entries(connection):
+        if not erased.isdisjoint(entry.slots):
+            segment_list.delete(connection, [entry])
+            slots = [0 if version in erased else version for version in entry.slots]
+            segment_list.insert(connection, entry.name, slots)
+    return len(erased)

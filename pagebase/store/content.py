@@ -1,0 +1,58 @@
+"""What a version holds: its canonical XML and its original bytes, in one zstd frame.
+
+The XML comes first and the window spans it, so the original is stored almost entirely as
+references into the XML.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import xxhash
+import zstandard
+
+_LEVEL = 1
+_LARGEST_WINDOW_LOG = 27
+_LARGEST_HASH_LOG = 22
+
+
+class Content(NamedTuple):
+    """Versions with equal `digest` are equal. `fingerprint` says so before any cleaning."""
+
+    kind: str
+    fingerprint: bytes
+    digest: bytes
+    size: int
+    xml_size: int
+    frame: bytes
+
+
+def fingerprint_of(original: bytes, content_type: str | None, encoding: str | None) -> bytes:
+    """A hash of the bytes and of the labels that say how to read them."""
+    hasher = xxhash.xxh3_128(ascii((content_type, encoding)).encode())
+    hasher.update(original)
+    return hasher.digest()
+
+
+def pack(xml: bytes, original: bytes, kind: str, fingerprint: bytes) -> Content:
+    both = xml + original
+    frame = zstandard.ZstdCompressor(compression_params=_parameters(len(both).bit_length()))
+    digest = xxhash.xxh3_128_digest(both)
+    return Content(kind, fingerprint, digest, len(original), len(xml), frame.compress(both))
+
+
+def unpack(frame: bytes, xml_size: int) -> tuple[bytes, bytes]:
+    """The XML and the original. Raises ZstdError if the frame is damaged."""
+    both = zstandard.ZstdDecompressor().decompress(frame)
+    return both[:xml_size], both[xml_size:]
+
+
+@cache
+def _parameters(size_log: int) -> zstandard.ZstdCompressionParameters:
+    # The match table grows with the page, or it has forgotten the XML when the original begins.
+    return zstandard.ZstdCompressionParameters.from_level(
+        _LEVEL,
+        source_size=1 << size_log,
+        window_log=min(max(size_log, zstandard.WINDOWLOG_MIN), _LARGEST_WINDOW_LOG),
+        hash_log=min(max(size_log - 3, 12), _LARGEST_HASH_LOG),
+        write_checksum=1,
+    )

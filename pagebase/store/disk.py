@@ -1,0 +1,69 @@
+"""Locks and durability for folders."""
+
+import errno
+import fcntl
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pagebase.errors import StoreError
+
+_NO_ROOM = "Free some space and run the same command again; what was committed is safe"
+
+
+@contextmanager
+def locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator[None]:
+    """Holds a lock on the folder itself, which the system lifts if the process dies.
+
+    Without `wait`, raises BlockingIOError if the lock is taken.
+    """
+    with _opened(folder) as descriptor:
+        mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+        fcntl.flock(descriptor, mode if wait else mode | fcntl.LOCK_NB)
+        try:
+            yield
+        finally:
+            # Closing is not enough when a forked child has inherited the descriptor.
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
+
+
+def sync(folder: Path) -> None:
+    """Makes the folder's entries survive a power cut."""
+    with _opened(folder) as descriptor:
+        os.fsync(descriptor)
+
+
+@contextmanager
+def store_errors(database: Path) -> Iterator[None]:
+    """Turns the errors of SQLite and of the system into a StoreError that names the remedy."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorname", "")
+        if code == "SQLITE_INTERRUPT":
+            raise KeyboardInterrupt from None
+        if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise StoreError(
+                f"the catalog in {database} is damaged ({error}): restore it from a backup"
+            ) from error
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise StoreError(
+                f"cannot write to {database} ({error}): is the disk full? {_NO_ROOM}"
+            ) from error
+        raise StoreError(f"cannot use {database}: {error}") from error
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise StoreError(f"cannot write to {database}: {cause}. {_NO_ROOM}") from error
+        raise StoreError(f"cannot use {database}: {cause}") from error
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,31 @@
+"""Writing pages to a folder, as queries see them."""
+
+import re
+from pathlib import Path
+
+from pagebase.errors import OutputError
+from pagebase.store.snapshot import Snapshot
+
+_UNSAFE = re.compile(r"[^A-Za-z0-9._]+")
+_LABEL_LENGTH = 60
+
+
+def dump(snapshot: Snapshot, folder: Path) -> int:
+    """One file for each current page, named so that names sort in document order."""
+    versions = snapshot.current().tolist()
+    digits = len(str(len(versions)))
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise OutputError(f"{folder} is not an empty folder: name a new or an empty one")
+        folder.mkdir(parents=True, exist_ok=True)
+        for place, url in enumerate(snapshot.urls(versions)):
+            file = folder / f"{place + 1:0{digits}}-{_label(url)}.xml"
+            file.write_bytes(snapshot.xml(versions[place]))
+    except OSError as error:
+        raise OutputError(f"cannot write to {folder}: {error.strerror}") from error
+    return len(versions)
+
+
+def _label(url: str) -> str:
+    name = url.rstrip("/").rpartition("/")[2].removesuffix(".xml")
+    return _UNSAFE.sub("-", name)[:_LABEL_LENGTH]

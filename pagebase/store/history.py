@@ -1,0 +1,186 @@
+"""The rules of time: when seeing a page makes a new version, and which version is current."""
+
+import sqlite3
+from typing import Literal, NamedTuple, TypeAlias
+
+import zstandard
+
+from pagebase.errors import StoreError
+from pagebase.store.content import Content, unpack
+
+Outcome: TypeAlias = Literal["added", "changed", "unchanged", "older", "removed", "absent"]
+
+
+class Sighting(NamedTuple):
+    """A page as it was at one moment. `fetched` is None for now.
+
+    `content` is None if the page was gone, or a version's number if it was equal to that one.
+    """
+
+    url: str
+    content: Content | int | None
+    fetched: int | None = None
+    status: int | None = None
+    content_type: str | None = None
+
+
+class Recorded(NamedTuple):
+    """`version` is 0 unless the sighting made a version with content."""
+
+    outcome: Outcome
+    version: int = 0
+
+
+class Standing(NamedTuple):
+    """The version of a page that was current at some moment."""
+
+    number: int
+    checked: int
+    superseded: int | None
+    fingerprint: bytes | None
+    digest: bytes | None
+    status: int | None
+    content_type: str | None
+
+
+def standing_at(
+    connection: sqlite3.Connection, collection: str, url: str, moment: int
+) -> Standing | None:
+    row = connection.execute(
+        f"SELECT {', '.join(Standing._fields)} FROM versions"
+        " WHERE page = (SELECT id FROM pages WHERE url = ? AND collection = ?) AND fetched <= ?"
+        " ORDER BY fetched DESC, number DESC LIMIT 1",
+        (url, collection, moment),
+    ).fetchone()
+    return Standing(*row) if row else None
+
+
+def read_content(connection: sqlite3.Connection, version: int) -> tuple[bytes, bytes]:
+    """A version's canonical XML and its original bytes."""
+    row = connection.execute(
+        "SELECT frame, xml_size FROM versions JOIN frames ON version = number WHERE number = ?",
+        (int(version),),
+    ).fetchone()
+    try:
+        if row:
+            return unpack(*row)
+    except (zstandard.ZstdError, MemoryError):
+        pass
+    raise StoreError(
+        f"version {version} is damaged in the catalog: `pagebase check` names its page"
+    )
+
+
+def record(
+    connection: sqlite3.Connection, collection: str, sighting: Sighting, now: int
+) -> Recorded:
+    """Enters a sighting into its page's history, inside the caller's transaction."""
+    moment = now if sighting.fetched is None else sighting.fetched
+    before = standing_at(connection, collection, sighting.url, moment)
+    was_present = before is not None and before.digest is not None
+    if before and _confirms(connection, sighting, before):
+        connection.execute(
+            "UPDATE versions SET checked = max(checked, ?) WHERE number = ?",
+            (moment, before.number),
+        )
+        return Recorded("unchanged" if was_present else "absent")
+    if before is None and sighting.content is None:
+        return Recorded("absent")
+
+    page = _page_id(connection, collection, sighting.url)
+    if before is None:
+        superseded = connection.execute(
+            "SELECT min(fetched) FROM versions WHERE page = ?", (page,)
+        ).fetchone()[0]
+    else:
+        superseded = before.checked if before.checked > moment else before.superseded
+    number = _insert(connection, page, sighting, moment, superseded)
+    if before:
+        _cut_short(connection, page, sighting.url, before, moment)
+
+    version = 0 if sighting.content is None else number
+    if superseded is not None:
+        return Recorded("older", version)
+    if sighting.content is None:
+        return Recorded("removed")
+    return Recorded("changed" if was_present else "added", version)
+
+
+def _confirms(connection: sqlite3.Connection, sighting: Sighting, standing: Standing) -> bool:
+    if sighting.content == standing.number:
+        return True
+    content = _content_of(connection, sighting)
+    return standing.digest == (content.digest if content else None)
+
+
+def _cut_short(
+    connection: sqlite3.Connection, page: int, url: str, standing: Standing, moment: int
+) -> None:
+    """Ends a version at `moment`. If it was seen again after that, the page went back to it."""
+    connection.execute(
+        "UPDATE versions SET superseded = ?1, checked = iif(checked > ?1, fetched, checked)"
+        " WHERE number = ?2",
+        (moment, standing.number),
+    )
+    if standing.checked > moment:
+        content = standing.number if standing.digest else None
+        again = Sighting(url, content, standing.checked, standing.status, standing.content_type)
+        _insert(connection, page, again, standing.checked, standing.superseded)
+
+
+def _content_of(connection: sqlite3.Connection, sighting: Sighting) -> Content | None:
+    if not isinstance(sighting.content, int):
+        return sighting.content
+    row = connection.execute(
+        f"SELECT {', '.join(Content._fields)} FROM versions JOIN frames ON version = number"
+        " WHERE number = ?",
+        (sighting.content,),
+    ).fetchone()
+    if row is None:
+        raise StoreError(f"{sighting.url} was erased while it was being loaded: add it again")
+    return Content(*row)
+
+
+def _page_id(connection: sqlite3.Connection, collection: str, url: str) -> int:
+    key = (url, collection)
+    row = connection.execute(
+        "SELECT id FROM pages WHERE url = ? AND collection = ?", key
+    ).fetchone()
+    if row:
+        return int(row[0])
+    connection.execute("INSERT OR IGNORE INTO collections VALUES (?)", (collection,))
+    return _inserted(connection.execute("INSERT INTO pages (url, collection) VALUES (?, ?)", key))
+
+
+def _insert(
+    connection: sqlite3.Connection,
+    page: int,
+    sighting: Sighting,
+    moment: int,
+    superseded: int | None,
+) -> int:
+    content = _content_of(connection, sighting)
+    *description, frame = content or (None,) * len(Content._fields)
+    number = _inserted(
+        connection.execute(
+            "INSERT INTO versions (page, fetched, checked, superseded, status, content_type,"
+            " kind, fingerprint, digest, size, xml_size) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                page,
+                moment,
+                moment,
+                superseded,
+                sighting.status,
+                sighting.content_type,
+                *description,
+            ),
+        )
+    )
+    if content:
+        connection.execute("INSERT INTO frames VALUES (?, ?)", (number, frame))
+    return number
+
+
+def _inserted(cursor: sqlite3.Cursor) -> int:
+    assert cursor.lastrowid is not None
+    return cursor.lastrowid

@@ -1,0 +1,56 @@
+"""What a database holds, in figures."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pagebase.store.store import Store
+
+
+@dataclass(frozen=True)
+class CollectionInfo:
+    """`pages` counts current pages; `versions` and `original_bytes` include history."""
+
+    name: str
+    pages: int
+    versions: int
+    original_bytes: int
+
+
+@dataclass(frozen=True)
+class Info:
+    path: Path
+    format: int
+    collections: tuple[CollectionInfo, ...]
+    segments: int
+    disk_bytes: int
+
+    @property
+    def pages(self) -> int:
+        return sum(collection.pages for collection in self.collections)
+
+    @property
+    def versions(self) -> int:
+        return sum(collection.versions for collection in self.collections)
+
+
+def describe(store: Store, collection: str | None) -> Info:
+    with store.snapshot(collection=collection) as snapshot:
+        [(format_version,)] = snapshot.select("PRAGMA user_version")
+        rows = snapshot.select(
+            "SELECT collection, sum(superseded IS NULL), count(*), sum(size)"
+            " FROM versions JOIN pages ON page = id"
+            " WHERE kind IS NOT NULL AND (:collection IS NULL OR collection = :collection)"
+            " GROUP BY collection ORDER BY collection"
+        )
+        collections = tuple(CollectionInfo(*row) for row in rows)
+        segments = len(snapshot.segment_entries())
+    return Info(store.folder, format_version, collections, segments, disk_bytes(store.folder))
+
+
+def disk_bytes(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):
+            total += path.stat().st_size if path.is_file() else 0
+    return total

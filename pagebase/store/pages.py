@@ -1,0 +1,93 @@
+"""Listing, reading and removing stored pages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from pagebase.errors import NotFoundError
+from pagebase.store import history, times
+from pagebase.store.history import Sighting
+from pagebase.store.schema import CURRENT, UP_TO_MOMENT
+from pagebase.store.store import Store
+from pagebase.store.urls import UrlFilter
+
+if TYPE_CHECKING:
+    from pagebase.store.snapshot import Snapshot
+
+
+class Version(NamedTuple):
+    """`kind` is html or xml, or "removed" for the mark that a removal leaves."""
+
+    url: str
+    collection: str
+    version: int
+    fetched: datetime
+    checked: datetime
+    kind: str
+    size: int | None
+    status: int | None
+    content_type: str | None
+
+
+_VERSIONS = (
+    "SELECT url, collection, number, fetched, checked, coalesce(kind, 'removed'), size, status,"
+    " content_type FROM versions JOIN pages ON page = id"
+)
+
+
+def list_versions(snapshot: Snapshot, match: UrlFilter, *, with_history: bool) -> list[Version]:
+    """In document order."""
+    found = _select(snapshot, f"{UP_TO_MOMENT if with_history else CURRENT} ORDER BY number")
+    return [version for version in found if match.accepts(version.url)]
+
+
+def find_version(snapshot: Snapshot, url: str, number: int | None) -> Version:
+    """That version of the page, or its current one."""
+    number_wanted = snapshot.find(url) if number is None else number
+    known = _select(snapshot, f"url = :url AND kind IS NOT NULL AND {UP_TO_MOMENT}", url=url)
+    for version in known:
+        if version.version == number_wanted:
+            return version
+    if not known:
+        raise _no_page(url)
+    problem = "was removed" if number is None else f"has no version {number}"
+    latest = ", ".join(map(str, sorted(version.version for version in known)[-10:]))
+    raise NotFoundError(f"{url} {problem}; give --version one of its versions: {latest}")
+
+
+def remove(
+    store: Store, urls: Sequence[str], match: UrlFilter | None, collection: str | None
+) -> int:
+    """Takes out the named pages and the matching ones, all or none, and counts them."""
+    with store.snapshot(collection=collection) as snapshot:
+        chosen = list_versions(snapshot, match, with_history=False) if match else []
+        for url in urls:
+            holders = _select(snapshot, f"url = :url AND {CURRENT}", url=url)
+            if not holders:
+                raise _no_page(url)
+            chosen += holders
+    outcomes = []
+    with store.catalog.writing() as connection:
+        now = times.now()
+        for page in chosen:
+            # A page dated in the future would otherwise stay current.
+            moment = max(now, times.to_microseconds(page.checked))
+            gone = Sighting(page.url, None, moment)
+            outcomes.append(history.record(connection, page.collection, gone, now).outcome)
+    return outcomes.count("removed")
+
+
+def _select(snapshot: Snapshot, condition: str, **parameters: object) -> list[Version]:
+    moment = times.from_microseconds
+    return [
+        Version(url, collection, number, moment(fetched), moment(checked), *rest)
+        for url, collection, number, fetched, checked, *rest in snapshot.select(
+            f"{_VERSIONS} WHERE {condition}", **parameters
+        )
+    ]
+
+
+def _no_page(url: str) -> NotFoundError:
+    return NotFoundError(f"there is no page {url}: `pagebase list` shows the stored URLs")

@@ -1,0 +1,181 @@
+"""One consistent view of a database, whatever other processes write meanwhile."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from datetime import datetime
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pagebase.errors import NotFoundError, UsageError
+from pagebase.store import disk, history, segment_list, times
+from pagebase.store.schema import CURRENT, UP_TO_MOMENT
+from pagebase.store.segment_list import Entry
+from pagebase.store.urls import normalise
+
+if TYPE_CHECKING:
+    from pagebase.store.segment import Segment
+
+Versions: TypeAlias = NDArray[np.int64]
+T = TypeVar("T")
+
+
+_MEMO_ENTRIES = 256
+
+
+class Snapshot:
+    """Safe to use from several threads, until the block that made it ends.
+
+    `memo` is shared by all snapshots of the same generation of the catalog.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        connection: sqlite3.Connection,
+        memo: dict[Hashable, Any],
+        open_segments: Callable[[Sequence[Entry]], list[Segment]],
+        as_of: datetime | None,
+        collection: str | None,
+    ) -> None:
+        self._folder = folder
+        self._connection = connection
+        self._lock = RLock()
+        self._memo = memo
+        self._open_segments = open_segments
+        self._moment = times.END_OF_TIME if as_of is None else times.to_microseconds(as_of)
+        self._collection = collection
+        self._only: Versions | None = None
+        self._segments: list[tuple[Segment, Versions]] = []
+        self._require(collection)
+
+    def collections(self) -> list[str]:
+        statement = "SELECT name FROM collections ORDER BY name"
+        return self._remember("collections", lambda: [name for (name,) in self.select(statement)])
+
+    def current(self, collection: str | None = None) -> Versions:
+        """The version that is current of each page, ascending."""
+        return self._versions_where(CURRENT, collection)
+
+    def history(self, collection: str | None = None) -> Versions:
+        """Every version with content, ascending."""
+        return self._versions_where(f"{UP_TO_MOMENT} AND kind IS NOT NULL", collection)
+
+    def only(self, versions: Sequence[int] | Versions) -> Snapshot:
+        """The same view with current() and history() cut down to these; find() is not."""
+        narrowed = copy(self)
+        narrowed._only = self._narrow(np.asarray(versions, np.int64))
+        return narrowed
+
+    def find(self, url: str) -> int | None:
+        """The page's current version: the latest, if several collections hold it."""
+        try:
+            url = normalise(url)
+        except UsageError:
+            return None
+        rows = self.select(
+            f"SELECT number FROM versions JOIN pages ON page = id WHERE url = :url AND {CURRENT}"
+            " ORDER BY fetched DESC, number DESC LIMIT 1",
+            url=url,
+        )
+        return rows[0][0] if rows else None
+
+    def urls(self, versions: Sequence[int] | Versions) -> list[str]:
+        return self._column("url", versions, str)
+
+    def fetched(self, versions: Sequence[int] | Versions) -> list[datetime]:
+        return self._column("fetched", versions, times.from_microseconds)
+
+    def checked(self, versions: Sequence[int] | Versions) -> list[datetime]:
+        return self._column("checked", versions, times.from_microseconds)
+
+    def xml(self, version: int) -> bytes:
+        """The canonical XML."""
+        with self._catalog() as connection:
+            return history.read_content(connection, version)[0]
+
+    def original(self, version: int) -> bytes:
+        with self._catalog() as connection:
+            return history.read_content(connection, version)[1]
+
+    def segment_entries(self) -> list[Entry]:
+        with self._catalog() as connection:
+            return self._remember("segments", lambda: segment_list.entries(connection))
+
+    def segments(self) -> list[tuple[Segment, Versions]]:
+        """Each segment with the version in each of its slots, 0 where a slot is unused.
+
+        Versions ascend through the whole list, and include those that are not current.
+        """
+        with self._lock:
+            if not self._segments:
+                listed = self.segment_entries()
+                slots = [np.frombuffer(entry.packed_slots, "<i8") for entry in listed]
+                self._segments.extend(zip(self._open_segments(listed), slots, strict=True))
+            return list(self._segments)
+
+    def select(self, statement: str, **parameters: object) -> list[Any]:
+        """Rows from the catalog, for the store's own modules. Binds :moment and :collection."""
+        scope = {"moment": self._moment, "collection": self._collection}
+        with self._catalog() as connection:
+            return connection.execute(statement, scope | parameters).fetchall()
+
+    @contextmanager
+    def _catalog(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, disk.store_errors(self._folder):
+            yield self._connection
+
+    def _remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        value = self._memo.get(key)
+        if value is None:
+            if len(self._memo) >= _MEMO_ENTRIES:
+                self._memo.clear()
+            value = self._memo[key] = compute()
+        return cast(T, value)
+
+    def _require(self, collection: str | None) -> None:
+        if collection is not None and collection not in self.collections():
+            known = ", ".join(map(repr, self.collections())) or "none"
+            raise NotFoundError(f"there is no collection {collection!r}; the database has: {known}")
+
+    def _versions_where(self, condition: str, collection: str | None) -> Versions:
+        self._require(collection)
+        name = collection or self._collection
+
+        def compute() -> Versions:
+            # One string of numbers crosses into Python much faster than one row for each.
+            [(numbers,)] = self.select(
+                "SELECT group_concat(number) FROM versions LEFT JOIN pages ON page = id"
+                f" WHERE {condition}",
+                collection=name,
+            )
+            versions = np.sort(np.fromstring(numbers or "", np.int64, sep=","))
+            versions.flags.writeable = False
+            return versions
+
+        return self._narrow(self._remember((condition, name, self._moment), compute))
+
+    def _narrow(self, versions: Versions) -> Versions:
+        return versions if self._only is None else versions[np.isin(versions, self._only)]
+
+    def _column(
+        self, name: str, versions: Sequence[int] | Versions, convert: Callable[[Any], T]
+    ) -> list[T]:
+        known: dict[int, T] = self._remember(("column", name), dict)
+        numbers: list[int] = np.asarray(versions, np.int64).tolist()
+        if missing := set(numbers).difference(known):
+            rows = self.select(
+                f"SELECT number, {name} FROM json_each(:numbers)"
+                " JOIN versions ON number = value JOIN pages ON page = pages.id",
+                numbers=json.dumps(sorted(missing)),
+            )
+            known.update({number: convert(value) for number, value in rows})
+        return [known[number] for number in numbers]

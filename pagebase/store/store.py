@@ -1,0 +1,173 @@
+"""A database folder: snapshots for readers, commits for loaders, and the upkeep of segments."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pagebase.errors import StoreError
+from pagebase.store import disk, history, segment_list, times
+from pagebase.store.catalog import Catalog
+from pagebase.store.content import Content
+from pagebase.store.history import Outcome, Sighting, Standing
+from pagebase.store.segment_files import SegmentFiles, write_segment
+from pagebase.store.segment_list import Entry
+
+if TYPE_CHECKING:
+    from pagebase.store.segment import Segment
+    from pagebase.store.snapshot import Snapshot
+
+_UNUSED_SLOT = b"<unused/>"
+
+
+class Store:
+    """Touches nothing on disk until it is used. Threads may share one."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        self.catalog = Catalog(self.folder)
+        self.files = SegmentFiles(self.folder)
+        self._memo: tuple[int, dict[Hashable, Any]] = (-1, {})
+
+    def close(self) -> None:
+        self.files.close()
+        self.catalog.close()
+
+    @contextmanager
+    def snapshot(
+        self, *, as_of: datetime | None = None, collection: str | None = None
+    ) -> Iterator[Snapshot]:
+        from pagebase.store.snapshot import Snapshot
+
+        with self.catalog.reading() as connection, ExitStack() as files_kept:
+            files_kept.enter_context(self.files.kept())
+
+            def open_segments(listed: Sequence[Entry]) -> list[Segment]:
+                segments = self.files.open(listed)
+                files_kept.close()  # A mapped file outlives its name.
+                return segments
+
+            memo = self._memo_for(connection)
+            yield Snapshot(self.folder, connection, memo, open_segments, as_of, collection)
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Surrounds the writing of segments and their commits, and tidies up afterwards."""
+        self.catalog.require_writable()
+        try:
+            with self.files.kept():
+                yield
+            # The pages are safe by now. A merge that fails is tried again by the next load.
+            with suppress(StoreError):
+                for run in segment_list.due_for_merging(self.segment_entries()):
+                    self.reindex(run)
+        finally:
+            with suppress(StoreError):
+                self.sweep()
+
+    def standing(
+        self, collection: str, pages: Sequence[tuple[str, int | None]]
+    ) -> list[Standing | None]:
+        """For each URL and time (None for now), the version that was current then."""
+        now = times.now()
+        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+            return [
+                history.standing_at(connection, collection, url, now if moment is None else moment)
+                for url, moment in pages
+            ]
+
+    def commit(
+        self, collection: str, sightings: Sequence[Sighting], segment: str | None
+    ) -> list[Outcome]:
+        """Records a batch in one transaction.
+
+        `segment` has a slot for each sighting that brings new Content, in the same order.
+        """
+        with self.catalog.writing() as connection:
+            now = times.now()
+            [(last,)] = connection.execute("SELECT coalesce(max(number), 0) FROM versions")
+            recorded = [history.record(connection, collection, seen, now) for seen in sightings]
+            slots = [
+                result.version
+                for seen, result in zip(sightings, recorded, strict=True)
+                if isinstance(seen.content, Content)
+            ]
+            made = _versions_after(connection, last)
+            if made != [version for version in slots if version]:
+                # A page went back to content that was stored already, so no loader indexed it.
+                pages = [history.read_content(connection, version)[0] for version in made]
+                segment, slots = write_segment(self.folder, pages), made
+            if segment:
+                segment_list.insert(connection, segment, slots)
+        return [result.outcome for result in recorded]
+
+    def repair(self, segment: str) -> None:
+        """Rebuilds that segment, and any other that is damaged; in memory if it cannot write."""
+        self.files.forget(segment)
+        for entry in self.damaged_segments():
+            try:
+                self.catalog.require_writable()
+                self.reindex([entry])
+            except StoreError:
+                if pages := self._pages_in([entry], entry.slots):
+                    self.files.stand_in(entry, pages)
+        self.sweep()
+
+    def damaged_segments(self) -> list[Entry]:
+        self.catalog.require()
+        with self.files.kept():
+            return [entry for entry in self.segment_entries() if not self.files.is_sound(entry)]
+
+    def reindex(self, run: Sequence[Entry]) -> None:
+        """Replaces neighbouring segments with one built from the stored XML.
+
+        Writers wait only for the swap. If one of them changed the run first, nothing happens.
+        """
+        versions = [version for entry in run for version in entry.versions]
+        with self.files.kept():
+            if pages := self._pages_in(run, versions):
+                name = write_segment(self.folder, pages)
+                with self.catalog.writing() as connection:
+                    if _still_listed(connection, run):
+                        segment_list.delete(connection, run)
+                        segment_list.insert(connection, name, versions)
+
+    def sweep(self) -> None:
+        self.files.sweep(self.segment_entries)
+
+    def segment_entries(self) -> list[Entry]:
+        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+            return segment_list.entries(connection)
+
+    def _pages_in(self, run: Sequence[Entry], slots: Sequence[int]) -> list[bytes] | None:
+        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+            if not _still_listed(connection, run):
+                return None
+            return [
+                history.read_content(connection, version)[0] if version else _UNUSED_SLOT
+                for version in slots
+            ]
+
+    def _memo_for(self, connection: sqlite3.Connection) -> dict[Hashable, Any]:
+        with disk.store_errors(self.folder):
+            [(generation,)] = connection.execute("SELECT generation FROM state")
+        remembered, memo = self._memo
+        if generation != remembered:
+            memo = {}
+            self._memo = (generation, memo)
+        return memo
+
+
+def _versions_after(connection: sqlite3.Connection, last: int) -> list[int]:
+    rows = connection.execute(
+        "SELECT number FROM versions WHERE number > ? AND kind IS NOT NULL ORDER BY number", (last,)
+    )
+    return [number for (number,) in rows]
+
+
+def _still_listed(connection: sqlite3.Connection, run: Sequence[Entry]) -> bool:
+    return set(run) <= set(segment_list.entries(connection))
