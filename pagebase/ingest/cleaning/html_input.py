@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.decoding import declared_xml_codec, recode, web_codec
@@ -37,6 +37,7 @@ _TAG_TO_MEND = re.compile(
     )""".encode(),
     re.VERBOSE | re.DOTALL,
 )
+_HARMLESS_BYTES = 2**17
 _META_CHARSET = re.compile(rb"<meta\s[^<>]*charset", re.IGNORECASE)
 _XLINK_ATTRIBUTES = {
     f"xlink:{name}" for name in ("actuate", "arcrole", "href", "role", "show", "title", "type")
@@ -58,6 +59,8 @@ def clean_html(content: bytes, *, is_utf8: bool, is_xhtml: bool) -> bytes:
     if is_xhtml:
         content = close_empty_elements(content)
         document = parse_html(content, is_utf8=True)
+    if len(content) > _HARMLESS_BYTES:
+        _refuse_multiplied(document, len(content))
     if may_hold_forbidden_characters(content):
         return write_carefully(document)
     tags = suspect_tags(content)
@@ -74,6 +77,15 @@ def parse_html(content: bytes, *, is_utf8: bool) -> Document:
         positions=False,
         allow_declarative_shadow_roots=False,
     )
+
+
+def _refuse_multiplied(document: Document, size: int) -> None:
+    """The parser copies each unclosed formatting element into every later block."""
+    if cast(float, document.xpath("count(//*)")) > size:
+        raise InputError(
+            "unclosed tags such as <b> or <font> multiply into more elements than the page "
+            "has bytes; close them"
+        )
 
 
 def write_carefully(document: Document) -> bytes:

@@ -11,11 +11,10 @@ from functools import lru_cache
 # before the next `>`. The first loop is only a quicker form of the second.
 _SUSPECT_TAG = re.compile(
     rb"""<(?=[a-zA-Z])(?!
-        [a-zA-Z0-9]++
+        [a-zA-Z0-9-]++
         (?:\ [a-wyz][a-z-]*+="[^"]*+")*+
         (?: >
-          | (?:-[a-zA-Z0-9]++)*+
-            (?:\s++(?!(?i:xmlns))[a-zA-Z_][\w.-]*+(?:=(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?+)*+
+          | (?:\s++(?!(?i:xmlns))[a-zA-Z_][\w.-]*+(?:=(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?+)*+
             \s*+/?>
         )
     )([^\s/>]++)""",

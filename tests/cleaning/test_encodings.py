@@ -1,0 +1,82 @@
+import codecs
+import json
+import re
+
+import pytest
+
+from pagebase.errors import InputError
+from pagebase.ingest.cleaning import clean
+from tests.cleaning.support import read_canonical, sections
+
+
+def text_of(content, **options):
+    return read_canonical(clean(content, **options).xml).xpath("string()")
+
+
+def declared(label):
+    return f'<?xml version="1.0" encoding="{label}"?>'.encode()
+
+
+@pytest.mark.parametrize(
+    "page", ["<p>café 镕", '<?xml version="1.0" encoding="UTF-16"?><r>café 镕</r>']
+)
+@pytest.mark.parametrize(
+    "codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+def test_every_unicode_encoding_is_recognised(page, codec):
+    assert text_of(page.encode(codec)) == "café 镕"
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "text"),
+    [
+        (b"<meta charset=utf-8>\xc1", {"content_type": 'text/html; Charset="KOI8-R"'}, "а"),
+        (b"<meta charset=koi8-r>\xc1", {"content_type": "text/html; charset=nonsense"}, "а"),
+        (b"<p>\xc1", {"content_type": "text/html; charset=utf-8", "encoding": "koi8-r"}, "а"),
+        (b"<p>\xa0", {"encoding": "IBM855"}, "а"),
+        (codecs.BOM_UTF8 + "<p>é".encode(), {"encoding": "koi8-r"}, "é"),
+        (b"<meta charset=iso-8859-1>\x80", {}, "€"),
+        (b"<meta charset=shift_jis><p \x83\x40=1>\x83\x40", {}, "ァ"),
+        (declared("koi8-r") + b"<html>\xc1", {}, "а"),
+        (declared("utf-8") + b"<html><meta charset=koi8-r>\xc1", {}, "а"),
+        (declared("gb2312") + b"<r>\xe9\x46\x95\x32\x82\x36</r>", {}, "镕𠀀"),
+        (declared("iso-8859-1") + b"<r>\x93</r>", {}, "“"),
+        (declared("nonsense") + "<r>é</r>".encode(), {}, "é"),
+        (declared("utf-8") + b"<r>a\xffb</r>", {}, "a\ufffdb"),
+        (declared("utf-8") + b"<r>\xc1</r>", {"content_type": "text/xml;charset=koi8-r"}, "а"),
+        ("<r>Привет, как у вас дела</r>".encode("cp1251"), {}, "Привет, как у вас дела"),
+    ],
+)
+def test_labels_rank_as_in_a_browser(content, options, text):
+    assert text_of(content, **options) == text
+
+
+@pytest.mark.parametrize("label", ["nonsense", "", "zlib", "unicode_escape", "a\0b"])
+def test_an_unknown_encoding_from_the_user_is_refused(label):
+    with pytest.raises(InputError, match="unknown encoding"):
+        clean(b"<p>a", encoding=label)
+
+
+def test_html5lib_encoding_cases(data_set):
+    files = sorted((data_set("html5lib") / "encoding").glob("*.dat"))
+    cases = [case for file in files for case in sections(file)]
+    assert len(cases) == 82
+    for case in cases:
+        label = case["encoding"].decode().strip()
+        # Most cases are ASCII, so each gets a word that shows which decoder was used.
+        page = case["data"] + "\n déjà vu".encode(label, "replace")
+        assert clean(page, name="a.html") == clean(page, name="a.html", encoding=label), page
+
+
+def test_feeds_load_with_the_right_characters(data_set):
+    folder = data_set("feeds")
+    gold = json.loads((folder / "gold.json").read_text())
+    assert len(gold) == 95
+    for name, answer in gold.items():
+        content = (folder / "pages" / name).read_bytes()
+        xml = clean(content, name=name).xml
+        read_canonical(xml)
+        codec = re.sub(r"-[a-z]{4,}$", "", answer["encoding"])
+        words = set(re.findall(r"[^\W\d\x00-\x7f]+", content.decode(codec, "ignore")))
+        stored = xml.decode()
+        assert [word for word in words if word not in stored] == [], name
