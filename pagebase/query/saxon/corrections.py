@@ -1,10 +1,11 @@
 """Rewrites that make Saxon give the specified answer, or pagebase's where none is specified."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.control import bound_variables
-from pagebase.query.syntax.extended import Window
+from pagebase.query.syntax.extended import Try, Window
 from pagebase.query.syntax.names import Name
 
 _TEMPORARY = "urn:pagebase:saxon:temporary"
@@ -15,9 +16,33 @@ def temporary(local: str) -> Name:
     return Name(_TEMPORARY, local)
 
 
-def correct_flwor(node: tree.Syntax) -> tree.Syntax:
-    if not isinstance(node, tree.Flwor):
-        return node
+def correct(node: tree.Syntax) -> tree.Syntax:
+    if isinstance(node, Try):
+        return correct_try(node)
+    return _correct_flwor(node) if isinstance(node, tree.Flwor) else node
+
+
+def correct_try(node: Try) -> Try:
+    """Saxon cannot catch an error once a part of the value has been written into a node.
+
+    try { E }    becomes    try { [E]?1 }
+    """
+    return replace(node, body=_member(tree.ArrayConstructor((node.body,)), 1))
+
+
+def _member(array: tree.Expr, position: int) -> tree.Expr:
+    return tree.Lookup(array, tree.Literal("integer", str(position)))
+
+
+def unpack(array: Name, variables: Iterable[Name]) -> list[tree.Let]:
+    """Binds each variable to the next member of the array."""
+    return [
+        tree.Let(name, _member(tree.Variable(array), position))
+        for position, name in enumerate(variables, start=1)
+    ]
+
+
+def _correct_flwor(node: tree.Flwor) -> tree.Flwor:
     clauses: list[tree.Clause] = []
     for index, clause in enumerate(node.clauses):
         if isinstance(clause, tree.OrderBy):
@@ -48,8 +73,4 @@ def _window_in_own_loop(clause: Window) -> list[tree.Clause]:
     variables = list(bound_variables([clause]))
     packed = temporary("window")
     windows = tree.Flwor((clause,), tree.ArrayConstructor(tuple(map(tree.Variable, variables))))
-    unpacked = (
-        tree.Let(name, tree.Lookup(tree.Variable(packed), tree.Literal("integer", str(position))))
-        for position, name in enumerate(variables, start=1)
-    )
-    return [tree.For(packed, windows), *unpacked]
+    return [tree.For(packed, windows), *unpack(packed, variables)]

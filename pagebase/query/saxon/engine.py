@@ -4,24 +4,22 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from pagebase.errors import QueryError
 from pagebase.query.deadline import Deadline
 from pagebase.query.items import AtomicItem, Item, Value, members, sequence_of
 from pagebase.query.prepare import Query
-from pagebase.query.saxon.corrections import temporary
+from pagebase.query.saxon.corrections import temporary, unpack
 from pagebase.query.saxon.failures import query_error
 from pagebase.query.saxon.host import PAGES, VALUES
 from pagebase.query.saxon.pages import QUESTION_IN_LOG, Reach
 from pagebase.query.saxon.process import SaxonError, Worker
 from pagebase.query.saxon.program import Program, assemble
-from pagebase.query.saxon.values import read_result, write_variables
+from pagebase.query.saxon.values import SEPARATOR, read_result, write_variables
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.names import Name
-
-if TYPE_CHECKING:
-    from pagebase.store.snapshot import Snapshot
+from pagebase.store.snapshot import Snapshot
 
 _LOCK_POLL_SECONDS = 0.02
 _TRACE = Name(names.FN, "trace")
@@ -45,7 +43,7 @@ class Saxon:
     def run(
         self,
         query: Query,
-        snapshot: "Snapshot",
+        snapshot: Snapshot,
         variables: Mapping[str, Value],
         deadline: Deadline,
         *,
@@ -62,7 +60,7 @@ class Saxon:
                     parameters[f"{{{PAGES}}}documents"] = versions
                     parameters[f"{{{PAGES}}}catalog"] = reach.catalog(program, allow_external)
                 outcome, log = _attempt(worker, program, parameters, deadline)
-                if not reach.learn(log, failed=isinstance(outcome, QueryError)):
+                if not reach.learn(log):
                     break
         return _conclude(program, outcome, log)
 
@@ -75,12 +73,9 @@ class Saxon:
     ) -> list[list[Item]]:
         """Evaluates a page-free expression once for each row of values for the variables."""
         table, row = temporary("rows"), temporary("row")
-        bindings = (
-            tree.Let(name, tree.Lookup(tree.Variable(row), tree.Literal("integer", str(position))))
-            for position, name in enumerate(variables, start=1)
-        )
         loop = tree.Flwor(
-            (tree.For(row, tree.Variable(table)), *bindings), tree.ArrayConstructor((expression,))
+            (tree.For(row, tree.Variable(table)), *unpack(row, variables)),
+            tree.ArrayConstructor((expression,)),
         )
         main = tree.Module((tree.VariableDeclaration(table, None, external=True),), loop)
         values = {str(table): tuple([sequence_of(cell) for cell in cells] for cells in rows)}
@@ -110,7 +105,10 @@ class Saxon:
 
 
 def _parameters(variables: Mapping[str, Value]) -> _Parameters:
-    return {f"{{{VALUES}}}variables": write_variables(variables)}
+    return {
+        f"{{{VALUES}}}variables": write_variables(variables),
+        f"{{{VALUES}}}separator": SEPARATOR,
+    }
 
 
 def _attempt(

@@ -5,6 +5,7 @@ import re
 from pagebase.errors import QueryError
 from pagebase.query.saxon.program import Program
 from pagebase.query.syntax import tree
+from pagebase.query.syntax.names import FN
 from pagebase.query.syntax.namespaces import PREDECLARED
 from pagebase.query.syntax.source import Span
 
@@ -19,8 +20,10 @@ _LINE = re.compile(r"\bline (\d+)")
 _CALL_STACK = re.compile(r"\[\[end\]\].*|\n\s+(?:invoked by|In function|During lazy).*", re.DOTALL)
 _UNKNOWN_FUNCTION = re.compile(r"(\d+)-argument function named Q\{(.*?)\}([^(\s]+)\(\)")
 _UNKNOWN_VARIABLE = re.compile(r"reference to variable \$(\S+)")
+# A place in the printed text, and the code point after a character outside the basic plane.
+_NOISE = re.compile(r"\. Most recent element start tag .*|\[x[0-9a-f]{5,6}\]")
 _EXPANDED_NAME = re.compile(r"Q\{([^{}]*)\}")
-_PREFIXES = {uri: f"{prefix}:" for prefix, uri in PREDECLARED.items() if prefix}
+_PREFIXES = {uri: f"{prefix}:" for prefix, uri in PREDECLARED.items() if prefix} | {FN: ""}
 
 
 def query_error(text: str, program: Program) -> QueryError:
@@ -32,11 +35,13 @@ def query_error(text: str, program: Program) -> QueryError:
         line = (place := _LINE.search(text, 0, found.start())) and place[1]
     else:
         message = text
+    if "Invalid URI data:" in message:
+        return QueryError("the declared base URI is not a valid URI", "XQST0046")
     message = " ".join(_CALL_STACK.sub("", message).split())
     span = program.spans[int(line) - 1] if line and 0 < int(line) <= len(program.spans) else None
     if code == "XPST0017" and (unknown := _UNKNOWN_FUNCTION.search(message)):
         span = _call_of(unknown[2], unknown[3], int(unknown[1]), program) or span
-    message = _EXPANDED_NAME.sub(_with_prefix, message)
+    message = _EXPANDED_NAME.sub(_with_prefix, _NOISE.sub("", message))
     if code == "XPST0008" and (unknown := _UNKNOWN_VARIABLE.search(message)):
         message = f"${unknown[1]} is not defined: bind it, or pass --var {unknown[1]}=VALUE"
     elif "has been prohibited" in message:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from pagebase.errors import QueryError
-from pagebase.query.saxon.corrections import temporary
+from pagebase.query.saxon.corrections import correct_try, temporary
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.extended import (
     Case,
@@ -21,6 +21,7 @@ from pagebase.query.syntax.namespaces import ERR
 PAGES = "urn:pagebase:saxon:pages"
 VALUES = "urn:pagebase:saxon:values"
 _ERROR = Name(names.FN, "error")
+_ENVIRONMENT_VARIABLE = Name(names.FN, "environment-variable")
 
 # The functions of pages.xqm, each with what stands in for its argument when it is given none.
 _PAGE_FUNCTIONS: dict[Name, tree.Expr | None] = {
@@ -56,6 +57,12 @@ def bind_pages(node: tree.Syntax) -> tree.Syntax:
     return tree.Flwor((tree.Let(kept, default),), function, span=node.span)
 
 
+def hide_environment(node: tree.Syntax) -> tree.Syntax:
+    if isinstance(node, tree.Call | FunctionReference) and node.name == _ENVIRONMENT_VARIABLE:
+        return replace(node, name=Name(VALUES, node.name.local))
+    return node
+
+
 def blame_caller(node: tree.Syntax) -> tree.Syntax:
     """Moves an error inside a built-in function to the user's call of it.
 
@@ -78,7 +85,7 @@ def _on_error(body: tree.Expr, handler: Name, detail: str) -> tree.Expr:
 
 def _catching(body: tree.Expr, handler: Name, arguments: tuple[tree.Expr, ...]) -> tree.Expr:
     catch = Case((tree.NameTest(None, None),), tree.Call(handler, arguments))
-    return Try(body, (catch,), span=body.span)
+    return correct_try(Try(body, (catch,), span=body.span))
 
 
 def _reporting(body: tree.Expr) -> tree.Expr:

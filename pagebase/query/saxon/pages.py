@@ -8,18 +8,15 @@ and if its answer could change the result, the query runs again.
 import json
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from pagebase.errors import NotFoundError
+from pagebase.errors import NotFoundError, QueryError
 from pagebase.query.saxon.host import PAGES
 from pagebase.query.saxon.program import Program
 from pagebase.query.syntax import tree
+from pagebase.store.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from pagebase.store.snapshot import Snapshot
-
-QUESTION_IN_LOG = re.compile(r"pagebase-question \[1\]: xs:string: (\S*)\n")
+QUESTION_IN_LOG = re.compile(r"pagebase-question \[1\]: xs:string: (\w+):(\S*)\n")
 
 _KIND_OF_QUESTION = {
     "collection": "collection",
@@ -28,16 +25,17 @@ _KIND_OF_QUESTION = {
     "doc": "doc",
     "doc-available": "doc",
 }
-# A query that computes more URLs than this, one run after another, is given every page.
-_RUNS_FOR_SINGLE_PAGES = 3
+# A query that finds each URL on the page before would run once for each, so it gets them all.
+_REPEATS_BEFORE_EVERY_URL = 3
+_MAX_REPEATS = 500
 
 
 class Reach:
-    def __init__(self, program: Program, snapshot: "Snapshot") -> None:
+    def __init__(self, program: Program, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         # The versions, or the reason why there are none.
         self._answers: dict[str, list[int] | str] = {}
-        self._runs_for_pages = 0
+        self._repeats = 0
         computes_urls = False
         for node in program.references:
             if node.name.uri == PAGES and (kind := _KIND_OF_QUESTION.get(node.name.local)):
@@ -55,16 +53,21 @@ class Reach:
     def versions(self) -> list[int]:
         return sorted({v for a in self._answers.values() if isinstance(a, list) for v in a})
 
-    def learn(self, log: str, *, failed: bool) -> bool:
+    def learn(self, log: str) -> bool:
         """Answers the questions in a run's log. True if the query must run again."""
-        questions = set(map(unquote, QUESTION_IN_LOG.findall(log))) - self._answers.keys()
-        found = [question for question in questions if self._answer(question)]
-        if any(question.startswith("doc ") for question in found):
-            self._runs_for_pages += 1
-            if self._runs_for_pages == _RUNS_FOR_SINGLE_PAGES:
-                self._answer_urls_of(self._snapshot.current().tolist())
-        # A run that failed on an open question is repeated for the sake of the real reason.
-        return bool(found or (questions and failed))
+        asked = {(mark, unquote(question)) for mark, question in QUESTION_IN_LOG.findall(log)}
+        misled = [question for mark, question in asked if self._answer(question) or mark != "guess"]
+        if not misled:
+            return False
+        self._repeats += 1
+        if self._repeats == _REPEATS_BEFORE_EVERY_URL:
+            self._answer_urls_of(self._snapshot.current().tolist())
+        if self._repeats == _MAX_REPEATS:
+            raise QueryError(
+                f"the query keeps computing new names for pages, such as {min(misled)}: "
+                "spell each URL as it is stored, as pb:link() does"
+            )
+        return True
 
     def _answer(self, question: str) -> bool:
         """True if the answer is some pages."""
@@ -103,6 +106,7 @@ class Reach:
             "answers": answers,
             "urls": self._snapshot.urls(versions),
             "external": allow_external,
+            "knows-every-url": self._repeats >= _REPEATS_BEFORE_EVERY_URL,
             "base": program.base_uri,
         }
         called = {node.name.local for node in program.references if node.name.uri == PAGES}

@@ -14,19 +14,26 @@ declare %private variable $pages:position-by-id := map:merge(
   return map:entry(generate-id($document), $position)
 );
 
-(: Saxon cannot call back. A question with no answer yet is traced, and the query is run again. :)
-declare %private function pages:ask($kind as xs:string, $name as xs:string?) as item() {
+(: Saxon cannot call back, so a question with no answer yet is traced, and the run goes on to find
+   more of them. With a guess, it goes on as if there were no such page, and stands if that is true.
+   With a placeholder, it is always repeated. :)
+declare %private function pages:ask(
+  $kind as xs:string, $name as xs:string?, $may-guess as xs:boolean
+) as item() {
   let $question := $kind || $name ! (" " || .)
   let $answer := $pages:parsed?answers($question)
+  let $mark := if ($may-guess) then "guess:" else "placeholder:"
   return
     if (exists($answer)) then $answer
-    else trace(encode-for-uri($question), "pagebase-question") ! ("no answer to " || .)
+    else trace($mark || encode-for-uri($question), "pagebase-question")
+      ! (if (starts-with(., "guess:")) then . else document {})
 };
 
 declare %private function pages:found($answer as item()) as document-node()* {
-  if ($answer instance of array(*)) then
-    for $position in $answer?* return $pages:documents[xs:integer($position)]
-  else error(xs:QName("err:FODC0002"), $answer)
+  typeswitch ($answer)
+    case array(*) return for $position in $answer?* return $pages:documents[xs:integer($position)]
+    case document-node() return $answer
+    default return error(xs:QName("err:FODC0002"), $answer)
 };
 
 declare %private function pages:fact($name as xs:string, $node as node()?) as xs:string? {
@@ -35,33 +42,39 @@ declare %private function pages:fact($name as xs:string, $node as node()?) as xs
 };
 
 declare function pages:collection($name as xs:string?) as document-node()* {
-  pages:found(pages:ask("collection", $name))
+  pages:found(pages:ask("collection", $name, false()))
 };
 
 declare function pages:history($name as xs:string?) as document-node()* {
-  pages:found(pages:ask("history", $name))
+  pages:found(pages:ask("history", $name, false()))
 };
 
 declare function pages:uri-collection($name as xs:string?) as xs:anyURI* {
   pages:collection($name) ! xs:anyURI(pages:url(.))
 };
 
-declare %private function pages:ask-for-page($url as xs:string) as item() {
-  pages:ask("doc", substring-before($url || "#", "#"))
+(: A guess would fetch the URL, which is right only when no stored page is known to have it. :)
+declare %private function pages:ask-for-page($url as xs:string, $harmless as xs:boolean) as item() {
+  pages:ask(
+    "doc",
+    substring-before($url || "#", "#"),
+    if ($pages:parsed?external) then $pages:parsed?knows-every-url else $harmless
+  )
 };
 
 declare function pages:doc($url as xs:string?) as document-node()? {
-  for $answer in $url ! pages:ask-for-page(.)
+  for $answer in $url ! pages:ask-for-page(., false())
   return
     if ($pages:parsed?external and $answer instance of xs:string) then doc(pages:absolute($url))
     else pages:found($answer)
 };
 
 declare function pages:doc-available($url as xs:string?) as xs:boolean {
-  exists($url) and (
-    pages:ask-for-page($url) instance of array(*)
-    or ($pages:parsed?external and doc-available(pages:absolute($url)))
-  )
+  some $answer in $url ! pages:ask-for-page(., true())
+  satisfies
+    if ($answer instance of xs:string) then
+      $pages:parsed?external and doc-available(pages:absolute($url))
+    else true()
 };
 
 declare %private function pages:absolute($url as xs:string) as xs:anyURI {

@@ -8,14 +8,12 @@ import sys
 import tempfile
 import weakref
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from pagebase.errors import QueryError
 from pagebase.query.deadline import Deadline
 from pagebase.query.saxon import worker
-
-if TYPE_CHECKING:
-    from pagebase.store.snapshot import Snapshot
+from pagebase.store.snapshot import Snapshot
 
 _POLL_SECONDS = 0.02
 _BATCH_BYTES = 4 * 2**20
@@ -97,7 +95,7 @@ class Worker:
         last_words = log.strip().rpartition("\n")[2][:200]
         return QueryError(f"Saxon stopped unexpectedly, with status {status}. {last_words}".strip())
 
-    def build(self, versions: Sequence[int], snapshot: "Snapshot", deadline: Deadline) -> None:
+    def build(self, versions: Sequence[int], snapshot: Snapshot, deadline: Deadline) -> None:
         """Has these pages built. Saxon orders documents as it built them, so the built versions
         must ascend: a page that is missing is built after dropping every later one.
         """
@@ -124,7 +122,7 @@ class Worker:
             del self._built[version]
 
     def _build_batch(
-        self, pages: list[tuple[int, bytes]], snapshot: "Snapshot", deadline: Deadline
+        self, pages: list[tuple[int, bytes]], snapshot: Snapshot, deadline: Deadline
     ) -> None:
         try:
             self.call(deadline, "build", pages)

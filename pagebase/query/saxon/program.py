@@ -7,7 +7,7 @@ URI. Each has its own range of line numbers, so a line alone identifies a place 
 import base64
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pagebase.errors import QueryError
@@ -15,7 +15,7 @@ from pagebase.query.imports import namespace_of
 from pagebase.query.library import modules_for
 from pagebase.query.prepare import Query
 from pagebase.query.saxon import host
-from pagebase.query.saxon.corrections import correct_flwor
+from pagebase.query.saxon.corrections import correct
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.extended import FunctionReference, ModuleImport, Setting
 from pagebase.query.syntax.names import Name
@@ -27,6 +27,8 @@ Reference = tree.Call | FunctionReference
 
 # What static-base-uri() gives when the query may not know where it is.
 _CLOSED_BASE_URI = "pagebase:/query"
+_SAXON = "http://saxon.sf.net/"
+_STANDARD = {names.FN, names.XS, names.MAP, names.ARRAY, names.MATH, names.PB, host.PAGES}
 _HOST_FILES = {host.VALUES: "values.xqm", host.PAGES: "pages.xqm"}
 
 
@@ -43,27 +45,43 @@ class Program:
 
 def assemble(query: Query, variables: Collection[str], allow_external: bool) -> Program:
     modules = [_rewritten(module) for module in (query.main, *query.libraries)]
-    references = [n for m in modules for n in tree.walk(m) if isinstance(n, Reference)]
-    used = {reference.name for reference in references}
-    library_names = frozenset(name for name in used if name.uri == names.PB)
-    reads_pages = any(name.uri == host.PAGES for name in used)
+    references = _references(modules)
+    if not allow_external:
+        _refuse_extensions(references, modules)
     built_ins = [_host_module(host.VALUES)]
-    if reads_pages or (library_names and _library_reads_pages(library_names)):
-        built_ins.append(_host_module(host.PAGES))
-    if library_names:
-        built_ins.append(_library_module(library_names))
+    if functions := frozenset(r.name for r in references if r.name.uri == names.PB):
+        built_ins.append(library := _library_module(functions))
+        references += library.page_references
+    if reads_pages := any(reference.name.uri == host.PAGES for reference in references):
+        built_ins.insert(0, _host_module(host.PAGES))
     linker = _Linker(modules[1:], built_ins, variables, allow_external)
     return Program(
         text=linker.text_of(modules[0]),
         base_uri=_base_uri(query.main, allow_external),
         spans=linker.spans,
         references=references,
-        reads_pages=any(module.uri == host.PAGES for module in built_ins),
+        reads_pages=reads_pages,
     )
 
 
+def _references(modules: list[tree.Module]) -> list[Reference]:
+    return [node for module in modules for node in tree.walk(module) if isinstance(node, Reference)]
+
+
+def _refuse_extensions(references: list[Reference], modules: list[tree.Module]) -> None:
+    """Saxon's own functions, such as saxon:doc, ignore the limits that it is given."""
+    declared = {
+        d.name for m in modules for d in m.prolog if isinstance(d, tree.FunctionDeclaration)
+    }
+    for reference in references:
+        name = reference.name
+        if name.uri.startswith(_SAXON) or not (name.uri in _STANDARD or name in declared):
+            position = reference.span.position if reference.span else None
+            raise QueryError(f"there is no function {name}()", "XPST0017", position)
+
+
 def _rewritten(module: tree.Module) -> tree.Module:
-    return tree.transform(module, lambda node: correct_flwor(host.bind_pages(node)))
+    return tree.transform(module, lambda node: correct(host.bind_pages(node)))
 
 
 def _base_uri(module: tree.Module, allow_external: bool) -> str:
@@ -82,45 +100,29 @@ class _BuiltIn:
     """The built-in modules share the first lines, which map to no place in the query."""
 
     uri: str
-    location: str
-    line_count: int
-
-    @classmethod
-    def of(cls, uri: str, text: str) -> "_BuiltIn":
-        return cls(uri, _data_uri(text), text.count("\n") + 1)
+    text: str
+    page_references: tuple[Reference, ...] = ()
 
 
 @cache
 def _host_module(uri: str) -> _BuiltIn:
-    return _BuiltIn.of(uri, Path(__file__).with_name(_HOST_FILES[uri]).read_text("utf-8"))
+    return _BuiltIn(uri, Path(__file__).with_name(_HOST_FILES[uri]).read_text("utf-8"))
 
 
-@cache
-def _library_definitions(functions: frozenset[Name]) -> tuple[tree.Syntax, ...]:
-    return tuple(d for module in modules_for(functions) for d in _rewritten(module).prolog)
-
-
-@cache
-def _library_reads_pages(functions: frozenset[Name]) -> bool:
-    return any(
-        isinstance(node, Reference) and node.name.uri == host.PAGES
-        for definition in _library_definitions(functions)
-        for node in tree.walk(definition)
-    )
-
-
-@cache
+@lru_cache(maxsize=64)
 def _library_module(functions: frozenset[Name]) -> _BuiltIn:
     """The pb: modules that define these functions, as one, since they share a namespace."""
-    prolog = _library_definitions(functions)
+    modules = [_rewritten(module) for module in modules_for(functions)]
+    prolog = [declaration for module in modules for declaration in module.prolog]
     bindings = dict.fromkeys(d for d in prolog if isinstance(d, tree.NamespaceDeclaration))
-    imports = [ModuleImport(None, host.PAGES, ())] * _library_reads_pages(functions)
     definitions = [d for d in prolog if not isinstance(d, tree.NamespaceDeclaration)]
+    page_references = tuple(r for r in _references(modules) if r.name.uri == host.PAGES)
+    imports = [ModuleImport(None, host.PAGES, ())] if page_references else []
     base = Setting("base-uri", quoted(_CLOSED_BASE_URI))
-    module = tree.Module(
+    merged = tree.Module(
         (*bindings, *imports, base, *definitions), None, tree.NamespaceDeclaration("pb", names.PB)
     )
-    return _BuiltIn.of(names.PB, print_module(module).text)
+    return _BuiltIn(names.PB, print_module(merged).text, page_references)
 
 
 class _Linker:
@@ -135,12 +137,14 @@ class _Linker:
         self._built_ins = built_ins
         self._variables = variables
         self._allow_external = allow_external
-        self.spans: list[Span | None] = [None] * max(module.line_count for module in built_ins)
+        self.spans: list[Span | None] = [None] * max(m.text.count("\n") + 1 for m in built_ins)
 
     def text_of(self, module: tree.Module) -> str:
         module = tree.transform(module, host.blame_caller)
+        if not self._allow_external:
+            module = tree.transform(module, host.hide_environment)
         prolog: list[tree.Syntax] = [
-            ModuleImport(None, built_in.uri, (built_in.location,) if module.body else ())
+            ModuleImport(None, built_in.uri, (_data_uri(built_in.text),) if module.body else ())
             for built_in in self._built_ins
         ]
         has_base = any(isinstance(d, Setting) and d.keyword == "base-uri" for d in module.prolog)
@@ -155,7 +159,9 @@ class _Linker:
         printed = print_module(replace(module, prolog=tuple(prolog), body=body))
         padding = "\n" * len(self.spans)
         self.spans += printed.spans
-        return padding + printed.text
+        # Saxon fails on a module that has no token in its first hundred bytes.
+        version, _, rest = printed.text.partition(";")
+        return f"{version};{padding}{rest}"
 
     def _linked(self, declaration: ModuleImport) -> ModuleImport:
         wanted = [m for m in self._unlinked if namespace_of(m) == declaration.uri]

@@ -1,14 +1,21 @@
-"""Values as JSON, to cross to and from Saxon in one string. values.xqm has the other half.
+"""Values as text, to cross to and from Saxon in one string. values.xqm has the other half.
 
-A sequence is a list of items. An atomic value is "TYPE:TEXT", with no type for a string. Any other
-item is a list: ["array", sequence...], ["map", [key, sequence]...] or [kind, name, content].
+An atomic value is "TYPE:TEXT", with no type for a string.
+
+Variables go in as JSON, where a sequence is a list of items, an array ["array", sequence...] and a
+map ["map", [key, sequence]...].
+
+A result comes out as separated tokens, which Saxon writes several times faster than JSON. A node
+is "KIND:NAME CONTENT". "(" opens an array or a map, "," ends a member or an entry (its key, then
+its value), and "]" or "}" closes it.
 """
 
 import json
 import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
 from pagebase.errors import QueryError
 from pagebase.query.items import (
@@ -16,21 +23,19 @@ from pagebase.query.items import (
     AtomicItem,
     Item,
     Node,
+    NodeKind,
     Value,
     atomic_text,
     members,
     sequence_of,
 )
 
+# No XQuery value can hold this character.
+SEPARATOR = "\uffff"
+# Deeper values would overflow the stack of whatever writes or compares them.
+MAX_NESTING = 200
+
 _TYPE_NAMES = {str: "", bool: "boolean", int: "integer", float: "double", Decimal: "decimal"}
-_READERS: dict[str, Callable[[str], AtomicItem]] = {
-    "": str,
-    "boolean": lambda text: text == "true",
-    # int() refuses very long text.
-    "integer": lambda text: int(text) if len(text) < 100 else int(Decimal(text)),
-    "double": float,
-    "decimal": Decimal,
-}
 _RAW_OR_REFERENCE = re.compile(r"<!--.*?-->|<\?.*?\?>|&#(x?)([0-9a-fA-F]+);", re.DOTALL)
 _CANONICAL_REFERENCES = {9: "&#9;", 10: "&#10;", 13: "&#13;", 34: "&quot;"}
 
@@ -56,37 +61,40 @@ def _write_item(item: Item) -> Any:
 
 
 def read_result(text: str) -> list[Item]:
-    try:
-        return list(map(_read_item, json.loads(text)))
-    except RecursionError:
-        raise QueryError("the result nests maps or arrays too deeply: flatten it") from None
+    items: list[Item] = []
+    # For each open array or map: the sequence that it belongs to, and its sequences so far.
+    unclosed: list[tuple[list[Item], list[list[Any]]]] = []
+    for token in text.split(SEPARATOR) if text else ():
+        label, colon, content = token.partition(":")
+        if colon:
+            reader = _READERS.get(label)
+            items.append(reader(content) if reader else Atomic(label, content))
+        elif token == ",":
+            unclosed[-1][1].append(items)
+            items = []
+        elif token == "(":
+            if len(unclosed) == MAX_NESTING:
+                raise QueryError(f"the result nests more than {MAX_NESTING} maps or arrays")
+            unclosed.append((items, []))
+            items = []
+        else:
+            items, sequences = unclosed.pop()
+            items.append(_map_of(sequences) if token == "}" else list(map(sequence_of, sequences)))
+    return items
 
 
-def _read_sequence(items: list[Any]) -> Value:
-    return _read_item(items[0]) if len(items) == 1 else sequence_of(map(_read_item, items))
+def _map_of(entries: list[list[Any]]) -> dict[AtomicItem, Value]:
+    result = {e[0]: e[1] if len(e) == 2 else sequence_of(e[1:]) for e in entries}
+    if len(result) < len(entries):
+        raise QueryError("a map in the result has both booleans and numbers as keys: use strings")
+    return result
 
 
-def _read_item(item: Any) -> Item:
-    if type(item) is str:
-        return _read_atomic(item)
-    kind, *rest = item
-    if kind == "map":
-        entries = {_read_atomic(key): _read_sequence(value) for key, value in rest}
-        if len(entries) < len(rest):
-            raise QueryError("a map in the result has both a boolean and a number as keys")
-        return entries
-    if kind == "array":
-        return list(map(_read_sequence, rest))
-    name, content = rest
+def _read_node(kind: NodeKind, text: str) -> Node:
+    name, _, content = text.partition(" ")
     if kind in ("element", "document") and "&#" in content:
         content = _RAW_OR_REFERENCE.sub(_canonical_reference, content)
     return Node(kind, name, content)
-
-
-def _read_atomic(item: str) -> AtomicItem:
-    type_name, _, text = item.partition(":")
-    reader = _READERS.get(type_name)
-    return reader(text) if reader else Atomic(type_name, text)
 
 
 def _canonical_reference(match: re.Match[str]) -> str:
@@ -94,3 +102,14 @@ def _canonical_reference(match: re.Match[str]) -> str:
         return match[0]
     code = int(match[2], 16 if match[1] else 10)
     return _CANONICAL_REFERENCES.get(code) or chr(code)
+
+
+_READERS: dict[str, Callable[[str], Item]] = {
+    "": str,
+    "boolean": lambda text: text == "true",
+    # int() refuses very long text.
+    "integer": lambda text: int(text) if len(text) < 100 else int(Decimal(text)),
+    "double": float,
+    "decimal": Decimal,
+    **{kind: partial(_read_node, kind) for kind in get_args(NodeKind)},
+}

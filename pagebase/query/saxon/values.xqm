@@ -4,8 +4,8 @@ module namespace values = "urn:pagebase:saxon:values";
 declare namespace err = "http://www.w3.org/2005/xqt-errors";
 
 declare variable $values:variables as xs:string external;
+declare variable $values:separator as xs:string external;
 declare %private variable $values:parsed := parse-json($values:variables);
-declare %private variable $values:as-xml := map { "method": "xml", "omit-xml-declaration": true() };
 
 declare function values:variable($name as xs:string) as item()* {
   values:read($values:parsed($name))
@@ -53,27 +53,26 @@ declare %private function values:atomic($type as xs:string, $text as xs:string) 
 };
 
 declare function values:result($items as item()*) as xs:string {
-  serialize(values:write($items), map { "method": "json" })
+  string-join(values:write($items), $values:separator)
 };
 
-declare %private function values:write($items as item()*) as array(*) {
-  array {
-    for $item in $items
-    return typeswitch ($item)
-      case xs:string return ":" || $item
-      case xs:anyAtomicType return values:type($item) || ":" || $item
-      case element() return ["element", name($item), serialize($item, $values:as-xml)]
-      case document-node() return ["document", "", serialize($item, $values:as-xml)]
-      case node() return [values:kind($item), name($item), string($item)]
-      case map(*) return array {
-        "map",
-        map:for-each($item, function($key, $value) { [values:write($key)(1), values:write($value)] })
-      }
-      case array(*) return array { "array", array:for-each($item, values:write#1)?* }
-      default return error(
-        xs:QName("err:SENR0001"), "the result holds a function: call it, and return its value"
-      )
-  }
+declare %private function values:write($items as item()*) as xs:string* {
+  for $item in $items
+  return typeswitch ($item)
+    case xs:string return ":" || $item
+    case xs:anyAtomicType return values:type($item) || ":" || $item
+    case element() return "element:" || name($item) || " " || serialize($item)
+    case document-node() return "document: " || serialize($item)
+    case node() return values:kind($item) || ":" || name($item) || " " || $item
+    case map(*) return (
+      "(", for $key in map:keys($item) return (values:write(($key, $item($key))), ","), "}"
+    )
+    case array(*) return (
+      "(", for $index in 1 to array:size($item) return (values:write($item($index)), ","), "]"
+    )
+    default return error(
+      xs:QName("err:SENR0001"), "the result holds a function: call it, and return its value"
+    )
 };
 
 declare %private function values:type($item as xs:anyAtomicType) as xs:string {
@@ -109,6 +108,9 @@ declare %private function values:kind($node as node()) as xs:string {
     case processing-instruction() return "processing-instruction"
     default return "namespace"
 };
+
+(: With external access off, Saxon's own gives an empty string, not an empty sequence. :)
+declare function values:environment-variable($name as xs:string) as xs:string? { () };
 
 (: Saxon's text for an error often lacks the line and the code, so they go into its description. :)
 declare function values:fail($code as xs:QName?, $description as xs:string?, $line as xs:integer?) {

@@ -22,6 +22,15 @@ _PARSER_LIMITS = {
     "totalEntitySizeLimit": 0,
     "maxXMLNameLimit": 2**31 - 1,
 }
+_CLOSED = {
+    # Modules arrive as data: URIs, which reach nothing.
+    "allowedProtocols": "data",
+    "allow-external-functions": "false",
+    # The protocol check misses an entity whose URI is relative.
+    "parserFeature?uri=http://xml.org/sax/features/external-general-entities": "false",
+    "parserFeature?uri=http://xml.org/sax/features/external-parameter-entities": "false",
+    "parserFeature?uri=http://apache.org/xml/features/nonvalidating/load-external-dtd": "false",
+}
 
 
 def send(stream: BinaryIO, message: object) -> None:
@@ -48,8 +57,7 @@ class Session:
         self._processor = saxonche.PySaxonProcessor(license=False)
         settings = {f"parserProperty?uri=jdk.xml.{k}": str(v) for k, v in _PARSER_LIMITS.items()}
         if not allow_external:
-            # Modules arrive as data: URIs, which reach nothing.
-            settings |= {"allowedProtocols": "data", "allow-external-functions": "false"}
+            settings |= _CLOSED
         for name, value in settings.items():
             self._processor.set_configuration_property(_FEATURE + name, value)
         self._trees: dict[int, Any] = {}

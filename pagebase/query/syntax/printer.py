@@ -133,14 +133,14 @@ class _Printer:
             case tree.TypeOperation(operator, operand, target):
                 return operand, f" {_TYPE_OPERATORS[operator]} ", target
             case tree.If(condition, then, otherwise):
-                return "if ", condition, " then ", then, " else ", otherwise
+                return "if (", condition, ") then ", then, " else ", otherwise
             case tree.Flwor(clauses, result):
                 return clauses, " return ", result
             case tree.Quantified(quantifier, bindings, condition):
                 ranges = ((_typed(b.variable, b.type), " in ", b.source) for b in bindings)
                 return quantifier, " ", _joined(", ", ranges), " satisfies ", condition
             case extended.Switch(keyword, operand, cases):
-                return keyword, operand, (_case(keyword, case) for case in cases)
+                return keyword, " (", operand, ")", (_case(keyword, case) for case in cases)
             case extended.Try(body, catches):
                 handlers = (
                     (" catch ", _joined(" | ", c.tests), " {", c.result, "}") for c in catches
@@ -158,7 +158,7 @@ class _Printer:
             case tree.DirectElement():
                 return self._element(node)
             case tree.Computed(kind, Name() as name, content):
-                is_ncname = kind in ("namespace", "processing-instruction")
+                is_ncname = kind != "element" and not name.uri
                 return kind, " ", name.local if is_ncname else name, " {", content, "}"
             case tree.Computed(kind, name, content):
                 return kind, name and (" {", name, "}"), " {", content, "}"
