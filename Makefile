@@ -1,0 +1,28 @@
+# Each target sets up .venv by itself. `make test PYTHON=python3.12` picks the interpreter for it.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: demo test lint bench
+
+demo: $(READY)
+	$(BIN)/pagebase add demo.pb examples/university --base-url https://university.example/
+	$(BIN)/pagebase query demo.pb -f queries/projects.xq --format table
+
+test: $(READY)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+# Needs Debian's basex, libtagsoup-java, openjdk-17-doc, python3.11-doc and postgresql-doc-15.
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
