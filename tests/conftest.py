@@ -23,3 +23,12 @@ def data_set(tmp_path_factory):
         return root / name
 
     return unpack
+
+
+@pytest.fixture
+def db(tmp_path):
+    """A database that is not yet on disk."""
+    from pagebase import Database
+
+    with Database(tmp_path / "test.pb") as database:
+        yield database

@@ -3,6 +3,9 @@
 It runs in a worker process, or in the caller's own for a small load.
 """
 
+import io
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -13,6 +16,7 @@ from pagebase.ingest.inputs import Capture, Failure, require_page_size
 from pagebase.store.content import Content, fingerprint_of, pack
 from pagebase.store.history import Sighting, Standing
 from pagebase.store.segment_files import write_segment
+from pagebase.store.segment_list import SEGMENT_BYTES
 
 
 class Batch(NamedTuple):
@@ -34,6 +38,7 @@ class Prepared(NamedTuple):
 def prepare(batch: Batch) -> Prepared:
     results: list[Sighting | Failure] = []
     pages: list[bytes] = []
+    _read_ahead(batch.captures)
     for capture, standing in zip(batch.captures, batch.standing, strict=True):
         try:
             content, xml = _content(capture, standing, batch.encoding)
@@ -62,6 +67,16 @@ def _content(
         return standing.number, None
     cleaned = clean(original, content_type=capture.content_type, encoding=encoding, name=name)
     return pack(cleaned.xml, original, cleaned.kind, fingerprint), cleaned.xml
+
+
+def _read_ahead(captures: list[Capture]) -> None:
+    """Has the disk fetch the later files while the first are cleaned."""
+    if not hasattr(os, "posix_fadvise"):
+        return
+    for capture in captures:
+        if isinstance(capture.body, str):
+            with suppress(OSError), io.FileIO(capture.body) as file:
+                os.posix_fadvise(file.fileno(), 0, SEGMENT_BYTES, os.POSIX_FADV_WILLNEED)
 
 
 def _read(path: str, size: int) -> bytes:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import os
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias
 
 from pagebase.errors import UsageError
@@ -30,6 +30,8 @@ Progress: TypeAlias = Callable[[int, int], None]
 # Even an empty page costs time and memory, so it fills a batch as if it had this size.
 _LEAST_PAGE_BYTES = 1024
 _BATCHES_PER_WORKER = 2
+# Slow downloads are committed as they come, so an interruption loses little.
+_BATCH_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -82,13 +84,16 @@ class Loader:
 
     def load(self, sources: Sources) -> AddReport:
         self._store.catalog.create()
-        total, done = sources.page_count, 0
-        with self._store.loading(), closing(_prepare_all(self._batches(sources))) as prepared:
-            self._report(done, total)
+        sizes = sources.expected_sizes()
+        workers, batch_bytes = _share_out(sum(map(_weight, sizes)))
+        batches = map(self._batch, _in_batches(self._captures(sources), batch_bytes))
+        done = 0
+        with self._store.loading(), closing(_prepare_all(batches, workers)) as prepared:
+            self._report(done, len(sizes))
             for batch, result in prepared:
                 self._commit(batch, result)
                 done += len(batch.captures)
-                self._report(done, total)
+                self._report(done, len(sizes))
         return AddReport(
             added=self._outcomes["added"],
             changed=self._outcomes["changed"],
@@ -103,11 +108,10 @@ class Loader:
         if self._progress:
             self._progress(done, total)
 
-    def _batches(self, sources: Sources) -> Iterator[Batch]:
-        for captures in _in_batches(self._captures(sources), _batch_bytes(sources.known_bytes)):
-            pages = [(capture.url, capture.fetched) for capture in captures]
-            standing = self._store.standing(self._collection, pages)
-            yield Batch(self._store.folder, captures, standing, self._encoding)
+    def _batch(self, captures: list[Capture]) -> Batch:
+        pages = [(capture.url, capture.fetched) for capture in captures]
+        standing = self._store.standing(self._collection, pages)
+        return Batch(self._store.folder, captures, standing, self._encoding)
 
     def _captures(self, sources: Sources) -> Iterator[Capture]:
         for found in sources:
@@ -133,48 +137,55 @@ class Loader:
                 self._failed.append(Failure(capture.label, f"the server answered {capture.status}"))
 
 
-def core_count() -> int:
+def _core_count() -> int:
     """The cores that this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
-def _batch_bytes(total: int) -> int:
-    """At most a segment's size, and such that every core gets the same number of batches."""
+def _weight(size: int) -> int:
+    return max(size, _LEAST_PAGE_BYTES)
+
+
+def _share_out(total: int) -> tuple[int, int]:
+    """The number of workers and a batch's size, such that each worker gets as many batches."""
     if total <= SEGMENT_BYTES:
-        return SEGMENT_BYTES
-    cores = core_count()
-    count = math.ceil(total / SEGMENT_BYTES / cores) * cores
-    return max(math.ceil(total / count), SMALL_BYTES)
+        return 1, SEGMENT_BYTES
+    workers = min(_core_count(), total // SMALL_BYTES)
+    batches = math.ceil(total / SEGMENT_BYTES / workers) * workers
+    return workers, math.ceil(total / batches)
 
 
 def _in_batches(captures: Iterable[Capture], batch_bytes: int) -> Iterator[list[Capture]]:
     batch: list[Capture] = []
-    size = 0
+    size, started = 0, time.monotonic()
     for capture in captures:
         batch.append(capture)
-        size += max(capture.size, _LEAST_PAGE_BYTES)
-        if size >= batch_bytes:
+        size += _weight(capture.size)
+        if size >= batch_bytes or time.monotonic() - started > _BATCH_SECONDS:
             yield batch
-            batch, size = [], 0
+            batch, size, started = [], 0, time.monotonic()
     if batch:
         yield batch
 
 
-def _prepare_all(batches: Iterator[Batch]) -> Generator[tuple[Batch, Prepared], None, None]:
-    """In input order. A single batch, or a single core, starts no process."""
-    first = list(islice(batches, core_count()))
-    if len(first) < 2:
-        yield from ((batch, prepare(batch)) for batch in chain(first, batches))
+def _prepare_all(
+    batches: Iterable[Batch], count: int
+) -> Generator[tuple[Batch, Prepared], None, None]:
+    """In input order, on `count` cores. One core needs no other process."""
+    if count == 1:
+        yield from ((batch, prepare(batch)) for batch in batches)
         return
     from pagebase.ingest.workers import Workers
 
     in_flight: deque[tuple[Batch, Future[Prepared]]] = deque()
-    with closing(Workers(len(first))) as workers:
-        for batch in chain(first, batches):
+    with closing(Workers(count)) as workers:
+        for batch in batches:
             in_flight.append((batch, workers.submit(batch)))
-            if len(in_flight) > len(first) * _BATCHES_PER_WORKER:
+            while in_flight and (
+                in_flight[0][1].done() or len(in_flight) > count * _BATCHES_PER_WORKER
+            ):
                 oldest, future = in_flight.popleft()
                 yield oldest, future.result()
         for oldest, future in in_flight:

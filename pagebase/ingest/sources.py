@@ -30,9 +30,10 @@ _REPEATED = Skipped("named twice")
 
 class _Download(NamedTuple):
     url: str
+    size: int = 64 << 10
 
 
-def is_web_address(source: Source) -> bool:
+def _is_web_address(source: Source) -> bool:
     return isinstance(source, str) and source.lstrip().lower().startswith(("http://", "https://"))
 
 
@@ -58,14 +59,9 @@ class Sources:
         self._claimed: dict[str, Capture] = {}
         self._inputs = [found for source in named for found in self._expand(source)]
 
-    @property
-    def page_count(self) -> int:
-        return sum(isinstance(found, Capture | _Download) for found in self._inputs)
-
-    @property
-    def known_bytes(self) -> int:
-        """The size of all that needs no download."""
-        return sum(found.size for found in self._inputs if isinstance(found, Capture))
+    def expected_sizes(self) -> list[int]:
+        """The size of each page; for a download, a guess."""
+        return [found.size for found in self._inputs if isinstance(found, Capture | _Download)]
 
     def __iter__(self) -> Iterator[Input]:
         for found in self._inputs:
@@ -78,7 +74,7 @@ class Sources:
     def _expand(self, source: Source) -> Iterator[Input | _Download]:
         label = without_credentials(os.fspath(source))
         try:
-            if is_web_address(source):
+            if _is_web_address(source):
                 wanted = self._filter.accepts(normalise(str(source)))
                 yield _Download(str(source).strip()) if wanted else _NO_MATCH
             elif source == STANDARD_INPUT:

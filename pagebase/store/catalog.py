@@ -7,7 +7,7 @@ after a while and cannot be interrupted. Readers take no part in that queue.
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from pagebase.errors import StoreError
@@ -15,6 +15,7 @@ from pagebase.store import disk, schema
 
 CATALOG = "pagebase.sqlite"
 _DRAFT = "pagebase.draft"
+_NO_ROOM_FOR_LOG = ("SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_SHMOPEN", "SQLITE_CANTOPEN")
 _BUSY_SECONDS = 60
 _STEPS_BETWEEN_SIGNAL_CHECKS = 100_000
 
@@ -48,8 +49,7 @@ class Catalog:
         with ExitStack() as stack:
             with disk.store_errors(self.folder):
                 self.require()
-                lend = self._connection if self._is_writable() else self._read_only_connection
-                connection = stack.enter_context(lend())
+                connection = self._reading_connection(stack)
                 connection.execute("BEGIN")
             yield connection
 
@@ -87,6 +87,15 @@ class Catalog:
         while self._idle:
             self._idle.pop().close()
 
+    def _reading_connection(self, stack: ExitStack) -> sqlite3.Connection:
+        if self._is_writable():
+            try:
+                return stack.enter_context(self._connection())
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname not in _NO_ROOM_FOR_LOG:
+                    raise
+        return stack.enter_context(self._read_only_connection())
+
     def _is_writable(self) -> bool:
         return os.access(self.folder, os.W_OK) and os.access(self.folder / CATALOG, os.W_OK)
 
@@ -99,7 +108,7 @@ class Catalog:
         for abandoned in entries:
             abandoned.unlink()
         with closing(sqlite3.connect(self.folder / _DRAFT, isolation_level=None)) as connection:
-            connection.execute("PRAGMA page_size = 8192")
+            connection.execute("PRAGMA page_size = 4096")
             connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             schema.migrate(connection)
             connection.execute("PRAGMA journal_mode = WAL")
@@ -152,7 +161,9 @@ class Catalog:
         So this reader, unlike the others, keeps writers waiting.
         """
         with disk.locked(self.folder, shared=True):
-            has_log = (self.folder / f"{CATALOG}-wal").exists()
+            has_log = False
+            with suppress(FileNotFoundError):
+                has_log = (self.folder / f"{CATALOG}-wal").stat().st_size > 0
             with closing(self._connect("mode=ro" if has_log else "immutable=1")) as connection:
                 if schema.is_outdated(connection, self.folder):
                     raise StoreError(

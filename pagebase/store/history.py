@@ -83,20 +83,23 @@ def record(
             "UPDATE versions SET checked = max(checked, ?) WHERE number = ?",
             (moment, before.number),
         )
+        connection.execute("INSERT OR IGNORE INTO checks VALUES (?, ?)", (before.number, moment))
         return Recorded("unchanged" if was_present else "absent")
     if before is None and sighting.content is None:
         return Recorded("absent")
 
     page = _page_id(connection, collection, sighting.url)
-    if before is None:
-        superseded = connection.execute(
-            "SELECT min(fetched) FROM versions WHERE page = ?", (page,)
-        ).fetchone()[0]
-    else:
-        superseded = before.checked if before.checked > moment else before.superseded
+    superseded = _next_sighting(connection, page, before, moment)
     number = _insert(connection, page, sighting, moment, superseded)
     if before:
-        _cut_short(connection, page, sighting.url, before, moment)
+        if superseded is not None and before.checked > moment:
+            _resume(connection, page, sighting.url, before, superseded)
+        connection.execute(
+            "UPDATE versions SET superseded = ?1, checked ="
+            " coalesce((SELECT max(time) FROM checks WHERE version = ?2), fetched)"
+            " WHERE number = ?2",
+            (moment, before.number),
+        )
 
     version = 0 if sighting.content is None else number
     if superseded is not None:
@@ -113,19 +116,35 @@ def _confirms(connection: sqlite3.Connection, sighting: Sighting, standing: Stan
     return standing.digest == (content.digest if content else None)
 
 
-def _cut_short(
+def _next_sighting(
+    connection: sqlite3.Connection, page: int, before: Standing | None, moment: int
+) -> int | None:
+    """When the page was first seen after `moment`, if it was."""
+    if before is None:
+        found = connection.execute("SELECT min(fetched) FROM versions WHERE page = ?", (page,))
+    else:
+        found = connection.execute(
+            "SELECT coalesce(min(time), ?) FROM checks WHERE version = ? AND time > ?",
+            (before.superseded, before.number, moment),
+        )
+    time: int | None = found.fetchone()[0]
+    return time
+
+
+def _resume(
     connection: sqlite3.Connection, page: int, url: str, standing: Standing, moment: int
 ) -> None:
-    """Ends a version at `moment`. If it was seen again after that, the page went back to it."""
+    """The page went back to this version at `moment`, so its later checks become a new one."""
+    content = standing.number if standing.digest else None
+    again = Sighting(url, content, moment, standing.status, standing.content_type)
+    number = _insert(connection, page, again, moment, standing.superseded)
     connection.execute(
-        "UPDATE versions SET superseded = ?1, checked = iif(checked > ?1, fetched, checked)"
-        " WHERE number = ?2",
-        (moment, standing.number),
+        "UPDATE versions SET checked = ? WHERE number = ?", (standing.checked, number)
     )
-    if standing.checked > moment:
-        content = standing.number if standing.digest else None
-        again = Sighting(url, content, standing.checked, standing.status, standing.content_type)
-        _insert(connection, page, again, standing.checked, standing.superseded)
+    connection.execute(
+        "UPDATE checks SET version = ? WHERE version = ? AND time >= ?",
+        (number, standing.number, moment),
+    )
 
 
 def _content_of(connection: sqlite3.Connection, sighting: Sighting) -> Content | None:

@@ -42,6 +42,13 @@ MIGRATIONS: tuple[str, ...] = (
     );
     CREATE INDEX versions_by_page ON versions (page, fetched);
 
+    -- When a version was seen again. An older capture added later may fall between two of these.
+    CREATE TABLE checks (
+        version INTEGER REFERENCES versions ON DELETE CASCADE,
+        time INTEGER,
+        PRIMARY KEY (version, time)
+    ) WITHOUT ROWID;
+
     CREATE TABLE frames (
         version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
         frame BLOB NOT NULL

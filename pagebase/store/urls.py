@@ -10,7 +10,7 @@ from pagebase.errors import UsageError
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 # What a browser leaves alone in a path, so that a link and the page it leads to compare equal.
 _PATH_MARKS = "/!$&'()*+,;=:@[]"
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})?")
 _SCHEME = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]+:")
 _CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
 
