@@ -84,7 +84,7 @@ def fresh(run):
         ("pb:history('pages')//h1/string(), count(pb:history())", ["old", "B", "A", 4]),
         (f"doc('{SITE}a.html#x')//h1/string(), doc(())", ["A"]),
         ("doc('HTTPS://SITE.test:443/x/../' || 'b é.html')//h1/string()", ["B"]),
-        (f"count((1 to 900) ! doc('{SITE}' || . || '/../a.html')/h1)", [900]),
+        (f"count((1 to 900) ! doc('{SITE}' || . || '/../a.html')//h1)", [900]),
         ("//a/doc(pb:link(@href))//h1/string()", ["A"]),
         ("uri-collection() ! (doc(.) is doc#1(.))", [True] * 3),
         (f"('a', 'z') ! doc-available('{SITE}' || . || '.html')", [True, False]),
