@@ -114,5 +114,7 @@ declare function values:environment-variable($name as xs:string) as xs:string? {
 
 (: Saxon's text for an error often lacks the line and the code, so they go into its description. :)
 declare function values:fail($code as xs:QName?, $description as xs:string?, $line as xs:integer?) {
-  error($code, concat("[[", $line, "|", local-name-from-QName($code), "]]", $description, "[[end]]"))
+  let $prefix := "pb:"[namespace-uri-from-QName($code) = "urn:pagebase:functions"]
+  let $name := $prefix || local-name-from-QName($code)
+  return error($code, concat("[[", $line, "|", $name, "]]", $description, "[[end]]"))
 };
