@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
+from pagebase.cli import options
+from pagebase.cli.messages import say
 from pagebase.cli.sources import database_or_pages
 from pagebase.errors import UsageError
 from pagebase.query import formats
-from pagebase.query.formats.output import printable
 from pagebase.query.items import Atomic
 
 
@@ -39,8 +40,8 @@ from pagebase.query.items import Atomic
     type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
     help="Write to this file. It is replaced only if the query succeeds.",
 )
-@click.option("--collection", metavar="NAME", help="Query only this collection.")
-@click.option("--as-of", metavar="TIME", help="See the pages as they were at this date or time.")
+@options.collection
+@options.as_of
 @click.option(
     "--engine",
     type=click.Choice(["auto", "columns", "saxon"]),
@@ -114,12 +115,12 @@ def query(
         hint = result.hint()
 
     if explain:
-        click.echo(printable(result.plan), err=True)
+        say(result.plan)
     if not (format or output) and sys.stdout.isatty() and result.holds_records():
         format = "table"
     result.write(output or sys.stdout, format, exact=exact, bom=bom)
     if hint:
-        click.echo(printable(hint), err=True)
+        say(hint)
 
 
 def _variables(assignments: tuple[str, ...]) -> dict[str, Atomic]:

@@ -29,7 +29,7 @@ class Rows:
         if any(type(name) is not str for name in names):
             self._rows = [with_text_keys(row) for row in self._rows]
             names = dict.fromkeys(chain.from_iterable(self._rows))
-        self.names: list[str] = list(names) or ([VALUE] if self._rows else [])
+        self.names: list[str] = list(map(str, names)) or ([VALUE] if self._rows else [])
 
     def __len__(self) -> int:
         return len(self._rows)

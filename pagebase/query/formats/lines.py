@@ -16,6 +16,7 @@ def write_items(items: Iterable[Item], options: Options) -> Iterator[str]:
         try:
             yield "\n".join(batch)
         except TypeError:
+            # Spelled out, since a call for each item would cost more than the rest together.
             yield "\n".join(
                 [
                     (item.content if item.kind == "element" else item.xml)

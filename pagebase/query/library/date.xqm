@@ -5,7 +5,8 @@ module namespace pb = "urn:pagebase:functions";
 
 declare %private variable $pb:month-names := (
   "january januar jänner janvier enero gennaio janeiro januari январь января styczeń stycznia ocak",
-  "february februar février fevrier febrero febbraio fevereiro februari февраль февраля luty lutego şubat",
+  "february februar février fevrier febrero febbraio fevereiro februari февраль февраля luty lutego
+   şubat",
   "march märz maerz mrz mars marzo março maart mrt marts maret март марта marzec marca mart",
   "april avril abril aprile апрель апреля kwiecień kwietnia nisan",
   "may mai mayo maggio maio mei maj май мая maja mayıs",
@@ -15,7 +16,8 @@ declare %private variable $pb:month-names := (
   "september septembre septiembre settembre setembro сентябрь сентября wrzesień września eylül",
   "october oktober octobre octubre ottobre outubro октябрь октября październik października ekim",
   "november novembre noviembre novembro ноябрь ноября listopad listopada kasım",
-  "december dezember décembre decembre diciembre dicembre dezembro desember декабрь декабря grudzień grudnia aralık"
+  "december dezember décembre decembre diciembre dicembre dezembro desember декабрь декабря grudzień
+   grudnia aralık"
 );
 
 (: Each name, and its first three or four letters where they fit one month only. :)
@@ -72,10 +74,13 @@ declare %private function pb:date-order($format as xs:string) as xs:string {
 };
 
 declare %private function pb:marked-date($text as xs:string, $order as xs:string) as xs:string {
-  let $eight-digits := if (matches($order, "y$")) then "^(\d\d)(\d\d)(\d{4})$" else "^(\d{4})(\d\d)(\d\d)(t\d.*)?$"
+  let $eight-digits :=
+    if (ends-with($order, "y")) then "^(\d\d)(\d\d)(\d{4})$" else "^(\d{4})(\d\d)(\d\d)(t\d.*)?$"
+  let $time := "\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\.?)?"
+  let $zone := "( ?(utc|gmt|[a-z]{1,2}[sd]t|[cew]et))?( ?[+\-]\d\d:?\d\d)?"
   let $words :=
     replace($text, $eight-digits, "$1-$2-$3")
-    => replace("(^|[^\d:])\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\.?)?( ?(utc|gmt|[a-z]{1,2}[sd]t|[cew]et))?( ?[+\-]\d\d:?\d\d)?", "$1 ")
+    => replace("(^|[^\d:])" || $time || $zone, "$1 ")
     => replace("(\d)(st|nd|rd|th|er|º|°)", "$1")
     => replace(" (of|del?) ", " ")
     => translate("<>[]", "    ")
@@ -86,16 +91,21 @@ declare %private function pb:marked-date($text as xs:string, $order as xs:string
 
 (: What is left of "5-7 March 2024" or "5 March to 7 April 2024" beside the whole date. :)
 declare %private function pb:is-part-of-range($rest as element()) as xs:boolean {
-  matches($rest, "(<\d\d?>[. ]*\[\d+\]\.?|\[\d+\][. ]*<\d\d?>) ?\P{N}{1,7}$|(^| )<\d\d?>\.?(-| (to|and|bis|au|al) )$")
-  and exists($rest/following-sibling::*)
+  exists($rest/following-sibling::*) and (
+    matches($rest, "(<\d\d?>[. ]*\[\d+\]\.?|\[\d+\][. ]*<\d\d?>) ?\P{N}{1,7}$")
+    or matches($rest, "(^| )<\d\d?>\.?(-| (to|and|bis|au|al) )$")
+  )
 };
 
-declare %private function pb:one-date($text as xs:string, $marked as xs:string, $order as xs:string) as xs:date {
+declare %private function pb:one-date(
+  $text as xs:string, $marked as xs:string, $order as xs:string
+) as xs:date {
   let $fields := tokenize(replace($marked, "\D+", " "))
   let $possible :=
     if (starts-with($marked, "[")) then "mdy"
     else if (string-length($fields[1]) = 4) then ("ymd", "ydm"[$order = "ydm"])
-    else if (contains($marked, "[")) then ("dmy", "ymd"[$order = "ymd" and string-length($fields[3]) = 2])
+    else if (contains($marked, "[")) then
+      ("dmy", "ymd"[$order = "ymd" and string-length($fields[3]) = 2])
     else ("dmy", "mdy", "ymd"[string-length($fields[3]) = 2])
   let $readings := distinct-values(
     (if ($order = $possible) then $order else $possible) ! pb:date-reading($fields, .)
@@ -103,16 +113,19 @@ declare %private function pb:one-date($text as xs:string, $marked as xs:string, 
   return
     if (count($readings) = 1) then $readings
     else if (exists($readings)) then
-      pb:refuse-text("ambiguous", $text, "is ambiguous: it may be " || string-join($readings ! string(), " or ")
-        || "; give a pattern or a locale, as in pb:date($text, 'dd/mm/yy') or pb:date($text, 'en-US')")
+      pb:refuse-text("ambiguous", $text, "is ambiguous: it may be "
+        || string-join($readings ! string(), " or ") || "; give a pattern or a locale,"
+        || " as in pb:date($text, 'dd/mm/yy') or pb:date($text, 'en-US')")
     else
-      pb:refuse-text("invalid", $text, "is not a day of the calendar" || $order[.] ! (" in the order " || .))
+      pb:refuse-text("invalid", $text, "is not a day of the calendar"
+        || $order[.] ! (" in the order " || .))
 };
 
 (: Two-digit years run from 1969 to 2068, as in POSIX. :)
 declare %private function pb:date-reading($fields as xs:string+, $order as xs:string) as xs:date? {
   let $field := function($letter) { $fields[string-length(substring-before($order, $letter)) + 1] }
-  let $year := $field("y") ! (if (string-length() != 2) then . else if (. < "69") then "20" || . else "19" || .)
+  let $year :=
+    $field("y") ! (if (string-length() != 2) then . else if (. < "69") then "20" || . else "19" || .)
   let $iso := string-join(($year, ("m", "d") ! replace($field(.), "^(\d)$", "0$1")), "-")
   return $iso[. castable as xs:date] ! xs:date(.)
 };

@@ -6,7 +6,8 @@ declare %private variable $pb:hex-digits := "0123456789abcdef";
 
 (:~ A domain or IP address as a browser writes it in a URL, or nothing if it is invalid. :)
 declare function pb:url-host($text as xs:string) as xs:string? {
-  if (matches($text, "^\[.*\]$")) then pb:ipv6(lower-case(substring($text, 2, string-length($text) - 2)))
+  if (matches($text, "^\[.*\]$")) then
+    pb:ipv6(lower-case(substring($text, 2, string-length($text) - 2)))
   else
     for $domain in
       if (matches($text, "^[A-Za-z0-9._\-]+$")) then lower-case($text) else pb:ascii-domain($text)
@@ -34,9 +35,11 @@ declare %private function pb:percent-decode($text as xs:string) as xs:string {
       else
         let $bytes := tail(tokenize(lower-case($part), "%")) ! pb:digits-value(., 16)
         let $first := $bytes[1] mod (128, 32, 16, 8)[count($bytes)]
-        let $code := fold-left(tail($bytes), $first, function($high, $low) { $high * 64 + $low mod 64 })
+        let $code :=
+          fold-left(tail($bytes), $first, function($high, $low) { $high * 64 + $low mod 64 })
         let $character := try { codepoints-to-string($code) } catch * { "&#xFFFD;" }
-        return if ($code < 128 or encode-for-uri($character) = upper-case($part)) then $character else "&#xFFFD;"
+        let $is-shortest := $code < 128 or encode-for-uri($character) = upper-case($part)
+        return if ($is-shortest) then $character else "&#xFFFD;"
   )
 };
 
@@ -62,9 +65,12 @@ declare %private function pb:ascii-label($codes as xs:integer*) as xs:string {
   return if (empty($insertions)) then $basic else concat("xn--", $basic, "-"[$basic], $end?text)
 };
 
-declare %private function pb:punycode-number($number as xs:integer, $level as xs:integer) as xs:string {
+declare %private function pb:punycode-number(
+  $number as xs:integer, $level as xs:integer
+) as xs:string {
   let $threshold := max((1, min((26, $level))))
-  let $digit := function($value) { substring("abcdefghijklmnopqrstuvwxyz0123456789", $value + 1, 1) }
+  let $digit :=
+    function($value) { substring("abcdefghijklmnopqrstuvwxyz0123456789", $value + 1, 1) }
   let $rest := $number - $threshold
   return
     if ($rest < 0) then $digit($number)
@@ -90,7 +96,8 @@ declare %private function pb:ipv4($text as xs:string) as xs:string? {
   let $leading := $numbers[position() < last()]
   where count($numbers) = count($parts) and count($parts) <= 4
   where not($leading > 255) and $numbers[last()] < 256 * $weights[count($numbers)]
-  let $address := sum(for-each-pair($leading, $weights, function($a, $b) { $a * $b })) + $numbers[last()]
+  let $address :=
+    sum(for-each-pair($leading, $weights, function($a, $b) { $a * $b })) + $numbers[last()]
   return string-join($weights ! string($address idiv . mod 256), ".")
 };
 
@@ -105,7 +112,8 @@ declare %private function pb:ipv6($text as xs:string) as xs:string? {
   let $runs := reverse(2 to 8) ! (string-join((1 to .) ! ":0") || ":")
   let $zeros := $runs[contains($full, .)][1]
   let $short :=
-    if ($zeros) then substring-before($full, $zeros) || "::" || substring-after($full, $zeros) else $full
+    if ($zeros) then substring-before($full, $zeros) || "::" || substring-after($full, $zeros)
+    else $full
   return "[" || replace(replace($short, "^:([^:])", "$1"), "([^:]):$", "$1") || "]"
 };
 
@@ -121,7 +129,9 @@ declare %private function pb:ipv6-groups($text as xs:string?) as xs:string* {
     else "invalid"
 };
 
-declare %private function pb:digits-value($digits as xs:string, $radix as xs:integer) as xs:integer {
+declare %private function pb:digits-value(
+  $digits as xs:string, $radix as xs:integer
+) as xs:integer {
   fold-left(string-to-codepoints($digits), 0, function($value, $digit) {
     $value * $radix + index-of(string-to-codepoints($pb:hex-digits), $digit) - 1
   })

@@ -1,6 +1,6 @@
 module namespace pb = "urn:pagebase:functions";
 
-(:~ The JSON-LD objects of each node's page. Arrays and @graph are opened, so each thing is one map. :)
+(:~ The JSON-LD objects of each node's page. Arrays and @graph are opened. :)
 declare function pb:json-ld($nodes as node()*) as map(*)* {
   for $script in $nodes/root()/descendant::*:script
   where matches($script/@type, "^\s*application/ld\+json\s*(;|$)", "i")

@@ -53,7 +53,9 @@ declare function pb:ascii-digits($text as xs:string?) as xs:string {
 };
 
 (:~ Raises pb:ambiguous or pb:invalid, quoting the start of the text. :)
-declare function pb:refuse-text($code as xs:string, $text as xs:string, $reason as xs:string) as item()* {
+declare function pb:refuse-text(
+  $code as xs:string, $text as xs:string, $reason as xs:string
+) as item()* {
   let $shown := normalize-space($text)
   return error(
     QName("urn:pagebase:functions", "pb:" || $code),

@@ -2,7 +2,8 @@ module namespace pb = "urn:pagebase:functions";
 
 (: Digits with their separators. A space joins only groups of three. :)
 declare %private variable $pb:numeral :=
-  "([0-9]{1,3}( [0-9]{3})+([.,][0-9]+)?|[0-9]+([.,'][0-9]+)*)([eE][+\-]?[0-9]{1,3})?( ?[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]";
+  "([0-9]{1,3}( [0-9]{3})+([.,][0-9]+)?|[0-9]+([.,'][0-9]+)*)([eE][+\-]?[0-9]{1,3})?"
+  || "( ?[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]";
 
 (: What may follow a numeral, with its power of ten. The first match counts. :)
 declare %private variable $pb:magnitudes := (
@@ -43,25 +44,30 @@ declare function pb:number($text as xs:anyAtomicType?, $locale as xs:string?) as
         let $length := string-length($plain) - string-length($before) - string-length($after)
         let $numeral := substring($plain, string-length($before) + 1, $length)
         let $mark := $locale ! (if (. = (".", ",")) then . else pb:locale(.)?decimal)
-        let $value := pb:numeral-value($written, $before, $numeral, ($mark, pb:implied-mark($plain))[1])
+        let $value :=
+          pb:numeral-value($written, $before, $numeral, ($mark, pb:implied-mark($plain))[1])
         let $scaled := pb:times-ten-to($value, pb:magnitude($before, $numeral, $after))
         return if (pb:is-negative($written, $before, $numeral, $after)) then -$scaled else $scaled
 };
 
 (: Some currencies and words are used only where the decimal mark is a point. :)
 declare %private function pb:implied-mark($text as xs:string) as xs:string? {
-  "."[matches($text, "[£¥￥₹₩万萬亿億元円원]|\$ ?[1-9][0-9]{0,2},[0-9]{3}([^0-9.,]|[.,]([^0-9]|$)|$)")]
-    [not(matches($text, ",[0-9]{1,2}([^0-9,]|$)"))]
+  let $dollars-in-thousands := "\$ ?[1-9][0-9]{0,2},[0-9]{3}([^0-9.,]|[.,]([^0-9]|$)|$)"
+  where matches($text, "[£¥￥₹₩万萬亿億元円원]|" || $dollars-in-thousands)
+  where not(matches($text, ",[0-9]{1,2}([^0-9,]|$)"))
+  return "."
 };
 
 declare %private function pb:numeral-value(
   $text as xs:string, $before as xs:string, $numeral as xs:string, $mark as xs:string?
 ) as xs:decimal {
   (: ".5" is a half, but "No.5" is five. :)
-  let $lead := if (matches($before, "(^|[^\p{L}.])\.$|^-?,$")) then "0" || substring($before, string-length($before)) else ""
+  let $lead :=
+    $before[matches(., "(^|[^\p{L}.])\.$|^-?,$")] ! ("0" || substring(., string-length()))
   let $digits := $lead || replace($numeral, " ?[^0-9.,' ].*", "")
   let $readings := distinct-values((if ($mark) then $mark else (".", ",")) ! pb:reading($digits, .))
-  let $fraction := tokenize(normalize-unicode(replace($numeral, "[ -~]", ""), "NFKD"), "⁄") ! xs:decimal(.)
+  let $fraction :=
+    tokenize(normalize-unicode(replace($numeral, "[ -~]", ""), "NFKD"), "⁄") ! xs:decimal(.)
   let $exponent := tokenize($numeral, "[eE]")[2] ! xs:integer(replace(., "[^0-9\-]", ""))
   return
     if (count($readings) = 1) then
@@ -70,15 +76,18 @@ declare %private function pb:numeral-value(
       pb:refuse-text("ambiguous", $text, concat("is ambiguous: it may be ", $readings[1], " or ",
         $readings[2], "; give the locale, as in pb:number($text, 'en') or pb:number($text, 'de')"))
     else
-      pb:refuse-text("invalid", $text, "is not a number" || $mark ! (" with the decimal mark '" || . || "'"))
+      pb:refuse-text("invalid", $text, "is not a number"
+        || $mark ! (" with the decimal mark '" || . || "'"))
 };
 
-(: The digits' value if $mark is the decimal mark, provided that the rest is then grouped properly. :)
+(: The digits' value if $mark is the decimal mark, and the rest is then grouped properly. :)
 declare %private function pb:reading($digits as xs:string, $mark as xs:string) as xs:decimal? {
   let $whole := substring-before($digits || $mark, $mark)
   let $fraction := substring-after($digits, $mark)
   where matches($fraction, "^[0-9]*$")
-  where matches($whole, "^([0-9]*|[1-9][0-9]{0,2}([.,' ][0-9]{3})+|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3})$")
+  let $in-threes := "[1-9][0-9]{0,2}([.,' ][0-9]{3})+"
+  let $as-in-india := "[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}"
+  where matches($whole, "^([0-9]*|" || $in-threes || "|" || $as-in-india || ")$")
   return xs:decimal("0" || translate($whole, ".,' ", "") || "." || $fraction)
 };
 
@@ -86,14 +95,16 @@ declare %private function pb:magnitude(
   $before as xs:string, $numeral as xs:string, $after as xs:string
 ) as xs:integer? {
   if (not($after)) then ()
-  else if (matches($before, "\p{Sc} ?\.?$") and matches($after, "^ ?[kmbt]([^\p{L}\-]|$)", "i")) then
-    $pb:money-magnitudes(lower-case(substring(normalize-space($after), 1, 1)))
+  else if (matches($before, "\p{Sc} ?\.?$") and matches($after, "^ ?[kmbt]([^\p{L}\-]|$)", "i"))
+    then $pb:money-magnitudes(lower-case(substring(normalize-space($after), 1, 1)))
   else if (matches($numeral, "[.,][0-9]{1,2}$") and matches($after, "^B(\P{L}|$)")) then 9
   else $pb:magnitudes[matches($after, ?2)][1]?1
 };
 
 (: Exact, as math:pow is not. :)
-declare %private function pb:times-ten-to($value as xs:decimal, $power as xs:integer?) as xs:decimal {
+declare %private function pb:times-ten-to(
+  $value as xs:decimal, $power as xs:integer?
+) as xs:decimal {
   if (not($power)) then $value
   else
     let $zeros := string-join((2 to abs($power)) ! "0")
@@ -104,12 +115,16 @@ declare %private function pb:times-ten-to($value as xs:decimal, $power as xs:int
 declare %private function pb:is-negative(
   $text as xs:string, $before as xs:string, $numeral as xs:string, $after as xs:string
 ) as xs:boolean {
-  if (matches($before, "^[A-Z]{0,3}\p{Sc}? ?\( ?[A-Z]{0,3}\p{Sc}? ?$") and matches($after, "^ ?[%\p{Sc}]? ?\)$")) then
+  if (
+    matches($before, "^[A-Z]{0,3}\p{Sc}? ?\( ?[A-Z]{0,3}\p{Sc}? ?$")
+    and matches($after, "^ ?[%\p{Sc}]? ?\)$")
+  ) then
     matches($before || $after, "\p{Sc}") or pb:refuse-text("ambiguous", $text,
-      "is ambiguous: accounts write negative numbers in parentheses; use translate($text, '()', '-')"
-      || " if it is negative, and translate($text, '()', '') if not")
+      "is ambiguous: accounts write negative numbers in parentheses; use"
+      || " translate($text, '()', '-') if it is negative, and translate($text, '()', '') if not")
   else
-    matches($before, "(^|[^\p{Lu}\p{Ll}\-])-(([A-Z]{0,3}\p{Sc}|[A-Z]{3}) ?)?[.,]?$|(^|: )- (\p{Sc} ?)?$")
+    matches($before, "(^|[^\p{Lu}\p{Ll}\-])-(([A-Z]{0,3}\p{Sc}|[A-Z]{3}) ?)?[.,]?$")
+    or matches($before, "(^|: )- (\p{Sc} ?)?$")
     or matches($text, "−\s*\p{Sc}?\d")
     or (matches($numeral, "[.,][0-9]{2}$") and $after = "-")
 };

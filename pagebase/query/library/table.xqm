@@ -2,7 +2,7 @@ module namespace pb = "urn:pagebase:functions";
 
 (: The table model of https://html.spec.whatwg.org/multipage/tables.html#forming-a-table.
 
-   A line is one `tr` laid out: a map of the `tr` and its `slots`, which map column numbers to cells.
+   A line is one `tr` laid out: a map of the `tr` and its `slots`, the cells by column number.
    A cell is a map of its `element`, its `text`, and the number of the `last` row that it covers. :)
 
 declare %private variable $pb:most-table-slots := 5000000;
@@ -11,7 +11,7 @@ declare %private variable $pb:most-table-slots := 5000000;
 declare function pb:table($tables as node()*) as element(row)* {
   for $table in $tables
   let $lines := pb:table-lines($table)
-  let $columns := 1 to max((0, $lines ! map:keys(?slots)))
+  let $columns := 1 to pb:table-width($lines)
   let $header := pb:header-lines($lines, count($columns))
   let $names := pb:distinct-names($columns ! pb:column-name($header, .))
   let $header-texts := $header ! pb:line-text(., $columns)
@@ -43,7 +43,8 @@ declare %private function pb:table-lines($table as node()) as map(*)* {
     )
     let $most-columns := $pb:most-table-slots idiv max((1, count($groups?*)))
     for $group in $groups
-    return pb:lay-out(array { $group?* }, 1, count($group?*), map {}, $most-columns)[?tr/(*:td | *:th)]
+    let $lines := pb:lay-out(array { $group?* }, 1, count($group?*), map {}, $most-columns)
+    return $lines[?tr/(*:td | *:th)]
 };
 
 (: Each row depends on the one above. Halving keeps the recursion shallow, and the copying small. :)
@@ -66,7 +67,8 @@ declare %private function pb:row-slots(
   let $carried := map:merge(
     map:for-each($above, function($column, $cell) { map { $column: $cell }[$cell?last >= $row] })
   )
-  return fold-left($tr/(*:td | *:th), map { "slots": $carried, "next": 1 }, function($state, $element) {
+  let $start := map { "slots": $carried, "next": 1 }
+  return fold-left($tr/(*:td | *:th), $start, function($state, $element) {
     let $from := pb:free-column($carried, $state?next)
     let $next := $from + max((1, pb:span($element/@colspan, 1000)))
     let $height := pb:span($element/@rowspan, 65534)
@@ -101,6 +103,16 @@ declare %private function pb:span($attribute as attribute()?, $most as xs:intege
   if ($attribute and matches($attribute, "^\s*(\+?[0-9]|-0+([^0-9]|$))")) then
     xs:integer(min(($most, number(replace($attribute, "^\s*[+\-]?([0-9]+).*$", "$1", "s")))))
   else 1
+};
+
+(: Pages give a note across the table a colspan that is large enough, such as 100. It adds no
+   columns to what a browser shows, so rows of one cell count only where there are no others. :)
+declare %private function pb:table-width($lines as map(*)*) as xs:integer {
+  let $divided :=
+    for $slots in $lines?slots
+    let $width := max(map:keys($slots))
+    return $width[not($slots(1)?element is $slots($width)?element)]
+  return (max($divided), max($lines ! map:keys(?slots)), 0)[1]
 };
 
 (: The `thead`, or else the headings at the top. One that spans the whole table below the names of

@@ -12,11 +12,12 @@ declare %private variable $pb:default-ports :=
 (:~ The reference as an absolute URL, or nothing where a browser finds it invalid. :)
 declare function pb:resolve-url($reference as xs:string?, $base as xs:string?) as xs:string? {
   if (pb:is-plain-url($reference)) then $reference
-  else if (pb:is-plain-path($reference) and pb:is-plain-url($base) and not(matches($base, "[?#]"))) then
+  else if (pb:is-plain-path($reference) and pb:is-plain-url($base[not(matches(., "[?#]"))])) then
     let $below := replace($reference, "^(\.\./)+", "")
     let $steps-up := (string-length($reference) - string-length($below)) idiv 3
     let $parts := tokenize($base, "/")
-    return string-join((subsequence($parts, 1, max((3, count($parts) - 1 - $steps-up))), $below), "/")
+    let $folder := subsequence($parts, 1, max((3, count($parts) - 1 - $steps-up)))
+    return string-join(($folder, $below), "/")
   else
     for $url in $reference ! pb:parse-url(., $base)
     return concat($url?scheme, ":", $url?authority, $url?path, $url?query, $url?fragment)
@@ -35,7 +36,8 @@ declare %private function pb:is-plain-path($text as xs:string?) as xs:boolean {
 
 declare %private function pb:parse-url($written as xs:string, $base as xs:string?) as map(*)? {
   let $text :=
-    if (matches($written, "\s")) then replace($written, "^\s+|\s+$|[\t\n\r]", "") else $written
+    if (not(matches($written, "\s"))) then $written
+    else translate($written, "&#9;&#10;&#13;", "") => replace("^ +|([^ ]) +$", "$1")
   let $address := substring-before($text || "#", "#")
   let $fragment := pb:percent-encode(pb:rest-after($text, $address), ' "<>`')
   let $location := substring-before($address || "?", "?")
@@ -43,7 +45,8 @@ declare %private function pb:parse-url($written as xs:string, $base as xs:string
   let $query := pb:rest-after($address, $location)
   return
     if ($scheme) then
-      pb:url-with-scheme(lower-case($scheme), substring-after($location, ":"), $query, $fragment, $base)
+      let $rest := substring-after($location, ":")
+      return pb:url-with-scheme(lower-case($scheme), $rest, $query, $fragment, $base)
     else
       $base ! pb:parse-url(., ()) ! pb:relative-url(., $location, $query, $fragment)
 };
@@ -62,7 +65,7 @@ declare %private function pb:url-with-scheme(
       return
         if (exists($parent)) then pb:relative-url($parent, $location, $query, $fragment)
         else if ($scheme = "file") then
-          pb:url-of($scheme, "//", pb:url-path("/" || replace($location, "^/", "")), $query, $fragment)
+          pb:url-with-authority($scheme, "///" || replace($location, "^/", ""), $query, $fragment)
         else pb:url-with-authority($scheme, "//" || $location, $query, $fragment)
     else
       let $path :=
@@ -85,8 +88,8 @@ declare %private function pb:relative-url(
     else
       let $folder :=
         if (starts-with($location, "/")) then "" else replace($base?path, "/[^/]*$", "") || "/"
-      return
-        pb:url-of($base?scheme, $base?authority, pb:url-path($folder || $location), $query, $fragment)
+      let $path := pb:url-path($folder || $location)
+      return pb:url-of($base?scheme, $base?authority, $path, $query, $fragment)
 };
 
 declare %private function pb:url-with-authority(
@@ -152,13 +155,15 @@ declare %private function pb:url-path($written as xs:string) as xs:string {
       let $segments :=
         for $segment in tail(tokenize($path, "/"))
         return (replace($segment, "%2[eE]", ".")[. = (".", "..")], $segment)[1]
-      let $kept-last-first := fold-left($segments, (), function($kept, $segment) {
+      (: A map is the stack, since Saxon would copy a sequence at each step. :)
+      let $stack := fold-left($segments, map {}, function($kept, $segment) {
         switch ($segment)
           case "." return $kept
-          case ".." return tail($kept)
-          default return ($segment, $kept)
+          case ".." return map:remove($kept, map:size($kept))
+          default return map:put($kept, map:size($kept) + 1, $segment)
       })
-      return string-join(("", reverse($kept-last-first), ""[$segments[last()] = (".", "..")]), "/")
+      let $kept := (1 to map:size($stack)) ! $stack(.)
+      return string-join(("", $kept, ""[$segments[last()] = (".", "..")]), "/")
 };
 
 (: Encodes the given characters, and all that are not printable ASCII. :)
