@@ -54,6 +54,7 @@ class Snapshot:
         self._moment = times.END_OF_TIME if as_of is None else times.to_microseconds(as_of)
         self._collection = collection
         self._only: Versions | None = None
+        self._findable: set[int] | None = None
         self._segments: list[tuple[Segment, Versions]] = []
         self._require(collection)
 
@@ -75,6 +76,12 @@ class Snapshot:
         narrowed._only = self._narrow(np.asarray(versions, np.int64))
         return narrowed
 
+    def nothing_but(self, versions: Sequence[int] | Versions) -> Snapshot:
+        """Like only(), but find() too sees no other version."""
+        narrowed = self.only(versions)
+        narrowed._findable = set(np.asarray(versions).tolist())
+        return narrowed
+
     def find(self, url: str) -> int | None:
         """The page's current version: the latest, if several collections hold it."""
         try:
@@ -86,7 +93,8 @@ class Snapshot:
             " ORDER BY fetched DESC, number DESC LIMIT 1",
             url=url,
         )
-        return rows[0][0] if rows else None
+        version: int | None = rows[0][0] if rows else None
+        return version if self._findable is None or version in self._findable else None
 
     def urls(self, versions: Sequence[int] | Versions) -> list[str]:
         return self._column("url", versions, str)

@@ -23,15 +23,20 @@ declare function pb:resolve-url($reference as xs:string?, $base as xs:string?) a
     return concat($url?scheme, ":", $url?authority, $url?path, $url?query, $url?fragment)
 };
 
-(: Most links need no encoding, and have no dots but a leading "../". They skip the parser. :)
+(: Most links need no encoding, and have no dots but a leading "../". They skip the parser. The
+   column engine reads these patterns too. :)
+declare %private variable $pb:plain-url :=
+  "^(https?://[a-z0-9.\-]*\.[a-z]+|file://)/[!#-&amp;(-;=?-Z_a-z~]*$";
+declare %private variable $pb:plain-path :=
+  "^(\.\./)*[A-Za-z0-9_][A-Za-z0-9._\-]*([/?#][!#-&amp;(-;=?-Z_a-z~]*)?$";
+declare %private variable $pb:inner-dot := "^[./]*[^./].*/(\.|%2)";
+
 declare %private function pb:is-plain-url($text as xs:string?) as xs:boolean {
-  matches($text, "^(https?://[a-z0-9.\-]*\.[a-z]+|file://)/[!#-&amp;(-;=?-Z_a-z~]*$")
-  and not(contains($text, "/.") or contains($text, "/%2"))
+  matches($text, $pb:plain-url) and not(matches($text, $pb:inner-dot))
 };
 
 declare %private function pb:is-plain-path($text as xs:string?) as xs:boolean {
-  matches($text, "^(\.\./)*[A-Za-z0-9_][A-Za-z0-9._\-]*([/?#][!#-&amp;(-;=?-Z_a-z~]*)?$")
-  and not(matches($text, "^[./]*[^./].*/(\.|%2)"))
+  matches($text, $pb:plain-path) and not(matches($text, $pb:inner-dot))
 };
 
 declare %private function pb:parse-url($written as xs:string, $base as xs:string?) as map(*)? {

@@ -37,8 +37,12 @@ class Clause(Syntax):
     pass
 
 
+def _fields(node: Syntax) -> tuple[str, ...]:
+    return node.__match_args__
+
+
 def children(node: Syntax) -> Iterator[Syntax]:
-    for name in node.__match_args__:
+    for name in _fields(node):
         value = getattr(node, name)
         for member in value if isinstance(value, tuple) else (value,):
             if isinstance(member, Syntax):
@@ -56,7 +60,7 @@ def walk(node: Syntax) -> Iterator[Syntax]:
 def map_children(node: _S, change: Callable[[Any], Any]) -> _S:
     """The node with `change` applied to each child; the same object if nothing changed."""
     changed: dict[str, Any] = {}
-    for name in node.__match_args__:
+    for name in _fields(node):
         value = getattr(node, name)
         if isinstance(value, Syntax):
             if (new := change(value)) is not value:

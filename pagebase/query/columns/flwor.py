@@ -1,0 +1,146 @@
+"""FLWOR expressions. Each clause turns one loop, the stream of tuples, into another."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from pagebase.query.columns import casts, keys
+from pagebase.query.columns.atoms import atomize
+from pagebase.query.columns.column import STRING, Scalars
+from pagebase.query.columns.evaluator import evaluate, evaluates, holds, sharing
+from pagebase.query.columns.parts import over_parts
+from pagebase.query.columns.plan.nodes import PageLocalClauses, bound_by, facts
+from pagebase.query.columns.scope import Lazy, Scope
+from pagebase.query.columns.sequences import Sequences, integers, singles, stack
+from pagebase.query.syntax import tree
+from pagebase.query.syntax.names import Name
+from pagebase.store.arrays import Ints, expand_ranges
+
+
+@evaluates(tree.Flwor)
+def _flwor(expr: tree.Flwor, scope: Scope) -> Sequences:
+    tuples = _stream(expr.clauses, scope)
+    result = evaluate(expr.result, tuples)
+    return result if tuples is scope else result.collect(tuples.map_to(scope), scope.size)
+
+
+def _stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
+    tuples, variables = base, list[Name]()
+    for clause in clauses:
+        if not tuples.size:
+            break
+        match clause:
+            case tree.For():
+                tuples = _for(clause, tuples)
+            case tree.Let():
+                _let(clause, tuples)
+            case tree.Where():
+                tuples = tuples.nested(np.flatnonzero(holds(clause.condition, tuples)))
+            case tree.Count():
+                numbered = Sequences(base.size, tuples.map_to(base), Scalars(tuples.outer, ""))
+                tuples.bindings[clause.variable] = integers(numbered.positions())
+            case tree.OrderBy():
+                tuples = _order(clause, tuples, base)
+            case tree.GroupBy():
+                tuples = _group(clause, tuples, base, variables)
+            case PageLocalClauses():
+                tuples = _page_local(clause, tuples)
+        variables += bound_by(clause)
+    return tuples
+
+
+def _for(clause: tree.For, tuples: Scope) -> Scope:
+    source = evaluate(clause.source, tuples)
+    if not clause.allowing_empty:
+        inner = tuples.nested(source.iterations)
+        inner.bindings[clause.variable] = singles(source.items)
+        if clause.position:
+            inner.bindings[clause.position] = integers(source.positions())
+        return inner
+    is_filled = source.any_of()
+    outer, positions = expand_ranges(is_filled.astype(np.int64), np.maximum(source.counts, 1))
+    inner = tuples.nested(outer)
+    inner.bindings[clause.variable] = Sequences(inner.size, np.flatnonzero(positions), source.items)
+    if clause.position:
+        inner.bindings[clause.position] = integers(positions)
+    return inner
+
+
+def _let(clause: tree.Let, tuples: Scope) -> None:
+    """Binds in the outermost loop that will do, so that what uses the value can be hoisted too."""
+    shared = sharing(clause.value, tuples)
+    outer = shared[0] if shared else tuples
+    home = tuples.home_of(facts(clause.value).free) if shared else tuples
+
+    def value() -> Sequences:
+        result = evaluate(clause.value, outer)
+        return result if outer is home else result.collect(outer.outer, home.size)
+
+    home.bindings[clause.variable] = Lazy(value)
+
+
+def _page_local(clause: PageLocalClauses, base: Scope) -> Scope:
+    def exports(part: Scope) -> tuple[Ints, list[Sequences]]:
+        tuples = _stream(clause.clauses, part)
+        values = [evaluate(tree.Variable(name), tuples) for name in clause.exports]
+        return tuples.map_to(base), values
+
+    parts = list(over_parts(clause.pages, clause.part, base, exports))
+    tuples = base.nested(np.concatenate([outer for outer, _ in parts]))
+    for index, name in enumerate(clause.exports):
+        tuples.bindings[name] = Lazy(partial(stack, [values[index] for _, values in parts]))
+    return tuples
+
+
+def _order(clause: tree.OrderBy, tuples: Scope, base: Scope) -> Scope:
+    values = [atomize(evaluate(key.value, tuples), tuples.run.forest) for key in clause.keys]
+    started = time.perf_counter()
+    columns = [_sort_codes(key, value) for key, value in zip(clause.keys, values, strict=True)]
+    order = np.arange(tuples.size)
+    for codes in [*reversed(columns), *[tuples.map_to(base)] * (base.size > 1)]:
+        order = order.take(keys.stable_order(codes.take(order)))
+    tuples.run.trace.add("sort", clause.span, tuples.size, started)
+    return tuples.nested(order)
+
+
+def _sort_codes(key: tree.OrderKey, value: Sequences) -> Ints:
+    """The empty sequence lies at one end, with NaN next to it."""
+    ranks, bound = keys.ranks(value.optional().items)
+    highest = bound + 3
+    codes = np.full(value.size, highest if key.empty_greatest else 0)
+    codes[value.iterations] = np.where(
+        keys.is_nan(value.items), highest - 1 if key.empty_greatest else 1, ranks + 2
+    )
+    return highest - codes if key.descending else codes
+
+
+def _group(clause: tree.GroupBy, tuples: Scope, base: Scope, variables: list[Name]) -> Scope:
+    values = {
+        key.variable: atomize(tuples.lookup(key.variable), tuples.run.forest).optional()
+        for key in clause.keys
+    }
+    started = time.perf_counter()
+    groups = outer = tuples.map_to(base)
+    for value in values.values():
+        present, bound = keys.equality_codes(value.items)
+        codes = np.full(tuples.size, bound)
+        codes[value.iterations] = present
+        groups, firsts = keys.first_appearances(groups * (bound + 1) + codes)
+    grouped = base.nested(outer.take(firsts))
+    order = Lazy(lambda: integers(keys.stable_order(groups)))
+
+    def members(name: Name) -> Sequences:
+        places = order.get().items
+        assert isinstance(places, Scalars)
+        value = tuples.lookup(name).gather(places.values)
+        return value.collect(groups.take(places.values), grouped.size)
+
+    for name in variables:
+        grouped.bindings[name] = Lazy(partial(members, name))
+    for name, value in values.items():
+        key = value.gather(firsts)
+        grouped.bindings[name] = key.with_items(casts.untyped_as(key.items, STRING))
+    tuples.run.trace.add("group", clause.span, grouped.size, started)
+    return grouped

@@ -1,0 +1,29 @@
+"""Built-in functions: kernels for the hot ones, and a batch to Saxon for those of atomic values."""
+
+from pagebase.query.columns.functions import (
+    aggregates,
+    containers,
+    links,
+    nodes,
+    numbers,
+    pages,
+    regex,
+    sequences,
+    strings,
+    visible_text,
+)
+from pagebase.query.columns.functions.registry import is_known
+
+__all__ = [
+    "aggregates",
+    "containers",
+    "is_known",
+    "links",
+    "nodes",
+    "numbers",
+    "pages",
+    "regex",
+    "sequences",
+    "strings",
+    "visible_text",
+]

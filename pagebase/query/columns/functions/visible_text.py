@@ -1,0 +1,115 @@
+"""The kernel of pb:text. library/text.xqm defines the function, and holds its lists."""
+
+from functools import cache, partial
+
+import numpy as np
+import pyarrow.compute as pc
+
+from pagebase.query import library
+from pagebase.query.columns import texts
+from pagebase.query.columns.atoms import atomize, text_of
+from pagebase.query.columns.axes import subtrees
+from pagebase.query.columns.column import Column, Nodes, Strings, assemble, map_types
+from pagebase.query.columns.constructors import joined
+from pagebase.query.columns.declined import check_size
+from pagebase.query.columns.functions.regex import matches
+from pagebase.query.columns.functions.registry import function
+from pagebase.query.columns.matching import match
+from pagebase.query.columns.node_values import string_values
+from pagebase.query.columns.scope import Scope
+from pagebase.query.columns.sequences import Sequences, singles
+from pagebase.store.arrays import Ints, Mask, Texts, offsets_of, texts_from
+from pagebase.store.nodes import TEXT_CODE, Kind
+from pagebase.store.segment import Segment
+
+
+@cache
+def _listed(variable: str) -> frozenset[str]:
+    return frozenset(library.constant("text", variable).split())
+
+
+def _elements(segment: Segment, variable: str) -> Mask:
+    """Which name codes are of the elements on one of the library's lists."""
+    listed = _listed(variable)
+    return np.array([name.kind == Kind.ELEMENT and name.local in listed for name in segment.names])
+
+
+@function("pb:text", "items")
+def _text(scope: Scope, value: Sequences) -> Strings:
+    forest = scope.run.forest
+
+    def of_one_type(items: Column) -> Column:
+        items = forest.indexed(items)
+        if isinstance(items, Nodes):
+            return forest.read(items.ids, partial(_of_nodes, scope=scope))
+        return text_of(atomize(singles(items), forest).items)
+
+    return joined(value.with_items(map_types(value.items, of_one_type)), " ").map(_fold_spaces)
+
+
+def _fold_spaces(values: Texts) -> Texts:
+    if not texts.is_ascii(values):
+        for variable, replacement in (("invisible-characters", ""), ("space-characters", " ")):
+            characters = library.constant("text", variable)
+            for character in texts.characters_among(values, characters):
+                values = pc.replace_substring(values, character, replacement)
+    return texts.normalize_space(values)
+
+
+def _of_nodes(segment: Segment, tops: Ints, scope: Scope) -> Strings:
+    is_attribute = segment.kinds(tops) == Kind.ATTRIBUTE
+    if not is_attribute.any():
+        return _of_subtrees(segment, tops, scope)
+    attributes, others = np.flatnonzero(is_attribute), np.flatnonzero(~is_attribute)
+    pieces = [(attributes, string_values(segment, tops[attributes]))]
+    if len(others):
+        pieces.append((others, _of_subtrees(segment, tops[others], scope)))
+    return text_of(assemble(pieces))
+
+
+def _of_subtrees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
+    """The subtrees lie end to end, and a place is an index into all their rows."""
+    sizes = segment.ends(tops) - tops
+    check_size(sizes.sum())
+    owners, rows = subtrees(segment, tops)
+    codes = segment.name_codes(rows)
+
+    def stops(places: Ints) -> Ints:
+        return np.asarray(places + segment.ends(rows[places]) - rows[places])
+
+    shown = np.flatnonzero(codes == TEXT_CODE)
+    blocks = np.flatnonzero(_elements(segment, "block-elements").take(codes))
+    hiders = _hiders(segment, rows, codes, scope)
+    hiders = hiders[rows[hiders] != tops[owners[hiders]]]
+    if len(hiders):
+        hidden_until = np.append(0, np.maximum.accumulate(stops(hiders)))
+        shown, blocks = (
+            places[places >= hidden_until[hiders.searchsorted(places, "right")]]
+            for places in (shown, blocks)
+        )
+    is_code = _elements(segment, "code-elements")
+    if is_code.any():
+        shown = shown[~is_code.take(segment.name_codes(segment.parents(rows[shown])))]
+    if not len(shown):
+        return Strings.repeated("", len(tops))
+
+    follows_edge = np.zeros(len(shown) + 1, np.int64)
+    follows_edge[shown.searchsorted(blocks)] = follows_edge[shown.searchsorted(stops(blocks))] = 1
+    spaces = Strings(texts_from(["", " "]), follows_edge[:-1])
+    pieces = texts.concatenated([spaces, string_values(segment, rows[shown])], len(shown))
+    return Strings(texts.join_runs(pieces.texts, shown.searchsorted(offsets_of(sizes))))
+
+
+def _hiders(segment: Segment, rows: Ints, codes: Ints, scope: Scope) -> Ints:
+    """The sorted places of the elements that hide their content."""
+
+    def attributes_named(local: str) -> Ints:
+        return np.flatnonzero(match(segment, (Kind.ATTRIBUTE, "", local)).by_code.take(codes))
+
+    styles = attributes_named("style")
+    if len(styles):
+        pattern = library.constant("text", "hidden-style")
+        styles = styles[matches(scope, string_values(segment, rows[styles]), pattern, "i")]
+    attributes = np.concatenate([attributes_named("hidden"), styles])
+    owners = attributes - (rows[attributes] - segment.parents(rows[attributes]))
+    return np.union1d(np.flatnonzero(_elements(segment, "hidden-elements").take(codes)), owners)

@@ -1,0 +1,141 @@
+"""`source[key = $value]` inside a loop: the source is read once, and matched by hashing."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pagebase.query.columns.atoms import atomize, text_of
+from pagebase.query.columns.column import TEXTUAL, Nodes, Strings, types_of
+from pagebase.query.columns.comparisons import are_joinable, join_keys
+from pagebase.query.columns.declined import check_size
+from pagebase.query.columns.evaluator import evaluate, sharing
+from pagebase.query.columns.keys import stable_order
+from pagebase.query.columns.plan.filters import filtered
+from pagebase.query.columns.plan.nodes import FOCUS, Constant, facts, is_plain_test
+from pagebase.query.columns.predicates import select
+from pagebase.query.columns.scope import Scope
+from pagebase.query.columns.sequences import Sequences, empties, whole
+from pagebase.query.syntax import tree
+from pagebase.store.arrays import Ints, expand_ranges, run_starts
+
+
+class _Condition(NamedTuple):
+    test: tree.Binary
+    key: tree.Expr
+    """The side that depends on the item, and on no variable that changes in the loop."""
+    probe: tree.Expr
+    """The side that does not depend on the item."""
+
+
+def _condition(test: tree.Expr, scope: Scope) -> _Condition | None:
+    is_equality = isinstance(test, tree.GeneralComparison | tree.ValueComparison)
+    if not (isinstance(test, tree.Binary) and is_equality and test.operator in ("=", "eq")):
+        return None
+    for key, probe in ((test.left, test.right), (test.right, test.left)):
+        key_needs, probe_needs = facts(key).free, facts(probe).free
+        if FOCUS in key_needs and FOCUS not in probe_needs:
+            if scope.home_of(key_needs - {FOCUS}).size == 1 < scope.home_of(probe_needs).size:
+                return _Condition(test, key, probe)
+    return None
+
+
+def _peel(expr: tree.Expr) -> tuple[tree.Expr, list[tree.Expr]]:
+    """An expression without its last plain tests, and those tests in order."""
+    match expr:
+        case tree.Filter(base, test) if is_plain_test(test):
+            source, tests = _peel(base)
+            return source, [*tests, test]
+        case tree.Path(_, tree.Step() as last):
+            step, tests = _peel(last)
+            return replace(expr, right=step) if tests else expr, tests
+        case tree.Step(predicates=(*earlier, test)) if is_plain_test(test):
+            source, tests = _peel(replace(expr, predicates=tuple(earlier)))
+            return source, [*tests, test]
+    return expr, []
+
+
+def _split(expr: tree.Expr, scope: Scope) -> tuple[tree.Expr, _Condition, list[tree.Expr]] | None:
+    """The source with the tests that need no loop variable, a join condition, and the rest."""
+    if scope.size < 2:
+        return None
+    source, tests = _peel(expr)
+    condition, rest = None, list[tree.Expr]()
+    for test in tests:
+        if not (condition or rest) and scope.home_of(facts(test).free - {FOCUS}).size == 1:
+            source = filtered(source, test)
+        elif condition or not (condition := _condition(test, scope)):
+            rest.append(test)
+    return condition and (source, condition, rest)
+
+
+def join_shared(expr: tree.Expr, scope: Scope) -> Sequences | None:
+    """For a source whose variables change less often than the loop goes round."""
+    if (parts := _split(expr, scope)) and (shared := sharing(parts[0], scope)):
+        return _join(*parts, *shared, scope)
+    return None
+
+
+def join_by_context(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences | None:
+    """For a step whose iterations turn out to start from the same few nodes."""
+    if not (contexts.is_single and isinstance(contexts.items, Nodes)):
+        return None
+    if not (parts := _split(step, scope)):
+        return None
+    fixed = scope.home_of((facts(parts[0]).free | facts(parts[1].key).free) - {FOCUS})
+    distinct, places = np.unique(contexts.items.ids, return_inverse=True)
+    if fixed.size > 1 or len(distinct) * 2 > scope.size:
+        return None
+    return _join(*parts, fixed.focused_on(Nodes(distinct)), places, scope)
+
+
+def _join(
+    source: tree.Expr,
+    condition: _Condition,
+    rest: Sequence[tree.Expr],
+    outer: Scope,
+    places: Ints,
+    scope: Scope,
+) -> Sequences | None:
+    """`source` is evaluated in `outer`, whose iteration `places[i]` serves this loop's i."""
+    forest, started = scope.run.forest, time.perf_counter()
+    probes = atomize(evaluate(condition.probe, scope), forest)
+    if not len(probes.items):
+        return empties(scope.size)
+    if isinstance(condition.key, tree.Step) and condition.key.axis == "attribute":
+        if types_of(probes.items) <= TEXTUAL:
+            # Lets the attribute index skip the elements that no iteration asks for.
+            wanted = Constant(whole(Strings(text_of(probes.items).distinct()[1])))
+            source = filtered(source, tree.GeneralComparison("=", condition.key, wanted))
+    candidates = evaluate(source, outer)
+    key_home = scope.home_of(facts(condition.key).free - {FOCUS})
+    keys = atomize(evaluate(condition.key, key_home.focused_on(candidates.items)), forest)
+    if not are_joinable(keys.items, probes.items):
+        return None
+    if condition.test.operator == "eq" and (keys.has_several or probes.has_several):
+        return None
+
+    key_codes, probe_codes = join_keys(
+        keys.items,
+        candidates.iterations.take(keys.iterations),
+        probes.items,
+        places.take(probes.iterations),
+    )
+    order = stable_order(key_codes)
+    key_codes = key_codes.take(order)
+    firsts = key_codes.searchsorted(probe_codes)
+    counts = key_codes.searchsorted(probe_codes, "right") - firsts
+    check_size(counts.sum())
+    probe_numbers, sorted_keys = expand_ranges(firsts, counts)
+    iterations = probes.iterations.take(probe_numbers)
+    matched = keys.iterations.take(order.take(sorted_keys))
+    if keys.has_several or probes.has_several:
+        pairs = np.sort(iterations * keys.size + matched)
+        iterations, matched = np.divmod(pairs[run_starts(pairs)], max(keys.size, 1))
+    result = Sequences(scope.size, iterations, candidates.items.take(matched))
+    scope.run.trace.add("hash join", condition.test.span, len(matched), started)
+    for test in rest:
+        result = select(result, test, scope)
+    return result

@@ -1,0 +1,1 @@
+"""From a prepared query to the tree that the evaluator runs."""

@@ -1,0 +1,115 @@
+"""One axis step, with its predicates, from many context nodes."""
+
+import time
+from itertools import takewhile
+
+import numpy as np
+
+from pagebase.query.columns import attribute_index
+from pagebase.query.columns.axes import AXES, REVERSE_AXES
+from pagebase.query.columns.column import Nodes
+from pagebase.query.columns.document_order import in_document_order
+from pagebase.query.columns.evaluator import holds
+from pagebase.query.columns.forest import Forest
+from pagebase.query.columns.matching import match, pattern_of
+from pagebase.query.columns.plan.nodes import FOCUS, facts, is_plain_test
+from pagebase.query.columns.predicates import fixed_index, select
+from pagebase.query.columns.reach import Reach
+from pagebase.query.columns.scope import Scope
+from pagebase.query.columns.sequences import Sequences, empties
+from pagebase.query.syntax import tree
+from pagebase.store.arrays import Ints
+
+_INDEXED_AXES = frozenset({"child", "descendant"})
+
+
+def fixed_scope(predicate: tree.Expr, scope: Scope) -> Scope | None:
+    """A loop of one iteration for a test whose variables are the same in all of this one's."""
+    home = scope if scope.size == 1 else scope.home_of(facts(predicate).free - {FOCUS})
+    return home if home.size == 1 and is_plain_test(predicate) else None
+
+
+def take_step(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences:
+    forest, started = scope.run.forest, time.perf_counter()
+    ids = forest.ids_of(contexts.items)
+    if not len(ids):
+        return empties(scope.size)
+    tests = list(takewhile(lambda each: fixed_scope(each, scope), step.predicates))
+    rest = list(step.predicates[len(tests) :])
+    reach, used_index = _reach(ids, step, tests, scope)
+    backwards = step.axis in REVERSE_AXES
+
+    if rest and (fixed := fixed_index(rest[0])):
+        if step.axis != "preceding":
+            reach, rest = reach.nth(fixed[0], from_end=fixed[1] != backwards), rest[1:]
+        elif fixed == (0, False):
+            reach, rest = _nearest_preceding(reach, ids, forest), rest[1:]
+
+    if step.axis == "preceding" or not all(map(is_plain_test, rest)):
+        owners, nodes = reach.pairs()
+        each = Sequences(len(ids), owners, Nodes(nodes))
+        if step.axis == "preceding":
+            each = each.keep(forest.ends(nodes) <= ids.take(owners))
+        for predicate in rest:
+            each = select(each, predicate, scope.nested(contexts.iterations), backwards=backwards)
+        iterations = contexts.iterations.take(each.iterations)
+        result = in_document_order(scope.size, iterations, forest.ids_of(each.items), forest)
+    else:
+        if contexts.is_single:
+            iterations, nodes = reach.pairs()
+            result = Sequences(scope.size, iterations, Nodes(nodes))
+        else:
+            if not reach.is_tiled:
+                reach = reach.without_repeats(contexts.iterations)
+            result = in_document_order(scope.size, *reach.pairs(contexts.iterations), forest)
+        for predicate in rest:
+            result = select(result, predicate, scope)
+    method = f"{step.axis} step" + " by attribute index" * used_index
+    scope.run.trace.add(method, step.span, len(result.items), started)
+    return result
+
+
+def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> tuple[Reach, bool]:
+    """What the axis reaches and the tests pass, and whether the attribute index helped."""
+    pattern = pattern_of(step.test, step.axis)
+    indexed, value_test = _indexed_test(step, tests, scope)
+    shares, order = scope.run.forest.split(ids)
+    parts, is_tested = [], []
+    for segment, base, rows in shares:
+        elements = match(segment, pattern)
+        narrowed = value_test and attribute_index.narrow(segment, rows, elements, value_test)
+        pool, starts, stops = AXES[step.axis](segment, rows, narrowed or elements).trimmed()
+        parts.append(Reach(np.add(pool, base, dtype=np.int64), starts, stops))
+        is_tested.append(narrowed is not None)
+    reach = Reach.join(parts)
+    if order is not None:
+        reach = Reach(reach.pool, reach.starts.take(order), reach.stops.take(order))
+    for test in tests:
+        if len(reach.pool) and not (test is indexed and all(is_tested)):
+            fixed = fixed_scope(test, scope)
+            assert fixed is not None
+            reach = reach.keep(holds(test, fixed.focused_on(Nodes(reach.pool))))
+    return reach, any(is_tested)
+
+
+def _indexed_test(
+    step: tree.Step, tests: list[tree.Expr], scope: Scope
+) -> tuple[tree.Expr | None, attribute_index.ValueTest | None]:
+    if step.axis in _INDEXED_AXES:
+        # A bare `[@href]` rules out the least.
+        for test in sorted(tests, key=lambda test: isinstance(test, tree.Step)):
+            fixed = fixed_scope(test, scope)
+            if fixed and (value_test := attribute_index.value_test(test, fixed)):
+                return test, value_test
+    return None, None
+
+
+def _nearest_preceding(reach: Reach, ids: Ints, forest: Forest) -> Reach:
+    """Steps back over each context's ancestors."""
+    stops = reach.stops.copy()
+    pending = np.flatnonzero(stops > reach.starts)
+    while len(pending):
+        pending = pending[forest.ends(reach.pool[stops[pending] - 1]) > ids[pending]]
+        stops[pending] -= 1
+        pending = pending[stops[pending] > reach.starts[pending]]
+    return Reach(reach.pool, reach.starts, stops).nth(0, from_end=True)
