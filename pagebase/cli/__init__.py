@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
 
 import click
 
@@ -17,6 +16,8 @@ FAILED = 1
 WRONG_USAGE = 2
 INTERRUPTED = 128 + signal.SIGINT
 READER_LEFT = 128 + signal.SIGPIPE
+
+_LATE_ERROR = "pagebase.late_error"
 
 # Each command's module, in the order of the help. Only the one that runs is imported.
 _COMMANDS = {
@@ -43,9 +44,11 @@ class _Commands(click.Group):
         commands = (each for each in vars(module).values() if isinstance(each, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         with _error_boundary():
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            if _LATE_ERROR in ctx.meta:
+                raise ctx.meta[_LATE_ERROR]
 
 
 @click.group("pagebase", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -60,6 +63,11 @@ def main() -> None:
 
     Exit status: 0 done, 1 failed or some inputs refused, 2 wrong usage, 130 interrupted.
     """
+
+
+def fail_afterwards(error: PagebaseError) -> None:
+    """Lets the running command finish and show its answer, and then reports this error."""
+    click.get_current_context().meta[_LATE_ERROR] = error
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pagebase.cli.messages import say
+from pagebase.cli import fail_afterwards
+from pagebase.cli.messages import counted, say
 from pagebase.database import Database
 from pagebase.errors import InputError
 from pagebase.store.catalog import is_database
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 def database_or_pages(target: str) -> Iterator[Database]:
     """The database at `target`, or a temporary one with the folder, file or URL loaded.
 
-    If some pages were refused, the block runs on the rest and then an InputError is raised.
+    If some pages were refused, the command runs on the rest and then exits with status 1.
     """
     if is_database(Path(target)):
         with Database(target) as database:
@@ -40,9 +41,10 @@ def database_or_pages(target: str) -> Iterator[Database]:
         if not report.added:
             shown = without_credentials(target)
             raise InputError(f"{shown} is not a database, and has no HTML or XML page to load")
+        if report.failed:
+            refused = counted(len(report.failed), "refused page")
+            fail_afterwards(InputError(f"the answer leaves out {refused}"))
         yield database
-    if report.failed:
-        raise InputError(f"the answer leaves out the refused pages, {len(report.failed)} in all")
 
 
 @contextmanager
