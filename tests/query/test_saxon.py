@@ -235,7 +235,7 @@ def test_a_batch_gives_one_result_for_each_row(run):
         ("2 + nope($h)", "XPST0017", "nope("),
         ("2 + $nope", "XPST0008", "$nope"),
         ("2 + xs:integer($h)", "FORG0001", "$h)"),
-        ("(1, pb:number($h || ' 1 or 2'))", "ambiguous", "pb:number"),
+        ("(1, pb:number($h || ' 1 or 2'))", "pb:ambiguous", "pb:number"),
         ("(1, doc($h))", "FODC0002", "doc("),
     ],
 )
