@@ -11,7 +11,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from pagebase.errors import UsageError
-from pagebase.query.items import Atomic, Item, Value
+from pagebase.query.items import Atomic, Item
 from pagebase.query.result import Result
 from pagebase.store import pages, times
 from pagebase.store.store import Store
@@ -98,14 +98,19 @@ class Database:
         query: str | None = None,
         *,
         file: Location | None = None,
-        variables: Mapping[str, Value] | None = None,
+        variables: Mapping[str, object] | None = None,
         collection: str | None = None,
         as_of: Time | None = None,
         engine: str = "auto",
         timeout: float | None = None,
         allow_external: bool = False,
+        stream: bool = False,
     ) -> Result:
-        """Runs XPath or XQuery 3.1, given as text or in a file."""
+        """Runs XPath or XQuery 3.1, given as text or in a file.
+
+        With `stream` the rows are computed while they are written, once, and the database must
+        still be open.
+        """
         path = None if file is None else Path(file)
         text = _query_text(query, path)
         self._store.catalog.require()
@@ -124,6 +129,7 @@ class Database:
             engine=engine,
             timeout=timeout,
             allow_external=allow_external,
+            stream=stream,
         )
 
     def list(
