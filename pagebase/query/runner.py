@@ -58,6 +58,7 @@ class Runner:
         engine: str,
         timeout: float | None,
         allow_external: bool,
+        stream: bool = False,
     ) -> Result:
         if engine not in ENGINES:
             raise UsageError(f"there is no engine {engine!r}; choose {', '.join(ENGINES)}")

@@ -106,3 +106,30 @@ def run_starts(values: NDArray[Any]) -> Mask:
     starts = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
+
+
+def stable_order(codes: Ints) -> Ints:
+    """The stable sorting order of non-negative codes."""
+    highest = int(codes.max(initial=0))
+    if highest < 1 << 16:
+        return codes.astype(np.min_scalar_type(highest), copy=False).argsort(kind="stable")
+    bits = len(codes).bit_length()
+    if highest.bit_length() + bits > 62:
+        return codes.argsort(kind="stable")
+    # A plain sort of numbers is several times as quick as finding their order.
+    keys = codes.astype(np.int64) << bits
+    keys |= np.arange(len(codes))
+    keys.sort()
+    return keys & ((1 << bits) - 1)
+
+
+def sorting_order(texts: Texts) -> Ints:
+    """By code point."""
+    return to_numpy(pc.array_sort_indices(texts)).astype(np.int64)
+
+
+def sorted_distinct(values: Ints) -> Ints:
+    if (values[1:] > values[:-1]).all():
+        return values
+    values = np.sort(values)
+    return values[run_starts(values)]

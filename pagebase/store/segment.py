@@ -12,7 +12,7 @@ directly. A last, spare row closes the ranges.
 | heap | byte | all text nodes end to end, so a string value is one slice |
 | roots | page | its first row |
 | named_rows, named_starts | element, comment, instruction | rows, sorted by name code, then row |
-| value_data, value_offsets | distinct attribute | values, sorted by the name that they go with |
+| value_data, value_offsets | distinct attribute | values, by name code, then by text |
 | value_starts | name | its first value code; names with a prefix share their unresolved form's |
 | valued_rows, valued_starts | attribute | rows, sorted by value code, then row |
 | remark_rows, remark_data, remark_offsets | comment, instruction | its row and its content |
@@ -24,7 +24,7 @@ Limits: under 2**31 rows and 2 GB of text.
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -33,21 +33,32 @@ import pyarrow as pa
 import xxhash
 
 from pagebase.errors import DamagedSegmentError
-from pagebase.store.arrays import Ints, Mask, Texts, texts_from_buffers, to_arrow, to_numpy
+from pagebase.store.arrays import (
+    Ints,
+    Mask,
+    Texts,
+    offsets_of,
+    texts_from_buffers,
+    to_arrow,
+    to_numpy,
+)
 from pagebase.store.nodes import Kind, NodeName
 
-LAYOUT = b"1"
+LAYOUT = b"2"
 """Changes with the columns' meaning. A segment in another layout is rebuilt."""
 
 _FAR = np.iinfo(np.uint16).max
 
 
-def narrow_columns(name: str, values: Ints) -> dict[str, Ints]:
-    """The columns that hold `values` in two bytes each."""
-    far = np.flatnonzero(values >= _FAR)
-    near = values.astype(np.uint16)
-    near[far] = _FAR
-    return {name: near, f"{name}_far_rows": far, f"{name}_far": values[far]}
+def narrow_columns(name: str, parts: Sequence[Ints]) -> dict[str, Ints]:
+    """The columns that hold the values of all the parts in two bytes each."""
+    near = np.concatenate(parts, dtype=np.uint16, casting="unsafe")
+    firsts = offsets_of(np.array([len(part) for part in parts]))
+    places = [np.flatnonzero(part >= _FAR) for part in parts]
+    far_rows = np.concatenate([own + firsts[index] for index, own in enumerate(places)])
+    far = np.concatenate([part[own] for part, own in zip(parts, places, strict=True)])
+    near[far_rows] = _FAR
+    return {name: near, f"{name}_far_rows": far_rows, f"{name}_far": far}
 
 
 def _checksum(column: Ints) -> str:
@@ -59,11 +70,12 @@ class Segment:
         self,
         columns: Mapping[str, Ints],
         file_name: str = "",
-        unchecked: Mapping[str, str] | None = None,
+        checksums: Mapping[str, str] | None = None,
     ) -> None:
         self._columns = columns
         self._file_name = file_name
-        self._unchecked = dict(unchecked or {})
+        self._checksums = checksums or {}
+        self._sound = dict(columns) if checksums is None else {}
 
     @classmethod
     def open(cls, path: Path) -> "Segment":
@@ -102,11 +114,12 @@ class Segment:
             self.column(name)
 
     def column(self, name: str) -> Ints:
+        if name in self._sound:
+            return self._sound[name]
         column = self._columns.get(name)
-        expected = self._unchecked.get(name)
-        if column is None or (expected is not None and _checksum(column) != expected):
+        if column is None or _checksum(column) != self._checksums[name]:
             raise DamagedSegmentError(self._file_name, f"is damaged in its column {name}")
-        self._unchecked.pop(name, None)
+        self._sound[name] = column
         return column
 
     @property
@@ -139,6 +152,12 @@ class Segment:
     def remarks(self) -> Texts:
         return texts_from_buffers(self.column("remark_offsets"), self.column("remark_data"))
 
+    @cached_property
+    def value_bytes(self) -> Callable[[int], bytes]:
+        """Reads one entry of `values`, quickly enough for a binary search."""
+        offsets, data = self.column("value_offsets").data, self.column("value_data").data
+        return lambda code: data[offsets[code] : offsets[code + 1]].tobytes()
+
     def name_codes(self, rows: Ints) -> Ints:
         return self.column("name").take(rows)
 
@@ -164,7 +183,8 @@ class Segment:
     def _widened(self, name: str, rows: Ints) -> Ints:
         values = self.column(name).take(rows)
         far_rows = self.column(f"{name}_far_rows")
-        if len(far_rows) and len(far := np.flatnonzero(values == _FAR)):
+        if len(far_rows) and values.max(initial=0) == _FAR:
+            far = np.flatnonzero(values == _FAR)
             values = values.astype(np.int32)
             values[far] = self.column(f"{name}_far")[far_rows.searchsorted(rows[far])]
         return values

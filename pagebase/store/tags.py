@@ -10,20 +10,18 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pagebase.store.arrays import (
-    Bytes,
     Ints,
     Mask,
     Texts,
     buffers_of,
     encode_texts,
     expand_ranges,
-    run_starts,
     slices_of,
     take_texts,
     to_numpy,
     without_bytes,
 )
-from pagebase.store.nodes import Kind, NodeName
+from pagebase.store.nodes import TEXT_CODE, Kind, NodeName
 
 DOCUMENT_TAG = "#"
 XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
@@ -114,9 +112,11 @@ class NameTable:
     """Gives each name a code, in order of first use."""
 
     def __init__(self) -> None:
-        self.codes: dict[NodeName, int] = {NodeName(Kind.TEXT): 0}
+        self.codes: dict[NodeName, int] = {NodeName(Kind.TEXT): TEXT_CODE}
+        self.has_declarations = False
 
     def code(self, name: NodeName) -> int:
+        self.has_declarations |= name.kind == Kind.NAMESPACE
         return self.codes.setdefault(name, len(self.codes))
 
 
@@ -127,10 +127,7 @@ class Heads:
     names: Ints
     attribute_counts: Ints
     attribute_names: Ints
-    attribute_values: Ints
     values: Texts
-    value_names: Ints
-    """The sorted name code of each entry of `values`."""
 
 
 def parse_heads(heads: Texts, table: NameTable) -> Heads:
@@ -151,15 +148,7 @@ def parse_heads(heads: Texts, table: NameTable) -> Heads:
     ]
     attribute_names = np.array(label_names, np.int64)[codes]
 
-    codes, distinct = encode_texts(take_texts(pieces, labels + 1))
-    pairs = attribute_names << 32 | codes
-    order = pairs.argsort()
-    is_new = run_starts(pairs[order])
-    attribute_values = np.empty(len(pairs), np.int64)
-    attribute_values[order] = is_new.cumsum() - 1
-    kept = order[is_new]
-    values = unescape(take_texts(distinct, codes[kept]))
-    return Heads(names, counts, attribute_names, attribute_values, values, attribute_names[kept])
+    return Heads(names, counts, attribute_names, unescape(take_texts(pieces, labels + 1)))
 
 
 def _tag_name(text: str) -> NodeName:
@@ -181,8 +170,3 @@ def _attribute_name(text: str) -> NodeName:
 def _prefixed_name(kind: Kind, text: str) -> NodeName:
     prefix, _, local = text.rpartition(":")
     return NodeName(kind, XML_NAMESPACE if prefix == "xml" else "", local, prefix)
-
-
-def start_tag_heads(data: Bytes, tags: Tags, starts: Ints) -> tuple[Ints, Texts]:
-    """A code for each of the tags `starts`, and the distinct texts between their brackets."""
-    return encode_texts(slices_of(data, tags.opens[starts] + 1, tags.head_stops[starts]))

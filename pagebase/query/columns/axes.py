@@ -6,7 +6,7 @@ import numpy as np
 
 from pagebase.query.columns.matching import Match
 from pagebase.query.columns.reach import Reach
-from pagebase.store.arrays import NO_INTS, Ints, expand_ranges, run_starts
+from pagebase.store.arrays import NO_INTS, Ints, expand_ranges, sorted_distinct
 from pagebase.store.nodes import Kind
 from pagebase.store.segment import Segment
 
@@ -16,6 +16,7 @@ REVERSE_AXES = frozenset(
 _ROW_BITS = 32
 _ROW_MASK = (1 << _ROW_BITS) - 1
 _MOST_HOPS = 24
+_FEWEST_ROWS_TO_HOP = 4096
 _MOST_WASTE = 6
 """How many descendants for each context a child step looks at before it tries another way."""
 
@@ -97,7 +98,7 @@ def _children_by_hopping(segment: Segment, rows: Ints, match: Match) -> Reach:
         if len(live) < len(contexts):
             contexts, current, stops = contexts.take(live), current.take(live), stops.take(live)
         # A hop has a fixed cost, which a search of few rows does not repay.
-        if not len(contexts) or hop == _MOST_HOPS or (stops - current).sum() < 4096:
+        if not len(contexts) or hop == _MOST_HOPS or (stops - current).sum() < _FEWEST_ROWS_TO_HOP:
             break
         passing = np.flatnonzero(match.as_child.take(segment.name_codes(current)))
         pairs.append((contexts.take(passing), current.take(passing)))
@@ -147,8 +148,7 @@ def _ancestors(segment: Segment, rows: Ints, match: Match, *, with_self: bool) -
 
 def _siblings(segment: Segment, rows: Ints, match: Match, *, after: bool) -> Reach:
     parents = segment.parents(rows)
-    families = np.sort(parents)
-    families = families[run_starts(families)]
+    families = sorted_distinct(parents)
     family_of_child, pool = child(segment, families, match).pairs(families)
     keys, own_family = family_of_child << _ROW_BITS | pool, parents << _ROW_BITS
     if after:

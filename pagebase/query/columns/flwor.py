@@ -16,7 +16,7 @@ from pagebase.query.columns.scope import Lazy, Scope
 from pagebase.query.columns.sequences import Sequences, integers, singles, stack
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
-from pagebase.store.arrays import Ints, expand_ranges
+from pagebase.store.arrays import Ints, expand_ranges, stable_order
 
 
 @evaluates(tree.Flwor)
@@ -100,7 +100,7 @@ def _order(clause: tree.OrderBy, tuples: Scope, base: Scope) -> Scope:
     columns = [_sort_codes(key, value) for key, value in zip(clause.keys, values, strict=True)]
     order = np.arange(tuples.size)
     for codes in [*reversed(columns), *[tuples.map_to(base)] * (base.size > 1)]:
-        order = order.take(keys.stable_order(codes.take(order)))
+        order = order.take(stable_order(codes.take(order)))
     tuples.run.trace.add("sort", clause.span, tuples.size, started)
     return tuples.nested(order)
 
@@ -129,7 +129,7 @@ def _group(clause: tree.GroupBy, tuples: Scope, base: Scope, variables: list[Nam
         codes[value.iterations] = present
         groups, firsts = keys.first_appearances(groups * (bound + 1) + codes)
     grouped = base.nested(outer.take(firsts))
-    order = Lazy(lambda: integers(keys.stable_order(groups)))
+    order = Lazy(lambda: integers(stable_order(groups)))
 
     def members(name: Name) -> Sequences:
         places = order.get().items

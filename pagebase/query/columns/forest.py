@@ -9,7 +9,7 @@ import numpy as np
 from pagebase.query.columns.column import Column, Nodes, Strings, concatenate, map_types
 from pagebase.query.columns.containers import Built
 from pagebase.query.columns.declined import Failed
-from pagebase.store.arrays import NO_INTS, Ints, buffers_of, offsets_of, texts_from
+from pagebase.store.arrays import NO_INTS, Ints, buffers_of, offsets_of, stable_order, texts_from
 from pagebase.store.indexer import index_trees
 from pagebase.store.segment import Segment
 from pagebase.store.snapshot import Snapshot
@@ -69,7 +69,7 @@ class Forest:
             numbers = self.segment_numbers(ids)
             cuts = offsets_of(np.bincount(numbers, minlength=len(bases) - 1)).tolist()
             if not (numbers[1:] >= numbers[:-1]).all():
-                by_segment = numbers.astype(np.min_scalar_type(len(bases))).argsort(kind="stable")
+                by_segment = stable_order(numbers)
                 ids, order = ids[by_segment], np.empty(len(ids), np.int64)
                 order[by_segment] = np.arange(len(ids))
         shares = (
@@ -122,7 +122,7 @@ class Forest:
         construction = items.construction
         with construction.lock:
             if construction.roots is None:
-                segment = index_trees(buffers_of(construction.xml)[1].tobytes())
+                segment = index_trees([buffers_of(construction.xml)[1].tobytes()])
                 construction.roots = segment.column("roots") + self._add(segment)
         return Nodes(construction.roots.take(items.places))
 

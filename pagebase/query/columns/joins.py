@@ -12,14 +12,13 @@ from pagebase.query.columns.column import TEXTUAL, Nodes, Strings, types_of
 from pagebase.query.columns.comparisons import are_joinable, join_keys
 from pagebase.query.columns.declined import check_size
 from pagebase.query.columns.evaluator import evaluate, sharing
-from pagebase.query.columns.keys import stable_order
 from pagebase.query.columns.plan.filters import filtered
 from pagebase.query.columns.plan.nodes import FOCUS, Constant, facts, is_plain_test
 from pagebase.query.columns.predicates import select
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, empties, whole
 from pagebase.query.syntax import tree
-from pagebase.store.arrays import Ints, expand_ranges, run_starts
+from pagebase.store.arrays import Ints, expand_ranges, run_starts, stable_order
 
 
 class _Condition(NamedTuple):

@@ -21,7 +21,7 @@ from pagebase.query.columns.column import (
     types_of,
 )
 from pagebase.query.columns.declined import NoKernel
-from pagebase.store.arrays import NO_INTS, Ints, Mask, to_arrow, to_numpy
+from pagebase.store.arrays import NO_INTS, Ints, Mask, sorting_order, to_arrow, to_numpy
 
 _EXACT_IN_DOUBLE = 2**53
 # Dates with no time zone, and times in UTC, compare as their text does.
@@ -87,7 +87,7 @@ def ranks(atoms: Column) -> tuple[Ints, int]:
     if isinstance(values, Strings):
         codes, texts = values.distinct()
         by_code = np.empty(len(texts), np.int64)
-        by_code[to_numpy(pc.array_sort_indices(texts))] = np.arange(len(texts))
+        by_code[sorting_order(texts)] = np.arange(len(texts))
         return by_code.take(codes), len(texts)
     if values.type in (INTEGER, BOOLEAN):
         low, high = int(values.values.min()), int(values.values.max())
@@ -107,16 +107,3 @@ def first_appearances(keys: Ints) -> tuple[Ints, Ints]:
     is_first = np.ones(len(keys), np.bool_)
     is_first[1:] = numbers[1:] > np.maximum.accumulate(numbers)[:-1]
     return numbers, np.flatnonzero(is_first)
-
-
-def stable_order(codes: Ints) -> Ints:
-    """The stable sorting order of non-negative codes."""
-    highest = int(codes.max(initial=0))
-    if highest < 1 << 16:
-        return codes.astype(np.uint16).argsort(kind="stable")
-    bits = len(codes).bit_length()
-    if highest.bit_length() + bits > 62:
-        return codes.argsort(kind="stable")
-    keys = codes << bits | np.arange(len(codes))
-    keys.sort()
-    return keys & ((1 << bits) - 1)

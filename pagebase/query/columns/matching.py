@@ -1,12 +1,12 @@
 """Which rows of a segment pass a step's node test."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pagebase.query.syntax.tree import KindTest, NameTest
-from pagebase.store.arrays import Ints, Mask, expand_ranges, run_starts
+from pagebase.store.arrays import Ints, Mask, expand_ranges, sorted_distinct
 from pagebase.store.nodes import TEXT_CODE, Kind, NodeName
 from pagebase.store.segment import Segment
 
@@ -43,10 +43,11 @@ def _fits(name: NodeName, pattern: Pattern) -> bool:
     )
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
+    codes: list[int]
+    """The name codes that pass."""
     by_code: Mask
-    """Which name codes pass."""
+    """The same, as a mask."""
     as_child: Mask
     """The same without attributes, which most axes never reach."""
     rows: Ints | None
@@ -55,7 +56,7 @@ class Match:
     """Whether a predicate has cut `rows` down, so that the name alone does not decide."""
 
     def narrowed(self, rows: Ints) -> "Match":
-        return Match(self.by_code, self.as_child, rows, is_narrowed=True)
+        return Match(self.codes, self.by_code, self.as_child, rows, is_narrowed=True)
 
     def rows_covering(self, segment: Segment, starts: Ints, stops: Ints) -> Ints:
         """Sorted rows that pass, among them all those in the ranges."""
@@ -65,27 +66,27 @@ class Match:
         if (stops - starts).sum() * 4 > high - low:
             return np.flatnonzero(self.as_child.take(segment.column("name")[low:high])) + low
         _, rows = expand_ranges(starts, stops - starts)
-        rows = np.sort(rows[self.as_child.take(segment.name_codes(rows))])
-        return rows[run_starts(rows)]
+        return sorted_distinct(rows[self.as_child.take(segment.name_codes(rows))])
 
 
-_matches: WeakKeyDictionary[Segment, dict[Pattern, tuple[Mask, Mask, list[int]]]] = (
-    WeakKeyDictionary()
-)
+_matches: WeakKeyDictionary[Segment, dict[Pattern, Match]] = WeakKeyDictionary()
 
 
 def match(segment: Segment, pattern: Pattern) -> Match:
-    known = _matches.setdefault(segment, {})
+    known = _matches.get(segment) or _matches.setdefault(segment, {})
     if (found := known.get(pattern)) is None:
         if len(known) > _MOST_TESTS_KEPT:
             known.clear()
-        by_code = np.array([_fits(name, pattern) for name in segment.names])
-        as_child = by_code & ~segment.name_is_attached
-        found = known[pattern] = by_code, as_child, np.flatnonzero(as_child).tolist()
-    by_code, as_child, codes = found
-    if len(codes) == 1 and codes[0] != TEXT_CODE:
-        return Match(by_code, as_child, segment.rows_named(codes[0]))
-    if len(codes) > _MOST_LISTS_MERGED or TEXT_CODE in codes:
-        return Match(by_code, as_child, None)
-    lists = [np.empty(0, np.int32), *map(segment.rows_named, codes)]
-    return Match(by_code, as_child, np.sort(np.concatenate(lists)))
+        found = known[pattern] = _match(segment, pattern)
+    return found
+
+
+def _match(segment: Segment, pattern: Pattern) -> Match:
+    by_code = np.array([_fits(name, pattern) for name in segment.names])
+    as_child = by_code & ~segment.name_is_attached
+    listed = np.flatnonzero(as_child).tolist()
+    rows = None
+    if len(listed) <= _MOST_LISTS_MERGED and TEXT_CODE not in listed:
+        lists = [segment.rows_named(code) for code in listed] or [np.empty(0, np.int32)]
+        rows = lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists))
+    return Match(np.flatnonzero(by_code).tolist(), by_code, as_child, rows)

@@ -71,7 +71,7 @@ class Reach(NamedTuple):
     def keep(self, passes: Mask) -> Reach:
         """Only the nodes of the pool that pass."""
         kept = np.flatnonzero(passes)
-        if len(self.starts) * 8 < len(passes) or len(kept) < 64:
+        if len(self.starts) * 8 < len(passes):
             starts, stops = kept.searchsorted(self.starts), kept.searchsorted(self.stops)
         else:
             kept_before = offsets_of(passes)

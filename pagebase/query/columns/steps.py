@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from pagebase.query.columns import attribute_index
+from pagebase.query.columns import narrowing
 from pagebase.query.columns.axes import AXES, REVERSE_AXES
 from pagebase.query.columns.column import Nodes
 from pagebase.query.columns.document_order import in_document_order
@@ -18,15 +18,15 @@ from pagebase.query.columns.reach import Reach
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, empties
 from pagebase.query.syntax import tree
-from pagebase.store.arrays import Ints
+from pagebase.store.arrays import Ints, Mask
 
 _INDEXED_AXES = frozenset({"child", "descendant"})
 
 
-def fixed_scope(predicate: tree.Expr, scope: Scope) -> Scope | None:
-    """A loop of one iteration for a test whose variables are the same in all of this one's."""
+def _is_fixed_test(predicate: tree.Expr, scope: Scope) -> bool:
+    """Whether a predicate is a test whose variables are the same in all iterations."""
     home = scope if scope.size == 1 else scope.home_of(facts(predicate).free - {FOCUS})
-    return home if home.size == 1 and is_plain_test(predicate) else None
+    return home.size == 1 and is_plain_test(predicate)
 
 
 def take_step(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences:
@@ -34,7 +34,7 @@ def take_step(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences:
     ids = forest.ids_of(contexts.items)
     if not len(ids):
         return empties(scope.size)
-    tests = list(takewhile(lambda each: fixed_scope(each, scope), step.predicates))
+    tests = list(takewhile(lambda each: _is_fixed_test(each, scope), step.predicates))
     rest = list(step.predicates[len(tests) :])
     reach, used_index = _reach(ids, step, tests, scope)
     backwards = step.axis in REVERSE_AXES
@@ -70,38 +70,53 @@ def take_step(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences:
 
 
 def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> tuple[Reach, bool]:
-    """What the axis reaches and the tests pass, and whether the attribute index helped."""
+    """What the axis reaches and the tests pass, and whether the index helped."""
     pattern = pattern_of(step.test, step.axis)
-    indexed, value_test = _indexed_test(step, tests, scope)
+    fixed = scope.home_of({name for test in tests for name in facts(test).free} - {FOCUS})
+    fixed = scope if scope.size == 1 else fixed
+    indexed = narrowing.indexed_tests(tests, fixed) if step.axis in _INDEXED_AXES else []
     shares, order = scope.run.forest.split(ids)
-    parts, is_tested = [], []
+    parts, passed, used_index = [], [], False
     for segment, base, rows in shares:
-        elements = match(segment, pattern)
-        narrowed = value_test and attribute_index.narrow(segment, rows, elements, value_test)
-        pool, starts, stops = AXES[step.axis](segment, rows, narrowed or elements).trimmed()
+        nodes, known = match(segment, pattern), None
+        if indexed:
+            nodes, known = narrowing.narrow(segment, rows, nodes, indexed)
+        pool, starts, stops = AXES[step.axis](segment, rows, nodes).trimmed()
         parts.append(Reach(np.add(pool, base, dtype=np.int64), starts, stops))
-        is_tested.append(narrowed is not None)
+        passed.append(known and known.predicate)
+        used_index |= nodes.is_narrowed
     reach = Reach.join(parts)
     if order is not None:
         reach = Reach(reach.pool, reach.starts.take(order), reach.stops.take(order))
+    if tests:
+        lengths = [len(part.pool) for part in parts]
+        if (passes := _passing(reach.pool, tests, passed, lengths, fixed)) is not None:
+            reach = reach.keep(passes)
+    return reach, used_index
+
+
+def _passing(
+    pool: Ints,
+    tests: list[tree.Expr],
+    passed: list[tree.Expr | None],
+    lengths: list[int],
+    fixed: Scope,
+) -> Mask | None:
+    """None if all nodes pass. Each run of the pool, of a given length, has `passed` one test."""
+    passes = None
     for test in tests:
-        if len(reach.pool) and not (test is indexed and all(is_tested)):
-            fixed = fixed_scope(test, scope)
-            assert fixed is not None
-            reach = reach.keep(holds(test, fixed.focused_on(Nodes(reach.pool))))
-    return reach, any(is_tested)
-
-
-def _indexed_test(
-    step: tree.Step, tests: list[tree.Expr], scope: Scope
-) -> tuple[tree.Expr | None, attribute_index.ValueTest | None]:
-    if step.axis in _INDEXED_AXES:
-        # A bare `[@href]` rules out the least.
-        for test in sorted(tests, key=lambda test: isinstance(test, tree.Step)):
-            fixed = fixed_scope(test, scope)
-            if fixed and (value_test := attribute_index.value_test(test, fixed)):
-                return test, value_test
-    return None, None
+        is_open = [
+            test is not known and length > 0 for known, length in zip(passed, lengths, strict=True)
+        ]
+        if not any(is_open):
+            continue
+        if passes is None and all(test is not known for known in passed):
+            passes = holds(test, fixed.focused_on(Nodes(pool))).copy()
+            continue
+        passes = np.ones(len(pool), np.bool_) if passes is None else passes
+        untested = np.flatnonzero(passes & np.repeat(is_open, lengths))
+        passes[untested] = holds(test, fixed.focused_on(Nodes(pool.take(untested))))
+    return passes
 
 
 def _nearest_preceding(reach: Reach, ids: Ints, forest: Forest) -> Reach:

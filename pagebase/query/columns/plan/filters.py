@@ -9,6 +9,7 @@ from pagebase.query.columns.plan.nodes import (
     bound_by,
     call,
     facts,
+    gives_nodes,
     is_plain_test,
 )
 from pagebase.query.syntax import tree
@@ -29,7 +30,20 @@ def _split(predicate: tree.Expr) -> list[tree.Expr]:
     """`[a and b]` is `[a][b]`, if neither counts positions."""
     if not is_plain_test(predicate):
         return [predicate]
-    return [_as_test(each) for each in conjuncts(predicate)]
+    return [_nested(_as_test(each)) for each in conjuncts(predicate)]
+
+
+def _nested(test: tree.Expr) -> tree.Expr:
+    """`[a/@b = 'c']` is `[a[@b = 'c']]`, and `[a/b]` is `[a[b]]`, which the index can answer."""
+    match test:
+        case tree.GeneralComparison("=", tree.Path(left, tree.Step("attribute") as last), value):
+            if gives_nodes(left) and not facts(value).free & FOCUS_NAMES:
+                return _nested(filtered(left, replace(test, left=last)))
+        case tree.Path(
+            tree.Step("child") | tree.Path(_, tree.Step("child")) as left, tree.Step() as last
+        ):
+            return _nested(filtered(left, last))
+    return test
 
 
 def filtered(base: tree.Expr, predicate: tree.Expr) -> tree.Expr:
