@@ -18,7 +18,7 @@ from pagebase.store.arrays import (
     take_texts,
 )
 from pagebase.store.node_rows import NodeRows, node_rows
-from pagebase.store.nodes import TEXT_CODE
+from pagebase.store.nodes import TEXT_CODE, NodeName
 from pagebase.store.segment import Segment, narrow_columns
 from pagebase.store.tags import DOCUMENT_TAG, NameTable
 
@@ -48,7 +48,8 @@ def index_trees(chunks: Iterable[bytes]) -> Segment:
     """A segment with one slot for each outermost element. No element spans two chunks."""
     table = NameTable()
     parts = [node_rows(chunk, table) for chunk in chunks]
-    name_count = len(table.codes)
+    names = _sort_names(table, parts)
+    name_count = len(names)
     firsts = offsets_of(np.array([len(part.name) for part in parts])).tolist()
 
     def joined(column: str, spare: int, dtype: type | np.dtype = np.int32) -> Ints:
@@ -68,7 +69,7 @@ def index_trees(chunks: Iterable[bytes]) -> Segment:
     name, named_rows = joined("name", TEXT_CODE, np.min_scalar_type(name_count)), rows("named_rows")
     return Segment(
         {
-            "names": np.frombuffer(json.dumps(list(table.codes)).encode(), np.uint8),
+            "names": np.frombuffer(json.dumps(names).encode(), np.uint8),
             "name": name,
             **narrow_columns("size", [*(part.size for part in parts), np.ones(1, np.int32)]),
             **narrow_columns("rise", [*(part.rise for part in parts), np.zeros(1, np.int32)]),
@@ -85,13 +86,24 @@ def index_trees(chunks: Iterable[bytes]) -> Segment:
     )
 
 
+def _sort_names(table: NameTable, parts: Sequence[NodeRows]) -> list[NodeName]:
+    """Recodes the parts, so that the names of one kind are a range of codes."""
+    text, *others = table.codes
+    names = [text, *sorted(others)]
+    recoded = np.empty(len(names), np.min_scalar_type(len(names)))
+    recoded[[table.codes[name] for name in names]] = np.arange(len(names))
+    for part in parts:
+        part.name, part.value_names = recoded.take(part.name), recoded.take(part.value_names)
+    return names
+
+
 def _distinct_values(parts: Sequence[NodeRows]) -> tuple[Texts, Ints, Ints]:
     """Each (name, value) once, by name and then by value, and the code of each attribute's."""
     codes, texts = encode_texts(pa.concat_arrays([part.values for part in parts]))
     by_text = sorting_order(texts)
     ranks = np.empty(len(texts), np.int64)
     ranks[by_text] = np.arange(len(texts))
-    names = np.concatenate([part.value_names for part in parts])
+    names = np.concatenate([part.value_names for part in parts], dtype=np.int64)
     pairs = names * len(texts) + ranks.take(codes)
     order = stable_order(pairs)
     is_new = run_starts(pairs.take(order))

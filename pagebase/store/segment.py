@@ -5,7 +5,7 @@ directly. A last, spare row closes the ranges.
 
 | Column | One entry per | Holds |
 |---|---|---|
-| name | row | a code into `names` |
+| name | row | a code into `names`, which has text first and the rest sorted by kind |
 | size | row | the rows in its subtree, itself included |
 | rise | row | the distance back to its parent; 0 for a root |
 | content | row | an attribute's value code; for any other node, where its text starts in `heap` |
@@ -44,7 +44,7 @@ from pagebase.store.arrays import (
 )
 from pagebase.store.nodes import Kind, NodeName
 
-LAYOUT = b"2"
+LAYOUT = b"3"
 """Changes with the columns' meaning. A segment in another layout is rebuilt."""
 
 _FAR = np.iinfo(np.uint16).max
@@ -138,6 +138,15 @@ class Segment:
     def name_kinds(self) -> Ints:
         """The kind of each name code."""
         return np.array([name.kind for name in self.names], np.uint8)
+
+    @cached_property
+    def first_remark_code(self) -> int:
+        """Nodes with a lower name code have their string value in the heap."""
+        return int(np.count_nonzero(self.name_kinds < Kind.COMMENT))
+
+    @cached_property
+    def first_attached_code(self) -> int:
+        return int(np.count_nonzero(~self.name_is_attached))
 
     @cached_property
     def name_is_attached(self) -> Mask:

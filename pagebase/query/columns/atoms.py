@@ -9,23 +9,20 @@ from pagebase.query.columns.column import (
     INTEGER,
     STRING,
     TEXTUAL,
-    UNTYPED,
     Column,
     Nodes,
     Scalars,
     Strings,
-    assemble,
     map_types,
     types_of,
 )
 from pagebase.query.columns.containers import ARRAY, Containers
 from pagebase.query.columns.declined import Declined, Failed
 from pagebase.query.columns.forest import Forest
-from pagebase.query.columns.node_values import string_values
+from pagebase.query.columns.node_values import typed_values
 from pagebase.query.columns.sequences import Sequences
 from pagebase.query.items import atomic_text
 from pagebase.store.arrays import texts_from, to_arrow
-from pagebase.store.nodes import Kind
 
 _EMPTY_STRING = Strings(texts_from([""]))
 _BOOLEAN_TEXTS = texts_from(["false", "true"])
@@ -43,13 +40,7 @@ def _typed_values(items: Column, forest: Forest) -> Column:
         raise Declined("an array as a value") if items.type == ARRAY else Failed("a map as a value")
     if not isinstance(items, Nodes):
         return items
-    values = forest.read(items.ids, string_values)
-    kinds = forest.kinds(items.ids)
-    is_remark = (kinds == Kind.COMMENT) | (kinds == Kind.INSTRUCTION)
-    if not is_remark.any():
-        return values.typed(UNTYPED)
-    remarks, others = np.flatnonzero(is_remark), np.flatnonzero(~is_remark)
-    return assemble([(remarks, values.take(remarks)), (others, values.take(others).typed(UNTYPED))])
+    return forest.gather(items.ids, typed_values)
 
 
 def text_of(atoms: Column) -> Strings:

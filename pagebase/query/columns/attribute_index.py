@@ -5,12 +5,13 @@ once for each distinct href. The index then lists the attributes that have the v
 """
 
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pagebase.query.columns.atoms import atomize, text_of
+from pagebase.query.columns.axes import find_attribute
 from pagebase.query.columns.column import TEXTUAL, UNTYPED, Strings, types_of
 from pagebase.query.columns.declined import Failed
 from pagebase.query.columns.evaluator import evaluate, holds
@@ -20,12 +21,16 @@ from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import empties, singles
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
-from pagebase.store.arrays import NO_INTS, Ints, expand_ranges
+from pagebase.store.arrays import NO_INTS, Ints, Mask, expand_ranges
 from pagebase.store.nodes import Kind
 from pagebase.store.segment import Segment
 
 _MOST_SEARCHES = 16
 """For more values than this, one pass over the distinct values is quicker."""
+
+_MOST_VALUES_PER_NODE = 6
+_FEWEST_ROWS_TO_SORT = 48
+"""Listing one attribute in this many rows, and sorting, costs as much as a scan of them."""
 
 _VALUE = tree.Variable(Name("index", "value"))
 _HAS_VALUE = call("exists", _VALUE)
@@ -38,6 +43,53 @@ _TAKE_TEXT = (
 _AFTER_ALL = b"\xff"  # in no UTF-8 text
 
 
+class Passing(NamedTuple):
+    """The values of one attribute that pass, in one segment, as sorted ranges of value codes."""
+
+    segment: Segment
+    name_code: int
+    firsts: Ints
+    stops: Ints
+
+    @property
+    def attribute_count(self) -> int:
+        starts = self.segment.column("valued_starts")
+        return int((starts.take(self.stops) - starts.take(self.firsts)).sum())
+
+    def attributes(self) -> Ints:
+        """The rows of all attributes that have these values, in any order."""
+        segment, starts = self.segment, self.segment.column("valued_starts")
+        if self.attribute_count * _FEWEST_ROWS_TO_SORT > segment.row_count and (
+            len(self.firsts) > 1 or self.stops[0] - self.firsts[0] > 1
+        ):
+            # A scan gives them in order, which saves more than it costs.
+            rows = np.flatnonzero(segment.column("name") == self.name_code)
+            return rows if self._is_every_value else rows[self._have_value(rows)]
+        firsts, stops = starts.take(self.firsts), starts.take(self.stops)
+        if len(firsts) == 1:
+            return segment.column("valued_rows")[firsts[0] : stops[0]]
+        return segment.column("valued_rows").take(expand_ranges(firsts, stops - firsts)[1])
+
+    def holds_for(self, rows: Ints) -> Mask:
+        if not len(self.firsts):
+            return np.zeros(len(rows), np.bool_)
+        found = find_attribute(self.segment, rows, self.name_code)
+        return found > 0 if self._is_every_value else (found > 0) & self._have_value(found)
+
+    @property
+    def _is_every_value(self) -> bool:
+        own = self.segment.column("value_starts")[self.name_code : self.name_code + 2]
+        return bool((self.stops - self.firsts).sum() == own[1] - own[0])
+
+    def _have_value(self, attributes: Ints) -> Mask:
+        codes = self.segment.column("content").take(attributes)
+        if len(self.firsts) == 1:
+            return np.asarray((codes >= int(self.firsts[0])) & (codes < int(self.stops[0])))
+        passes = np.zeros(self.stops[-1] + 1, np.bool_)
+        passes[expand_ranges(self.firsts, self.stops - self.firsts)[1]] = True
+        return passes.take(codes, mode="clip")
+
+
 @dataclass
 class ValueTest:
     attribute: str
@@ -46,35 +98,34 @@ class ValueTest:
     scope: Scope
     bounds: list[tuple[bytes, bytes]] | None
     """The values that pass as sorted ranges, if they are known without a look at them."""
+    _known: dict[Segment, Passing | None] = field(default_factory=dict)
 
-    def postings(self, segment: Segment, most_values: float) -> tuple[Ints, Ints] | None:
-        """Ranges of `valued_rows`, as starts and counts; None if there is too much to test."""
-        codes = match(segment, (Kind.ATTRIBUTE, "", self.attribute)).codes
-        if not codes:
-            return NO_INTS, NO_INTS
-        first, stop = segment.column("value_starts")[codes[0] : codes[0] + 2].tolist()
-        starts = segment.column("valued_starts")
+    def passing(self, segment: Segment, node_count: float) -> Passing | None:
+        """None if it is less work to test that many nodes themselves."""
+        if segment not in self._known:
+            codes = match(segment, (Kind.ATTRIBUTE, "", self.attribute)).codes
+            if not codes:
+                return Passing(segment, 0, NO_INTS, NO_INTS)
+            first, stop = segment.column("value_starts")[codes[0] : codes[0] + 2].tolist()
+            if self.bounds is None and stop - first > _MOST_VALUES_PER_NODE * node_count:
+                return None
+            edges = self._edges(segment, first, stop)
+            self._known[segment] = edges and Passing(segment, codes[0], *edges)
+        return self._known[segment]
+
+    def _edges(self, segment: Segment, first: int, stop: int) -> tuple[Ints, Ints] | None:
         if self.bounds is not None:
             text = segment.value_bytes
             places = [bisect_left(range(stop), b, first, key=text) for r in self.bounds for b in r]
-            edges = starts.take(places)
-            return edges[::2], edges[1::2] - edges[::2]
-        if stop - first > most_values:
-            return None
+            return np.array(places[::2]), np.array(places[1::2])
         values = self.scope.nested(np.zeros(stop - first, np.int64))
         values.bindings[_VALUE.name] = singles(Strings(segment.values[first:stop], None, UNTYPED))
         try:
-            passing = np.flatnonzero(holds(self.condition, values)) + first
+            passes = holds(self.condition, values)
         except Failed:
             return None  # The value may belong to an element that the step never reaches.
-        return starts.take(passing), starts.take(passing + 1) - starts.take(passing)
-
-
-def attributes_in(segment: Segment, starts: Ints, counts: Ints) -> Ints:
-    postings = segment.column("valued_rows")
-    if len(starts) == 1:
-        return postings[starts[0] : starts[0] + counts[0]]
-    return postings.take(expand_ranges(starts, counts)[1])
+        edges = np.flatnonzero(np.diff(passes, prepend=False, append=False)) + first
+        return edges[::2], edges[1::2]
 
 
 def value_test(predicate: tree.Expr, fixed: Scope) -> ValueTest | None:

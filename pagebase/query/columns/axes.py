@@ -82,10 +82,13 @@ def _direct(segment: Segment, rows: Ints, contexts: Ints, nodes: Ints) -> tuple[
 
 def _children_by_their_parents(segment: Segment, ascending_rows: Ints, pool: Ints) -> Reach:
     parents = segment.parents(pool)
+    if np.array_equal(parents, ascending_rows) and (parents != pool).all():
+        places = np.arange(len(pool) + 1)
+        return Reach(pool, places[:-1], places[1:])
     contexts = ascending_rows.searchsorted(parents)
     found = (ascending_rows.take(contexts, mode="clip") == parents) & (parents != pool)
     keys = contexts[found] << _ROW_BITS | pool[found]
-    keys.sort()
+    keys = sorted_distinct(keys)
     return Reach.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, len(ascending_rows))
 
 
@@ -110,28 +113,39 @@ def _children_by_hopping(segment: Segment, rows: Ints, match: Match) -> Reach:
     return _of_unsorted_pairs(pairs, len(rows))
 
 
-def attribute(segment: Segment, rows: Ints, match: Match) -> Reach:
-    """Walks down the rows that follow each element for as long as they are its attributes."""
-    wanted = match.by_code & segment.name_is_attached
-    is_one_name = np.count_nonzero(wanted) == 1
-    contexts = np.flatnonzero(segment.kinds(rows) == Kind.ELEMENT) if wanted.any() else NO_INTS
-    current = rows.take(contexts) + 1
-    found = np.zeros(len(rows), np.int64)
-    pairs = []
+def find_attribute(segment: Segment, rows: Ints, code: int) -> Ints:
+    """The row of each node's attribute with that name code, or zero.
+
+    It walks down the rows that follow each element, for as long as they are its attributes.
+    """
+    attached, names = segment.first_attached_code, segment.column("name")
+    codes = names[1:].take(rows)
+    is_element = names.take(rows) < attached
+    is_wanted = (codes == code) & is_element
+    found = (rows + 1) * is_wanted
+    contexts = np.flatnonzero((codes >= attached) & is_element & ~is_wanted)
+    current = rows.take(contexts) + 2
     while len(contexts):
-        codes = segment.name_codes(current)
-        is_wanted, goes_on = wanted.take(codes), segment.name_is_attached.take(codes)
-        passing = np.flatnonzero(is_wanted)
-        if is_one_name:
-            found[contexts.take(passing)] = current.take(passing)
-            goes_on ^= is_wanted
-        else:
-            pairs.append((contexts.take(passing), current.take(passing)))
-        live = np.flatnonzero(goes_on)
+        codes = names.take(current)
+        found[contexts] = current * (codes == code)
+        live = np.flatnonzero((codes >= attached) & (codes != code))
         contexts, current = contexts.take(live), current.take(live) + 1
-    return (
-        Reach.of_optional(found, found > 0) if is_one_name else _of_unsorted_pairs(pairs, len(rows))
-    )
+    return np.asarray(found)
+
+
+def attribute(segment: Segment, rows: Ints, match: Match) -> Reach:
+    codes = [code for code in match.codes if code >= segment.first_attached_code]
+    if len(codes) == 1:
+        found = find_attribute(segment, rows, codes[0])
+        return Reach.of_optional(found, found > 0)
+    contexts = np.flatnonzero(segment.kinds(rows) == Kind.ELEMENT) if codes else NO_INTS
+    current, pairs = rows.take(contexts), []
+    while len(contexts):
+        live = np.flatnonzero(segment.name_is_attached.take(segment.name_codes(current + 1)))
+        contexts, current = contexts.take(live), current.take(live) + 1
+        passing = np.flatnonzero(match.by_code.take(segment.name_codes(current)))
+        pairs.append((contexts.take(passing), current.take(passing)))
+    return _of_unsorted_pairs(pairs, len(rows))
 
 
 def _ancestors(segment: Segment, rows: Ints, match: Match, *, with_self: bool) -> Reach:

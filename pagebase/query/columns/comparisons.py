@@ -17,6 +17,7 @@ from pagebase.query.columns.column import (
     TEXTUAL,
     UNTYPED,
     Column,
+    Nodes,
     Scalars,
     Strings,
     concatenate,
@@ -25,11 +26,15 @@ from pagebase.query.columns.column import (
 )
 from pagebase.query.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.columns.evaluator import evaluate, evaluate_shared, evaluates
+from pagebase.query.columns.node_values import equal_text
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, booleans, pair_up
 from pagebase.query.syntax import tree
 from pagebase.store.arrays import Ints, Mask, to_numpy
 
+_Side = tuple[Sequences, Ints | None]
+
+_MOST_TEXTS = 8
 _VALUE_OPERATORS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _NODE_OPERATORS = {"is": operator.eq, "<<": operator.lt, ">>": operator.gt}
@@ -98,10 +103,10 @@ def join_keys(
 @evaluates(tree.GeneralComparison)
 def _general(expr: tree.GeneralComparison, scope: Scope) -> Sequences:
     forest, relation = scope.run.forest, _VALUE_OPERATORS[expr.operator]
-    sides = []
-    for operand in (expr.left, expr.right):
-        value, places = evaluate_shared(operand, scope)
-        sides.append((atomize(value, forest), places))
+    sides = [evaluate_shared(operand, scope) for operand in (expr.left, expr.right)]
+    if relation == "eq" and (found := _nodes_among_texts(sides[0], sides[1], scope)) is not None:
+        return booleans(found)
+    sides = [(atomize(value, forest), places) for value, places in sides]
     if not all(len(value.items) for value, _ in sides):
         return booleans(np.zeros(scope.size, np.bool_))
     # The side that iterations share, or else the shorter one, is looked up from the other.
@@ -118,6 +123,24 @@ def _general(expr: tree.GeneralComparison, scope: Scope) -> Sequences:
     except NoKernel:
         operands = [value if at is None else value.gather(at) for value, at in sides]
         return in_saxon(lambda a, b: replace(expr, left=a, right=b), operands, scope)
+
+
+def _nodes_among_texts(left: _Side, right: _Side, scope: Scope) -> Mask | None:
+    """`dt = 'Price'`, without a copy of the nodes' text. None for any other comparison."""
+    (nodes, places), (wanted, _) = (
+        (left, right) if isinstance(left[0].items, Nodes) else (right, left)
+    )
+    if not isinstance(nodes.items, Nodes) or wanted.size > 1:
+        return None
+    strings = wanted.items
+    if not (isinstance(strings, Strings) and strings.type in TEXTUAL) or len(strings) > _MOST_TEXTS:
+        return None
+    texts = strings.tolist()
+    is_equal = scope.run.forest.measure(
+        nodes.items.ids, lambda share: equal_text(share.segment, share.rows, texts)
+    )
+    found = nodes.any_of(is_equal.astype(np.bool_, copy=False))
+    return found if places is None else found.take(places)
 
 
 def _any_pair(relation: str, left: Sequences, right: Sequences, places: Ints | None) -> Mask:

@@ -16,8 +16,9 @@ def in_document_order(size: int, iterations: Ints, ids: Ints, forest: Forest) ->
     """Each iteration's nodes sorted, and each once. The pairs may come in any order."""
     bits = forest.node_count.bit_length()
     keys = ids if size == 1 else iterations << bits | ids
-    if not (keys[1:] > keys[:-1]).all():
-        keys = np.sort(keys)
+    if descents := np.count_nonzero(keys[1:] <= keys[:-1]):
+        # The stable sort merges runs that are sorted already.
+        keys = np.sort(keys, kind="stable" if descents < 4 or descents * 64 < len(keys) else None)
         keys = keys[run_starts(keys)]
         iterations, ids = keys >> bits, keys & ((1 << bits) - 1)
     if len(ids) and ids.max() >= forest.stored_count:

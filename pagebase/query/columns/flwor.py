@@ -11,9 +11,9 @@ from pagebase.query.columns.atoms import atomize
 from pagebase.query.columns.column import STRING, Scalars
 from pagebase.query.columns.evaluator import evaluate, evaluates, holds, sharing
 from pagebase.query.columns.parts import over_parts
-from pagebase.query.columns.plan.nodes import PageLocalClauses, bound_by, facts
+from pagebase.query.columns.plan.nodes import Limit, PageLocalClauses, bound_by, facts
 from pagebase.query.columns.scope import Lazy, Scope
-from pagebase.query.columns.sequences import Sequences, integers, singles, stack
+from pagebase.query.columns.sequences import Sequences, integers, singles, stack, whole
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import Ints, expand_ranges, stable_order
@@ -24,6 +24,19 @@ def _flwor(expr: tree.Flwor, scope: Scope) -> Sequences:
     tuples = _stream(expr.clauses, scope)
     result = evaluate(expr.result, tuples)
     return result if tuples is scope else result.collect(tuples.map_to(scope), scope.size)
+
+
+@evaluates(Limit)
+def _limit(expr: Limit, scope: Scope) -> Sequences:
+    if scope.size > 1 or not isinstance(expr.flwor, tree.Flwor):
+        return evaluate(expr.flwor, scope)
+    tuples = _stream(expr.flwor.clauses, scope)
+    # A tuple may give no item, in which case the first few do not suffice.
+    for size in (min(expr.count, tuples.size), tuples.size):
+        items = evaluate(expr.flwor.result, tuples.nested(np.arange(size))).items
+        if len(items) >= expr.count or size == tuples.size:
+            break
+    return whole(items)
 
 
 def _stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
@@ -125,8 +138,10 @@ def _group(clause: tree.GroupBy, tuples: Scope, base: Scope, variables: list[Nam
     groups = outer = tuples.map_to(base)
     for value in values.values():
         present, bound = keys.equality_codes(value.items)
-        codes = np.full(tuples.size, bound)
-        codes[value.iterations] = present
+        codes = present
+        if not value.is_single:
+            codes = np.full(tuples.size, bound)
+            codes[value.iterations] = present
         groups, firsts = keys.first_appearances(groups * (bound + 1) + codes)
     grouped = base.nested(outer.take(firsts))
     order = Lazy(lambda: integers(stable_order(groups)))
@@ -137,8 +152,13 @@ def _group(clause: tree.GroupBy, tuples: Scope, base: Scope, variables: list[Nam
         value = tuples.lookup(name).gather(places.values)
         return value.collect(groups.take(places.values), grouped.size)
 
-    for name in variables:
-        grouped.bindings[name] = Lazy(partial(members, name))
+    def member_count(name: Name) -> Ints:
+        lengths = tuples.length_of(name)
+        weights = None if (lengths == 1).all() else lengths
+        return np.bincount(groups, weights, grouped.size).astype(np.int64)
+
+    for name in set(variables) - set(values):
+        grouped.bindings[name] = Lazy(partial(members, name), partial(member_count, name))
     for name, value in values.items():
         key = value.gather(firsts)
         grouped.bindings[name] = key.with_items(casts.untyped_as(key.items, STRING))

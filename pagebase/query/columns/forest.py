@@ -86,13 +86,15 @@ class Forest:
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
         return values if order is None else values.take(order)
 
-    def read(self, ids: Ints, kernel: Callable[[Segment, Ints], Strings]) -> Strings:
-        """One string for each id, from a kernel that works within a segment."""
+    def gather(self, ids: Ints, kernel: Callable[[Segment, Ints], Column]) -> Column:
+        """One item for each id, from a kernel that works within a segment."""
         shares, order = self.split(ids)
-        values = concatenate([kernel(share.segment, share.rows) for share in shares])
-        if not isinstance(values, Strings):
-            return Strings(texts_from(()))
-        return values if order is None else values.take(order)
+        items = concatenate([kernel(share.segment, share.rows) for share in shares])
+        return items if order is None else items.take(order)
+
+    def read(self, ids: Ints, kernel: Callable[[Segment, Ints], Strings]) -> Strings:
+        strings = self.gather(ids, kernel)
+        return strings if isinstance(strings, Strings) else Strings(texts_from(()))
 
     def kinds(self, ids: Ints) -> Ints:
         return self.measure(ids, lambda share: share.segment.kinds(share.rows))

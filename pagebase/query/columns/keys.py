@@ -103,6 +103,12 @@ def is_nan(atoms: Column) -> Mask:
 
 def first_appearances(keys: Ints) -> tuple[Ints, Ints]:
     """Numbers the distinct keys as they first appear: each key's number, and each one's place."""
+    if len(keys) and (bound := int(keys.max()) + 1) <= 2 * len(keys):
+        places = np.full(bound, len(keys))
+        places[keys[::-1]] = np.arange(len(keys) - 1, -1, -1)  # The last assignment stands.
+        firsts = np.sort(places[places < len(keys)])
+        places[keys.take(firsts)] = np.arange(len(firsts))
+        return places.take(keys), firsts
     numbers = to_numpy(pc.dictionary_encode(to_arrow(keys)).indices).astype(np.int64)
     is_first = np.ones(len(keys), np.bool_)
     is_first[1:] = numbers[1:] > np.maximum.accumulate(numbers)[:-1]

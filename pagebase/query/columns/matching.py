@@ -1,10 +1,11 @@
 """Which rows of a segment pass a step's node test."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from pagebase.query.columns.plan.nodes import AnyName
 from pagebase.query.syntax.tree import KindTest, NameTest
 from pagebase.store.arrays import Ints, Mask, expand_ranges, sorted_distinct
 from pagebase.store.nodes import TEXT_CODE, Kind, NodeName
@@ -18,14 +19,16 @@ KINDS = {
     "processing-instruction": Kind.INSTRUCTION,
     "attribute": Kind.ATTRIBUTE,
 }
-_MOST_LISTS_MERGED = 4
+_MOST_LISTS_MERGED = 8
 _MOST_TESTS_KEPT = 1000
 
-Pattern = tuple[int | None, str | None, str | None]
-"""A kind, a namespace and a local name. None matches any."""
+Pattern: TypeAlias = "tuple[int | None, str | None, str | None] | frozenset[Pattern]"
+"""A kind, a namespace and a local name, where None matches any; or a choice of patterns."""
 
 
 def pattern_of(test: NameTest | KindTest, axis: str = "child") -> Pattern:
+    if isinstance(test, AnyName):
+        return frozenset(pattern_of(each, axis) for each in test.tests)
     if isinstance(test, NameTest):
         return Kind.ATTRIBUTE if axis == "attribute" else Kind.ELEMENT, test.uri, test.local
     if test.name is None:
@@ -34,6 +37,8 @@ def pattern_of(test: NameTest | KindTest, axis: str = "child") -> Pattern:
 
 
 def _fits(name: NodeName, pattern: Pattern) -> bool:
+    if isinstance(pattern, frozenset):
+        return any(_fits(name, each) for each in pattern)
     kind, uri, local = pattern
     return (
         local in (None, name.local)
@@ -64,9 +69,18 @@ class Match(NamedTuple):
             return self.rows
         low, high = int(starts.min()), int(stops.max())
         if (stops - starts).sum() * 4 > high - low:
-            return np.flatnonzero(self.as_child.take(segment.column("name")[low:high])) + low
+            rows = np.flatnonzero(self._passing(segment, segment.column("name")[low:high]))
+            rows += low
+            return rows
         _, rows = expand_ranges(starts, stops - starts)
-        return sorted_distinct(rows[self.as_child.take(segment.name_codes(rows))])
+        return sorted_distinct(rows[self._passing(segment, segment.name_codes(rows))])
+
+    def _passing(self, segment: Segment, codes: Ints) -> Mask:
+        """A wildcard's codes are a range, and comparing is far quicker than looking up."""
+        own = [code for code in self.codes if code < segment.first_attached_code]
+        if own and own[-1] - own[0] == len(own) - 1:
+            return np.asarray(codes - own[0] < len(own))
+        return self.as_child.take(codes)
 
 
 _matches: WeakKeyDictionary[Segment, dict[Pattern, Match]] = WeakKeyDictionary()
@@ -88,5 +102,5 @@ def _match(segment: Segment, pattern: Pattern) -> Match:
     rows = None
     if len(listed) <= _MOST_LISTS_MERGED and TEXT_CODE not in listed:
         lists = [segment.rows_named(code) for code in listed] or [np.empty(0, np.int32)]
-        rows = lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists))
+        rows = lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists), kind="stable")
     return Match(np.flatnonzero(by_code).tolist(), by_code, as_child, rows)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagebase.query.columns.attribute_index import ValueTest, attributes_in, value_test
+from pagebase.query.columns.attribute_index import ValueTest, value_test
 from pagebase.query.columns.matching import Match, Pattern, match, pattern_of
 from pagebase.query.columns.plan.nodes import is_plain_test
 from pagebase.query.columns.scope import Scope
@@ -18,10 +18,8 @@ from pagebase.store.arrays import Ints, sorted_distinct
 from pagebase.store.segment import Segment
 
 _FEWEST_CANDIDATES = 100
-_MOST_LISTED = 2
-"""Rows from the index for each candidate. A listed row costs less than a tested one."""
-_MOST_VALUES = 6
-"""Distinct values to test for each candidate."""
+_MOST_LISTED = 1
+"""Rows from the index for each candidate. A listed row costs about as much as a tested one."""
 
 
 @dataclass
@@ -93,9 +91,8 @@ def _listing(
     segment: Segment, method: ValueTest | _ChildTest, candidates: float
 ) -> _Listing | None:
     if isinstance(method, ValueTest):
-        if not (ranges := method.postings(segment, candidates * _MOST_VALUES)):
-            return None
-        return _Listing(int(ranges[1].sum()), lambda: attributes_in(segment, *ranges), True)
+        passing = method.passing(segment, candidates)
+        return passing and _Listing(passing.attribute_count, passing.attributes, True)
     children = match(segment, method.pattern)
     if (rows := children.rows) is None:
         return None

@@ -21,7 +21,7 @@ from pagebase.store.arrays import run_starts
 
 _T = TypeVar("_T")
 
-ROWS_PER_PART = 5_000_000
+ROWS_PER_PART = 10_000_000
 """Enough that each array operation outweighs its call; few enough to bound the memory."""
 
 _THREADS = getattr(os, "process_cpu_count", os.cpu_count)() or 1
@@ -67,16 +67,20 @@ def over_parts(
 
 
 def _parts(pages: Sequences, scope: Scope) -> list[Sequences]:
-    forest = scope.run.forest
+    """Runs of about equal size. Each ends with a segment, unless there are too few of those."""
     if scope.size > 1 or len(pages.items) < 2:
         return [pages]
+    forest = scope.run.forest
     ids = forest.ids_of(pages.items)
     rows = int(ids[-1] - ids[0])
-    count = -(-rows // (ROWS_PER_PART * _THREADS)) * _THREADS
-    if rows * 4 < ROWS_PER_PART:
+    if rows * 8 < ROWS_PER_PART:
         return [pages]
-    cuts = np.flatnonzero(run_starts((ids - ids[0]) * count // (rows + 1)))[1:]
-    return [whole(Nodes(part)) for part in np.split(ids, cuts)]
+    count = -(-rows // (ROWS_PER_PART * _THREADS)) * _THREADS
+    cuts = ids.searchsorted(ids[0] + np.arange(1, count) * rows // count)
+    edges = np.flatnonzero(run_starts(forest.segment_numbers(ids)))
+    if len(edges) >= count > 1:
+        cuts = edges[np.abs(ids[edges] - ids[cuts][:, None]).argmin(axis=1)]
+    return [whole(Nodes(part)) for part in np.split(ids, cuts) if len(part)]
 
 
 @evaluates(PageLocal)

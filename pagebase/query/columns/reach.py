@@ -31,6 +31,9 @@ class Reach(NamedTuple):
     @classmethod
     def of_optional(cls, nodes: Ints, is_reached: Mask) -> Reach:
         """From one candidate for each context."""
+        if is_reached.all():
+            places = np.arange(len(nodes) + 1)
+            return cls(nodes, places[:-1], places[1:])
         offsets = offsets_of(is_reached)
         return cls(nodes[is_reached], offsets[:-1], offsets[1:])
 
@@ -97,9 +100,14 @@ class Reach(NamedTuple):
     def pairs(self, labels: Ints | None = None) -> tuple[Ints, Ints]:
         """Every (context, node), sorted by both. With `labels`, a context is given as its label."""
         counts = self.stops - self.starts
-        check_size(counts.sum())
+        check_size(total := counts.sum())
         if len(counts) and self.is_tiled:
-            owners = np.arange(len(counts)) if labels is None else labels
-            return np.repeat(owners, counts), self.pool[self.starts[0] : self.stops[-1]]
+            nodes = self.pool[self.starts[0] : self.stops[-1]]
+            if labels is not None and labels[0] == labels[-1] == 0 and not labels.any():
+                return np.zeros(total, np.int64), nodes
+            if counts.max() <= 1:
+                owners = np.flatnonzero(counts)
+                return owners if labels is None else labels.take(owners), nodes
+            return np.repeat(np.arange(len(counts)) if labels is None else labels, counts), nodes
         owners, members = expand_ranges(self.starts, counts)
         return owners if labels is None else labels.take(owners), self.pool.take(members)

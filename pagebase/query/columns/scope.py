@@ -39,9 +39,12 @@ class Run:
 
 
 class Lazy:
-    """A value that is computed once, if it is asked for."""
+    """A value that is computed once, if it is asked for. `count` is a quicker way to its length."""
 
-    def __init__(self, compute: Callable[[], Sequences]) -> None:
+    def __init__(
+        self, compute: Callable[[], Sequences], count: Callable[[], Ints] | None = None
+    ) -> None:
+        self.count = count
         self._compute = compute
         self._value: Sequences | None = None
         self._lock = threading.Lock()
@@ -131,6 +134,15 @@ class Scope:
         else:
             used, places = np.unique(places, return_inverse=True)
         return (home.nested(used), places) if len(used) * 4 < self.size * 3 else None
+
+    def length_of(self, name: Name) -> Ints:
+        """The number of items in a variable, with no copy of them."""
+        home = self.home_of((name,))
+        if isinstance(bound := home.bindings[name], Lazy) and bound.count:
+            lengths = bound.count()
+        else:
+            lengths = home.lookup(name).counts
+        return lengths if home is self else lengths.take(self.map_to(home))
 
     def lookup(self, name: Name) -> Sequences:
         if (bound := self.bindings.get(name)) is not None:

@@ -47,11 +47,12 @@ class Sequences:
     @property
     def counts(self) -> Ints:
         if self._counts is None:
-            self._counts = (
-                np.array([len(self.items)])
-                if self.size == 1
-                else np.bincount(self.iterations, minlength=self.size)
-            )
+            if self.is_single or self.size == 1:
+                self._counts = np.full(self.size, 1 if self.is_single else len(self.items))
+            elif len(self.items) > 32 * self.size:
+                self._counts = np.diff(self.iterations.searchsorted(np.arange(self.size + 1)))
+            else:
+                self._counts = np.bincount(self.iterations, minlength=self.size)
         return self._counts
 
     @property
@@ -63,7 +64,9 @@ class Sequences:
     @property
     def has_several(self) -> bool:
         """Whether any sequence has more than one item."""
-        return not self.is_single and bool((self.iterations[1:] == self.iterations[:-1]).any())
+        if self.is_single or len(self.items) > self.size:
+            return not self.is_single
+        return bool((self.iterations[1:] == self.iterations[:-1]).any())
 
     def positions(self) -> Ints:
         """Each item's position in its sequence, from 1."""
@@ -83,7 +86,8 @@ class Sequences:
 
     def pick(self, indices: Ints) -> Sequences:
         """Just these items. They must not move from one iteration past another's."""
-        return Sequences(self.size, self.iterations.take(indices), self.items.take(indices))
+        iterations = indices if self.is_single else self.iterations.take(indices)
+        return Sequences(self.size, iterations, self.items.take(indices))
 
     def keep(self, mask: Mask) -> Sequences:
         return self if mask.all() else self.pick(np.flatnonzero(mask))
@@ -106,6 +110,8 @@ class Sequences:
 
     def collect(self, targets: Ints, size: int) -> Sequences:
         """For an outer loop: joins the sequences that share a target. `targets` is sorted."""
+        if size == 1:
+            return whole(self.items)
         iterations = targets if self.is_single else targets.take(self.iterations)
         return Sequences(size, iterations, self.items)
 

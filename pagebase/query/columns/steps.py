@@ -1,11 +1,12 @@
 """One axis step, with its predicates, from many context nodes."""
 
 import time
-from itertools import takewhile
+from itertools import compress, takewhile
 
 import numpy as np
 
 from pagebase.query.columns import narrowing
+from pagebase.query.columns.attribute_index import ValueTest
 from pagebase.query.columns.axes import AXES, REVERSE_AXES
 from pagebase.query.columns.column import Nodes
 from pagebase.query.columns.document_order import in_document_order
@@ -18,9 +19,9 @@ from pagebase.query.columns.reach import Reach
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, empties
 from pagebase.query.syntax import tree
-from pagebase.store.arrays import Ints, Mask
+from pagebase.store.arrays import Ints
 
-_INDEXED_AXES = frozenset({"child", "descendant"})
+_NARROWED_AXES = frozenset({"child", "descendant", "descendant-or-self", "following", "preceding"})
 
 
 def _is_fixed_test(predicate: tree.Expr, scope: Scope) -> bool:
@@ -74,49 +75,39 @@ def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> 
     pattern = pattern_of(step.test, step.axis)
     fixed = scope.home_of({name for test in tests for name in facts(test).free} - {FOCUS})
     fixed = scope if scope.size == 1 else fixed
-    indexed = narrowing.indexed_tests(tests, fixed) if step.axis in _INDEXED_AXES else []
+    indexed = narrowing.indexed_tests(tests, fixed) if step.axis != "attribute" else []
     shares, order = scope.run.forest.split(ids)
     parts, passed, used_index = [], [], False
     for segment, base, rows in shares:
-        nodes, known = match(segment, pattern), None
-        if indexed:
-            nodes, known = narrowing.narrow(segment, rows, nodes, indexed)
-        pool, starts, stops = AXES[step.axis](segment, rows, nodes).trimmed()
-        parts.append(Reach(np.add(pool, base, dtype=np.int64), starts, stops))
-        passed.append(known and known.predicate)
+        nodes, known = match(segment, pattern), set[int]()
+        if indexed and step.axis in _NARROWED_AXES:
+            nodes, exact = narrowing.narrow(segment, rows, nodes, indexed)
+            known.add(id(exact and exact.predicate))
+        reach = AXES[step.axis](segment, rows, nodes).trimmed()
+        for predicate, method in indexed:
+            if id(predicate) not in known and isinstance(method, ValueTest) and len(reach.pool):
+                if passing := method.passing(segment, len(reach.pool)):
+                    reach = reach.keep(passing.holds_for(reach.pool))
+                    known.add(id(predicate))
+        parts.append(reach._replace(pool=np.add(reach.pool, base, dtype=np.int64)))
+        passed.append(known)
         used_index |= nodes.is_narrowed
     reach = Reach.join(parts)
     if order is not None:
         reach = Reach(reach.pool, reach.starts.take(order), reach.stops.take(order))
-    if tests:
-        lengths = [len(part.pool) for part in parts]
-        if (passes := _passing(reach.pool, tests, passed, lengths, fixed)) is not None:
-            reach = reach.keep(passes)
-    return reach, used_index
-
-
-def _passing(
-    pool: Ints,
-    tests: list[tree.Expr],
-    passed: list[tree.Expr | None],
-    lengths: list[int],
-    fixed: Scope,
-) -> Mask | None:
-    """None if all nodes pass. Each run of the pool, of a given length, has `passed` one test."""
+    lengths = [len(part.pool) for part in parts]
     passes = None
     for test in tests:
-        is_open = [
-            test is not known and length > 0 for known, length in zip(passed, lengths, strict=True)
-        ]
-        if not any(is_open):
+        is_open = [id(test) not in known for known in passed]
+        if not any(compress(lengths, is_open)):
             continue
-        if passes is None and all(test is not known for known in passed):
-            passes = holds(test, fixed.focused_on(Nodes(pool))).copy()
-            continue
-        passes = np.ones(len(pool), np.bool_) if passes is None else passes
-        untested = np.flatnonzero(passes & np.repeat(is_open, lengths))
-        passes[untested] = holds(test, fixed.focused_on(Nodes(pool.take(untested))))
-    return passes
+        if passes is None and all(is_open):
+            passes = holds(test, fixed.focused_on(Nodes(reach.pool))).copy()
+        else:
+            passes = np.ones(len(reach.pool), np.bool_) if passes is None else passes
+            untested = np.flatnonzero(passes & np.repeat(is_open, lengths))
+            passes[untested] = holds(test, fixed.focused_on(Nodes(reach.pool.take(untested))))
+    return reach if passes is None else reach.keep(passes), used_index
 
 
 def _nearest_preceding(reach: Reach, ids: Ints, forest: Forest) -> Reach:

@@ -52,21 +52,30 @@ def normalize_space(texts: Texts) -> Texts:
 
 
 def occurrences(data: Bytes, needle: bytes) -> Ints:
-    """The sorted places at which a non-empty needle starts."""
-    last = len(needle) - 1
-    found = [NO_INTS]
-    for start in range(0, len(data) - last, _SCAN_BLOCK):
-        block = data[start : start + _SCAN_BLOCK + last]
-        likely = block[: len(block) - last] == needle[0]
-        for index in {last, last // 2} - {0}:
-            likely &= block[index : len(block) - last + index] == needle[index]
-        found.append(np.flatnonzero(likely) + start)
+    """The sorted places at which a non-empty needle starts. Its rarest bytes are sought first."""
+    frequencies = np.bincount(data[:: len(data) // 4096 | 1], minlength=256)
+    by_rarity = sorted(range(len(needle)), key=lambda index: frequencies[needle[index]])
+    expected = np.cumprod(frequencies[[needle[index] for index in by_rarity[:3]]] / 4096)
+    scanned = by_rarity[: 1 + np.count_nonzero(expected[:2] > 0.001)]
+    found, count = [NO_INTS], len(data) - len(needle) + 1
+    for start in range(0, count, _SCAN_BLOCK):
+        stop = min(start + _SCAN_BLOCK, count)
+        likely = data[start + scanned[0] : stop + scanned[0]] == needle[scanned[0]]
+        for index in scanned[1:]:
+            likely &= data[start + index : stop + index] == needle[index]
+        found.append(likely.nonzero()[0] + start)
     places = np.concatenate(found)
-    for index in range(1, last):
+    for index in by_rarity[len(scanned) :]:
         if not len(places):
             break
-        places = places[data[places + index] == needle[index]]
+        places = places[data[index:].take(places) == needle[index]]
     return places
+
+
+def is_among(wanted: list[str], texts: Texts) -> Any:
+    if len(wanted) == 1:
+        return pc.equal(texts, scalar(wanted[0]))
+    return pc.is_in(texts, texts_from(wanted))
 
 
 def first_within(data: Bytes, starts: Ints, stops: Ints, needle: bytes) -> tuple[Ints, Mask]:

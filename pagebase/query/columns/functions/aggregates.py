@@ -9,15 +9,19 @@ from pagebase.query.columns import casts, keys
 from pagebase.query.columns.arithmetic import EXACT, calculate, check_magnitude, numbers_of
 from pagebase.query.columns.column import DOUBLE, INTEGER, Scalars, types_of
 from pagebase.query.columns.declined import NoKernel
+from pagebase.query.columns.evaluator import evaluate
 from pagebase.query.columns.functions.registry import function
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, chain
+from pagebase.query.syntax import tree
 from pagebase.store.arrays import Ints, run_starts
 
 
-@function("count", "items")
-def _count(scope: Scope, value: Sequences) -> Ints:
-    return np.ones(scope.size, np.int64) if value.is_single else value.counts
+@function("count", "expr")
+def _count(scope: Scope, expr: tree.Expr) -> Ints:
+    if isinstance(expr, tree.Variable):
+        return scope.length_of(expr.name)
+    return evaluate(expr, scope).counts
 
 
 def _totals(value: Sequences) -> Sequences:

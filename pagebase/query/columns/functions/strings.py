@@ -13,7 +13,7 @@ from pagebase.query.columns.atoms import or_empty_string, text_of, textual
 from pagebase.query.columns.column import Nodes, Strings
 from pagebase.query.columns.constructors import joined
 from pagebase.query.columns.functions.registry import converted, function
-from pagebase.query.columns.node_values import contain_text
+from pagebase.query.columns.node_values import contain_text, text_lengths
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences
 from pagebase.store.arrays import Ints, Mask, Texts, texts_from
@@ -42,9 +42,15 @@ def _normalize_space(scope: Scope, strings: Strings) -> Strings:
     return strings.map(texts.normalize_space)
 
 
-@function("string-length", "string?")
-def _string_length(scope: Scope, strings: Strings) -> Ints:
-    return strings.measure(pc.utf8_length)
+@function("string-length", "items")
+def _string_length(scope: Scope, value: Sequences) -> Ints:
+    if not isinstance(nodes := value.optional().items, Nodes):
+        return np.asarray(converted(value, "string?", scope).measure(pc.utf8_length))
+    lengths = np.zeros(scope.size, np.int64)
+    lengths[value.iterations] = scope.run.forest.measure(
+        nodes.ids, lambda share: text_lengths(share.segment, share.rows)
+    )
+    return lengths
 
 
 def _change_case(

@@ -25,6 +25,21 @@ class Constant(Expr):
 
 
 @syntax
+class AnyName(tree.KindTest):
+    """A node test that passes any of several names."""
+
+    tests: tuple[tree.NameTest, ...] = ()
+
+
+@syntax
+class Limit(Expr):
+    """A FLWOR of which only the first `count` items are needed. It may give more."""
+
+    flwor: Expr
+    count: int
+
+
+@syntax
 class Coerce(Expr):
     """The conversion of an argument or a result to its declared type."""
 

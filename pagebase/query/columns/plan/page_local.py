@@ -4,7 +4,7 @@ count(collection()//a)    becomes    count(PageLocal(collection(), $part, $part/
 """
 
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from pagebase.query.columns.plan.nodes import (
@@ -120,12 +120,21 @@ def _local_clauses(
     return found[0], (replace(first, source=found[1]), *rest)
 
 
+def _are_regrouped(lets: tuple[tree.Clause, ...], flwor: tree.Flwor) -> bool:
+    """After `group by`, even a variable from before the loop has one value for each member."""
+    later = list(dropwhile(lambda each: not isinstance(each, tree.GroupBy), flwor.clauses))
+    names = [name for clause in lets for name in bound_by(clause)]
+    return bool(later) and not all(
+        facts(part).free.isdisjoint(names) for part in (*later, flwor.result)
+    )
+
+
 def _split_flwor(node: tree.Flwor) -> tree.Expr:
     lets = tuple(takewhile(lambda clause: isinstance(clause, tree.Let), node.clauses))
     if lets:
         rest = node.clauses[len(lets) :]
-        if rest and not isinstance(rest[0], tree.For):
-            return node
+        if (rest and not isinstance(rest[0], tree.For)) or _are_regrouped(lets, node):
+            return replace(node, clauses=(*map(split_page_local, lets), *rest))
         body = tree.Flwor(rest, node.result, span=node.span) if rest else node.result
         return tree.Flwor(
             tuple(map(split_page_local, lets)), split_page_local(body), span=node.span

@@ -1,21 +1,35 @@
 """The order in which a query's tree is rewritten."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 from pagebase.query.columns.plan.filters import push_predicates, push_where
+from pagebase.query.columns.plan.loops import inline_page_lists, limit_results, name_order_keys
 from pagebase.query.columns.plan.lowering import lower
 from pagebase.query.columns.plan.page_local import split_page_local
-from pagebase.query.columns.plan.steps import shorten_paths, stop_at_first
+from pagebase.query.columns.plan.steps import merge_names, shorten_paths, stop_at_first
 from pagebase.query.items import Value
 from pagebase.query.prepare import Query
 from pagebase.query.syntax import tree
 
-_RULES = (push_predicates, shorten_paths, push_where, stop_at_first)
+# The rules of one pass are applied together, to each node after its children.
+_PASSES = (
+    (inline_page_lists, merge_names, push_predicates, shorten_paths),
+    (push_where, name_order_keys, limit_results),
+    (stop_at_first,),
+)
 
 
 def plan(query: Query, variables: Mapping[str, Value]) -> tree.Expr:
     expr = lower(query, variables)
-    for rule in _RULES:
-        expr = tree.transform(expr, rule)
+    for rules in _PASSES:
+        expr = tree.transform(expr, partial(_apply, rules))
     split: tree.Expr = split_page_local(expr)
     return split
+
+
+def _apply(rules: tuple[Callable[[Any], Any], ...], node: tree.Syntax) -> Any:
+    for rule in rules:
+        node = rule(node)
+    return node

@@ -1,14 +1,17 @@
 """Rules that give a path fewer or cheaper steps."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from pagebase.query.columns.plan.filters import filtered
 from pagebase.query.columns.plan.nodes import (
     CONTEXT_ITEM,
     FIRST,
+    FOCUS,
     LAST,
     POSITION,
+    AnyName,
     facts,
     gives_nodes,
     is_call,
@@ -18,9 +21,39 @@ from pagebase.query.syntax import tree
 
 _ANY_NODE = tree.KindTest("node")
 _EVERYTHING_BELOW = tree.Step("descendant-or-self", _ANY_NODE)
+_ANY_DESCENDANT = tree.Step("descendant", tree.NameTest(None, None))
 _WIDE_AXES = frozenset(
     {"descendant", "following", "preceding", "following-sibling", "preceding-sibling"}
 )
+
+
+def merge_names(node: Any) -> Any:
+    """`h2 | h3` and `*[self::h2 or self::h3]` are each one step, which the names' lists answer."""
+    match node:
+        case tree.SetOperation("union", tree.Step() as left, tree.Step() as right):
+            tests = (*_names_in(left.test), *_names_in(right.test))
+            is_same = (left.axis, left.predicates) == (right.axis, right.predicates)
+            if is_same and _names_in(left.test) and _names_in(right.test):
+                if all(map(is_plain_test, left.predicates)):
+                    return replace(left, test=AnyName("element", tests=tests), span=node.span)
+        case tree.Logical(
+            "or", tree.Step("self", _, ()) as left, tree.Step("self", _, ()) as right
+        ):
+            return merge_names(tree.SetOperation("union", left, right, span=node.span))
+        case tree.Step(axis, tree.NameTest(None, None), (first, *rest)) if axis != "attribute":
+            match first:
+                case tree.Step("self", test, ()) if _names_in(test):
+                    return replace(node, test=test, predicates=tuple(rest))
+                case tree.GeneralComparison(
+                    "=", tree.Call(_, (item,)) as name, tree.Literal("string", text)
+                ):
+                    if is_call(name, "local-name") and item == CONTEXT_ITEM:
+                        return replace(node, test=tree.NameTest(None, text), predicates=tuple(rest))
+    return node
+
+
+def _names_in(test: tree.NameTest | tree.KindTest) -> tuple[tree.NameTest, ...]:
+    return (test,) if isinstance(test, tree.NameTest) else getattr(test, "tests", ())
 
 
 def shorten_paths(node: Any) -> Any:
@@ -30,6 +63,10 @@ def shorten_paths(node: Any) -> Any:
             return _below(start, last, node) or node
         case tree.Path(start, last) if start == _EVERYTHING_BELOW:
             return _below(CONTEXT_ITEM, last, node) or node
+        case tree.Path(tree.Path(_, middle) as owners, tree.Step("attribute", test) as last) if (
+            middle == _ANY_DESCENDANT
+        ):
+            return _path(filtered(owners, tree.Step("attribute", test)), last, node)
         case tree.Path(start, tree.Step() as last) if last != _EVERYTHING_BELOW:
             return _path(start, last, node)
         case tree.Path(start, tree.Filter(base, test)) if _is_separable(base, test):
@@ -58,6 +95,9 @@ def _below(start: tree.Expr, last: tree.Expr, like: tree.Expr) -> tree.Expr | No
         case tree.Step("child", test):
             # Positions count among siblings, so go to the parents and down again.
             named = _path(start, tree.Step("descendant", test, span=last.span), like)
+            tests = takewhile(is_plain_test, last.predicates)
+            for each in (each for each in tests if facts(each).free <= {FOCUS}):
+                named = filtered(named, each)
             return _path(_path(named, tree.Step("parent", _ANY_NODE), like), last, like)
         case tree.Step("attribute", test):
             has_it = (tree.Step("attribute", test),)
@@ -97,7 +137,7 @@ def stop_at_first(node: Any) -> Any:
 def _first_only(expr: tree.Expr) -> tree.Expr:
     match expr:
         case tree.Step(axis, _, predicates) if axis in _WIDE_AXES:
-            if all(facts(each).free <= {CONTEXT_ITEM.name} for each in predicates):
+            if all(facts(each).free <= {FOCUS} for each in predicates):
                 return replace(expr, predicates=(*predicates, FIRST))
         case tree.Path(_, tree.Step() as last):
             return replace(expr, right=_first_only(last))
