@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -13,16 +14,20 @@ from benchmarks.measuring import (
     CAP_SECONDS,
     BenchmarkError,
     CappedError,
-    Load,
     Run,
     run_command,
-    run_load,
     timed,
 )
+from benchmarks.memory import Cost, run_watched
+from benchmarks.peer_queries import with_library
 
 _JARS = (Path("/usr/share/java/basex.jar"), Path("/usr/share/java/tagsoup.jar"))
 _LOOPBACK = "127.0.0.1"
 _START_SECONDS = 30
+# No timed query should be the one that meets a cold JVM.
+_WARM_UP = "count(distinct-values(collection('pages')//*[@id]/normalize-space(*[1]/text()[1])))"
+_WARM_UPS = 2
+_URL_OF_NODE = "'file:///' || db:path($node)"
 
 
 def _java(home: Path, main: str) -> list[str]:
@@ -32,29 +37,30 @@ def _java(home: Path, main: str) -> list[str]:
     return ["java", f"-Dorg.basex.path={home}", "-Dfile.encoding=UTF-8", "-cp", jars, main]
 
 
-def _run_script(home: Path, commands: list[str]) -> Load:
+def _run_script(home: Path, commands: list[str]) -> Cost:
     home.mkdir()
     script = home / "build.bxs"
     script.write_text("\n".join(commands))
-    return run_load([*_java(home, "org.basex.BaseX"), script])
+    return run_watched([*_java(home, "org.basex.BaseX"), script])
 
 
-def load_html(home: Path, html: Path) -> Load:
+def load_html(home: Path, html: Path) -> Cost:
     """`CREATE DB` from the HTML files, with the default indexes."""
     return _run_script(home, ["SET PARSER html", "SET CREATEFILTER *.html", f"CREATE DB p {html}"])
 
 
-def load_dump(home: Path, dump: Path) -> Load:
-    """The database for queries. Files are added one by one, as a folder's order is not defined."""
+def load_dump(home: Path, files: Mapping[str, Path]) -> Cost:
+    """The database for queries, from XML files by their `file:` URL, which becomes their path."""
     options = {"CHOP": "false", "XINCLUDE": "false", "AUTOFLUSH": "false"}
     options |= dict.fromkeys(("TEXTINDEX", "ATTRINDEX", "TOKENINDEX"), "true")
     settings = [f"SET {name} {value}" for name, value in options.items()]
-    additions = [f"ADD {file}" for file in sorted(dump.iterdir())]
+    additions = [f"ADD TO {url.removeprefix('file:///')} {file}" for url, file in files.items()]
     return _run_script(home, [*settings, "CREATE DB pages", *additions, "OPTIMIZE ALL"])
 
 
 def run_cold(home: Path, query: Path) -> Run:
-    return run_command([*_java(home, "org.basex.BaseX"), "-sindent=no", query])
+    text = with_library(query, home, _URL_OF_NODE)
+    return run_command([*_java(home, "org.basex.BaseX"), "-sindent=no", "-q", text])
 
 
 class Server:
@@ -67,9 +73,9 @@ class Server:
 
     def run(self, query: Path) -> Run:
         session = self._session or self._start()
-        text = escape(query.read_text(encoding="utf-8"))
+        text = escape(with_library(query, self._home, _URL_OF_NODE))
         try:
-            return timed(lambda: session.execute(f"<xquery>{text}</xquery>"))
+            return Run(*timed(lambda: session.execute(f"<xquery>{text}</xquery>")))
         except TimeoutError:
             self.close()
             raise CappedError from None
@@ -97,6 +103,8 @@ class Server:
             self._session.execute("SET SERIALIZER indent=no")
             # An open database stays in memory between queries.
             self._session.execute("OPEN pages")
+            for _ in range(_WARM_UPS):
+                self._session.execute(f"XQUERY {_WARM_UP}")
             return self._session
         raise BenchmarkError("the BaseX server did not start")
 

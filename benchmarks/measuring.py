@@ -1,7 +1,6 @@
 """What every contestant has in common: runs, the cap, and comparing answers."""
 
 import html
-import os
 import statistics
 import subprocess
 import sys
@@ -9,11 +8,15 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 CAP_SECONDS = 60.0
-_WARM_UP_SECONDS = 2.0
-_MOST_WARM_UPS = 20
-_TIMING_SECONDS = 20.0
+_WARM_UP_SECONDS = 1.0
+_MOST_WARM_UPS = 200
+_TIMING_SECONDS = 2.0
+_ONE_RUN_SECONDS = 4.0
+
+Outcome = TypeVar("Outcome")
 
 
 class BenchmarkError(Exception):
@@ -28,37 +31,34 @@ class CappedError(Exception):
 class Run:
     answer: str
     seconds: float
+    on_columns: bool | None = None
 
 
 Contestant = Callable[[Path], Run]
 """Runs the query in a file, from its text to serialised output."""
 
 
-@dataclass(frozen=True)
-class Load:
-    seconds: float
-    peak_bytes: int
-
-
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def timed(work: Callable[[], str]) -> Run:
+def timed(work: Callable[[], Outcome]) -> tuple[Outcome, float]:
     start = time.perf_counter()
-    answer = work()
-    return Run(answer, time.perf_counter() - start)
+    outcome = work()
+    return outcome, time.perf_counter() - start
 
 
 def median_seconds(run: Callable[[], Run], first: Run, runs: int, *, warm_up: bool) -> float:
     """Quick queries get more warm-up runs, for the JVM's compiler. Slow ones get fewer runs."""
-    if warm_up:
-        for _ in range(min(_MOST_WARM_UPS, int(_WARM_UP_SECONDS / first.seconds))):
-            run()
+    if first.seconds > _ONE_RUN_SECONDS:
+        return first.seconds
+    spent, warm_ups = first.seconds, 0
+    while warm_up and spent < _WARM_UP_SECONDS and warm_ups < _MOST_WARM_UPS:
+        spent, warm_ups = spent + run().seconds, warm_ups + 1
     times = [run().seconds]
     while len(times) < runs and sum(times) < _TIMING_SECONDS:
         times.append(run().seconds)
-    return statistics.median(times)
+    return statistics.median_low(times)
 
 
 def comparable(answer: str) -> str:
@@ -78,18 +78,7 @@ def run_command(command: Sequence[str | Path]) -> Run:
             raise BenchmarkError(done.stderr.decode(errors="replace").strip())
         return done.stdout.decode()
 
-    return timed(output)
-
-
-def run_load(command: Sequence[str | Path]) -> Load:
-    """The peak is that of the largest process: the command, or a worker that it waited for."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise BenchmarkError(f"loading failed: {' '.join(map(str, command))}")
-    return Load(time.perf_counter() - start, usage.ru_maxrss * 1024)
+    return Run(*timed(output))
 
 
 def folder_bytes(folder: Path) -> int:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import (
+    CAP_SECONDS,
     BenchmarkError,
     CappedError,
     Contestant,
@@ -15,6 +16,7 @@ from benchmarks.measuring import (
     median_seconds,
     note,
 )
+from benchmarks.peer_queries import uses_library
 
 OURS = "pagebase"
 CAPPED = math.inf
@@ -25,14 +27,22 @@ class Race:
     """One query. A contestant that took part has either seconds or a fault."""
 
     query: str
+    uses_library: bool
+    on_columns: bool | None = None
     checked_against: str | None = None
     seconds: dict[str, float] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
 
+    def ratio(self, peer: str) -> float | None:
+        """The peer's time over pagebase's. Whoever was capped counts as taking the cap."""
+        if peer not in self.seconds or OURS not in self.seconds:
+            return None
+        return min(self.seconds[peer], CAP_SECONDS) / min(self.seconds[OURS], CAP_SECONDS)
+
 
 def race(query: Path, contestants: Mapping[str, Contestant], runs: int, *, warm: bool) -> Race:
     """The first peer that finishes gives the answer that all others must match."""
-    result = Race(query.stem)
+    result = Race(query.stem, uses_library(query.read_text(encoding="utf-8")))
     first_runs: dict[str, Run] = {}
     for name, contestant in contestants.items():
         try:
@@ -42,6 +52,7 @@ def race(query: Path, contestants: Mapping[str, Contestant], runs: int, *, warm:
         except BenchmarkError as error:
             note(f"{query.stem}: {name} failed: {error}")
             result.faults[name] = "failed"
+    result.on_columns = first_runs[OURS].on_columns if OURS in first_runs else None
     result.checked_against = next((name for name in first_runs if name != OURS), None)
     for name, first in first_runs.items():
         reference = first_runs[result.checked_against or name]

@@ -2,19 +2,17 @@
 
 import multiprocessing
 import re
+from collections.abc import Mapping
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import CAP_SECONDS, BenchmarkError, CappedError, Run, note, timed
+from benchmarks.peer_queries import with_declaration, with_library
 
 _COLLECTION = re.compile(r"""collection\(\s*(?:'pages'|"pages")?\s*\)""")
-# What must come before a variable declaration.
-_HEADER = re.compile(
-    r"(?:\s+|\(:.*?:\)|(?:xquery|import|declare\s+(?:namespace|default|boundary-space))\s[^;]*;)*",
-    re.DOTALL,
-)
+_URL_OF_NODE = "string(base-uri(root($node)))"
 _PARSER_LIMITS = (
     "maxElementDepth",
     "elementAttributeLimit",
@@ -24,14 +22,15 @@ _PARSER_LIMITS = (
 
 
 class PreloadedSaxon:
-    def __init__(self, dump: Path) -> None:
+    def __init__(self, dump: Mapping[str, Path], scratch: Path) -> None:
         self._dump = dump
+        self._scratch = scratch
         self._worker: tuple[BaseProcess, Connection] | None = None
 
     def run(self, query: Path) -> Run:
         try:
             connection = self._worker[1] if self._worker else self._start()
-            connection.send(query.read_text(encoding="utf-8"))
+            connection.send(with_library(query, self._scratch, _URL_OF_NODE))
             if not connection.poll(CAP_SECONDS):
                 self.close()
                 raise CappedError
@@ -63,7 +62,7 @@ class PreloadedSaxon:
         self._worker = None
 
 
-def _serve(dump: Path, connection: Connection) -> None:
+def _serve(dump: Mapping[str, Path], connection: Connection) -> None:
     from saxonche import PySaxonApiError, PySaxonProcessor, PyXdmValue
 
     processor = PySaxonProcessor(license=False)
@@ -72,8 +71,10 @@ def _serve(dump: Path, connection: Connection) -> None:
             f"http://saxon.sf.net/feature/parserProperty?uri=jdk.xml.{limit}", "0"
         )
     pages = PyXdmValue(processor)
-    for file in sorted(dump.iterdir()):
-        pages.add_xdm_item(processor.parse_xml(xml_file_name=str(file)))
+    builder = processor.new_document_builder()
+    for url, file in dump.items():
+        builder.set_base_uri(url)
+        pages.add_xdm_item(builder.parse_xml(xml_text=file.read_text("utf-8"), encoding="UTF-8"))
     engine = processor.new_xquery_processor()
     engine.set_parameter("all-pages", pages)
     engine.set_property("!omit-xml-declaration", "yes")
@@ -89,8 +90,6 @@ def _serve(dump: Path, connection: Connection) -> None:
 
 def _run(engine: Any, query: str) -> Run:
     """saxonche has no collection resolver, so the pages are bound to a variable."""
-    header = _HEADER.match(query)
-    split = header.end() if header else 0
-    body = _COLLECTION.sub("$all-pages", query[split:])
-    text = f"{query[:split]} declare variable $all-pages external; {body}"
-    return timed(lambda: engine.run_query_to_string(query_text=text, encoding="UTF-8") or "")
+    body = _COLLECTION.sub("$all-pages", query)
+    text = with_declaration(body, "declare variable $all-pages external")
+    return Run(*timed(lambda: engine.run_query_to_string(query_text=text, encoding="UTF-8") or ""))

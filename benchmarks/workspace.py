@@ -3,14 +3,19 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import pagebase
-from benchmarks.measuring import BenchmarkError, Load, note, run_load
+from benchmarks import basex
+from benchmarks.measuring import BenchmarkError, note
+from benchmarks.memory import Cost, run_watched
 
 PACKAGES = ("openjdk-17-doc", "python3.11-doc", "postgresql-doc-15")
+WIDE_PACKAGES = (*PACKAGES, "sqlite3-doc", "git-doc", "apache2-doc")
 PAGEBASE = Path(sys.executable).with_name("pagebase")
 
 Built = TypeVar("Built")
@@ -19,11 +24,11 @@ Built = TypeVar("Built")
 class Workspace:
     """Each part is built when first needed, and used again by later runs on the same corpus."""
 
-    def __init__(self, folder: Path, corpus: Sequence[str]) -> None:
+    def __init__(self, folder: Path, corpus: Sequence[str | Path]) -> None:
         self.folder = folder.resolve()
         self._corpus = corpus
         self.folder.mkdir(parents=True, exist_ok=True)
-        label, names = self.folder / "corpus.txt", "\n".join(corpus)
+        label, names = self.folder / "corpus.txt", "\n".join(map(str, corpus))
         if not any(self.folder.iterdir()):
             label.write_text(names)
         elif not label.exists() or label.read_text() != names:
@@ -45,32 +50,56 @@ class Workspace:
     def _marker(self, name: str) -> Path:
         return self.folder / f"{name}.complete"
 
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A temporary folder on the same disk."""
+        with TemporaryDirectory(prefix="scratch-", dir=self.folder) as folder:
+            yield Path(folder)
+
     def html(self) -> Path:
         return self.part("html", self._copy_corpus)
+
+    def pages(self) -> list[Path]:
+        return sorted(file for file in self.html().rglob("*") if file.is_file())
+
+    def spread_pages(self, count: int) -> list[Path]:
+        """The middle page of each of `count` equal stretches of the corpus."""
+        pages = self.pages()
+        count = min(count, len(pages))
+        return [pages[(2 * index + 1) * len(pages) // (2 * count)] for index in range(count)]
 
     def database(self) -> Path:
         return self.part("site.pb", self.load_pagebase)
 
-    def dump(self) -> Path:
-        def write(folder: Path) -> None:
-            with pagebase.Database(self.database()) as database:
-                database.dump(folder)
+    def dump(self) -> dict[str, Path]:
+        """The cleaned pages as XML files, by URL, in the database's order."""
+        with pagebase.Database(self.database()) as database:
+            files = sorted(self.part("dump", database.dump).iterdir())
+            return dict(zip(database.query("collection() ! pb:url(.)"), files, strict=True))
 
-        return self.part("dump", write)
+    def basex_home(self) -> Path:
+        return self.part("basex", lambda home: basex.load_dump(home, self.dump()))
 
-    def load_pagebase(self, database: Path) -> Load:
-        return run_load([PAGEBASE, "add", database, self.html()])
+    def load_pagebase(self, database: Path) -> Cost:
+        return run_watched([PAGEBASE, "add", database, self.html()])
 
     def _copy_corpus(self, folder: Path) -> None:
         for source in self._corpus:
-            for file in _html_files(source):
+            for file in _files_of(source):
                 if file.is_file() and not file.is_symlink():
                     copy = folder / file.relative_to(file.anchor)
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(file, copy)
 
 
-def _html_files(source: str) -> list[Path]:
+def made_distinct(page: Path, mark: str) -> bytes:
+    """The page with a comment at its end, so that neither its bytes nor its tree repeat."""
+    return page.read_bytes() + f"<!-- {mark} -->".encode()
+
+
+def _files_of(source: str | Path) -> list[Path]:
+    if Path(source).is_file():
+        return [Path(source).resolve()]
     if Path(source).is_dir():
         return list(Path(source).resolve().rglob("*.html"))
     listed = shutil.which("dpkg") and subprocess.run(

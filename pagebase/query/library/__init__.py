@@ -27,12 +27,17 @@ MODULE_OF = {
 
 def modules_for(names: Iterable[Name]) -> tuple[Module, ...]:
     """The modules that define these functions and all that they call. Other names are ignored."""
+    return tuple(_module(file.name) for file in files_for(names))
+
+
+def files_for(names: Iterable[Name]) -> list[Path]:
+    """The files of `modules_for`."""
     needed: set[str] = set()
     pending = _files_defining(names)
     while pending:
         needed.add(file := pending.pop())
         pending |= _files_called_by(file) - needed
-    return tuple(_module(file) for file in sorted(needed))
+    return [Path(__file__).with_name(file) for file in sorted(needed)]
 
 
 def constant(function: str, variable: str) -> str:
