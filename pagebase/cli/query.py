@@ -111,6 +111,7 @@ def query(
             engine=engine,
             timeout=timeout,
             allow_external=allow_external,
+            stream=True,
         )
         hint = result.hint()
 

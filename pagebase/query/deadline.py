@@ -1,25 +1,27 @@
-"""A query's time limit."""
+"""A query's time limit, and its cancellation."""
 
-import math
 import time
 
 from pagebase.errors import QueryTimeoutError
 
 
 class Deadline:
-    """Counts from its creation. With no limit it never passes."""
+    """Counts from its creation. With no limit it never passes, unless its parent does."""
 
-    def __init__(self, seconds: float | None = None) -> None:
+    def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
         self._seconds = seconds
+        self._parent = parent
         self._started = time.monotonic()
+        self._is_cancelled = False
 
     def check(self) -> None:
+        if self._parent:
+            self._parent.check()
+        if self._is_cancelled:
+            raise QueryTimeoutError("the query was cancelled")
         if self._seconds is not None and time.monotonic() - self._started > self._seconds:
             raise QueryTimeoutError(f"the query ran past its time limit of {self._seconds:g} s")
 
-    def at_most(self, seconds: float) -> "Deadline":
-        """A deadline that passes with this one, or after `seconds` from now if that is sooner."""
-        left = (
-            math.inf if self._seconds is None else self._started + self._seconds - time.monotonic()
-        )
-        return Deadline(min(left, seconds))
+    def cancel(self) -> None:
+        """Makes it pass now, which ends the work of other threads."""
+        self._is_cancelled = True

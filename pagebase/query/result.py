@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from pagebase.errors import UsageError
 from pagebase.query import formats
@@ -12,6 +12,9 @@ from pagebase.query.formats.options import Options
 from pagebase.query.items import Item, Node
 from pagebase.query.natural import natural, natural_column
 from pagebase.query.rows import Rows, is_record
+from pagebase.query.spool import Spool
+
+Items: TypeAlias = list[Item] | Spool[Item]
 
 
 class Result:
@@ -22,38 +25,42 @@ class Result:
     """
 
     def __init__(
-        self, items: list[Item], plan: str = "", hint: Callable[[], str | None] = lambda: None
+        self, items: Items, plan: str = "", hint: Callable[[], str | None] = lambda: None
     ) -> None:
-        self.items = items
+        self._items = items
         self.plan = plan
         self._hint = hint
 
+    @property
+    def items(self) -> list[Item]:
+        return self._items if isinstance(self._items, list) else list(self._items)
+
     def __len__(self) -> int:
-        return len(self.items)
+        return len(self._items)
 
     def __iter__(self) -> Iterator[Any]:
-        return (item if isinstance(item, str | Node) else natural(item) for item in self.items)
+        return (item if isinstance(item, str | Node) else natural(item) for item in self._items)
 
     def __repr__(self) -> str:
         return f"<Result of {len(self)} item{'s' * (len(self) != 1)}>"
 
     def hint(self) -> str | None:
         """Why the result is empty, if it is and the cause is known."""
-        return None if self.items else self._hint()
+        return None if self._items else self._hint()
 
     def holds_records(self) -> bool:
         """Whether a table would show all there is in every item."""
-        return bool(self.items) and all(map(is_record, self.items))
+        return bool(self._items) and all(map(is_record, self._items))
 
     def rows(self) -> list[dict[str, Any]]:
         """One dict for each item, all with the same keys. A missing value is None."""
-        rows = Rows(self.items)
+        rows = Rows(self._items)
         columns = map(natural_column, rows.columns())
         return [dict(zip(rows.names, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def dumps(self, format: str = "items", *, exact: bool = False) -> str:
         """The result as text. With `exact`, CSV cells that look like formulas stay as they are."""
-        return "".join(formats.writer_for(format)(self.items, Options(exact=exact)))
+        return "".join(formats.writer_for(format)(self._items, Options(exact=exact)))
 
     def write(
         self,
@@ -68,13 +75,13 @@ class Result:
         writer = formats.writer_for(formats.choose(format, file, bom=bom))
         with output.opened(target) as stream:
             options = Options(exact=exact, width=output.terminal_width(stream))
-            output.write_text(stream, writer(self.items, options), bom=bom)
+            output.write_text(stream, writer(self._items, options), bom=bom)
 
     def to_arrow(self) -> Any:
         """The rows as a `pyarrow.Table`."""
         from pagebase.query.formats.arrow import arrow_table
 
-        return arrow_table(Rows(self.items))
+        return arrow_table(Rows(self._items))
 
     def to_pandas(self) -> Any:
         """The rows as a `pandas.DataFrame`."""

@@ -6,10 +6,11 @@ appearance.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pagebase.query.items import AtomicItem, Item, Node, Value, atomic_text
+from pagebase.query.spool import Spool
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -24,27 +25,41 @@ class Rows:
     """Writers read a column at a time, so that they can choose a conversion once for all of it."""
 
     def __init__(self, items: Iterable[Item]) -> None:
-        self._rows = [item if type(item) is dict else _row_of(item) for item in items]
-        names = dict.fromkeys(chain.from_iterable(self._rows))
-        if any(type(name) is not str for name in names):
-            self._rows = [with_text_keys(row) for row in self._rows]
-            names = dict.fromkeys(chain.from_iterable(self._rows))
-        self.names: list[str] = list(map(str, names)) or ([VALUE] if self._rows else [])
+        names: dict[str, None] = {}
+
+        def batches() -> Iterator[list[Row]]:
+            for batch in in_batches(items):
+                rows = [item if type(item) is dict else _row_of(item) for item in batch]
+                own = dict.fromkeys(chain.from_iterable(rows))
+                if any(type(name) is not str for name in own):
+                    rows = [with_text_keys(row) for row in rows]
+                    own = dict.fromkeys(chain.from_iterable(rows))
+                names.update(own)
+                yield rows
+
+        # The last row may bring a new column, so all are read before any is written.
+        self._rows = Spool(batches(), spills=not isinstance(items, list))
+        self.names = list(names) or ([VALUE] if self._rows else [])
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def columns(self) -> list[list[Value]]:
         """The values under each of `names`, with None where a row has none."""
-        return self._columns_of(self._rows)
+        return self._columns_of(list(self._rows))
 
     def batches(self) -> Iterator[list[list[Value]]]:
         """The columns, some thousand rows at a time."""
-        for start in range(0, len(self._rows), BATCH_SIZE):
-            yield self._columns_of(self._rows[start : start + BATCH_SIZE])
+        return map(self._columns_of, self._rows.batches())
 
     def _columns_of(self, rows: list[Row]) -> list[list[Value]]:
         return [[row.get(name) for row in rows] for name in self.names]
+
+
+def in_batches(items: Iterable[Item]) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH_SIZE)):
+        yield batch
 
 
 def with_text_keys(entries: dict[AtomicItem, Value]) -> dict[str, Value]:

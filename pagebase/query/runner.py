@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,39 +13,40 @@ from pagebase.errors import (
     DamagedSegmentError,
     PagebaseError,
     QueryError,
-    QueryTimeoutError,
     UsageError,
 )
+from pagebase.query import threads
 from pagebase.query.columns.declined import Declined
 from pagebase.query.columns.engine import Columns
 from pagebase.query.columns.trace import quote
 from pagebase.query.deadline import Deadline
 from pagebase.query.items import Item, from_python
 from pagebase.query.prepare import Query, prepare
-from pagebase.query.result import Result
+from pagebase.query.result import Items, Result
+from pagebase.query.spool import Spool
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:
+    from pagebase.query.fallback import Fallback
     from pagebase.query.saxon.engine import Saxon
 
 ENGINES = ("auto", "columns", "saxon")
 
 _T = TypeVar("_T")
 _MOST_REPAIRS = 3
-_SECONDS_TO_EXPLAIN = 10
-"""The most that is spent on a hint, or on finding the page behind an error."""
+_SECONDS_FOR_A_HINT = 10
 
 
 class Runner:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._saxon: Saxon | None = None
+        self._workers: list[Saxon] = []
         self._lock = threading.Lock()
 
     def close(self) -> None:
-        if self._saxon:
-            self._saxon.close()
+        for worker in self._workers:
+            worker.close()
 
     def run(
         self,
@@ -68,14 +69,15 @@ class Runner:
         values = {name: from_python(value) for name, value in variables.items()}
         query = prepare(text, file=file, variables=values, allow_external=allow_external)
 
-        def answer(snapshot: Snapshot) -> tuple[list[Item], str]:
-            columns = Columns(values, deadline, self._get_saxon, allow_external)
-            return _Request(query, columns, snapshot).answer(engine)
+        def answer(snapshot: Snapshot) -> tuple[Items, str]:
+            columns = Columns(values, deadline, self._get_saxon, allow_external, stream)
+            collect = Spool if stream else _as_list
+            return _Request(query, columns, snapshot, self._get_workers, collect).answer(engine)
 
         def hint() -> str | None:
             from pagebase.query.hints import explain_emptiness
 
-            columns = Columns(values, Deadline(_SECONDS_TO_EXPLAIN), self._get_saxon)
+            columns = Columns(values, Deadline(_SECONDS_FOR_A_HINT), self._get_saxon)
             with suppress(Declined, PagebaseError):
                 cause = self._reading(
                     lambda pages: explain_emptiness(query, lambda it: columns.count(it, pages)),
@@ -100,13 +102,17 @@ class Runner:
                     raise
                 self._store.repair(error.segment)
 
-    def _get_saxon(self) -> "Saxon":
+    def _get_workers(self) -> list["Saxon"]:
+        """One for each core. Each starts its process when it is first used."""
         with self._lock:
-            if self._saxon is None:
+            if not self._workers:
                 from pagebase.query.saxon.engine import Saxon
 
-                self._saxon = Saxon()
-            return self._saxon
+                self._workers = [Saxon() for _ in range(threads.CORES)]
+            return self._workers
+
+    def _get_saxon(self) -> "Saxon":
+        return self._get_workers()[0]
 
 
 @dataclass
@@ -114,37 +120,49 @@ class _Request:
     query: Query
     columns: Columns
     snapshot: Snapshot
+    workers: Callable[[], list["Saxon"]]
+    collect: Callable[[Iterable[list[Item]]], Items]
 
-    def answer(self, engine: str) -> tuple[list[Item], str]:
+    def answer(self, engine: str) -> tuple[Items, str]:
         """The items, and the text of --explain."""
         started = time.perf_counter()
+        items: Items
         if engine == "saxon":
-            items, lines = self._on_saxon(self.snapshot), ["engine: saxon, as asked"]
+            items, lines = self._fallback().whole(self.snapshot), ["engine: saxon, as asked"]
         else:
             try:
-                items = self.columns.run(self.query, self.snapshot)
+                items = self.collect(self.columns.run(self.query, self.snapshot))
                 lines = ["engine: columns", *self.columns.trace.lines()]
             except Declined as declined:
-                items, lines = self._fall_back(declined.with_traceback(None), engine)
+                # Its frames hold every array that the attempt made.
+                declined.__traceback__ = declined.__context__ = None
+                items, lines = self._fall_back(declined, engine)
         milliseconds = (time.perf_counter() - started) * 1000
         return items, "\n".join([*lines, f"{len(items):,} items in {milliseconds:.1f} ms"])
 
-    def _fall_back(self, declined: Declined, engine: str) -> tuple[list[Item], list[str]]:
+    def _fallback(self) -> "Fallback":
+        from pagebase.query.fallback import Fallback
+
+        columns = self.columns
+        return Fallback(
+            self.query, self.workers(), columns.variables, columns.deadline, columns.allow_external
+        )
+
+    def _fall_back(self, declined: Declined, engine: str) -> tuple[Items, list[str]]:
         from pagebase.query.pruning import pages_that_matter
 
+        saxon, snapshot = self._fallback(), self.snapshot
         position = declined.span.position if declined.span else None
         refusal = QueryError(
             f"the column engine does not run {declined.reason}; --engine auto hands it to Saxon",
             position=position,
         )
         if engine == "columns" and not declined.may_be_error:
-            self._on_saxon(self.snapshot, only_static=True)
+            saxon.check_statically(snapshot)
             raise refusal
-        versions = pages_that_matter(
-            self.query, lambda it: self.columns.versions(it, self.snapshot)
-        )
-        pages = self.snapshot if versions is None else self.snapshot.only(versions)
-        items = self._on_saxon(pages)
+        versions = pages_that_matter(self.query, lambda it: self.columns.versions(it, snapshot))
+        pages = snapshot if versions is None else snapshot.only(versions)
+        items = self.collect(saxon.spread(pages))
         if engine == "columns":
             raise refusal
         place = f" in line {position.line}" if position else ""
@@ -152,46 +170,13 @@ class _Request:
         lines = ["engine: saxon", f"columns declined {declined.reason}{place}{excerpt}"]
         if versions is not None:
             lines.append(
-                f"the index left {len(pages.current()):,} of {len(self.snapshot.current()):,} pages"
+                f"the index left {len(pages.current()):,} of {len(snapshot.current()):,} pages"
             )
-        return items, lines
+        return items, [*lines, *saxon.notes]
 
-    def _saxon_run(self, snapshot: Snapshot, deadline: Deadline) -> list[Item]:
-        columns = self.columns
-        return columns.saxon().run(
-            self.query, snapshot, columns.variables, deadline, allow_external=columns.allow_external
-        )
 
-    def _on_saxon(self, snapshot: Snapshot, *, only_static: bool = False) -> list[Item]:
-        from pagebase.query import blame
-
-        try:
-            return self._saxon_run(
-                snapshot.only([]) if only_static else snapshot, self.columns.deadline
-            )
-        except QueryError as error:
-            if not blame.is_about_data(error):
-                raise
-            if only_static:
-                return []
-            # With external access a second run could fetch again, or do worse.
-            if not self.columns.allow_external:
-                with suppress(QueryTimeoutError):
-                    blame.name_page(error, self._pages_behind(error, snapshot), snapshot)
-            raise
-
-    def _pages_behind(self, error: QueryError, snapshot: Snapshot) -> list[int]:
-        from pagebase.query.blame import needed_pages
-
-        deadline = self.columns.deadline.at_most(_SECONDS_TO_EXPLAIN)
-
-        def fails_alike(pages: Snapshot) -> bool:
-            try:
-                self._saxon_run(pages, deadline)
-            except QueryTimeoutError:
-                raise
-            except QueryError as other:
-                return (other.message, other.position) == (error.message, error.position)
-            return False
-
-        return needed_pages(snapshot, fails_alike)
+def _as_list(batches: Iterable[list[Item]]) -> list[Item]:
+    items: list[Item] = []
+    for batch in batches:
+        items += batch
+    return items

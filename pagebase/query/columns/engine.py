@@ -1,8 +1,10 @@
 """The column engine's one entry point."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 # These modules register how each kind of expression is evaluated.
 from pagebase.query.columns import expressions, flwor, paths  # noqa: F401
@@ -23,6 +25,8 @@ from pagebase.store.snapshot import Snapshot
 if TYPE_CHECKING:
     from pagebase.query.saxon.engine import Saxon
 
+_ITEMS_PER_BATCH = 50_000
+
 
 @dataclass
 class Columns:
@@ -32,10 +36,20 @@ class Columns:
     deadline: Deadline
     saxon: Callable[[], "Saxon"]
     allow_external: bool = False
+    saves_memory: bool = False
     trace: Trace = field(default_factory=Trace)
 
-    def run(self, query: Query, snapshot: Snapshot) -> list[Item]:
-        return items_of(*self._evaluate(query, snapshot, self.trace))
+    def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
+        """The answer in batches."""
+        expr, scope = plan(query, self.variables), self._scope(query, snapshot, self.trace)
+        for column in flwor.in_parts(expr, scope):
+            if not self.saves_memory or len(column) <= _ITEMS_PER_BATCH:
+                yield items_of(column, scope.run.forest)
+                continue
+            for start in range(0, len(column), _ITEMS_PER_BATCH):
+                self.deadline.check()
+                places = np.arange(start, min(start + _ITEMS_PER_BATCH, len(column)))
+                yield items_of(column.take(places), scope.run.forest)
 
     def count(self, probe: Query, snapshot: Snapshot) -> int:
         return len(self._evaluate(probe, snapshot)[0])
@@ -46,21 +60,23 @@ class Columns:
         ids = forest.ids_of(items)
         return forest.versions(ids[ids < forest.stored_count])
 
-    def _evaluate(
-        self, query: Query, snapshot: Snapshot, trace: Trace | None = None
-    ) -> tuple[Column, Forest]:
-        expr = plan(query, self.variables)
+    def _evaluate(self, query: Query, snapshot: Snapshot) -> tuple[Column, Forest]:
+        scope = self._scope(query, snapshot, Trace())
+        return evaluate(plan(query, self.variables), scope).items, scope.run.forest
+
+    def _scope(self, query: Query, snapshot: Snapshot, trace: Trace) -> Scope:
         run = Run(
             snapshot,
             Forest(snapshot),
             self.saxon,
             self.deadline,
-            trace or Trace(),
+            trace,
             self.allow_external,
+            self.saves_memory,
             has_default_namespace=any(
                 isinstance(declaration, tree.NamespaceDeclaration) and not declaration.prefix
                 for module in (query.main, *query.libraries)
                 for declaration in module.prolog
             ),
         )
-        return evaluate(expr, Scope(run)).items, run.forest
+        return Scope(run)

@@ -67,8 +67,6 @@ def sharing(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
 
 def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:
     scope.run.deadline.check()
-    if scope.run.stopped.is_set():
-        raise Declined("a part that another thread gave up on")
     try:
         return _handlers[type(expr)](expr, scope)
     except Declined as declined:

@@ -1,17 +1,17 @@
 """FLWOR expressions. Each clause turns one loop, the stream of tuples, into another."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from pagebase.query.columns import casts, keys
 from pagebase.query.columns.atoms import atomize
-from pagebase.query.columns.column import STRING, Scalars
+from pagebase.query.columns.column import STRING, Column, Scalars
 from pagebase.query.columns.evaluator import evaluate, evaluates, holds, sharing
-from pagebase.query.columns.parts import over_parts
-from pagebase.query.columns.plan.nodes import Limit, PageLocalClauses, bound_by, facts
+from pagebase.query.columns.parts import over_parts, values_of_parts
+from pagebase.query.columns.plan.nodes import Limit, PageLocal, PageLocalClauses, bound_by, facts
 from pagebase.query.columns.scope import Lazy, Scope
 from pagebase.query.columns.sequences import Sequences, integers, singles, stack, whole
 from pagebase.query.syntax import tree
@@ -24,6 +24,15 @@ def _flwor(expr: tree.Flwor, scope: Scope) -> Sequences:
     tuples = _stream(expr.clauses, scope)
     result = evaluate(expr.result, tuples)
     return result if tuples is scope else result.collect(tuples.map_to(scope), scope.size)
+
+
+def in_parts(expr: tree.Expr, scope: Scope) -> Iterator[Column]:
+    """A whole query's value, part by part where it is page-local."""
+    if isinstance(expr, PageLocal):
+        return (part.items for part in values_of_parts(expr, scope))
+    if isinstance(expr, tree.Flwor) and all(isinstance(each, tree.Let) for each in expr.clauses):
+        return in_parts(expr.result, _stream(expr.clauses, scope))
+    return iter([evaluate(expr, scope).items])
 
 
 @evaluates(Limit)

@@ -1,20 +1,19 @@
 """Runs the page-local part of a query on a few segments at a time, on all cores."""
 
-import os
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
+from pagebase.query import threads
 from pagebase.query.columns.column import Nodes, concatenate
 from pagebase.query.columns.evaluator import evaluate, evaluates
 from pagebase.query.columns.plan.nodes import PageLocal
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, whole
+from pagebase.query.deadline import Deadline
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import run_starts
@@ -23,47 +22,29 @@ _T = TypeVar("_T")
 
 ROWS_PER_PART = 10_000_000
 """Enough that each array operation outweighs its call; few enough to bound the memory."""
-
-_THREADS = getattr(os, "process_cpu_count", os.cpu_count)() or 1
-
-
-@cache
-def _threads(process: int) -> ThreadPoolExecutor:
-    """By process, since a fork leaves its parent's threads behind."""
-    return ThreadPoolExecutor(_THREADS, thread_name_prefix="pagebase")
+_ROWS_AT_ONCE_TO_SAVE_MEMORY = 4_000_000
 
 
 def over_parts(
     pages: tree.Expr, name: Name, scope: Scope, work: Callable[[Scope], _T]
 ) -> Iterator[_T]:
     """What `work` gives for each run of the pages in turn. It finds them in the variable `name`."""
-    started, parts = time.perf_counter(), _parts(evaluate(pages, scope), scope)
-    scope.run.trace.add(
-        f"pages, in {len(parts)} page-local parts",
-        pages.span,
-        sum(len(part.items) for part in parts),
-        started,
-    )
+    started, all_pages = time.perf_counter(), evaluate(pages, scope)
+    parts = _parts(all_pages, scope)
+    operation = f"pages, in {len(parts)} page-local part{'s' * (len(parts) > 1)}"
+    scope.run.trace.add(operation, pages.span, len(all_pages.items), started)
+    deadline = Deadline(parent=scope.run.deadline)
 
     def on_part(part: Sequences) -> _T:
-        inner = scope.nested(np.arange(scope.size))
+        inner = Scope(replace(scope.run, deadline=deadline), scope, np.arange(scope.size))
         inner.bindings[name] = part
         return work(inner)
 
-    if len(parts) == 1 or _THREADS == 1:
-        yield from map(on_part, parts)
-        return
-    running: deque[Future[_T]] = deque()
-    try:
-        for part in parts:
-            running.append(_threads(os.getpid()).submit(on_part, part))
-            if len(running) > 2 * _THREADS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except BaseException:
-        scope.run.stopped.set()
-        raise
+    return threads.in_order(on_part, parts, deadline.cancel)
+
+
+def values_of_parts(expr: PageLocal, scope: Scope) -> Iterator[Sequences]:
+    return over_parts(expr.pages, expr.part, scope, lambda part: evaluate(expr.body, part))
 
 
 def _parts(pages: Sequences, scope: Scope) -> list[Sequences]:
@@ -75,7 +56,10 @@ def _parts(pages: Sequences, scope: Scope) -> list[Sequences]:
     rows = int(ids[-1] - ids[0])
     if rows * 8 < ROWS_PER_PART:
         return [pages]
-    count = -(-rows // (ROWS_PER_PART * _THREADS)) * _THREADS
+    at_once = ROWS_PER_PART * threads.CORES
+    if scope.run.saves_memory:
+        at_once = min(at_once, _ROWS_AT_ONCE_TO_SAVE_MEMORY)
+    count = -(-rows // at_once) * threads.CORES
     cuts = ids.searchsorted(ids[0] + np.arange(1, count) * rows // count)
     edges = np.flatnonzero(run_starts(forest.segment_numbers(ids)))
     if len(edges) >= count > 1:
@@ -85,5 +69,5 @@ def _parts(pages: Sequences, scope: Scope) -> list[Sequences]:
 
 @evaluates(PageLocal)
 def _page_local(expr: PageLocal, scope: Scope) -> Sequences:
-    parts = list(over_parts(expr.pages, expr.part, scope, lambda part: evaluate(expr.body, part)))
+    parts = list(values_of_parts(expr, scope))
     return parts[0] if len(parts) == 1 else whole(concatenate([part.items for part in parts]))

@@ -23,7 +23,7 @@ from pagebase.query.columns.column import (
 from pagebase.query.columns.declined import Declined
 from pagebase.query.columns.item_types import CONCRETE_TYPES
 from pagebase.query.columns.sequences import Sequences
-from pagebase.query.items import Atomic, Item, Value, members
+from pagebase.query.items import Atomic, Item, Value, atomic_text, members
 from pagebase.store.arrays import texts_from
 
 _SCALAR_TYPES = {bool: BOOLEAN, int: INTEGER, float: DOUBLE, Decimal: DECIMAL}
@@ -63,7 +63,7 @@ def _column_of(key: Any, items: list[Any]) -> Column:
 def atomic_items(atoms: Strings | Scalars) -> list[Any]:
     if isinstance(atoms, Scalars):
         values: list[Any] = atoms.values.tolist()
-        return values
+        return [Decimal(atomic_text(each)) for each in values] if atoms.type == DECIMAL else values
     if atoms.type == STRING:
         return atoms.tolist()
     return list(map(tuple.__new__, repeat(Atomic), zip(repeat(atoms.type), atoms.tolist())))

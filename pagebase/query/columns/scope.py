@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,9 +33,8 @@ class Run:
     deadline: Deadline
     trace: Trace
     allow_external: bool
+    saves_memory: bool
     has_default_namespace: bool
-    stopped: threading.Event = field(default_factory=threading.Event)
-    """Tells the other threads to give up."""
 
 
 class Lazy:

@@ -1,18 +1,16 @@
 """The formats with one item on each line: `items` and `text`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any
 
 from pagebase.query.formats.json import json_text
 from pagebase.query.formats.options import Options
 from pagebase.query.items import Atomic, Item, Node, atomic_text
-from pagebase.query.rows import BATCH_SIZE
+from pagebase.query.rows import in_batches
 
 
 def write_items(items: Iterable[Item], options: Options) -> Iterator[str]:
     """Nodes as XML, maps and arrays as JSON, and other values as their text."""
-    for batch in _batches(items):
+    for batch in in_batches(items):
         try:
             yield "\n".join(batch)
         except TypeError:
@@ -32,7 +30,7 @@ def write_items(items: Iterable[Item], options: Options) -> Iterator[str]:
 
 def write_text(items: Iterable[Item], options: Options) -> Iterator[str]:
     """String values, with maps and arrays as JSON."""
-    for batch in _batches(items):
+    for batch in in_batches(items):
         yield "\n".join([item if type(item) is str else _text_of(item) for item in batch])
         yield "\n"
 
@@ -41,9 +39,3 @@ def _text_of(item: Item) -> str:
     if isinstance(item, Node):
         return item.text
     return json_text(item) if isinstance(item, dict | list) else atomic_text(item)
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Any]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, BATCH_SIZE)):
-        yield batch
