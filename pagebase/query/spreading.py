@@ -91,7 +91,7 @@ def _unconditional_parts(expr: tree.Expr) -> Iterator[tree.Expr]:
             yield from _unconditional_parts(inner)
         case tree.Filter(inner) | tree.SimpleMap(inner):
             yield from _unconditional_parts(inner)
-        case tree.Call() | tree.Sequence() | tree.DirectElement() | tree.ArrayConstructor():
+        case tree.Call() | tree.Sequence() | tree.DirectElement() | tree.Arithmetic():
             for child in tree.children(expr):
                 if isinstance(child, tree.Expr):
                     yield from _unconditional_parts(child)

@@ -7,7 +7,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from operator import is_
 from typing import Any, TypeVar, dataclass_transform
 
 from pagebase.query.syntax.names import Name
@@ -41,12 +42,19 @@ def _fields(node: Syntax) -> tuple[str, ...]:
     return node.__match_args__
 
 
-def children(node: Syntax) -> Iterator[Syntax]:
-    for name in _fields(node):
-        value = getattr(node, name)
-        for member in value if isinstance(value, tuple) else (value,):
-            if isinstance(member, Syntax):
-                yield member
+def children(node: Syntax) -> list[Syntax]:
+    """Kept with the node, since planning a query asks many times."""
+    found: list[Syntax] | None = node.__dict__.get("children")
+    if found is None:
+        found = []
+        for name in _fields(node):
+            value = node.__dict__[name]
+            if type(value) is tuple:
+                found += [member for member in value if isinstance(member, Syntax)]
+            elif isinstance(value, Syntax):
+                found.append(value)
+        node.__dict__["children"] = found
+    return found
 
 
 def walk(node: Syntax) -> Iterator[Syntax]:
@@ -54,22 +62,26 @@ def walk(node: Syntax) -> Iterator[Syntax]:
     pending = [node]
     while pending:
         yield (current := pending.pop())
-        pending.extend(reversed(list(children(current))))
+        pending += reversed(children(current))
 
 
 def map_children(node: _S, change: Callable[[Any], Any]) -> _S:
     """The node with `change` applied to each child; the same object if nothing changed."""
-    changed: dict[str, Any] = {}
+    old = children(node)
+    new = list(map(change, old))
+    if all(map(is_, new, old)):
+        return node
+    remaining = iter(new)
+    copy = object.__new__(type(node))
+    copy.__dict__["span"] = node.span
     for name in _fields(node):
-        value = getattr(node, name)
-        if isinstance(value, Syntax):
-            if (new := change(value)) is not value:
-                changed[name] = new
-        elif isinstance(value, tuple):
-            members = tuple(change(m) if isinstance(m, Syntax) else m for m in value)
-            if any(new is not old for new, old in zip(members, value, strict=True)):
-                changed[name] = members
-    return replace(node, **changed) if changed else node
+        value = node.__dict__[name]
+        if type(value) is tuple:
+            value = tuple([next(remaining) if isinstance(m, Syntax) else m for m in value])
+        elif isinstance(value, Syntax):
+            value = next(remaining)
+        copy.__dict__[name] = value
+    return copy
 
 
 def transform(node: _S, rule: Callable[[Any], Any]) -> _S:

@@ -82,6 +82,12 @@ class Facts(NamedTuple):
     reads_pages: bool
 
 
+_NO_FACTS = Facts(frozenset(), False, False)
+_ONLY_FOCUS = frozenset({FOCUS})
+_SET_FOCUS = (tree.Path, tree.SimpleMap, tree.Filter)
+_CONSTRUCTORS = (tree.DirectElement, tree.Computed)
+
+
 def facts(node: Syntax) -> Facts:
     known: Facts | None = node.__dict__.get("facts")
     if known is None:
@@ -90,26 +96,29 @@ def facts(node: Syntax) -> Facts:
 
 
 def _derive_facts(node: Syntax) -> Facts:
-    if isinstance(node, tree.Variable | tree.GroupKey):
-        name = node.name if isinstance(node, tree.Variable) else node.variable
-        return Facts(frozenset({name}), False, False)
-    inner = [facts(child) for child in tree.children(node)]
-    free = frozenset[Name]().union(*(each.free for each in inner))
-    match node:
-        case tree.Step():
-            free = free - FOCUS_NAMES | {FOCUS}
-        case tree.Path() | tree.SimpleMap() | tree.Filter():
-            free = inner[0].free | inner[1].free - FOCUS_NAMES
-        case tree.Flwor(clauses) | tree.Quantified(_, clauses) | PageLocalClauses(_, _, clauses):
-            free -= {name for clause in clauses for name in bound_by(clause)}
-    if isinstance(node, PageLocal | PageLocalClauses):
+    inner = list(map(facts, tree.children(node)))
+    free, constructs, reads_pages = _NO_FACTS
+    for each in inner:
+        free, constructs, reads_pages = (
+            free | each[0],
+            constructs or each[1],
+            reads_pages or each[2],
+        )
+    if isinstance(node, tree.Variable):
+        free = frozenset({node.name})
+    elif isinstance(node, tree.Step):
+        free = free - FOCUS_NAMES | _ONLY_FOCUS
+    elif isinstance(node, _SET_FOCUS):
+        free = inner[0].free | inner[1].free - FOCUS_NAMES
+    elif isinstance(node, tree.Call):
+        reads_pages = reads_pages or node.name in PAGE_SOURCES
+    elif isinstance(node, tree.GroupKey):
+        free = frozenset({node.variable})
+    elif isinstance(node, (tree.Flwor, PageLocalClauses)):
+        free -= {name for clause in node.clauses for name in bound_by(clause)}
+    if isinstance(node, (PageLocal, PageLocalClauses)):
         free -= {node.part}
-    return Facts(
-        free,
-        isinstance(node, tree.DirectElement | tree.Computed) or any(f.constructs for f in inner),
-        (isinstance(node, tree.Call) and node.name in PAGE_SOURCES)
-        or any(each.reads_pages for each in inner),
-    )
+    return Facts(free, constructs or isinstance(node, _CONSTRUCTORS), reads_pages)
 
 
 def bound_by(clause: tree.Clause) -> tuple[Name, ...]:

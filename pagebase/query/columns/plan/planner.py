@@ -24,12 +24,15 @@ _PASSES = (
 def plan(query: Query, variables: Mapping[str, Value]) -> tree.Expr:
     expr = lower(query, variables)
     for rules in _PASSES:
-        expr = tree.transform(expr, partial(_apply, rules))
+        expr = _rewrite(rules, expr)
     split: tree.Expr = split_page_local(expr)
     return split
 
 
-def _apply(rules: tuple[Callable[[Any], Any], ...], node: tree.Syntax) -> Any:
-    for rule in rules:
-        node = rule(node)
+def _rewrite(rules: tuple[Callable[[Any], Any], ...], node: Any) -> Any:
+    """No rule changes a leaf, and half of all nodes are leaves."""
+    if tree.children(node):
+        node = tree.map_children(node, partial(_rewrite, rules))
+        for rule in rules:
+            node = rule(node)
     return node
