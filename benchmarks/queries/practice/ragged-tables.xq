@@ -1,5 +1,5 @@
-(: Data quality: tables without spans whose rows differ in length. :)
-for $table in collection('pages')//table[not(.//@colspan | .//@rowspan)]
+(: Data quality: tables with a header whose rows differ in their number of cells. :)
+for $table in collection('pages')//table[not(.//@rowspan)][not(starts-with(@summary, 'Navigation'))]
 let $widths := $table/*/tr/count(td | th)
-where min($widths) != max($widths)
+where $table//th and min($widths) != max($widths)
 return <table page="{root($table)/html/head/title}" rows="{count($widths)}" narrowest="{min($widths)}" widest="{max($widths)}"/>

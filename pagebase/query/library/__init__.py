@@ -4,10 +4,18 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from pagebase.query.syntax.names import PB, Name
+from pagebase.query.syntax.names import FN, PB, Name
 from pagebase.query.syntax.parser import parse
 from pagebase.query.syntax.source import Source
-from pagebase.query.syntax.tree import Call, Literal, Module, VariableDeclaration, walk
+from pagebase.query.syntax.tree import (
+    Call,
+    Expr,
+    Literal,
+    Module,
+    Variable,
+    VariableDeclaration,
+    walk,
+)
 
 # Listed here so that a query parses only the modules that it calls.
 MODULE_OF = {
@@ -40,13 +48,23 @@ def files_for(names: Iterable[Name]) -> list[Path]:
     return [Path(__file__).with_name(file) for file in sorted(needed)]
 
 
+@cache
 def constant(function: str, variable: str) -> str:
-    """A string that a function's module declares, for a kernel that must equal the function."""
-    for declaration in _module(MODULE_OF[function]).prolog:
-        match declaration:
-            case VariableDeclaration(name, Literal(text=text)) if name.local == variable:
+    """A text that a function's module declares, for a kernel that must equal the function."""
+    prolog = _module(MODULE_OF[function]).prolog
+    values = {d.name.local: d.value for d in prolog if isinstance(d, VariableDeclaration)}
+
+    def text_of(value: Expr | None) -> str:
+        match value:
+            case Literal(text=text):
                 return text
-    raise KeyError(variable)
+            case Variable(name):
+                return text_of(values[name.local])
+            case Call(name, parts) if name == Name(FN, "concat"):
+                return "".join(map(text_of, parts))
+        raise TypeError(f"$pb:{variable} is not a constant")
+
+    return text_of(values[variable])
 
 
 @cache

@@ -42,8 +42,16 @@ declare %private variable $pb:date-shapes := string-join((
   "\[\d+\][. ]*<\d\d?>,? '<\d\d>"
 ), "|");
 
+(: ISO 8601, on a day that every year has. The column engine reads this pattern too. :)
+declare %private variable $pb:plain-date :=
+  "^\s*[1-9][0-9]{3}-"
+  || "((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+  || "([T ][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[+\-][0-9]{2}:[0-9]{2})?)?\s*$";
+
 declare function pb:date($text as xs:anyAtomicType?) as xs:date? {
-  pb:date($text, ())
+  if (matches(string($text), $pb:plain-date))
+  then xs:date(substring(normalize-space(string($text)), 1, 10))
+  else pb:date($text, ())
 };
 
 (:~ The one date in the text; nothing if it has no digit.

@@ -11,10 +11,10 @@ declare function pb:link($nodes as node()*) as xs:string* {
   return pb:resolve-url($reference, pb:link-base($reference))
 };
 
-(: The page's URL, changed by its first `base` element, or in XML by each `xml:base` above. :)
+(: The page's URL, changed by its first `base` element, or in XML by each `xml:base` in force. :)
 declare %private function pb:link-base($node as node()) as xs:string? {
   fold-left(
-    ((root($node)/descendant::base/@href)[1], $node/ancestor::*/@xml:base),
+    ((root($node)/descendant::base/@href)[1], $node/ancestor-or-self::*/@xml:base),
     pb:url($node),
     function($base, $href) {
       (pb:resolve-url($href, $base)[not(matches(., "^(data|javascript):"))], $base)[1]

@@ -21,8 +21,16 @@ declare %private variable $pb:magnitudes := (
 (: After an amount of money, these letters cannot be metres, kelvins or bytes. :)
 declare %private variable $pb:money-magnitudes := map { "k": 3, "m": 6, "b": 9, "t": 12 };
 
+(: Texts with one reading, which is their digits, point and minus sign. The column engine reads
+   this pattern too. :)
+declare %private variable $pb:plain-number :=
+  "^\s*-?[$€£]?([0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?"
+  || "|[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]{1,2}|,[0-9]{3}))( ?[%€])?\s*$";
+
 declare function pb:number($text as xs:anyAtomicType?) as xs:numeric? {
-  pb:number($text, ())
+  if (not($text instance of xs:numeric) and matches(string($text), $pb:plain-number))
+  then xs:decimal(replace(string($text), "[^0-9.\-]", ""))
+  else pb:number($text, ())
 };
 
 (:~ The one number in the text, as a decimal; nothing if there is none.

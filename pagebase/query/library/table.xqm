@@ -5,7 +5,9 @@ module namespace pb = "urn:pagebase:functions";
    A line is one `tr` laid out: a map of the `tr` and its `slots`, the cells by column number.
    A cell is a map of its `element`, its `text`, and the number of the `last` row that it covers. :)
 
+(: The column engine reads these two as well. :)
 declare %private variable $pb:most-table-slots := 5000000;
+declare %private variable $pb:span-pattern := "^\s*(\+?[0-9]|-0+([^0-9]|$))";
 
 (:~ One `row` of `cell` elements for each data row of each table. :)
 declare function pb:table($tables as node()*) as element(row)* {
@@ -100,7 +102,7 @@ declare %private function pb:free-column($slots as map(*), $from as xs:integer) 
 
 (: HTML's rules for a non-negative integer: "2px" is 2, and "" or "-1" is the default. :)
 declare %private function pb:span($attribute as attribute()?, $most as xs:integer) as xs:integer {
-  if ($attribute and matches($attribute, "^\s*(\+?[0-9]|-0+([^0-9]|$))")) then
+  if ($attribute and matches($attribute, $pb:span-pattern)) then
     xs:integer(min(($most, number(replace($attribute, "^\s*[+\-]?([0-9]+).*$", "$1", "s")))))
   else 1
 };

@@ -25,18 +25,26 @@ declare function pb:resolve-url($reference as xs:string?, $base as xs:string?) a
 
 (: Most links need no encoding, and have no dots but a leading "../". They skip the parser. The
    column engine reads these patterns too. :)
+declare %private variable $pb:plain-rest := "[!#-&amp;(-;=?-Z_a-z~]*";
+declare %private variable $pb:plain-domain := "[a-z0-9.\-]*\.[a-z]+";
+declare %private variable $pb:plain-octet := "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
+declare %private variable $pb:plain-host :=
+  "(" || $pb:plain-domain || "|[a-z]+|(" || $pb:plain-octet || "\.){3}" || $pb:plain-octet || ")"
+  || "(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}))?";
 declare %private variable $pb:plain-url :=
-  "^(https?://[a-z0-9.\-]*\.[a-z]+|file://)/[!#-&amp;(-;=?-Z_a-z~]*$";
+  "^(https?://" || $pb:plain-host || "|file://)/" || $pb:plain-rest || "$";
 declare %private variable $pb:plain-path :=
-  "^(\.\./)*[A-Za-z0-9_][A-Za-z0-9._\-]*([/?#][!#-&amp;(-;=?-Z_a-z~]*)?$";
-declare %private variable $pb:inner-dot := "^[./]*[^./].*/(\.|%2)";
+  "^(\.\./)*[A-Za-z0-9_][A-Za-z0-9._\-]*([/?#]" || $pb:plain-rest || ")?$";
+(: A dot further on, or a port that may be the default. :)
+declare %private variable $pb:plain-exception :=
+  "^([./]*[^./].*/(\.|%2)|https?://[^/]*:(80|443)(/|$))";
 
 declare %private function pb:is-plain-url($text as xs:string?) as xs:boolean {
-  matches($text, $pb:plain-url) and not(matches($text, $pb:inner-dot))
+  matches($text, $pb:plain-url) and not(matches($text, $pb:plain-exception))
 };
 
 declare %private function pb:is-plain-path($text as xs:string?) as xs:boolean {
-  matches($text, $pb:plain-path) and not(matches($text, $pb:inner-dot))
+  matches($text, $pb:plain-path) and not(matches($text, $pb:plain-exception))
 };
 
 declare %private function pb:parse-url($written as xs:string, $base as xs:string?) as map(*)? {

@@ -7,9 +7,11 @@ from pagebase.query.columns.functions import (
     nodes,
     numbers,
     pages,
+    plain_values,
     regex,
     sequences,
     strings,
+    tables,
     visible_text,
 )
 from pagebase.query.columns.functions.registry import is_known
@@ -22,8 +24,10 @@ __all__ = [
     "nodes",
     "numbers",
     "pages",
+    "plain_values",
     "regex",
     "sequences",
     "strings",
+    "tables",
     "visible_text",
 ]

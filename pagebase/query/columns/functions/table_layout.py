@@ -1,0 +1,172 @@
+"""HTML's table model for many tables at once. library/table.xqm is the definition.
+
+Rows, cells and columns are numbered from zero, across all the tables unless said otherwise.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from pagebase.query import library
+from pagebase.query.columns.atoms import atomize, text_of
+from pagebase.query.columns.column import Nodes
+from pagebase.query.columns.declined import Failed, check_size
+from pagebase.query.columns.functions.regex import matches
+from pagebase.query.columns.matching import match
+from pagebase.query.columns.plan.nodes import AnyName
+from pagebase.query.columns.scope import Scope
+from pagebase.query.columns.sequences import Sequences, chain, singles
+from pagebase.query.columns.steps import take_step
+from pagebase.query.syntax import tree
+from pagebase.store.arrays import Ints, Mask, expand_ranges, offsets_of, run_starts
+from pagebase.store.nodes import Kind
+
+NO_CELL = -1
+_MOST_COLSPAN, _MOST_ROWSPAN = 1000, 65534
+_ENDLESS = 1 << 62
+_DIGITS = re.compile("[0-9]+")
+
+
+class Rows(NamedTuple):
+    """The `tr` elements in the order shown. All three are sorted."""
+
+    ids: Ints
+    tables: Ints
+    groups: Ints
+
+
+class Cells(NamedTuple):
+    ids: Ints
+    offsets: Ints
+    """Where each row's own cells start, and lastly where they all end."""
+
+
+class Slots(NamedTuple):
+    """Which cell covers each column of each row. A row's columns start at its offset."""
+
+    cells: Ints
+    offsets: Ints
+
+
+def are_named(ids: Ints, local: str, scope: Scope) -> Mask:
+    pattern = (Kind.ELEMENT, None, local)
+    return scope.run.forest.measure(
+        ids,
+        lambda share: match(share.segment, pattern).by_code[share.segment.name_codes(share.rows)],
+    ).astype(np.bool_)
+
+
+def _from_each(ids: Ints, step: tree.Step, scope: Scope) -> Sequences:
+    return take_step(singles(Nodes(ids)), step, scope.nested(np.zeros(len(ids), np.int64)))
+
+
+def _children(ids: Ints, locals: str, scope: Scope) -> Sequences:
+    tests = tuple(tree.NameTest(None, local) for local in locals.split())
+    return _from_each(ids, tree.Step("child", AnyName("element", tests=tests)), scope)
+
+
+def rows_of(tables: Ints, scope: Scope) -> Rows:
+    forest = scope.run.forest
+    parts = chain(
+        [_children(tables, "thead tbody tr", scope), _children(tables, "tfoot", scope)], len(tables)
+    )
+    ids = forest.ids_of(parts.items)
+    is_row = are_named(ids, "tr", scope)
+    starts_group = run_starts(parts.iterations)
+    starts_group[1:] |= ~(is_row[1:] & is_row[:-1])
+    rows = chain([singles(Nodes(ids)).keep(is_row), _children(ids, "tr", scope)], len(ids))
+    groups = np.cumsum(starts_group) - 1
+    return Rows(
+        forest.ids_of(rows.items), parts.iterations[rows.iterations], groups[rows.iterations]
+    )
+
+
+def cells_of(rows: Rows, scope: Scope) -> Cells:
+    cells = _children(rows.ids, "td th", scope)
+    return Cells(scope.run.forest.ids_of(cells.items), cells.offsets)
+
+
+def _spans(cells: Cells, name: str, most: int, scope: Scope) -> Ints:
+    attributes = _from_each(cells.ids, tree.Step("attribute", tree.NameTest("", name)), scope)
+    spans = np.ones(len(cells.ids), np.int64)
+    written = text_of(atomize(attributes, scope.run.forest).items)
+    if len(written):
+        is_valid = matches(scope, written, library.constant("table", "span-pattern"))
+        codes, distinct = written.distinct()
+        numbers = [float((_DIGITS.findall(text) or [1])[0]) for text in distinct.to_pylist()]
+        spans[attributes.iterations[is_valid]] = np.minimum(numbers, most)[codes[is_valid]]
+    return spans
+
+
+def slots_of(rows: Rows, cells: Cells, scope: Scope) -> Slots:
+    """Rows that no `rowspan` touches are laid out together, and the rest one after another."""
+    widths = np.maximum(_spans(cells, "colspan", _MOST_COLSPAN, scope), 1)
+    heights = _spans(cells, "rowspan", _MOST_ROWSPAN, scope)
+    owners = np.repeat(np.arange(len(rows.ids)), np.diff(cells.offsets))
+    lasts = np.where(heights == 0, _ENDLESS, owners + heights - 1)
+    most_slots = int(library.constant("table", "most-table-slots"))
+    most_columns = most_slots // np.bincount(rows.tables)[rows.tables]
+
+    lengths = np.diff(offsets_of(widths)[cells.offsets])
+    if (lengths > most_columns).any():
+        raise Failed("a table that is too large")
+    check_size(lengths.sum())
+    is_tall = heights != 1
+    is_touched = _touched_rows(rows, owners[is_tall], lasts[is_tall])
+    touched, plain = np.flatnonzero(is_touched), np.flatnonzero(~is_touched[owners])
+    lengths[touched], spanned = _lay_out(
+        touched, rows, cells, widths.tolist(), lasts.tolist(), most_columns, scope
+    )
+    offsets = offsets_of(lengths)
+    slots = np.empty(offsets[-1], np.int64)
+    slots[np.repeat(~is_touched, lengths)] = np.repeat(plain, widths[plain])
+    slots[expand_ranges(offsets[touched], lengths[touched])[1]] = spanned
+    return Slots(slots, offsets)
+
+
+def _touched_rows(rows: Rows, firsts: Ints, lasts: Ints) -> Mask:
+    """The rows from each first to its last, or to the end of its group."""
+    stops = np.minimum(lasts + 1, rows.groups.searchsorted(rows.groups[firsts], "right"))
+    size = len(rows.ids) + 1
+    changes = np.bincount(firsts, minlength=size) - np.bincount(stops, minlength=size)
+    return np.cumsum(changes[:-1]) > 0
+
+
+def _lay_out(
+    touched: Ints,
+    rows: Rows,
+    cells: Cells,
+    widths: list[int],
+    lasts: list[int],
+    most_columns: Ints,
+    scope: Scope,
+) -> tuple[list[int], list[int]]:
+    """The number of slots in each of these rows, and all their slots."""
+    lengths: list[int] = []
+    slots: list[int] = []
+    line: list[int] = []
+    group_above = None
+    lasts = [*lasts, -1]  # NO_CELL, as an index, reaches no row.
+    about = (rows.groups, cells.offsets[:-1], cells.offsets[1:], most_columns)
+    for row, group, first, stop, most in np.stack(
+        [touched, *(a[touched] for a in about)], 1
+    ).tolist():
+        scope.run.deadline.check()
+        line = [c if lasts[c] >= row else NO_CELL for c in line] if group == group_above else []
+        group_above, column = group, 0
+        for cell in range(first, stop):
+            while column < len(line) and line[column] != NO_CELL:
+                column += 1
+            if (end := column + widths[cell]) > most:
+                raise Failed("a table that is too large")
+            line += [NO_CELL] * (end - len(line))
+            # Where two cells overlap, the one that reaches further down has the slot.
+            line[column:end] = [c if lasts[c] >= lasts[cell] else cell for c in line[column:end]]
+            column = end
+        while line and line[-1] == NO_CELL:
+            line.pop()
+        lengths.append(len(line))
+        slots += line
+        check_size(len(slots))
+    return lengths, slots
