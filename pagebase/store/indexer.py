@@ -74,6 +74,7 @@ def index_trees(chunks: Iterable[bytes]) -> Segment:
             **narrow_columns("size", [*(part.size for part in parts), np.ones(1, np.int32)]),
             **narrow_columns("rise", [*(part.rise for part in parts), np.zeros(1, np.int32)]),
             "content": content,
+            "digest": joined("digest", 0, np.uint8),
             "heap": np.concatenate([part.heap for part in parts]),
             "roots": rows("roots"),
             **_postings("named", named_rows, name.take(named_rows), name_count),

@@ -17,6 +17,7 @@ from pagebase.store.arrays import (
     stable_order,
     take_texts,
 )
+from pagebase.store.digests import digests
 from pagebase.store.nodes import TEXT_CODE, Kind
 from pagebase.store.tags import NameTable, Tags, find_tags, parse_heads, unescape
 
@@ -29,6 +30,7 @@ class NodeRows:
     size: Ints
     rise: Ints
     content: Ints
+    digest: Bytes
     heap: Bytes
     roots: Ints
     named_rows: Ints
@@ -81,12 +83,18 @@ def node_rows(xml: bytes, table: NameTable) -> NodeRows:
     texts = slices_of(data, tags.closes.take(before_text) + 1, tags.opens[1:].take(before_text))
     text_offsets, heap = buffers_of(unescape(texts))
     content = np.empty(row_count, np.int32)
-    content[element_rows] = text_offsets.take(offsets_of(has_text).take(starts))
+    texts_before = offsets_of(has_text)
+    content[element_rows] = text_offsets.take(texts_before.take(starts))
     content[text_rows] = text_offsets[:-1]
     content[attribute_rows] = in_heads
 
+    text_stops = text_offsets.take(texts_before.take(end_tags))
+    digest = np.zeros(row_count, np.uint8)
+    digest[text_rows] = digests(heap, text_offsets[:-1], text_offsets[1:])
+    digest[closed_rows] = digests(heap, content.take(closed_rows), text_stops)
+
     rows = NodeRows(
-        *(name, size, rise, content, heap),
+        *(name, size, rise, content, digest, heap),
         roots=element_rows[roots],
         named_rows=element_rows.astype(np.int32),
         attribute_rows=attribute_rows.astype(np.int32),

@@ -9,6 +9,7 @@ directly. A last, spare row closes the ranges.
 | size | row | the rows in its subtree, itself included |
 | rise | row | the distance back to its parent; 0 for a root |
 | content | row | an attribute's value code; for any other node, where its text starts in `heap` |
+| digest | row | a byte derived from the string value of a document, element or text node |
 | heap | byte | all text nodes end to end, so a string value is one slice |
 | roots | page | its first row |
 | named_rows, named_starts | element, comment, instruction | rows, sorted by name code, then row |
@@ -44,7 +45,7 @@ from pagebase.store.arrays import (
 )
 from pagebase.store.nodes import Kind, NodeName
 
-LAYOUT = b"3"
+LAYOUT = b"4"
 """Changes with the columns' meaning. A segment in another layout is rebuilt."""
 
 _FAR = np.iinfo(np.uint16).max

@@ -169,16 +169,16 @@ def _over_value(node: Any, attributes: set[str], *, is_condition: bool = False) 
 def _bounds(condition: tree.Expr, fixed: Scope) -> list[tuple[bytes, bytes]] | None:
     match condition:
         case tree.GeneralComparison("=", left, right) if left is _VALUE or right is _VALUE:
-            wanted = _texts(right if left is _VALUE else left, fixed)
+            wanted = constant_texts(right if left is _VALUE else left, fixed)
             return None if wanted is None else [(text, text + b"\0") for text in sorted({*wanted})]
         case tree.Call(_, (value, start)) if is_call(condition, "starts-with") and value is _VALUE:
-            wanted = _texts(start, fixed)
+            wanted = constant_texts(start, fixed)
             if wanted and len(wanted) == 1 and wanted[0]:
                 return [(wanted[0], wanted[0] + _AFTER_ALL)]
     return [(b"", _AFTER_ALL)] if condition == _HAS_VALUE else None
 
 
-def _texts(expr: tree.Expr, fixed: Scope) -> list[bytes] | None:
+def constant_texts(expr: tree.Expr, fixed: Scope) -> list[bytes] | None:
     if isinstance(expr, tree.Literal) and expr.type == "string":
         return [expr.text.encode()]
     if _VALUE.name in facts(expr).free:

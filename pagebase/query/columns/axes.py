@@ -36,7 +36,7 @@ def _of_unsorted_pairs(pairs: list[tuple[Ints, Ints]], context_count: int) -> Re
     if len(pairs) == 1:
         return Reach.of_pairs(*pairs[0], context_count)
     keys = np.concatenate([contexts << _ROW_BITS | rows for contexts, rows in pairs])
-    keys.sort()
+    keys.sort(kind="stable")  # which merges runs that are sorted already
     return Reach.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, context_count)
 
 

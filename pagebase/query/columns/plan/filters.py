@@ -36,7 +36,9 @@ def _split(predicate: tree.Expr) -> list[tree.Expr]:
 def _nested(test: tree.Expr) -> tree.Expr:
     """`[a/@b = 'c']` is `[a[@b = 'c']]`, and `[a/b]` is `[a[b]]`, which the index can answer."""
     match test:
-        case tree.GeneralComparison("=", tree.Path(left, tree.Step("attribute") as last), value):
+        case tree.GeneralComparison(
+            "=", tree.Path(left, tree.Step("attribute" | "child") as last), value
+        ):
             if gives_nodes(left) and not facts(value).free & FOCUS_NAMES:
                 return _nested(filtered(left, replace(test, left=last)))
         case tree.Path(

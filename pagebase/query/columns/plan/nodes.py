@@ -85,6 +85,7 @@ class Facts(NamedTuple):
 _NO_FACTS = Facts(frozenset(), False, False)
 _ONLY_FOCUS = frozenset({FOCUS})
 _SET_FOCUS = (tree.Path, tree.SimpleMap, tree.Filter)
+_TABLE = Name(PB, "table")
 _CONSTRUCTORS = (tree.DirectElement, tree.Computed)
 
 
@@ -112,6 +113,7 @@ def _derive_facts(node: Syntax) -> Facts:
         free = inner[0].free | inner[1].free - FOCUS_NAMES
     elif isinstance(node, tree.Call):
         reads_pages = reads_pages or node.name in PAGE_SOURCES
+        constructs = constructs or node.name == _TABLE
     elif isinstance(node, tree.GroupKey):
         free = frozenset({node.variable})
     elif isinstance(node, (tree.Flwor, PageLocalClauses)):
