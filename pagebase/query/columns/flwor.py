@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from pagebase.query.columns import casts, keys
+from pagebase.query.columns import keys
 from pagebase.query.columns.atoms import atomize
-from pagebase.query.columns.column import STRING, Column, Scalars
+from pagebase.query.columns.column import Column, Scalars
 from pagebase.query.columns.evaluator import evaluate, evaluates, holds, sharing
 from pagebase.query.columns.parts import over_parts, values_of_parts
 from pagebase.query.columns.plan.nodes import Limit, PageLocal, PageLocalClauses, bound_by, facts
@@ -169,7 +169,6 @@ def _group(clause: tree.GroupBy, tuples: Scope, base: Scope, variables: list[Nam
     for name in set(variables) - set(values):
         grouped.bindings[name] = Lazy(partial(members, name), partial(member_count, name))
     for name, value in values.items():
-        key = value.gather(firsts)
-        grouped.bindings[name] = key.with_items(casts.untyped_as(key.items, STRING))
+        grouped.bindings[name] = value.gather(firsts)
     tuples.run.trace.add("group", clause.span, grouped.size, started)
     return grouped

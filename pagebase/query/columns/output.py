@@ -20,6 +20,8 @@ _KIND_NAMES = ("document", "element", "text", "comment", "processing-instruction
 
 
 def items_of(column: Column, forest: Forest) -> list[Item]:
+    if not len(column):
+        return []
     match column:
         case Strings() | Scalars():
             return atomic_items(column)
@@ -64,13 +66,31 @@ def rows_of(sequences: Sequences, forest: Forest) -> list[list[Item]]:
 def _values(sequences: Sequences, forest: Forest) -> list[Value]:
     if sequences.is_single:
         return list(items_of(sequences.items, forest))
+    if not sequences.has_several:
+        values, items = np.full(sequences.size, None, object), items_of(sequences.items, forest)
+        values[sequences.iterations] = np.fromiter(items, object, len(items))
+        return list(values)
     return [
         row[0] if len(row) == 1 else tuple(row) if row else None
         for row in rows_of(sequences, forest)
     ]
 
 
+def _shared_keys(maps: Containers) -> list[str] | None:
+    """The keys, if all the maps have the same ones in the same order, as rows mostly do."""
+    counts = maps.entries.counts
+    if maps.keys is None or not counts[0] or (counts != counts[0]).any():
+        return None
+    codes, distinct = maps.keys.take(maps.entry_numbers).distinct()
+    by_map = codes.reshape(len(maps), -1)
+    return Strings(distinct, by_map[0]).tolist() if (by_map == by_map[0]).all() else None
+
+
 def _containers(column: Containers, forest: Forest) -> list[Item]:
+    if keys := _shared_keys(column):
+        by_key = column.entry_numbers.reshape(len(column), -1).T
+        rows = zip(*(_values(column.values.gather(each), forest) for each in by_key), strict=True)
+        return list(map(dict, map(zip, repeat(keys), rows)))
     values = _values(column.values.gather(column.entry_numbers), forest)
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:
