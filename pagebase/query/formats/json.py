@@ -30,6 +30,8 @@ def write_jsonl(items: Iterable[Item], options: Options) -> Iterator[str]:
 def json_text(value: Value) -> str:
     if isinstance(value, str):
         return encode_basestring(value)
+    if isinstance(value, dict):
+        return _object_text(value)
     if value is None:
         return "null"
     if isinstance(value, float):
@@ -41,10 +43,18 @@ def json_text(value: Value) -> str:
         return encode_basestring(value.text)
     if isinstance(value, tuple | list):
         return f"[{', '.join(map(json_text, value))}]"
-    if isinstance(value, dict):
-        entries = with_text_keys(value).items()
-        return "{" + ", ".join([f"{json_text(k)}: {json_text(v)}" for k, v in entries]) + "}"
     return atomic_text(value)
+
+
+def _object_text(entries: dict[Any, Value]) -> str:
+    try:
+        fields = [
+            f"{encode_basestring(k)}: {encode_basestring(v) if type(v) is str else json_text(v)}"
+            for k, v in entries.items()
+        ]
+    except TypeError:  # a key that is not a string
+        return _object_text(with_text_keys(entries))
+    return f"{{{', '.join(fields)}}}"
 
 
 def _object_batches(rows: Rows) -> Iterator[Iterable[str]]:

@@ -21,6 +21,8 @@ def write_items(items: Iterable[Item], options: Options) -> Iterator[str]:
                     if type(item) is Node
                     else item.text
                     if type(item) is Atomic
+                    else json_text(item)
+                    if type(item) is dict
                     else _text_of(item)
                     for item in batch
                 ]
