@@ -24,6 +24,7 @@ __all__ = [
     "Atomic",
     "CheckReport",
     "CompactReport",
+    "CrawlReport",
     "Database",
     "Info",
     "InputError",
@@ -44,6 +45,7 @@ _HOMES = {
     "Atomic": "query.items",
     "CheckReport": "store.check",
     "CompactReport": "store.compact",
+    "CrawlReport": "ingest.crawl.report",
     "Database": "database",
     "Info": "store.info",
     "Node": "query.items",
@@ -52,6 +54,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from pagebase.database import Database
+    from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport
     from pagebase.query.items import Atomic, Node
     from pagebase.query.result import Result

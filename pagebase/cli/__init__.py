@@ -22,6 +22,7 @@ _LATE_ERROR = "pagebase.late_error"
 # Each command's module, in the order of the help. Only the one that runs is imported.
 _COMMANDS = {
     "add": "add",
+    "crawl": "crawl",
     "query": "query",
     "list": "pages",
     "get": "pages",

@@ -6,46 +6,37 @@ from typing import Any
 import click
 
 from pagebase.cli import FAILED, options
-from pagebase.cli.messages import counted, say
+from pagebase.cli.messages import counted, say, tally
 from pagebase.cli.sources import progress_bar
-from pagebase.database import DEFAULT_COLLECTION, DEFAULT_DOWNLOAD_TIMEOUT, Database
+from pagebase.database import Database
 from pagebase.ingest.loader import AddReport
 
 
 @click.command()
 @options.database
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option(
-    "--collection",
-    metavar="NAME",
-    default=DEFAULT_COLLECTION,
-    show_default=True,
-    help="The collection that the pages go to.",
-)
+@options.target_collection
 @click.option("--base-url", metavar="URL", help="Name each file by this plus its path in SOURCE.")
 @click.option("--url", metavar="URL", help="The URL of the one page given.")
-@click.option("--encoding", metavar="LABEL", help="Read pages in this encoding, such as gbk.")
+@options.encoding
 @click.option("--at", metavar="TIME", help="When the pages were fetched; by default now.")
 @options.match
-@click.option(
-    "--timeout",
-    type=float,
-    metavar="SECONDS",
-    default=DEFAULT_DOWNLOAD_TIMEOUT,
-    show_default=True,
-    help="How long a server may stay silent.",
-)
+@click.option("--split", metavar="ELEMENT", help="Make a document of each such element in the XML.")
+@options.server_timeout
 def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Load HTML and XML pages, making DB if need be.
 
-    A SOURCE is a file, a folder, a URL, or - for standard input. A page that has changed gets a
-    new version. A bad input is named, the rest load, and the exit status is 1.
+    A SOURCE is a file, a folder, an archive (WARC, HAR, MHTML, zip, tar, .gz), a URL, or - for
+    standard input. A page that has changed gets a new version. A bad input is named, the rest
+    load, and the exit status is 1.
 
     \b
     Examples:
       pagebase add site.pb mirror/ --base-url https://example.org/
       pagebase add site.pb https://example.org/news --collection news
       pagebase add site.pb saved.html --url https://example.org/ --at 2024-03-05
+      pagebase add site.pb crawl.warc.gz
+      pagebase add site.pb catalogue.xml.gz --split product
     """
     with Database(path) as database, progress_bar() as progress:
         report = database.add(sources, progress=progress, **keywords)
@@ -67,5 +58,4 @@ def _summary(report: AddReport) -> str:
         "refused": len(report.failed),
         **{f"skipped ({reason})": count for reason, count in report.skipped.items()},
     }
-    rest = (f"{count:,} {what}" for what, count in counts.items() if count)
-    return ", ".join([f"{counted(report.added, 'page')} added", *rest])
+    return tally(f"{counted(report.added, 'page')} added", counts)

@@ -1,6 +1,7 @@
 """Words for people."""
 
 import sys
+from collections.abc import Mapping
 
 import click
 
@@ -24,6 +25,11 @@ def show(*lines: str) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def tally(first: str, counts: Mapping[str, int]) -> str:
+    """A list of the counts that are not zero."""
+    return ", ".join([first, *(f"{count:,} {what}" for what, count in counts.items() if count)])
 
 
 def size_text(size: int) -> str:

@@ -66,7 +66,7 @@ def progress_bar() -> Iterator[Progress | None]:
     )
     task = bar.add_task("", total=None)
 
-    def advance(done: int, total: int) -> None:
+    def advance(done: int, total: int | None) -> None:
         bar.update(task, completed=done, total=total)
         # Not before now, when standard input has been typed.
         bar.start()

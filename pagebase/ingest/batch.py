@@ -8,7 +8,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import clean
@@ -59,13 +58,23 @@ def _content(
     if capture.body is None:
         return None, None
     if isinstance(capture.body, bytes):
-        original, name = capture.body, urlsplit(capture.url).path
+        original, name = capture.body, capture.url
     else:
         original, name = _read(capture.body, capture.size), capture.label
-    fingerprint = fingerprint_of(original, capture.content_type, encoding)
-    if standing and standing.fingerprint == fingerprint:
+    if standing and standing.fingerprint == fingerprint_of(
+        original, capture.content_type, encoding
+    ):
         return standing.number, None
-    cleaned = clean(original, content_type=capture.content_type, encoding=encoding, name=name)
+    return content_of(original, capture.content_type, encoding, name)
+
+
+def content_of(
+    original: bytes, content_type: str | None, encoding: str | None, name: str
+) -> tuple[Content, bytes]:
+    """What the catalog stores of a page, and its XML. `name` is its URL or its file."""
+    path = name.partition("?")[0] if "://" in name else name
+    cleaned = clean(original, content_type=content_type, encoding=encoding, name=path)
+    fingerprint = fingerprint_of(original, content_type, encoding)
     return pack(cleaned.xml, original, cleaned.kind, fingerprint), cleaned.xml
 
 

@@ -2,24 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pagebase.ingest.inputs import Failure, Skipped
+from pagebase.ingest.inputs import NOT_A_PAGE, START_BYTES, Failure, Skipped, starts_like_page
 from pagebase.store.catalog import is_database
 
-NOT_A_PAGE = Skipped("not HTML or XML")
 _REPEATED_FOLDER = Skipped("linking to a folder already read")
 
-_PAGE_NAME = re.compile(r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)\Z", re.IGNORECASE)
+_PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
+_PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
+_PACKED_NAME = re.compile(rf"({_PAGE_EXTENSION}\.gz|\.(warc|har|mht(ml)?)(\.gz)?)\Z", re.IGNORECASE)
 # Mirrors name pages after their URLs: `about`, `list.php`, `index.html?page=2`, `index.html.1`.
 _MIRRORED_NAME = re.compile(r"^[^.]*\Z|\?|\.(php|aspx?|jsp|cgi|cfm|do|\d+)\Z", re.IGNORECASE)
-_PAGE_START = re.compile(
-    rb"(\xef\xbb\xbf)?(?>\s|<!--.*?-->)*<(!doctype\s+html|html|head|body|\?xml|rss|feed)\b",
-    re.IGNORECASE | re.DOTALL,
-)
-_START_BYTES = 1024
 # macOS writes `._page.html` beside `page.html` on foreign disks.
 _RESOURCE_FORK = "._"
 
@@ -29,6 +25,20 @@ class Member(NamedTuple):
 
     path: str
     size: int
+
+
+def is_packed(name: str) -> bool:
+    """Whether a member is named as a compressed page or as an archive of captures."""
+    return bool(_PACKED_NAME.search(name))
+
+
+def is_wanted(name: str, read_start: Callable[[], bytes]) -> bool:
+    """Whether a member of a folder or an archive holds pages. Most names decide it."""
+    if name.startswith(_RESOURCE_FORK):
+        return False
+    return _is_named_as_page(name) or bool(
+        _MIRRORED_NAME.search(name) and starts_like_page(read_start())
+    )
 
 
 def members(folder: Path) -> Iterator[Member | Skipped | Failure]:
@@ -58,7 +68,7 @@ def members(folder: Path) -> Iterator[Member | Skipped | Failure]:
                 elif not is_database(root / path):
                     pending.append(f"{path}/")
             except OSError as error:
-                is_named_as_page = _PAGE_NAME.search(entry.name)
+                is_named_as_page = _is_named_as_page(entry.name)
                 yield (
                     Failure(str(folder / path), str(error.strerror))
                     if is_named_as_page
@@ -77,13 +87,17 @@ def _is_new_folder(entry: os.DirEntry[str], root: Path, entered: set[Path]) -> b
     return True
 
 
+def _is_named_as_page(name: str) -> bool:
+    return bool(_PAGE_NAME.search(name)) or is_packed(name)
+
+
 def _is_page(entry: os.DirEntry[str]) -> bool:
-    if entry.name.startswith(_RESOURCE_FORK):
+    def read_start() -> bytes:
+        with Path(entry.path).open("rb") as file:
+            return file.read(START_BYTES)
+
+    if not entry.is_file():
+        if _is_named_as_page(entry.name):
+            entry.stat()  # Raises for a broken link.
         return False
-    if _PAGE_NAME.search(entry.name):
-        entry.stat()  # Raises for a broken link.
-        return entry.is_file()
-    if not (_MIRRORED_NAME.search(entry.name) and entry.is_file()):
-        return False
-    with Path(entry.path).open("rb") as file:
-        return bool(_PAGE_START.match(file.read(_START_BYTES)))
+    return is_wanted(entry.name, read_start)

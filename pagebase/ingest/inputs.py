@@ -1,10 +1,23 @@
 """What sources turn into: captures to load, and inputs that were passed over or refused."""
 
+import gzip
+import io
+import re
+import zlib
 from dataclasses import dataclass
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple, TypeAlias, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
+
+GZIP_START = b"\x1f\x8b"
+START_BYTES = 1024
+
+_PAGE_START = re.compile(
+    rb"(\xef\xbb\xbf)?(?>\s|<!--.*?-->)*"
+    rb"<(!doctype\s+html|html|head|body|\?xml|rss|feed|urlset|sitemapindex)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class Capture(NamedTuple):
@@ -20,6 +33,19 @@ class Capture(NamedTuple):
     fetched: int | None = None
     status: int | None = None
     content_type: str | None = None
+
+
+class Revisit(NamedTuple):
+    """An archive's note that at `fetched` the page was as `like_url` had been at `like_time`.
+
+    `sha1`, if given, is that of the bytes meant, which the note does not place for certain.
+    """
+
+    url: str
+    fetched: int
+    like_url: str
+    like_time: int
+    sha1: bytes | None = None
 
 
 class Skipped(NamedTuple):
@@ -39,15 +65,56 @@ class Failure:
         return f"{self.source}: {self.cause}"
 
 
+Input: TypeAlias = Capture | Revisit | Skipped | Failure
+
+NOT_A_PAGE = Skipped("not HTML or XML")
+
+
+def media_type(content_type: str | None) -> str:
+    return (content_type or "").partition(";")[0].strip().lower()
+
+
+def is_page_type(content_type: str | None) -> bool:
+    kind = media_type(content_type)
+    return kind.endswith(("html", "/xml", "+xml")) and not kind.startswith("image/")
+
+
+def is_vague_type(content_type: str | None) -> bool:
+    """Servers often send pages that they do not recognise under these types."""
+    kind = media_type(content_type)
+    return kind in ("", "text/plain") or kind.endswith(("/octet-stream", "gzip"))
+
+
+def starts_like_page(start: bytes) -> bool:
+    return bool(_PAGE_START.match(start[:START_BYTES]))
+
+
 def require_page_size(size: int) -> None:
     if size > MAX_PAGE_BYTES:
-        raise InputError(f"it is larger than the limit of {MAX_PAGE_BYTES >> 20} MiB for one page")
+        raise InputError(
+            f"it is larger than the limit of {MAX_PAGE_BYTES >> 20} MiB for one page; "
+            "`add --split ELEMENT` loads an XML file record by record"
+        )
 
 
-def read_page(stream: BinaryIO) -> bytes:
+def read_page(stream: IO[bytes]) -> bytes:
     """Reads no further than is needed to see that the limit is passed."""
     body = bytearray()
     while chunk := stream.read(1 << 20):
         body += chunk
         require_page_size(len(body))
     return bytes(body)
+
+
+def unzipped_page(body: bytes, content_type: str | None) -> bytes | None:
+    """A body from the web, which may be a gzip file as sitemaps are; None if it is no page."""
+    if body.startswith(GZIP_START):
+        try:
+            with gzip.open(io.BytesIO(body)) as file:
+                if not (is_page_type(content_type) or starts_like_page(file.read(START_BYTES))):
+                    return None
+                file.seek(0)
+                return read_page(cast(IO[bytes], file))
+        except (OSError, EOFError, zlib.error):
+            raise InputError("it is a damaged gzip file") from None
+    return body if is_page_type(content_type) or starts_like_page(body) else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 import os
 import time
@@ -9,29 +10,31 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import TYPE_CHECKING, TypeAlias
 
 from pagebase.errors import UsageError
 from pagebase.ingest.batch import Batch, Prepared, prepare
 from pagebase.ingest.cleaning.decoding import any_codec
-from pagebase.ingest.inputs import Capture, Failure, Skipped
+from pagebase.ingest.inputs import Capture, Failure, Revisit, Skipped
 from pagebase.ingest.sources import Sources
-from pagebase.store import times
-from pagebase.store.history import Outcome, Sighting
+from pagebase.store.history import Outcome, Sighting, Standing
 from pagebase.store.segment_list import SEGMENT_BYTES, SMALL_BYTES
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-Progress: TypeAlias = Callable[[int, int], None]
+Progress: TypeAlias = Callable[[int, int | None], None]
 
 # Even an empty page costs time and memory, so it fills a batch as if it had this size.
 _LEAST_PAGE_BYTES = 1024
 _BATCHES_PER_WORKER = 2
+_REVISITS_PER_COMMIT = 200
+# Records are dense in nodes, so their index takes more memory for its size than that of pages.
+_RECORD_BATCH_BYTES = SMALL_BYTES + (SMALL_BYTES >> 4)
+_MOST_RECORD_WORKERS = 1
 # Slow downloads are committed as they come, so an interruption loses little.
-_BATCH_SECONDS = 2
+BATCH_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,23 @@ class AddReport:
     failed: tuple[Failure, ...] = ()
 
 
+def check_options(collection: str, encoding: str | None, timeout: float) -> None:
+    """Those that `add` and `crawl` share."""
+    if not collection or not collection.isprintable() or collection != collection.strip():
+        raise UsageError(
+            f"{collection!r} cannot name a collection: use printable characters, "
+            "with no space at either end"
+        )
+    if encoding is not None and any_codec(encoding) is None:
+        raise UsageError(
+            f"--encoding takes a label such as utf-8, windows-1252 or gbk, not {encoding!r}"
+        )
+    if not 0 < timeout < 1e6:
+        raise UsageError("--timeout takes a number of seconds above 0")
+
+
 class Loader:
-    """One load. `at`, if given, overrides each capture's own time."""
+    """One load."""
 
     def __init__(
         self,
@@ -60,40 +78,35 @@ class Loader:
         collection: str,
         *,
         encoding: str | None,
-        at: datetime | None,
         progress: Progress | None,
     ) -> None:
-        if not collection or not collection.isprintable() or collection != collection.strip():
-            raise UsageError(
-                f"{collection!r} cannot name a collection: use printable characters, "
-                "with no space at either end"
-            )
-        if encoding is not None and any_codec(encoding) is None:
-            raise UsageError(
-                f"--encoding takes a label such as utf-8, windows-1252 or gbk, not {encoding!r}"
-            )
         self._store = store
         self._collection = collection
         self._encoding = encoding
-        self._fetched = None if at is None else times.to_microseconds(at)
         self._progress = progress
         self._outcomes: Counter[Outcome] = Counter()
         self._skipped: Counter[str] = Counter()
         self._removed: list[str] = []
         self._failed: list[Failure] = []
+        self._revisits: list[Revisit] = []
 
     def load(self, sources: Sources) -> AddReport:
         self._store.catalog.create()
         sizes = sources.expected_sizes()
         workers, batch_bytes = _share_out(sum(map(_weight, sizes)))
+        if sources.splits:
+            batch_bytes = _RECORD_BATCH_BYTES
+            workers = min(workers, _MOST_RECORD_WORKERS)
+        total = len(sizes) if sources.is_counted() else None
         batches = map(self._batch, _in_batches(self._captures(sources), batch_bytes))
         done = 0
         with self._store.loading(), closing(_prepare_all(batches, workers)) as prepared:
-            self._report(done, len(sizes))
+            self._report(done, total)
             for batch, result in prepared:
                 self._commit(batch, result)
                 done += len(batch.captures)
-                self._report(done, len(sizes))
+                self._report(done, total)
+            self._commit_revisits()
         return AddReport(
             added=self._outcomes["added"],
             changed=self._outcomes["changed"],
@@ -104,7 +117,7 @@ class Loader:
             failed=tuple(self._failed),
         )
 
-    def _report(self, done: int, total: int) -> None:
+    def _report(self, done: int, total: int | None) -> None:
         if self._progress:
             self._progress(done, total)
 
@@ -119,8 +132,33 @@ class Loader:
                 self._skipped[found.reason] += 1
             elif isinstance(found, Failure):
                 self._failed.append(found)
+            elif isinstance(found, Revisit):
+                self._revisits.append(found)
             else:
-                yield found if self._fetched is None else found._replace(fetched=self._fetched)
+                yield found
+
+    def _commit_revisits(self) -> None:
+        """Last of all, when the captures that they refer to are stored."""
+        for start in range(0, len(self._revisits), _REVISITS_PER_COMMIT):
+            revisits = self._revisits[start : start + _REVISITS_PER_COMMIT]
+            sightings = [found for found in map(self._resolve, revisits) if found]
+            self._outcomes.update(self._store.commit(self._collection, sightings, None))
+
+    def _resolve(self, revisit: Revisit) -> Sighting | None:
+        [like] = self._store.standing(self._collection, [(revisit.like_url, revisit.like_time)])
+        if like and like.digest and self._is_meant(revisit, like):
+            return Sighting(
+                revisit.url, like.number, revisit.fetched, like.status, like.content_type
+            )
+        self._skipped["revisiting a capture that is not stored"] += 1
+        return None
+
+    def _is_meant(self, revisit: Revisit, like: Standing) -> bool:
+        if revisit.sha1 is None:
+            return True
+        with self._store.snapshot() as snapshot:
+            original = snapshot.original(like.number)
+        return hashlib.sha1(original, usedforsecurity=False).digest() == revisit.sha1
 
     def _commit(self, batch: Batch, prepared: Prepared) -> None:
         sightings = [result for result in prepared.results if isinstance(result, Sighting)]
@@ -163,7 +201,7 @@ def _in_batches(captures: Iterable[Capture], batch_bytes: int) -> Iterator[list[
     for capture in captures:
         batch.append(capture)
         size += _weight(capture.size)
-        if size >= batch_bytes or time.monotonic() - started > _BATCH_SECONDS:
+        if size >= batch_bytes or time.monotonic() - started > BATCH_SECONDS:
             yield batch
             batch, size, started = [], 0, time.monotonic()
     if batch:

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeAlias
-
-import xxhash
+from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest import folders
-from pagebase.ingest.inputs import Capture, Failure, Skipped, read_page
+from pagebase.ingest.archives import Place, Unpacker, is_packed
+from pagebase.ingest.archives.streams import peek
+from pagebase.ingest.inputs import START_BYTES, Capture, Failure, Input, Revisit, Skipped
+from pagebase.store import times
 from pagebase.store.catalog import is_database
 from pagebase.store.urls import UrlFilter, file_url, normalise, path_to_url, without_credentials
 
@@ -21,11 +24,11 @@ if TYPE_CHECKING:
     from pagebase.ingest.download import Downloader
 
 Source: TypeAlias = str | os.PathLike[str]
-Input: TypeAlias = Capture | Skipped | Failure
 
 STANDARD_INPUT = "-"
 _NO_MATCH = Skipped("not matching")
 _REPEATED = Skipped("named twice")
+_USUAL_COMPRESSION = 4
 
 
 class _Download(NamedTuple):
@@ -33,12 +36,26 @@ class _Download(NamedTuple):
     size: int = 64 << 10
 
 
+class _Packed(NamedTuple):
+    """A file or a stream that is read only when its turn comes. `size` is a guess."""
+
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    place: Place
+    size: int
+
+
+_Planned: TypeAlias = Input | _Download | _Packed
+
+
 def _is_web_address(source: Source) -> bool:
     return isinstance(source, str) and source.lstrip().lower().startswith(("http://", "https://"))
 
 
 class Sources:
-    """The inputs of one `add`, in order. Folders are listed at once, URLs fetched as needed."""
+    """The inputs of one `add`, in order. Folders are listed at once; the rest is read as needed.
+
+    `at`, if given, overrides each capture's own time.
+    """
 
     def __init__(
         self,
@@ -46,32 +63,65 @@ class Sources:
         *,
         base_url: str | None,
         url: str | None,
+        at: datetime | None,
         match: str | None,
+        split: str | None,
+        encoding: str | None,
         timeout: float,
     ) -> None:
         named = list(sources)
-        _validate(named, base_url, url, timeout)
+        _validate(named, base_url, url, split)
+        self.splits = split is not None
         self._base_url = None if base_url is None else normalise(base_url).removesuffix("/") + "/"
         self._url = None if url is None else normalise(url)
+        self._at = None if at is None else times.to_microseconds(at)
         self._filter = UrlFilter(match)
         self._timeout = timeout
+        self._unpacker = Unpacker(self._at, split, encoding, self._claim_url)
         self._downloader: Downloader | None = None
-        self._claimed: dict[str, Capture] = {}
+        self._opened = ExitStack()
+        # For each URL, the file that has it.
+        self._claimed: dict[str, tuple[str, str]] = {}
         self._inputs = [found for source in named for found in self._expand(source)]
 
     def expected_sizes(self) -> list[int]:
-        """The size of each page; for a download, a guess."""
-        return [found.size for found in self._inputs if isinstance(found, Capture | _Download)]
+        """The size of each page or archive; for all but a plain file, a guess."""
+        sized = Capture | _Download | _Packed
+        return [found.size for found in self._inputs if isinstance(found, sized)]
+
+    def is_counted(self) -> bool:
+        """Whether each expected size is that of one page."""
+        return not any(isinstance(found, _Packed) for found in self._inputs)
 
     def __iter__(self) -> Iterator[Input]:
-        for found in self._inputs:
-            yield self._download(found.url) if isinstance(found, _Download) else found
+        for planned in self._inputs:
+            for found in self._read(planned):
+                if isinstance(found, Capture) and found.fetched is None and self._at is not None:
+                    found = found._replace(fetched=self._at)
+                yield found
 
     def close(self) -> None:
-        if self._downloader:
-            self._downloader.close()
+        self._opened.close()
 
-    def _expand(self, source: Source) -> Iterator[Input | _Download]:
+    def _read(self, planned: _Planned) -> Iterator[Input]:
+        if isinstance(planned, _Download):
+            yield self._download(planned.url)
+        elif not isinstance(planned, _Packed):
+            yield planned
+        else:
+            try:
+                with planned.open() as stream:
+                    for found in self._unpacker.read(stream, planned.place):
+                        yield self._matching(found)
+            except OSError as error:
+                yield Failure(planned.place.label, str(error.strerror))
+
+    def _matching(self, found: Input) -> Input:
+        if isinstance(found, Capture | Revisit) and not self._filter.accepts(found.url):
+            return _NO_MATCH
+        return found
+
+    def _expand(self, source: Source) -> Iterator[_Planned]:
         label = without_credentials(os.fspath(source))
         try:
             if _is_web_address(source):
@@ -89,19 +139,20 @@ class Sources:
         except OSError as error:
             yield Failure(label, str(error.strerror))
 
-    def _path(self, path: Path) -> Iterator[Input]:
+    def _path(self, path: Path) -> Iterator[_Planned]:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
             yield from self._folder(path)
         elif stat.S_ISREG(status.st_mode):
             below_base = self._base_url and self._base_url + path_to_url(path.name)
             url = self._url or below_base or file_url(path)
-            yield self._claim(Capture(url, str(path), str(path.resolve()), status.st_size))
+            with path.open("rb") as file:
+                packed = is_packed(file.read(START_BYTES), path.name)
+            yield self._file(Capture(url, str(path), str(path.resolve()), status.st_size), packed)
         else:
-            with path.open("rb") as pipe:
-                yield self._stream(pipe, str(path))
+            yield self._stream(self._opened.enter_context(path.open("rb")), str(path))
 
-    def _folder(self, folder: Path) -> Iterator[Input]:
+    def _folder(self, folder: Path) -> Iterator[_Planned]:
         if is_database(folder):
             raise InputError("it is a database; `pagebase dump` writes its pages to a folder")
         root = str(folder.resolve()).removesuffix("/") + "/"
@@ -110,41 +161,53 @@ class Sources:
         for found in folders.members(folder):
             if isinstance(found, folders.Member):
                 url, label = base + path_to_url(found.path), f"{shown}/{found.path}"
-                yield self._claim(Capture(url, label, root + found.path, found.size))
+                file = Capture(url, label, root + found.path, found.size)
+                yield self._file(file, folders.is_packed(found.path))
             else:
                 yield found
 
-    def _stream(self, stream: BinaryIO, label: str) -> Input:
-        body = read_page(stream)
-        if not body:
-            raise InputError("it is empty")
-        url = self._url or f"stdin:{xxhash.xxh3_64_hexdigest(body)}"
-        return self._claim(Capture(url, label, body, len(body)))
+    def _file(self, file: Capture, packed: bool) -> _Planned:
+        path = str(file.body)
+        if not (packed or self.splits):
+            if not self._filter.accepts(file.url):
+                return _NO_MATCH
+            return self._claim_url(file.url, file.label, path) or file
+        place = Place(file.url, file.label, path, self._base_url, self._url is not None)
+        return _Packed(lambda: Path(path).open("rb"), place, file.size * _USUAL_COMPRESSION)
 
-    def _claim(self, capture: Capture) -> Input:
+    def _stream(self, stream: IO[bytes], label: str) -> _Packed:
+        start, whole = peek(stream)
+        if not start:
+            raise InputError("it is empty")
+        place = Place(self._url, label, label, self._base_url, self._url is not None)
+        return _Packed(lambda: nullcontext(whole), place, len(start))
+
+    def _claim_url(self, url: str, label: str, file: str) -> Skipped | Failure | None:
         """Two files with one URL would hide each other, and swap places on every load."""
-        if not self._filter.accepts(capture.url):
-            return _NO_MATCH
-        first = self._claimed.setdefault(capture.url, capture)
-        if first is capture:
-            return capture
-        if first.body == capture.body or self._base_url is None:
+        if url not in self._claimed:
+            self._claimed[url] = (label, file)
+            return None
+        first_label, first_file = self._claimed[url]
+        if first_file == file or self._base_url is None:
             return _REPEATED
         return Failure(
-            capture.label,
-            f"its URL {capture.url} is that of {first.label} too: "
+            label,
+            f"its URL {url} is that of {first_label} too: "
             "add it separately, with another --base-url or --at",
         )
 
     def _download(self, url: str) -> Input:
         from pagebase.ingest.download import Downloader
 
-        self._downloader = self._downloader or Downloader(self._timeout)
+        if self._downloader is None:
+            self._downloader = Downloader(self._timeout)
+            self._opened.callback(self._downloader.close)
         try:
             capture = self._downloader.fetch(url)
         except (InputError, UsageError) as error:
             return Failure(without_credentials(url), str(error))
-        return capture._replace(url=self._url or capture.url)
+        fetched = capture.fetched if self._at is None else self._at
+        return capture._replace(url=self._url or capture.url, fetched=fetched)
 
 
 def _as_path(source: Source) -> Path:
@@ -159,7 +222,9 @@ def _as_path(source: Source) -> Path:
     return Path(source)
 
 
-def _validate(sources: list[Source], base_url: str | None, url: str | None, timeout: float) -> None:
+def _validate(
+    sources: list[Source], base_url: str | None, url: str | None, split: str | None
+) -> None:
     if base_url is not None and url is not None:
         raise UsageError("give --base-url or --url, not both")
     if url is not None and (len(sources) != 1 or os.path.isdir(sources[0])):  # noqa: PTH112
@@ -168,5 +233,7 @@ def _validate(sources: list[Source], base_url: str | None, url: str | None, time
         raise UsageError("standard input has no name to put after --base-url: give --url")
     if base_url is not None and "?" in normalise(base_url):
         raise UsageError("--base-url takes the URL of a folder, without a query")
-    if not 0 < timeout < 1e6:
-        raise UsageError("--timeout takes a number of seconds above 0")
+    if split is not None and any(map(_is_web_address, sources)):
+        raise UsageError("--split reads files and standard input: download the file first")
+    if split is not None and STANDARD_INPUT in sources and url is None:
+        raise UsageError("the records of standard input have no name: give --url")

@@ -49,6 +49,9 @@ def _erase(connection: sqlite3.Connection, until: int, collection: str | None) -
     )
     erased = {number for number, kind in rows if kind}
     connection.execute("DELETE FROM pages WHERE id NOT IN (SELECT page FROM versions)")
+    connection.execute(
+        "DELETE FROM walked WHERE digest IS NOT NULL AND url NOT IN (SELECT url FROM pages)"
+    )
     connection.execute("DELETE FROM collections WHERE name NOT IN (SELECT collection FROM pages)")
     for entry in segment_list.entries(connection):
         if not erased.isdisjoint(entry.slots):

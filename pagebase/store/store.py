@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -81,9 +81,13 @@ class Store:
             ]
 
     def commit(
-        self, collection: str, sightings: Sequence[Sighting], segment: str | None
+        self,
+        collection: str,
+        sightings: Sequence[Sighting],
+        segment: str | None,
+        also: Callable[[sqlite3.Connection], None] = lambda _: None,
     ) -> list[Outcome]:
-        """Records a batch in one transaction.
+        """Records a batch in one transaction, with whatever `also` writes.
 
         `segment` has a slot for each sighting that brings new Content, in the same order.
         """
@@ -103,6 +107,7 @@ class Store:
                 segment, slots = write_segment(self.folder, pages), made
             if segment:
                 segment_list.insert(connection, segment, slots)
+            also(connection)
         return [result.outcome for result in recorded]
 
     def repair(self, segment: str) -> None:

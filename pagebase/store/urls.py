@@ -1,45 +1,48 @@
-"""One spelling for each page's URL."""
+"""One spelling for each page's URL: a browser's, so that `pb:link` of a link to it equals it."""
 
 import os
 import re
 from pathlib import Path
-from urllib.parse import quote, unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote_to_bytes
 
 from pagebase.errors import UsageError
 
-_DEFAULT_PORTS = {"http": 80, "https": 443}
-# What a browser leaves alone in a path, so that a link and the page it leads to compare equal.
-_PATH_MARKS = "/!$&'()*+,;=:@[]"
-_ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})?")
+# What a browser leaves alone in a path.
+_PATH_MARKS = "/!$&'()*+,;=:@[]|"
 _SCHEME = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]+:")
 _CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
+_UNDECODED_BYTES = re.compile("[\udc80-\udcff]+")
 
 
 def normalise(url: str) -> str:
-    """The URL as RFC 3986 normalises it, without credentials and without its fragment."""
+    """The URL as the URL Standard writes it, without credentials and without its fragment."""
+    import ada_url
+
     if not _SCHEME.match(url):
         raise UsageError(f"{url!r} is not an absolute URL: start it with a scheme such as https://")
+    text = _UNDECODED_BYTES.sub(lambda found: quote(os.fsencode(found[0])), url.strip())
     try:
-        parts = urlsplit(url.strip())
-        host = _host(parts.hostname or "")
-        if parts.port not in (None, _DEFAULT_PORTS.get(parts.scheme)):
-            host += f":{parts.port}"
-        if parts.scheme in _DEFAULT_PORTS and not parts.hostname:
-            raise ValueError("it has no host")
-        path, query = _escape(parts.path, _PATH_MARKS), _escape(parts.query, _PATH_MARKS + "?")
-    except ValueError as error:
-        raise UsageError(f"{without_credentials(url)!r} is not a valid URL: {error}") from None
-    if parts.scheme == "file":
-        host = "" if host == "localhost" else host
-        path = quote(unquote_to_bytes(path), safe=_PATH_MARKS)
-    if host or parts.scheme == "file":
-        path = f"//{host}{_without_dot_segments(path)}"
-    return f"{parts.scheme}:{path}?{query}" if query else f"{parts.scheme}:{path}"
+        parsed = ada_url.URL(text)
+    except ValueError:
+        raise UsageError(
+            f"{without_credentials(url)!r} is not a valid URL: check its host and its port"
+        ) from None
+    if parsed.username or parsed.password:
+        parsed.username = parsed.password = ""
+    if parsed.protocol == "file:":
+        # A file has one name, however that is escaped.
+        parsed.pathname = quote(unquote_to_bytes(parsed.pathname), safe=_PATH_MARKS)
+    return parsed.href.partition("#")[0]
 
 
 def without_credentials(url: str) -> str:
     """For messages, which may have to show a URL that cannot be parsed."""
     return _CREDENTIALS.sub("", url, count=1)
+
+
+def with_query(url: str, parameters: str) -> str:
+    """The URL with more parameters, which are escaped already."""
+    return f"{url}{'&' if '?' in url else '?'}{parameters}"
 
 
 def path_to_url(path: str) -> str:
@@ -73,31 +76,3 @@ class UrlFilter:
     def accepts(self, url: str) -> bool:
         search = self._pattern.search
         return bool(search(url) or search(unquote_to_bytes(url).decode(errors="replace")))
-
-
-def _host(name: str) -> str:
-    if ":" in name:
-        return f"[{name}]"
-    if name.isascii():
-        return name
-    import idna
-
-    return idna.encode(name, uts46=True).decode()
-
-
-def _escape(text: str, marks: str) -> str:
-    escaped = quote(text, safe=marks + "%", errors="surrogateescape")
-    return _ESCAPE.sub(lambda found: quote(unquote_to_bytes(found[0]), safe=""), escaped)
-
-
-def _without_dot_segments(path: str) -> str:
-    segments = path.removeprefix("/").split("/")
-    kept: list[str] = []
-    for segment in segments:
-        if segment == "..":
-            del kept[-1:]
-        elif segment != ".":
-            kept.append(segment)
-    if segments[-1] in (".", ".."):
-        kept.append("")
-    return "/" + "/".join(kept)

@@ -1,11 +1,12 @@
 import random
 from datetime import UTC, date, datetime
+from html import escape
 
 import pytest
 
 from pagebase import UsageError
 from pagebase.store import times
-from pagebase.store.urls import normalise
+from pagebase.store.urls import normalise, path_to_url
 
 
 @pytest.mark.parametrize(
@@ -17,11 +18,12 @@ from pagebase.store.urls import normalise
         ("http://me:secret@site.test/", "http://site.test/"),
         ("http://site.test/a/./b/../c/..", "http://site.test/a/"),
         ("http://site.test/../a//b", "http://site.test/a//b"),
-        ("http://site.test/%7eme/a%2fb/%c3%a9", "http://site.test/~me/a%2Fb/%C3%A9"),
+        ("http://site.test/%7eme/a%2fb/%c3%a9", "http://site.test/%7eme/a%2fb/%c3%a9"),
+        ("http://site.test/a|b?c='d'", "http://site.test/a|b?c=%27d%27"),
         (" http://site.test/a b/é?q=x y&r=%26 ", "http://site.test/a%20b/%C3%A9?q=x%20y&r=%26"),
         ("http://Faß.test/", "http://xn--fa-hia.test/"),
         ("http://[::1]:80/", "http://[::1]/"),
-        ("http://site.test/100%", "http://site.test/100%25"),
+        ("http://site.test/100%", "http://site.test/100%"),
         ("file://localhost/a/b%281%29.html", "file:///a/b(1).html"),
         ("urn:isbn:123", "urn:isbn:123"),
     ],
@@ -37,6 +39,21 @@ def test_normalising_twice_changes_nothing():
         start = rng.choice(["http://h/", "file:///", "urn:x"])
         once = normalise(start + "".join(rng.choices(pieces, k=6)))
         assert normalise(once) == once
+
+
+@pytest.mark.parametrize("engine", ["auto", "saxon"])
+def test_a_link_written_as_the_page_was_named_equals_its_url(db, tmp_path, engine):
+    rng = random.Random(2)
+    pieces = [*"/.%|^`{}[]'\"<>\\~*+;=&@:? aé", "..", "%2e", "%2F", "%41", "%7e", "%c3%a9"]
+    names = ["".join(rng.choices(pieces, k=5)) for _ in range(400)]
+    written = [rng.choice(["http://H.test/", "https://h.test:443/a/"]) + name for name in names]
+    files = ["file:///site/x" + path_to_url(name.replace("/", "")) for name in names]
+    stored = [*map(normalise, written), *files]
+    assert list(map(normalise, files)) == files
+    page = tmp_path / "links.html"
+    page.write_text("".join(f'<a href="{escape(url)}"></a>' for url in written + files + stored))
+    db.add(page)
+    assert list(db.query("//a/pb:link(@href)", engine=engine)) == stored + stored
 
 
 @pytest.mark.parametrize("url", ["site.test/a", "http://", "http://me:secret@h:port/", "http://["])

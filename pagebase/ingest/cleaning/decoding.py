@@ -19,6 +19,14 @@ XML_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*\?>")
 _DECLARED_ENCODING = re.compile(rb"""\sencoding\s*=\s*["']([\w.:-]*)["']""")
 _LABEL = re.compile(r"[\w.:-]{1,40}", re.ASCII)
 _NOT_CHARACTER_SETS = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
+_FORM_ENCODERS = {
+    "big5": "big5hkscs",
+    "euc-kr": "cp949",
+    "shift_jis": "cp932",
+    "utf-16be": "utf-8",
+    "utf-16le": "utf-8",
+    "windows-874": "cp874",
+}
 
 _SAMPLE_BYTES = 4096
 _TEXT_BYTES = b"\t\n\x0b\x0c\r\x1b" + bytes(range(32, 256))
@@ -41,10 +49,33 @@ def settle_encoding(
             )
     elif charset := _CHARSET.search(content_type or ""):
         codec = web_codec(charset[1])
-    codec = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), codec)
-    if codec is None and (start := _UNMARKED_UTF16.match(content)):
-        codec = "utf-16-le" if start[1] else "utf-16-be"
+    codec = _bom_codec(content) or codec or marked_codec(content)
     return (recode(content, codec), True) if codec else (content, False)
+
+
+def marked_codec(content: bytes) -> str | None:
+    """The encoding that the first bytes give away."""
+    if start := _UNMARKED_UTF16.match(content):
+        return "utf-16-le" if start[1] else "utf-16-be"
+    return _bom_codec(content)
+
+
+def _bom_codec(content: bytes) -> str | None:
+    return next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), None)
+
+
+def form_encoding(page: bytes, chosen: str | None, content_type: str | None) -> str:
+    """Python's encoder for what a form on this page sends: the page's own encoding, as a rule."""
+    import turbohtml
+
+    charset = _CHARSET.search(content_type or "")
+    labels = (label for label in (chosen, charset and charset[1]) if label and web_codec(label))
+    document = turbohtml.parse(page, encoding=next(labels, None), detect_encoding=True)
+    name = (document.encoding or "utf-8").lower()
+    try:
+        return codecs.lookup(_FORM_ENCODERS.get(name, name)).name
+    except LookupError:
+        return "utf-8"
 
 
 def declared_xml_codec(content: bytes) -> str | None:

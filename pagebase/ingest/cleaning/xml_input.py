@@ -1,6 +1,7 @@
 """XML to canonical XML, with lxml. Nothing outside the document is ever read."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from html.entities import name2codepoint
 from typing import Any
@@ -56,22 +57,27 @@ def _guess_codec(content: bytes) -> str:
     return "utf-8"
 
 
-def _parse(content: bytes) -> Any:
-    from lxml import etree
-
-    parser = etree.XMLParser(
-        encoding="utf-8",
+def safe_parser(make: Callable[..., Any], **options: object) -> Any:
+    """An lxml parser of the given class that reads nothing outside the document."""
+    parser = make(
         resolve_entities="internal",
         attribute_defaults=True,
         no_network=True,
         huge_tree=True,
         collect_ids=False,
+        **options,
     )
     parser.resolvers.add(_stand_in_resolver())
+    return parser
+
+
+def _parse(content: bytes) -> Any:
+    from lxml import etree
+
     try:
-        return etree.fromstring(content, parser)
+        return etree.fromstring(content, safe_parser(etree.XMLParser, encoding="utf-8"))
     except etree.XMLSyntaxError as error:
-        raise _explain(error) from None
+        raise explain_syntax_error(error) from None
 
 
 @cache
@@ -90,7 +96,7 @@ def _stand_in_resolver() -> Any:
     return StandIn()
 
 
-def _explain(error: Any) -> InputError:
+def explain_syntax_error(error: Any) -> InputError:
     reason = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip().partition("\n")[0]
     if "amplification" in reason or "entity nesting" in reason or "entity reference loop" in reason:
         return InputError("the XML entities expand to far more text than the document holds")

@@ -1,0 +1,124 @@
+"""What archives of captures have in common, and the two that browsers save: HAR and MHTML."""
+
+import base64
+import codecs
+import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import IO, Any
+
+import xxhash
+
+from pagebase.errors import InputError, UsageError
+from pagebase.ingest.inputs import (
+    NOT_A_PAGE,
+    Capture,
+    Failure,
+    Input,
+    Skipped,
+    is_page_type,
+    is_vague_type,
+    media_type,
+    starts_like_page,
+)
+from pagebase.store import times
+from pagebase.store.urls import normalise, with_query
+
+_MAX_HAR_BYTES = 1 << 30
+_NO_BODY = Skipped("saved without a body")
+
+
+class Timeline:
+    """Gives captures their times. Those of one URL and one time are set a microsecond apart.
+
+    Otherwise only their order would tell them apart, and a second load would add them again.
+    """
+
+    def __init__(self, at: int | None) -> None:
+        self._at = at
+        self._counts: Counter[tuple[str, int]] = Counter()
+
+    def place(self, url: str, captured: int) -> int:
+        moment = captured if self._at is None else self._at
+        self._counts[url, moment] += 1
+        return moment + self._counts[url, moment] - 1
+
+
+def parse_time(text: str) -> int:
+    moment = times.earliest(text)
+    assert moment
+    return times.to_microseconds(moment)
+
+
+def reason_to_skip(status: int, content_type: str | None) -> Skipped | None:
+    if status not in (200, 201, 202, 203):
+        return Skipped(f"status {status}")
+    return None if is_page_type(content_type) or is_vague_type(content_type) else NOT_A_PAGE
+
+
+def read_har(stream: IO[bytes], label: str, timeline: Timeline) -> Iterator[Input]:
+    text = stream.read(_MAX_HAR_BYTES + 1)
+    if len(text) > _MAX_HAR_BYTES:
+        raise InputError(f"it is larger than the limit of {_MAX_HAR_BYTES >> 30} GiB for a HAR")
+    try:
+        entries = list(json.loads(text)["log"]["entries"])
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise InputError(f"it is not a whole HAR file ({error})") from None
+    for number, entry in enumerate(entries, start=1):
+        entry_label = f"{label}, entry {number}"
+        try:
+            yield _har_entry(entry, entry_label, timeline)
+        except (ValueError, LookupError, TypeError, AttributeError, UsageError) as error:
+            yield Failure(entry_label, f"it is not a valid HAR entry ({error})")
+
+
+def _har_entry(entry: Any, label: str, timeline: Timeline) -> Input:
+    request, response = entry["request"], entry["response"]
+    content, status = response.get("content", {}), int(response["status"])
+    content_type = content.get("mimeType")
+    # Browsers record a page from their cache as 304, with its body.
+    if skipped := reason_to_skip(200 if status == 304 else status, content_type):
+        return skipped
+    if not content.get("text"):
+        return _NO_BODY
+    if content.get("encoding") == "base64":
+        body = base64.b64decode(content["text"])
+    else:
+        # The browser has decoded it. The mark outranks whatever the page says of itself.
+        body = codecs.BOM_UTF8 + content["text"].removeprefix("\ufeff").encode(errors="replace")
+    if not (is_page_type(content_type) or starts_like_page(body)):
+        return NOT_A_PAGE
+    url = normalise(request["url"])
+    if request.get("method", "GET") != "GET":
+        posted = json.dumps(request.get("postData"), sort_keys=True)
+        url = with_query(url, f"pagebase-post={xxhash.xxh32_hexdigest(posted.encode())}")
+    fetched = timeline.place(url, parse_time(entry["startedDateTime"]))
+    return Capture(url, label, body, len(body), fetched, status, content_type)
+
+
+def read_mhtml(
+    content: bytes, label: str, timeline: Timeline, chosen_url: str | None, file_url: str | None
+) -> Iterator[Input]:
+    """The page and its frames. A part with no web address of its own is named after the file."""
+    import email
+    from email.utils import mktime_tz, parsedate_tz
+
+    message = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8))
+    if message.defects:
+        raise InputError("it is not a whole MHTML file: save the page again")
+    date = parsedate_tz(str(message.get("Date", "")))
+    fallback = chosen_url or file_url or f"stdin:{xxhash.xxh3_64_hexdigest(content)}"
+    parts = (part for part in message.walk() if not part.is_multipart())
+    for number, part in enumerate(parts):
+        body = part.get_payload(decode=True)
+        content_type = " ".join(str(part.get("Content-Type", "")).split())
+        if not media_type(content_type).endswith("html") or not isinstance(body, bytes):
+            yield NOT_A_PAGE
+            continue
+        location = "".join(str(part.get("Content-Location", "")).split())
+        if location.lower().startswith(("http://", "https://")) and (number or not chosen_url):
+            url = normalise(location)
+        else:
+            url = with_query(fallback, f"part={number + 1}") if number else fallback
+        fetched = timeline.place(url, mktime_tz(date) * 10**6) if date else None
+        yield Capture(url, label, body, len(body), fetched, None, content_type)

@@ -1,0 +1,157 @@
+"""Cutting one XML file into a document for each record, in constant memory."""
+
+import codecs
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, Any
+
+from pagebase.errors import InputError, UsageError
+from pagebase.ingest.cleaning import MAX_PAGE_BYTES
+from pagebase.ingest.cleaning.decoding import any_codec, declared_xml_codec, marked_codec
+from pagebase.ingest.cleaning.xml_input import explain_syntax_error, safe_parser
+from pagebase.ingest.inputs import Capture
+from pagebase.query.syntax.scanner import is_ncname
+from pagebase.store.urls import with_query
+
+_CHUNK_BYTES = 1 << 18
+_MOST_NAMES_SHOWN = 8
+# Encodings in which the byte of `<` may be part of another character, and Python's decoders.
+_WITH_FALSE_BRACKETS = {
+    "whatwg_utf_16le": "utf-16-le",
+    "whatwg_utf_16be": "utf-16-be",
+    "whatwg_iso_2022_jp": "iso2022_jp_ext",
+}
+
+
+class Splitter:
+    """`element` is matched by its local name, in any namespace."""
+
+    def __init__(self, element: str, encoding: str | None) -> None:
+        self._name = element.rpartition(":")[2]
+        self._encoding = encoding
+        if not is_ncname(self._name):
+            raise UsageError(f"--split takes an element's name, such as product, not {element!r}")
+
+    def records(self, stream: IO[bytes], url: str, label: str) -> Iterator[Capture]:
+        from lxml import etree
+
+        try:
+            for number, record in enumerate(self._elements(self._utf8(stream)), start=1):
+                # The mark outranks --encoding, which was meant for the file.
+                body = codecs.BOM_UTF8 + etree.tostring(record, encoding="utf-8", with_tail=False)
+                yield Capture(
+                    with_query(url, f"record={number}"),
+                    f"{label}, record {number}",
+                    body,
+                    len(body),
+                    content_type="application/xml",
+                )
+        except etree.XMLSyntaxError as error:
+            raise explain_syntax_error(error) from None
+
+    def _utf8(self, stream: IO[bytes]) -> Iterator[bytes]:
+        start = stream.read(_CHUNK_BYTES)
+        chosen = self._encoding and any_codec(self._encoding)
+        codec = marked_codec(start) or chosen or declared_xml_codec(start) or "utf-8"
+        chunks = chain([start], iter(partial(stream.read, _CHUNK_BYTES), b""))
+        if codec.endswith("utf-8"):
+            return chunks
+        return (text.encode(errors="replace") for text in _decode(chunks, codec))
+
+    def _elements(self, chunks: Iterator[bytes]) -> Iterator[Any]:
+        """The outermost ones of that name. Each is valid until the next is asked for."""
+        from lxml import etree
+
+        root_tag, chunks = _root_tag(chunks)
+        # The root is reported too, as the handle by which all that was passed is dropped.
+        parser = safe_parser(
+            etree.XMLPullParser,
+            encoding="utf-8",
+            events=("start", "end"),
+            tag=(f"{{*}}{self._name}", root_tag),
+        )
+        root = record = None
+        count = unfinished_bytes = 0
+        other_names: dict[str, None] = {}
+        for chunk in chain(chunks, [None]):
+            _feed(parser, chunk)
+            for event, element in parser.read_events():
+                if root is None:
+                    root = element
+                if element is record:
+                    yield record
+                    record, count, unfinished_bytes = None, count + 1, 0
+                elif record is None and event == "start" and _local(element) == self._name:
+                    record = element
+            unfinished_bytes += len(chunk or b"") if record is not None else 0
+            if unfinished_bytes > MAX_PAGE_BYTES:
+                raise InputError(
+                    f"record {count + 1} is larger than the limit of {MAX_PAGE_BYTES >> 20} MiB "
+                    "for one page: give --split an element inside it"
+                )
+            if root is not None:
+                if not count and len(other_names) < _MOST_NAMES_SHOWN:
+                    other_names |= dict.fromkeys(map(_local, root.iter(etree.Element)))
+                _drop_finished(root, record)
+        if not count:
+            names = ", ".join(list(other_names)[:_MOST_NAMES_SHOWN])
+            raise InputError(f"it has no element {self._name} to split at; it starts with {names}")
+
+
+def _decode(chunks: Iterator[bytes], codec: str) -> Iterator[str]:
+    """The browser's decoders take only whole texts, so those are cut before a `<`."""
+    name = codecs.lookup(codec).name
+    if codecs.lookup(codec).incrementaldecoder or name in _WITH_FALSE_BRACKETS:
+        yield from codecs.iterdecode(chunks, _WITH_FALSE_BRACKETS.get(name, codec), "replace")
+        return
+    rest = b""
+    for chunk in chunks:
+        whole, mark, after = chunk.rpartition(b"<")
+        if mark or len(rest) > MAX_PAGE_BYTES:
+            yield (rest + whole).decode(codec, "replace")
+            rest = b""
+        rest += mark + after
+    yield rest.decode(codec, "replace")
+
+
+def _root_tag(chunks: Iterator[bytes]) -> tuple[str, Iterator[bytes]]:
+    """The root's name, and the chunks again from the first."""
+    from lxml import etree
+
+    parser = safe_parser(etree.XMLPullParser, encoding="utf-8", events=("start",))
+    read: list[bytes] = []
+    for chunk in chain(chunks, [None]):
+        read.append(chunk or b"")
+        _feed(parser, chunk)
+        for _, root in parser.read_events():
+            return root.tag, chain(read, chunks)
+        if len(read) * _CHUNK_BYTES > MAX_PAGE_BYTES:
+            break
+    raise InputError("no element starts in it")
+
+
+def _feed(parser: Any, chunk: bytes | None) -> None:
+    """None is the end. After an error the chunk's events are void: they may close half a record."""
+    from lxml import etree
+
+    if chunk is None:
+        parser.close()
+        return
+    parser.feed(chunk)
+    # lxml keeps quiet about some errors, such as an unknown entity, until the end.
+    for error in parser.feed_error_log.filter_from_errors():
+        raise etree.XMLSyntaxError(error.message, error.type, error.line, error.column)
+
+
+def _local(element: Any) -> str:
+    name: str = element.tag.rpartition("}")[2]
+    return name
+
+
+def _drop_finished(root: Any, open_record: Any) -> None:
+    """Leaves only the chain of last children, to which the parser may still add."""
+    element = root
+    while element is not open_record and len(element):
+        del element[:-1]
+        element = element[0]

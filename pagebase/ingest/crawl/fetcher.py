@@ -1,0 +1,212 @@
+"""One visit, from its request to its bytes. Visits run on threads, and write nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from threading import Thread
+from typing import TYPE_CHECKING, NamedTuple
+
+from pagebase.errors import InputError
+from pagebase.ingest.crawl.forms import Form, Submission
+from pagebase.ingest.crawl.manners import ExcludedError, PoliteClient
+from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.download import (
+    GONE,
+    Answer,
+    NotAPageError,
+    Request,
+    follow_redirects,
+    looks_like_page,
+)
+from pagebase.ingest.inputs import media_type, unzipped_page
+from pagebase.ingest.links import host_of, name_of
+from pagebase.store import times
+from pagebase.store.frontier import Frontier, Walked
+from pagebase.store.history import Standing
+from pagebase.store.store import Store
+
+if TYPE_CHECKING:
+    from pagebase.ingest.crawl.render import Renderer
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_NOT_MODIFIED = 304
+_MOVED_FOR_GOOD = (301, 308)
+
+
+class Visit(NamedTuple):
+    """`url` is the page's identity, and `address` what to ask for, if that differs.
+
+    With `chosen`, the form at that address is to be submitted with these values. With
+    `submission`, this is a later page of its results.
+    """
+
+    url: str
+    depth: int
+    address: str | None = None
+    chosen: dict[str, str] | None = None
+    submission: Submission | None = None
+    may_recall: bool = True
+
+    @property
+    def depends_on_session(self) -> bool:
+        """Then the URL alone would not bring this page again."""
+        return self.chosen is not None or (self.submission is not None and bool(self.address))
+
+
+@dataclass
+class Fetched:
+    """`url` is the identity of the page that the visit ended at.
+
+    `known` is set if no body was needed, since what the crawl knows of the page still holds.
+    Without an `answer` or an `error`, nothing was asked: the page is stored already.
+    """
+
+    visit: Visit
+    url: str
+    answer: Answer | None = None
+    error: InputError | None = None
+    body: bytes | None = None
+    content_type: str | None = None
+    known: Walked | None = None
+    standing: Standing | None = None
+    moved: list[tuple[str, int]] = field(default_factory=list)
+    departures: Sequence[str] = ()
+    submission: Submission | None = None
+    time: int = 0
+
+    @property
+    def was_requested(self) -> bool:
+        return bool(self.answer or (self.error and not isinstance(self.error, ExcludedError)))
+
+
+class Fetcher:
+    def __init__(
+        self,
+        store: Store,
+        frontier: Frontier,
+        settings: Settings,
+        client: PoliteClient,
+        renderer: Renderer | None,
+    ) -> None:
+        self._store = store
+        self._frontier = frontier
+        self._settings = settings
+        self._client = client
+        self._renderer = renderer
+        self._tasks: SimpleQueue[tuple[Visit, Future[Fetched]] | None] = SimpleQueue()
+        # Daemons, so that Ctrl-C does not wait for a silent server.
+        for _ in range(settings.concurrency):
+            Thread(target=self._serve, daemon=True).start()
+
+    def submit(self, visit: Visit) -> Future[Fetched]:
+        future: Future[Fetched] = Future()
+        self._tasks.put((visit, future))
+        return future
+
+    def close(self) -> None:
+        self._client.close()
+        for _ in range(self._settings.concurrency):
+            self._tasks.put(None)
+
+    def _serve(self) -> None:
+        while task := self._tasks.get():
+            visit, future = task
+            if not future.set_running_or_notify_cancel():
+                continue
+            fetched = Fetched(visit, visit.url, submission=visit.submission)
+            try:
+                if not self._recall(fetched):
+                    self._fetch(fetched)
+            except InputError as error:
+                fetched.error = error
+            except BaseException as error:
+                future.set_exception(error)
+                continue
+            fetched.time = times.now()
+            future.set_result(fetched)
+
+    def _recall(self, fetched: Fetched) -> bool:
+        """For --new-only. A stored page that is new to this crawl is judged by its stored copy."""
+        visit = fetched.visit
+        if not (self._settings.new_only and visit.may_recall and visit.depth) or visit.submission:
+            return False
+        self._look_up(fetched)
+        standing, known = fetched.standing, fetched.known
+        if not (standing and standing.digest) or (known and known.digest is None):
+            return False
+        if known is None:
+            with self._store.snapshot() as snapshot:
+                fetched.body = snapshot.original(standing.number)
+            fetched.content_type = standing.content_type
+        return True
+
+    def _look_up(self, fetched: Fetched) -> None:
+        [fetched.standing] = self._store.standing(self._settings.collection, [(fetched.url, None)])
+        known = self._frontier.walked(fetched.url)
+        stored = fetched.standing.digest if fetched.standing else None
+        fetched.known = known if known and known.digest in (None, stored) else None
+
+    def _fetch(self, fetched: Fetched) -> None:
+        visit = fetched.visit
+        request = Request(visit.address or visit.url)
+        if visit.chosen is not None:
+            # Read afresh each time, as a token in it may be good for one use.
+            page = self._form_page(request)
+            form = Form(page, list(visit.chosen), self._settings.encoding)
+            fetched.submission = form.submit(visit.chosen, self._settings.identity_of(page.url))
+            request = fetched.submission.request
+            fetched.url = self._settings.identity_of(fetched.submission.identity)
+        answer = fetched.answer = follow_redirects(request, lambda hop: self._hop(hop, fetched))
+        if answer.status == _NOT_MODIFIED and fetched.known:
+            return
+        fetched.known = None
+        if answer.is_whole:
+            self._take_body(fetched, answer)
+        elif answer.status not in GONE:
+            raise answer.refusal()
+
+    def _form_page(self, request: Request) -> Answer:
+        page = follow_redirects(request, self._send)
+        if not page.is_whole:
+            raise page.refusal()
+        if page.body is None:
+            raise NotAPageError(page.content_type)
+        if self._renderer:
+            return page._replace(body=self._renderer.render(page).html)
+        return page
+
+    def _hop(self, request: Request, fetched: Fetched) -> Answer:
+        if not fetched.visit.depends_on_session:
+            fetched.url = self._settings.identity_of(request.url)
+        self._look_up(fetched)
+        # Scripts may show something new in a page that has not changed.
+        if self._renderer or fetched.visit.depends_on_session:
+            fetched.known = None
+        if known := fetched.known:
+            conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
+            request = request._replace(headers={name: it for name, it in conditions.items() if it})
+        answer = self._send(request)
+        if answer.status in _MOVED_FOR_GOOD and fetched.standing and fetched.standing.digest:
+            fetched.moved.append((fetched.url, answer.status))
+        return answer
+
+    def _send(self, request: Request) -> Answer:
+        if not self._settings.allows_redirect(request.url):
+            host = host_of(request.url)
+            raise ExcludedError(
+                "on another host",
+                f"it leads to {host}: start there, or give --allow-host {name_of(host)}",
+            )
+        return self._client.send(request, looks_like_page)
+
+    def _take_body(self, fetched: Fetched, answer: Answer) -> None:
+        body = None if answer.body is None else unzipped_page(answer.body, answer.content_type)
+        if body is None:
+            raise NotAPageError(answer.content_type)
+        fetched.body, fetched.content_type = body, answer.content_type
+        if self._renderer and media_type(answer.content_type) in _HTML_TYPES:
+            fetched.body, fetched.departures = self._renderer.render(answer._replace(body=body))
+            fetched.content_type = "text/html; charset=utf-8"

@@ -1,0 +1,163 @@
+"""Asking politely: robots.txt, a pause between requests to a host, and retries."""
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
+from itertools import count
+from threading import Event, Lock
+
+from protego import Protego
+
+from pagebase.errors import InputError
+from pagebase.ingest.crawl.guard import PrivateAddressError
+from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.download import (
+    AGENT,
+    Answer,
+    Downloader,
+    Request,
+    TransientError,
+    Wanted,
+    follow_redirects,
+)
+from pagebase.ingest.links import host_of, origin_of
+
+_TOO_MANY_REQUESTS = 429
+_WORTH_RETRYING = (408, _TOO_MANY_REQUESTS, 500, 502, 503, 504)
+_FIRST_BACKOFF_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 300
+_ROBOTS_BYTES = 500 << 10  # The least that RFC 9309 allows.
+
+
+class StoppedError(Exception):
+    """The crawl cannot go on now. The URL stays in the frontier."""
+
+
+class ExcludedError(InputError):
+    """A URL that the crawl must not ask for, which is a failure only at the start."""
+
+    def __init__(self, reason: str, explanation: str) -> None:
+        super().__init__(explanation)
+        self.reason = reason
+
+
+@dataclass
+class _Host:
+    """Times are those of time.monotonic()."""
+
+    delay: float
+    last_turn: float = float("-inf")
+    held_until: float = 0.0
+    lock: Lock = field(default_factory=Lock)
+
+
+class PoliteClient:
+    """Threads may share one."""
+
+    def __init__(self, downloader: Downloader, settings: Settings, agent: str | None) -> None:
+        self._downloader = downloader
+        self._settings = settings
+        self._agent = agent or AGENT
+        self._lock = Lock()
+        self._hosts = defaultdict[str, _Host](lambda: _Host(settings.delay))
+        self._robots: dict[str, Protego | InputError] = {}
+        self._robots_locks = defaultdict[str, Lock](Lock)
+        self._closed = Event()
+
+    def close(self) -> None:
+        """Ends all waiting."""
+        self._closed.set()
+
+    def send(self, request: Request, wanted: Wanted) -> Answer:
+        """One hop, if robots.txt allows it."""
+        if not self._settings.ignore_robots:
+            if not self._robots_of(request.url).can_fetch(request.url, self._agent):
+                raise ExcludedError("robots.txt", "the site's robots.txt does not allow it")
+        return self._with_retries(request, wanted)
+
+    def _with_retries(self, request: Request, wanted: Wanted) -> Answer:
+        host = self._host(request.url)
+        for attempt in count():
+            is_last = attempt >= self._settings.retries
+            pause = 0.0 if is_last else min(_FIRST_BACKOFF_SECONDS * 2**attempt, 60)
+            self._wait_for_turn(host)
+            try:
+                answer = self._downloader.send(request, wanted)
+            except TransientError:
+                if is_last:
+                    raise
+                _hold(host, pause)
+                continue
+            if answer.status not in _WORTH_RETRYING:
+                break
+            _hold(host, max(pause, _retry_after(answer)))
+            if is_last:
+                break
+        return answer
+
+    def _host(self, url: str) -> _Host:
+        with self._lock:
+            return self._hosts[host_of(url)]
+
+    def _wait_for_turn(self, host: _Host) -> None:
+        while True:
+            with host.lock:
+                now = time.monotonic()
+                if (hold := host.held_until - now) > _LONGEST_WAIT_SECONDS:
+                    raise StoppedError(
+                        f"the server asks for a pause of {hold / 60:,.0f} minutes; "
+                        "the same command then goes on"
+                    )
+                turn = host.last_turn = max(now, host.last_turn + host.delay, host.held_until)
+            if self._closed.wait(turn - now):
+                raise StoppedError
+            if host.held_until <= turn:
+                return
+
+    def _robots_of(self, url: str) -> Protego:
+        origin = origin_of(url)
+        with self._lock:
+            lock = self._robots_locks[origin]
+        with lock:
+            if origin not in self._robots:
+                try:
+                    self._robots[origin] = self._read_robots(origin)
+                except PrivateAddressError:
+                    raise
+                except InputError as error:
+                    self._robots[origin] = error
+        robots = self._robots[origin]
+        if isinstance(robots, InputError):
+            raise InputError(f"{origin}/robots.txt cannot be read, so nothing is allowed: {robots}")
+        return robots
+
+    def _read_robots(self, origin: str) -> Protego:
+        answer = follow_redirects(
+            Request(f"{origin}/robots.txt"),
+            lambda hop: self._with_retries(hop, lambda head, _: head.is_whole),
+        )
+        if answer.status >= 500 or answer.status == _TOO_MANY_REQUESTS:
+            raise answer.refusal()
+        robots = Protego.parse((answer.body or b"")[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+        host = self._host(f"{origin}/")
+        host.delay = max(
+            host.delay, min(robots.crawl_delay(self._agent) or 0, _LONGEST_WAIT_SECONDS)
+        )
+        return robots
+
+
+def _hold(host: _Host, seconds: float) -> None:
+    with host.lock:
+        host.held_until = max(host.held_until, time.monotonic() + seconds)
+
+
+def _retry_after(answer: Answer) -> float:
+    text = answer.headers.get("Retry-After", "").strip()
+    if text.isdecimal():
+        return float(text)
+    try:
+        date = parsedate_tz(text)
+        return mktime_tz(date) - time.time() if date else 0
+    except (ValueError, OverflowError):
+        return 0

@@ -1,0 +1,32 @@
+"""What a crawl says at its end."""
+
+from dataclasses import dataclass, field
+
+from pagebase.ingest.inputs import Failure
+
+
+@dataclass(frozen=True)
+class CrawlReport:
+    """What became of each URL in this run.
+
+    `link_pages` were walked but not kept. `removed` names the stored pages that are gone or have
+    moved, and `broken` the other links that answered 404 or 410. `skipped` counts URLs by reason.
+    `stopped` says why the crawl ended; unless `is_complete`, URLs are still waiting.
+    """
+
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    link_pages: int = 0
+    removed: tuple[str, ...] = ()
+    broken: tuple[str, ...] = ()
+    skipped: dict[str, int] = field(default_factory=dict)
+    failed: tuple[Failure, ...] = ()
+    resumed: bool = False
+    is_complete: bool = True
+    stopped: str = ""
+
+    @property
+    def stored(self) -> int:
+        """The new versions."""
+        return self.added + self.changed

@@ -1,0 +1,224 @@
+"""--follow and --keep, answered by the query engine for a whole batch of pages at once."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pagebase.errors import QueryError
+from pagebase.ingest.cleaning.sniffing import root_name
+from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.links import resolve
+from pagebase.query.imports import source_of
+from pagebase.query.runner import Runner
+from pagebase.query.syntax import tree
+from pagebase.query.syntax.parser import parse
+from pagebase.query.syntax.printer import print_module
+from pagebase.store import history, schema, segment_list, times
+from pagebase.store.content import Content
+from pagebase.store.history import Sighting
+from pagebase.store.indexer import index_pages
+from pagebase.store.segment import Segment
+from pagebase.store.snapshot import Snapshot
+from pagebase.store.store import Store
+
+_ALL_LINKS = """
+    //a/@href | //area/@href | //frame/@src | //iframe/@src | //link[@rel = "next"]/@href,
+    //meta[lower-case(@http-equiv) = "refresh"]/@content[matches(., "url *=", "i")]
+      ! replace(., "^.*?url *= *['""]?|['""] *$", "", "i")
+"""
+_PAGINATION = r"""
+    (//a | //link)[@href][
+      matches(string-join((@rel, @class, @aria-label, ../@class), " "), "(^|[ _-])next( |$)", "i")
+      or matches(normalize-space(), "^(next( page)?|more results|[>›»→])[ >›»→]*$", "i")
+      or matches(normalize-space(), "^([2-9]|[1-9][0-9]+)$")
+        and matches(@href, "[?&amp;/_-](p|pg|page[a-z_]*|start|offset|from|skip)[=/-]?[0-9]", "i")
+    ]
+"""
+_FEED_LINKS = """
+    //*:item/*:link,
+    //*:entry/*:link[not(@rel) or @rel = "alternate"],
+    (/*/*:link | /*/*:channel/*:link)[@rel = "next"]
+"""
+# By root element: its links, and the names by which a rule shows that it picks among them itself.
+_LISTS = {
+    b"sitemapindex": ("/*/*:sitemap/*:loc", {"sitemap", "sitemapindex"}),
+    b"urlset": ("/*/*:url/*:loc", {"loc", "url", "urlset"}),
+    **dict.fromkeys((b"rss", b"feed", b"rdf:rdf"), (_FEED_LINKS, {"item", "entry"})),
+}
+
+# Each gives one item for each page. A node stands for the same text as in pb:link.
+_HOLDS = "collection() ! boolean($rule)"
+_REFERENCES = """
+    collection() ! string-join(
+      distinct-values(
+        for $found in $rule
+        for $reference in
+          if ($found instance of element())
+          then ($found/@href, $found/@src, $found[not(self::*:a)][normalize-space()])[1]
+          else $found
+        return translate(substring-before(concat({}, "#"), "#"), "&#10;", "")
+      ) ! concat(., "&#10;")
+    )
+"""
+_AS_WRITTEN = _REFERENCES.format("$reference")
+_UNDER_XML_BASE = _REFERENCES.format(
+    "if ($reference instance of node()) then pb:link($reference) else $reference"
+)
+_BASES = "collection() ! string((//base/@href)[1])"
+_SECONDS_PER_QUERY = 300
+
+
+class Page(NamedTuple):
+    """`url` is its identity, and `address` where it came from, which its links start from."""
+
+    url: str
+    address: str
+    xml: bytes
+    content: Content
+
+
+class Verdict(NamedTuple):
+    """`pagination` is those of the links that lead on through a form's results."""
+
+    is_kept: bool
+    links: list[str]
+    pagination: set[str]
+
+
+class _Rule:
+    def __init__(self, option: str, text: str) -> None:
+        self._option = option
+        with self._blamed([]):
+            self._module = parse(source_of(text, None))
+            if self._module.body is None:
+                raise QueryError("this is a library module, not an expression")
+        self.names = {it.local for it in tree.walk(self._module) if isinstance(it, tree.NameTest)}
+
+    def ask(self, runner: Runner, template: str) -> list[Any]:
+        """Runs the template with this rule in place of `$rule`."""
+
+        def fill(node: Any) -> Any:
+            is_gap = isinstance(node, tree.Variable) and node.name.local == "rule"
+            return self._module.body if is_gap else tree.map_children(node, fill)
+
+        body = fill(parse(source_of(template, None)).body)
+        printed = print_module(replace(self._module, body=body))
+        with self._blamed(printed.spans):
+            return _run(runner, printed.text)
+
+    @contextmanager
+    def _blamed(self, spans: Sequence[Any]) -> Iterator[None]:
+        try:
+            yield
+        except QueryError as error:
+            error.message = f"{self._option}: {error.message}"
+            if error.position and spans:
+                span = spans[min(error.position.line, len(spans)) - 1]
+                is_in_rule = span and self._module.span and span.source is self._module.span.source
+                error.position = span.position if is_in_rule else None
+            raise
+
+
+def _run(runner: Runner, query: str) -> list[Any]:
+    result = runner.run(
+        query,
+        file=None,
+        variables={},
+        collection=None,
+        as_of=None,
+        engine="auto",
+        timeout=_SECONDS_PER_QUERY,
+        allow_external=False,
+    )
+    return list(result)
+
+
+class _BatchStore(Store):
+    """A database in memory that holds one batch. Numbers go on, as engines cache by version."""
+
+    def __init__(self) -> None:
+        super().__init__(Path("crawl"))
+        self._connection = sqlite3.connect(":memory:", check_same_thread=False)
+        schema.migrate(self._connection)
+        self._segments: list[Segment] = []
+
+    def hold(self, pages: Sequence[Page]) -> None:
+        connection, now = self._connection, times.now()
+        for table in ("segments", "frames", "versions", "pages"):
+            connection.execute(f"DELETE FROM {table}")
+        sightings = (Sighting(page.url, page.content) for page in pages)
+        versions = [history.record(connection, "pages", it, now).version for it in sightings]
+        segment_list.insert(connection, "batch", versions)
+        connection.commit()
+        self._segments = [index_pages([page.xml for page in pages])]
+
+    @contextmanager
+    def snapshot(
+        self, *, as_of: datetime | None = None, collection: str | None = None
+    ) -> Iterator[Snapshot]:
+        yield Snapshot(self.folder, self._connection, {}, lambda _: self._segments, None, None)
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class Rules:
+    def __init__(self, settings: Settings) -> None:
+        self._identity_of = settings.identity_of
+        self._keep = None if settings.keep is None else _Rule("--keep", settings.keep)
+        self._pagination = _Rule("pagination", _PAGINATION) if settings.form else None
+        self._follow = [_Rule("--follow", text) for text in settings.follow] or [
+            self._pagination or _Rule("links", _ALL_LINKS)
+        ]
+        named = set().union(*(rule.names for rule in self._follow))
+        self._lists = {
+            root: _Rule("entries", text)
+            for root, (text, names) in _LISTS.items()
+            if named.isdisjoint(names)
+        }
+        self._store = _BatchStore()
+        self._runner = Runner(self._store)
+
+    def close(self) -> None:
+        self._runner.close()
+        self._store.close()
+
+    def judge(self, pages: Sequence[Page]) -> list[Verdict]:
+        """The pages have distinct URLs."""
+        if not pages:
+            return []
+        self._store.hold(pages)
+        kept = self._keep.ask(self._runner, _HOLDS) if self._keep else [True] * len(pages)
+        bases = [
+            resolve(href, page.address) or page.address
+            for page, href in zip(pages, _run(self._runner, _BASES), strict=True)
+        ]
+        roots = [root_name(page.xml) if page.content.kind == "xml" else b"" for page in pages]
+        lists = [self._lists.get(root) for root in roots]
+        has_xml_base = any(
+            root and b" xml:base=" in it.xml for root, it in zip(roots, pages, strict=True)
+        )
+        template = _UNDER_XML_BASE if has_xml_base else _AS_WRITTEN
+        found = {
+            rule: rule.ask(self._runner, template)
+            for rule in dict.fromkeys([*self._follow, self._pagination, *lists])
+            if rule
+        }
+
+        def links(index: int, rules: Sequence[_Rule | None]) -> list[str]:
+            lines = "".join(found[rule][index] for rule in rules if rule).split("\n")[:-1]
+            urls = filter(None, (resolve(line, bases[index]) for line in lines))
+            return list(dict.fromkeys(map(self._identity_of, urls)))
+
+        return [
+            Verdict(
+                kept[index],
+                links(index, [lists[index], *self._follow]),
+                set(links(index, [self._pagination])),
+            )
+            for index in range(len(pages))
+        ]

@@ -1,0 +1,121 @@
+"""What the user asked of a crawl, and which URLs that takes in."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+import xxhash
+
+from pagebase.errors import UsageError
+from pagebase.ingest.links import ParameterFilter, host_of, name_of
+from pagebase.ingest.loader import check_options
+from pagebase.store.urls import normalise, without_credentials
+
+_TRACKING = ("utm_*", "gclid", "fbclid", "msclkid", "jsessionid", "phpsessid")
+_MOST_CONCURRENCY = 64
+
+
+def texts(given: str | Iterable[str]) -> tuple[str, ...]:
+    """One text or several, for an option that can be repeated."""
+    values = (
+        tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    )
+    for value in values:
+        if not isinstance(value, str):
+            raise UsageError(f"give text or a list of texts, not {type(value).__name__}")
+    return values
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The keywords of `Database.crawl`. `starts` are as given, so they may hold passwords."""
+
+    starts: tuple[str, ...] = field(repr=False)
+    collection: str
+    follow: tuple[str, ...]
+    keep: str | None
+    depth: int | None
+    max_pages: int
+    allow_host: tuple[str, ...]
+    drop_param: tuple[str, ...]
+    new_only: bool
+    restart: bool
+    form: Mapping[str, tuple[str, ...]]
+    render: bool
+    wait_for: str | None
+    encoding: str | None
+    delay: float
+    concurrency: int
+    retries: int
+    timeout: float
+    ignore_robots: bool
+
+    def __post_init__(self) -> None:
+        check_options(self.collection, self.encoding, self.timeout)
+        requirements = {
+            "name a URL to start from": self.start_urls,
+            "--depth takes a number from 0": self.depth is None or self.depth >= 0,
+            "--max-pages takes a number from 1": self.max_pages >= 1,
+            "--delay takes a number of seconds from 0": 0 <= self.delay < 1e6,
+            f"--concurrency takes a number from 1 to {_MOST_CONCURRENCY}": (
+                1 <= self.concurrency <= _MOST_CONCURRENCY
+            ),
+            "--retries takes a number from 0": self.retries >= 0,
+            "--wait-for needs --render": self.render or self.wait_for is None,
+            "--form needs a value for each field": all(self.form.values()),
+            "--allow-host takes a host, such as shop.example.org": all(self._allowed_hosts),
+        }
+        for message, holds in requirements.items():
+            if not holds:
+                raise UsageError(message)
+
+    @cached_property
+    def start_urls(self) -> list[str]:
+        for url in self.starts:
+            if not url.strip().lower().startswith(("http://", "https://")):
+                raise UsageError(
+                    f"a crawl starts at an http or https URL, not {without_credentials(url)!r}; "
+                    "`pagebase add` loads files"
+                )
+        return list(dict.fromkeys(map(normalise, self.starts)))
+
+    @cached_property
+    def start_hosts(self) -> set[str]:
+        return set(map(host_of, self.start_urls))
+
+    @cached_property
+    def identity_of(self) -> ParameterFilter:
+        """A URL without the parameters that do not make it another page."""
+        return ParameterFilter([*_TRACKING, *self.drop_param])
+
+    @cached_property
+    def signature(self) -> int:
+        """Equal for crawls that would find the same links and keep the same pages."""
+        starts = list(map(self.identity_of, self.start_urls))
+        rules = (self.follow, self.keep, self.allow_host, self.drop_param, dict(self.form))
+        reading = (self.render, self.wait_for, self.encoding)
+        described = ascii((self.collection, starts, rules, reading))
+        return xxhash.xxh3_64_intdigest(described.encode()) >> 1
+
+    def allows_link(self, url: str, page: str) -> bool:
+        """A page that a redirect has led to its `www.` twin takes that host in."""
+        host = host_of(url)
+        return host == host_of(page) or self._is_named(host)
+
+    def allows_redirect(self, url: str) -> bool:
+        host = host_of(url)
+        twin = host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
+        return twin in self.start_hosts or self._is_named(host)
+
+    def _is_named(self, host: str) -> bool:
+        return host in self.start_hosts or any(
+            host == allowed or fnmatchcase(name_of(host), allowed)
+            for allowed in self._allowed_hosts
+        )
+
+    @cached_property
+    def _allowed_hosts(self) -> list[str]:
+        bare = (re.sub(r"^\s*(https?://)?|/.*", "", host) for host in self.allow_host)
+        return [host and host_of(normalise(f"http://{host}")) for host in bare]

@@ -1,0 +1,134 @@
+"""The order of a walk: breadth first, one form submission after another, then the unlinked."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from pagebase.ingest.crawl.fetcher import Fetched, Visit
+from pagebase.ingest.crawl.forms import combinations
+from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.inputs import NOT_A_PAGE
+from pagebase.ingest.links import key_of
+from pagebase.store.frontier import Changes, Frontier, Met, Position
+
+_NAMED_AS_MEDIA = re.compile(
+    r"""[^?]*/[^?:]*\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|og[gv]|wav|webm|avi
+      |mov|mkv|pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|tgz|tar(\.\w+)?|7z|rar|iso|exe|dmg|msi|deb
+      |rpm|apk|woff2?|ttf)\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Walk:
+    """The frontier in memory. `changes` collects what the next commit has to write."""
+
+    def __init__(self, frontier: Frontier, settings: Settings) -> None:
+        self._frontier = frontier
+        self._settings = settings
+        self._waiting: deque[Visit] = deque()
+        self._met: set[str] = set()
+        self._done: set[str] = set()
+        self._excluded: dict[str, str] = {}
+        self._is_submitting = self._has_checked_unlinked = False
+
+        earlier = None if settings.restart else frontier.unfinished()
+        # A walk that has used up its cap is over, unless the cap was raised.
+        self.is_resumed = earlier is not None and earlier.requested < settings.max_pages
+        self.position = earlier if earlier and self.is_resumed else Position()
+        self.changes = Changes(is_first=not self.is_resumed)
+        met = frontier.met() if self.is_resumed else []
+        self._done.update(key_of(each.url) for each in met if each.is_done)
+        starts = [Visit(settings.identity_of(url), 0, url) for url in settings.start_urls]
+        self._submissions = islice(self._each_submission(starts), self.position.submitted, None)
+        self._add([] if settings.form else starts)
+        self._waiting.extend(Visit(each.url, each.depth) for each in met if not each.is_done)
+        self._met.update(key_of(each.url) for each in met)
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def excluded(self) -> Counter[str]:
+        """Links that were not followed, by reason."""
+        return Counter(why for key, why in self._excluded.items() if key not in self._met)
+
+    def take(self) -> Visit | None:
+        while self._waiting:
+            visit = self._waiting.popleft()
+            if visit.chosen is not None or key_of(visit.url) not in self._done:
+                return visit
+        return None
+
+    def has_more(self) -> bool:
+        """Call it when no visit is under way: if none is waiting, it starts the next stage."""
+        if visit := self.take():
+            self._waiting.appendleft(visit)
+            return True
+        # One at a time, because a server may keep the search in the session.
+        self.position.submitted += self._is_submitting
+        submission = next(self._submissions, None)
+        self._is_submitting = submission is not None
+        if submission:
+            self._waiting.append(submission)
+        elif not self._has_checked_unlinked:
+            # A page that was deleted has usually lost its links too.
+            self._has_checked_unlinked = True
+            if not self._settings.new_only:
+                kept = (Visit(url, max(depth, 1)) for url, depth in self._frontier.kept())
+                self._add(visit for visit in kept if self._is_near(visit.depth))
+        return bool(self._waiting)
+
+    def again(self, visit: Visit) -> None:
+        self._done.discard(key_of(visit.url))
+        self.changes.met.append(Met(visit.url, visit.depth, False))
+        self._waiting.append(visit)
+
+    def finish(self, fetched: Fetched) -> bool:
+        """False if another visit has ended at the same page."""
+        visit = fetched.visit
+        is_new = key_of(fetched.url) not in self._done
+        if visit.chosen is not None and fetched.submission is None:
+            return True
+        # Pages of results are not written down: a resumed walk repeats their submission.
+        urls = [fetched.url] if visit.chosen is not None else [visit.url, fetched.url]
+        for url in dict.fromkeys(urls):
+            self._met.add(key_of(url))
+            self._done.add(key_of(url))
+            if fetched.submission is None:
+                self.changes.met.append(Met(url, visit.depth, True))
+        return is_new
+
+    def follow(self, fetched: Fetched, links: Iterable[str], pagination: set[str]) -> None:
+        page = fetched.answer.url if fetched.answer else fetched.url
+        depth, submission = fetched.visit.depth + 1, fetched.submission
+        for link in links:
+            identity = submission and link in pagination and submission.identity_of_next(link)
+            url = self._settings.identity_of(identity) if identity else link
+            if (key := key_of(url)) in self._met:
+                continue
+            if not self._settings.allows_link(link, page):
+                self._excluded[key] = "on another host"
+            elif not self._is_near(depth):
+                self._excluded[key] = "beyond --depth"
+            elif _NAMED_AS_MEDIA.match(link):
+                self._excluded[key] = NOT_A_PAGE.reason
+            elif link in pagination and submission:
+                self._add([Visit(url, depth, link if identity else None, None, submission)])
+            else:
+                self._add([Visit(url, depth)])
+
+    def _is_near(self, depth: int) -> bool:
+        return self._settings.depth is None or depth <= self._settings.depth
+
+    def _add(self, visits: Iterable[Visit]) -> None:
+        for visit in visits:
+            if (key := key_of(visit.url)) not in self._met:
+                self._met.add(key)
+                self._waiting.append(visit)
+                if visit.depth and visit.submission is None:
+                    self.changes.met.append(Met(visit.url, visit.depth, False))
+
+    def _each_submission(self, starts: list[Visit]) -> Iterator[Visit]:
+        for start in starts if self._settings.form else ():
+            for chosen in combinations(self._settings.form):
+                yield start._replace(chosen=chosen)

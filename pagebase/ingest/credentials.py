@@ -1,0 +1,135 @@
+"""Headers, passwords and cookies, and which server gets which.
+
+They live in memory only, and no message here quotes a value.
+"""
+
+import base64
+import re
+from collections.abc import Iterable
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from pathlib import Path
+from threading import Lock
+from urllib.parse import unquote_to_bytes
+
+import ada_url
+import requests
+
+from pagebase.errors import UsageError
+from pagebase.ingest.links import origin_of
+from pagebase.store.urls import normalise
+
+_HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:[ \t]*([^\r\n\0]*?)\s*", re.ASCII)
+_HEADERS_FOR_ALL = ("user-agent", "accept", "accept-language")
+_COOKIE_FIELDS = 7
+
+
+class Credentials:
+    """`headers` are lines such as "Name: value", for the origins of `urls` alone."""
+
+    def __init__(
+        self, urls: Iterable[str] = (), headers: Iterable[str] = (), cookies: Path | None = None
+    ) -> None:
+        # Without this, a cookie for one host would go to its subdomains too.
+        policy = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
+        self._jar = CookieJar(policy)
+        self._lock = Lock()
+        given = dict(map(_parse_header, headers))
+        self.for_all = {name: given[name] for name in _HEADERS_FOR_ALL if name in given}
+        self._by_origin: dict[str, dict[str, str]] = {}
+        self._from_netrc: dict[str, dict[str, str]] = {}
+        for url in urls:
+            self.take_from_url(url)
+            self._grant(url, given)
+        if cookies is not None:
+            _load_cookies(cookies, self._jar)
+
+    def take_from_url(self, url: str) -> None:
+        """Notes the name and password in a URL that the user gave."""
+        if "@" in url:
+            parts = ada_url.URL(url.encode(errors="replace").decode().strip())
+            if parts.username or parts.password:
+                self._grant(url, _basic(unquote_to_bytes(f"{parts.username}:{parts.password}")))
+
+    def apply(self, request: requests.PreparedRequest) -> None:
+        origin = origin_of(str(request.url))
+        if origin not in self._from_netrc:
+            login = requests.utils.get_netrc_auth(origin)
+            self._from_netrc[origin] = _basic(":".join(login).encode()) if login else {}
+        own = self._by_origin.get(origin, {})
+        cookie_lines = [own.get("cookie"), request.headers.pop("Cookie", None)]
+        with self._lock:
+            cookie_lines.append(requests.cookies.get_cookie_header(self._jar, request))
+        request.headers.update(self._from_netrc[origin] | self.for_all | own)
+        # A cookie that the server has set since replaces the one that the user gave.
+        pairs = (pair.strip() for line in cookie_lines if line for pair in str(line).split(";"))
+        if cookies := {pair.partition("=")[0]: pair for pair in pairs if pair}:
+            request.headers["Cookie"] = "; ".join(cookies.values())
+
+    def receive(self, request: requests.PreparedRequest, response: object) -> None:
+        """Takes the cookies from urllib3's response."""
+        with self._lock:
+            requests.cookies.extract_cookies_to_jar(self._jar, request, response)
+
+    def readable_cookies(self, url: str) -> dict[str, str]:
+        """Those that a script at this URL may see."""
+        request = requests.Request("GET", url).prepare()
+        with self._lock:
+            line = requests.cookies.get_cookie_header(self._jar, request) or ""
+            hidden = {
+                it.name for it in self._jar if "httponly" in map(str.lower, vars(it)["_rest"])
+            }
+        pairs = (pair.partition("=") for pair in line.split("; ") if pair)
+        return {name: value for name, _, value in pairs if name not in hidden}
+
+    def _grant(self, url: str, headers: dict[str, str]) -> None:
+        """To the URL's origin, and to the same host over https; never the other way round."""
+        origin = origin_of(normalise(url))
+        for trusted in (origin, origin.replace("http://", "https://", 1)):
+            self._by_origin.setdefault(trusted, {}).update(headers)
+
+
+def _basic(login: bytes) -> dict[str, str]:
+    return {"authorization": f"Basic {base64.b64encode(login).decode()}"}
+
+
+def _parse_header(line: str) -> tuple[str, str]:
+    found = _HEADER.fullmatch(line)
+    if found is None:
+        raise UsageError("--header takes a name, a colon and a value on one line: 'X-Key: 123'")
+    return found[1].lower(), found[2].encode(errors="surrogateescape").decode("latin-1")
+
+
+def _load_cookies(file: Path, jar: CookieJar) -> None:
+    """MozillaCookieJar wants a first line that many tools omit, and quotes lines in its errors."""
+    try:
+        text = file.read_bytes().removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+    except OSError as error:
+        raise UsageError(f"cannot read the cookies in {file}: {error.strerror}") from None
+    for number, line in enumerate(re.split(r"\r?\n", text), start=1):
+        is_hidden, line = line.startswith("#HttpOnly_"), line.removeprefix("#HttpOnly_")
+        if not line.strip() or line.startswith("#"):
+            continue
+        fields = line.split("\t")
+        if len(fields) != _COOKIE_FIELDS or not re.fullmatch(
+            r"(-?[0-9]{1,20}(\.[0-9]+)?)?", fields[4]
+        ):
+            raise UsageError(
+                f"line {number} of {file} is not a cookie: --cookies takes the cookies.txt format, "
+                "with seven fields between tabs, as curl -c writes it"
+            )
+        domain, subdomains, path, secure, expires, name, value = fields
+        # curl adds a port to some hosts, and the jar's own name for a host without a dot differs.
+        domain = re.sub(r":\d+\Z", "", domain.lower().lstrip("."))
+        is_wide = subdomains.upper() == "TRUE" and bool(re.search(r"\.[a-z]", domain))
+        expiry = int(float(expires or 0))
+        cookie = requests.cookies.create_cookie(
+            name,
+            value,
+            domain=f".{domain}" if is_wide else domain if "." in domain else f"{domain}.local",
+            path=path,
+            rest={"HttpOnly": None} if is_hidden else {},
+            secure=secure.upper() == "TRUE",
+            expires=expiry if expiry > 0 else None,
+        )
+        cookie.domain_specified = is_wide
+        jar.set_cookie(cookie)

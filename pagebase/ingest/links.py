@@ -1,0 +1,66 @@
+"""Web addresses as a browser reads them. All but `resolve` take normalised URLs."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import translate
+from urllib.parse import unquote_plus
+
+import ada_url
+
+from pagebase.store.urls import normalise
+
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_UNRESERVED = re.compile(r"[\w.~|'-]", re.ASCII)
+
+
+def resolve(reference: str, base: str) -> str | None:
+    """The normalised URL that a link leads to, if that is http or https."""
+    try:
+        url = ada_url.join_url(base, reference).partition("#")[0]
+    except ValueError:
+        return None
+    if not url.startswith(("http://", "https://")):
+        return None
+    return normalise(url) if "@" in url else url
+
+
+def host_of(url: str) -> str:
+    """With the port, unless that is the default."""
+    return url.split("/", 3)[2]
+
+
+def name_of(host: str) -> str:
+    """The host without its port, and without the brackets of an IPv6 address."""
+    return re.sub(r":\d+\Z", "", host).strip("[]")
+
+
+def origin_of(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])
+
+
+def key_of(url: str) -> str:
+    """The same for spellings that a server cannot tell apart, such as `%7e` and `~`."""
+    return _ESCAPE.sub(_plainest, url).removesuffix("?")
+
+
+def _plainest(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()
+
+
+class ParameterFilter:
+    """Takes parameters out of URLs by name. A name may have `*`, and its case does not matter."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._dropped = re.compile("|".join(map(translate, names)), re.IGNORECASE).match
+
+    def __call__(self, url: str) -> str:
+        address, _, query = url.partition("?")
+        if ";" in address:
+            # Java servers put the session there.
+            address = ";".join([*address.split(";")[:1], *self._kept(address.split(";")[1:])])
+        query = "&".join(self._kept(query.split("&"))) if query else ""
+        return f"{address}?{query}" if query else address
+
+    def _kept(self, parameters: list[str]) -> list[str]:
+        return [it for it in parameters if not self._dropped(unquote_plus(it.partition("=")[0]))]
