@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -93,12 +93,13 @@ def _for(clause: tree.For, tuples: Scope) -> Scope:
 def _let(clause: tree.Let, tuples: Scope) -> None:
     """Binds in the outermost loop that will do, so that what uses the value can be hoisted too."""
     shared = sharing(clause.value, tuples)
-    outer = shared[0] if shared else tuples
     home = tuples.home_of(facts(clause.value).free) if shared else tuples
+    used = shared[0].outer if shared and shared[0] is not home else None
 
-    def value() -> Sequences:
-        result = evaluate(clause.value, outer)
-        return result if outer is home else result.collect(outer.outer, home.size)
+    def value(home: Scope) -> Sequences:
+        if used is None:
+            return evaluate(clause.value, home)
+        return evaluate(clause.value, home.nested(used)).collect(used, home.size)
 
     home.bindings[clause.variable] = Lazy(value)
 
@@ -112,7 +113,7 @@ def _page_local(clause: PageLocalClauses, base: Scope) -> Scope:
     parts = list(over_parts(clause.pages, clause.part, base, exports))
     tuples = base.nested(np.concatenate([outer for outer, _ in parts]))
     for index, name in enumerate(clause.exports):
-        tuples.bindings[name] = Lazy(partial(stack, [values[index] for _, values in parts]))
+        tuples.bindings[name] = stack([values[index] for _, values in parts])
     return tuples
 
 
@@ -153,18 +154,15 @@ def _group(clause: tree.GroupBy, tuples: Scope, base: Scope, variables: list[Nam
             codes[value.iterations] = present
         groups, firsts = keys.first_appearances(groups * (bound + 1) + codes)
     grouped = base.nested(outer.take(firsts))
-    order = Lazy(lambda: integers(stable_order(groups)))
+    order = cache(lambda: stable_order(groups))
 
-    def members(name: Name) -> Sequences:
-        places = order.get().items
-        assert isinstance(places, Scalars)
-        value = tuples.lookup(name).gather(places.values)
-        return value.collect(groups.take(places.values), grouped.size)
+    def members(name: Name, grouped: Scope) -> Sequences:
+        return tuples.lookup(name).gather(order()).collect(groups.take(order()), grouped.size)
 
     def member_count(name: Name) -> Ints:
         lengths = tuples.length_of(name)
         weights = None if (lengths == 1).all() else lengths
-        return np.bincount(groups, weights, grouped.size).astype(np.int64)
+        return np.bincount(groups, weights, len(firsts)).astype(np.int64)
 
     for name in set(variables) - set(values):
         grouped.bindings[name] = Lazy(partial(members, name), partial(member_count, name))

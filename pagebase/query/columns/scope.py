@@ -38,20 +38,24 @@ class Run:
 
 
 class Lazy:
-    """A value that is computed once, if it is asked for. `count` is a quicker way to its length."""
+    """A value that is computed once, if it is asked for. `count` is a quicker way to its length.
+
+    `compute` is handed the scope that holds it. Were it to keep that scope, the cycle would keep
+    every array of the loop in memory until the next garbage collection.
+    """
 
     def __init__(
-        self, compute: Callable[[], Sequences], count: Callable[[], Ints] | None = None
+        self, compute: Callable[[Scope], Sequences], count: Callable[[], Ints] | None = None
     ) -> None:
         self.count = count
         self._compute = compute
         self._value: Sequences | None = None
         self._lock = threading.Lock()
 
-    def get(self) -> Sequences:
+    def get(self, scope: Scope) -> Sequences:
         with self._lock:
             if self._value is None:
-                self._value = self._compute()
+                self._value = self._compute(scope)
             return self._value
 
 
@@ -89,8 +93,8 @@ class Scope:
 
         inner = self.nested(sequences.iterations)
         inner.bindings[FOCUS] = singles(sequences.items)
-        inner.bindings[POSITION] = Lazy(lambda: integers(positions()))
-        inner.bindings[LAST] = Lazy(lambda: integers(lasts()))
+        inner.bindings[POSITION] = Lazy(lambda _: integers(positions()))
+        inner.bindings[LAST] = Lazy(lambda _: integers(lasts()))
         return inner
 
     def home_of(self, names: Iterable[Name]) -> Scope:
@@ -145,7 +149,7 @@ class Scope:
 
     def lookup(self, name: Name) -> Sequences:
         if (bound := self.bindings.get(name)) is not None:
-            return bound.get() if isinstance(bound, Lazy) else bound
+            return bound.get(self) if isinstance(bound, Lazy) else bound
         if (lifted := self._lifted.get(name)) is None:
             home = self.home_of((name,))
             assert home is not self, f"{name} is not bound"
