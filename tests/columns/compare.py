@@ -7,10 +7,11 @@ import argparse
 import re
 import sys
 import tempfile
+import time
 import traceback
 from collections import Counter
 from contextlib import ExitStack, contextmanager
-from decimal import Decimal
+from itertools import takewhile
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -18,14 +19,18 @@ from unittest.mock import patch
 
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError
+from pagebase.query.result import Result
 from tests.columns import sites
 from tests.columns.grammar import VARIABLES
-from tests.columns.queries import Writer
+from tests.columns.operations import operation
+from tests.columns.queries import Phrase, Writer
 
 CASES_PER_SITE = 250
-DIFFERENCES = ("different", "crashed", "wrongly failed", "missed a static error")
-_SECONDS = 3
-_MOST_SHRINKING_TRIES = 400
+OPERATION_SHARE = 0.1
+DIFFERENCES = ("different", "crashed", "wrongly failed", "missed an error")
+_SECONDS = 2
+_BATCH = 25
+_SECONDS_TO_SHRINK = 5
 # Thresholds that choose between ways to one answer. Small pages would see only one side of each.
 _THRESHOLD = re.compile(r"_?((FEWEST|MOST)_\w+|\w+_(BLOCK|PER_PART))")
 _LIMITS = re.compile(r"INLINED|ARGUMENTS")
@@ -42,8 +47,6 @@ def exact(value):
         return "map", [(exact(key), exact(member)) for key, member in value.items()]
     if type(value) in (list, tuple):
         return type(value).__name__, [exact(member) for member in value]
-    if isinstance(value, Decimal):
-        return "decimal", value
     return repr(value)
 
 
@@ -53,39 +56,80 @@ def _run(db, query, engine, options):
         return db.query(query, engine=engine, variables=variables, timeout=_SECONDS, **options)
     except QueryError as error:
         return error
+    except Exception:
+        return Verdict("crashed", traceback.format_exc(-4))
+
+
+def _agreement(result):
+    """The verdict if Saxon gives the same. None if this is Saxon's answer on every page."""
+    if result.plan.startswith("engine: columns"):
+        return Verdict("same", "" if result.items else "empty")
+    is_cut_up = "the index left" in result.plan or "page-local part" in result.plan
+    return Verdict("same, on fewer pages") if is_cut_up else None
 
 
 def judge(db, query, **options):
-    try:
-        ours = _run(db, query, "auto", options)
-    except Exception:
-        return Verdict("crashed", traceback.format_exc(-4))
+    return _judged(db, query, _run(db, query, "auto", options), True, options)
+
+
+def _judged(db, query, ours, may_skip_errors, options):
+    if isinstance(ours, Result) and not _agreement(ours):
+        return _declined(ours)
+    # Every dynamic error is Saxon's own, so only leaving pages out could have made it wrong.
+    is_final = isinstance(ours, QueryError) and not may_skip_errors
+    is_final |= isinstance(ours, Verdict | QueryTimeoutError)
+    return _verdict(ours, ours if is_final else _run(db, query, "saxon", options), may_skip_errors)
+
+
+def _declined(result):
+    return Verdict("declined", re.sub(r" in line.*", "", result.plan.splitlines()[1]))
+
+
+def _verdict(ours, theirs, may_skip_errors):
     has_failed = isinstance(ours, QueryError)
-    on_columns = not has_failed and ours.plan.startswith("engine: columns")
-    if not (has_failed or on_columns or "the index left" in ours.plan):
-        return Verdict("declined", re.sub(r" in line.*", "", ours.plan.splitlines()[1]))
-    theirs = ours if isinstance(ours, QueryTimeoutError) else _run(db, query, "saxon", options)
+    if isinstance(theirs, Verdict):
+        return theirs
     if isinstance(theirs, QueryTimeoutError):
         return Verdict("too slow")
     if isinstance(theirs, QueryError):
+        if "a fault of its own" in theirs.message:
+            return Verdict("broke Saxon")
         if has_failed:
             return Verdict("failed on both", f"{theirs.code} {theirs.message[:40]}")
         # XQuery lets an engine skip what cannot change the result, and the errors in it.
-        is_static = (theirs.code or "").startswith(("XPST", "XQST"))
-        return Verdict("missed a static error" if is_static else "skipped an error", str(theirs))
+        is_allowed = may_skip_errors and not (theirs.code or "").startswith(("XPST", "XQST"))
+        return Verdict("skipped an error" if is_allowed else "missed an error", str(theirs))
     if has_failed:
         return Verdict("wrongly failed", str(ours))
     if exact(ours.items) != exact(theirs.items):
         return Verdict("different", _first_difference(ours.items, theirs.items))
-    return Verdict("same" if on_columns else "same, pruned", "" if ours.items else "empty")
+    return _agreement(ours)
+
+
+def _judge_all(db, phrases, options):
+    """The verdicts, most of them from one run of Saxon: much of a run's time is its start."""
+    outcomes = {phrase: _run(db, phrase.query, "auto", options) for phrase in phrases}
+    answers = {p: outcome for p, outcome in outcomes.items() if isinstance(outcome, Result)}
+    verdicts, rest = {}, [phrase for phrase, result in answers.items() if _agreement(result)]
+    together = Phrase("items", (", ".join(f"array {{ {phrase} }}" for phrase in rest),))
+    if isinstance(theirs := _run(db, together.query, "saxon", options), Result):
+        for phrase, items in zip(rest, theirs.items, strict=True):
+            if exact(answers[phrase].items) == exact(items):
+                verdicts[phrase] = _agreement(answers[phrase])
+    return [
+        verdicts.get(p) or _judged(db, p.query, outcomes[p], p.sort != "operation", options)
+        for p in phrases
+    ]
 
 
 def _first_difference(ours, theirs):
     pairs = enumerate(zip(ours, theirs, strict=False))
     index = next((i for i, (a, b) in pairs if exact(a) != exact(b)), min(len(ours), len(theirs)))
+    texts = [str(items[index : index + 3]) for items in (ours, theirs)]
+    start = max(len(list(takewhile(lambda p: p[0] == p[1], zip(*texts, strict=False)))) - 60, 0)
     return "\n".join(
-        f"{name}: {len(items)} items; from item {index + 1}: {str(items[index : index + 3])[:300]}"
-        for name, items in (("auto", ours), ("saxon", theirs))
+        f"{name}: {len(items)} items; from item {index + 1}: {text[start : start + 160]}"
+        for name, items, text in zip(("auto", "saxon"), (ours, theirs), texts, strict=True)
     )
 
 
@@ -93,6 +137,7 @@ def _first_difference(ours, theirs):
 def thresholds(random):
     """Gives about half of the column engine's thresholds a tiny value."""
     import pagebase.query.runner  # noqa: F401
+    from pagebase.query import fallback
 
     found = [
         (module, name)
@@ -102,19 +147,20 @@ def thresholds(random):
         if type(value) is int and _THRESHOLD.fullmatch(name) and not _LIMITS.search(name)
     ]
     assert found
+    found.append((fallback, "ROWS_PER_RUN"))
     with ExitStack() as patches:
         for module, name in found:
             if random.random() < 0.5:
-                value = random.choice((1, 2, 5)) * (40 if name.endswith("PER_PART") else 1)
+                value = random.choice((1, 2, 5)) * (60 if "_PER_" in name else 1)
                 patches.enter_context(patch.object(module, name, value))
         yield
 
 
 def shrink(db, phrase, verdict, options):
-    tries = 0
+    end = time.monotonic() + _SECONDS_TO_SHRINK
     while True:
         for simpler in phrase.simpler():
-            if (tries := tries + 1) > _MOST_SHRINKING_TRIES:
+            if time.monotonic() > end:
                 return phrase, verdict
             if (other := judge(db, simpler.query, **options)).kind == verdict.kind:
                 phrase, verdict = simpler, other
@@ -123,7 +169,7 @@ def shrink(db, phrase, verdict, options):
             return phrase, verdict
 
 
-def cases(folder, seed, count, shown=DIFFERENCES):
+def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHARE):
     """Each query on one random site, with its verdict. Those of the kinds `shown` are shrunk."""
     random = Random(seed)
     # Finding the page behind an error would take most of the time.
@@ -131,16 +177,19 @@ def cases(folder, seed, count, shown=DIFFERENCES):
         Database(folder / f"{seed}.pb") as db,
         patch("pagebase.query.blame.needed_pages", return_value=[]),
     ):
-        sites.fill(db, random, random.choice((6, 12, 12, 25, 25, 60)))
-        for number in range(count):
-            random = Random(f"{seed} {number}")
-            phrase = Writer(random).query()
+        sites.fill(db, random, random.choice((8, 15, 15, 25, 25, 50)))
+        for done in range(0, count, _BATCH):
+            random = Random(f"{seed} {done}")
+            phrases = [
+                operation(random) if random.random() < operation_share else Writer(random).query()
+                for _ in range(min(_BATCH, count - done))
+            ]
             options = random.choice([{}] * 18 + [{"as_of": "2024-03-04"}, {"collection": "pages"}])
             with thresholds(random):
-                verdict = judge(db, phrase.query, **options)
-                if verdict.kind in shown:
-                    phrase, verdict = shrink(db, phrase, verdict, options)
-            yield f"{phrase.query}{f'  (: {options} :)' if options else ''}", verdict
+                for phrase, verdict in zip(phrases, _judge_all(db, phrases, options), strict=True):
+                    if verdict.kind in shown:
+                        phrase, verdict = shrink(db, phrase, verdict, options)
+                    yield phrase.query + f"  (: {options} :)" * bool(options), verdict
 
 
 def main():
@@ -149,15 +198,16 @@ def main():
     parser.add_argument("--seed", type=int, default=1, help="each further site takes the next one")
     parser.add_argument("--show", action="append", default=[], help="a further verdict to print")
     parser.add_argument("--reasons", action="store_true", help="count declines and errors by cause")
+    parser.add_argument("--operations", type=float, default=OPERATION_SHARE, help="their share")
     arguments = parser.parse_args()
     shown, kinds, reasons = (*DIFFERENCES, *arguments.show), Counter(), Counter()
     for seed, done in enumerate(range(0, arguments.cases, CASES_PER_SITE), start=arguments.seed):
         with tempfile.TemporaryDirectory() as folder:
             count = min(CASES_PER_SITE, arguments.cases - done)
-            for query, verdict in cases(Path(folder), seed, count, shown):
+            for query, verdict in cases(Path(folder), seed, count, shown, arguments.operations):
                 kinds[verdict.kind] += 1
                 reasons[verdict] += 1
-                if verdict.kind in shown:
+                if verdict.kind in shown and reasons[verdict] <= 2:
                     print(f"{verdict.kind}, seed {seed}: {query}\n{verdict.detail}\n", flush=True)
     for kind, count in kinds.most_common():
         print(f"{count:>8,} {count / arguments.cases:>7.2%}  {kind}")

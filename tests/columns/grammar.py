@@ -7,6 +7,8 @@
 A singular sort gives at most one item. Forms are separated by a line break or by ` ¦ `.
 """
 
+# ruff: noqa: SIM905
+
 from tests.columns.sites import SITE, WORDS
 
 
@@ -20,16 +22,18 @@ def _literal(text):
 
 # Sorts with no expression inside, or only words of other such sorts.
 WORDS_OF = {
-    "name": "div div div span span b a p li * * * * *:b *:div Q{urn:x}* Q{urn:x}div".split(),
+    "name": [*"div div span b a p li * * * * *:div".split() * 3, "Q{urn:x}*", "Q{urn:x}div"],
     "kind": _forms("""
         %name ¦ %name ¦ %name ¦ %name ¦ %name ¦ %name ¦ node() ¦ node() ¦ text() ¦ text()
+        %name ¦ %name ¦ %name ¦ %name ¦ %name ¦ %name ¦ node() ¦ node() ¦ node() ¦ element()
+        * ¦ * ¦ * ¦ * ¦ div ¦ div ¦ node() ¦ node()
         comment() ¦ processing-instruction() ¦ processing-instruction(a) ¦ element() ¦ element(b)
     """),
     "axis": """child descendant descendant-or-self self parent ancestor ancestor-or-self following
-        preceding following-sibling preceding-sibling following-sibling preceding-sibling""".split(),
+        preceding following-sibling preceding-sibling following-sibling descendant""".split(),
     "attribute": "@class @class @id @n @href @price".split(),
-    "word": [*map(_literal, WORDS), *['"a"', '"b"'] * 8],
-    "small": "0 1 1 1 2 2 2 3 4 -1".split(),
+    "word": [*map(_literal, WORDS), *['"a"', '"a"', '"b"'] * 12],
+    "small": "0 1 1 1 1 1 2 2 2 2 3 3 4 -1".split(),
     "number": """0.5 1.5 2.5 -2.5 0.1 1.0 0.0 3.14159 100 1e0 2.5e0 -0e0 1e-7 1e21 0.1e0 1e308
         9007199254740993 4611686018427387904 9223372036854775807 123456789.123456789123456789
         xs:double("NaN") xs:double("INF") xs:double("-INF")""".split(),
@@ -44,8 +48,9 @@ WORDS_OF = {
     ],
     "pattern": [
         f'"{pattern}"'
-        for pattern in r"""a b+ ^a b$ \s+ \S \w+ \W \d [ab] [^a] (a)(b)? a|ab . .. (ab)+ \p{L} \P{Ll}
-            [a-z]+? (a|b){2} ^\s*a [\s\d] (.)\s - \. [^\w] é 𠀀 (?:a|é)b* ^.+$ [\S] k""".split()
+        for pattern in r"""a b+ ^a b$ \s+ \S \w+ \W \d [ab] [^a] (a)(b)? a|ab . .. (ab)+
+            \p{L} \P{Ll} [a-z]+? (a|b){2} ^\s*a [\s\d] (.)\s - \. [^\w] é 𠀀
+            (?:a|é)b* ^.+$ [\S]""".split()
     ],
     "flags": ['""', '""', '"i"', '"s"', '"q"', '"m"', '"x"', '"iq"'],
     "replacement": ['""', '"x"', '"[$0]"', '"$1"', '"$2$1"', r'"\$"', r'"\\"', '"é"'],
@@ -77,9 +82,10 @@ SINGULAR |= {"atoms": "atom", "items": "item"}
 
 # Where a query is deep enough. The first form of each is also what shrinking tries.
 LEAVES = {
-    "nodes": _forms(
-        "collection()//b ¦ %pages//%name ¦ %pages//%kind ¦ %pages ¦ %pages//%attribute"
-    ),
+    "nodes": _forms("""
+        collection()//b ¦ %pages//%name ¦ %pages//%name ¦ %pages//%name ¦ %pages//* ¦ %pages//div
+        %pages//*[@class] ¦ %pages//*[*] ¦ %pages//%kind ¦ %pages//%kind ¦ %pages ¦ %pages//@n
+    """),
     "node": _forms("(collection()//*)[9] ¦ (%pages//%name)[%small] ¦ (%pages//%kind)[last()]"),
     "strs": _forms('("a", "b") ¦ (%word, %word, %word) ¦ %nodes/%attribute/string()'),
     "str": _forms('"a" ¦ %word ¦ %word'),
@@ -94,8 +100,8 @@ LEAVES = {
     "item": _forms("1 ¦ %node ¦ %atom"),
     "map": _forms('map {} ¦ map { "a": %atom, "b": %items }'),
     "array": _forms("[1] ¦ [%atom, %items]"),
-    "built": _forms("<r/> ¦ <r>{%item}</r>"),
-    "step": _forms("* ¦ %name ¦ %axis::%kind ¦ %axis::%kind ¦ %attribute ¦ .."),
+    "built": _forms('<r/> ¦ <r>{%item}</r> ¦ <div n="1">a<b class="a">{%str}</b>{%pages//b}</div>'),
+    "step": _forms("* ¦ %name ¦ %axis::%kind ¦ %axis::* ¦ %axis::node() ¦ %attribute ¦ .."),
     "test": _forms("""
         true() ¦ 1 ¦ 1 ¦ 2 ¦ last() ¦ %attribute ¦ %step ¦ %attribute = %str ¦ @n %general %int
     """),
@@ -135,6 +141,8 @@ FOR_SINGULARS = _forms("head(%many) ¦ (%many)[%small] ¦ (%many)[last()] ¦ (%m
 
 FORMS = {
     "step": _forms("""
+        %axis::* ¦ %axis::*[%test@node] ¦ %axis::node()[%test@node] ¦ %axis::*[%position@node]
+        *[%test@node] ¦ node()[%test@node] ¦ %axis::%name ¦ %axis::%name[%position@node]
         %name ¦ %axis::%kind ¦ %axis::%kind[%test@node] ¦ %axis::%kind[%test@node] ¦ @* ¦ %attribute
         %name[%test@node] ¦ %name[%test@node] ¦ %axis::%kind[%test@node][%test@node]
         %kind[%test@node][%test@node] ¦ @*[%test@node] ¦ (%step | %step) ¦ (%step, %step)
@@ -228,7 +236,8 @@ FORMS = {
     "item": _forms("%node ¦ %atom ¦ %atom ¦ %built ¦ %built ¦ %map ¦ %array"),
     "map": _forms("""
         map { "b": %items, "a": %str } ¦ map { "a": %atom, "c": %map, "b": %array }
-        map:entry(string(%str), %items) ¦ map:merge(%nodes ! map:entry(string(%str@node), %item@node))
+        map:entry(string(%str), %items)
+        map:merge(%nodes ! map:entry(string(%str@node), %item@node))
         map:merge((%map, %map)) ¦ map:merge(for %+str in %strs return map { string(%str): %items })
     """),
     "array": _forms("[%items, %item] ¦ array { %items, 1 } ¦ [%nodes]"),
@@ -239,7 +248,8 @@ FORMS = {
     """),
     "content": _forms("""
         {%atoms} ¦ {%atom}{%atom} ¦ {%nodes[not(self::attribute())]} ¦ <b>%content</b> ¦ {%built}
-        a &lt; {%str} b ¦ {%atom, %built, %atom, %atom} ¦ {%node/text(), %str} ¦ {%nodes ! %built@node}
+        a &lt; {%str} b ¦ {%atom, %built, %atom, %atom} ¦ {%node/text(), %str}
+        {%nodes ! %built@node}
     """),
     "sortkey": _forms("%str ¦ %str ¦ %num ¦ %int ¦ %bool ¦ pb:fetched(%node)"),
 }
@@ -251,6 +261,9 @@ DECLINED = _forms("""
     (for %+node in %pages//%step where %condition return (for-each(1, abs#1), %items))
     (for %+node in %pages let %+nodes := %nodes for %+node in %nodes return (path(%node), %item))
     (for-each(1, abs#1), %items) ¦ (for-each(1, abs#1), %flwor) ¦ (try { %items } catch * { 0 })
+    count(%nodes/path()) ¦ distinct-values(%pages//%name/path()) ¦ (%pages//%name/path())[%small]
+    (for %+node in %pages//%name order by %sortkey %direction return (path(%node), %item))
+    (for %+node in %pages//%name group by %+str := %str return (for-each(1, abs#1), %items))
     (for %+int in %ints return %pages//%name[%test@node]/path())
     (for $limit in (1, 2, 3) return %pages//%name[@n = $limit]/path())
 """)
@@ -262,4 +275,7 @@ DECLARATIONS = {
     "local:half": "declare function local:half($n as xs:double?) { $n div 2 };",
     "local:both": "declare function local:both($a, $b) { for $i in (1, 2) return ($b[$i], $a) };",
 }
+for _type in (*WORDS_OF["target"], "xs:numeric", "xs:anyAtomicType"):
+    _name = _type.replace("xs:", "local:as-")
+    DECLARATIONS[_name] = f"declare function {_name}($value as {_type}) {{ $value }};"
 VARIABLES = {"text": "a b", "numbers": [3, 1, 2], "limit": 2}

@@ -67,7 +67,7 @@ class Writer:
     def query(self):
         random = self._random
         context = _Context(random.choice((2, 2, 3, 3, 3, 4)))
-        if random.random() < 0.08:
+        if random.random() < 0.05:
             return self._expand(random.choice(grammar.DECLINED), "items", context)
         return self._expand(random.choice(_LOOPS), random.choice(_STARTS), context)
 

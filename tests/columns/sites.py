@@ -17,10 +17,10 @@ _HTML_NAMES = ("div", "div", "div", "span", "span", "b", "a", "p", "li", "ul", "
 _XML_NAMES = ("div", "div", "span", "b", "a", "p", "li", "x:div", "x:b", "y:b")
 _DECLARATIONS = ("", "", "", "", ' xmlns="urn:x"', ' xmlns=""', ' xmlns:y="urn:x"', ' xmlns:z="z"')
 _ATTRIBUTES = (
-    ("class", WORDS[:6], 0.5),
+    ("class", ("a", "a", *WORDS[:6]), 0.7),
     ("id", WORDS, 0.3),
-    ("n", NUMBERS, 0.6),
-    ("price", PRICES, 0.3),
+    ("n", NUMBERS, 0.7),
+    ("price", PRICES, 0.4),
     ("href", LINKS, 0.3),
     ("hidden", ("",), 0.03),
     ("style", ("display: none", "color: red"), 0.05),
@@ -63,7 +63,8 @@ def _page(random, size, is_xml):
         root = '<feed xmlns:x="urn:x" xmlns:y="urn:y">'
         return f'<?xml version="1.0" encoding="UTF-8"?>{before}{root}{content}</feed>{before}'
     base = random.choice(("", "", "", '<base href="../e/">'))
-    return f"<!doctype html><meta charset=utf-8>{base}<title>{random.choice(WORDS[:5])}</title>{content}"
+    title = random.choice(WORDS[:5])
+    return f"<!doctype html><meta charset=utf-8>{base}<title>{title}</title>{content}"
 
 
 def fill(db, random, page_size):

@@ -40,6 +40,16 @@ class Case:
         return {n.get("prefix"): n.get("uri") for n in self._declared("t:namespace")}
 
     @property
+    def expected(self):
+        xml = etree.tostring(self.result[0], encoding="unicode")
+        return " ".join(xml.replace(f' xmlns="{NS["t"]}"', "").split())
+
+    @property
+    def parameters(self):
+        """The expression for each external variable."""
+        return {p.get("name"): p.get("select") for p in self._declared("t:param[@select]")}
+
+    @property
     def sources(self):
         """The files of the documents, by role: `.` for the context item, or `$name`."""
         return {
@@ -58,7 +68,7 @@ def cases(folder):
         file = folder / entry.get("file")
         if not file.exists():
             continue
-        test_set = etree.parse(file).getroot()
+        test_set = etree.parse(file, etree.XMLParser(remove_comments=True)).getroot()
         environments = _environments(catalog) | _environments(test_set)
         shared = test_set.findall("t:dependency", NS)
         for case in test_set.iterfind("t:test-case", NS):

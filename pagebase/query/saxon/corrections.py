@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.control import bound_variables
-from pagebase.query.syntax.extended import Try, Window
+from pagebase.query.syntax.extended import Case, Switch, Try, Window
 from pagebase.query.syntax.names import Name
 
 _TEMPORARY = "urn:pagebase:saxon:temporary"
+_DECIMAL, _INTEGER = Name(names.XS, "decimal"), Name(names.XS, "integer")
 
 
 def temporary(local: str) -> Name:
@@ -17,9 +18,58 @@ def temporary(local: str) -> Name:
 
 
 def correct(node: tree.Syntax) -> tree.Syntax:
-    if isinstance(node, Try):
-        return correct_try(node)
-    return _correct_flwor(node) if isinstance(node, tree.Flwor) else node
+    match node:
+        case Try():
+            return correct_try(node)
+        case tree.Flwor():
+            return _correct_flwor(node)
+        case tree.Arithmetic("div"):
+            return _never_integer(node)
+        case tree.TypeOperation("cast", _, type) if type.item == tree.AtomicType(_DECIMAL):
+            return _never_integer(node)
+        case tree.Call(name, (_,)) if name in (_DECIMAL, Name(names.FN, "avg")):
+            return _never_integer(node)
+        case tree.Call(name, (items, start, length)) if name == Name(names.FN, "subsequence"):
+            return replace(node, arguments=(items, start, _without_overflow(length)))
+        case tree.Where():
+            return replace(node, condition=_never_a_position(node.condition))
+    return node
+
+
+def _call(local: str, *arguments: tree.Expr) -> tree.Call:
+    return tree.Call(Name(names.FN, local), arguments, span=arguments[0].span)
+
+
+def _never_a_position(condition: tree.Expr) -> tree.Expr:
+    """Saxon turns each part of a `where` into a predicate, in which a number is a position."""
+    match condition:
+        case tree.Logical("and"):
+            return tree.map_children(condition, _never_a_position)
+        case tree.GeneralComparison() | tree.ValueComparison() | tree.Path(_, tree.Step()):
+            return condition
+    # Saxon would take boolean() off again.
+    one, zero = tree.Literal("integer", "1"), tree.Literal("integer", "0")
+    return tree.ValueComparison("eq", tree.If(condition, one, zero, span=condition.span), one)
+
+
+def _without_overflow(length: tree.Expr) -> tree.Expr:
+    """Saxon adds a start and a length in 32 bits, unless the length is beyond that."""
+    if isinstance(length, tree.Literal) and length.type == "integer" and len(length.text) < 10:
+        return length
+    item = tree.ContextItem()
+    is_long = tree.GeneralComparison(">", item, tree.Literal("double", "1e9"))
+    return tree.SimpleMap(length, tree.If(is_long, tree.Literal("double", "1e300"), item))
+
+
+def _never_integer(expr: tree.Expr) -> tree.Expr:
+    """Saxon makes a whole decimal an integer, so a column's type would depend on its values.
+
+    E    becomes    typeswitch (E) case $n as xs:integer return $n + 0.0 default $n return $n
+    """
+    name = temporary("number")
+    as_decimal = tree.Arithmetic("+", tree.Variable(name), tree.Literal("decimal", "0.0"))
+    whole = Case((tree.SequenceType(tree.AtomicType(_INTEGER)),), as_decimal, name)
+    return Switch("typeswitch", expr, (whole, Case((), tree.Variable(name), name)), span=expr.span)
 
 
 def correct_try(node: Try) -> Try:
@@ -48,9 +98,13 @@ def _correct_flwor(node: tree.Flwor) -> tree.Flwor:
         if isinstance(clause, tree.OrderBy):
             clauses.append(replace(clause, stable=True))
         elif isinstance(clause, tree.GroupBy):
+            # In Saxon, a second grouping keeps only the last of what the first one gathered.
+            if any(isinstance(each, tree.GroupBy) for each in clauses):
+                clauses = _in_own_loop(clauses)
             clauses += _groups_in_order(clause, temporary(f"arrival-{index}"))
         elif isinstance(clause, Window) and clauses:
-            clauses += _window_in_own_loop(clause)
+            # In Saxon, a window over an empty sequence ends the clauses before it too.
+            clauses += _in_own_loop([clause])
         else:
             clauses.append(clause)
     return replace(node, clauses=tuple(clauses))
@@ -61,16 +115,13 @@ def _groups_in_order(clause: tree.GroupBy, arrival: Name) -> list[tree.Clause]:
 
     group by $k    becomes    count $n group by $k order by head($n)
     """
-    first = tree.Call(Name(names.FN, "head"), (tree.Variable(arrival),))
+    first = _call("head", tree.Variable(arrival))
     return [tree.Count(arrival), clause, tree.OrderBy((tree.OrderKey(first),))]
 
 
-def _window_in_own_loop(clause: Window) -> list[tree.Clause]:
-    """In Saxon, a window over an empty sequence ends the clauses before it too.
-
-    for WINDOW    becomes    for $t in (for WINDOW return [$w, ...]) let $w := $t?1 ...
-    """
-    variables = list(bound_variables([clause]))
-    packed = temporary("window")
-    windows = tree.Flwor((clause,), tree.ArrayConstructor(tuple(map(tree.Variable, variables))))
-    return [tree.For(packed, windows), *unpack(packed, variables)]
+def _in_own_loop(clauses: list[tree.Clause]) -> list[tree.Clause]:
+    """CLAUSES    becomes    for $t in (CLAUSES return [$a, ...]) let $a := $t?1 ..."""
+    packed = temporary("tuple")
+    variables = [name for name in dict.fromkeys(bound_variables(clauses)) if name != packed]
+    members = tree.ArrayConstructor(tuple(map(tree.Variable, variables)))
+    return [tree.For(packed, tree.Flwor(tuple(clauses), members)), *unpack(packed, variables)]

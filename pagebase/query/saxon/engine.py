@@ -62,6 +62,11 @@ class Saxon:
                 outcome, log = _attempt(worker, program, parameters, deadline)
                 if not reach.learn(log):
                     break
+            if isinstance(outcome, QueryError) and not outcome.code and not allow_external:
+                # Some errors escape a `try`, and lose their code and line on the way.
+                plain = assemble(query, variables, allow_external, reports_errors=False)
+                again, _ = _attempt(worker, plain, parameters, deadline)
+                outcome = again if isinstance(again, QueryError) and again.code else outcome
         return _conclude(program, outcome, log)
 
     def evaluate_each(

@@ -16,6 +16,7 @@ _REPORTED = re.compile(
 _CODED = re.compile(
     r"^ *(?:\w+:)?(?P<code>[A-Z]{4}\d{4}) +(?P<message>.*)", re.DOTALL | re.MULTILINE
 )
+_INTERNAL = re.compile(r"\s*(Bad parent pointer|net\.sf\.saxon\.|java\.lang\.)")
 _LINE = re.compile(r"\bline (\d+)")
 _CALL_STACK = re.compile(r"\[\[end\]\].*|\n\s+(?:invoked by|In function|During lazy).*", re.DOTALL)
 _UNKNOWN_FUNCTION = re.compile(r"(\d+)-argument function named Q\{(.*?)\}([^(\s]+)\(\)")
@@ -35,8 +36,10 @@ def query_error(text: str, program: Program) -> QueryError:
         line = (place := _LINE.search(text, 0, found.start())) and place[1]
     else:
         message = text
-    if "Invalid URI data:" in message:
+    if "Invalid URI data:" in " ".join(message.split()):
         return QueryError("the declared base URI is not a valid URI", "XQST0046")
+    if not code and _INTERNAL.match(message):
+        return QueryError("Saxon failed on this query by a fault of its own: write it another way")
     message = " ".join(_CALL_STACK.sub("", message).split())
     span = program.spans[int(line) - 1] if line and 0 < int(line) <= len(program.spans) else None
     if code == "XPST0017" and (unknown := _UNKNOWN_FUNCTION.search(message)):

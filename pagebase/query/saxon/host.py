@@ -54,7 +54,10 @@ def bind_pages(node: tree.Syntax) -> tree.Syntax:
     # A reference keeps the context item of the place where it stands.
     kept = temporary("argument")
     function = InlineFunction((), tree.Call(name, (tree.Variable(kept),)))
-    return tree.Flwor((tree.Let(kept, default),), function, span=node.span)
+    bound = tree.Flwor((tree.Let(kept, default),), function, span=node.span)
+    # With no context item, only a call of it is an error.
+    unbound = InlineFunction((), tree.Call(name, (default,)))
+    return Try(bound, (Case((tree.NameTest(ERR, "XPDY0002"),), unbound),), span=node.span)
 
 
 def hide_environment(node: tree.Syntax) -> tree.Syntax:
@@ -92,16 +95,27 @@ def _reporting(body: tree.Expr) -> tree.Expr:
     return _on_error(body, Name(VALUES, "fail"), "line-number")
 
 
-def reported_result(body: tree.Expr) -> tree.Expr:
-    return _reporting(tree.Call(Name(VALUES, "result"), (body,)))
+def result_of(body: tree.Expr, *, reports_errors: bool) -> tree.Expr:
+    result = tree.Call(Name(VALUES, "result"), (body,))
+    return _reporting(result) if reports_errors else result
 
 
-def bind_declaration(declaration: tree.Syntax, variables: Collection[str]) -> tree.Syntax:
+def bind_declaration(declaration: tree.Syntax, variables: Collection[str]) -> list[tree.Syntax]:
     """Gives an external variable its value, and has an error in any initial value reported."""
-    if not isinstance(declaration, tree.VariableDeclaration | ContextDeclaration):
-        return declaration
+    if isinstance(declaration, tree.VariableDeclaration):
+        return [_bind_variable(declaration, variables)]
+    if isinstance(declaration, ContextDeclaration) and declaration.value:
+        # Saxon aborts on a local variable in the value of the context item.
+        holder = tree.VariableDeclaration(temporary("context"), _reporting(declaration.value))
+        return [holder, replace(declaration, value=tree.Variable(holder.name), external=False)]
+    return [declaration]
+
+
+def _bind_variable(
+    declaration: tree.VariableDeclaration, variables: Collection[str]
+) -> tree.VariableDeclaration:
     value = declaration.value
-    if isinstance(declaration, tree.VariableDeclaration) and declaration.external:
+    if declaration.external:
         if str(declaration.name) in variables:
             value = _given_value(declaration)
         elif value is None:

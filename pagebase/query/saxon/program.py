@@ -43,7 +43,9 @@ class Program:
     reads_pages: bool
 
 
-def assemble(query: Query, variables: Collection[str], allow_external: bool) -> Program:
+def assemble(
+    query: Query, variables: Collection[str], allow_external: bool, *, reports_errors: bool = True
+) -> Program:
     modules = [_rewritten(module) for module in (query.main, *query.libraries)]
     references = _references(modules)
     if not allow_external:
@@ -54,9 +56,12 @@ def assemble(query: Query, variables: Collection[str], allow_external: bool) -> 
         references += library.page_references
     if reads_pages := any(reference.name.uri == host.PAGES for reference in references):
         built_ins.insert(0, _host_module(host.PAGES))
+    main = modules[0]
+    assert main.body is not None
+    main = replace(main, body=host.result_of(main.body, reports_errors=reports_errors))
     linker = _Linker(modules[1:], built_ins, variables, allow_external)
     return Program(
-        text=linker.text_of(modules[0]),
+        text=linker.text_of(main),
         base_uri=_base_uri(query.main, allow_external),
         spans=linker.spans,
         references=references,
@@ -140,9 +145,7 @@ class _Linker:
         self.spans: list[Span | None] = [None] * max(m.text.count("\n") + 1 for m in built_ins)
 
     def text_of(self, module: tree.Module) -> str:
-        module = tree.transform(module, host.blame_caller)
-        if not self._allow_external:
-            module = tree.transform(module, host.hide_environment)
+        module = tree.transform(module, self._bound)
         prolog: list[tree.Syntax] = [
             ModuleImport(None, built_in.uri, (_data_uri(built_in.text),) if module.body else ())
             for built_in in self._built_ins
@@ -154,14 +157,16 @@ class _Linker:
             if isinstance(declaration, ModuleImport):
                 prolog.append(self._linked(declaration))
             elif not isinstance(declaration, Setting) or _is_kept(declaration):
-                prolog.append(host.bind_declaration(declaration, self._variables))
-        body = module.body and host.reported_result(module.body)
-        printed = print_module(replace(module, prolog=tuple(prolog), body=body))
+                prolog += host.bind_declaration(declaration, self._variables)
+        printed = print_module(replace(module, prolog=tuple(prolog)))
         padding = "\n" * len(self.spans)
         self.spans += printed.spans
         # Saxon fails on a module that has no token in its first hundred bytes.
         version, _, rest = printed.text.partition(";")
         return f"{version};{padding}{rest}"
+
+    def _bound(self, node: tree.Syntax) -> tree.Syntax:
+        return host.blame_caller(node if self._allow_external else host.hide_environment(node))
 
     def _linked(self, declaration: ModuleImport) -> ModuleImport:
         wanted = [m for m in self._unlinked if namespace_of(m) == declaration.uri]

@@ -36,7 +36,7 @@ SEPARATOR = "\uffff"
 MAX_NESTING = 200
 
 _TYPE_NAMES = {str: "", bool: "boolean", int: "integer", float: "double", Decimal: "decimal"}
-_RAW_OR_REFERENCE = re.compile(r"<!--.*?-->|<\?.*?\?>|&#(x?)([0-9a-fA-F]+);", re.DOTALL)
+_RAW_OR_REFERENCE = re.compile(r"<!--.*?-->|<\?.*?\?>|\r|&#(x?)([0-9a-fA-F]+);", re.DOTALL)
 _CANONICAL_REFERENCES = {9: "&#9;", 10: "&#10;", 13: "&#13;", 34: "&quot;"}
 
 
@@ -92,14 +92,15 @@ def _map_of(entries: list[list[Any]]) -> dict[AtomicItem, Value]:
 
 def _read_node(kind: NodeKind, text: str) -> Node:
     name, _, content = text.partition(" ")
-    if kind in ("element", "document") and "&#" in content:
+    if kind in ("element", "document") and ("&#" in content or "\r" in content):
         content = _RAW_OR_REFERENCE.sub(_canonical_reference, content)
     return Node(kind, name, content)
 
 
 def _canonical_reference(match: re.Match[str]) -> str:
     if match[2] is None:
-        return match[0]
+        # Saxon leaves a carriage return raw in some text, where a parser would make it a line feed.
+        return "&#13;" if match[0] == "\r" else match[0]
     code = int(match[2], 16 if match[1] else 10)
     return _CANONICAL_REFERENCES.get(code) or chr(code)
 

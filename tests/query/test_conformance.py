@@ -1,0 +1,16 @@
+"""A sample of the W3C test suite. `python -m tests.query.conformance` runs all of it."""
+
+from collections import Counter
+
+from tests.query import qt3
+from tests.query.conformance import FAILED, Suite
+
+
+def test_pagebase_passes_the_cases_that_plain_saxon_passes(db, data_set):
+    suite = Suite(db)
+    sample = [case for case in qt3.cases(data_set("qt3")) if "XMark" not in case.name][::17]
+    outcomes = {case.name: suite.run(case) for case in sample}
+    assert {name: wrong for name, (verdict, wrong) in outcomes.items() if verdict == FAILED} == {}
+    counts = Counter(verdict for verdict, _ in outcomes.values())
+    assert counts["passes on columns"] > 300
+    assert counts["fails on plain Saxon"] < 30
