@@ -3,7 +3,7 @@
 A page adds nothing to `collection()//table[@id = 'x']/f(.)` unless it has such a table.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 import numpy as np
@@ -13,6 +13,7 @@ from pagebase.query.columns.plan.nodes import PAGE_SOURCES
 from pagebase.query.prepare import Query
 from pagebase.query.probes import is_abbreviation, probe, stages
 from pagebase.query.syntax import extended, tree
+from pagebase.query.syntax.control import bound_variables
 from pagebase.query.syntax.names import FN, Name
 from pagebase.store.arrays import NO_INTS, Ints
 
@@ -68,24 +69,12 @@ class _Search:
     def __init__(self, query: Query, versions_in: Callable[[Query], Ints]) -> None:
         self._query = query
         self._versions_in = versions_in
-        # A probe knows global variables only, so it must not mistake a local one for one of them.
-        bound = {
-            getattr(node, field, None)
-            for node in tree.walk(query.main)
-            for field in ("variable", "position")
-        }
-        parameters = (n.name for n in tree.walk(query.main) if isinstance(n, tree.Parameter))
-        declared = {d.name for d in query.main.prolog if isinstance(d, tree.VariableDeclaration)}
-        windows = any(
-            isinstance(n, extended.WindowCondition)
-            and any(name in declared for _, name in n.variables)
-            for n in tree.walk(query.main)
-        )
-        self._is_shadowed = windows or not declared.isdisjoint([*bound, *parameters])
+        # A probe knows global variables only, and would mistake a local one for its namesake.
+        self._local_names = {name for node in tree.walk(query.main) for name in _bound_by(node)}
 
     def uses_in(self, node: tree.Syntax) -> Iterator[Ints]:
         """For each place that lists pages, the versions that can make a difference there."""
-        if _lists_pages(node) or self._is_shadowed:
+        if _lists_pages(node):
             raise _EveryPageMatters
         start, probes = None, list[tree.Expr]()
         if isinstance(node, tree.Path | tree.Filter):
@@ -101,11 +90,34 @@ class _Search:
 
     def _first_answer(self, probes: list[tree.Expr]) -> Ints | None:
         for body in reversed(probes):
+            if _free_variables(body) & self._local_names:
+                continue
             try:
                 return self._versions_in(probe(self._query, body))
             except Declined:
                 continue
         return None
+
+
+def _bound_by(node: tree.Syntax) -> Iterable[Name]:
+    match node:
+        case tree.Clause():
+            return bound_variables([node])
+        case tree.Parameter(name) | extended.Case(variable=Name() as name):
+            return [name]
+    return []
+
+
+def _free_variables(node: tree.Syntax) -> set[Name]:
+    """Those that it may read from outside. A clause binds for the clauses and result after it."""
+    if isinstance(node, tree.Variable):
+        return {node.name}
+    free: set[Name] = set()
+    for child in reversed(list(tree.children(node))):
+        if isinstance(child, tree.Clause):
+            free.difference_update(_bound_by(child))
+        free |= _free_variables(child)
+    return free
 
 
 def _without(source: tree.Expr, node: tree.Syntax) -> tree.Syntax:
@@ -133,10 +145,7 @@ def _loop_probes(flwor: tree.Flwor) -> tuple[tree.Expr | None, list[tree.Expr]]:
     node = tree.Variable(first.variable)
     probes: list[tree.Expr] = []
     for count, clause in enumerate(flwor.clauses[1:], start=2):
-        rebinds = first.variable in (
-            getattr(clause, "variable", None),
-            getattr(clause, "position", None),
-        )
+        rebinds = first.variable in _bound_by(clause)
         if rebinds or not isinstance(clause, tree.For | tree.Let | tree.Where):
             break
         if not isinstance(clause, tree.Let):

@@ -20,7 +20,7 @@ from pagebase.query.columns.functions.strings import index_range
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences
 from pagebase.query.syntax import tree
-from pagebase.store.arrays import Mask, run_starts
+from pagebase.store.arrays import Mask, run_starts, stable_order
 
 function("true")(lambda scope: np.ones(scope.size, np.bool_))
 function("false")(lambda scope: np.zeros(scope.size, np.bool_))
@@ -83,8 +83,8 @@ def _index_of(scope: Scope, value: Sequences, wanted: Sequences) -> Sequences:
 @function("sort", "items")
 def _sort(scope: Scope, value: Sequences) -> Sequences:
     atoms = converted(value, "atoms", scope).items
-    order = keys.stable_order(np.where(keys.is_nan(atoms), 0, keys.ranks(atoms)[0] + 1))
-    return value.pick(order.take(keys.stable_order(value.iterations.take(order))))
+    order = stable_order(np.where(keys.is_nan(atoms), 0, keys.ranks(atoms)[0] + 1))
+    return value.pick(order.take(stable_order(value.iterations.take(order))))
 
 
 @function("deep-equal", "items", "items")
