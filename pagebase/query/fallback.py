@@ -15,7 +15,7 @@ from pagebase.query.deadline import Deadline
 from pagebase.query.items import Item, Value, members
 from pagebase.query.prepare import Query
 from pagebase.query.saxon.engine import Saxon
-from pagebase.store.arrays import Ints, run_starts
+from pagebase.store.arrays import Ints, cuts_by_weight
 from pagebase.store.snapshot import Snapshot
 
 ROWS_PER_RUN = 800_000
@@ -136,6 +136,4 @@ def _runs_of_pages(snapshot: Snapshot) -> list[Ints]:
     """Every version that the query might list, in runs with about as many rows."""
     versions, forest = snapshot.history(), Forest(snapshot)
     roots = forest.documents(versions)
-    sizes = forest.ends(roots) - roots
-    cuts = np.flatnonzero(run_starts((sizes.cumsum() - sizes) // ROWS_PER_RUN))
-    return np.split(versions, cuts[1:])
+    return np.split(versions, cuts_by_weight(forest.ends(roots) - roots, ROWS_PER_RUN))

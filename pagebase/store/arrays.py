@@ -133,3 +133,8 @@ def sorted_distinct(values: Ints) -> Ints:
         return values
     values = np.sort(values)
     return values[run_starts(values)]
+
+
+def cuts_by_weight(weights: Ints, limit: int) -> Ints:
+    """Where to split a list, so that no piece weighs much more than the limit but for one item."""
+    return np.flatnonzero(run_starts((weights.cumsum() - weights) // limit))[1:]

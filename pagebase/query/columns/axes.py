@@ -6,7 +6,7 @@ import numpy as np
 
 from pagebase.query.columns.matching import Match
 from pagebase.query.columns.reach import Reach
-from pagebase.store.arrays import NO_INTS, Ints, expand_ranges, sorted_distinct
+from pagebase.store.arrays import NO_INTS, Ints, sorted_distinct
 from pagebase.store.nodes import Kind
 from pagebase.store.segment import Segment
 
@@ -181,11 +181,6 @@ def following(segment: Segment, rows: Ints, match: Match) -> Reach:
 def preceding_or_ancestor(segment: Segment, rows: Ints, match: Match) -> Reach:
     """Ancestors interrupt the preceding nodes, so they are no range. The step takes them out."""
     return _within(segment, match, segment.column("roots").take(segment.slots(rows)), rows)
-
-
-def subtrees(segment: Segment, rows: Ints) -> tuple[Ints, Ints]:
-    """Every (context, row) of the subtrees, attributes and declarations included."""
-    return expand_ranges(rows, segment.ends(rows) - rows)
 
 
 AXES: dict[str, Callable[[Segment, Ints, Match], Reach]] = {

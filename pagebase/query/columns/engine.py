@@ -8,7 +8,7 @@ import numpy as np
 
 # These modules register how each kind of expression is evaluated.
 from pagebase.query.columns import expressions, flwor, paths  # noqa: F401
-from pagebase.query.columns.column import Column
+from pagebase.query.columns.column import Column, Nodes
 from pagebase.query.columns.evaluator import evaluate
 from pagebase.query.columns.forest import Forest
 from pagebase.query.columns.output import items_of
@@ -19,13 +19,14 @@ from pagebase.query.deadline import Deadline
 from pagebase.query.items import Item, Value
 from pagebase.query.prepare import Query
 from pagebase.query.syntax import tree
-from pagebase.store.arrays import Ints
+from pagebase.store.arrays import Ints, cuts_by_weight
 from pagebase.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from pagebase.query.saxon.engine import Saxon
 
 _ITEMS_PER_BATCH = 50_000
+_ROWS_PER_ITEM = 16
 
 
 @dataclass
@@ -43,13 +44,10 @@ class Columns:
         """The answer in batches."""
         expr, scope = plan(query, self.variables), self._scope(query, snapshot, self.trace)
         for column in flwor.in_parts(expr, scope):
-            if not self.saves_memory or len(column) <= _ITEMS_PER_BATCH:
-                yield items_of(column, scope.run.forest)
-                continue
-            for start in range(0, len(column), _ITEMS_PER_BATCH):
+            forest = scope.run.forest
+            for batch in _batches(column, forest) if self.saves_memory else [column]:
                 self.deadline.check()
-                places = np.arange(start, min(start + _ITEMS_PER_BATCH, len(column)))
-                yield items_of(column.take(places), scope.run.forest)
+                yield items_of(batch, forest)
 
     def count(self, probe: Query, snapshot: Snapshot) -> int:
         return len(self._evaluate(probe, snapshot)[0])
@@ -80,3 +78,12 @@ class Columns:
             ),
         )
         return Scope(run)
+
+
+def _batches(column: Column, forest: Forest) -> Iterator[Column]:
+    """A node counts for more, the more it holds."""
+    weights = np.ones(len(column), np.int64)
+    if isinstance(column, Nodes):
+        weights += (forest.ends(column.ids) - column.ids) // _ROWS_PER_ITEM
+    cuts = cuts_by_weight(weights, _ITEMS_PER_BATCH)
+    return map(column.take, np.split(np.arange(len(column)), cuts)) if len(cuts) else iter([column])

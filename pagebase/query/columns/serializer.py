@@ -6,10 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from pagebase.query.columns import texts
-from pagebase.query.columns.axes import subtrees
 from pagebase.query.columns.column import Strings
-from pagebase.query.columns.declined import check_size
 from pagebase.query.columns.node_values import string_values
+from pagebase.query.columns.subtrees import Subtrees, map_subtrees
 from pagebase.query.items import escape_attribute
 from pagebase.store.arrays import Ints, Texts, offsets_of, take_texts, texts_from
 from pagebase.store.nodes import Kind, NodeName
@@ -30,18 +29,19 @@ def _opening(name: NodeName) -> str:
 
 
 def serialize(segment: Segment, tops: Ints) -> Strings:
-    """The XML of each node, which is not an attribute.
+    """The XML of each node, which is not an attribute."""
+    return map_subtrees(segment, tops, _serialize)
 
-    Each row gives three pieces (opening, value, trailer), and then the end tags that follow it.
-    """
-    check_size(4 * (segment.ends(tops) - tops).sum())
-    owners, rows = subtrees(segment, tops)
+
+def _serialize(trees: Subtrees) -> Strings:
+    """Each row gives three pieces (opening, value, trailer), and then the end tags after it."""
+    segment, tops, owners, rows, bounds = trees
     codes = segment.name_codes(rows).astype(np.int64)
     kinds = segment.name_kinds.take(codes)
     is_attached = kinds >= Kind.ATTRIBUTE
 
     elements = np.flatnonzero(kinds == Kind.ELEMENT)
-    lasts = elements + (segment.ends(rows[elements]) - rows[elements]) - 1
+    lasts = trees.stops(elements) - 1
     tag_ends = np.flatnonzero(
         (is_attached | (kinds == Kind.ELEMENT)) & ~np.append(is_attached[1:], False)
     )
@@ -71,8 +71,8 @@ def serialize(segment: Segment, tops: Ints) -> Strings:
         pieces[firsts[:-1] + offset], is_end_tag[firsts[:-1] + offset] = piece, False
     innermost_first = np.lexsort((-closed, lasts))
     pieces[is_end_tag] = len(_TRAILERS) + name_count + codes[closed[innermost_first]]
-    bounds = firsts.take(offsets_of(np.bincount(owners, minlength=len(tops))))
-    return Strings(texts.join_runs(take_texts(pa.concat_arrays(dictionary), pieces), bounds))
+    written = take_texts(pa.concat_arrays(dictionary), pieces)
+    return Strings(texts.join_runs(written, firsts.take(bounds)))
 
 
 def _values(segment: Segment, rows: Ints, kinds: Ints, tops: Ints) -> list[tuple[Ints, Strings]]:

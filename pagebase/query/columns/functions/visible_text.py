@@ -8,17 +8,16 @@ import pyarrow.compute as pc
 from pagebase.query import library
 from pagebase.query.columns import texts
 from pagebase.query.columns.atoms import atomize, text_of
-from pagebase.query.columns.axes import subtrees
 from pagebase.query.columns.column import Column, Nodes, Strings, assemble, map_types
 from pagebase.query.columns.constructors import joined
-from pagebase.query.columns.declined import check_size
 from pagebase.query.columns.functions.regex import matches
 from pagebase.query.columns.functions.registry import function
 from pagebase.query.columns.matching import match
 from pagebase.query.columns.node_values import string_values
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, singles
-from pagebase.store.arrays import Ints, Mask, Texts, offsets_of, texts_from
+from pagebase.query.columns.subtrees import Subtrees, map_subtrees
+from pagebase.store.arrays import Ints, Mask, Texts, texts_from
 from pagebase.store.nodes import TEXT_CODE, Kind
 from pagebase.store.segment import Segment
 
@@ -68,15 +67,12 @@ def _of_nodes(segment: Segment, tops: Ints, scope: Scope) -> Strings:
 
 
 def _of_subtrees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
-    """The subtrees lie end to end, and a place is an index into all their rows."""
-    sizes = segment.ends(tops) - tops
-    check_size(sizes.sum())
-    owners, rows = subtrees(segment, tops)
-    codes = segment.name_codes(rows)
+    return map_subtrees(segment, tops, partial(_shown_text, scope=scope))
 
-    def stops(places: Ints) -> Ints:
-        return np.asarray(places + segment.ends(rows[places]) - rows[places])
 
+def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
+    segment, tops, owners, rows, bounds = trees
+    codes, stops = segment.name_codes(rows), trees.stops
     shown = np.flatnonzero(codes == TEXT_CODE)
     blocks = np.flatnonzero(_elements(segment, "block-elements").take(codes))
     hiders = _hiders(segment, rows, codes, scope)
@@ -97,7 +93,7 @@ def _of_subtrees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
     follows_edge[shown.searchsorted(blocks)] = follows_edge[shown.searchsorted(stops(blocks))] = 1
     spaces = Strings(texts_from(["", " "]), follows_edge[:-1])
     pieces = texts.concatenated([spaces, string_values(segment, rows[shown])], len(shown))
-    return Strings(texts.join_runs(pieces.texts, shown.searchsorted(offsets_of(sizes))))
+    return Strings(texts.join_runs(pieces.texts, shown.searchsorted(bounds)))
 
 
 def _hiders(segment: Segment, rows: Ints, codes: Ints, scope: Scope) -> Ints:
