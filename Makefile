@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench bench-ingest
 
 demo: $(READY)
 	$(BIN)/pagebase add demo.pb examples/university --base-url https://university.example/
@@ -21,6 +21,11 @@ lint: $(READY)
 # Needs Debian's basex, libtagsoup-java, openjdk-17-doc, python3.11-doc and postgresql-doc-15.
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Needs Debian's nginx, python3.11-doc and postgresql-doc-15.
+bench-ingest: $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
+	$(BIN)/python -m benchmarks.ingest $(ARGS)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

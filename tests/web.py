@@ -29,6 +29,7 @@ class Handler(BaseHTTPRequestHandler):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = Seen(self.command, self.path, self.headers, sent, time.monotonic())
         site.requests.append(request)
+        site.clients.add(self.client_address)
         answer = site.routes.get(
             self.path, site.routes.get(self.path.partition("?")[0] + "?*", 404)
         )
@@ -75,7 +76,7 @@ class Site(ThreadingHTTPServer):
 
     def __init__(self, address):
         super().__init__((address, 0), Handler)
-        self.routes, self.requests, self.bodies = {}, [], []
+        self.routes, self.requests, self.bodies, self.clients = {}, [], [], set()
         self.url = f"http://{address}:{self.server_port}"
 
     def asked(self):

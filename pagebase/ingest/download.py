@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -39,7 +39,6 @@ _MAX_REDIRECTS = 20
 _CHUNK_BYTES = 1 << 18
 # A server that sends a byte now and then is given up on after this many timeouts in all.
 _TIMEOUTS_PER_DOWNLOAD = 10
-# An unwanted body up to this size is read, which keeps its connection open.
 _WORTH_DRAINING = 1 << 14
 _ASCII = "".join(map(chr, range(32, 127)))
 
@@ -168,8 +167,7 @@ class Downloader:
                 answer = Answer(request.url, raw.status, raw.reason or "", response.headers, None)
                 if wanted(answer, b""):
                     return answer._replace(body=_read(raw, deadline, partial(wanted, answer)))
-                if raw.length_remaining is not None and raw.length_remaining <= _WORTH_DRAINING:
-                    raw.drain_conn()
+                _drain(raw, deadline)
                 return answer
 
     def readable_cookies(self, url: str) -> dict[str, str]:
@@ -215,6 +213,14 @@ class Downloader:
             return TransientError("the connection closed before the end of the page")
         message = without_credentials(str(getattr(error, "strerror", None) or error))
         return (TransientError if isinstance(error, ConnectionError) else InputError)(message)
+
+
+def _drain(raw: Any, deadline: float) -> None:
+    """Reads a short unwanted body, which keeps its connection open."""
+    if raw.length_remaining is not None and raw.length_remaining <= _WORTH_DRAINING:
+        with suppress(urllib3.exceptions.HTTPError):
+            while raw.read1(_WORTH_DRAINING, decode_content=False) and time.monotonic() < deadline:
+                pass
 
 
 def _read(raw: Any, deadline: float, wanted: Callable[[bytes], bool]) -> bytes | None:

@@ -38,6 +38,10 @@ def origin_of(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 
 
+def folder_of(url: str) -> str:
+    return url.partition("?")[0].rpartition("/")[0] + "/"
+
+
 def key_of(url: str) -> str:
     """The same for spellings that a server cannot tell apart, such as `%7e` and `~`."""
     return _ESCAPE.sub(_plainest, url).removesuffix("?")

@@ -30,9 +30,8 @@ Progress: TypeAlias = Callable[[int, int | None], None]
 _LEAST_PAGE_BYTES = 1024
 _BATCHES_PER_WORKER = 2
 _REVISITS_PER_COMMIT = 200
-# Records are dense in nodes, so their index takes more memory for its size than that of pages.
+# Splitting is for little memory: one process, and batches just large enough not to be merged.
 _RECORD_BATCH_BYTES = SMALL_BYTES + (SMALL_BYTES >> 4)
-_MOST_RECORD_WORKERS = 1
 # Slow downloads are committed as they come, so an interruption loses little.
 BATCH_SECONDS = 2
 
@@ -95,8 +94,7 @@ class Loader:
         sizes = sources.expected_sizes()
         workers, batch_bytes = _share_out(sum(map(_weight, sizes)))
         if sources.splits:
-            batch_bytes = _RECORD_BATCH_BYTES
-            workers = min(workers, _MOST_RECORD_WORKERS)
+            workers, batch_bytes = 1, _RECORD_BATCH_BYTES
         total = len(sizes) if sources.is_counted() else None
         batches = map(self._batch, _in_batches(self._captures(sources), batch_bytes))
         done = 0

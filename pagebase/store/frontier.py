@@ -61,6 +61,9 @@ class Frontier:
         )
         return [Met(*row) for row in rows]
 
+    def has_walked(self) -> bool:
+        return bool(self._select("SELECT 1 FROM walked WHERE crawl = ? LIMIT 1"))
+
     def walked(self, url: str) -> Walked | None:
         statement = f"SELECT {', '.join(Walked._fields)} FROM walked WHERE crawl = ? AND url = ?"
         for url_, depth, etag, modified, digest, links in self._select(statement, url):

@@ -29,7 +29,10 @@ def write_segment(database: Path, pages: Sequence[bytes]) -> str:
     """Indexes canonical XML into a durable file, and returns its name, which is never reused."""
     from pagebase.store.indexer import index_pages
 
-    segment = index_pages(pages)
+    return save_segment(database, index_pages(pages))
+
+
+def save_segment(database: Path, segment: Segment) -> str:
     path = _folder_of(database) / f"{os.urandom(16).hex()}.arrow"
     with disk.store_errors(database):
         try:

@@ -24,6 +24,14 @@ def test_a_second_crawl_transfers_no_bodies(db, shop):
     assert all(row["checked"] > row["fetched"] for row in db.list(history=True))
 
 
+def test_one_connection_serves_a_whole_second_crawl(db, shop):
+    shop.routes["/b"] += links("missing", "more")
+    crawl(db, shop.url)
+    shop.clients.clear()
+    crawl(db, shop.url, concurrency=1)
+    assert len(shop.clients) == 1
+
+
 def test_last_modified_alone_revalidates_and_no_validator_stores_no_copy(db, shop):
     date = {"ETag": None, "Last-Modified": "Tue, 05 Mar 2024 10:00:00 GMT"}
     shop.routes["/a"] = lambda it: (
@@ -112,9 +120,7 @@ def test_a_killed_crawl_resumes(db, site, how):
     release = threading.Event()
     site.routes |= {f"/{n}": links(n + 1) for n in range(8)} | {"/8": "<p>end"}
     site.routes["/5"] = lambda _: release.wait(60) and links(6)
-    # A test run in the background passes on that Ctrl-C is ignored.
-    prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    with start("crawl", db.path, site.url + "/0", "--delay", "0", prelude=prelude) as process:
+    with start("crawl", db.path, site.url + "/0", "--delay", "0") as process:
         wait_until(lambda: any(request.path == "/5" for request in site.requests))
         process.send_signal(how)
         assert b"Traceback" not in process.communicate(timeout=20)[1]

@@ -23,12 +23,14 @@ from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
 from pagebase.store.frontier import Changes, Frontier, Walked
 from pagebase.store.history import Outcome, Sighting
-from pagebase.store.segment_files import write_segment
+from pagebase.store.segment_files import save_segment
 from pagebase.store.segment_list import SEGMENT_BYTES
 from pagebase.store.store import Store
 
 _VISITS_AHEAD_PER_THREAD = 4
 _BATCHES_BETWEEN_MERGES = 100
+# Ctrl-C may land on another thread, and then it does not end a wait in this one.
+_SECONDS_BETWEEN_SIGNAL_CHECKS = 0.1
 
 
 def crawl(
@@ -128,9 +130,10 @@ class _Crawler:
         size, deadline = 0, time.monotonic() + BATCH_SECONDS
         self._ask_ahead()
         while self._under_way and size < SEGMENT_BYTES:
-            seconds_left = deadline - time.monotonic()
-            if batch and (seconds_left <= 0 or not wait([self._under_way[0]], seconds_left).done):
+            if batch and time.monotonic() > deadline:
                 break
+            if not wait([self._under_way[0]], _SECONDS_BETWEEN_SIGNAL_CHECKS).done:
+                continue
             try:
                 fetched = self._under_way.popleft().result()
             except StoppedError as reason:
@@ -261,7 +264,7 @@ class _Crawler:
         walk.changes.is_last = self._is_complete
         gone = [sighting.url for sighting in sightings if sighting.content is None]
         walk.changes.forgotten += gone
-        segment = write_segment(self._store.folder, pages) if pages else None
+        segment = save_segment(self._store.folder, self._rules.index(pages)) if pages else None
         save = partial(self._frontier.save, walk.position, walk.changes)
         outcomes = self._store.commit(self._settings.collection, sightings, segment, save)
         self._outcomes.update(outcomes)

@@ -94,6 +94,7 @@ class Fetcher:
         self._store = store
         self._frontier = frontier
         self._settings = settings
+        self._has_walked_before = frontier.has_walked()
         self._client = client
         self._renderer = renderer
         self._tasks: SimpleQueue[tuple[Visit, Future[Fetched]] | None] = SimpleQueue()
@@ -145,7 +146,7 @@ class Fetcher:
 
     def _look_up(self, fetched: Fetched) -> None:
         [fetched.standing] = self._store.standing(self._settings.collection, [(fetched.url, None)])
-        known = self._frontier.walked(fetched.url)
+        known = self._frontier.walked(fetched.url) if self._has_walked_before else None
         stored = fetched.standing.digest if fetched.standing else None
         fetched.known = known if known and known.digest in (None, stored) else None
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pagebase.errors import QueryError
 from pagebase.ingest.cleaning.sniffing import root_name
 from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.links import resolve
+from pagebase.ingest.links import folder_of, resolve
 from pagebase.query.imports import source_of
 from pagebase.query.runner import Runner
 from pagebase.query.syntax import tree
@@ -70,6 +71,7 @@ _UNDER_XML_BASE = _REFERENCES.format(
 )
 _BASES = "collection() ! string((//base/@href)[1])"
 _SECONDS_PER_QUERY = 300
+_LINKS_REMEMBERED = 20_000
 
 
 class Page(NamedTuple):
@@ -144,6 +146,7 @@ class _BatchStore(Store):
         super().__init__(Path("crawl"))
         self._connection = sqlite3.connect(":memory:", check_same_thread=False)
         schema.migrate(self._connection)
+        self._xml: list[bytes] = []
         self._segments: list[Segment] = []
 
     def hold(self, pages: Sequence[Page]) -> None:
@@ -154,7 +157,11 @@ class _BatchStore(Store):
         versions = [history.record(connection, "pages", it, now).version for it in sightings]
         segment_list.insert(connection, "batch", versions)
         connection.commit()
-        self._segments = [index_pages([page.xml for page in pages])]
+        self._xml = [page.xml for page in pages]
+        self._segments = [index_pages(self._xml)]
+
+    def index(self, xml: list[bytes]) -> Segment:
+        return self._segments[0] if xml == self._xml else index_pages(xml)
 
     @contextmanager
     def snapshot(
@@ -168,7 +175,12 @@ class _BatchStore(Store):
 
 class Rules:
     def __init__(self, settings: Settings) -> None:
-        self._identity_of = settings.identity_of
+        @lru_cache(_LINKS_REMEMBERED)
+        def resolve_to_identity(reference: str, base: str) -> str | None:
+            url = resolve(reference, base)
+            return url and settings.identity_of(url)
+
+        self._resolve = resolve_to_identity
         self._keep = None if settings.keep is None else _Rule("--keep", settings.keep)
         self._pagination = _Rule("pagination", _PAGINATION) if settings.form else None
         self._follow = [_Rule("--follow", text) for text in settings.follow] or [
@@ -186,6 +198,15 @@ class Rules:
     def close(self) -> None:
         self._runner.close()
         self._store.close()
+
+    def index(self, xml: list[bytes]) -> Segment:
+        """A segment of these pages, which is at hand if they are just those judged last."""
+        return self._store.index(xml)
+
+    def _link(self, reference: str, base: str) -> str | None:
+        # Pages in one folder repeat each other's links, and a path needs only the folder.
+        is_path = (reference[:1].isalnum() and ":" not in reference) or reference[:1] in (".", "/")
+        return self._resolve(reference, folder_of(base) if is_path else base)
 
     def judge(self, pages: Sequence[Page]) -> list[Verdict]:
         """The pages have distinct URLs."""
@@ -211,8 +232,8 @@ class Rules:
 
         def links(index: int, rules: Sequence[_Rule | None]) -> list[str]:
             lines = "".join(found[rule][index] for rule in rules if rule).split("\n")[:-1]
-            urls = filter(None, (resolve(line, bases[index]) for line in lines))
-            return list(dict.fromkeys(map(self._identity_of, urls)))
+            urls = (self._link(line, bases[index]) for line in lines)
+            return list(dict.fromkeys(filter(None, urls)))
 
         return [
             Verdict(

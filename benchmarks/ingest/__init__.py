@@ -1,0 +1,1 @@
+"""Crawling beside Scrapy, crawling again, and splitting a huge XML file."""
