@@ -46,6 +46,10 @@ class _Search:
                 for index, clause in reversed(list(enumerate(clauses))):
                     if isinstance(clause, tree.Let) and clause.variable == name:
                         return self.within(clause.value, clauses[:index])
+                for declared in self._query.main.prolog:
+                    if isinstance(declared, tree.VariableDeclaration) and declared.name == name:
+                        if declared.value and not declared.external:
+                            return self.within(declared.value, ())
             case tree.Call(name) if name.local == "collection":
                 return "there are no pages to query: add some, or check --collection and --as-of"
             case (

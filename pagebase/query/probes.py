@@ -38,4 +38,4 @@ def stages(path: tree.Expr) -> Iterator[tuple[tree.Expr, tree.Expr]]:
 
 def is_abbreviation(step: tree.Expr) -> bool:
     """Whether this is the step that `//` stands for, which is costly to stop at."""
-    return step == tree.Step("descendant-or-self", tree.KindTest("node"))
+    return step == tree.EVERYTHING_BELOW

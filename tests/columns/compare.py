@@ -10,7 +10,7 @@ import tempfile
 import time
 import traceback
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from random import Random
@@ -117,9 +117,14 @@ def _judge_all(db, phrases, options):
             if exact(answers[phrase].items) == exact(items):
                 verdicts[phrase] = _agreement(answers[phrase])
     return [
-        verdicts.get(p) or _judged(db, p.query, outcomes[p], p.sort != "operation", options)
+        verdicts.get(p) or _judged(db, p.query, outcomes[p], _may_skip_errors(p), options)
         for p in phrases
     ]
+
+
+def _may_skip_errors(phrase):
+    """With an empty operand, an operator need not look at its other one."""
+    return phrase.sort != "operation" or "(())" in str(phrase)
 
 
 def _first_difference(ours, theirs):
@@ -201,16 +206,21 @@ def main():
     parser.add_argument("--operations", type=float, default=OPERATION_SHARE, help="their share")
     arguments = parser.parse_args()
     shown, kinds, reasons = (*DIFFERENCES, *arguments.show), Counter(), Counter()
-    for seed, done in enumerate(range(0, arguments.cases, CASES_PER_SITE), start=arguments.seed):
-        with tempfile.TemporaryDirectory() as folder:
-            count = min(CASES_PER_SITE, arguments.cases - done)
-            for query, verdict in cases(Path(folder), seed, count, shown, arguments.operations):
-                kinds[verdict.kind] += 1
-                reasons[verdict] += 1
-                if verdict.kind in shown and reasons[verdict] <= 2:
-                    print(f"{verdict.kind}, seed {seed}: {query}\n{verdict.detail}\n", flush=True)
+    # Ctrl-C ends the run early, with the figures so far.
+    with suppress(KeyboardInterrupt):
+        for seed, done in enumerate(
+            range(0, arguments.cases, CASES_PER_SITE), start=arguments.seed
+        ):
+            with tempfile.TemporaryDirectory() as folder:
+                count = min(CASES_PER_SITE, arguments.cases - done)
+                for query, verdict in cases(Path(folder), seed, count, shown, arguments.operations):
+                    kinds[verdict.kind] += 1
+                    reasons[verdict] += 1
+                    if verdict.kind in shown and reasons[verdict] <= 2:
+                        print(f"{verdict.kind}, seed {seed}: {query}\n{verdict.detail}\n")
     for kind, count in kinds.most_common():
-        print(f"{count:>8,} {count / arguments.cases:>7.2%}  {kind}")
+        print(f"{count:>8,} {count / kinds.total():>7.2%}  {kind}")
+    print(f"{kinds.total():>8,} in all")
     print(f"{reasons['same', 'empty']:>8,} of the same answers from columns were empty")
     for (kind, detail), count in reasons.most_common(40 * arguments.reasons):
         print(f"{count:>8,} {kind}: {detail.partition(chr(10))[0]}")

@@ -55,6 +55,13 @@ _FORMS = [
     *("element { $a } {}", "map { $a : 1, $b : 2 }", "string($a div $b)", "string($a * $b)"),
 ]
 
+_CHARACTERS = [*"aaaabbbABk1٣ -_.é É𠀀\xa0$", "&#10;", "&#13;", "&#9;", "&#x212A;", "\u0301"]
+_REGEX_ATOMS = r"""a a a a b b b A k 1 é - . . ^ $ \s \S \d \D \w \W \. \- \n \$ [ab] [^a]
+    [a-k] [^\s]
+    [\w-] [^\d\s] [A-Z] [^A-Z] [\S\n] [a^] [.$]
+    [a-z-[b]] \p{Lu} \P{L} [^\p{P}] \i \1 \b""".split()
+_QUANTIFIERS = [*[""] * 12, *"? * + + ?? *? +? {2} {1,2} {0,1} {2,} {1,2}?".split()]
+
 
 def _value(random, pool):
     value = random.choice(pool)
@@ -63,7 +70,29 @@ def _value(random, pool):
     return f"({value})"
 
 
+def _pattern(random, depth=2):
+    """A regular expression, now and then an invalid one."""
+    pieces = []
+    for _ in range(random.randint(1, 3)):
+        piece = random.choice(_REGEX_ATOMS)
+        if depth and random.random() < 0.25:
+            branches = "|".join(_pattern(random, depth - 1) for _ in range(random.randint(1, 2)))
+            piece = f"({random.choice(('', '', '?:'))}{branches})"
+        pieces.append(piece + random.choice(_QUANTIFIERS))
+    return "".join(pieces)
+
+
+def _regex_call(random):
+    texts = ("".join(random.choices(_CHARACTERS, k=random.randint(0, 7))) for _ in range(12))
+    name = random.choice(("matches", "replace", "replace", "tokenize"))
+    replacement = f", {random.choice(WORDS_OF['replacement'])}" * (name == "replace")
+    call = f'{name}(., "{_pattern(random)}"{replacement}, {random.choice(WORDS_OF["flags"])})'
+    return f"""("{'", "'.join(texts)}") ! [{call}]"""
+
+
 def operation(random):
+    if random.random() < 0.25:
+        return Phrase("operation", (_regex_call(random),))
     mixed = [*_NUMBERS, *_TEXTS, *_OTHERS * 3]
     pool = random.choice((_NUMBERS, _NUMBERS, _TEXTS, _TEXTS, _OTHERS, mixed, mixed))
     form = random.choice(_FORMS)

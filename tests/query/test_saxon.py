@@ -131,6 +131,8 @@ def test_pages_past_the_default_parser_limits_load(tmp_path):
         ("for $x in 1 to 6 order by $x mod 2 descending return $x", [1, 3, 5, 2, 4, 6]),
         ("string(<a>{try { <b/>, 1 div count(//none) } catch * { 2 }}</a>)", ["2"]),
         ("string(implicit-timezone())", ["PT0S"]),
+        ("declare context item := collection()[1]; count(/*)", [1]),
+        ("exists(base-uri#0)", [True]),
     ],
 )
 def test_saxon_is_corrected(fresh, monkeypatch, text, expected):

@@ -98,8 +98,7 @@ def _correct_flwor(node: tree.Flwor) -> tree.Flwor:
         if isinstance(clause, tree.OrderBy):
             clauses.append(replace(clause, stable=True))
         elif isinstance(clause, tree.GroupBy):
-            # In Saxon, a second grouping keeps only the last of what the first one gathered.
-            if any(isinstance(each, tree.GroupBy) for each in clauses):
+            if _spoil_grouping(clauses):
                 clauses = _in_own_loop(clauses)
             clauses += _groups_in_order(clause, temporary(f"arrival-{index}"))
         elif isinstance(clause, Window) and clauses:
@@ -108,6 +107,13 @@ def _correct_flwor(node: tree.Flwor) -> tree.Flwor:
         else:
             clauses.append(clause)
     return replace(node, clauses=tuple(clauses))
+
+
+def _spoil_grouping(clauses: list[tree.Clause]) -> bool:
+    """Saxon loses members in a second grouping, and gathers a hidden variable for its namesake."""
+    variables = list(bound_variables(clauses))
+    has_grouped = any(isinstance(clause, tree.GroupBy) for clause in clauses)
+    return has_grouped or len(set(variables)) < len(variables)
 
 
 def _groups_in_order(clause: tree.GroupBy, arrival: Name) -> list[tree.Clause]:

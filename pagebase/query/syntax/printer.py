@@ -106,6 +106,9 @@ class _Printer:
                 return "$", name
             case tree.Step(axis, test, predicates):
                 return axis, "::", test, (("[", predicate, "]") for predicate in predicates)
+            case tree.Path(tree.Path(left, middle), right) if middle == tree.EVERYTHING_BELOW:
+                # Saxon lists and sorts every node unless it sees the abbreviation.
+                return left, "//", right
             case tree.Path(left, right):
                 return left, "/", right
             case tree.Call(function, arguments) | extended.DynamicCall(function, arguments):

@@ -221,6 +221,10 @@ class Step(Expr):
     predicates: tuple[Expr, ...] = ()
 
 
+EVERYTHING_BELOW = Step("descendant-or-self", KindTest("node"))
+"""The step that `//` stands for."""
+
+
 @syntax
 class Filter(Expr):
     base: Expr

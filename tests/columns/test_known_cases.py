@@ -1,0 +1,49 @@
+"""Queries on which the engines once differed, or easily could. Each runs on both."""
+
+from decimal import Decimal
+
+import pytest
+
+from pagebase import Database
+from pagebase.query.items import Atomic, Node
+from tests.columns.compare import exact
+
+CASES = [
+    # Saxon's own faults.
+    ("count(for $b in //b where number($b/@n) return 1)", [3]),
+    ("count(for $b in //b where number($b/@n) and $b/@n return 1)", [3]),
+    ("count(for $b in //b let $is := number($b/@n) and $b/@n where $is return 1)", [3]),
+    ("for $b in //b group by $x := 1 group by $y := 2 group by $z := 3 return count($b)", [4]),
+    ("for $n in (1, 2) for $n in (3, 4) group by $k := 1 return $n", [3, 4, 3, 4]),
+    ("count(subsequence(//b, 2, 2147483647)), count(subsequence(//b, 2, 9999999999))", [3, 3]),
+    ("//i", [Node("element", "i", "<i>&#13;<u/></i>")]),
+    # Types.
+    ("4 div 2, avg((1, 3)), xs:decimal('2'), '2' cast as xs:decimal", [Decimal(2)] * 4),
+    ("2.50, 0 * -1.5, 1000 div 10", [Decimal("2.5"), Decimal(0), Decimal(100)]),
+    ("(2.0, 'a') ! round-half-to-even(.[. instance of xs:decimal])", [Decimal(2)]),
+    (
+        "for $b in (//b)[2] group by $n := $b/@n return ($n, $n + 1)",
+        [Atomic("untypedAtomic", "5"), 6.0],
+    ),
+    ("-7 mod 2, -7 idiv 2", [-1, -3]),
+    ("lower-case('ΑΣ')", ["ασ"]),
+    ("sort(('𠀀', '～', 'a'))", ["a", "～", "𠀀"]),
+    # Each turn of a loop makes its own nodes.
+    ("count((for $i in (1, 2) return <a><b/></a>)/b)", [2]),
+    ("let $a := <a><b/></a> return count((for $i in (1, 2) return $a)/b)", [1]),
+]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    page = tmp_path_factory.mktemp("known") / "a.xml"
+    page.write_text('<r><b n="1"/><b n="5"/><b n="7"/><b n="0"/><i>&#13;<u/></i></r>')
+    with Database(page.with_name("db")) as db:
+        db.add(page)
+        yield db
+
+
+@pytest.mark.parametrize("engine", ["columns", "saxon"])
+@pytest.mark.parametrize(("query", "expected"), CASES)
+def test_the_answer_is_the_specified_one(site, engine, query, expected):
+    assert exact(site.query(query, engine=engine).items) == exact(expected)
