@@ -17,7 +17,7 @@ from pagebase.query.columns.column import (
 )
 from pagebase.query.columns.containers import Built
 from pagebase.query.columns.declined import Declined, Failed
-from pagebase.query.columns.plan.nodes import facts
+from pagebase.query.columns.plan.nodes import FOCUS, facts
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, empties
 from pagebase.query.syntax import tree
@@ -49,7 +49,7 @@ def evaluate_shared(expr: tree.Expr, scope: Scope) -> tuple[Sequences, Ints | No
     """
     if not scope.size:
         return empties(0), None
-    if scope.size == 1 or not (shared := sharing(expr, scope)):
+    if scope.size == 1 or not (shared := sharing(expr, scope) or _by_focus(expr, scope)):
         return _dispatch(expr, scope), None
     outer, places = shared
     if outer.size > 1:
@@ -63,6 +63,14 @@ def sharing(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
     """A shorter loop that can stand in for this one, and the map to it."""
     known = facts(expr)
     return None if known.constructs else scope.narrowed(scope.home_of(known.free))
+
+
+def _by_focus(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
+    """The same, for an expression that depends on nothing but a focus that recurs."""
+    if scope.repeats is None or facts(expr).constructs:
+        return None
+    fixed = scope.home_of(facts(expr).free - {FOCUS})
+    return (fixed.focused_on(scope.repeats[0]), scope.repeats[1]) if fixed.size == 1 else None
 
 
 def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:

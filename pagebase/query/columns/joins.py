@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pagebase.query.columns.atoms import atomize, text_of
-from pagebase.query.columns.column import TEXTUAL, Nodes, Strings, types_of
+from pagebase.query.columns.column import INTEGER, TEXTUAL, Nodes, Scalars, Strings, types_of
 from pagebase.query.columns.comparisons import are_joinable, join_keys
 from pagebase.query.columns.declined import check_size
-from pagebase.query.columns.evaluator import evaluate, sharing
+from pagebase.query.columns.evaluator import evaluate, holds, sharing
 from pagebase.query.columns.plan.filters import filtered
 from pagebase.query.columns.plan.nodes import FOCUS, Constant, facts, is_plain_test
 from pagebase.query.columns.predicates import select
@@ -56,10 +56,8 @@ def _peel(expr: tree.Expr) -> tuple[tree.Expr, list[tree.Expr]]:
     return expr, []
 
 
-def _split(expr: tree.Expr, scope: Scope) -> tuple[tree.Expr, _Condition, list[tree.Expr]] | None:
+def _split(expr: tree.Expr, scope: Scope) -> tuple[tree.Expr, _Condition | None, list[tree.Expr]]:
     """The source with the tests that need no loop variable, a join condition, and the rest."""
-    if scope.size < 2:
-        return None
     source, tests = _peel(expr)
     condition, rest = None, list[tree.Expr]()
     for test in tests:
@@ -67,27 +65,49 @@ def _split(expr: tree.Expr, scope: Scope) -> tuple[tree.Expr, _Condition, list[t
             source = filtered(source, test)
         elif condition or not (condition := _condition(test, scope)):
             rest.append(test)
-    return condition and (source, condition, rest)
+    return source, condition, rest
 
 
 def join_shared(expr: tree.Expr, scope: Scope) -> Sequences | None:
     """For a source whose variables change less often than the loop goes round."""
-    if (parts := _split(expr, scope)) and (shared := sharing(parts[0], scope)):
-        return _join(*parts, *shared, scope)
-    return None
+    if scope.size < 2:
+        return None
+    source, condition, rest = _split(expr, scope)
+    if not (condition or rest) or not (shared := sharing(source, scope)):
+        return None
+    if condition:
+        return _join(source, condition, rest, *shared, scope)
+    return _pair_all(evaluate(source, shared[0]), shared[1], rest, scope)
+
+
+def _pair_all(
+    candidates: Sequences, places: Ints, tests: Sequence[tree.Expr], scope: Scope
+) -> Sequences:
+    """With no equality, every pair is tested. But what depends on the item alone is found once."""
+    numbers = candidates.with_items(Scalars(np.arange(len(candidates.items)), INTEGER))
+    pairs = numbers.gather(places)
+    assert isinstance(pairs.items, Scalars)
+    result = pairs.with_items(candidates.items.take(pairs.items.values))
+    inner = scope.over(result)
+    inner.repeats = candidates.items, pairs.items.values
+    result = result.keep(holds(tests[0], inner))
+    for test in tests[1:]:
+        result = select(result, test, scope)
+    return result
 
 
 def join_by_context(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences | None:
     """For a step whose iterations turn out to start from the same few nodes."""
-    if not (contexts.is_single and isinstance(contexts.items, Nodes)):
+    if scope.size < 2 or not (contexts.is_single and isinstance(contexts.items, Nodes)):
         return None
-    if not (parts := _split(step, scope)):
+    source, condition, rest = _split(step, scope)
+    if not condition:
         return None
-    fixed = scope.home_of((facts(parts[0]).free | facts(parts[1].key).free) - {FOCUS})
+    fixed = scope.home_of((facts(source).free | facts(condition.key).free) - {FOCUS})
     distinct, places = np.unique(contexts.items.ids, return_inverse=True)
     if fixed.size > 1 or len(distinct) * 2 > scope.size:
         return None
-    return _join(*parts, fixed.focused_on(Nodes(distinct)), places, scope)
+    return _join(source, condition, rest, fixed.focused_on(Nodes(distinct)), places, scope)
 
 
 def _join(

@@ -70,6 +70,8 @@ class Scope:
         self.bindings: dict[Name, Sequences | Lazy] = {}
         self.constants: dict[int, tuple[object, Sequences]] = {}
         """With one iteration: the values of expressions that inner loops hoisted, by their id."""
+        self.repeats: tuple[Column, Ints] | None = None
+        """Where a few items recur as the focus: those items, and which one each iteration has."""
         self._lifted: dict[Name, Sequences] = {}
         self._narrowed: dict[int, tuple[Scope, Ints] | None] = {}
 

@@ -20,7 +20,7 @@ from pagebase.query.columns.plan.nodes import (
 from pagebase.query.syntax import tree
 
 _ANY_NODE = tree.KindTest("node")
-_EVERYTHING_BELOW = tree.Step("descendant-or-self", _ANY_NODE)
+
 _ANY_DESCENDANT = tree.Step("descendant", tree.NameTest(None, None))
 _WIDE_AXES = frozenset(
     {"descendant", "following", "preceding", "following-sibling", "preceding-sibling"}
@@ -59,15 +59,15 @@ def _names_in(test: tree.NameTest | tree.KindTest) -> tuple[tree.NameTest, ...]:
 def shorten_paths(node: Any) -> Any:
     """`//` never lists every node: `a//b` becomes `a/descendant::b`."""
     match node:
-        case tree.Path(tree.Path(start, middle), last) if middle == _EVERYTHING_BELOW:
+        case tree.Path(tree.Path(start, middle), last) if middle == tree.EVERYTHING_BELOW:
             return _below(start, last, node) or node
-        case tree.Path(start, last) if start == _EVERYTHING_BELOW:
+        case tree.Path(start, last) if start == tree.EVERYTHING_BELOW:
             return _below(CONTEXT_ITEM, last, node) or node
         case tree.Path(tree.Path(_, middle) as owners, tree.Step("attribute", test) as last) if (
             middle == _ANY_DESCENDANT
         ):
             return _path(filtered(owners, tree.Step("attribute", test)), last, node)
-        case tree.Path(start, tree.Step() as last) if last != _EVERYTHING_BELOW:
+        case tree.Path(start, tree.Step() as last) if last != tree.EVERYTHING_BELOW:
             return _path(start, last, node)
         case tree.Path(start, tree.Filter(base, test)) if _is_separable(base, test):
             return filtered(_path(start, base, node), test)
