@@ -32,7 +32,7 @@ _SECONDS = 2
 _BATCH = 25
 _SECONDS_TO_SHRINK = 5
 # Thresholds that choose between ways to one answer. Small pages would see only one side of each.
-_THRESHOLD = re.compile(r"_?((FEWEST|MOST)_\w+|\w+_(BLOCK|PER_PART))")
+_THRESHOLD = re.compile(r"_?((FEWEST|MOST)_\w+|\w+_(BLOCK|PER_\w+))")
 _LIMITS = re.compile(r"INLINED|ARGUMENTS")
 
 
@@ -156,7 +156,7 @@ def thresholds(random):
     with ExitStack() as patches:
         for module, name in found:
             if random.random() < 0.5:
-                value = random.choice((1, 2, 5)) * (60 if "_PER_" in name else 1)
+                value = random.choice((1, 2, 5)) * (60 if name.startswith("ROWS_") else 1)
                 patches.enter_context(patch.object(module, name, value))
         yield
 

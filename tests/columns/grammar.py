@@ -135,6 +135,8 @@ FOR_PLURALS = _forms("""
     %flwor ¦ %flwor ¦ %flwor ¦ %flwor ¦ %flwor ¦ (%T, %T) ¦ (%one, %one) ¦ %one
     (%nodes ! %T@node) ¦ (%nodes ! %one@node) ¦ (%strs ! %T@str) ¦ (%ints ! %T@int)
     (%T)[%position@one] ¦ (%T)[%bool@one] ¦ reverse(%T) ¦ tail(%T)
+    (%flwor)[position() <= %small] ¦ subsequence(%flwor, %small, %small) ¦ (%flwor)[%small]
+    (let %+nodes := %pages return %T)
     subsequence(%T, %int) ¦ subsequence(%T, %small, %num)
 """)
 FOR_SINGULARS = _forms("head(%many) ¦ (%many)[%small] ¦ (%many)[last()] ¦ (%many)[%int][1]")
@@ -156,6 +158,9 @@ FORMS = {
         starts-with(%attribute, %word) ¦ contains(%attribute, %str) ¦ not(%attribute = %word)
         contains-token(@class, %word) ¦ matches(%attribute, %pattern) ¦ @n + 1 > %small
         (%test) and (%test) ¦ (%test) or (%test) ¦ @class = %word or @class = %word
+        %name/%attribute = %word ¦ %name = %word ¦ text() = %word ¦ . = %word ¦ %name/%name
+        */*/%attribute = %strs ¦ %name[%test@node] ¦ *[%test@node]/%step ¦ %step/%step = %str
+        %attribute = (%word, %word) ¦ normalize-space() = %word ¦ %name[%test@node] = %word
         string-length(%attribute) %general %small ¦ contains(., %word) ¦ %step/%str@node
     """),
     "position": _forms("""
@@ -166,6 +171,7 @@ FORMS = {
     "nodes": _forms("""
         %nodes/%step ¦ %nodes/%step ¦ %nodes/%step ¦ %nodes/%step ¦ %nodes//%step ¦ %nodes//%step
         %pages//%step ¦ %pages//%step ¦ %pages//%name[%test@node] ¦ %pages//%name[%test@node]
+        %pages//*[%test@node] ¦ %pages//*[%test@node] ¦ %nodes/*[%test@node]
         %nodes/%step/%step ¦ (%nodes)[%test@node] ¦ (%nodes)[%test@node] ¦ %nodes/(%nodes@node)
         (%nodes | %nodes) ¦ (%nodes intersect %nodes) ¦ (%nodes except %nodes)
         outermost(%nodes) ¦ innermost(%nodes) ¦ %built/%step ¦ %built//%kind

@@ -40,10 +40,6 @@ EXCLUSIONS = {
     "a path with no context starts from collection()": lambda case: (
         "XPDY0002" in case.expected + case.query and "." not in case.sources
     ),
-    "--format decides the output, not the query's options": lambda case: (
-        re.search(r"declare\s+option", case.query)
-        or case.result.xpath(".//t:assert-serialization-error", namespaces=qt3.NS)
-    ),
     "a query is not told where its file lies": lambda case: "static-base-uri" in case.query,
     "an attribute or QName in a result has a prefix, but no namespace URI": lambda case: (
         ("attribute" in case.query and "namespace-uri" in case.expected) or "QName" in case.query
