@@ -87,8 +87,10 @@ class Site(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(address="127.0.0.1"):
+def serving(address="127.0.0.1", tls=None):
     with Site(address) as site:
+        if tls:
+            site.socket = tls.wrap_socket(site.socket, server_side=True)
         threading.Thread(target=site.serve_forever, args=(0.005,)).start()
         try:
             yield site

@@ -91,6 +91,7 @@ def _read_ahead(captures: list[Capture]) -> None:
 def _read(path: str, size: int) -> bytes:
     require_page_size(size)
     try:
-        return Path(path).read_bytes()
+        with io.FileIO(path) as file:
+            return file.readall()
     except OSError as error:
         raise InputError(error.strerror) from None

@@ -10,7 +10,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pagebase.errors import UsageError
 from pagebase.ingest.batch import Batch, Prepared, prepare
@@ -30,10 +30,20 @@ Progress: TypeAlias = Callable[[int, int | None], None]
 _LEAST_PAGE_BYTES = 1024
 _BATCHES_PER_WORKER = 2
 _REVISITS_PER_COMMIT = 200
-# Splitting is for little memory: one process, and batches just large enough not to be merged.
-_RECORD_BATCH_BYTES = SMALL_BYTES + (SMALL_BYTES >> 4)
 # Slow downloads are committed as they come, so an interruption loses little.
 BATCH_SECONDS = 2
+
+
+class _Cut(NamedTuple):
+    """Where a batch ends."""
+
+    size: int
+    least_page_size: int = _LEAST_PAGE_BYTES
+    seconds: float = BATCH_SECONDS
+
+
+# Splitting is for little memory: one process, and batches just large enough not to be merged.
+_RECORDS = _Cut(SMALL_BYTES + (SMALL_BYTES >> 4), least_page_size=80, seconds=30)
 
 
 @dataclass(frozen=True)
@@ -92,17 +102,17 @@ class Loader:
     def load(self, sources: Sources) -> AddReport:
         self._store.catalog.create()
         sizes = sources.expected_sizes()
-        workers, batch_bytes = _share_out(sum(map(_weight, sizes)))
-        if sources.splits:
-            workers, batch_bytes = 1, _RECORD_BATCH_BYTES
+        workers, batch_bytes = _share_out(sum(max(size, _LEAST_PAGE_BYTES) for size in sizes))
+        workers, cut = (1, _RECORDS) if sources.splits else (workers, _Cut(batch_bytes))
         total = len(sizes) if sources.is_counted() else None
-        batches = map(self._batch, _in_batches(self._captures(sources), batch_bytes))
+        batches = map(self._batch, _in_batches(self._captures(sources), cut))
         done = 0
         with self._store.loading(), closing(_prepare_all(batches, workers)) as prepared:
             self._report(done, total)
             for batch, result in prepared:
                 self._commit(batch, result)
                 done += len(batch.captures)
+                del batch, result  # Or they would stay in memory beside the next.
                 self._report(done, total)
             self._commit_revisits()
         return AddReport(
@@ -180,10 +190,6 @@ def _core_count() -> int:
     return os.cpu_count() or 1
 
 
-def _weight(size: int) -> int:
-    return max(size, _LEAST_PAGE_BYTES)
-
-
 def _share_out(total: int) -> tuple[int, int]:
     """The number of workers and a batch's size, such that each worker gets as many batches."""
     if total <= SEGMENT_BYTES:
@@ -193,13 +199,13 @@ def _share_out(total: int) -> tuple[int, int]:
     return workers, math.ceil(total / batches)
 
 
-def _in_batches(captures: Iterable[Capture], batch_bytes: int) -> Iterator[list[Capture]]:
+def _in_batches(captures: Iterable[Capture], cut: _Cut) -> Iterator[list[Capture]]:
     batch: list[Capture] = []
     size, started = 0, time.monotonic()
     for capture in captures:
         batch.append(capture)
-        size += _weight(capture.size)
-        if size >= batch_bytes or time.monotonic() - started > BATCH_SECONDS:
+        size += max(capture.size, cut.least_page_size)
+        if size >= cut.size or time.monotonic() - started > cut.seconds:
             yield batch
             batch, size, started = [], 0, time.monotonic()
     if batch:

@@ -34,6 +34,20 @@ def entries(connection: sqlite3.Connection) -> list[Entry]:
     return [Entry(*row) for row in rows]
 
 
+def outline(connection: sqlite3.Connection) -> list[Entry]:
+    """The list with the slots of large segments left empty, as there may be many millions."""
+    rows = connection.execute(
+        "SELECT name, xml_size, iif(xml_size < ?, slots, x'') FROM segments ORDER BY first_version",
+        (SMALL_BYTES,),
+    )
+    return [Entry(*row) for row in rows]
+
+
+def is_listed(connection: sqlite3.Connection, entry: Entry) -> bool:
+    statement = "SELECT 1 FROM segments WHERE name = ? AND xml_size = ? AND slots = ?"
+    return connection.execute(statement, entry).fetchone() is not None
+
+
 def insert(connection: sqlite3.Connection, name: str, slots: Sequence[int]) -> None:
     """Lists a segment, unless it has no slot in use."""
     if versions := [version for version in slots if version]:

@@ -63,7 +63,7 @@ class Store:
                 yield
             # The pages are safe by now. A merge that fails is tried again by the next load.
             with suppress(StoreError):
-                for run in segment_list.due_for_merging(self.segment_entries()):
+                for run in segment_list.due_for_merging(self._outline()):
                     self.reindex(run)
         finally:
             with suppress(StoreError):
@@ -142,11 +142,15 @@ class Store:
                         segment_list.insert(connection, name, versions)
 
     def sweep(self) -> None:
-        self.files.sweep(self.segment_entries)
+        self.files.sweep(self._outline)
 
     def segment_entries(self) -> list[Entry]:
         with self.catalog.reading() as connection, disk.store_errors(self.folder):
             return segment_list.entries(connection)
+
+    def _outline(self) -> list[Entry]:
+        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+            return segment_list.outline(connection)
 
     def _pages_in(self, run: Sequence[Entry], slots: Sequence[int]) -> list[bytes] | None:
         with self.catalog.reading() as connection, disk.store_errors(self.folder):
@@ -175,4 +179,4 @@ def _versions_after(connection: sqlite3.Connection, last: int) -> list[int]:
 
 
 def _still_listed(connection: sqlite3.Connection, run: Sequence[Entry]) -> bool:
-    return set(run) <= set(segment_list.entries(connection))
+    return all(segment_list.is_listed(connection, entry) for entry in run)

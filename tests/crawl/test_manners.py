@@ -1,4 +1,5 @@
 import gzip
+import random
 import time
 from email.utils import formatdate
 
@@ -99,3 +100,18 @@ def test_a_gzip_file_is_capped_by_its_decoded_size(db, site, monkeypatch):
     monkeypatch.setattr("pagebase.ingest.inputs.MAX_PAGE_BYTES", 1 << 20)
     site.routes["/"] = gzip.compress(b"<html>" + b" " * (2 << 20))
     assert "larger than the limit" in crawl(db, site.url).failed[0].cause
+
+
+def test_odd_headers_and_pages_never_crash_a_crawl(db, site, names):
+    rng = random.Random(5)
+    fields = ["Location", "Retry-After", "ETag", "Last-Modified", "Set-Cookie", "Content-Type"]
+    values = ["", "\xff\xb2", "//", "http://[", "-1", "a\r\n b", "%", "=;=", "x" * 70000, "/0"]
+    bodies = ["", "\0\1\2\3\4", "<base href=data:,><a href=x>", "<urlset>", "<rss>", b"\x1f\x8b"]
+    for number in range(150):
+        headers = {field: rng.choice(values) for field in rng.sample(fields, 2)}
+        site.routes[f"/{number}"] = (rng.choice([200, 200, 301, 503]), headers, rng.choice(bodies))
+    site.routes["/"] = links(*range(150), "//a..test", "//%", "?" + "q" * 70000)
+    site.routes["/robots.txt"] = b"User-agent: *\nCrawl-delay: nan\nDisallow: /\xff%"
+    first, second = (crawl(db, site.url, allow_host="*.test") for _ in range(2))
+    assert (second.unchanged, second.stored) == (first.stored, 0)
+    assert first.stored > 10 < len(first.failed)

@@ -1,11 +1,14 @@
 """Who gets credentials, and which addresses a crawl may be led to."""
 
+import ssl
+import subprocess
+
 import pytest
 
 from pagebase import UsageError
 from pagebase.ingest.crawl.guard import is_public
 from tests.loading import file_system_state, run
-from tests.web import crawl, links, redirect, serving, stored
+from tests.web import crawl, links, redirect, require_program, serving, stored
 
 SECRET = "hunter2"
 
@@ -53,6 +56,23 @@ def test_a_header_stays_off_other_ports_and_a_cookie_off_subdomains(db, site, na
     assert {it.headers["User-Agent"] for it in second.requests} == {"mine"}
     below = [it for it in second.requests if it.headers["Host"].startswith("sub.")]
     assert {it.headers["Cookie"] for it in below} == {"all=1"}
+
+
+def test_https_checks_the_name_and_sends_secure_cookies(db, names, tmp_path, monkeypatch):
+    require_program("openssl")
+    names |= dict.fromkeys(("localhost", "wrong.test"), "127.0.0.1")
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key"
+    named = "-out certificate -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    subprocess.run(f"{make} {named}".split(), cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "certificate"))
+    (jar := tmp_path / "cookies.txt").write_text(f"localhost\tFALSE\t/\tTRUE\t0\tid\t{SECRET}")
+    with serving(tls=tls) as site:
+        site.routes["/"] = lambda it: "<p>in" if has_secret(it) else 401
+        assert crawl(db, f"https://localhost:{site.server_port}", cookies=jar).added == 1
+        [failure] = crawl(db, f"https://wrong.test:{site.server_port}").failed
+    assert "certificate" in failure.cause
 
 
 def test_a_bad_cookie_file_is_refused_without_quoting_it(db, site, tmp_path):
