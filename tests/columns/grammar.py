@@ -148,7 +148,8 @@ FORMS = {
         %name ¦ %axis::%kind ¦ %axis::%kind[%test@node] ¦ %axis::%kind[%test@node] ¦ @* ¦ %attribute
         %name[%test@node] ¦ %name[%test@node] ¦ %axis::%kind[%test@node][%test@node]
         %kind[%test@node][%test@node] ¦ @*[%test@node] ¦ (%step | %step) ¦ (%step, %step)
-        (%step except %step) ¦ (%step)[%test@node] ¦ (%step/%step) ¦ (.//%step) ¦ attribute::node()
+        (%name | %name) ¦ (%step except %step) ¦ (%step)[%test@node] ¦ (%step/%step)
+        (.//%step) ¦ attribute::node()
         self::attribute() ¦ ancestor::document-node() ¦ . ¦ root() ¦ (/) ¦ (//%name)
     """),
     "test": _forms("""
@@ -160,6 +161,7 @@ FORMS = {
         (%test) and (%test) ¦ (%test) or (%test) ¦ @class = %word or @class = %word
         %name/%attribute = %word ¦ %name = %word ¦ text() = %word ¦ . = %word ¦ %name/%name
         */*/%attribute = %strs ¦ %name[%test@node] ¦ *[%test@node]/%step ¦ %step/%step = %str
+        self::%name ¦ self::%name or self::%name ¦ local-name() = "b" ¦ name() = ("b", "x:b")
         %attribute = (%word, %word) ¦ normalize-space() = %word ¦ %name[%test@node] = %word
         string-length(%attribute) %general %small ¦ contains(., %word) ¦ %step/%str@node
     """),
@@ -219,6 +221,7 @@ FORMS = {
         (%nodes/@n %general %nums) ¦ (%str %value %str) ¦ (%num %value %num) ¦ (%ints = %ints)
         (%node is %node) ¦ (%node << %node) ¦ (%node >> %node) ¦ (%bool %general %bool)
         (%condition and %condition) ¦ (%condition or %condition) ¦ not(%condition)
+        %node/(%step or %step) ¦ %node/(self::%name or self::%name) ¦ %node/(%step and %step)
         boolean(%condition) ¦ exists(%items) ¦ empty(%nodes) ¦ has-children(%node)
         contains(%str, %str) ¦ contains(%node, %word) ¦ starts-with(%str, %str)
         ends-with(%str, %str) ¦ contains-token(%strs, %word) ¦ matches(%str, %pattern)

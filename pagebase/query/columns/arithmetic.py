@@ -46,7 +46,12 @@ def check_magnitude(estimates: np.typing.NDArray[np.float64]) -> None:
 
 
 def calculate(sign: str, left: Column, right: Column) -> Column:
-    return map_type_pairs(left, right, lambda *pair: _of_one_type(sign, *casts.promoted(*pair)))
+    def of_two_types(left: Scalars, right: Scalars) -> Column:
+        if sign == "div" and DOUBLE not in (left.type, right.type):
+            return _quotients(left, right)
+        return _of_one_type(sign, *casts.promoted(left, right))
+
+    return map_type_pairs(left, right, of_two_types)
 
 
 def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
@@ -60,10 +65,7 @@ def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
             return Scalars(a / b if sign == "div" else np.fmod(a, b), DOUBLE)
         if type == DOUBLE:
             raise NoKernel("integer division of doubles")
-        if not b.astype(np.bool_).all():
-            raise Failed("division by zero")
-        if sign == "div":
-            return casts.scalars_from(list(map(_quotient, a.tolist(), b.tolist())), DECIMAL)
+        _check_divisors(right)
         if type == DECIMAL:
             return (
                 Scalars(a % b, DECIMAL)
@@ -74,9 +76,24 @@ def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
         return Scalars(np.fmod(a, b) if sign == "mod" else (a - np.fmod(a, b)) // b, INTEGER)
 
 
+def _check_divisors(divisors: Scalars) -> None:
+    if not divisors.values.astype(np.bool_).all():
+        raise Failed("division by zero")
+
+
+def _quotients(dividends: Scalars, divisors: Scalars) -> Column:
+    _check_divisors(divisors)
+    with decimal.localcontext(EXACT):
+        quotients = map(_quotient, dividends.values.tolist(), divisors.values.tolist())
+        return casts.scalars_from(list(quotients), DECIMAL)
+
+
 def _quotient(dividend: decimal.Decimal | int, divisor: decimal.Decimal | int) -> decimal.Decimal:
     """As Saxon divides: to 18 places or a few more, with halves going towards zero."""
-    a, b = decimal.Decimal(dividend).normalize(), decimal.Decimal(divisor).normalize()
+    # A decimal's last zeros change the number of places, but an integer's do not.
+    a, b = (
+        decimal.Decimal(n) if isinstance(n, int) else n.normalize() for n in (dividend, divisor)
+    )
     places = max(18, 18 - int(a.as_tuple().exponent) + int(b.as_tuple().exponent))
     whole, rest = divmod(abs(a).scaleb(places), abs(b))
     magnitude = (whole + (2 * rest > abs(b))).scaleb(-places).normalize()

@@ -1,9 +1,10 @@
 """Sequence types: which ones columns knows, and which values match them."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from pagebase.query.columns import casts
-from pagebase.query.columns.atoms import atomize
+from pagebase.query.columns.atoms import atomize, text_of
 from pagebase.query.columns.column import (
     DECIMAL,
     DOUBLE,
@@ -16,6 +17,7 @@ from pagebase.query.columns.column import (
     Nodes,
     Scalars,
     Strings,
+    assemble,
     map_types,
     mask_types,
 )
@@ -34,6 +36,7 @@ CONCRETE_TYPES = frozenset(
 )
 """A column's type is one of these. Any other would lose its subtype on the way from Saxon."""
 
+_DIGITS_OF_AN_INTEGER = 15
 _MEMBERS = {"numeric": NUMERIC, DECIMAL: {INTEGER, DECIMAL}, "anyAtomicType": CONCRETE_TYPES}
 
 
@@ -95,7 +98,18 @@ def coerce(value: Sequences, type: tree.SequenceType, forest: Forest) -> Sequenc
             is_double = type.item.name.local == DOUBLE
             sources = {UNTYPED, *(NUMERIC if is_double else [URI] if target == STRING else [])}
             items = map_types(
-                value.items, lambda part: casts.cast(part, target) if part.type in sources else part
+                value.items, lambda part: _converted(part, target) if part.type in sources else part
             )
             value = value.with_items(items)
     return treat(value, type, forest)
+
+
+def _converted(atoms: Column, target: str) -> Column:
+    if target != DECIMAL:
+        return casts.cast(atoms, target)
+    # As in Saxon, where no rewrite reaches this conversion, a few digits make an integer.
+    lengths = text_of(atoms).map(pc.ascii_trim_whitespace).measure(pc.utf8_length)
+    is_whole = lengths <= _DIGITS_OF_AN_INTEGER
+    is_whole[is_whole] = casts.castable(atoms.take(np.flatnonzero(is_whole)), INTEGER)
+    groups = (np.flatnonzero(is_whole), INTEGER), (np.flatnonzero(~is_whole), DECIMAL)
+    return assemble([(places, casts.cast(atoms.take(places), type)) for places, type in groups])

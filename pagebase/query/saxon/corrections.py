@@ -10,6 +10,7 @@ from pagebase.query.syntax.names import Name
 
 _TEMPORARY = "urn:pagebase:saxon:temporary"
 _DECIMAL, _INTEGER = Name(names.XS, "decimal"), Name(names.XS, "integer")
+_TAKE_A_LENGTH = Name(names.FN, "subsequence"), Name(names.FN, "substring")
 
 
 def temporary(local: str) -> Name:
@@ -29,8 +30,8 @@ def correct(node: tree.Syntax) -> tree.Syntax:
             return _never_integer(node)
         case tree.Call(name, (_,)) if name in (_DECIMAL, Name(names.FN, "avg")):
             return _never_integer(node)
-        case tree.Call(name, (items, start, length)) if name == Name(names.FN, "subsequence"):
-            return replace(node, arguments=(items, start, _without_overflow(length)))
+        case tree.Call(name, (_, _, _)) if name in _TAKE_A_LENGTH:
+            return _without_overflow(node)
         case tree.Where():
             return replace(node, condition=_never_a_position(node.condition))
     return node
@@ -52,13 +53,26 @@ def _never_a_position(condition: tree.Expr) -> tree.Expr:
     return tree.ValueComparison("eq", tree.If(condition, one, zero, span=condition.span), one)
 
 
-def _without_overflow(length: tree.Expr) -> tree.Expr:
-    """Saxon adds a start and a length in 32 bits, unless the length is beyond that."""
-    if isinstance(length, tree.Literal) and length.type == "integer" and len(length.text) < 10:
-        return length
-    item = tree.ContextItem()
-    is_long = tree.GeneralComparison(">", item, tree.Literal("double", "1e9"))
-    return tree.SimpleMap(length, tree.If(is_long, tree.Literal("double", "1e300"), item))
+def _without_overflow(call: tree.Call) -> tree.Expr:
+    """Saxon adds a start and a length in 32 bits, so both are cut down to what can matter."""
+    whole, *bounds = call.arguments
+    if all(isinstance(b, tree.Literal) and b.type == "integer" and len(b.text) < 9 for b in bounds):
+        return call
+    zero, one, far = (tree.Literal("double", text) for text in ("0e0", "1e0", "1e9"))
+    start, length, first = (tree.Variable(temporary(each)) for each in ("start", "length", "first"))
+
+    def rounded(variable: tree.Variable, bound: tree.Expr) -> tree.Let:
+        double = tree.SequenceType(tree.AtomicType(Name(names.XS, "double")))
+        as_double = tree.Arithmetic("*", bound, one, span=bound.span)
+        return tree.Let(variable.name, _call("round", as_double), double)
+
+    def clipped(number: tree.Expr, least: tree.Expr) -> tree.Expr:
+        return _call("min", tree.Sequence((_call("max", tree.Sequence((number, least))), far)))
+
+    lets = (*map(rounded, (start, length), bounds), tree.Let(first.name, clipped(start, one)))
+    rest = tree.Arithmetic("-", tree.Arithmetic("+", start, length), first)
+    cut = replace(call, arguments=(whole, first, clipped(rest, zero)))
+    return tree.Flwor(lets, cut, span=call.span)
 
 
 def _never_integer(expr: tree.Expr) -> tree.Expr:
