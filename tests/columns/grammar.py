@@ -263,6 +263,20 @@ FORMS = {
     "sortkey": _forms("%str ¦ %str ¦ %num ¦ %int ¦ %bool ¦ pb:fetched(%node)"),
 }
 
+# What users write most, which chance alone would seldom put together.
+IDIOMS = _forms("""
+    (for $n in %nodes let $m := $n/%step group by $k := $n ! %str@node return [$k, count($m)])
+    (for $n in %nodes group by $k := $n/%attribute order by count($n), $k return ($k, count($n)))
+    (for $n in %nodes, $m in %nodes where $n/%attribute = $m/%attribute return $m ! %item@node)
+    (for $n in %nodes return count(%nodes[%attribute = $n/%step/%attribute][%test@node]))
+    (for $n in %nodes return [root($n)//%name[%attribute eq $n/%attribute]/%str@node])
+    (for $n in %nodes, $m in $n/%step, $o in $n//* where $o/@class = $m/@class return name($o))
+    (for $n in %nodes return count(%nodes[%str@node = $n ! %str@node]))
+    (for $n in %nodes return count(%nodes[@n %general $n/@n + %int]))
+    (let $m := map:merge(%pages//* ! map:entry(string(@id), %item@node)) return %strs ! $m?(.))
+    %pages//*[. = %word] ¦ %pages//%name[text() = %word] ¦ %pages//*[%name = %word]/%step
+""")
+
 # What Saxon alone runs, in places where the index may rule pages out, and where it must not.
 DECLINED = _forms("""
     %nodes ! path(.) ¦ %nodes/path() ¦ %pages//%name[%test@node]/path() ¦ for-each(%nodes, name#1)

@@ -69,6 +69,8 @@ class Writer:
         context = _Context(random.choice((2, 2, 3, 3, 3, 4)))
         if random.random() < 0.05:
             return self._expand(random.choice(grammar.DECLINED), "items", context)
+        if random.random() < 0.1:
+            return self._expand(random.choice(grammar.IDIOMS), "items", _Context(2))
         return self._expand(random.choice(_LOOPS), random.choice(_STARTS), context)
 
     def _phrase(self, sort, context):
