@@ -1,5 +1,6 @@
 """The benchmark's command line."""
 
+import compileall
 import os
 import platform
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+import pagebase
 from benchmarks.chart import chart
 from benchmarks.measuring import BenchmarkError, folder_bytes
 from benchmarks.sections import PEERS, Benchmark
@@ -112,6 +114,8 @@ def main(
     folders = _by_folder(queries or (sorted(_OWN_QUERIES.glob("*/")) if wide else [_SAMPLES]), only)
     if chart_file and not chart_file.parent.is_dir():
         raise click.UsageError(f"the chart's folder {chart_file.parent} does not exist")
+    # As an installation does. A checkout may have no compiled files, and may be told to write none.
+    compileall.compile_dir(Path(pagebase.__file__).parent, quiet=1)
     try:
         with TemporaryDirectory(prefix="pagebase-benchmark-") as temporary:
             workspace = Workspace(work or Path(temporary), corpus)

@@ -1,3 +1,3 @@
-from pagebase.cli import main
+from pagebase.cli import run
 
-main()
+run()

@@ -185,8 +185,7 @@ class Database:
     ) -> Result:
         """Runs XPath or XQuery 3.1, given as text or in a file.
 
-        With `stream` the rows are computed while they are written, once, and the database must
-        still be open.
+        With `stream` a large result waits in a temporary file instead of in memory.
         """
         path = None if file is None else Path(file)
         text = _query_text(query, path)

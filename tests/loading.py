@@ -10,7 +10,7 @@ from pathlib import Path
 # A real load with batches so small that a few hundred pages take many, on two workers.
 SMALL_BATCHES = """
 import pagebase.ingest.loader as loader
-loader._share_out = lambda total: (2, 20_000)
+loader._share_out = lambda *sizes: (2, 20_000)
 """
 COMMAND_LINE = "from pagebase.cli import main; main()"
 

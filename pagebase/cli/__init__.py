@@ -1,5 +1,6 @@
 """The command line: parse the request, call the library, show the answer."""
 
+import gc
 import os
 import signal
 import sys
@@ -64,6 +65,18 @@ def main() -> None:
 
     Exit status: 0 done, 1 failed or some inputs refused, 2 wrong usage, 130 interrupted.
     """
+
+
+def run() -> None:
+    """The `pagebase` command: `main`, in a process that is tuned to start and end quickly."""
+    # NumPy would start a thread for each core, for linear algebra that nothing here uses.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and results make many objects and few cycles.
+    gc.set_threshold(100_000)
+    try:
+        main()
+    finally:
+        gc.freeze()  # Or Python searches every module for cycles on its way out.
 
 
 def fail_afterwards(error: PagebaseError) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import math
-import os
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -17,8 +16,9 @@ from pagebase.ingest.batch import Batch, Prepared, prepare
 from pagebase.ingest.cleaning.decoding import any_codec
 from pagebase.ingest.inputs import Capture, Failure, Revisit, Skipped
 from pagebase.ingest.sources import Sources
+from pagebase.query.threads import CORES
 from pagebase.store.history import Outcome, Sighting, Standing
-from pagebase.store.segment_list import SEGMENT_BYTES, SMALL_BYTES
+from pagebase.store.segment_list import LARGEST_BYTES, SEGMENT_BYTES, SMALL_BYTES
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:
@@ -102,7 +102,9 @@ class Loader:
     def load(self, sources: Sources) -> AddReport:
         self._store.catalog.create()
         sizes = sources.expected_sizes()
-        workers, batch_bytes = _share_out(sum(max(size, _LEAST_PAGE_BYTES) for size in sizes))
+        # An archive's members wait in this process, where files wait on disk.
+        largest = LARGEST_BYTES if sources.is_counted() else SEGMENT_BYTES
+        workers, batch_bytes = _share_out(sum(max(n, _LEAST_PAGE_BYTES) for n in sizes), largest)
         workers, cut = (1, _RECORDS) if sources.splits else (workers, _Cut(batch_bytes))
         total = len(sizes) if sources.is_counted() else None
         batches = map(self._batch, _in_batches(self._captures(sources), cut))
@@ -183,19 +185,12 @@ class Loader:
                 self._failed.append(Failure(capture.label, f"the server answered {capture.status}"))
 
 
-def _core_count() -> int:
-    """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def _share_out(total: int) -> tuple[int, int]:
+def _share_out(total: int, largest: int) -> tuple[int, int]:
     """The number of workers and a batch's size, such that each worker gets as many batches."""
     if total <= SEGMENT_BYTES:
         return 1, SEGMENT_BYTES
-    workers = min(_core_count(), total // SMALL_BYTES)
-    batches = math.ceil(total / SEGMENT_BYTES / workers) * workers
+    workers = min(CORES, total // SMALL_BYTES)
+    batches = math.ceil(total / largest / workers) * workers
     return workers, math.ceil(total / batches)
 
 

@@ -30,7 +30,7 @@ def compact(
         until = times.to_microseconds(drop_before) if drop_before else times.END_OF_TIME
         with store.catalog.writing() as connection:
             erased = _erase(connection, until, collection)
-    for run in segment_list.small_runs(store.segment_entries()):
+    for run in segment_list.small_runs(store.segment_entries(), segment_list.LARGEST_BYTES):
         if len(run) > 1 or any(0 in entry.slots for entry in run):
             store.reindex(run)
             store.sweep()

@@ -9,7 +9,10 @@ import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+LARGEST_BYTES = 64 << 20
+"""For bulk loads and `compact`. Every step of a query has a small cost for each segment."""
 SEGMENT_BYTES = 16 << 20
+"""For merges that happen by themselves, which must never hold up a small load for long."""
 SMALL_BYTES = SEGMENT_BYTES // 2
 _FEWEST_TO_MERGE = 4
 
@@ -76,13 +79,13 @@ def due_for_merging(listed: Sequence[Entry]) -> list[Sequence[Entry]]:
     return due
 
 
-def small_runs(listed: Sequence[Entry]) -> Iterator[list[Entry]]:
+def small_runs(listed: Sequence[Entry], limit: int = SEGMENT_BYTES) -> Iterator[list[Entry]]:
     """Splits the list into runs of small segments and single large ones. The last may be empty."""
     run: list[Entry] = []
     size = 0
     for entry in listed:
-        is_large = entry.xml_size >= SMALL_BYTES
-        if run and (is_large or size + entry.xml_size > SEGMENT_BYTES):
+        is_large = entry.xml_size >= limit // 2
+        if run and (is_large or size + entry.xml_size > limit):
             yield run
             run, size = [], 0
         if is_large:
