@@ -98,7 +98,7 @@ class Database:
             _flat(sources),
             base_url=base_url,
             url=url,
-            at=times.earliest(at),
+            at=times.fetch_time(at),
             match=match,
             split=split,
             encoding=encoding,

@@ -48,6 +48,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         with _error_boundary():
+            if sys.stdout is None:
+                raise UsageError("standard output is closed; send it to /dev/null instead")
             super().invoke(ctx)
             if _LATE_ERROR in ctx.meta:
                 raise ctx.meta[_LATE_ERROR]

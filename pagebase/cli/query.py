@@ -1,5 +1,6 @@
 """The `query` command."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from pagebase.cli.sources import database_or_pages
 from pagebase.errors import UsageError
 from pagebase.query import formats
 from pagebase.query.items import Atomic
+
+_QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".txt")
 
 
 @click.command()
@@ -93,6 +96,8 @@ def query(
     """
     if (expression is None) == (file is None):
         raise UsageError("give the query either as EXPR or with -f FILE")
+    if expression and expression.lower().endswith(_QUERY_SUFFIXES) and os.path.isfile(expression):  # noqa: PTH113
+        raise UsageError(f"{expression} is a file; to run the query in it, give -f {expression}")
     if str(output) == "-":
         output = None
     # Refuse a wrong format before the query takes its time.

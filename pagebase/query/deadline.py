@@ -1,6 +1,7 @@
 """A query's time limit, and its cancellation."""
 
 import time
+from contextvars import ContextVar
 
 from pagebase.errors import QueryTimeoutError
 
@@ -25,3 +26,7 @@ class Deadline:
     def cancel(self) -> None:
         """Makes it pass now, which ends the work of other threads."""
         self._is_cancelled = True
+
+
+CURRENT: ContextVar[Deadline] = ContextVar("deadline")
+"""That of the work which this thread is doing, for kernels that know nothing of their query."""

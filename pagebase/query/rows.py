@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from pagebase.errors import OutputError
 from pagebase.query.items import AtomicItem, Item, Node, Value, atomic_text
 from pagebase.query.spool import Spool
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 VALUE = "value"
 BATCH_SIZE = 8192
+MAX_COLUMNS = 4096
+_CELLS_PER_BATCH = 1 << 20
 
 Row: TypeAlias = dict[Any, Value]
 
@@ -35,6 +38,11 @@ class Rows:
                     rows = [with_text_keys(row) for row in rows]
                     own = dict.fromkeys(chain.from_iterable(rows))
                 names.update(own)
+                if len(names) > MAX_COLUMNS:
+                    raise OutputError(
+                        f"the rows have over {MAX_COLUMNS:,} different columns; make a name that "
+                        "comes from the pages a value, as in map { 'name': $name, 'value': $value }"
+                    )
                 yield rows
 
         # The last row may bring a new column, so all are read before any is written.
@@ -50,7 +58,10 @@ class Rows:
 
     def batches(self) -> Iterator[list[list[Value]]]:
         """The columns, some thousand rows at a time."""
-        return map(self._columns_of, self._rows.batches())
+        size = _CELLS_PER_BATCH // (len(self.names) or 1)
+        for batch in self._rows.batches():
+            for start in range(0, len(batch), size):
+                yield self._columns_of(batch[start : start + size])
 
     def _columns_of(self, rows: list[Row]) -> list[list[Value]]:
         return [[row.get(name) for row in rows] for name in self.names]

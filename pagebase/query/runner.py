@@ -24,6 +24,7 @@ from pagebase.query.items import Item, from_python
 from pagebase.query.prepare import Query, prepare
 from pagebase.query.result import Items, Result
 from pagebase.query.spool import Spool
+from pagebase.query.variables import refuse_text_as_position
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
@@ -68,6 +69,7 @@ class Runner:
         deadline = Deadline(timeout)
         values = {name: from_python(value) for name, value in variables.items()}
         query = prepare(text, file=file, variables=values, allow_external=allow_external)
+        refuse_text_as_position(query, values)
 
         def answer(snapshot: Snapshot) -> tuple[Items, str]:
             columns = Columns(values, deadline, self._get_saxon, allow_external, stream)
@@ -162,7 +164,13 @@ class _Request:
             raise refusal
         versions = pages_that_matter(self.query, lambda it: self.columns.versions(it, snapshot))
         pages = snapshot if versions is None else snapshot.only(versions)
-        items = self.collect(saxon.spread(pages))
+        try:
+            items = self.collect(saxon.spread(pages))
+        except QueryError as error:
+            # Saxon gives some errors no position, but columns met this one too.
+            if declined.may_be_error and error.code and not error.position:
+                error.position = position
+            raise
         if engine == "columns":
             raise refusal
         place = f" in line {position.line}" if position else ""

@@ -138,3 +138,15 @@ def sorted_distinct(values: Ints) -> Ints:
 def cuts_by_weight(weights: Ints, limit: int) -> Ints:
     """Where to split a list, so that no piece weighs much more than the limit but for one item."""
     return np.flatnonzero(run_starts((weights.cumsum() - weights) // limit))[1:]
+
+
+def distinct_values(values: Ints) -> tuple[Ints, Ints | None]:
+    """The values sorted and each once, and the place of each among those; None if its own."""
+    if (values[1:] > values[:-1]).all():
+        return values, None
+    # The stable sort merges runs that are sorted already.
+    order = values.argsort(kind="stable")
+    is_new = run_starts(values := values.take(order))
+    places = np.empty(len(values), np.int64)
+    places[order] = is_new.cumsum() - 1
+    return values[is_new], places

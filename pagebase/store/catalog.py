@@ -14,6 +14,7 @@ from pagebase.errors import StoreError
 from pagebase.store import disk, schema
 
 CATALOG = "pagebase.sqlite"
+SEGMENTS = "segments"
 _DRAFT = "pagebase.draft"
 _NO_ROOM_FOR_LOG = ("SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_SHMOPEN", "SQLITE_CANTOPEN")
 _BUSY_SECONDS = 60
@@ -22,6 +23,15 @@ _STEPS_BETWEEN_SIGNAL_CHECKS = 100_000
 
 def is_database(folder: Path) -> bool:
     return os.path.isfile(folder / CATALOG)  # noqa: PTH113 (Path.is_file raises on odd names)
+
+
+def is_reserved(path: Path) -> bool:
+    """Whether a path names a part of some database, which nothing else may write."""
+    path = Path(os.path.realpath(path))
+    return any(
+        (each.name.startswith(CATALOG) or each.name == SEGMENTS) and is_database(each.parent)
+        for each in (path, *path.parents)
+    )
 
 
 class Catalog:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from pagebase.errors import OutputError
+from pagebase.store.catalog import is_reserved
 from pagebase.store.snapshot import Snapshot
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9._]+")
@@ -14,6 +15,8 @@ def dump(snapshot: Snapshot, folder: Path) -> int:
     """One file for each current page, named so that names sort in document order."""
     versions = snapshot.current().tolist()
     digits = len(str(len(versions)))
+    if is_reserved(folder):
+        raise OutputError(f"{folder} is part of a database; name another folder")
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise OutputError(f"{folder} is not an empty folder: name a new or an empty one")

@@ -75,7 +75,8 @@ def record(
     connection: sqlite3.Connection, collection: str, sighting: Sighting, now: int
 ) -> Recorded:
     """Enters a sighting into its page's history, inside the caller's transaction."""
-    moment = now if sighting.fetched is None else sighting.fetched
+    # A version from a clock that ran ahead would hold back every later one.
+    moment = now if sighting.fetched is None else min(sighting.fetched, now)
     before = standing_at(connection, collection, sighting.url, moment)
     was_present = before is not None and before.digest is not None
     if before and _confirms(connection, sighting, before):

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 from pagebase.errors import DamagedSegmentError
 from pagebase.store import disk
+from pagebase.store.catalog import SEGMENTS
 from pagebase.store.segment_list import Entry
 
 if TYPE_CHECKING:
@@ -115,4 +116,4 @@ class SegmentFiles:
 
 
 def _folder_of(database: Path) -> Path:
-    return database / "segments"
+    return database / SEGMENTS

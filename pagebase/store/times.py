@@ -24,6 +24,14 @@ def latest(value: Time | None) -> datetime | None:
     return None if value is None else _moment(value, time.max)
 
 
+def fetch_time(value: Time | None) -> datetime | None:
+    """Like `earliest`, for a time that must have passed. A day's grace covers time zones."""
+    moment = earliest(value)
+    if moment and moment > datetime.now(UTC) + timedelta(days=1):
+        raise UsageError(f"{value} is in the future, so no page was fetched then; check --at")
+    return moment
+
+
 def now() -> int:
     return to_microseconds(datetime.now(UTC))
 

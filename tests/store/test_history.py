@@ -70,8 +70,10 @@ def test_remove_takes_all_or_nothing(db):
     assert paragraphs(db) == ["a"]
 
 
-def test_a_page_dated_in_the_future_can_be_removed(db):
-    put(db, A, "a", at="2999-01-01")
+def test_a_page_from_before_the_clock_was_set_back_can_be_removed(db, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("pagebase.store.times.now", lambda: 4 * 10**15)
+        put(db, A, "a")
     assert db.remove(match="/a$") == 1
     assert paragraphs(db) == []
 

@@ -11,11 +11,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from pagebase.query.columns.declined import MAX_BYTES, check_bytes
 from pagebase.store.arrays import (
     NO_INTS,
     Ints,
     Mask,
     Texts,
+    buffers_of,
     encode_texts,
     offsets_of,
     take_texts,
@@ -130,7 +132,12 @@ class Strings(Column):
 
     @property
     def texts(self) -> Texts:
-        return self.dictionary if self.codes is None else take_texts(self.dictionary, self.codes)
+        if self.codes is None:
+            return self.dictionary
+        if self.dictionary.nbytes * len(self.codes) > MAX_BYTES:
+            offsets = buffers_of(self.dictionary)[0]
+            check_bytes((offsets[1:].take(self.codes) - offsets.take(self.codes)).sum())
+        return take_texts(self.dictionary, self.codes)
 
     def tolist(self) -> list[str]:
         compact = self.compact()

@@ -2,8 +2,8 @@
 
 from pagebase.query.syntax.source import Span
 
-MAX_ITEMS = 100_000_000
-"""The longest intermediate value. Saxon, which streams, takes queries that need more."""
+MAX_ITEMS = 30_000_000
+MAX_BYTES = 400 << 20
 
 
 class Declined(Exception):
@@ -27,6 +27,15 @@ class NoKernel(Declined):
     """No array code for these values. An operation on atomic values then goes to Saxon alone."""
 
 
+class TooLarge(Declined):
+    """A value would take too much memory. Fewer pages at a time may do; else Saxon streams it."""
+
+
 def check_size(item_count: int) -> None:
     if item_count > MAX_ITEMS:
-        raise Declined(f"an intermediate result of {item_count:,} items")
+        raise TooLarge(f"an intermediate result of {item_count:,} items")
+
+
+def check_bytes(count: int) -> None:
+    if count > MAX_BYTES:
+        raise TooLarge(f"an intermediate result of {count >> 20:,} MB of text")

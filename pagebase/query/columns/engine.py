@@ -15,7 +15,7 @@ from pagebase.query.columns.output import items_of
 from pagebase.query.columns.plan.planner import plan
 from pagebase.query.columns.scope import Run, Scope
 from pagebase.query.columns.trace import Trace
-from pagebase.query.deadline import Deadline
+from pagebase.query.deadline import CURRENT, Deadline
 from pagebase.query.items import Item, Value
 from pagebase.query.prepare import Query
 from pagebase.query.syntax import tree
@@ -77,6 +77,7 @@ class Columns:
                 for declaration in module.prolog
             ),
         )
+        CURRENT.set(self.deadline)
         return Scope(run)
 
 

@@ -9,7 +9,15 @@ import numpy as np
 from pagebase.query.columns.column import Column, Nodes, Strings, concatenate, map_types
 from pagebase.query.columns.containers import Built
 from pagebase.query.columns.declined import Failed
-from pagebase.store.arrays import NO_INTS, Ints, buffers_of, offsets_of, stable_order, texts_from
+from pagebase.store.arrays import (
+    NO_INTS,
+    Ints,
+    buffers_of,
+    distinct_values,
+    offsets_of,
+    stable_order,
+    texts_from,
+)
 from pagebase.store.indexer import index_trees
 from pagebase.store.segment import Segment
 from pagebase.store.snapshot import Snapshot
@@ -87,10 +95,14 @@ class Forest:
         return values if order is None else values.take(order)
 
     def gather(self, ids: Ints, kernel: Callable[[Segment, Ints], Column]) -> Column:
-        """One item for each id, from a kernel that works within a segment."""
-        shares, order = self.split(ids)
+        """One item for each id, from a kernel that works within a segment.
+
+        It sees each node once: all the links of a page may ask for the text of its body.
+        """
+        distinct, places = distinct_values(ids)
+        shares = self.split(distinct)[0]
         items = concatenate([kernel(share.segment, share.rows) for share in shares])
-        return items if order is None else items.take(order)
+        return items if places is None else items.take(places)
 
     def read(self, ids: Ints, kernel: Callable[[Segment, Ints], Strings]) -> Strings:
         strings = self.gather(ids, kernel)

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from pagebase.query.columns import texts
 from pagebase.query.columns.column import STRING, UNTYPED, Column, Strings, assemble, map_types
+from pagebase.query.columns.declined import check_bytes
 from pagebase.store.arrays import Ints, Mask, slices_of, texts_from
 from pagebase.store.nodes import Kind, NodeName
 from pagebase.store.segment import Segment
@@ -29,9 +30,9 @@ def typed_values(segment: Segment, rows: Ints) -> Column:
     """Untyped, except that a comment's or an instruction's is a string."""
     codes = segment.name_codes(rows)
     if codes.max() < segment.first_remark_code:
-        return Strings(
-            slices_of(segment.column("heap"), *text_bounds(segment, rows)), None, UNTYPED
-        )
+        starts, stops = text_bounds(segment, rows)
+        check_bytes((stops - starts).sum())
+        return Strings(slices_of(segment.column("heap"), starts, stops), None, UNTYPED)
     if codes.min() >= segment.first_attached_code:
         return Strings(segment.values, segment.column("content").take(rows), UNTYPED)
     kinds = segment.name_kinds.take(codes)

@@ -3,17 +3,19 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from pagebase.query import threads
 from pagebase.query.columns.column import Nodes, concatenate
+from pagebase.query.columns.declined import TooLarge
 from pagebase.query.columns.evaluator import evaluate, evaluates
 from pagebase.query.columns.plan.nodes import PageLocal
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, whole
-from pagebase.query.deadline import Deadline
+from pagebase.query.deadline import CURRENT, Deadline
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import run_starts
@@ -35,12 +37,19 @@ def over_parts(
     scope.run.trace.add(operation, pages.span, len(all_pages.items), started)
     deadline = Deadline(parent=scope.run.deadline)
 
-    def on_part(part: Sequences) -> _T:
+    def on_part(part: Sequences) -> list[_T]:
+        CURRENT.set(deadline)
         inner = Scope(replace(scope.run, deadline=deadline), scope, np.arange(scope.size))
         inner.bindings[name] = part
-        return work(inner)
+        try:
+            return [work(inner)]
+        except TooLarge:
+            if scope.size > 1 or len(part.items) < 2:
+                raise
+        middle = len(part.items) // 2
+        return on_part(part.window(0, middle)) + on_part(part.window(middle, len(part.items)))
 
-    return threads.in_order(on_part, parts, deadline.cancel)
+    return chain.from_iterable(threads.in_order(on_part, parts, deadline.cancel))
 
 
 def values_of_parts(expr: PageLocal, scope: Scope) -> Iterator[Sequences]:

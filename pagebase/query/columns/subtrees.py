@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pagebase.query.columns.column import Strings
+from pagebase.query.deadline import CURRENT
 from pagebase.store.arrays import Ints, cuts_by_weight, expand_ranges, offsets_of
 from pagebase.store.segment import Segment
 
@@ -35,8 +36,9 @@ def map_subtrees(segment: Segment, tops: Ints, kernel: Callable[[Subtrees], Stri
     """One string for each top. A block at a time, since a kernel needs many arrays of rows."""
     sizes = segment.ends(tops) - tops
     cuts = cuts_by_weight(sizes, _SUBTREE_BLOCK)
-    parts = [
-        kernel(Subtrees(segment, block, *expand_ranges(block, lengths), offsets_of(lengths)))
-        for block, lengths in zip(np.split(tops, cuts), np.split(sizes, cuts), strict=True)
-    ]
+    parts = []
+    for block, lengths in zip(np.split(tops, cuts), np.split(sizes, cuts), strict=True):
+        CURRENT.get().check()
+        trees = Subtrees(segment, block, *expand_ranges(block, lengths), offsets_of(lengths))
+        parts.append(kernel(trees))
     return parts[0] if len(parts) == 1 else Strings.join(parts)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pagebase.query.columns.column import Strings
+from pagebase.query.columns.declined import check_bytes
 from pagebase.store.arrays import (
     NO_INTS,
     Bytes,
@@ -132,6 +133,7 @@ def concatenated(parts: Sequence[Strings | str], count: int) -> Strings:
     constants = [part if isinstance(part, str) else part.constant for part in parts]
     if None not in constants:
         return Strings.repeated("".join(filter(None, constants)), count)
+    check_bytes(count * sum(map(len, filter(None, constants))))
     arguments = [
         part.texts if isinstance(part, Strings) and constant is None else scalar(constant)
         for part, constant in zip(parts, constants, strict=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from pagebase.errors import OutputError
+from pagebase.store.catalog import is_reserved
 
 # What a terminal would obey: control characters, and overrides of the writing direction.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
@@ -47,6 +48,8 @@ def opened(target: str | os.PathLike[str] | IO[Any]) -> Iterator[IO[Any]]:
             yield target
         else:
             path = Path(target)
+            if is_reserved(path):
+                raise OutputError(f"{target} is part of a database; write to another file")
             with path.open("ab") if _is_stream(path) else _replacing(path) as stream:
                 yield stream
     except BrokenPipeError:

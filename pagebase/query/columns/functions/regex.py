@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from pagebase.query.columns import texts
 from pagebase.query.columns.column import Strings
-from pagebase.query.columns.declined import NoKernel
+from pagebase.query.columns.declined import NoKernel, check_size
 from pagebase.query.columns.functions.regex_syntax import Regex, translate
 from pagebase.query.columns.functions.registry import function
 from pagebase.query.columns.scope import Scope
@@ -79,5 +79,6 @@ def _tokenize(
     strings = strings.compact()
     counts, tokens = texts.split(strings.dictionary, regex.literal or _SEPARATOR)
     firsts = strings.spread(offsets_of(counts)[:-1])
-    iterations, codes = expand_ranges(firsts, strings.spread(counts))
+    check_size((counts := strings.spread(counts)).sum())
+    iterations, codes = expand_ranges(firsts, counts)
     return Sequences(scope.size, iterations, Strings(tokens, codes))

@@ -1,7 +1,8 @@
 """Functions on strings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,16 @@ from pagebase.query.columns import texts
 from pagebase.query.columns.atoms import or_empty_string, text_of, textual
 from pagebase.query.columns.column import Nodes, Strings
 from pagebase.query.columns.constructors import joined
+from pagebase.query.columns.declined import check_bytes
 from pagebase.query.columns.functions.registry import converted, function
 from pagebase.query.columns.node_values import contain_text, text_lengths
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences
+from pagebase.query.deadline import CURRENT
 from pagebase.store.arrays import Ints, Mask, Texts, texts_from
 
 _MOST_CONCAT_ARGUMENTS = 64
+_PAIR_BLOCK = 256
 _FAR = 2.0**40
 
 
@@ -65,13 +69,26 @@ def _change_case(
 
 
 function("upper-case", "string?")(partial(_change_case, pc.ascii_upper, str.upper))
-function("lower-case", "string?")(partial(_change_case, pc.ascii_lower, str.lower))
+# Saxon goes letter by letter, where Python gives a sigma at the end of a word its own form.
+function("lower-case", "string?")(
+    partial(_change_case, pc.ascii_lower, lambda text: text.replace("Σ", "σ").lower())
+)
 
 
 def _test(kernel: Any, method: Any, _: Scope, strings: Strings, parts: Strings) -> Mask:
     if (part := parts.constant) is not None:
         return strings.measure(lambda values: kernel(values, part))
-    return np.fromiter(map(method, strings.tolist(), parts.tolist()), np.bool_, len(strings))
+    return np.fromiter(_pair_by_pair(method, strings, parts), np.bool_, len(strings))
+
+
+def _pair_by_pair(
+    method: Callable[[str, str], Any], left: Strings, right: Strings
+) -> Iterator[Any]:
+    """For arguments that both vary. Python's strings, like XQuery's, are code points."""
+    results = map(method, left.tolist(), right.tolist())
+    while block := list(islice(results, _PAIR_BLOCK)):
+        CURRENT.get().check()
+        yield from block
 
 
 function("starts-with", "string?", "string?")(partial(_test, pc.starts_with, str.startswith))
@@ -109,11 +126,13 @@ def _beside(scope: Scope, strings: Strings, parts: Strings, *, after: bool) -> S
     if (part := parts.constant) is not None:
         return strings.map(lambda values: texts.beside_first(values, part, after=after))
 
+    check_bytes(strings.measure(texts.byte_lengths).sum())
+
     def one(text: str, part: str) -> str:
         place = text.find(part)
         return "" if place < 0 else text[place + len(part) :] if after else text[:place]
 
-    return Strings(texts_from(map(one, strings.tolist(), parts.tolist())))
+    return Strings(texts_from(_pair_by_pair(one, strings, parts)))
 
 
 function("substring-before", "string?", "string?")(partial(_beside, after=False))
@@ -142,7 +161,10 @@ def index_range(
 
 @function("substring", "string?", "double", "double", optional=1)
 def _substring(scope: Scope, strings: Strings, starts: Any, lengths: Any = None) -> Strings:
-    return Strings(texts.substrings(strings.texts, *index_range(starts, lengths)))
+    firsts, stops = index_range(starts, lengths)
+    if (firsts == firsts[0]).all() and (stops == stops[0]).all():
+        return strings.map(lambda values: texts.substrings(values, firsts[0], stops[0]))
+    return Strings(texts.substrings(strings.texts, firsts, stops))
 
 
 @function("translate", "string?", "constant", "constant")

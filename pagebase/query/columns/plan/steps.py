@@ -36,20 +36,26 @@ def merge_names(node: Any) -> Any:
             if is_same and _names_in(left.test) and _names_in(right.test):
                 if all(map(is_plain_test, left.predicates)):
                     return replace(left, test=AnyName("element", tests=tests), span=node.span)
-        case tree.Logical(
-            "or", tree.Step("self", _, ()) as left, tree.Step("self", _, ()) as right
-        ):
-            return merge_names(tree.SetOperation("union", left, right, span=node.span))
         case tree.Step(axis, tree.NameTest(None, None), (first, *rest)) if axis != "attribute":
+            if tests := _own_names(first):
+                return replace(node, test=AnyName("element", tests=tests), predicates=tuple(rest))
             match first:
-                case tree.Step("self", test, ()) if _names_in(test):
-                    return replace(node, test=test, predicates=tuple(rest))
                 case tree.GeneralComparison(
                     "=", tree.Call(_, (item,)) as name, tree.Literal("string", text)
                 ):
                     if is_call(name, "local-name") and item == CONTEXT_ITEM:
                         return replace(node, test=tree.NameTest(None, text), predicates=tuple(rest))
     return node
+
+
+def _own_names(predicate: tree.Expr) -> tuple[tree.NameTest, ...]:
+    """The names in `[self::a or self::b]`; none for any other predicate."""
+    match predicate:
+        case tree.Step("self", test, ()):
+            return _names_in(test)
+        case tree.Logical("or", left, right) if _own_names(left) and _own_names(right):
+            return _own_names(left) + _own_names(right)
+    return ()
 
 
 def _names_in(test: tree.NameTest | tree.KindTest) -> tuple[tree.NameTest, ...]:
