@@ -1,6 +1,5 @@
 """Fetching over HTTP, within limits of size and time."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -10,10 +9,10 @@ from urllib.parse import quote
 
 import requests
 import urllib3
-from requests.adapters import HTTPAdapter
 
 from pagebase.errors import InputError
 from pagebase.ingest.credentials import Credentials
+from pagebase.ingest.deadline import DeadlineAdapter, TooSlowError
 from pagebase.ingest.inputs import (
     GZIP_START,
     START_BYTES,
@@ -37,8 +36,6 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _REDIRECTS_WITH_BODY = (307, 308)
 _MAX_REDIRECTS = 20
 _CHUNK_BYTES = 1 << 18
-# A server that sends a byte now and then is given up on after this many timeouts in all.
-_TIMEOUTS_PER_DOWNLOAD = 10
 _WORTH_DRAINING = 1 << 14
 _ASCII = "".join(map(chr, range(32, 127)))
 
@@ -124,11 +121,11 @@ class Downloader:
         self,
         timeout: float,
         credentials: Credentials | None = None,
-        adapter: HTTPAdapter | None = None,
+        adapter: DeadlineAdapter | None = None,
     ) -> None:
         self._timeout = timeout
         self._credentials = credentials or Credentials()
-        self._adapter = adapter or HTTPAdapter()
+        self._adapter = adapter or DeadlineAdapter()
         self._headers = {
             **requests.utils.default_headers(),
             "User-Agent": f"{AGENT}/{version('pagebase')}",
@@ -157,7 +154,6 @@ class Downloader:
 
     def send(self, request: Request, wanted: Wanted) -> Answer:
         """One request, with no redirect followed. Raises InputError."""
-        deadline = time.monotonic() + self._timeout * _TIMEOUTS_PER_DOWNLOAD
         with self._explained():
             prepared = self._prepare(request)
             settings = self._settings_for(request.url)
@@ -166,8 +162,8 @@ class Downloader:
                 self._credentials.receive(prepared, raw)
                 answer = Answer(request.url, raw.status, raw.reason or "", response.headers, None)
                 if wanted(answer, b""):
-                    return answer._replace(body=_read(raw, deadline, partial(wanted, answer)))
-                _drain(raw, deadline)
+                    return answer._replace(body=_read(raw, partial(wanted, answer)))
+                _drain(raw)
                 return answer
 
     def readable_cookies(self, url: str) -> dict[str, str]:
@@ -215,15 +211,15 @@ class Downloader:
         return (TransientError if isinstance(error, ConnectionError) else InputError)(message)
 
 
-def _drain(raw: Any, deadline: float) -> None:
+def _drain(raw: Any) -> None:
     """Reads a short unwanted body, which keeps its connection open."""
     if raw.length_remaining is not None and raw.length_remaining <= _WORTH_DRAINING:
-        with suppress(urllib3.exceptions.HTTPError):
-            while raw.read1(_WORTH_DRAINING, decode_content=False) and time.monotonic() < deadline:
+        with suppress(urllib3.exceptions.HTTPError, TooSlowError):
+            while raw.read1(_WORTH_DRAINING, decode_content=False):
                 pass
 
 
-def _read(raw: Any, deadline: float, wanted: Callable[[bytes], bool]) -> bytes | None:
+def _read(raw: Any, wanted: Callable[[bytes], bool]) -> bytes | None:
     require_page_size(raw.length_remaining or 0)
     body = bytearray()
     while chunk := raw.read1(_CHUNK_BYTES, decode_content=True):
@@ -232,6 +228,4 @@ def _read(raw: Any, deadline: float, wanted: Callable[[bytes], bool]) -> bytes |
         if is_start_complete and not wanted(bytes(body[:START_BYTES])):
             return None
         require_page_size(len(body))
-        if time.monotonic() > deadline:
-            raise InputError("the server is sending it too slowly; --timeout waits longer")
     return bytes(body)

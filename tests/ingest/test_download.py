@@ -144,3 +144,30 @@ def test_a_refused_connection(db):
 def test_a_url_in_place_of_a_database(server):
     server.routes["/"] = (200, {}, b"<h1>Hello")
     assert run("query", server.url, "//h1/string()").stdout == b"Hello\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "drop"),
+    [
+        (b"HTTP/1.1 200 OK\r\nX-Long: ", b"x"),
+        (b"", b"HTTP/1.1 100 Continue\r\n\r\n"),
+        (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n", b"0"),
+        (b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n\x1f\x8b\x08\x08\0\0\0\0\0\0", b"x"),
+    ],
+    ids=["header", "interim answers", "chunk size", "gzip name"],
+)
+def test_an_answer_that_trickles_without_a_body_is_given_up_on(db, monkeypatch, start, drop):
+    monkeypatch.setattr("pagebase.ingest.deadline._TIMEOUTS_PER_ANSWER", 0.01)
+    over = threading.Event()
+
+    def drip(listener):
+        with listener.accept()[0] as connection, suppress(ConnectionError):
+            connection.sendall(start)
+            while not over.wait(0.01):
+                connection.sendall(drop)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=drip, args=(listener,), daemon=True).start()
+        report = db.add(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+    over.set()
+    assert "too slowly" in report.failed[0].cause

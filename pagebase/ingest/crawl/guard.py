@@ -12,10 +12,10 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import Any
 
 import requests
-from requests.adapters import HTTPAdapter
 from urllib3.util.connection import create_connection
 
 from pagebase.errors import InputError
+from pagebase.ingest.deadline import DeadlineAdapter
 from pagebase.ingest.links import host_of, name_of
 
 _TRANSLATED = IPv6Network("64:ff9b::/96")
@@ -71,7 +71,7 @@ class Guard:
         return private
 
 
-class GuardedAdapter(HTTPAdapter):
+class GuardedAdapter(DeadlineAdapter):
     def __init__(self, guard: Guard, connections: int) -> None:
         super().__init__(pool_connections=100, pool_maxsize=connections)
         self._guard = guard
