@@ -4,9 +4,11 @@ They live in memory only, and no message here quotes a value.
 """
 
 import base64
+import os
 import re
 from collections.abc import Iterable
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from netrc import NetrcParseError, netrc
 from pathlib import Path
 from threading import Lock
 from urllib.parse import unquote_to_bytes
@@ -15,7 +17,7 @@ import ada_url
 import requests
 
 from pagebase.errors import UsageError
-from pagebase.ingest.links import origin_of
+from pagebase.ingest.links import host_of, name_of, origin_of
 from pagebase.store.urls import normalise
 
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:[ \t]*([^\r\n\0]*?)\s*", re.ASCII)
@@ -36,7 +38,7 @@ class Credentials:
         given = dict(map(_parse_header, headers))
         self.for_all = {name: given[name] for name in _HEADERS_FOR_ALL if name in given}
         self._by_origin: dict[str, dict[str, str]] = {}
-        self._from_netrc: dict[str, dict[str, str]] = {}
+        self._by_host = _read_netrc()
         for url in urls:
             self.take_from_url(url)
             self._grant(url, given)
@@ -52,14 +54,12 @@ class Credentials:
 
     def apply(self, request: requests.PreparedRequest) -> None:
         origin = origin_of(str(request.url))
-        if origin not in self._from_netrc:
-            login = requests.utils.get_netrc_auth(origin)
-            self._from_netrc[origin] = _basic(":".join(login).encode()) if login else {}
+        login = self._by_host.get(name_of(host_of(origin)), {})
         own = self._by_origin.get(origin, {})
         cookie_lines = [own.get("cookie"), request.headers.pop("Cookie", None)]
         with self._lock:
             cookie_lines.append(requests.cookies.get_cookie_header(self._jar, request))
-        request.headers.update(self._from_netrc[origin] | self.for_all | own)
+        request.headers.update(login | self.for_all | own)
         # A cookie that the server has set since replaces the one that the user gave.
         pairs = (pair.strip() for line in cookie_lines if line for pair in str(line).split(";"))
         if cookies := {pair.partition("=")[0]: pair for pair in pairs if pair}:
@@ -90,6 +90,19 @@ class Credentials:
 
 def _basic(login: bytes) -> dict[str, str]:
     return {"authorization": f"Basic {base64.b64encode(login).decode()}"}
+
+
+def _read_netrc() -> dict[str, dict[str, str]]:
+    """Without its `default` entry, which would go to every host that a site leads to."""
+    try:
+        hosts = netrc(str(Path(os.environ.get("NETRC", "~/.netrc")).expanduser())).hosts
+    except (OSError, RuntimeError, ValueError, NetrcParseError):
+        return {}
+    return {
+        host.lower(): _basic(f"{login or account}:{password}".encode())
+        for host, (login, account, password) in hosts.items()
+        if host != "default"
+    }
 
 
 def _parse_header(line: str) -> tuple[str, str]:

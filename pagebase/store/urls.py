@@ -11,6 +11,8 @@ from pagebase.errors import UsageError
 _PATH_MARKS = "/!$&'()*+,;=:@[]|"
 _SCHEME = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]+:")
 _CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
+# Where the scheme is missing, or a password has a slash and so spoils the port.
+_STRAY_CREDENTIALS = re.compile(r"^(\s*(?:[\w+.-]+://)?)[^/:@\[]+:(?!/|\d+(?:[/?#]|\Z)).*@")
 _UNDECODED_BYTES = re.compile("[\udc80-\udcff]+")
 
 
@@ -19,7 +21,10 @@ def normalise(url: str) -> str:
     import ada_url
 
     if not _SCHEME.match(url):
-        raise UsageError(f"{url!r} is not an absolute URL: start it with a scheme such as https://")
+        raise UsageError(
+            f"{without_credentials(url)!r} is not an absolute URL: "
+            "start it with a scheme such as https://"
+        )
     text = _UNDECODED_BYTES.sub(lambda found: quote(os.fsencode(found[0])), url.strip())
     try:
         parsed = ada_url.URL(text)
@@ -37,7 +42,7 @@ def normalise(url: str) -> str:
 
 def without_credentials(url: str) -> str:
     """For messages, which may have to show a URL that cannot be parsed."""
-    return _CREDENTIALS.sub("", url, count=1)
+    return _STRAY_CREDENTIALS.sub(r"\1", _CREDENTIALS.sub("", url, count=1))
 
 
 def with_query(url: str, parameters: str) -> str:

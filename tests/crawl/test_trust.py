@@ -122,3 +122,22 @@ def test_a_proxy_is_used_but_not_for_a_private_address(db, public_site, other, n
     report = crawl(db, "http://shop.test/", allow_host="inner.test")
     assert (report.added, report.skipped) == (1, {"at a private address": 1})
     assert other.asked() == ["http://shop.test/", "http://shop.test/robots.txt"]
+
+
+def test_netrc_gives_a_login_only_to_a_host_that_it_names(db, site, other, tmp_path, monkeypatch):
+    file = tmp_path / "netrc"
+    file.write_text(f"machine 127.0.0.1 login a password b\ndefault login me password {SECRET}\n")
+    monkeypatch.setenv("NETRC", str(file))
+    site.routes["/"] = redirect(other.url)
+    crawl(db, site.url, allow_host="127.0.0.2")
+    assert site.requests[-1].headers["Authorization"] == "Basic YTpi"
+    assert {has_secret(request) for request in other.requests} == {False}
+
+
+@pytest.mark.parametrize(
+    "login", [f"http://me:{SECRET}/x", f"http://me:x/{SECRET}", f"me:{SECRET}"]
+)
+def test_a_mistyped_url_is_shown_without_its_password(db, login):
+    with pytest.raises(UsageError, match=r"127\.0\.0\.1") as raised:
+        crawl(db, f"{login}@127.0.0.1/")
+    assert SECRET not in str(raised.value)
