@@ -250,3 +250,13 @@ def test_random_damage_is_never_a_crash(db, tmp_path, name):
         files.append(saved(tmp_path, f"{number}{name}", content))
     assert db.add(files).failed
     assert db.check().problems == ()
+
+
+def test_a_damaged_file_in_a_zip_does_not_cost_the_rest(db, tmp_path):
+    file = tmp_path / "site.zip"
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("a.html", "<p>spoilt")
+        archive.writestr("b.html", "<p>sound")
+    file.write_bytes(file.read_bytes().replace(b"spoilt", b"SPOILT"))
+    [failure] = db.add(file).failed
+    assert (failure.source, indexed(db)) == (f"{file}/a.html", ["sound"])

@@ -64,6 +64,11 @@ def _format_of(start: bytes, name: str) -> str | None:
     return found.lastgroup if found else None
 
 
+def _damaged(label: str, error: Exception) -> Failure:
+    cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
+    return Failure(label, cause)
+
+
 class Unpacker:
     """For one load, since a WARC may refer to captures in an earlier one."""
 
@@ -82,8 +87,7 @@ class Unpacker:
         except (InputError, UsageError) as error:
             yield Failure(place.label, str(error))
         except damage_errors() as error:
-            cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
-            yield Failure(place.label, cause)
+            yield _damaged(place.label, error)
 
     def _unpack(self, stream: IO[bytes], place: Place, layer: int) -> Iterator[Input]:
         start, whole = peek(stream)
@@ -108,7 +112,13 @@ class Unpacker:
             raise InputError("a zip archive is read only as a file of its own: save it as one")
         else:
             for member in zip_members(stream) if kind == "zip" else tar_members(whole):
-                yield from self._member(member, place, layer + 1)
+                try:
+                    yield from self._member(member, place, layer + 1)
+                except damage_errors() as error:
+                    # A zip's files are packed one by one, so the rest may be sound.
+                    if kind != "zip":
+                        raise
+                    yield _damaged(f"{place.label}/{member.path}", error)
 
     def _member(self, member: Member, archive: Place, layer: int) -> Iterator[Input]:
         label = f"{archive.label}/{member.path}"
