@@ -1,8 +1,10 @@
+import threading
+
 import pytest
 
 from pagebase import UsageError
 from tests.loading import indexed
-from tests.web import crawl, links, require_program, stored
+from tests.web import crawl, links, redirect, require_program, stored
 
 SCRIPT = {"Content-Type": "text/javascript"}
 
@@ -64,3 +66,35 @@ def test_a_script_of_another_host_cannot_read_the_logged_in_site(db, site, other
         .then(text => document.body.innerHTML = `<p>${{text}}</p>`)</script>"""
     crawl(db, site.url, render=True, header="X-Key: k", allow_host="127.0.0.2")
     assert indexed(db) == ["refused"]
+
+
+def test_a_redirect_does_not_let_a_script_read_another_site(db, site, other):
+    other.routes |= {
+        "/own": "private",
+        "/open": (200, {"Access-Control-Allow-Origin": "*"}, "open"),
+    }
+    site.routes |= {
+        "/own": redirect(f"{other.url}/own"),
+        "/open": redirect(f"{other.url}/open"),
+        "/": """<body><script>
+          const read = url => fetch(url).then(it => it.text()).catch(() => "refused");
+          Promise.all([read("/own"), read("/open")]).then(it =>
+            document.body.innerHTML = `<p>${it.join(" ")}`)</script>""",
+    }
+    crawl(db, site.url, render=True, wait_for="//p")
+    assert indexed(db) == ["refused open"]
+
+
+def test_silent_requests_do_not_each_get_a_timeout_of_their_own(db, site, monkeypatch):
+    monkeypatch.setattr("pagebase.ingest.crawl.render._TIMEOUTS_PER_PAGE", 1)
+    over = threading.Event()
+    site.routes |= {
+        "/": "<p>shown<script>for (let n = 0; n < 30; n++) fetch(`/silent?${n}`)</script>",
+        "/silent?*": lambda _: over.wait() and None,
+    }
+    try:
+        report = crawl(db, site.url, render=True, timeout=2)
+    finally:
+        over.set()
+    assert (report.stored, len(report.failed)) == (0, 1)
+    assert len(site.asked()) <= 3

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +18,7 @@ from pagebase.ingest.cleaning.decoding import settle_encoding
 from pagebase.ingest.cleaning.html_input import parse_html
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.download import Answer, Downloader, Request, follow_redirects
-from pagebase.ingest.links import resolve
+from pagebase.ingest.links import origin_of, resolve
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page, Route
@@ -32,7 +33,10 @@ _NO_NETWORK = (
 _NOT_NEEDED = ("image", "media", "font", "eventsource", "ping")
 _SET_BY_DOWNLOADER = ("accept-encoding", "content-length", "host", "user-agent")
 _ABOUT_TRANSFER = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
+_READ_BY_SCRIPTS = ("fetch", "xhr")
 _MOST_REQUESTS_PER_PAGE = 500
+# Requests are served one by one, and Playwright's own timeouts wait behind them.
+_TIMEOUTS_PER_PAGE = 10
 # A page that polls never goes quiet.
 _LONGEST_SETTLING_SECONDS = 10
 _SERIALISE = """root => {
@@ -108,7 +112,8 @@ class Renderer:
             with self._browser.new_context(service_workers="block") as context:
                 context.set_default_timeout(seconds * 1000)
                 page = context.new_page()
-                network = _Network(self._downloader, page, _as_utf8(answer, self._settings))
+                document = _as_utf8(answer, self._settings)
+                network = _Network(self._downloader, page, document, seconds * _TIMEOUTS_PER_PAGE)
                 context.route("**/*", network.serve)
                 page.goto(answer.url, wait_until="commit")
                 if wait_for is None:
@@ -128,17 +133,24 @@ class Renderer:
             raise InputError(f"{problem}; --timeout waits longer") from None
         except Error as error:
             raise InputError(f"Chromium could not show it: {_first_line(error)}") from None
+        if network.is_overdue:
+            raise InputError("what its scripts ask for comes too slowly; --timeout waits longer")
         return Rendered(html.encode("utf-8-sig", "replace"), network.departures)
 
 
 class _Network:
     """Answers the requests of one page."""
 
-    def __init__(self, downloader: Downloader, page: Page, document: Answer) -> None:
+    def __init__(
+        self, downloader: Downloader, page: Page, document: Answer, seconds: float
+    ) -> None:
         self._downloader = downloader
         self._page = page
         self._document: Answer | None = document
+        self._origin = origin_of(document.url)
         self._count = 0
+        self._deadline = time.monotonic() + seconds
+        self.is_overdue = False
         self.departures: list[str] = []
 
     def serve(self, route: Route) -> None:
@@ -178,10 +190,19 @@ class _Network:
             if asked.frame is self._page.main_frame:
                 self.departures.append(url)
             return None
+        if time.monotonic() > self._deadline:
+            self.is_overdue = True
+            return None
         given = asked.all_headers()
         headers = {name: given[name] for name in given if name not in _SET_BY_DOWNLOADER}
         request = Request(url, asked.post_data_buffer, headers, asked.method)
-        return follow_redirects(request, lambda hop: self._downloader.send(hop, _unless_redirect))
+        answer = follow_redirects(request, lambda hop: self._downloader.send(hop, _unless_redirect))
+        # Chromium sees no redirect, so it cannot tell that another site has answered.
+        is_foreign = origin_of(answer.url) not in (origin_of(url), self._origin)
+        is_shared = answer.headers.get("Access-Control-Allow-Origin") in ("*", self._origin)
+        if asked.resource_type in _READ_BY_SCRIPTS and is_foreign and not is_shared:
+            return None
+        return answer
 
     def _share_cookies(self, url: str) -> None:
         """Scripts read tokens from the cookies that the server has set."""
