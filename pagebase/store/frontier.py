@@ -92,7 +92,7 @@ class Frontier:
             )
             connection.executemany(
                 "INSERT INTO frontier VALUES (?1, ?2, ?3, ?4)"
-                " ON CONFLICT DO UPDATE SET is_done = ?4",
+                " ON CONFLICT DO UPDATE SET depth = min(depth, ?3), is_done = ?4",
                 [(crawl, *met) for met in changes.met],
             )
         connection.executemany(

@@ -224,3 +224,18 @@ def test_bad_options_are_refused_before_anything_is_made(db, site, options):
 def test_a_bad_start_is_refused(db, start):
     with pytest.raises(UsageError, match="URL"):
         crawl(db, start)
+
+
+def test_a_sitemap_whose_names_have_a_prefix(db, site):
+    sitemap = f'<s:urlset xmlns:s="urn:s"><s:url><s:loc>{site.url}/a</s:loc></s:url></s:urlset>'
+    site.routes |= {"/": (200, XML, sitemap), "/a": "a"}
+    crawl(db, site.url)
+    assert stored(db, site) == ["/", "/a"]
+
+
+@pytest.mark.parametrize(("depth", "pages"), [(None, ["/", "/a", "/b", "/x"]), (0, ["/", "/a"])])
+def test_a_crawl_that_is_resumed_with_another_depth_keeps_to_that(db, site, depth, pages):
+    site.routes |= {"/": links("a", "b"), "/a": links("x"), "/b": "b", "/x": "x"}
+    crawl(db, site.url, depth=1, max_pages=2)
+    assert crawl(db, site.url, depth=depth).resumed
+    assert stored(db, site) == pages

@@ -209,7 +209,7 @@ class _Crawler:
         self._sightings.append(seen)
 
     def _enter_known(self, fetched: Fetched, known: Walked) -> None:
-        self._walk.follow(fetched, known.links, set())
+        self._walk.follow(fetched, known.links, [])
         if fetched.answer is None:
             self._skipped["stored already"] += 1
         elif known.digest and (standing := fetched.standing):

@@ -10,8 +10,9 @@ from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from pagebase.errors import InputError
-from pagebase.ingest.crawl.forms import Form, Submission
+from pagebase.ingest.crawl.forms import FormPage, Submission
 from pagebase.ingest.crawl.manners import ExcludedError, PoliteClient
+from pagebase.ingest.crawl.paging import Turn, digest_of, next_turn
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.download import (
     GONE,
@@ -40,7 +41,7 @@ class Visit(NamedTuple):
     """`url` is the page's identity, and `address` what to ask for, if that differs.
 
     With `chosen`, the form at that address is to be submitted with these values. With
-    `submission`, this is a later page of its results.
+    `submission`, this is a later page of its results, which a `turn` asks for by a button.
     """
 
     url: str
@@ -49,6 +50,7 @@ class Visit(NamedTuple):
     chosen: dict[str, str] | None = None
     submission: Submission | None = None
     may_recall: bool = True
+    turn: Turn | None = None
 
     @property
     def depends_on_session(self) -> bool:
@@ -75,6 +77,7 @@ class Fetched:
     moved: list[tuple[str, int]] = field(default_factory=list)
     departures: Sequence[str] = ()
     submission: Submission | None = None
+    turn: Turn | None = None
     time: int = 0
 
     @property
@@ -152,12 +155,11 @@ class Fetcher:
 
     def _fetch(self, fetched: Fetched) -> None:
         visit = fetched.visit
-        request = Request(visit.address or visit.url)
+        request = visit.turn.request if visit.turn else Request(visit.address or visit.url)
         if visit.chosen is not None:
             # Read afresh each time, as a token in it may be good for one use.
-            page = self._form_page(request)
-            form = Form(page, list(visit.chosen), self._settings.encoding)
-            fetched.submission = form.submit(visit.chosen, self._settings.identity_of(page.url))
+            form = self._forms_of(self._form_page(request)).form_with(list(visit.chosen))
+            fetched.submission = form.submit(visit.chosen)
             request = fetched.submission.request
             fetched.url = self._settings.identity_of(fetched.submission.identity)
         answer = fetched.answer = follow_redirects(request, lambda hop: self._hop(hop, fetched))
@@ -168,6 +170,18 @@ class Fetcher:
             self._take_body(fetched, answer)
         elif answer.status not in GONE:
             raise answer.refusal()
+        if fetched.submission and fetched.body is not None:
+            self._find_turn(fetched, answer, fetched.submission)
+
+    def _find_turn(self, fetched: Fetched, answer: Answer, submission: Submission) -> None:
+        page, last = self._forms_of(answer._replace(body=fetched.body)), fetched.visit.turn
+        # Many sites leave the button on the last page, where it brings a page that was seen.
+        if last and digest_of(page) in last.earlier:
+            raise ExcludedError("a repeated page of results", "it repeats an earlier page")
+        fetched.turn = next_turn(page, submission, last)
+
+    def _forms_of(self, page: Answer) -> FormPage:
+        return FormPage(page, self._settings.identity_of(page.url), self._settings.encoding)
 
     def _form_page(self, request: Request) -> Answer:
         page = follow_redirects(request, self._send)

@@ -12,7 +12,7 @@ from pagebase.errors import InputError
 from pagebase.ingest.cleaning import clean
 from pagebase.ingest.cleaning.decoding import form_encoding
 from pagebase.ingest.download import Answer, Request
-from pagebase.ingest.links import resolve
+from pagebase.ingest.links import ParameterFilter, resolve
 from pagebase.store.urls import normalise, with_query
 
 _Fields = list[tuple[str, str]]
@@ -20,6 +20,10 @@ _Fields = list[tuple[str, str]]
 _BUTTONS = ("submit", "image")
 _NEVER_SENT = ("button", "reset", "file")
 _TOKEN_NAME = re.compile(r"^_|csrf|xsrf|token|nonce|sess|^sid$|stamp|build_id", re.IGNORECASE)
+# Narrower, since in a link a name such as `pageToken` says which page is meant.
+_without_tokens = ParameterFilter(
+    ["*csrf*", "*xsrf*", "*nonce*", "_token", "authenticity_token", "sid", "*sess*id"]
+)
 
 
 class Submission(NamedTuple):
@@ -29,14 +33,18 @@ class Submission(NamedTuple):
     identity: str
     chosen: frozenset[str]
 
-    def identity_of_next(self, link: str) -> str | None:
-        """None if the link says itself what was searched for. Else only the session knows that."""
+    def identity_of_next(self, link: str) -> str:
+        """The link, if it says itself what was searched for. Else only the session knows that."""
+        link = _without_tokens(link)
         parts = urlsplit(link)
         words = re.split("[/&=]", f"{parts.path}/{parts.query}")
         if self.chosen and self.chosen <= set(map(unquote_plus, words)):
-            return None
+            return link
         is_same_path = parts.path == urlsplit(self.identity).path
         place = parts.query if is_same_path else f"{parts.path}?{parts.query}".removesuffix("?")
+        return self.identity_of_page(place)
+
+    def identity_of_page(self, place: str) -> str:
         return with_query(self.identity, f"pagebase-page={quote(place, '/=')}")
 
 
@@ -44,61 +52,85 @@ def combinations(values: Mapping[str, tuple[str, ...]]) -> Iterator[dict[str, st
     return (dict(zip(values, chosen, strict=True)) for chosen in product(*values.values()))
 
 
-class Form:
-    """The first form on the page that has all the named fields."""
+class FormPage:
+    """A page's forms, each with its controls. `identity` is the page's URL as it is stored."""
 
-    def __init__(self, page: Answer, names: list[str], encoding: str | None) -> None:
+    def __init__(self, page: Answer, identity: str, encoding: str | None) -> None:
         from lxml import etree
 
         assert page.body is not None
         xml = clean(page.body, content_type=page.content_type, encoding=encoding).xml
-        root = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
-        forms = _controls_by_form(root)
-        fitting = (form for form, controls in forms.items() if set(names) <= set(_names(controls)))
-        self._form = next(fitting, None)
-        if self._form is None:
+        self._page, self._encoding = page, encoding
+        self.url, self.identity = page.url, identity
+        self.root: Any = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
+        self.base = resolve(self.root.xpath("string((//base/@href)[1])"), page.url) or page.url
+        self.controls = _controls_by_form(self.root)
+
+    def form_with(self, names: list[str]) -> "Form":
+        """The first form that has all the named fields."""
+        forms = self.controls
+        form = next((it for it in forms if set(names) <= set(_names(forms[it]))), None)
+        if form is None:
             known = "; ".join(filter(None, (", ".join(_names(it)) for it in forms.values())))
             hint = f"its forms have: {known}" if known else "it has no form with named fields"
             raise InputError(f"no form on it has {' and '.join(names)}; {hint}")
-        self._controls = forms[self._form]
-        if any(_type(it) == "password" and it.get("name") in names for it in self._controls):
+        if any(_type(it) == "password" and it.get("name") in names for it in forms[form]):
             raise InputError("--form would store the password: log in with --cookies or --header")
-        buttons = [it for it in self._controls if _type(it) in _BUTTONS]
-        self._button = next((it for it in buttons if it.get("name") in names), (*buttons, None)[0])
-        base = resolve(root.xpath("string((//base/@href)[1])"), page.url) or page.url
-        action = self._setting("action")
-        self._action = resolve(action, base) if action else page.url
-        label = (self._form.get("accept-charset", "").replace(",", " ").split() or [encoding])[0]
-        self._codec = form_encoding(page.body, label, page.content_type)
+        buttons = self.buttons(form)
+        named = (it for it in buttons if it.get("name") in names)
+        return Form(self, form, next(named, (*buttons, None)[0]))
 
-    def submit(self, chosen: Mapping[str, str], page_identity: str) -> Submission:
-        if self._action is None:
-            raise InputError("a script submits its form: crawl the URL of the results instead")
-        fields = self._fields(chosen)
+    def buttons(self, form: Any) -> list[Any]:
+        return [it for it in self.controls[form] if _type(it) in _BUTTONS]
+
+    def codec(self, form: Any) -> str:
+        label = (form.get("accept-charset", "").replace(",", " ").split() or [self._encoding])[0]
+        return form_encoding(self._page.body or b"", label, self._page.content_type)
+
+
+class Form:
+    """A form, and the button that is pressed. `action` is None if only a script can submit it."""
+
+    def __init__(self, page: FormPage, form: Any, button: Any) -> None:
+        self._form, self._button, self._controls = form, button, page.controls[form]
+        self._source = page.identity
+        self._codec = page.codec(form)
+        action = self._setting("action")
+        self.action = resolve(action, page.base) if action else page.url
+
+    def submit(self, chosen: Mapping[str, str]) -> Submission:
+        request, fields = self.request(chosen), self._fields(chosen)
         words = frozenset(value for name, value in fields if name in chosen and value)
-        if self._setting("method").lower() != "post":
+        if request.body is None:
             hidden = {it.get("name") for it in self._controls if _type(it) == "hidden"}
             tokens = {name for name in hidden - set(chosen) if _TOKEN_NAME.search(name or "")}
             stable = [field for field in fields if field[0] not in tokens]
-            address = self._action.partition("?")[0]
-            url, identity = (normalise(f"{address}?{self._encode(it)}") for it in (fields, stable))
-            return Submission(Request(url), identity, words)
+            return Submission(request, self._url_with(request.url, stable), words)
+        # Two pages may post the same values to one action, and differ in their hidden fields.
+        source = xxhash.xxh32_hexdigest(self._source.encode())
+        named = self._encode([field for field in fields if field[0] in chosen])
+        identity = with_query(_without_tokens(request.url), f"{named}&pagebase-post={source}")
+        return Submission(request, normalise(identity), words)
+
+    def request(self, chosen: Mapping[str, str]) -> Request:
+        if self.action is None:
+            raise InputError("a script submits its form: crawl the URL of the results instead")
+        fields = self._fields(chosen)
+        if self._setting("method").lower() != "post":
+            return Request(self._url_with(self.action, fields))
         if self._setting("enctype").lower() == "multipart/form-data":
             from urllib3 import encode_multipart_formdata
 
             body, kind = encode_multipart_formdata([(n, self._bytes(v)) for n, v in fields])
         else:
             body, kind = self._encode(fields).encode(), "application/x-www-form-urlencoded"
-        # Two pages may post the same values to one action, and differ in their hidden fields.
-        source = xxhash.xxh32_hexdigest(page_identity.encode())
-        named = self._encode([field for field in fields if field[0] in chosen])
-        identity = normalise(with_query(self._action, f"{named}&pagebase-post={source}"))
-        headers = {"Content-Type": kind, "Referer": page_identity}
-        return Submission(Request(self._action, body, headers), identity, words)
+        return Request(self.action, body, {"Content-Type": kind, "Referer": self._source})
+
+    def _url_with(self, url: str, fields: _Fields) -> str:
+        return normalise(f"{url.partition('?')[0]}?{self._encode(fields)}")
 
     def _setting(self, name: str) -> str:
         by_button = None if self._button is None else self._button.get(f"form{name}")
-        assert self._form is not None
         return str(by_button or self._form.get(name, "")).strip()
 
     def _fields(self, chosen: Mapping[str, str]) -> _Fields:
@@ -114,7 +146,7 @@ class Form:
             ):
                 if _type(control) not in _BUTTONS or control is self._button:
                     fields += _default_fields(control, name)
-        return fields
+        return [*fields, *unplaced.items()]
 
     def _bytes(self, text: str) -> bytes:
         return re.sub(r"\r?\n", "\r\n", text).encode(self._codec, "xmlcharrefreplace")

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pagebase.errors import QueryError
 from pagebase.ingest.cleaning.sniffing import root_name
+from pagebase.ingest.crawl.paging import PAGINATION_LINKS
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.links import folder_of, resolve
 from pagebase.query.imports import source_of
@@ -31,14 +32,6 @@ _ALL_LINKS = """
     //meta[lower-case(@http-equiv) = "refresh"]/@content[matches(., "url *=", "i")]
       ! replace(., "^.*?url *= *['""]?|['""] *$", "", "i")
 """
-_PAGINATION = r"""
-    (//a | //link)[@href][
-      matches(string-join((@rel, @class, @aria-label, ../@class), " "), "(^|[ _-])next( |$)", "i")
-      or matches(normalize-space(), "^(next( page)?|more results|[>›»→])[ >›»→]*$", "i")
-      or matches(normalize-space(), "^([2-9]|[1-9][0-9]+)$")
-        and matches(@href, "[?&amp;/_-](p|pg|page[a-z_]*|start|offset|from|skip)[=/-]?[0-9]", "i")
-    ]
-"""
 _FEED_LINKS = """
     //*:item/*:link,
     //*:entry/*:link[not(@rel) or @rel = "alternate"],
@@ -48,7 +41,7 @@ _FEED_LINKS = """
 _LISTS = {
     b"sitemapindex": ("/*/*:sitemap/*:loc", {"sitemap", "sitemapindex"}),
     b"urlset": ("/*/*:url/*:loc", {"loc", "url", "urlset"}),
-    **dict.fromkeys((b"rss", b"feed", b"rdf:rdf"), (_FEED_LINKS, {"item", "entry"})),
+    **dict.fromkeys((b"rss", b"feed", b"rdf"), (_FEED_LINKS, {"item", "entry"})),
 }
 
 # Each gives one item for each page. A node stands for the same text as in pb:link.
@@ -84,11 +77,11 @@ class Page(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """`pagination` is those of the links that lead on through a form's results."""
+    """`pagination` has the links that would lead on through a form's results."""
 
     is_kept: bool
     links: list[str]
-    pagination: set[str]
+    pagination: list[str]
 
 
 class _Rule:
@@ -182,10 +175,10 @@ class Rules:
 
         self._resolve = resolve_to_identity
         self._keep = None if settings.keep is None else _Rule("--keep", settings.keep)
-        self._pagination = _Rule("pagination", _PAGINATION) if settings.form else None
-        self._follow = [_Rule("--follow", text) for text in settings.follow] or [
-            self._pagination or _Rule("links", _ALL_LINKS)
-        ]
+        self._pagination = _Rule("pagination", PAGINATION_LINKS) if settings.form else None
+        self._follow = [_Rule("--follow", text) for text in settings.follow]
+        if not (settings.follow or settings.form):
+            self._follow = [_Rule("links", _ALL_LINKS)]
         named = set().union(*(rule.names for rule in self._follow))
         self._lists = {
             root: _Rule("entries", text)
@@ -219,7 +212,7 @@ class Rules:
             for page, href in zip(pages, _run(self._runner, _BASES), strict=True)
         ]
         roots = [root_name(page.xml) if page.content.kind == "xml" else b"" for page in pages]
-        lists = [self._lists.get(root) for root in roots]
+        lists = [self._lists.get(root.rpartition(b":")[2]) for root in roots]
         has_xml_base = any(
             root and b" xml:base=" in it.xml for root, it in zip(roots, pages, strict=True)
         )
@@ -239,7 +232,7 @@ class Rules:
             Verdict(
                 kept[index],
                 links(index, [lists[index], *self._follow]),
-                set(links(index, [self._pagination])),
+                links(index, [self._pagination]),
             )
             for index in range(len(pages))
         ]

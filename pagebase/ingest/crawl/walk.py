@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pagebase.ingest.crawl.fetcher import Fetched, Visit
-from pagebase.ingest.crawl.forms import combinations
+from pagebase.ingest.crawl.forms import Submission, combinations
+from pagebase.ingest.crawl.paging import is_other_page
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.inputs import NOT_A_PAGE
 from pagebase.ingest.links import key_of
@@ -18,6 +19,7 @@ _NAMED_AS_MEDIA = re.compile(
       |rpm|apk|woff2?|ttf)\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
+_TOO_DEEP = "beyond --depth"
 
 
 class Walk:
@@ -42,8 +44,13 @@ class Walk:
         starts = [Visit(settings.identity_of(url), 0, url) for url in settings.start_urls]
         self._submissions = islice(self._each_submission(starts), self.position.submitted, None)
         self._add([] if settings.form else starts)
-        self._waiting.extend(Visit(each.url, each.depth) for each in met if not each.is_done)
-        self._met.update(key_of(each.url) for each in met)
+        for each in met:
+            if not (each.is_done or self._is_near(each.depth)):
+                self._excluded[key_of(each.url)] = _TOO_DEEP
+                continue
+            self._met.add(key_of(each.url))
+            if not each.is_done:
+                self._waiting.append(Visit(each.url, each.depth))
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -98,24 +105,48 @@ class Walk:
                 self.changes.met.append(Met(url, visit.depth, True))
         return is_new
 
-    def follow(self, fetched: Fetched, links: Iterable[str], pagination: set[str]) -> None:
+    def follow(self, fetched: Fetched, links: list[str], pagination: list[str]) -> None:
         page = fetched.answer.url if fetched.answer else fetched.url
-        depth, submission = fetched.visit.depth + 1, fetched.submission
+        depth = fetched.visit.depth + 1
+        if submission := fetched.submission:
+            chosen = (link for link in links if is_other_page(link, page))
+            pagination = list(dict.fromkeys([*pagination, *chosen]))
+            links = [link for link in links if link not in pagination]
+            for visit in self._later_pages(fetched, submission, pagination, page):
+                self._offer(visit, page)
         for link in links:
-            identity = submission and link in pagination and submission.identity_of_next(link)
-            url = self._settings.identity_of(identity) if identity else link
-            if (key := key_of(url)) in self._met:
-                continue
-            if not self._settings.allows_link(link, page):
-                self._excluded[key] = "on another host"
-            elif not self._is_near(depth):
-                self._excluded[key] = "beyond --depth"
-            elif _NAMED_AS_MEDIA.match(link):
-                self._excluded[key] = NOT_A_PAGE.reason
-            elif link in pagination and submission:
-                self._add([Visit(url, depth, link if identity else None, None, submission)])
-            else:
-                self._add([Visit(url, depth)])
+            self._offer(Visit(link, depth), page)
+
+    def _later_pages(
+        self, fetched: Fetched, submission: Submission, pagination: list[str], page: str
+    ) -> Iterator[Visit]:
+        identity_of, depth = self._settings.identity_of, fetched.visit.depth + 1
+        # A link that is switched off, as `#`, leads to the page itself.
+        links = [link for link in pagination if link != identity_of(page)]
+        for link in links:
+            url = identity_of(submission.identity_of_next(link))
+            yield Visit(url, depth, None if url == link else link, submission=submission)
+        # Buttons count only where the results have no links, or each page would come twice.
+        is_pressing = fetched.visit.turn or (fetched.visit.chosen is not None and not links)
+        if is_pressing and (turn := fetched.turn):
+            url = identity_of(submission.identity_of_page(str(turn.number)))
+            yield Visit(url, depth, turn.request.url, submission=submission, turn=turn)
+
+    def _offer(self, visit: Visit, page: str) -> None:
+        link = visit.address or visit.url
+        if (key := key_of(visit.url)) in self._met:
+            return
+        if not self._settings.allows_link(link, page):
+            self._excluded[key] = "on another host"
+        elif _NAMED_AS_MEDIA.match(link):
+            self._excluded[key] = NOT_A_PAGE.reason
+        elif self._is_near(visit.depth):
+            self._add([visit])
+        elif key not in self._excluded:
+            self._excluded[key] = _TOO_DEEP
+            # The walk may be resumed with a greater depth.
+            if visit.submission is None:
+                self.changes.met.append(Met(visit.url, visit.depth, False))
 
     def _is_near(self, depth: int) -> bool:
         return self._settings.depth is None or depth <= self._settings.depth
