@@ -190,10 +190,11 @@ class _Network:
             if asked.frame is self._page.main_frame:
                 self.departures.append(url)
             return None
+        # Other requests may be served during this call, so the time is checked after it.
+        given = asked.all_headers()
         if time.monotonic() > self._deadline:
             self.is_overdue = True
             return None
-        given = asked.all_headers()
         headers = {name: given[name] for name in given if name not in _SET_BY_DOWNLOADER}
         request = Request(url, asked.post_data_buffer, headers, asked.method)
         answer = follow_redirects(request, lambda hop: self._downloader.send(hop, _unless_redirect))
