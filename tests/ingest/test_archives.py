@@ -260,3 +260,14 @@ def test_a_damaged_file_in_a_zip_does_not_cost_the_rest(db, tmp_path):
     file.write_bytes(file.read_bytes().replace(b"spoilt", b"SPOILT"))
     [failure] = db.add(file).failed
     assert (failure.source, indexed(db)) == (f"{file}/a.html", ["sound"])
+
+
+@pytest.mark.parametrize(("size", "headers"), [(2 << 20, 1), (512, 2000)])
+def test_a_tar_of_endless_headers_is_refused(db, tmp_path, size, headers):
+    long_name = tarfile.TarInfo("x")
+    long_name.type, long_name.size = tarfile.GNUTYPE_LONGNAME, size
+    start = (long_name.tobuf(tarfile.USTAR_FORMAT) + bytes(size)) * headers
+    file = tmp_path / "site.tar"
+    file.write_bytes(start + tarfile.TarInfo("a.html").tobuf() + bytes(1024))
+    [failure] = db.add(file).failed
+    assert "damaged" in failure.cause

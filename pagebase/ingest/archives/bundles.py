@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import IO, TYPE_CHECKING, NamedTuple, cast
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 from pagebase.errors import InputError
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 _TAR_BLOCK = 512
+_MOST_TAR_HEADER_BYTES = 1 << 20
 
 
 class Member(NamedTuple):
@@ -29,7 +30,9 @@ def damage_errors() -> tuple[type[Exception], ...]:
     import zipfile
     import zlib
 
-    return OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile
+    # tarfile recurses for each header that extends the next one.
+    own = (zlib.error, lzma.LZMAError, tarfile.TarError, RecursionError, zipfile.BadZipFile)
+    return OSError, EOFError, *own
 
 
 def zip_members(stream: IO[bytes]) -> Iterator[Member]:
@@ -53,7 +56,18 @@ def tar_members(stream: IO[bytes]) -> Iterator[Member]:
     """In the archive's own order, which is the only one that a stream allows."""
     import tarfile
 
-    with tarfile.open(fileobj=stream, mode="r|") as archive:
+    # tarfile reads these into memory, whatever size they claim.
+    extensions = (b"L", b"K", b"x", b"X", b"g")
+
+    class Entry(tarfile.TarInfo):
+        @classmethod
+        def frombuf(cls, *arguments: Any) -> "Entry":
+            entry = super().frombuf(*arguments)
+            if entry.type in extensions and entry.size > _MOST_TAR_HEADER_BYTES:
+                raise tarfile.TarError("a header is too long")
+            return entry
+
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=Entry) as archive:
         for entry in archive:
             if entry.isfile():
                 opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, entry))
