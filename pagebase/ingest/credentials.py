@@ -118,11 +118,11 @@ def _load_cookies(file: Path, jar: CookieJar) -> None:
         text = file.read_bytes().removeprefix(b"\xef\xbb\xbf").decode("latin-1")
     except OSError as error:
         raise UsageError(f"cannot read the cookies in {file}: {error.strerror}") from None
-    for number, line in enumerate(re.split(r"\r?\n", text), start=1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
         is_hidden, line = line.startswith("#HttpOnly_"), line.removeprefix("#HttpOnly_")
         if not line.strip() or line.startswith("#"):
             continue
-        fields = line.split("\t")
+        fields = [field.strip(" ") for field in line.split("\t")]
         if len(fields) != _COOKIE_FIELDS or not re.fullmatch(
             r"(-?[0-9]{1,20}(\.[0-9]+)?)?", fields[4]
         ):
@@ -146,3 +146,5 @@ def _load_cookies(file: Path, jar: CookieJar) -> None:
         )
         cookie.domain_specified = is_wide
         jar.set_cookie(cookie)
+    if not len(jar):
+        raise UsageError(f"{file} has no cookies: log in, and save them again")

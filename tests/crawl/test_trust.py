@@ -141,3 +141,14 @@ def test_a_mistyped_url_is_shown_without_its_password(db, login):
     with pytest.raises(UsageError, match=r"127\.0\.0\.1") as raised:
         crawl(db, f"{login}@127.0.0.1/")
     assert SECRET not in str(raised.value)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_cookies_file_gives_its_cookies_or_says_that_it_has_none(db, site, tmp_path, newline):
+    jar = tmp_path / "cookies.txt"
+    jar.write_bytes(f"# Cookies{newline}127.0.0.1\tFALSE\t/\tFALSE\t0\tid \t7{newline}".encode())
+    crawl(db, site.url, cookies=jar)
+    assert site.requests[-1].headers["Cookie"] == "id=7"
+    jar.write_text("# Cookies")
+    with pytest.raises(UsageError, match="has no cookies"):
+        crawl(db, site.url, cookies=jar)
