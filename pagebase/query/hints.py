@@ -9,6 +9,7 @@ from pagebase.query.probes import is_abbreviation, probe, stages
 from pagebase.query.syntax import tree
 
 _ANY_ROW = tree.Literal("integer", "1")
+_TEXT = tree.Step("child", tree.KindTest("text"))
 _Clauses = tuple[tree.Clause, ...]
 
 
@@ -97,9 +98,12 @@ class _Search:
         """Tries the steps that users most often mean instead."""
         match stage:
             case tree.Path(left, tree.Step(axis, tree.NameTest(_, str(name))) as step):
+                if name == "text" and self._count(tree.Path(left, _TEXT), clauses):
+                    return "; for text nodes, write `text()`"
                 at = "@" * (axis == "attribute")
                 tbody = tree.Path(left, tree.Step("child", tree.NameTest("", "tbody")))
                 for start, meant, advice in (
+                    (left, replace(step, axis="attribute"), f"it is an attribute: write `@{name}`"),
                     (tbody, step, f"as in a browser, rows lie in a tbody: write `tbody/{name}`"),
                     (
                         left,

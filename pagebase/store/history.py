@@ -7,6 +7,7 @@ import zstandard
 
 from pagebase.errors import StoreError
 from pagebase.store.content import Content, unpack
+from pagebase.store.times import END_OF_TIME
 
 Outcome: TypeAlias = Literal["added", "changed", "unchanged", "older", "removed", "absent"]
 
@@ -75,9 +76,12 @@ def record(
     connection: sqlite3.Connection, collection: str, sighting: Sighting, now: int
 ) -> Recorded:
     """Enters a sighting into its page's history, inside the caller's transaction."""
-    # A version from a clock that ran ahead would hold back every later one.
-    moment = now if sighting.fetched is None else min(sighting.fetched, now)
+    # A capture from a clock that ran ahead would hold back every later one.
+    moment = END_OF_TIME if sighting.fetched is None else min(sighting.fetched, now)
     before = standing_at(connection, collection, sighting.url, moment)
+    if sighting.fetched is None:
+        # What is seen now is the latest, even if this clock has been set back.
+        moment = max(now, before.checked) if before else now
     was_present = before is not None and before.digest is not None
     if before and _confirms(connection, sighting, before):
         connection.execute(

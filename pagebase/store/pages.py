@@ -72,9 +72,7 @@ def remove(
     with store.catalog.writing() as connection:
         now = times.now()
         for page in chosen:
-            # A page dated in the future would otherwise stay current.
-            moment = max(now, times.to_microseconds(page.checked))
-            gone = Sighting(page.url, None, moment)
+            gone = Sighting(page.url, None, None)
             outcomes.append(history.record(connection, page.collection, gone, now).outcome)
     return outcomes.count("removed")
 

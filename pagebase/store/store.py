@@ -73,7 +73,7 @@ class Store:
         self, collection: str, pages: Sequence[tuple[str, int | None]]
     ) -> list[Standing | None]:
         """For each URL and time (None for now), the version that was current then."""
-        now = times.now()
+        now = times.END_OF_TIME
         with self.catalog.reading() as connection, disk.store_errors(self.folder):
             return [
                 history.standing_at(connection, collection, url, now if moment is None else moment)

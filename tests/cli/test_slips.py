@@ -52,7 +52,7 @@ def test_a_given_number_as_a_position(site):
     for query in (
         "(//p)[position() = $n]",
         "declare variable $n as xs:integer external; (//p)[$n]",
-        "for $n in $n + 0 return (//p)[$n]",
+        "for $n in $n + 0 return (collection()//p)[$n]",
     ):
         assert run("query", site, query, "--var", "n=2").stdout == b"<p>two</p>\n"
 

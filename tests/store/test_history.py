@@ -70,10 +70,12 @@ def test_remove_takes_all_or_nothing(db):
     assert paragraphs(db) == ["a"]
 
 
-def test_a_page_from_before_the_clock_was_set_back_can_be_removed(db, monkeypatch):
+def test_a_page_from_before_the_clock_was_set_back_can_be_replaced_and_removed(db, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("pagebase.store.times.now", lambda: 4 * 10**15)
         put(db, A, "a")
+    put(db, A, "b")
+    assert paragraphs(db) == ["b"]
     assert db.remove(match="/a$") == 1
     assert paragraphs(db) == []
 
