@@ -12,7 +12,7 @@ import numpy as np
 
 from pagebase.query.columns.atoms import atomize, text_of
 from pagebase.query.columns.axes import find_attribute
-from pagebase.query.columns.column import TEXTUAL, UNTYPED, Strings, types_of
+from pagebase.query.columns.column import AS_WRITTEN, UNTYPED, Strings, types_of
 from pagebase.query.columns.declined import Failed
 from pagebase.query.columns.evaluator import evaluate, holds
 from pagebase.query.columns.matching import match
@@ -184,6 +184,6 @@ def constant_texts(expr: tree.Expr, fixed: Scope) -> list[bytes] | None:
     if _VALUE.name in facts(expr).free:
         return None
     atoms = atomize(evaluate(expr, fixed), fixed.run.forest).items
-    if not 0 < len(atoms) <= _MOST_SEARCHES or not types_of(atoms) <= TEXTUAL:
+    if not 0 < len(atoms) <= _MOST_SEARCHES or not types_of(atoms) <= AS_WRITTEN:
         return None
     return [text.encode() for text in text_of(atoms).tolist()]

@@ -28,6 +28,8 @@ from pagebase.store.arrays import (
 STRING, UNTYPED, URI = "string", "untypedAtomic", "anyURI"
 INTEGER, DECIMAL, DOUBLE, BOOLEAN = "integer", "decimal", "double", "boolean"
 TEXTUAL = frozenset({STRING, UNTYPED, URI})
+AS_WRITTEN = frozenset({STRING, UNTYPED})
+"""Text compares with these as it is. To compare with a URI, its spaces are collapsed."""
 NUMERIC = frozenset({INTEGER, DECIMAL, DOUBLE})
 
 

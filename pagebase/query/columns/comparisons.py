@@ -10,12 +10,15 @@ from pagebase.query.columns import casts, keys
 from pagebase.query.columns.atoms import atomize, text_of
 from pagebase.query.columns.batches import in_saxon
 from pagebase.query.columns.column import (
+    AS_WRITTEN,
     BOOLEAN,
     DOUBLE,
     INTEGER,
     NUMERIC,
+    STRING,
     TEXTUAL,
     UNTYPED,
+    URI,
     Column,
     Nodes,
     Scalars,
@@ -29,6 +32,7 @@ from pagebase.query.columns.evaluator import evaluate, evaluate_shared, evaluate
 from pagebase.query.columns.node_values import equal_text
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, booleans, pair_up
+from pagebase.query.columns.texts import normalize_space
 from pagebase.query.syntax import tree
 from pagebase.store.arrays import Ints, Mask, to_numpy
 
@@ -58,6 +62,8 @@ def compare(relation: str, left: Column, right: Column, *, general: bool = False
             (other,) = types - {UNTYPED}
             target = DOUBLE if other in NUMERIC else other
             left, right = casts.untyped_as(left, target), casts.untyped_as(right, target)
+        elif general and {left.type, right.type} == {UNTYPED, URI}:
+            left, right = (text_of(each).map(normalize_space) for each in (left, right))
         return Scalars(_compare_typed(relation, left, right), BOOLEAN)
 
     result = map_type_pairs(left, right, of_two_types)
@@ -87,7 +93,7 @@ def _compare_typed(relation: str, left: Column, right: Column) -> Mask:
 def are_joinable(left: Column, right: Column) -> bool:
     """Whether `=` between these values is the equality of their codes."""
     types = types_of(left) | types_of(right)
-    return types <= TEXTUAL or types == {INTEGER}
+    return types <= AS_WRITTEN or types <= {STRING, URI} or types == {INTEGER}
 
 
 def join_keys(
@@ -133,7 +139,10 @@ def _nodes_among_texts(left: _Side, right: _Side, scope: Scope) -> Mask | None:
     if not isinstance(nodes.items, Nodes) or wanted.size > 1:
         return None
     strings = wanted.items
-    if not (isinstance(strings, Strings) and strings.type in TEXTUAL) or len(strings) > _MOST_TEXTS:
+    if (
+        not (isinstance(strings, Strings) and strings.type in AS_WRITTEN)
+        or len(strings) > _MOST_TEXTS
+    ):
         return None
     texts = strings.tolist()
     is_equal = scope.run.forest.measure(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pagebase.query.columns.atoms import atomize, text_of
-from pagebase.query.columns.column import INTEGER, TEXTUAL, Nodes, Scalars, Strings, types_of
+from pagebase.query.columns.column import AS_WRITTEN, INTEGER, Nodes, Scalars, Strings, types_of
 from pagebase.query.columns.comparisons import are_joinable, join_keys
 from pagebase.query.columns.declined import check_size
 from pagebase.query.columns.evaluator import evaluate, holds, sharing
@@ -124,7 +124,7 @@ def _join(
     if not len(probes.items):
         return empties(scope.size)
     if isinstance(condition.key, tree.Step) and condition.key.axis == "attribute":
-        if types_of(probes.items) <= TEXTUAL:
+        if types_of(probes.items) <= AS_WRITTEN:
             # Lets the attribute index skip the elements that no iteration asks for.
             wanted = Constant(whole(Strings(text_of(probes.items).distinct()[1])))
             source = filtered(source, tree.GeneralComparison("=", condition.key, wanted))

@@ -13,7 +13,7 @@ from pagebase.query.columns.document_order import in_document_order
 from pagebase.query.columns.evaluator import holds
 from pagebase.query.columns.forest import Forest
 from pagebase.query.columns.matching import match, pattern_of
-from pagebase.query.columns.plan.nodes import FOCUS, facts, is_plain_test
+from pagebase.query.columns.plan.nodes import FOCUS, AnyName, facts, is_plain_test
 from pagebase.query.columns.predicates import fixed_index, select
 from pagebase.query.columns.reach import Reach
 from pagebase.query.columns.scope import Scope
@@ -21,7 +21,7 @@ from pagebase.query.columns.sequences import Sequences, empties
 from pagebase.query.syntax import tree
 from pagebase.store.arrays import Ints
 
-_NARROWED_AXES = frozenset({"child", "descendant", "descendant-or-self", "following", "preceding"})
+_NARROWED_AXES = frozenset({"child", "descendant", "following", "preceding"})
 
 
 def _is_fixed_test(predicate: tree.Expr, scope: Scope) -> bool:
@@ -76,11 +76,15 @@ def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> 
     fixed = scope.home_of({name for test in tests for name in facts(test).free} - {FOCUS})
     fixed = scope if scope.size == 1 else fixed
     indexed = narrowing.indexed_tests(tests, fixed) if step.axis != "attribute" else []
+    # The index lists no attribute, and an attribute may be its own descendant-or-self::node().
+    can_narrow = step.axis in _NARROWED_AXES or (
+        step.axis == "descendant-or-self" and isinstance(step.test, tree.NameTest | AnyName)
+    )
     shares, order = scope.run.forest.split(ids)
     parts, passed, used_index = [], [], False
     for segment, base, rows in shares:
         nodes, known = match(segment, pattern), set[int]()
-        if indexed and step.axis in _NARROWED_AXES:
+        if indexed and can_narrow:
             nodes, exact = narrowing.narrow(segment, rows, nodes, indexed)
             known.add(id(exact and exact.predicate))
         reach = AXES[step.axis](segment, rows, nodes).trimmed()
