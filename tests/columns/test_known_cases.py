@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from pagebase import Database
+from pagebase.query.columns import narrowing
 from pagebase.query.items import Atomic, Node
 from tests.columns.compare import exact
 
@@ -32,6 +33,8 @@ CASES = [
     ("-7 mod 2, -7 idiv 2", [-1, -3]),
     ("lower-case('ΑΣ')", ["ασ"]),
     ("sort(('𠀀', '～', 'a'))", ["a", "～", "𠀀"]),
+    # To compare with a URI, text becomes one, and loses its spaces.
+    ("count(//*[. = namespace-uri()]), count(//i[. = xs:anyURI('')])", [7, 1]),
     # Each turn of a loop makes its own nodes.
     ("count((for $i in (1, 2) return <a><b/></a>)/b)", [2]),
     ("let $a := <a><b/></a> return count((for $i in (1, 2) return $a)/b)", [1]),
@@ -51,3 +54,9 @@ def site(tmp_path_factory):
 @pytest.mark.parametrize(("query", "expected"), CASES)
 def test_the_answer_is_the_specified_one(site, engine, query, expected):
     assert exact(site.query(query, engine=engine).items) == exact(expected)
+
+
+def test_the_index_does_not_pass_an_attribute_for_being_its_own_descendant(site, monkeypatch):
+    monkeypatch.setattr(narrowing, "_FEWEST_CANDIDATES", 0)
+    query = "//b/@n/descendant-or-self::node()[@missing = 'a']"
+    assert site.query(query, engine="columns").items == []

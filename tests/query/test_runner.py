@@ -122,6 +122,8 @@ def test_saxon_gets_only_the_pages_that_can_matter(site, query, pages):
         ("//TABLE", "write `table`"),
         ("//a/@HREF", "write `@href`"),
         ("//entry", "write `*:entry`"),
+        ("//li/class", "write `@class`"),
+        ("//h1/text", "write `text()`"),
         ("//body/a", "write `//a`"),
         ("//li[@class = 'c1'][a = 'z']/a", "`[a = 'z']` (line 1, column 21) kept none of 40 items"),
         ("for $h in //h1 where $h = 'z' return 1", "`where $h = 'z'` (line 1, column 22) kept"),
