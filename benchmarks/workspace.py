@@ -60,7 +60,7 @@ class Workspace:
         return self.part("html", self._copy_corpus)
 
     def pages(self) -> list[Path]:
-        return sorted(file for file in self.html().rglob("*") if file.is_file())
+        return sorted((file for file in self.html().rglob("*") if file.is_file()), key=str)
 
     def spread_pages(self, count: int) -> list[Path]:
         """The middle page of each of `count` equal stretches of the corpus."""
