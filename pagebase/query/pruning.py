@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from pagebase.query.columns.declined import Declined
-from pagebase.query.columns.plan.nodes import PAGE_SOURCES
+from pagebase.query.columns.plan.nodes import PAGE_SOURCES, is_page_source
 from pagebase.query.prepare import Query
 from pagebase.query.probes import is_abbreviation, probe, stages
 from pagebase.query.syntax import extended, tree
@@ -40,10 +40,6 @@ def _lists_pages(node: tree.Syntax) -> bool:
     return isinstance(node, tree.Call | extended.FunctionReference) and node.name in _LIST_PAGES
 
 
-def _is_source(node: tree.Syntax) -> bool:
-    return isinstance(node, tree.Call) and node.name in PAGE_SOURCES
-
-
 def _stays_in_page(stage: tree.Expr) -> bool:
     """Whether the last part of a stage looks at each page by itself."""
     match stage:
@@ -55,7 +51,7 @@ def _stays_in_page(stage: tree.Expr) -> bool:
             ) or _is_navigation(predicate)
             calls = (node.name for node in tree.walk(predicate) if isinstance(node, tree.Call))
             return is_test and _COUNTERS.isdisjoint(calls)
-    return _is_source(stage)
+    return is_page_source(stage)
 
 
 def _is_navigation(expr: tree.Expr) -> bool:

@@ -12,7 +12,7 @@ from itertools import takewhile
 from typing import Any
 
 from pagebase.query.columns.item_types import CONCRETE_TYPES
-from pagebase.query.columns.plan.nodes import PAGE_SOURCES, call, is_call
+from pagebase.query.columns.plan.nodes import PAGE_SOURCES, call, is_call, is_page_source
 from pagebase.query.items import Atomic, Node, Value
 from pagebase.query.prepare import Query
 from pagebase.query.syntax import extended, tree
@@ -123,7 +123,7 @@ def _is_local(expr: tree.Expr) -> bool:
             return is_test and _is_local(base) and not _counts_focus(predicate)
         case tree.Flwor(clauses):
             return len(_local_clauses(clauses)) == len(clauses)
-    return isinstance(expr, tree.Call) and expr.name in PAGE_SOURCES
+    return is_page_source(expr)
 
 
 def _gives_page_nodes(expr: tree.Expr) -> bool:

@@ -72,11 +72,12 @@ class Store:
     def standing(
         self, collection: str, pages: Sequence[tuple[str, int | None]]
     ) -> list[Standing | None]:
-        """For each URL and time (None for now), the version that was current then."""
-        now = times.END_OF_TIME
+        """For each URL and time (None for the latest), the version that was current then."""
         with self.catalog.reading() as connection, disk.store_errors(self.folder):
             return [
-                history.standing_at(connection, collection, url, now if moment is None else moment)
+                history.standing_at(
+                    connection, collection, url, times.END_OF_TIME if moment is None else moment
+                )
                 for url, moment in pages
             ]
 

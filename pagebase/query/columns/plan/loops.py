@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from pagebase.query.columns.plan.nodes import PAGE_SOURCES, POSITION, Limit, call, facts, is_call
+from pagebase.query.columns.plan.nodes import POSITION, Limit, call, facts, is_call, is_page_source
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
 
@@ -29,7 +29,7 @@ def inline_page_lists(node: Any) -> Any:
 
 
 def _lists_pages(expr: tree.Expr) -> bool:
-    return isinstance(expr, tree.Call) and expr.name in PAGE_SOURCES and not facts(expr).free
+    return is_page_source(expr) and not facts(expr).free
 
 
 def name_order_keys(node: Any) -> Any:

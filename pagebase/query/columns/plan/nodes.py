@@ -74,6 +74,10 @@ def is_call(node: Syntax, *locals: str) -> bool:
     return isinstance(node, tree.Call) and node.name.local in locals and node.name.uri == FN
 
 
+def is_page_source(node: Syntax) -> bool:
+    return isinstance(node, tree.Call) and node.name in PAGE_SOURCES
+
+
 class Facts(NamedTuple):
     free: frozenset[Name]
     """The variables that it reads and does not bind."""

@@ -10,7 +10,6 @@ from typing import Any
 from pagebase.query.columns.plan.nodes import (
     FOCUS,
     LAST,
-    PAGE_SOURCES,
     POSITION,
     PageLocal,
     PageLocalClauses,
@@ -18,6 +17,7 @@ from pagebase.query.columns.plan.nodes import (
     facts,
     gives_nodes,
     is_call,
+    is_page_source,
     is_plain_test,
 )
 from pagebase.query.syntax import tree
@@ -27,7 +27,7 @@ _PART = Name("page-local", "part")
 
 
 def split_page_local(node: Any) -> Any:
-    if not facts(node).reads_pages or _is_source(node):
+    if not facts(node).reads_pages or is_page_source(node):
         return node
     if found := _over_part(node):
         return PageLocal(found[0], _PART, found[1], span=node.span)
@@ -42,10 +42,6 @@ def split_page_local(node: Any) -> Any:
     return tree.map_children(node, split_page_local)
 
 
-def _is_source(node: tree.Syntax) -> bool:
-    return isinstance(node, tree.Call) and node.name in PAGE_SOURCES
-
-
 def _is_local(node: tree.Syntax) -> bool:
     return not facts(node).reads_pages
 
@@ -57,7 +53,7 @@ def _is_uncounted(expr: tree.Expr) -> bool:
 def _over_part(node: tree.Syntax) -> tuple[tree.Expr, tree.Expr] | None:
     """The pages that an expression runs through in order, and the expression for some of them."""
     match node:
-        case tree.Call() if _is_source(node) and all(map(_is_local, node.arguments)):
+        case tree.Call() if is_page_source(node) and all(map(_is_local, node.arguments)):
             return node, tree.Variable(_PART)
         case tree.Path(left, right) if _is_uncounted(right) and _stays_in_page(left):
             # The results are sorted as a whole, so they must not be nodes of other pages.
@@ -84,7 +80,7 @@ def _stays_in_page(expr: tree.Expr) -> bool:
             return _stays_in_page(left) and _never_leaves(right) and gives_nodes(right)
         case tree.Filter(base):
             return _stays_in_page(base)
-    return _is_source(expr)
+    return is_page_source(expr)
 
 
 def _never_leaves(expr: tree.Expr) -> bool:
