@@ -1,6 +1,7 @@
 """Every error that pagebase raises on purpose."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 class PagebaseError(Exception):
@@ -37,6 +38,15 @@ class InputError(PagebaseError):
 
 class OutputError(PagebaseError):
     """A result cannot be written in that format, or to that place."""
+
+
+class ChecksFailedError(PagebaseError):
+    """A view's rows look wrong beside those of its last good run. `run` holds both the rows and
+    the problems."""
+
+    def __init__(self, message: str, run: Any = None) -> None:
+        super().__init__(message)
+        self.run = run
 
 
 @dataclass(frozen=True)

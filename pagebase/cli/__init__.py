@@ -11,13 +11,15 @@ from importlib import import_module
 import click
 
 from pagebase.cli.messages import say
-from pagebase.errors import PagebaseError, UsageError
+from pagebase.errors import ChecksFailedError, PagebaseError, UsageError
 
 FAILED = 1
 WRONG_USAGE = 2
+CHECKS_FAILED = 3
 INTERRUPTED = 128 + signal.SIGINT
 READER_LEFT = 128 + signal.SIGPIPE
 
+_STATUS = {UsageError: WRONG_USAGE, ChecksFailedError: CHECKS_FAILED}
 _LATE_ERROR = "pagebase.late_error"
 
 # Each command's module, in the order of the help. Only the one that runs is imported.
@@ -25,6 +27,15 @@ _COMMANDS = {
     "add": "add",
     "crawl": "crawl",
     "query": "query",
+    "learn": "learn",
+    "records": "records",
+    "articles": "articles",
+    "view": "view",
+    "export": "export",
+    "run": "jobs",
+    "serve": "serve",
+    "user": "serve",
+    "sync": "sync",
     "list": "pages",
     "get": "pages",
     "remove": "pages",
@@ -65,7 +76,8 @@ def main() -> None:
       pagebase add site.pb pages/
       pagebase query site.pb '//h1/pb:text(.)'
 
-    Exit status: 0 done, 1 failed or some inputs refused, 2 wrong usage, 130 interrupted.
+    Exit status: 0 done, 1 failed or some inputs refused, 2 wrong usage, 3 a report's checks
+    failed, 130 interrupted.
     """
 
 
@@ -94,7 +106,7 @@ def _error_boundary() -> Iterator[None]:
     except PagebaseError as error:
         say(f"error: {error}")
         _drop_unwritten_output()
-        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+        sys.exit(next((code for kind, code in _STATUS.items() if isinstance(error, kind)), FAILED))
     except BrokenPipeError:
         _drop_unwritten_output()
         sys.exit(READER_LEFT)

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from pagebase import database as defaults
 from pagebase.cli import FAILED, options
 from pagebase.cli.messages import counted, say, tally
 from pagebase.cli.sources import progress_bar
 from pagebase.database import Database
+from pagebase.database import loading as defaults
 from pagebase.errors import UsageError
 from pagebase.ingest.crawl.report import CrawlReport
 

@@ -2,7 +2,10 @@
 
 import click
 
-from pagebase.database import DEFAULT_COLLECTION, DEFAULT_DOWNLOAD_TIMEOUT
+from pagebase.database.loading import DEFAULT_COLLECTION, DEFAULT_DOWNLOAD_TIMEOUT
+from pagebase.errors import UsageError
+from pagebase.query.items import Atomic
+from pagebase.query.request import ENGINES
 
 database = click.argument("path", metavar="DB")
 collection = click.option("--collection", metavar="NAME", help="Only this collection.")
@@ -30,3 +33,48 @@ server_timeout = click.option(
     show_default=True,
     help="How long a server may stay silent.",
 )
+engine = click.option(
+    "--engine",
+    type=click.Choice(ENGINES),
+    default="auto",
+    show_default=True,
+    help="auto runs on columns, and hands Saxon what columns cannot do.",
+)
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Work on the pages on this Dask scheduler's workers."
+)
+time_limit = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="SECONDS",
+    help="Stop the query after this long.",
+)
+allow_external = click.option(
+    "--allow-external",
+    is_flag=True,
+    help="Let the query read files, the network and the environment.",
+)
+variables = click.option(
+    "--var",
+    "variables",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=lambda _context, _option, assignments: _variables(assignments),
+    help="Bind $NAME to this text. Repeatable.",
+)
+
+
+def _variables(assignments: tuple[str, ...]) -> dict[str, Atomic]:
+    """Untyped, as text from a page is, so that `$limit` compares with a number or a string."""
+    variables = {}
+    for assignment in assignments:
+        name, equals, text = assignment.partition("=")
+        name = name.removeprefix("$")
+        if not (name and equals):
+            raise UsageError(f"--var takes NAME=VALUE, not {assignment!r}")
+        if name in variables:
+            raise UsageError(
+                f"--var {name} is given twice; give it once, and split it in the query"
+            )
+        variables[name] = Atomic("untypedAtomic", text)
+    return variables

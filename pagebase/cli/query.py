@@ -8,9 +8,9 @@ import click
 
 from pagebase.cli import options
 from pagebase.cli.messages import say
+from pagebase.cli.results import Output, with_output
 from pagebase.cli.sources import database_or_pages
 from pagebase.errors import UsageError
-from pagebase.query import formats
 from pagebase.query.items import Atomic
 
 _QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".txt")
@@ -25,64 +25,28 @@ _QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".txt")
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
     help="Read the query from this file, or from standard input with -.",
 )
-@click.option(
-    "--var",
-    "assignments",
-    metavar="NAME=VALUE",
-    multiple=True,
-    help="Bind $NAME to this text. Repeatable.",
-)
-@click.option(
-    "--format",
-    type=click.Choice(list(formats.WRITERS), case_sensitive=False),
-    help="By default: from the extension of -o; table for records on a terminal; else items.",
-)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
-    help="Write to this file. It is replaced only if the query succeeds.",
-)
+@options.variables
 @options.collection
 @options.as_of
-@click.option(
-    "--engine",
-    type=click.Choice(["auto", "columns", "saxon"]),
-    default="auto",
-    show_default=True,
-    help="auto runs on columns, and hands Saxon what columns cannot do.",
-)
+@options.engine
+@options.cluster
 @click.option("--explain", is_flag=True, help="Say on standard error how the query ran.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
-    metavar="SECONDS",
-    help="Stop the query after this long.",
-)
-@click.option(
-    "--allow-external",
-    is_flag=True,
-    help="Let the query read files, the network and the environment.",
-)
-@click.option(
-    "--exact", is_flag=True, help="In CSV, put no ' before cells that look like formulas."
-)
-@click.option("--bom", is_flag=True, help="Start CSV with the byte-order mark that Excel needs.")
+@options.time_limit
+@options.allow_external
+@with_output
 def query(
     target: str,
     expression: str | None,
     file: Path | None,
-    assignments: tuple[str, ...],
-    format: str | None,
-    output: Path | None,
+    variables: dict[str, Atomic],
     collection: str | None,
     as_of: str | None,
     engine: str,
+    cluster: str | None,
     explain: bool,
     timeout: float | None,
     allow_external: bool,
-    exact: bool,
-    bom: bool,
+    output: Output,
 ) -> None:
     """Run XPath or XQuery 3.1 over all pages.
 
@@ -98,11 +62,6 @@ def query(
         raise UsageError("give the query either as EXPR or with -f FILE")
     if expression and expression.lower().endswith(_QUERY_SUFFIXES) and os.path.isfile(expression):  # noqa: PTH113
         raise UsageError(f"{expression} is a file; to run the query in it, give -f {expression}")
-    if str(output) == "-":
-        output = None
-    # Refuse a wrong format before the query takes its time.
-    formats.choose(format, output, bom=bom)
-    variables = _variables(assignments)
     if str(file) == "-":
         expression, file = _standard_input(), None
 
@@ -114,6 +73,7 @@ def query(
             collection=collection,
             as_of=as_of,
             engine=engine,
+            cluster=cluster,
             timeout=timeout,
             allow_external=allow_external,
             stream=True,
@@ -122,27 +82,9 @@ def query(
 
     if explain:
         say(result.plan)
-    if not (format or output) and sys.stdout.isatty() and result.holds_records():
-        format = "table"
-    result.write(output or sys.stdout, format, exact=exact, bom=bom)
+    output.show(result)
     if hint:
         say(hint)
-
-
-def _variables(assignments: tuple[str, ...]) -> dict[str, Atomic]:
-    """Untyped, as text from a page is, so that `$limit` compares with a number or a string."""
-    variables = {}
-    for assignment in assignments:
-        name, equals, text = assignment.partition("=")
-        name = name.removeprefix("$")
-        if not (name and equals):
-            raise UsageError(f"--var takes NAME=VALUE, not {assignment!r}")
-        if name in variables:
-            raise UsageError(
-                f"--var {name} is given twice; give it once, and split it in the query"
-            )
-        variables[name] = Atomic("untypedAtomic", text)
-    return variables
 
 
 def _standard_input() -> str:

@@ -2,30 +2,38 @@
 
 import time
 from contextvars import ContextVar
+from threading import Event
 
-from pagebase.errors import QueryTimeoutError
+from pagebase.errors import QueryTimeoutError, UsageError
 
 
 class Deadline:
     """Counts from its creation. With no limit it never passes, unless its parent does."""
 
-    def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
+    def __init__(
+        self,
+        seconds: float | None = None,
+        parent: "Deadline | None" = None,
+        cancel: Event | None = None,
+    ) -> None:
+        if seconds is not None and not seconds > 0:
+            raise UsageError("the timeout must be a positive number of seconds")
         self._seconds = seconds
         self._parent = parent
         self._started = time.monotonic()
-        self._is_cancelled = False
+        self._cancelled = cancel or Event()
 
     def check(self) -> None:
         if self._parent:
             self._parent.check()
-        if self._is_cancelled:
+        if self._cancelled.is_set():
             raise QueryTimeoutError("the query was cancelled")
         if self._seconds is not None and time.monotonic() - self._started > self._seconds:
             raise QueryTimeoutError(f"the query ran past its time limit of {self._seconds:g} s")
 
     def cancel(self) -> None:
         """Makes it pass now, which ends the work of other threads."""
-        self._is_cancelled = True
+        self._cancelled.set()
 
 
 CURRENT: ContextVar[Deadline] = ContextVar("deadline")

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from pagebase.errors import UsageError
+from pagebase.extras import needs_extra
 from pagebase.query import formats
 from pagebase.query.formats import output
 from pagebase.query.formats.options import Options
@@ -85,10 +85,8 @@ class Result:
 
     def to_pandas(self) -> Any:
         """The rows as a `pandas.DataFrame`."""
-        try:
+        with needs_extra("pandas", "to_pandas"):
             import pandas
-        except ImportError:
-            raise UsageError("to_pandas needs pandas: pip install 'pagebase[pandas]'") from None
         import pyarrow
 
         # By default an integer column with a gap turns into floats, and loses digits.

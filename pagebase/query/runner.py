@@ -2,18 +2,16 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from pagebase.errors import (
     DamagedSegmentError,
     PagebaseError,
     QueryError,
-    UsageError,
 )
 from pagebase.query import threads
 from pagebase.query.columns.declined import Declined
@@ -22,6 +20,7 @@ from pagebase.query.columns.trace import quote
 from pagebase.query.deadline import Deadline
 from pagebase.query.items import Item, from_python
 from pagebase.query.prepare import Query, prepare
+from pagebase.query.request import ArticleReader, Request, ViewReader
 from pagebase.query.result import Items, Result
 from pagebase.query.spool import Spool
 from pagebase.query.variables import refuse_text_as_position
@@ -32,16 +31,21 @@ if TYPE_CHECKING:
     from pagebase.query.fallback import Fallback
     from pagebase.query.saxon.engine import Saxon
 
-ENGINES = ("auto", "columns", "saxon")
-
 _T = TypeVar("_T")
 _MOST_REPAIRS = 3
 _SECONDS_FOR_A_HINT = 10
 
 
 class Runner:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(
+        self,
+        store: Store,
+        read_articles: ArticleReader | None = None,
+        read_view: ViewReader | None = None,
+    ) -> None:
+        self.store = store
+        self._read_articles = read_articles
+        self._read_view = read_view
         self._workers: list[Saxon] = []
         self._lock = threading.Lock()
 
@@ -50,61 +54,56 @@ class Runner:
             worker.close()
 
     def run(
-        self,
-        text: str,
-        *,
-        file: Path | None,
-        variables: Mapping[str, object],
-        collection: str | None,
-        as_of: datetime | None,
-        engine: str,
-        timeout: float | None,
-        allow_external: bool,
-        stream: bool = False,
+        self, request: Request, as_of: datetime | None = None, collection: str | None = None
     ) -> Result:
-        if engine not in ENGINES:
-            raise UsageError(f"there is no engine {engine!r}; choose {', '.join(ENGINES)}")
-        if timeout is not None and not timeout > 0:
-            raise UsageError("the timeout must be a positive number of seconds")
-        deadline = Deadline(timeout)
-        values = {name: from_python(value) for name, value in variables.items()}
-        query = prepare(text, file=file, variables=values, allow_external=allow_external)
-        refuse_text_as_position(query, values)
+        return self.reading(lambda snapshot: self.answer(request, snapshot), as_of, collection)
 
-        def answer(snapshot: Snapshot) -> tuple[Items, str]:
-            columns = Columns(values, deadline, self._get_saxon, allow_external, stream)
-            collect = Spool if stream else _as_list
-            return _Request(query, columns, snapshot, self._get_workers, collect).answer(engine)
+    def answer(self, request: Request, snapshot: Snapshot) -> Result:
+        """For use within `reading`, where several queries must see the same pages."""
+        values = {name: from_python(value) for name, value in request.variables.items()}
+        query = prepare(
+            request.text, file=request.file, variables=values, allow_external=request.allow_external
+        )
+        refuse_text_as_position(query, values)
 
         def hint() -> str | None:
             from pagebase.query.hints import explain_emptiness
 
-            columns = Columns(values, Deadline(_SECONDS_FOR_A_HINT), self._get_saxon)
+            columns = Columns(values, Deadline(_SECONDS_FOR_A_HINT), self.get_saxon)
             with suppress(Declined, PagebaseError):
-                cause = self._reading(
+                cause = self.reading(
                     lambda pages: explain_emptiness(query, lambda it: columns.count(it, pages)),
-                    as_of,
-                    collection,
+                    snapshot.as_of,
+                    snapshot.collection,
                 )
                 return cause and f"The result is empty: {cause}."
             return None
 
-        return Result(*self._reading(answer, as_of, collection), hint)
+        columns = Columns(
+            values, request.deadline, self.get_saxon, request.allow_external, request.stream
+        )
+        collect = Spool if request.stream else _as_list
+        attempt = _Attempt(query, columns, snapshot, self.get_workers, collect)
+        return Result(*attempt.answer(request.engine), hint)
 
-    def _reading(
-        self, read: Callable[[Snapshot], _T], as_of: datetime | None, collection: str | None
+    def reading(
+        self,
+        read: Callable[[Snapshot], _T],
+        as_of: datetime | None = None,
+        collection: str | None = None,
     ) -> _T:
+        """What `read` makes of a snapshot. It starts again if a segment had to be rebuilt."""
         repairs = 0
         while True:
             try:
-                with self._store.snapshot(as_of=as_of, collection=collection) as snapshot:
+                with self.store.snapshot(as_of=as_of, collection=collection) as snapshot:
                     return read(snapshot)
             except DamagedSegmentError as error:
                 if (repairs := repairs + 1) > _MOST_REPAIRS:
                     raise
-                self._store.repair(error.segment)
+                self.store.repair(error.segment)
 
-    def _get_workers(self) -> list["Saxon"]:
+    def get_workers(self) -> list["Saxon"]:
         """One for each core. Each starts its process when it is first used."""
         with self._lock:
             if not self._workers:
@@ -113,12 +112,12 @@ class Runner:
                 self._workers = [Saxon() for _ in range(threads.CORES)]
             return self._workers
 
-    def _get_saxon(self) -> "Saxon":
-        return self._get_workers()[0]
+    def get_saxon(self) -> "Saxon":
+        return self.get_workers()[0]
 
 
 @dataclass
-class _Request:
+class _Attempt:
     query: Query
     columns: Columns
     snapshot: Snapshot

@@ -51,8 +51,9 @@ class Snapshot:
         self._lock = RLock()
         self._memo = memo
         self._open_segments = open_segments
+        self.as_of = as_of
         self._moment = times.END_OF_TIME if as_of is None else times.to_microseconds(as_of)
-        self._collection = collection
+        self.collection = collection
         self._only: Versions | None = None
         self._findable: set[int] | None = None
         self._segments: list[tuple[Segment, Versions]] = []
@@ -132,7 +133,7 @@ class Snapshot:
 
     def select(self, statement: str, **parameters: object) -> list[Any]:
         """Rows from the catalog, for the store's own modules. Binds :moment and :collection."""
-        scope = {"moment": self._moment, "collection": self._collection}
+        scope = {"moment": self._moment, "collection": self.collection}
         with self._catalog() as connection:
             return connection.execute(statement, scope | parameters).fetchall()
 
@@ -156,7 +157,7 @@ class Snapshot:
 
     def _versions_where(self, condition: str, collection: str | None) -> Versions:
         self._require(collection)
-        name = collection or self._collection
+        name = collection or self.collection
 
         def compute() -> Versions:
             # One string of numbers crosses into Python much faster than one row for each.

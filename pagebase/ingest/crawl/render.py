@@ -14,6 +14,7 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from pagebase.errors import InputError, PagebaseError, UsageError
+from pagebase.extras import needs_extra
 from pagebase.ingest.cleaning.decoding import settle_encoding
 from pagebase.ingest.cleaning.html_input import parse_html
 from pagebase.ingest.crawl.settings import Settings
@@ -74,10 +75,8 @@ class Renderer:
         return self._thread.submit(self._render, answer).result()
 
     def _launch(self) -> Browser:
-        try:
+        with needs_extra("render", "--render"):
             from playwright.sync_api import Error, sync_playwright
-        except ImportError:
-            raise UsageError("--render needs Playwright: pip install 'pagebase[render]'") from None
         playwright = self._opened.enter_context(sync_playwright())
         try:
             browser = playwright.chromium.launch(

@@ -14,7 +14,9 @@ from pagebase.ingest.cleaning.sniffing import root_name
 from pagebase.ingest.crawl.paging import PAGINATION_LINKS
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.links import folder_of, resolve
+from pagebase.query.deadline import Deadline
 from pagebase.query.imports import source_of
+from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.parser import parse
@@ -119,17 +121,7 @@ class _Rule:
 
 
 def _run(runner: Runner, query: str) -> list[Any]:
-    result = runner.run(
-        query,
-        file=None,
-        variables={},
-        collection=None,
-        as_of=None,
-        engine="auto",
-        timeout=_SECONDS_PER_QUERY,
-        allow_external=False,
-    )
-    return list(result)
+    return list(runner.run(Request(query, deadline=Deadline(_SECONDS_PER_QUERY))))
 
 
 class _BatchStore(Store):

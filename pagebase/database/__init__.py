@@ -1,0 +1,22 @@
+"""The Python API. Each command is a method of the same name, and each flag a keyword."""
+
+from pagebase.database.articles import Articles
+from pagebase.database.exports import Exports
+from pagebase.database.learning import Learning
+from pagebase.database.loading import Loading
+from pagebase.database.mirroring import Mirroring
+from pagebase.database.pages import Pages
+from pagebase.database.querying import Querying
+from pagebase.database.records import Records
+from pagebase.database.serving import Serving
+from pagebase.database.views import Views
+
+
+class Database(
+    Loading, Querying, Pages, Learning, Records, Articles, Views, Exports, Mirroring, Serving
+):
+    """A database folder. `add` and `crawl` make it if need be; no other method does.
+
+    Threads may share one, and any number of processes may use the same folder. A time is a
+    datetime, a date or ISO 8601 text, in UTC unless it has an offset.
+    """

@@ -1,0 +1,78 @@
+"""What every group of methods stands on: the store, and the engines that read it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Self, TypeAlias
+
+from pagebase.errors import UsageError
+from pagebase.store.store import Store
+
+if TYPE_CHECKING:
+    from pagebase.query.request import Request
+    from pagebase.query.result import Items
+    from pagebase.query.runner import Runner
+    from pagebase.query.syntax.source import Source
+    from pagebase.store.snapshot import Snapshot
+
+Location: TypeAlias = str | os.PathLike[str]
+
+
+class Base:
+    def __init__(self, path: Location) -> None:
+        if not os.fspath(path):
+            raise UsageError("the database's path is empty")
+        self._store = Store(Path(path))
+        self._runner: Runner | None = None
+        self._lock = Lock()
+
+    @property
+    def path(self) -> Path:
+        return self._store.folder
+
+    def __repr__(self) -> str:
+        return f"Database({str(self.path)!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends worker processes and closes files."""
+        with self._lock:
+            runner, self._runner = self._runner, None
+        if runner:
+            runner.close()
+        self._store.close()
+
+    def _get_runner(self) -> Runner:
+        self._store.catalog.require()
+        with self._lock:
+            if self._runner is None:
+                from pagebase.query.runner import Runner
+
+                self._runner = Runner(self._store, self._read_articles, self._read_view)
+            return self._runner
+
+    def _read_articles(self, collection: str | None, snapshot: Snapshot) -> Items:
+        from pagebase.learn.articles import read_articles
+
+        return read_articles(self._store, collection, snapshot)
+
+    def _read_view(self, name: str, snapshot: Snapshot, request: Request) -> Source | Items:
+        from pagebase.report.reading import read_view
+
+        return read_view(self._get_runner(), name, snapshot, request)
+
+
+def flat_locations(locations: Iterable[Location | Iterable[Location]]) -> list[Location]:
+    groups = ([each] if isinstance(each, str | os.PathLike) else each for each in locations)
+    flat = [location for group in groups for location in group]
+    if not all(isinstance(location, str | os.PathLike) for location in flat):
+        raise UsageError("give paths or URLs, as str or Path")
+    return flat

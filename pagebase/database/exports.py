@@ -1,0 +1,5 @@
+from pagebase.database.base import Base
+
+
+class Exports(Base):
+    pass

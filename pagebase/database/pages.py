@@ -1,0 +1,111 @@
+"""The methods that list, fetch and look after stored pages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pagebase.database.base import Base, Location, flat_locations
+from pagebase.errors import UsageError
+from pagebase.query.items import Atomic, Item
+from pagebase.query.result import Result
+from pagebase.store import pages, times
+from pagebase.store.times import Time
+from pagebase.store.urls import UrlFilter, page_url
+
+if TYPE_CHECKING:
+    from pagebase.store.check import CheckReport
+    from pagebase.store.compact import CompactReport
+    from pagebase.store.info import Info
+
+
+class Pages(Base):
+    def list(
+        self,
+        *,
+        collection: str | None = None,
+        match: str | None = None,
+        as_of: Time | None = None,
+        history: bool = False,
+    ) -> Result:
+        """A row for each current page, or with `history` for each version, in document order."""
+        with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
+            versions = pages.list_versions(snapshot, UrlFilter(match), with_history=history)
+        return Result([_as_row(version) for version in versions])
+
+    def get(
+        self,
+        page: Location,
+        *,
+        raw: bool = False,
+        version: int | None = None,
+        collection: str | None = None,
+        as_of: Time | None = None,
+    ) -> bytes:
+        """A page, named by URL or by file: as XHTML or XML in UTF-8, or with `raw` as it came."""
+        from pagebase.ingest.cleaning import to_xhtml
+
+        with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
+            found = pages.find_version(snapshot, page_url(page), version)
+            if raw:
+                return snapshot.original(found.version)
+            xml = snapshot.xml(found.version)
+        return to_xhtml(xml) if found.kind == "html" else xml
+
+    def remove(
+        self,
+        *urls: Location | Iterable[Location],
+        match: str | None = None,
+        collection: str | None = None,
+    ) -> int:
+        """Takes pages out of `collection()`, keeps their history, and returns how many."""
+        if not urls and not match:
+            raise UsageError("name the pages to remove, or give --match")
+        named = [page_url(page) for page in flat_locations(urls)]
+        return pages.remove(self._store, named, UrlFilter(match) if match else None, collection)
+
+    def info(self, *, collection: str | None = None) -> Info:
+        """Counts of pages and versions, and the size on disk."""
+        from pagebase.store.info import describe
+
+        return describe(self._store, collection)
+
+    def dump(
+        self, folder: Location, *, collection: str | None = None, as_of: Time | None = None
+    ) -> int:
+        """Writes each current page to a new or empty folder, and returns how many."""
+        from pagebase.store.dump import dump
+
+        with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
+            return dump(snapshot, Path(folder))
+
+    def check(self) -> CheckReport:
+        """Reads everything back, rebuilds damaged index files, and reports what else is wrong."""
+        from pagebase.store.check import check
+
+        return check(self._store)
+
+    def compact(
+        self,
+        *,
+        drop_history: bool = False,
+        drop_before: Time | None = None,
+        collection: str | None = None,
+    ) -> CompactReport:
+        """Gives free space back. Erases only when told to.
+
+        `drop_history` erases every version that is not current, and `drop_before` those that
+        were no longer current at that time. `collection` narrows either.
+        """
+        from pagebase.store.compact import compact
+
+        return compact(self._store, drop_history, times.earliest(drop_before), collection)
+
+
+def _as_row(version: pages.Version) -> Item:
+    return {
+        name: Atomic("dateTime", times.iso_text(value)) if isinstance(value, datetime) else value
+        for name, value in version._asdict().items()
+    }

@@ -1,0 +1,1 @@
+"""Writes queries from examples, finds lists, and extracts articles."""

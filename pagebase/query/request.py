@@ -1,0 +1,43 @@
+"""What a caller asks of the engines."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from pagebase.errors import UsageError
+from pagebase.query.deadline import Deadline
+
+if TYPE_CHECKING:
+    from pagebase.query.result import Items
+    from pagebase.query.syntax.source import Source
+    from pagebase.store.snapshot import Snapshot
+
+ENGINES = ("auto", "columns", "saxon", "basex")
+
+ArticleReader: TypeAlias = Callable[[str | None, "Snapshot"], "Items"]
+ViewReader: TypeAlias = Callable[[str, "Snapshot", "Request"], "Source | Items"]
+"""Gives a view's XQuery, which then runs as part of the query that reads it, or else its rows."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """`within` names the views that are being read, outermost first.
+
+    `read_view` stands in for the database's own, for a caller that watches which views are read.
+    """
+
+    text: str
+    file: Path | None = None
+    variables: Mapping[str, object] = field(default_factory=dict)
+    engine: str = "auto"
+    cluster: str | None = None
+    deadline: Deadline = field(default_factory=Deadline)
+    allow_external: bool = False
+    stream: bool = False
+    within: tuple[str, ...] = ()
+    read_view: ViewReader | None = None
+
+    def __post_init__(self) -> None:
+        if self.engine not in ENGINES:
+            raise UsageError(f"there is no engine {self.engine!r}; choose {', '.join(ENGINES)}")

@@ -1,0 +1,1 @@
+"""Views, their runs and checks, exports and jobs."""
