@@ -1,0 +1,161 @@
+"""A stored page as an lxml tree, and what a reader sees of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from pagebase.errors import NotFoundError
+from pagebase.query import library
+from pagebase.store.snapshot import Snapshot
+from pagebase.store.urls import page_url
+
+Element: TypeAlias = Any
+"""An lxml element. lxml ships no types."""
+
+
+def _listed(variable: str) -> frozenset[str]:
+    return frozenset(library.constant("text", variable).split())
+
+
+BLOCKS = _listed("block-elements")
+CODE = _listed("code-elements")
+_HIDDEN = _listed("hidden-elements")
+_HIDDEN_STYLE = re.compile(library.constant("text", "hidden-style"), re.IGNORECASE | re.ASCII)
+_INVISIBLE = re.compile(f"[{library.constant('text', 'invisible-characters')}]")
+_SPACES = re.compile(f"[ \t\n\r{library.constant('text', 'space-characters')}]+")
+_XML_TOKEN = re.compile(r"[^ \t\n\r]+")
+
+# Counters and hashes, and what style compilers emit: post-1234, css-1x2y3z, sc-bdVaJa, _3xKp9.
+_GENERATED = re.compile(
+    r"\d{3}|\d[A-Za-z]{1,3}\d|^(?:css|sc|jsx|svelte|emotion|ember|ng-tns)-|^_|^:"
+    r"|__(?=[\w-]{0,4}\d)[\w-]{5}$"
+)
+_STATE = re.compile(
+    r"(?:is-|has-)?(?:odd|even|alt|first|last|active|selected|current|open|hover|focus|on|off)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    url: str
+    version: int
+    root: Element
+
+
+def read_page(snapshot: Snapshot, version: int) -> Page:
+    parser = etree.XMLParser(huge_tree=True, collect_ids=False)
+    [url] = snapshot.urls([version])
+    return Page(url, version, etree.fromstring(snapshot.xml(version), parser))
+
+
+def find_page(snapshot: Snapshot, url: str) -> Page:
+    """The current version of the page that a user names by its URL or by its file."""
+    version = snapshot.find(page_url(url))
+    if version is None:
+        place = f" in the collection {snapshot.collection!r}" if snapshot.collection else ""
+        raise NotFoundError(
+            f"there is no page {url}{place}: add it first; `pagebase list` shows the stored URLs"
+        )
+    return read_page(snapshot, version)
+
+
+def local_name(element: Element) -> str:
+    """Empty for a comment or a processing instruction."""
+    tag = element.tag
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
+
+
+def children(element: Element) -> list[Element]:
+    """Without comments and processing instructions."""
+    return list(element.iterchildren("*"))
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether `pb:text` of an ancestor skips this element whole."""
+    if local_name(element) in _HIDDEN or element.get("hidden") is not None:
+        return True
+    style = element.get("style")
+    return bool(style and _HIDDEN_STYLE.search(style))
+
+
+def fold_spaces(text: str) -> str:
+    """`pb:text` of a string."""
+    return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip(" ")
+
+
+def visible_text(element: Element) -> str:
+    """`pb:text` of an element."""
+    return fold_spaces("".join(text_pieces(element)))
+
+
+def text_pieces(top: Element) -> Iterator[str]:
+    """The visible text nodes below the element, with a space at each edge of a block."""
+    pending = [top]  # A stack, since XML nests deeper than Python recurses.
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            yield node
+        elif (name := local_name(node)) and (node is top or not is_hidden(node)):
+            if name in BLOCKS:
+                yield " "
+                pending.append(" ")
+            shows_text = name not in CODE
+            if shows_text and node.text:
+                yield node.text
+            for child in reversed(node):
+                if shows_text and child.tail:
+                    pending.append(child.tail)
+                pending.append(child)
+
+
+@cache
+def looks_stable(name: str) -> bool:
+    """Whether an id or a class seems to name a part of the template, and not one page, one
+    build or a passing state."""
+    return 0 < len(name) <= 40 and not (_GENERATED.search(name) or _STATE.fullmatch(name))
+
+
+def classes(element: Element) -> list[str]:
+    """As `contains-token` splits them."""
+    return _XML_TOKEN.findall(element.get("class", ""))
+
+
+def stable_classes(element: Element) -> list[str]:
+    return [name for name in dict.fromkeys(classes(element)) if looks_stable(name)]
+
+
+def stable_id(element: Element) -> str | None:
+    name: str = element.get("id", "")
+    return name if looks_stable(name) else None
+
+
+def position(element: Element) -> int:
+    """Among the siblings of its name, from 1."""
+    return 1 + sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+
+
+def positional_path(element: Element) -> str:
+    """Such as /html[1]/body[1]/div[2]."""
+    line = [element, *element.iterancestors()]
+    return "".join(f"/{local_name(each)}[{position(each)}]" for each in reversed(line))
+
+
+def element_at(page: Page, path: str) -> Element | None:
+    """The element of a `positional_path`. A step without a position means the first."""
+    choices, found = [page.root], None
+    for step in path.strip().strip("/").split("/"):
+        parts = re.fullmatch(r"([^\[\]]+)(?:\[([1-9][0-9]{0,8})\])?", step)
+        if not parts:
+            return None
+        named = [each for each in choices if local_name(each) == parts[1]]
+        place = int(parts[2] or 1)
+        if place > len(named):
+            return None
+        found = named[place - 1]
+        choices = children(found)
+    return found
