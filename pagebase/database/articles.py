@@ -1,5 +1,16 @@
+"""The method that extracts articles."""
+
 from pagebase.database.base import Base
+from pagebase.query.result import Result
+from pagebase.store import times
+from pagebase.store.times import Time
 
 
 class Articles(Base):
-    pass
+    def articles(self, *, collection: str | None = None, as_of: Time | None = None) -> Result:
+        """A row of url, title, date, author and body for each HTML page that has text to read.
+
+        What each page gives is kept, so a second call has only new pages to work on.
+        """
+        with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
+            return Result(self._read_articles(collection, snapshot))
