@@ -34,9 +34,13 @@ def prepare(
     *,
     file: Path | None = None,
     variables: Collection[str] = (),
+    offered: Collection[str] = (),
     allow_external: bool = False,
 ) -> Query:
-    """`variables` names those that will be given values; the query need not declare them."""
+    """`variables` names those that will be given values; the query need not declare them.
+
+    So does `offered`, but the query is free to set one of those itself.
+    """
     main = parse(source_of(text, file))
     if main.body is None:
         raise QueryError(
@@ -47,10 +51,10 @@ def prepare(
     modules = [main, *load_libraries(main)]
     for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
         modules = [rule(module) for module in modules]
-    return Query(_declare(variables, modules), tuple(modules[1:]))
+    return Query(_declare(variables, offered, modules), tuple(modules[1:]))
 
 
-def _declare(variables: Collection[str], modules: list[Module]) -> Module:
+def _declare(variables: Collection[str], offered: Collection[str], modules: list[Module]) -> Module:
     """The main module, with an external declaration for each variable that lacks one."""
     main = modules[0]
     declared = {
@@ -60,12 +64,12 @@ def _declare(variables: Collection[str], modules: list[Module]) -> Module:
         if isinstance(declaration, VariableDeclaration)
     }
     added = []
-    for name in variables:
+    for name in (*variables, *filter(is_ncname, offered)):
         if name not in declared:
             if not is_ncname(name):
                 raise UsageError(f"{name!r} cannot name a variable: use a name such as min-price")
             added.append(VariableDeclaration(Name("", name), None, external=True))
-        elif not declared[name].external:
+        elif name in variables and not declared[name].external:
             span = declared[name].span
             raise QueryError(
                 f"${name} was given a value, but the query sets it: "

@@ -22,7 +22,8 @@ ViewReader: TypeAlias = Callable[[str, "Snapshot", "Request"], "Source | Items"]
 
 @dataclass(frozen=True)
 class Request:
-    """`within` names the views that are being read, outermost first.
+    """`within` names the views that are being read, outermost first. `is_read` says that
+    another query reads this one, whose variables these are.
 
     `read_view` stands in for the database's own, for a caller that watches which views are read.
     """
@@ -36,6 +37,7 @@ class Request:
     allow_external: bool = False
     stream: bool = False
     within: tuple[str, ...] = ()
+    is_read: bool = False
     read_view: ViewReader | None = None
 
     def __post_init__(self) -> None:

@@ -2,11 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from pagebase.errors import (
     DamagedSegmentError,
@@ -18,7 +18,8 @@ from pagebase.query.columns.declined import Declined
 from pagebase.query.columns.engine import Columns
 from pagebase.query.columns.trace import quote
 from pagebase.query.deadline import Deadline
-from pagebase.query.items import Item, from_python
+from pagebase.query.items import Item, Value, from_python
+from pagebase.query.named_rows import link_rows
 from pagebase.query.prepare import Query, prepare
 from pagebase.query.request import ArticleReader, Request, ViewReader
 from pagebase.query.result import Items, Result
@@ -36,16 +37,20 @@ _MOST_REPAIRS = 3
 _SECONDS_FOR_A_HINT = 10
 
 
+def _no_rows(*_: object) -> NoReturn:
+    raise QueryError("views and articles cannot be read here")
+
+
 class Runner:
     def __init__(
         self,
         store: Store,
-        read_articles: ArticleReader | None = None,
-        read_view: ViewReader | None = None,
+        read_articles: ArticleReader = _no_rows,
+        read_view: ViewReader = _no_rows,
     ) -> None:
         self.store = store
-        self._read_articles = read_articles
-        self._read_view = read_view
+        self.read_articles = read_articles
+        self.read_view = read_view
         self._workers: list[Saxon] = []
         self._lock = threading.Lock()
 
@@ -60,11 +65,15 @@ class Runner:
 
     def answer(self, request: Request, snapshot: Snapshot) -> Result:
         """For use within `reading`, where several queries must see the same pages."""
-        values = {name: from_python(value) for name, value in request.variables.items()}
-        query = prepare(
-            request.text, file=request.file, variables=values, allow_external=request.allow_external
-        )
-        refuse_text_as_position(query, values)
+        query, values = self._prepared(request, snapshot)
+        if request.engine == "basex":
+            from pagebase.query.basex.engine import answer_on_basex
+
+            return Result(
+                *answer_on_basex(
+                    self.store, query, values, snapshot, request.deadline, request.allow_external
+                )
+            )
 
         def hint() -> str | None:
             from pagebase.query.hints import explain_emptiness
@@ -80,11 +89,29 @@ class Runner:
             return None
 
         columns = Columns(
-            values, request.deadline, self.get_saxon, request.allow_external, request.stream
+            values,
+            request.deadline,
+            self.get_saxon,
+            request.allow_external,
+            request.stream,
+            cluster=request.cluster,
         )
         collect = Spool if request.stream else _as_list
         attempt = _Attempt(query, columns, snapshot, self.get_workers, collect)
         return Result(*attempt.answer(request.engine), hint)
+
+    def _prepared(self, request: Request, snapshot: Snapshot) -> tuple[Query, Mapping[str, Value]]:
+        values = {name: from_python(value) for name, value in request.variables.items()}
+        query = prepare(
+            request.text,
+            file=request.file,
+            # A view that another query reads takes only those that it has a use for.
+            variables=() if request.is_read else values,
+            offered=values if request.is_read else (),
+            allow_external=request.allow_external,
+        )
+        refuse_text_as_position(query, values)
+        return link_rows(query, values, self, request, snapshot)
 
     def reading(
         self,

@@ -3,7 +3,7 @@
 An atomic value is "TYPE:TEXT", with no type for a string.
 
 Variables go in as JSON, where a sequence is a list of items, an array ["array", sequence...] and a
-map ["map", [key, sequence]...].
+map ["map", [key, sequence]...]. A node is ["node", kind, name, content].
 
 A result comes out as separated tokens, which Saxon writes several times faster than JSON. A node
 is "KIND:NAME CONTENT". "(" opens an array or a map, "," ends a member or an entry (its key, then
@@ -56,7 +56,7 @@ def _write_item(item: Item) -> Any:
     if isinstance(item, dict):
         return ["map", *([_write_item(key), _write_sequence(value)] for key, value in item.items())]
     if isinstance(item, Node):
-        raise QueryError("a variable cannot hold a node: pass its text, or its XML to parse")
+        return ["node", *item]
     return f"{_TYPE_NAMES[type(item)]}:{atomic_text(item)}"
 
 

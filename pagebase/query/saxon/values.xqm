@@ -19,10 +19,32 @@ declare %private function values:read($sequence as array(*)) as item()* {
     else
       switch ($item(1))
         case "array" return array:for-each(array:tail($item), values:read#1)
+        case "node" return values:node($item(2), $item(3), $item(4))
         default return map:merge(
           for $entry in array:tail($item)?*
           return map:entry(values:read([$entry(1)]), values:read($entry(2)))
         )
+};
+
+(: A node with no parent, as a constructor makes it. :)
+declare %private function values:node(
+  $kind as xs:string, $name as xs:string, $content as xs:string
+) as node() {
+  switch ($kind)
+    case "document" return parse-xml-fragment($content)
+    case "element" return
+      for $parsed in parse-xml-fragment($content)/*
+      return element { node-name($parsed) } {
+        for $prefix in in-scope-prefixes($parsed)
+        return namespace { $prefix } { namespace-uri-for-prefix($prefix, $parsed) },
+        $parsed/@*,
+        $parsed/node()
+      }
+    (: A detached attribute has lost the namespace of its prefix. :)
+    case "attribute" return attribute { replace($name, ".*:", "") } { $content }
+    case "comment" return comment { $content }
+    case "processing-instruction" return processing-instruction { $name } { $content }
+    default return text { $content }
 };
 
 declare %private function values:atomic($type as xs:string, $text as xs:string) as xs:anyAtomicType {

@@ -9,6 +9,7 @@ MAP = f"{FN}/map"
 ARRAY = f"{FN}/array"
 MATH = f"{FN}/math"
 PB = "urn:pagebase:functions"
+_ROWS = "pagebase.rows."
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +22,12 @@ class Name:
 
     def __str__(self) -> str:
         return f"{self.prefix}:{self.local}" if self.prefix else self.local
+
+
+def rows_variable(number: int) -> Name:
+    """Holds a view's rows, or articles, in a module of its own."""
+    return Name(f"urn:pagebase:rows:{number}", f"{_ROWS}{number}")
+
+
+def is_rows(variable: Name) -> bool:
+    return bool(variable.uri) and variable.local.startswith(_ROWS)

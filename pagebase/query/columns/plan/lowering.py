@@ -29,7 +29,7 @@ from pagebase.query.columns.python_items import sequence_from
 from pagebase.query.items import Value
 from pagebase.query.prepare import Query
 from pagebase.query.syntax import extended, tree
-from pagebase.query.syntax.names import FN, PB, XS, Name
+from pagebase.query.syntax.names import FN, PB, XS, Name, is_rows
 
 _MOST_INLINED_CALLS = 500
 _AS_THEY_ARE = frozenset(
@@ -159,7 +159,8 @@ class _Lowering:
         name = declaration.name
         if name not in self._globals:
             if declaration.external and str(name) in self._given:
-                value = _coerced(Constant(sequence_from(self._given[str(name)])), declaration.type)
+                given = sequence_from(self._given[str(name)], is_result=is_rows(name))
+                value = _coerced(Constant(given), declaration.type)
                 self._visited.add(id(declaration))
             else:
                 lowered = self._body_of(declaration, module, declaration.value, {})
