@@ -10,7 +10,7 @@ demo: $(READY)
 	$(BIN)/pagebase query demo.pb -f queries/projects.xq --format table
 
 test: $(READY)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
