@@ -38,6 +38,7 @@ class Fallback:
     deadline: Deadline
     allow_external: bool
     notes: list[str] = field(default_factory=list)
+    cluster: str | None = None
 
     def whole(self, snapshot: Snapshot) -> list[Item]:
         return self._blaming(self.workers[0], self.query, snapshot, self.deadline)

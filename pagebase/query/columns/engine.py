@@ -39,6 +39,8 @@ class Columns:
     allow_external: bool = False
     saves_memory: bool = False
     trace: Trace = field(default_factory=Trace)
+    cluster: str | None = None
+    """The address of the Dask scheduler whose workers take the page-local part."""
 
     def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
         """The answer in batches."""

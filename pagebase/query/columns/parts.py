@@ -12,7 +12,7 @@ from pagebase.query import threads
 from pagebase.query.columns.column import Nodes, concatenate
 from pagebase.query.columns.declined import TooLarge
 from pagebase.query.columns.evaluator import evaluate, evaluates
-from pagebase.query.columns.plan.nodes import PageLocal
+from pagebase.query.columns.plan.nodes import PageLocal, PageLocalClauses
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, whole
 from pagebase.query.deadline import CURRENT, Deadline
@@ -21,6 +21,7 @@ from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import run_starts
 
 _T = TypeVar("_T")
+_P = TypeVar("_P", PageLocal, PageLocalClauses)
 
 ROWS_PER_PART = 10_000_000
 """Enough that each array operation outweighs its call; few enough to bound the memory."""
@@ -50,6 +51,10 @@ def over_parts(
         return on_part(part.window(0, middle)) + on_part(part.window(middle, len(part.items)))
 
     return chain.from_iterable(threads.in_order(on_part, parts, deadline.cancel))
+
+
+def in_each_part(plan: _P, scope: Scope, work: Callable[[_P, Scope], _T]) -> Iterator[_T]:
+    return over_parts(plan.pages, plan.part, scope, lambda part: work(plan, part))
 
 
 def values_of_parts(expr: PageLocal, scope: Scope) -> Iterator[Sequences]:
