@@ -8,7 +8,7 @@ from typing import IO, Any, TypeAlias
 from pagebase.extras import needs_extra
 from pagebase.query import formats
 from pagebase.query.formats import output
-from pagebase.query.formats.options import Options
+from pagebase.query.formats.options import Options, Origin
 from pagebase.query.items import Item, Node
 from pagebase.query.natural import natural, natural_column
 from pagebase.query.rows import Rows, is_record
@@ -47,6 +47,10 @@ class Result:
     def hint(self) -> str | None:
         """Why the result is empty, if it is and the cause is known."""
         return None if self._items else self._hint()
+
+    def origin(self) -> Origin | None:
+        """The run of a view that gave the items, if one did."""
+        return None
 
     def holds_records(self) -> bool:
         """Whether a table would show all there is in every item."""

@@ -1,6 +1,24 @@
 """What a writer is told besides the items."""
 
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
+
+from pagebase.query.items import Item
+
+
+class Origin(NamedTuple):
+    """The run of a view that the items come from.
+
+    `changes` gives the rows that differ from the last good run, or None if there was none.
+    """
+
+    view: str
+    time: datetime
+    key: Sequence[str] = ()
+    description: str | None = None
+    problems: Sequence[str] = ()
+    changes: Callable[[], Iterable[Item] | None] = lambda: None
 
 
 class Options(NamedTuple):
@@ -8,3 +26,4 @@ class Options(NamedTuple):
 
     exact: bool = False
     width: int | None = None
+    origin: Origin | None = None
