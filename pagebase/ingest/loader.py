@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from pagebase.errors import UsageError
+from pagebase.errors import StoreError, UsageError
 from pagebase.ingest.batch import Batch, Prepared, prepare
 from pagebase.ingest.cleaning.decoding import any_codec
 from pagebase.ingest.inputs import Capture, Failure, Revisit, Skipped
@@ -214,16 +214,25 @@ def _prepare_all(
     if count == 1:
         yield from ((batch, prepare(batch)) for batch in batches)
         return
-    from pagebase.ingest.workers import Workers
+    from pagebase.ingest.workers import WorkerEndedError, Workers
+
+    def finished(batch: Batch, future: Future[Prepared]) -> tuple[Batch, Prepared]:
+        try:
+            return batch, future.result()
+        except WorkerEndedError as error:
+            raise StoreError(
+                f"a loading process ended ({error.ending}), perhaps out of memory, on the pages "
+                f"from {batch.captures[0].label} to {batch.captures[-1].label}. "
+                "What was committed is safe; the same command again loads the rest"
+            ) from None
 
     in_flight: deque[tuple[Batch, Future[Prepared]]] = deque()
     with closing(Workers(count)) as workers:
         for batch in batches:
-            in_flight.append((batch, workers.submit(batch)))
+            in_flight.append((batch, workers.submit(prepare, batch)))
             while in_flight and (
                 in_flight[0][1].done() or len(in_flight) > count * _BATCHES_PER_WORKER
             ):
-                oldest, future = in_flight.popleft()
-                yield oldest, future.result()
-        for oldest, future in in_flight:
-            yield oldest, future.result()
+                yield finished(*in_flight.popleft())
+        while in_flight:
+            yield finished(*in_flight.popleft())

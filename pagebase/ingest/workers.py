@@ -1,4 +1,4 @@
-"""Processes that prepare batches.
+"""Processes for work that holds the GIL, such as preparing batches.
 
 They are plain subprocesses, because multiprocessing either forks, which is unsafe beside
 threads, or runs the user's script again. Each ends when its input closes, so none outlives a
@@ -10,13 +10,17 @@ import pickle
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
+from typing import Any, TypeAlias, TypeVar
 
 from pagebase.errors import PagebaseError, StoreError
-from pagebase.ingest.batch import Batch, Prepared, prepare
+
+_R = TypeVar("_R")
+_Call: TypeAlias = tuple[Callable[..., Any], tuple[object, ...]]
 
 _SERVE = "from pagebase.ingest.workers import serve; serve()"
 _ENVIRONMENT = {
@@ -27,6 +31,12 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(1 << 30),
     "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
 }
+
+
+class WorkerEndedError(StoreError):
+    def __init__(self, ending: str) -> None:
+        super().__init__(f"a worker process ended ({ending}), perhaps out of memory")
+        self.ending = ending
 
 
 class Workers:
@@ -49,8 +59,9 @@ class Workers:
             self._idle.put(process)
         self._threads = ThreadPoolExecutor(count)
 
-    def submit(self, batch: Batch) -> Future[Prepared]:
-        return self._threads.submit(self._ask, batch)
+    def submit(self, function: Callable[..., _R], *arguments: object) -> Future[_R]:
+        """Calls a module's function. The future may raise its PagebaseError, or WorkerEndedError."""
+        return self._threads.submit(self._ask, (function, arguments))
 
     def close(self) -> None:
         for process in self._processes:
@@ -60,21 +71,17 @@ class Workers:
             with suppress(BrokenPipeError), process:
                 process.wait()
 
-    def _ask(self, batch: Batch) -> Prepared:
+    def _ask(self, call: _Call) -> Any:
         process = self._idle.get()
         assert process.stdin and process.stdout
         try:
-            pickle.dump(batch, process.stdin)
+            pickle.dump(call, process.stdin)
             process.stdin.flush()
-            answer: Prepared | PagebaseError = pickle.load(process.stdout)
+            answer = pickle.load(process.stdout)
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
             status = process.wait()
             ending = signal.strsignal(-status) if status < 0 else f"status {status}"
-            raise StoreError(
-                f"a loading process ended ({ending}), perhaps out of memory, on the pages from "
-                f"{batch.captures[0].label} to {batch.captures[-1].label}. "
-                "What was committed is safe; the same command again loads the rest"
-            ) from None
+            raise WorkerEndedError(ending) from None
         finally:
             self._idle.put(process)
         if isinstance(answer, PagebaseError):
@@ -83,13 +90,13 @@ class Workers:
 
 
 def serve() -> None:
-    """A worker's life: batches on standard input, answers on standard output."""
+    """A worker's life: calls on standard input, answers on standard output."""
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    batches: SimpleQueue[Batch] = SimpleQueue()
-    Thread(target=_receive, args=(batches,), daemon=True).start()
+    calls: SimpleQueue[_Call] = SimpleQueue()
+    Thread(target=_receive, args=(calls,), daemon=True).start()
     try:
         while True:
-            pickle.dump(_answer(batches.get()), answers)
+            pickle.dump(_answer(*calls.get()), answers)
             answers.flush()
     except BrokenPipeError:
         pass
@@ -99,16 +106,16 @@ def serve() -> None:
     os._exit(1)
 
 
-def _answer(batch: Batch) -> Prepared | PagebaseError:
+def _answer(function: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
     try:
-        return prepare(batch)
+        return function(*arguments)
     except PagebaseError as error:
         return error
 
 
-def _receive(batches: SimpleQueue[Batch]) -> None:
+def _receive(calls: SimpleQueue[_Call]) -> None:
     try:
         while True:
-            batches.put(pickle.load(sys.stdin.buffer))
+            calls.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)
