@@ -1,5 +1,222 @@
-from pagebase.database.base import Base
+"""The methods that keep views, run them and compare their runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+from pagebase.database.base import Base, Location
+from pagebase.database.querying import query_text
+from pagebase.errors import UsageError
+from pagebase.query.deadline import Deadline
+from pagebase.query.request import Request
+from pagebase.query.result import Result
+from pagebase.store import times
+from pagebase.store.times import Time
+
+if TYPE_CHECKING:
+    from pagebase.report.diff import Diff
+    from pagebase.report.run import Run
+    from pagebase.store.views import View
 
 
 class Views(Base):
-    pass
+    def view_save(
+        self,
+        name: str,
+        query: str | None = None,
+        *,
+        file: Location | None = None,
+        key: str | Iterable[str] = (),
+        no_key: bool = False,
+        description: str | None = None,
+        on: str | None = None,
+        collection: str | None = None,
+    ) -> View:
+        """Keeps XQuery or an XSLT stylesheet under a name, as a new revision if anything changed.
+
+        `key` names the columns that tell its rows apart. A stylesheet runs `on` another view's
+        rows, or else on each page of `collection`. What is not given is taken from the settings
+        in the text, or else stays as it was.
+        """
+        from pagebase.report import library
+
+        columns = _names(key)
+        if columns and no_key:
+            raise UsageError("give --key or --no-key, not both")
+        path = None if file is None else Path(file)
+        return library.save(
+            self._get_runner(),
+            name,
+            query_text(query, path),
+            path,
+            key=columns if columns or no_key else None,
+            description=description,
+            on=on,
+            collection=collection,
+        )
+
+    def view_list(self) -> Result:
+        """A row for each view, with the outcome of its last run."""
+        from pagebase.report.listing import list_views
+
+        with self._store.snapshot() as snapshot:
+            return Result(list_views(snapshot.select))
+
+    def view_show(self, name: str, *, revision: int | None = None) -> View:
+        """The view's query and settings: those in force, or those of an earlier revision."""
+        from pagebase.store import views
+
+        with self._store.snapshot() as snapshot:
+            return views.find(snapshot.select, name, revision)
+
+    def view_revisions(self, name: str) -> Result:
+        """A row for each revision, oldest first."""
+        from pagebase.report.listing import list_revisions
+
+        with self._store.snapshot() as snapshot:
+            return Result(list_revisions(snapshot.select, name))
+
+    def view_remove(self, name: str, *, force: bool = False) -> None:
+        """Erases a view with its revisions, runs and corrections; with `force`, even one that
+        another view reads."""
+        from pagebase.report import library
+
+        library.remove(self._store, name, force)
+
+    def view_run(
+        self,
+        name: str,
+        *,
+        variables: Mapping[str, object] | None = None,
+        collection: str | None = None,
+        as_of: Time | None = None,
+        revision: int | None = None,
+        accept: bool = False,
+        record: bool = True,
+        engine: str = "auto",
+        cluster: str | None = None,
+        timeout: float | None = None,
+        cancel: Event | None = None,
+        allow_external: bool = False,
+        stream: bool = False,
+    ) -> Run:
+        """Runs a view, checks its rows against the last good run, and records the run.
+
+        Failed checks raise ChecksFailedError, which holds the run, unless `accept` takes the change
+        as intended. With `as_of` or `revision` the run is neither compared nor recorded.
+        """
+        from pagebase.report.running import run_view
+
+        request = Request(
+            "",
+            variables=variables or {},
+            engine=engine,
+            cluster=cluster,
+            deadline=Deadline(timeout, cancel=cancel),
+            allow_external=allow_external,
+            stream=stream,
+        )
+        return run_view(
+            self._get_runner(),
+            name,
+            request,
+            collection=collection,
+            as_of=times.latest(as_of),
+            revision=revision,
+            accept=accept,
+            record=record,
+        )
+
+    def view_runs(
+        self,
+        name: str,
+        *,
+        variables: Mapping[str, object] | None = None,
+        collection: str | None = None,
+    ) -> Result:
+        """A row for each recorded run, oldest first, with its fill rates and problems."""
+        from pagebase.report import history
+
+        with self._store.snapshot() as snapshot:
+            records = history.matching(snapshot.select, self.view_show(name), variables, collection)
+            return Result([history.as_row(snapshot.select, record) for record in records])
+
+    def view_rows(self, name: str, *, run: int | None = None) -> Result:
+        """The rows of a recorded run, by default the last, exactly as it gave them."""
+        from pagebase.query.rows import in_batches
+        from pagebase.query.spool import Spool
+        from pagebase.report import history
+
+        view = self.view_show(name)
+        with self._store.snapshot() as snapshot:
+            record = history.chosen(view, history.matching(snapshot.select, view, None, None), run)
+            return Result(Spool(in_batches(history.items_of_run(snapshot.select, record))))
+
+    def view_diff(
+        self,
+        name: str,
+        old: int | None = None,
+        new: int | None = None,
+        *,
+        since: Time | None = None,
+        key: str | Iterable[str] = (),
+        variables: Mapping[str, object] | None = None,
+        collection: str | None = None,
+    ) -> Diff:
+        """What was added, removed and changed from the run `old` to the run `new`.
+
+        By default `new` is the last run, and `old` the one before it with the same variables and
+        collection, or with `since` the last good one at that time. `key` overrides the view's.
+        """
+        from pagebase.report import history
+        from pagebase.report.diff import Diff, Side, differences
+
+        view = self.view_show(name)
+        with self._store.snapshot() as snapshot:
+            records = history.matching(snapshot.select, view, variables, collection)
+            pair = history.to_compare(view, records, old, new, times.earliest(since))
+            before, after = (history.items_of_run(snapshot.select, record) for record in pair)
+            items = differences(before, after, _names(key) or view.key)
+        return Diff(items, *(Side(it.number, times.from_microseconds(it.time)) for it in pair))
+
+    def view_correct(
+        self, name: str, key: object, values: Mapping[str, object] | None = None, hide: bool = False
+    ) -> None:
+        """Sets values in the record with this key, or hides it, from now on.
+
+        `key` is a value, or for a key of several columns a sequence or a mapping. Text that is put
+        into a column of numbers, booleans or dates takes that type.
+        """
+        from pagebase.report import editing
+
+        editing.correct(self._get_runner(), name, key, values or {}, hide)
+
+    def view_corrections(self, name: str) -> Result:
+        """A row for each corrected record, with the new `values` and those that they `replaced`."""
+        from pagebase.report import editing
+
+        with self._store.snapshot() as snapshot:
+            return Result(editing.listed(snapshot.select, name))
+
+    def view_uncorrect(
+        self, name: str, key: object = None, *, column: str | Iterable[str] = (), all: bool = False
+    ) -> int:
+        """Undoes the corrections of one record, or of `all`, and returns of how many.
+
+        With `column`, only those of these columns.
+        """
+        from pagebase.report import editing
+
+        if (key is None) != all:
+            raise UsageError("give either a record's key or --all")
+        return editing.uncorrect(self._store, name, key, _names(column))
+
+
+def _names(names: str | Iterable[str]) -> Sequence[str]:
+    found = [names] if isinstance(names, str) else list(names or ())
+    if not all(isinstance(name, str) and name for name in found):
+        raise UsageError("a column's name is text, and is not empty")
+    return found

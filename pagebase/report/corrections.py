@@ -1,0 +1,140 @@
+"""Corrections: values that users set, and records that they hide, laid over a rule's output."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from pagebase.errors import UsageError
+from pagebase.query.formats.cells import cell_text
+from pagebase.query.items import Atomic, Item, Node, Value, members
+from pagebase.query.result import Items
+from pagebase.query.rows import VALUE
+from pagebase.query.spool import Spool
+from pagebase.report.row_format import decode_value
+from pagebase.report.tables import Table, tables
+from pagebase.store.corrections import Correction
+
+Edits = Mapping[tuple[str, ...], Correction]
+
+
+def corrected(items: Items, key: Sequence[str], edits: Edits) -> Items:
+    if not (edits and key):
+        return items
+    batches = (_corrected_batch(table, key, edits) for table in tables(items))
+    return Spool(batches, spills=not isinstance(items, list))
+
+
+def _corrected_batch(table: Table, key: Sequence[str], edits: Edits) -> list[Item]:
+    found = list(map(edits.get, table.keys(key)))
+    if not any(found):
+        return table.items
+    return [
+        item if edit is None else _with_cells(item, edit)
+        for item, edit in zip(table.items, found, strict=True)
+        if not (edit and edit.hidden)
+    ]
+
+
+def _with_cells(item: Item, edit: Correction) -> Item:
+    cells = {column: decode_value(new) for column, (new, _) in edit.cells.items()}
+    if isinstance(item, Node) and item.kind == "element":
+        return _element_with(item, cells)
+    row: dict[Any, Value] = dict(item) if isinstance(item, dict) else {VALUE: item}
+    keys = {cell_text(key): key for key in row}
+    return row | {keys.get(column, column): value for column, value in cells.items()}
+
+
+def _element_with(node: Node, cells: Mapping[str, Value]) -> Node:
+    """The element stays one, so that queries and formats treat it like the rows around it."""
+    from lxml import etree
+
+    element = etree.fromstring(node.content, etree.XMLParser(huge_tree=True))
+    for column, value in cells.items():
+        texts = [cell_text(member) for member in members(value)]
+        prefix, _, local = column.rpartition(":")
+        uri = element.nsmap.get(prefix) if prefix else None
+        attribute = f"{{{uri}}}{local}" if uri else column
+        fields = [child for child in element.iterchildren("*") if _column_of(child) == column]
+        if attribute in element.keys():  # noqa: SIM118
+            if texts:
+                element.set(attribute, " ".join(texts))
+            else:
+                del element.attrib[attribute]
+        elif column == VALUE and not fields:
+            element[:], element.text = [], " ".join(texts)
+        else:
+            _set_fields(element, fields, column, texts)
+    return node._replace(content=etree.tostring(element, encoding="unicode"))
+
+
+def _column_of(child: Any) -> str:
+    local = child.tag.rpartition("}")[2]
+    name = f"{child.prefix}:{local}" if child.prefix else local
+    return str(child.get("name") or name) if name == "cell" else name
+
+
+def _set_fields(element: Any, fields: list[Any], column: str, texts: list[str]) -> None:
+    from lxml import etree
+
+    for spare in fields[len(texts) :]:
+        element.remove(spare)
+    for place, text in enumerate(texts):
+        if place == len(fields):
+            try:
+                fields.append(etree.SubElement(element, fields[0].tag if fields else column))
+            except ValueError:
+                fields.append(etree.SubElement(element, "cell"))
+            if fields[place].tag == "cell":
+                fields[place].set("name", column)
+        fields[place][:], fields[place].text = [], text
+
+
+def typed_like(value: Value, column: str, examples: Iterable[Value]) -> Value:
+    """Text that is typed into a column of numbers, booleans or dates takes the column's type."""
+    if isinstance(value, Atomic) and value.type == "untypedAtomic":
+        value = value.text
+    types = {_type_of(example) for example in examples if example is not None}
+    if types <= {"integer", "decimal"} and isinstance(value, str) and "." in value:
+        types = types and {"decimal"}
+    elif types == {"integer", "decimal"}:
+        types = {"decimal"}
+    if not isinstance(value, str) or len(types) != 1 or (name := types.pop()) not in _TYPES:
+        return value
+    read, example = _TYPES[name]
+    try:
+        typed: Value = read(value.strip()) if value.strip() else None
+    except (ValueError, ArithmeticError, KeyError):
+        raise UsageError(
+            f"the column {column!r} holds values of type {name}, and {value!r} is none: "
+            f"write it like {example}"
+        ) from None
+    return typed
+
+
+def _type_of(value: Value) -> str:
+    names = {bool: "boolean", int: "integer", Decimal: "decimal", float: "double"}
+    return value.type if isinstance(value, Atomic) else names.get(type(value), "other")
+
+
+def _decimal(text: str) -> Decimal:
+    if not text.lstrip("+-").replace(".", "", 1).isdecimal():
+        raise ValueError(text)
+    return Decimal(text)
+
+
+def _calendar(name: str, text: str) -> Atomic:
+    from datetime import date, datetime, time
+
+    kinds: dict[str, Any] = {"date": date, "dateTime": datetime, "time": time}
+    return Atomic(name, kinds[name].fromisoformat(text).isoformat().replace("+00:00", "Z"))
+
+
+_TYPES: dict[str, tuple[Any, str]] = {
+    "integer": (int, "1299"),
+    "decimal": (_decimal, "1299.50"),
+    "double": (float, "1299.5"),
+    "boolean": (lambda text: {"true": True, "false": False}[text.lower()], "true or false"),
+    "date": (lambda text: _calendar("date", text), "2024-03-05"),
+    "dateTime": (lambda text: _calendar("dateTime", text), "2024-03-05T14:30:00Z"),
+    "time": (lambda text: _calendar("time", text), "14:30:00"),
+}

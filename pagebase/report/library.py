@@ -1,0 +1,159 @@
+"""The rule library: saving and removing views."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pagebase.errors import QueryError, UsageError
+from pagebase.query import imports
+from pagebase.query.items import NOT_XML
+from pagebase.query.named_rows import views_read_by
+from pagebase.query.prepare import Query, prepare
+from pagebase.query.runner import Runner
+from pagebase.query.syntax import tree
+from pagebase.query.syntax.names import Name
+from pagebase.report.view_files import split_settings
+from pagebase.store import corrections, views
+from pagebase.store.store import Store
+from pagebase.store.views import View
+
+# A name also serves as that of a file and of an SQL table.
+_NAME = re.compile(r"\w[\w .-]{0,99}(?<! )")
+_XSLT = "http://www.w3.org/1999/XSL/Transform"
+_STYLESHEET = re.compile(
+    r"\s*(?:<\?xml\s|(?:(?:<!--.*?-->|<\?.*?\?>)\s*)*+"
+    rf"(?:<!DOCTYPE|<(?:[\w.-]+:)?(?:stylesheet|transform)\s|<[^<>]*{re.escape(_XSLT)}))",
+    re.DOTALL,
+)
+
+
+def save(
+    runner: Runner,
+    name: str,
+    text: str,
+    file: Path | None,
+    *,
+    key: Sequence[str] | None,
+    description: str | None,
+    on: str | None,
+    collection: str | None,
+) -> View:
+    """A setting that is None comes from the text's own settings, or else stays as it was."""
+    if not _NAME.fullmatch(name):
+        raise UsageError(
+            f"{name!r} cannot name a view: use up to 100 letters, digits, spaces, '.', '-' and '_'"
+        )
+    for each in (text, description or "", on or "", *(key or ())):
+        if forbidden := NOT_XML.search(each):
+            raise UsageError(f"a view cannot hold the character U+{ord(forbidden[0]):04X}")
+    text = imports.source_of(text, file).text
+    query, settings = split_settings(text)
+    view = replace(_analysed(runner, name, text, file), query=query)
+    if view.language == "xquery" and (on or collection):
+        raise UsageError(
+            "--on and --collection are for stylesheets; a query says what it reads itself, "
+            "with pb:view('name') or collection('name')"
+        )
+
+    def setting(label: str, given: str | None, earlier: str | None) -> str | None:
+        return (" ".join(settings.get(label, [earlier or ""])) if given is None else given) or None
+
+    with runner.store.catalog.writing() as connection:
+        select = views.selecting(connection)
+        library = views.current(select)
+        last = library.get(name, view)
+        view = replace(
+            view,
+            key=tuple(dict.fromkeys(settings.get("key", last.key) if key is None else key)),
+            description=setting("description", description, last.description) or "",
+        )
+        if view.language == "xslt":
+            # Either replaces the other.
+            on = setting("on", on, None if collection or "collection" in settings else last.on)
+            collection = setting("collection", collection, None if on else last.collection)
+            if on and collection:
+                raise UsageError("a stylesheet runs either --on a view or on a --collection")
+            view = replace(view, reads=(on,) if on else (), collection=collection)
+        if last.revision and view.query.rstrip() == last.query.rstrip():
+            if replace(view, query=last.query) == last:
+                return last
+        if view.key != last.key and corrections.of_view(select, name):
+            raise UsageError(
+                f"the view {name!r} has corrections, which are stored by its key: keep the key, "
+                "or undo them first with `view uncorrect --all`"
+            )
+        _refuse_cycle(library | {name: view}, name)
+        return views.insert(connection, view, last.revision + 1)
+
+
+def remove(store: Store, name: str, force: bool) -> None:
+    with store.catalog.writing() as connection:
+        select = views.selecting(connection)
+        views.find(select, name)
+        readers = [repr(view.name) for view in views.current(select).values() if name in view.reads]
+        if readers and not force:
+            raise UsageError(
+                f"the view {name!r} is read by {', '.join(readers)}: "
+                "change or remove that first, or give --force"
+            )
+        views.delete(connection, name)
+
+
+def _analysed(runner: Runner, name: str, text: str, file: Path | None) -> View:
+    """Refuses text that does not parse."""
+    if _STYLESHEET.match(text):
+        from pagebase.query.saxon.stylesheets import compile_stylesheet
+
+        return View(name, "xslt", text, parameters=compile_stylesheet(runner, text, file))
+    query = prepare(text, file=file, allow_external=True)
+    folder = (file.parent if file else Path()).resolve()
+    return View(
+        name,
+        "xquery",
+        text,
+        parameters=_parameters(query),
+        reads=tuple(views_read_by(text, file)),
+        folder=str(folder) if query.libraries else None,
+    )
+
+
+def _parameters(query: Query) -> tuple[str, ...]:
+    """The external variables, then those that the query uses and never binds."""
+    nodes = [node for module in (query.main, *query.libraries) for node in tree.walk(module)]
+    declarations = [node for node in nodes if isinstance(node, tree.VariableDeclaration)]
+    external = [declaration.name for declaration in declarations if declaration.external]
+    constants = {declaration.name for declaration in declarations}
+    free = [name for name in _free_variables(query.main) if name not in constants and not name.uri]
+    return tuple(dict.fromkeys(map(str, [*external, *free])))
+
+
+def _free_variables(module: tree.Module) -> list[Name]:
+    used, bound = [], set()
+    for node in tree.walk(module):
+        if isinstance(node, tree.Variable):
+            used.append(node.name)
+        elif not isinstance(node, tree.Expr):
+            # Clauses, parameters and cases hold the names that they bind, and no others.
+            bound.update(_names_in(node))
+    return [name for name in used if name not in bound]
+
+
+def _names_in(node: tree.Syntax) -> list[Name]:
+    from dataclasses import fields
+
+    values = [getattr(node, each.name) for each in fields(node)]  # type: ignore[arg-type]
+    return [value for value in values if isinstance(value, Name)]
+
+
+def _refuse_cycle(library: Mapping[str, View], name: str) -> None:
+    paths = [[name]]
+    seen = set()
+    for path in paths:
+        for read in library[path[-1]].reads:
+            if read == name:
+                cycle = " -> ".join([*path, name])
+                raise QueryError(f"these views would read each other in a cycle: {cycle}")
+            if read in library and read not in seen:
+                seen.add(read)
+                paths.append([*path, read])

@@ -1,0 +1,57 @@
+"""The outcome of running a view."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from pagebase.query.formats.options import Origin
+from pagebase.query.result import Items, Result
+from pagebase.report.checks import Problem
+from pagebase.store.runs import Status
+from pagebase.store.views import View
+
+
+class Run(Result):
+    """A view's rows, with its corrections.
+
+    `number` is None if the run was not recorded, and `previous` is the number of the last good run
+    before it, if there is one. `problems` failed the checks, unless `status` is "accepted";
+    `warnings` are worth reading but fail nothing.
+    """
+
+    def __init__(
+        self,
+        items: Items,
+        output: Result,
+        view: View,
+        time: datetime,
+        status: Status,
+        problems: Sequence[Problem],
+        warnings: Sequence[str],
+        previous: int | None,
+        changes: Callable[[], Result] | None,
+    ) -> None:
+        super().__init__(items, output.plan, output.hint)
+        self.view = view.name
+        self.revision = view.revision
+        self.key = view.key
+        self.description = view.description
+        self.number: int | None = None
+        self.time = time
+        self.status = status
+        self.problems = tuple(problems)
+        self.warnings = tuple(warnings)
+        self.previous = previous
+        self._changes = changes
+
+    def __repr__(self) -> str:
+        run = f"Run {self.number}" if self.number else "Unrecorded run"
+        return f"<{run} of {self.view!r}: {len(self):,} row{'s' * (len(self) != 1)}, {self.status}>"
+
+    def changes(self) -> Result:
+        """The rows of `view diff` against the last good run before; none if there is no such run."""
+        return self._changes() if self._changes else Result([])
+
+    def origin(self) -> Origin:
+        changes = (lambda: self.changes().items) if self._changes else None
+        problems = tuple(map(str, self.problems))
+        return Origin(self.view, self.time, self.key, self.description, problems, changes)

@@ -1,0 +1,73 @@
+"""A view's rows in batches, column by column, so that Python loops over few of the cells."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from pagebase.query.formats.cells import cell_text
+from pagebase.query.items import Item
+from pagebase.query.rows import Rows, in_batches
+
+
+@dataclass(frozen=True)
+class Column:
+    """`kinds` holds the Python type of every value."""
+
+    values: list[Any]
+    kinds: set[type]
+
+    @staticmethod
+    def of(values: list[Any]) -> "Column":
+        return Column(values, set(map(type, values)))
+
+    def texts(self) -> list[str]:
+        return self.values if self.kinds == {str} else list(map(cell_text, self.values))
+
+
+class Table:
+    """`is_uniform` says that the items are maps with the same text keys in the same order."""
+
+    def __init__(self, items: list[Item]) -> None:
+        self.items = items
+        shared = _shared_columns(items)
+        self.is_uniform = shared is not None
+        if shared is None:
+            rows = Rows(items)
+            shared = dict(zip(rows.names, rows.columns(), strict=True))
+        self.columns = {name: Column.of(values) for name, values in shared.items()}
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def column(self, name: str) -> Column:
+        return self.columns.get(name) or Column.of([None] * len(self))
+
+    def keys(self, key: Sequence[str]) -> Iterator[tuple[str, ...]]:
+        """Each row's key, as text: a user can type it, and 7 and "7" are the same record."""
+        return zip(*(self.column(name).texts() for name in key), strict=True)
+
+    def row(self, index: int) -> dict[str, Any]:
+        return {name: column.values[index] for name, column in self.columns.items()}
+
+    def rows(self) -> list[dict[str, Any]]:
+        maps: list[Any] = self.items
+        return maps if self.is_uniform else list(map(self.row, range(len(self))))
+
+
+def tables(items: Iterable[Item]) -> Iterator[Table]:
+    return map(Table, in_batches(items))
+
+
+def key_text(key: Sequence[str], texts: Sequence[str]) -> str:
+    return ", ".join(f"{name}={text!r}" for name, text in zip(key, texts, strict=True))
+
+
+def _shared_columns(items: list[Any]) -> dict[str, list[Any]] | None:
+    if set(map(type, items)) != {dict}:
+        return None
+    names = list(items[0])
+    if set(map(type, names)) != {str} or list(chain.from_iterable(items)) != names * len(items):
+        return None
+    cells = list(chain.from_iterable(map(dict.values, items)))
+    return {name: cells[place :: len(names)] for place, name in enumerate(names)}
