@@ -23,6 +23,7 @@ from pagebase.ingest.loader import AddReport
 @options.match
 @click.option("--split", metavar="ELEMENT", help="Make a document of each such element in the XML.")
 @options.server_timeout
+@options.cluster
 def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Load HTML and XML pages, making DB if need be.
 
@@ -37,6 +38,7 @@ def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
       pagebase add site.pb saved.html --url https://example.org/ --at 2024-03-05
       pagebase add site.pb crawl.warc.gz
       pagebase add site.pb catalogue.xml.gz --split product
+      pagebase add /shared/site.pb crawls/ --cluster tcp://10.0.0.5:8786
     """
     with Database(path) as database, progress_bar() as progress:
         report = database.add(sources, progress=progress, **keywords)

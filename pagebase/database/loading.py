@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,13 +35,15 @@ class Loading(Base):
         match: str | None = None,
         split: str | None = None,
         timeout: float = DEFAULT_DOWNLOAD_TIMEOUT,
+        cluster: str | None = None,
         progress: Progress | None = None,
     ) -> AddReport:
         """Loads files, folders, archives, URLs and "-" (standard input).
 
         An input that cannot be loaded is listed in the report's `failed`, and the rest load.
         `progress` is called after each commit with the pages done and, if it is known, the
-        number of pages in all.
+        number of pages in all. With `cluster`, the address of a Dask scheduler, its workers
+        clean and index the pages.
         """
         from pagebase.ingest.loader import Loader, check_options
         from pagebase.ingest.sources import Sources
@@ -57,8 +59,15 @@ class Loading(Base):
             encoding=encoding,
             timeout=timeout,
         )
-        loader = Loader(self._store, collection, encoding=encoding, progress=progress)
-        with closing(inputs):
+        with closing(inputs), ExitStack() as stack:
+            workers = None
+            if cluster is not None:
+                from pagebase.cluster import Cluster
+
+                workers = stack.enter_context(closing(Cluster(cluster)))
+            loader = Loader(
+                self._store, collection, encoding=encoding, progress=progress, cluster=workers
+            )
             return loader.load(inputs)
 
     def crawl(

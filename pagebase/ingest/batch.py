@@ -1,15 +1,16 @@
 """The work on one batch that needs no catalog: read, clean, compress, index.
 
-It runs in a worker process, or in the caller's own for a small load.
+It runs in a worker process, on a cluster, or in the caller's own process for a small load.
 """
 
 import io
 import os
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pagebase.errors import InputError
+from pagebase.errors import InputError, StoreError
 from pagebase.ingest.cleaning import clean
 from pagebase.ingest.inputs import Capture, Failure, require_page_size
 from pagebase.store.content import Content, fingerprint_of, pack
@@ -19,12 +20,16 @@ from pagebase.store.segment_list import SEGMENT_BYTES
 
 
 class Batch(NamedTuple):
-    """`standing` is aligned with `captures`: the stored version that each would follow."""
+    """`standing` is aligned with `captures`: the stored version that each would follow.
+
+    `files` has, by path, what was read already, or why it could not be.
+    """
 
     database: Path
     captures: list[Capture]
     standing: list[Standing | None]
     encoding: str | None
+    files: Mapping[str, bytes | InputError] | None = None
 
 
 class Prepared(NamedTuple):
@@ -34,13 +39,29 @@ class Prepared(NamedTuple):
     segment: str | None
 
 
-def prepare(batch: Batch) -> Prepared:
+def with_files(batch: Batch) -> Batch:
+    """The batch for another machine, where those paths may name other files or none."""
+    files: dict[str, bytes | InputError] = {}
+    _read_ahead(batch.captures)
+    for capture in batch.captures:
+        if isinstance(capture.body, str):
+            try:
+                files[capture.body] = _read(capture.body, capture.size)
+            except InputError as error:
+                files[capture.body] = error
+    return batch._replace(files=files)
+
+
+def prepare(batch: Batch, is_cancelled: Callable[[], bool] = lambda: False) -> Prepared:
     results: list[Sighting | Failure] = []
     pages: list[bytes] = []
-    _read_ahead(batch.captures)
+    if batch.files is None:
+        _read_ahead(batch.captures)
     for capture, standing in zip(batch.captures, batch.standing, strict=True):
+        if is_cancelled():
+            raise StoreError("the load was cancelled")
         try:
-            content, xml = _content(capture, standing, batch.encoding)
+            content, xml = _content(capture, standing, batch)
         except InputError as error:
             results.append(Failure(capture.label, str(error)))
             continue
@@ -53,14 +74,18 @@ def prepare(batch: Batch) -> Prepared:
 
 
 def _content(
-    capture: Capture, standing: Standing | None, encoding: str | None
+    capture: Capture, standing: Standing | None, batch: Batch
 ) -> tuple[Content | int | None, bytes | None]:
+    encoding = batch.encoding
     if capture.body is None:
         return None, None
     if isinstance(capture.body, bytes):
         original, name = capture.body, capture.url
     else:
-        original, name = _read(capture.body, capture.size), capture.label
+        read = batch.files[capture.body] if batch.files else _read(capture.body, capture.size)
+        if isinstance(read, InputError):
+            raise read
+        original, name = read, capture.label
     if standing and standing.fingerprint == fingerprint_of(
         original, capture.content_type, encoding
     ):

@@ -1,4 +1,4 @@
-"""Loading: cut the inputs into batches, prepare them on all cores, commit them in order."""
+"""Loading: cut the inputs into batches, prepare them on all cores or a cluster, commit in order."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pagebase.errors import StoreError, UsageError
-from pagebase.ingest.batch import Batch, Prepared, prepare
+from pagebase.ingest.batch import Batch, Prepared, prepare, with_files
 from pagebase.ingest.cleaning.decoding import any_codec
 from pagebase.ingest.inputs import Capture, Failure, Revisit, Skipped
 from pagebase.ingest.sources import Sources
@@ -24,11 +24,15 @@ from pagebase.store.store import Store
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    from pagebase.cluster import Cluster
+
 Progress: TypeAlias = Callable[[int, int | None], None]
 
 # Even an empty page costs time and memory, so it fills a batch as if it had this size.
 _LEAST_PAGE_BYTES = 1024
 _BATCHES_PER_WORKER = 2
+# The scheduler holds each batch until it is done, and one client commits no faster than this.
+_MOST_BATCHES_ON_CLUSTER = 32
 _REVISITS_PER_COMMIT = 200
 # Slow downloads are committed as they come, so an interruption loses little.
 BATCH_SECONDS = 2
@@ -88,7 +92,9 @@ class Loader:
         *,
         encoding: str | None,
         progress: Progress | None,
+        cluster: Cluster | None = None,
     ) -> None:
+        self._cluster = cluster
         self._store = store
         self._collection = collection
         self._encoding = encoding
@@ -104,12 +110,19 @@ class Loader:
         sizes = sources.expected_sizes()
         # An archive's members wait in this process, where files wait on disk.
         largest = LARGEST_BYTES if sources.is_counted() else SEGMENT_BYTES
-        workers, batch_bytes = _share_out(sum(max(n, _LEAST_PAGE_BYTES) for n in sizes), largest)
+        cores = self._cluster.threads if self._cluster else CORES
+        weight = sum(max(size, _LEAST_PAGE_BYTES) for size in sizes)
+        workers, batch_bytes = _share_out(weight, largest, cores)
         workers, cut = (1, _RECORDS) if sources.splits else (workers, _Cut(batch_bytes))
         total = len(sizes) if sources.is_counted() else None
         batches = map(self._batch, _in_batches(self._captures(sources), cut))
         done = 0
-        with self._store.loading(), closing(_prepare_all(batches, workers)) as prepared:
+        prepared = (
+            _prepare_on(self._cluster, batches, self._store)
+            if self._cluster
+            else _prepare_all(batches, workers)
+        )
+        with self._store.loading(), closing(prepared):
             self._report(done, total)
             for batch, result in prepared:
                 self._commit(batch, result)
@@ -185,11 +198,11 @@ class Loader:
                 self._failed.append(Failure(capture.label, f"the server answered {capture.status}"))
 
 
-def _share_out(total: int, largest: int) -> tuple[int, int]:
+def _share_out(total: int, largest: int, cores: int) -> tuple[int, int]:
     """The number of workers and a batch's size, such that each worker gets as many batches."""
     if total <= SEGMENT_BYTES:
         return 1, SEGMENT_BYTES
-    workers = min(CORES, total // SMALL_BYTES)
+    workers = min(cores, total // SMALL_BYTES)
     batches = math.ceil(total / largest / workers) * workers
     return workers, math.ceil(total / batches)
 
@@ -205,6 +218,25 @@ def _in_batches(captures: Iterable[Capture], cut: _Cut) -> Iterator[list[Capture
             batch, size, started = [], 0, time.monotonic()
     if batch:
         yield batch
+
+
+def _prepare_on(
+    cluster: Cluster, batches: Iterable[Batch], store: Store
+) -> Generator[tuple[Batch, Prepared], None, None]:
+    from pagebase.cluster import Task
+
+    with store.files.witness() as witness:
+        yield from cluster.in_order(
+            lambda batch: Task(_prepare_on_worker, with_files(batch), files=[witness]),
+            batches,
+            most=_MOST_BATCHES_ON_CLUSTER,
+        )
+
+
+def _prepare_on_worker(batch: Batch) -> Prepared:
+    from pagebase.cluster import Cancellation
+
+    return prepare(batch, Cancellation().is_set)
 
 
 def _prepare_all(

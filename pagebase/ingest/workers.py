@@ -60,7 +60,7 @@ class Workers:
         self._threads = ThreadPoolExecutor(count)
 
     def submit(self, function: Callable[..., _R], *arguments: object) -> Future[_R]:
-        """Calls a module's function. The future may raise its PagebaseError, or WorkerEndedError."""
+        """Calls a module's function. The future raises its PagebaseError, or WorkerEndedError."""
         return self._threads.submit(self._ask, (function, arguments))
 
     def close(self) -> None:

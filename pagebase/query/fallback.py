@@ -1,7 +1,7 @@
 """Runs on Saxon what the column engine declined, on as few pages at a time as it can."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any
@@ -53,12 +53,15 @@ class Fallback:
     def spread(self, snapshot: Snapshot) -> Iterator[list[Item]]:
         """The answer in batches."""
         runs = _runs_of_pages(snapshot)
-        split = spreading.split(self.query) if len(runs) > 1 and not self.allow_external else None
+        is_worth_it = len(runs) > 1 or (self.cluster is not None and len(runs[0]))
+        split = spreading.split(self.query) if is_worth_it and not self.allow_external else None
         if split and not split.rest:
             yield from self._local(split.local, snapshot, runs)
         elif split and (items := self._local_then_global(split, snapshot, runs)) is not None:
             yield items
         else:
+            if self.cluster is not None:
+                self.notes.append("Saxon ran the whole query on the client")
             yield self.whole(snapshot)
 
     def _local_then_global(
@@ -87,6 +90,8 @@ class Fallback:
     def _local(
         self, query: Query, snapshot: Snapshot, runs: list[Ints], *, find_page: bool = True
     ) -> Iterator[list[Item]]:
+        if self.cluster is not None:
+            return self._on_cluster(self.cluster, query, snapshot, runs, find_page)
         deadline = Deadline(parent=self.deadline)
         idle: SimpleQueue[Saxon] = SimpleQueue()
         for worker in self.workers:
@@ -103,6 +108,25 @@ class Fallback:
         workers = min(len(self.workers), len(runs))
         self.notes.append(f"the page-local part ran in {len(runs)} parts, on {workers} workers")
         return threads.in_order(on_pages, runs, deadline.cancel)
+
+    def _on_cluster(
+        self, address: str, query: Query, snapshot: Snapshot, runs: list[Ints], find_page: bool
+    ) -> Iterator[list[Item]]:
+        from pagebase.query.cluster import on_saxon
+        from pagebase.query.cluster.session import Session
+
+        with closing(Session(address, snapshot, self.deadline)) as session:
+            self.notes.append(f"the page-local part ran in {len(runs)} parts, on {session.place}")
+            for versions, outcome in on_saxon.results(
+                session, query, self.variables, snapshot, runs
+            ):
+                if not isinstance(outcome, QueryError):
+                    yield outcome
+                elif find_page:
+                    pages = snapshot.only(versions)
+                    yield self._blaming(self.workers[0], query, pages, self.deadline)
+                else:
+                    raise outcome
 
     def _run(self, worker: Saxon, query: Query, pages: Snapshot, deadline: Deadline) -> list[Item]:
         return worker.run(

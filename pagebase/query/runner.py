@@ -173,7 +173,12 @@ class _Attempt:
 
         columns = self.columns
         return Fallback(
-            self.query, self.workers(), columns.variables, columns.deadline, columns.allow_external
+            self.query,
+            self.workers(),
+            columns.variables,
+            columns.deadline,
+            columns.allow_external,
+            cluster=columns.cluster,
         )
 
     def _fall_back(self, declined: Declined, engine: str) -> tuple[Items, list[str]]:

@@ -70,11 +70,11 @@ class Segment:
     def __init__(
         self,
         columns: Mapping[str, Ints],
-        file_name: str = "",
+        path: Path | None = None,
         checksums: Mapping[str, str] | None = None,
     ) -> None:
         self._columns = columns
-        self._file_name = file_name
+        self.path = path
         self._checksums = checksums or {}
         self._sound = dict(columns) if checksums is None else {}
 
@@ -93,7 +93,11 @@ class Segment:
             raise DamagedSegmentError(path.name, "is missing") from None
         except (OSError, pa.ArrowException, ValueError, KeyError, TypeError) as error:
             raise DamagedSegmentError(path.name, f"cannot be read: {error}") from None
-        return cls(columns, path.name, checksums)
+        return cls(columns, path, checksums)
+
+    def __reduce__(self) -> tuple[Callable[..., "Segment"], tuple[object]]:
+        """A file is opened afresh by whoever receives its segment."""
+        return (Segment.open, (self.path,)) if self.path else (Segment, (dict(self._columns),))
 
     def write(self, path: Path) -> None:
         columns = {name: self.column(name) for name in self._columns}
@@ -119,7 +123,7 @@ class Segment:
             return self._sound[name]
         column = self._columns.get(name)
         if column is None or _checksum(column) != self._checksums[name]:
-            raise DamagedSegmentError(self._file_name, f"is damaged in its column {name}")
+            raise self._damage(f"is damaged in its column {name}")
         self._sound[name] = column
         return column
 
@@ -129,7 +133,11 @@ class Segment:
 
     @cached_property
     def row_count(self) -> int:
-        return len(self.column("name")) - 1
+        """Reads no column: every query asks it of every segment. The lengths check each other."""
+        lengths = {len(self._columns.get(name, ())) for name in ("name", "size", "rise")}
+        if len(lengths) > 1 or 0 in lengths:
+            raise self._damage("is damaged in its number of rows")
+        return lengths.pop() - 1
 
     @cached_property
     def names(self) -> list[NodeName]:
@@ -189,6 +197,9 @@ class Segment:
     def rows_named(self, code: int) -> Ints:
         starts = self.column("named_starts")
         return self.column("named_rows")[starts[code] : starts[code + 1]]
+
+    def _damage(self, reason: str) -> DamagedSegmentError:
+        return DamagedSegmentError(self.path.name if self.path else "", reason)
 
     def _widened(self, name: str, rows: Ints) -> Ints:
         values = self.column(name).take(rows)

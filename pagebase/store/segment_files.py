@@ -34,7 +34,7 @@ def write_segment(database: Path, pages: Sequence[bytes]) -> str:
 
 
 def save_segment(database: Path, segment: Segment) -> str:
-    path = _folder_of(database) / f"{os.urandom(16).hex()}.arrow"
+    path = _new_path(database)
     with disk.store_errors(database):
         try:
             segment.write(path)
@@ -63,6 +63,21 @@ class SegmentFiles:
                 with suppress(FileNotFoundError):
                     stack.enter_context(disk.locked(self._folder, shared=True))
             yield
+
+    @contextmanager
+    def witness(self) -> Iterator[Path]:
+        """An empty file by which another machine can tell that it sees this very folder.
+
+        For use within `kept`. If it is left behind, it is swept like an abandoned segment.
+        """
+        path = _new_path(self._database)
+        with disk.store_errors(self._database):
+            path.touch()
+        try:
+            yield path
+        finally:
+            with suppress(OSError):
+                path.unlink()
 
     def open(self, listed: Sequence[Entry]) -> list[Segment]:
         """The same objects as before, where possible. Lets go of all that are not listed."""
@@ -113,6 +128,10 @@ class SegmentFiles:
     def close(self) -> None:
         with self._lock:
             self._open = {}
+
+
+def _new_path(database: Path) -> Path:
+    return _folder_of(database) / f"{os.urandom(16).hex()}.arrow"
 
 
 def _folder_of(database: Path) -> Path:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from datetime import datetime
 from pathlib import Path
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.store import disk, history, segment_list, times
 from pagebase.store.schema import CURRENT, UP_TO_MOMENT
+from pagebase.store.segment_files import SegmentFiles
 from pagebase.store.segment_list import Entry
 from pagebase.store.urls import normalise
 
@@ -29,6 +30,7 @@ T = TypeVar("T")
 
 
 _MEMO_ENTRIES = 256
+_MEMO_VALUES_PER_COLUMN = 200_000
 
 
 class Snapshot:
@@ -65,16 +67,16 @@ class Snapshot:
 
     def current(self, collection: str | None = None) -> Versions:
         """The version that is current of each page, ascending."""
-        return self._versions_where(CURRENT, collection)
+        return self.versions_where(CURRENT, collection)
 
     def history(self, collection: str | None = None) -> Versions:
         """Every version with content, ascending."""
-        return self._versions_where(f"{UP_TO_MOMENT} AND kind IS NOT NULL", collection)
+        return self.versions_where(f"{UP_TO_MOMENT} AND kind IS NOT NULL", collection)
 
     def only(self, versions: Sequence[int] | Versions) -> Snapshot:
         """The same view with current() and history() cut down to these; find() is not."""
         narrowed = copy(self)
-        narrowed._only = self._narrow(np.asarray(versions, np.int64))
+        narrowed._only = self._narrow(np.unique(np.asarray(versions, np.int64)))
         return narrowed
 
     def nothing_but(self, versions: Sequence[int] | Versions) -> Snapshot:
@@ -131,6 +133,19 @@ class Snapshot:
                 self._segments.extend(zip(self._open_segments(listed), slots, strict=True))
             return list(self._segments)
 
+    def files_kept(self) -> AbstractContextManager[None]:
+        """While this is held no segment is deleted, for the sake of readers in other processes."""
+        return SegmentFiles(self._folder).kept()
+
+    def read_column(self, name: str, versions: Iterable[int]) -> dict[int, Any]:
+        """A column of `versions JOIN pages` as it is stored, by version."""
+        rows = self.select(
+            f"SELECT number, {name} FROM json_each(:numbers)"
+            " JOIN versions ON number = value JOIN pages ON page = pages.id",
+            numbers=json.dumps(sorted(versions)),
+        )
+        return dict(rows)
+
     def select(self, statement: str, **parameters: object) -> list[Any]:
         """Rows from the catalog, for the store's own modules. Binds :moment and :collection."""
         scope = {"moment": self._moment, "collection": self.collection}
@@ -155,7 +170,7 @@ class Snapshot:
             known = ", ".join(map(repr, self.collections())) or "none"
             raise NotFoundError(f"there is no collection {collection!r}; the database has: {known}")
 
-    def _versions_where(self, condition: str, collection: str | None) -> Versions:
+    def versions_where(self, condition: str, collection: str | None) -> Versions:
         self._require(collection)
         name = collection or self.collection
 
@@ -173,7 +188,11 @@ class Snapshot:
         return self._narrow(self._remember((condition, name, self._moment), compute))
 
     def _narrow(self, versions: Versions) -> Versions:
-        return versions if self._only is None else versions[np.isin(versions, self._only)]
+        """Both lists ascend. The time depends on the shorter, which may be one run of pages."""
+        if self._only is None:
+            return versions
+        few, many = sorted((versions, self._only), key=len)
+        return few[many.take(many.searchsorted(few), mode="clip") == few] if len(few) else few
 
     def _column(
         self, name: str, versions: Sequence[int] | Versions, convert: Callable[[Any], T]
@@ -181,10 +200,7 @@ class Snapshot:
         known: dict[int, T] = self._remember(("column", name), dict)
         numbers: list[int] = np.asarray(versions, np.int64).tolist()
         if missing := set(numbers).difference(known):
-            rows = self.select(
-                f"SELECT number, {name} FROM json_each(:numbers)"
-                " JOIN versions ON number = value JOIN pages ON page = pages.id",
-                numbers=json.dumps(sorted(missing)),
-            )
-            known.update({number: convert(value) for number, value in rows})
+            if len(known) + len(missing) > _MEMO_VALUES_PER_COLUMN:
+                known, missing = {}, set(numbers)
+            known.update({n: convert(v) for n, v in self.read_column(name, missing).items()})
         return [known[number] for number in numbers]

@@ -1,7 +1,9 @@
 """The column engine's one entry point."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -44,12 +46,17 @@ class Columns:
 
     def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
         """The answer in batches."""
-        expr, scope = plan(query, self.variables), self._scope(query, snapshot, self.trace)
-        for column in flwor.in_parts(expr, scope):
+        expr = plan(query, self.variables)
+        with self._scope(query, snapshot, self.trace) as scope:
             forest = scope.run.forest
-            for batch in _batches(column, forest) if self.saves_memory else [column]:
-                self.deadline.check()
-                yield items_of(batch, forest)
+            for column in flwor.in_parts(expr, scope):
+                for batch in _batches(column, forest) if self.saves_memory else [column]:
+                    self.deadline.check()
+                    yield items_of(batch, forest)
+            if scope.run.session and not scope.run.session.is_used:
+                self.trace.add(
+                    "sent to the cluster: all ran on the client", None, 0, perf_counter()
+                )
 
     def count(self, probe: Query, snapshot: Snapshot) -> int:
         return len(self._evaluate(probe, snapshot)[0])
@@ -61,10 +68,20 @@ class Columns:
         return forest.versions(ids[ids < forest.stored_count])
 
     def _evaluate(self, query: Query, snapshot: Snapshot) -> tuple[Column, Forest]:
-        scope = self._scope(query, snapshot, Trace())
-        return evaluate(plan(query, self.variables), scope).items, scope.run.forest
+        with self._scope(query, snapshot, Trace()) as scope:
+            return evaluate(plan(query, self.variables), scope).items, scope.run.forest
 
-    def _scope(self, query: Query, snapshot: Snapshot, trace: Trace) -> Scope:
+    @contextmanager
+    def _scope(self, query: Query, snapshot: Snapshot, trace: Trace) -> Iterator[Scope]:
+        if self.cluster is None:
+            yield Scope(self._new_run(query, snapshot, trace))
+            return
+        from pagebase.query.cluster.session import Session
+
+        with closing(Session(self.cluster, snapshot, self.deadline)) as session:
+            yield Scope(replace(self._new_run(query, snapshot, trace), session=session))
+
+    def _new_run(self, query: Query, snapshot: Snapshot, trace: Trace) -> Run:
         run = Run(
             snapshot,
             Forest(snapshot),
@@ -80,7 +97,7 @@ class Columns:
             ),
         )
         CURRENT.set(self.deadline)
-        return Scope(run)
+        return run
 
 
 def _batches(column: Column, forest: Forest) -> Iterator[Column]:

@@ -1,8 +1,11 @@
 """All the nodes that one query can reach, numbered across segments."""
 
 import threading
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from pagebase.store.arrays import (
     Ints,
     buffers_of,
     distinct_values,
+    expand_ranges,
     offsets_of,
     stable_order,
     texts_from,
@@ -46,6 +50,29 @@ class Forest:
         self._roots = np.concatenate([NO_INTS, *roots])[versions > 0]
         self._versions = versions[versions > 0]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _lock=threading.Lock())
+
+    def only(self, numbers: Ints) -> "Forest":
+        """Just these segments, whose numbers ascend. Their nodes keep their ids."""
+        few = copy(self)
+        few._segments = [self._segments[number] for number in numbers.tolist()]
+        few._bases = np.append(self._bases[numbers], self.node_count)
+        firsts, stops = (self._roots.searchsorted(self._bases[n]) for n in (numbers, numbers + 1))
+        pages = expand_ranges(firsts, stops - firsts)[1]
+        few._roots, few._versions = self._roots[pages], self._versions[pages]
+        return few
+
+    @property
+    def files(self) -> list[Path]:
+        return [segment.path for segment in self._segments if segment.path]
+
+    def segments_from(self, base: int) -> list[Segment]:
+        return self._segments[self._bases.searchsorted(base) :]
+
     @property
     def node_count(self) -> int:
         return int(self._bases[-1])
@@ -68,22 +95,27 @@ class Forest:
     def split(self, ids: Ints) -> tuple[Iterator[Share], Ints | None]:
         """The ids segment by segment and, if that reorders them, where each id went."""
         bases = self._bases
-        order = None
-        if len(bases) == 2:
+        order, first = None, 0
+        if len(bases) == 2 or not len(ids):
             cuts = [0, len(ids)]
         elif (ids[1:] >= ids[:-1]).all():
-            cuts = ids.searchsorted(bases).tolist()
+            # A part spans a few segments out of what may be thousands.
+            first = int(bases.searchsorted(ids[0], "right")) - 1
+            cuts = ids.searchsorted(
+                bases[first : bases.searchsorted(ids[-1], "right") + 1]
+            ).tolist()
         else:
             numbers = self.segment_numbers(ids)
-            cuts = offsets_of(np.bincount(numbers, minlength=len(bases) - 1)).tolist()
+            first = int(numbers.min())
+            cuts = offsets_of(np.bincount(numbers - first)).tolist()
             if not (numbers[1:] >= numbers[:-1]).all():
                 by_segment = stable_order(numbers)
                 ids, order = ids[by_segment], np.empty(len(ids), np.int64)
                 order[by_segment] = np.arange(len(ids))
         shares = (
-            Share(self._segments[index], base, ids[cuts[index] : cuts[index + 1]] - base)
-            for index, base in enumerate(bases[:-1].tolist())
-            if cuts[index] < cuts[index + 1]
+            Share(self._segments[number], base := int(bases[number]), ids[start:stop] - base)
+            for number, (start, stop) in enumerate(pairwise(cuts), first)
+            if start < stop
         )
         return shares, order
 
@@ -137,12 +169,14 @@ class Forest:
         with construction.lock:
             if construction.roots is None:
                 segment = index_trees([buffers_of(construction.xml)[1].tobytes()])
-                construction.roots = segment.column("roots") + self._add(segment)
+                construction.roots = segment.column("roots") + self.add([segment])
         return Nodes(construction.roots.take(items.places))
 
-    def _add(self, segment: Segment) -> int:
+    def add(self, segments: Sequence[Segment]) -> int:
+        """Numbers constructed nodes, and returns the first id."""
         with self._lock:
             base = self.node_count
-            self._segments.append(segment)
-            self._bases = np.append(self._bases, base + segment.row_count)
+            self._segments += segments
+            ends = base + np.cumsum([segment.row_count for segment in segments])
+            self._bases = np.append(self._bases, ends)
         return base

@@ -1,10 +1,11 @@
-"""Runs the page-local part of a query on a few segments at a time, on all cores."""
+"""Runs the page-local part of a query on a few segments at a time, on all cores or a cluster."""
 
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -21,7 +22,8 @@ from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import run_starts
 
 _T = TypeVar("_T")
-_P = TypeVar("_P", PageLocal, PageLocalClauses)
+Local: TypeAlias = PageLocal | PageLocalClauses
+_P = TypeVar("_P", bound=Local)
 
 ROWS_PER_PART = 10_000_000
 """Enough that each array operation outweighs its call; few enough to bound the memory."""
@@ -31,38 +33,64 @@ _ROWS_AT_ONCE_TO_SAVE_MEMORY = 4_000_000
 def over_parts(
     pages: tree.Expr, name: Name, scope: Scope, work: Callable[[Scope], _T]
 ) -> Iterator[_T]:
-    """What `work` gives for each run of the pages in turn. It finds them in the variable `name`."""
-    started, all_pages = time.perf_counter(), evaluate(pages, scope)
-    parts = _parts(all_pages, scope)
-    operation = f"pages, in {len(parts)} page-local part{'s' * (len(parts) > 1)}"
-    scope.run.trace.add(operation, pages.span, len(all_pages.items), started)
-    deadline = Deadline(parent=scope.run.deadline)
-
-    def on_part(part: Sequences) -> list[_T]:
-        CURRENT.set(deadline)
-        inner = Scope(replace(scope.run, deadline=deadline), scope, np.arange(scope.size))
-        inner.bindings[name] = part
-        try:
-            return [work(inner)]
-        except TooLarge:
-            if scope.size > 1 or len(part.items) < 2:
-                raise
-        middle = len(part.items) // 2
-        return on_part(part.window(0, middle)) + on_part(part.window(middle, len(part.items)))
-
-    return chain.from_iterable(threads.in_order(on_part, parts, deadline.cancel))
+    scope = Scope(replace(scope.run, session=None), scope, np.arange(scope.size))
+    return in_each_part(PageLocal(pages, name, pages), scope, lambda _, part: work(part))
 
 
 def in_each_part(plan: _P, scope: Scope, work: Callable[[_P, Scope], _T]) -> Iterator[_T]:
-    return over_parts(plan.pages, plan.part, scope, lambda part: work(plan, part))
+    """What `work`, a module's function, gives for each run of the plan's pages in turn."""
+    run, started, pages = scope.run, time.perf_counter(), evaluate(plan.pages, scope)
+
+    def note(parts: list[Sequences], place: str) -> None:
+        operation = f"pages, in {len(parts)} page-local part{'s' * (len(parts) > 1)}{place}"
+        run.trace.add(operation, plan.pages.span, len(pages.items), started)
+
+    place = ""
+    if run.session and scope.size == 1 and len(pages.items):
+        from pagebase.query.cluster.on_columns import Errand
+
+        errand = Errand(plan, scope, work)
+        if not errand.is_too_large:
+            parts = _parts(pages, scope, run.session.cluster.threads, apart=True)
+            note(parts, f" on {run.session.place}")
+            return chain.from_iterable(errand.results(run.session, parts))
+        place = " on the client, as each would carry too large a value to the cluster"
+    note(parts := _parts(pages, scope, threads.CORES), place)
+    deadline = Deadline(parent=run.deadline)
+    on_thread = partial(on_part, plan, scope, work, deadline)
+    return chain.from_iterable(threads.in_order(on_thread, parts, deadline.cancel))
+
+
+def on_part(
+    plan: _P, scope: Scope, work: Callable[[_P, Scope], _T], deadline: Deadline, pages: Sequences
+) -> list[_T]:
+    """One result, unless the pages had to be halved."""
+    CURRENT.set(deadline)
+    inner = Scope(replace(scope.run, deadline=deadline), scope, np.arange(scope.size))
+    inner.bindings[plan.part] = pages
+    try:
+        return [work(plan, inner)]
+    except TooLarge:
+        if scope.size > 1 or len(pages.items) < 2:
+            raise
+    middle = len(pages.items) // 2
+    halves = pages.window(0, middle), pages.window(middle, len(pages.items))
+    return [each for half in halves for each in on_part(plan, scope, work, deadline, half)]
 
 
 def values_of_parts(expr: PageLocal, scope: Scope) -> Iterator[Sequences]:
-    return over_parts(expr.pages, expr.part, scope, lambda part: evaluate(expr.body, part))
+    return in_each_part(expr, scope, _body)
 
 
-def _parts(pages: Sequences, scope: Scope) -> list[Sequences]:
-    """Runs of about equal size. Each ends with a segment, unless there are too few of those."""
+def _body(expr: PageLocal, part: Scope) -> Sequences:
+    return evaluate(expr.body, part)
+
+
+def _parts(pages: Sequences, scope: Scope, cores: int, *, apart: bool = False) -> list[Sequences]:
+    """Runs of about equal size. Each ends with a segment, unless there are too few of those.
+
+    Cores that are `apart` do not share one memory.
+    """
     if scope.size > 1 or len(pages.items) < 2:
         return [pages]
     forest = scope.run.forest
@@ -70,14 +98,15 @@ def _parts(pages: Sequences, scope: Scope) -> list[Sequences]:
     rows = int(ids[-1] - ids[0])
     if rows * 8 < ROWS_PER_PART:
         return [pages]
-    at_once = ROWS_PER_PART * threads.CORES
+    at_once = ROWS_PER_PART * cores
     if scope.run.saves_memory:
-        at_once = min(at_once, _ROWS_AT_ONCE_TO_SAVE_MEMORY)
-    count = -(-rows // at_once) * threads.CORES
+        at_once = min(at_once, _ROWS_AT_ONCE_TO_SAVE_MEMORY * (cores if apart else 1))
+    count = -(-rows // at_once) * cores
     cuts = ids.searchsorted(ids[0] + np.arange(1, count) * rows // count)
     edges = np.flatnonzero(run_starts(forest.segment_numbers(ids)))
     if len(edges) >= count > 1:
-        cuts = edges[np.abs(ids[edges] - ids[cuts][:, None]).argmin(axis=1)]
+        midpoints = (ids[edges[:-1]] + ids[edges[1:]]) // 2
+        cuts = edges[midpoints.searchsorted(ids[cuts])]
     return [whole(Nodes(part)) for part in np.split(ids, cuts) if len(part)]
 
 

@@ -20,6 +20,7 @@ from pagebase.store.arrays import Ints, run_starts
 from pagebase.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from pagebase.query.cluster.session import Session
     from pagebase.query.saxon.engine import Saxon
 
 
@@ -35,6 +36,7 @@ class Run:
     allow_external: bool
     saves_memory: bool
     has_default_namespace: bool
+    session: Session | None = None
 
 
 class Lazy:

@@ -1,0 +1,1 @@
+"""The page-local part of a query, on the workers of a Dask cluster."""
