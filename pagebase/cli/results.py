@@ -10,12 +10,13 @@ from typing import Any
 import click
 
 from pagebase.query import formats
+from pagebase.query.formats.output import for_bytes
 from pagebase.query.result import Result
 
 _OPTIONS = (
     click.option(
         "--format",
-        type=click.Choice(list(formats.WRITERS), case_sensitive=False),
+        type=click.Choice(formats.FORMATS, case_sensitive=False),
         help="By default: from the extension of -o; table for records on a terminal; else items.",
     ),
     click.option(
@@ -54,7 +55,8 @@ def with_output(command: Callable[..., None]) -> Callable[..., None]:
     def run(format: str | None, output: Path | None, exact: bool, bom: bool, **rest: Any) -> None:
         file = None if str(output) == "-" else output
         # Refuse a wrong format before the command takes its time.
-        formats.choose(format, file, bom=bom)
+        if (chosen := formats.choose(format, file, bom=bom)) in formats.BINARY and not file:
+            for_bytes(sys.stdout, chosen)
         command(output=Output(format, file, exact, bom), **rest)
 
     for option in reversed(_OPTIONS):

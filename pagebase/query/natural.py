@@ -58,9 +58,9 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "float": float,
     **dict.fromkeys(_INTEGER_TYPES.split(), int),
 }
+NUMBER_TYPES = {name for name, reader in _READERS.items() if reader in (int, float)}
 
 
 def as_number(item: Atomic) -> int | float | None:
     """The value of an xs:float, or of a type derived from xs:integer."""
-    reader = _READERS.get(item.type)
-    return reader(item.text) if reader in (int, float) and reader else None
+    return _READERS[item.type](item.text) if item.type in NUMBER_TYPES else None

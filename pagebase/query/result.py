@@ -56,15 +56,19 @@ class Result:
         """Whether a table would show all there is in every item."""
         return bool(self._items) and all(map(is_record, self._items))
 
+    def as_rows(self) -> Rows:
+        """The items as rows that are read column by column, with their XQuery types."""
+        return Rows(self._items)
+
     def rows(self) -> list[dict[str, Any]]:
         """One dict for each item, all with the same keys. A missing value is None."""
-        rows = Rows(self._items)
+        rows = self.as_rows()
         columns = map(natural_column, rows.columns())
         return [dict(zip(rows.names, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def dumps(self, format: str = "items", *, exact: bool = False) -> str:
         """The result as text. With `exact`, CSV cells that look like formulas stay as they are."""
-        return "".join(formats.writer_for(format)(self._items, Options(exact=exact)))
+        return "".join(formats.writer_for(format)(self._items, Options(exact, None, self.origin())))
 
     def write(
         self,
@@ -74,18 +78,22 @@ class Result:
         exact: bool = False,
         bom: bool = False,
     ) -> None:
-        """Write UTF-8 to a stream, or replace a file, whose extension gives the default format."""
+        """Write to a stream, or replace a file, whose extension gives the default format."""
         file = Path(target) if isinstance(target, str | PathLike) else None
-        writer = formats.writer_for(formats.choose(format, file, bom=bom))
+        format = formats.choose(format, file, bom=bom)
         with output.opened(target) as stream:
-            options = Options(exact=exact, width=output.terminal_width(stream))
-            output.write_text(stream, writer(self._items, options), bom=bom)
+            options = Options(exact, output.terminal_width(stream), self.origin())
+            if format in formats.BINARY:
+                formats.BINARY[format](self._items, options, output.for_bytes(stream, format))
+                stream.flush()
+            else:
+                output.write_text(stream, formats.WRITERS[format](self._items, options), bom=bom)
 
     def to_arrow(self) -> Any:
         """The rows as a `pyarrow.Table`."""
         from pagebase.query.formats.arrow import arrow_table
 
-        return arrow_table(Rows(self._items))
+        return arrow_table(self.as_rows())
 
     def to_pandas(self) -> Any:
         """The rows as a `pandas.DataFrame`."""

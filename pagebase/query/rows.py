@@ -7,6 +7,7 @@ appearance.
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pagebase.errors import OutputError
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 VALUE = "value"
 BATCH_SIZE = 8192
 MAX_COLUMNS = 4096
+# Few enough for a batch to stay in the processor's cache from one column to the next.
+_ROWS_PER_BATCH = 4096
 _CELLS_PER_BATCH = 1 << 20
 
 Row: TypeAlias = dict[Any, Value]
@@ -33,6 +36,9 @@ class Rows:
         def batches() -> Iterator[list[Row]]:
             for batch in in_batches(items):
                 rows = [item if type(item) is dict else _row_of(item) for item in batch]
+                if names and set().union(*rows) <= names.keys():
+                    yield rows
+                    continue
                 own = dict.fromkeys(chain.from_iterable(rows))
                 if any(type(name) is not str for name in own):
                     rows = [with_text_keys(row) for row in rows]
@@ -56,15 +62,25 @@ class Rows:
         """The values under each of `names`, with None where a row has none."""
         return self._columns_of(list(self._rows))
 
+    def column(self, name: str) -> list[Value]:
+        return _values_of(name, list(self._rows))
+
     def batches(self) -> Iterator[list[list[Value]]]:
         """The columns, some thousand rows at a time."""
-        size = _CELLS_PER_BATCH // (len(self.names) or 1)
+        size = min(_ROWS_PER_BATCH, _CELLS_PER_BATCH // (len(self.names) or 1))
         for batch in self._rows.batches():
             for start in range(0, len(batch), size):
                 yield self._columns_of(batch[start : start + size])
 
     def _columns_of(self, rows: list[Row]) -> list[list[Value]]:
-        return [[row.get(name) for row in rows] for name in self.names]
+        return [_values_of(name, rows) for name in self.names]
+
+
+def _values_of(name: str, rows: list[Row]) -> list[Value]:
+    try:
+        return list(map(itemgetter(name), rows))
+    except KeyError:
+        return [row.get(name) for row in rows]
 
 
 def in_batches(items: Iterable[Item]) -> Iterator[list[Any]]:

@@ -1,15 +1,22 @@
-"""Output formats. A writer takes an iterable of items, and yields text in pieces."""
+"""Output formats. A writer takes an iterable of items, and yields text in pieces.
+
+The writer of a binary format writes to a stream instead.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from pagebase.errors import UsageError
 from pagebase.query.formats.csv import write_csv
+from pagebase.query.formats.html import write_html
 from pagebase.query.formats.json import write_json, write_jsonl
 from pagebase.query.formats.lines import write_items, write_text
 from pagebase.query.formats.options import Options
+from pagebase.query.formats.parquet import write_parquet
 from pagebase.query.formats.table import write_table
+from pagebase.query.formats.turtle import write_turtle
+from pagebase.query.formats.xlsx import write_xlsx
 from pagebase.query.formats.xml import write_xml
 from pagebase.query.items import Item
 
@@ -23,7 +30,14 @@ WRITERS: dict[str, Writer] = {
     "json": write_json,
     "jsonl": write_jsonl,
     "xml": write_xml,
+    "html": write_html,
+    "turtle": write_turtle,
 }
+BINARY: dict[str, Callable[[Iterable[Item], Options, IO[bytes]], None]] = {
+    "xlsx": write_xlsx,
+    "parquet": write_parquet,
+}
+FORMATS = (*WRITERS, *BINARY)
 _FORMAT_OF_EXTENSION = {
     "": "items",
     ".txt": "text",
@@ -32,12 +46,17 @@ _FORMAT_OF_EXTENSION = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".xml": "xml",
+    ".html": "html",
+    ".htm": "html",
+    ".ttl": "turtle",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
 }
 
 
 def writer_for(format: str) -> Writer:
-    if format not in WRITERS:
-        raise UsageError(f"there is no format {format!r}; use one of {', '.join(WRITERS)}")
+    if choose(format, None) in BINARY:
+        raise UsageError(f"{format} is not text; write it to a file or to an io.BytesIO")
     return WRITERS[format]
 
 
@@ -48,6 +67,8 @@ def choose(format: str | None, file: Path | None, *, bom: bool = False) -> str:
     if chosen is None:
         known = ", ".join(filter(None, _FORMAT_OF_EXTENSION))
         raise UsageError(f"no format goes with {extension}; use one of {known}, or give --format")
+    if chosen not in FORMATS:
+        raise UsageError(f"there is no format {format!r}; use one of {', '.join(FORMATS)}")
     if bom and chosen != "csv":
         raise UsageError("--bom is for CSV; add --format csv, or write to a .csv file")
     return chosen

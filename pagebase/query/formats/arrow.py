@@ -4,44 +4,128 @@ from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
 from itertools import accumulate
+from types import NoneType
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from pagebase.query.formats.cells import cell_text
-from pagebase.query.items import Value, members
+from pagebase.query.formats.by_type import atomic_types
+from pagebase.query.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
+from pagebase.query.items import Atomic, Value, members
 from pagebase.query.natural import natural_column
 from pagebase.query.rows import Rows
 
+_PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+_TEMPORAL = {
+    "date": [pa.date32()],
+    "dateTime": [pa.timestamp("us", "UTC"), pa.timestamp("us")],
+}
+_MOST_DIGITS = {pa.decimal128: 38, pa.decimal256: 76}
+
 
 def arrow_table(rows: Rows) -> pa.Table:
-    return pa.table([_array(values) for values in rows.columns()], names=rows.names)
+    """Converts a batch at a time, while its values are in the processor's cache."""
+    chunks: dict[str, list[pa.Array]] = {name: [] for name in rows.names}
+    for columns in rows.batches():
+        for arrays, values in zip(chunks.values(), columns, strict=True):
+            arrays.append(arrow_array(values))
+    joined = [_joined(arrays, rows, name) for name, arrays in chunks.items()]
+    return pa.table(joined, names=rows.names)
 
 
-def _array(values: list[Value]) -> pa.Array:
-    if {tuple, list} & set(map(type, values)):
+def arrow_array(values: list[Value]) -> pa.Array:
+    kinds = set(map(type, values))
+    if {tuple, list} & kinds:
         return _list_array(values)
+    with suppress(pa.ArrowException, OverflowError, ValueError):
+        return _uniform_array(values, kinds)
     with suppress(pa.ArrowException, OverflowError):
         if (typed := _typed_array(natural_column(values))) is not None:
             return typed
-    return pa.array([None if value is None else cell_text(value) for value in values], pa.string())
+    return text_array(values)
+
+
+def text_array(values: list[Value]) -> pa.Array:
+    """The values as CSV spells them."""
+    texts = list(cell_texts(values))
+    gaps = pa.array([value is None for value in values]) if "" in texts else None
+    return pa.array(texts, pa.string(), mask=gaps)
+
+
+def _joined(arrays: list[pa.Array], rows: Rows, name: str) -> pa.ChunkedArray:
+    types = {array.type for array in arrays} - {pa.null()} or {pa.null()}
+    with suppress(ValueError):
+        if all(map(pa.types.is_decimal, types)):
+            whole = max(type.precision - type.scale for type in types)
+            types = {_decimal_type(whole, max(type.scale for type in types))}
+    if len(types) > 1:
+        return pa.chunked_array(arrow_array(rows.column(name)))
+    [type] = types
+    # An array is itself in chunks if it holds over 2 GB of text.
+    chunks = [chunk for array in arrays for chunk in getattr(array, "chunks", [array])]
+    return pa.chunked_array([each if each.type == type else each.cast(type) for each in chunks])
+
+
+def _uniform_array(values: list[Any], kinds: set[type]) -> pa.Array:
+    """The quick way, for values of one type. Raises ValueError or an Arrow error otherwise."""
+    [kind] = kinds - {NoneType}
+    if kind in _PLAIN:
+        return pa.array(values, _PLAIN[kind])
+    if kind is Decimal:
+        texts = [None if v is None else str(v) for v in values] if NoneType in kinds else None
+        return _decimal_array(pa.array(texts or list(map(str, values)), pa.string()))
+    if kind is Atomic:
+        [name] = atomic_types(filter(None, values))
+        for type in _TEMPORAL.get(name, ()):
+            with suppress(pa.ArrowInvalid):
+                return _temporal_array([value and value[1] for value in values], type)
+    raise ValueError(kind)
+
+
+def _temporal_array(texts: list[str | None], type: pa.DataType) -> pa.Array:
+    if min(filter(None, texts)) < "0001":
+        raise ValueError("Python, and so the readers of the table, have no year 0")
+    return pa.array(texts, pa.string()).cast(type)
+
+
+def _decimal_array(texts: pa.Array) -> pa.Array:
+    if pc.max(pc.find_substring(texts, "E")).as_py() >= 0:
+        raise ValueError("a number has an exponent")
+    digits = pc.ascii_ltrim(texts, "-0")
+    lengths, points = pc.binary_length(digits), pc.find_substring(digits, ".")
+    whole = pc.if_else(pc.less(points, 0), lengths, points)
+    scale = max(pc.max(pc.subtract(lengths, whole)).as_py() - 1, 0)
+    return texts.cast(_decimal_type(pc.max(whole).as_py(), scale))
+
+
+def _decimal_type(whole: int, scale: int) -> pa.DataType:
+    for make, most in _MOST_DIGITS.items():
+        if whole + scale <= most:
+            return make(max(whole + scale, 1), scale)
+    raise ValueError("too many digits")
 
 
 def _list_array(values: list[Value]) -> pa.Array:
     """Where one row repeats a value, every row has a list."""
     lists = [value if isinstance(value, list) else members(value) for value in values]
     offsets = pa.array(accumulate(map(len, lists), initial=0), pa.int32())
-    flat = _array([member for each in lists for member in each])
+    flat = arrow_array([member for each in lists for member in each])
     return pa.ListArray.from_arrays(offsets, flat, mask=pa.array([v is None for v in values]))
 
 
 def _typed_array(values: list[Any]) -> pa.Array | None:
-    kinds = set(map(type, values)) - {type(None)}
+    kinds = set(map(type, values)) - {NoneType}
     if kinds in ({int}, {int, float}):
         with suppress(OverflowError):
             return pa.array(values)
     if kinds and kinds <= {int, Decimal}:
         return pa.array([None if value is None else Decimal(value) for value in values])
+    if Decimal in kinds and kinds <= {int, Decimal, float}:
+        exact = all(
+            v is None or isinstance(v, float) or has_at_most(DOUBLE_DIGITS, v) for v in values
+        )
+        return pa.array([None if v is None else float(v) for v in values]) if exact else None
     if len(kinds) > 1 or kinds == {dict}:
         return None
     if kinds in ({datetime}, {time}):

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pagebase.query.formats.cells import cell_text
-from pagebase.query.formats.json import is_plain_numbers
+from pagebase.query.formats.cells import cell_texts
 from pagebase.query.formats.options import Options
 from pagebase.query.items import Item
 from pagebase.query.rows import Rows
@@ -33,12 +32,9 @@ def _lines(rows: Iterable[Iterable[object]]) -> str:
     return buffer.getvalue()
 
 
-def _csv_column(values: list[Any], exact: bool) -> list[Any]:
-    kinds = set(map(type, values))
-    if kinds == {int} and is_plain_numbers(values, kinds):
-        return values
-    texts = values if kinds == {str} else list(map(cell_text, values))
-    if exact or kinds <= {int, bool, type(None)}:
+def _csv_column(values: list[Any], exact: bool) -> Iterable[str]:
+    texts = cell_texts(values)
+    if exact:
         return texts
     return [_guarded(text) if text[:1] in _SUSPECT_STARTS else text for text in texts]
 

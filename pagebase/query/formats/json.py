@@ -5,9 +5,17 @@ from collections.abc import Iterable, Iterator
 from json.encoder import encode_basestring
 from typing import Any
 
+from pagebase.query.formats.by_type import (
+    EXACT_TEXTS,
+    Conversion,
+    atomic_texts,
+    atomic_types,
+    by_type,
+    double_texts,
+)
 from pagebase.query.formats.options import Options
 from pagebase.query.items import Atomic, Item, Node, Value, atomic_text
-from pagebase.query.natural import as_number
+from pagebase.query.natural import NUMBER_TYPES, as_number
 from pagebase.query.rows import Rows, with_text_keys
 
 
@@ -61,16 +69,21 @@ def _object_batches(rows: Rows) -> Iterator[Iterable[str]]:
     keys = [encode_basestring(name).replace("%", "%%") for name in rows.names]
     template = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
     for columns in rows.batches():
-        yield map(template.__mod__, zip(*map(_json_column, columns), strict=True))
+        yield map(template.__mod__, zip(*map(json_texts, columns), strict=True))
 
 
-def _json_column(values: list[Any]) -> Iterable[str]:
-    kinds = set(map(type, values))
-    if kinds == {str}:
-        return map(encode_basestring, values)
-    return map(repr if is_plain_numbers(values, kinds) else json_text, values)
+def json_texts(values: list[Value]) -> Iterable[str]:
+    return by_type(values, _CONVERSIONS, json_text)
 
 
-def is_plain_numbers(values: list[Any], kinds: set[type]) -> bool:
-    """Whether `repr` writes every value: none is NaN, infinite or of thousands of digits."""
-    return kinds <= {int, float} and all(-1e300 < value < 1e300 for value in values)
+def _quoted_atomics(values: list[Atomic]) -> Iterable[str] | None:
+    has_numbers = atomic_types(values) & NUMBER_TYPES
+    return None if has_numbers else map(encode_basestring, atomic_texts(values))
+
+
+_CONVERSIONS: dict[type, Conversion] = {
+    **EXACT_TEXTS,
+    str: lambda texts: map(encode_basestring, texts),
+    float: double_texts,
+    Atomic: _quoted_atomics,
+}

@@ -1,4 +1,4 @@
-"""Where text goes: a stream, a terminal, or a file that is replaced all at once."""
+"""Where output goes: a stream, a terminal, or a file that is replaced all at once."""
 
 import io
 import os
@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from pagebase.errors import OutputError
+from pagebase.errors import OutputError, UsageError
 from pagebase.store.catalog import is_reserved
 
 # What a terminal would obey: control characters, and overrides of the writing direction.
@@ -37,6 +37,17 @@ def write_text(stream: IO[Any], pieces: Iterable[str], *, bom: bool = False) -> 
     stream = getattr(stream, "buffer", stream)
     stream.writelines(pieces if isinstance(stream, io.TextIOBase) else map(str.encode, pieces))
     stream.flush()
+
+
+def for_bytes(stream: IO[Any], format: str) -> IO[bytes]:
+    """The stream as a binary format needs it."""
+    if stream.isatty():
+        raise UsageError(f"{format} is not for a terminal; give -o FILE.{format}, or use a pipe")
+    stream.flush()
+    stream = getattr(stream, "buffer", stream)
+    if isinstance(stream, io.TextIOBase):
+        raise UsageError(f"{format} is not text; write it to a file or to an io.BytesIO")
+    return stream
 
 
 @contextmanager

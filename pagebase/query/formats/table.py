@@ -4,10 +4,9 @@ It lays out plain text itself, since a Rich table is too slow for many thousands
 """
 
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from itertools import zip_longest
 
-from pagebase.query.formats.cells import cell_text
+from pagebase.query.formats.cells import cell_text, is_numeric
 from pagebase.query.formats.options import Options
 from pagebase.query.formats.output import printable
 from pagebase.query.items import Item, Value
@@ -16,14 +15,13 @@ from pagebase.query.rows import Rows
 _GAP = "  "
 _NARROWEST = 8
 _WIDEST = 120
-_NUMERIC = {int, float, Decimal, type(None)}
 
 
 def write_table(items: Iterable[Item], options: Options) -> Iterator[str]:
     if not (rows := Rows(items)):
         return
     columns = rows.columns()
-    numeric = [set(map(type, values)) <= _NUMERIC for values in columns]
+    numeric = list(map(is_numeric, columns))
     texts = [
         [_one_line(value) for value in (name, *values)]
         for name, values in zip(rows.names, columns, strict=True)
