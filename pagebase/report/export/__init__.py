@@ -1,0 +1,98 @@
+"""Writes a view's run to a file or to a table of an SQL database."""
+
+import os
+import re
+from pathlib import Path
+
+from pagebase.errors import ChecksFailedError, OutputError, UsageError
+from pagebase.query import formats
+from pagebase.query.result import Result
+from pagebase.report.export.exported import Exported
+
+__all__ = ["Exported", "check_target", "export_run", "is_url"]
+
+Target = str | os.PathLike[str]
+
+# A mistyped URL counts too: taken for a file's name, its password would show in a message.
+_URL = re.compile(r"\s*([\w+:]+:/|(postgres|mysql|mariadb|sqlite)[\w+]*(:|//)|[^/]*:[^/]*@)", re.I)
+_SQLITE_EXTENSIONS = (".db", ".sqlite", ".sqlite3")
+
+
+def is_url(target: Target) -> bool:
+    return isinstance(target, str) and bool(_URL.match(target))
+
+
+def check_target(
+    target: Target,
+    *,
+    table: str | None = None,
+    append: bool = False,
+    prune: bool = False,
+    format: str | None = None,
+    exact: bool = False,
+    bom: bool = False,
+) -> None:
+    """Refuses what can be seen to be wrong before the view is run."""
+    if append and prune:
+        raise UsageError("--append keeps every row and --prune removes some; give only one")
+    if _is_database(target, format):
+        from pagebase.report.export.sql.address import Address
+
+        Address.of(target)
+        if format or exact or bom:
+            raise UsageError("--format, --exact and --bom are for files, not for a database")
+        if table is not None and not table.strip():
+            raise UsageError("--table needs a name")
+        return
+    if table is not None or prune:
+        raise UsageError(
+            "--table and --prune are for a database, such as sqlite:///rows.db; a file is "
+            "replaced as a whole"
+        )
+    file = Path(target)
+    if not os.fspath(target) or file.is_dir():
+        raise UsageError("the target must be a file, such as rows.csv, or a database's URL")
+    if not (format or file.suffix):
+        raise UsageError(f"{file} has no extension; add one such as .csv, or give --format")
+    if formats.choose(format, file, bom=bom) != "xml" and append:
+        raise UsageError("--append adds to a database's table or to an XML file; use one of those")
+    if not file.parent.is_dir():
+        raise OutputError(f"cannot write {file}: there is no folder {file.parent}")
+
+
+def export_run(
+    run: Result,
+    target: Target,
+    *,
+    table: str | None = None,
+    append: bool = False,
+    prune: bool = False,
+    format: str | None = None,
+    exact: bool = False,
+    bom: bool = False,
+    accept: bool = False,
+) -> Exported:
+    """Writes all of the run or nothing. A run with problems is refused, unless `accept`."""
+    check_target(
+        target, table=table, append=append, prune=prune, format=format, exact=exact, bom=bom
+    )
+    if (origin := run.origin()) is None:
+        raise UsageError("only the run of a view can be exported; write a result with .write()")
+    if origin.problems and not accept:
+        raise ChecksFailedError("\n".join(["nothing was exported:", *origin.problems]), run)
+    if _is_database(target, format):
+        from pagebase.report.export.sql.address import Address
+        from pagebase.report.export.sql.tables import export_table
+
+        name = table or origin.view
+        return export_table(run.as_rows(), origin, Address.of(target), name, append, prune)
+    if append:
+        from pagebase.report.export.xml_series import append_run
+
+        return append_run(run, origin, Path(target))
+    run.write(target, format, exact=exact, bom=bom)
+    return Exported(os.fspath(target), len(run))
+
+
+def _is_database(target: Target, format: str | None) -> bool:
+    return is_url(target) or (not format and Path(target).suffix.lower() in _SQLITE_EXTENSIONS)
