@@ -1,7 +1,7 @@
 """What differs between two runs.
 
 A difference is a row of `change`, the key's columns, `column`, `old` and `new`. A changed record
-gives one for each column that changed. An added or a removed one gives one, with the record as a map.
+gives one for each column that changed. An added or removed record gives one, and is a map in it.
 """
 
 from collections import Counter, defaultdict, deque

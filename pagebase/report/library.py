@@ -9,10 +9,10 @@ from pagebase.errors import QueryError, UsageError
 from pagebase.query import imports
 from pagebase.query.items import NOT_XML
 from pagebase.query.named_rows import views_read_by
-from pagebase.query.prepare import Query, prepare
+from pagebase.query.prepare import prepare
 from pagebase.query.runner import Runner
-from pagebase.query.syntax import tree
-from pagebase.query.syntax.names import Name
+from pagebase.query.saxon.stylesheet_text import XSLT
+from pagebase.report.parameters import query_parameters
 from pagebase.report.view_files import split_settings
 from pagebase.store import corrections, views
 from pagebase.store.store import Store
@@ -20,10 +20,9 @@ from pagebase.store.views import View
 
 # A name also serves as that of a file and of an SQL table.
 _NAME = re.compile(r"\w[\w .-]{0,99}(?<! )")
-_XSLT = "http://www.w3.org/1999/XSL/Transform"
 _STYLESHEET = re.compile(
     r"\s*(?:<\?xml\s|(?:(?:<!--.*?-->|<\?.*?\?>)\s*)*+"
-    rf"(?:<!DOCTYPE|<(?:[\w.-]+:)?(?:stylesheet|transform)\s|<[^<>]*{re.escape(_XSLT)}))",
+    rf"(?:<!DOCTYPE|<(?:[\w.-]+:)?(?:stylesheet|transform)\s|<[^<>]*{re.escape(XSLT)}))",
     re.DOTALL,
 )
 
@@ -112,38 +111,10 @@ def _analysed(runner: Runner, name: str, text: str, file: Path | None) -> View:
         name,
         "xquery",
         text,
-        parameters=_parameters(query),
+        parameters=query_parameters(query),
         reads=tuple(views_read_by(text, file)),
         folder=str(folder) if query.libraries else None,
     )
-
-
-def _parameters(query: Query) -> tuple[str, ...]:
-    """The external variables, then those that the query uses and never binds."""
-    nodes = [node for module in (query.main, *query.libraries) for node in tree.walk(module)]
-    declarations = [node for node in nodes if isinstance(node, tree.VariableDeclaration)]
-    external = [declaration.name for declaration in declarations if declaration.external]
-    constants = {declaration.name for declaration in declarations}
-    free = [name for name in _free_variables(query.main) if name not in constants and not name.uri]
-    return tuple(dict.fromkeys(map(str, [*external, *free])))
-
-
-def _free_variables(module: tree.Module) -> list[Name]:
-    used, bound = [], set()
-    for node in tree.walk(module):
-        if isinstance(node, tree.Variable):
-            used.append(node.name)
-        elif not isinstance(node, tree.Expr):
-            # Clauses, parameters and cases hold the names that they bind, and no others.
-            bound.update(_names_in(node))
-    return [name for name in used if name not in bound]
-
-
-def _names_in(node: tree.Syntax) -> list[Name]:
-    from dataclasses import fields
-
-    values = [getattr(node, each.name) for each in fields(node)]  # type: ignore[arg-type]
-    return [value for value in values if isinstance(value, Name)]
 
 
 def _refuse_cycle(library: Mapping[str, View], name: str) -> None:

@@ -48,7 +48,7 @@ class Run(Result):
         return f"<{run} of {self.view!r}: {len(self):,} row{'s' * (len(self) != 1)}, {self.status}>"
 
     def changes(self) -> Result:
-        """The rows of `view diff` against the last good run before; none if there is no such run."""
+        """The rows of `view diff` against the last good run before, if there is one."""
         return self._changes() if self._changes else Result([])
 
     def origin(self) -> Origin:

@@ -4,18 +4,18 @@ from pagebase.errors import QueryError
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.extended import FunctionReference
 
-_REFUSED = ("transform", "function-lookup", "load-xquery-module")
+EXTERNAL_FUNCTIONS = ("transform", "function-lookup", "load-xquery-module")
 
 
 def refuse_external_functions(module: tree.Module) -> tree.Module:
     # A name has no escapes, so text without these words has no such call.
-    if module.span and not any(word in module.span.source.text for word in _REFUSED):
+    if module.span and not any(word in module.span.source.text for word in EXTERNAL_FUNCTIONS):
         return module
     for node in tree.walk(module):
         if (
             isinstance(node, tree.Call | FunctionReference)
             and node.name.uri == names.FN
-            and node.name.local in _REFUSED
+            and node.name.local in EXTERNAL_FUNCTIONS
         ):
             raise QueryError(
                 f"{node.name.local}() can reach files and the network, "

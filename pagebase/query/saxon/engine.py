@@ -22,7 +22,7 @@ from pagebase.query.syntax.names import Name
 from pagebase.store.snapshot import Snapshot
 
 _LOCK_POLL_SECONDS = 0.02
-_TRACE = Name(names.FN, "trace")
+_TRACE, _TRANSFORM = Name(names.FN, "trace"), Name(names.FN, "transform")
 
 _Parameters = dict[str, str | list[int]]
 
@@ -129,7 +129,9 @@ def _attempt(
 
 
 def _conclude(program: Program, outcome: str | QueryError, log: str) -> list[Item]:
-    if any(node.name == _TRACE for node in program.references):
+    called = {node.name for node in program.references}
+    # A stylesheet prints with xsl:message. One that ends the run is in the error already.
+    if _TRACE in called or (_TRANSFORM in called and isinstance(outcome, str)):
         sys.stderr.write(QUESTION_IN_LOG.sub("", log))
     if isinstance(outcome, QueryError):
         raise outcome

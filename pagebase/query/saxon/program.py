@@ -96,7 +96,7 @@ def _base_uri(module: tree.Module, allow_external: bool) -> str:
     return file.resolve().as_uri() if file else Path.cwd().as_uri().removesuffix("/") + "/"
 
 
-def _data_uri(text: str) -> str:
+def data_uri(text: str) -> str:
     return "data:text/plain;charset=utf-8;base64," + base64.b64encode(text.encode()).decode()
 
 
@@ -147,7 +147,7 @@ class _Linker:
     def text_of(self, module: tree.Module) -> str:
         module = tree.transform(module, self._bound)
         prolog: list[tree.Syntax] = [
-            ModuleImport(None, built_in.uri, (_data_uri(built_in.text),) if module.body else ())
+            ModuleImport(None, built_in.uri, (data_uri(built_in.text),) if module.body else ())
             for built_in in self._built_ins
         ]
         has_base = any(isinstance(d, Setting) and d.keyword == "base-uri" for d in module.prolog)
@@ -171,7 +171,7 @@ class _Linker:
     def _linked(self, declaration: ModuleImport) -> ModuleImport:
         wanted = [m for m in self._unlinked if namespace_of(m) == declaration.uri]
         self._unlinked = [m for m in self._unlinked if namespace_of(m) != declaration.uri]
-        return replace(declaration, locations=tuple(_data_uri(self.text_of(m)) for m in wanted))
+        return replace(declaration, locations=tuple(data_uri(self.text_of(m)) for m in wanted))
 
 
 def _is_kept(setting: Setting) -> bool:

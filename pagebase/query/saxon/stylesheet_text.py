@@ -1,0 +1,103 @@
+"""Reads a stylesheet before Saxon does: for its parameters, and for what it must not do."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from xml.parsers import expat
+
+from pagebase.errors import Position, QueryError
+from pagebase.query.rewrites.external import EXTERNAL_FUNCTIONS
+
+XSLT = "http://www.w3.org/1999/XSL/Transform"
+
+_SAXON = "saxon.sf.net"
+_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
+# A name has no escapes once XML is parsed, and a use of a function goes on with "(" or "#".
+_EXTERNAL_FUNCTION = re.compile(rf"(?<![A-Za-z_])({'|'.join(EXTERNAL_FUNCTIONS)})\s*[(#]")
+_OTHER_FILES = ("include", "import", "use-package")
+
+
+class Stylesheet:
+    """`text` has no XML declaration, whose encoding no longer holds, and keeps its line numbers."""
+
+    def __init__(self, text: str, file: Path | None, allow_external: bool) -> None:
+        self.text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
+        self.parameters: list[str] = []
+        self._lines = text.split("\n")
+        self._file = file
+        self._is_closed = not allow_external
+        self._depth = 0
+        self._characters: list[str] = []
+        self._saxon_prefixes = {"saxon"}
+        parser = self._parser = expat.ParserCreate(namespace_separator="|")
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._characters.append
+        parser.StartNamespaceDeclHandler = self._namespace
+        parser.EntityDeclHandler = self._entity
+        try:
+            parser.Parse(self.text, True)
+        except expat.ExpatError as error:
+            message = f"the stylesheet is not well-formed XML: {expat.ErrorString(error.code)}"
+            position = self.position(error.lineno, error.offset + 1)
+            raise QueryError(message, "XTSE0165", position) from None
+
+    def position(self, line: int, column: int) -> Position | None:
+        with suppress(IndexError):
+            file = str(self._file) if self._file else None
+            return Position(file, line, max(column, 1), self._lines[line - 1]) if line > 0 else None
+        return None
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        self._check_text()
+        self._depth += 1
+        uri, _, local = name.rpartition("|")
+        if uri == XSLT and local in _OTHER_FILES:
+            raise self._error(f"a view is one stylesheet: copy in what xsl:{local} would read")
+        if (uri, local, self._depth) == (XSLT, "param", 2) and "name" in attributes:
+            if attributes.get("static", "no").strip() in ("no", "false", "0"):
+                self.parameters.append(attributes["name"].strip())
+        if (uri, local) == (XSLT, "evaluate") or _SAXON in uri:
+            self._refuse(f"the instruction {local}")
+        for attribute, value in attributes.items():
+            own_uri, _, own_local = attribute.rpartition("|")
+            is_xslt = (own_uri or uri) == XSLT
+            # A shadow attribute computes the text of an expression.
+            if (is_xslt and own_local.startswith("_")) or _SAXON in own_uri:
+                self._refuse(f"the attribute {own_local}")
+            if is_xslt or "{" in value:
+                self._check_expression(value)
+
+    def _end(self, _name: str) -> None:
+        self._check_text()
+        self._depth -= 1
+
+    def _namespace(self, prefix: str | None, uri: str | None) -> None:
+        if prefix and _SAXON in (uri or ""):
+            self._saxon_prefixes.add(prefix)
+
+    def _entity(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if is_parameter or value is None:
+            raise self._error(f"a view is one stylesheet: write out the entity {name}")
+
+    def _check_text(self) -> None:
+        text = "".join(self._characters)
+        self._characters.clear()
+        if "{" in text:
+            self._check_expression(text)
+
+    def _check_expression(self, text: str) -> None:
+        if found := _EXTERNAL_FUNCTION.search(text):
+            self._refuse(f"{found[1]}()")
+        if _SAXON in text or any(f"{prefix}:" in text for prefix in self._saxon_prefixes):
+            self._refuse("an extension of Saxon")
+
+    def _refuse(self, what: str) -> None:
+        if self._is_closed:
+            raise self._error(
+                f"{what} can reach files and the network, so it needs --allow-external"
+            )
+
+    def _error(self, message: str) -> QueryError:
+        place = self._parser.CurrentLineNumber, self._parser.CurrentColumnNumber + 1
+        return QueryError(message, position=self.position(*place))
