@@ -62,7 +62,7 @@ def assemble(
     linker = _Linker(modules[1:], built_ins, variables, allow_external)
     return Program(
         text=linker.text_of(main),
-        base_uri=_base_uri(query.main, allow_external),
+        base_uri=base_uri_of(query.main, allow_external),
         spans=linker.spans,
         references=references,
         reads_pages=reads_pages,
@@ -89,7 +89,7 @@ def _rewritten(module: tree.Module) -> tree.Module:
     return tree.transform(module, lambda node: correct(host.bind_pages(node)))
 
 
-def _base_uri(module: tree.Module, allow_external: bool) -> str:
+def base_uri_of(module: tree.Module, allow_external: bool) -> str:
     if not allow_external:
         return _CLOSED_BASE_URI
     file = module.span.source.file if module.span else None
@@ -152,7 +152,7 @@ class _Linker:
         ]
         has_base = any(isinstance(d, Setting) and d.keyword == "base-uri" for d in module.prolog)
         if module.namespace and not has_base:
-            prolog.append(Setting("base-uri", quoted(_base_uri(module, self._allow_external))))
+            prolog.append(Setting("base-uri", quoted(base_uri_of(module, self._allow_external))))
         for declaration in module.prolog:
             if isinstance(declaration, ModuleImport):
                 prolog.append(self._linked(declaration))
