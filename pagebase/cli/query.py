@@ -13,7 +13,7 @@ from pagebase.cli.sources import database_or_pages
 from pagebase.errors import UsageError
 from pagebase.query.items import Atomic
 
-_QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".txt")
+_QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".xsl", ".xslt", ".txt")
 
 
 @click.command()
@@ -58,13 +58,7 @@ def query(
       pagebase query site.pb '//a[contains(., $word)]/pb:link(@href)' --var word=Report
       pagebase query site.pb -f projects.xq -o projects.csv
     """
-    if (expression is None) == (file is None):
-        raise UsageError("give the query either as EXPR or with -f FILE")
-    if expression and expression.lower().endswith(_QUERY_SUFFIXES) and os.path.isfile(expression):  # noqa: PTH113
-        raise UsageError(f"{expression} is a file; to run the query in it, give -f {expression}")
-    if str(file) == "-":
-        expression, file = _standard_input(), None
-
+    expression, file = given_query(expression, file)
     with database_or_pages(target) as database:
         result = database.query(
             expression,
@@ -85,6 +79,17 @@ def query(
     output.show(result)
     if hint:
         say(hint)
+
+
+def given_query(expression: str | None, file: Path | None) -> tuple[str | None, Path | None]:
+    """The text or the file, from EXPR and -f."""
+    if (expression is None) == (file is None):
+        raise UsageError("give the query either as EXPR or with -f FILE")
+    if expression and expression.lower().endswith(_QUERY_SUFFIXES) and os.path.isfile(expression):  # noqa: PTH113
+        raise UsageError(f"{expression} is a file; to run the query in it, give -f {expression}")
+    if str(file) == "-":
+        return _standard_input(), None
+    return expression, file
 
 
 def _standard_input() -> str:

@@ -32,6 +32,9 @@ def info(path: str, collection: str | None) -> None:
             for each in found.collections
         ),
     )
+    if found.views:
+        runs = f"{counted(found.runs, 'recorded run')} in {size_text(found.run_bytes)}"
+        show(f"{counted(found.views, 'view')}, {runs}")
 
 
 @click.command()
@@ -63,6 +66,8 @@ def check(path: str) -> None:
 @click.option(
     "--drop-before", metavar="TIME", help="Erase the versions that were no longer current then."
 )
+@click.option("--drop-runs", is_flag=True, help="Erase the rows of every recorded run of a view.")
+@click.option("--drop-runs-before", metavar="TIME", help="Erase the rows of the runs before then.")
 @click.option("--collection", metavar="NAME", help="Erase only in this collection.")
 def compact(path: str, **keywords: Any) -> None:
     """Give free space back, and erase old versions if told to.
@@ -78,3 +83,7 @@ def compact(path: str, **keywords: Any) -> None:
         f"{counted(report.erased_versions, 'version')} erased; "
         f"{size_text(report.bytes_before)} before, {size_text(report.bytes_after)} now"
     )
+    if report.erased_runs:
+        say(f"the rows of {counted(report.erased_runs, 'run')} erased")
+    elif report.erased_versions and report.kept_runs:
+        say(f"the rows of {counted(report.kept_runs, 'run')} remain; --drop-runs erases those too")

@@ -92,16 +92,20 @@ class Pages(Base):
         *,
         drop_history: bool = False,
         drop_before: Time | None = None,
+        drop_runs: bool = False,
+        drop_runs_before: Time | None = None,
         collection: str | None = None,
     ) -> CompactReport:
         """Gives free space back. Erases only when told to.
 
         `drop_history` erases every version that is not current, and `drop_before` those that
-        were no longer current at that time. `collection` narrows either.
+        were no longer current at that time. `drop_runs` erases the rows of every recorded run, and
+        `drop_runs_before` those of earlier ones; their counts stay. `collection` narrows each.
         """
         from pagebase.store.compact import compact
 
-        return compact(self._store, drop_history, times.earliest(drop_before), collection)
+        before, runs_before = times.earliest(drop_before), times.earliest(drop_runs_before)
+        return compact(self._store, drop_history, before, collection, drop_runs, runs_before)
 
 
 def _as_row(version: pages.Version) -> Item:

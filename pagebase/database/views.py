@@ -18,6 +18,7 @@ from pagebase.store.times import Time
 
 if TYPE_CHECKING:
     from pagebase.report.diff import Diff
+    from pagebase.report.repair import Repair
     from pagebase.report.run import Run
     from pagebase.store.views import View
 
@@ -85,6 +86,20 @@ class Views(Base):
         from pagebase.report import library
 
         library.remove(self._store, name, force)
+
+    def view_dump(self, folder: Location) -> Sequence[Path]:
+        """Writes each view, with its settings, to NAME.xq or NAME.xsl, and returns the files."""
+        from pagebase.report import view_folders
+        from pagebase.store import views
+
+        with self._store.snapshot() as snapshot:
+            return view_folders.dump(views.current(snapshot.select).values(), Path(folder))
+
+    def view_load(self, folder: Location) -> Sequence[View]:
+        """Saves each query and stylesheet in a folder as the view that its file is named after."""
+        from pagebase.report import view_folders
+
+        return view_folders.load(self._get_runner(), Path(folder))
 
     def view_run(
         self,
@@ -181,6 +196,22 @@ class Views(Base):
             before, after = (history.items_of_run(snapshot.select, record) for record in pair)
             items = differences(before, after, _names(key) or view.key)
         return Diff(items, *(Side(it.number, times.from_microseconds(it.time)) for it in pair))
+
+    def view_repair(
+        self,
+        name: str,
+        *,
+        variables: Mapping[str, object] | None = None,
+        collection: str | None = None,
+        save: bool = False,
+    ) -> Repair:
+        """Proposes a query for a view that fails its checks, with the last good rows as examples.
+
+        Only with `save` does it become the view's next revision.
+        """
+        from pagebase.report.repair import repair
+
+        return repair(self._get_runner(), name, variables or {}, collection, save)
 
     def view_correct(
         self, name: str, key: object, values: Mapping[str, object] | None = None, hide: bool = False

@@ -33,12 +33,13 @@ def save(
     text: str,
     file: Path | None,
     *,
-    key: Sequence[str] | None,
-    description: str | None,
-    on: str | None,
-    collection: str | None,
+    key: Sequence[str] | None = None,
+    description: str | None = None,
+    on: str | None = None,
+    collection: str | None = None,
+    inherits: bool = True,
 ) -> View:
-    """A setting that is None comes from the text's own settings, or else stays as it was."""
+    """A setting that is None comes from the text's own, or else `inherits` the last revision's."""
     if not _NAME.fullmatch(name):
         raise UsageError(
             f"{name!r} cannot name a view: use up to 100 letters, digits, spaces, '.', '-' and '_'"
@@ -62,15 +63,16 @@ def save(
         select = views.selecting(connection)
         library = views.current(select)
         last = library.get(name, view)
+        base = last if inherits else view
         view = replace(
             view,
-            key=tuple(dict.fromkeys(settings.get("key", last.key) if key is None else key)),
-            description=setting("description", description, last.description) or "",
+            key=tuple(dict.fromkeys(settings.get("key", base.key) if key is None else key)),
+            description=setting("description", description, base.description) or "",
         )
         if view.language == "xslt":
             # Either replaces the other.
-            on = setting("on", on, None if collection or "collection" in settings else last.on)
-            collection = setting("collection", collection, None if on else last.collection)
+            on = setting("on", on, None if collection or "collection" in settings else base.on)
+            collection = setting("collection", collection, None if on else base.collection)
             if on and collection:
                 raise UsageError("a stylesheet runs either --on a view or on a --collection")
             view = replace(view, reads=(on,) if on else (), collection=collection)

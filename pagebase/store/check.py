@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pagebase.errors import StoreError
+from pagebase.store import run_frames, runs
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
@@ -20,7 +21,7 @@ class CheckReport:
 def check(store: Store) -> CheckReport:
     with store.snapshot() as snapshot:
         versions = len(snapshot.history())
-        problems = list(_catalog_problems(snapshot))
+        problems = [*_catalog_problems(snapshot), *_run_problems(snapshot)]
     rebuilt = []
     for entry in store.damaged_segments():
         try:
@@ -51,3 +52,14 @@ def _catalog_problems(snapshot: Snapshot) -> Iterator[str]:
                 f"version {version} of {url} is damaged: restore a backup, or remove the page, "
                 "compact with --drop-history and add it again"
             )
+
+
+def _run_problems(snapshot: Snapshot) -> Iterator[str]:
+    for record in runs.of_view(snapshot.select, None):
+        try:
+            runs.profiles(snapshot.select, record)
+            size = sum(map(len, run_frames.pieces(snapshot.select, record.id)))
+            if record.has_rows and record.row_count and not size:
+                raise run_frames.damaged()
+        except StoreError as error:
+            yield f"run {record.number} of the view {record.view!r}: {error}"

@@ -5,38 +5,55 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pagebase.errors import UsageError
-from pagebase.store import segment_list, times
+from pagebase.store import runs, segment_list, times, views
 from pagebase.store.info import disk_bytes
 from pagebase.store.store import Store
 
 
 @dataclass(frozen=True)
 class CompactReport:
+    """`kept_runs` counts the runs that still have their rows, which may quote erased pages."""
+
     erased_versions: int
     bytes_before: int
     bytes_after: int
+    erased_runs: int = 0
+    kept_runs: int = 0
 
 
 def compact(
-    store: Store, drop_history: bool, drop_before: datetime | None, collection: str | None
+    store: Store,
+    drop_history: bool,
+    drop_before: datetime | None,
+    collection: str | None,
+    drop_runs: bool = False,
+    drop_runs_before: datetime | None = None,
 ) -> CompactReport:
     if drop_history and drop_before:
         raise UsageError("give --drop-history or --drop-before, not both")
+    if drop_runs and drop_runs_before:
+        raise UsageError("give --drop-runs or --drop-runs-before, not both")
     store.catalog.require_writable()
     with store.snapshot(collection=collection):
         before = disk_bytes(store.folder)
-    erased = 0
-    if drop_history or drop_before:
-        until = times.to_microseconds(drop_before) if drop_before else times.END_OF_TIME
-        with store.catalog.writing() as connection:
-            erased = _erase(connection, until, collection)
+    erased = erased_runs = 0
+    with store.catalog.writing() as connection:
+        if drop_history or drop_before:
+            erased = _erase(connection, _limit(drop_before), collection)
+        if drop_runs or drop_runs_before:
+            erased_runs = runs.erase_rows(connection, _limit(drop_runs_before), collection)
+        kept_runs = sum(each.has_rows for each in runs.of_view(views.selecting(connection), None))
     for run in segment_list.small_runs(store.segment_entries(), segment_list.LARGEST_BYTES):
         if len(run) > 1 or any(0 in entry.slots for entry in run):
             store.reindex(run)
             store.sweep()
     store.sweep()
     store.catalog.vacuum()
-    return CompactReport(erased, before, disk_bytes(store.folder))
+    return CompactReport(erased, before, disk_bytes(store.folder), erased_runs, kept_runs)
+
+
+def _limit(before: datetime | None) -> int:
+    return times.to_microseconds(before) if before else times.END_OF_TIME
 
 
 def _erase(connection: sqlite3.Connection, until: int, collection: str | None) -> int:

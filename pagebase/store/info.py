@@ -19,11 +19,16 @@ class CollectionInfo:
 
 @dataclass(frozen=True)
 class Info:
+    """`run_bytes` is what the recorded runs of views take of `disk_bytes`."""
+
     path: Path
     format: int
     collections: tuple[CollectionInfo, ...]
     segments: int
     disk_bytes: int
+    views: int
+    runs: int
+    run_bytes: int
 
     @property
     def pages(self) -> int:
@@ -45,7 +50,13 @@ def describe(store: Store, collection: str | None) -> Info:
         )
         collections = tuple(CollectionInfo(*row) for row in rows)
         segments = len(snapshot.segment_entries())
-    return Info(store.folder, format_version, collections, segments, disk_bytes(store.folder))
+        [library] = snapshot.select(
+            "SELECT (SELECT count(DISTINCT view) FROM view_revisions), count(*),"
+            " coalesce(sum(length(profiles)), 0)"
+            " + (SELECT coalesce(sum(length(frame)), 0) FROM run_frames) FROM runs"
+        )
+    size = disk_bytes(store.folder)
+    return Info(store.folder, format_version, collections, segments, size, *library)
 
 
 def disk_bytes(folder: Path) -> int:

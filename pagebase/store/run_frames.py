@@ -115,7 +115,11 @@ def _content(select: Select, frame: int) -> bytes:
         for base, data in select("SELECT base, frame FROM run_frames WHERE id = :id", id=frame):
             dictionary = None if base is None else _raw(_content(select, base))
             return zstandard.ZstdDecompressor(dictionary).decompress(data)
-    raise StoreError(
+    raise damaged()
+
+
+def damaged() -> StoreError:
+    return StoreError(
         "the rows of a recorded run are damaged: restore a backup, "
         "or erase them with `pagebase compact --drop-runs`"
     )

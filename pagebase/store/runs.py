@@ -73,7 +73,7 @@ def profiles(select: Select, record: Record) -> dict[str, Any]:
         return dict(json.loads(zstandard.decompress(frame)))
     except (zstandard.ZstdError, MemoryError):
         raise StoreError(
-            f"the counts of run {record.number} of the view {record.view!r} are damaged: "
+            f"the counts of a run of {record.view!r} are damaged: "
             "restore a backup, or remove the view and save it again"
         ) from None
 
