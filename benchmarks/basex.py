@@ -1,12 +1,12 @@
 """BaseX: its command line for loading and cold queries, and one long-lived server for warm ones."""
 
-import hashlib
 import secrets
 import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -20,21 +20,26 @@ from benchmarks.measuring import (
 )
 from benchmarks.memory import Cost, run_watched
 from benchmarks.peer_queries import with_library
+from pagebase.errors import QueryTimeoutError
+from pagebase.query.basex.address import Address
+from pagebase.query.basex.session import ServerError, Session
+from pagebase.query.deadline import Deadline
 
-_JARS = (Path("/usr/share/java/basex.jar"), Path("/usr/share/java/tagsoup.jar"))
+DEBIAN_JAR = Path("/usr/share/java/basex.jar")
+_JARS = (DEBIAN_JAR, Path("/usr/share/java/tagsoup.jar"))
 _LOOPBACK = "127.0.0.1"
-_START_SECONDS = 30
+_START_SECONDS = 90
 # No timed query should be the one that meets a cold JVM.
 _WARM_UP = "count(distinct-values(collection('pages')//*[@id]/normalize-space(*[1]/text()[1])))"
 _WARM_UPS = 2
 _URL_OF_NODE = "'file:///' || db:path($node)"
 
 
-def _java(home: Path, main: str) -> list[str]:
-    if not shutil.which("java") or not all(jar.exists() for jar in _JARS):
+def _java(home: Path, main: str, jars: Sequence[Path] = _JARS) -> list[str]:
+    if not shutil.which("java") or not all(jar.exists() for jar in jars):
         raise BenchmarkError("BaseX is missing: apt-get install basex libtagsoup-java")
-    jars = ":".join(map(str, _JARS))
-    return ["java", f"-Dorg.basex.path={home}", "-Dfile.encoding=UTF-8", "-cp", jars, main]
+    path = ":".join(map(str, jars))
+    return ["java", f"-Dorg.basex.path={home}", "-Dfile.encoding=UTF-8", "-cp", path, main]
 
 
 def _run_script(home: Path, commands: list[str]) -> Cost:
@@ -63,103 +68,67 @@ def run_cold(home: Path, query: Path) -> Run:
     return run_command([*_java(home, "org.basex.BaseX"), "-sindent=no", "-q", text])
 
 
+@contextmanager
+def serving(
+    home: Path, jar: Path = DEBIAN_JAR, port: int = 0
+) -> Iterator[tuple[Address, subprocess.Popen[bytes]]]:
+    """A server on loopback, by default on a free port, with its databases in `home`."""
+    with socket.create_server((_LOOPBACK, port)) as probe:
+        port = probe.getsockname()[1]
+    # The default password would let any local user run commands as this one.
+    address = Address(_LOOPBACK, port, given_password=secrets.token_hex(16))
+    script = home / "password.bxs"
+    script.touch(mode=0o600)
+    script.write_text(f"PASSWORD {address.password}")
+    run_command([*_java(home, "org.basex.BaseX", [jar]), script])
+    command = [*_java(home, "org.basex.BaseXServer", [jar]), f"-n{_LOOPBACK}", f"-p{port}", "-z"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            _await_start(address, process)
+            yield address, process
+        finally:
+            process.kill()
+
+
+def _await_start(address: Address, process: subprocess.Popen[bytes]) -> None:
+    end = time.monotonic() + _START_SECONDS
+    while process.poll() is None and time.monotonic() < end:
+        with suppress(ServerError), Session(address):
+            return
+        time.sleep(0.1)
+    raise BenchmarkError("the BaseX server did not start")
+
+
 class Server:
     """Starts on first use, and again after a capped query has ended it."""
 
     def __init__(self, home: Path) -> None:
         self._home = home
-        self._process: subprocess.Popen[bytes] | None = None
-        self._session: _Session | None = None
+        self._running = ExitStack()
+        self._session: Session | None = None
 
     def run(self, query: Path) -> Run:
         session = self._session or self._start()
         text = escape(with_library(query, self._home, _URL_OF_NODE))
+        session.deadline = Deadline(CAP_SECONDS)
         try:
-            return Run(*timed(lambda: session.execute(f"<xquery>{text}</xquery>")))
-        except TimeoutError:
+            return Run(*timed(lambda: session.command(f"<xquery>{text}</xquery>")))
+        except QueryTimeoutError:
             self.close()
             raise CappedError from None
+        except ServerError as error:
+            raise BenchmarkError(str(error)) from None
 
-    def _start(self) -> "_Session":
-        with socket.create_server((_LOOPBACK, 0)) as probe:
-            port = probe.getsockname()[1]
-        # The default password would let any local user run commands as this one.
-        password = secrets.token_hex(16)
-        script = self._home / "password.bxs"
-        script.touch(mode=0o600)
-        script.write_text(f"PASSWORD {password}")
-        run_command([*_java(self._home, "org.basex.BaseX"), script])
-        self._process = subprocess.Popen(
-            [*_java(self._home, "org.basex.BaseXServer"), f"-n{_LOOPBACK}", f"-p{port}", "-z"],
-            stdout=subprocess.DEVNULL,
-        )
-        deadline = time.monotonic() + _START_SECONDS
-        while self._process.poll() is None and time.monotonic() < deadline:
-            try:
-                self._session = _Session(port, password)
-            except ConnectionRefusedError:
-                time.sleep(0.1)
-                continue
-            self._session.execute("SET SERIALIZER indent=no")
-            # An open database stays in memory between queries.
-            self._session.execute("OPEN pages")
-            for _ in range(_WARM_UPS):
-                self._session.execute(f"XQUERY {_WARM_UP}")
-            return self._session
-        raise BenchmarkError("the BaseX server did not start")
+    def _start(self) -> Session:
+        address = self._running.enter_context(serving(self._home))[0]
+        self._session = self._running.enter_context(Session(address))
+        self._session.command("SET SERIALIZER indent=no")
+        # An open database stays in memory between queries.
+        self._session.command("OPEN pages")
+        for _ in range(_WARM_UPS):
+            self._session.command(f"XQUERY {_WARM_UP}")
+        return self._session
 
     def close(self) -> None:
-        if self._session:
-            self._session.close()
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-        self._session = self._process = None
-
-
-class _Session:
-    """BaseX's protocol, for text only: a string ends with a zero byte, a reply with a status."""
-
-    def __init__(self, port: int, password: str) -> None:
-        self._socket = socket.create_connection((_LOOPBACK, port), timeout=CAP_SECONDS)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._received = bytearray()
-        realm, nonce = self._string().split(":")
-        self._socket.sendall(f"admin\0{_md5(_md5(f'admin:{realm}:{password}') + nonce)}\0".encode())
-        if not self._succeeded():
-            raise BenchmarkError("BaseX refused the login")
-
-    def execute(self, command: str) -> str:
-        self._socket.sendall(command.encode() + b"\0")
-        result, message = self._string(), self._string()
-        if not self._succeeded():
-            raise BenchmarkError(f"BaseX: {message}")
-        return result
-
-    def close(self) -> None:
-        self._socket.close()
-
-    def _string(self) -> str:
-        searched = 0
-        while (end := self._received.find(0, searched)) < 0:
-            searched = len(self._received)
-            self._receive()
-        text = self._received[:end].decode()
-        del self._received[: end + 1]
-        return text
-
-    def _succeeded(self) -> bool:
-        if not self._received:
-            self._receive()
-        return self._received.pop(0) == 0
-
-    def _receive(self) -> None:
-        # A delayed acknowledgement would add 40 ms to a reply that comes in two packets.
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
-        if not (data := self._socket.recv(1 << 20)):
-            raise BenchmarkError("the BaseX server stopped")
-        self._received += data
-
-
-def _md5(text: str) -> str:
-    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+        self._running.close()
+        self._session = None

@@ -16,6 +16,7 @@ from pagebase.ingest import folders
 from pagebase.ingest.archives import Place, Unpacker, is_packed
 from pagebase.ingest.archives.streams import peek
 from pagebase.ingest.inputs import START_BYTES, Capture, Failure, Input, Revisit, Skipped
+from pagebase.query.basex.address import is_address
 from pagebase.store import times
 from pagebase.store.catalog import is_database
 from pagebase.store.urls import UrlFilter, file_url, normalise, path_to_url, without_credentials
@@ -44,7 +45,14 @@ class _Packed(NamedTuple):
     size: int
 
 
-_Planned: TypeAlias = Input | _Download | _Packed
+class _Remote(NamedTuple):
+    """A database on a BaseX server, whose documents are fetched when their turn comes."""
+
+    documents: Iterator[Input]
+    size: int
+
+
+_Planned: TypeAlias = Input | _Download | _Packed | _Remote
 
 
 def _is_web_address(source: Source) -> bool:
@@ -86,12 +94,12 @@ class Sources:
 
     def expected_sizes(self) -> list[int]:
         """The size of each page or archive; for all but a plain file, a guess."""
-        sized = Capture | _Download | _Packed
+        sized = Capture | _Download | _Packed | _Remote
         return [found.size for found in self._inputs if isinstance(found, sized)]
 
     def is_counted(self) -> bool:
         """Whether each expected size is that of one page."""
-        return not any(isinstance(found, _Packed) for found in self._inputs)
+        return not any(isinstance(found, _Packed | _Remote) for found in self._inputs)
 
     def __iter__(self) -> Iterator[Input]:
         for planned in self._inputs:
@@ -106,6 +114,8 @@ class Sources:
     def _read(self, planned: _Planned) -> Iterator[Input]:
         if isinstance(planned, _Download):
             yield self._download(planned.url)
+        elif isinstance(planned, _Remote):
+            yield from map(self._matching, planned.documents)
         elif not isinstance(planned, _Packed):
             yield planned
         else:
@@ -127,6 +137,9 @@ class Sources:
             if _is_web_address(source):
                 wanted = self._filter.accepts(normalise(str(source)))
                 yield _Download(str(source).strip()) if wanted else _NO_MATCH
+            elif is_address(source):
+                label = "a BaseX address"
+                yield self._remote(str(source))
             elif source == STANDARD_INPUT:
                 label = "standard input"
                 if sys.stdin is None:
@@ -138,6 +151,14 @@ class Sources:
             yield Failure(label, str(error))
         except OSError as error:
             yield Failure(label, str(error.strerror))
+
+    def _remote(self, text: str) -> _Remote | Failure:
+        from pagebase.ingest.importing import Import
+
+        database = Import(text, self._base_url, self._timeout)
+        self._opened.callback(database.close)
+        size = database.open()
+        return size if isinstance(size, Failure) else _Remote(database.documents(), size)
 
     def _path(self, path: Path) -> Iterator[_Planned]:
         status = path.stat()
@@ -218,7 +239,7 @@ def _as_path(source: Source) -> Path:
     if source == "" or "\0" in os.fspath(source):
         raise InputError("that is not the name of a file")
     if isinstance(source, str) and "://" in source and not Path(source).exists():
-        raise InputError("only http, https and file URLs can be loaded")
+        raise InputError("only http, https, file and basex URLs can be loaded")
     return Path(source)
 
 
@@ -229,6 +250,8 @@ def _validate(
         raise UsageError("give --base-url or --url, not both")
     if url is not None and (len(sources) != 1 or os.path.isdir(sources[0])):  # noqa: PTH112
         raise UsageError("--url names one page; for a folder or several files, give --base-url")
+    if (url is not None or split is not None) and any(map(is_address, sources)):
+        raise UsageError("--url and --split do not apply to a BaseX database; --base-url does")
     if base_url is not None and STANDARD_INPUT in sources:
         raise UsageError("standard input has no name to put after --base-url: give --url")
     if base_url is not None and "?" in normalise(base_url):

@@ -106,7 +106,7 @@ def test_bad_inputs_are_named_and_the_rest_load(db, tmp_path):
         "`add --split ELEMENT` loads an XML file record by record",
         "/missing.html": "No such file or directory",
         "": "that is not the name of a file",
-        "ftp://site.test/": "only http, https and file URLs can be loaded",
+        "ftp://site.test/": "only http, https, file and basex URLs can be loaded",
     }
     assert paragraphs(db) == ["b"]
 

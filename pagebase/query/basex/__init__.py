@@ -1,0 +1,1 @@
+"""The BaseX engine, and the mirror that it reads."""

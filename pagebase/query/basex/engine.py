@@ -1,0 +1,111 @@
+"""The BaseX engine."""
+
+import re
+import secrets
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from pagebase.errors import QueryError, UsageError
+from pagebase.query.basex.address import parse_address
+from pagebase.query.basex.program import Draft
+from pagebase.query.basex.reach import MirrorPages
+from pagebase.query.basex.remote import Remote
+from pagebase.query.basex.session import RefusedError, ServerError, Session
+from pagebase.query.deadline import Deadline
+from pagebase.query.items import Item, Value
+from pagebase.query.prepare import Query
+from pagebase.query.saxon.failures import query_error
+from pagebase.query.saxon.host import VALUES
+from pagebase.query.saxon.program import Program
+from pagebase.query.saxon.values import SEPARATOR, read_result, write_variables
+from pagebase.query.syntax import names, tree
+from pagebase.query.syntax.names import Name
+from pagebase.store import mirror as records
+from pagebase.store.mirror import Mirror
+from pagebase.store.snapshot import Snapshot
+from pagebase.store.store import Store
+
+_OWN_NAMESPACE = re.compile(r"Q\{urn:pagebase:(?:basex|saxon|rows)[^{}]*\}")
+_UNKNOWN_VARIABLE = re.compile(r"\$(?:Q\{\})?([^\s]+?)\.?$")
+
+
+def answer_on_basex(
+    store: Store,
+    query: Query,
+    values: Mapping[str, Value],
+    snapshot: Snapshot,
+    deadline: Deadline,
+    allow_external: bool,
+) -> tuple[list[Item], str]:
+    """The items, and the text of --explain."""
+    started = time.perf_counter()
+    if snapshot.as_of is not None:
+        raise UsageError(
+            "a mirror holds only the current pages: use --as-of without --engine basex"
+        )
+    draft = Draft(query, values, allow_external)
+    mirror, versions = _fresh_mirror(store, snapshot)
+    # BaseX refuses the character that separates Saxon's tokens.
+    separator = f"~{secrets.token_urlsafe(9)}"
+    with Session(parse_address(mirror.address), deadline) as session:
+        _require_untouched(session, store, mirror)
+        pages = MirrorPages(draft.outline, snapshot, mirror, versions, session.is_before_10)
+        texts: dict[str, Any] = {"variables": write_variables(values), "separator": separator}
+        given = {Name(VALUES, name): tree.Literal("string", text) for name, text in texts.items()}
+        program = draft.completed(given | pages.variables(allow_external), pages.shortcut)
+        session.command("SET SERIALIZER method=text,newline=\\n")
+        try:
+            result = session.run(program.text)
+        except RefusedError as error:
+            _require_untouched(session, store, mirror)
+            raise _query_error(error, program) from None
+        _require_untouched(session, store, mirror)
+    items = read_result(result.replace(separator, SEPARATOR))
+    milliseconds = (time.perf_counter() - started) * 1000
+    lines = (
+        "engine: basex, as asked",
+        f"on {mirror.address}/{mirror.name}, with {len(versions):,} pages",
+        f"{len(items):,} items in {milliseconds:.1f} ms",
+    )
+    return items, "\n".join(lines)
+
+
+def _fresh_mirror(store: Store, snapshot: Snapshot) -> tuple[Mirror, list[int]]:
+    mirror = records.recorded(snapshot)
+    if mirror is None:
+        raise ServerError(
+            f"there is no mirror yet: run `pagebase sync {store.folder} basex://USER@HOST:PORT`"
+        )
+    if mirror.stamp is None:
+        raise _stale(store, "its last sync has not finished")
+    versions = records.mirrored_versions(snapshot)
+    if versions != [page.version for page in records.current_pages(snapshot, mirror.collection)]:
+        raise _stale(store, "pages have changed since the last sync")
+    return mirror, versions
+
+
+def _require_untouched(session: Session, store: Store, mirror: Mirror) -> None:
+    remote = Remote(session, mirror.name)
+    if remote.stamp != mirror.stamp:
+        fate = "changed" if remote.stamp else "damaged" if remote.is_broken else "dropped"
+        raise _stale(store, f"{mirror.name} was {fate} on {session.address.server}")
+
+
+def _stale(store: Store, reason: str) -> ServerError:
+    return ServerError(
+        f"the BaseX mirror is stale, as {reason}: run `pagebase sync {store.folder}`"
+    )
+
+
+def _query_error(error: RefusedError, program: Program) -> QueryError:
+    """Written as values:fail reports an error, unless it comes from there."""
+    uri, _, name = (error.code or "").removeprefix("Q{").rpartition("}")
+    is_pagebases = uri == names.PB or name.startswith("pb:")
+    code = "pb:" * is_pagebases + name.rpartition(":")[2]
+    message = _OWN_NAMESPACE.sub("", error.message)
+    if code == "XPST0008" and (variable := _UNKNOWN_VARIABLE.search(message)):
+        message = f"reference to variable ${variable[1]}"
+    spans = program.spans
+    line = next((each for each in error.lines if 0 < each <= len(spans) and spans[each - 1]), "")
+    return query_error(f"[[{line}|{code}]]{message}", program)
