@@ -1,0 +1,321 @@
+"""Proposes the paths that lead from a page, or a record, to one of its nodes."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from pagebase.learn.fields import paths
+from pagebase.learn.fields.cuts import shape_pattern
+from pagebase.learn.fields.finding import Occurrence
+from pagebase.learn.fields.labels import Labels, cell_of, header_above, stem
+from pagebase.learn.fields.paths import LAST, NEXT, Path, Risk, Step, Test
+from pagebase.learn.fields.readings import VISIBLE
+from pagebase.learn.fields.tree import TEXT, Node, Unit
+from pagebase.learn.page import looks_stable, stable_classes
+
+TELLING_TAGS = ("h1", "title", "time", "address", "main", "article", "figcaption", "blockquote")
+_NAMING_ATTRIBUTES = re.compile(
+    r"itemprop|itemtype|property|name|rel|headers|aria-label|data-(?:test|qa|field|label|th).*"
+)
+_CONTENT_ATTRIBUTES = ("class", "id", "href", "src", "content", "value", "srcset", "datetime")
+# Nothing can be wrapped around these, and their order is the table's or the list's own.
+_FIXED_CHILDREN = ("html", "head", "body", "thead", "tbody", "tr", "td", "th")
+_LINK_KIND = re.compile(r"^(?:tel|mailto):|(?<![/:])/[A-Za-z_.-]{2,20}[/?]|[?&][A-Za-z_]{2,20}=")
+_DEEPEST = 60
+
+
+def descriptions(element: Node, axis: str = "descendant") -> list[Step]:
+    """Steps that accept the element: by name alone, and then by each thing that marks it."""
+    if not element.is_element:
+        return [Step(axis, element.name)]
+    tests = sorted(_marking_tests(element), key=lambda test: test.cost)[:5]
+    return [Step(axis, element.name), *(Step(axis, element.name, test) for test in tests)]
+
+
+def _marking_tests(element: Node) -> Iterator[Test]:
+    classes = stable_classes(element.source)
+    # Of several classes, the rarest on the page says most.
+    named = element.tree.named(element.name)
+    if len(classes) > 1:
+        classes.sort(key=lambda name: sum(name in other.classes for other in named))
+    for rank, name in enumerate(classes[:3]):
+        yield paths.has_class(name, 0.6 + 0.05 * rank)
+    whole = element.get("class") or ""
+    if classes and len(classes) == len(element.classes) and len(whole) < 60:
+        if len(classes) > 1 or any(classes[0] in n.classes and n.classes[1:] for n in named):
+            yield paths.has_attribute("class", whole, 0.9)
+    if identifier := element.get("id"):
+        if looks_stable(identifier):
+            yield paths.has_attribute("id", identifier, 0.5)
+        elif len(part := max(re.split(r"\d+", identifier), key=len)) > 3:
+            yield paths.attribute_contains("id", part, 0.9)
+    for name, value in element.source.items():
+        if name in _CONTENT_ATTRIBUTES or name[0] == "{" or name.startswith("on"):
+            continue
+        if _NAMING_ATTRIBUTES.fullmatch(name) and len(value) < 60:
+            yield paths.has_attribute(name, value, 0.3)
+        elif len(value) < 50:
+            yield paths.has_attribute(name, value, 1.2)
+        if name.startswith("data-"):
+            yield paths.has_any(name, 0.95)
+    for name in ("href", "src"):
+        for part in _LINK_KIND.findall(element.get(name) or "")[:2]:
+            yield paths.attribute_contains(name, part, 0.9)
+
+
+def _vagueness(step: Step) -> float:
+    return 0 if step.tests or step.name in TELLING_TAGS else 1.2
+
+
+def _line(top: Node, node: Node) -> list[Node]:
+    """From just below the top down to the node."""
+    line = []
+    while node is not top:
+        line.append(node)
+        node = node.parent
+    return line[::-1]
+
+
+def by_position(start: Path, top: Node, node: Node, *, count_last: bool = True) -> Path:
+    path = start
+    for each in _line(top, node):
+        alike = [other for other in each.parent.children if other.is_named(each.name)]
+        place = alike.index(each) + 1
+        is_counted = len(alike) > 1 and (count_last or each is not node)
+        is_fixed = each.name in _FIXED_CHILDREN or each.name == TEXT
+        risk = Risk.NONE if is_fixed else Risk.WRAPPERS
+        if is_counted and each.name not in ("td", "th", TEXT):
+            risk |= Risk.ORDER
+        step = Step("child", each.name, position=place if is_counted else None)
+        cost = 0.2 + is_counted * (0.7 + 0.4 * (place > 1))
+        path = path.then(step, cost, risk, strays=is_counted)
+    return path
+
+
+def _downwards(start: Path, top: Node, node: Node, unit: Unit) -> Iterator[Path]:
+    """From a path that selects `top` to a node at or below it."""
+    if node is top:
+        yield start
+        return
+    if node.name == TEXT:
+        for path in _downwards(start, top, node.parent, unit):
+            yield from _own_text(path, node)
+        return
+    for step in descriptions(node)[:4]:
+        is_loose = not step.tests and not start.label and node.name not in TELLING_TAGS
+        yield start.then(step, _vagueness(step) / 2, strays=is_loose)
+        counted = start.step_to(node, step, unit, 6)
+        if counted and counted.position != 1:
+            yield start.then(counted, 1.6, Risk.ORDER, strays=True)
+    if len(_line(top, node)) <= 5:
+        yield by_position(start, top, node)
+        yield by_position(start, top, node, count_last=False)
+    alike = [other for other in node.parent.children if other.is_named(node.name)]
+    if len(alike) > 1 and alike[-1] is node and len(_line(top, node)) <= 3:
+        last = Step("child", node.name, position=LAST)
+        yield by_position(start, top, node.parent).then(last, 1.3, Risk.WRAPPERS, strays=True)
+
+
+def _own_text(parent: Path, node: Node) -> Iterator[Path]:
+    texts = [each for each in node.parent.children if each.name == TEXT]
+    if texts[0] is node:
+        yield parent.then(Step("child", TEXT), 0.2)
+    else:
+        yield parent.then(Step("child", TEXT, position=texts.index(node) + 1), 1.2, strays=True)
+    if texts[-1] is node and len(texts) > 1:
+        yield parent.then(Step("child", TEXT, position=LAST), 1.1, strays=True)
+
+
+def structural_paths(unit: Unit, node: Node) -> Iterator[Path]:
+    """By what marks the node and the elements around it, and by position."""
+    if node.name == TEXT:
+        for path in structural_paths(unit, node.parent):
+            yield from _own_text(path, node)
+        return
+    if node is unit.node:
+        yield Path()
+        return
+    for step in descriptions(node):
+        vagueness = _vagueness(step) * (1 if unit.is_page else 0.7)
+        yield Path().then(step, vagueness, strays=bool(vagueness))
+    marked = 0
+    for rank, ancestor in enumerate(islice(node.ancestors(), _DEEPEST)):
+        if ancestor is unit.node or marked >= 4:
+            break
+        steps = descriptions(ancestor)
+        is_plain = rank > 1 and ancestor.name not in TELLING_TAGS
+        for step in steps[is_plain:4]:
+            start = Path().then(step, _vagueness(step) + 0.1 * marked)
+            yield from _downwards(start, ancestor, node, unit)
+        marked += bool(ancestor.marks)
+    if len(_line(unit.node, node)) <= _DEEPEST:
+        yield by_position(Path(), unit.node, node)
+        yield by_position(Path(), unit.node, node, count_last=False)
+
+
+def label_path(text: Node, labels: Labels, cost: float = 0) -> tuple[Path, Node]:
+    """A path to wherever a page has this text, and the node that it selects here."""
+    test = paths.text_is(labels.spellings(text.text), cost)
+    element = text.parent
+    # The text of every div on a page is slow to build.
+    if len(element.children) == 1 and element.name != "div":
+        return Path().then(Step("descendant", element.name, test), label=text.text), element
+    owner = Path().then(Step("descendant", element.name))
+    return owner.then(Step("child", TEXT, test), -0.2, label=text.text), text
+
+
+def _hops(start: Path, anchor: Node, node: Node, unit: Unit, is_own: bool) -> Iterator[Path]:
+    """From an anchor to a node near it. Only from the node's own label is a hop sure-footed."""
+    if node.holds(anchor):
+        yield from _upwards(start, anchor, node, unit)
+        return
+    is_forward = anchor.order < node.order
+    axis = "following" if is_forward else "preceding"
+    common = anchor.common_ancestor(node)
+    if not unit.holds(common) or anchor is common:
+        return
+    here, there = _line(common, anchor)[0], _line(common, node)[0]
+    risk = Risk.NONE if is_own or common.end - common.order < 12 else Risk.ORDER
+
+    for path in _upwards(start, anchor, here, unit):
+        if there.name == TEXT and here.is_element and Step(NEXT, TEXT).select(here) == [there]:
+            yield path.then(Step(NEXT, TEXT), 0, risk | Risk.WRAPPERS, strays=not is_own)
+        siblings = descriptions(there, f"{axis}-sibling")[:3]
+        if there.is_element:
+            siblings.append(Step(f"{axis}-sibling", "*"))
+        for step in siblings:
+            if counted := path.step_to(there, step, unit, 3):
+                is_far = counted.position != 1
+                wrappers = Risk.NONE if there.name in _FIXED_CHILDREN else Risk.WRAPPERS
+                # A sibling of some name may lie beyond the next label.
+                skips = step.name not in ("*", "td", "dd") and len(common.children) > 3
+                cost = 1.0 * is_far + 0.4 * skips + 0.1 * (step.name == "*")
+                strays = is_far or skips or not is_own
+                hop = path.then(counted, cost, risk | wrappers, strays=strays)
+                yield from islice(_downwards(hop, there, node, unit), 8)
+
+    if common is not unit.node and common.end - common.order < 60:
+        for path in islice(_upwards(start, anchor, common, unit), 1):
+            for each in islice(_downwards(path, common, node, unit), 6):
+                yield each.burdened(0.4, strays=not is_own)
+
+    if unit.is_page:
+        landings = [(node, descriptions(node, axis)[:3])]
+        if there is not node and there.is_element:
+            landings.append((there, descriptions(there, axis)[:1]))
+        if node.is_element and len(texts := node.below(TEXT)) == 1:
+            landings.append((texts[0], [Step(axis, TEXT)]))
+        for landing, steps in landings:
+            for step in steps:
+                if counted := start.step_to(landing, step, unit, 3):
+                    is_slot = is_own and counted.position == 1 and landing is there
+                    is_slot &= landing.name not in (TEXT, "a")
+                    cost = 0.3 + 0.8 * (not is_slot) + 1.0 * (counted.position != 1)
+                    # A wrapper is most often a div, and one around the value has the same text.
+                    is_counting_divs = step.test_text == "div" and counted.position != 1
+                    wrappers = Risk.WRAPPERS if is_counting_divs else Risk.NONE
+                    hop = start.then(counted, cost, risk | wrappers, strays=not is_slot)
+                    if landing.holds(node):
+                        yield from islice(_downwards(hop, landing, node, unit), 2)
+                    else:
+                        yield hop
+
+
+def _upwards(start: Path, anchor: Node, top: Node, unit: Unit) -> Iterator[Path]:
+    if top is anchor:
+        yield start
+    elif top is anchor.parent and anchor.name == TEXT:
+        yield start.then(Step("parent", "*"), -0.2)
+    elif step := start.step_to(top, Step("ancestor", top.name), unit, 3):
+        risk = Risk.WRAPPERS if top.name == "div" or step.position != 1 else Risk.NONE
+        yield start.then(step, 0.8 * (step.position != 1), risk)
+
+
+def anchored_paths(unit: Unit, node: Node, labels: Labels) -> Iterator[Path]:
+    """By a text of the template, or a marked element, and a hop from there to the node."""
+    tree, lead = unit.tree, labels.lead(node)
+    before = [each for each in tree.texts_before(node, 8) if stem(each.text)]
+    after = [each for each in tree.texts_after(node, 5) if stem(each.text)]
+    inside = node.below(TEXT)[:1] if len(node.children) > 1 else []
+    for texts, most, distance in ((inside, 1, 0.0), (before, 3, 0.0), (after, 2, 1.3)):
+        usable = (
+            (rank, text)
+            for rank, text in enumerate(texts)
+            if unit.holds(text) and (labels.share(text.text) > 0.1 or labels.strength(text) > 0.5)
+        )
+        for rank, text in islice(usable, most):
+            strength = labels.strength(text)
+            is_own = (text is lead or texts is inside) and strength > 0.45
+            cost = 1.2 * (1 - strength) if is_own else 1.3 + distance + 0.3 * min(rank, 3)
+            yield from _hops(*label_path(text, labels, cost), node, unit, is_own)
+
+    if (header := header_above(node)) and (cell := cell_of(node)):
+        name = paths.header_cells(cell)[paths.column_of(cell)].text
+        step = Step(
+            "child" if cell.parent is unit.node else "descendant", "td", paths.under_header(name)
+        )
+        start = Path().then(step, -0.9, label=header.text)
+        yield from islice(_downwards(start, cell, node, unit), 4)
+
+    # An icon serves as a label, and what follows the page's heading is often its subtitle.
+    near = tree.between("*", max(unit.node.order + 1, node.order - 6), node.order)[::-1]
+    marked = [each for each in near if not each.holds(node)][:2]
+    for element in marked + tree.between("h1", max(unit.node.order, node.order - 40), node.order):
+        is_icon = not element.below(TEXT) and element.name != "br"
+        for step in descriptions(element)[element.name != "h1" : 3]:
+            start = Path().then(step, 0.6 if is_icon else 1.5)
+            if start.select(unit)[:1] == [element]:
+                yield from _hops(start, element, node, unit, is_own=False)
+
+
+def paths_by_content(unit: Unit, occurrence: Occurrence, labels: Labels) -> Iterator[Path]:
+    """By the label that shares the value's text, or by the value's shape."""
+    node, text = occurrence.node, occurrence.text
+    if occurrence.source != VISIBLE or node is unit.node or len(node.children) > 12:
+        return
+    tests: list[tuple[Test, str]] = []
+    if label := re.match(r"[^\d:：]{2,40}[:：]", text):
+        tests.append((paths.text_starts(label[0], 0.1), label[0]))
+    elif (word := re.match(r"[^\W\d]{2,}", text)) and (occurrence.start or re.search(r"\d", text)):
+        tests.append((paths.text_starts(word[0], 0.9), word[0]))
+    if label := re.search(r"[^\W\d]{2,}\W{0,3}$", text[: occurrence.start]):
+        tests.append((paths.text_contains(label[0].strip(), 0.8), label[0].strip()))
+    if unit_word := re.match(r"\W{0,3}[^\W\d]{2,}", text[occurrence.stop :]):
+        tests.append((paths.text_contains(unit_word[0], 1.0), unit_word[0].strip()))
+    if pattern := shape_pattern(text, r"[\d.,]+"):
+        tests.append((paths.text_matches(pattern, 1.6), ""))
+    for test, anchor in tests:
+        strays = not anchor and text.replace(".", "").replace(",", "").isdigit()
+        if node.is_element and node.name != "div":
+            for step in descriptions(node)[:2]:
+                step = Step("descendant", node.name, *step.tests, test)
+                yield Path().then(step, label=anchor, strays=strays)
+        elif node.name == TEXT or len(node.children) == 1:
+            owner = Path()
+            if node.element is not unit.node:
+                owner = owner.then(Step("descendant", node.element.name))
+            yield owner.then(Step("child", TEXT, test), label=anchor, strays=strays)
+
+
+def paths_outside(unit: Unit, node: Node, head: Step | None) -> Iterator[Path]:
+    """To a node in a later sibling of a record's first, or to one that records share."""
+    if unit.holds(node) and head:
+        there = _line(unit.node.parent, node)[0]
+        for step in descriptions(there, "following-sibling")[:3]:
+            if counted := Path().step_to(there, step.on(step.axis, head=head), unit, 6):
+                cost = _vagueness(step) / 2 + 1.0 * (counted.position != 1)
+                start = Path().then(counted, cost, strays=counted.position != 1)
+                yield from _downwards(start, there, node, unit)
+        return
+    element = node.element
+    ends = []
+    if element.holds(unit.node):
+        ends = [Path().then(each.on("ancestor", 1), 2) for each in descriptions(element)[:3]]
+    elif element.order < unit.node.order:
+        for step in descriptions(element, "preceding")[:3]:
+            if counted := Path().step_to(element, step, unit, 1):
+                ends.append(Path().then(counted, 2 + _vagueness(step)))
+    root = Path().then(Step("ancestor", unit.tree.document.children[0].name), 2.1)
+    ends += [root.then(step, _vagueness(step)) for step in descriptions(element)]
+    for path in ends:
+        yield from _own_text(path, node) if node.name == TEXT else [path]

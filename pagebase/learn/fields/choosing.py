@@ -1,0 +1,332 @@
+"""Chooses the readings of one field: those that give the examples' values, and believable ones on
+the other pages."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from pagebase.learn.fields import candidates
+from pagebase.learn.fields.cuts import WHOLE, cuts_for
+from pagebase.learn.fields.finding import Occurrence, in_element, key_of
+from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.paths import Path, Risk, Step
+from pagebase.learn.fields.readings import VISIBLE, Hit, Hits, Reading
+from pagebase.learn.fields.scoring import Judge
+from pagebase.learn.fields.tree import TEXT, Node, Unit
+from pagebase.learn.page import BLOCKS
+
+_MOST_OCCURRENCES = 7
+_MOST_CUTS = 24
+_MOST_ALTERNATIVES = 6
+_MOST_VALUES = 10_000
+_COST_WEIGHT = 0.015
+_PROMISE_WEIGHT = 0.12
+_AGREEMENT_WEIGHT = 0.06
+_CUT_PENALTY = 0.12
+_RISK_WEIGHTS = {Risk.IDS: 1, Risk.CLASSES: 3, Risk.WRAPPERS: 2, Risk.ORDER: 2}
+
+
+class Lesson(NamedTuple):
+    """Where one example has a field. `values` are as the page writes them, and the occurrences are
+    of the first. `mark` is the element that the user pointed at."""
+
+    unit: Unit
+    occurrences: list[Occurrence]
+    values: tuple[str, ...]
+    mark: Node | None = None
+
+    def is_met_by(self, hits: Hits) -> bool:
+        if not hits or (self.mark and not _overlap(self.mark, hits[0].node)):
+            return False
+        if len(self.values) == 1:
+            return any(hits[0].value == each.value for each in self.occurrences)
+        return [key_of(hit.value) for hit in hits[: len(self.values)]] == [
+            key_of(value) for value in self.values
+        ]
+
+
+def _overlap(one: Node, other: Node) -> bool:
+    return one.holds(other) or other.holds(one)
+
+
+@dataclass
+class Field:
+    """The readings are tried in order. `spares` are tried last, and only on a redesigned page."""
+
+    name: str
+    is_list: bool
+    readings: list[Reading] = field(default_factory=list)
+    spares: list[Reading] = field(default_factory=list)
+    models: list[tuple[Hit, Unit]] = field(default_factory=list)
+    """What the readings give on the examples."""
+
+    def read(self, unit: Unit, *, is_redesigned: bool = False) -> Hits:
+        readings = self.readings + self.spares if is_redesigned else self.readings
+        if self.is_list:
+            return tuple(hit for each in readings for hit in each.read(unit, _MOST_VALUES))
+        return next(filter(None, (each.read(unit, 1) for each in readings)), ())
+
+
+@dataclass(eq=False)
+class _Outcome:
+    """Readings that give the same from the same nodes, on the examples and on the sample."""
+
+    taught: tuple[Hits, ...]
+    sampled: tuple[Hits, ...]
+    right: frozenset[int]
+    readings: list[tuple[float, Reading]] = field(default_factory=list)
+    beliefs: list[float] = field(default_factory=list)
+    merit: float = 0
+
+    @cached_property
+    def best(self) -> tuple[float, Reading]:
+        return min(self.readings, key=lambda each: each[0])
+
+
+def frailty(risk: Risk) -> int:
+    return sum(weight for each, weight in _RISK_WEIGHTS.items() if each in risk)
+
+
+class Chooser:
+    """`sample` gives each unlabelled unit its weight: how surely it is of the examples' kind.
+    `head` starts each record, where records span siblings."""
+
+    def __init__(
+        self,
+        name: str,
+        is_list: bool,
+        lessons: Sequence[Lesson],
+        sample: dict[Unit, float],
+        labels: Labels,
+        head: Step | None = None,
+    ) -> None:
+        self._field = Field(name, is_list)
+        self._lessons, self._labels, self._head = lessons, labels, head
+        self._units = [unit for unit, weight in sample.items() if weight > 0]
+        self._weights = [sample[unit] for unit in self._units]
+        self._judge = Judge(name, labels)
+        self._most = _MOST_VALUES if is_list else 1
+        self._outcomes: dict[tuple[tuple[Hits, ...], tuple[Hits, ...]], _Outcome] = {}
+        self._tried: set[object] = set()
+        self._trials: dict[object, _Outcome | None] = {}
+
+    def choose(self) -> Field:
+        for rank, lesson in enumerate(self._lessons):
+            explains_all = (
+                len(each.right) == len(self._lessons) for each in self._outcomes.values()
+            )
+            is_met = any(rank in each.right for each in self._outcomes.values())
+            if not is_met or (rank < 4 and not any(explains_all)):
+                self._propose(lesson)
+        outcomes = list(self._outcomes.values())
+        self._appraise(outcomes)
+        chain = self._chain(outcomes)
+        self._field.readings = [each.best[1] for each in chain]
+        if chain and not self._field.is_list:
+            self._add_fallbacks(outcomes)
+        for lesson in self._lessons:
+            if lesson.is_met_by(hits := self._field.read(lesson.unit)):
+                self._field.models.append((hits[0], lesson.unit))
+        return self._field
+
+    def _propose(self, lesson: Lesson) -> None:
+        likeliest = sorted(lesson.occurrences, key=self._judge.promise, reverse=True)
+        for occurrence in likeliest[:_MOST_OCCURRENCES]:
+            for extra, view in self._views(occurrence, lesson.unit):
+                cuts = self._cuts(view, lesson)
+                for path in self._paths(lesson.unit, view):
+                    if (key := (path.text, view.source, view.text, view.start)) not in self._tried:
+                        self._tried.add(key)
+                        self._try(path, cuts, view, lesson, extra)
+
+    def _views(self, occurrence: Occurrence, unit: Unit) -> Iterator[tuple[float, Occurrence]]:
+        """The nodes from which the same value can be read, each with its cost."""
+        yield 0, occurrence
+        node = occurrence.node
+        if occurrence.source != VISIBLE:
+            return
+        if len(node.children) == 1 and node.children[0].name == TEXT:
+            yield 0.4, occurrence._replace(node=node.children[0])
+        for rank, ancestor in enumerate(node.ancestors()):
+            if rank > 2 or not unit.holds(ancestor) or ancestor.end - ancestor.order > 24:
+                break
+            if view := in_element(occurrence, ancestor):
+                if view.text == occurrence.text:
+                    yield 0.1, view
+                elif not view.is_whole and self._is_one_line(view, occurrence):
+                    yield 0.5, view
+                    break
+
+    def _is_one_line(self, view: Occurrence, inner: Occurrence) -> bool:
+        """Whether an element adds no more than a label to a text, or the text is only a part."""
+        if any(each.name in BLOCKS for each in view.node.below("*")):
+            return False
+        first = view.node.below(TEXT)[0]
+        is_labelled = not inner.node.holds(first) and self._labels.strength(first) > 0.5
+        return is_labelled or not inner.is_whole
+
+    def _cuts(self, view: Occurrence, lesson: Lesson) -> list[Reading]:
+        """Readings that still lack their path."""
+        start, stop, separator = view.start, view.stop, ""
+        if len(lesson.values) > 1:
+            second = view.text.find(lesson.values[1], stop)
+            last = view.text.find(lesson.values[-1], stop)
+            if stop < second <= min(last, stop + 5):
+                separator = view.text[stop:second].strip() or " "
+                stop = last + len(lesson.values[-1])
+        cuts = cuts_for(view.text, start, stop)[:_MOST_CUTS]
+        return [Reading(Path(), view.source, cut, separator) for cut in cuts]
+
+    def _paths(self, unit: Unit, view: Occurrence) -> Iterator[Path]:
+        if unit.node.holds(view.node):
+            yield from candidates.structural_paths(unit, view.node)
+            yield from candidates.anchored_paths(unit, view.node, self._labels)
+            yield from candidates.paths_by_content(unit, view, self._labels)
+        else:
+            yield from candidates.paths_outside(unit, view.node, self._head)
+
+    def _try(
+        self, path: Path, cuts: list[Reading], view: Occurrence, lesson: Lesson, extra: float
+    ) -> None:
+        nodes = path.select(lesson.unit)
+        if not nodes or (len(nodes) > 40 and not self._field.is_list):
+            return
+        if not (_overlap(nodes[0], view.node) or self._field.is_list):
+            # An earlier node is passed over only if it is blank, or lacks the label of a cut.
+            if view.is_whole and view.source.text_of(nodes[0]):
+                return
+            if len(nodes) > 8 or any(node.end - node.order > 60 for node in nodes):
+                return
+        units = [*(each.unit for each in self._lessons), *self._units]
+        selections = tuple(tuple(path.select(unit)) for unit in units)
+        crowded = sum(len(each) > 1 for each in selections) / max(1, sum(map(bool, selections)))
+        if crowded and not self._field.is_list and path.step:
+            texts = (set(map(view.source.text_of, each[:4])) - {""} for each in selections)
+            if any(len(each) > 1 for each in texts):
+                is_local = (path.label and len(nodes) == 1) or path.step.name == TEXT
+                path = path.burdened(0.5 + crowded, Risk.NONE if is_local else Risk.ORDER)
+        for rank, bare in enumerate(cuts):
+            reading = bare._replace(path=path)
+            key = (selections, view.source, view.text, view.start, rank)
+            if key not in self._trials:
+                self._trials[key] = self._outcome(reading, lesson)
+            if outcome := self._trials[key]:
+                cost = path.cost + reading.cut.cost + extra + 0.15 * frailty(path.risk)
+                outcome.readings.append((cost + 0.5 * path.strays, reading))
+
+    def _outcome(self, reading: Reading, lesson: Lesson) -> _Outcome | None:
+        if not lesson.is_met_by(reading.read(lesson.unit, self._most)):
+            return None
+        taught = tuple(reading.read(each.unit, self._most) for each in self._lessons)
+        sampled = tuple(reading.read(unit, self._most) for unit in self._units)
+        if (taught, sampled) not in self._outcomes:
+            right = (n for n, each in enumerate(self._lessons) if each.is_met_by(taught[n]))
+            self._outcomes[taught, sampled] = _Outcome(taught, sampled, frozenset(right))
+        return self._outcomes[taught, sampled]
+
+    def _appraise(self, outcomes: list[_Outcome]) -> None:
+        # A page that states a value twice, say in its title and its heading, bears it out.
+        witnesses: list[dict[str, set[Node]]] = [{} for _ in self._units]
+        for outcome in outcomes:
+            for seen, hits in zip(witnesses, outcome.sampled, strict=True):
+                for hit in hits[:1]:
+                    seen.setdefault(hit.value, set()).add(hit.node)
+        for outcome in outcomes:
+            models = [(outcome.taught[n][0], self._lessons[n].unit) for n in sorted(outcome.right)]
+            promise = sum(self._judge.promise(hit) for hit, _ in models[:3]) / len(models[:3])
+            variety = self._variety(outcome, models[0][0])
+            for unit, hits, seen in zip(self._units, outcome.sampled, witnesses, strict=True):
+                belief = self._belief(hits, unit, models[:3])
+                if belief > 0:
+                    others = (
+                        node for node in seen[hits[0].value] if not _overlap(node, hits[0].node)
+                    )
+                    belief = variety * belief + _AGREEMENT_WEIGHT * any(others)
+                outcome.beliefs.append(belief)
+            outcome.merit = _PROMISE_WEIGHT * promise - _COST_WEIGHT * outcome.best[0]
+            surplus = sum(
+                len(outcome.taught[n]) > len(self._lessons[n].values) for n in outcome.right
+            )
+            outcome.merit -= 0.5 * bool(surplus)
+            # Cutting makes values alike, but a user who gave a whole text wants whole texts.
+            outcome.merit -= _CUT_PENALTY * (outcome.best[1].cut is not WHOLE)
+
+    def _belief(self, hits: Hits, unit: Unit, models: list[tuple[Hit, Unit]]) -> float:
+        if not hits:
+            return 0
+        first = max(self._judge.belief(hits[0], unit, *model) for model in models)
+        strangers = sum(hit.node.element.name != hits[0].node.element.name for hit in hits[1:20])
+        return first + 0.02 * min(len(hits) - 1, 3) - 0.3 * strangers
+
+    def _variety(self, outcome: _Outcome, model: Hit) -> float:
+        """A text that is the same everywhere is more likely a menu's entry than the field."""
+        values = Counter(hits[0].value for hits in (*outcome.taught, *outcome.sampled) if hits)
+        if values.total() < 3 or len(values) > 1:
+            return 1
+        lead = self._labels.lead(model.node)
+        return 0.75 if lead and self._labels.strength(lead) > 0.7 else 0.45
+
+    def _chain(self, outcomes: list[_Outcome]) -> list[_Outcome]:
+        """Each link answers where those before it are silent: first until the examples are met,
+        and then while that fills other pages believably."""
+        chain: list[_Outcome] = []
+        lessons, units = set(range(len(self._lessons))), set(range(len(self._units)))
+        total = max(1.0, sum(self._weights))
+
+        def gain(outcome: _Outcome) -> float:
+            return sum(self._weights[n] * outcome.beliefs[n] for n in units) / total
+
+        def rank(outcome: _Outcome) -> tuple[bool, float]:
+            right = len(outcome.right & lessons)
+            wrong = sum(bool(outcome.taught[n]) for n in lessons) - right
+            return not wrong, 0.6 * (right - wrong) + gain(outcome) + outcome.merit
+
+        def is_sure(outcome: _Outcome) -> bool:
+            beliefs = [outcome.beliefs[n] for n in units if outcome.sampled[n]]
+            reading = outcome.best[1]
+            least = 0.75 if reading.path.strays and not reading.path.label else 0.45
+            return bool(beliefs) and min(beliefs) > least and not self._field.is_list
+
+        while len(chain) < _MOST_ALTERNATIVES:
+            if choices := [each for each in outcomes if each.right & lessons]:
+                best = max(choices, key=rank)
+            elif choices := [each for each in outcomes if is_sure(each)] if len(chain) < 3 else []:
+                best = max(choices, key=lambda each: gain(each) + 0.3 * each.merit)
+            else:
+                break
+            chain.append(best)
+            lessons = {n for n in lessons if not best.taught[n]}
+            units = {n for n in units if not best.sampled[n]}
+        return chain
+
+    def _add_fallbacks(self, outcomes: list[_Outcome]) -> None:
+        """Readings that agree with the chosen ones, and outlast changes that those do not."""
+        chosen = self._field
+        units = [*(each.unit for each in self._lessons), *self._units]
+        values = [hits[0].value if (hits := chosen.read(unit)) else None for unit in units]
+        filled = sum(value is not None for value in values)
+        choices: list[tuple[float, Reading, bool]] = []
+        for outcome in outcomes:
+            pairs = zip((*outcome.taught, *outcome.sampled), values, strict=True)
+            given = [(hits[0].value, value) for hits, value in pairs if hits]
+            same = sum(ours == theirs for ours, theirs in given)
+            if same >= 0.7 * filled and same >= 0.85 * len(given):
+                misses = 8 * (len(given) - same + filled - same) / max(1, filled)
+                agrees = same == len(given)
+                choices += [(cost + misses, each, agrees) for cost, each in outcome.readings]
+        risks = [each.path.risk for each in chosen.readings[:1]]
+        for _ in range(2):
+            novel = [each for each in choices if not any(r in each[1].path.risk for r in risks)]
+            if not novel:
+                return
+            _, reading, agrees = min(novel, key=lambda it: it[0] + frailty(it[1].path.risk))
+            risks.append(reading.path.risk)
+            if any(reading.path.text == each.path.text for each in chosen.readings):
+                continue
+            is_safe = agrees and not reading.path.strays and Risk.ORDER not in reading.path.risk
+            if is_safe:
+                chosen.readings.append(reading)
+            elif Risk.CLASSES not in reading.path.risk and not chosen.spares:
+                chosen.spares.append(reading)

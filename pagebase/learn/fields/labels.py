@@ -1,0 +1,100 @@
+"""Tells the template's own texts, such as labels, from the values that fill it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pagebase.learn.fields.paths import column_of, header_cells
+from pagebase.learn.fields.tree import Node, Unit
+
+LONGEST_LABEL = 60
+_LABEL_TAGS = ("dt", "th", "label", "legend", "caption")
+_STRESS_TAGS = ("b", "strong", "em", "i", "u", "h2", "h3", "h4", "h5", "h6")
+_LABEL_CLASS = re.compile(r"label|lbl|key|caption|term|heading", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
+
+
+@lru_cache(maxsize=20_000)
+def stem(text: str) -> str:
+    """The same for `Director`, `Directors:` and `DIRECTOR(S)`."""
+    words = _WORD.findall(text.casefold().replace("(s)", ""))
+    return " ".join(word.removesuffix("s") or word for word in words)
+
+
+class Labels:
+    """What the texts of these pages, or records, have in common."""
+
+    def __init__(self, units: Iterable[Unit]) -> None:
+        self._counts: Counter[str] = Counter()
+        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self._size = 0
+        for unit in units:
+            texts = [text for text in unit.texts if len(text) <= LONGEST_LABEL]
+            self._size += 1
+            self._counts.update({stem(text) or text for text in texts})
+            for text in texts:
+                self._spellings[stem(text) or text][text] += 1
+
+    def share(self, text: str) -> float:
+        """How many of the other units have this text too. Without others, nothing is known."""
+        if len(text) > LONGEST_LABEL:
+            return 0
+        if self._size < 2:
+            return 0.3
+        return max(0, self._counts[stem(text) or text] - 1) / (self._size - 1)
+
+    def spellings(self, text: str) -> tuple[str, ...]:
+        """The label, and its plural or singular where other pages have that."""
+        others = self._spellings[stem(text)].most_common(4) if stem(text) else []
+        ending = text[-1].isalnum()
+        return tuple(dict.fromkeys([text, *(t for t, _ in others if t[-1].isalnum() == ending)]))
+
+    def strength(self, node: Node) -> float:
+        """How sure it is that a text node labels what follows it, from 0 to 1."""
+        text = node.text
+        if len(text) > LONGEST_LABEL or not any(character.isalpha() for character in text):
+            return 0
+        share = self.share(text)
+        around = [each for each in (node.parent, node.parent.parent) if each.end - each.order < 8]
+        after = node.tree.texts_after(node, 1)
+        if text[-1] in ":：" or (after and after[0].text in (":", "：")):
+            return 1 if share or self._size < 8 else 0.6
+        if any(each.name in _LABEL_TAGS for each in around):
+            return 1 if share or self._size < 4 else 0.3
+        if share and any(_LABEL_CLASS.search(mark) for each in around for mark in each.marks):
+            return 0.9
+        if share < 0.2:
+            return 0.5 * share
+        if any(each.name == "a" for each in around):
+            return 0.25
+        is_first_cell = any(each.name == "td" and not column_of(each) for each in around)
+        if is_first_cell or any(each.name in _STRESS_TAGS for each in around):
+            return 0.8
+        return 0.6 * min(1, 0.4 + share)
+
+    def lead(self, node: Node) -> Node | None:
+        """The text that stands where a label of the node would: its column's header, or else the
+        words just before it."""
+        if header := header_above(node):
+            return header
+        return next((each for each in node.tree.texts_before(node, 3) if stem(each.text)), None)
+
+
+def cell_of(node: Node) -> Node | None:
+    near = [node, node.parent, node.parent.parent, node.parent.parent.parent]
+    return next((each for each in near if each.name == "td"), None)
+
+
+def header_above(node: Node) -> Node | None:
+    """The text that heads the node's column, in a table that has a row of headers."""
+    if not (cell := cell_of(node)):
+        return None
+    headers, column = header_cells(cell), column_of(cell)
+    if len(headers) < 2 or column >= len(headers) or any(each.name != "th" for each in headers):
+        return None
+    if sum(each.is_element for each in cell.parent.children) != len(headers):
+        return None
+    if len(headers) == 2 and cell.parent.children[0].name == "th":
+        return None
+    return next(iter(headers[column].below("text()")), None)

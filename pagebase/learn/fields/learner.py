@@ -1,0 +1,102 @@
+"""Learns on a sample, runs the rule on every page, and learns again from the pages in doubt."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pagebase.errors import InputError
+from pagebase.learn.fields import printing, wrappers
+from pagebase.learn.fields.examples import Example, Examples, read_examples
+from pagebase.learn.fields.finding import key_of
+from pagebase.learn.fields.lessons import Course, place_examples
+from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
+from pagebase.learn.fields.sampling import Sample, spread
+from pagebase.query.request import Request
+from pagebase.query.runner import Runner
+from pagebase.store.snapshot import Snapshot
+
+_DOUBTFUL_PAGES = 10
+_ENOUGH_ALIKE = 10
+_SUGGESTIONS = 5
+
+_Rows = list[dict[str, Any]]
+
+
+def learn(runner: Runner, snapshot: Snapshot, examples: Examples, *, is_list: bool = False) -> Rule:
+    """The rule that gives the examples' values, and their like on the snapshot's other pages."""
+    return learn_from(runner, snapshot, read_examples(examples), is_list=is_list)
+
+
+def learn_from(
+    runner: Runner, snapshot: Snapshot, examples: Sequence[Example], *, is_list: bool = False
+) -> Rule:
+    course = place_examples(snapshot, examples)
+    if not course.taught:
+        raise _nothing_learned(course)
+    urls = list(dict.fromkeys(each.page.tree.page.url for each in course.taught))
+    is_list = is_list or course.repeats_a_page
+    learn_wrapper = wrappers.list_wrapper if is_list else wrappers.page_wrapper
+    sample = Sample(snapshot, (each.page for each in course.taught))
+    query, rows = "", _Rows()
+    for is_last in (False, True):
+        wrapper, alike = learn_wrapper(course, sample.units)
+        if not wrapper.fields:
+            raise _nothing_learned(course)
+        if query != (query := printing.query_for(wrapper, snapshot.collection, urls)):
+            rows = runner.answer(Request(query), snapshot).rows()
+        models = {each.name: [hit.value for hit, _ in each.models] for each in wrapper.fields}
+        doubts = doubtful_pages(rows, models, urls)
+        matched = dict.fromkeys(row["url"] for row in rows)
+        further = [each.url for each in doubts if sample.is_new(each.url)][:_DOUBTFUL_PAGES]
+        if len(alike) < _ENOUGH_ALIKE:
+            further += spread([url for url in matched if sample.is_new(url)], _ENOUGH_ALIKE)
+        if is_last or not further:
+            break
+        sample.add(list(dict.fromkeys(further)))
+
+    rowless = [unit.tree.page.url for unit in alike if unit.tree.page.url not in matched]
+    doubts[:0] = [Suggestion(url, "like the examples, but gives no row") for url in rowless[:2]]
+    return Rule(
+        query=query,
+        locator=printing.locator_for(wrapper),
+        pages=len(snapshot.current()),
+        matched=len(matched),
+        rows=len(rows),
+        filled={name: sum(bool(row[name]) for row in rows) for name in models},
+        unlearned={name: _reason(course, name) for name in course.misses if name not in models},
+        warnings=[
+            *(f"{name}: {miss}" for name in models for miss in course.misses[name]),
+            *_unmet(course, rows, list(models)),
+        ],
+        suggestions=doubts[:_SUGGESTIONS],
+    )
+
+
+def _reason(course: Course, name: str) -> str:
+    if any(name in each.lessons for each in course.taught):
+        return (
+            "its value is on the page, but no path leads to it; give an example from another page"
+        )
+    return next(iter(course.misses[name]), "no example gives it a value")
+
+
+def _nothing_learned(course: Course) -> InputError:
+    reasons = "".join(f"\n  {name}: {_reason(course, name)}" for name in course.misses)
+    return InputError(f"no field could be learned; give each value as its page shows it{reasons}")
+
+
+def _unmet(course: Course, rows: _Rows, fields: list[str]) -> list[str]:
+    """The examples that the query, as an engine runs it, does not reproduce."""
+    urls = {each.page.tree.page.url for each in course.taught}
+    given: dict[tuple[str, str], set[str]] = {(url, name): set() for url in urls for name in fields}
+    for row in rows:
+        for name in fields if row["url"] in urls else ():
+            values = row[name] if isinstance(row[name], list) else [row[name] or ""]
+            given[row["url"], name].update(map(key_of, values))
+    return [
+        f"{name}: the rule does not give {value!r} on {page.tree.page.url}"
+        for page, lessons in course.taught
+        for name, lesson in lessons.items()
+        if name in fields
+        for value in lesson.values
+        if key_of(value) not in given[page.tree.page.url, name]
+    ]

@@ -1,0 +1,160 @@
+"""Writes what was learned as XQuery."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pagebase.learn import writing
+from pagebase.learn.fields.choosing import Field
+from pagebase.learn.fields.kinds import Guard
+from pagebase.learn.fields.paths import Path
+from pagebase.learn.fields.readings import Reading
+from pagebase.learn.writing import Column, comment, literal
+
+_FIRST = """\
+(: The text of the first item that has any. :)
+declare function local:first($items) { ($items ! pb:text(.))[. != ""][1] };
+"""
+_ALL = """\
+(: The text of each item that has any. :)
+declare function local:all($items) { ($items ! pb:text(.))[. != ""] };
+"""
+_POSITIONAL_PATH = """\
+declare function local:path($node) {
+  string-join(
+    for $step in $node/ancestor-or-self::*
+    let $place := count($step/preceding-sibling::*[name() = name($step)]) + 1
+    return concat("/", local-name($step), "[", $place, "]")
+  )
+};
+"""
+_OWN_VARIABLES = ("page", "record", "redesigned", "url")
+_WIDTH = 100
+
+
+class Wrapper(NamedTuple):
+    """All that was learned. Without `lists`, each page is one record."""
+
+    fields: list[Field]
+    guard: Guard
+    lists: tuple[Path, ...] = ()
+    spare_list: Path | None = None
+
+
+def _variables(fields: list[Field]) -> dict[str, str]:
+    variables: dict[str, str] = {}
+    for field in fields:
+        base = "_".join(re.findall(r"[a-z0-9]+", field.name.lower()))[:30] or "field"
+        base = name = base if base[0].isalpha() else f"field_{base}"
+        number = 1
+        while name in _OWN_VARIABLES or f"${name}" in variables.values():
+            name = f"{base}{(number := number + 1)}"
+        variables[field.name] = f"${name}"
+    return variables
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
+
+
+def _remark(field: Field) -> str:
+    remark = field.name
+    if field.models:
+        remark += f", such as {_quoted(field.models[0][0].value)}"
+    first = field.readings[0]
+    if label := first.path.label or first.cut.label:
+        remark += f", found by the text {_quoted(label)}"
+    return remark
+
+
+def _origins(wrapper: Wrapper, field: Field) -> Iterator[tuple[str, Reading]]:
+    origin = "$record" if wrapper.lists else "$page"
+    yield from ((origin, reading) for reading in field.readings)
+    yield from ((f"{origin}[$redesigned]", reading) for reading in field.spares)
+
+
+def _loops(wrapper: Wrapper, pages: str) -> Iterator[str]:
+    yield f"for $page in {pages}"
+    if landmark := wrapper.guard.landmark:
+        yield comment("Looser paths are tried only on a page whose layout has changed.")
+        yield f"let $redesigned := empty($page{landmark.text})"
+    if wrapper.lists:
+        lists = [f"$page{path.text}" for path in wrapper.lists]
+        if wrapper.spare_list:
+            lists.append(f"$page[$redesigned]{wrapper.spare_list.text}")
+        yield "for $record in " + "\n  | ".join(lists)
+
+
+def _bindings(wrapper: Wrapper) -> Iterator[str]:
+    variables = _variables(wrapper.fields)
+    for field in wrapper.fields:
+        start = f"let {variables[field.name]} := local:{'all' if field.is_list else 'first'}("
+        items = [reading.write(origin) for origin, reading in _origins(wrapper, field)]
+        yield comment(_remark(field))
+        if len(items) > 1:
+            yield f"{start}(\n  " + ",\n  ".join(items) + "\n))"
+        elif len(start + items[0]) < _WIDTH:
+            yield f"{start}{items[0]})"
+        else:
+            yield f"{start}\n  {items[0]}\n)"
+
+
+def _any_of(variables: list[str]) -> str:
+    return f"exists({variables[0]})" if len(variables) == 1 else f"exists(({', '.join(variables)}))"
+
+
+def _conditions(wrapper: Wrapper) -> Iterator[str]:
+    variables, guard = _variables(wrapper.fields), wrapper.guard
+    single = [variables[each.fields[0]] for each in guard.signs if len(each.fields) == 1]
+    signs = [_any_of(single)] if single else []
+    for sign in guard.signs:
+        if len(sign.fields) > 1:
+            signs.append("(" + " and ".join(variables[name] for name in sign.fields) + ")")
+        elif sign.written:
+            signs.append(sign.written)
+    if not signs or any(sign.written for sign in guard.signs):
+        yield f"where {_any_of(list(variables.values()))}"
+    if signs or guard.bars:
+        yield comment("Pages of another kind give no row.")
+    if signs:
+        yield "where " + "\n  or ".join(signs)
+    for bar in guard.bars:
+        yield f"where empty({bar.written})"
+
+
+def _prolog(fields: list[Field]) -> str:
+    kinds = {field.is_list for field in fields}
+    return _FIRST * (False in kinds) + _ALL * (True in kinds) + "\n"
+
+
+def query_for(wrapper: Wrapper, collection: str | None, example_urls: list[str]) -> str:
+    variables = _variables(wrapper.fields)
+    more = f" and {len(example_urls) - 1} more" if len(example_urls) > 1 else ""
+    row = "record of a list" if wrapper.lists else "page"
+    clauses = [
+        *_loops(wrapper, writing.pages_of(collection)),
+        *_bindings(wrapper),
+        *_conditions(wrapper),
+    ]
+    columns = [
+        Column(each.name, f"array {{ {name} }}" if each.is_list else name)
+        for each, name in zip(wrapper.fields, variables.values(), strict=True)
+    ]
+    heading = f"One row for each {row}. Learned from {example_urls[0]}{more}"
+    return _prolog(wrapper.fields) + writing.row_query(heading, clauses, columns)
+
+
+def locator_for(wrapper: Wrapper) -> str:
+    """A query that says which elements the rule reads on the page `$url`."""
+    places = []
+    for field in wrapper.fields:
+        nodes = []
+        for origin, reading in _origins(wrapper, field):
+            item = reading.source.write(".")
+            value = reading.write_cut(item) or item
+            nodes.append(f"({origin}{reading.path.text})[pb:text({value})]")
+        chosen = f"({', '.join(nodes)})" + ("" if field.is_list else "[1]")
+        places.append(f'{chosen} ! map {{ "field": {literal(field.name)}, "path": local:path(.) }}')
+    clauses = [*_loops(wrapper, "doc($url)"), *_bindings(wrapper), *_conditions(wrapper)]
+    prolog = f"declare variable $url external;\n{_POSITIONAL_PATH}{_prolog(wrapper.fields)}"
+    return prolog + "\n".join(clauses) + "\nreturn (\n  " + ",\n  ".join(places) + "\n)\n"

@@ -1,0 +1,92 @@
+"""One way to read a field: a path, what to take from its nodes, and how to cut that."""
+
+from typing import NamedTuple
+
+from pagebase.learn.fields.cuts import WHOLE, Cut
+from pagebase.learn.fields.paths import Path
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import fold_spaces
+from pagebase.learn.writing import literal, regex_for
+
+
+class Source(NamedTuple):
+    """A node's visible text, an attribute, that attribute as an absolute URL, or a script."""
+
+    attribute: str = ""
+    is_link: bool = False
+    is_code: bool = False
+
+    def text_of(self, node: Node) -> str:
+        if self.is_code:
+            return fold_spaces("".join(node.source.itertext()))
+        if not self.attribute:
+            return node.text
+        value = node.get(self.attribute)
+        if self.is_link and value is not None:
+            import ada_url
+
+            try:
+                return ada_url.join_url(node.tree.base_url, value)
+            except ValueError:
+                return ""
+        return fold_spaces(value or "")
+
+    def write(self, nodes: str) -> str:
+        if self.is_code:
+            return f"{nodes}/string()"
+        if not self.attribute:
+            return nodes
+        attribute = f"{nodes}/@{self.attribute}"
+        return f"pb:link({attribute})" if self.is_link else attribute
+
+
+VISIBLE = Source()
+
+
+class Hit(NamedTuple):
+    """A value, the node that it was read from, and the text that it was cut out of."""
+
+    node: Node
+    value: str
+    text: str
+    source: Source
+
+
+Hits = tuple[Hit, ...]
+
+
+class Reading(NamedTuple):
+    """With a `separator`, each text holds several values."""
+
+    path: Path
+    source: Source = VISIBLE
+    cut: Cut = WHOLE
+    separator: str = ""
+
+    def read(self, unit: Unit, most: int) -> Hits:
+        """The first values that are not blank."""
+        hits: list[Hit] = []
+        for node in self.path.select(unit):
+            text = self.source.text_of(node)
+            if self.cut is WHOLE and not self.separator:
+                values = [text]
+            else:
+                part = self.cut.apply(text)
+                pieces = part.split(self.separator) if self.separator else [part]
+                values = [fold_spaces(piece) for piece in pieces]
+            hits += [Hit(node, value, text, self.source) for value in values if value]
+            if len(hits) >= most:
+                break
+        return tuple(hits[:most])
+
+    def write(self, origin: str) -> str:
+        """Items whose `pb:text` are the values, among blanks."""
+        items = self.source.write(origin + self.path.text)
+        return items if (each := self.write_cut()) is None else f"{items} ! {each}"
+
+    def write_cut(self, item: str = ".") -> str | None:
+        text = f"pb:text({item})"
+        cut = self.cut.write(text)
+        if self.separator:
+            return f"tokenize({cut}, {literal(regex_for(self.separator))})"
+        return None if cut == text else cut

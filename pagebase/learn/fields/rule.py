@@ -1,0 +1,77 @@
+"""What learning gives: a query, and a report on how far it reaches."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pagebase.learn.fields.sampling import in_turn
+from pagebase.learn.fields.scoring import outline, shape_likeness
+
+_RARE = 0.05
+_UNLIKE = 0.55
+
+
+class Suggestion(NamedTuple):
+    """A page that is worth a further example, and why."""
+
+    url: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A learned query, which `str()` gives too, and what it does on the stored pages."""
+
+    query: str
+    locator: str
+    """A query that gives `field` and `path` for each element that is read on the page `$url`."""
+    pages: int
+    """How many pages it ran on."""
+    matched: int
+    """How many of those give a row."""
+    rows: int
+    filled: dict[str, int]
+    """For each learned field, the rows in which it has a value."""
+    unlearned: dict[str, str]
+    """The fields that the query lacks, each with the reason."""
+    warnings: list[str]
+    """The examples that were not found, or that the query does not reproduce."""
+    suggestions: list[Suggestion]
+
+    @property
+    def coverage(self) -> dict[str, float]:
+        """For each learned field, the share of the rows in which it has a value."""
+        return {name: count / (self.rows or 1) for name, count in self.filled.items()}
+
+    def __str__(self) -> str:
+        return self.query
+
+
+def doubtful_pages(
+    rows: Sequence[Mapping[str, Any]], models: Mapping[str, list[str]], known: Collection[str]
+) -> list[Suggestion]:
+    """The pages whose rows have gaps or odd values: one of each sort first, commonest sort first.
+
+    `models` has the examples' values of each field.
+    """
+    groups: dict[object, dict[str, str]] = defaultdict(dict)
+    for row in rows:
+        if missing := tuple(name for name in models if not row[name]):
+            groups[missing].setdefault(row["url"], f"no {', '.join(missing)}")
+    for name, examples in models.items():
+        values = {row[name]: row["url"] for row in rows if isinstance(row[name], str)}
+        outlines = {value: outline(value) for value in values}
+        counts = Counter(outlines.values())
+        rare = [value for value in values if counts[outlines[value]] <= max(1, _RARE * len(values))]
+        for value in rare[:500]:
+            if all(shape_likeness(value, each) < _UNLIKE for each in examples[:5]):
+                groups[name].setdefault(values[value], f"an unusual {name}: {value[:50]!r}")
+    ranked = sorted(groups.values(), key=len, reverse=True)
+    doubts = in_turn(
+        [(url, why) for url, why in group.items() if url not in known] for group in ranked
+    )
+    reasons: dict[str, str] = {}
+    for url, reason in doubts:
+        reasons.setdefault(url, reason)
+    return [Suggestion(*each) for each in reasons.items()]
