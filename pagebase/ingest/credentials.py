@@ -16,6 +16,7 @@ from urllib.parse import unquote_to_bytes
 import ada_url
 import requests
 
+from pagebase import confinement
 from pagebase.errors import UsageError
 from pagebase.ingest.links import host_of, name_of, origin_of
 from pagebase.store.urls import normalise
@@ -38,7 +39,7 @@ class Credentials:
         given = dict(map(_parse_header, headers))
         self.for_all = {name: given[name] for name in _HEADERS_FOR_ALL if name in given}
         self._by_origin: dict[str, dict[str, str]] = {}
-        self._by_host = _read_netrc()
+        self._by_host = _read_netrc() if confinement.private_network_allowed else {}
         for url in urls:
             self.take_from_url(url)
             self._grant(url, given)

@@ -10,7 +10,9 @@ from urllib.parse import quote
 import requests
 import urllib3
 
+from pagebase import confinement
 from pagebase.errors import InputError
+from pagebase.ingest.crawl.guard import Guard, GuardedAdapter
 from pagebase.ingest.credentials import Credentials
 from pagebase.ingest.deadline import DeadlineAdapter, TooSlowError
 from pagebase.ingest.inputs import (
@@ -125,7 +127,7 @@ class Downloader:
     ) -> None:
         self._timeout = timeout
         self._credentials = credentials or Credentials()
-        self._adapter = adapter or DeadlineAdapter()
+        self._adapter = adapter or _default_adapter()
         self._headers = {
             **requests.utils.default_headers(),
             "User-Agent": f"{AGENT}/{version('pagebase')}",
@@ -209,6 +211,12 @@ class Downloader:
             return TransientError("the connection closed before the end of the page")
         message = without_credentials(str(getattr(error, "strerror", None) or error))
         return (TransientError if isinstance(error, ConnectionError) else InputError)(message)
+
+
+def _default_adapter() -> DeadlineAdapter:
+    if confinement.private_network_allowed:
+        return DeadlineAdapter()
+    return GuardedAdapter(Guard(()), connections=1)
 
 
 def _drain(raw: Any) -> None:

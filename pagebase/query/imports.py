@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from pagebase import confinement
 from pagebase.errors import QueryError
 from pagebase.query.syntax import names
 from pagebase.query.syntax.extended import ModuleImport
@@ -57,6 +58,9 @@ def _imports_of(module: Module) -> list[ModuleImport]:
 
 
 def _file_at(location: str, declaration: ModuleImport) -> Path:
+    if not confinement.modules_allowed:
+        message = "a query from the web cannot import a module; declare its functions in the query"
+        raise _error(message, declaration)
     if location.startswith(("file:///", "file://localhost/")):
         location = unquote(urlsplit(location).path)
     elif "://" in location or location.startswith(("//", "\\\\")):

@@ -57,6 +57,12 @@ def find_version(snapshot: Snapshot, url: str, number: int | None) -> Version:
     raise NotFoundError(f"{url} {problem}; give --version one of its versions: {latest}")
 
 
+def versions_beside(snapshot: Snapshot, number: int) -> list[Version]:
+    """All versions of the page that has this one, the latest first."""
+    page = "(SELECT page FROM versions WHERE number = :number)"
+    return _select(snapshot, f"page = {page} ORDER BY fetched DESC, number DESC", number=number)
+
+
 def remove(
     store: Store, urls: Sequence[str], match: UrlFilter | None, collection: str | None
 ) -> int:

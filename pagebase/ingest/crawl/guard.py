@@ -14,6 +14,7 @@ from typing import Any
 import requests
 from urllib3.util.connection import create_connection
 
+from pagebase import confinement
 from pagebase.errors import InputError
 from pagebase.ingest.deadline import DeadlineAdapter
 from pagebase.ingest.links import host_of, name_of
@@ -26,6 +27,8 @@ class PrivateAddressError(InputError):
         super().__init__(
             f"{name} is a private address, which a crawl of a public site never asks; "
             "crawl it on its own"
+            if confinement.private_network_allowed
+            else f"{name} is a private address; `pagebase serve --allow-private` opens those"
         )
 
 
@@ -49,7 +52,7 @@ class Guard:
     """Private addresses are open only to a crawl that the user started at one."""
 
     def __init__(self, start_hosts: Iterable[str]) -> None:
-        self._starts = set(map(name_of, start_hosts))
+        self._starts = set(map(name_of, start_hosts if confinement.private_network_allowed else ()))
 
     def addresses_of(self, name: str) -> list[str]:
         private = self._private_starts
