@@ -10,7 +10,7 @@ from pagebase.query.columns import keys
 from pagebase.query.columns.atoms import atomize
 from pagebase.query.columns.column import Column, Scalars
 from pagebase.query.columns.evaluator import evaluate, evaluates, holds, sharing
-from pagebase.query.columns.parts import over_parts, values_of_parts
+from pagebase.query.columns.parts import in_each_part, values_of_parts
 from pagebase.query.columns.plan.nodes import Limit, PageLocal, PageLocalClauses, bound_by, facts
 from pagebase.query.columns.scope import Lazy, Scope
 from pagebase.query.columns.sequences import Sequences, integers, singles, stack, whole
@@ -104,13 +104,13 @@ def _let(clause: tree.Let, tuples: Scope) -> None:
     home.bindings[clause.variable] = Lazy(value)
 
 
-def _page_local(clause: PageLocalClauses, base: Scope) -> Scope:
-    def exports(part: Scope) -> tuple[Ints, list[Sequences]]:
-        tuples = _stream(clause.clauses, part)
-        values = [evaluate(tree.Variable(name), tuples) for name in clause.exports]
-        return tuples.map_to(base), values
+def _exports(clause: PageLocalClauses, part: Scope) -> tuple[Ints, list[Sequences]]:
+    tuples = _stream(clause.clauses, part)
+    return tuples.map_to(part), [evaluate(tree.Variable(name), tuples) for name in clause.exports]
 
-    parts = list(over_parts(clause.pages, clause.part, base, exports))
+
+def _page_local(clause: PageLocalClauses, base: Scope) -> Scope:
+    parts = list(in_each_part(clause, base, _exports))
     tuples = base.nested(np.concatenate([outer for outer, _ in parts]))
     for index, name in enumerate(clause.exports):
         tuples.bindings[name] = stack([values[index] for _, values in parts])

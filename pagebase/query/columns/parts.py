@@ -17,8 +17,6 @@ from pagebase.query.columns.plan.nodes import PageLocal, PageLocalClauses
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, whole
 from pagebase.query.deadline import CURRENT, Deadline
-from pagebase.query.syntax import tree
-from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import run_starts
 
 _T = TypeVar("_T")
@@ -28,13 +26,6 @@ _P = TypeVar("_P", bound=Local)
 ROWS_PER_PART = 10_000_000
 """Enough that each array operation outweighs its call; few enough to bound the memory."""
 _ROWS_AT_ONCE_TO_SAVE_MEMORY = 4_000_000
-
-
-def over_parts(
-    pages: tree.Expr, name: Name, scope: Scope, work: Callable[[Scope], _T]
-) -> Iterator[_T]:
-    scope = Scope(replace(scope.run, session=None), scope, np.arange(scope.size))
-    return in_each_part(PageLocal(pages, name, pages), scope, lambda _, part: work(part))
 
 
 def in_each_part(plan: _P, scope: Scope, work: Callable[[_P, Scope], _T]) -> Iterator[_T]:

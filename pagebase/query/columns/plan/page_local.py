@@ -1,6 +1,7 @@
 """Finds the parts of a plan that treat each page by itself. They run on a few pages at a time.
 
-count(collection()//a)    becomes    count(PageLocal(collection(), $part, $part//a))
+reverse(collection()//a)    becomes    reverse(PageLocal(collection(), $part, $part//a))
+count(collection()//a)      becomes    sum(PageLocal(collection(), $part, count($part//a)))
 """
 
 from dataclasses import replace
@@ -14,6 +15,7 @@ from pagebase.query.columns.plan.nodes import (
     PageLocal,
     PageLocalClauses,
     bound_by,
+    call,
     facts,
     gives_nodes,
     is_call,
@@ -24,6 +26,8 @@ from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
 
 _PART = Name("page-local", "part")
+# Each part can apply these to its own items. The other function then combines the results.
+_COMBINED_BY = {"count": "sum", "distinct-values": "distinct-values", "min": "min", "max": "max"}
 
 
 def split_page_local(node: Any) -> Any:
@@ -34,6 +38,11 @@ def split_page_local(node: Any) -> Any:
     match node:
         case tree.Flwor():
             return _split_flwor(node)
+        case tree.Call(name, (items,)) if is_call(node, *_COMBINED_BY):
+            if not is_page_source(items) and (found := _over_part(items)):
+                body = replace(node, arguments=(found[1],))
+                each = PageLocal(found[0], _PART, body, span=node.span)
+                return call(_COMBINED_BY[name.local], each, like=node)
         # Whatever is evaluated in a loop is left whole, for joins and hoisting to work on.
         case tree.Path() | tree.SimpleMap():
             return replace(node, left=split_page_local(node.left))
