@@ -13,6 +13,12 @@ from pagebase.query import formats
 from pagebase.query.formats.output import for_bytes
 from pagebase.query.result import Result
 
+exact = click.option(
+    "--exact", is_flag=True, help="In CSV, put no ' before cells that look like formulas."
+)
+bom = click.option(
+    "--bom", is_flag=True, help="Start CSV with the byte-order mark that Excel needs."
+)
 _OPTIONS = (
     click.option(
         "--format",
@@ -25,12 +31,8 @@ _OPTIONS = (
         type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
         help="Write to this file. It is replaced only if the command succeeds.",
     ),
-    click.option(
-        "--exact", is_flag=True, help="In CSV, put no ' before cells that look like formulas."
-    ),
-    click.option(
-        "--bom", is_flag=True, help="Start CSV with the byte-order mark that Excel needs."
-    ),
+    exact,
+    bom,
 )
 
 

@@ -35,6 +35,11 @@ class Result:
     def items(self) -> list[Item]:
         return self._items if isinstance(self._items, list) else list(self._items)
 
+    @property
+    def stream(self) -> Items:
+        """The same as `items`, but left in their temporary file if the result is large."""
+        return self._items
+
     def __len__(self) -> int:
         return len(self._items)
 

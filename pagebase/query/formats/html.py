@@ -28,7 +28,7 @@ def write_html(items: Iterable[Item], options: Options) -> Iterator[str]:
     yield from _table(rows, "rows")
     if origin:
         yield '<h2 id="since">Changes since the last run</h2>\n'
-        yield from _changes(origin.changes())
+        yield from _changes(origin.changes() if origin.changes else None)
     yield f"<script>{script}</script>\n</body>\n</html>\n"
 
 

@@ -10,7 +10,7 @@ from pagebase.query.items import Item
 class Origin(NamedTuple):
     """The run of a view that the items come from.
 
-    `changes` gives the rows that differ from the last good run, or None if there was none.
+    `changes` gives the rows that differ from the last good run, if there was one.
     """
 
     view: str
@@ -18,7 +18,7 @@ class Origin(NamedTuple):
     key: Sequence[str] = ()
     description: str | None = None
     problems: Sequence[str] = ()
-    changes: Callable[[], Iterable[Item] | None] = lambda: None
+    changes: Callable[[], Iterable[Item]] | None = None
 
 
 class Options(NamedTuple):

@@ -2,12 +2,13 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from pagebase.errors import ChecksFailedError, OutputError, UsageError
 from pagebase.query import formats
-from pagebase.query.result import Result
 from pagebase.report.export.exported import Exported
+from pagebase.report.run import Run
 
 __all__ = ["Exported", "check_target", "export_run", "is_url"]
 
@@ -61,7 +62,7 @@ def check_target(
 
 
 def export_run(
-    run: Result,
+    run: Run,
     target: Target,
     *,
     table: str | None = None,
@@ -70,28 +71,28 @@ def export_run(
     format: str | None = None,
     exact: bool = False,
     bom: bool = False,
-    accept: bool = False,
 ) -> Exported:
-    """Writes all of the run or nothing. A run with problems is refused, unless `accept`."""
+    """Writes all of the run or nothing. A run that failed its checks is refused."""
     check_target(
         target, table=table, append=append, prune=prune, format=format, exact=exact, bom=bom
     )
-    if (origin := run.origin()) is None:
-        raise UsageError("only the run of a view can be exported; write a result with .write()")
-    if origin.problems and not accept:
+    origin = run.origin()
+    if run.status == "failed":
         raise ChecksFailedError("\n".join(["nothing was exported:", *origin.problems]), run)
     if _is_database(target, format):
         from pagebase.report.export.sql.address import Address
         from pagebase.report.export.sql.tables import export_table
 
         name = table or origin.view
-        return export_table(run.as_rows(), origin, Address.of(target), name, append, prune)
-    if append:
+        done = export_table(run.as_rows(), origin, Address.of(target), name, append, prune)
+    elif append:
         from pagebase.report.export.xml_series import append_run
 
-        return append_run(run, origin, Path(target))
-    run.write(target, format, exact=exact, bom=bom)
-    return Exported(os.fspath(target), len(run))
+        done = append_run(run, origin, Path(target))
+    else:
+        run.write(target, format, exact=exact, bom=bom)
+        done = Exported(os.fspath(target), len(run))
+    return replace(done, warnings=run.warnings)
 
 
 def _is_database(target: Target, format: str | None) -> bool:

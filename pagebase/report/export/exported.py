@@ -9,7 +9,8 @@ class Exported:
 
     For a table, `kept` counts the rows that the view no longer has, and `removed` those that were
     pruned. `repeated` says that this run had been appended before, so that nothing was written.
-    `notes` tell of columns that were added, renamed or given another type.
+    `notes` tell of columns that were added, renamed or given another type, and `warnings` are
+    the run's.
     """
 
     target: str
@@ -21,6 +22,7 @@ class Exported:
     removed: int = 0
     repeated: bool = False
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         place = f"the table {self.table} in {self.target}" if self.table else self.target

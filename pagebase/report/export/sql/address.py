@@ -65,7 +65,7 @@ def _parse(text: str) -> URL:
     if re.search("://[^:/]*:[^@]*@.*@", text, re.DOTALL):
         # The rest of the password would be taken for the host, and be sent to a name server.
         raise UsageError(
-            f"the URL has an @ too many; write it as %40, or put the password in {PASSWORD_VARIABLE}"
+            f"the URL has a second @; write it as %40, or put the password in {PASSWORD_VARIABLE}"
         )
     return url
 

@@ -73,7 +73,7 @@ class Planner:
             self._plan.notes.append(f"added the column {name!r}")
 
     def _empty_the_rest(self, filled: set[str], count: int) -> None:
-        """A column that every row lacks is not among the rows' columns, but is null all the same."""
+        """A column that every row lacks is not among their columns, but is null all the same."""
         for column in self._existing.values():
             if column.maker == self._maker and column.name not in filled:
                 self._plan.columns[f"\0{column.name}"] = column

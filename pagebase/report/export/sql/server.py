@@ -47,8 +47,8 @@ class Lookup(NamedTuple):
 class Server(ABC):
     types: ClassVar[dict[Kind, Type]]
     has_nan: ClassVar[bool] = False
-    join: ClassVar[str] = "JOIN"
-    """A join that reads its left side first."""
+    join: ClassVar[str] = "CROSS JOIN"
+    """Joins by the WHERE clause, and reads its left side first where the planner needs telling."""
     stage_order: ClassVar[str] = "PRIMARY KEY"
     """What lets a temporary table be joined by a column."""
 

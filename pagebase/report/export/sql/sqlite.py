@@ -41,7 +41,6 @@ class Sqlite(Server):
         Kind.JSON: Type(Kind.JSON, "JSON"),
         Kind.TEXT: Type(Kind.TEXT, "TEXT"),
     }
-    join = "CROSS JOIN"
 
     def settings(self, url: URL) -> dict[str, object]:
         return {"timeout": WAIT_SECONDS}

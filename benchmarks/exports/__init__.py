@@ -1,0 +1,1 @@
+"""Times every format and SQL target beside pandas."""

@@ -1,0 +1,65 @@
+"""Runs made of given rows, and databases as another program sees them."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import create_engine, inspect
+
+from pagebase import Result
+from pagebase.query.formats.options import Origin
+from pagebase.report.export import export_run
+
+NOON = datetime(2024, 3, 5, 12, 0, 0, 250, UTC)
+
+
+class GivenRun(Result):
+    status, warnings = "good", ()
+
+    def __init__(self, rows, key=(), time=NOON, view="rows"):
+        super().__init__(list(rows))
+        self._origin = Origin(view, time, key)
+
+    def origin(self):
+        return self._origin
+
+
+def plain(url):
+    """The URL as a user types it, with no driver."""
+    return url.set(drivername=url.get_backend_name()).render_as_string(hide_password=False)
+
+
+class Target:
+    def __init__(self, kind, url):
+        self.kind = kind
+        self.url = url
+        self.engine = create_engine(url, isolation_level="AUTOCOMMIT")
+
+    def export(self, rows, key=(), *, time=NOON, view="rows", via=None, **how):
+        return export_run(GivenRun(rows, key, time, view), plain(via or self.url), **how)
+
+    def run(self, *statements):
+        """Gives the last statement's rows, as dicts. Names are quoted with double quotes."""
+        with self.engine.connect().execution_options(no_parameters=True) as connection:
+            if self.kind == "mariadb":
+                connection.exec_driver_sql("SET sql_mode = 'ANSI_QUOTES,STRICT_ALL_TABLES'")
+            for statement in statements:
+                result = connection.exec_driver_sql(statement)
+            return [dict(row) for row in result.mappings()] if result.returns_rows else None
+
+    def rows(self, table="rows"):
+        return self.run('SELECT * FROM "{}"'.format(table.replace('"', '""')))
+
+    def tuples(self, table="rows"):
+        return sorted((tuple(row.values()) for row in self.rows(table)), key=repr)
+
+    def tables(self):
+        return sorted(inspect(self.engine).get_table_names())
+
+    def clear(self):
+        name = self.url.database
+        if self.kind == "postgresql":
+            self.run("DROP SCHEMA public CASCADE", "CREATE SCHEMA public")
+        elif self.kind == "mariadb":
+            self.run(f"DROP DATABASE {name}", f"CREATE DATABASE {name}", f"USE {name}")
+        else:
+            for table in self.tables():
+                self.run(f'DROP TABLE "{table}"')
