@@ -10,16 +10,16 @@ from pagebase.ingest.crawl.forms import Form, FormPage, Submission
 from pagebase.ingest.download import Request
 
 # These two are in the syntax that Python and XQuery share.
-_NEXT_WORDS = (
+NEXT_WORDS = (
     "^(next( page| results| [0-9]+)?|more results|weiter|nächste( seite)?|(page )?suivante?"
     "|siguiente|下一页|下一頁|次へ|[>›»→])[ >›»→]*$"
 )
-_NEXT_MARK = "(^|[ _-])next( |$)"
+NEXT_MARK = "(^|[ _-])next( |$)"
 
 PAGINATION_LINKS = f"""
     (//a | //link)[@href][
-      matches(string-join((@rel, @class, @aria-label, ../@class), " "), "{_NEXT_MARK}", "i")
-      or matches(normalize-space(), "{_NEXT_WORDS}", "i")
+      matches(string-join((@rel, @class, @aria-label, ../@class), " "), "{NEXT_MARK}", "i")
+      or matches(normalize-space(), "{NEXT_WORDS}", "i")
       or matches(normalize-space(), "^([2-9]|[1-9][0-9]+)$")
         and matches(@href, "[?&amp;/_-](p|pg|page[a-z_]*|start|offset|from|skip)[=/-]?[0-9]", "i")
     ]
@@ -89,6 +89,6 @@ def _leads_to(element: Any, number: int) -> bool:
     marks = element.xpath("concat(@class, ' ', @name, ' ', ../@class)")
     return (
         label == str(number)
-        or any(re.search(_NEXT_WORDS, name, re.IGNORECASE) for name in names)
-        or bool(re.search(_NEXT_MARK, marks, re.IGNORECASE))
+        or any(re.search(NEXT_WORDS, name, re.IGNORECASE) for name in names)
+        or bool(re.search(NEXT_MARK, marks, re.IGNORECASE))
     )

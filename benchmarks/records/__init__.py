@@ -1,0 +1,1 @@
+"""How well, and how fast, `records` finds the lists of real pages."""

@@ -1,0 +1,10 @@
+"""Finds a page's list without examples, and writes the query that reads it.
+
+outline → groups → ranking choose the records; locating and kinds write the path to them;
+alignment → tidying → naming make their columns; finder puts the query together.
+"""
+
+from pagebase.learn.records.finder import Records, Region, find_records
+from pagebase.learn.records.vocabulary import read_vocabulary
+
+__all__ = ["Records", "Region", "find_records", "read_vocabulary"]

@@ -1,0 +1,261 @@
+"""Aligns records from the top down, and gives a field for each value that they hold."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Literal
+
+from pagebase.learn.page import BLOCKS
+from pagebase.learn.records import slots
+from pagebase.learn.records.labels import Labels
+from pagebase.learn.records.outline import FORMATTING, HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.steps import Path, Step, select, written
+from pagebase.learn.records.words import PRICE
+from pagebase.learn.writing import literal, regex_for
+
+_MOST_DEPTH = 40
+_MOST_CHILDREN = 200
+_MOST_FIELDS = 300
+_SEPARATORS = "-–—|·•,:;/ "
+# Where the address is, if scripts put it into `src` only when the image comes into view.
+_IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "src")
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """`nodes` holds what the path selects, by the number of the record.
+
+    The value is the `attribute` if there is one, and else the text without what `trim` matches.
+    With `inline`, it is only the element's own text and that of its children with these names.
+    """
+
+    path: Path
+    nodes: dict[int, list[Node]]
+    kind: Literal["text", "link", "image"] = "text"
+    attribute: str | None = None
+    label: str | None = None
+    trim: str = ""
+    inline: tuple[str, ...] = ()
+    is_joined: bool = False
+
+    @property
+    def model(self) -> Node:
+        return next(iter(self.nodes.values()))[0]
+
+    def values(self) -> dict[int, str]:
+        """The start of each record's value, which is enough to compare and name fields."""
+        found = {number: " ".join(map(self._value, it)) for number, it in self.nodes.items()}
+        return {number: value for number, value in found.items() if value.strip()}
+
+    def _value(self, node: Node) -> str:
+        if self.attribute:
+            return node.get(self.attribute) or ""
+        if self.inline:
+            return " ".join(child.text for child in node.children if child.tag in self.inline)
+        return re.sub(self.trim, "", node.text) if self.trim else node.text
+
+    def expression(self, in_run: bool) -> str:
+        first = f"[self::{self.path[0].tag}]{self.path[0].predicates}" if in_run else ""
+        nodes = f"$record{first}{written(self.path[in_run:])}"
+        if self.kind != "text":
+            return f"{nodes}/pb:link(@{self.attribute})"
+        if self.attribute:
+            return f"{nodes}/@{self.attribute}/pb:text(.)"
+        if self.is_joined:
+            return f"pb:text({nodes})[.]"
+        text = f"pb:text({' | '.join(self.inline) or '.'})"
+        return f"{nodes}/" + (f'replace({text}, {literal(self.trim)}, "")' if self.trim else text)
+
+
+def align(records: Sequence[Node]) -> list[Field]:
+    """In the order in which the records show them."""
+    whole = Field((), {number: [record] for number, record in enumerate(records)})
+    fields = []
+    for field in _fields(whole, Labels(records)):
+        if field.values():
+            fields.append(field)
+        if len(fields) == _MOST_FIELDS:
+            break
+    return fields
+
+
+def _fields(field: Field, labels: Labels) -> Iterator[Field]:
+    nodes = _all(field)
+    model = nodes[0]
+    if model.tag == "img":
+        yield from _image(field, nodes)
+        return
+    if model.tag == "button" and len({node.text for node in nodes}) == 1:
+        return
+    formatting = _formatting(nodes, labels)
+    if _is_one_value(field, nodes, formatting, labels):
+        yield from _value(field, nodes, labels)
+        return
+    if formatting:
+        inline = (TEXT, *sorted({node.tag for node in formatting}))
+        yield replace(field, inline=inline)
+        formatting |= {child for node in nodes for child in node.children if child.tag == TEXT}
+    parts = [_part(field, slot) for slot in slots.find_slots(nodes, labels, formatting)]
+    parts = [pair for pair in parts if pair[0].nodes]
+    for part, repeats in sorted(parts, key=lambda pair: _place(pair[0], field)):
+        if model.tag == RUN and _only_trails(part, field):
+            continue
+        if repeats:
+            is_prose = part.model.tag in ("p", TEXT)
+            yield from _value(replace(part, is_joined=is_prose), _all(part), labels)
+        else:
+            yield from _fields(part, labels)
+    yield from _link(field)
+
+
+def _all(field: Field) -> list[Node]:
+    return [node for nodes in field.nodes.values() for node in nodes]
+
+
+def _part(whole: Field, slot: slots.Slot) -> tuple[Field, bool]:
+    label = slot.label or (whole.label if whole.model.pieces <= 2 else None)
+    return replace(_below(whole, (slot.step,)), label=label), slot.repeats
+
+
+def _below(field: Field, path: Path) -> Field:
+    found = {
+        number: [it for node in nodes for it in select(path, node)]
+        for number, nodes in field.nodes.items()
+    }
+    return Field((*field.path, *path), {n: it for n, it in found.items() if it}, label=field.label)
+
+
+def _place(part: Field, whole: Field) -> float:
+    """How far into its parent a child comes, from 0 to 1."""
+    shares = []
+    for number, nodes in part.nodes.items():
+        siblings = whole.nodes[number][0].children
+        shares.append((nodes[0].index - siblings[0].index + 0.5) / len(siblings) if siblings else 0)
+    return fmean(shares)
+
+
+def _only_trails(part: Field, whole: Field) -> bool:
+    """What follows the list's last record is in its run, but no part of it."""
+    if part.model.tag in ("dd", "p") and not (part.model.classes or part.model.links):
+        return False
+    last = [runs[0] for number, runs in whole.nodes.items() if number in part.nodes]
+    following = (whole.nodes.get(number + 1) for number in part.nodes)
+    return all(
+        not after or after[0].parent is not run.parent
+        for run, after in zip(last, following, strict=True)
+    )
+
+
+def _formatting(nodes: Sequence[Node], labels: Labels) -> set[Node]:
+    """The inline children that are part of a sentence, such as search words in bold."""
+    kinds: dict[tuple[str, tuple[str, ...]], list[Node]] = defaultdict(list)
+    for node in nodes:
+        for child in node.children:
+            if child.tag not in BLOCKS and child.tag != TEXT and child not in labels:
+                if child.has_content and child.text and not labels.before(child):
+                    kinds[child.tag, child.classes].append(child)
+    return {child for kind in kinds.values() if _is_formatting(kind, nodes) for child in kind}
+
+
+def _is_formatting(kind: Sequence[Node], parents: Sequence[Node]) -> bool:
+    def touches_words(node: Node, offset: int) -> bool:
+        return bool((it := node.sibling(offset)) and it.is_words)
+
+    after = fmean(touches_words(node, -1) for node in kind)
+    before = fmean(touches_words(node, 1) for node in kind)
+    if not (after or before):
+        return False
+    holders = len({node.parent for node in kind})
+    is_plain = kind[0].tag in FORMATTING and not kind[0].classes
+    is_regular = holders == len(kind) and holders >= 0.8 * len(parents) and not 0.1 < after < 0.9
+    is_same_word = len({node.text.lower()[:4] for node in kind}) <= max(1, len(kind) / 5)
+    if is_regular and not (is_same_word and kind[0].tag in FORMATTING):
+        return is_plain and after > 0.5 and before > 0.5 and kind[0].tag != "span"
+    if is_plain or (is_same_word and kind[0].tag in FORMATTING and after):
+        return True
+    return fmean(node.is_amid_words() for node in kind) > 0.3 and not kind[0].classes
+
+
+def _is_one_value(
+    field: Field, nodes: Sequence[Node], formatting: set[Node], labels: Labels
+) -> bool:
+    if nodes[0].tag == RUN:
+        return False
+    if len(field.path) >= _MOST_DEPTH or any(len(it.children) > _MOST_CHILDREN for it in nodes):
+        return nodes[0].tag != "tr"
+    children = [child for node in nodes for child in node.children]
+    parts = [it for it in children if it.tag != TEXT and it not in formatting]
+    if any(it.tag == "br" for it in parts) and not formatting and nodes[0].tag not in HEADINGS:
+        if fmean(node.chars / max(node.pieces, 1) for node in nodes) < 80 or any(
+            it in labels for it in children
+        ):
+            return nodes[0].tag == "a" and not any(slots.is_shown(it) for it in parts)
+    parts = [it for it in parts if slots.is_shown(it)]
+    if not parts or (all(_is_one_price(node) for node in nodes if node.text) and nodes[0].text):
+        return True
+    if any(child.is_words and child not in labels for child in children):
+        # "<b>Price:</b> 12" is cut from the whole, so that no markup in the value gets lost.
+        return all(labels.leading(node) for node in nodes) and not any(it.images for it in nodes)
+    return False
+
+
+def _is_one_price(node: Node) -> bool:
+    return not node.images and bool(PRICE.fullmatch(node.text))
+
+
+def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Field]:
+    if any(node.pieces for node in nodes):
+        yield replace(field, trim=_trimming(nodes, labels), label=_label(field, nodes, labels))
+    elif attribute := slots.description_of(nodes[0]):
+        described = replace(field, attribute=attribute, is_joined=False)
+        if len(set(described.values().values())) > 1:
+            yield described
+    plain = replace(field, is_joined=False)
+    if nodes[0].tag == "a":
+        yield from _link(plain)
+    elif sum(node.links > 0 for node in nodes) > len(nodes) / 2:
+        yield from _link(_below(plain, (Step("a", is_deep=True),)))
+
+
+def _label(field: Field, nodes: Sequence[Node], labels: Labels) -> str | None:
+    return field.label or next(filter(None, map(labels.leading, nodes[:10])), None)
+
+
+def _trimming(nodes: Sequence[Node], labels: Labels) -> str:
+    """A pattern for the label, and for the punctuation that parts a text from its neighbours."""
+    leading = {labels.leading(node) for node in nodes} - {None}
+    start = leading.pop() if len(leading) == 1 else ""
+    end = ""
+    if nodes[0].tag == TEXT:
+        texts = [node.text for node in nodes if node.pieces]
+        opening = {text[: len(text) - len(text.lstrip(_SEPARATORS))] for text in texts}
+        closing = {text[len(text.rstrip(_SEPARATORS)) :] for text in texts}
+        # A minus sign has no space after it.
+        start = start or max((it for it in opening if it.endswith(" ")), default="").strip()
+        end = max(closing).strip() if len(closing - {""}) == 1 else ""
+    parts = (start and f"^{regex_for(start)} *", end and f" *{regex_for(end)}$")
+    return "|".join(filter(None, parts))
+
+
+def _link(field: Field) -> Iterator[Field]:
+    if field.nodes and field.model.tag == "a":
+        link = replace(field, kind="link", attribute="href")
+        if any(is_address(value) for value in link.values().values()):
+            yield link
+
+
+def is_address(reference: str) -> bool:
+    return reference.strip() not in ("", "#") and not re.match(
+        r"\s*(javascript|data):", reference, re.IGNORECASE
+    )
+
+
+def _image(field: Field, nodes: Sequence[Node]) -> Iterator[Field]:
+    for attribute in _IMAGE_SOURCES:
+        if sum(is_address(node.get(attribute) or "") for node in nodes) > len(nodes) / 2:
+            yield replace(field, kind="image", attribute=attribute)
+            break
+    if len({node.get("alt") for node in nodes}) > 1:
+        yield replace(field, attribute="alt")

@@ -1,0 +1,146 @@
+"""One block of a page, worked out into the clauses and columns of a query."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import Any
+
+from pagebase.learn.page import positional_path
+from pagebase.learn.records import tables
+from pagebase.learn.records.alignment import Field, align
+from pagebase.learn.records.naming import Found, main_link, name_fields, unused
+from pagebase.learn.records.outline import TEXT, Node, run_of
+from pagebase.learn.records.steps import Path, written
+from pagebase.learn.records.tidying import tidy
+
+Ask = Callable[[str], list[Any]]
+"""Runs a query on the page."""
+
+_FIRST_RECORDS = 60
+_MOST_RECORDS = 300
+
+
+@dataclass(frozen=True)
+class Block:
+    """`clauses` follow the one that binds `$page`. `details` is the path to the records' links."""
+
+    clauses: list[str]
+    columns: list[Found]
+    details: str | None
+
+
+def work_out(path: Path, starts: Sequence[Node], is_runs: bool, ask: Ask) -> Block:
+    """`starts` are the elements that the path gives, those of the page itself first."""
+    records = _sample(_runs(starts) if is_runs else starts)
+    header = None if is_runs else tables.header_of(records[0])
+    if header and tables.is_heading(header) and tables.has_spans(starts):
+        return _spanned_table(path, starts, ask)
+    fields = tidy(align(records), records)
+    columns = name_fields(fields, records, _headers(records, ask))
+    clauses = _windows(path, fields) if is_runs else [f"for $record in $page{written(path)}"]
+    link = main_link(fields)
+    if link is None:
+        return Block(clauses, columns, None)
+    if not is_runs:
+        return Block(clauses, columns, written((*path, *link.path)))
+    first, *rest = link.path
+    is_start = link.model.order <= records[next(iter(link.nodes))].children[0].end
+    part = path[-1] if is_start else replace(first, position=None)
+    return Block(clauses, columns, written((*path[:-1], part, *rest)))
+
+
+def _runs(starts: Sequence[Node]) -> list[Node]:
+    """As the query's windows cut them."""
+    runs = []
+    for parent, group in groupby(starts, key=lambda start: start.parent):
+        siblings = parent.children if parent else []
+        bounds = pairwise([*(start.index for start in group), len(siblings)])
+        runs += [run_of(siblings[start:end]) for start, end in bounds]
+    return runs
+
+
+def _windows(path: Path, fields: Sequence[Field]) -> list[str]:
+    start = path[-1]
+    nodes = "node()" if any(field.path[0].tag == TEXT for field in fields) else "*"
+    return [
+        f"for $list in $page{written(path[:-1])}",
+        f"for tumbling window $record in $list/{nodes}",
+        f"  start $first when $first[self::{start.tag}]{start.predicates}",
+    ]
+
+
+def _sample(records: Sequence[Node]) -> list[Node]:
+    """The first records, some from all over, and two of each further form, for its rare fields."""
+    if len(records) <= _MOST_RECORDS // 2:
+        return list(records)
+    stride = len(records) // _FIRST_RECORDS
+    seen: dict[object, int] = {}
+    sample = []
+    for number, record in enumerate(records):
+        form = (record.shape, record.pieces, record.links, record.end - record.order)
+        seen[form] = seen.get(form, 0) + 1
+        is_new = seen[form] <= 2 and len(sample) < _MOST_RECORDS
+        if is_new or number < _FIRST_RECORDS or number % stride == 0:
+            sample.append(record)
+    return sample
+
+
+def _headers(records: Sequence[Node], ask: Ask) -> dict[Node, str]:
+    """The header of each cell, in a table or in what is laid out as one."""
+    first = records[0]
+    header = tables.header_of(first)
+    if header and tables.is_heading(header):
+        names = ask(f"pb:table({_table_path(first)})[1]/cell/string(@name)")
+        names = ["" if name == f"column {n}" else name for n, name in enumerate(names, 1)]
+    else:
+        before = header or first.sibling(-1) or (first.parent and first.parent.sibling(-1))
+        if not (before and tables.reads_as_header(before, records)) and not header:
+            return {}
+        names = [cell.text for cell in (before.children if before else []) if cell.tag != TEXT]
+    return {
+        cell: name
+        for record in records
+        for cell, name in zip((it for it in record.children if it.tag != TEXT), names, strict=False)
+        if name
+    }
+
+
+def _table_path(row: Node) -> str:
+    return positional_path((tables.table_of(row) or row).element)
+
+
+def _spanned_table(path: Path, rows: Sequence[Node], ask: Ask) -> Block:
+    """Where cells span rows or columns, their places are not their columns: `pb:table` knows those.
+
+    Its cells hold only text, so a link is looked up by its words, if they have only one address.
+    """
+    table = tables.table_of(rows[0]) or rows[0]
+    laid_out = ask(
+        f"pb:table({_table_path(rows[0])}) ! map {{ 'names': array {{ cell/string(@name) }},"
+        " 'cells': array { cell/string() } }"
+    )
+    links: dict[str, set[str | None]] = {}
+    for node in table.walk():
+        if node.tag == "a" and node.get("href"):
+            links.setdefault(node.text, set()).add(node.get("href"))
+    columns: list[Found] = []
+    taken = {"url"}
+    for place, header in enumerate(laid_out[0]["names"], 1):
+        values = [text for row in laid_out if (text := row["cells"][place - 1])]
+        cell, name = f"$record/cell[{place}]", unused(header, taken)
+        columns.append(Found(name, f"{cell}/string()", "text", values, [header]))
+        linked = [links[text] for text in values if text in links]
+        if 2 * len(linked) > len(values) and all(len(addresses) == 1 for addresses in linked):
+            link = f"($table//a[pb:text(.) = {cell}[. != '']/string()])[1]/pb:link(@href)"
+            is_main = all(column.kind == "text" for column in columns)
+            columns.append(
+                Found(unused(f"{name}_url", taken), link, "link", values, [header], (), is_main)
+            )
+    up_to = max(place for place, step in enumerate(path) if step.tag == "table")
+    clauses = [
+        f"for $table in $page{written(path[: up_to + 1])}",
+        "for $record in pb:table($table)",
+    ]
+    if any(len(set(row["cells"])) == 1 for row in laid_out):
+        clauses.append("where count(distinct-values($record/cell)) > 1  (: not a note across :)")
+    return Block(clauses, columns, written(path) + "/*//a" if links else None)

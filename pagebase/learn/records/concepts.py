@@ -1,0 +1,87 @@
+"""Matches a block's columns with the concepts of a vocabulary."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from pagebase.learn.records.naming import Found
+from pagebase.learn.records.vocabulary import Concept
+from pagebase.learn.records.words import DATE, words_of
+
+_LEAST_FIT = 0.5
+_SAMPLE = 40
+# Scripts that put no space between words.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+class Match(NamedTuple):
+    column: Found
+    fit: float
+
+
+def match(concepts: Sequence[Concept], columns: Sequence[Found]) -> dict[Concept, Match]:
+    """Each concept has at most one column, and each column one concept. Best fits go first."""
+    pairs = [(concept, Match(it, _fit(concept, it))) for concept in concepts for it in columns]
+    matches: dict[Concept, Match] = {}
+    for concept, found in sorted(pairs, key=lambda pair: -pair[1].fit):
+        is_free = concept not in matches and all(
+            it.column is not found.column for it in matches.values()
+        )
+        if found.fit >= _LEAST_FIT and is_free:
+            matches[concept] = found
+    return matches
+
+
+def worth(matches: dict[Concept, Match]) -> float:
+    """How well a block fits. Links and pictures say little, since every block has them."""
+    return sum(it.fit * (1 if it.column.kind == "text" else 0.2) for it in matches.values())
+
+
+def _fit(concept: Concept, column: Found) -> float:
+    if column.kind != (concept.type if concept.type in ("link", "image") else "text"):
+        return 0
+    values = column.values[:_SAMPLE]
+    if not values:
+        return 0
+    named = max(
+        (_resemblance(label, clue) for label in concept.labels for clue in column.clues), default=0
+    )
+    guessed = max(
+        (_resemblance(label, it) for label in concept.labels for it in column.guesses), default=0
+    )
+    fit = max(2 * named, 0.6 * guessed)
+    if concept.pattern:
+        share = fmean(bool(concept.pattern.search(value)) for value in values)
+        fit = fit + share if share >= 0.5 else fit * 0.6 * (named == 1)
+    if concept.type in ("number", "date"):
+        if not any(re.search(r"\d", value) for value in values):
+            return 0
+        if (
+            concept.type == "date"
+            and fmean(len(it) < 50 and bool(DATE.search(it)) for it in values) > 0.5
+        ):
+            fit += 0.55
+    if column.is_main_link or column.kind == "image":
+        fit += 0.6 * (not concept.pattern)
+    # Of two that fit alike, the one that more records have.
+    return fit * (1 + len(column.values) / (len(column.values) + 1) / 100)
+
+
+def _resemblance(label: str, clue: str) -> float:
+    """1 for the same words, and less the more words the clue has besides."""
+    wanted, found = _words(label), _words(clue)
+    if not wanted or not found:
+        return 0
+    if "".join(wanted) == "".join(found):
+        return 1
+    if set(wanted) <= set(found):
+        return 0.3 + 0.4 * len(wanted) / len(found)
+    return 0.5 if _UNSPACED.search(label) and "".join(wanted) in "".join(found) else 0
+
+
+def _words(name: str) -> list[str]:
+    """Whatever their case, accents and width."""
+    plain = (it for it in unicodedata.normalize("NFKD", name) if not unicodedata.combining(it))
+    return [word.casefold() for word in words_of("".join(plain))]

@@ -1,0 +1,222 @@
+"""From a page to the query for its list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pagebase.errors import NotFoundError, QueryError, UsageError
+from pagebase.learn import writing
+from pagebase.learn.page import Page, find_page, positional_path
+from pagebase.learn.records import concepts, kinds
+from pagebase.learn.records.block import Ask, Block, work_out
+from pagebase.learn.records.follow import next_page_rule
+from pagebase.learn.records.groups import Group
+from pagebase.learn.records.kinds import Listing, Site
+from pagebase.learn.records.locating import locate
+from pagebase.learn.records.naming import Found
+from pagebase.learn.records.outline import Node, outline
+from pagebase.learn.records.ranking import rank
+from pagebase.learn.records.steps import Path, select
+from pagebase.learn.records.vocabulary import Concept
+from pagebase.learn.writing import Column, literal
+from pagebase.query.request import Request
+from pagebase.query.runner import Runner
+from pagebase.store.snapshot import Snapshot
+
+_SAMPLE_CHARS = 60
+_EXAMPLE_CHARS = 50
+
+
+@dataclass(frozen=True)
+class Region:
+    """A block of records. `path` is the positional path of the element that holds them all."""
+
+    number: int
+    count: int
+    path: str
+    sample: str
+
+
+@dataclass(frozen=True)
+class Records:
+    """`region` is the one of `regions` that the query reads. `columns` leaves out `url`.
+
+    `next_page` and `details` are rules for `crawl`'s `follow`, where the page has such links.
+    `notes` say where the query does less than a vocabulary asks.
+    """
+
+    query: str
+    columns: list[str]
+    region: Region
+    regions: list[Region]
+    next_page: str | None
+    details: str | None
+    notes: list[str]
+
+    @property
+    def follow(self) -> list[str]:
+        return [rule for rule in (self.next_page, self.details) if rule]
+
+    def __str__(self) -> str:
+        return self.query
+
+
+def find_records(
+    runner: Runner,
+    snapshot: Snapshot,
+    url: str,
+    region: int | None = None,
+    vocabulary: Sequence[Concept] | None = None,
+) -> Records:
+    page = find_page(snapshot, url)
+    document = outline(page)
+    site = Site(runner, snapshot, page)
+    ask = partial(_ask, runner, snapshot.only([page.version]))
+    groups = rank(document, site.neighbours())
+    if not groups:
+        raise NotFoundError(
+            f"{page.url} has no list of records. If scripts make it, crawl with --render; "
+            "for the fields of a single page, use `pagebase learn`"
+        )
+    if region is None:
+        region = _best_fit(groups, document, vocabulary, ask) if vocabulary else 1
+    elif not (isinstance(region, int) and 1 <= region <= len(groups)):
+        raise UsageError(f"there is no region {region!r}; choose from 1 to {len(groups)}")
+    group = groups[region - 1]
+    block = _across_pages(group, document, site, ask)
+    notes: list[str] = []
+    if vocabulary:
+        columns = _by_concept(vocabulary, block, page, ask, notes)
+    else:
+        columns = [Column(it.name, it.expression, _example(it)) for it in block.columns]
+    heading = f"A row for each record of {page.url} and of the pages like it."
+    clauses = [f"for $page in {writing.pages_of(snapshot.collection)}", *block.clauses]
+    regions = [_region(number, each) for number, each in enumerate(groups, 1)]
+    return Records(
+        writing.row_query(heading, clauses, columns),
+        [column.name for column in columns],
+        regions[region - 1],
+        regions,
+        next_page_rule(document, group.members),
+        block.details,
+        notes,
+    )
+
+
+def _ask(runner: Runner, snapshot: Snapshot, query: str) -> list[Any]:
+    return list(runner.answer(Request(query), snapshot))
+
+
+def _on_its_page(group: Group, document: Node, ask: Ask) -> tuple[Path, Listing, Block]:
+    path = locate(group.starts, [document])
+    own = Listing(document, select(path, document))
+    return path, own, work_out(path, own.starts, group.is_runs, ask)
+
+
+def _across_pages(group: Group, document: Node, site: Site, ask: Ask) -> Block:
+    """Worked out again with the list's other pages, and against the pages that only resemble it."""
+    path, own, block = _on_its_page(group, document, ask)
+    has_details = block.details and site.has_other_pages
+    details = set(ask(f"pb:link({block.details}/@href)")) if has_details else set()
+    alike, foreign = site.sort_out(path, own, {url.partition("#")[0] for url in details})
+    if not (alike or foreign):
+        return block
+    alike.insert(0, own)
+    starts = [start for listing in alike for start in listing.starts]
+    if foreign:
+        same_depth = [it for it in starts if _names_above(it) == _names_above(starts[0])]
+        narrower = locate(same_depth, [listing.document for listing in (*alike, *foreign)])
+        fewer = [listing for listing in foreign if select(narrower, listing.document)]
+        if len(fewer) < len(foreign) and all(
+            select(narrower, listing.document) == listing.starts for listing in alike
+        ):
+            path, foreign = narrower, fewer
+    block = work_out(path, starts, group.is_runs, ask)
+    if foreign and (condition := kinds.condition(alike, foreign)):
+        block.clauses.insert(0, f"where {condition}")
+    return block
+
+
+def _names_above(node: Node) -> list[str]:
+    return [ancestor.tag for ancestor in node.ancestors()]
+
+
+def _best_fit(
+    groups: Sequence[Group], document: Node, vocabulary: Sequence[Concept], ask: Ask
+) -> int:
+    """A block further down the list has to fit clearly better."""
+    fits = [
+        concepts.worth(concepts.match(vocabulary, _on_its_page(group, document, ask)[2].columns))
+        / (1 + place / 10)
+        for place, group in enumerate(groups)
+    ]
+    return fits.index(max(fits)) + 1
+
+
+def _by_concept(
+    vocabulary: Sequence[Concept], block: Block, page: Page, ask: Ask, notes: list[str]
+) -> list[Column]:
+    """Every concept and nothing else, so that all sites give the same columns."""
+    matches = concepts.match(vocabulary, block.columns)
+    if all(match.column.kind != "text" for match in matches.values()) and any(
+        concept.type not in ("link", "image") for concept in vocabulary
+    ):
+        names = ", ".join(column.name for column in block.columns)
+        raise NotFoundError(
+            f"no concept of the vocabulary fits the list on {page.url}, whose columns are: "
+            f"{names}. Add the page's words to the labels, or leave out --vocabulary"
+        )
+    columns = []
+    for concept in vocabulary:
+        if concept in matches:
+            found = matches[concept].column
+            expression = _typed(concept, found, block, page, ask, notes)
+            columns.append(Column(concept.name, expression, _example(found)))
+        else:
+            columns.append(Column(concept.name, "()", "Not found in these records."))
+    if missing := [concept.name for concept in vocabulary if concept not in matches]:
+        notes.append(f"No column fits {', '.join(missing)}.")
+    used = [match.column for match in matches.values()]
+    if spare := [column.name for column in block.columns if column not in used]:
+        notes.append(f"Left out, since no concept fits: {', '.join(spare)}.")
+    return columns
+
+
+def _typed(
+    concept: Concept, column: Found, block: Block, page: Page, ask: Ask, notes: list[str]
+) -> str:
+    """Read as the concept's type. The page's language settles what `1.299` or `03/04/25` means."""
+    if concept.type not in ("number", "date"):
+        return column.expression
+    language = page.root.get("lang", "").strip()
+    locales = [concept.locale] if concept.locale else [None, *[language] * bool(language)]
+    problems = []
+    for locale in locales:
+        arguments = f"., {literal(locale)}" if locale else "."
+        expression = f"{column.expression} ! pb:{concept.type}({arguments})"
+        try:
+            ask("\n".join(["for $page in collection()", *block.clauses, f"return {expression}"]))
+        except QueryError as error:
+            problems.append(error.message)
+        else:
+            return expression
+    notes.append(f"{concept.name} is left as text: {problems[0]}")
+    return column.expression
+
+
+def _example(column: Found) -> str:
+    if column.kind != "text" or not column.values:
+        return ""
+    return f"e.g. {_cut(column.values[0], _EXAMPLE_CHARS)}"
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def _region(number: int, group: Group) -> Region:
+    holder, last = group.starts[0], group.starts[-1]
+    holder = next(node for node in holder.ancestors() if node.end >= last.order)
+    sample = _cut(group.members[0].text, _SAMPLE_CHARS)
+    return Region(number, len(group.members), positional_path(holder.element), sample)

@@ -1,0 +1,145 @@
+"""Finds every set of nodes that could be a page's records.
+
+From the root down, the children of one group's members are pooled and split into groups that look
+alike. So a group is a frequent tag path, and its members may have several parents, as the cards of
+a grid do. A group may also mark where records start that span several siblings.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from pagebase.learn.records import tables
+from pagebase.learn.records.outline import (
+    HEADINGS,
+    RUN,
+    TEXT,
+    Node,
+    likeness,
+    parents_of,
+    run_of,
+)
+
+_MOST_KINDS = 24  # Of one element name in one pool.
+_ITEMS = frozenset(("li", "article", "dt", "dd")) | HEADINGS
+
+
+@dataclass(eq=False)
+class Group:
+    """`within` is the group of the members' parents."""
+
+    members: list[Node]
+    within: "Group | None" = None
+    is_hidden: bool = False
+    inner: list["Group"] = field(default_factory=list)
+    runs: "Group | None" = None
+
+    @property
+    def is_runs(self) -> bool:
+        return self.members[0].tag == RUN
+
+    @property
+    def starts(self) -> list[Node]:
+        """The first element of each record."""
+        return [run.children[0] for run in self.members] if self.is_runs else self.members
+
+
+def find_groups(document: Node) -> Iterator[Group]:
+    """Outer groups come first. Those of one member are included."""
+    pending = [Group([document])]
+    while pending:
+        outer = pending.pop()
+        for members in _alike_children(outer.members):
+            group = Group(members, outer, outer.is_hidden or members[0].is_hidden)
+            if runs := _runs_from(members):
+                group.runs = Group(runs, outer, group.is_hidden)
+                outer.inner.append(group.runs)
+                yield group.runs
+            if members[0].pieces or members[0].links or members[0].images:
+                outer.inner.append(group)
+                pending.append(group)
+                yield group
+
+
+def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
+    pools: dict[tuple[str, bool, bool, str], list[Node]] = defaultdict(list)
+    for parent in parents:
+        for child in parent.children:
+            if child.tag != TEXT and not child.is_opaque:
+                is_empty = not (child.pieces or child.links or child.images)
+                header = tables.header_text(child) if child.tag == "table" else ""
+                pools[child.tag, child.is_hidden, is_empty, header].append(child)
+    for (tag, *_), pool in pools.items():
+        if tag == "tr" and (rows := tables.data_rows(pool)):
+            yield rows
+            taken = set(rows)
+            pool = [row for row in pool if row not in taken]
+        for kind in _kinds(pool):
+            has_header = len(kind) > 2 and tables.reads_as_header(kind[0], kind[1:])
+            yield kind[has_header:]
+
+
+def _kinds(pool: Sequence[Node]) -> list[list[Node]]:
+    """Each node joins the kind whose commonest form it is most like."""
+    forms: dict[tuple[tuple[str, ...], int], list[Node]] = defaultdict(list)
+    for node in pool:
+        forms[node.classes, node.shape].append(node)
+    kinds: list[list[Node]] = []
+    for nodes in sorted(forms.values(), key=len, reverse=True):
+        margins = [(_margin(nodes[0], kind), kind) for kind in kinds[:_MOST_KINDS]]
+        margin, kind = max(margins, key=lambda pair: pair[0], default=(-1, nodes))
+        if margin >= 0:
+            kind += nodes
+        else:
+            kinds.append(nodes)
+    return [sorted(kind, key=lambda node: node.order) for kind in kinds]
+
+
+def _margin(node: Node, kind: Sequence[Node]) -> float:
+    """By how much the node is more like the kind than it has to be. Names count for much."""
+    model = kind[0]
+    shared = len(set(node.classes) & set(model.classes))
+    if node.classes == model.classes:
+        needed = 0.3 if node.classes or node.tag in _ITEMS else 0.55
+    elif shared:
+        is_near = 2 * shared >= min(len(node.classes), len(model.classes))
+        needed = 0.45 if is_near else 0.7
+    elif node.tag in _ITEMS or node.tag == "tr":
+        needed = 0.6
+    else:
+        needed = 0.75 if model.shape.bit_count() > 3 else 2
+    return max(likeness(node.shape, other.shape) for other in (model, kind[-1])) - needed
+
+
+def _runs_from(marks: Sequence[Node]) -> list[Node]:
+    """The runs of siblings that these start or separate, if most have more than the mark."""
+    if len(marks) < 2 * len(parents_of(marks)) - 1 or len(marks) < 2:
+        return []
+    is_separator = not (marks[0].pieces or marks[0].images)
+    spans: list[list[Node]] = []
+    for parent, group in groupby(marks, key=lambda mark: mark.parent):
+        siblings = parent.children if parent else []
+        places = [mark.index for mark in group]
+        if is_separator:
+            places = _starts_between(siblings, places)
+        spans += (siblings[start:end] for start, end in pairwise([*places, len(siblings)]))
+    # Whatever follows the list is in the last span, so that one shows nothing.
+    longer = [any(node.pieces and not node.is_hidden for node in span[1:]) for span in spans[:-1]]
+    needed = 0.3 if marks[0].tag in HEADINGS or marks[0].tag == "dt" else 0.6
+    if not longer or sum(longer) < needed * len(longer):
+        return []
+    widest = max(map(len, spans[:-1]))
+    return [run_of(span) for span in (*spans[:-1], spans[-1][: widest + 1])]
+
+
+def _starts_between(siblings: Sequence[Node], separators: Sequence[int]) -> list[int]:
+    """Where the content starts after each separator, and before the first."""
+    bounds = pairwise([-1, *separators, len(siblings)])
+    head, *stretches = ([it for it in siblings[a + 1 : b] if it.has_content] for a, b in bounds)
+    firsts = [stretch[0] for stretch in stretches if stretch]
+    if not firsts or firsts[0].tag == TEXT:
+        return []
+    firsts = [*[node for node in head if node.tag == firsts[0].tag][:1], *firsts]
+    starts = [node.index for node in firsts if node.tag == firsts[0].tag]
+    return starts if len(starts) >= len(firsts) - 1 else []

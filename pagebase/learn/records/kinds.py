@@ -1,0 +1,144 @@
+"""What the database's other pages show: which blocks are on all of them, and which pages are lists
+of the same kind."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from pagebase.ingest.links import origin_of
+from pagebase.learn.page import Page, read_page
+from pagebase.learn.records import steps
+from pagebase.learn.records.outline import TEXT, Node, likeness, outline
+from pagebase.learn.records.steps import Path, Step, select, written
+from pagebase.learn.records.words import is_descriptive
+from pagebase.query.request import Request
+from pagebase.query.runner import Runner
+from pagebase.store.snapshot import Snapshot
+
+_NEIGHBOURS = 3
+_SAMPLED = 6  # Of the pages that records link to, and again of the others.
+_MOST_NODES = 60_000  # No further page is read once the others have this many.
+
+
+class Listing(NamedTuple):
+    """A page, and the elements that the records' path gives on it."""
+
+    document: Node
+    starts: list[Node]
+
+
+class Site:
+    def __init__(self, runner: Runner, snapshot: Snapshot, page: Page) -> None:
+        self._runner = runner
+        self._snapshot = snapshot
+        self._page = page
+        versions = snapshot.current()
+        self._versions = dict(zip(snapshot.urls(versions), versions.tolist(), strict=True))
+        self._versions.pop(page.url, None)
+        self._outlines: dict[str, Node] = {}
+
+    @property
+    def has_other_pages(self) -> bool:
+        return bool(self._versions)
+
+    def neighbours(self) -> list[Node]:
+        """A few other pages of the same host."""
+        start = origin_of(self._page.url) + "/"
+        urls = [url for url in self._versions if url.startswith(start)]
+        return list(self._read(_spread(urls, _NEIGHBOURS), _MOST_NODES // 3))
+
+    def sort_out(
+        self, path: Path, own: Listing, details: Collection[str]
+    ) -> tuple[list[Listing], list[Listing]]:
+        """Some other pages where the path finds records: those of the same kind, and the rest.
+
+        `details` are the pages that the records link to.
+        """
+        if not self._versions:
+            return [], []
+        query = f"for $page in collection() where $page{written(path)} return pb:url($page)"
+        answer = self._runner.answer(Request(query), self._snapshot)
+        urls = [url for url in answer if url in self._versions]
+        linked, others = (
+            [
+                Listing(document, starts)
+                for document in self._read(_spread(part, _SAMPLED), _MOST_NODES)
+                if (starts := select(path, document))
+            ]
+            for part in ([u for u in urls if u in details], [u for u in urls if u not in details])
+        )
+        frame = _frame(own)
+        foreign = [listing for listing in linked if _frame(listing) - frame]
+        foreign_frames = [_frame(listing) for listing in foreign]
+        alike = [listing for listing in linked if listing not in foreign]
+        for listing in others:
+            its_frame = _frame(listing)
+            overlap = _overlap(its_frame, frame)
+            is_foreign = (
+                any(_overlap(its_frame, other) > overlap for other in foreign_frames)
+                or (overlap < 0.9 and not _sit_alike(listing.starts[0], own.starts[0]))
+                or max(
+                    likeness(a.shape, b.shape) for a in listing.starts[:9] for b in own.starts[:9]
+                )
+                < 0.5
+            )
+            (foreign if is_foreign else alike).append(listing)
+        return alike, foreign
+
+    def _read(self, urls: Sequence[str], most_nodes: int) -> Iterator[Node]:
+        for url in urls:
+            if url not in self._outlines:
+                self._outlines[url] = outline(read_page(self._snapshot, self._versions[url]))
+            yield self._outlines[url]
+            if (most_nodes := most_nodes - self._outlines[url].end) < 0:
+                break
+
+
+def condition(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str | None:
+    """A test of `$page`, for when pages of another kind have the same list in the same place.
+
+    It rather names what those have than what a list has, since a last page lacks a pager.
+    """
+    ours, theirs = ([_frame(listing) for listing in part] for part in (alike, foreign))
+    for having, lacking, form in ((theirs, ours, "not($page{})"), (ours, theirs, "$page{}")):
+        marks = set.intersection(*having).difference(*lacking)
+        absent = foreign if having is ours else alike
+        for mark in sorted(marks, key=lambda step: (not step.tests, str(step))):
+            path = (mark.deep(),)
+            if not any(select(path, listing.document) for listing in absent):
+                return form.format(written(path))
+    return None
+
+
+def _spread(urls: Sequence[str], count: int) -> list[str]:
+    return list(urls[:: max(1, len(urls) // count)][:count])
+
+
+def _frame(listing: Listing) -> set[Step]:
+    """The kinds of elements around the list."""
+    skipped = {*listing.starts}
+    found, pending = set(), [listing.document]
+    while pending:
+        node = pending.pop()
+        if node.tag == TEXT or node.is_opaque or node in skipped:
+            continue
+        found.add(Step(node.tag))
+        found.update(Step(node.tag, (it,)) for it in steps.names_of(node) if it.cost < 1.5)
+        pending += node.children
+    return found
+
+
+def _overlap(one: set[Step], other: set[Step]) -> float:
+    return len(one & other) / len(one | other)
+
+
+def _sit_alike(one: Node, other: Node) -> bool:
+    """Whether their ancestors have the same names, and share a class where they have one."""
+    ours, theirs = (list(islice(node.ancestors(), 100)) for node in (one, other))
+    if [node.tag for node in ours] != [node.tag for node in theirs]:
+        return False
+    for pair in zip(ours, theirs, strict=True):
+        first, second = (set(filter(is_descriptive, node.classes)) for node in pair)
+        if pair[0].tag not in ("html", "body") and first != second and first.isdisjoint(second):
+            return False
+    return True

@@ -1,0 +1,117 @@
+"""Finds the words in records that name a value and are not one, such as "Price:"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from pagebase.learn.page import BLOCKS
+from pagebase.learn.records import steps
+from pagebase.learn.records.outline import HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.steps import Test
+
+_WITH_COLON = re.compile(r"[^\w]{0,3}[^\W\d_][^\d:：.,!?]{0,28}[:：](?!//)")
+_BARE = re.compile(r"[^\W\d_][^\d:：.,!?]{1,24}")
+_NEVER_LABELS = HEADINGS | {"a", "button"}
+
+
+class Labels:
+    def __init__(self, records: Sequence[Node]) -> None:
+        self._nodes: set[Node] = set()
+        self._prefixes: dict[Node, str] = {}
+        seen: dict[str, list[tuple[Node, Node]]] = defaultdict(list)
+        for record in records:
+            for node in _texts_outside_titles(record):
+                found = _WITH_COLON.match(node.text) or _BARE.fullmatch(node.text)
+                if found:
+                    seen[found[0]].append((record, node))
+        for text, places in seen.items():
+            count = len({record for record, _ in places})
+            self._consider(text, places, count / len(records) if count > 1 else 0)
+
+    def _consider(self, text: str, places: Sequence[tuple[Node, Node]], share: float) -> None:
+        has_colon = text[-1] in ":："
+        whole = [_widest(node, record) for record, node in places if node.text == text]
+        values = [(node, value) for node in whole if (value := _value_after(node))]
+        is_varied = len({value.text for _, value in values}) > 1
+        for node, value in values:
+            is_pair = node.parent is not None and node.parent.pieces == 2 and not value.links
+            if (
+                (node.tag in ("dt", "th") and (share or _is_in_one_record(node, places)))
+                or (has_colon and (share or node.tag != TEXT))
+                or (share >= 0.4 and is_varied and is_pair and _could_be_label(node, value))
+            ):
+                self._nodes.add(node)
+        if has_colon and share >= 0.3:
+            self._prefixes.update((node, text) for _, node in places if node.text != text)
+
+    def __contains__(self, node: Node) -> bool:
+        return node in self._nodes
+
+    def leading(self, node: Node) -> str | None:
+        """The label that the node starts with, if the rest is that label's value."""
+        inside = list(islice(node.walk(only_shown=True), 30))
+        found = [it for it in inside if it in self._nodes or it in self._prefixes]
+        if len(found) != 1 or (found[0] is node and node in self._nodes):
+            return None
+        text = self._prefixes.get(found[0], found[0].text)
+        is_one_value = node.pieces <= 2 or not any(it.tag in BLOCKS for it in inside[1:])
+        return text if is_one_value and node.text.startswith(text) else None
+
+    def before(self, node: Node) -> Node | None:
+        """The sibling that labels the node."""
+        before = node.sibling(-1)
+        for _ in range(20):
+            if before is None or before in self._nodes:
+                return before
+            # The values of one label have one name, and at most punctuation between them.
+            is_like = before.tag == node.tag and before.classes == node.classes
+            if before.pieces and not (is_like and node.tag in ("a", "dd", "span")):
+                return None
+            before = before.sibling(-1)
+        return None
+
+    def of(self, node: Node) -> tuple[str, Test] | None:
+        """The node's label, and the test that finds a node by it."""
+        if text := self.leading(node):
+            return text, steps.starts_with(text)
+        label = self.before(node)
+        return (label.text, steps.follows(label)) if label else None
+
+
+def _texts_outside_titles(record: Node) -> list[Node]:
+    texts, pending = [], list(record.children)
+    while pending:
+        node = pending.pop()
+        if node.is_words:
+            texts.append(node)
+        elif not (node.is_hidden or (node.tag in _NEVER_LABELS and node.pieces < 3)):
+            pending += node.children
+    return texts
+
+
+def _widest(text: Node, record: Node) -> Node:
+    """The outermost node within the record that shows just this text."""
+    node = text
+    while (parent := node.parent) and parent.text == text.text and parent.order >= record.order:
+        if parent is record:
+            break
+        node = parent
+    return node
+
+
+def _value_after(label: Node) -> Node | None:
+    following = (label.sibling(offset) for offset in (1, 2, 3))
+    return next((node for node in following if node and node.has_content), None)
+
+
+def _is_in_one_record(label: Node, places: Sequence[tuple[Node, Node]]) -> bool:
+    """A `dt` that starts a record, or a `th` that starts a row, is that record's own name."""
+    record = places[0][0]
+    return label.parent is not (record.parent if record.tag == RUN else record)
+
+
+def _could_be_label(node: Node, value: Node) -> bool:
+    """Without a colon, words may as well be a value that many records share."""
+    is_called_so = any(re.search("label|key|term", name, re.IGNORECASE) for name in node.classes)
+    return is_called_so or node.tag == "label" or (not node.classes and value.chars < 60)

@@ -1,0 +1,139 @@
+"""Writes the path from a page to its records."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pagebase.learn.records import steps, tables
+from pagebase.learn.records.outline import TEXT, Node, parents_of
+from pagebase.learn.records.steps import Path, Step, Test, select, tell_apart
+
+_LANDMARKS = frozenset(("main", "body"))
+_MOST_LEVELS = 40
+_HEADER_CHARS = 60
+
+
+def locate(records: Sequence[Node], documents: Sequence[Node]) -> Path:
+    """A short path that gives these elements in these documents, and as few others as it can.
+
+    It climbs from the records until no other element fits and it has met a landmark, since pages
+    that are not stored yet may use the same markup in another place.
+    """
+    path = [_record_step(records)]
+    level = parents_of(records)
+    found = (node for document in documents for node in select([path[0].deep()], document))
+    rivals = parents_of(found)
+    while level[0].parent and len(path) < _MOST_LEVELS:
+        own = set(level)
+        rivals = [node for node in rivals if node not in own and node.tag == level[0].tag]
+        step = _outer_step(level, rivals, path)
+        path.insert(0, step)
+        fitting = {it for parent in parents_of(rivals) for it in step.children_of(parent)}
+        rivals = [node for node in rivals if node in fitting]
+        if not rivals and _is_anchored(path):
+            break
+        level, rivals = parents_of(level), parents_of(rivals)
+    return _shortened((path[0].deep(), *path[1:]), documents)
+
+
+def _record_step(records: Sequence[Node]) -> Step:
+    own, model = set(records), records[0]
+    others = [
+        node
+        for parent in parents_of(records)
+        for node in parent.children
+        if node.tag == model.tag and node not in own
+    ]
+    name = steps.identity(records, others) if len(records) > 1 else ()
+    name = tuple(test for test in name if test.cost < 1.5 or others or model.tag == "div")
+    header = tables.header_of(model)
+    if header and header.parent is model.parent and all(test.holds(header) for test in name):
+        if tables.is_heading(header):
+            name += (steps.having(1, Step("td")),)
+        elif header.index == 0:
+            name = (Test("position() > 1", 1, lambda node: node.index > 0), *name)
+    return Step(model.tag, tell_apart(records, others, _all_tests, name))
+
+
+def _all_tests(node: Node) -> Iterator[Test]:
+    yield from steps.marks_of(node)
+    yield from steps.neighbours_of(node)
+
+
+def _outer_step(level: Sequence[Node], rivals: Sequence[Node], below: Sequence[Step]) -> Step:
+    tag = level[0].tag
+    if tag in ("html", "body", "tbody") and not rivals:
+        return Step(tag)
+    name = tuple(test for test in steps.identity(level, rivals) if test.cost < 1.5)
+    if tag == "table":
+        name += _header_test(level)
+    elif len(below) == 1 and not (name or below[0].tests) and tag != "tbody":
+        name = _content_test(level, below[0])
+    tests = tell_apart(level, rivals, _names_that_fit(level), name)
+    # No step further up can part siblings.
+    parents = set(parents_of(level))
+    siblings = [node for node in rivals if node.parent in parents]
+    step = Step(tag, tell_apart(level, siblings, _last_resorts, tests))
+    if any(map(step.fits, siblings)):
+        places = {step.children_of(it.parent).index(it) + 1 for it in level[:50] if it.parent}
+        if len(places) == 1:
+            return replace(step, position=places.pop())
+    return step
+
+
+def _names_that_fit(level: Sequence[Node]) -> steps.Offer:
+    """The level's own names, and the negation of what a rival's classes say it is."""
+    return lambda node: (
+        test for test in steps.names_of(node) if node is level[0] or test.cost < 1.5
+    )
+
+
+def _last_resorts(node: Node) -> Iterator[Test]:
+    yield from steps.marks_of(node)
+    yield from steps.titles_of(node)
+
+
+def _header_test(level: Sequence[Node]) -> tuple[Test, ...]:
+    """Another table has other columns."""
+    text = tables.header_text(level[0])
+    if len(text) > _HEADER_CHARS:
+        text = text[:_HEADER_CHARS].rpartition(" ")[0]
+    rows = steps.having(1, Step("*"), Step("tr", (steps.starts_with(text),), None))
+    return (rows,) if text and all(map(rows.holds, level)) else ()
+
+
+def _content_test(lists: Sequence[Node], record: Step) -> tuple[Test, ...]:
+    """A list without a name is known by what its records start with."""
+    first = record.children_of(lists[0])[0]
+    for child in first.children:
+        if child.tag != TEXT and child.has_content:
+            test = steps.having(1, record, Step(child.tag, steps.identity([child])))
+            if all(map(test.holds, lists)) and all(
+                any(it.tag == child.tag and it.classes == child.classes for it in each.children)
+                for each in record.children_of(lists[0])[:20]
+            ):
+                return (test,)
+    return ()
+
+
+def _is_anchored(path: Sequence[Step]) -> bool:
+    top = path[0]
+    if any(test.xpath.startswith("@id") for test in top.tests) or top.tag in _LANDMARKS:
+        return True
+    return bool(top.tests) and (len(path) > 2 or top.tag == "table")
+
+
+def _shortened(path: Path, documents: Sequence[Node]) -> Path:
+    """Leaves out the steps in the middle that make no difference."""
+
+    def found(path: Path) -> list[list[Node]]:
+        return [select(path, document) for document in documents]
+
+    if len(path) <= 4:
+        return path
+    expected = found(path)
+    for kept in (2, 3, 4):
+        shorter = (path[0], path[-kept].deep(), *path[1 - kept :])
+        loses_header = any(step.tag == "table" and step.tests for step in path[1:-kept])
+        if len(shorter) < len(path) and not loses_header and found(shorter) == expected:
+            return shorter
+    return path

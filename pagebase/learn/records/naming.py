@@ -1,0 +1,148 @@
+"""Names fields: by header, by label, by markup, and failing those by what they hold."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, islice
+from statistics import fmean
+from typing import NamedTuple
+
+from pagebase.learn.records.alignment import Field
+from pagebase.learn.records.outline import HEADINGS, RUN, Node
+from pagebase.learn.records.steps import NAMING_ATTRIBUTES
+from pagebase.learn.records.words import DATE, PRICE, telling_words, words_of
+
+_BY_TAG = {"time": "date", "address": "address", "dt": "term", "dd": "description"}
+_BY_TAG |= dict.fromkeys(HEADINGS, "title")
+
+
+class Found(NamedTuple):
+    """A column of the query. `clues` are all that the page calls it, the most telling first,
+    and `guesses` what its place and its values suggest."""
+
+    name: str
+    expression: str
+    kind: str
+    values: list[str]
+    clues: list[str]
+    guesses: Sequence[str] = ()
+    is_main_link: bool = False
+
+
+def name_fields(
+    fields: Sequence[Field], records: Sequence[Node], headers: Mapping[Node, str]
+) -> list[Found]:
+    """`headers` has the header of each cell."""
+    main = main_link(fields)
+    clues = {field: list(_clues(field, records, headers)) for field in fields}
+    texts = [field for field in fields if field.kind == "text"]
+    guesses = {field: list(_guesses(field, records)) for field in fields}
+    if not any("title" in (*clues[field], *guesses[field]) for field in texts):
+        title = next((it for it in texts if main and _shares_place(it, main)), None)
+        title = title or next((it for it in texts[:1] if guesses[it] == ["text"]), None)
+        if title and not title.attribute:
+            guesses[title].insert(0, "title")
+    taken = {"url"}
+    names: dict[Field, str] = {}
+    for field in texts:
+        names[field] = unused([*clues[field], *guesses[field]][0], taken)
+    for field in fields:
+        if field.kind == "image":
+            cell = [it for it in _line(field, records) if it in headers]
+            names[field] = unused(f"{headers[cell[0]]}_image" if cell else "image", taken)
+            clues[field].insert(0, "image")
+        elif field.kind == "link":
+            text = next((it for it in texts if _shares_place(it, field)), None)
+            names[field] = unused(f"{names[text]}_url" if text and field.path else "link", taken)
+            clues[field] += clues[text] if text else []
+    return [
+        Found(
+            names[field],
+            field.expression(records[0].tag == RUN),
+            field.kind,
+            list(field.values().values()),
+            clues[field],
+            guesses[field],
+            field is main,
+        )
+        for field in fields
+    ]
+
+
+def main_link(fields: Sequence[Field]) -> Field | None:
+    """The link that most likely leads to a record's own page."""
+
+    def worth(field: Field) -> float:
+        addresses = {it for it in field.values().values() if not re.match("#|mailto:|tel:", it)}
+        model = field.model
+        near = (*islice(model.ancestors(), 2), *islice(model.walk(), 12))
+        is_title = any(node.tag in HEADINGS or "title" in " ".join(node.classes) for node in near)
+        chars = fmean(nodes[0].chars for nodes in field.nodes.values())
+        is_single = all(len(nodes) == 1 for nodes in field.nodes.values())
+        return len(addresses) * (1 + is_title + is_single + min(chars, 60) / 200)
+
+    return max(filter(worth, (it for it in fields if it.kind == "link")), key=worth, default=None)
+
+
+def unused(name: str, taken: set[str]) -> str:
+    """Numbers a repeat. Names that differ only in case are the same to SQL."""
+    numbered = (f"{name}_{number}" if number > 1 else name for number in count(1))
+    free = next(each for each in numbered if each.casefold() not in taken)
+    taken.add(free.casefold())
+    return free
+
+
+def _shares_place(text: Field, link: Field) -> bool:
+    """Whether the text is the link's own, or holds the link."""
+    number = next((it for it in link.nodes if it in text.nodes), None)
+    if number is None or text.attribute:
+        return False
+    one, other = text.nodes[number][0], link.nodes[number][0]
+    return one.order <= other.order <= one.end or other.order <= one.order <= other.end
+
+
+def _line(field: Field, records: Sequence[Node]) -> list[Node]:
+    """From a node of the field up to its record, without that."""
+    number, nodes = next(iter(field.nodes.items()))
+    record = records[number]
+    line = (nodes[0], *islice(nodes[0].ancestors(), 50))
+    return [node for node in line if node.order >= record.order and node is not record]
+
+
+def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -> Iterator[str]:
+    line = _line(field, records)
+    if field.label:
+        yield re.sub(r"^\W+|[\s:：]+$", "", field.label)
+    yield from (headers[node] for node in line if node in headers)
+    if field.attribute == "alt":
+        yield "image_text"
+    record_words = {word for name in records[0].classes for word in words_of(name)}
+    samples = [nodes[0] for nodes in islice(field.nodes.values(), 20)]
+    for depth, node in enumerate(line):
+        # An element's name is a field's only if it holds little else.
+        if depth and node.pieces > len(next(iter(field.nodes.values()))) + 1 and line[0].pieces:
+            break
+        if depth > 1 and node.pieces > max(line[0].pieces, len(next(iter(field.nodes.values())))):
+            break
+        for attribute in NAMING_ATTRIBUTES:
+            if (value := node.get(attribute)) and not re.search(r"\d", value) and value != "url":
+                is_written = attribute in ("data-label", "data-th")
+                yield value if is_written else "_".join(words_of(value)) or value
+        for name in node.classes:
+            if depth or 2 * sum(name in it.classes for it in samples) > len(samples):
+                words = telling_words(name)
+                if words := tuple(it for it in words if it not in record_words):
+                    yield "_".join(words[-3:])
+
+
+def _guesses(field: Field, records: Sequence[Node]) -> Iterator[str]:
+    if field.kind != "text":
+        return
+    values = list(field.values().values())[:50]
+    if fmean(bool(PRICE.fullmatch(value)) for value in values) > 0.6:
+        yield "price"
+    elif fmean(len(value) < 40 and bool(DATE.search(value)) for value in values) > 0.6:
+        yield "date"
+    yield from (_BY_TAG[it.tag] for it in _line(field, records)[:3] if it.tag in _BY_TAG)
+    if fmean(map(len, values)) > 60:
+        yield "description"
+    yield "text"

@@ -1,0 +1,197 @@
+"""Matches the children of nodes that are aligned across records.
+
+This is one level of top-down tree matching. It makes only such matches as a path step can express,
+so what it aligns here stays aligned when the query runs: first by name, then by class, then by
+label, then by what the records with the most children hold at each place, and last by position.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import NamedTuple
+
+from pagebase.learn.records import steps
+from pagebase.learn.records.labels import Labels
+from pagebase.learn.records.outline import CELLS, TEXT, Node, likeness
+from pagebase.learn.records.steps import Step, Test, tell_apart
+
+_MOST_POSITIONS = 12
+_MOST_KINDS = 60
+_DESCRIBING = ("aria-label", "title", "content", "datetime")
+
+
+class Slot(NamedTuple):
+    step: Step
+    label: str | None = None
+    repeats: bool = False
+
+
+def find_slots(parents: Sequence[Node], labels: Labels, skipped: set[Node]) -> Iterator[Slot]:
+    if _are_rows(parents):
+        cells = [it for it in parents[0].children if it.tag in CELLS]
+        is_plain = all(child.tag == "td" for row in parents for child in row.children)
+        for place in range(len(cells)):
+            yield Slot(Step("td" if is_plain else "*", position=place + 1))
+        return
+    pools: dict[str, list[Node]] = defaultdict(list)
+    for parent in parents:
+        for child in parent.children:
+            pools[child.tag].append(child)
+    owner = {child: parent for parent in parents for child in parent.children}
+    for pool in pools.values():
+        wanted = [it for it in pool if is_shown(it) and it not in labels and it not in skipped]
+        yield from _Pool(pool, owner, labels).slots(wanted)
+
+
+def is_shown(node: Node) -> bool:
+    if node.is_hidden or node.is_opaque or node.tag in ("input", "br"):
+        return False
+    return node.has_content or any(description_of(it) for it in (node, *node.children[:3]))
+
+
+def description_of(node: Node) -> str | None:
+    """The attribute that stands for the text of an element that has none, such as a rating."""
+    return next((name for name in _DESCRIBING if node.get(name)), None)
+
+
+def _are_rows(parents: Sequence[Node]) -> bool:
+    """Whether they are table rows whose cells line up. Cells may be missing at the end."""
+    if parents[0].tag != "tr" or any(it.tag not in CELLS for row in parents for it in row.children):
+        return False
+    widths = Counter(len(row.children) for row in parents)
+    return max(widths) == len(parents[0].children) and (
+        len(widths) == 1 or not any(cell.classes for cell in parents[0].children)
+    )
+
+
+class _Pool:
+    """The children of one name."""
+
+    def __init__(self, nodes: Sequence[Node], owner: dict[Node, Node], labels: Labels) -> None:
+        self._nodes = nodes
+        self._tag = nodes[0].tag
+        self._owner = owner
+        self._labels = labels
+
+    def slots(self, wanted: Sequence[Node]) -> Iterator[Slot]:
+        for kind in self._by_class(wanted):
+            labelled: dict[tuple[str, Test] | None, list[Node]] = defaultdict(list)
+            for node in kind:
+                labelled[self._labels.of(node)].append(node)
+            named = [label for label in labelled if label]
+            if len(named) == 1 and kind[0].classes and self._most_in_one(kind) == 1:
+                yield from self._divided(kind, (), named[0][0])
+                continue
+            for label, nodes in labelled.items():
+                yield from self._divided(nodes, label[1:] if label else (), label and label[0])
+
+    def _by_class(self, nodes: Sequence[Node]) -> list[list[Node]]:
+        """Classes that overlap, and never meet in one parent, are variants of one field."""
+        forms: dict[frozenset[Test], list[Node]] = defaultdict(list)
+        for node in nodes:
+            names = (it for it in steps.names_of(node) if not it.xpath.startswith("@id"))
+            forms[frozenset(names)].append(node)
+        kinds: list[tuple[frozenset[Test], list[Node]]] = []
+        for names, form in sorted(forms.items(), key=lambda pair: -len(pair[1])):
+            for known, kind in kinds:
+                if self._are_variants(known, kind, names, form):
+                    kind += form
+                    break
+            else:
+                if len(kinds) < _MOST_KINDS:
+                    kinds.append((names, form))
+        return [sorted(kind, key=lambda node: node.order) for _, kind in kinds]
+
+    def _are_variants(
+        self, known: frozenset[Test], kind: list[Node], names: frozenset[Test], form: list[Node]
+    ) -> bool:
+        shared = known & names
+        if not shared:
+            # A wrapper is known by what it holds.
+            is_alike = likeness(kind[0].shape, form[0].shape) > 0.7
+            if not (is_alike and form[0].shape.bit_count() > 2):
+                return False
+        elif 2 * len(shared) < min(len(known), len(names)):
+            return False
+        owners = {self._owner[node] for node in kind}
+        return not any(self._owner[node] in owners for node in form)
+
+    def _divided(
+        self, nodes: Sequence[Node], given: tuple[Test, ...], label: str | None
+    ) -> Iterator[Slot]:
+        own = set(nodes)
+        others = [node for node in self._nodes if node not in own]
+        name = given or steps.identity(nodes, others)
+        if not others and nodes[0].pieces > 1:
+            name = tuple(test for test in name if test.cost < 1.5 or given)
+        step = Step(self._tag, tell_apart(nodes, others, self._tests, name))
+        parents = list(dict.fromkeys(self._owner[node] for node in nodes))
+        rows = [step.children_of(parent) for parent in parents]
+        most = max(map(len, rows))
+        if most <= 1:
+            yield Slot(step, label)
+        elif self._most_in_one(nodes) == 1 and all(row[0] in own for row in rows):
+            yield Slot(replace(step, position=1), label)
+        elif label:
+            yield Slot(step, label, repeats=True)
+        else:
+            yield from self._by_place(step, rows)
+
+    def _by_place(self, step: Step, rows: list[list[Node]]) -> Iterator[Slot]:
+        is_ragged = len(set(map(len, rows))) > 1
+        while is_ragged and (test := _test_of_one_place(rows)):
+            yield Slot(replace(step, tests=(*step.tests, test)))
+            step = replace(step, tests=(*step.tests, test.negated()))
+            rows = [[node for node in row if not test.holds(node)] for row in rows]
+            is_ragged = len({len(row) for row in rows if row}) > 1
+        most = max(map(len, rows))
+        if most == 1:
+            yield Slot(step)
+        elif most > _MOST_POSITIONS or _is_a_list(rows, is_ragged):
+            yield Slot(step, repeats=True)
+        else:
+            yield from (Slot(replace(step, position=place + 1)) for place in range(most))
+
+    def _most_in_one(self, nodes: Sequence[Node]) -> int:
+        return max(Counter(self._owner[node] for node in nodes).values())
+
+    def _tests(self, node: Node) -> Iterator[Test]:
+        yield from steps.marks_of(node)
+        if label := self._labels.of(node):
+            yield label[1]
+        if node in self._labels or (node.tag == TEXT and not node.pieces and node.chars < 4):
+            yield steps.has_text(node.text)
+
+
+def _test_of_one_place(rows: Sequence[Sequence[Node]]) -> Test | None:
+    """A test that picks the same child in all the fullest rows, and at most one in any row."""
+    most = max(map(len, rows))
+    fullest = [row for row in rows if len(row) == most]
+    found = []
+    for place in range(most if 1 < most <= _MOST_POSITIONS else 0):
+        model = fullest[0][place]
+        for test in (*steps.marks_of(model), *steps.shapes_of(model)):
+            if all(test.holds(row[place]) for row in fullest):
+                counts = [sum(bool(test.holds(node)) for node in row) for row in rows]
+                if max(counts) == 1 and sum(counts) >= max(2, len(rows) / 5):
+                    found.append(test)
+    return min(found, key=lambda test: test.cost, default=None)
+
+
+def _is_a_list(rows: Sequence[Sequence[Node]], is_ragged: bool) -> bool:
+    """Whether the children are several values of one field, such as tags or paragraphs."""
+    pairs = [(row[0], node) for row in rows for node in row[1:]]
+    model = pairs[0][0]
+    if model.tag == "p" and is_ragged and fmean(first.chars for first, _ in pairs) > 50:
+        return True
+    is_even = fmean(
+        likeness(one.shape, other.shape) * (one.text[:1].isdigit() == other.text[:1].isdigit())
+        for one, other in pairs
+    )
+    if is_even < 0.8:
+        return False
+    is_item = model.tag in ("a", "li", "dd") and not model.text[:1].isdigit()
+    if is_ragged:
+        return is_item or bool(model.classes) or max(map(len, rows)) > 3 or model.tag == TEXT
+    return is_item and model.pieces == 1 and (bool(model.classes) or model.tag == "li")

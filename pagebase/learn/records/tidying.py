@@ -1,0 +1,98 @@
+"""Drops the fields that repeat others, joins those that are one, and shortens their paths."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pagebase.learn.records.alignment import Field
+from pagebase.learn.records.outline import HEADINGS, RUN, Node
+from pagebase.learn.records.steps import Path, select
+
+
+def tidy(fields: Sequence[Field], records: Sequence[Node]) -> list[Field]:
+    left = _without_repeats(fields)
+    tidied = []
+    while left:
+        field = _shortened(left.pop(0), left, records)
+        left = [other for other in left if not _is_within(other, field)]
+        tidied.append(field)
+    return tidied
+
+
+def _without_repeats(fields: Sequence[Field]) -> list[Field]:
+    """A picture and a title often have the same link, and the picture the title's words."""
+    values = {field: field.values() for field in fields}
+    kept: list[Field] = []
+    by_worth = sorted(
+        fields,
+        key=lambda it: (
+            it.kind == "text" and bool(it.attribute),
+            -len(values[it]),
+            not it.model.pieces,
+        ),
+    )
+    for field in by_worth:
+        is_icon = field.kind == "image" and len(set(values[field].values())) == 1 < len(field.nodes)
+        is_repeat = field.attribute and any(
+            other.kind == field.kind and _repeats(values[field], values[other], field.kind)
+            for other in kept
+        )
+        if not (is_repeat or (is_icon and any(it.kind == "image" for it in kept))):
+            kept.append(field)
+    return [field for field in fields if field in kept]
+
+
+def _repeats(values: dict[int, str], others: dict[int, str], kind: str) -> bool:
+    if kind == "text":
+        same = sum(" ".join(it.split()) == others.get(number) for number, it in values.items())
+        return same >= 0.8 * len(values)
+    return values.items() <= others.items()
+
+
+def _shortened(field: Field, others: Sequence[Field], records: Sequence[Node]) -> Field:
+    """With the shortest path that gives its nodes, and at most those of fields that it can absorb.
+
+    So a price is one field even where a sale puts it into another wrapper.
+    """
+    spare = {
+        node
+        for other in others
+        if _reads_alike(other, field) and not other.nodes.keys() & field.nodes.keys()
+        for nodes in other.nodes.values()
+        for node in nodes
+    }
+    for path in _shorter_paths(field.path, records[0].tag == RUN):
+        nodes = {}
+        for number, record in enumerate(records):
+            found = select(path, record)
+            is_spare = number not in field.nodes and len(found) == 1 and found[0] in spare
+            if not is_spare and found != field.nodes.get(number, []):
+                break
+            if found:
+                nodes[number] = found
+        else:
+            return replace(field, path=path, nodes=nodes)
+    return field
+
+
+def _shorter_paths(path: Path, in_run: bool) -> Iterator[Path]:
+    """Those that start at a step which says what it is."""
+    fixed = path[: in_run or (bool(path) and path[0].tag in ("td", "*"))]
+    for start in range(len(path) - 1, max(len(fixed), len(path) - 5) - 1, -1):
+        step = path[start]
+        is_named = any(not it.xpath.startswith("not(") and it.cost < 2 for it in step.tests)
+        if (is_named or step.tag in {*HEADINGS, "img", "time"}) and not step.position:
+            if start > len(fixed) or is_named:
+                yield (*fixed, step.deep(), *path[start + 1 :])
+
+
+def _reads_alike(one: Field, other: Field) -> bool:
+    def reading(field: Field) -> object:
+        return field.kind, field.attribute, field.trim, field.inline, field.is_joined
+
+    return reading(one) == reading(other)
+
+
+def _is_within(part: Field, whole: Field) -> bool:
+    return _reads_alike(part, whole) and all(
+        whole.nodes.get(number) == nodes for number, nodes in part.nodes.items()
+    )
