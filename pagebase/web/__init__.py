@@ -1,1 +1,1 @@
-"""The workbench and its HTTP API."""
+"""The workbench: a JSON API over the library, and the screens in static/ that use it."""

@@ -1,0 +1,134 @@
+"""The commands that serve the workbench, and keep its accounts."""
+
+import sys
+from typing import Any
+
+import click
+
+from pagebase.cli import options
+from pagebase.cli.messages import say, show
+from pagebase.cli.results import Output, with_output
+from pagebase.database import Database
+from pagebase.database.serving import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIME_LIMIT
+from pagebase.store.users import ROLES
+
+
+@click.command()
+@options.database
+@click.option(
+    "--port",
+    type=int,
+    metavar="N",
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    default=DEFAULT_HOST,
+    show_default=True,
+    help="The interface to listen on. Any but loopback needs accounts.",
+)
+@click.option(
+    "--allow-host",
+    metavar="NAME",
+    multiple=True,
+    help="Another name by which browsers reach this server, such as a proxy's. Repeatable.",
+)
+@click.option(
+    "--allow-private", is_flag=True, help="Let accounts add and crawl private addresses too."
+)
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    default=DEFAULT_TIME_LIMIT,
+    show_default=True,
+    help="Stop a query after this long.",
+)
+def serve(path: str, **keywords: Any) -> None:
+    """Serve the workbench and its HTTP API, and print the address to open.
+
+    \b
+    Examples:
+      pagebase serve site.pb
+      pagebase user add site.pb editor1 --role editor
+      pagebase serve site.pb --host 0.0.0.0
+    """
+
+    def ready(address: str) -> None:
+        show(address)
+        say(f"Open that address to work on {path}. Ctrl-C stops the server.")
+
+    with Database(path) as database:
+        database.serve(ready=ready, **keywords)
+
+
+@click.group()
+def user() -> None:
+    """Keep the accounts of the workbench.
+
+    \b
+    Example:
+      pagebase user add site.pb editor1 --role editor
+    """
+
+
+@user.command("add")
+@options.database
+@click.argument("name")
+@click.option(
+    "--role",
+    type=click.Choice(ROLES),
+    default="reader",
+    show_default=True,
+    help="A reader looks and queries; an editor also changes the database.",
+)
+def user_add(path: str, name: str, role: str) -> None:
+    """Add an account. The password is asked for, or is the first line of standard input.
+
+    \b
+    Examples:
+      pagebase user add site.pb editor1 --role editor
+      pagebase user add site.pb reports < password.txt
+    """
+    with Database(path) as database:
+        database.user_add(name, _ask_for_password(), role=role)
+    say(f"added the {role} {name}")
+
+
+@user.command("list")
+@options.database
+@with_output
+def user_list(path: str, output: Output) -> None:
+    """List the accounts and their roles.
+
+    \b
+    Example:
+      pagebase user list site.pb
+    """
+    with Database(path) as database:
+        output.show(database.user_list())
+
+
+@user.command("remove")
+@options.database
+@click.argument("name")
+def user_remove(path: str, name: str) -> None:
+    """Remove an account. A running server signs it out at once.
+
+    \b
+    Example:
+      pagebase user remove site.pb editor1
+    """
+    with Database(path) as database:
+        database.user_remove(name)
+    say(f"removed {name}")
+
+
+def _ask_for_password() -> str:
+    if sys.stdin and sys.stdin.isatty():
+        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    line = sys.stdin.readline() if sys.stdin else ""
+    return line.removeprefix("\ufeff").rstrip("\r\n")

@@ -1,0 +1,205 @@
+"""The rule library: views, their runs and their corrections."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from pagebase.database import Database
+from pagebase.store import views as stored
+from pagebase.web.api import Body
+from pagebase.web.api.results import Inputs, Output, Table, as_download, as_table, run_to_file
+from pagebase.web.results import discard
+from pagebase.web.tasks import views
+from pagebase.web.workbench import Caller, Editor, Reader, require_editor
+
+router = APIRouter(prefix="/views", tags=["views"])
+
+Key = Annotated[dict[str, Any], Field(description="The record's value in each column of the key.")]
+
+
+class Definition(Body):
+    """What is left out stays as it was."""
+
+    query: str = Field(description="XQuery, or an XSLT stylesheet.")
+    key: list[str] | None = Field(None, description="The columns that tell rows apart.")
+    description: str | None = None
+
+    def settings(self) -> dict[str, Any]:
+        return {"key": self.key or (), "no_key": self.key == [], "description": self.description}
+
+
+class NewView(Definition):
+    name: str
+
+
+class View(BaseModel):
+    name: str
+    language: str
+    query: str
+    key: list[str]
+    description: str
+    parameters: list[str]
+    reads: list[str]
+    revision: int
+    saved: datetime
+
+
+class Summary(BaseModel):
+    name: str
+    description: str
+    language: str
+    key: list[str]
+    parameters: list[str]
+    last_run: datetime | None
+    status: str | None
+    rows: int | None
+
+
+class Running(Inputs):
+    collection: str | None = None
+    record: bool | None = Field(None, description="By default an editor's run is recorded.")
+    accept: bool = Field(False, description="Take what fails the checks as intended.")
+
+
+class Run(Table):
+    run: views.Outcome
+
+
+class Recorded(BaseModel):
+    run: int
+    time: datetime
+    status: str
+    rows: int
+    fill: dict[str, float] = Field(description="By column, the share of rows with a value.")
+    problems: list[str]
+    revision: int
+    variables: dict[str, Any]
+    collection: str | None
+    has_rows: bool
+
+
+class Diff(Table):
+    compared: views.Compared
+
+
+class Correcting(Body):
+    key: Key
+    values: dict[str, Any] = Field({}, description="Text takes the type of its column.")
+    hide: bool = False
+
+
+class Undoing(Body):
+    key: Key
+    columns: list[str] = Field([], description="By default, all of the record's corrections.")
+
+
+class Correction(BaseModel):
+    key: dict[str, str]
+    hidden: bool
+    values: dict[str, Any]
+    replaced: dict[str, Any]
+    time: datetime
+
+
+@router.get("", response_model=list[Summary])
+async def list_views(caller: Reader) -> Response:
+    return await _rows_of(caller, "view_list")
+
+
+@router.post("", status_code=201)
+async def create_view(caller: Editor, new: NewView) -> View:
+    """Saves a view under a name that is free, or answers 409."""
+    view = await caller.run(views.create, new.name, new.query, **new.settings())
+    if view is None:
+        raise HTTPException(409, f"there is a view named {new.name} already")
+    return _shown(view)
+
+
+@router.get("/{name}")
+async def get_view(caller: Reader, name: str) -> View:
+    return _shown(await caller.run(Database.view_show, name))
+
+
+@router.put("/{name}")
+async def save_view(caller: Editor, name: str, given: Definition) -> View:
+    """Saves a view, or a new revision of it."""
+    return _shown(await caller.run(Database.view_save, name, given.query, **given.settings()))
+
+
+@router.delete("/{name}", status_code=204)
+async def remove_view(caller: Editor, name: str) -> None:
+    """Erases it with its runs and corrections."""
+    await caller.run(Database.view_remove, name)
+
+
+@router.post("/{name}/run", response_model=Run)
+async def run_view(
+    caller: Reader, name: str, output: Output, asked: Running | None = None
+) -> Run | Response:
+    """Runs and checks a view. A reader's run is never recorded.
+
+    With `format`, the answer is the whole result in that format, or 409 if the checks fail.
+    """
+    asked = asked or Running.model_validate({})
+    if asked.record or asked.accept:
+        await require_editor(caller)
+    keywords = asked.model_dump() | {
+        "variables": asked.bound(),
+        "record": caller.user.role == "editor" and asked.record is not False,
+    }
+    answer, outcome = await run_to_file(caller, views.run, name, keywords)
+    if not output.format:
+        return Run(**vars(as_table(caller, answer)), run=outcome)
+    if outcome.status == "failed":
+        discard(answer.kept.file)
+        raise HTTPException(409, f"{name} failed its checks: {'; '.join(outcome.problems)}")
+    return await as_download(caller, answer.kept, output, once=True)
+
+
+@router.get("/{name}/runs", response_model=list[Recorded])
+async def list_runs(caller: Reader, name: str) -> Response:
+    """Oldest first."""
+    return await _rows_of(caller, "view_runs", name)
+
+
+@router.get("/{name}/runs/{number}")
+async def get_run(caller: Reader, name: str, number: int) -> Table:
+    """The rows that a recorded run gave."""
+    return as_table(caller, await run_to_file(caller, views.recorded_rows, name, number))
+
+
+@router.get("/{name}/diff")
+async def get_diff(
+    caller: Reader, name: str, old: int | None = None, new: int | None = None
+) -> Diff:
+    """What differs between two runs: by default the last, and the one before it."""
+    answer, compared = await run_to_file(caller, views.diff, name, old, new)
+    return Diff(**vars(as_table(caller, answer)), compared=compared)
+
+
+@router.get("/{name}/corrections", response_model=list[Correction])
+async def list_corrections(caller: Reader, name: str) -> Response:
+    return await _rows_of(caller, "view_corrections", name)
+
+
+@router.post("/{name}/corrections", status_code=204)
+async def correct(caller: Editor, name: str, asked: Correcting) -> None:
+    """Sets values in one record, or hides it, in every later run."""
+    await caller.run(Database.view_correct, name, asked.key, asked.values, asked.hide)
+
+
+@router.post("/{name}/corrections/undo", status_code=204)
+async def uncorrect(caller: Editor, name: str, asked: Undoing) -> None:
+    await caller.run(Database.view_uncorrect, name, asked.key, column=asked.columns)
+
+
+async def _rows_of(caller: Caller, method: str, *arguments: str) -> Response:
+    text = await caller.run(views.as_json, method, *arguments)
+    return Response(text, media_type="application/json")
+
+
+def _shown(view: stored.View) -> View:
+    return View.model_validate(view, from_attributes=True)

@@ -1,0 +1,104 @@
+// A result that waits on the server: a page of its rows, a filter, and downloads.
+import { api, download, latestOnly, session } from "./api.js";
+import { bar, button, empty, fill, h, link, setOptions, spacer, table, withArrowKeys } from "./dom.js";
+import { PAGE_SIZE, pager } from "./pager.js";
+import { counted, cut, number } from "./words.js";
+
+/**
+ * `action` is the label of each row's button, and `onrow(row, index, result)` what it does.
+ * `decorate(row, cells)` may style a row's cells. `extras` go in the bar.
+ */
+export function resultTable({ action = "Page", onrow = openPage, clicksRows = false, decorate, extras } = {}) {
+  let whole, result, fileName, words;
+  let [shown, start, lastUsed] = [[], 0, 0];
+  let isCurrent = () => false;
+  const latest = latestOnly();
+  const count = h("strong", { role: "status" });
+  const pages = pager(turn);
+  const filter = h("input", {
+    type: "search", placeholder: "Filter rows", "aria-label": "Filter rows", onsearch: refilter, onchange: refilter,
+  });
+  const formats = ["csv", ...session.formats.filter((it) => it !== "csv")];
+  const format = setOptions(h("select", { "aria-label": "Format" }), formats.map((it) => [it, it]));
+  const save = () => download(`results/${result.id}/download`, { format: format.value }, fileName);
+  const head = bar(count, pages.element, extras, spacer(), filter, format, button("Download", save));
+  const body = withArrowKeys(h("div", { class: "scroll grow" }));
+
+  async function refilter() {
+    if (filter.value.trim() !== words) await narrow(0);
+  }
+
+  async function narrow(offset) {
+    words = filter.value.trim();
+    result = await latest(words ? api.post(`results/${whole.id}/search`, { words }) : whole);
+    if (offset && offset < result.count) await turn(offset);
+    else draw(result.rows, 0);
+  }
+
+  async function turn(offset) {
+    draw(await latest(api.get(`results/${result.id}/rows`, { offset, limit: PAGE_SIZE })), offset);
+  }
+
+  function rowElement(row, index) {
+    const act = () => ((lastUsed = index - start), onrow(row, index, result));
+    const cell = (text) =>
+      h("td", { class: text === null && "null", title: text?.length > 40 && text },
+        text === null ? "–" : cut(text, 400));
+    const onclick = (event) => {
+      if (event.target.closest("button") || (clicksRows && getSelection().isCollapsed)) return act();
+    };
+    const values = row.cells.map(cell);
+    decorate?.(row, values);
+    const label = `${action}, row ${index + 1}`;
+    return h("tr", { onclick },
+      h("td", { class: "row-head" },
+        h("span", {}, number(index + 1)),
+        h("button", { class: "link", "aria-label": label, "data-stop": true, tabindex: index % PAGE_SIZE ? -1 : 0 }, action)),
+      values);
+  }
+
+  function draw(rows, offset) {
+    const total = counted(whole.count, whole.holds_records || !whole.count ? "row" : "item");
+    fill(count, result === whole ? total : `${number(result.count)} of ${total}`);
+    start = offset;
+    pages.show(offset, result.count);
+    shown = rows.map((row, i) => [row, rowElement(row, offset + i)]);
+    const grid = table(["#", ...result.columns], shown.map(([, element]) => element));
+    grid.classList.add("result");
+    grid.classList.toggle("items", !result.holds_records);
+    grid.classList.toggle("clickable", clicksRows);
+    fill(body, result.count ? grid : empty("No rows", result.hint));
+    body.scrollTop = 0;
+    point(isCurrent);
+  }
+
+  /** Highlights the rows that pass the test, now and after each redrawing. */
+  function point(test) {
+    isCurrent = test;
+    for (const [row, element] of shown) element.classList.toggle("current", test(row));
+  }
+
+  return {
+    element: h("section", { class: "column grow", "aria-label": "Result" }, head, body),
+    point,
+    /** Gives the keyboard back to the row that was last used. */
+    focus: () => (shown[lastUsed] ?? shown.at(-1))?.[1].querySelector("button").focus(),
+    async show(answer, name = "result", { keepPlace = false } = {}) {
+      [whole, fileName, head.hidden] = [answer, name, false];
+      if (!keepPlace) filter.value = "";
+      await narrow(keepPlace ? start : 0);
+    },
+    showInstead(content) {
+      head.hidden = true;
+      fill(body, content);
+    },
+  };
+}
+
+export async function pageOfRow(row, index, result) {
+  return row.page ?? (await api.get(`results/${result.id}/rows/${index}/source`)).page;
+}
+
+async function openPage(...row) {
+  location.hash = link("pages", { version: await pageOfRow(...row) });
+}

@@ -1,0 +1,64 @@
+"""Bringing pages in."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pagebase.database import Database
+from pagebase.errors import UsageError
+from pagebase.store.urls import without_credentials
+from pagebase.web.worker import report_progress
+
+_FAILURES_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Report:
+    """`failures` lists the first of the `failed` inputs. `note` says why a crawl ended early."""
+
+    added: int
+    changed: int
+    unchanged: int
+    removed: int
+    skipped: dict[str, int]
+    failed: int
+    failures: list[str]
+    note: str | None
+
+
+def require_web_addresses(urls: list[str]) -> None:
+    """`add` would take anything else for a path on the server."""
+    for url in urls:
+        if not url.lower().startswith(("http://", "https://")):
+            raise UsageError(
+                f"{without_credentials(url)!r} is not an http or https URL; upload a file instead"
+            )
+
+
+def add(database: Database, urls: list[str], collection: str) -> Report:
+    return _report(database.add(urls, collection=collection, progress=report_progress))
+
+
+def add_uploads(database: Database, folder: Path, collection: str, base_url: str) -> Report:
+    files = sorted(folder.iterdir())
+    report = database.add(files, collection=collection, base_url=base_url, progress=report_progress)
+    return _report(report, hidden=f"{folder}{os.sep}")
+
+
+def crawl(database: Database, urls: list[str], keywords: dict[str, Any]) -> Report:
+    report = database.crawl(urls, progress=report_progress, **keywords)
+    return _report(report, note=None if report.is_complete else report.stopped)
+
+
+def _report(report: Any, *, hidden: str = "", note: str | None = None) -> Report:
+    return Report(
+        report.added,
+        report.changed,
+        report.unchanged,
+        len(report.removed),
+        report.skipped,
+        len(report.failed),
+        [str(failure).replace(hidden, "") for failure in report.failed[:_FAILURES_LISTED]],
+        note,
+    )

@@ -1,0 +1,100 @@
+"""Rules from marked values, and from a page's own lists."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pagebase.database import Database
+from pagebase.errors import NotFoundError
+from pagebase.learn.page import element_at, read_page, visible_text
+from pagebase.web.tasks import pages, results
+from pagebase.web.tasks.results import Answer, Asked
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A page that is worth a further example."""
+
+    url: str
+    page: int | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    """It ran on `pages` pages, of which `matched` gave a row. `coverage` is each field's share of
+    the rows, and `unlearned` says why a field is missing. `locator` is for /api/locate."""
+
+    query: str
+    locator: str
+    pages: int
+    matched: int
+    coverage: dict[str, float]
+    unlearned: dict[str, str]
+    warnings: list[str]
+    suggestions: list[Suggestion]
+
+
+@dataclass(frozen=True)
+class Place:
+    """An element that a rule reads, by its positional path."""
+
+    field: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Region:
+    """A block of a page that holds `count` records."""
+
+    number: int
+    count: int
+    path: str
+    sample: str
+
+
+def text_at(database: Database, version: int, path: str) -> str:
+    pages.describe(database, version)
+    with database._store.snapshot() as snapshot:
+        element = element_at(read_page(snapshot, version), path)
+    if element is None:
+        raise NotFoundError(f"the page has no element {path}")
+    return visible_text(element)
+
+
+def learn(
+    database: Database,
+    examples: list[dict[str, Any]],
+    collection: str | None,
+    is_list: bool,
+    url: str | None,
+    file: Path,
+) -> tuple[Rule, list[Place], Answer]:
+    rule = database.learn(examples, collection=collection, list=is_list)
+    with database._store.snapshot(collection=collection) as snapshot:
+        suggestions = [Suggestion(at, snapshot.find(at), why) for at, why in rule.suggestions]
+    shown = Rule(
+        rule.query,
+        rule.locator,
+        rule.pages,
+        rule.matched,
+        rule.coverage,
+        rule.unlearned,
+        rule.warnings,
+        suggestions,
+    )
+    places = locate(database, rule.locator, url, collection) if url else []
+    return shown, places, results.query(database, Asked(rule.query, {}), file)
+
+
+def locate(database: Database, locator: str, url: str, collection: str | None) -> list[Place]:
+    rows = database.query(locator, variables={"url": url}, collection=collection).rows()
+    return [Place(str(row.get("field")), str(row.get("path"))) for row in rows]
+
+
+def records(
+    database: Database, url: str, region: int | None, collection: str | None, file: Path
+) -> tuple[str, list[Region], Answer]:
+    found = database.records(url, region=region, collection=collection)
+    regions = [Region(it.number, it.count, it.path, it.sample) for it in found.regions]
+    return found.query, regions, results.query(database, Asked(found.query, {}), file)

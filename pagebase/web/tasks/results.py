@@ -1,0 +1,204 @@
+"""Results in files, of which a few rows can be read without the rest."""
+
+import pickle
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from pagebase.database import Database, browsing
+from pagebase.errors import NotFoundError, OutputError
+from pagebase.query.formats.cells import cell_text
+from pagebase.query.formats.options import Origin
+from pagebase.query.items import Item, Node
+from pagebase.query.request import Request
+from pagebase.query.result import Result
+from pagebase.query.rows import VALUE, Rows, in_batches
+from pagebase.query.spool import Spool
+from pagebase.store.snapshot import Snapshot
+from pagebase.web.settings import CELL_CHARACTERS, RESULT_BYTES
+
+FIRST_ROWS = 100
+
+_CHUNK = 200
+_LONGEST_URL = 2000
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A query and what it was run on."""
+
+    query: str
+    variables: dict[str, Any]
+    collection: str | None = None
+    as_of: datetime | None = None
+    engine: str = "auto"
+
+
+@dataclass(frozen=True)
+class Kept:
+    """The file holds a pickle of the origin, and then one for each chunk of items."""
+
+    file: Path
+    size: int
+    offsets: list[int]
+    count: int
+    columns: list[str]
+    holds_records: bool
+    asked: Asked | None
+
+
+@dataclass(frozen=True)
+class Row:
+    """`cells` are text, null where there is no value. `page` is the version of the stored page
+    whose URL is in one of them. `is_cut` says that a long cell was shortened."""
+
+    cells: list[str | None]
+    page: int | None
+    is_cut: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    kept: Kept
+    rows: list[Row]
+    plan: str
+    hint: str | None
+
+
+class _Reread(Result):
+    def __init__(self, kept: Kept) -> None:
+        super().__init__(Spool(in_batches(_items(kept))))
+        self._file = kept.file
+
+    def origin(self) -> Origin | None:
+        with self._file.open("rb") as stream:
+            origin, changes = pickle.load(stream)
+        return origin and origin._replace(changes=None if changes is None else lambda: changes)
+
+
+def keep(database: Database, result: Result, file: Path, asked: Asked | None = None) -> Answer:
+    origin = result.origin()
+    changes = origin.changes() if origin and origin.changes else None
+    holds_records = bool(origin and origin.key) or result.holds_records()
+    columns = result.as_rows().names if holds_records else [VALUE]
+    header = (origin and origin._replace(changes=None), changes)
+    kept = Kept(file, *_write(file, header, result.stream), columns, holds_records, asked)
+    return Answer(kept, rows(database, kept, 0, FIRST_ROWS), result.plan, result.hint())
+
+
+def query(database: Database, asked: Asked, file: Path) -> Answer:
+    keywords = {name: value for name, value in vars(asked).items() if name != "query"}
+    return keep(database, database.query(asked.query, stream=True, **keywords), file, asked)
+
+
+def rows(
+    database: Database, kept: Kept, offset: int, limit: int, *, whole: bool = False
+) -> list[Row]:
+    longest = None if whole else CELL_CHARACTERS
+    with database._store.snapshot() as snapshot:
+        return [
+            Row(
+                [cell and cell[:longest] for cell in cells],
+                _page_named(snapshot, dict(zip(kept.columns, cells, strict=True))),
+                any(cell and cell[:longest] != cell for cell in cells),
+            )
+            for cells in (_cells(kept, item) for item in islice(_items(kept, offset), limit))
+        ]
+
+
+def search(database: Database, kept: Kept, words: str, file: Path) -> Answer:
+    """The rows that hold the words, as a result of their own."""
+    wanted = words.casefold()
+    items = (
+        item
+        for item in _items(kept)
+        if any(cell and wanted in cell.casefold() for cell in _cells(kept, item))
+    )
+    size, offsets, count = _write(file, (None, None), items)
+    found = replace(kept, file=file, size=size, offsets=offsets, count=count)
+    return Answer(found, rows(database, found, 0, FIRST_ROWS), "", None)
+
+
+def item_at(kept: Kept, index: int) -> Item:
+    if index >= kept.count:
+        raise NotFoundError(f"there is no row {index}: the result has {kept.count}, counted from 0")
+    return next(_items(kept, index))
+
+
+def whole_row(database: Database, kept: Kept, index: int) -> Row:
+    item_at(kept, index)
+    return rows(database, kept, index, 1, whole=True)[0]
+
+
+def page_of_row(database: Database, kept: Kept, index: int) -> int:
+    item, version = item_at(kept, index), None
+    if asked := kept.asked:
+        repeat = sum(other == item for other in islice(_items(kept), index))
+        runner = database._get_runner()
+        request = Request(asked.query, variables=asked.variables, engine=asked.engine)
+        version = runner.reading(
+            lambda snapshot: browsing.page_behind(runner, snapshot, request, item, repeat),
+            asked.as_of,
+            asked.collection,
+        )
+    if version is None:
+        raise NotFoundError("no single page gives this row; a column of pb:url(.) would name one")
+    return version
+
+
+def download(
+    database: Database, kept: Kept, format: str, exact: bool, bom: bool, file: Path
+) -> Path:
+    with file.open("wb") as stream:
+        _Reread(kept).write(stream, format, exact=exact, bom=bom)
+    return file
+
+
+def _write(file: Path, header: object, items: Iterable[Item]) -> tuple[int, list[int], int]:
+    """The file's size, each chunk's offset, and the number of items."""
+    offsets, count, remaining = [], 0, iter(items)
+    with file.open("wb") as stream:
+        pickle.dump(header, stream)
+        while chunk := list(islice(remaining, _CHUNK)):
+            offsets.append(stream.tell())
+            pickle.dump(chunk, stream)
+            count += len(chunk)
+            if stream.tell() > RESULT_BYTES:
+                raise OutputError(
+                    f"the result is larger than the server's limit of {RESULT_BYTES >> 30} GiB; "
+                    "ask for less, or use `pagebase query`"
+                )
+        return stream.tell(), offsets, count
+
+
+def _items(kept: Kept, offset: int = 0) -> Iterator[Item]:
+    def chunks() -> Iterator[list[Item]]:
+        try:
+            with kept.file.open("rb") as stream:
+                for start in kept.offsets[offset // _CHUNK :]:
+                    stream.seek(start)
+                    yield pickle.load(stream)
+        except FileNotFoundError:
+            raise NotFoundError("that result is no longer kept; run the query again") from None
+
+    return islice(chain.from_iterable(chunks()), offset % _CHUNK, None)
+
+
+def _cells(kept: Kept, item: Item) -> list[str | None]:
+    if not kept.holds_records:
+        return [item.xml if isinstance(item, Node) else cell_text(item)]
+    row = Rows([item])
+    values = {name: value for name, [value] in zip(row.names, row.columns(), strict=True)}
+    return [None if values.get(name) is None else cell_text(values[name]) for name in kept.columns]
+
+
+def _page_named(snapshot: Snapshot, cells: dict[str, str | None]) -> int | None:
+    """A column of links also holds stored pages' URLs, so only these names count."""
+    for name in ("page", "url", "source"):
+        url = cells.get(name)
+        if url and len(url) <= _LONGEST_URL and (version := snapshot.find(url)):
+            return version
+    return None
