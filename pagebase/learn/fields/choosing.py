@@ -4,7 +4,7 @@ the other pages."""
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from pagebase.learn.fields import candidates
@@ -18,7 +18,9 @@ from pagebase.learn.fields.tree import TEXT, Node, Unit
 from pagebase.learn.page import BLOCKS
 
 _MOST_OCCURRENCES = 7
-_MOST_CUTS = 24
+_FEWEST_OCCURRENCES = 3
+_PATHS_TRIED = 36
+_MOST_CUTS = 20
 _MOST_ALTERNATIVES = 6
 _MOST_VALUES = 10_000
 _COST_WEIGHT = 0.015
@@ -85,8 +87,13 @@ class _Outcome:
         return min(self.readings, key=lambda each: each[0])
 
 
+@cache
 def frailty(risk: Risk) -> int:
     return sum(weight for each, weight in _RISK_WEIGHTS.items() if each in risk)
+
+
+def _price(path: Path) -> float:
+    return path.cost + 0.15 * frailty(path.risk) + 0.5 * path.strays
 
 
 class Chooser:
@@ -109,8 +116,7 @@ class Chooser:
         self._judge = Judge(name, labels)
         self._most = _MOST_VALUES if is_list else 1
         self._outcomes: dict[tuple[tuple[Hits, ...], tuple[Hits, ...]], _Outcome] = {}
-        self._tried: set[object] = set()
-        self._trials: dict[object, _Outcome | None] = {}
+        self._trials: dict[object, list[_Outcome | None]] = {}
 
     def choose(self) -> Field:
         for rank, lesson in enumerate(self._lessons):
@@ -132,14 +138,46 @@ class Chooser:
         return self._field
 
     def _propose(self, lesson: Lesson) -> None:
-        likeliest = sorted(lesson.occurrences, key=self._judge.promise, reverse=True)
-        for occurrence in likeliest[:_MOST_OCCURRENCES]:
+        promises = {each: self._judge.promise(each) for each in lesson.occurrences}
+        likeliest = sorted(promises, key=promises.__getitem__, reverse=True)
+        for rank, occurrence in enumerate(likeliest[:_MOST_OCCURRENCES]):
+            lag = promises[likeliest[0]] - promises[occurrence]
+            if rank >= _FEWEST_OCCURRENCES and lag > 0.9:
+                break
+            width = _PATHS_TRIED if rank < 2 and lag < 0.6 else _PATHS_TRIED // 3
             for extra, view in self._views(occurrence, lesson.unit):
                 cuts = self._cuts(view, lesson)
-                for path in self._paths(lesson.unit, view):
-                    if (key := (path.text, view.source, view.text, view.start)) not in self._tried:
-                        self._tried.add(key)
-                        self._try(path, cuts, view, lesson, extra)
+                paths = self._shortlist(view, lesson, width // 2 if extra else width)
+                for place, path in enumerate(paths):
+                    self._try(path, cuts if place < 4 else cuts[:4], view, lesson, extra)
+
+    def _shortlist(self, view: Occurrence, lesson: Lesson, width: int) -> list[Path]:
+        """The simplest paths to the node, and the simplest few for each kind of frailty."""
+        usable: dict[str, Path] = {}
+        for path in sorted(self._paths(lesson.unit, view), key=_price):
+            if path.text not in usable and self._reaches(path, view, lesson):
+                usable[path.text] = path
+        kinds: Counter[tuple[Risk, str, bool, int]] = Counter()
+        listed = []
+        for path in usable.values():
+            count = len(path.select(lesson.unit))
+            sort = (path.risk, path.label, path.strays, count if self._field.is_list else count > 1)
+            kinds[sort] += 1
+            listed.append((_price(path) + 0.6 * kinds[sort] + (count > 1), path))
+        return [path for _, path in sorted(listed, key=lambda each: each[0])[:width]]
+
+    def _reaches(self, path: Path, view: Occurrence, lesson: Lesson) -> bool:
+        nodes = path.select(lesson.unit)
+        if self._field.is_list:
+            return view.node in nodes
+        if not nodes or len(nodes) > 40:
+            return False
+        if _overlap(nodes[0], view.node):
+            return True
+        # An earlier node is passed over only if it is blank, or lacks the label of a cut.
+        if view.is_whole:
+            return not view.source.text_of(nodes[0])
+        return len(nodes) <= 8 and all(node.end - node.order < 60 for node in nodes)
 
     def _views(self, occurrence: Occurrence, unit: Unit) -> Iterator[tuple[float, Occurrence]]:
         """The nodes from which the same value can be read, each with its cost."""
@@ -191,14 +229,6 @@ class Chooser:
         self, path: Path, cuts: list[Reading], view: Occurrence, lesson: Lesson, extra: float
     ) -> None:
         nodes = path.select(lesson.unit)
-        if not nodes or (len(nodes) > 40 and not self._field.is_list):
-            return
-        if not (_overlap(nodes[0], view.node) or self._field.is_list):
-            # An earlier node is passed over only if it is blank, or lacks the label of a cut.
-            if view.is_whole and view.source.text_of(nodes[0]):
-                return
-            if len(nodes) > 8 or any(node.end - node.order > 60 for node in nodes):
-                return
         units = [*(each.unit for each in self._lessons), *self._units]
         selections = tuple(tuple(path.select(unit)) for unit in units)
         crowded = sum(len(each) > 1 for each in selections) / max(1, sum(map(bool, selections)))
@@ -207,14 +237,13 @@ class Chooser:
             if any(len(each) > 1 for each in texts):
                 is_local = (path.label and len(nodes) == 1) or path.step.name == TEXT
                 path = path.burdened(0.5 + crowded, Risk.NONE if is_local else Risk.ORDER)
+        trials = self._trials.setdefault((selections, view.source, view.text, view.start), [])
         for rank, bare in enumerate(cuts):
             reading = bare._replace(path=path)
-            key = (selections, view.source, view.text, view.start, rank)
-            if key not in self._trials:
-                self._trials[key] = self._outcome(reading, lesson)
-            if outcome := self._trials[key]:
-                cost = path.cost + reading.cut.cost + extra + 0.15 * frailty(path.risk)
-                outcome.readings.append((cost + 0.5 * path.strays, reading))
+            if rank == len(trials):
+                trials.append(self._outcome(reading, lesson))
+            if outcome := trials[rank]:
+                outcome.readings.append((_price(path) + reading.cut.cost + extra, reading))
 
     def _outcome(self, reading: Reading, lesson: Lesson) -> _Outcome | None:
         if not lesson.is_met_by(reading.read(lesson.unit, self._most)):

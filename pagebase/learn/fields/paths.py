@@ -11,10 +11,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from pagebase.learn import writing
-from pagebase.learn.fields.tree import TEXT, Node, Unit, by_order
+from pagebase.learn.fields.tree import TEXT, Node, Tree, Unit, among, by_order
 from pagebase.learn.page import fold_spaces
 from pagebase.learn.writing import literal
 
+_FEW_NODES = 40
+_FEW_ORIGINS = 8
 LAST = -1
 NEXT = "next"
 """The axis of the one node after an element, which is often the text that it labels."""
@@ -163,11 +165,38 @@ class Step:
     def accepts(self, node: Node) -> bool:
         return node.is_named(self.name) and all(test.holds(node) for test in self.tests)
 
+    def pool(self, tree: Tree) -> list[Node]:
+        """All the nodes of a page that it accepts. Many paths share a step's tests."""
+        if (nodes := tree.pools.get(self.test_text)) is None:
+            nodes = tree.named(self.name)
+            for test in self.tests:
+                nodes = list(filter(test.holds, nodes))
+            tree.pools[self.test_text] = nodes
+        return nodes
+
+    def select_from(self, origins: list[Node]) -> list[Node]:
+        """In document order."""
+        if len(origins) > _FEW_ORIGINS and self.axis == "child" and not self.position:
+            parents = set(origins)
+            return [node for node in self.pool(origins[0].tree) if node.parent in parents]
+        nodes = [node for origin in origins for node in self.select(origin)]
+        is_sorted = len(nodes) < 2 or (len(origins) == 1 and self.axis in ("child", "descendant"))
+        return nodes if is_sorted else sorted(set(nodes), key=by_order)
+
     def select(self, origin: Node) -> list[Node]:
         """In the order of the axis."""
-        nodes: Iterable[Node] = self._along(origin)
-        for test in self.tests:
-            nodes = filter(test.holds, nodes)
+        nodes: Iterable[Node]
+        if self.axis == "descendant" and origin.end - origin.order > _FEW_NODES:
+            nodes = among(self.pool(origin.tree), origin.order + 1, origin.end)
+        elif self.axis == "following":
+            nodes = _from(self.pool(origin.tree), origin.end)
+        elif self.axis == "preceding":
+            before = _before(self.pool(origin.tree), origin.order)
+            nodes = (node for node in before if not node.holds(origin))
+        else:
+            nodes = self._along(origin)
+            for test in self.tests:
+                nodes = filter(test.holds, nodes)
         if self.position == LAST:
             return list(nodes)[-1:]
         return list(islice(nodes, self.position - 1, self.position) if self.position else nodes)
@@ -186,11 +215,6 @@ class Step:
                 if not tail and is_next:
                     is_next = later[0].source is origin.source.getnext()
                 return later if is_next else []
-            case "following":
-                return _from(origin.tree.named(name), origin.end)
-            case "preceding":
-                before = _before(origin.tree.named(name), origin.order)
-                return (node for node in before if not node.holds(origin))
             case "child":
                 nodes: Iterable[Node] = origin.children
             case "ancestor":
@@ -269,10 +293,7 @@ class Path:
         nodes = unit.selected.get(self.text)
         if nodes is None:
             origins = self.before.select(unit)
-            nodes = [node for origin in origins for node in self.step.select(origin)]
-            if len(nodes) > 1:
-                nodes = sorted(set(nodes), key=by_order)
-            unit.selected[self.text] = nodes
+            nodes = unit.selected[self.text] = origins and self.step.select_from(origins)
         return nodes
 
     def step_to(self, node: Node, step: Step, unit: Unit, most: int) -> Step | None:

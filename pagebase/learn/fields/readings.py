@@ -1,5 +1,6 @@
 """One way to read a field: a path, what to take from its nodes, and how to cut that."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pagebase.learn.fields.cuts import WHOLE, Cut
@@ -7,6 +8,8 @@ from pagebase.learn.fields.paths import Path
 from pagebase.learn.fields.tree import Node, Unit
 from pagebase.learn.page import fold_spaces
 from pagebase.learn.writing import literal, regex_for
+
+_folded = lru_cache(maxsize=2048)(fold_spaces)
 
 
 class Source(NamedTuple):
@@ -18,7 +21,7 @@ class Source(NamedTuple):
 
     def text_of(self, node: Node) -> str:
         if self.is_code:
-            return fold_spaces("".join(node.source.itertext()))
+            return _folded("".join(node.source.itertext()))
         if not self.attribute:
             return node.text
         value = node.get(self.attribute)
@@ -29,7 +32,7 @@ class Source(NamedTuple):
                 return ada_url.join_url(node.tree.base_url, value)
             except ValueError:
                 return ""
-        return fold_spaces(value or "")
+        return _folded(value or "")
 
     def write(self, nodes: str) -> str:
         if self.is_code:
@@ -73,7 +76,7 @@ class Reading(NamedTuple):
             else:
                 part = self.cut.apply(text)
                 pieces = part.split(self.separator) if self.separator else [part]
-                values = [fold_spaces(piece) for piece in pieces]
+                values = [piece.strip(" ") for piece in pieces]
             hits += [Hit(node, value, text, self.source) for value in values if value]
             if len(hits) >= most:
                 break

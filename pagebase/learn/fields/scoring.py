@@ -5,6 +5,7 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice, takewhile
+
 from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels, stem
 from pagebase.learn.fields.readings import VISIBLE, Hit

@@ -117,12 +117,19 @@ class Node:
         return node
 
 
+def among(nodes: list[Node], start: int, stop: int) -> list[Node]:
+    """Those of the nodes, which are in document order, from one place to before another."""
+    return nodes[bisect_left(nodes, start, key=by_order) : bisect_left(nodes, stop, key=by_order)]
+
+
 class Tree:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.nodes: list[Node] = []
         self.document = Node(self, DOCUMENT, None, None, "")
         self._named: dict[str, list[Node]] = defaultdict(list)
+        self.pools: dict[str, list[Node]] = {}
+        """The nodes that pass a step's tests, by the text of those."""
         self._build()
         self.document.end = len(self.nodes)
 
@@ -160,10 +167,7 @@ class Tree:
         return self._named[key]
 
     def between(self, test: str, start: int, stop: int) -> list[Node]:
-        nodes = self.named(test)
-        return nodes[
-            bisect_left(nodes, start, key=by_order) : bisect_left(nodes, stop, key=by_order)
-        ]
+        return among(self.named(test), start, stop)
 
     @cached_property
     def shown(self) -> list[Node]:
