@@ -5,6 +5,7 @@ version and its view of the files before it unpacks a call.
 """
 
 import asyncio
+import logging
 import pickle
 import socket
 import sys
@@ -17,7 +18,7 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from itertools import islice
 from pathlib import Path
-from threading import Event
+from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
 from pagebase.errors import PagebaseError, UsageError
@@ -28,11 +29,13 @@ _R = TypeVar("_R")
 
 _VERSION = metadata.version("pagebase")
 _SECONDS_TO_CONNECT = 5
+_SECONDS_TO_CLOSE = 2
 _SECONDS_OF_SILENCE = 30
 # Long enough for a nanny to restart the only worker.
 _SECONDS_WITHOUT_WORKERS = 15
 _SECONDS_BETWEEN_COUNTS = 1
 _POLL_SECONDS = 0.05
+_THREAD_NAME = "pagebase-cluster"
 
 
 class ClusterError(PagebaseError):
@@ -73,24 +76,70 @@ class Cluster:
             raise UsageError("--cluster takes a scheduler's address, such as tcp://10.0.0.5:8786")
         self.address = address.strip()
         self._check = check
-        self._client = _connect(self.address)
+        self._client: Any = None
         self._count: futures.Future[dict[str, int]] | None = None
         self._asked = time.monotonic()
         self._empty_since: float | None = None
+        # Dask's blocking calls can be neither limited in time nor cancelled, so it gets a loop.
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda *_: None)  # About the calls that we abandon.
+        self._closing = asyncio.Event()
+        self._thread = Thread(target=self._run_loop, name=_THREAD_NAME, daemon=True)
+        self._thread.start()
         try:
-            threads = self._wait(self._start(self._client.nthreads(asynchronous=True)))
+            threads = self._connect()
             if not threads:
                 raise self._no_workers()
         except BaseException:
             self.close()
             raise
         self.workers = len(threads)
-        self.threads: int = sum(threads.values())
+        self.threads = sum(threads.values())
 
     def close(self) -> None:
         """The scheduler then cancels whatever this client has left unfinished."""
-        with suppress(OSError):
-            self._client.close(timeout=_SECONDS_TO_CONNECT)
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
+
+    def _run_loop(self) -> None:
+        async def until_closed() -> None:
+            await self._closing.wait()
+            if self._client:
+                with suppress(OSError):
+                    await asyncio.wait_for(self._client.close(), _SECONDS_TO_CLOSE)
+
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(until_closed())
+
+    def _connect(self) -> dict[str, int]:
+        """The number of threads, by worker."""
+        with needs_extra("dask", "--cluster"):
+            from distributed import Client
+
+        logging.getLogger("distributed.client").addFilter(_is_news)
+
+        async def connect() -> dict[str, int]:
+            try:
+                # Dask's own limit says why, but it misses a server that accepts and stays silent.
+                async with asyncio.timeout(_SECONDS_TO_CONNECT * 2):
+                    self._client = Client(
+                        self.address,
+                        timeout=_SECONDS_TO_CONNECT,
+                        set_as_default=False,
+                        asynchronous=True,
+                    )
+                    await self._client
+                    return dict(await self._client.nthreads())
+            except (OSError, RuntimeError, TypeError, ValueError) as error:
+                cause = (
+                    "it stays silent" if type(error) is TimeoutError else error.__cause__ or error
+                )
+                raise ClusterError(
+                    f"no Dask scheduler answers at {self.address} ({cause}): "
+                    "give the address that `dask scheduler` prints, such as tcp://10.0.0.5:8786"
+                ) from None
+
+        return self._wait(self._start(connect()), watch=False)
 
     def _submit(self, task: Task[_R]) -> Any:
         import dask
@@ -162,13 +211,14 @@ class Cluster:
             yield oldest()
 
     def _start(self, call: Coroutine[Any, Any, _R]) -> futures.Future[_R]:
-        return asyncio.run_coroutine_threadsafe(call, self._client.loop.asyncio_loop)
+        return asyncio.run_coroutine_threadsafe(call, self._loop)
 
-    def _wait(self, call: futures.Future[_R]) -> _R:
+    def _wait(self, call: futures.Future[_R], *, watch: bool = True) -> _R:
         try:
             while not futures.wait([call], _POLL_SECONDS).done:
                 self._check()
-                self._watch()
+                if watch:
+                    self._watch()
             return call.result()
         except (OSError, futures.CancelledError):
             raise self._lost() from None
@@ -211,17 +261,9 @@ class Cluster:
         )
 
 
-def _connect(address: str) -> Any:
-    with needs_extra("dask", "--cluster"):
-        from distributed import Client
-
-    try:
-        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, RuntimeError, TypeError, ValueError) as error:
-        raise ClusterError(
-            f"no Dask scheduler answers at {address} ({error.__cause__ or error}): "
-            "give the address that `dask scheduler` prints, such as tcp://10.0.0.5:8786"
-        ) from None
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback for a lost connection, which a ClusterError is about to report."""
+    return record.threadName != _THREAD_NAME
 
 
 class Cancellation(Event):

@@ -1,8 +1,7 @@
 """One query's use of a cluster: the connection, and the rounds of questions with its workers."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
-from functools import cached_property
+from contextlib import ExitStack
 from typing import TypeVar
 
 from pagebase.cluster import Cancellation, Cluster, Task
@@ -22,14 +21,21 @@ class Session:
         self._deadline = deadline
         self._held = ExitStack()
         self._held.enter_context(snapshot.files_kept())
-        self.is_used = False
+        self._cluster: Cluster | None = None
 
     def close(self) -> None:
         self._held.close()
 
-    @cached_property
+    @property
+    def is_used(self) -> bool:
+        return self._cluster is not None
+
+    @property
     def cluster(self) -> Cluster:
-        return self._held.enter_context(closing(Cluster(self._address, self._deadline.check)))
+        if self._cluster is None:
+            self._cluster = Cluster(self._address, self._deadline.check)
+            self._held.callback(self._cluster.close)
+        return self._cluster
 
     @property
     def place(self) -> str:
@@ -43,7 +49,6 @@ class Session:
         answer: Callable[[Excerpt, Questions], Excerpt],
     ) -> Iterator[tuple[Ints, _R]]:
         """The versions of each excerpt, with what `work` makes of it on a worker."""
-        self.is_used = True
 
         def task_for(excerpt: Excerpt) -> Task[_R | Questions]:
             # A file that the client lacks too is damage, and no fault of the worker's.

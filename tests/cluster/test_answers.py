@@ -1,0 +1,134 @@
+"""A cluster gives the answers that one machine gives."""
+
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from pagebase import Database
+from pagebase.errors import QueryError, QueryTimeoutError
+from pagebase.query.cluster import excerpt, on_columns
+from tests.cluster.rig import same_on
+from tests.columns import sites
+from tests.columns.compare import exact, thresholds
+from tests.columns.grammar import VARIABLES
+from tests.columns.queries import Writer
+
+ROOT = Path(__file__).parents[2]
+ON_WORKERS = "on 2 workers of the cluster at tcp://127.0.0.1:"
+DEPTH = "declare function local:depth($n) { max((0, $n/* ! (local:depth(.) + 1))) };"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "collection()//a",
+        "collection()//*/@* ! (., string(.), 1, 2.5, 1e0, true())",
+        "count(collection()//div)",
+        "distinct-values(collection()//@class), min(collection()//@n), max(collection()//@price)",
+        "collection() ! (pb:url(.), pb:fetched(.), pb:checked(.), base-uri(.))",
+        "pb:history() ! pb:url(.)",
+        "collection()//a ! pb:link(.)",
+        "collection()//p ! map { 'node': ., 'all': [@*, <b>{ @n }</b>], 'map': map { 'a': 1 } }",
+        "collection()//p ! <row>{ . }</row>",
+        "(collection()//p ! <row><b>{ string(@n) }</b></row>/b) ! (., .., name(..))",
+        "for $p in collection()//p let $r := <r><b/></r> let $b := $r/b"
+        " order by $p/@n return ($b/.. is $r, $r, $p)",
+        "let $x := <x><y/></x> return (collection() ! ($x, $x/y)) ! (. is $x or .. is $x)",
+        "let $first := (collection()//b)[1] return collection()//b ! (. is $first, pb:url($first))",
+        "for $e in collection()//* group by $n := name($e) order by $n return ($n, count($e), $e[1])",
+        "collection()//@n ! format-number(number(.), '000.0')",
+        "collection()//@href ! doc-available(resolve-uri(., base-uri(.)))",
+        "for $p in collection() return doc(doc(pb:url($p)) ! pb:url(.))/*/name()",
+        "collection() ! count(uri-collection())",
+        "let $bad := xs:integer('x') return collection()//none ! $bad",
+    ],
+)
+@pytest.mark.parametrize("stream", [False, True])
+def test_values_of_every_kind_come_back(cluster, site, query, stream):
+    plan = same_on(cluster, site, query, stream=stream)
+    assert plan.startswith("engine: columns") and ON_WORKERS in plan
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "collection() ! (pb:url(.), pb:fetched(.), local:depth(.), .)",
+        "for $p in pb:history() order by local:depth($p), pb:url($p) return pb:url($p)",
+        "sum(collection('pages')//div ! local:depth(.))",
+    ],
+)
+def test_saxon_takes_its_page_local_part_on_the_workers(cluster, site, query):
+    plan = same_on(cluster, site, DEPTH + query)
+    assert plan.startswith("engine: saxon") and ON_WORKERS in plan
+
+
+def test_an_error_names_its_line_and_page(cluster, site):
+    errors = []
+    for address in (None, cluster.address):
+        with pytest.raises(QueryError) as caught:
+            site.query("collection()//@class ! xs:integer(.)", cluster=address)
+        errors.append(caught.value)
+    assert errors[1].page and errors[1].position
+    assert (errors[1].code, errors[1].position) == (errors[0].code, errors[0].position)
+
+
+def test_a_worker_asks_for_what_its_task_did_not_bring(cluster, site, monkeypatch):
+    monkeypatch.setattr(excerpt, "_COLUMN_READ_BY", {})
+    same_on(cluster, site, "collection() ! (pb:url(.), pb:checked(.))")
+
+
+def test_the_plan_says_what_ran_where(cluster, site, monkeypatch):
+    plan = same_on(cluster, site, "collection()//@n ! format-number(number(.), '0')")
+    assert plan.count("on the workers, batch to Saxon") == 1
+    assert "all ran on the client" in same_on(cluster, site, "1 + 1")
+    assert "whole query on the client" in same_on(
+        cluster, site, DEPTH + "local:depth(collection()[1]) + count(collection())"
+    )
+    monkeypatch.setattr(on_columns, "LARGEST_SHARED_BYTES", 10_000)
+    join = "let $all := 1 to 10000 return collection()//@n[number(.) = $all]"
+    assert "on the client, as each" in same_on(cluster, site, join)
+
+
+@pytest.mark.parametrize("options", [{"as_of": "2024-03-04"}, {"collection": "pages"}])
+def test_the_view_of_the_database_holds_on_the_workers(cluster, site, options):
+    same_on(cluster, site, "collection() ! (pb:url(.), count(.//*))", **options)
+    same_on(cluster, site, DEPTH + "collection() ! local:depth(.)", **options)
+
+
+def test_the_shipped_queries(cluster, db, small_parts):
+    db.add(ROOT / "examples/university", base_url="https://university.example/")
+    db.add(ROOT / "examples/university-update", base_url="https://university.example/")
+    plans = [
+        same_on(cluster, db, None, file=file, variables={"word": "robot"})
+        for file in sorted((ROOT / "queries").glob("*.xq"))
+    ]
+    assert sum(ON_WORKERS in plan for plan in plans) > len(plans) * 0.7
+
+
+def outcome(db, query, **options):
+    variables = {name: value for name, value in VARIABLES.items() if f"${name}" in query}
+    try:
+        result = db.query(query, variables=variables, engine="columns", timeout=20, **options)
+    except QueryTimeoutError:
+        raise
+    except QueryError:
+        return None, ""
+    return exact(result.items), result.plan
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_queries(cluster, tmp_path, seed):
+    random, kinds = Random(seed), Counter()
+    with Database(tmp_path / "random.pb") as db:
+        sites.fill(db, random, 15)
+        for _ in range(5):
+            with thresholds(random):
+                for query in (Writer(random).query().query for _ in range(25)):
+                    local, _ = outcome(db, query)
+                    if local is not None:
+                        remote, plan = outcome(db, query, cluster=cluster.address)
+                        assert remote == local, query
+                        kinds[ON_WORKERS in plan] += 1
+    assert kinds[True] > 50
