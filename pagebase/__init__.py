@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pagebase.errors import (
+    ChecksFailedError,
     InputError,
     NotFoundError,
     OutputError,
@@ -23,11 +24,13 @@ __all__ = [
     "AddReport",
     "Atomic",
     "CheckReport",
+    "ChecksFailedError",
     "CompactReport",
     "CrawlReport",
     "Database",
     "Info",
     "InputError",
+    "JobReport",
     "Node",
     "NotFoundError",
     "OutputError",
@@ -48,6 +51,7 @@ _HOMES = {
     "CrawlReport": "ingest.crawl.report",
     "Database": "database",
     "Info": "store.info",
+    "JobReport": "report.jobs.running",
     "Node": "query.items",
     "Result": "query.result",
 }
@@ -58,6 +62,7 @@ if TYPE_CHECKING:
     from pagebase.ingest.loader import AddReport
     from pagebase.query.items import Atomic, Node
     from pagebase.query.result import Result
+    from pagebase.report.jobs.running import JobReport
     from pagebase.store.check import CheckReport
     from pagebase.store.compact import CompactReport
     from pagebase.store.info import Info

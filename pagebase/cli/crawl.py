@@ -93,13 +93,18 @@ def crawl(path: str, urls: tuple[str, ...], form: tuple[str, ...], **keywords: A
     """
     with Database(path) as database, progress_bar() as progress:
         report = database.crawl(urls, form=_fields(form), progress=progress, **keywords)
+    say_crawl(report)
+    say(f"stopped: {report.stopped}")
+    if report.failed:
+        sys.exit(FAILED)
+
+
+def say_crawl(report: CrawlReport, heading: str = "") -> None:
     _list("gone from its server, and so removed:", report.removed)
     _list("broken link:", report.broken)
     for failure in report.failed:
         say(f"failed {failure}")
-    say(_summary(report))
-    if report.failed:
-        sys.exit(FAILED)
+    say(heading + _summary(report))
 
 
 def _fields(assignments: tuple[str, ...]) -> dict[str, list[str]]:
@@ -132,4 +137,4 @@ def _summary(report: CrawlReport) -> str:
         "not found": len(report.broken),
         **{f"skipped ({reason})": count for reason, count in report.skipped.items()},
     }
-    return f"{'resumed: ' * report.resumed}{tally(first, counts)}\nstopped: {report.stopped}"
+    return f"{'resumed: ' * report.resumed}{tally(first, counts)}"

@@ -2,6 +2,7 @@
 
 from pagebase.database.articles import Articles
 from pagebase.database.exports import Exports
+from pagebase.database.jobs import Jobs
 from pagebase.database.learning import Learning
 from pagebase.database.loading import Loading
 from pagebase.database.mirroring import Mirroring
@@ -13,9 +14,9 @@ from pagebase.database.views import Views
 
 
 class Database(
-    Loading, Querying, Pages, Learning, Records, Articles, Views, Exports, Mirroring, Serving
+    Jobs, Loading, Querying, Pages, Learning, Records, Articles, Views, Exports, Mirroring, Serving
 ):
-    """A database folder. `add` and `crawl` make it if need be; no other method does.
+    """A database folder. `add`, `crawl`, `run`, `serve` and `user_add` make it if need be.
 
     Threads may share one, and any number of processes may use the same folder. A time is a
     datetime, a date or ISO 8601 text, in UTC unless it has an offset.

@@ -1,0 +1,53 @@
+"""Judges a job's crawl, so that stale pages never pass as fresh."""
+
+from datetime import datetime
+
+from pagebase.ingest.crawl.report import CrawlReport
+from pagebase.report.checks import SAMPLES, Problem
+from pagebase.report.jobs.job import Source
+from pagebase.store.snapshot import Snapshot
+from pagebase.store.urls import normalise
+
+
+def stale_pages(source: Source, snapshot: Snapshot, started: datetime) -> tuple[list[str], int]:
+    """The source's pages that its crawl did not confirm, and how many pages it has in all.
+
+    A page stays current when its server fails, when robots.txt closes it, and when it no longer
+    meets <keep>. With new-only, stored pages are not meant to be confirmed.
+    """
+    if source.collection not in snapshot.collections():
+        return [], 0
+    versions = snapshot.current(source.collection)
+    if source.options.get("new_only"):
+        return [], len(versions)
+    checks = zip(versions.tolist(), snapshot.checked(versions), strict=True)
+    return snapshot.urls([version for version, time in checks if time < started]), len(versions)
+
+
+def crawl_problem(
+    source: Source, crawl: CrawlReport, stale: list[str], page_count: int
+) -> Problem | None:
+    answered = crawl.stored + crawl.unchanged + crawl.link_pages
+    failed = [str(failure) for failure in crawl.failed]
+    failed += [f"{url}: not found" for url in crawl.broken] if not answered else []
+    if not crawl.is_complete:
+        message, samples = f"the crawl was cut short: {crawl.stopped}", failed
+    elif len(failed) > answered:
+        message, samples = f"{len(failed):,} of {len(failed) + answered:,} pages failed", failed
+    elif set(map(normalise, source.starts)) <= {*crawl.broken, *(f.source for f in crawl.failed)}:
+        message, samples = "no start page answered, so new pages were not seen", failed
+    elif not answered or not page_count:
+        skipped = "".join(f"; {count:,} skipped ({why})" for why, count in crawl.skipped.items())
+        message = (
+            f"none of the {answered:,} pages met <keep>" if answered else "no page was fetched"
+        )
+        message, samples = message + skipped, []
+    elif len(stale) * 2 > page_count:
+        message = (
+            f"{len(stale):,} of {page_count:,} stored pages were not confirmed: they failed, no "
+            "longer meet <keep>, or are no longer part of the job and should be removed"
+        )
+        samples = stale
+    else:
+        return None
+    return Problem(f"source {source.name}: {message}", samples=tuple(samples[:SAMPLES]))

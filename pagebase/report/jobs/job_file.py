@@ -1,0 +1,224 @@
+"""Reads a job's file, and refuses one that breaks the schema or the rules that it cannot state."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lxml import etree
+
+from pagebase.errors import UsageError
+from pagebase.report.export import check_target, is_url
+from pagebase.report.jobs import environment
+from pagebase.report.jobs.job import Export, Expression, Field, Job, Source, blaming_line, error_at
+from pagebase.report.jobs.schedule import Schedule, read_schedule
+
+_T = TypeVar("_T")
+
+SCHEMA = Path(__file__).with_name("job.xsd")
+MAX_BYTES = 16 << 20
+
+_MOST_ERRORS_SHOWN = 10
+_RELATIVE_SQLITE = re.compile(r"(?i)^sqlite[\w+]*:///(?!/)")
+_TAKE_A_FORMAT = ("number", "integer", "date")
+
+
+def _is_true(text: str) -> bool:
+    return text.strip() in ("true", "1")
+
+
+_CRAWL_OPTIONS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("depth", "max-pages", "concurrency", "retries"), int),
+    **dict.fromkeys(("delay", "timeout"), float),
+    **dict.fromkeys(("new-only", "render", "ignore-robots"), _is_true),
+    **dict.fromkeys(("wait-for", "encoding"), str.strip),
+}
+_EXPORT_OPTIONS: dict[str, Callable[[str], object]] = {
+    "table": str.strip,
+    "format": lambda text: text.strip().lower(),
+    **dict.fromkeys(("append", "prune", "exact", "bom"), _is_true),
+}
+
+
+def read_job(file: Path) -> Job:
+    return _Reader(file).job(_valid_root(file))
+
+
+@cache
+def _schema() -> Any:
+    return etree.XMLSchema(file=str(SCHEMA))
+
+
+def _valid_root(file: Path) -> Any:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read the job {file}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise UsageError(f"{file} is larger than a job may be, 16 MB")
+    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg)
+        advice = "; in XML, write & as &amp; and < as &lt;" * bool(re.search("Entity|'<'", cause))
+        raise error_at(file, error.lineno, f"this is not XML: {cause}{advice}") from None
+    if root.tag != "job":
+        raise error_at(file, root.sourceline, f"a job begins with <job>, not <{root.tag}>")
+    if not _schema().validate(root):
+        errors = list(_schema().error_log)[:_MOST_ERRORS_SHOWN]
+        raise UsageError("\n".join(str(error_at(file, e.line, _plain(e.message))) for e in errors))
+    return root
+
+
+def _plain(message: str) -> str:
+    return re.sub(r"\[facet '\w+'\] ", "", message)
+
+
+def _expression(element: Any, text: str) -> Expression:
+    # In XQuery alone, & begins a reference.
+    return Expression(text.strip().replace("&", "&amp;"), element.sourceline)
+
+
+def _options(element: Any, readers: dict[str, Callable[[str], object]]) -> dict[str, Any]:
+    return {
+        name.replace("-", "_"): readers[name](text)
+        for name, text in element.items()
+        if name in readers
+    }
+
+
+def _texts(element: Any, name: str) -> list[str]:
+    return [(child.text or "").strip() for child in element.findall(name)]
+
+
+class _Reader:
+    """Paths start from the file's folder, since cron starts a job somewhere else."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def job(self, root: Any) -> Job:
+        name, elements = root.get("name").strip(), root.findall("source")
+        self._require(elements, root, "a job needs a <source>")
+        view, schedule = self._one(root, "view"), self._one(root, "schedule")
+        sources = [self._source(each, name, len(elements) > 1, view is None) for each in elements]
+        self._distinct(elements, (source.collection for source in sources), "the collection")
+        self._one(root, "description")
+        return Job(
+            file=self._file,
+            name=name,
+            line=root.sourceline,
+            database=self._path(root, "database") or self._file.with_name(f"{self._file.stem}.pb"),
+            description=" ".join("".join(_texts(root, "description")).split()),
+            sources=tuple(sources),
+            view_file=None if view is None else self._path(view, "file"),
+            key=tuple(_texts(root, "key")),
+            exports=tuple(map(self._export, root.findall("export"))),
+            schedule=None if schedule is None else self._schedule(schedule),
+        )
+
+    def _source(self, element: Any, job: str, needs_name: bool, gives_rows: bool) -> Source:
+        name, fields = element.get("name", "").strip(), element.findall("field")
+        self._require(name or not needs_name, element, "give each of several sources a name")
+        self._require(element.findall("start"), element, "a source needs a <start> URL")
+        keep, record, articles = (self._one(element, tag) for tag in ("keep", "record", "articles"))
+        ways = bool(fields) + (articles is not None) + (not gives_rows)
+        self._require(
+            ways == 1 and (fields or record is None),
+            element,
+            "say what the rows are in one way: by <field>s, by <articles/> or by the job's <view>",
+        )
+        self._distinct(fields, (field.get("name").strip() for field in fields), "the field")
+        return Source(
+            name=name or job,
+            line=element.sourceline,
+            collection=element.get("collection", f"{job}-{name}" if name else job).strip(),
+            starts=tuple(self._filled(element, "start", environment.filled_start)),
+            options=self._crawl_options(element),
+            follow=tuple(_expression(each, each.text) for each in element.findall("follow")),
+            keep=None if keep is None else _expression(keep, keep.text),
+            record=None if record is None else _expression(record, record.get("path")),
+            fields=tuple(map(self._field, fields)),
+            gives_articles=articles is not None,
+        )
+
+    def _crawl_options(self, source: Any) -> dict[str, Any]:
+        form: dict[str, list[str]] = {}
+        for each in source.findall("form"):
+            with blaming_line(self._file, each.sourceline):
+                value = environment.filled_parameter(each.get("name"), (each.text or "").strip())
+            form.setdefault(each.get("name"), []).append(value)
+        names = (each.get("name") for each in source.findall("header"))
+        values = self._filled(source, "header", environment.filled)
+        return {
+            **_options(source, _CRAWL_OPTIONS),
+            "allow_host": self._filled(source, "allow-host", environment.filled),
+            "drop_param": _texts(source, "drop-param"),
+            "header": [f"{name}: {value}" for name, value in zip(names, values, strict=True)],
+            "cookies": self._path(source, "cookies"),
+            "form": form,
+        }
+
+    def _field(self, element: Any) -> Field:
+        type, format = element.get("type", "text").strip(), element.get("format")
+        self._require(
+            format is None or type in _TAKE_A_FORMAT, element, "format is for numbers and dates"
+        )
+        return Field(
+            name=element.get("name").strip(),
+            path=_expression(element, element.get("path")),
+            type=type,
+            format=format and format.strip(),
+            is_repeated=_is_true(element.get("repeated", "")),
+            description=element.get("description", ""),
+        )
+
+    def _export(self, element: Any) -> Export:
+        options = _options(element, _EXPORT_OPTIONS)
+        with blaming_line(self._file, element.sourceline):
+            to = environment.filled_url(element.get("to").strip())
+            folder = self._file.parent.absolute()
+            target = (
+                _RELATIVE_SQLITE.sub(lambda scheme: f"{scheme[0]}{folder}/", to)
+                if is_url(to)
+                else self._file.parent / Path(to).expanduser()
+            )
+            check_target(target, **options)
+        return Export(element.sourceline, target, options)
+
+    def _schedule(self, element: Any) -> Schedule:
+        with blaming_line(self._file, element.sourceline):
+            settings = (element.get(name) for name in ("every", "cron", "timezone"))
+            return read_schedule(*(text and text.strip() for text in settings))
+
+    def _path(self, element: Any, attribute: str) -> Path | None:
+        if (text := element.get(attribute)) is None:
+            return None
+        with blaming_line(self._file, element.sourceline):
+            return self._file.parent / Path(environment.filled(text.strip())).expanduser()
+
+    def _filled(self, parent: Any, name: str, fill: Callable[[str], _T]) -> list[_T]:
+        values = []
+        for element, text in zip(parent.findall(name), _texts(parent, name), strict=True):
+            with blaming_line(self._file, element.sourceline):
+                values.append(fill(text))
+        return values
+
+    def _one(self, parent: Any, name: str) -> Any:
+        first, *others = parent.findall(name) or [None]
+        if others:
+            raise error_at(self._file, others[0].sourceline, f"<{parent.tag}> takes one <{name}>")
+        return first
+
+    def _distinct(self, elements: list[Any], names: Iterable[str], noun: str) -> None:
+        seen = set()
+        for element, name in zip(elements, names, strict=True):
+            self._require(name not in seen, element, f"{noun} {name!r} is there twice")
+            seen.add(name)
+
+    def _require(self, condition: object, element: Any, message: str) -> None:
+        if not condition:
+            raise error_at(self._file, element.sourceline, message)

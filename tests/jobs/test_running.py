@@ -1,0 +1,142 @@
+"""Jobs against a site that changes, fails and stalls."""
+
+import random
+import signal
+import sqlite3
+import subprocess
+import sys
+import threading
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+
+import pytest
+
+from pagebase import ChecksFailedError, StoreError
+from pagebase.report.jobs.schedule import read_schedule
+from tests.web import links
+
+SOURCE = '<follow>//a</follow><keep>//h1</keep><field name="name" path="//h1"/>'
+CSV = '<key>url</key><export to="rows.csv"/>'
+PAGES = ["/1", "/2", "/3", "/4"]
+
+
+@pytest.fixture(autouse=True)
+def shop(site):
+    site.routes |= {"/": links(*PAGES), **{path: f"<h1>{path[1:]}</h1>" for path in PAGES}}
+
+
+def command(job, *options):
+    return [sys.executable, "-m", "pagebase", "run", str(job), *options]
+
+
+@pytest.mark.parametrize(
+    ("routes", "options", "message"),
+    [
+        ({}, 'max-pages="3"', "cut short: the cap of 3 pages"),
+        (dict.fromkeys(PAGES[:3], 500), "", "3 of 5 pages failed"),
+        ({"/": 503}, "", "no start page answered"),
+        (dict.fromkeys(PAGES, "<h2>redesigned</h2>"), "", "4 of 4 stored pages were not confirmed"),
+        ({"/robots.txt": "User-agent: *\nDisallow: /"}, "", "no page was fetched"),
+    ],
+)
+def test_stale_pages_fail_the_checks(db, site, write_job, tmp_path, routes, options, message):
+    db.run(write_job(SOURCE, CSV))
+    (tmp_path / "rows.csv").write_text("yesterday's")
+    site.routes |= routes
+    with pytest.raises(ChecksFailedError, match=message):
+        db.run(write_job(SOURCE, CSV, options))
+    assert (tmp_path / "rows.csv").read_text() == "yesterday's"
+    assert db.run(write_job(SOURCE, CSV, options), accept=True).exported
+
+
+def test_a_first_crawl_that_keeps_nothing_fails(db, write_job):
+    with pytest.raises(ChecksFailedError, match="none of the 5 pages met <keep>"):
+        db.run(write_job(SOURCE.replace("<keep>//h1", "<keep>//h6")))
+
+
+def test_a_stale_page_is_not_appended(db, site, write_job, tmp_path):
+    job = write_job(SOURCE, f'{CSV}<export to="sqlite:///series.db" append="true"/>')
+    db.run(job)
+    site.routes["/2"] = 500
+    assert db.run(job).stale == (f"{site.url}/2",)
+    series = sqlite3.connect(tmp_path / "series.db").execute("SELECT name FROM shop")
+    assert "".join(sorted(name for (name,) in series)) == "1123344"
+    assert len((tmp_path / "rows.csv").read_text().splitlines()) == 5
+
+
+def test_with_no_rules_only_the_start_page_is_fetched(db, site, write_job):
+    db.run(write_job('<field name="links" path="count(//a)" type="integer"/>'))
+    assert site.asked() == ["/"]
+
+
+def test_one_export_that_fails_does_not_stop_the_next(db, write_job, tmp_path):
+    (tmp_path / "broken.db").write_text("this is not SQLite, though long enough to be read as it")
+    report = db.run(write_job(SOURCE, f'<export to="broken.db"/>{CSV}'))
+    assert "line 5" in report.failed[0]
+    assert (tmp_path / "rows.csv").exists()
+
+
+def test_exit_statuses_from_another_folder(site, write_job, tmp_path):
+    job = write_job(SOURCE)
+
+    def run():
+        return subprocess.run(command(job), cwd="/", capture_output=True, text=True)
+
+    done = run()
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, 4), done.stderr
+    assert (tmp_path / "test.pb").is_dir()
+    site.routes["/1"] = 500
+    assert run().returncode == 1
+    site.routes |= dict.fromkeys(PAGES, "<h1></h1>")
+    done = run()
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "'name'" in done.stderr
+
+
+def test_two_runs_never_overlap(db, site, write_job):
+    asked, released = threading.Event(), threading.Event()
+    site.routes["/1"] = lambda _: (asked.set(), released.wait(60), "<h1>1</h1>")[-1]
+    job = write_job(SOURCE, CSV)
+    with subprocess.Popen(command(job), stderr=subprocess.DEVNULL) as first:
+        assert asked.wait(60)
+        try:
+            with pytest.raises(StoreError, match="still running"):
+                db.run(job)
+        finally:
+            released.set()
+    assert first.returncode == 0
+
+
+def test_watching_outlives_a_failed_run(db, site, write_job):
+    runs = db.watch(write_job(SOURCE, '<schedule every="1 s"/>'))
+    assert len(next(runs).run) == 4
+    site.routes["/"] = 500
+    assert isinstance(next(runs), ChecksFailedError)
+    site.routes["/"] = links(*PAGES)
+    assert next(runs).run.number == 3
+
+
+def test_ctrl_c_ends_watching(write_job):
+    job = write_job(SOURCE, f'{CSV}<schedule every="1 hour"/>')
+    with subprocess.Popen(command(job, "--watch"), stderr=subprocess.PIPE, text=True) as watcher:
+        assert len(list(islice((line for line in watcher.stderr if "next run" in line), 2))) == 2
+        watcher.send_signal(signal.SIGINT)
+        assert "Traceback" not in watcher.stderr.read()
+    assert watcher.returncode == 130
+
+
+def test_cron_counts_days_and_summer_time_as_cron_does():
+    schedule = read_schedule(None, "0 6 * * 0", "Europe/Oslo")
+    sunday = schedule.first(datetime(2025, 3, 20, tzinfo=UTC))
+    assert sunday == datetime(2025, 3, 23, 5, tzinfo=UTC)
+    assert schedule.after(sunday, sunday) == datetime(2025, 3, 30, 4, tzinfo=UTC)
+
+
+def test_an_interval_keeps_its_beat_and_skips_what_a_run_overlaps():
+    chance, start = random.Random(1), datetime(2025, 1, 1, tzinfo=UTC)
+    schedule, beat = read_schedule("15 Minutes", None, None), timedelta(minutes=15)
+    due = schedule.first(start)
+    for _ in range(200):
+        ended = due + timedelta(seconds=chance.randrange(3000))
+        due = schedule.after(due, ended)
+        assert ended < due <= ended + beat and not (due - start) % beat
