@@ -80,3 +80,10 @@ def test_feeds_load_with_the_right_characters(data_set):
         words = set(re.findall(r"[^\W\d\x00-\x7f]+", content.decode(codec, "ignore")))
         stored = xml.decode()
         assert [word for word in words if word not in stored] == [], name
+
+
+@pytest.mark.parametrize("label", ["gb2312", "big5", "iso-8859-1"])
+def test_a_page_saved_again_in_utf8_is_read_so_despite_its_old_label(label):
+    text = "今年三月，记者从河南省了解到"
+    assert text_of(f'<meta charset="{label}"><p>{text}'.encode()) == text
+    assert text_of(f'<meta charset="gb2312"><p>{text}'.encode("gbk")) == text

@@ -28,6 +28,7 @@ _FORM_ENCODERS = {
     "windows-874": "cp874",
 }
 
+_TELLING_UTF8_BYTES = 16
 _SAMPLE_BYTES = 4096
 _TEXT_BYTES = b"\t\n\x0b\x0c\r\x1b" + bytes(range(32, 256))
 _DOCUMENT_START = re.compile(rb"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
@@ -38,7 +39,8 @@ def settle_encoding(
 ) -> tuple[bytes, bool]:
     """The content in UTF-8 and True if something outranks what it declares; else itself and False.
 
-    A byte-order mark comes first, then the user's choice, then the HTTP charset.
+    A byte-order mark comes first, then the user's choice, then the HTTP charset, and then
+    content that can only be UTF-8.
     """
     codec = None
     if chosen is not None:
@@ -50,7 +52,15 @@ def settle_encoding(
     elif charset := _CHARSET.search(content_type or ""):
         codec = web_codec(charset[1])
     codec = _bom_codec(content) or codec or marked_codec(content)
-    return (recode(content, codec), True) if codec else (content, False)
+    return (recode(content, codec), True) if codec else (content, _is_plainly_utf8(content))
+
+
+def _is_plainly_utf8(content: bytes) -> bool:
+    """A page that was saved again in UTF-8 keeps its old label. No other text passes for UTF-8."""
+    try:
+        return len(content) - len(content.decode()) >= _TELLING_UTF8_BYTES
+    except UnicodeDecodeError:
+        return False
 
 
 def marked_codec(content: bytes) -> str | None:
