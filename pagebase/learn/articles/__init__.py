@@ -1,25 +1,64 @@
-"""Title, date, author and body of the stored pages."""
+"""Title, date, author and body of the stored pages.
 
-from pagebase.extras import needs_extra
+Each version is read once, on its own, and its extract is kept. What a site repeats is worked out
+from the extracts on every call, so the rows depend on nothing but the pages that the call sees.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from pagebase.learn.articles.extract import Extract
+from pagebase.learn.articles.extracting import Stored, packed_extracts
+from pagebase.learn.articles.site import Site, fingerprints
+from pagebase.query.deadline import CURRENT, Deadline
 from pagebase.query.items import Atomic, Item
+from pagebase.query.result import Items
+from pagebase.query.spool import Spool
+from pagebase.store.articles import html_pages
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
+_ROWS_PER_BATCH = 256
 
-def read_articles(store: Store, collection: str | None, snapshot: Snapshot) -> list[Item]:
-    with needs_extra("articles", "extracting articles"):
-        import trafilatura
-    rows: list[Item] = []
+
+def read_articles(store: Store, collection: str | None, snapshot: Snapshot) -> Items:
+    """A map of url, title, date, author and body for each HTML page that has a body."""
+    deadline = CURRENT.get(Deadline())
     versions = snapshot.current(collection).tolist()
-    for version, url in zip(versions, snapshot.urls(versions), strict=True):
-        found = trafilatura.bare_extraction(
-            snapshot.original(version),
-            include_comments=False,
-            with_metadata=True,
-            date_extraction_params={"extensive_search": False, "original_date": True},
-        )
-        if found and found.text:
-            date = Atomic("date", found.date) if found.date else None
-            title, author, body = found.title, found.author, found.text
-            rows.append({"url": url, "title": title, "date": date, "author": author, "body": body})
-    return rows
+    pages = [Stored(*row) for row in html_pages(snapshot, versions)]
+    packed = packed_extracts(store, snapshot, pages, deadline)
+
+    def unpacked(some: list[Stored]) -> Iterator[tuple[Stored, Extract]]:
+        for page in some:
+            deadline.check()
+            yield page, Extract.unpack(packed[page.version])
+
+    members = defaultdict(list)
+    for page, extract in unpacked(pages):
+        members[_site_of(page, extract)].append((extract.title, fingerprints(extract)))
+    sites = {name: Site(own) for name, own in members.items()}
+    return Spool(
+        [
+            _row(page.url, extract, sites[_site_of(page, extract)])
+            for page, extract in unpacked(pages[start : start + _ROWS_PER_BATCH])
+            if extract.body
+        ]
+        for start in range(0, len(pages), _ROWS_PER_BATCH)
+    )
+
+
+def _site_of(page: Stored, extract: Extract) -> tuple[str, str]:
+    """A host within a collection. A saved file may still say where it came from."""
+    host = urlsplit(page.url).hostname or extract.host or ""
+    return page.collection, host.removeprefix("www.")
+
+
+def _row(url: str, extract: Extract, site: Site) -> Item:
+    return {
+        "url": url,
+        "title": extract.title,
+        "date": Atomic("date", extract.date) if extract.date else None,
+        "author": extract.author,
+        "body": "\n".join(extract.lines[at] for at in site.body_of(extract)),
+    }

@@ -1,0 +1,251 @@
+"""Chooses the lines that are the body.
+
+First the furniture is struck out. Every other line gets a weight: prose counts for the elements
+around it, the more if trafilatura chose it, and links count against them. The body is what is left
+in the tightest element that has nearly the best sum.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pagebase.learn.articles.extract import Extract, Role, Trait
+
+Mask: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[Any]
+
+PROSE = 50
+"""The size from which a line is taken for running text."""
+_UNDER_WAY = 300
+"""After this much prose, the article has surely begun."""
+_LINES_OF_A_BREAK = 20
+_NEARLY = 0.85
+_NEARLY_IF_CLAIMED = 0.6
+"""The share of the best score that a tighter element needs; less if it claims to be the body."""
+
+
+class _Layout:
+    """A page's lines and regions as arrays, and the ways from the one to the other."""
+
+    def __init__(self, page: Extract) -> None:
+        self.genre, self.headline, self.lead = page.genre, page.headline, page.lead
+        self.size = np.array(page.sizes, float)
+        self._traits = np.array(page.traits)
+        self.start, self.stop, self.role, self.look = np.array(page.regions).T
+        self.link, self.chosen = self.has(Trait.LINK), self.has(Trait.CHOSEN)
+        self.prose = (self.size >= PROSE) & ~self.link
+
+    def has(self, traits: Trait) -> Mask:
+        return np.asarray(self._traits & traits > 0)
+
+    def in_regions(self, per_line: Numbers) -> Numbers:
+        """The sum over each region's lines."""
+        before = _running_sum(per_line)
+        return np.asarray(before[self.stop] - before[self.start])
+
+    def with_look_alikes(self, per_region: Numbers) -> Numbers:
+        """For each region, the sum over all that look like it."""
+        return np.asarray(np.bincount(self.look, per_region)[self.look])
+
+    def lines_of(self, regions: Mask) -> Mask:
+        ends = len(self.size) + 1
+        opened = np.bincount(self.start[regions], minlength=ends)
+        closed = np.bincount(self.stop[regions], minlength=ends)
+        return np.asarray(np.cumsum(opened - closed)[:-1] > 0)
+
+    def holding(self, line: int | None) -> Mask:
+        at = -1 if line is None else line
+        return np.asarray((self.start <= at) & (at < self.stop))
+
+
+def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
+    """`template` marks the lines that the site repeats, which then count for nothing."""
+    if not page.regions:
+        return []
+    layout = _Layout(page)
+    if template is not None:
+        layout.size[template] = 0
+        layout.prose &= ~template
+    furniture = _furniture(layout) | layout.has(Trait.NOTICE)
+    struck = furniture | _above_headline(layout, furniture)
+    if page.genre != "thread":
+        struck |= _teasers(layout, struck) | _discussion(layout, struck)
+    inside = _container(layout, struck)
+    wanted = inside & ~struck & ~layout.has(Trait.TITLE) & (~layout.link | layout.chosen)
+    if page.genre == "article":
+        # "Read also" links between the paragraphs.
+        wanted &= ~(layout.has(Trait.OWN_LINK) & ~layout.has(Trait.STRUCTURED | Trait.HEADING))
+    body = _trimmed(layout, np.flatnonzero(wanted))
+    if page.genre == "thread":
+        body = _without_quotations(page, body)
+    # A catalogue or an index has little prose, and trafilatura knows better what it lists.
+    listed = layout.chosen & ~furniture & ~layout.has(Trait.TITLE)
+    size = layout.size[body].sum()
+    if size < min(2 * _UNDER_WAY, 0.3 * layout.size[listed].sum()):
+        if page.genre != "article" or not layout.prose[body].any():
+            return np.flatnonzero(listed).tolist()
+    return body
+
+
+def _furniture(layout: _Layout) -> Mask:
+    """The lines of elements that say they are no part of the article, unless they plainly are."""
+    role, size = layout.role, layout.size
+    evidence = (
+        size * ~layout.link * np.where(layout.prose, 1, 0.2) * np.where(layout.chosen, 1, 0.3)
+    )
+    share = layout.in_regions(evidence) / (evidence.sum() or 1)
+    has_headline = layout.holding(layout.headline)
+    is_comments = role == Role.COMMENTS
+    marked = (role == Role.FURNITURE) | (role == Role.DOUBTFUL) | is_comments
+    if layout.genre == "thread":
+        outside = ~layout.lines_of(is_comments)
+        posts = (role == Role.BODY) & (layout.in_regions(outside * layout.prose) > 0)
+        # Unless the posts have an element of their own, they are what is marked as comments.
+        if posts.sum() < 2:
+            marked &= ~is_comments
+    # A wrapper may be named after anything in it, as "content-with-sidebar" is.
+    wraps = np.where(has_headline, share >= 0.2, layout.with_look_alikes(share * marked) >= 0.5)
+    is_doubtful = role == Role.DOUBTFUL
+    vouched = layout.in_regions(size * layout.prose * layout.chosen)
+    wraps_some = is_doubtful & (vouched >= _UNDER_WAY) & (vouched >= 0.5 * layout.in_regions(size))
+    wraps |= layout.holding(layout.lead) & is_doubtful
+    # But none begins when the article is under way, and comments follow even a short one.
+    plain = size * layout.prose * ~layout.lines_of(marked & ~wraps)
+    plain[: layout.headline or 0] = 0
+    first = np.full(layout.look.max() + 1, len(size))
+    np.minimum.at(first, layout.look[marked], layout.start[marked])
+    enough = np.where(is_comments, 1, np.inf if layout.headline is None else _UNDER_WAY)
+    wraps &= has_headline | (_running_sum(plain)[first[layout.look]] < enough)
+    return layout.lines_of(marked & ~wraps & ~wraps_some)
+
+
+def _above_headline(layout: _Layout, furniture: Mask) -> Mask:
+    """Unless the text is up there, and what we took for the headline is something else."""
+    above = np.arange(len(layout.size)) < (layout.headline or 0)
+    text = layout.size * layout.prose * ~furniture
+    is_headline = text[above].sum() < max(0.3 * text.sum(), 1) or text[~above].sum() > 500
+    return np.asarray(above & is_headline)
+
+
+def _teasers(layout: _Layout, struck: Mask) -> Mask:
+    """Rows of look-alikes, each a link to another page of the site with a few words about it."""
+    lines = layout.stop - layout.start
+    is_teaser = (
+        (layout.in_regions(layout.has(Trait.OWN_LINK)) > 0)
+        & (layout.in_regions(layout.prose) <= 2)
+        & (layout.in_regions(layout.size * layout.prose) < 2 * _UNDER_WAY)
+        & (lines >= 2)
+        & (lines <= 12)
+        & ~layout.holding(layout.headline)
+    )
+    alike = layout.with_look_alikes(is_teaser)
+    in_row = (alike >= 3) & (alike >= 0.7 * layout.with_look_alikes(lines > 0))
+    teasers = layout.lines_of(is_teaser & in_row)
+    has_other_text = layout.size[layout.prose & ~struck & ~teasers].sum() >= PROSE
+    return np.asarray(teasers & has_other_text)
+
+
+def _discussion(layout: _Layout, struck: Mask) -> Mask:
+    """Everything from the heading of the comments on. Above the text, that is only their count."""
+    written = _running_sum(layout.size * layout.prose * ~struck)[:-1]
+    enough = np.where(layout.has(Trait.HEADING), PROSE, 2 * _UNDER_WAY)
+    opens = layout.has(Trait.DISCUSSION) & (written >= enough)
+    # Nor can it stand in the middle of the element that claims to be the body.
+    claimed = layout.lines_of(layout.role == Role.BODY) & layout.prose & layout.chosen
+    opens[: np.flatnonzero(claimed).max(initial=0)] = False
+    return np.logical_or.accumulate(opens)
+
+
+def _weights(layout: _Layout, struck: Mask) -> Numbers:
+    prose, chosen = layout.prose, layout.chosen
+    if layout.genre == "thread":
+        # Whatever is not a sentence is the frame around a post: name, rank, date.
+        rates = np.select([struck, prose, layout.has(Trait.SENTENCE)], [-0.03, 1, 0.5], -0.5)
+        return np.asarray(layout.size * rates)
+    link, short = (-0.2, 0) if layout.genre == "article" else (0.1, 0.3)
+    rates = np.select(
+        [struck, layout.link, prose & chosen, prose, chosen], [-0.03, link, 1, 0.5, 0.5], short
+    )
+    return np.asarray(layout.size * np.where(rates > 0, rates * _nearness(layout, struck), rates))
+
+
+def _nearness(layout: _Layout, struck: Mask) -> Numbers:
+    """Text counts for less past each break.
+
+    That is a closing phrase, a long run of furniture, or the end of the headline's `article`.
+    """
+    top = layout.lead if layout.headline is None else layout.headline
+    text = layout.prose & ~struck
+    text[: top or 0] = False
+    has_begun = _running_sum(layout.size * text)[:-1] >= 2 * PROSE
+    factors = np.where(layout.has(Trait.CLOSING) & has_begun, 0.3, 1.0)
+    if top is not None:
+        paragraphs = np.flatnonzero(text)
+        gaps = np.diff(_running_sum(struck | layout.link)[paragraphs])
+        resumed = paragraphs[1:][gaps >= _LINES_OF_A_BREAK]
+        factors[resumed[has_begun[resumed]]] *= 0.3
+    story = np.flatnonzero((layout.role == Role.STORY) & layout.holding(layout.headline))
+    for end in layout.stop[story[:1]]:
+        factors[end : end + 1] *= np.where(has_begun[end : end + 1], 0.1, 1)
+    return np.cumprod(factors)
+
+
+def _container(layout: _Layout, struck: Mask) -> Mask:
+    """The lines of the element that holds the text; of several look-alikes, if it is in parts."""
+    score = layout.in_regions(_weights(layout, struck))
+    extent = layout.in_regions(layout.size * ~struck + 0.001)
+    claims = layout.role == Role.BODY
+    has_class = layout.look % 2 == 1
+    joined = has_class & (layout.genre == "thread" or claims)
+    score = np.where(joined, layout.with_look_alikes(score), score)
+    extent = np.where(joined, layout.with_look_alikes(extent), extent)
+    best = score.max()
+    if best <= 0:
+        return np.zeros(len(layout.size), bool)
+    is_whole = _holds_text_whole(layout, struck) | (layout.genre == "thread") | claims
+    fit = claims & (score >= _NEARLY_IF_CLAIMED * best)
+    if not fit.any():
+        fit = (score >= _NEARLY * best) & is_whole | (score == best)
+    winner = np.flatnonzero(fit)[extent[fit].argmin()]
+    alone = np.arange(len(score)) == winner
+    return layout.lines_of(layout.look == layout.look[winner] if joined[winner] else alone)
+
+
+def _holds_text_whole(layout: _Layout, struck: Mask) -> Mask:
+    """False for a paragraph, a list or a section that has more of the text next to it."""
+    sure = layout.prose & layout.chosen & ~struck
+    is_at, is_before = np.append(sure, False), np.append(False, sure)
+    return np.asarray(
+        (layout.stop - layout.start > 1) & ~is_before[layout.start] & ~is_at[layout.stop]
+    )
+
+
+def _trimmed(layout: _Layout, lines: Numbers) -> list[int]:
+    """Without labels and links at either end, and without what follows a late closing phrase."""
+    heading = layout.has(Trait.HEADING)
+    done = np.cumsum(layout.size[lines])
+    if len(lines) and layout.genre == "article":
+        closings = np.flatnonzero(layout.has(Trait.CLOSING))
+        late = closings[closings > lines[np.searchsorted(done, 0.8 * done[-1])]]
+        lines = lines[lines < late[0]] if len(late) else lines
+    is_text = (layout.chosen | layout.prose | layout.has(Trait.SENTENCE)) & ~layout.link
+    is_text &= ~heading | (layout.prose & layout.chosen)
+    places = np.flatnonzero(is_text[lines])
+    if not len(places):
+        return []
+    first = places[0]
+    while first and heading[lines[first - 1]]:
+        first -= 1
+    return list(lines[first : places[-1] + 1].tolist())
+
+
+def _without_quotations(page: Extract, body: list[int]) -> list[int]:
+    """Replies repeat what they answer."""
+    firsts = {page.lines[at]: at for at in reversed(body)}
+    return [at for at in body if page.sizes[at] < PROSE or firsts[page.lines[at]] == at]
+
+
+def _running_sum(values: Numbers) -> Numbers:
+    """The sum of the values before each place, and lastly of all."""
+    return np.concatenate([[0], np.cumsum(values)])

@@ -1,0 +1,124 @@
+"""The day of publication. It is read from the page and never guessed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+
+from htmldate.extractors import regex_parse
+
+from pagebase.learn.articles.declared import Declared
+from pagebase.learn.articles.outline import Line
+from pagebase.learn.page import Element, visible_text
+
+_PUBLISHED = (
+    "article:published_time article:published og:published_time og:article:published_time"
+    " datepublished pubdate publishdate publish_date publish-date publication_date published_time"
+    " published og:release_date citation_publication_date citation_date dc.date.issued"
+    " dcterms.issued dcterms.created parsely-pub-date sailthru.date og:regdate"
+)
+_YEAR = r"(?<![0-9])(?P<year>(?:19|20)[0-9]{2})"
+_YEAR_FIRST = re.compile(
+    rf"{_YEAR} ?[-/.年년] ?(?P<month>[0-9]{{1,2}}) ?[-/.月월] ?(?P<day>[0-9]{{1,2}})"
+    r"(?=[0-9]{2}:|(?![0-9]))"
+)
+_COMPACT = re.compile(rf"^{_YEAR}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})(?:T|[0-9]{{0,6}}$)")
+_YEAR_LAST = re.compile(rf"(?<![0-9.])([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2{_YEAR}(?![0-9])")
+_IN_URL = re.compile(
+    rf"/{_YEAR}[-/]?(?P<month>[01][0-9])[-/]?(?P<day>[0-3][0-9])(?=/|-[a-z])", re.IGNORECASE
+)
+_MONTH_IN_MIDDLE = re.compile(rf"{_YEAR} ([A-Za-z]{{3,9}}) ([0-9]{{1,2}})(?![0-9:])")
+_ABBREVIATION_DOT = re.compile(r"(?<=[A-Za-z]{3})\.(?= [0-9])")
+_REVISED = re.compile(r"updated|modified|edited|reviewed|更新|修改|aktualisiert", re.IGNORECASE)
+_OTHER_DAY = re.compile(
+    r"\b(?:join(?:ed)?|registered|since|starts?|ends?|until|when|deadline|due|expires|born|founded"
+    r"|last post|accessed|retrieved|today|copyright)\b|©|今天是|注册|截止|开始|出生|成立|引用",
+    re.IGNORECASE,
+)
+_SIGNED = re.compile(r"\bby\b|作者|来源", re.IGNORECASE)
+_MARKED = (
+    "(//*[@itemprop = 'datePublished'] | //time[@pubdate or contains(@class, 'published')]"
+    " | //abbr[contains(@class, 'published')])"
+)
+_SAYS_PUBLISHED = re.compile(
+    r"published|posted|post time|asked|发[布表稿]|發[布佈表]", re.IGNORECASE
+)
+_PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
+
+
+def find_date(
+    root: Element, declared: Declared, above: list[Line], below: list[Line], url: str
+) -> str | None:
+    """`above` and `below` are the short lines around the headline and at the body's end."""
+    # Below the body, a bare date is more often that of the next article.
+    signed = [it for it in below if _SAYS_PUBLISHED.search(it.text) or _SIGNED.search(it.text)]
+    shown = [*_shown(above), *_shown(signed)]
+    marked = {day_in(_value(element)[:200]) for element in root.xpath(_MARKED)} - {None}
+    day = (
+        _first(declared.of_work("datePublished") + declared.metas(_PUBLISHED))
+        or _first(declared.of_work("dateCreated"))
+        or (marked.pop() if len(marked) == 1 else None)
+        or _first(text for text, is_revision in shown if not is_revision)
+        or _first(declared.of_page("datePublished") + declared.metas("date dc.date dcterms.date"))
+        or _from_match(_IN_URL.search(url) or _IN_URL.search(declared.canonical))
+        or _first(declared.of_work("dateModified") + [text for text, _ in shown])
+    )
+    return day.isoformat() if day else None
+
+
+def day_in(text: str) -> date | None:
+    """The first whole, unambiguous date in a text."""
+    day = _from_match(_YEAR_FIRST.search(text) or _COMPACT.match(text))
+    for spelling in (_ABBREVIATION_DOT.sub("", text), _MONTH_IN_MIDDLE.sub(r"\3 \2 \1", text)):
+        if not day and (written := regex_parse(spelling)):
+            day = written.date()
+    if not day and (numbers := _YEAR_LAST.search(text)):
+        first, second, year = int(numbers[1]), int(numbers[3]), int(numbers["year"])
+        if second > 12:
+            day = _valid(year, first, second)
+        elif numbers[2] == "." or first > 12 or first == second:
+            day = _valid(year, second, first)
+    return day
+
+
+def _shown(credits: list[Line]) -> Iterator[tuple[str, bool]]:
+    """Texts that may hold the date, each with whether it is that of a revision."""
+    before = ""
+    for line in credits:
+        label = f"{before} {line.text}"
+        before = line.text if len(line.text) < 20 and not day_in(line.text) else ""
+        if _OTHER_DAY.search(label):
+            continue
+        published = _SAYS_PUBLISHED.search(line.text)
+        if published and day_in(line.text[published.start() :]):
+            yield _REVISED.split(line.text[published.start() :])[0], False
+        original, *revised = _REVISED.split(label, maxsplit=1)
+        yield original, False
+        for time in line.holder.xpath("(self::time | time | */time | */*/time)[@datetime]")[:1]:
+            yield time.get("datetime"), bool(revised)
+        for text in revised:
+            yield text, True
+
+
+def _value(element: Element) -> str:
+    return str(
+        element.get("datetime")
+        or element.get("content")
+        or element.get("title")
+        or visible_text(element)
+    )
+
+
+def _first(texts: Iterable[str]) -> date | None:
+    return next(filter(None, (day_in(text[:200]) for text in texts)), None)
+
+
+def _from_match(found: re.Match[str] | None) -> date | None:
+    return _valid(*map(int, found.group("year", "month", "day"))) if found else None
+
+
+def _valid(year: int, month: int, day: int) -> date | None:
+    with suppress(ValueError):
+        if (found := date(year, month, day)) not in _PLACEHOLDERS:
+            return found
+    return None

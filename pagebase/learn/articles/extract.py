@@ -1,0 +1,95 @@
+"""All that is learned from one version alone. It is what the catalog keeps."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from enum import IntEnum, IntFlag
+from typing import Literal, Self, TypeAlias
+
+import zstandard
+
+Genre: TypeAlias = Literal["article", "thread", "other"]
+
+_NOT_WORDS = re.compile(r"[\W_]+")
+_IDEOGRAPHS = re.compile("[\u3040-\u9fff\uac00-\ud7af]+")
+_LETTERS_PER_IDEOGRAPH = 2.5
+
+
+class Role(IntEnum):
+    """What an element says it is."""
+
+    PLAIN = 0
+    BODY = 1
+    FURNITURE = 2
+    COMMENTS = 3
+    DOUBTFUL = 4
+    """Hidden, or named as furniture often is."""
+    STORY = 5
+    """An `article` element, which holds the headline and credits too."""
+
+
+class Trait(IntFlag):
+    """What is known of a line."""
+
+    CHOSEN = 1
+    """By trafilatura."""
+    HEADING = 2
+    STRUCTURED = 4
+    """Code, a table row or a list item."""
+    LINK = 8
+    """Mostly links."""
+    OWN_LINK = 16
+    """A link, long enough for a headline, to a page of the same site."""
+    SENTENCE = 32
+    TITLE = 64
+    NOTICE = 128
+    """The publisher speaks: a copyright line, a call to subscribe."""
+    CLOSING = 256
+    """What comes after it is seldom the article: "Related stories", an editor's credit."""
+    DISCUSSION = 512
+    """The heading of the readers' comments."""
+
+
+@dataclass
+class Extract:
+    title: str | None = None
+    date: str | None = None
+    author: str | None = None
+    host: str | None = None
+    """Where the page says that it is published."""
+    genre: Genre = "other"
+    headline: int | None = None
+    lead: int | None = None
+    """The line that the page's description quotes."""
+    lines: list[str] = field(default_factory=list)
+    sizes: list[int] = field(default_factory=list)
+    traits: list[int] = field(default_factory=list)
+    regions: list[tuple[int, int, int, int]] = field(default_factory=list)
+    """Each element's start and stop in `lines`, its role, and a number shared by its look-alikes.
+
+    That number is odd if they share a class.
+    """
+    body: list[int] = field(default_factory=list)
+    """The lines of the body, as far as this page alone can tell."""
+
+    def pack(self) -> bytes:
+        text = json.dumps(vars(self), ensure_ascii=False, separators=(",", ":"))
+        return zstandard.ZstdCompressor(write_checksum=True).compress(text.encode())
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        """Raises ZstdError if it is damaged."""
+        return cls(**json.loads(zstandard.decompress(packed)))
+
+
+def size_of(text: str) -> int:
+    """Its length in letters, so that one threshold serves for every script."""
+    if text.isascii():
+        return len(text)
+    ideographs = sum(map(len, _IDEOGRAPHS.findall(text)))
+    return len(text) + int(ideographs * (_LETTERS_PER_IDEOGRAPH - 1))
+
+
+def essence(text: str) -> str:
+    """Its letters and digits, for comparing two spellings of one text."""
+    return _NOT_WORDS.sub("", text).casefold()

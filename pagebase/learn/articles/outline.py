@@ -1,0 +1,153 @@
+"""A page as a list of lines of text, and the stretches of that list which its elements cover."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lxml import etree
+
+from pagebase.learn.page import BLOCKS, CODE, Element, fold_spaces, is_hidden, local_name
+
+_UNREAD = CODE | {
+    *("head", "title", "template", "iframe", "noembed", "noframes", "rp", "rt", "annotation"),
+    *("svg", "canvas", "object", "video", "audio", "select", "datalist", "textarea"),
+}
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_CELLS = ("td", "th")
+_LAYOUT = (*sorted(BLOCKS - {"br", "p", *_CELLS}),)
+
+
+class Line(NamedTuple):
+    """A paragraph, heading, list item or table row. `linked` counts characters inside links."""
+
+    text: str
+    linked: int
+    holder: Element
+    target: str
+    """Where its last link leads."""
+
+
+class Stretch(NamedTuple):
+    """The element holds the whole of lines[start:stop]."""
+
+    start: int
+    stop: int
+    element: Element
+
+
+class Outline(NamedTuple):
+    """Inner stretches come before those around them."""
+
+    lines: list[Line]
+    stretches: list[Stretch]
+
+
+def outline_of(root: Element) -> Outline:
+    reader = _Reader([root])
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        name = local_name(element)
+        if event == "start":
+            if _is_unread(element, name):
+                walk.skip_subtree()
+                reader.opened.append((len(reader.lines) + 1, False))
+            else:
+                reader.enter(element, name)
+        else:
+            reader.leave(element, name)
+    return Outline(reader.lines, reader.stretches)
+
+
+def _is_unread(element: Element, name: str) -> bool:
+    # A hidden block may be a folded section, or an article that a script will show.
+    is_inline = name not in BLOCKS and not len(element)
+    return name in _UNREAD or (is_inline and is_hidden(element))
+
+
+@dataclass
+class _Reader:
+    holders: list[Element]
+    lines: list[Line] = field(default_factory=list)
+    stretches: list[Stretch] = field(default_factory=list)
+    opened: list[tuple[int, bool]] = field(default_factory=list)
+    """For each open element, the first line that it can hold whole, and whether it is a block."""
+    pieces: list[str] = field(default_factory=list)
+    linked: int = 0
+    target: str = ""
+    link: Element | None = None
+    code: Element | None = None
+    data_row: Element | None = None
+
+    def enter(self, element: Element, name: str) -> None:
+        is_block = name in BLOCKS
+        if is_block and self.code is not None:
+            is_block = False
+            if name == "br" or (self.pieces and not self.pieces[-1].endswith("\n")):
+                self.pieces.append("\n")
+        elif is_block and self.data_row is not None:
+            is_block = False
+            self._add(" | " if name in _CELLS else " ")
+        elif name == "br" and self.holders[-1].tag in HEADINGS:
+            is_block = False
+            self._add(" ")
+        if is_block:
+            self._end_line()
+            self.holders.append(element)
+            if name == "pre":
+                self.code = element
+            elif name == "tr" and _holds_data(element):
+                self.data_row = element
+        elif name == "a" and self.link is None and _leads_away(element, self.holders[-1]):
+            self.link = element
+        self.opened.append((len(self.lines) + bool(self.pieces), is_block))
+        self._add(element.text)
+
+    def leave(self, element: Element, name: str) -> None:
+        start, is_block = self.opened.pop()
+        if is_block:
+            self._end_line()
+            self.holders.pop()
+        if start < len(self.lines):
+            self.stretches.append(Stretch(start, len(self.lines), element))
+        if element is self.link:
+            self.link = None
+        elif element is self.code:
+            self.code = None
+        elif element is self.data_row:
+            self.data_row = None
+        self._add(element.tail)
+
+    def _add(self, text: str | None) -> None:
+        if text and (self.pieces or self.code is not None or not text.isspace()):
+            self.pieces.append(text)
+            if self.link is not None:
+                self.linked += len(fold_spaces(text))
+                self.target = self.link.get("href")
+
+    def _end_line(self) -> None:
+        if not self.pieces:
+            return
+        raw = "".join(self.pieces)
+        text = fold_spaces(raw)
+        if self.data_row is not None:
+            text = text.strip("| ")
+        if text:
+            if self.code is not None:
+                text = raw.strip("\n").rstrip()
+            linked = min(self.linked, len(text))
+            self.lines.append(Line(text, linked, self.holders[-1], self.target))
+        self.pieces, self.linked, self.target = [], 0, ""
+
+
+def _leads_away(link: Element, holder: Element) -> bool:
+    """False for a mere anchor, and for a heading's link to itself."""
+    target = link.get("href")
+    return target is not None and not (target.startswith("#") and holder.tag in HEADINGS)
+
+
+def _holds_data(row: Element) -> bool:
+    """Whether a table's row reads as one line, unlike a row that lays out a page."""
+    return (
+        len(row) > 1
+        and next(row.iterdescendants(*_LAYOUT), None) is None
+        and all(len(cell.findall(".//p")) + len(cell.findall(".//br")) <= 2 for cell in row)
+    )

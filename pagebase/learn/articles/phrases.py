@@ -1,0 +1,58 @@
+"""Wording by which publishers mark what is not the article."""
+
+import re
+
+_LONGEST_NOTICE = 300
+_NOTICE = re.compile(
+    r"""
+    ^\W*(?:advertisement|sponsored(?:\ content)?|anzeige|publicidade?|广告|廣告|広告
+        |(?:story|article)\ continues\ below.*|loading|share(?:\ this\ \w+)?)\W*$
+    | ^(?:copyright\ ?)?©\ ?[0-9]{4} | all\ rights\ reserved\W*$
+    | ^(?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b | ^by\ (?:signing\ up|subscribing)\b
+    | \bto\ your\ inbox\b
+    | ^\W*(?:免责|特别|版权|免責|版權)[声聲]明\W | ^\W*声明[:：] | ^\W*[上下]一[篇页条章]\W
+    | [转轉][载載][请請]注明 | 未经.{0,20}(?:不得|禁止|严禁)转载 | 版[权權]所有\W*$ | 仅提供信息存储
+    | ^.{0,12}(?:扫描|扫码|长按|扫一扫).{0,12}(?:二维码|关注|下载|分享|手机) | ^\W*分享到
+    | ^\W*(?:[责責]任[编編][辑輯]|责编|[编編][辑輯]|校对|审核)\ ?[:：/|｜].{0,30}$
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_CLOSING = re.compile(
+    r"""
+    \W*(?:
+        (?:related|recommended|similar|popular|latest|recent|more|trending)
+            \ (?:articles?|posts?|stories|news|content|reads|videos)
+        | related | you\ (?:may|might)\ (?:also\ )?(?:like|enjoy) | recommended\ for\ you
+        | read\ next | up\ next | most\ (?:read|popular) | more\ from\ .{1,30}
+        | about\ the\ authors? | comments
+        | (?:相[关關]|推[荐薦]|延伸|[热熱][门門点點]|精彩|最新|更多)
+            (?:[阅閱][读讀]|新[闻聞]|文章|推[荐薦]|[链連][接結]|内容|[报報][道導]|资讯|视频)
+        | 猜你喜[欢歡] | 为[你您]推荐 | 関連記事
+        | (?:[责責]任[编編][辑輯]|责编)\ ?[:：].{0,30}
+    )\W*[0-9]*\W*
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_DISCUSSION = re.compile(
+    r"""
+    \W*(?:
+        leave\ a\ (?:reply|comment).{0,15} | (?:[0-9]+|readers?'?|user)\ comments
+        | comments\ ?\([0-9]+ | [0-9]+\ (?:comments|responses|replies|thoughts)\ (?:to|on)\ [“"].*
+        | (?:[网網]友|[读讀]者|全部|[发發]表|我要|[热熱][门門]|最新|精彩)
+            (?:[评評][论論]|留言|跟[帖贴])
+    )\W*[0-9]*\W*
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_notice(text: str) -> bool:
+    return len(text) <= _LONGEST_NOTICE and bool(_NOTICE.search(text))
+
+
+def opens_discussion(text: str) -> bool:
+    return len(text) <= _LONGEST_NOTICE and bool(_DISCUSSION.fullmatch(text))
+
+
+def is_closing(text: str) -> bool:
+    return len(text) <= _LONGEST_NOTICE and bool(_CLOSING.fullmatch(text))
