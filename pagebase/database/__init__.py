@@ -14,7 +14,7 @@ from pagebase.database.views import Views
 
 
 class Database(
-    Jobs, Loading, Querying, Pages, Learning, Records, Articles, Views, Exports, Mirroring, Serving
+    Jobs, Loading, Querying, Pages, Learning, Records, Articles, Exports, Views, Mirroring, Serving
 ):
     """A database folder. `add`, `crawl`, `run`, `serve` and `user_add` make it if need be.
 

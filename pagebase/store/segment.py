@@ -23,6 +23,7 @@ The file is Arrow IPC: one record whose fields are lists, with a checksum for ea
 Limits: under 2**31 rows and 2 GB of text.
 """
 
+import errno
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -33,7 +34,7 @@ import numpy as np
 import pyarrow as pa
 import xxhash
 
-from pagebase.errors import DamagedSegmentError
+from pagebase.errors import DamagedSegmentError, StoreError
 from pagebase.store.arrays import (
     Ints,
     Mask,
@@ -66,6 +67,14 @@ def _checksum(column: Ints) -> str:
     return f"{column.dtype.str}:{xxhash.xxh3_64_hexdigest(column.data)}"
 
 
+def _stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 class Segment:
     def __init__(
         self,
@@ -77,6 +86,7 @@ class Segment:
         self.path = path
         self._checksums = checksums or {}
         self._sound = dict(columns) if checksums is None else {}
+        self._stamp = _stamp_of(path) if path else None
 
     @classmethod
     def open(cls, path: Path) -> "Segment":
@@ -92,6 +102,11 @@ class Segment:
         except FileNotFoundError:
             raise DamagedSegmentError(path.name, "is missing") from None
         except (OSError, pa.ArrowException, ValueError, KeyError, TypeError) as error:
+            if os.strerror(errno.ENOMEM) in str(error):  # Arrow gives no errno.
+                raise StoreError(
+                    f"the system will not map another index file in {path.parent}: merge them with "
+                    "`pagebase compact`, or raise vm.max_map_count or the limit of virtual memory"
+                ) from None
             raise DamagedSegmentError(path.name, f"cannot be read: {error}") from None
         return cls(columns, path, checksums)
 
@@ -116,6 +131,21 @@ class Segment:
 
     def verify(self) -> None:
         for name in self._columns:
+            self.column(name)
+
+    def is_as_opened(self) -> bool:
+        """What is written to a file shows in its mapping, also after its checksums were met."""
+        return self.path is None or _stamp_of(self.path) == self._stamp
+
+    def confirm(self) -> None:
+        """Raises if what has been read was damaged meanwhile."""
+        if self.is_as_opened():
+            return
+        if self.path and _stamp_of(self.path):
+            raise self._damage("was written to while it was read")
+        # Its name is gone, most likely because it was merged into another.
+        used, self._sound = list(self._sound), {}
+        for name in used:
             self.column(name)
 
     def column(self, name: str) -> Ints:

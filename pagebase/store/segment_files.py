@@ -86,7 +86,7 @@ class SegmentFiles:
         with self._lock:
             self._open = {
                 entry.name: self._open[entry.name]
-                if entry.name in self._open
+                if entry.name in self._open and self._open[entry.name].is_as_opened()
                 else Segment.open(self._folder / entry.name)
                 for entry in listed
             }

@@ -45,14 +45,19 @@ class Store:
 
         with self.catalog.reading() as connection, ExitStack() as files_kept:
             files_kept.enter_context(self.files.kept())
+            segments: list[Segment] = []
 
             def open_segments(listed: Sequence[Entry]) -> list[Segment]:
-                segments = self.files.open(listed)
+                segments[:] = self.files.open(listed)
                 files_kept.close()  # A mapped file outlives its name.
                 return segments
 
             memo = self._memo_for(connection)
-            yield Snapshot(self.folder, connection, memo, open_segments, as_of, collection)
+            try:
+                yield Snapshot(self.folder, connection, memo, open_segments, as_of, collection)
+            finally:
+                for segment in segments:
+                    segment.confirm()
 
     @contextmanager
     def loading(self) -> Iterator[None]:

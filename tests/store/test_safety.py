@@ -193,6 +193,16 @@ def damaged(db, how):
 
 
 @pytest.mark.parametrize("how", DAMAGE)
+def test_damage_does_not_reach_a_reader_that_has_the_file_open(db, how):
+    put(db, URL, "word")
+    assert indexed(db) == ["word"]
+    time.sleep(0.02)  # File times move in steps.
+    for file in segment_files(db):
+        DAMAGE[how](file)
+    assert indexed(db) == ["word"]
+
+
+@pytest.mark.parametrize("how", DAMAGE)
 def test_a_query_rebuilds_damaged_segments(db, how):
     damaged(db, how)
     assert indexed(db) == ["word 0", "word 1", "word 2"]
