@@ -14,7 +14,7 @@ from unittest.mock import patch
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError
 from tests.columns import sites
-from tests.columns.compare import exact
+from tests.columns.compare import _first_difference, exact
 from tests.columns.grammar import VARIABLES
 from tests.columns.operations import operation
 from tests.columns.queries import Writer
@@ -34,6 +34,7 @@ def _run(db, query, engine):
 
 def judge(db, query):
     """The verdict, and its evidence. The column engine is the quicker witness, Saxon the last."""
+    query = query.replace("pb:history(", "collection(")
     ours = _run(db, query, "basex")
     if isinstance(ours, list) and exact(ours) == exact(_run(db, query, "auto")):
         return "same", ""
@@ -45,13 +46,9 @@ def judge(db, query):
     if isinstance(ours, QueryError):
         is_refusal = "without --engine basex" in ours.message
         return "refused" if is_refusal else "wrongly failed", f"{ours.code} {ours.message}"
-    pairs = zip([*ours, None], [*theirs, None], strict=False)
-    first = next((pair for pair in pairs if exact(pair[0]) != exact(pair[1])), None)
-    return (
-        ("different", "basex: {!r:.300}\nsaxon: {!r:.300}".format(*first))
-        if first
-        else ("same", "")
-    )
+    if exact(ours) == exact(theirs):
+        return "same", ""
+    return "different", _first_difference(ours, theirs).replace("auto:", "basex:", 1)
 
 
 def _shrunk(db, phrase, verdict):

@@ -1,7 +1,86 @@
-"""Rewrites that make BaseX give the specified answer."""
+"""Rewrites that make BaseX give the specified answer, and its XML in pagebase's spelling."""
 
+import re
+from dataclasses import replace
 from typing import Any
+
+from pagebase.query.basex.functions import HOST
+from pagebase.query.saxon.corrections import temporary
+from pagebase.query.saxon.program import Reference
+from pagebase.query.syntax import names, tree
+from pagebase.query.syntax.expressions import RESERVED_FUNCTION_NAMES
+from pagebase.query.syntax.names import Name
+
+OPAQUE = Name(HOST, "opaque")
+"""Gives its argument back, and hides it from the optimiser."""
+
+_PATH = Name(names.FN, "path")
+_SPELLED_OTHERWISE = re.compile(
+    r"<!--.*?-->|<\?(?P<target>\S+) \?>|<\?.*?\?>"
+    r'|(?P<tag><[^\s<>]+)(?P<bindings>(?: xmlns(?::[^=]+)?="[^"]*"){2,})',
+    re.DOTALL,
+)
 
 
 def correct(node: Any) -> Any:
+    match node:
+        case tree.SimpleMap(_, right):
+            return replace(node, right=_hidden_path(right))
+        case tree.Flwor(clauses) if not all(isinstance(clause, tree.Let) for clause in clauses):
+            return _correct_loop(node)
+        case tree.Call(name, arguments) if name == _PATH:
+            # BaseX counts siblings of that name in other namespaces too.
+            return replace(
+                node, name=Name(HOST, "path"), arguments=arguments or (tree.ContextItem(),)
+            )
     return node
+
+
+def _correct_loop(loop: tree.Flwor) -> tree.Flwor:
+    clauses: list[tree.Clause] = []
+    for clause in loop.clauses:
+        if isinstance(clause, tree.GroupBy):
+            clauses += _keeping_empty_key(clause)
+        elif isinstance(clause, tree.For) and any(isinstance(c, tree.For) for c in clauses):
+            clauses.append(replace(clause, source=_hidden_path(clause.source)))
+        else:
+            clauses.append(clause)
+    return replace(loop, clauses=tuple(clauses), result=_hidden_path(loop.result))
+
+
+def _keeping_empty_key(clause: tree.GroupBy) -> list[tree.Clause]:
+    """If nothing but the key is used, BaseX takes distinct-values(), which loses that group.
+
+    group by $k    becomes    count $n group by $k where exists(opaque($n))
+    """
+    members = temporary("members")
+    hidden = tree.Call(OPAQUE, (tree.Variable(members),))
+    return [tree.Count(members), clause, tree.Where(tree.Call(Name(names.FN, "exists"), (hidden,)))]
+
+
+def _hidden_path(expr: tree.Expr) -> tree.Expr:
+    """BaseX turns `for $n in //* return $n/*` into the path `//*/*`, which has another order."""
+    if isinstance(expr, tree.MapConstructor | tree.DirectElement | tree.Literal | tree.Computed):
+        return expr
+    return tree.Call(OPAQUE, (expr,), span=expr.span)
+
+
+def without_keyword(node: Any) -> Any:
+    """BaseX reads Q{URI}node(...) as a kind test."""
+    if isinstance(node, Reference | tree.FunctionDeclaration):
+        name = node.name
+        if name.uri.startswith("urn:pagebase:") and name.local in RESERVED_FUNCTION_NAMES:
+            return replace(node, name=replace(name, local=f"{name.local}-"))
+    return node
+
+
+def respelled(xml: str) -> str:
+    """With namespace declarations in order of prefix, and no space in an empty instruction."""
+    return _SPELLED_OTHERWISE.sub(_respell, xml) if " xmlns" in xml or " ?>" in xml else xml
+
+
+def _respell(found: re.Match[str]) -> str:
+    if found["tag"]:
+        bindings = sorted(re.findall(r' ([^=]+)=("[^"]*")', found["bindings"]))
+        return found["tag"] + "".join(f" {name}={uri}" for name, uri in bindings)
+    return f"<?{found['target']}?>" if found["target"] else found[0]

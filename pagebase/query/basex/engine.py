@@ -8,6 +8,7 @@ from typing import Any
 
 from pagebase.errors import QueryError, UsageError
 from pagebase.query.basex.address import parse_address
+from pagebase.query.basex.corrections import respelled
 from pagebase.query.basex.program import Draft
 from pagebase.query.basex.reach import MirrorPages
 from pagebase.query.basex.remote import Remote
@@ -61,7 +62,11 @@ def answer_on_basex(
             _require_untouched(session, store, mirror)
             raise _query_error(error, program) from None
         _require_untouched(session, store, mirror)
-    items = read_result(result.replace(separator, SEPARATOR))
+    tokens = (
+        respelled(token) if token.startswith(("element:", "document:")) else token
+        for token in result.split(separator)
+    )
+    items = read_result(SEPARATOR.join(tokens))
     milliseconds = (time.perf_counter() - started) * 1000
     lines = (
         "engine: basex, as asked",

@@ -6,6 +6,34 @@ declare namespace values = "urn:pagebase:saxon:values";
 
 declare variable $values:parsed := parse-json($values:variables);
 
+declare function host:opaque($items) { $items };
+
+declare function host:path($node as node()?) as xs:string? {
+  for $own in $node
+  let $steps := string-join(($own/ancestor-or-self::node())[..] ! ("/" || host:step(.)))
+  return
+    if (root($own) instance of document-node()) then head(($steps[.], "/"))
+    else "Q{http://www.w3.org/2005/xpath-functions}root()" || $steps
+};
+
+declare function host:step($node as node()) as xs:string {
+  let $name := "Q{" || namespace-uri($node) || "}" || local-name($node)
+  let $numbered := function($test, $alike) { $test || "[" || count($alike) + 1 || "]" }
+  return typeswitch ($node)
+    case attribute() return "@" || (if (namespace-uri($node)) then $name else local-name($node))
+    case text() return $numbered("text()", $node/preceding-sibling::text())
+    case comment() return $numbered("comment()", $node/preceding-sibling::comment())
+    case element() return $numbered(
+      $name,
+      $node/preceding-sibling::*
+        [local-name() = local-name($node)][namespace-uri() = namespace-uri($node)]
+    )
+    default return $numbered(
+      "processing-instruction(" || name($node) || ")",
+      $node/preceding-sibling::processing-instruction()[name() = name($node)]
+    )
+};
+
 (: Pages. Every question that has an answer is in the catalog, under the URL as it is stored. :)
 
 declare function pages:ask(

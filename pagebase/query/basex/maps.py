@@ -49,7 +49,7 @@ def keep_key_order(node: Any) -> Any:
 
 
 def _with_order(node: tree.MapConstructor) -> tree.Expr:
-    """map { K: V, ... }    becomes    let $k := K ... return map { $k: V, ..., ORDER: ($k, ...) }"""
+    """map { K: V, ... }    becomes    let $k := K return map { $k: V, ..., ORDER: ($k, ...) }"""
     lets, entries = [], []
     for number, entry in enumerate(node.entries):
         if not isinstance(entry.key, tree.Literal):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from pagebase.query.basex import merging
-from pagebase.query.basex.corrections import correct
+from pagebase.query.basex.corrections import OPAQUE, correct, without_keyword
 from pagebase.query.basex.functions import HOST, Resolver, arity_of
 from pagebase.query.basex.maps import keep_key_order
 from pagebase.query.library import MODULE_OF, modules_for
@@ -29,6 +29,7 @@ _FOLDER = Path(__file__).parent
 _SHARED_FILES = {host.VALUES: "values.xqm", host.PAGES: "pages.xqm"}
 # Or BaseX would compute every variable before it starts, needed or not.
 _LAZY = tree.Annotation(Name("http://basex.org", "lazy"))
+_NOT_INLINED = tree.Annotation(Name("http://basex.org", "inline"), (tree.Literal("integer", "0"),))
 
 
 class Draft:
@@ -77,6 +78,8 @@ class Draft:
                     node = replace(node, value=given[node.name], external=False)
                 is_constant = isinstance(node.value, tree.Literal) or node.name.uri == HOST
                 return replace(node, annotations=() if is_constant else (_LAZY,))
+            if isinstance(node, tree.FunctionDeclaration) and node.name == OPAQUE:
+                return replace(node, annotations=(_NOT_INLINED,))
             # BaseX gives annotations meanings of its own, such as %updating.
             if isinstance(node, tree.FunctionDeclaration | InlineFunction) and node.annotations:
                 return replace(node, annotations=())
@@ -88,7 +91,9 @@ class Draft:
             if prefix != "xml" and (prefix or uri)
         ]
         module = tree.Module((*prefixes, *self._settings, *self._definitions), self._body)
-        printed = print_module(tree.transform(module, lambda node: finish(shortcut(node))))
+        printed = print_module(
+            tree.transform(module, lambda node: finish(without_keyword(shortcut(node))))
+        )
         spans = [span if span and span.source in self._sources else None for span in printed.spans]
         return replace(self.outline, text=printed.text, spans=spans)
 
@@ -156,7 +161,7 @@ def _host_module() -> tree.Module:
 def _shared_module(uri: str) -> tree.Module:
     module = _parsed(_FOLDER.with_name("saxon") / _SHARED_FILES[uri])
     # No map of pages.xqm reaches the user.
-    return module if uri == host.PAGES else tree.transform(module, keep_key_order)
+    return module if uri == host.PAGES else _adapted(module)
 
 
 @cache

@@ -47,7 +47,7 @@ class MirrorPages(Reach):
         if not set(mirrored).issuperset(self.versions):
             raise ServerError(
                 f"the mirror holds only the collection {mirror.collection!r}: query with "
-                f"--collection {mirror.collection}, or sync again with the address and no collection"
+                f"--collection {mirror.collection}, or sync with the address and no collection"
             )
 
     def variables(self, allow_external: bool) -> dict[Name, tree.Expr]:

@@ -69,7 +69,7 @@ class Session:
     ) -> None:
         self.address = address
         self.deadline = deadline or Deadline()
-        self._patience = patience or SILENT_SECONDS
+        self._given_patience = patience
         self._received = bytearray()
         self._is_greeted = False
         password = address.password
@@ -87,6 +87,10 @@ class Session:
         except BaseException:
             self.close()
             raise
+
+    @property
+    def _patience(self) -> float:
+        return self._given_patience or SILENT_SECONDS
 
     def __enter__(self) -> Self:
         return self

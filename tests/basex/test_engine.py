@@ -1,0 +1,221 @@
+import re
+import time
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from threading import Event, Thread
+
+import pytest
+
+from pagebase.errors import QueryError, QueryTimeoutError, UsageError
+from pagebase.query.items import Atomic, Node
+from tests.basex.compare import DIFFERENCES, cases
+from tests.columns.compare import exact
+
+ROOT = Path(__file__).resolve().parents[2]
+SITE = "https://university.example/"
+ENDLESS = "count((1 to 100000000000)[string(.) = 'x'])"
+
+QUERIES = f"""
+collection() ! (pb:url(), document-uri(), base-uri(*), pb:fetched(), pb:checked())
+uri-collection('pages'), for $name in 'pages' return count(collection($name))
+for $u in ('{SITE}index.html#a', 'HTTPS://u:p@University.example:443/a/../index.html') return doc($u)//title
+for $u in ('{SITE}none', 'none', '') return doc-available($u)
+(doc('{SITE}news.xml') | doc('{SITE}funding.html')) ! pb:url()
+for $n in collection()//* return $n/*/name()
+for $a in collection()//a group by $k := $a/@id/string() return 1
+collection()[1]//node()/path(), path(<a><b/></a>/b), path(collection()[1])
+for $a in //a group by $t := string($a) return map {{ 'z': $t, 'count': count($a), 'a': () }}
+map:merge(('z', 'b', 'z', 'a') ! map {{ .: 1 }}, map {{ 'duplicates': 'combine' }})
+let $m := map {{ 'z': 1, 2: 2, 'a': 3 }} return ($m?*, map:keys($m), map:size($m), map:for-each($m, concat#2))
+map {{ 'z': 1, 'y': 2, 'x': 3 }} => map:remove('y') => map:put('z', 4) => map:put('y', 5)
+map:find([map {{ 'z': map {{ 'k': 1, 'j': 0 }}, 'k': 2 }}], 'k')
+deep-equal(map {{ 'a': 1, 'b': 2 }}, map {{ 'b': 2, 'a': 1 }}), map {{ 'a': 1, 'b': 2 }} instance of map(xs:string, xs:integer)
+function($m as map(xs:string, item())) {{ typeswitch ($m) case $x as map(xs:string, xs:integer) return $x default return 0 }}(map {{ 'z': 1, 'a': 2 }})
+parse-json('{{"z": [{{"y": null, "b": 1}}], "a": "x", "z": 2}}')
+serialize(map {{ 'z': [1, map {{ 'y': (), 'b': 'x' }}], 'a': true() }}, map {{ 'method': 'json' }}), serialize(<a><b/></a>)
+parse-xml('<?xml version="1.0"?><!DOCTYPE a> <a> <b/> </a> ')
+1, 1.0, 1e0, 4 div 2, xs:float(1), xs:date('2024-03-05'), xs:QName('xs:a'), xs:untypedAtomic('a'), xs:hexBinary('00FF'), '', ' &#13;&#10;<'
+<a b="1">x</a>/(., @b, text()), comment {{ 'c' }}, document {{ <a/> }}, [(), (1, 2)]
+declare default element namespace 'urn:x'; declare namespace err = 'urn:y'; <a/>, pb:number('1,5', 'de')
+declare function Q{{java:java.lang.Math}}abs($n) {{ 'mine' }}; Q{{java:java.lang.Math}}abs(1)
+declare variable $unused external; declare context item := <a>1</a>; string()
+""".strip().splitlines()
+
+
+def same(db, query=None, **options):
+    ours, theirs = (db.query(query, engine=e, **options).items for e in ("basex", "saxon"))
+    assert exact(ours) == exact(theirs)
+    return ours
+
+
+@pytest.mark.parametrize("query", QUERIES)
+def test_answers_are_saxons(site, query):
+    assert same(site, query)
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "queries").glob("*.xq")), ids=lambda f: f.stem)
+def test_the_sample_queries(site, file):
+    if "pb:history" in file.read_text():
+        with pytest.raises(QueryError, match="a mirror holds no history"):
+            site.query(file=file, engine="basex")
+    else:
+        assert same(site, file=file)
+
+
+def test_random_queries(address, tmp_path):
+    judged = list(cases(tmp_path, str(address), 1, 60))
+    assert [case for case in judged if case[1] in DIFFERENCES] == []
+    assert sum(kind == "same" for _, kind, _ in judged) > 45
+
+
+def test_variables_of_every_type(site):
+    nodes = [Node("element", "a", '<a b="1"> <c/> </a>'), Node("text", "", "t")]
+    atoms = [
+        "a\r\n\"'&<\x85😀",
+        1,
+        1.5,
+        Decimal("2.0"),
+        True,
+        date(2024, 3, 5),
+        Atomic("gYear", "2024"),
+    ]
+    variables = {"v": [*atoms, {"z": [1, (2, 3)], "a": None, 1: {"y": 1, "b": 2}}, *nodes]}
+    assert len(same(site, "$v", variables=variables)) == 10
+    typed = "declare variable $n as xs:integer external; $n + 1"
+    assert same(site, typed, variables={"n": Atomic("untypedAtomic", "2")}) == [3]
+
+
+def test_file_urls_are_found_in_any_spelling(db, address, tmp_path):
+    (file := tmp_path / "é ~^.xml").write_text("<r/>")
+    db.add(file)
+    db.sync(str(address))
+    spellings = [f"{tmp_path.as_uri()}/{name}.xml" for name in ("é ~^", "%c3%a9%20%7E%5e", "e")]
+    assert same(db, "$urls ! doc-available(.)", variables={"urls": spellings}) == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_modules_keep_their_own_prefixes(site, tmp_path):
+    (tmp_path / "m.xqm").write_text("""module namespace m = 'urn:m';
+        declare namespace p = 'urn:theirs'; declare default element namespace 'urn:d';
+        declare variable $m:v := map { 'z': 1, 'a': 2 };
+        declare %private function m:hidden() { <p:a p:b="1"><c/></p:a>, element p:d {} };
+        declare function m:f() { m:hidden(), namespace-uri-from-QName(xs:QName('p:x')) };
+        declare function m:fail($x) {
+          xs:integer($x) };""")
+    main = tmp_path / "main.xq"
+    start = "import module namespace n = 'urn:m' at 'm.xqm'; declare namespace p = 'urn:ours';"
+    main.write_text(f"{start} n:f(), $n:v, <p:a><c/></p:a>")
+    same(site, file=main)
+    main.write_text(f"{start} n:hidden()")
+    with pytest.raises(QueryError, match="XPST0017"):
+        site.query(file=main, engine="basex")
+    main.write_text(f"{start} n:fail((//title)[1])")
+    with pytest.raises(QueryError, match=r"(?s)FORG0001.*m\.xqm, line 7"):
+        site.query(file=main, engine="basex")
+
+
+def test_views_and_articles(db, address):
+    db.add(ROOT / "examples/university", base_url=SITE)
+    db.sync(str(address))
+    db.view_save("titles", "//title ! map { 'url': pb:url(), 'title': string(), 'a': 1 }")
+    assert same(db, "pb:view('titles')") == db.view_run("titles", engine="basex").items
+    assert same(db, "pb:articles('pages')")
+
+
+@pytest.mark.parametrize(
+    ("expression", "code", "message"),
+    [
+        ("xs:integer((//title)[1])", "FORG0001", "xs:integer"),
+        ("pb:number('1', 'nowhere')", "pb:unknown-locale", "nowhere"),
+        ("error(QName('urn:a', 'a:mine'), 'said')", "mine", "^said$"),
+        ("$missing", "XPST0008", "pass --var missing=VALUE"),
+        ("nope(1)", "XPST0017", "no function nope"),
+        ("collection('nope')", "FODC0002", "no collection 'nope'"),
+        (f"doc('{SITE}nope')", "FODC0002", "no stored page has the URL"),
+        ("count#1", "SENR0001", "holds a function"),
+    ],
+)
+def test_errors_name_the_users_line(site, expression, code, message):
+    with pytest.raises(QueryError) as caught:
+        site.query(f"1,\n{expression},\n3", engine="basex")
+    assert caught.value.code == code
+    assert re.search(message, caught.value.message)
+    assert code == "SENR0001" or caught.value.position.line == 2
+
+
+def test_a_mirror_has_no_past(site):
+    with pytest.raises(UsageError, match="only the current pages"):
+        site.query("1", engine="basex", as_of="2024-01-01")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "Q{http://expath.org/ns/file}read-text($file)",
+        "Q{http://expath.org/ns/file}read-text#1($file)",
+        "Q{http://basex.org/modules/db}list()",
+        "Q{http://basex.org/modules/xquery}eval('collection(\"private\")')",
+        "Q{java:java.nio.file.Files}readString(Q{java:java.nio.file.Path}of($file))",
+        "declare function Q{http://expath.org/ns/file}read-text($f) { 1 };"
+        " Q{http://expath.org/ns/file}read-text($file)",
+        "function-lookup(QName('http://expath.org/ns/file', 'read-text'), 1)($file)",
+        "(# Q{http://basex.org/modules/db}xinclude true #) { doc($file) }",
+        "unparsed-text($file)",
+        "unparsed-text-lines#1($file)",
+        "json-doc($file)",
+        "doc($file)",
+        "doc('private/a.xml')",
+        "collection('private')",
+        "environment-variable('PATH') ! 'secret'",
+        "('secret')[unparsed-text-available($file) or doc-available($file)]",
+        "put(<a/>, $file)",
+        "parse-xml('<!DOCTYPE a [<!ENTITY e SYSTEM \"' || $file || '\">]><a>&amp;e;</a>')",
+        "parse-xml('<!-- --><!DOCTYPE a [<!ENTITY e SYSTEM \"' || $file || '\">]><a>&amp;e;</a>')",
+        *(
+            f"{parse}(serialize(<a><include xmlns='http://www.w3.org/2001/XInclude'"
+            " href='{$file}'/></a>))"
+            for parse in ("parse-xml", "parse-xml-fragment")
+        ),
+    ],
+)
+def test_a_query_reaches_nothing_but_the_pages(site, server, tmp_path, query):
+    (file := tmp_path / "a.xml").write_text("<a>secret</a>")
+    server.ask("db:create('private', <a>secret</a>, 'a.xml')")
+    try:
+        outcome = site.query(query, engine="basex", variables={"file": file.as_uri()}).items
+    except QueryError as error:
+        outcome = error.message
+    assert "secret" not in str(outcome)
+    assert file.read_text() == "<a>secret</a>"
+
+
+def test_external_access_opens_the_servers_modules(site, tmp_path):
+    (file := tmp_path / "a.txt").write_text("text")
+    query = """Q{http://expath.org/ns/file}read-text($f), unparsed-text($f),
+        Q{http://basex.org/modules/csv}parse('a;b', map { 'separator': ';', 'header': false() })//entry/string()"""
+    result = site.query(query, engine="basex", variables={"f": str(file)}, allow_external=True)
+    assert result.items == ["text", "text", "a", "b"]
+
+
+def test_cancelling_stops_the_work_on_the_server(site, server):
+    def await_jobs(count):
+        for _ in range(1200):
+            if len(server.ask("job:list-details()[@type = 'XQuery']/string(@id)")) == count:
+                return True
+            time.sleep(0.05)
+        return False
+
+    cancel = Event()
+    watcher = Thread(target=lambda: (await_jobs(1), cancel.set()))
+    watcher.start()
+    with pytest.raises(QueryTimeoutError, match="cancelled"):
+        site.query(ENDLESS, engine="basex", cancel=cancel)
+    watcher.join()
+    assert await_jobs(0)
+    with pytest.raises(QueryTimeoutError, match="time limit"):
+        site.query(ENDLESS, engine="basex", timeout=0.5)
+    assert await_jobs(0)
