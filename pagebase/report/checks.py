@@ -74,7 +74,8 @@ class KeyWatch:
     def add(self, table: Table) -> None:
         if self._key:
             self._columns.update(dict.fromkeys(table.columns))
-            self._hashes.append(np.fromiter(map(hash, table.keys(self._key)), np.int64, len(table)))
+            hashes = map(hash, table.identities(self._key))
+            self._hashes.append(np.fromiter(hashes, np.int64, len(table)))
 
     def problems(self, items: Items, page_column: str | None) -> list[Problem]:
         view, key = self._view, self._key
@@ -88,7 +89,7 @@ class KeyWatch:
         for table in tables(items) if suspects else ():
             urls = table.column(page_column).texts() if page_column else [""] * len(table)
             for texts, url in zip(table.keys(key), urls, strict=True):
-                if hash(texts) in suspects:
+                if hash(texts if key[1:] else texts[0]) in suspects:
                     pages.setdefault(texts, []).append(url)
         repeated = [texts for texts, urls in pages.items() if len(urls) > 1]
         if not repeated:

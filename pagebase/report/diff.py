@@ -59,7 +59,7 @@ class _Keyed:
         self.columns: dict[str, None] = {}
         for table in tables(items):
             self.rows += table.rows()
-            self.keys += table.keys(key) if key[1:] else table.column(key[0]).texts()
+            self.keys += table.identities(key)
             self.columns.update(dict.fromkeys(table.columns))
 
     def is_unique(self) -> bool:

@@ -113,18 +113,18 @@ class Profiler:
 def host_of(url: str) -> str:
     """With its port. Empty for anything but a web address."""
     try:
-        return normalise(origin).split("/")[2] if (origin := _origin(url)) else ""
+        return normalise(origin).split("/")[2] if (origin := origin_of(url)) else ""
     except UsageError:
         return ""
 
 
-def _origin(url: str) -> str:
+def origin_of(url: str) -> str:
     return _ORIGIN.match(url)[0]  # type: ignore[index]
 
 
 def _origins(urls: list[str]) -> str | list[str]:
     """One for each URL, or just one if they share it, as neighbouring rows mostly do."""
-    first = _origin(urls[0])
+    first = origin_of(urls[0])
     if first and all(map(str.startswith, urls, repeat(first + "/"))):
         return first
     distinct = set(urls)

@@ -69,6 +69,12 @@ def run_view(
     return draft.run
 
 
+def try_view(runner: Runner, snapshot: Snapshot, view: View, request: Request) -> Run:
+    """Runs and checks a view that need not be saved. Records nothing, and fails quietly."""
+    own = replace(request, within=(view.name,))
+    return _Evaluation(runner, snapshot, view, own, True, []).draft(False, False).run
+
+
 @dataclass
 class _Draft:
     run: Run

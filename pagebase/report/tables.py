@@ -1,13 +1,16 @@
 """A view's rows in batches, column by column, so that Python loops over few of the cells."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from pagebase.query.formats.cells import cell_text
-from pagebase.query.items import Item
+from pagebase.query.items import Atomic, Item
 from pagebase.query.rows import Rows, in_batches
+from pagebase.report.flat_elements import flat_columns
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,15 @@ class Column:
         return Column(values, set(map(type, values)))
 
     def texts(self) -> list[str]:
-        return self.values if self.kinds == {str} else list(map(cell_text, self.values))
+        if self.kinds == {str}:
+            return self.values
+        if self.kinds == {Atomic}:
+            return list(map(itemgetter(1), self.values))
+        # str() refuses an integer of thousands of digits.
+        with suppress(ValueError):
+            if self.kinds == {int}:
+                return list(map(str, self.values))
+        return list(map(cell_text, self.values))
 
 
 class Table:
@@ -32,7 +43,7 @@ class Table:
         self.items = items
         shared = _shared_columns(items)
         self.is_uniform = shared is not None
-        if shared is None:
+        if shared is None and (shared := flat_columns(items)) is None:
             rows = Rows(items)
             shared = dict(zip(rows.names, rows.columns(), strict=True))
         self.columns = {name: Column.of(values) for name, values in shared.items()}
@@ -46,6 +57,10 @@ class Table:
     def keys(self, key: Sequence[str]) -> Iterator[tuple[str, ...]]:
         """Each row's key, as text: a user can type it, and 7 and "7" are the same record."""
         return zip(*(self.column(name).texts() for name in key), strict=True)
+
+    def identities(self, key: Sequence[str]) -> Iterable[Hashable]:
+        """Like `keys`, without the cost of a tuple where the key has one column."""
+        return self.keys(key) if key[1:] else self.column(key[0]).texts()
 
     def row(self, index: int) -> dict[str, Any]:
         return {name: column.values[index] for name, column in self.columns.items()}

@@ -104,7 +104,7 @@ def _compress(piece: bytes, base: bytes) -> bytes:
     # The window and the match table must span the base, or the piece finds nothing in it.
     span = max((len(piece) + len(base)).bit_length(), zstandard.WINDOWLOG_MIN)
     parameters = zstandard.ZstdCompressionParameters.from_level(
-        1, window_log=span, hash_log=max(span - 5, 12), write_checksum=1
+        3, window_log=span, hash_log=max(span - 4, 12), chain_log=min(span, 16), write_checksum=1
     )
     compressor = zstandard.ZstdCompressor(compression_params=parameters, dict_data=_raw(base))
     return compressor.compress(piece)

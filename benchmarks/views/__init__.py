@@ -1,0 +1,1 @@
+"""Times `view run` beside `query`, and `view diff` beside pandas."""

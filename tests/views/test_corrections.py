@@ -1,0 +1,80 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from pagebase.errors import ChecksFailedError, NotFoundError, UsageError
+
+
+def test_a_correction_survives_runs_reaches_readers_and_can_be_undone(db, shop, tmp_path):
+    db.view_save("names", "pb:view('prices')?name")
+    plain = db.view_run("prices").items
+    db.view_correct("prices", shop.url(0), {"name": "Green"})
+    db.view_correct("prices", {"url": shop.url(0)}, {"price": "9"})
+    db.view_correct("prices", [shop.url(1)], hide=True)
+    shop.stock([4])
+    names = ["Green", "Darjeeling north", "Oolong north", "Matcha north"]
+    run = db.view_run("prices")
+    assert [row["name"] for row in run] == names
+    assert type(run.items[0]["price"]) is Decimal
+    assert db.view_run("names").items == db.query("pb:view('prices')?name").items == names
+    db.export("prices", tmp_path / "out.csv")
+    assert f"{shop.url(0)},Green,9\n" in (tmp_path / "out.csv").read_text()
+    first = db.view_corrections("prices").items[0]
+    assert first["values"] == {"name": "Green", "price": 9}
+    assert first["replaced"] == {"name": "Sencha north", "price": Decimal("3.5")}
+
+    db.view_uncorrect("prices", shop.url(0), column="price")
+    assert db.view_run("prices").items[0] == plain[0] | {"name": "Green"}
+    assert db.view_uncorrect("prices", all=True) == 2
+    assert db.view_run("prices").items[:4] == plain
+
+
+def test_the_checks_see_the_rules_own_output(db, shop):
+    db.view_run("prices")
+    for number in range(3):
+        db.view_correct("prices", shop.url(number), hide=True)
+    db.view_correct("prices", shop.url(3), {"price": 1})
+    assert len(db.view_run("prices")) == 1
+    shop.redesign()
+    with pytest.raises(ChecksFailedError, match="'price' fell"):
+        db.view_run("prices")
+
+
+def test_an_element_stays_one(db, shop):
+    row = "<row id='{.}' a='x'><b>1</b><b>2</b><cell name='C d'/>{ <e/>[$n = 2] }</row>"
+    db.view_save("v", f"for $n in (1, 2) return $n ! {row}", key="id")
+    db.view_correct("v", 1, {"a": "<&", "b": "3", "C d": "4", "e": "5"})
+    assert db.view_run("v").items[0].xml == (
+        '<row id="1" a="&lt;&amp;"><b>3</b><cell name="C d">4</cell><e>5</e></row>'
+    )
+
+
+def test_text_takes_the_columns_type(db, shop):
+    query = "map { 'k': 1, 'n': 1, 'x': 1e0, 'b': true(), 'd': xs:date('2024-01-01'), 's': '1' }"
+    db.view_save("v", query, key="k")
+    db.view_correct("v", "1", {"n": "2.5", "x": "2", "b": "False", "d": "2024-03-05", "s": "007"})
+    assert db.view_run("v").rows() == [
+        {"k": 1, "n": Decimal("2.5"), "x": 2.0, "b": False, "d": date(2024, 3, 5), "s": "007"}
+    ]
+    db.view_correct("v", 1, {"x": ""})
+    assert db.view_run("v").items[0]["x"] is None
+    with pytest.raises(UsageError, match="write it like 2024-03-05"):
+        db.view_correct("v", 1, {"d": "5/3/24"})
+
+
+def test_slips_are_refused(db, shop):
+    with pytest.raises(NotFoundError, match="no row with url='x'"):
+        db.view_correct("prices", "x", hide=True)
+    with pytest.raises(UsageError, match="no column 'cost'"):
+        db.view_correct("prices", shop.url(0), {"cost": 1})
+    with pytest.raises(UsageError, match="part of the key"):
+        db.view_correct("prices", shop.url(0), {"url": "x"})
+    with pytest.raises(NotFoundError, match="no such correction"):
+        db.view_uncorrect("prices", shop.url(0))
+    db.view_correct("prices", shop.url(0), hide=True)
+    with pytest.raises(UsageError, match="has corrections"):
+        db.view_save("prices", "1", key="name")
+    db.view_save("keyless", "1")
+    with pytest.raises(UsageError, match="save it with --key"):
+        db.view_correct("keyless", 1, hide=True)

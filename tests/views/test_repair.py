@@ -1,0 +1,99 @@
+import pytest
+
+from pagebase.errors import ChecksFailedError, InputError, NotFoundError
+
+
+def by_text(result):
+    return sorted(result.rows(), key=str)
+
+
+def repairs(db, name, expected):
+    with pytest.raises(ChecksFailedError):
+        db.view_run(name)
+    proposal = db.view_repair(name)
+    assert proposal.problems == ()
+    assert by_text(db.query(proposal.query)) == expected
+    return proposal
+
+
+def test_proposes_without_saving_and_keeps_the_types(db, shop):
+    good = by_text(db.view_run("prices"))
+    shop.redesign()
+    proposal = repairs(db, "prices", good)
+    assert proposal.recovered == {"url": 1, "name": 1, "price": 1}
+    assert (proposal.revision, db.view_show("prices").revision) == (None, 1)
+
+    assert db.view_repair("prices", save=True).revision == 2
+    assert db.view_show("prices").key == ("url",)
+    assert by_text(db.view_run("prices")) == good
+
+
+def test_the_old_rule_stays_for_the_site_that_did_not_change(db, shop):
+    shop.stock(range(6), "south")
+    good = by_text(db.view_run("prices"))
+    shop.redesign()
+    repairs(db, "prices", good)
+
+
+def test_a_repaired_view_can_be_repaired_again(db, shop):
+    shop.stock(range(6), "south")
+    good = by_text(db.view_run("prices"))
+    shop.redesign()
+    db.view_repair("prices", save=True)
+    db.view_run("prices")
+    shop.stock(range(6), "south", "<i>Now</i> <em id=amount>{} EUR</em>")
+    repairs(db, "prices", good)
+
+
+def test_values_that_changed_with_the_layout_are_read_anew(db, shop):
+    shop.stock(range(8))
+    db.view_run("prices")
+    shop.redesign(range(8))
+    shop.stock([0, 7], price="<b class=cost>$1{}</b>")
+    rows = db.query(db.view_repair("prices").query).rows()
+    prices = {row["url"]: float(row["price"]) for row in rows}
+    assert (prices[shop.url(0)], prices[shop.url(1)], prices[shop.url(7)]) == (13.5, 4.5, 110.5)
+
+
+@pytest.mark.parametrize("page", ["'page': pb:url(.),", "'url': pb:link(td/a/@href),", ""])
+def test_a_list_whose_rows_vanish(db, shop, page):
+    quakes = [("Off Chile", "5.1", 3), ("Honshu", "6.4", 14), ("Crete", "4.8", 25)]
+    rows = "".join(
+        f"<tr><td><a href='/q{day}'>{place}</a><td>{size}<td>{day} March 2024"
+        for place, size, day in quakes
+    )
+    shop.put({"list": f"<table>{rows}</table>"}, "quakes")
+    db.view_save(
+        "quakes",
+        f"//tr ! map {{ {page} 'place': pb:text(td[1]), 'size': number(td[2]),"
+        " 'day': pb:date(td[3]), 'source': 'survey' }",
+    )
+    good = by_text(db.view_run("quakes"))
+    cards = "".join(
+        f"<li class=quake><b>M {size}</b><a href='/q{day}'>{place}</a><i>March {day}, 2024</i>"
+        for place, size, day in quakes
+    )
+    shop.put({"list": f"<ul>{cards}</ul>"}, "quakes")
+    repairs(db, "quakes", good)
+
+
+def test_rows_without_their_page(db, shop):
+    db.view_save("bare", "//main ! map { 'name': pb:text(h1), 'price': pb:text(p/span) }")
+    good = by_text(db.view_run("bare"))
+    shop.redesign()
+    repairs(db, "bare", good)
+
+
+def test_says_why_it_cannot_help(db, shop):
+    db.view_save("all", "pb:view('prices')")
+    with pytest.raises(NotFoundError, match="no good run"):
+        db.view_repair("prices")
+    db.view_run("prices")
+    db.view_run("all")
+    with pytest.raises(InputError, match="no stored page"):
+        db.view_repair("prices")
+    shop.put(dict.fromkeys(range(4), "<p>Please prove that you are human"))
+    with pytest.raises(InputError, match="the fault is in the view 'prices'"):
+        db.view_repair("all")
+    with pytest.raises(InputError, match="no longer on the changed pages"):
+        db.view_repair("prices")
