@@ -10,6 +10,7 @@ import pickle
 import socket
 import sys
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Coroutine, Generator, Iterable, Sequence
 from concurrent import futures
@@ -287,7 +288,9 @@ def _perform(version: str, files: list[str], call: bytes) -> bytes:
         _require_fit(version, files)
         function, arguments = pickle.loads(call)
         value = function(*arguments)
-    except PagebaseError as error:
+    except Exception as error:
+        if not isinstance(error, PagebaseError):
+            error.add_note(f"On the worker:\n{traceback.format_exc()}")
         failure = error
     return pickle.dumps((value, failure), pickle.HIGHEST_PROTOCOL)
 

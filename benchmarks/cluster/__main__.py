@@ -10,21 +10,23 @@ import os
 import sys
 import tarfile
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from benchmarks.cluster.loopback import Loopback
 from benchmarks.measuring import folder_bytes, note
-from benchmarks.memory import run_watched
+from benchmarks.memory import private_bytes, run_watched
 from benchmarks.tables import megabytes, table
 from pagebase import Database
+from pagebase.store.segment import Segment
 
 _MANUAL = Path("/usr/share/doc/openjdk-17-doc/api")
 _BASE_URL = ("--base-url", "https://docs.example.org/manual/")
 _QUERIES = {
     "count links": "count(//a[@href])",
-    "search text": "//p[contains(., 'deadlock')] ! pb:url(.)",
+    "search text": "count(//p[contains(., 'deadlock')])",
     "a row for each page": "collection() ! map { 'url': pb:url(.), 'title': string(.//title[1]) }",
 }
 _HEADER = (
@@ -87,6 +89,15 @@ def _sizes(db: Path) -> tuple[int, list[str]]:
     return pages - 1, [*per_page, f"{segments:,}"]
 
 
+def _cost_of_a_segment(db: Path) -> str:
+    """Each query of a new client opens them all."""
+    file, count = max((db / "segments").iterdir(), key=lambda each: each.stat().st_size), 2000
+    seconds, memory = time.process_time(), private_bytes(os.getpid())
+    opened = [Segment.open(file) for _ in range(count)]
+    seconds, memory = time.process_time() - seconds, private_bytes(os.getpid()) - memory
+    return f"Opening a segment: {seconds / count * 1000:.2f} ms, {memory // len(opened):,} bytes."
+
+
 def measure(folder: Path, manual: Path | None, counts: Sequence[int]) -> None:
     costs, sizes = list[list[str]](), list[list[str]]()
     with closing(Loopback(folder)) as cluster:
@@ -102,6 +113,7 @@ def measure(folder: Path, manual: Path | None, counts: Sequence[int]) -> None:
                 label = f"{pages:,} {'real' if source == manual else 'tiny'}"
                 costs += [[label, *row] for row in rows]
                 sizes.append([label, *cells])
+    print(_cost_of_a_segment(db), end="\n\n")
     print(table(_HEADER, costs), end="\n\n")
     print(table(("Pages", "HTML, B/page", "Catalog, B/page", "Index, B/page", "Segments"), sizes))
 

@@ -159,6 +159,5 @@ class Fallback:
 
 def _runs_of_pages(snapshot: Snapshot) -> list[Ints]:
     """Every version that the query might list, in runs with about as many rows."""
-    versions, forest = snapshot.history(), Forest(snapshot)
-    roots = forest.documents(versions)
-    return np.split(versions, cuts_by_weight(forest.ends(roots) - roots, ROWS_PER_RUN))
+    versions = snapshot.history()
+    return np.split(versions, cuts_by_weight(Forest(snapshot).weights(versions), ROWS_PER_RUN))

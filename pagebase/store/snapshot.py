@@ -29,6 +29,7 @@ Versions: TypeAlias = NDArray[np.int64]
 T = TypeVar("T")
 
 
+_VERSIONS_PER_READ = 1_000_000
 _MEMO_ENTRIES = 256
 _MEMO_VALUES_PER_COLUMN = 200_000
 
@@ -174,14 +175,21 @@ class Snapshot:
         self._require(collection)
         name = collection or self.collection
 
-        def compute() -> Versions:
+        def read_from(first: int) -> Versions:
             # One string of numbers crosses into Python much faster than one row for each.
             [(numbers,)] = self.select(
                 "SELECT group_concat(number) FROM versions LEFT JOIN pages ON page = id"
-                f" WHERE {condition}",
+                f" WHERE number >= :first AND number < :stop AND {condition}",
                 collection=name,
+                first=first,
+                stop=first + _VERSIONS_PER_READ,
             )
-            versions = np.sort(np.fromstring(numbers or "", np.int64, sep=","))
+            return np.sort(np.fromstring(numbers or "", np.int64, sep=","))
+
+        def compute() -> Versions:
+            [(last,)] = self.select("SELECT coalesce(max(number), 0) FROM versions")
+            firsts = range(0, last + 1, _VERSIONS_PER_READ)
+            versions = np.concatenate([read_from(first) for first in firsts])
             versions.flags.writeable = False
             return versions
 

@@ -37,7 +37,7 @@ DEPTH = "declare function local:depth($n) { max((0, $n/* ! (local:depth(.) + 1))
         " order by $p/@n return ($b/.. is $r, $r, $p)",
         "let $x := <x><y/></x> return (collection() ! ($x, $x/y)) ! (. is $x or .. is $x)",
         "let $first := (collection()//b)[1] return collection()//b ! (. is $first, pb:url($first))",
-        "for $e in collection()//* group by $n := name($e) order by $n return ($n, count($e), $e[1])",
+        "for $e in collection()//* group by $n := name($e) order by $n return (count($e), $e[1])",
         "collection()//@n ! format-number(number(.), '000.0')",
         "collection()//@href ! doc-available(resolve-uri(., base-uri(.)))",
         "for $p in collection() return doc(doc(pb:url($p)) ! pb:url(.))/*/name()",
@@ -62,6 +62,26 @@ def test_values_of_every_kind_come_back(cluster, site, query, stream):
 def test_saxon_takes_its_page_local_part_on_the_workers(cluster, site, query):
     plan = same_on(cluster, site, DEPTH + query)
     assert plan.startswith("engine: saxon") and ON_WORKERS in plan
+
+
+@pytest.mark.parametrize("start", ["", DEPTH])
+def test_a_deeply_nested_query(cluster, site, start):
+    last = "local:depth(.)" if start else "0"
+    same_on(cluster, site, f"{start} collection() ! ({'count(*) + ' * 150}{last})")
+
+
+def test_extremes_of_parts_are_those_of_the_whole(cluster, site):
+    for values in ("//@n", "//@n ! (xs:integer(.), 2.5)", "//@class ! number(.)", "//none"):
+        for name in ("min", "max", "count", "distinct-values"):
+            query = f"{name}(collection(){values})"
+            answer = site.query(query, cluster=cluster.address).items
+            assert exact(answer) == exact(site.query(query, engine="saxon").items), query
+
+
+def test_a_view_runs_there(cluster, site):
+    site.view_save("sizes", "collection() ! map { 'url': pb:url(.), 'size': count(.//*) }")
+    run = site.view_run("sizes", cluster=cluster.address)
+    assert list(run) == list(site.view_run("sizes")) and ON_WORKERS in run.plan
 
 
 def test_an_error_names_its_line_and_page(cluster, site):

@@ -85,6 +85,10 @@ class Forest:
     def versions(self, stored_ids: Ints) -> Ints:
         return self._versions[self._roots.searchsorted(stored_ids, "right") - 1]
 
+    def weights(self, versions: Ints) -> Ints:
+        """About the number of rows in each page, without reading a segment."""
+        return np.diff(self._roots, append=self.stored_count)[self._versions.searchsorted(versions)]
+
     def segment_numbers(self, ids: Ints) -> Ints:
         return self._bases.searchsorted(ids, "right") - 1
 
