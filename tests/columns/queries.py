@@ -153,6 +153,7 @@ _FIRST_CLAUSES = (
 )
 _LATER_CLAUSES = (
     *_FIRST_CLAUSES,
+    "for tumbling window %+nodes in %nodes start $first when ($first/self::*, %bool)[1]",
     *["where %condition", "where %bool", "where %bool and %bool"] * 3,
     *("let %+str := %str", "let %+int := %int", "let %+node := %node", "let %+map := %map"),
     *("let %+built := %built", "let %+nodes := %nodes", "count %+int", "count %+int"),

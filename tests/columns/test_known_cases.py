@@ -18,6 +18,13 @@ CASES = [
     ("for $n in (1, 2) for $n in (3, 4) group by $k := 1 return $n", [3, 4, 3, 4]),
     ("count(subsequence(//b, 2, 2147483647)), count(subsequence(//b, 2, 9999999999))", [3, 3]),
     ("//i", [Node("element", "i", "<i>&#13;<u/></i>")]),
+    # What comes before the first start is in no window, and a window stays within its tuple.
+    (
+        "for $n in (5, 0, 1, 4) for tumbling window $w in 1 to $n start $s when $s mod 2 = 0"
+        " return $s || ':' || string-join($w)",
+        ["2:23", "4:45", "2:23", "4:4"],
+    ),
+    ("for tumbling window $w in //b start $s when false() return 1", []),
     # Types.
     ("4 div 2, avg((1, 3)), xs:decimal('2'), '2' cast as xs:decimal", [Decimal(2)] * 4),
     ("2.50, 0 * -1.5, 1000 div 10", [Decimal("2.5"), Decimal(0), Decimal(100)]),

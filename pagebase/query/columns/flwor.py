@@ -11,9 +11,17 @@ from pagebase.query.columns.atoms import atomize
 from pagebase.query.columns.column import Column, Scalars
 from pagebase.query.columns.evaluator import evaluate, evaluates, holds, sharing
 from pagebase.query.columns.parts import in_each_part, values_of_parts
-from pagebase.query.columns.plan.nodes import Limit, PageLocal, PageLocalClauses, bound_by, facts
+from pagebase.query.columns.plan.nodes import (
+    Limit,
+    PageLocal,
+    PageLocalClauses,
+    Windows,
+    bound_by,
+    facts,
+)
 from pagebase.query.columns.scope import Lazy, Scope
 from pagebase.query.columns.sequences import Sequences, integers, singles, stack, whole
+from pagebase.query.columns.windows import windows
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import Ints, expand_ranges, stable_order
@@ -56,6 +64,8 @@ def _stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
         match clause:
             case tree.For():
                 tuples = _for(clause, tuples)
+            case Windows():
+                tuples = windows(clause, tuples)
             case tree.Let():
                 _let(clause, tuples)
             case tree.Where():

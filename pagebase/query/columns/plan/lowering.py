@@ -22,6 +22,7 @@ from pagebase.query.columns.plan.nodes import (
     POSITION,
     Coerce,
     Constant,
+    Windows,
     call,
     facts,
 )
@@ -275,6 +276,17 @@ class _Lowering:
                 case tree.Let(variable, value, type):
                     value = _checked(self._lower(value, names), type)
                     lowered.append(tree.Let(bind(variable), value))
+                case extended.Window(
+                    "tumbling",
+                    variable,
+                    source,
+                    extended.WindowCondition((("", first),), condition),
+                    end=None,
+                    type=None,
+                ) if first != variable:
+                    source, first = self._lower(source, names), bind(first)
+                    condition = self._lower(condition, names)
+                    lowered.append(Windows(bind(variable), first, source, condition))
                 case tree.Count(variable):
                     lowered.append(tree.Count(bind(variable)))
                 case _:

@@ -66,6 +66,16 @@ class PageLocalClauses(tree.Clause):
     exports: tuple[Name, ...]
 
 
+@syntax
+class Windows(tree.Clause):
+    """`for tumbling window $variable in source start $first when condition`."""
+
+    variable: Name
+    first: Name
+    source: Expr
+    condition: Expr
+
+
 def call(local: str, *arguments: Expr, like: Syntax | None = None) -> tree.Call:
     return tree.Call(Name(FN, local), arguments, span=like.span if like else None)
 
@@ -133,6 +143,8 @@ def bound_by(clause: tree.Clause) -> tuple[Name, ...]:
             return (variable, position) if position else (variable,)
         case tree.Let(variable) | tree.Count(variable):
             return (variable,)
+        case Windows(variable, first):
+            return (variable, first)
         case PageLocalClauses():
             return clause.exports
     return ()

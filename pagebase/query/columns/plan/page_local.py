@@ -14,6 +14,7 @@ from pagebase.query.columns.plan.nodes import (
     POSITION,
     PageLocal,
     PageLocalClauses,
+    Windows,
     bound_by,
     call,
     facts,
@@ -118,10 +119,8 @@ def _local_clauses(
         return None
     if not (found := _over_part(first.source)):
         return None
-    rest = takewhile(
-        lambda clause: isinstance(clause, tree.For | tree.Let | tree.Where) and _is_local(clause),
-        clauses[1:],
-    )
+    kinds = (tree.For, tree.Let, tree.Where, Windows)
+    rest = takewhile(lambda clause: isinstance(clause, kinds) and _is_local(clause), clauses[1:])
     return found[0], (replace(first, source=found[1]), *rest)
 
 
