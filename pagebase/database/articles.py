@@ -1,6 +1,7 @@
 """The method that extracts articles."""
 
 from pagebase.database.base import Base
+from pagebase.query.deadline import CURRENT, Deadline
 from pagebase.query.result import Result
 from pagebase.store import times
 from pagebase.store.times import Time
@@ -12,5 +13,6 @@ class Articles(Base):
 
         What each page gives is kept, so a second call has only new pages to work on.
         """
+        CURRENT.set(Deadline())  # Not that of this thread's last query.
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
             return Result(self._read_articles(collection, snapshot))

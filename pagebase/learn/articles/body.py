@@ -83,7 +83,8 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
     listed = layout.chosen & ~furniture & ~layout.has(Trait.TITLE)
     size = layout.size[body].sum()
     if size < min(2 * _UNDER_WAY, 0.3 * layout.size[listed].sum()):
-        if page.genre != "article" or not layout.prose[body].any():
+        is_menu = (layout.link & (layout.size < PROSE / 2))[listed].all()
+        if not is_menu and (page.genre != "article" or not layout.prose[body].any()):
             return np.flatnonzero(listed).tolist()
     return body
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 
-from htmldate.extractors import regex_parse
-
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.outline import Line
 from pagebase.learn.page import Element, visible_text
@@ -27,8 +25,31 @@ _YEAR_LAST = re.compile(rf"(?<![0-9.])([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2{_YEA
 _IN_URL = re.compile(
     rf"/{_YEAR}[-/]?(?P<month>[01][0-9])[-/]?(?P<day>[0-3][0-9])(?=/|-[a-z])", re.IGNORECASE
 )
-_MONTH_IN_MIDDLE = re.compile(rf"{_YEAR} ([A-Za-z]{{3,9}}) ([0-9]{{1,2}})(?![0-9:])")
-_ABBREVIATION_DOT = re.compile(r"(?<=[A-Za-z]{3})\.(?= [0-9])")
+_DAY = r"(?<![0-9])(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.)?"
+_MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
+_MONTH_NAMES = (
+    "jan january januar jänner januari janvier enero janeiro gennaio ocak января",
+    "feb february februar februari février febrero fevereiro febbraio şubat февраля",
+    "mar march mär märz maart maret mars marzo março mart марта",
+    "apr april avril abril aprile nisan апреля",
+    "may mai mei mayo maio maggio mayıs мая",
+    "jun june juni juin junio junho giugno haziran июня",
+    "jul july juli juillet julio julho luglio temmuz июля",
+    "aug august augustus agustus août agosto ağustos августа",
+    "sep sept september septembre septiembre setembro settembre eylül сентября",
+    "oct october okt oktober octobre octubre outubro ottobre ekim октября",
+    "nov november novembre noviembre novembro kasım ноября",
+    "dec december dez dezember desember décembre diciembre dezembro dicembre aralık декабря",
+)
+_MONTHS = {name: at for at, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_WITH_MONTH_NAME = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_MONTH} {_DAY},? {_YEAR}",
+        rf"{_DAY}[ -](?:of |de )?{_MONTH},?[ -](?:de )?{_YEAR}",
+        rf"{_YEAR} {_MONTH} {_DAY}(?![0-9:])",
+    )
+]
 _REVISED = re.compile(r"updated|modified|edited|reviewed|更新|修改|aktualisiert", re.IGNORECASE)
 _OTHER_DAY = re.compile(
     r"\b(?:join(?:ed)?|registered|since|starts?|ends?|until|when|deadline|due|expires|born|founded"
@@ -54,13 +75,14 @@ def find_date(
     signed = [it for it in below if _SAYS_PUBLISHED.search(it.text) or _SIGNED.search(it.text)]
     shown = [*_shown(above), *_shown(signed)]
     marked = {day_in(_value(element)[:200]) for element in root.xpath(_MARKED)} - {None}
+    address = url if url.startswith("http") else ""
     day = (
         _first(declared.of_work("datePublished") + declared.metas(_PUBLISHED))
         or _first(declared.of_work("dateCreated"))
         or (marked.pop() if len(marked) == 1 else None)
         or _first(text for text, is_revision in shown if not is_revision)
         or _first(declared.of_page("datePublished") + declared.metas("date dc.date dcterms.date"))
-        or _from_match(_IN_URL.search(url) or _IN_URL.search(declared.canonical))
+        or _from_match(_IN_URL.search(f"{address} {declared.canonical}"))
         or _first(declared.of_work("dateModified") + [text for text, _ in shown])
     )
     return day.isoformat() if day else None
@@ -69,9 +91,10 @@ def find_date(
 def day_in(text: str) -> date | None:
     """The first whole, unambiguous date in a text."""
     day = _from_match(_YEAR_FIRST.search(text) or _COMPACT.match(text))
-    for spelling in (_ABBREVIATION_DOT.sub("", text), _MONTH_IN_MIDDLE.sub(r"\3 \2 \1", text)):
-        if not day and (written := regex_parse(spelling)):
-            day = written.date()
+    named = (found for pattern in _WITH_MONTH_NAME for found in pattern.finditer(text))
+    for found in sorted(named, key=re.Match.start):
+        if not day and (month := _MONTHS.get(found["month"].lower())):
+            day = _valid(int(found["year"]), month, int(found["day"]))
     if not day and (numbers := _YEAR_LAST.search(text)):
         first, second, year = int(numbers[1]), int(numbers[3]), int(numbers["year"])
         if second > 12:

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
+from itertools import accumulate
 from typing import Literal, Self, TypeAlias
 
 import zstandard
@@ -71,6 +72,16 @@ class Extract:
     """
     body: list[int] = field(default_factory=list)
     """The lines of the body, as far as this page alone can tell."""
+
+    def within(self, *roles: Role) -> list[bool]:
+        """For each line, whether it is in such an element, other than one that wraps the page."""
+        steps = [0] * (len(self.lines) + 1)
+        before = [0, *accumulate(self.sizes)]
+        for start, stop, role, _ in self.regions:
+            if role in roles and before[stop] - before[start] < before[-1] / 2:
+                steps[start] += 1
+                steps[stop] -= 1
+        return [depth > 0 for depth in accumulate(steps)]
 
     def pack(self) -> bytes:
         text = json.dumps(vars(self), ensure_ascii=False, separators=(",", ":"))

@@ -61,8 +61,7 @@ def packed_extracts(
 
 def _method() -> str:
     with needs_extra("articles", "extracting articles"):
-        libraries = [installed_version(name) for name in ("trafilatura", "htmldate")]
-    return " ".join([str(_REVISION), *libraries])
+        return f"{_REVISION} with trafilatura {installed_version('trafilatura')}"
 
 
 def _is_sound(packed: bytes) -> bool:

@@ -5,7 +5,6 @@ import unicodedata
 import warnings
 from collections import Counter
 from contextlib import suppress
-from itertools import accumulate
 
 from lxml import etree, html
 
@@ -14,10 +13,10 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     import trafilatura
 
-from pagebase.learn.articles import phrases
-from pagebase.learn.articles.authors import find_author, is_byline
+from pagebase.learn.articles import credits, phrases
+from pagebase.learn.articles.authors import find_author
 from pagebase.learn.articles.body import PROSE, choose_body
-from pagebase.learn.articles.dates import day_in, find_date
+from pagebase.learn.articles.dates import find_date
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.extract import Extract, Genre, Role, Trait, essence, size_of
 from pagebase.learn.articles.outline import HEADINGS, Line, Outline, outline_of
@@ -37,38 +36,33 @@ _THREAD_URL = re.compile(
 )
 _HEADLINE_SIZE = 20
 _QUOTED = 24
-_LONGEST_CREDIT = 160
 
 
 def read_page(url: str, xml: bytes) -> Extract:
     root = _parse(xml)
-    return describe(url, root, _text_by_trafilatura(root))
-
-
-def describe(url: str, root: Element, chosen: str) -> Extract:
-    """`chosen` is the text that trafilatura takes for the body."""
     declared, outline = Declared(root), outline_of(root)
     lines = outline.lines
     page = Extract(host=_host(declared.canonical), regions=_regions(outline))
     page.lines = [line.text for line in lines]
     page.sizes = list(map(size_of, page.lines))
-    aside = _within(page, Role.FURNITURE, Role.COMMENTS)
+    aside = page.within(Role.FURNITURE, Role.COMMENTS)
     page.title, page.headline = find_title(root, declared, lines, aside)
     essences = list(map(essence, page.lines))
-    page.traits = _traits(page, lines, essences, chosen)
+    page.traits = _traits(page, lines, essences, _text_by_trafilatura(root))
     page.lead = _lead(page, declared, essences)
     page.genre = _genre(declared, url)
     page.body = choose_body(page)
 
-    credits = _credit_lines(page)
-    above, below = ([lines[at] for at in places] for places in credits)
-    page.date = find_date(root, declared, above, below, url)
+    above, below = credits.places_of_credits(page)
+    lines_above, lines_below = [lines[at] for at in above], [lines[at] for at in below]
+    page.date = find_date(root, declared, lines_above, lines_below, url)
     ends = [page.lines[at] for at in page.body[:2] + page.body[-2:]]
-    page.author = find_author(declared, above + below, ends, _other_names(root, declared, page))
+    others = credits.names_of_no_author(root, declared, page)
+    page.author = find_author(declared, lines_above + lines_below, ends, others)
     if page.genre == "other" and page.date:
         page.genre = "article"
     if page.genre == "article":
-        _mark_credits(page, credits[0])
+        credits.mark_credits(page, above)
         page.body = choose_body(page)
     _add_unshown_text(page, declared)
     return page
@@ -106,17 +100,6 @@ def _regions(outline: Outline) -> list[tuple[int, int, int, int]]:
         look = looks.setdefault((element.tag, role is Role.BODY or -depth, *classes), len(looks))
         regions.append((start, stop, int(role), 2 * look + len(classes)))
     return regions[::-1]
-
-
-def _within(page: Extract, *roles: Role) -> list[bool]:
-    """For each line, whether it is in such an element, other than one that wraps the page."""
-    steps = [0] * (len(page.lines) + 1)
-    before = [0, *accumulate(page.sizes)]
-    for start, stop, role, _ in page.regions:
-        if role in roles and before[stop] - before[start] < before[-1] / 2:
-            steps[start] += 1
-            steps[stop] -= 1
-    return [depth > 0 for depth in accumulate(steps)]
 
 
 def _traits(page: Extract, lines: list[Line], essences: list[str], chosen: str) -> list[int]:
@@ -175,60 +158,6 @@ def _genre(declared: Declared, url: str) -> Genre:
     if _THREAD_URL.search(f"{declared.canonical} {url if _host(url) else ''}"):
         return "thread"
     return "article" if "article" in declared.metas("og:type") else "other"
-
-
-def _credit_lines(page: Extract) -> tuple[list[int], list[int]]:
-    """Short lines where a byline or a date would stand: above the text, and below it."""
-    prose = [
-        at for at in page.body if page.sizes[at] >= PROSE and page.traits[at] & Trait.SENTENCE
-    ] or page.body
-    if not prose:
-        return [], []
-    first, last = prose[0], page.body[-1]
-    top = first if page.headline is None else page.headline
-    places = [
-        *range(top + 1, min(top + 15, max(first + 3, top + 4))),
-        *range(first - 1, max(first - 8, top, -1) if top < first else first - 8, -1),
-        *range(top - 1, top - 3, -1),
-    ]
-    in_comments = _within(page, Role.COMMENTS)
-
-    def is_credit(at: int) -> bool:
-        return (
-            0 <= at < len(page.lines)
-            and page.sizes[at] <= _LONGEST_CREDIT
-            and not (in_comments[at] and page.genre != "thread")
-            and not page.traits[at] & Trait.TITLE
-            and not (page.sizes[at] >= PROSE and page.lines[at].endswith((".", "!", "?")))
-            and "。" not in page.lines[at]
-        )
-
-    return list(filter(is_credit, dict.fromkeys(places))), list(
-        filter(is_credit, range(last - 1, last + 5))
-    )
-
-
-def _mark_credits(page: Extract, places: list[int]) -> None:
-    """The dateline and the byline that stand before the first sentence are not body."""
-    first = next((at for at in page.body if page.traits[at] & Trait.SENTENCE), 0)
-    for at in places:
-        is_label = at < first and not page.traits[at] & (Trait.STRUCTURED | Trait.HEADING)
-        if is_label and (day_in(page.lines[at]) or is_byline(page.lines[at])):
-            page.traits[at] |= Trait.NOTICE
-
-
-def _other_names(root: Element, declared: Declared, page: Extract) -> set[str]:
-    """The site's and its editors'."""
-    editors = [
-        name
-        for text, traits in zip(page.lines, page.traits, strict=True)
-        if traits & Trait.NOTICE and traits & Trait.CLOSING
-        for name in re.findall(r"\w+", text)
-    ]
-    in_chinese_title = re.findall(
-        r"[-_|]\s*([\u4e00-\u9fff]+)\s*$", root.xpath("string(/html/*/title)")
-    )
-    return declared.site_names() | set(map(essence, editors + in_chinese_title))
 
 
 def _add_unshown_text(page: Extract, declared: Declared) -> None:

@@ -16,22 +16,25 @@ _ALWAYS_ENOUGH = 5
 """A line at an article's edge is the site's if this many titles have it, or half of all do."""
 _ENOUGH_TO_OUTWEIGH = 6
 """Fewer titles that share most of their text may be one story, headed anew by each desk."""
+_HEADLINE = Trait.LINK | Trait.HEADING
+_LINES_OF_A_TEASER = 6
 
 
 class Site:
     def __init__(self, pages: Iterable[tuple[str | None, Numbers]]) -> None:
-        """Takes the title and the `fingerprints` of the lines of each page."""
+        """Takes the title and the `fingerprints` of each page."""
         stories: dict[str | bytes, list[Numbers]] = defaultdict(list)
         for title, lines in pages:
             stories[essence(title or "") or lines.tobytes()].append(lines)
         distinct = [np.unique(np.concatenate(copies)) for copies in stories.values()]
-        self._lines, self._counts = np.unique(np.concatenate(distinct), return_counts=True)
+        self._keys, self._counts = np.unique(np.concatenate(distinct), return_counts=True)
         self._stories = len(stories)
 
     def body_of(self, page: Extract) -> list[int]:
         """The page's body without the site's template. It is never empty for that."""
-        counts = self._counts[np.searchsorted(self._lines, fingerprints(page))]
-        template = self._template(page, counts)
+        lines = _line_keys(page)
+        counts = self._count(lines)
+        template = self._template(page, lines, counts)
         if not template[page.body].any():
             return page.body
         body = np.array(choose_body(page, template), int)
@@ -51,19 +54,43 @@ class Site:
         keep[:first] = keep[own[-1] + 1 :] = False
         return list(body[keep].tolist())
 
-    def _template(self, page: Extract, counts: Numbers) -> Mask:
+    def _template(self, page: Extract, lines: Numbers, counts: Numbers) -> Mask:
         template = counts >= min(_ALWAYS_ENOUGH, max(2, self._stories / 2))
         prose = np.array([at for at in page.body if page.sizes[at] >= PROSE], int)
-        sizes = np.array(page.sizes)[prose]
+        if not template[prose].any():
+            return np.asarray(template)
         if page.headline is not None:
-            # Every page that shows the headline may be an index that quotes the opening.
-            opening = np.logical_and.accumulate(counts[prose] > 1)
-            if counts[page.headline] < self._stories or self._stories < _ENOUGH_TO_OUTWEIGH:
-                template[prose[opening & (counts[prose] <= counts[page.headline])]] = False
+            # Indexes quote the opening, or all of the text, under its headline.
+            quotes = self._count(_paired(lines[[page.headline]], lines[prose[:3]])).max()
+            template[prose[counts[prose] <= quotes + 1]] = False
+        sizes = np.array(page.sizes)[prose]
         if 2 * sizes[template[prose]].sum() > sizes.sum():
-            template[prose] &= counts[prose] >= max(_ENOUGH_TO_OUTWEIGH, self._stories / 5)
+            # Most of the text is elsewhere too. It is a copy, unless it starts in its own words.
+            opening = prose[0] if page.lead is None else page.lead
+            is_common = counts[prose] >= max(_ENOUGH_TO_OUTWEIGH, self._stories / 5)
+            template[prose] &= is_common & ~template[opening]
         return np.asarray(template)
+
+    def _count(self, keys: Numbers) -> Numbers:
+        """How many titles have each."""
+        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        return np.where(self._keys[places] == keys, self._counts[places], 0)
 
 
 def fingerprints(page: Extract) -> Numbers:
+    """Of each line, and of each possible teaser: a link or heading with the prose after it."""
+    lines, traits = _line_keys(page), np.array(page.traits, int)
+    prose = np.flatnonzero((np.array(page.sizes) >= PROSE) & (traits & _HEADLINE == 0))
+    headlines = np.flatnonzero((traits & _HEADLINE > 0) & (traits & Trait.TITLE == 0))
+    headlines = headlines[headlines < prose.max(initial=0)]
+    following = prose[np.searchsorted(prose, headlines)]
+    is_near = following - headlines <= _LINES_OF_A_TEASER
+    return np.concatenate([lines, _paired(lines[headlines], lines[following])[is_near]])
+
+
+def _line_keys(page: Extract) -> Numbers:
     return np.array([xxh3_64_intdigest(line.encode()) for line in page.lines], np.uint64)
+
+
+def _paired(headlines: Numbers, paragraphs: Numbers) -> Numbers:
+    return np.asarray(headlines * np.uint64(3) + paragraphs)

@@ -11,6 +11,7 @@ _SEPARATOR = re.compile(r"\s+(?:[-–—•·»>/]|::)\s+|\s*[|｜]\s*|(?<=[^\x0
 _PERMALINK_MARKS = " ¶#§🔗"
 _LONGEST = 300
 _CONVINCING = 0.55
+_PARAGRAPH = 150
 
 
 def find_title(
@@ -26,12 +27,12 @@ def find_title(
     titles = [title[:_LONGEST] for title in titles if essence(title) not in {"", *sites}]
     wholes = {essence(title) for title in titles}
     stems = {essence(_without_site(title, sites)) for title in titles}
-    sites |= {essence(_SEPARATOR.split(title)[-1]) for title in titles} - stems
+    suffixes = {essence(_SEPARATOR.split(title)[-1]) for title in titles} - stems
 
     def merit(at: int) -> float:
         line = lines[at]
         words = essence(line.text) if len(line.text) <= _LONGEST else ""
-        if not words or words in sites:
+        if not words or words in sites or words in suffixes:
             return 0
         shares = (len(words) / len(whole) for whole in wholes if words in whole)
         agreement = 1 if words in stems else max(shares, default=0)
@@ -42,12 +43,26 @@ def find_title(
 
     merits = list(map(merit, range(len(lines))))
     if merits and max(merits) >= _CONVINCING:
-        best = merits.index(max(merits))
+        best = _past_masthead(lines, merits.index(max(merits)), wholes)
         return fold_spaces(lines[best].text).rstrip(_PERMALINK_MARKS), best
     if titles:
         return _without_site(titles[0], sites), None
     first = next((at for at, line in enumerate(lines) if line.holder.tag == "h1"), None)
     return (None, None) if first is None else (lines[first].text, first)
+
+
+def _past_masthead(lines: list[Line], best: int, wholes: set[str]) -> int:
+    """In "Site: Headline" both parts may be headings. The longer one is then nearer the text."""
+    name = essence(lines[best].text)
+    rests = {whole.removeprefix(name) for whole in wholes if whole.startswith(name)}
+    rests |= {whole.removesuffix(name) for whole in wholes if whole.endswith(name)}
+    for at in range(best + 1, len(lines)):
+        line = lines[at]
+        if line.holder.tag in HEADINGS and essence(line.text) in rests:
+            return at if len(line.text) > len(lines[best].text) else best
+        if size_of(line.text) - line.linked > _PARAGRAPH:
+            break
+    return best
 
 
 def _without_site(title: str, sites: set[str]) -> str:
