@@ -17,6 +17,8 @@ from benchmarks.tables import ratio, table
 
 _TIMING_SECONDS = 1.5
 _MOST_RUNS = 9
+# A cap below pagebase's own time would prove nothing.
+_LEAST_CAP = 1.2
 _ABOUT = """
 Both sides start from the rows as Python dicts, with 8 columns. pandas has floats where pagebase has
 decimals. Its time is that of `DataFrame(rows)` and the writer; "Writer alone" starts from a ready
@@ -46,7 +48,7 @@ def main(sizes: tuple[int, ...], only: tuple[str, ...], cap: float, cpu: bool) -
                 mine, peer = workshop.contest(name, sample)
                 ours = _seconds(mine, clock, None)
                 per_row[name].append(f"{ours / size * 1e6:,.2f} µs")
-                theirs = _peer_cells(peer, ours, framing, clock, cap)
+                theirs = _peer_cells(peer, ours, framing, clock, max(cap, _LEAST_CAP * ours))
                 lines.append([name, _duration(ours), *theirs])
             header = [f"{size:,} rows", "pagebase", "pandas", "Ratio", "Writer alone", "Ratio"]
             print(table(header, lines), end="\n\n", flush=True)

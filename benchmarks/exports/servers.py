@@ -59,11 +59,11 @@ def mariadb(*, durable: bool = True) -> Iterator[URL]:
             yield url
 
 
-def new_database(server: URL) -> URL:
+def new_database(server: URL, options: str = "") -> URL:
     name = f"d{secrets.token_hex(6)}"
     engine = create_engine(server, poolclass=NullPool, isolation_level="AUTOCOMMIT")
     with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        connection.exec_driver_sql(f"CREATE DATABASE {name} {options}")
     return server.set(database=name)
 
 

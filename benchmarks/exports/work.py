@@ -25,6 +25,9 @@ from pagebase.report.export.sql.address import Address
 from pagebase.report.export.sql.tables import export_table
 
 _FILES: dict[str, Callable[[Any, Path], object] | None] = {
+    "items": None,
+    "text": None,
+    "table": lambda frame, file: frame.to_string(file, index=False),
     "csv": lambda frame, file: frame.to_csv(file, index=False),
     "json": lambda frame, file: frame.to_json(file, orient="records", date_format="iso"),
     "jsonl": lambda frame, file: frame.to_json(
@@ -155,7 +158,8 @@ class Workshop:
             return URL.create("sqlite", database=str(self._folder / "rows.db"))
         if kind not in self._urls:
             server = self._stack.enter_context(getattr(servers, kind)())
-            self._urls[kind] = servers.new_database(server)
+            # pandas takes the database's character set for its table.
+            self._urls[kind] = servers.new_database(server, "CHARSET utf8mb4" * (kind == "mariadb"))
         return self._urls[kind]
 
 

@@ -5,7 +5,6 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from pagebase.extras import needs_extra
 from pagebase.query import formats
 from pagebase.query.formats import output
 from pagebase.query.formats.options import Options, Origin
@@ -102,9 +101,6 @@ class Result:
 
     def to_pandas(self) -> Any:
         """The rows as a `pandas.DataFrame`."""
-        with needs_extra("pandas", "to_pandas"):
-            import pandas
-        import pyarrow
+        from pagebase.query.formats.frame import data_frame
 
-        # By default an integer column with a gap turns into floats, and loses digits.
-        return self.to_arrow().to_pandas(types_mapper={pyarrow.int64(): pandas.Int64Dtype()}.get)
+        return data_frame(self.as_rows())

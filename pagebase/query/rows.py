@@ -6,8 +6,7 @@ appearance.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pagebase.errors import OutputError
@@ -36,7 +35,7 @@ class Rows:
         def batches() -> Iterator[list[Row]]:
             for batch in in_batches(items):
                 rows = [item if type(item) is dict else _row_of(item) for item in batch]
-                if names and set().union(*rows) <= names.keys():
+                if _have_only(names, rows):
                     yield rows
                     continue
                 own = dict.fromkeys(chain.from_iterable(rows))
@@ -63,24 +62,31 @@ class Rows:
         return self._columns_of(list(self._rows))
 
     def column(self, name: str) -> list[Value]:
-        return _values_of(name, list(self._rows))
+        return list(chain.from_iterable(values_of(name, rows) for rows in self._rows.batches()))
 
     def batches(self) -> Iterator[list[list[Value]]]:
         """The columns, some thousand rows at a time."""
+        return map(self._columns_of, self.row_batches())
+
+    def row_batches(self) -> Iterator[list[Row]]:
         size = min(_ROWS_PER_BATCH, _CELLS_PER_BATCH // (len(self.names) or 1))
         for batch in self._rows.batches():
             for start in range(0, len(batch), size):
-                yield self._columns_of(batch[start : start + size])
+                yield batch[start : start + size]
 
     def _columns_of(self, rows: list[Row]) -> list[list[Value]]:
-        return [_values_of(name, rows) for name in self.names]
+        return [values_of(name, rows) for name in self.names]
 
 
-def _values_of(name: str, rows: list[Row]) -> list[Value]:
-    try:
-        return list(map(itemgetter(name), rows))
-    except KeyError:
-        return [row.get(name) for row in rows]
+def _have_only(names: dict[str, None], rows: list[Row]) -> bool:
+    """Whether the rows bring no new column. The very first row gives the first names."""
+    if not names and all(type(name) is str for name in rows[0]) and len(rows[0]) <= MAX_COLUMNS:
+        names.update(dict.fromkeys(rows[0]))
+    return set().union(*rows) <= names.keys()
+
+
+def values_of(name: str, rows: list[Row]) -> list[Value]:
+    return list(map(dict.get, rows, repeat(name)))
 
 
 def in_batches(items: Iterable[Item]) -> Iterator[list[Any]]:
@@ -94,10 +100,10 @@ def with_text_keys(entries: dict[AtomicItem, Value]) -> dict[str, Value]:
     renamed: dict[str, Value] = {}
     for key, value in entries.items():
         name = text = atomic_text(key)
-        repeat = 1
+        count = 1
         while name in renamed:
-            repeat += 1
-            name = f"{text} {repeat}"
+            count += 1
+            name = f"{text} {count}"
         renamed[name] = value
     return renamed
 

@@ -31,7 +31,8 @@ class Target:
     def __init__(self, kind, url):
         self.kind = kind
         self.url = url
-        self.engine = create_engine(url, isolation_level="AUTOCOMMIT")
+        unprepared = {"prepare_threshold": None} if kind == "postgresql" else {}
+        self.engine = create_engine(url, isolation_level="AUTOCOMMIT", connect_args=unprepared)
 
     def export(self, rows, key=(), *, time=NOON, view="rows", via=None, **how):
         return export_run(GivenRun(rows, key, time, view), plain(via or self.url), **how)

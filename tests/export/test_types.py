@@ -22,6 +22,11 @@ KEPT = [
     (-(2**63), -(2**63), -(2**63), -(2**63)),
     (10**30 + 1, str(10**30 + 1), Decimal(10**30 + 1), Decimal(10**30 + 1)),
     (10**50 + 1, str(10**50 + 1), Decimal(10**50 + 1), str(10**50 + 1)),
+    (
+        Decimal(123456789012345 * 10**4),
+        "1234567890123450000",
+        *[Decimal("1234567890123450000")] * 2,
+    ),
     (Decimal("4.55"), 4.55, Decimal("4.55"), Decimal("4.55")),
     (Decimal("1E-9"), 1e-9, Decimal("1E-9"), Decimal("1E-9")),
     (LONG, str(LONG), LONG, LONG),
@@ -85,6 +90,7 @@ WIDENED = [
     (Decimal("1.5"), Decimal("2.125"), Decimal("1.5"), Decimal("2.125")),
     (Decimal("1.5"), 2.25, Decimal("1.5"), Decimal("2.25")),
     (2**60 + 1, 0.5, 2**60 + 1, Decimal("0.5")),
+    (Decimal("1.5"), -2, Decimal("1.5"), -2),
     (1.5, 2, Decimal("1.5"), 2),
     (7, "007", "7", "007"),
     (0.1 + 0.2, "n/a", "0.30000000000000004", "n/a"),
@@ -108,7 +114,7 @@ def test_a_column_widens_and_loses_nothing(target):
     target.export([{"k": 1, **first}], ["k"])
     target.run('CREATE UNIQUE INDEX mine ON "rows" (k)')
     done = target.export([{"k": 2, **later}], ["k"])
-    assert any("changed the column 'c7' from" in note for note in done.notes)
+    assert any("changed the column 'c8' from" in note for note in done.notes)
     rows = [[comparable(v) for v in row.values()][1:] for row in target.rows()]
     assert list(zip(*rows, strict=True)) == [case[2:] for case in WIDENED]
     again = target.export([{"k": 2, **later}], ["k"])

@@ -1,5 +1,6 @@
 """Rows as an Arrow table. A column that no one Arrow type holds exactly becomes text."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
@@ -7,16 +8,21 @@ from itertools import accumulate
 from types import NoneType
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pagebase.query.formats.by_type import atomic_types
+from pagebase.query.formats.by_type import atomic_texts, atomic_types
 from pagebase.query.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
 from pagebase.query.items import Atomic, Value, members
 from pagebase.query.natural import natural_column
-from pagebase.query.rows import Rows
+from pagebase.query.rows import Row, Rows, values_of
 
 _PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+# Arrow takes nothing else for these, whereas it would round a double to make an integer.
+_STRICT = (str, bool)
+_SAMPLE = 16
+_TEXTUAL = ("untypedAtomic", "anyURI")
 _TEMPORAL = {
     "date": [pa.date32()],
     "dateTime": [pa.timestamp("us", "UTC"), pa.timestamp("us")],
@@ -24,14 +30,28 @@ _TEMPORAL = {
 _MOST_DIGITS = {pa.decimal128: 38, pa.decimal256: 76}
 
 
-def arrow_table(rows: Rows) -> pa.Table:
+def arrow_table(rows: Rows, names: Sequence[str] | None = None) -> pa.Table:
     """Converts a batch at a time, while its values are in the processor's cache."""
-    chunks: dict[str, list[pa.Array]] = {name: [] for name in rows.names}
-    for columns in rows.batches():
-        for arrays, values in zip(chunks.values(), columns, strict=True):
-            arrays.append(arrow_array(values))
+    chunks: dict[str, list[pa.Array]] = {n: [] for n in (rows.names if names is None else names)}
+    for batch in rows.row_batches():
+        ready = _strict_arrays(batch, list(chunks))
+        for name, arrays in chunks.items():
+            arrays.append(ready[name] if name in ready else arrow_array(values_of(name, batch)))
     joined = [_joined(arrays, rows, name) for name, arrays in chunks.items()]
-    return pa.table(joined, names=rows.names)
+    return pa.table(joined, names=list(chunks))
+
+
+def _strict_arrays(batch: list[Row], names: list[str]) -> dict[str, pa.Array]:
+    """The columns that Arrow can read straight from the rows, if the first rows are a guide."""
+    types = {}
+    for name in names:
+        kinds = set(map(type, values_of(name, batch[:_SAMPLE]))) - {NoneType}
+        if len(kinds) == 1 and (kind := kinds.pop()) in _STRICT:
+            types[name] = _PLAIN[kind]
+    with suppress(pa.ArrowException):
+        if types and isinstance(array := pa.array(batch, pa.struct(types)), pa.StructArray):
+            return dict(zip(types, array.flatten(), strict=True))
+    return {}
 
 
 def arrow_array(values: list[Value]) -> pa.Array:
@@ -72,31 +92,35 @@ def _uniform_array(values: list[Any], kinds: set[type]) -> pa.Array:
     [kind] = kinds - {NoneType}
     if kind in _PLAIN:
         return pa.array(values, _PLAIN[kind])
+    has_gaps = NoneType in kinds
     if kind is Decimal:
-        texts = [None if v is None else str(v) for v in values] if NoneType in kinds else None
-        return _decimal_array(pa.array(texts or list(map(str, values)), pa.string()))
+        spell = Decimal.to_eng_string  # It is quicker than str, and the same without an exponent.
+        texts = [v if v is None else spell(v) for v in values] if has_gaps else map(spell, values)
+        return _decimal_array(pa.array(list(texts), pa.string()))
     if kind is Atomic:
-        [name] = atomic_types(filter(None, values))
-        for type in _TEMPORAL.get(name, ()):
-            with suppress(pa.ArrowInvalid):
-                return _temporal_array([value and value[1] for value in values], type)
+        [name] = atomic_types(filter(None, values) if has_gaps else values)
+        texts = [value and value.text for value in values] if has_gaps else atomic_texts(values)
+        array = pa.array(list(texts), pa.string())
+        return array if name in _TEXTUAL else _temporal_array(array, _TEMPORAL.get(name, []))
     raise ValueError(kind)
 
 
-def _temporal_array(texts: list[str | None], type: pa.DataType) -> pa.Array:
-    if min(filter(None, texts)) < "0001":
-        raise ValueError("Python, and so the readers of the table, have no year 0")
-    return pa.array(texts, pa.string()).cast(type)
+def _temporal_array(texts: pa.Array, types: list[pa.DataType]) -> pa.Array:
+    for type in types:
+        with suppress(pa.ArrowInvalid):
+            array = texts.cast(type)
+            pc.min(array).as_py()  # Python has no year 0, and raises.
+            return array
+    raise ValueError("no type holds them")
 
 
 def _decimal_array(texts: pa.Array) -> pa.Array:
-    if pc.max(pc.find_substring(texts, "E")).as_py() >= 0:
+    if b"E" in texts.buffers()[2].to_pybytes():
         raise ValueError("a number has an exponent")
-    digits = pc.ascii_ltrim(texts, "-0")
-    lengths, points = pc.binary_length(digits), pc.find_substring(digits, ".")
-    whole = pc.if_else(pc.less(points, 0), lengths, points)
-    scale = max(pc.max(pc.subtract(lengths, whole)).as_py() - 1, 0)
-    return texts.cast(_decimal_type(pc.max(whole).as_py(), scale))
+    present = texts.drop_null()
+    lengths, points = pc.binary_length(present).to_numpy(), pc.find_substring(present, ".")
+    whole = np.where(points.to_numpy() < 0, lengths, points)
+    return texts.cast(_decimal_type(int(whole.max()), max(int((lengths - whole).max()) - 1, 0)))
 
 
 def _decimal_type(whole: int, scale: int) -> pa.DataType:

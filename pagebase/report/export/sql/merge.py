@@ -28,14 +28,11 @@ class Counts(NamedTuple):
 
 
 def distinct_count(data: pa.Table) -> int:
-    return int(
-        _numbered(data).group_by(list(map(str, range(data.num_columns)))).aggregate([]).num_rows
-    )
-
-
-def _numbered(data: pa.Table) -> pa.Table:
-    """Arrow would read a name that starts with a dot as a path."""
-    return data.rename_columns(list(map(str, range(data.num_columns))))
+    if data.num_columns == 1:
+        return len(data.column(0).unique())
+    # Arrow would read a name that starts with a dot as a path.
+    names = list(map(str, range(data.num_columns)))
+    return len(data.rename_columns(names).group_by(names).aggregate([]))
 
 
 def identities(data: pa.Table) -> list[tuple[str | None, ...]]:

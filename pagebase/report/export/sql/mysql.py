@@ -1,7 +1,7 @@
 """MySQL and MariaDB, where DDL commits at once and so cannot be part of a transaction.
 
-A new table is made and filled by one statement. A table whose columns change is copied to a
-draft, which takes its place by one RENAME when it is complete.
+A new table, or one whose columns change, is built as a draft, which takes its place by one RENAME
+when it is complete.
 """
 
 from collections.abc import Iterator, Sequence
@@ -76,10 +76,14 @@ class Mysql(Server):
                 yield
         except BaseException:
             if self._drafted:
-                # If this fails too, the next export clears the draft away.
-                with suppress(SQLAlchemyError, OutputError), super().connected():
-                    self.begin(self._drafted)
+                self._clear_away(self._drafted)
             raise
+
+    def _clear_away(self, table: str) -> None:
+        """Drops the draft over a new connection. If that fails too, the next export does it."""
+        other = Mysql(self.engine.url.update_query_dict({"read_timeout": str(CONNECT_SECONDS)}))
+        with suppress(SQLAlchemyError, OutputError), other.connected():
+            other.begin(table)
 
     def begin(self, table: str) -> None:
         self.run(
@@ -129,13 +133,15 @@ class Mysql(Server):
         return facts and tuple(facts)  # type: ignore[no-any-return]
 
     def create(self, table: str, columns: Sequence[Column], data: pa.Table) -> None:
-        self.make_temporary(STAGE, columns, data)
+        draft, _ = _stand_ins(table)
         definitions = ", ".join(map(self._definition, columns))
+        self._drafted = table
+        self.run(f"CREATE TABLE {draft} ({definitions}) ENGINE = InnoDB")
+        self.run("START TRANSACTION")
+        self.load(draft, data)
+        self.run("COMMIT")
         self.is_committing = True
-        self.run(
-            f"CREATE TABLE {self.quote(table)} ({definitions}) ENGINE = InnoDB "
-            f"SELECT * FROM {STAGE}"
-        )
+        self.run(f"RENAME TABLE {draft} TO {self.quote(table)}")
 
     def _definition(self, column: Column) -> str:
         comment = f"{MARK}{column.maker}{_REMARKS.get(column.type.kind, '')}"

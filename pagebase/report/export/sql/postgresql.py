@@ -59,7 +59,8 @@ class Postgresql(Server):
     def settings(self, url: URL) -> dict[str, object]:
         defaults = {"connect_timeout": CONNECT_SECONDS, "keepalives_idle": WAIT_SECONDS}
         unset = {name: value for name, value in defaults.items() if name not in url.query}
-        return {**unset, "client_encoding": "utf8"}
+        # No statement runs often enough to be worth preparing, and a pooler may not allow it.
+        return {**unset, "client_encoding": "utf8", "prepare_threshold": None}
 
     def begin(self, table: str) -> None:
         # A table without statistics can look so small that a join would scan it for each row.

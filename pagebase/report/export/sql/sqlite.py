@@ -26,13 +26,14 @@ from pagebase.report.export.sql.server import (
 
 _MOST_VARIABLES = 999
 _ROWS_PER_BATCH = 8192
+_CACHE_KIB = 256 << 10
 
 
 class Sqlite(Server):
     types: ClassVar = {
         Kind.BOOLEAN: Type(Kind.BOOLEAN, "BOOLEAN"),
         Kind.INTEGER: Type(Kind.INTEGER, "INTEGER"),
-        Kind.DECIMAL: Type(Kind.DECIMAL, "NUMERIC", digits=DOUBLE_DIGITS),
+        Kind.DECIMAL: Type(Kind.DECIMAL, "NUMERIC", whole=DOUBLE_DIGITS, digits=DOUBLE_DIGITS),
         Kind.DOUBLE: Type(Kind.DOUBLE, "REAL"),
         Kind.DATE: Type(Kind.DATE, "DATE"),
         Kind.DATETIME: Type(Kind.DATETIME, "DATETIME"),
@@ -48,6 +49,7 @@ class Sqlite(Server):
     def begin(self, table: str) -> None:
         # Or rebuilding a table would delete the rows that refer to it.
         self.run("PRAGMA foreign_keys = OFF")
+        self.run(f"PRAGMA temp.cache_size = -{_CACHE_KIB}")
         self.run("BEGIN IMMEDIATE")
 
     def table_name(self, name: str) -> str:

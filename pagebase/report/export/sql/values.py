@@ -117,7 +117,8 @@ class Values:
         if self.kind is Kind.DECIMAL:
             return self.array
         if self.kind is Kind.INTEGER:
-            return self.array.cast(pa.decimal128(19, 0))
+            digits = max(len(str(abs(end))) for end in pc.min_max(self.array).as_py().values())
+            return self.array.cast(pa.decimal128(19, 0)).cast(pa.decimal128(digits, 0))
         if not pc.all(pc.is_finite(self.array)).as_py():
             return None
         doubles = self.array.to_pylist()
