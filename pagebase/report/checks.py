@@ -33,6 +33,8 @@ def falls(view: str, before: Profile, now: Profile) -> list[Problem]:
     """Everything that fell by more than half. Hosts are named where they differ from the whole."""
     found = list(_falls(view, None, before.total, now.total))
     in_all = {problem.column for problem in found}
+    if not before.hosts or now.hosts is None:
+        return found
     by_host = [
         problem
         for host, counts in before.hosts.items()

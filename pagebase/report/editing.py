@@ -11,7 +11,7 @@ from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.report import history
 from pagebase.report.corrections import typed_like
-from pagebase.report.reading import items_of, rule_output
+from pagebase.report.reading import rule_output
 from pagebase.report.row_format import decode_value, encode_value
 from pagebase.report.tables import Table, key_text, tables
 from pagebase.store import corrections, runs, times, views
@@ -122,7 +122,7 @@ def _find_record(
                 yield history.items_of_run(snapshot.select, record)
         with suppress(*([QueryError] if latest else [])):
             request = Request("", within=(view.name,), stream=True)
-            yield items_of(rule_output(runner, view, snapshot, request))
+            yield rule_output(runner, view, snapshot, request).stream
 
     for items in sources():
         found, columns = None, {}

@@ -38,23 +38,28 @@ class Counts:
 
 @dataclass(frozen=True)
 class Profile:
-    """`page_column` holds the URL of each row's page, if any column does."""
+    """`page_column` holds the URL of each row's page, if any column does.
+
+    `hosts` is None if it is not known which host each row comes from.
+    """
 
     total: Counts
-    hosts: dict[str, Counts]
+    hosts: dict[str, Counts] | None
     page_column: str | None
 
     def best_of(self, other: "Profile") -> "Profile":
-        hosts = {h: self.hosts.get(h, Counts()).best_of(each) for h, each in other.hosts.items()}
-        return Profile(self.total.best_of(other.total), self.hosts | hosts, other.page_column)
+        hosts = dict(self.hosts or {})
+        for host, counts in (other.hosts or {}).items():
+            hosts[host] = hosts.get(host, Counts()).best_of(counts)
+        return Profile(self.total.best_of(other.total), hosts, other.page_column)
 
     def to_json(self) -> dict[str, Any]:
-        hosts = {host: vars(counts) for host, counts in self.hosts.items()}
+        hosts = self.hosts and {host: vars(counts) for host, counts in self.hosts.items()}
         return {"total": vars(self.total), "hosts": hosts, "page_column": self.page_column}
 
     @staticmethod
     def from_json(stored: dict[str, Any]) -> "Profile":
-        hosts = {host: Counts(**counts) for host, counts in stored["hosts"].items()}
+        hosts = stored["hosts"] and {host: Counts(**own) for host, own in stored["hosts"].items()}
         return Profile(Counts(**stored["total"]), hosts, stored["page_column"])
 
 
@@ -90,7 +95,7 @@ class Profiler:
         # Links to other sites come and go, and say nothing about the pages that were read.
         stored = sorted(runs.stored_hosts(self._select, by_host))
         hosts = {host: self._counts(by_host[host]) for host in stored}
-        return Profile(self._counts(list(self._rows)), hosts, self._page_column)
+        return Profile(self._counts(list(self._rows)), hosts or None, self._page_column)
 
     def _counts(self, origins: list[str]) -> Counts:
         rows = sum(self._rows[origin] for origin in origins)

@@ -19,7 +19,7 @@ def read_view(runner: Runner, name: str, snapshot: Snapshot, request: Request) -
     edits = corrections.of_view(snapshot.select, name)
     if view.language == "xquery" and not edits:
         return source_of(view)
-    return corrected(items_of(rule_output(runner, view, snapshot, request)), view.key, edits)
+    return corrected(rule_output(runner, view, snapshot, request).stream, view.key, edits)
 
 
 def rule_output(runner: Runner, view: View, snapshot: Snapshot, request: Request) -> Result:
@@ -41,8 +41,3 @@ def rule_output(runner: Runner, view: View, snapshot: Snapshot, request: Request
 def source_of(view: View) -> Source:
     """The file's name is for messages, and its folder for imports."""
     return Source(view.query, Path(view.folder or "", f"the view {view.name}"))
-
-
-def items_of(result: Result) -> Items:
-    """Unlike `Result.items`, this leaves a large result on disk."""
-    return result._items

@@ -1,6 +1,7 @@
 """The outcome of running a view."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from datetime import datetime
 
 from pagebase.query.formats.options import Origin
@@ -46,6 +47,12 @@ class Run(Result):
     def __repr__(self) -> str:
         run = f"Run {self.number}" if self.number else "Unrecorded run"
         return f"<{run} of {self.view!r}: {len(self):,} row{'s' * (len(self) != 1)}, {self.status}>"
+
+    def with_items(self, items: Items) -> "Run":
+        """The same run with other rows, for a caller that passes on only some."""
+        narrowed = copy(self)
+        narrowed._items = items
+        return narrowed
 
     def changes(self) -> Result:
         """The rows of `view diff` against the last good run before, if there is one."""

@@ -8,18 +8,20 @@ from typing import Any
 
 from pagebase.errors import ChecksFailedError
 from pagebase.query.items import Item, Node
+from pagebase.query.named_rows import MAX_VIEW_DEPTH
 from pagebase.query.request import Request
 from pagebase.query.result import Items, Result
 from pagebase.query.runner import Runner
 from pagebase.query.syntax.source import Source
-from pagebase.report import history, row_format
+from pagebase.report import history, hosts, row_format
 from pagebase.report.checks import KeyWatch, Problem, falls
 from pagebase.report.corrections import corrected
 from pagebase.report.parameters import refuse_unknown_variables, series_of
-from pagebase.report.profiles import Profile, Profiler
-from pagebase.report.reading import items_of, rule_output, source_of
+from pagebase.report.profiles import Counts, Profile, Profiler
+from pagebase.report.reading import rule_output, source_of
 from pagebase.report.run import Run
 from pagebase.report.tables import Table, tables
+from pagebase.report.unions import Chain, united_views
 from pagebase.store import corrections, run_frames, runs, times, views
 from pagebase.store.run_frames import Frame, Packer
 from pagebase.store.runs import Record, Status
@@ -29,6 +31,8 @@ from pagebase.store.views import View
 
 GOOD: tuple[Status, ...] = ("good", "accepted")
 _MOST_PROBLEMS_SHOWN = 10
+# The column engine makes more rows than this again sooner than it takes them back as values.
+_MOST_ROWS_HANDED_ON = 50_000
 
 
 def run_view(
@@ -88,7 +92,7 @@ class _Draft:
             views.find(select, self.record.view, self.record.revision)
             if not run_frames.are_grounded(select, self.frames):
                 packer = Packer(select, None)
-                for table in tables(items_of(self.run)):
+                for table in tables(self.run.stream):
                     packer.write(row_format.encode(table))
                 self.frames = packer.finish()
             number = runs.insert(connection, self.record, self.profiles, self.frames).number
@@ -106,7 +110,7 @@ class _Evaluation:
     warnings: list[str] = field(default_factory=list)
     # By view: its profile now, and the best since its last accepted run.
     profiles: dict[str, tuple[Profile, Profile]] = field(default_factory=dict)
-    read: dict[str, Source | Items] = field(default_factory=dict)
+    read: dict[str, "_Read"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.select = self.snapshot.select
@@ -154,17 +158,37 @@ class _Evaluation:
         }
         return _Draft(run, record, profiles, packer.finish())
 
-    def _read_view(self, name: str, snapshot: Snapshot, request: Request) -> Source | Items:
+    def _read_view(self, name: str, _snapshot: Snapshot, request: Request) -> Source | Items:
+        read = self._read(name, request)
+        return read.source or read.items
+
+    def _read(self, name: str, request: Request) -> "_Read":
         if name not in self.read:
-            view = views.find(self.select, name, as_of=snapshot.as_of)
+            view = views.find(self.select, name, as_of=self.snapshot.as_of)
             with_nodes: list[bool] = []
             output, items = self._checked(
                 view, request, lambda table: with_nodes.append(_holds_nodes(table))
             )
+            is_plain = view.language == "xquery" and items is output.stream
             # A node that is handed on as a value has lost its page and its parent.
-            is_plain = view.language == "xquery" and items is items_of(output)
-            self.read[name] = source_of(view) if is_plain and any(with_nodes) else items
+            runs_again = any(with_nodes) or (
+                len(items) > _MOST_ROWS_HANDED_ON and output.plan.startswith("engine: columns")
+            )
+            source = source_of(view) if is_plain and runs_again else None
+            self.read[name] = _Read(items, output.plan, source)
         return self.read[name]
+
+    def _united(self, view: View, request: Request) -> Result | None:
+        """The rows of a view that only lists other views, which need not pass an engine again."""
+        names = united_views(view)
+        if not names or set(names) & set(request.within) or len(request.within) > MAX_VIEW_DEPTH:
+            return None
+        parts = [
+            self._read(name, replace(request, within=(*request.within, name), is_read=True))
+            for name in names
+        ]
+        plans = "\n".join(part.plan for part in parts)
+        return Result(Chain([part.items for part in parts]), plans)
 
     def _checked(
         self, view: View, request: Request, observe: Callable[[Table], None] | None
@@ -173,8 +197,10 @@ class _Evaluation:
 
         The counts are the rule's own, so a correction neither hides a fault nor looks like one.
         """
-        output = rule_output(self.runner, view, self.snapshot, request)
-        raw = items_of(output)
+        output = self._united(view, request)
+        if output is None:
+            output = rule_output(self.runner, view, self.snapshot, request)
+        raw = output.stream
         items = corrected(raw, view.key, corrections.of_view(self.select, view.name))
         baseline = self._baseline(view)
         profiler = Profiler(self.select, baseline.profile.page_column if baseline else None)
@@ -189,9 +215,30 @@ class _Evaluation:
             if observe:
                 observe(table)
         profile = profiler.finish()
+        if profile.hosts is None and raw and self.is_compared:
+            profile = replace(profile, hosts=self._hosts(view, request, len(raw), baseline is None))
         self._compare(view, profile, baseline, raw)
         self.problems += keys.problems(items, profile.page_column)
         return output, items
+
+    def _hosts(
+        self, view: View, request: Request, rows: int, is_first: bool
+    ) -> dict[str, Counts] | None:
+        """The views that a view reads have their own counts, and no rule should fetch twice."""
+        if view.reads or request.allow_external:
+            return None
+        local = replace(request, engine="auto", cluster=None)
+        try:
+            return hosts.counts_by_host(
+                self.snapshot, rows, lambda it: rule_output(self.runner, view, it, local).stream
+            )
+        except hosts.TooLarge:
+            if is_first:
+                self.warnings.append(
+                    f"{view.name}: to have each host checked by itself, "
+                    "give the rows their page, as in 'url': pb:url($page)"
+                )
+            return None
 
     def _compare(
         self, view: View, profile: Profile, baseline: "_Baseline | None", items: Items
@@ -248,6 +295,15 @@ class _Evaluation:
     def _latest(self, series: runs.Series, statuses: Sequence[Status]) -> Record | None:
         found = runs.latest(self.select, series, statuses) if self.is_compared else []
         return found[0] if found else None
+
+
+@dataclass(frozen=True)
+class _Read:
+    """A view that was read and checked. With a `source`, its reader evaluates that instead."""
+
+    items: Items
+    plan: str
+    source: Source | None
 
 
 @dataclass(frozen=True)

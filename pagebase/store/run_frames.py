@@ -8,18 +8,26 @@ always stands alone, so reading a piece never takes more than two frames.
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import zstandard
 
 from pagebase.errors import StoreError
 from pagebase.store.views import Select, selecting
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 PIECE_BYTES = 8 << 20
 
 
 class Frame(NamedTuple):
     base: int | None
+    data: bytes
+
+
+class _Base(NamedTuple):
+    id: int
     data: bytes
 
 
@@ -36,6 +44,7 @@ class Packer:
         )
         self._pending = bytearray()
         self._frames: list[Frame] = []
+        self._packing: Future[Frame] | None = None
 
     def write(self, data: bytes) -> None:
         self._pending += data
@@ -43,14 +52,29 @@ class Packer:
             self._pack_piece()
 
     def finish(self) -> list[Frame]:
+        self._collect()
         if self._pending:
-            self._pack_piece()
+            self._frames.append(_pack(*self._next_piece()))
         return self._frames
 
     def _pack_piece(self) -> None:
+        """In another thread, since zstd lets go of the GIL."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._collect()
+        executor = ThreadPoolExecutor(1)
+        self._packing = executor.submit(_pack, *self._next_piece())
+        executor.shutdown(wait=False)
+
+    def _collect(self) -> None:
+        if self._packing:
+            self._frames.append(self._packing.result())
+            self._packing = None
+
+    def _next_piece(self) -> tuple[bytes, _Base | None]:
         piece = bytes(memoryview(self._pending)[:PIECE_BYTES])
         del self._pending[:PIECE_BYTES]
-        self._frames.append(_pack(self._select, piece, self._bases.get(len(self._frames))))
+        return piece, _base(self._select, self._bases.get(len(self._frames)))
 
 
 def are_grounded(select: Select, frames: Iterable[Frame]) -> bool:
@@ -81,7 +105,7 @@ def erase(connection: sqlite3.Connection, runs: Iterable[int]) -> None:
             for (heir,) in select(
                 "SELECT id FROM run_frames WHERE base = :id ORDER BY id", id=erased
             ):
-                frame = _pack(select, _content(select, heir), base)
+                frame = _pack(_content(select, heir), _base(select, base))
                 connection.execute(
                     "UPDATE run_frames SET base = ?, frame = ? WHERE id = ?", (*frame, heir)
                 )
@@ -89,14 +113,18 @@ def erase(connection: sqlite3.Connection, runs: Iterable[int]) -> None:
         connection.execute("DELETE FROM run_frames WHERE run = ?", (run,))
 
 
-def _pack(select: Select, piece: bytes, base: int | None) -> Frame:
+def _base(select: Select, frame: int | None) -> _Base | None:
+    found = select("SELECT id, frame FROM run_frames WHERE id = :id", id=frame)
+    return _Base(*found[0]) if found else None
+
+
+def _pack(piece: bytes, base: _Base | None) -> Frame:
     # Damage to an old run must not stop new ones.
-    with suppress(StoreError):
+    with suppress(zstandard.ZstdError, MemoryError):
         if base is not None:
-            [(size,)] = select("SELECT length(frame) FROM run_frames WHERE id = :id", id=base)
-            difference = _compress(piece, _content(select, base))
-            if len(difference) < size / 2:
-                return Frame(base, difference)
+            difference = _compress(piece, zstandard.decompress(base.data))
+            if len(difference) < len(base.data) / 2:
+                return Frame(base.id, difference)
     return Frame(None, _compress(piece, b""))
 
 

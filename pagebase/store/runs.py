@@ -142,6 +142,25 @@ def stored_hosts(select: Select, hosts: Iterable[str]) -> set[str]:
     return {host for (host,) in rows}
 
 
+def first_hosts(select: Select, count: int) -> set[str]:
+    """Up to so many of the hosts that the database has, or had, a page of."""
+    hosts: set[str] = set()
+    after = "http://"
+    while len(hosts) < count:
+        [(url,)] = select(
+            "SELECT min(url) FROM pages WHERE url >= :after AND url < 'https:0'"
+            " AND (url GLOB 'http://*' OR url GLOB 'https://*')",
+            after=after,
+        )
+        if url is None:
+            break
+        scheme, _, host, *_ = url.split("/")
+        hosts.add(host)
+        # "0" follows "/", so this skips the rest of the host's pages.
+        after = f"{scheme}//{host}0"
+    return hosts
+
+
 def count_stored(select: Select, urls: Iterable[str]) -> int:
     """How many of these are the URLs of current pages."""
     [(count,)] = select(

@@ -98,6 +98,14 @@ def test_one_small_host_fails_alone(db, shop, column):
     assert found(failure(db, "v")) == [("v", "rows", None, "north.test")]
 
 
+def test_a_ranking_is_not_counted_by_host(db, shop):
+    shop.stock(range(10), "south")
+    db.view_save("top", "sort(//h1 ! string())[position() <= 5]")
+    db.view_run("top")
+    db.remove(match="north")
+    assert db.view_run("top").problems == ()
+
+
 def test_links_to_other_sites_are_not_hosts(db, shop):
     db.view_save("links", "//li/a ! map { 'url': pb:link(@href), 'title': string() }")
     for day in "ab":

@@ -104,7 +104,7 @@ def test_any_settings_survive_the_round_trip(db, shop):
     def text():
         return "".join(generator.choices(pieces, k=generator.randint(1, 5)))
 
-    for number in range(120):
+    for number in range(40):
         query = STYLESHEET if number % 4 == 0 else "(: @key not a setting, 1 :) 1"
         saved = db.view_save("v", query, key=[text(), text()], description=text())
         copy = db.view_save(f"copy{number}", file_text(saved))

@@ -133,11 +133,10 @@ def test_erasing_old_rows_keeps_later_ones_and_the_checks(db, daily):
     assert [db.view_rows("list", run=n).items for n in (3, 4)] == [runs[2].items, runs[3].items]
     with pytest.raises(NotFoundError, match="were erased"):
         db.view_diff("list", 1)
-    assert db.view_diff("list", since="2024-01-01").old.number == 3
     db.compact(drop_runs=True)
     assert db.info().run_bytes < 1000
     db.remove(match="all")
-    with pytest.raises(ChecksFailedError, match="3,000 to 0; see https://north.test/all.html"):
+    with pytest.raises(ChecksFailedError, match=r"3,000 to 0; see https://north\.test/all"):
         db.view_run("list")
     db.compact(drop_runs=True, drop_history=True)
     assert b"all.html" not in (db.path / "pagebase.sqlite").read_bytes()

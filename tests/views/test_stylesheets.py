@@ -5,9 +5,9 @@ from pagebase.query import fallback
 
 
 def stylesheet(body, top="", prolog=""):
-    return f"""{prolog}<xsl:stylesheet version="3.0" expand-text="yes" exclude-result-prefixes="#all"
+    return f"""{prolog}<xsl:stylesheet version="3.0" expand-text="yes"
       xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:pb="urn:pagebase:functions"
-      xmlns:xs="http://www.w3.org/2001/XMLSchema">{top}
+      xmlns:xs="http://www.w3.org/2001/XMLSchema" exclude-result-prefixes="#all">{top}
       <xsl:template match="/">
         {body}
       </xsl:template>
@@ -95,4 +95,4 @@ def test_access_is_closed(db, shop, tmp_path, monkeypatch):
     db.view_save("v", stylesheet("<a>{environment-variable('OWN_SETTING')}</a>"))
     assert "private" not in db.view_run("v").dumps()
     db.view_save("open", refused[0])
-    assert db.view_run("open", allow_external=True).dumps("text") == "private\n" * 4
+    assert db.view_run("open", allow_external=True).dumps("text").split() == ["private"] * 4
