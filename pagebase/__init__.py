@@ -28,6 +28,7 @@ __all__ = [
     "CompactReport",
     "CrawlReport",
     "Database",
+    "Diff",
     "Info",
     "InputError",
     "JobReport",
@@ -35,11 +36,15 @@ __all__ = [
     "NotFoundError",
     "OutputError",
     "PagebaseError",
+    "Problem",
     "QueryError",
     "QueryTimeoutError",
+    "Repair",
     "Result",
+    "Run",
     "StoreError",
     "UsageError",
+    "View",
 ]
 
 # Imported on first use, because every worker process and every command imports this module.
@@ -50,10 +55,15 @@ _HOMES = {
     "CompactReport": "store.compact",
     "CrawlReport": "ingest.crawl.report",
     "Database": "database",
+    "Diff": "report.diff",
     "Info": "store.info",
     "JobReport": "report.jobs.running",
     "Node": "query.items",
+    "Problem": "report.checks",
+    "Repair": "report.repair",
     "Result": "query.result",
+    "Run": "report.run",
+    "View": "store.views",
 }
 
 if TYPE_CHECKING:
@@ -62,10 +72,15 @@ if TYPE_CHECKING:
     from pagebase.ingest.loader import AddReport
     from pagebase.query.items import Atomic, Node
     from pagebase.query.result import Result
+    from pagebase.report.checks import Problem
+    from pagebase.report.diff import Diff
     from pagebase.report.jobs.running import JobReport
+    from pagebase.report.repair import Repair
+    from pagebase.report.run import Run
     from pagebase.store.check import CheckReport
     from pagebase.store.compact import CompactReport
     from pagebase.store.info import Info
+    from pagebase.store.views import View
 else:
 
     def __getattr__(name: str) -> object:
