@@ -12,7 +12,7 @@ from pagebase.learn.records import slots
 from pagebase.learn.records.labels import Labels
 from pagebase.learn.records.outline import FORMATTING, HEADINGS, RUN, TEXT, Node
 from pagebase.learn.records.steps import Path, Step, select, written
-from pagebase.learn.records.words import PRICE
+from pagebase.learn.records.words import CURRENCY, PRICE
 from pagebase.learn.writing import literal, regex_for
 
 _MOST_DEPTH = 40
@@ -53,7 +53,7 @@ class Field:
         if self.attribute:
             return node.get(self.attribute) or ""
         if self.inline:
-            return " ".join(child.text for child in node.children if child.tag in self.inline)
+            return "".join(child.text for child in node.children if child.tag in self.inline)
         return re.sub(self.trim, "", node.text) if self.trim else node.text
 
     def expression(self, in_run: bool) -> str:
@@ -65,7 +65,11 @@ class Field:
             return f"{nodes}/@{self.attribute}/pb:text(.)"
         if self.is_joined:
             return f"pb:text({nodes})[.]"
-        text = f"pb:text({' | '.join(self.inline) or '.'})"
+        parts = " | ".join(self.inline) or "."
+        # pb:text puts a space between items, which only a line break calls for.
+        if self.inline and not any(map(_has_lines, _all(self))):
+            parts = f"string-join({parts})"
+        text = f"pb:text({parts})"
         return f"{nodes}/" + (f'replace({text}, {literal(self.trim)}, "")' if self.trim else text)
 
 
@@ -108,6 +112,12 @@ def _fields(field: Field, labels: Labels) -> Iterator[Field]:
         else:
             yield from _fields(part, labels)
     yield from _link(field)
+
+
+def _has_lines(node: Node) -> bool:
+    return any(child.tag in BLOCKS and child.is_amid_words() for child in node.children) or any(
+        child.tag == "br" for child in node.children
+    )
 
 
 def _all(field: Field) -> list[Node]:
@@ -163,6 +173,8 @@ def _is_formatting(kind: Sequence[Node], parents: Sequence[Node]) -> bool:
     def touches_words(node: Node, offset: int) -> bool:
         return bool((it := node.sibling(offset)) and it.is_words)
 
+    if 2 * sum(map(_is_part_of_number, kind)) > len(kind):
+        return True
     after = fmean(touches_words(node, -1) for node in kind)
     before = fmean(touches_words(node, 1) for node in kind)
     if not (after or before):
@@ -171,11 +183,31 @@ def _is_formatting(kind: Sequence[Node], parents: Sequence[Node]) -> bool:
     is_plain = kind[0].tag in FORMATTING and not kind[0].classes
     is_regular = holders == len(kind) and holders >= 0.8 * len(parents) and not 0.1 < after < 0.9
     is_same_word = len({node.text.lower()[:4] for node in kind}) <= max(1, len(kind) / 5)
+    is_same_word &= fmean(node.text.count(" ") for node in kind) < 1.5
     if is_regular and not (is_same_word and kind[0].tag in FORMATTING):
-        return is_plain and after > 0.5 and before > 0.5 and kind[0].tag != "span"
+        return not kind[0].classes and fmean(map(_is_in_a_sentence, kind)) > 0.5
     if is_plain or (is_same_word and kind[0].tag in FORMATTING and after):
         return True
-    return fmean(node.is_amid_words() for node in kind) > 0.3 and not kind[0].classes
+    is_emphasis = kind[0].tag in FORMATTING and holders < len(kind)
+    return fmean(it.is_amid_words() for it in kind) > 0.3 and (is_emphasis or not kind[0].classes)
+
+
+def _is_in_a_sentence(node: Node) -> bool:
+    """A value is set off by punctuation, or by a word or two such as "by"."""
+    before, after = node.sibling(-1), node.sibling(1)
+    if not (before and after and node.is_amid_words()):
+        return False
+    return before.chars > 20 and before.text[-1].isalpha()
+
+
+def _is_part_of_number(node: Node) -> bool:
+    """As in `$<b>11</b><sup>.99</sup>`."""
+    before = node.sibling(-1)
+    if not before or before.has_space_after or not re.fullmatch(r"[.,]?\d[\d.,]*", node.text):
+        return False
+    if before.tag == TEXT:
+        return bool(re.fullmatch(CURRENCY, before.text))
+    return node.text[0] in ".," and _is_part_of_number(before)
 
 
 def _is_one_value(
@@ -195,6 +227,13 @@ def _is_one_value(
     parts = [it for it in parts if slots.is_shown(it)]
     if not parts or (all(_is_one_price(node) for node in nodes if node.text) and nodes[0].text):
         return True
+    if all(node.pieces <= 1 and not node.images for node in nodes):
+        # One value, which some records link or put in bold.
+        holders = {tuple(it.tag for it in node.children if it.pieces) for node in nodes}
+        if len(holders - {()}) > 1 and any(TEXT in tags for tags in holders):
+            return not any(label in labels for label in children) and not any(
+                part.is_amid_words() for part in parts
+            )
     if any(child.is_words and child not in labels for child in children):
         # "<b>Price:</b> 12" is cut from the whole, so that no markup in the value gets lost.
         return all(labels.leading(node) for node in nodes) and not any(it.images for it in nodes)
@@ -206,6 +245,8 @@ def _is_one_price(node: Node) -> bool:
 
 
 def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Field]:
+    if _only_connects(nodes):
+        return
     if any(node.pieces for node in nodes):
         yield replace(field, trim=_trimming(nodes, labels), label=_label(field, nodes, labels))
     elif attribute := slots.description_of(nodes[0]):
@@ -215,12 +256,33 @@ def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Fiel
     plain = replace(field, is_joined=False)
     if nodes[0].tag == "a":
         yield from _link(plain)
-    elif sum(node.links > 0 for node in nodes) > len(nodes) / 2:
-        yield from _link(_below(plain, (Step("a", is_deep=True),)))
+    elif any(node.links for node in nodes):
+        links = _below(plain, (Step("a", is_deep=True),))
+        # The links in a paragraph are not the record's.
+        if any(
+            2 * link.chars >= plain.nodes[n][0].chars for n, (link, *_) in links.nodes.items()
+        ) or (field.label and links.nodes):
+            yield from _link(links)
+
+
+def _only_connects(nodes: Sequence[Node]) -> bool:
+    """Whether it is a word between values, such as "by"."""
+    first = nodes[0]
+    is_short = first.tag == TEXT and first.chars <= 4 and first.text.isalpha() and len(nodes) > 2
+    return (
+        is_short
+        and not first.text.isupper()
+        and all(
+            node.text == first.text and (after := node.sibling(1)) and after.pieces
+            for node in nodes
+        )
+    )
 
 
 def _label(field: Field, nodes: Sequence[Node], labels: Labels) -> str | None:
-    return field.label or next(filter(None, map(labels.leading, nodes[:10])), None)
+    leading = [labels.leading(node) for node in nodes]
+    is_shared = len(set(leading) - {None}) == 1 and 2 * leading.count(None) < len(nodes)
+    return field.label or (next(filter(None, leading)) if is_shared else None)
 
 
 def _trimming(nodes: Sequence[Node], labels: Labels) -> str:

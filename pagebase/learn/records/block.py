@@ -143,4 +143,4 @@ def _spanned_table(path: Path, rows: Sequence[Node], ask: Ask) -> Block:
     ]
     if any(len(set(row["cells"])) == 1 for row in laid_out):
         clauses.append("where count(distinct-values($record/cell)) > 1  (: not a note across :)")
-    return Block(clauses, columns, written(path) + "/*//a" if links else None)
+    return Block(clauses, columns, written(path) + "//a" if links else None)

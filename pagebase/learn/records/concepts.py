@@ -12,6 +12,7 @@ from pagebase.learn.records.words import DATE, words_of
 
 _LEAST_FIT = 0.5
 _SAMPLE = 40
+_FORMER = frozenset(("old", "was", "before", "previous", "original", "regular"))
 # Scripts that put no space between words.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
@@ -54,7 +55,7 @@ def _fit(concept: Concept, column: Found) -> float:
     fit = max(2 * named, 0.6 * guessed)
     if concept.pattern:
         share = fmean(bool(concept.pattern.search(value)) for value in values)
-        fit = fit + share if share >= 0.5 else fit * 0.6 * (named == 1)
+        fit = fit + share if share >= 0.5 else fit * 0.6 * (named >= 0.5)
     if concept.type in ("number", "date"):
         if not any(re.search(r"\d", value) for value in values):
             return 0
@@ -63,6 +64,8 @@ def _fit(concept: Concept, column: Found) -> float:
             and fmean(len(it) < 50 and bool(DATE.search(it)) for it in values) > 0.5
         ):
             fit += 0.55
+    if named < 1 and any(_FORMER.intersection(_words(clue)) for clue in column.clues):
+        fit *= 0.6
     if column.is_main_link or column.kind == "image":
         fit += 0.6 * (not concept.pattern)
     # Of two that fit alike, the one that more records have.

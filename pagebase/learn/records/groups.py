@@ -20,6 +20,7 @@ from pagebase.learn.records.outline import (
     parents_of,
     run_of,
 )
+from pagebase.learn.records.words import is_descriptive
 
 _MOST_KINDS = 24  # Of one element name in one pool.
 _ITEMS = frozenset(("li", "article", "dt", "dd")) | HEADINGS
@@ -68,8 +69,7 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
         for child in parent.children:
             if child.tag != TEXT and not child.is_opaque:
                 is_empty = not (child.pieces or child.links or child.images)
-                header = tables.header_text(child) if child.tag == "table" else ""
-                pools[child.tag, child.is_hidden, is_empty, header].append(child)
+                pools[child.tag, child.is_hidden, is_empty, _layout(child)].append(child)
     for (tag, *_), pool in pools.items():
         if tag == "tr" and (rows := tables.data_rows(pool)):
             yield rows
@@ -78,6 +78,13 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
         for kind in _kinds(pool):
             has_header = len(kind) > 2 and tables.reads_as_header(kind[0], kind[1:])
             yield kind[has_header:]
+
+
+def _layout(node: Node) -> str:
+    """Tables with other headers are other lists, and a note across a table is no row like others."""
+    if node.tag == "tr" and len(node.children) == 1 and node.children[0].get("colspan"):
+        return "across"
+    return tables.header_text(node) if node.tag == "table" else ""
 
 
 def _kinds(pool: Sequence[Node]) -> list[list[Node]]:
@@ -102,6 +109,7 @@ def _margin(node: Node, kind: Sequence[Node]) -> float:
     shared = len(set(node.classes) & set(model.classes))
     if node.classes == model.classes:
         needed = 0.3 if node.classes or node.tag in _ITEMS else 0.55
+        needed -= 0.1 * any(map(is_descriptive, node.classes))
     elif shared:
         is_near = 2 * shared >= min(len(node.classes), len(model.classes))
         needed = 0.45 if is_near else 0.7

@@ -38,10 +38,13 @@ class Labels:
             is_pair = node.parent is not None and node.parent.pieces == 2 and not value.links
             if (
                 (node.tag in ("dt", "th") and (share or _is_in_one_record(node, places)))
-                or (has_colon and (share or node.tag != TEXT))
+                or (has_colon and (share or node.tag != TEXT or is_pair))
                 or (share >= 0.4 and is_varied and is_pair and _could_be_label(node, value))
             ):
                 self._nodes.add(node)
+        # It is no value either in the records that have none for it.
+        if has_colon and not self._nodes.isdisjoint(whole):
+            self._nodes.update(whole)
         if has_colon and share >= 0.3:
             self._prefixes.update((node, text) for _, node in places if node.text != text)
 

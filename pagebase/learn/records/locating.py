@@ -68,23 +68,15 @@ def _outer_step(level: Sequence[Node], rivals: Sequence[Node], below: Sequence[S
         name += _header_test(level)
     elif len(below) == 1 and not (name or below[0].tests) and tag != "tbody":
         name = _content_test(level, below[0])
-    tests = tell_apart(level, rivals, _names_that_fit(level), name)
     # No step further up can part siblings.
     parents = set(parents_of(level))
     siblings = [node for node in rivals if node.parent in parents]
-    step = Step(tag, tell_apart(level, siblings, _last_resorts, tests))
+    step = Step(tag, tell_apart(level, siblings, _last_resorts, name))
     if any(map(step.fits, siblings)):
         places = {step.children_of(it.parent).index(it) + 1 for it in level[:50] if it.parent}
         if len(places) == 1:
             return replace(step, position=places.pop())
     return step
-
-
-def _names_that_fit(level: Sequence[Node]) -> steps.Offer:
-    """The level's own names, and the negation of what a rival's classes say it is."""
-    return lambda node: (
-        test for test in steps.names_of(node) if node is level[0] or test.cost < 1.5
-    )
 
 
 def _last_resorts(node: Node) -> Iterator[Test]:

@@ -6,10 +6,11 @@ from itertools import count, islice
 from statistics import fmean
 from typing import NamedTuple
 
+from pagebase.learn.page import local_name
 from pagebase.learn.records.alignment import Field
 from pagebase.learn.records.outline import HEADINGS, RUN, Node
 from pagebase.learn.records.steps import NAMING_ATTRIBUTES
-from pagebase.learn.records.words import DATE, PRICE, telling_words, words_of
+from pagebase.learn.records.words import DATE, PRICE, UNIT, telling_words, words_of
 
 _BY_TAG = {"time": "date", "address": "address", "dt": "term", "dd": "description"}
 _BY_TAG |= dict.fromkeys(HEADINGS, "title")
@@ -39,12 +40,12 @@ def name_fields(
     if not any("title" in (*clues[field], *guesses[field]) for field in texts):
         title = next((it for it in texts if main and _shares_place(it, main)), None)
         title = title or next((it for it in texts[:1] if guesses[it] == ["text"]), None)
-        if title and not title.attribute:
+        if title and not title.attribute and len(set(title.values().values())) > 1:
             guesses[title].insert(0, "title")
     taken = {"url"}
     names: dict[Field, str] = {}
     for field in texts:
-        names[field] = unused([*clues[field], *guesses[field]][0], taken)
+        names[field] = unused(_best([*clues[field], *guesses[field]], taken), taken)
     for field in fields:
         if field.kind == "image":
             cell = [it for it in _line(field, records) if it in headers]
@@ -91,10 +92,15 @@ def unused(name: str, taken: set[str]) -> str:
     return free
 
 
+def _best(names: Sequence[str], taken: set[str]) -> str:
+    """The first name, unless a neighbour has it and the next says more than a number would."""
+    return next((it for it in names[:2] if it.casefold() not in {*taken, "text"}), names[0])
+
+
 def _shares_place(text: Field, link: Field) -> bool:
     """Whether the text is the link's own, or holds the link."""
     number = next((it for it in link.nodes if it in text.nodes), None)
-    if number is None or text.attribute:
+    if number is None or text.attribute or text.inline:
         return False
     one, other = text.nodes[number][0], link.nodes[number][0]
     return one.order <= other.order <= one.end or other.order <= one.order <= other.end
@@ -115,6 +121,7 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
     yield from (headers[node] for node in line if node in headers)
     if field.attribute == "alt":
         yield "image_text"
+    is_xml = not any(node.tag == "body" for node in records[0].ancestors())
     record_words = {word for name in records[0].classes for word in words_of(name)}
     samples = [nodes[0] for nodes in islice(field.nodes.values(), 20)]
     for depth, node in enumerate(line):
@@ -123,6 +130,10 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
             break
         if depth > 1 and node.pieces > max(line[0].pieces, len(next(iter(field.nodes.values())))):
             break
+        if is_xml and node.element is not None:
+            yield local_name(node.element)
+        if node.tag in ("del", "s", "strike") and not node.classes:
+            yield "old_price" if PRICE.fullmatch(node.text) else "old"
         for attribute in NAMING_ATTRIBUTES:
             if (value := node.get(attribute)) and not re.search(r"\d", value) and value != "url":
                 is_written = attribute in ("data-label", "data-th")
@@ -134,6 +145,15 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
                     yield "_".join(words[-3:])
 
 
+def _unit(values: Sequence[str]) -> str | None:
+    """The word that follows a number in all the values: "beds" of "1 bed" and "3 beds"."""
+    units = {found[1] if found else None for found in map(UNIT.fullmatch, values)}
+    unit = units.pop()
+    if units or not unit or any(" ago" in value for value in values):
+        return None
+    return (unit + "s" * any(unit + "s" in value for value in values)).lower()
+
+
 def _guesses(field: Field, records: Sequence[Node]) -> Iterator[str]:
     if field.kind != "text":
         return
@@ -142,6 +162,10 @@ def _guesses(field: Field, records: Sequence[Node]) -> Iterator[str]:
         yield "price"
     elif fmean(len(value) < 40 and bool(DATE.search(value)) for value in values) > 0.6:
         yield "date"
+    elif all(re.fullmatch(r"\S+@\S+\.\w+", value) for value in values):
+        yield "email"
+    elif unit := _unit(values):
+        yield unit
     yield from (_BY_TAG[it.tag] for it in _line(field, records)[:3] if it.tag in _BY_TAG)
     if fmean(map(len, values)) > 60:
         yield "description"

@@ -35,6 +35,8 @@ def rank(document: Node, other_pages: Sequence[Node]) -> list[Group]:
     for group in sorted(scores, key=lambda group: -scores[group]):
         if len(chosen) == _MOST_REGIONS or not scores[group]:
             break
+        if chosen and len(group.members) == 2 and _values(group.members[0]) < 2:
+            continue
         if not any(covered.find(1, it.order, it.end + 1) >= 0 for it in group.members):
             chosen.append(group)
             for member in group.members:
@@ -68,6 +70,7 @@ class _Judge:
     def __init__(self, document: Node, other_pages: Sequence[Node]) -> None:
         self._chars = document.chars
         self._places: dict[Node, float] = {document: 1.0}
+        self._main = next((it for it in document.walk() if _is_main(it)), document)
         self._other_pages = len(other_pages)
         self._pages_with = Counter(
             text for page in other_pages for text in {node.text for node in page.walk()}
@@ -85,6 +88,7 @@ class _Judge:
                 len({member.text for member in sample}) / len(sample),
                 self._novelty(sample),
                 fmean(self._place(member) for member in sample),
+                1 if self._main.order <= members[0].order <= self._main.end else 0.5,
                 0.1 if group.is_hidden else 1,
                 0.25 if _is_part_of_records(group) else 1,
                 0.25 if _only_holds_records(group) else 1,
@@ -119,10 +123,14 @@ class _Judge:
         return 0.3 if is_small and _FRAME_WORDS.search(names) else 1
 
 
+def _is_main(node: Node) -> bool:
+    return node.tag == "main" or node.get("role") == "main"
+
+
 def _weight(record: Node) -> float:
     """Grows ever more slowly, so that a few parts of the layout do not outweigh many records."""
     text = 300 * math.log1p(min(record.chars, 1500) / 150)
-    return text + 20 * bool(record.links) + 30 * bool(record.images)
+    return 20 + text + 20 * bool(record.links) + 30 * bool(record.images)
 
 
 def _values(record: Node) -> int:
@@ -131,15 +139,18 @@ def _values(record: Node) -> int:
 
 def _richness(sample: Sequence[Node]) -> float:
     """Menus and paragraphs have one value each, and records several."""
-    factors = {0: 0.02, 1: 0.12, 2: 0.7}
+    is_terse = fmean(record.chars for record in sample) < 25
+    factors = {0: 0.01, 1: 0.04 if is_terse else 0.12, 2: 0.7}
     is_linked = fmean(bool(record.links) for record in sample)
-    # A column of a menu has many values, but all are short links.
-    is_menu = fmean(
-        it.links >= max(4, it.pieces - 1) and it.chars < 25 * it.links and not it.images
-        for it in sample
-    )
+    is_menu = fmean(map(_is_menu, sample))
     values = fmean(factors.get(_values(record), 1) for record in sample)
     return values * (0.7 + 0.3 * is_linked) * (1 - 0.75 * is_menu)
+
+
+def _is_menu(node: Node) -> bool:
+    """A column of a menu has many values, but all are short links in much the same markup."""
+    is_links = node.links >= max(4, node.pieces - 1) and node.chars < 25 * node.links
+    return is_links and not node.images and node.shape.bit_count() < 20
 
 
 def _regularity(members: Sequence[Node], stride: int = 1) -> float:
@@ -172,17 +183,19 @@ def _enclosing(group: Group) -> Group | None:
 def _is_part_of_records(group: Group) -> bool:
     """Whether the members are the cells, lines or labelled values of larger records."""
     parents = len(parents_of(group.members))
+    members, first = group.members, group.members[0]
+    sample = members[:_SAMPLE]
+    openings = {next((it.text for it in each.walk() if it.is_words), "") for each in sample}
+    is_labelled = len(openings) <= 0.55 * len(sample) and fmean(map(_values, sample)) < 2.5
     outer = _enclosing(group)
     if parents == 1 or outer is None:
-        return False
-    members, first = group.members, group.members[0]
+        return (
+            is_labelled and len(openings) > 1 and all(it.endswith((":", "：")) for it in openings)
+        )
     if first.tag in CELLS and first.parent and tables.header_of(first.parent):
         return True
     if _chars(members) < 0.5 * _chars(outer.members):
         return True
-    sample = members[:_SAMPLE]
-    openings = {next((it.text for it in each.walk() if it.is_words), "") for each in sample}
-    is_labelled = len(openings) <= 0.55 * len(sample) and fmean(map(_values, sample)) < 2.5
     return is_labelled or _regularity(members, len(members) // parents) > _regularity(members) + 0.1
 
 

@@ -13,11 +13,13 @@ from typing import NamedTuple
 
 from pagebase.learn.records import steps
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import CELLS, TEXT, Node, likeness
+from pagebase.learn.records.outline import CELLS, HEADINGS, TEXT, Node, likeness
 from pagebase.learn.records.steps import Step, Test, tell_apart
 
 _MOST_POSITIONS = 12
-_MOST_KINDS = 60
+_TELLING = HEADINGS | {"a", "img", "time"}
+_MOST_LABELS = 12
+_MOST_KINDS = 100
 _DESCRIBING = ("aria-label", "title", "content", "datetime")
 
 
@@ -80,8 +82,13 @@ class _Pool:
             for node in kind:
                 labelled[self._labels.of(node)].append(node)
             named = [label for label in labelled if label]
+            if len(named) > _MOST_LABELS and len(kind) < len(named) * self._count_owners(kind) / 3:
+                # Each record has labels of its own, which as columns would be mostly empty.
+                yield Slot(self._step(kind, ()), repeats=True)
+                continue
             if len(named) == 1 and kind[0].classes and self._most_in_one(kind) == 1:
-                yield from self._divided(kind, (), named[0][0])
+                is_usual = 2 * len(labelled[named[0]]) > len(kind)
+                yield from self._divided(kind, (), named[0][0] if is_usual else None)
                 continue
             for label, nodes in labelled.items():
                 yield from self._divided(nodes, label[1:] if label else (), label and label[0])
@@ -117,15 +124,22 @@ class _Pool:
         owners = {self._owner[node] for node in kind}
         return not any(self._owner[node] in owners for node in form)
 
+    def _step(self, nodes: Sequence[Node], given: tuple[Test, ...]) -> Step:
+        own, owners = set(nodes), {self._owner[node] for node in nodes}
+        others = [
+            node
+            for node in self._nodes
+            if node not in own and (node.chars or node.children or self._owner[node] in owners)
+        ]
+        name = given or steps.identity(nodes, others)
+        if not others and (nodes[0].pieces > 1 or self._tag in _TELLING):
+            name = tuple(test for test in name if test.cost < 1.5 or given)
+        return Step(self._tag, tell_apart(nodes, others, self._tests, name))
+
     def _divided(
         self, nodes: Sequence[Node], given: tuple[Test, ...], label: str | None
     ) -> Iterator[Slot]:
-        own = set(nodes)
-        others = [node for node in self._nodes if node not in own]
-        name = given or steps.identity(nodes, others)
-        if not others and nodes[0].pieces > 1:
-            name = tuple(test for test in name if test.cost < 1.5 or given)
-        step = Step(self._tag, tell_apart(nodes, others, self._tests, name))
+        own, step = set(nodes), self._step(nodes, given)
         parents = list(dict.fromkeys(self._owner[node] for node in nodes))
         rows = [step.children_of(parent) for parent in parents]
         most = max(map(len, rows))
@@ -153,6 +167,9 @@ class _Pool:
         else:
             yield from (Slot(replace(step, position=place + 1)) for place in range(most))
 
+    def _count_owners(self, nodes: Sequence[Node]) -> int:
+        return len({self._owner[node] for node in nodes})
+
     def _most_in_one(self, nodes: Sequence[Node]) -> int:
         return max(Counter(self._owner[node] for node in nodes).values())
 
@@ -160,6 +177,7 @@ class _Pool:
         yield from steps.marks_of(node)
         if label := self._labels.of(node):
             yield label[1]
+            yield steps.HAS_COLON
         if node in self._labels or (node.tag == TEXT and not node.pieces and node.chars < 4):
             yield steps.has_text(node.text)
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from pagebase.learn import page as pages
 from pagebase.learn import writing
 from pagebase.learn.records.outline import HEADINGS, TEXT, Node
-from pagebase.learn.records.words import is_descriptive
+from pagebase.learn.records.words import UNIT, is_descriptive
 from pagebase.learn.writing import literal
 
 NAMING_ATTRIBUTES = (
@@ -17,7 +17,6 @@ NAMING_ATTRIBUTES = (
 )
 _MOST_TESTS = 6
 _MOST_MODELS = 12
-_UNIT = re.compile(r"[\d.,]+ ?([^\W\d_]{2,}?)s?(?: \w+)?")
 _VALUE_SHAPES = ("[$€£¥₹]", "@", "[0-9]{4}", "^[0-9]", "[0-9]")
 
 
@@ -62,6 +61,8 @@ class Step:
     def deep(self) -> "Step":
         return replace(self, is_deep=True)
 
+
+HAS_COLON = Test('contains(pb:text(.), ":")', 2.3, lambda node: ":" in node.text)
 
 Path: TypeAlias = tuple[Step, ...]
 Offer: TypeAlias = Callable[[Node], Iterable[Test]]
@@ -159,7 +160,7 @@ def shapes_of(node: Node) -> Iterator[Test]:
     """Tests of its value."""
     if node.chars > 60:
         return
-    if unit := _UNIT.fullmatch(node.text):
+    if unit := UNIT.fullmatch(node.text):
         word = unit[1]
         yield Test(f"contains(., {literal(word)})", 2.4, lambda node: word in node.text)
     for rank, pattern in enumerate(_VALUE_SHAPES):

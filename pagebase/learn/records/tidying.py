@@ -4,12 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pagebase.learn.records.alignment import Field
-from pagebase.learn.records.outline import HEADINGS, RUN, Node
-from pagebase.learn.records.steps import Path, select
+from pagebase.learn.records.outline import HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.steps import Path, Step, Test, select
 
 
 def tidy(fields: Sequence[Field], records: Sequence[Node]) -> list[Field]:
     left = _without_repeats(fields)
+    for field in list(left):
+        if field in left and (other := next((it for it in left if _take_turns(field, it)), None)):
+            left[left.index(field)] = _either(field, other)
+            left.remove(other)
     tidied = []
     while left:
         field = _shortened(left.pop(0), left, records)
@@ -46,6 +50,30 @@ def _repeats(values: dict[int, str], others: dict[int, str], kind: str) -> bool:
         same = sum(" ".join(it.split()) == others.get(number) for number, it in values.items())
         return same >= 0.8 * len(values)
     return values.items() <= others.items()
+
+
+def _take_turns(one: Field, other: Field) -> bool:
+    """Whether they differ only in the name of their element, as a title does without its link."""
+    if not (one.path and other.path and one.kind == "text" and _reads_alike(one, other)):
+        return False
+    ours, theirs = one.path[-1], other.path[-1]
+    return (
+        one.path[:-1] == other.path[:-1]
+        and ours != theirs == replace(ours, tag=theirs.tag)
+        and not ours.position
+        and {ours.tag, theirs.tag}.isdisjoint((TEXT, "*"))
+        and one.nodes.keys().isdisjoint(other.nodes)
+        and len({nodes[0].index for it in (one, other) for nodes in it.nodes.values()}) == 1
+        and ("a" in (ours.tag, theirs.tag) or bool(ours.tests))
+    )
+
+
+def _either(one: Field, other: Field) -> Field:
+    tags = (one.path[-1].tag, other.path[-1].tag)
+    is_either = Test(f"self::{tags[0]} or self::{tags[1]}", 2, lambda node: node.tag in tags)
+    step = Step("*", (is_either, *one.path[-1].tests))
+    nodes = dict(sorted((one.nodes | other.nodes).items()))
+    return replace(one, path=(*one.path[:-1], step), nodes=nodes)
 
 
 def _shortened(field: Field, others: Sequence[Field], records: Sequence[Node]) -> Field:

@@ -17,6 +17,7 @@ _LOOKS = frozenset(
 )
 
 CURRENCY = r"(?:[$€£¥₹₽₩元円]|USD|EUR|GBP|CHF|CAD|kr\.?|zł|Rs\.?)"
+UNIT = re.compile(r"[\d.,]+ ?([^\W\d_]{2,}?)s?(?: \w+)?")
 PRICE = re.compile(rf"[A-Z]{{0,3}} ?{CURRENCY} ?\d[\d., ]*|\d[\d., ]* ?{CURRENCY}")
 DATE = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}"
