@@ -37,7 +37,7 @@ def read_set(folder: Path) -> list[Labelled]:
     return [
         Labelled(
             folder / "pages" / name,
-            *(labels.get(key, "") for key in ("url", "body", "title", "date", "author")),
+            **{key: labels.get(key, "") for key in ("url", "body", "title", "date", "author")},
             is_chinese=labels.get("chinese", False),
         )
         for name, labels in sorted(gold.items())

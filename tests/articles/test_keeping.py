@@ -3,7 +3,7 @@
 import csv
 import datetime
 import io
-import os
+import json
 import sqlite3
 import subprocess
 import sys
@@ -13,6 +13,7 @@ import pytest
 
 from pagebase.errors import NotFoundError, QueryTimeoutError
 from tests.articles.support import add, bodies, page, paragraphs
+from tests.loading import file_system_state, respecting_permissions, run
 
 CREDITS = "<p>By Ann Lee | March 5, 2024</p>"
 
@@ -95,14 +96,13 @@ def test_compact_erases_an_extract_with_its_version(news):
 
 def test_a_read_only_database(news):
     news.close()
-    news.path.chmod(0o555)
-    try:
-        if os.access(news.path, os.W_OK):
-            pytest.skip("this user can write anywhere")
-        assert list(bodies(news).values()) == [paragraphs(1), paragraphs(2)]
-    finally:
-        news.path.chmod(0o755)
-    assert catalog(news, "SELECT * FROM articles") == []
+    for path in [news.path, *news.path.rglob("*")]:
+        path.chmod(0o555)
+    before = file_system_state(news.path)
+    answer = run("articles", news.path, "--format", "jsonl", prelude=respecting_permissions())
+    assert file_system_state(news.path) == before
+    found = [json.loads(line)["body"].split("\n") for line in answer.stdout.splitlines()]
+    assert found == [paragraphs(1), paragraphs(2)]
 
 
 def test_many_pages_are_read_by_workers_in_order_and_within_the_time_limit(db):
@@ -126,8 +126,7 @@ def test_no_socket_is_opened(news):
 
 
 def test_the_command(news):
-    command = [sys.executable, "-m", "pagebase", "articles", news.path, "--format", "csv"]
-    ran = subprocess.run(command, capture_output=True, text=True, check=True)
-    [bridge, _] = csv.DictReader(io.StringIO(ran.stdout))
+    ran = run("articles", news.path, "--format", "csv")
+    [bridge, _] = csv.DictReader(io.StringIO(ran.stdout.decode()))
     assert (bridge["date"], bridge["body"]) == ("2024-03-05", "\n".join(paragraphs(1)))
     assert ran.stderr == ""

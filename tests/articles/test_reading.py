@@ -137,6 +137,8 @@ def test_the_title_is_the_headline_without_the_site(html):
         ({"above": "<p>Updated May 1, 2025</p><p>Published March 5, 2024</p>"}, "2024-03-05"),
         ({"below": "<p>Posted on March 5, 2024</p>"}, "2024-03-05"),
         ({}, None),
+        ({"above": "<p>The mayor at the opening on March 5, 2024</p>"}, None),
+        ({"above": "<table><tr><th>Date of birth<td>March 5, 1978</table>"}, None),
         ({"above": "<p>03/04/2024</p>"}, None),
         ({"above": "<p>March 2024</p>"}, None),
         ({"above": "<p>2 hours ago</p>"}, None),
@@ -207,6 +209,7 @@ def test_a_chinese_article():
         ("", "记者从交通部门了解到，", None),
         ("作者： 来源：江城日报", "", None),
         ("责任编辑：李华", "", None),
+        ("记者" + "王" * 55 + "!", "", None),
     ],
 )
 def test_chinese_authors(above, opening, author):

@@ -38,7 +38,7 @@ _CHINESE_AUTHOR = re.compile(
     r"(?:作者|撰文|撰稿人?|执笔|(?<!\w)文) ?[:：/／|｜丨] ?([^）)】\]|｜]*)"
 )
 _CHINESE_REPORTER = re.compile(
-    rf"[记記]者(?:[ :：]+|(?=(?:{_HAN}{{2,4}}[ 、，]?)+[）)】]))([^）)】\]|｜]*)"
+    rf"[记記]者(?:[ :：]+|(?={_HAN}{{2,4}}[ 、，）)】])(?=[^）)】]*[）)】]))([^）)】\]|｜]*)"
     rf"|[记記]者({_HAN}{{2,3}})(?:[报報][道導]|[/／]|$)"
 )
 _CHINESE_REST = re.compile(
@@ -46,6 +46,7 @@ _CHINESE_REST = re.compile(
     r"实习|摄影?(?!\w)|[报報][道導]|[记記]者|[0-9]{4}|\w*[:：]|[。/]"
 )
 _LONGEST_NAME = 60
+_LONGEST_LIST = 1000
 
 
 def find_author(
@@ -91,7 +92,7 @@ def is_byline(text: str) -> bool:
 
 def _declared_names(values: Iterable[str]) -> Iterator[str]:
     for value in values:
-        value = _LEADING_BY.sub("", value)
+        value = _LEADING_BY.sub("", value[:_LONGEST_LIST])
         names = _names_at_start(value)
         is_list = len(names) > 1 or ("," in value and names and " " in names[0])
         yield from names if is_list else [value]

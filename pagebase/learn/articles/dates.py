@@ -57,9 +57,11 @@ _OTHER_DAY = re.compile(
     re.IGNORECASE,
 )
 _SIGNED = re.compile(r"\bby\b|作者|来源", re.IGNORECASE)
+_LABEL = re.compile(r"^(?:date|time) ?[:|0-9]|时间|時間|日期", re.IGNORECASE)
+_PLAIN_WORD = re.compile(r"\b(?!min|read|de\b)[a-z]{2,}\b")
 _MARKED = (
-    "(//*[@itemprop = 'datePublished'] | //time[@pubdate or contains(@class, 'published')]"
-    " | //abbr[contains(@class, 'published')])"
+    "//*[@itemprop = 'datePublished' or @pubdate"
+    " or (self::time or self::abbr) and contains(@class, 'published')]"
 )
 _SAYS_PUBLISHED = re.compile(
     r"published|posted|post time|asked|发[布表稿]|發[布佈表]", re.IGNORECASE
@@ -110,7 +112,7 @@ def _shown(credits: list[Line]) -> Iterator[tuple[str, bool]]:
     for line in credits:
         label = f"{before} {line.text}"
         before = line.text if len(line.text) < 20 and not day_in(line.text) else ""
-        if _OTHER_DAY.search(label):
+        if _is_about_something_else(label, line):
             continue
         published = _SAYS_PUBLISHED.search(line.text)
         if published and day_in(line.text[published.start() :]):
@@ -121,6 +123,16 @@ def _shown(credits: list[Line]) -> Iterator[tuple[str, bool]]:
             yield time.get("datetime"), bool(revised)
         for text in revised:
             yield text, True
+
+
+def _is_about_something_else(text: str, line: Line) -> bool:
+    """A deadline, a caption or a row of facts may hold a date too."""
+    if _OTHER_DAY.search(text):
+        return True
+    if any(words.search(text) for words in (_SAYS_PUBLISHED, _SIGNED, _REVISED, _LABEL)):
+        return False
+    before_year = re.split(_YEAR, line.text)[0]
+    return line.holder.tag in ("tr", "dd") or len(_PLAIN_WORD.findall(before_year)) > 1
 
 
 def _value(element: Element) -> str:

@@ -76,11 +76,11 @@ def _parse(xml: bytes) -> Element:
     return etree.fromstring(xml, parser)
 
 
-def _text_by_trafilatura(root: Element) -> str:
+def _text_by_trafilatura(root: Element) -> str | None:
     if root.xpath("count(//*)") <= _MOST_ELEMENTS_FOR_TRAFILATURA:
         with suppress(RecursionError):
             return trafilatura.extract(root, include_comments=False, fast=True) or ""
-    return ""
+    return None
 
 
 def _host(url: str) -> str | None:
@@ -102,15 +102,15 @@ def _regions(outline: Outline) -> list[tuple[int, int, int, int]]:
     return regions[::-1]
 
 
-def _traits(page: Extract, lines: list[Line], essences: list[str], chosen: str) -> list[int]:
-    passages = [essence(passage) for passage in chosen.splitlines()]
+def _traits(page: Extract, lines: list[Line], essences: list[str], chosen: str | None) -> list[int]:
+    passages = [essence(passage) for passage in (chosen or "").splitlines()]
     openings = {passage[:_QUOTED] for passage in passages} - {""}
     endings = {passage[-_QUOTED:] for passage in passages} - {""}
     domains = [_domain(line.target) for line in lines]
     home = max(Counter(filter(None, domains)).items(), key=lambda it: it[1], default=("", 0))[0]
     home = _domain(f"//{page.host}") if page.host else home
     title = essence(page.title or "")
-    traits = []
+    traits: list[int] = []
     for line, words, size, domain in zip(lines, essences, page.sizes, domains, strict=True):
         text, tag = line.text, line.holder.tag
         if not unicodedata.is_normalized("NFC", text):
@@ -118,8 +118,9 @@ def _traits(page: Extract, lines: list[Line], essences: list[str], chosen: str) 
         is_link = line.linked > 0.7 * len(text)
         is_own = domain in ("", home) and not line.target.startswith(("#", "javascript:"))
         is_free = tag != "pre" and not is_link
+        is_chosen = words[:_QUOTED] in openings or words[-_QUOTED:] in endings
         facts = (
-            (Trait.CHOSEN, words[:_QUOTED] in openings or words[-_QUOTED:] in endings),
+            (Trait.CHOSEN, is_chosen or (chosen is None and not is_link)),
             (Trait.HEADING, tag in HEADINGS),
             (Trait.STRUCTURED, tag in _STRUCTURED),
             (Trait.LINK, is_link),
