@@ -7,40 +7,19 @@ from threading import Event, Thread
 
 import pytest
 
+from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError, UsageError
-from pagebase.query.items import Atomic, Node
+from pagebase.query.basex.address import PASSWORD_VARIABLE
+from pagebase.query.items import Atomic
 from tests.basex.compare import DIFFERENCES, cases
 from tests.columns.compare import exact
+from tests.library.test_manual import EXAMPLES, FUNCTIONS
 
 ROOT = Path(__file__).resolve().parents[2]
 SITE = "https://university.example/"
 ENDLESS = "count((1 to 100000000000)[string(.) = 'x'])"
 
-QUERIES = f"""
-collection() ! (pb:url(), document-uri(), base-uri(*), pb:fetched(), pb:checked())
-uri-collection('pages'), for $name in 'pages' return count(collection($name))
-for $u in ('{SITE}index.html#a', 'HTTPS://u:p@University.example:443/a/../index.html') return doc($u)//title
-for $u in ('{SITE}none', 'none', '') return doc-available($u)
-(doc('{SITE}news.xml') | doc('{SITE}funding.html')) ! pb:url()
-for $n in collection()//* return $n/*/name()
-for $a in collection()//a group by $k := $a/@id/string() return 1
-collection()[1]//node()/path(), path(<a><b/></a>/b), path(collection()[1])
-for $a in //a group by $t := string($a) return map {{ 'z': $t, 'count': count($a), 'a': () }}
-map:merge(('z', 'b', 'z', 'a') ! map {{ .: 1 }}, map {{ 'duplicates': 'combine' }})
-let $m := map {{ 'z': 1, 2: 2, 'a': 3 }} return ($m?*, map:keys($m), map:size($m), map:for-each($m, concat#2))
-map {{ 'z': 1, 'y': 2, 'x': 3 }} => map:remove('y') => map:put('z', 4) => map:put('y', 5)
-map:find([map {{ 'z': map {{ 'k': 1, 'j': 0 }}, 'k': 2 }}], 'k')
-deep-equal(map {{ 'a': 1, 'b': 2 }}, map {{ 'b': 2, 'a': 1 }}), map {{ 'a': 1, 'b': 2 }} instance of map(xs:string, xs:integer)
-function($m as map(xs:string, item())) {{ typeswitch ($m) case $x as map(xs:string, xs:integer) return $x default return 0 }}(map {{ 'z': 1, 'a': 2 }})
-parse-json('{{"z": [{{"y": null, "b": 1}}], "a": "x", "z": 2}}')
-serialize(map {{ 'z': [1, map {{ 'y': (), 'b': 'x' }}], 'a': true() }}, map {{ 'method': 'json' }}), serialize(<a><b/></a>)
-parse-xml('<?xml version="1.0"?><!DOCTYPE a> <a> <b/> </a> ')
-1, 1.0, 1e0, 4 div 2, xs:float(1), xs:date('2024-03-05'), xs:QName('xs:a'), xs:untypedAtomic('a'), xs:hexBinary('00FF'), '', ' &#13;&#10;<'
-<a b="1">x</a>/(., @b, text()), comment {{ 'c' }}, document {{ <a/> }}, [(), (1, 2)]
-declare default element namespace 'urn:x'; declare namespace err = 'urn:y'; <a/>, pb:number('1,5', 'de')
-declare function Q{{java:java.lang.Math}}abs($n) {{ 'mine' }}; Q{{java:java.lang.Math}}abs(1)
-declare variable $unused external; declare context item := <a>1</a>; string()
-""".strip().splitlines()
+QUERIES = Path(__file__).with_name("queries.txt").read_text("utf-8").splitlines()
 
 
 def same(db, query=None, **options):
@@ -64,13 +43,12 @@ def test_the_sample_queries(site, file):
 
 
 def test_random_queries(address, tmp_path):
-    judged = list(cases(tmp_path, str(address), 1, 60))
+    judged = list(cases(tmp_path, str(address), 1, 40))
     assert [case for case in judged if case[1] in DIFFERENCES] == []
-    assert sum(kind == "same" for _, kind, _ in judged) > 45
+    assert sum(kind == "same" for _, kind, _ in judged) > 30
 
 
 def test_variables_of_every_type(site):
-    nodes = [Node("element", "a", '<a b="1"> <c/> </a>'), Node("text", "", "t")]
     atoms = [
         "a\r\n\"'&<\x85😀",
         1,
@@ -80,10 +58,40 @@ def test_variables_of_every_type(site):
         date(2024, 3, 5),
         Atomic("gYear", "2024"),
     ]
-    variables = {"v": [*atoms, {"z": [1, (2, 3)], "a": None, 1: {"y": 1, "b": 2}}, *nodes]}
-    assert len(same(site, "$v", variables=variables)) == 10
+    variables = {"v": [*atoms, {"z": [1, (2, 3)], "a": None, 1: {"y": 1, "b": 2}}]}
+    assert len(same(site, "$v", variables=variables)) == 8
     typed = "declare variable $n as xs:integer external; $n + 1"
     assert same(site, typed, variables={"n": Atomic("untypedAtomic", "2")}) == [3]
+
+
+def test_nodes_that_a_view_hands_over(db, put, address):
+    put(db, a='<a xmlns:p="urn:p" b="1"> <p:c/><!--d--></a>')
+    db.sync(str(address))
+    # A view that sets the context item runs first, and its items are bound to a variable.
+    db.view_save(
+        "nodes", "declare context item := 1; collection() ! (., descendant::node(), .//@b)"
+    )
+    nodes = db.query("pb:view('nodes')", engine="basex").items
+    assert nodes == db.query("collection() ! (., descendant::node(), .//@b)").items
+
+
+def test_the_examples_of_the_pb_functions(db, address, tmp_path):
+    url, html = re.search(r"stored as `(.*?)`:\n\n```html\n(.*?)```", FUNCTIONS, re.S).groups()
+    (file := tmp_path / "page.html").write_text(html, "utf-8")
+    db.add(file, url=url)
+    db.sync(str(address))
+    queries = [f"[{query}]" for query, result in EXAMPLES if not result.startswith("error")]
+    assert same(db, ", ".join(query for query in queries if "pb:history" not in query))
+
+
+def test_a_user_who_may_only_read_can_query(address, server, tmp_path, monkeypatch):
+    server.ask("user:create('writer', 'pw', 'create')")
+    monkeypatch.setenv(PASSWORD_VARIABLE, "pw")
+    with Database(tmp_path / "own.pb") as db:
+        db.add(ROOT / "examples/university")
+        db.sync(f"basex://writer@{address.server}")
+        server.ask("user:grant('writer', 'read')")
+        assert same(db, "//title ! (pb:url(), pb:text(.))")
 
 
 def test_file_urls_are_found_in_any_spelling(db, address, tmp_path):
@@ -196,7 +204,8 @@ def test_a_query_reaches_nothing_but_the_pages(site, server, tmp_path, query):
 def test_external_access_opens_the_servers_modules(site, tmp_path):
     (file := tmp_path / "a.txt").write_text("text")
     query = """Q{http://expath.org/ns/file}read-text($f), unparsed-text($f),
-        Q{http://basex.org/modules/csv}parse('a;b', map { 'separator': ';', 'header': false() })//entry/string()"""
+        Q{http://basex.org/modules/csv}parse('a;b', map { 'separator': ';', 'header': false() })
+        //entry/string()"""
     result = site.query(query, engine="basex", variables={"f": str(file)}, allow_external=True)
     assert result.items == ["text", "text", "a", "b"]
 

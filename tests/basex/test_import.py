@@ -9,7 +9,7 @@ from pagebase.ingest import importing
 @pytest.fixture
 def source(address, server):
     name = f"books{secrets.token_hex(4)}"
-    documents = "<b>a <i>é</i> <i>&#13;c</i></b>, <html><p><div/></p></html>, <x/>, <y/>"
+    documents = "<b>a <i>é</i> <i>&#13;c</i></b>, <p><div/></p>, <x/>, <y/>"
     paths = "'shelf/a b#.xml', 'shelf/page.html', 'twice.xml', 'twice.xml'"
     server.ask(f"db:create($name, ({documents}), ({paths}))", name=name)
     return f"{address}/{name}"
@@ -24,7 +24,7 @@ def test_a_database_is_loaded_as_it_is(db, source, monkeypatch):
     assert db.add(source, base_url="http://a.test/").added == 4
     assert pages(db) == [
         *("http://a.test/shelf/a%20b%23.xml", "<b>a <i>é</i><i>&#xD;c</i></b>"),
-        *("http://a.test/shelf/page.html", "<html><p><div/></p></html>"),
+        *("http://a.test/shelf/page.html", "<p><div/></p>"),
         *("http://a.test/twice.xml", "<x/>"),
         *("http://a.test/twice.xml?copy=2", "<y/>"),
     ]

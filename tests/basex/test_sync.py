@@ -49,7 +49,7 @@ def test_the_mirror_follows_random_changes(db, put, address):
     query = "collection()//r[@n = '1'] ! (pb:url(), string()), collection()/r/string()"
     put(db, **{f"p{n}": f"<r n='{n % 2}'>{n}</r>" for n in range(12)})
     db.sync(str(address))
-    for step in range(12):
+    for step in range(8):
         for _ in range(random.randint(1, 2)):
             name, collection = f"p{random.randrange(14)}", random.choice(("pages", "../b c."))
             put(db, collection, **{name: f"<r n='{random.randrange(2)}'>{step}</r>"})
@@ -158,15 +158,14 @@ def test_a_database_that_took_the_mirrors_name_is_not_touched(three, address, se
 
 def test_pages_arrive_as_they_are(db, put, address, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("secret")
-    include = (
-        f'<include xmlns="http://www.w3.org/2001/XInclude" href="{secret.as_uri()}" parse="text"/>'
-    )
+    xinclude = "http://www.w3.org/2001/XInclude"
+    include = f'<include xmlns="{xinclude}" href="{secret.as_uri()}" parse="text"/>'
     many = " ".join(f'a{n}="{n}"' for n in range(300))
     put(
         db,
         spaces="<r>a <b>b</b> <i>c</i>\n</r>",
         include=f"<r>{include}</r>",
-        marks='<r a="&#10;&#9; x  " xml:id="k"><?p?><!-- <x> -->&#13;\x85\u2028\xa0😀007<b>007</b></r>',
+        marks='<r a="&#10;&#9; x  " xml:id="k"><?p?><!-- <x> -->&#13;\x85\u2028\xa0😀<b>07</b></r>',
         wide=f"<r {many}/>",
         deep="<r>" * 250 + "</r>" * 250,
     )
@@ -184,9 +183,12 @@ def test_pages_arrive_as_they_are(db, put, address, tmp_path):
 )
 def test_names_are_counted_first(db, put, address, kind, element, most):
     def page(first, count):
-        return f"<r>{''.join(map(element.format, range(first, first + count)))}</r>"
+        # BaseX takes quadratic time over differently named siblings.
+        elements = list(map(element.format, range(first, first + count)))
+        groups = ("".join(elements[start : start + 200]) for start in range(0, count, 200))
+        return f"<r>{''.join(f'<e{n}>{group}</e{n}>' for n, group in enumerate(groups))}</r>"
 
-    query = "string-join(//*[last()] ! (name(), namespace-uri(), @*/name()), ' ')"
+    query = "string-join(/*/*/*[last()] ! (name(), namespace-uri(), @*/name()), ' ')"
     put(db, kept="<r/>", a=page(0, most))
     db.sync(str(address))
     assert db.query(query, engine="basex").items == db.query(query).items

@@ -15,6 +15,10 @@ OPAQUE = Name(HOST, "opaque")
 """Gives its argument back, and hides it from the optimiser."""
 
 _PATH = Name(names.FN, "path")
+_IS_ATTRIBUTE = tree.Step("self", tree.KindTest("attribute"))
+_NO_ATTRIBUTE = tree.Step(
+    "self", tree.KindTest("node"), (tree.Call(Name(names.FN, "not"), (_IS_ATTRIBUTE,)),)
+)
 _SPELLED_OTHERWISE = re.compile(
     r"<!--.*?-->|<\?(?P<target>\S+) \?>|<\?.*?\?>"
     r'|(?P<tag><[^\s<>]+)(?P<bindings>(?: xmlns(?::[^=]+)?="[^"]*"){2,})',
@@ -28,6 +32,9 @@ def correct(node: Any) -> Any:
             return replace(node, right=_hidden_path(right))
         case tree.Flwor(clauses) if not all(isinstance(clause, tree.Let) for clause in clauses):
             return _correct_loop(node)
+        case tree.Step("following-sibling" | "preceding-sibling"):
+            # Unless it knows the type beforehand, BaseX gives an attribute siblings.
+            return tree.Path(_NO_ATTRIBUTE, node, span=node.span)
         case tree.Call(name, arguments) if name == _PATH:
             # BaseX counts siblings of that name in other namespaces too.
             return replace(

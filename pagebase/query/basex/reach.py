@@ -52,7 +52,10 @@ class MirrorPages(Reach):
 
     def variables(self, allow_external: bool) -> dict[Name, tree.Expr]:
         """The values of those that pages.xqm declares."""
-        catalog = tree.Literal("string", self.catalog(self._program, allow_external))
+        uses = (node for node in self._program.references if node.name.uri == PAGES)
+        is_read = any(self.shortcut(node) is node for node in uses)
+        text = self.catalog(self._program, allow_external) if is_read else "{}"
+        catalog = tree.Literal("string", text)
         return {Name(PAGES, "catalog"): catalog, Name(PAGES, "documents"): self._documents()}
 
     def shortcut(self, node: Any) -> Any:
