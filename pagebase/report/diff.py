@@ -134,7 +134,7 @@ def _comparable(value: Any) -> Hashable:
         return frozenset((key, _comparable(member)) for key, member in value.items())
     if type(value) in (tuple, list):
         return tuple(map(_comparable, value))
-    return value if value == value else float  # type: ignore[no-any-return]
+    return value if value == value else float
 
 
 def _lines(old: _Row | None, new: _Row | None, key: Sequence[str]) -> Iterator[Item]:
@@ -144,7 +144,8 @@ def _lines(old: _Row | None, new: _Row | None, key: Sequence[str]) -> Iterator[I
     if old is None or new is None:
         rest = {name: value for name, value in row.items() if name not in key}
         line = {"change": "added" if old is None else "removed", **label, "column": None}
-        yield line | {"old": rest if new is None else None, "new": rest if old is None else None}
+        line |= {"old": rest if new is None else None, "new": rest if old is None else None}
+        yield line
         return
     for name in new | old:
         before, after = old.get(name), new.get(name)

@@ -54,7 +54,7 @@ class Profile:
         return Profile(self.total.best_of(other.total), hosts, other.page_column)
 
     def to_json(self) -> dict[str, Any]:
-        hosts = self.hosts and {host: vars(counts) for host, counts in self.hosts.items()}
+        hosts = None if self.hosts is None else {h: vars(own) for h, own in self.hosts.items()}
         return {"total": vars(self.total), "hosts": hosts, "page_column": self.page_column}
 
     @staticmethod
