@@ -7,7 +7,7 @@ from itertools import islice
 from pagebase.learn.fields import paths
 from pagebase.learn.fields.cuts import shape_pattern
 from pagebase.learn.fields.finding import Occurrence
-from pagebase.learn.fields.labels import Labels, cell_of, header_above, stem
+from pagebase.learn.fields.labels import Labels, cell_of, header_above, icon_of, stem
 from pagebase.learn.fields.paths import LAST, NEXT, Path, Risk, Step, Test
 from pagebase.learn.fields.readings import VISIBLE
 from pagebase.learn.fields.tree import TEXT, Node, Unit
@@ -145,7 +145,7 @@ def structural_paths(unit: Unit, node: Node) -> Iterator[Path]:
         steps = descriptions(ancestor)
         is_plain = rank > 1 and ancestor.name not in TELLING_TAGS
         for step in steps[is_plain:4]:
-            start = Path().then(step, _vagueness(step) + 0.1 * marked)
+            start = Path().then(step, _vagueness(step) + 0.1 * marked, strays=_vagueness(step) > 0)
             yield from _downwards(start, ancestor, node, unit)
         marked += bool(ancestor.marks)
     if len(_line(unit.node, node)) <= _DEEPEST:
@@ -210,7 +210,8 @@ def _hops(start: Path, anchor: Node, node: Node, unit: Unit, is_own: bool) -> It
                 if counted := start.step_to(landing, step, unit, 3):
                     is_slot = is_own and counted.position == 1 and landing is there
                     is_slot &= landing.name not in (TEXT, "a")
-                    cost = 0.3 + 0.8 * (not is_slot) + 1.0 * (counted.position != 1)
+                    cost = 0.3 + 0.8 * (not is_slot) + 0.8 * (step.name == TEXT and not is_own)
+                    cost += 1.0 * (counted.position != 1)
                     # A wrapper is most often a div, and one around the value has the same text.
                     is_counting_divs = step.test_text == "div" and counted.position != 1
                     wrappers = Risk.WRAPPERS if is_counting_divs else Risk.NONE
@@ -231,6 +232,16 @@ def _upwards(start: Path, anchor: Node, top: Node, unit: Unit) -> Iterator[Path]
         yield start.then(step, 0.8 * (step.position != 1), risk)
 
 
+def _in_any_markup(label: Node, node: Node, unit: Unit, labels: Labels) -> Iterator[Path]:
+    """For a site whose templates share their words, but not their elements."""
+    step = Step("descendant", TEXT, paths.text_is(labels.spellings(label.text), 1.5))
+    start = Path().then(step, label=label.text)
+    sibling = Step("following-sibling", "*", position=1)
+    yield start.then(Step("parent", "*")).then(sibling, 0, Risk.WRAPPERS)
+    if unit.is_page:
+        yield start.then(Step("following", TEXT, position=1), 1, strays=True)
+
+
 def anchored_paths(unit: Unit, node: Node, labels: Labels) -> Iterator[Path]:
     """By a text of the template, or a marked element, and a hop from there to the node."""
     tree, lead = unit.tree, labels.lead(node)
@@ -244,10 +255,16 @@ def anchored_paths(unit: Unit, node: Node, labels: Labels) -> Iterator[Path]:
             if unit.holds(text) and (labels.share(text.text) > 0.1 or labels.strength(text) > 0.5)
         )
         for rank, text in islice(usable, most):
-            strength = labels.strength(text)
+            strength = labels.strength_for(text, node)
             is_own = (text is lead or texts is inside) and strength > 0.45
-            cost = 1.2 * (1 - strength) if is_own else 1.3 + distance + 0.3 * min(rank, 3)
-            yield from _hops(*label_path(text, labels, cost), node, unit, is_own)
+            cost = (
+                1.2 * (1 - strength) if is_own else 2.2 - strength + distance + 0.3 * min(rank, 3)
+            )
+            start, anchor = label_path(text, labels, cost)
+            start.label = text.text * is_own
+            yield from _hops(start, anchor, node, unit, is_own)
+            if is_own and text is lead and text.order < node.order:
+                yield from _in_any_markup(text, node, unit, labels)
 
     if (header := header_above(node)) and (cell := cell_of(node)):
         name = paths.header_cells(cell)[paths.column_of(cell)].text
@@ -258,14 +275,15 @@ def anchored_paths(unit: Unit, node: Node, labels: Labels) -> Iterator[Path]:
         yield from islice(_downwards(start, cell, node, unit), 4)
 
     # An icon serves as a label, and what follows the page's heading is often its subtitle.
+    icon = icon_of(node)
     near = tree.between("*", max(unit.node.order + 1, node.order - 6), node.order)[::-1]
-    marked = [each for each in near if not each.holds(node)][:2]
+    marked = [icon] if icon else [each for each in near if not each.holds(node)][:2]
     for element in marked + tree.between("h1", max(unit.node.order, node.order - 40), node.order):
-        is_icon = not element.below(TEXT) and element.name != "br"
-        for step in descriptions(element)[element.name != "h1" : 3]:
-            start = Path().then(step, 0.6 if is_icon else 1.5)
+        is_icon = element is icon
+        for step in descriptions(element)[element.name != "h1" : 4]:
+            start = Path().then(step, 0.3 if is_icon else 1.5)
             if start.select(unit)[:1] == [element]:
-                yield from _hops(start, element, node, unit, is_own=False)
+                yield from _hops(start, element, node, unit, is_own=is_icon)
 
 
 def paths_by_content(unit: Unit, occurrence: Occurrence, labels: Labels) -> Iterator[Path]:
@@ -279,13 +297,17 @@ def paths_by_content(unit: Unit, occurrence: Occurrence, labels: Labels) -> Iter
     elif (word := re.match(r"[^\W\d]{2,}", text)) and (occurrence.start or re.search(r"\d", text)):
         tests.append((paths.text_starts(word[0], 0.9), word[0]))
     if label := re.search(r"[^\W\d]{2,}\W{0,3}$", text[: occurrence.start]):
-        tests.append((paths.text_contains(label[0].strip(), 0.8), label[0].strip()))
+        part = (
+            text[max(0, label.start() - 1) : label.end()] if len(label[0]) < 4 else label[0].strip()
+        )
+        tests.append((paths.text_contains(part, 0.8 + 0.4 * (len(label[0]) < 4)), part.strip()))
     if unit_word := re.match(r"\W{0,3}[^\W\d]{2,}", text[occurrence.stop :]):
         tests.append((paths.text_contains(unit_word[0], 1.0), unit_word[0].strip()))
     if pattern := shape_pattern(text, r"[\d.,]+"):
         tests.append((paths.text_matches(pattern, 1.6), ""))
-    for test, anchor in tests:
-        strays = not anchor and text.replace(".", "").replace(",", "").isdigit()
+    for test, words in tests:
+        anchor = words if len(words) > 3 or not words.isascii() else ""
+        strays = not anchor and (bool(words) or text.replace(".", "").replace(",", "").isdigit())
         if node.is_element and node.name != "div":
             for step in descriptions(node)[:2]:
                 step = Step("descendant", node.name, *step.tests, test)

@@ -27,6 +27,7 @@ _COST_WEIGHT = 0.015
 _PROMISE_WEIGHT = 0.12
 _AGREEMENT_WEIGHT = 0.06
 _CUT_PENALTY = 0.12
+_STRAY_PENALTY = 0.05
 _RISK_WEIGHTS = {Risk.IDS: 1, Risk.CLASSES: 3, Risk.WRAPPERS: 2, Risk.ORDER: 2}
 
 
@@ -235,7 +236,11 @@ class Chooser:
         if crowded and not self._field.is_list and path.step:
             texts = (set(map(view.source.text_of, each[:4])) - {""} for each in selections)
             if any(len(each) > 1 for each in texts):
-                is_local = (path.label and len(nodes) == 1) or path.step.name == TEXT
+                is_local = (path.label and len(nodes) == 1) or all(
+                    node.name == TEXT and node.parent is each[0].parent
+                    for each in selections
+                    for node in each
+                )
                 path = path.burdened(0.5 + crowded, Risk.NONE if is_local else Risk.ORDER)
         trials = self._trials.setdefault((selections, view.source, view.text, view.start), [])
         for rank, bare in enumerate(cuts):
@@ -278,7 +283,7 @@ class Chooser:
             surplus = sum(
                 len(outcome.taught[n]) > len(self._lessons[n].values) for n in outcome.right
             )
-            outcome.merit -= 0.5 * bool(surplus)
+            outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * outcome.best[1].path.strays
             # Cutting makes values alike, but a user who gave a whole text wants whole texts.
             outcome.merit -= _CUT_PENALTY * (outcome.best[1].cut is not WHOLE)
 
@@ -316,7 +321,8 @@ class Chooser:
             beliefs = [outcome.beliefs[n] for n in units if outcome.sampled[n]]
             reading = outcome.best[1]
             least = 0.75 if reading.path.strays and not reading.path.label else 0.45
-            return bool(beliefs) and min(beliefs) > least and not self._field.is_list
+            is_usable = Risk.ORDER not in reading.path.risk and not self._field.is_list
+            return is_usable and bool(beliefs) and min(beliefs) > least
 
         while len(chain) < _MOST_ALTERNATIVES:
             if choices := [each for each in outcomes if each.right & lessons]:
@@ -346,7 +352,7 @@ class Chooser:
                 agrees = same == len(given)
                 choices += [(cost + misses, each, agrees) for cost, each in outcome.readings]
         risks = [each.path.risk for each in chosen.readings[:1]]
-        for _ in range(2):
+        for _ in range(max(1, 3 - len(chosen.readings))):
             novel = [each for each in choices if not any(r in each[1].path.risk for r in risks)]
             if not novel:
                 return

@@ -120,7 +120,7 @@ def _left_cuts(prefix: str) -> Iterator[Cut]:
     for count, (delimiter, cost) in enumerate(delimiters.items()):
         yield _after(delimiter, cost)
         if count < 2 or delimiter == " ":
-            yield _piece(delimiter, -1, cost + 0.4)
+            yield _piece(delimiter, -1, cost + 0.7)
             if (repeats := prefix.count(delimiter)) > 1:
                 yield _piece(delimiter, repeats + 1, cost + 0.6)
 

@@ -1,5 +1,6 @@
 """Tells the pages of the examples' kind from the others, first for the learner, then in XQuery."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -13,6 +14,13 @@ from pagebase.learn.fields.readings import Reading
 from pagebase.learn.fields.scoring import Judge, is_aside
 from pagebase.learn.fields.tree import TEXT, Node, Unit
 
+_INNER_LABEL = re.compile(r"(\w{2,}) ?[:：]")
+_DIGITS = re.compile(r"\d[\d.,]*")
+_LAYOUT = re.compile(
+    r".(?:(?:site|page|main|content|body|wrap|wrapper|container|inner|outer|layout|section|row"
+    r"|col|column|grid|clearfix|app|root|fluid|title|xs|sm|md|lg|\d+)[-_]*)+",
+    re.IGNORECASE,
+)
 _REACH = 30
 _DEEPEST_LANDMARK = 14
 _LEAST_REGION = 5
@@ -22,12 +30,13 @@ _SURELY_OTHER = 0.4
 
 def surroundings(values: Sequence[Node]) -> list[Node]:
     """The nodes near an example's values, without the frame that all of a site's pages share."""
-    values = [node for node in values if node.hider < 0] or values
+    hidden = [node.element for node in values if node.hider >= 0 or node.name == "script"]
+    values = [node for node in values if node.element not in hidden] or values
     region = values[0].element
     for node in values:
         region = region.common_ancestor(node)
     while region.end - region.order < _LEAST_REGION * (2 if len(values) < 2 else 1):
-        if not region.parent.is_element:
+        if not region.parent.is_element or (region.parent.name == "body" and region not in values):
             break
         region = region.parent
     nodes = region.tree.nodes
@@ -37,18 +46,22 @@ def surroundings(values: Sequence[Node]) -> list[Node]:
             max(region.order, node.order - _REACH) : min(region.end, node.order + _REACH)
         ]
         near |= {each: None for each in window if is_aside(node) or not is_aside(each)}
-    return list(near)
+    return [*near, *hidden]
 
 
 def _traits(node: Node) -> Iterator[str]:
     if node.name == TEXT:
-        if len(node.text) <= LONGEST_LABEL or ":" in node.text[:30]:
-            if label := stem(node.text.partition(":")[0]):
-                yield f" {label}"
+        text = node.text[:200]
+        if labels := _INNER_LABEL.findall(text):
+            yield from (f" {stem(label)}" for label in labels)
+        elif len(text) <= LONGEST_LABEL and stem(text):
+            yield f" {_DIGITS.sub('9', text)}"
+            if len(words := text.split(" ", 2)) > 2:
+                yield f" {words[0]} {words[1]}"
     elif node.marks:
         yield from node.marks
     elif node.is_element and node.name not in ("html", "body"):
-        yield f"{node.parent.name}/{node.name}"
+        yield f"{node.parent.name}/{node.name}/{node.get('type') or node.get('property') or ''}"
 
 
 def _census(unit: Unit) -> Counter[str]:
@@ -66,14 +79,16 @@ def likenesses(examples: dict[Unit, list[Node]], sample: Sequence[Unit]) -> dict
     for home, values in islice(examples.items(), 12):
         own = _census(home)
         traits = {trait for node in surroundings(values) for trait in _traits(node)}
-        traits -= {f" {stem(node.text)}" for node in values if ":" not in node.text}
+        traits -= {f" {node.text}" for node in values}
         weights = {}
         for trait in sorted(traits):
             holders = sum(trait in _census(unit) for unit in sample)
             if trait[0] == " ":
                 weights[trait] = min(1, holders / min(3, len(sample) or 1))
             else:
-                weights[trait] = 1 if trait[0] in ".#@" else 0.4
+                weights[trait] = (
+                    0.15 if _LAYOUT.fullmatch(trait) else 1 if trait[0] in ".#@" else 0.4
+                )
             # What few pages have is a passing detail, unless few pages are of this kind.
             weights[trait] *= 1 if holders else 0.5
         for unit in sample:

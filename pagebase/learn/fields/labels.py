@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from pagebase.learn.fields.paths import column_of, header_cells
-from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.fields.tree import TEXT, Node, Unit
 
 LONGEST_LABEL = 60
 _LABEL_TAGS = ("dt", "th", "label", "legend", "caption")
@@ -29,6 +29,7 @@ class Labels:
         self._counts: Counter[str] = Counter()
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._size = 0
+        self._leads: dict[Node, Node | None] = {}
         for unit in units:
             texts = [text for text in unit.texts if len(text) <= LONGEST_LABEL]
             self._size += 1
@@ -74,11 +75,42 @@ class Labels:
         return 0.6 * min(1, 0.4 + share)
 
     def lead(self, node: Node) -> Node | None:
-        """The text that stands where a label of the node would: its column's header, or else the
-        words just before it."""
-        if header := header_above(node):
-            return header
-        return next((each for each in node.tree.texts_before(node, 3) if stem(each.text)), None)
+        """The text that stands where a label of the node would: its column's header, a caption
+        that shares a box with it alone, or else the words just before it."""
+        if node not in self._leads:
+            self._leads[node] = header_above(node) or self._caption(node) or _words_before(node)
+        return self._leads[node]
+
+    def _caption(self, node: Node) -> Node | None:
+        for after in node.tree.texts_after(node, 1):
+            box = node.common_ancestor(after)
+            if box.end - box.order < 12 and self.share(after.text) > 0.2 and stem(after.text):
+                if [each for each in box.below(TEXT) if not node.holds(each)] == [after]:
+                    before = _words_before(node)
+                    return None if before and before.text[-1] in ":：" else after
+        return None
+
+    def strength_for(self, label: Node, node: Node) -> float:
+        """As `strength`, but a text that ends some other block labels nothing."""
+        box = label.common_ancestor(node)
+        block = next((each for each in label.ancestors() if each.parent is box), label)
+        is_apart = len(block.below(TEXT)) > 2 and label is not header_above(node)
+        return self.strength(label) * (0.4 if is_apart else 1)
+
+
+def _words_before(node: Node) -> Node | None:
+    return next((each for each in node.tree.texts_before(node, 3) if stem(each.text)), None)
+
+
+def icon_of(node: Node) -> Node | None:
+    """An element without text that opens the box of a value, as a label would."""
+    start = node.below(TEXT)[:1] or [node]
+    for each in node.tree.between("*", start[0].order - 4, start[0].order)[::-1]:
+        if not each.below(TEXT) and each.name not in ("br", "hr", "td") and each.source.keys():
+            texts = each.parent.below(TEXT)
+            if texts and node.holds(texts[0]) and node.holds(texts[-1]):
+                return each
+    return None
 
 
 def cell_of(node: Node) -> Node | None:
@@ -97,4 +129,4 @@ def header_above(node: Node) -> Node | None:
         return None
     if len(headers) == 2 and cell.parent.children[0].name == "th":
         return None
-    return next(iter(headers[column].below("text()")), None)
+    return next(iter(headers[column].below(TEXT)), None)

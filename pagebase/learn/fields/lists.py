@@ -9,11 +9,11 @@ from pagebase.learn.fields.candidates import anchored_paths, descriptions, struc
 from pagebase.learn.fields.choosing import frailty
 from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.paths import Path, Risk, Step
+from pagebase.learn.fields.paths import Path, Risk, Step, Test
 from pagebase.learn.fields.readings import VISIBLE
 from pagebase.learn.fields.sampling import spread
 from pagebase.learn.fields.scoring import is_aside, place_likeness
-from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.fields.tree import TEXT, Node, Unit
 
 _MOST_SEEDS = 12
 _MOST_SIBLINGS = 12
@@ -152,6 +152,19 @@ def find_record(row: Row, rivals: Sequence[Row]) -> Record:
     return max(shapes.values(), key=merit, default=everything)
 
 
+def _exclusions(node: Node) -> list[Test]:
+    """Tests that keep out the record's siblings that are none, such as a heading or an advert."""
+    tests = {}
+    for other in node.parent.children[:60]:
+        if other.name == node.name and _belief(other, node) < -0.1:
+            marks = [step.tests[0] for step in descriptions(other)[1:2]]
+            found = [paths.lacks(test) for test in marks if not test.holds(node)]
+            if _is_heading(other, node):
+                found.append(paths.NOT_FIRST_ROW)
+            tests |= {test.written: test for test in found}
+    return list(tests.values())[:3]
+
+
 def _record_paths(page: Unit, record: Record, labels: Labels) -> Iterator[Path]:
     node = record.unit.node
     steps = [record.head] if record.head else descriptions(node)[:4]
@@ -160,6 +173,7 @@ def _record_paths(page: Unit, record: Record, labels: Labels) -> Iterator[Path]:
         for part in node.below("*")[:6]
         for step in descriptions(part)[:2]
     ]
+    telling[:0] = _exclusions(node)
     refined = [
         Step("descendant", step.name, *step.tests, test) for step in steps[:2] for test in telling
     ]
@@ -198,6 +212,10 @@ def record_paths(
     def belief(node: Node) -> float:
         if node not in beliefs:
             beliefs[node] = max(_belief(node, model) for model in models[:6])
+            # A list that is the same on every page is a menu.
+            if len(pages) > 3 and not any(node.parent is model.parent for model in models):
+                if texts := node.below(TEXT)[:4]:
+                    beliefs[node] -= 1.2 * all(labels.share(each.text) > 0.8 for each in texts)
         return beliefs[node]
 
     def merit(path: Path) -> float:
@@ -235,14 +253,30 @@ def record_paths(
     return chosen, spare if len(chosen) == 1 else None
 
 
+def _is_heading(node: Node, model: Node) -> bool:
+    """Whether it is a table's first row, with words where the model has numbers, or in bold."""
+    if node.name != "tr" or node is model or node.parent.children[0] is not node:
+        return False
+    has_digits = [any(map(str.isdigit, each.text)) for each in (node, model)]
+    is_bold = [
+        all(text.parent.name in ("b", "strong", "th") for text in each.below(TEXT))
+        for each in (node, model)
+    ]
+    return has_digits == [False, True] or is_bold == [True, False]
+
+
 def _belief(node: Node, model: Node) -> float:
     """From -1.5 to 1: whether the element is a record of the model's list."""
     if not node.children and model.children:
         return -0.02
     alike = _resemblance(node, model)
+    is_marked_apart = node.marks != model.marks and not node.marks & model.marks
+    if alike < (0.55 if is_marked_apart else 0.15) or _is_heading(node, model):
+        return -0.6
     if node.parent is model.parent:
-        return 1 if alike > 0.3 else -0.3
-    odds = 4 * (place_likeness(node.parent, model.parent, 5) - 0.8) + 2 * (alike - 0.5)
+        return 1
+    odds = 5 * (place_likeness(node.parent, model.parent, 5) - 0.85) + alike - 0.3
+    odds += 1.2 * bool(node.marks & model.marks and alike > 0.8)
     odds -= 2 * (is_aside(node) != is_aside(model))
     if node.name == "tr" and _headers(model):
         odds += 0.5 if _headers(node) & _headers(model) else -3

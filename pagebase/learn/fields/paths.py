@@ -103,6 +103,13 @@ def lacks(test: Test) -> Test:
     return Test(written, lambda node: not test.holds(node), test.cost + 0.5, test.risk)
 
 
+NOT_FIRST_ROW = Test(
+    "[preceding-sibling::tr]",
+    lambda row: any(each.name == "tr" for each in _before(row.parent.children, row.order)),
+    0.5,
+)
+
+
 def column_of(cell: Node) -> int:
     return sum(each.is_element for each in cell.parent.children if each.order < cell.order)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice, takewhile
 
 from pagebase.learn.fields.finding import Occurrence
-from pagebase.learn.fields.labels import Labels, stem
+from pagebase.learn.fields.labels import Labels, icon_of, stem
 from pagebase.learn.fields.readings import VISIBLE, Hit
 from pagebase.learn.fields.tree import TEXT, Node, Unit
 
@@ -17,6 +17,7 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FORMATTING = ("b", "i", "em", "strong", "u", "sup", "sub", "mark", "code", "a", "abbr", "wbr")
 _ASIDES = ("nav", "footer", "aside", "select")
 _EDGE = 12
+_LOOK_WEIGHTS = (0.4, 0.8, 0.9, 0.9, 0.25, 0.25, 1.2)
 
 
 def outline(value: str) -> str:
@@ -62,6 +63,7 @@ class Judge:
         self._field_words = _words(field)
         self._labels = labels
         self._beliefs: dict[tuple[Hit, Hit], float] = {}
+        self._known_looks: dict[Node, tuple[object, ...]] = {}
         self._twins: dict[tuple[Node, Unit], bool] = {}
 
     def promise(self, occurrence: Occurrence | Hit) -> float:
@@ -91,14 +93,50 @@ class Judge:
     def belief(self, hit: Hit, unit: Unit, model: Hit, home: Unit) -> float:
         """From -1.5 to 1: whether the hit is on its unit what the model is on the example."""
         if (belief := self._beliefs.get((hit, model))) is None:
+            shape = shape_likeness(hit.value, model.value)
             place = place_likeness(hit.node.element, model.node.element)
-            odds = 0.9 + 2.6 * (shape_likeness(hit.value, model.value) - 0.75) + 1.2 * (place - 0.8)
-            odds += self._edges(hit, model) + self._wholeness(hit, model)
+            odds = 0.9 + 2.6 * (shape - 0.75) + 1.2 * (place - 0.8)
             if model.source == VISIBLE:
-                odds += self._labelling(hit, unit, model, home)
-            belief = math.tanh(odds)
-            belief = self._beliefs[hit, model] = belief if belief > 0 else 1.5 * belief
+                labelling = self._labelling(hit, unit, model, home)
+                odds += labelling - self._rivalry(hit, model, home)
+                # What stands under the same label is the field, whatever it looks like.
+                odds = max(odds, 0.8) if labelling > 0.5 else odds
+            belief = math.tanh(odds + self._edges(hit, model))
+            belief *= (0.75 + 0.25 * shape) * _wholeness(hit, model) if belief > 0 else 1.5
+            self._beliefs[hit, model] = belief
         return belief
+
+    def _rivalry(self, hit: Hit, model: Hit, home: Unit) -> float:
+        """How much more the hit is like a neighbour of the example's value than like that value.
+        This is what a path finds once a missing line has moved the others up."""
+        ours, theirs = _first_text(hit.node), _first_text(model.node)
+        if not (ours and theirs):
+            return 0
+        near = home.tree.texts_before(model.node, 5) + home.tree.texts_after(model.node, 7)
+        rivals = [each for each in near if home.holds(each) and each.text != theirs.text]
+        best = max((self._kinship(ours, each) for each in rivals), default=0)
+        return 3.5 * max(0, best - self._kinship(ours, theirs) - 0.15)
+
+    def _kinship(self, one: Node, other: Node) -> float:
+        ours, theirs = self._looks(one), self._looks(other)
+        same = (weight * (a == b) for weight, a, b in zip(_LOOK_WEIGHTS, ours, theirs, strict=True))
+        return sum(same) + shape_likeness(one.text, other.text)
+
+    def _looks(self, text: Node) -> tuple[object, ...]:
+        """Its markup, label, icon, outline, unit of measure, and the text if that is a label."""
+        if text not in self._known_looks:
+            labels, parent = self._labels, text.parent
+            lead, icon = labels.lead(text), icon_of(text)
+            self._known_looks[text] = (
+                parent.name,
+                (parent.marks or parent.parent.marks),
+                stem(lead.text) if lead and labels.strength_for(lead, text) > 0.45 else None,
+                icon and (icon.marks, icon.get("src")),
+                outline(text.text),
+                _NUMBER.sub("9", text.text) if _NUMBER.search(text.text) else None,
+                text.text if labels.strength(text) > 0.45 else None,
+            )
+        return self._known_looks[text]
 
     def _labelling(self, hit: Hit, unit: Unit, model: Hit, home: Unit) -> float:
         labels = self._labels
@@ -109,13 +147,14 @@ class Judge:
         if other and not own and labels.share(other) == 0 and self._is_elsewhere(other, home):
             odds -= 1.5
         if hit.value != model.value and (hit.value.endswith(":") or hit.value in home.texts):
-            first = hit.node if hit.node.name == TEXT else next(iter(hit.node.below(TEXT)), None)
+            first = _first_text(hit.node)
             if first and labels.share(hit.value) > 0.5 > labels.share(model.value):
                 odds -= 0.5 + 1.5 * labels.strength(first)
         expected, found = labels.lead(model.node), labels.lead(hit.node)
         if not (expected and found):
             return odds
-        strength, other_strength = labels.strength(expected), labels.strength(found)
+        strength = labels.strength_for(expected, model.node)
+        other_strength = labels.strength_for(found, hit.node)
         if stem(expected.text) == stem(found.text):
             return odds + 0.7 * strength
         # Where the markup cannot tell the value from its neighbours, only the label can.
@@ -148,23 +187,39 @@ class Judge:
             each.text.partition(each.value) for each in (model, hit)
         )
         odds = 0.0
-        for expected, found in ((before[::-1], left[::-1]), (after, right)):
+        # What follows a value is often optional, and what introduces it seldom is.
+        for expected, found, bare in ((before[::-1], left[::-1], 0.1), (after, right, 0.5)):
             if expected := _NUMBER.sub("9", expected[:40]).strip()[:_EDGE]:
                 pairs = zip(expected, _NUMBER.sub("9", found[:40]).strip(), strict=False)
                 same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-                odds += (math.sqrt(same / len(expected)) if found else 0.5) - 0.7
+                odds += (math.sqrt(same / len(expected)) if found else bare) - 0.7
         return odds
 
-    def _wholeness(self, hit: Hit, model: Hit) -> float:
-        """A text node is no whole value if it runs on in bold or in a link, and an element is more
-        than the value if it has gained parts."""
-        if hit.node.name == TEXT and hit.value == hit.text:
-            return -0.5 * (_runs_on(hit.node) and not _runs_on(model.node))
-        if hit.source == VISIBLE and hit.node.is_element and len(model.node.below(TEXT)) == 1:
-            parts = [each for each in hit.node.below("*") if each.below(TEXT)]
-            if len(hit.node.below(TEXT)) > 1 and any(each.marks for each in parts):
-                return -0.3
-        return 0
+
+def _wholeness(hit: Hit, model: Hit) -> float:
+    """A text node is less than the value if it runs on in bold or in a link. An element is more
+    than the value if it has gained a part of its own, or a further link."""
+    if hit.node.name == TEXT:
+        return (
+            0.6 if hit.value == hit.text and _runs_on(hit.node) and not _runs_on(model.node) else 1
+        )
+    if hit.source != VISIBLE or not model.node.is_element:
+        return 1
+    ours, theirs = (
+        [text for text in each.node.below(TEXT)[:20] if text.text in each.value]
+        for each in (hit, model)
+    )
+    if len(theirs) != 1 or len(ours) < 2:
+        return 1
+    if theirs[0].parent.name == "a" and sum(text.parent.name == "a" for text in ours) > 1:
+        return 0.6
+    parts = {text.parent for text in ours} - {hit.node, ours[0].parent}
+    is_apart = any(each.marks or each.name not in _FORMATTING for each in parts)
+    return 0.6 if is_apart else 0.9 if hit.node.below("br") else 1
+
+
+def _first_text(node: Node) -> Node | None:
+    return node if node.name == TEXT else next(iter(node.below(TEXT)), None)
 
 
 def _inner_label(hit: Hit) -> str:

@@ -1,0 +1,1 @@
+"""Learning fields from examples, beside autoscraper: `python -m benchmarks.fields`."""
