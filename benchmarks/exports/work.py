@@ -108,7 +108,7 @@ class Workshop:
         if name not in _FILES:
             return self._sql_contest(name.split()[0], name.endswith("again"), sample)
         file, write = self._folder / f"rows.{name}", _FILES[name]
-        peer = Work(lambda: (write(sample.frame, file), _sync(file))) if write else None
+        peer = Work(lambda: _write_durably(write, sample.frame, file)) if write else None
         return Work(lambda: result.write(file, name)), peer
 
     def _sql_contest(self, kind: str, again: bool, sample: Sample) -> tuple[Work, Work]:
@@ -163,7 +163,8 @@ class Workshop:
         return self._urls[kind]
 
 
-def _sync(file: Path) -> None:
+def _write_durably(write: Callable[[Any, Path], object], frame: Any, file: Path) -> None:
     """pagebase waits until a file is on the disk, so pandas does too."""
+    write(frame, file)
     with io.FileIO(file) as stream:
         os.fsync(stream.fileno())

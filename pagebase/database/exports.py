@@ -7,14 +7,14 @@ from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from pagebase.database.base import Location
-from pagebase.database.base import Base
+from pagebase.database.views import Views
 from pagebase.store.times import Time
 
 if TYPE_CHECKING:
     from pagebase.report.export import Exported
 
 
-class Exports(Base):
+class Exports(Views):
     def export(
         self,
         view: str,

@@ -59,7 +59,8 @@ KEPT = [
 def test_values_keep_their_types_and_serve_as_keys(target):
     row = {f"c{n}": case[0] for n, case in enumerate(KEPT)}
     rows = [row, dict.fromkeys(row)]
-    target.export(rows)
+    notes = target.export(rows).notes
+    assert any("'c5' is text" in note for note in notes) == (target.kind != "postgresql")
     expected = [case[1 + ["sqlite", "postgresql", "mariadb"].index(target.kind)] for case in KEPT]
     full, empty = target.rows()
     assert [(type(v), v) for v in full.values()] == [(type(v), v) for v in expected]

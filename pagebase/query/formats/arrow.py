@@ -1,6 +1,6 @@
 """Rows as an Arrow table. A column that no one Arrow type holds exactly becomes text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
@@ -93,6 +93,7 @@ def _uniform_array(values: list[Any], kinds: set[type]) -> pa.Array:
     if kind in _PLAIN:
         return pa.array(values, _PLAIN[kind])
     has_gaps = NoneType in kinds
+    texts: Iterable[str | None]
     if kind is Decimal:
         spell = Decimal.to_eng_string  # It is quicker than str, and the same without an exponent.
         texts = [v if v is None else spell(v) for v in values] if has_gaps else map(spell, values)

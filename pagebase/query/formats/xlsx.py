@@ -111,7 +111,7 @@ class _Sheets:
             self._sheet.write_string(row, column, text, *style)
 
     def _wrote_typed(self, row: int, column: int, value: Value) -> bool:
-        plain = natural(value) if type(value) is Atomic else value
+        plain: Any = natural(value) if type(value) is Atomic else value
         kind = type(plain)
         if kind is bool:
             self._sheet.write_boolean(row, column, plain)

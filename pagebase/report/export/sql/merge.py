@@ -95,7 +95,7 @@ class Merge:
         )
         totals = server.run(
             "SELECT count(*), sum(CASE WHEN present < wanted THEN present ELSE wanted END), "
-            f"sum(changed) FROM {_FOUND}"
+            f"sum(CASE WHEN changed < wanted THEN changed ELSE wanted END) FROM {_FOUND}"
         ).one()
         groups, matched, updated = (int(total or 0) for total in totals)
         extra = server.count(table) - matched

@@ -130,7 +130,7 @@ class Mysql(Server):
     def _facts(self, table: str) -> tuple[str, str | None, int | None] | None:
         query = "SELECT table_type, engine, auto_increment FROM information_schema.tables"
         facts = self.run(f"{query} WHERE {_THIS_TABLE}", [table]).first()
-        return facts and tuple(facts)  # type: ignore[no-any-return]
+        return facts and tuple(facts)
 
     def create(self, table: str, columns: Sequence[Column], data: pa.Table) -> None:
         draft, _ = _stand_ins(table)

@@ -59,18 +59,23 @@ class Planner:
             if (column := self._existing.get(names[name])) is None:
                 maker = RUN_MAKER if name == run_time else self._maker
                 column = Column(names[name], self._server.type_for(values), maker)
-                self._note_new(name, column)
+                self._note_new(name, column, values)
             self._fill(name, column, values)
         if not run_time:
             self._empty_the_rest(set(names.values()), len(next(iter(rows.values())).array))
         return self._plan
 
-    def _note_new(self, name: str, column: Column) -> None:
+    def _note_new(self, name: str, column: Column, values: Values) -> None:
         self._plan.changes.added.append(column)
         if name != column.name:
             self._plan.notes.append(f"the column {name!r} is {column.name!r} in the table")
         elif self._existing:
             self._plan.notes.append(f"added the column {name!r}")
+        if values.kind in NUMBERS and column.type.kind is Kind.TEXT:
+            self._plan.notes.append(
+                f"the column {name!r} is text, since no type of number here holds its values "
+                "exactly; round them in the view to get numbers"
+            )
 
     def _empty_the_rest(self, filled: set[str], count: int) -> None:
         """A column that every row lacks is not among their columns, but is null all the same."""

@@ -89,7 +89,8 @@ class Sqlite(Server):
         others = self._definitions(table, "index") + self._definitions(table, "trigger")
         values = {column.name: self.quote(column.name) for column in self.columns(table)}
         for change in retyped:
-            definition = definition.replace(*map(self._definition, (change.old, change.new)), 1)
+            old, new = self._definition(change.old), self._definition(change.new)
+            definition = definition.replace(old, new, 1)
             values[change.old.name] = f"{self.converted(change)} AS {values[change.old.name]}"
         name, aside = self.quote(table), f"{STAGE}_aside"
         self.run(
