@@ -32,7 +32,7 @@ Progress: TypeAlias = Callable[[int, int | None], None]
 _LEAST_PAGE_BYTES = 1024
 _BATCHES_PER_WORKER = 2
 # The scheduler holds each batch until it is done, and one client commits no faster than this.
-_MOST_BATCHES_ON_CLUSTER = 32
+_MOST_BATCHES_ON_CLUSTER = 16
 _REVISITS_PER_COMMIT = 200
 # Slow downloads are committed as they come, so an interruption loses little.
 BATCH_SECONDS = 2

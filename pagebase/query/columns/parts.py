@@ -26,6 +26,8 @@ _P = TypeVar("_P", bound=Local)
 ROWS_PER_PART = 10_000_000
 """Enough that each array operation outweighs its call; few enough to bound the memory."""
 _ROWS_AT_ONCE_TO_SAVE_MEMORY = 4_000_000
+_MOST_PAGES_PER_PART = 50_000
+"""A tiny page has few rows, but its URL and its item in the result take as much room as any."""
 
 
 def in_each_part(plan: _P, scope: Scope, work: Callable[[_P, Scope], _T]) -> Iterator[_T]:
@@ -93,6 +95,8 @@ def _parts(pages: Sequences, scope: Scope, cores: int, *, apart: bool = False) -
     if scope.run.saves_memory:
         at_once = min(at_once, _ROWS_AT_ONCE_TO_SAVE_MEMORY * (cores if apart else 1))
     count = -(-rows // at_once) * cores
+    if apart or scope.run.saves_memory:
+        count = max(count, len(ids) // _MOST_PAGES_PER_PART)
     cuts = ids.searchsorted(ids[0] + np.arange(1, count) * rows // count)
     edges = np.flatnonzero(run_starts(forest.segment_numbers(ids)))
     if len(edges) >= count > 1:
