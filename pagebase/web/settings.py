@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pagebase.errors import UsageError
 
 REQUEST_BYTES = 2 << 20
+REQUEST_DEPTH = 32
 UPLOAD_BYTES = 512 << 20
 UPLOAD_FILES = 5000
 SHOWN_PAGE_BYTES = 20 << 20

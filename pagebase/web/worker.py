@@ -4,6 +4,8 @@ import os
 import pickle
 import sys
 import traceback
+from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO
@@ -32,6 +34,8 @@ def work(path: str) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     tasks: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(tasks,), daemon=True).start()
+    with suppress(OSError):  # When memory runs out, Linux is to kill this and not the server.
+        Path("/proc/self/oom_score_adj").write_text("1000")
     confinement.modules_allowed = False
     database = Database(path)
     import pagebase.query.runner  # noqa: F401 (before the first query waits for it)

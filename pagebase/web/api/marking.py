@@ -65,6 +65,7 @@ class Finding(OnPage):
 
 class Found(BaseModel):
     query: str
+    region: int = Field(description="The number of the one that the query reads.")
     regions: list[marking.Region]
     preview: Table
 
@@ -98,7 +99,7 @@ async def locate(caller: Reader, asked: Locating) -> list[marking.Place]:
 @router.post("/records")
 async def find_records(caller: Reader, asked: Finding) -> Found:
     """Finds a page's lists without examples, and runs the query for one of them."""
-    query, regions, answer = await run_to_file(
+    query, region, regions, answer = await run_to_file(
         caller, marking.records, normalise(asked.url), asked.region, asked.collection
     )
-    return Found(query=query, regions=regions, preview=as_table(caller, answer))
+    return Found(query=query, region=region, regions=regions, preview=as_table(caller, answer))

@@ -58,6 +58,7 @@ class Table(BaseModel):
     columns: list[str]
     holds_records: bool = Field(description="If not, the one column shows each item whole.")
     rows: list[Row] = Field(description=f"The first {results.FIRST_ROWS}.")
+    is_traceable: bool = Field(description="Whether a row's `source` can be asked for.")
     plan: str
     hint: str | None = Field(description="Why the result is empty, if that is known.")
 
@@ -108,6 +109,7 @@ def as_table(caller: Caller, answer: Answer) -> Table:
         columns=kept.columns,
         holds_records=kept.holds_records,
         rows=answer.rows,
+        is_traceable=kept.asked is not None,
         plan=answer.plan,
         hint=answer.hint,
     )

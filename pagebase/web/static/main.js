@@ -67,5 +67,8 @@ async function start() {
 }
 
 // So an action needs no handler of its own just to say that it failed.
-addEventListener("unhandledrejection", (event) => report(event.reason));
+addEventListener("unhandledrejection", (event) => {
+  report(event.reason);
+  if (event.reason.status || event.reason.name === "AbortError") event.preventDefault();
+});
 start();

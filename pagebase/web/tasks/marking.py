@@ -94,7 +94,8 @@ def locate(database: Database, locator: str, url: str, collection: str | None) -
 
 def records(
     database: Database, url: str, region: int | None, collection: str | None, file: Path
-) -> tuple[str, list[Region], Answer]:
+) -> tuple[str, int, list[Region], Answer]:
     found = database.records(url, region=region, collection=collection)
     regions = [Region(it.number, it.count, it.path, it.sample) for it in found.regions]
-    return found.query, regions, results.query(database, Asked(found.query, {}), file)
+    answer = results.query(database, Asked(found.query, {}), file)
+    return found.query, found.region.number, regions, answer

@@ -15,7 +15,7 @@ export function runCharts(all) {
   return h("div", { class: "charts" },
     h("figure", {}, h("figcaption", {}, h("h3", {}, "Rows")), chart(runs, counts, most + (most % 2), number)),
     h("figure", {},
-      h("figcaption", {}, h("h3", {}, "Filled"), rates.map((it) => h("span", {}, swatch(it.colour), ` ${it.name}`))),
+      h("figcaption", {}, h("h3", {}, "Filled"), rates.map((it) => h("span", {}, swatch(it.colour), ` ${it.name} `, h("small", {}, percent(it.of(runs.at(-1))))))),
       chart(runs, rates, 1, percent)));
 }
 

@@ -74,6 +74,7 @@ export function withArrowKeys(list) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     const stops = [...list.querySelectorAll("[data-stop]")];
+    if (!stops.includes(event.target)) return;
     stops[stops.indexOf(event.target) + step]?.focus();
     event.preventDefault();
   });

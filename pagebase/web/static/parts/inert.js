@@ -23,13 +23,14 @@ const ATTRIBUTES = words(`
   clip-path cx cy d dx dy fill fill-rule font-family font-size offset opacity points r rx ry
   stop-color stroke stroke-width text-anchor transform viewBox x x1 x2 y y1 y2`);
 
-/** Replaces the document's content, and returns a map from each element to its node. */
-export function rebuild(page, target) {
+/** Replaces the document's content, and returns a map from each node to its element. */
+export function rebuild(page, target, isStyled) {
   const elements = new Map();
   const make = page.kind === "html" ? fromHtml : fromXml;
   for (const node of page.nodes) {
     const parent = elements.get(node.parent);
-    const made = node.name ? make(node, target, parent) : target.createTextNode(node.text);
+    if (!isStyled && !node.name && node.parent.name === "style") continue;
+    const made = node.name ? make(node, target, parent, isStyled) : target.createTextNode(node.text);
     if (node.name) elements.set(node, made);
     parent?.append(made);
   }
@@ -42,7 +43,7 @@ export function rebuild(page, target) {
   return elements;
 }
 
-function fromHtml({ name, attributes }, target, parent) {
+function fromHtml({ name, attributes }, target, parent, isStyled) {
   const inSvg = name === "svg" || parent?.namespaceURI === SVG;
   const element = inSvg
     ? target.createElementNS(SVG, SVG_ELEMENTS.has(name) ? name : "g")
@@ -51,6 +52,7 @@ function fromHtml({ name, attributes }, target, parent) {
     const isData = /^(data|aria)-(?!pb-)[a-z0-9-]+$/.test(key);
     if (isData || ATTRIBUTES.has(key)) element.setAttribute(key, value);
   }
+  if (!isStyled) for (const key of ["style", "hidden"]) element.removeAttribute(key);
   if (UNSEEN.has(name)) element.style.setProperty("display", "none", "important");
   if (inSvg) return element;
   if (name === "a" && "href" in attributes) element.setAttribute("href", "#");

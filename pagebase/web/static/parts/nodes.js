@@ -1,6 +1,9 @@
 // A stored page's nodes, as the server lists them, linked into a tree.
 import { api } from "./api.js";
 
+/** The page that was opened last, on any screen. */
+export const recent = {};
+
 export async function loadPage(version) {
   const [page, nodes] = await Promise.all([
     api.get(`pages/${version}`),
@@ -13,6 +16,7 @@ export async function loadPage(version) {
     node.parent?.children.push(node);
     Object.assign(node, { content: [], children: [] });
   }
+  recent.version = page.versions.find((it) => it.kind !== "removed").version;
   return { ...page, nodes, root: nodes[0] };
 }
 

@@ -3,16 +3,22 @@
 import { h } from "./dom.js";
 import { rebuild } from "./inert.js";
 
+const MARGIN = 40;
+
 // Other files of a site are not stored, so a page gets plain defaults below its own styles.
+// Many pages hide their body until a script has run.
 const STYLE = `
-  :where(html) { font: 15px/1.5 system-ui, sans-serif; color: #1c2330; background: #fff; }
+  :where(html) { font: 14px/1.45 Arial, sans-serif; color: #1c2330; background: #fff; }
   :where(body) { margin: 16px 20px; }
   :where(h1, h2, h3) { line-height: 1.2; }
   :where(td, th) { padding: 2px 8px; }
   :where(img) { max-width: 100%; color: #667085; font-size: 12px; }
   :where(svg:not([width])) { max-width: 2em; max-height: 2em; }
+  :where(a[href]) { color: #2457c5; }
+  :where(nav, header, footer, [role=navigation]) :where(li) { display: inline-block; margin-right: 1em; }
   :where(pre) { overflow: auto; }
-  * { cursor: crosshair !important; }
+  html, body { display: block !important; visibility: visible !important; opacity: 1 !important; overflow: visible !important; }
+  * { cursor: crosshair !important; user-select: text !important; animation: none !important; }
   [data-pb-tag] { margin-left: 16px; }
   [data-pb-tag]::before { content: attr(data-pb-tag); margin-right: 8px; color: #7a3fb0; font: 12px monospace; }
   [data-pb-hover] { outline: 1px dashed #2457c5 !important; }
@@ -56,15 +62,19 @@ export function pageFrame(onpick) {
     return target;
   }
 
+  /** Scrolls only if the node's start is out of sight. */
   function reveal(node) {
-    elements.get(node)?.scrollIntoView({ block: "nearest" });
+    const box = elements.get(node)?.getClientRects()[0];
+    if (!box || (box.top >= 0 && box.top < element.clientHeight - MARGIN)) return;
+    elements.get(node).scrollIntoView({ block: "start" });
+    if (elements.get(node).getBoundingClientRect().top < MARGIN) element.contentWindow.scrollBy(0, -MARGIN);
   }
 
   return {
     element,
     reveal,
-    async show(page) {
-      elements = rebuild(page, await loaded);
+    async show(page, { isStyled }) {
+      elements = rebuild(page, await loaded, isStyled);
       nodes = new Map([...elements].map(([node, made]) => [made, node]));
       element.contentWindow.scrollTo(0, 0);
     },

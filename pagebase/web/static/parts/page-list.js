@@ -18,7 +18,7 @@ export function pageList() {
   const latest = latestOnly();
   const collection = h("select", { "aria-label": "Collection", onchange: () => turn(0) });
   const search = h("input", {
-    type: "search", class: "grow", placeholder: "Search URL and text", "aria-label": "Search pages",
+    type: "search", class: "grow", placeholder: "Search pages", "aria-label": "Search pages",
     oninput() {
       clearTimeout(timer);
       timer = setTimeout(() => turn(0), TYPING_PAUSE);

@@ -4,6 +4,8 @@ import { bar, button, empty, fill, h, link, setOptions, spacer, table, withArrow
 import { PAGE_SIZE, pager } from "./pager.js";
 import { counted, cut, number } from "./words.js";
 
+const FOR_EXCEL = "csv for Excel";
+
 /**
  * `action` is the label of each row's button, and `onrow(row, index, result)` what it does.
  * `decorate(row, cells)` may style a row's cells. `extras` go in the bar.
@@ -18,11 +20,12 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
   const filter = h("input", {
     type: "search", placeholder: "Filter rows", "aria-label": "Filter rows", onsearch: refilter, onchange: refilter,
   });
-  const formats = ["csv", ...session.formats.filter((it) => it !== "csv")];
+  const formats = ["csv", FOR_EXCEL, ...session.formats.filter((it) => it !== "csv")];
   const format = setOptions(h("select", { "aria-label": "Format" }), formats.map((it) => [it, it]));
-  const save = () => download(`results/${result.id}/download`, { format: format.value }, fileName);
+  const output = () => (format.value === FOR_EXCEL ? { format: "csv", bom: true } : { format: format.value });
+  const save = () => download(`results/${result.id}/download`, output(), fileName);
   const head = bar(count, pages.element, extras, spacer(), filter, format, button("Download", save));
-  const body = withArrowKeys(h("div", { class: "scroll grow" }));
+  const body = withArrowKeys(h("div", { class: "scroll grow", tabindex: 0, role: "group", "aria-label": "Rows" }));
 
   async function refilter() {
     if (filter.value.trim() !== words) await narrow(0);
@@ -41,9 +44,12 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
 
   function rowElement(row, index) {
     const act = () => ((lastUsed = index - start), onrow(row, index, result));
-    const cell = (text) =>
-      h("td", { class: text === null && "null", title: text?.length > 40 && text },
-        text === null ? "–" : cut(text, 400));
+    const cell = (text, i) => {
+      if (text === null) return h("td", { class: "null" }, "–");
+      const isAddress = row.page && result.columns[i] === "url";
+      return h("td", { class: isAddress && "url", title: text.length > 30 && text },
+        isAddress ? h("bdi", {}, text) : cut(text, 400));
+    };
     const onclick = (event) => {
       if (event.target.closest("button") || (clicksRows && getSelection().isCollapsed)) return act();
     };
@@ -53,7 +59,8 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
     return h("tr", { onclick },
       h("td", { class: "row-head" },
         h("span", {}, number(index + 1)),
-        h("button", { class: "link", "aria-label": label, "data-stop": true, tabindex: index % PAGE_SIZE ? -1 : 0 }, action)),
+        (row.page || result.is_traceable || clicksRows) &&
+          h("button", { class: "link", "aria-label": label, "data-stop": true, tabindex: -1 }, action)),
       values);
   }
 
@@ -64,7 +71,7 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
     pages.show(offset, result.count);
     shown = rows.map((row, i) => [row, rowElement(row, offset + i)]);
     const grid = table(["#", ...result.columns], shown.map(([, element]) => element));
-    grid.classList.add("result");
+    grid.querySelector("button")?.removeAttribute("tabindex");
     grid.classList.toggle("items", !result.holds_records);
     grid.classList.toggle("clickable", clicksRows);
     fill(body, result.count ? grid : empty("No rows", result.hint));

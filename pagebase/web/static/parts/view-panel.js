@@ -10,6 +10,8 @@ import { saveViewDialog, viewPath } from "./save-view.js";
 import { variableInputs } from "./variables.js";
 import { time } from "./words.js";
 
+const TONES = { added: "good", removed: "bad", changed: "warn" };
+
 /** `onchange` is called when the list of views is out of date. */
 export function viewPanel(view, parameters, onchange) {
   const path = viewPath(view.name);
@@ -24,7 +26,7 @@ export function viewPanel(view, parameters, onchange) {
   const history = h("div", { class: "scroll grow" });
   const [older, newer] = ["Older run", "Newer run"].map((label) => h("select", { "aria-label": label, onchange: () => compare(older.value, newer.value) }));
   const tally = h("span", { class: "row" });
-  const changes = resultTable();
+  const changes = resultTable({ decorate: (row, [first]) => first.classList.add(TONES[row.cells[0]]) });
   const comparing = bar("From", older, "to", newer, tally);
   const editor = queryEditor({ readOnly: !mayEdit(), onrun: () => mayEdit() && saveQuery() });
   const panes = {
@@ -82,8 +84,7 @@ export function viewPanel(view, parameters, onchange) {
     for (const select of [older, newer]) setOptions(select, choices);
     const diff = await api.get(`${path}/diff`, { old, new: latest });
     [older.value, newer.value] = [diff.compared.old, diff.compared.new];
-    const tones = { added: "good", removed: "bad", changed: "warn" };
-    fill(tally, Object.entries(tones).map(([kind, tone]) =>
+    fill(tally, Object.entries(TONES).map(([kind, tone]) =>
       h("span", { class: `badge ${diff.compared[kind] ? tone : ""}` }, `${diff.compared[kind]} ${kind}`)));
     if (diff.count) await changes.show(diff, `${view.name}-changes`);
     else changes.showInstead(empty("No changes", "Both runs gave the same records."));

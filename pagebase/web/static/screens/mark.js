@@ -1,11 +1,11 @@
 // Mark: click a value and name it, and see the table that the learned rule gives.
-import { api, latestOnly, mayEdit } from "../parts/api.js";
+import { api, latestOnly, mayEdit, session } from "../parts/api.js";
 import { cancellable } from "../parts/cancellable.js";
 import { bar, button, empty, fill, h, link, setOptions, spacer } from "../parts/dom.js";
 import { queryEditor } from "../parts/editor.js";
 import { markForm } from "../parts/mark-form.js";
 import { examplesOf, fieldsOf, withMark } from "../parts/marks.js";
-import { loadPage, nodeAt, pathOf } from "../parts/nodes.js";
+import { loadPage, nodeAt, pathOf, recent } from "../parts/nodes.js";
 import { pagePanes } from "../parts/page-panes.js";
 import { pageOfRow, resultTable } from "../parts/result-table.js";
 import { fieldCards, regionCards } from "../parts/rule-report.js";
@@ -14,21 +14,27 @@ import { colourAt, counted, number } from "../parts/words.js";
 
 export function markScreen() {
   let page, rule, previewed, fixing;
-  let marks = [];
+  const draft = `pagebase.marks.${session.database}.${session.name}`;
+  const drafted = JSON.parse(sessionStorage.getItem(draft)) ?? { marks: [] };
+  let { marks, collection } = drafted;
   const [latestPage, latestText] = [latestOnly(), latestOnly()];
   const panes = pagePanes(pick);
   const address = h("strong", { class: "clip" });
-  const shape = setOptions(h("select", { "aria-label": "Rows", onchange: learn }), [["page", "A row per page"], ["list", "A row per list item"]]);
+  const shape = setOptions(h("select", { "aria-label": "Rows", onchange: learn }), [["page", "A row per page"], ["list", "A row per list item"]], drafted.shape);
   const prompt = h("div", { class: "prompt" });
   const cards = h("div", { class: "cards scroll" });
   const reach = h("span", { class: "muted" });
   const preview = resultTable({ action: "Open", onrow: openRow, clicksRows: true, extras: reach });
   // Learning runs under this button too, so that Cancel stops whatever is under way.
   const runner = cancellable("Preview", (signal, work = runEdited) => work(signal), { class: "", title: "Ctrl+Enter" });
-  const editor = queryEditor({ onrun: () => runner.run(), placeholder: "The rule appears here, and you can edit it." });
+  const editor = queryEditor({ onrun: () => runner.run(), onedit: offerToSave, placeholder: "The rule appears here, and you can edit it." });
   const save = () => saveViewDialog({ query: editor.text, result: previewed?.query === editor.text ? previewed.result : null });
   const saver = button("Save as view", save, { class: "primary" });
   const isList = () => shape.value === "list";
+
+  function offerToSave() {
+    saver.disabled = !editor.text.trim();
+  }
 
   async function pick(node, words) {
     const path = pathOf(node);
@@ -74,6 +80,7 @@ export function markScreen() {
     previewed = { query, result };
     if (editor.text !== query) editor.text = query;
     editor.clearError();
+    offerToSave();
     fill(reach, note);
     await preview.show(result);
     preview.point((row) => row.page === page.version);
@@ -81,16 +88,18 @@ export function markScreen() {
 
   function clear() {
     [rule, previewed, editor.text] = [null, null, ""];
+    offerToSave();
     highlight([]);
     preview.showInstead(empty("The table appears here", "It covers the whole collection, from your first mark on."));
   }
 
   function learn() {
+    sessionStorage.setItem(draft, JSON.stringify({ marks, collection, shape: shape.value }));
     showFields();
     rest();
     return runner.run(async (signal) => {
       if (!marks.length) return clear();
-      const { url, collection } = page;
+      const { url } = page;
       const lesson = { examples: examplesOf(marks, isList()), is_list: isList(), collection, locate_on: url };
       try {
         const learned = await api.post("learn", lesson, { signal });
@@ -109,7 +118,7 @@ export function markScreen() {
   function findLists(region) {
     return runner.run(async (signal) => {
       const found = await api.post("records", { url: page.url, collection: page.collection, region }, { signal });
-      const chosen = found.regions.find((it) => it.number === region) ?? found.regions[0];
+      const chosen = found.regions.find((it) => it.number === found.region);
       rule = null;
       fill(prompt, h("p", {}, `This page has ${counted(found.regions.length, "list")}. Choose one, or click values to mark your own. `,
         marks.length > 0 && button("Back to my marks", learn, { class: "link" })));
@@ -134,12 +143,13 @@ export function markScreen() {
   }
 
   async function open(version) {
-    const collection = page?.collection;
+    const isFirst = !page;
     page = await latestPage(loadPage(version));
     address.title = address.textContent = page.url;
     await panes.show(page);
     preview.point((row) => row.page === page.version);
     if (page.collection !== collection) return reset();
+    if (isFirst) return learn();
     if (prompt.querySelector("form")) rest();
     if (!rule) return showFields();
     const places = await latestPage(api.post("locate", { locator: rule.locator, url: page.url, collection }));
@@ -147,7 +157,7 @@ export function markScreen() {
   }
 
   function reset() {
-    marks = [];
+    [marks, collection] = [[], page.collection];
     return learn();
   }
 
@@ -167,7 +177,7 @@ export function markScreen() {
 
   return {
     element: h("div", { class: "screen" }, workspace, instead),
-    async show({ version = page?.version }) {
+    async show({ version = recent.version ?? page?.version ?? marks[0]?.version }) {
       version ??= (await api.get("pages", { limit: 1 })).pages[0]?.version;
       [workspace.hidden, instead.hidden] = [!version, Boolean(version)];
       if (version && Number(version) !== page?.version) await open(version);

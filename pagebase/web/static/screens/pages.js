@@ -8,7 +8,7 @@ import { pagePanes } from "../parts/page-panes.js";
 import { time } from "../parts/words.js";
 
 export function pagesScreen() {
-  let page;
+  let page, wanted;
   const latest = latestOnly();
   const list = pageList();
   const loads = loadPanel(() => list.collection, refresh);
@@ -33,11 +33,12 @@ export function pagesScreen() {
 
   async function refresh() {
     const [first] = await list.refresh();
-    if (!page && first) await open(first.version);
-    welcome.hidden = Boolean(page);
+    if (!wanted && first) await open(first.version);
+    welcome.hidden = Boolean(first || page);
   }
 
   async function open(version) {
+    wanted = version;
     page = await latest(loadPage(version));
     [viewer.hidden, welcome.hidden] = [false, true];
     address.title = address.textContent = page.url;

@@ -1,0 +1,1 @@
+"""The workbench beside the library."""
