@@ -36,7 +36,7 @@ def command(job, *options):
         (dict.fromkeys(PAGES[:3], 500), "", "3 of 5 pages failed"),
         ({"/": 503}, "", "no start page answered"),
         (dict.fromkeys(PAGES, "<h2>redesigned</h2>"), "", "4 of 4 stored pages were not confirmed"),
-        ({"/robots.txt": "User-agent: *\nDisallow: /"}, "", "no page was fetched"),
+        ({"/robots.txt": "User-agent: *\nDisallow: /"}, "", "robots.txt does not allow"),
     ],
 )
 def test_stale_pages_fail_the_checks(db, site, write_job, tmp_path, routes, options, message):
