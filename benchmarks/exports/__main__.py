@@ -86,15 +86,21 @@ def _capped(seconds: float | None) -> Iterator[None]:
     class Stop(BaseException):
         """No library's handler takes it for an error of its own."""
 
-    def stop(*_: object) -> None:
+    stops: list[object] = []
+
+    def stop(*details: object) -> None:
+        stops.append(details)
         raise Stop
 
     signal.signal(signal.SIGALRM, stop)
     signal.setitimer(signal.ITIMER_REAL, seconds or 0)
     try:
         yield
-    except Stop:
-        raise CappedError from None
+    except (Stop, Exception):
+        # A library may fail in its own way while it tidies up after the stop.
+        if stops:
+            raise CappedError from None
+        raise
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
