@@ -44,7 +44,7 @@ def judge(db, query):
     if isinstance(theirs, QueryError):
         return "failed on both" if isinstance(ours, QueryError) else "skipped an error", ""
     if isinstance(ours, QueryError):
-        is_refusal = "without --engine basex" in ours.message
+        is_refusal = "without --engine basex" in ours.message or ours.code == "FOAR0002"
         return "refused" if is_refusal else "wrongly failed", f"{ours.code} {ours.message}"
     if exact(ours) == exact(theirs):
         return "same", ""

@@ -2,6 +2,7 @@ import secrets
 
 import pytest
 
+from pagebase import confinement
 from pagebase.errors import UsageError
 from pagebase.ingest import importing
 
@@ -47,3 +48,8 @@ def test_what_cannot_be_loaded_is_named(db, source, address):
     assert "hunter" not in str(report)
     with pytest.raises(UsageError, match="--base-url does"):
         db.add(source, url="http://a.test/")
+
+
+def test_a_confined_process_does_not_log_in(db, source, monkeypatch):
+    monkeypatch.setattr(confinement, "private_network_allowed", False)
+    assert "owner's password" in str(db.add(source).failed[0])

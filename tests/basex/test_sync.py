@@ -44,7 +44,8 @@ def test_only_changes_are_sent_and_a_replaced_page_moves_last(three, put, addres
     assert texts(three) == ["b", "A"]
 
 
-def test_the_mirror_follows_random_changes(db, put, address):
+def test_the_mirror_follows_random_changes(db, put, address, monkeypatch):
+    monkeypatch.setattr(sync, "MOST_INDEXED_CHANGES", 2)
     random = Random(1)
     query = "collection()//r[@n = '1'] ! (pb:url(), string()), collection()/r/string()"
     put(db, **{f"p{n}": f"<r n='{n % 2}'>{n}</r>" for n in range(12)})

@@ -5,15 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from pagebase.query.basex.functions import HOST
-from pagebase.query.saxon.corrections import temporary
+from pagebase.query.saxon.corrections import temporary, unpack
 from pagebase.query.saxon.program import Reference
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.expressions import RESERVED_FUNCTION_NAMES
+from pagebase.query.syntax.extended import Placeholder
 from pagebase.query.syntax.names import Name
 
 OPAQUE = Name(HOST, "opaque")
 """Gives its argument back, and hides it from the optimiser."""
 
+_DECIMAL = Name(names.XS, "decimal")
 _PATH = Name(names.FN, "path")
 _IS_ATTRIBUTE = tree.Step("self", tree.KindTest("attribute"))
 _NO_ATTRIBUTE = tree.Step(
@@ -32,6 +34,16 @@ def correct(node: Any) -> Any:
             return replace(node, right=_hidden_path(right))
         case tree.Flwor(clauses) if not all(isinstance(clause, tree.Let) for clause in clauses):
             return _correct_loop(node)
+        case tree.Quantified(_, _, condition):
+            # If that can never hold, BaseX takes `every` for false, even over no items.
+            return replace(node, condition=_hidden(condition))
+        # BaseX drops a division by one and a cast from integer, which leaves an integer.
+        case tree.Arithmetic("div", _, divisor):
+            return replace(node, right=_hidden(divisor))
+        case tree.TypeOperation("cast", operand, type) if type.item == tree.AtomicType(_DECIMAL):
+            return replace(node, operand=_hidden(operand))
+        case tree.Call(name, (argument,)) if name in (_DECIMAL, Name(names.FN, "avg")):
+            return replace(node, arguments=(_hidden(argument),))
         case tree.Step("following-sibling" | "preceding-sibling"):
             # Unless it knows the type beforehand, BaseX gives an attribute siblings.
             return tree.Path(_NO_ATTRIBUTE, node, span=node.span)
@@ -48,6 +60,8 @@ def _correct_loop(loop: tree.Flwor) -> tree.Flwor:
     for clause in loop.clauses:
         if isinstance(clause, tree.GroupBy):
             clauses += _keeping_empty_key(clause)
+        elif isinstance(clause, tree.For) and clause.allowing_empty:
+            clauses += _allowing_empty(clause)
         elif isinstance(clause, tree.For) and any(isinstance(c, tree.For) for c in clauses):
             clauses.append(replace(clause, source=_hidden_path(clause.source)))
         else:
@@ -61,15 +75,28 @@ def _keeping_empty_key(clause: tree.GroupBy) -> list[tree.Clause]:
     group by $k    becomes    count $n group by $k where exists(opaque($n))
     """
     members = temporary("members")
-    hidden = tree.Call(OPAQUE, (tree.Variable(members),))
+    hidden = _hidden(tree.Variable(members))
     return [tree.Count(members), clause, tree.Where(tree.Call(Name(names.FN, "exists"), (hidden,)))]
+
+
+def _allowing_empty(clause: tree.For) -> list[tree.Clause]:
+    """BaseX ends the loops around it after an empty source. So loop over [item, position] pairs."""
+    pair = temporary("pair")
+    variables = [clause.variable, clause.position or temporary("position")]
+    item, place = unpack(pair, variables)
+    pairs = tree.Call(Name(HOST, "numbered"), (_hidden(clause.source),))
+    return [tree.For(pair, pairs), replace(item, type=clause.type), place]
 
 
 def _hidden_path(expr: tree.Expr) -> tree.Expr:
     """BaseX turns `for $n in //* return $n/*` into the path `//*/*`, which has another order."""
     if isinstance(expr, tree.MapConstructor | tree.DirectElement | tree.Literal | tree.Computed):
         return expr
-    return tree.Call(OPAQUE, (expr,), span=expr.span)
+    return _hidden(expr)
+
+
+def _hidden(expr: tree.Expr) -> tree.Expr:
+    return expr if isinstance(expr, Placeholder) else tree.Call(OPAQUE, (expr,), span=expr.span)
 
 
 def without_keyword(node: Any) -> Any:

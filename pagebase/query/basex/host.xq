@@ -8,6 +8,10 @@ declare variable $values:parsed := parse-json($values:variables);
 
 declare function host:opaque($items) { $items };
 
+declare function host:numbered($items) as array(*)+ {
+  if (exists($items)) then for $item at $place in $items return [$item, $place] else [(), 0]
+};
+
 declare function host:path($node as node()?) as xs:string? {
   for $own in $node
   let $steps := string-join(($own/ancestor-or-self::node())[..] ! ("/" || host:step(.)))

@@ -111,7 +111,13 @@ class Session:
     @cached_property
     def is_before_10(self) -> bool:
         # Only an administrator may ask for the version.
-        return self.command("XQUERY exists(function-lookup(xs:QName('db:get'), 1))") == "false"
+        try:
+            self.command("XQUERY if (false()) then db:get('none') else ()")
+        except RefusedError as error:
+            if error.code != "XPST0017":
+                raise
+            return True
+        return False
 
     def ask(self, query: str, **variables: str | Sequence[bytes]) -> list[str]:
         """The strings that one of pagebase's own queries gives. Those are written for version 10.

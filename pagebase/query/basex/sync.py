@@ -17,8 +17,9 @@ from pagebase.store.store import Store
 
 PREFIX = "pagebase-"
 BATCH_BYTES = 4 << 20
-# BaseX keeps its indexes in step with a few new pages. For this share, building anew is faster.
-_SHARE_TO_REINDEX = 0.1
+# Keeping the indexes in step with one page rewrites the lists of its common values, which costs
+# about a hundredth of building them anew, whatever their size.
+MOST_INDEXED_CHANGES = 100
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ class _Update:
         records.begin(self._store, mirror, signature)
         (remote.sign if self.kept else remote.create)(signature, names)
         new = self._pages[self.kept :]
-        if len(new) + len(self._unwanted) > max(self.kept * _SHARE_TO_REINDEX, 2):
+        if self.kept and len(new) + len(self._unwanted) > MOST_INDEXED_CHANGES:
             remote.set_indexes(False)
         if self.kept and self._unwanted:
             remote.delete(self._unwanted)
