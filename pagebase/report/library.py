@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from pagebase.errors import QueryError, UsageError
@@ -44,11 +45,13 @@ def save(
         raise UsageError(
             f"{name!r} cannot name a view: use up to 100 letters, digits, spaces, '.', '-' and '_'"
         )
-    for each in (text, description or "", on or "", *(key or ())):
-        if forbidden := NOT_XML.search(each):
-            raise UsageError(f"a view cannot hold the character U+{ord(forbidden[0]):04X}")
     text = imports.source_of(text, file).text
     query, settings = split_settings(text)
+    for each in filter(
+        None, (text, description, on, collection, *chain(key or (), *settings.values()))
+    ):
+        if forbidden := NOT_XML.search(each):
+            raise UsageError(f"a view cannot hold the character U+{ord(forbidden[0]):04X}")
     view = replace(_analysed(runner, name, text, file), query=query)
     if view.language == "xquery" and (on or collection):
         raise UsageError(

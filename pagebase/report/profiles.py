@@ -21,7 +21,8 @@ from pagebase.store.views import Select
 _ORIGIN = re.compile(r"(?:https?://[^/?#]*)?", re.IGNORECASE)
 _URL = re.compile(r"https?://|file:", re.IGNORECASE)
 _VALUES_TO_RECOGNISE_URLS = 20
-_MEDIA_ATTRIBUTE = re.compile(r'<[^>]* (?:src|href|content|value)="[^"\s]')
+# Text between tags, or an attribute that is the point of its element, as an image's source is.
+_CONTENT = re.compile(r'(?:^|>)\s*+[^<]| (?:src|href|content|value)="[^"\s]')
 
 
 @dataclass(frozen=True)
@@ -165,7 +166,8 @@ def has_value(value: Any) -> bool:
     if isinstance(value, str):
         return bool(value.strip())
     if isinstance(value, Node):
-        return bool(_MEDIA_ATTRIBUTE.search(value.content) or value.text.strip())
+        is_markup = value.kind in ("element", "document")
+        return bool(_CONTENT.search(value.content) if is_markup else value.content.strip())
     if isinstance(value, Atomic):
         return bool(value.text.strip())
     if isinstance(value, tuple | list | dict):

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import partial
-from itertools import repeat
+from itertools import chain, repeat
 from operator import itemgetter
 from types import NoneType
 from typing import Any
@@ -35,8 +35,9 @@ _READERS: dict[str, Callable[..., Any]] = {
 
 def encode(table: Table) -> bytes:
     line: dict[str, Any]
-    if table.is_uniform:
+    if table.is_uniform or (shapes := _shapes(table)):
         line = {"maps": {name: _encode_column(each) for name, each in table.columns.items()}}
+        line |= {} if table.is_uniform else shapes
     else:
         line = {"items": _encode_column(Column.of(table.items))}
     text = json.dumps(line, ensure_ascii=False, check_circular=False, separators=(",", ":"))
@@ -74,6 +75,18 @@ def decode_value(encoded: Any) -> Value:
     return value
 
 
+def _shapes(table: Table) -> dict[str, Any]:
+    """For maps whose text keys vary: the lists of keys that occur, and which each map has."""
+    maps: list[Any] = table.items
+    if set(map(type, maps)) != {dict}:
+        return {}
+    keys = list(map(tuple, maps))
+    numbers = {shape: number for number, shape in enumerate(dict.fromkeys(keys))}
+    if set(map(type, chain.from_iterable(numbers))) != {str}:
+        return {}
+    return {"shapes": list(numbers), "shape": list(map(numbers.__getitem__, keys))}
+
+
 def _encode_column(column: Column) -> dict[str, Any]:
     values, kinds = column.values, column.kinds - {NoneType}
     if kinds <= _PLAIN - {int}:
@@ -104,7 +117,11 @@ def _decode_line(line: dict[str, Any]) -> list[Item]:
     if "items" in line:
         return _decode_column(line["items"])
     rows = zip(*map(_decode_column, line["maps"].values()), strict=True)
-    return list(map(dict, map(zip, repeat(list(line["maps"])), rows)))
+    maps: list[Any] = list(map(dict, map(zip, repeat(list(line["maps"])), rows)))
+    if "shapes" not in line:
+        return maps
+    shapes = map(line["shapes"].__getitem__, line["shape"])
+    return [{key: row[key] for key in keys} for row, keys in zip(maps, shapes, strict=True)]
 
 
 def _decode_column(column: dict[str, Any]) -> list[Any]:

@@ -348,11 +348,11 @@ def _failure(run: Run) -> str:
     if more := len(run.problems) - len(lines):
         lines.append(f"and {more:,} more, which `view runs` lists")
     subject = f"run {run.number} of {run.view}" if run.number else run.view
-    remedy = (
-        "Choose a key that tells the rows apart, with `view save --key`."
-        if all(problem.kind == "key" for problem in run.problems)
-        else "`view diff` shows what changed, and `view repair` proposes a new rule. "
-        "If the change is intended, run again with --accept."
-    )
+    kinds = {problem.kind for problem in run.problems}
+    remedy = "If this is intended, run again with --accept."
+    if kinds & {"rows", "fill"}:
+        remedy = f"`view diff` shows what changed, and `view repair` proposes a new rule. {remedy}"
+    elif kinds == {"key"}:
+        remedy = "Choose a key that tells the rows apart, with `view save --key`."
     details = "".join(f"\n  {line}" for line in [*lines, *run.warnings])
     return f"{subject} failed its checks:{details}\n{remedy}"

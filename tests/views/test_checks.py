@@ -2,6 +2,7 @@ import pytest
 
 from pagebase.errors import ChecksFailedError, UsageError
 from pagebase.query.request import Request
+from pagebase.report import running
 from pagebase.report.running import run_view
 
 
@@ -199,3 +200,16 @@ def test_as_of_gives_that_days_report_unrecorded(db, shop):
     assert db.view_run("prices", as_of="2024-03-02", revision=1).items == first.items
     assert db.view_run("prices", as_of="2024-03-02").revision == 2
     assert len(db.view_runs("prices")) == 1
+
+
+@pytest.mark.parametrize("engine", ["auto", "saxon"])
+@pytest.mark.parametrize(
+    "query", ["pb:view('prices'), pb:view('big'), pb:view('prices')", "pb:view('big')[last()]"]
+)
+def test_a_run_gives_what_the_query_does(db, shop, monkeypatch, query, engine):
+    monkeypatch.setattr(running, "_MOST_ROWS_HANDED_ON", 10)
+    db.view_save("big", "(1 to 20) ! map { 'n': ., 'day': xs:date('2024-03-05') }")
+    db.view_save("v", query)
+    run = db.view_run("v", engine=engine)
+    assert run.items == db.query(query).items == db.view_rows("v").items
+    assert ("saxon" in run.plan) == (engine == "saxon")

@@ -50,7 +50,8 @@ def test_any_rows_come_back_exactly():
     for _ in range(600):
         pools = {name: [value(2), item(0), item(0)][: generator.randint(1, 3)] for name in "xyz"}
         maps = [{name: generator.choice(pool) for name, pool in pools.items()} for _ in range(4)]
-        batches = [maps, [item(2) for _ in range(generator.randint(1, 3))]]
+        ragged = [dict(generator.sample([*row.items()], generator.randrange(4))) for row in maps]
+        batches = [maps, ragged, [item(2) for _ in range(generator.randint(1, 3))]]
         data = b"".join(row_format.encode(Table(batch)) for batch in batches)
         pieces = [data[start : start + 50] for start in range(0, len(data), 50)]
         assert spelled(list(row_format.decode(pieces))) == spelled(batches)

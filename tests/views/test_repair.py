@@ -97,3 +97,25 @@ def test_says_why_it_cannot_help(db, shop):
         db.view_repair("all")
     with pytest.raises(InputError, match="no longer on the changed pages"):
         db.view_repair("prices")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        # It has a prolog and a parameter, and computes a column.
+        """xquery version "3.1"; declare variable $least external := 0; (: Tea :)
+        //main[string-length(h1) > $least] ! map {
+          'URL': pb:url(.), 'the price': string(.//span), 'letters': string-length(h1) }""",
+        # It fails on the changed pages.
+        "//main ! map { 'url': pb:url(.), 'price': exactly-one(.//span) ! pb:text(.) }",
+        "//main ! <row url='{pb:url(.)}'><name>{string(h1)}</name><p>{string(.//span)}</p></row>",
+        """<row xsl:version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+          xmlns:pb="urn:pagebase:functions" url="{pb:url(.)}" name="{//h1}" price="{//span}"/>""",
+    ],
+)
+def test_views_of_other_forms(db, shop, query):
+    db.view_save("v", query)
+    good = by_text(db.view_run("v"))
+    shop.redesign()
+    db.view_repair("v", save=True)
+    assert by_text(db.view_run("v")) == good
