@@ -30,6 +30,8 @@ def apply_ours(db: Database, query: str) -> Values:
 
 
 class Autoscraper:
+    """With its exact rules, which score higher on these sites than its similar ones."""
+
     def __init__(self, pages: Mapping[str, str], examples: Examples) -> None:
         from autoscraper import AutoScraper
 
@@ -39,7 +41,7 @@ class Autoscraper:
             self._scraper.build(html=pages[page], wanted_dict=wanted, update=True)
 
     def apply(self, page: str) -> dict[str, str | None]:
-        found = self._scraper.get_result_similar(html=page, group_by_alias=True)
+        found = self._scraper.get_result_exact(html=page, group_by_alias=True)
         return {name: _first(values) for name, values in found.items()}
 
 

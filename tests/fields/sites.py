@@ -8,12 +8,15 @@ import json
 import random
 from types import SimpleNamespace
 
-WORDS = "Amber Birch Cedar Delta Ember Fjord Grove Heron Iris Jade Kelp Lark Moss Nova".split()  # noqa: SIM905
+WORDS = ["Amber", "Birch", "Cedar", "Delta", "Ember", "Fjord", "Grove"]
+WORDS += ["Heron", "Iris", "Jade", "Kelp", "Lark", "Moss", "Nova"]
+MONTHS = ["May", "March", "October"]
 PEOPLE = [
     f"{a} {b}" for a in ("Ada", "Bo", "Cy", "Di", "Eli") for b in ("Ek", "Faro", "Gray", "Hu")
 ]
 COLOURS = ["red", "green", "deep blue", "black", "white"]
 BRANDS = ["Acme", "Borealis", "Cobalt Works", "Dyno"]
+BASE = "https://shop.test/"
 SITES = {}
 LISTS = {}
 
@@ -38,7 +41,7 @@ def item(rng, is_full=False):
         maybe=maybe,
         name=" ".join(rng.sample(WORDS, rng.randint(1, 3)))
         + f" {rng.choice('XYZ')}{rng.choice('abcdefgh')}",
-        price=f"${rng.choice([rng.randint(2, 99), rng.randint(100, 2500)]):,}.{rng.randint(10, 99)}",
+        price=f"${rng.choice([rng.randint(2, 99), rng.randint(99, 2500)]):,}.{rng.randint(10, 99)}",
         brand=rng.choice(BRANDS),
         colour=maybe(rng.choice(COLOURS)),
         weight=maybe(f"{rng.randint(1, 40)} kg"),
@@ -46,7 +49,7 @@ def item(rng, is_full=False):
         code=f"{rng.choice('ABC')}{rng.choice('KLM')}-{rng.randint(1000, 9999)}",
         person=rng.choice(PEOPLE),
         people=rng.sample(PEOPLE, 2 if is_full else rng.randint(1, 4)),
-        date=f"{rng.randint(1, 28)} {rng.choice(['May', 'March', 'October'])} {rng.randint(1990, 2024)}",
+        date=f"{rng.randint(1, 28)} {rng.choice(MONTHS)} {rng.randint(1990, 2024)}",
         phone=maybe(f"({rng.randint(200, 999)}) 555-{rng.randint(1000, 9999)}"),
     )
 
@@ -165,7 +168,8 @@ def some_values_are_links(it):
 def title_meta_and_attributes(it):
     content = (
         f'<meta itemprop="sku" content="{it.code}"><img class="logo" src="/logo.png">'
-        f'<div class="stars" data-votes="{it.stock}"></div><img class="photo" src="../i/{it.code}.jpg">'
+        f'<div class="stars" data-votes="{it.stock}"></div>'
+        f'<img class="photo" src="../i/{it.code}.jpg">'
     )
     values = row(it, "name", "code", "stock") | {"image": f"https://shop.test/i/{it.code}.jpg"}
     return frame(content, f"{it.name} by {it.person} - Emporium"), [values]
@@ -402,7 +406,7 @@ def other_pages(rng):
         ),
         "offers.html": frame(f"<h1>Offers</h1>{cards}", "Offers - Emporium"),
         "p/gone.html": frame("<h1>Not found</h1><p>Sorry.</p>", "Not found - Emporium"),
-        "blog.html": "<title>Diary</title><h1>Diary</h1><h2>Rain</h2><p>It <b>rained</b>.<ul><li>Monday</ul>",
+        "blog.html": "<title>Diary</title><h1>Diary</h1><h2>Rain</h2><p><b>Wet</b>.<ul><li>Monday",
     }
 
 

@@ -242,12 +242,17 @@ def _in_any_markup(label: Node, node: Node, unit: Unit, labels: Labels) -> Itera
         yield start.then(Step("following", TEXT, position=1), 1, strays=True)
 
 
-def anchored_paths(unit: Unit, node: Node, labels: Labels) -> Iterator[Path]:
-    """By a text of the template, or a marked element, and a hop from there to the node."""
+def anchored_paths(
+    unit: Unit, node: Node, labels: Labels, *, is_list: bool = False
+) -> Iterator[Path]:
+    """By a text of the template, or a marked element, and a hop from there to the node.
+
+    The first text in a list is a record's, and so no anchor.
+    """
     tree, lead = unit.tree, labels.lead(node)
     before = [each for each in tree.texts_before(node, 8) if stem(each.text)]
     after = [each for each in tree.texts_after(node, 5) if stem(each.text)]
-    inside = node.below(TEXT)[:1] if len(node.children) > 1 else []
+    inside = node.below(TEXT)[:1] if len(node.children) > 1 and not is_list else []
     for texts, most, distance in ((inside, 1, 0.0), (before, 3, 0.0), (after, 2, 1.3)):
         usable = (
             (rank, text)

@@ -27,7 +27,7 @@ _COST_WEIGHT = 0.015
 _PROMISE_WEIGHT = 0.12
 _AGREEMENT_WEIGHT = 0.06
 _CUT_PENALTY = 0.12
-_STRAY_PENALTY = 0.05
+_STRAY_PENALTY = 0.04
 _RISK_WEIGHTS = {Risk.IDS: 1, Risk.CLASSES: 3, Risk.WRAPPERS: 2, Risk.ORDER: 2}
 
 
@@ -283,7 +283,8 @@ class Chooser:
             surplus = sum(
                 len(outcome.taught[n]) > len(self._lessons[n].values) for n in outcome.right
             )
-            outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * outcome.best[1].path.strays
+            path = outcome.best[1].path
+            outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * (path.strays and not path.label)
             # Cutting makes values alike, but a user who gave a whole text wants whole texts.
             outcome.merit -= _CUT_PENALTY * (outcome.best[1].cut is not WHOLE)
 
@@ -347,7 +348,7 @@ class Chooser:
             pairs = zip((*outcome.taught, *outcome.sampled), values, strict=True)
             given = [(hits[0].value, value) for hits, value in pairs if hits]
             same = sum(ours == theirs for ours, theirs in given)
-            if same >= 0.7 * filled and same >= 0.85 * len(given):
+            if same >= 0.6 * filled and same >= 0.85 * len(given):
                 misses = 8 * (len(given) - same + filled - same) / max(1, filled)
                 agrees = same == len(given)
                 choices += [(cost + misses, each, agrees) for cost, each in outcome.readings]
@@ -361,7 +362,10 @@ class Chooser:
             if any(reading.path.text == each.path.text for each in chosen.readings):
                 continue
             is_safe = agrees and not reading.path.strays and Risk.ORDER not in reading.path.risk
-            if is_safe:
+            if agrees and reading.path.label and Risk.ORDER in risks[0] & ~reading.path.risk:
+                # After a reordering the first reading would not be silent, but wrong.
+                chosen.readings.insert(0, reading)
+            elif is_safe:
                 chosen.readings.append(reading)
             elif Risk.CLASSES not in reading.path.risk and not chosen.spares:
                 chosen.spares.append(reading)

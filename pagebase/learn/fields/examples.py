@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +14,10 @@ from pagebase.errors import UsageError
 from pagebase.text_files import read_text
 
 MOST_FIELDS = 200
-MOST_ROWS = 10_000
+MOST_ROWS = 1000
 _SEPARATORS = ",;\t|"
+_JSON_START = re.compile(r"\s*(?:\{|\[\s*[][{\"\d])")
+_JSON_SPACE = re.compile(r"\s*")
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,7 @@ def _value(given: object, place: str) -> Value:
 
 def _read_file(file: Path) -> list[object]:
     text = read_text(file, "the examples")
-    if file.suffix.lower() in (".json", ".jsonl", ".ndjson") or text.lstrip()[:1] in ("[", "{"):
+    if file.suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
         return _read_json(text, file)
     return list(_read_csv(text, file))
 
@@ -124,7 +127,7 @@ def _read_json(text: str, file: Path) -> list[object]:
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=without_repeats)
     rows: list[object] = []
     place = 0
-    while (place := json.decoder.WHITESPACE.match(text, place).end()) < len(text):  # type: ignore[attr-defined]
+    while (space := _JSON_SPACE.match(text, place)) and (place := space.end()) < len(text):
         try:
             value, place = decoder.raw_decode(text, place)
         except json.JSONDecodeError as error:
@@ -153,7 +156,7 @@ def _read_csv(text: str, file: Path) -> Iterable[dict[str, object]]:
             " url,name,price"
         )
     skipped, separator = header
-    reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True, strict=True)
     try:
         names = [name.strip() for name in next(reader)]
         if twice := [name for name in names if name and names.count(name) > 1]:

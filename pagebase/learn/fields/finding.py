@@ -113,8 +113,10 @@ def _in(node: Node, source: Source, pattern: re.Pattern[str]) -> list[Occurrence
 def _in_text(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]:
     holders: dict[Node, None] = {}
     for texts in (tree.shown, tree.named(TEXT)):
-        keys = [key_of(node.text) for node in texts]
-        joined, ends = "".join(keys), list(accumulate(map(len, keys)))
+        if (name := "shown" if texts is tree.shown else "all") not in tree.keys:
+            keys = [key_of(node.text) for node in texts]
+            tree.keys[name] = "".join(keys), list(accumulate(map(len, keys)))
+        joined, ends = tree.keys[name]
         start = 0
         while (found := pattern.search(joined, start)) and len(holders) < 50 * _MOST_PLACES:
             first = texts[bisect_right(ends, found.start())]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ _LAYOUT = re.compile(
     re.IGNORECASE,
 )
 _REACH = 30
-_DEEPEST_LANDMARK = 14
+_DEEPEST_LANDMARK = 12
 _LEAST_REGION = 5
 _SURELY_ALIKE = 0.6
 _SURELY_OTHER = 0.4
@@ -126,9 +127,24 @@ class Kinds(NamedTuple):
     other: list[Unit]
 
 
-def sort_pages(likeness: dict[Unit, float], fields: Sequence[Field], labels: Labels) -> Kinds:
+def _box_marks(values: Sequence[Node]) -> set[str]:
+    """What marks the element around an example's values, such as `.product`."""
+    box = reduce(Node.common_ancestor, values).element
+    boxes = [box] * (len(values) > 1) + list(islice(box.ancestors(), 1))
+    marks = next((each.marks for each in boxes if each.marks), frozenset())
+    return {mark for mark in marks if not _LAYOUT.fullmatch(mark)}
+
+
+def sort_pages(
+    examples: dict[Unit, list[Node]],
+    sample: Sequence[Unit],
+    fields: Sequence[Field],
+    labels: Labels,
+) -> Kinds:
     """By their likeness, and by what the rules find on them. Doubtful pages are in neither list."""
     kinds = Kinds([], [])
+    likeness = likenesses(examples, sample)
+    boxes = [marks for values in examples.values() if (marks := _box_marks(values))]
     telling = [each for each in fields if each.models and any(map(_is_telling, each.readings))]
     judges = [Judge(each.name, labels) for each in telling]
     for unit, share in likeness.items():
@@ -151,6 +167,8 @@ def sort_pages(likeness: dict[Unit, float], fields: Sequence[Field], labels: Lab
             kinds.alike.append(unit)
         elif share < _SURELY_OTHER and found < 2:
             kinds.other.append(unit)
+        elif any(all(_census(unit)[mark] == 1 for mark in marks) for marks in boxes):
+            kinds.alike.append(unit)
     return kinds
 
 

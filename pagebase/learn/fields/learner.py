@@ -1,13 +1,13 @@
 """Learns on a sample, runs the rule on every page, and learns again from the pages in doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pagebase.errors import InputError
 from pagebase.learn.fields import printing, wrappers
 from pagebase.learn.fields.examples import Example, Examples, read_examples
 from pagebase.learn.fields.finding import key_of
-from pagebase.learn.fields.lessons import Course, place_examples
+from pagebase.learn.fields.lessons import Course, Taught, place_examples
 from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
 from pagebase.learn.fields.sampling import Sample, spread
 from pagebase.query.request import Request
@@ -16,7 +16,9 @@ from pagebase.store.snapshot import Snapshot
 
 _DOUBTFUL_PAGES = 10
 _ENOUGH_ALIKE = 10
+_EXAMPLES_AT_A_TIME = 10
 _SUGGESTIONS = 5
+_WARNINGS = 20
 
 _Rows = list[dict[str, Any]]
 
@@ -36,9 +38,9 @@ def learn_from(
     is_list = is_list or course.repeats_a_page
     learn_wrapper = wrappers.list_wrapper if is_list else wrappers.page_wrapper
     sample = Sample(snapshot, (each.page for each in course.taught))
-    query, rows = "", _Rows()
+    query, rows, studied = "", _Rows(), _first_studied(course)
     for is_last in (False, True):
-        wrapper, alike = learn_wrapper(course, sample.units)
+        wrapper, alike = learn_wrapper(course._replace(taught=studied), sample.units)
         if not wrapper.fields:
             raise _nothing_learned(course)
         if query != (query := printing.query_for(wrapper, snapshot.collection, urls)):
@@ -49,8 +51,11 @@ def learn_from(
         further = [each.url for each in doubts if sample.is_new(each.url)][:_DOUBTFUL_PAGES]
         if len(alike) < _ENOUGH_ALIKE:
             further += spread([url for url in matched if sample.is_new(url)], _ENOUGH_ALIKE)
-        if is_last or not further:
+        unmet = list(_unmet(course, rows, list(models)))
+        missed = list(dict.fromkeys(each for each, _ in unmet if each not in studied))
+        if is_last or not (further or missed):
             break
+        studied += spread(missed, _EXAMPLES_AT_A_TIME)
         sample.add(list(dict.fromkeys(further)))
 
     rowless = [unit.tree.page.url for unit in alike if unit.tree.page.url not in matched]
@@ -65,7 +70,7 @@ def learn_from(
         unlearned={name: _reason(course, name) for name in course.misses if name not in models},
         warnings=[
             *(f"{name}: {miss}" for name in models for miss in course.misses[name]),
-            *_unmet(course, rows, list(models)),
+            *(warning for _, warning in unmet[:_WARNINGS]),
         ],
         suggestions=doubts[:_SUGGESTIONS],
     )
@@ -84,19 +89,26 @@ def _nothing_learned(course: Course) -> InputError:
     return InputError(f"no field could be learned; give each value as its page shows it{reasons}")
 
 
-def _unmet(course: Course, rows: _Rows, fields: list[str]) -> list[str]:
-    """The examples that the query, as an engine runs it, does not reproduce."""
+def _first_studied(course: Course) -> list[Taught]:
+    """Of many examples a few will do, if they show every field. The rest serve as a check."""
+    studied = spread(course.taught, _EXAMPLES_AT_A_TIME)
+    for each in course.taught:
+        if any(all(name not in it.lessons for it in studied) for name in each.lessons):
+            studied.append(each)
+    return studied
+
+
+def _unmet(course: Course, rows: _Rows, fields: list[str]) -> Iterator[tuple[Taught, str]]:
+    """The examples that the query, as an engine runs it, does not reproduce, and a warning."""
     urls = {each.page.tree.page.url for each in course.taught}
     given: dict[tuple[str, str], set[str]] = {(url, name): set() for url in urls for name in fields}
     for row in rows:
         for name in fields if row["url"] in urls else ():
             values = row[name] if isinstance(row[name], list) else [row[name] or ""]
             given[row["url"], name].update(map(key_of, values))
-    return [
-        f"{name}: the rule does not give {value!r} on {page.tree.page.url}"
-        for page, lessons in course.taught
-        for name, lesson in lessons.items()
-        if name in fields
-        for value in lesson.values
-        if key_of(value) not in given[page.tree.page.url, name]
-    ]
+    for each in course.taught:
+        url = each.page.tree.page.url
+        for name in filter(each.lessons.__contains__, fields):
+            for value in each.lessons[name].values:
+                if key_of(value) not in given[url, name]:
+                    yield each, f"{name}: the rule does not give {value!r} on {url}"

@@ -1,6 +1,7 @@
 """Places the examples on their pages."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ from pagebase.store.snapshot import Snapshot
 _MOST_MISSES = 5
 
 
-class Taught(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Taught:
     """One example: its page, and the fields that were found there."""
 
     page: Unit

@@ -1,6 +1,7 @@
 """Finds the records of a list from one or more of them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,8 +34,10 @@ class Record(NamedTuple):
 
 def _parts(node: Node) -> frozenset[str]:
     """What an element is made of."""
-    elements = node.tree.between("*", node.order + 1, min(node.end, node.order + 200))
-    return frozenset(part for each in elements for part in (each.name, *each.marks))
+    if node.parts is None:
+        elements = node.tree.between("*", node.order + 1, min(node.end, node.order + 200))
+        node.parts = frozenset(part for each in elements for part in (each.name, *each.marks))
+    return node.parts
 
 
 def _resemblance(one: Node, other: Node) -> float:
@@ -118,6 +121,16 @@ def find_record(row: Row, rivals: Sequence[Row]) -> Record:
         for shape in [*_shapes(seed)][::-1]
     }
 
+    peers_of = cache(_peers)
+    # The elements in which something that holds two of the values repeats.
+    groups = [
+        unit.node.common_ancestor(peer)
+        for unit, head in shapes.values()
+        if not head and sum(_holds(unit, found) for found in row.values()) >= 2
+        for peer in peers_of(unit.node)[:3]
+        if _resemblance(peer, unit.node) > 0.7
+    ]
+
     def merit(record: Record) -> tuple[float, int]:
         unit = record.unit
         inside = [[each for each in found if unit.holds(each.node)] for found in row.values()]
@@ -126,7 +139,7 @@ def find_record(row: Row, rivals: Sequence[Row]) -> Record:
             for found in inside
             if found
         )
-        peers = _peers(unit.node)
+        peers = peers_of(unit.node)
         if record.head:
             peers = [each for each in peers if each.parent is unit.node.parent]
         held += 1.5 * bool(peers) + 0.01 * min(len(peers), 10) - 0.3 * is_aside(unit.node)
@@ -135,17 +148,7 @@ def find_record(row: Row, rivals: Sequence[Row]) -> Record:
             all(_holds(unit, found) for found in other.values()) for other in rivals if other != row
         )
         # A group of records, such as a section under its heading, is no record.
-        held -= 1.2 * any(
-            each.unit is not unit
-            and not each.head
-            and unit.holds(each.unit.node)
-            and sum(_holds(each.unit, found) for found in row.values()) >= 2
-            and any(
-                _resemblance(p, each.unit.node) > 0.7 and unit.holds(p)
-                for p in _peers(each.unit.node)
-            )
-            for each in shapes.values()
-        )
+        held -= 1.2 * any(map(unit.holds, groups))
         return round(held, 2), unit.node.order - unit.end
 
     everything = Record(Unit(next(iter(seeds)).tree.document.children[0]))
@@ -182,7 +185,7 @@ def _record_paths(page: Unit, record: Record, labels: Labels) -> Iterator[Path]:
     for rank, ancestor in enumerate(islice(node.ancestors(), 6)):
         starts = [Path().then(step, 0 if step.tests else 1) for step in descriptions(ancestor)[:4]]
         if rank < 2:
-            starts += anchored_paths(page, ancestor, labels)
+            starts += anchored_paths(page, ancestor, labels, is_list=True)
             starts += structural_paths(page, ancestor)
         if ancestor.name == "table":
             for header in ancestor.below("th")[:2]:

@@ -75,7 +75,7 @@ class Judge:
             if occurrence.value == occurrence.text
             else 0.3 * len(occurrence.value) / len(occurrence.text)
         )
-        promise += 0.5 * (occurrence.source == VISIBLE) + 0.4 * (node.hider < 0)
+        promise += 0.5 * (occurrence.source == VISIBLE) + 0.9 * (node.hider < 0)
         near = [element, *islice(element.ancestors(), 2)]
         promise += 0.6 * any(each.name == "h1" for each in near) - 0.6 * is_aside(node)
         names = [mark for each in near[:2] for mark in each.marks]

@@ -26,7 +26,7 @@ class Node:
 
     __slots__ = (
         "_classes", "_marks", "_text", "children", "end", "hider", "name", "order", "parent",
-        "source", "tree",
+        "parts", "source", "tree",
     )  # fmt: skip
 
     def __init__(
@@ -40,6 +40,7 @@ class Node:
         self.children: list[Node] = []
         self._classes: list[str] | None = None
         self._marks: frozenset[str] | None = None
+        self.parts: frozenset[str] | None = None
         tree.nodes.append(self)
         if parent:
             parent.children.append(self)
@@ -130,6 +131,8 @@ class Tree:
         self._named: dict[str, list[Node]] = defaultdict(list)
         self.pools: dict[str, list[Node]] = {}
         """The nodes that pass a step's tests, by the text of those."""
+        self.keys: dict[str, tuple[str, list[int]]] = {}
+        """For finding values: the keys of its texts joined, and where each ends."""
         self._build()
         self.document.end = len(self.nodes)
 

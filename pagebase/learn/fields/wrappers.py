@@ -1,5 +1,6 @@
 """Learns a wrapper from placed examples and a sample of unlabelled pages."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from pagebase.learn.fields import kinds, lists
@@ -35,11 +36,11 @@ def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     pages = [each.page for each in course.taught]
     labels = Labels([*pages, *sample])
     values: dict[Unit, list[Node]] = {
-        page: [
+        each.page: [
             max(lesson.occurrences[:50], key=Judge(name, labels).promise).node
-            for name, lesson in lessons.items()
+            for name, lesson in each.lessons.items()
         ]
-        for page, lessons in course.taught
+        for each in course.taught
     }
     likeness = kinds.likenesses(values, sample)
     weights = {unit: kinds.weight_of(share) for unit, share in likeness.items()}
@@ -50,7 +51,7 @@ def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     for page in pages:
         read = [hit.node for field in fields for hit, home in field.models if home is page]
         values[page] = read or values[page]
-    sorted_pages = kinds.sort_pages(kinds.likenesses(values, sample), fields, labels)
+    sorted_pages = kinds.sort_pages(values, sample, fields, labels)
     guard = kinds.guard_for(values, sorted_pages, fields, labels)
     return Wrapper(fields, guard), [unit for unit in sample if unit not in sorted_pages.other]
 
@@ -58,12 +59,12 @@ def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
 def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[Unit]]:
     """For a row from each record. Also gives the sampled pages that have records."""
     rows = [{n: lesson.occurrences for n, lesson in each.lessons.items()} for each in course.taught]
+    by_page: dict[Unit, list[lists.Row]] = defaultdict(list)
+    for each, row in zip(course.taught, rows, strict=True):
+        by_page[each.page].append(row)
     records = [
-        lists.find_record(
-            row,
-            [other for other, it in zip(rows, course.taught, strict=True) if it.page is page][:20],
-        )
-        for row, (page, _) in zip(rows, course.taught, strict=True)
+        lists.find_record(row, by_page[each.page])
+        for each, row in zip(course.taught, rows, strict=True)
     ]
     records = lists.in_one_shape(records, rows)
     head = records[0].head
