@@ -9,12 +9,13 @@ import random
 import resource
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.measuring import note, run_command
+from benchmarks.measuring import note, timed
 from benchmarks.tables import ratio, table
 from pagebase import Database
 
@@ -60,7 +61,6 @@ class Bench:
             ("two views united", union, [], "csv"),
         ]
         for rows, text, key, format in cases:
-            note(f"{count:,} rows: {rows}, {format}")
             name = self.database.view_save(f"{rows}-{count}", text, key=key).name
             if not len(self.database.view_runs(name)):
                 self.database.view_run(name, stream=True)
@@ -69,6 +69,7 @@ class Bench:
                 [*_PAGEBASE, "query", self.database.path, text, *output],
                 [*_PAGEBASE, "view", "run", self.database.path, name, *output],
             )
+            note(f"{count:,} rows, {rows}, {format}: {query:.2f} s and {run:.2f} s")
             yield [f"{count:,}", rows, format, f"{query:.2f} s", f"{run:.2f} s", ratio(run / query)]
 
     def diff(self, count: int) -> list[str]:
@@ -96,7 +97,7 @@ class Bench:
 
     def _once(self, command: Command) -> float:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        wall = run_command(command).seconds
+        _, wall = timed(lambda: subprocess.run(command, check=True, stderr=subprocess.DEVNULL))
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before if self.cpu else wall
 
 
