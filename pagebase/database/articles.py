@@ -6,6 +6,10 @@ from pagebase.query.result import Result
 from pagebase.store import times
 from pagebase.store.times import Time
 
+_NONE_FOUND = (
+    "No HTML page has text to read. Pages that scripts fill in need `pagebase crawl --render`."
+)
+
 
 class Articles(Base):
     def articles(self, *, collection: str | None = None, as_of: Time | None = None) -> Result:
@@ -15,4 +19,4 @@ class Articles(Base):
         """
         CURRENT.set(Deadline())  # Not that of this thread's last query.
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
-            return Result(self._read_articles(collection, snapshot))
+            return Result(self._read_articles(collection, snapshot), hint=lambda: _NONE_FOUND)
