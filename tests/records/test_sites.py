@@ -111,3 +111,10 @@ def test_the_suggested_rules_crawl_the_list_and_its_details(db, pager, layout):
         crawl(db, start, follow=found.follow)
         assert server.asked() == sorted(stored(db, server)) == sorted(server.routes)
     assert len(db.query(found.query, engine="columns")) == 9
+
+
+def test_another_site_with_the_same_markup_gives_no_row(site):
+    site.put("1", f"<main>{cards()}</main>")
+    site.base = "https://other.test/"
+    site.put("2", framed(f"<main>{cards()}</main>"))
+    assert pages_of(site.rows("2")) == ["2"]

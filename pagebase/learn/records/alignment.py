@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from statistics import fmean
 from typing import Literal
 
 from pagebase.learn.page import BLOCKS
-from pagebase.learn.records import slots
+from pagebase.learn.records import slots, tables
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import FORMATTING, HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.outline import CELLS, FORMATTING, HEADINGS, RUN, TEXT, Node
 from pagebase.learn.records.steps import Path, Step, select, written
 from pagebase.learn.records.words import CURRENCY, PRICE
 from pagebase.learn.writing import literal, regex_for
@@ -57,6 +58,10 @@ class Field:
         return re.sub(self.trim, "", node.text) if self.trim else node.text
 
     def expression(self, in_run: bool) -> str:
+        if not self.path and self.is_joined:
+            return "pb:text($record)"
+        if in_run and not self.path:
+            return f"pb:text($record[{' or '.join(f'self::{tag}' for tag in self.inline)}])"
         first = f"[self::{self.path[0].tag}]{self.path[0].predicates}" if in_run else ""
         nodes = f"$record{first}{written(self.path[in_run:])}"
         if self.kind != "text":
@@ -82,7 +87,7 @@ def align(records: Sequence[Node]) -> list[Field]:
             fields.append(field)
         if len(fields) == _MOST_FIELDS:
             break
-    return fields
+    return fields or [replace(whole, is_joined=True)]
 
 
 def _fields(field: Field, labels: Labels) -> Iterator[Field]:
@@ -92,6 +97,12 @@ def _fields(field: Field, labels: Labels) -> Iterator[Field]:
         yield from _image(field, nodes)
         return
     if model.tag == "button" and len({node.text for node in nodes}) == 1:
+        return
+    if len(field.path) == 1 and _is_plain_cell(nodes):
+        yield from _value(field, nodes, labels)
+        if 2 * sum(node.images > 0 for node in nodes) > len(nodes):
+            pictures = _below(field, (Step("img", is_deep=True),))
+            yield from _image(pictures, _all(pictures))
         return
     formatting = _formatting(nodes, labels)
     if _is_one_value(field, nodes, formatting, labels):
@@ -112,6 +123,17 @@ def _fields(field: Field, labels: Labels) -> Iterator[Field]:
         else:
             yield from _fields(part, labels)
     yield from _link(field)
+
+
+def _is_plain_cell(nodes: Sequence[Node]) -> bool:
+    """Under a header a cell is one value, unless most are divided into blocks or named parts."""
+
+    def is_divided(cell: Node) -> bool:
+        parts = [it for it in islice(cell.walk(only_shown=True), 1, 30) if it.pieces]
+        return cell.pieces > 1 and sum(it.tag in BLOCKS or bool(it.classes) for it in parts) > 1
+
+    row = nodes[0].parent
+    return bool(row and tables.header_of(row)) and fmean(map(is_divided, nodes)) <= 0.5
 
 
 def _has_lines(node: Node) -> bool:
@@ -254,6 +276,8 @@ def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Fiel
         if len(set(described.values().values())) > 1:
             yield described
     plain = replace(field, is_joined=False)
+    if nodes[0].tag == "time" and nodes[0].pieces:
+        yield replace(plain, attribute="datetime")
     if nodes[0].tag == "a":
         yield from _link(plain)
     elif any(node.links for node in nodes):
@@ -261,7 +285,7 @@ def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Fiel
         # The links in a paragraph are not the record's.
         if any(
             2 * link.chars >= plain.nodes[n][0].chars for n, (link, *_) in links.nodes.items()
-        ) or (field.label and links.nodes):
+        ) or (links.nodes and (field.label or nodes[0].tag in CELLS)):
             yield from _link(links)
 
 

@@ -12,6 +12,7 @@ from pagebase.learn.records.naming import Found, main_link, name_fields, unused
 from pagebase.learn.records.outline import TEXT, Node, run_of
 from pagebase.learn.records.steps import Path, written
 from pagebase.learn.records.tidying import tidy
+from pagebase.learn.writing import comment
 
 Ask = Callable[[str], list[Any]]
 """Runs a query on the page."""
@@ -61,8 +62,11 @@ def _runs(starts: Sequence[Node]) -> list[Node]:
 
 def _windows(path: Path, fields: Sequence[Field]) -> list[str]:
     start = path[-1]
-    nodes = "node()" if any(field.path[0].tag == TEXT for field in fields) else "*"
+    nodes = (
+        "node()" if any(not field.path or field.path[0].tag == TEXT for field in fields) else "*"
+    )
     return [
+        comment("A record runs from the element that starts it up to the next such."),
         f"for $list in $page{written(path[:-1])}",
         f"for tumbling window $record in $list/{nodes}",
         f"  start $first when $first[self::{start.tag}]{start.predicates}",
@@ -75,7 +79,7 @@ def _sample(records: Sequence[Node]) -> list[Node]:
         return list(records)
     stride = len(records) // _FIRST_RECORDS
     seen: dict[object, int] = {}
-    sample = []
+    sample: list[Node] = []
     for number, record in enumerate(records):
         form = (record.shape, record.pieces, record.links, record.end - record.order)
         seen[form] = seen.get(form, 0) + 1

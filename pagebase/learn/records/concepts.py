@@ -59,11 +59,9 @@ def _fit(concept: Concept, column: Found) -> float:
     if concept.type in ("number", "date"):
         if not any(re.search(r"\d", value) for value in values):
             return 0
-        if (
-            concept.type == "date"
-            and fmean(len(it) < 50 and bool(DATE.search(it)) for it in values) > 0.5
-        ):
-            fit += 0.55
+        if concept.type == "date":
+            are_dates = fmean(len(it) < 50 and bool(DATE.search(it)) for it in values) > 0.5
+            fit = fit + 0.55 if are_dates else fit / 3
     if named < 1 and any(_FORMER.intersection(_words(clue)) for clue in column.clues):
         fit *= 0.6
     if column.is_main_link or column.kind == "image":

@@ -1,7 +1,7 @@
 """From a page to the query for its list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -80,19 +80,21 @@ def find_records(
             "for the fields of a single page, use `pagebase learn`"
         )
     if region is None:
-        region = _best_fit(groups, document, vocabulary, ask) if vocabulary else 1
+        region = _best_fit(groups, page.url, document, vocabulary, ask) if vocabulary else 1
     elif not (isinstance(region, int) and 1 <= region <= len(groups)):
         raise UsageError(f"there is no region {region!r}; choose from 1 to {len(groups)}")
     group = groups[region - 1]
-    block = _across_pages(group, document, site, ask)
+    block = _across_pages(group, page.url, document, site, ask)
     notes: list[str] = []
     if vocabulary:
-        columns = _by_concept(vocabulary, block, page, ask, notes)
+        columns = _by_concept(vocabulary, block, page, partial(_ask, runner, snapshot), notes)
     else:
         columns = [Column(it.name, it.expression, _example(it)) for it in block.columns]
     heading = f"A row for each record of {page.url} and of the pages like it."
     clauses = [f"for $page in {writing.pages_of(snapshot.collection)}", *block.clauses]
     regions = [_region(number, each) for number, each in enumerate(groups, 1)]
+    count = len(ask(_over_records(block, "1")))
+    regions[region - 1] = replace(regions[region - 1], count=count)
     return Records(
         writing.row_query(heading, clauses, columns),
         [column.name for column in columns],
@@ -108,18 +110,22 @@ def _ask(runner: Runner, snapshot: Snapshot, query: str) -> list[Any]:
     return list(runner.answer(Request(query), snapshot))
 
 
-def _on_its_page(group: Group, document: Node, ask: Ask) -> tuple[Path, Listing, Block]:
+def _over_records(block: Block, expression: str) -> str:
+    return "\n".join(["for $page in collection()", *block.clauses, f"return {expression}"])
+
+
+def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Path, Listing, Block]:
     path = locate(group.starts, [document])
-    own = Listing(document, select(path, document))
+    own = Listing(url, document, select(path, document))
     return path, own, work_out(path, own.starts, group.is_runs, ask)
 
 
-def _across_pages(group: Group, document: Node, site: Site, ask: Ask) -> Block:
+def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) -> Block:
     """Worked out again with the list's other pages, and against the pages that only resemble it."""
-    path, own, block = _on_its_page(group, document, ask)
+    path, own, block = _on_its_page(group, url, document, ask)
     has_details = block.details and site.has_other_pages
     details = set(ask(f"pb:link({block.details}/@href)")) if has_details else set()
-    alike, foreign = site.sort_out(path, own, {url.partition("#")[0] for url in details})
+    alike, foreign = site.sort_out(path, own, {link.partition("#")[0] for link in details})
     if not (alike or foreign):
         return block
     alike.insert(0, own)
@@ -133,9 +139,9 @@ def _across_pages(group: Group, document: Node, site: Site, ask: Ask) -> Block:
         ):
             path, foreign = narrower, fewer
     block = work_out(path, starts, group.is_runs, ask)
-    if foreign and (condition := kinds.condition(alike, foreign)):
-        block.clauses.insert(0, f"where {condition}")
-    return block
+    wheres = [f"where {condition}" for condition in kinds.conditions(alike, foreign)]
+    remark = [writing.comment("Pages of another kind have such a list too.")] * bool(wheres)
+    return replace(block, clauses=[*remark, *wheres, *block.clauses])
 
 
 def _names_above(node: Node) -> list[str]:
@@ -143,11 +149,13 @@ def _names_above(node: Node) -> list[str]:
 
 
 def _best_fit(
-    groups: Sequence[Group], document: Node, vocabulary: Sequence[Concept], ask: Ask
+    groups: Sequence[Group], url: str, document: Node, vocabulary: Sequence[Concept], ask: Ask
 ) -> int:
     """A block further down the list has to fit clearly better."""
     fits = [
-        concepts.worth(concepts.match(vocabulary, _on_its_page(group, document, ask)[2].columns))
+        concepts.worth(
+            concepts.match(vocabulary, _on_its_page(group, url, document, ask)[2].columns)
+        )
         / (1 + place / 10)
         for place, group in enumerate(groups)
     ]
@@ -196,7 +204,7 @@ def _typed(
         arguments = f"., {literal(locale)}" if locale else "."
         expression = f"{column.expression} ! pb:{concept.type}({arguments})"
         try:
-            ask("\n".join(["for $page in collection()", *block.clauses, f"return {expression}"]))
+            ask(_over_records(block, expression))
         except QueryError as error:
             problems.append(error.message)
         else:

@@ -10,10 +10,11 @@ from pagebase.learn.records.alignment import is_address
 from pagebase.learn.records.outline import Node
 from pagebase.learn.records.steps import Step, Test, written
 from pagebase.learn.records.words import words_of
-from pagebase.learn.writing import literal
+from pagebase.learn.writing import literal, regex_for
 
 _MORE_WORDS = (
-    r"^\W*(older( \w+)?|(load|show) more( \w+)?|next \w+( \w+)?|volgende|próxim[ao]|successiv[ao]"
+    r"^\W*(older( \w+)?|(load|show) more( \w+)?|next (posts|entries|items|\d+ \w+)"
+    r"|volgende|próxim[ao]|successiv[ao]"
     r"|avanti|nästa|następna|далее|следующая|다음|次のページ)\W*$"
 )
 _LAST_PAGE = re.compile("^(»|>>)$")
@@ -50,8 +51,8 @@ def _ways_to_name(link: Node) -> Iterator[tuple[int, str]]:
         rank = 2 if re.search(r"\w", link.text) else 5 + bool(_LAST_PAGE.match(link.text))
         # In "Next 20" the number falls towards the end.
         words = re.split(r" ?\d", link.text)[0]
-        test = steps.has_text(words) if words == link.text else steps.starts_with(words)
-        yield rank, written([Step("a", (test,), is_deep=True)])
+        counted = f"matches(pb:text(.), {literal(f'^{regex_for(words)} ?[0-9]')})"
+        yield rank, f"//a[{steps.has_text(words).xpath if words == link.text else counted}]"
     for node, place in ((link, ""), *((child, f"{child.tag}/") for child in link.children[:2])):
         for attribute in ("aria-label", "title", "alt"):
             if (value := node.get(attribute)) and (_says_next(value) or _ends_in_next_page(value)):

@@ -5,7 +5,7 @@ alike. So a group is a frequent tag path, and its members may have several paren
 a grid do. A group may also mark where records start that span several siblings.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -81,7 +81,7 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
 
 
 def _layout(node: Node) -> str:
-    """Tables with other headers are other lists, and a note across a table is no row like others."""
+    """Tables with other headers are other lists, and a note across a table is unlike its rows."""
     if node.tag == "tr" and len(node.children) == 1 and node.children[0].get("colspan"):
         return "across"
     return tables.header_text(node) if node.tag == "table" else ""
@@ -90,8 +90,12 @@ def _layout(node: Node) -> str:
 def _kinds(pool: Sequence[Node]) -> list[list[Node]]:
     """Each node joins the kind whose commonest form it is most like."""
     forms: dict[tuple[tuple[str, ...], int], list[Node]] = defaultdict(list)
+    # Where many of one shape each have classes of their own, those are ids.
+    uses = Counter(node.classes for node in pool)
+    unique = Counter(node.shape for node in pool if uses[node.classes] == 1 and node.pieces > 1)
     for node in pool:
-        forms[node.classes, node.shape].append(node)
+        is_id = uses[node.classes] == 1 and unique[node.shape] > 3
+        forms[() if is_id else node.classes, node.shape].append(node)
     kinds: list[list[Node]] = []
     for nodes in sorted(forms.values(), key=len, reverse=True):
         margins = [(_margin(nodes[0], kind), kind) for kind in kinds[:_MOST_KINDS]]

@@ -2,7 +2,7 @@
 of the same kind."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from pagebase.ingest.links import origin_of
@@ -11,18 +11,21 @@ from pagebase.learn.records import steps
 from pagebase.learn.records.outline import TEXT, Node, likeness, outline
 from pagebase.learn.records.steps import Path, Step, select, written
 from pagebase.learn.records.words import is_descriptive
+from pagebase.learn.writing import literal
 from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.store.snapshot import Snapshot
 
 _NEIGHBOURS = 3
-_SAMPLED = 6  # Of the pages that records link to, and again of the others.
+_SAMPLED = 6  # Of the pages that records link to, of the host's others, and of the rest.
+_SAME_FRAME = 0.9
 _MOST_NODES = 60_000  # No further page is read once the others have this many.
 
 
 class Listing(NamedTuple):
     """A page, and the elements that the records' path gives on it."""
 
+    url: str
     document: Node
     starts: list[Node]
 
@@ -43,9 +46,8 @@ class Site:
 
     def neighbours(self) -> list[Node]:
         """A few other pages of the same host."""
-        start = origin_of(self._page.url) + "/"
-        urls = [url for url in self._versions if url.startswith(start)]
-        return list(self._read(_spread(urls, _NEIGHBOURS), _MOST_NODES // 3))
+        urls = list(filter(self._is_near, self._versions))
+        return [it for _, it in self._read(_spread(urls, _NEIGHBOURS), _MOST_NODES // 3)]
 
     def sort_out(
         self, path: Path, own: Listing, details: Collection[str]
@@ -59,46 +61,62 @@ class Site:
         query = f"for $page in collection() where $page{written(path)} return pb:url($page)"
         answer = self._runner.answer(Request(query), self._snapshot)
         urls = [url for url in answer if url in self._versions]
-        linked, others = (
-            [
-                Listing(document, starts)
-                for document in self._read(_spread(part, _SAMPLED), _MOST_NODES)
-                if (starts := select(path, document))
-            ]
-            for part in ([u for u in urls if u in details], [u for u in urls if u not in details])
-        )
+        linked = self._listings(path, [url for url in urls if url in details])
+        others = [url for url in urls if url not in details]
+        near = self._listings(path, [url for url in others if self._is_near(url)])
+        far = self._listings(path, [url for url in others if not self._is_near(url)])
         frame = _frame(own)
         foreign = [listing for listing in linked if _frame(listing) - frame]
-        foreign_frames = [_frame(listing) for listing in foreign]
-        alike = [listing for listing in linked if listing not in foreign]
-        for listing in others:
-            its_frame = _frame(listing)
-            overlap = _overlap(its_frame, frame)
-            is_foreign = (
-                any(_overlap(its_frame, other) > overlap for other in foreign_frames)
-                or (overlap < 0.9 and not _sit_alike(listing.starts[0], own.starts[0]))
-                or max(
-                    likeness(a.shape, b.shape) for a in listing.starts[:9] for b in own.starts[:9]
-                )
-                < 0.5
-            )
-            (foreign if is_foreign else alike).append(listing)
-        return alike, foreign
+        detail_frames = [_frame(listing) for listing in foreign]
+        foreign += [it for it in near if _is_foreign(it, own, frame, detail_frames)]
+        # Another host has to be a twin of this one, and not merely run the same software.
+        if any(_overlap(_frame(listing), frame) < _SAME_FRAME for listing in far):
+            foreign += far
+        return [it for it in (*near, *linked, *far) if it not in foreign], foreign
 
-    def _read(self, urls: Sequence[str], most_nodes: int) -> Iterator[Node]:
+    def _is_near(self, url: str) -> bool:
+        return origin_of(url) == origin_of(self._page.url)
+
+    def _listings(self, path: Path, urls: Sequence[str]) -> list[Listing]:
+        read = self._read(_spread(urls, _SAMPLED), _MOST_NODES)
+        listings = (Listing(url, document, select(path, document)) for url, document in read)
+        return [listing for listing in listings if listing.starts]
+
+    def _read(self, urls: Sequence[str], most_nodes: int) -> Iterator[tuple[str, Node]]:
         for url in urls:
             if url not in self._outlines:
                 self._outlines[url] = outline(read_page(self._snapshot, self._versions[url]))
-            yield self._outlines[url]
+            yield url, self._outlines[url]
             if (most_nodes := most_nodes - self._outlines[url].end) < 0:
                 break
 
 
-def condition(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str | None:
-    """A test of `$page`, for when pages of another kind have the same list in the same place.
+def _is_foreign(
+    listing: Listing, own: Listing, frame: set[Step], detail_frames: Sequence[set[Step]]
+) -> bool:
+    its_frame = _frame(listing)
+    overlap = _overlap(its_frame, frame)
+    pairs = product(listing.starts[:9], own.starts[:9])
+    return (
+        any(_overlap(its_frame, other) > overlap for other in detail_frames)
+        or (overlap < _SAME_FRAME and not _sit_alike(listing.starts[0], own.starts[0]))
+        or max(likeness(one.shape, other.shape) for one, other in pairs) < 0.5
+    )
 
-    It rather names what those have than what a list has, since a last page lacks a pager.
-    """
+
+def conditions(alike: Sequence[Listing], foreign: Sequence[Listing]) -> Iterator[str]:
+    """Tests of `$page`, for when pages of another kind have the same list in the same place."""
+    origins = {origin_of(listing.url) for listing in alike}
+    near = [listing for listing in foreign if origin_of(listing.url) in origins]
+    if len(near) < len(foreign):
+        tests = (f"starts-with(pb:url($page), {literal(it + '/')})" for it in sorted(origins))
+        yield " or ".join(tests)
+    if near and (mark := _telling_mark(alike, near)):
+        yield mark
+
+
+def _telling_mark(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str | None:
+    """It rather names what the others have than what a list has, as a last page has no pager."""
     ours, theirs = ([_frame(listing) for listing in part] for part in (alike, foreign))
     for having, lacking, form in ((theirs, ours, "not($page{})"), (ours, theirs, "$page{}")):
         marks = set.intersection(*having).difference(*lacking)

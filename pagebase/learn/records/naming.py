@@ -119,6 +119,8 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
     if field.label:
         yield re.sub(r"^\W+|[\s:：]+$", "", field.label)
     yield from (headers[node] for node in line if node in headers)
+    if field.attribute == "datetime":
+        yield "datetime"
     if field.attribute == "alt":
         yield "image_text"
     is_xml = not any(node.tag == "body" for node in records[0].ancestors())

@@ -89,6 +89,7 @@ class _Judge:
                 self._novelty(sample),
                 fmean(self._place(member) for member in sample),
                 1 if self._main.order <= members[0].order <= self._main.end else 0.5,
+                1.5 if tables.header_of(members[0]) else 1,
                 0.1 if group.is_hidden else 1,
                 0.25 if _is_part_of_records(group) else 1,
                 0.25 if _only_holds_records(group) else 1,

@@ -11,7 +11,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
-from pagebase.learn.records import steps
+from pagebase.learn.records import steps, tables
 from pagebase.learn.records.labels import Labels
 from pagebase.learn.records.outline import CELLS, HEADINGS, TEXT, Node, likeness
 from pagebase.learn.records.steps import Step, Test, tell_apart
@@ -31,9 +31,8 @@ class Slot(NamedTuple):
 
 def find_slots(parents: Sequence[Node], labels: Labels, skipped: set[Node]) -> Iterator[Slot]:
     if _are_rows(parents):
-        cells = [it for it in parents[0].children if it.tag in CELLS]
         is_plain = all(child.tag == "td" for row in parents for child in row.children)
-        for place in range(len(cells)):
+        for place in range(max(len(row.children) for row in parents)):
             yield Slot(Step("td" if is_plain else "*", position=place + 1))
         return
     pools: dict[str, list[Node]] = defaultdict(list)
@@ -62,6 +61,8 @@ def _are_rows(parents: Sequence[Node]) -> bool:
     if parents[0].tag != "tr" or any(it.tag not in CELLS for row in parents for it in row.children):
         return False
     widths = Counter(len(row.children) for row in parents)
+    if tables.header_of(parents[0]):
+        return True
     return max(widths) == len(parents[0].children) and (
         len(widths) == 1 or not any(cell.classes for cell in parents[0].children)
     )
@@ -97,8 +98,8 @@ class _Pool:
         """Classes that overlap, and never meet in one parent, are variants of one field."""
         forms: dict[frozenset[Test], list[Node]] = defaultdict(list)
         for node in nodes:
-            names = (it for it in steps.names_of(node) if not it.xpath.startswith("@id"))
-            forms[frozenset(names)].append(node)
+            tests = (it for it in steps.names_of(node) if not it.xpath.startswith("@id"))
+            forms[frozenset(tests)].append(node)
         kinds: list[tuple[frozenset[Test], list[Node]]] = []
         for names, form in sorted(forms.items(), key=lambda pair: -len(pair[1])):
             for known, kind in kinds:
@@ -154,6 +155,9 @@ class _Pool:
 
     def _by_place(self, step: Step, rows: list[list[Node]]) -> Iterator[Slot]:
         is_ragged = len(set(map(len, rows))) > 1
+        if is_ragged and self._tag == "p" and fmean(p.chars > 50 for it in rows for p in it) > 0.75:
+            yield Slot(step, repeats=True)
+            return
         while is_ragged and (test := _test_of_one_place(rows)):
             yield Slot(replace(step, tests=(*step.tests, test)))
             step = replace(step, tests=(*step.tests, test.negated()))

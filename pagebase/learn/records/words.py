@@ -13,15 +13,16 @@ _LOOKS = frozenset(
     ml mr ms mt muted mx my normal nowrap outer overflow pb pl pr primary pt pull px py red relative
     right rounded row secondary semibold shadow shrink slate sm small space span start strong text
     top tracking truncate ui underline uppercase value visible white wrap wrapper xl xs cell field
-    card has""".split()  # noqa: SIM905
+    card has none hide show transition colors prose""".split()  # noqa: SIM905
 )
 
 CURRENCY = r"(?:[$€£¥₹₽₩元円]|USD|EUR|GBP|CHF|CAD|kr\.?|zł|Rs\.?)"
-UNIT = re.compile(r"[\d.,]+ ?([^\W\d_]{2,}?)s?(?: \w+)?")
+UNIT = re.compile(r"[\d.,]+ ?([^\W\d_]{2,}?)s?(?: [^\W\d]+)?")
 PRICE = re.compile(rf"[A-Z]{{0,3}} ?{CURRENCY} ?\d[\d., ]*|\d[\d., ]* ?{CURRENCY}")
 DATE = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}"
-    r"|\d\d?(?:\.|st|nd|rd|th)? [^\W\d]{3,9}\.?,? \d{4}|[^\W\d]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}"
+    r"|\d\d?(?:\.|st|nd|rd|th)? [^\W\d]{3,9}\.?,? \d{4}"
+    r"|[^\W\d]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}"
 )
 
 
