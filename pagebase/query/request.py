@@ -43,3 +43,5 @@ class Request:
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
             raise UsageError(f"there is no engine {self.engine!r}; choose {', '.join(ENGINES)}")
+        if self.cluster and self.engine in ("saxon", "basex"):
+            raise UsageError(f"--engine {self.engine} runs in one place; leave it or --cluster out")

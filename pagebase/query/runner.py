@@ -78,7 +78,8 @@ class Runner:
         def hint() -> str | None:
             from pagebase.query.hints import explain_emptiness
 
-            columns = Columns(values, Deadline(_SECONDS_FOR_A_HINT), self.get_saxon)
+            deadline = Deadline(_SECONDS_FOR_A_HINT)
+            columns = Columns(values, deadline, self.get_saxon, cluster=request.cluster)
             with suppress(Declined, PagebaseError):
                 cause = self.reading(
                     lambda pages: explain_emptiness(query, lambda it: columns.count(it, pages)),
