@@ -4,12 +4,11 @@ It lays out plain text itself, since a Rich table is too slow for many thousands
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 
-from pagebase.query.formats.cells import cell_text, is_numeric
+from pagebase.query.formats.cells import cell_texts, is_numeric
 from pagebase.query.formats.options import Options
 from pagebase.query.formats.output import printable
-from pagebase.query.items import Item, Value
+from pagebase.query.items import Item
 from pagebase.query.rows import Rows
 
 _GAP = "  "
@@ -23,19 +22,38 @@ def write_table(items: Iterable[Item], options: Options) -> Iterator[str]:
     columns = rows.columns()
     numeric = list(map(is_numeric, columns))
     texts = [
-        [_one_line(value) for value in (name, *values)]
+        _one_line_each([name, *cell_texts(values)])
         for name, values in zip(rows.names, columns, strict=True)
     ]
-    widths = _fitted([max(1, *map(_width, column)) for column in texts], options.width)
-    for index, cells in enumerate(zip(*texts, strict=True)):
-        for line in zip_longest(*map(_wrapped, cells, widths), fillvalue=""):
-            yield _GAP.join(map(_padded, line, widths, numeric)).rstrip(" ") + "\n"
+    sizes = [list(map(_width, column)) for column in texts]
+    widths = _fitted([max(1, max(column)) for column in sizes], options.width)
+    layout = list(zip(texts, sizes, widths, numeric, strict=True))
+    too_wide = {at for _, own, width, _ in layout for at, size in enumerate(own) if size > width}
+    for index, padded in enumerate(zip(*(_padded(*each) for each in layout), strict=True)):
+        if index in too_wide:
+            yield from _wrapped_row([column[index] for column in texts], widths, numeric)
+        else:
+            yield _line(padded)
         if index == 0:
-            yield _GAP.join("─" * width for width in widths) + "\n"
+            yield _line("─" * width for width in widths)
 
 
-def _one_line(value: Value) -> str:
-    return printable(" ".join(cell_text(value).split()))
+def _one_line_each(texts: list[str]) -> list[str]:
+    lines = list(map(" ".join, map(str.split, texts)))
+    return lines if "".join(lines).isprintable() else list(map(printable, lines))
+
+
+def _line(cells: Iterable[str]) -> str:
+    return _GAP.join(cells).rstrip(" ") + "\n"
+
+
+def _wrapped_row(cells: list[str], widths: list[int], numeric: list[bool]) -> Iterator[str]:
+    columns = list(map(_wrapped, cells, widths))
+    height = max(map(len, columns))
+    for lines in columns:
+        lines += [""] * (height - len(lines))
+    sizes = [map(_width, lines) for lines in columns]
+    return map(_line, zip(*map(_padded, columns, sizes, widths, numeric), strict=True))
 
 
 def _fitted(widths: list[int], room: int | None) -> list[int]:
@@ -64,9 +82,12 @@ def _wrapped(text: str, width: int) -> list[str]:
     return lines
 
 
-def _padded(text: str, width: int, to_the_right: bool) -> str:
-    padding = " " * (width - _width(text))
-    return padding + text if to_the_right else text + padding
+def _padded(
+    texts: list[str], sizes: Iterable[int], width: int, to_the_right: bool
+) -> Iterator[str]:
+    """`sizes` are the texts' widths on a terminal, where some characters take two places."""
+    lengths = (width - size + len(text) for text, size in zip(texts, sizes, strict=True))
+    return map(str.rjust if to_the_right else str.ljust, texts, lengths)
 
 
 def _width(text: str) -> int:
