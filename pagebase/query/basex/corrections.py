@@ -16,11 +16,10 @@ OPAQUE = Name(HOST, "opaque")
 """Gives its argument back, and hides it from the optimiser."""
 
 _DECIMAL = Name(names.XS, "decimal")
+_NOT = Name(names.FN, "not")
 _PATH = Name(names.FN, "path")
 _IS_ATTRIBUTE = tree.Step("self", tree.KindTest("attribute"))
-_NO_ATTRIBUTE = tree.Step(
-    "self", tree.KindTest("node"), (tree.Call(Name(names.FN, "not"), (_IS_ATTRIBUTE,)),)
-)
+_NO_ATTRIBUTE = tree.Step("self", tree.KindTest("node"), (tree.Call(_NOT, (_IS_ATTRIBUTE,)),))
 _SPELLED_OTHERWISE = re.compile(
     r"<!--.*?-->|<\?(?P<target>\S+) \?>|<\?.*?\?>"
     r'|(?P<tag><[^\s<>]+)(?P<bindings>(?: xmlns(?::[^=]+)?="[^"]*"){2,})',
@@ -34,9 +33,9 @@ def correct(node: Any) -> Any:
             return replace(node, right=_hidden_path(right))
         case tree.Flwor(clauses) if not all(isinstance(clause, tree.Let) for clause in clauses):
             return _correct_loop(node)
-        case tree.Quantified(_, _, condition):
-            # If that can never hold, BaseX takes `every` for false, even over no items.
-            return replace(node, condition=_hidden(condition))
+        case tree.Quantified("every", _, condition):
+            # BaseX takes `every` for false where it can tell beforehand that there are no items.
+            return _not(replace(node, quantifier="some", condition=_not(condition)))
         # BaseX drops a division by one and a cast from integer, which leaves an integer.
         case tree.Arithmetic("div", _, divisor):
             return replace(node, right=_hidden(divisor))
@@ -44,6 +43,9 @@ def correct(node: Any) -> Any:
             return replace(node, operand=_hidden(operand))
         case tree.Call(name, (argument,)) if name in (_DECIMAL, Name(names.FN, "avg")):
             return replace(node, arguments=(_hidden(argument),))
+        case tree.Path(tree.ContextItem() as left, right) if not isinstance(right, tree.Step):
+            # BaseX drops the `./`, which position() and last() would notice.
+            return replace(node, left=_hidden(left))
         case tree.Step("following-sibling" | "preceding-sibling"):
             # Unless it knows the type beforehand, BaseX gives an attribute siblings.
             return tree.Path(_NO_ATTRIBUTE, node, span=node.span)
@@ -93,6 +95,10 @@ def _hidden_path(expr: tree.Expr) -> tree.Expr:
     if isinstance(expr, tree.MapConstructor | tree.DirectElement | tree.Literal | tree.Computed):
         return expr
     return _hidden(expr)
+
+
+def _not(expr: tree.Expr) -> tree.Expr:
+    return tree.Call(_NOT, (expr,), span=expr.span)
 
 
 def _hidden(expr: tree.Expr) -> tree.Expr:
