@@ -224,3 +224,16 @@ def test_mariadb_names_the_statement_for_a_table_that_it_cannot_swap(own_table):
         own_table.export(rows, ["code"])
     own_table.run(str(refusal.value).splitlines()[-1])
     assert own_table.export(rows, ["code"]).updated == 1
+
+
+@pytest.mark.parametrize("target", ["mariadb"], indirect=True)
+def test_a_table_without_transactions_changes_whole_or_not_at_all(target):
+    target.run(
+        'CREATE TABLE "rows" (id int AUTO_INCREMENT PRIMARY KEY, k int, v tinyint, '
+        "twice int AS (v * 2)) ENGINE = MyISAM AUTO_INCREMENT = 50",
+        'ALTER TABLE "rows" ADD UNIQUE (v)',
+    )
+    target.export([{"k": 1, "v": 1}], ["k"])
+    with pytest.raises(OutputError, match="Duplicate"):
+        target.export([{"k": 1, "v": 2}, {"k": 2, "v": 2}], ["k"])
+    assert (target.tuples(), target.tables()) == ([(50, 1, 1, 2)], ["rows"])
