@@ -40,6 +40,8 @@ __all__ = [
     "QueryError",
     "QueryTimeoutError",
     "Repair",
+    "Records",
+    "Region",
     "Result",
     "Run",
     "StoreError",
@@ -61,6 +63,8 @@ _HOMES = {
     "Node": "query.items",
     "Problem": "report.checks",
     "Repair": "report.repair",
+    "Records": "learn.records",
+    "Region": "learn.records",
     "Result": "query.result",
     "Run": "report.run",
     "View": "store.views",
@@ -70,6 +74,7 @@ if TYPE_CHECKING:
     from pagebase.database import Database
     from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport
+    from pagebase.learn.records import Records, Region
     from pagebase.query.items import Atomic, Node
     from pagebase.query.result import Result
     from pagebase.report.checks import Problem

@@ -47,6 +47,7 @@ def test_the_reference_is_the_help():
 def test_the_public_api():
     errors = "Input NotFound Output Pagebase Query QueryTimeout Store Usage"
     others = "AddReport Atomic CheckReport CompactReport CrawlReport Database Info Node Result"
+    others += " Records Region"
     assert {getattr(pagebase, name).__name__ for name in pagebase.__all__} == {
         *(f"{name}Error" for name in errors.split()),
         *others.split(),
