@@ -65,14 +65,12 @@ def test_variables_of_every_type(site):
 
 
 def test_nodes_that_a_view_hands_over(db, put, address):
-    put(db, a='<a xmlns:p="urn:p" b="1"> <p:c/><!--d--></a>')
+    put(db, a="<a/>")
     db.sync(str(address))
+    nodes = """document { <a xmlns:p="urn:p" b="1">t<p:c/><!--d--></a> } ! (., .//node(), .//@b)"""
     # A view that sets the context item runs first, and its items are bound to a variable.
-    db.view_save(
-        "nodes", "declare context item := 1; collection() ! (., descendant::node(), .//@b)"
-    )
-    nodes = db.query("pb:view('nodes')", engine="basex").items
-    assert nodes == db.query("collection() ! (., descendant::node(), .//@b)").items
+    db.view_save("nodes", f"declare context item := 1; {nodes}")
+    assert db.query("pb:view('nodes')", engine="basex").items == db.query(nodes).items
 
 
 def test_the_examples_of_the_pb_functions(db, address, tmp_path):

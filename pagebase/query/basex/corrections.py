@@ -43,6 +43,11 @@ def correct(node: Any) -> Any:
             return replace(node, operand=_hidden(operand))
         case tree.Call(name, (argument,)) if name in (_DECIMAL, Name(names.FN, "avg")):
             return replace(node, arguments=(_hidden(argument),))
+        case tree.Where(condition):
+            return replace(node, condition=_hidden_condition(condition))
+        case tree.TypeOperation("instance", operand):
+            # BaseX 10 judges by the type of the items, though there may be none.
+            return replace(node, operand=_hidden(operand))
         case tree.Path(tree.ContextItem() as left, right) if not isinstance(right, tree.Step):
             # BaseX drops the `./`, which position() and last() would notice.
             return replace(node, left=_hidden(left))
@@ -95,6 +100,16 @@ def _hidden_path(expr: tree.Expr) -> tree.Expr:
     if isinstance(expr, tree.MapConstructor | tree.DirectElement | tree.Literal | tree.Computed):
         return expr
     return _hidden(expr)
+
+
+def _hidden_condition(condition: tree.Expr) -> tree.Expr:
+    """BaseX 10 takes `where $a/@id/string()` for false. Comparisons stay, for its indexes."""
+    match condition:
+        case tree.Logical():
+            return tree.map_children(condition, _hidden_condition)
+        case tree.GeneralComparison() | tree.ValueComparison():
+            return condition
+    return _hidden(condition)
 
 
 def _not(expr: tree.Expr) -> tree.Expr:
