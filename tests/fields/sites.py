@@ -165,6 +165,15 @@ def some_values_are_links(it):
 
 
 @site
+def links_up_to_the_end_of_the_line(it):
+    links = ", ".join(f"<a>{name}</a>" for name in it.people)
+    lines = each("<b>{}:</b> {}<br>", [("By", links), *facts(it)])
+    return frame(f"<h1>{it.name}</h1><p>{lines}</p>"), [
+        row(it, "name") | {"by": ", ".join(it.people)}
+    ]
+
+
+@site
 def title_meta_and_attributes(it):
     content = (
         f'<meta itemprop="sku" content="{it.code}"><img class="logo" src="/logo.png">'

@@ -25,6 +25,17 @@ def test_two_examples_for_one_page_mean_a_list(store):
     assert values(db, rule) == [("Cup", "3"), ("Jar", None), ("Pot", "3")]
 
 
+def test_a_value_within_another_does_not_shrink_the_record(store):
+    db = store(a="<table>" + "".join(f"<tr><td>Room {n}<td>{n % 3}" for n in range(5)))
+    rule = db.learn([{"url": A, "room": "Room 1", "beds": "1"}], list=True)
+    assert values(db, rule) == [(f"Room {n}", str(n % 3)) for n in range(5)]
+
+
+def test_a_list_of_one_is_a_warning(store):
+    rule = store(a="<h1>Cup</h1>").learn([{"url": A, "name": "Cup"}], list=True)
+    assert "no other record" in rule.warnings[0]
+
+
 def test_a_list_is_not_anchored_on_its_own_values(store):
     record = "<li class=quake><b>M {}</b><a>{}</a>"
     db = store(a="<ul>" + record.format(5.1, "Chile") + record.format(6.4, "Fiji"))

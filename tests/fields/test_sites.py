@@ -25,7 +25,7 @@ def test_one_example_gives_every_row_and_no_other(db, tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["optional_table_rows", "values_across_markup", "cards_with_advertisements"]
+    "name", ["optional_table_rows", "values_across_markup", "labelled_records"]
 )
 def test_rules_outlast_a_redesign(db, tmp_path, name):
     rows = sites.build(ALL[name], tmp_path / "site", seed=2)

@@ -211,7 +211,7 @@ def _hops(start: Path, anchor: Node, node: Node, unit: Unit, is_own: bool) -> It
                     is_slot = is_own and counted.position == 1 and landing is there
                     is_slot &= landing.name not in (TEXT, "a")
                     cost = 0.3 + 0.8 * (not is_slot) + 0.8 * (step.name == TEXT and not is_own)
-                    cost += 1.0 * (counted.position != 1)
+                    cost += 1.0 * (counted.position != 1) - 0.1 * (step.name == "dd")
                     # A wrapper is most often a div, and one around the value has the same text.
                     is_counting_divs = step.test_text == "div" and counted.position != 1
                     wrappers = Risk.WRAPPERS if is_counting_divs else Risk.NONE
@@ -262,9 +262,8 @@ def anchored_paths(
         for rank, text in islice(usable, most):
             strength = labels.strength_for(text, node)
             is_own = (text is lead or texts is inside) and strength > 0.45
-            cost = (
-                1.2 * (1 - strength) if is_own else 2.2 - strength + distance + 0.3 * min(rank, 3)
-            )
+            remoteness = distance + 0.3 * min(rank, 3) + 0.6 * (not unit.is_page)
+            cost = 1.2 * (1 - strength) if is_own else 2.2 - strength + remoteness
             start, anchor = label_path(text, labels, cost)
             start.label = text.text * is_own
             yield from _hops(start, anchor, node, unit, is_own)

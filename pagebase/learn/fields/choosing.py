@@ -12,7 +12,7 @@ from pagebase.learn.fields.cuts import WHOLE, cuts_for
 from pagebase.learn.fields.finding import Occurrence, in_element, key_of
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.paths import Path, Risk, Step
-from pagebase.learn.fields.readings import VISIBLE, Hit, Hits, Reading
+from pagebase.learn.fields.readings import LINE, VISIBLE, Hit, Hits, Reading
 from pagebase.learn.fields.scoring import Judge
 from pagebase.learn.fields.tree import TEXT, Node, Unit
 from pagebase.learn.page import BLOCKS
@@ -41,7 +41,7 @@ class Lesson(NamedTuple):
     mark: Node | None = None
 
     def is_met_by(self, hits: Hits) -> bool:
-        if not hits or (self.mark and not _overlap(self.mark, hits[0].node)):
+        if not hits or (self.mark and not _overlap(self.mark, hits[0].holder)):
             return False
         if len(self.values) == 1:
             return any(hits[0].value == each.value for each in self.occurrences)
@@ -186,6 +186,10 @@ class Chooser:
         node = occurrence.node
         if occurrence.source != VISIBLE:
             return
+        if not occurrence.is_whole and not self._field.is_list:
+            for label in (each for each in node.children[:100] if len(each.children) == 1):
+                if LINE.text_of(label) == (value := occurrence.value):
+                    yield 0.3, Occurrence(label, LINE, value, 0, len(value))
         if len(node.children) == 1 and node.children[0].name == TEXT:
             yield 0.4, occurrence._replace(node=node.children[0])
         for rank, ancestor in enumerate(node.ancestors()):
@@ -219,7 +223,11 @@ class Chooser:
         return [Reading(Path(), view.source, cut, separator) for cut in cuts]
 
     def _paths(self, unit: Unit, view: Occurrence) -> Iterator[Path]:
-        if unit.node.holds(view.node):
+        if view.source == LINE:
+            for text in view.node.below(TEXT)[:1]:
+                path, anchor = candidates.label_path(text, self._labels)
+                yield from [path] if anchor is view.node else []
+        elif unit.node.holds(view.node):
             yield from candidates.structural_paths(unit, view.node)
             yield from candidates.anchored_paths(unit, view.node, self._labels)
             yield from candidates.paths_by_content(unit, view, self._labels)
@@ -286,7 +294,10 @@ class Chooser:
             path = outcome.best[1].path
             outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * (path.strays and not path.label)
             # Cutting makes values alike, but a user who gave a whole text wants whole texts.
-            outcome.merit -= _CUT_PENALTY * (outcome.best[1].cut is not WHOLE)
+            if outcome.best[1].cut is not WHOLE:
+                read = [hits[0] for hits in outcome.sampled if hits]
+                is_idle = len(read) > 3 and all(hit.value == hit.text for hit in read)
+                outcome.merit -= _CUT_PENALTY * (1 + 2 * is_idle)
 
     def _belief(self, hits: Hits, unit: Unit, models: list[tuple[Hit, Unit]]) -> float:
         if not hits:
@@ -321,8 +332,14 @@ class Chooser:
         def is_sure(outcome: _Outcome) -> bool:
             beliefs = [outcome.beliefs[n] for n in units if outcome.sampled[n]]
             reading = outcome.best[1]
-            least = 0.75 if reading.path.strays and not reading.path.label else 0.45
+            least = 0.7 if reading.path.strays and not reading.path.label else 0.45
             is_usable = Risk.ORDER not in reading.path.risk and not self._field.is_list
+            # It must read the examples where the chosen rule does, or it is of some other field.
+            is_usable &= any(
+                link.taught[n] and _overlap(link.taught[n][0].node, outcome.taught[n][0].node)
+                for n in outcome.right
+                for link in chain
+            ) or reading.path.text.startswith(("//h1", "//title", "//meta"))
             return is_usable and bool(beliefs) and min(beliefs) > least
 
         while len(chain) < _MOST_ALTERNATIVES:
@@ -336,6 +353,10 @@ class Chooser:
             lessons = {n for n in lessons if not best.taught[n]}
             units = {n for n in units if not best.sampled[n]}
         return chain
+
+    def _is_a_guess(self, path: Path) -> bool:
+        """Whether it takes the first of many elements that nothing marks."""
+        return path.strays and not path.label and len(path.select(self._lessons[0].unit)) > 1
 
     def _add_fallbacks(self, outcomes: list[_Outcome]) -> None:
         """Readings that agree with the chosen ones, and outlast changes that those do not."""
@@ -351,7 +372,11 @@ class Chooser:
             if same >= 0.6 * filled and same >= 0.85 * len(given):
                 misses = 8 * (len(given) - same + filled - same) / max(1, filled)
                 agrees = same == len(given)
-                choices += [(cost + misses, each, agrees) for cost, each in outcome.readings]
+                choices += [
+                    (cost + misses, each, agrees)
+                    for cost, each in outcome.readings
+                    if each.source.attribute != "class" and not self._is_a_guess(each.path)
+                ]
         risks = [each.path.risk for each in chosen.readings[:1]]
         for _ in range(max(1, 3 - len(chosen.readings))):
             novel = [each for each in choices if not any(r in each[1].path.risk for r in risks)]

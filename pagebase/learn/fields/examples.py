@@ -171,6 +171,6 @@ def _read_csv(text: str, file: Path) -> Iterable[dict[str, object]]:
                     f"{file}, line {skipped + reader.line_num}: {stray!r} is in a column without a"
                     f" name; name the column, or put quotes around a value that has {separator!r}"
                 )
-            yield dict.fromkeys(filter(None, names), "") | named
+            yield {name: named.get(name, "") for name in names if name}
     except csv.Error as error:
         raise UsageError(f"{file}, line {skipped + reader.line_num}: {error}") from None

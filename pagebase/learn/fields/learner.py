@@ -19,6 +19,7 @@ _ENOUGH_ALIKE = 10
 _EXAMPLES_AT_A_TIME = 10
 _SUGGESTIONS = 5
 _WARNINGS = 20
+_LONE_RECORD = "no other record is like the example; give a second one from the same list"
 
 _Rows = list[dict[str, Any]]
 
@@ -71,6 +72,7 @@ def learn_from(
         warnings=[
             *(f"{name}: {miss}" for name in models for miss in course.misses[name]),
             *(warning for _, warning in unmet[:_WARNINGS]),
+            *([_LONE_RECORD] if is_list and len(rows) == 1 else []),
         ],
         suggestions=doubts[:_SUGGESTIONS],
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from pagebase.learn.fields import paths
@@ -157,7 +157,7 @@ def find_record(row: Row, rivals: Sequence[Row]) -> Record:
 
 def _exclusions(node: Node) -> list[Test]:
     """Tests that keep out the record's siblings that are none, such as a heading or an advert."""
-    tests = {}
+    tests: dict[str, Test] = {}
     for other in node.parent.children[:60]:
         if other.name == node.name and _belief(other, node) < -0.1:
             marks = [step.tests[0] for step in descriptions(other)[1:2]]
@@ -227,6 +227,11 @@ def record_paths(
             nodes = [node for node in path.select(page) if node not in taken]
             some = nodes[:: 1 + len(nodes) // _RECORDS_COMPARED]
             total += sum(map(belief, some)) * len(nodes) / (len(some) or 1)
+            # Replies nest in comments, but an element around a record is mostly no record.
+            total -= 2 * sum(
+                outer.holds(inner) and not outer.marks & inner.marks
+                for outer, inner in pairwise(nodes)
+            )
         return total - 0.1 * (path.cost + 0.15 * frailty(path.risk))
 
     chosen: list[Path] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pagebase.learn import writing
 from pagebase.learn.fields.choosing import Field
-from pagebase.learn.fields.kinds import Guard
+from pagebase.learn.fields.guards import Guard
 from pagebase.learn.fields.paths import Path
 from pagebase.learn.fields.readings import Reading
 from pagebase.learn.writing import Column, comment, literal
@@ -73,8 +73,7 @@ def _origins(wrapper: Wrapper, field: Field) -> Iterator[tuple[str, Reading]]:
     yield from ((f"{origin}[$redesigned]", reading) for reading in field.spares)
 
 
-def _loops(wrapper: Wrapper, pages: str) -> Iterator[str]:
-    yield f"for $page in {pages}"
+def _loops(wrapper: Wrapper) -> Iterator[str]:
     if landmark := wrapper.guard.landmark:
         yield comment("Looser paths are tried only on a page whose layout has changed.")
         yield f"let $redesigned := empty($page{landmark.text})"
@@ -103,23 +102,29 @@ def _any_of(variables: list[str]) -> str:
     return f"exists({variables[0]})" if len(variables) == 1 else f"exists(({', '.join(variables)}))"
 
 
-def _conditions(wrapper: Wrapper) -> Iterator[str]:
-    variables, guard = _variables(wrapper.fields), wrapper.guard
-    single = [variables[each.fields[0]] for each in guard.signs if len(each.fields) == 1]
-    signs = [_any_of(single)] if single else []
-    for sign in guard.signs:
+def _clauses(wrapper: Wrapper, pages: str) -> Iterator[str]:
+    """What needs no field is tested first, so that other pages cost nothing."""
+    variables, (signs, bars, _) = _variables(wrapper.fields), wrapper.guard
+    single = [variables[each.fields[0]] for each in signs if len(each.fields) == 1]
+    tests = [_any_of(single)] if single else []
+    for sign in signs:
         if len(sign.fields) > 1:
-            signs.append("(" + " and ".join(variables[name] for name in sign.fields) + ")")
+            tests.append("(" + " and ".join(variables[name] for name in sign.fields) + ")")
         elif sign.written:
-            signs.append(sign.written)
-    if not signs or any(sign.written for sign in guard.signs):
+            tests.append(sign.written)
+    early = [f"where empty({bar.written})" for bar in bars]
+    late = ["where " + "\n  or ".join(tests)] if tests else []
+    if not any(sign.fields for sign in signs):
+        early, late = late + early, []
+    remark = comment("Pages of another kind give no row.")
+
+    yield f"for $page in {pages}"
+    yield from [remark, *early] if early else []
+    yield from _loops(wrapper)
+    yield from _bindings(wrapper)
+    if not signs or any(sign.written for sign in signs):
         yield f"where {_any_of(list(variables.values()))}"
-    if signs or guard.bars:
-        yield comment("Pages of another kind give no row.")
-    if signs:
-        yield "where " + "\n  or ".join(signs)
-    for bar in guard.bars:
-        yield f"where empty({bar.written})"
+    yield from [remark, *late] if late else []
 
 
 def _prolog(fields: list[Field]) -> str:
@@ -131,11 +136,7 @@ def query_for(wrapper: Wrapper, collection: str | None, example_urls: list[str])
     variables = _variables(wrapper.fields)
     more = f" and {len(example_urls) - 1} more" if len(example_urls) > 1 else ""
     row = "record of a list" if wrapper.lists else "page"
-    clauses = [
-        *_loops(wrapper, writing.pages_of(collection)),
-        *_bindings(wrapper),
-        *_conditions(wrapper),
-    ]
+    clauses = _clauses(wrapper, writing.pages_of(collection))
     columns = [
         Column(each.name, f"array {{ {name} }}" if each.is_list else name)
         for each, name in zip(wrapper.fields, variables.values(), strict=True)
@@ -155,6 +156,6 @@ def locator_for(wrapper: Wrapper) -> str:
             nodes.append(f"({origin}{reading.path.text})[pb:text({value})]")
         chosen = f"({', '.join(nodes)})" + ("" if field.is_list else "[1]")
         places.append(f'{chosen} ! map {{ "field": {literal(field.name)}, "path": local:path(.) }}')
-    clauses = [*_loops(wrapper, "doc($url)"), *_bindings(wrapper), *_conditions(wrapper)]
+    clauses = _clauses(wrapper, "doc($url)")
     prolog = f"declare variable $url external;\n{_POSITIONAL_PATH}{_prolog(wrapper.fields)}"
     return prolog + "\n".join(clauses) + "\nreturn (\n  " + ",\n  ".join(places) + "\n)\n"

@@ -1,27 +1,43 @@
 """One way to read a field: a path, what to take from its nodes, and how to cut that."""
 
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from pagebase.learn.fields.cuts import WHOLE, Cut
 from pagebase.learn.fields.paths import Path
 from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import fold_spaces
+from pagebase.learn.page import fold_spaces, local_name
 from pagebase.learn.writing import literal, regex_for
 
+_REST_OF_LINE = """
+    let $end := following-sibling::br[1]
+    return string-join(following-sibling::node()[not(. >> $end)]/descendant-or-self::text())
+  """
 _folded = lru_cache(maxsize=2048)(fold_spaces)
 
 
+def _rest_of_line(label: Node) -> str:
+    pieces = [label.source.tail]
+    for sibling in takewhile(lambda each: each.tag != "br", label.source.itersiblings()):
+        pieces += [local_name(sibling) and sibling.xpath("string()"), sibling.tail]
+    return fold_spaces("".join(filter(None, pieces)))
+
+
 class Source(NamedTuple):
-    """A node's visible text, an attribute, that attribute as an absolute URL, or a script."""
+    """A node's visible text, an attribute, that attribute as an absolute URL, a script, or the rest
+    of the line after a label."""
 
     attribute: str = ""
     is_link: bool = False
     is_code: bool = False
+    is_line: bool = False
 
     def text_of(self, node: Node) -> str:
         if self.is_code:
             return _folded("".join(node.source.itertext()))
+        if self.is_line:
+            return _rest_of_line(node)
         if not self.attribute:
             return node.text
         value = node.get(self.attribute)
@@ -37,6 +53,8 @@ class Source(NamedTuple):
     def write(self, nodes: str) -> str:
         if self.is_code:
             return f"{nodes}/string()"
+        if self.is_line:
+            return f"{nodes} ! ({_REST_OF_LINE})"
         if not self.attribute:
             return nodes
         attribute = f"{nodes}/@{self.attribute}"
@@ -44,6 +62,7 @@ class Source(NamedTuple):
 
 
 VISIBLE = Source()
+LINE = Source(is_line=True)
 
 
 class Hit(NamedTuple):
@@ -53,6 +72,11 @@ class Hit(NamedTuple):
     value: str
     text: str
     source: Source
+
+    @property
+    def holder(self) -> Node:
+        """The node that has the value in it."""
+        return self.node.parent if self.source.is_line else self.node
 
 
 Hits = tuple[Hit, ...]

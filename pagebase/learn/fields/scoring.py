@@ -16,6 +16,8 @@ _WORDS = re.compile(r"[^\W\d]+(?:[ .,'’&/-]+[^\W\d]+)*")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FORMATTING = ("b", "i", "em", "strong", "u", "sup", "sub", "mark", "code", "a", "abbr", "wbr")
 _ASIDES = ("nav", "footer", "aside", "select")
+_ASIDE_MARK = re.compile(r".(?:nav|menu$|footer|sidebar$|breadcrumb|related|recommend)", re.I)
+_HEADINGS = {"h1": 0.6, "h2": 0.3, "h3": 0.15}
 _EDGE = 12
 _LOOK_WEIGHTS = (0.4, 0.8, 0.9, 0.9, 0.25, 0.25, 1.2)
 
@@ -49,7 +51,11 @@ def place_likeness(one: Node, other: Node, depth: int = 6) -> float:
 
 
 def is_aside(node: Node) -> bool:
-    return any(each.name in _ASIDES for each in node.ancestors())
+    """Whether it is in a menu, a sidebar or the like."""
+    return any(
+        each.name in _ASIDES or (each.name != "body" and any(map(_ASIDE_MARK.match, each.marks)))
+        for each in node.ancestors()
+    )
 
 
 def _words(text: str) -> set[str]:
@@ -77,7 +83,7 @@ class Judge:
         )
         promise += 0.5 * (occurrence.source == VISIBLE) + 0.9 * (node.hider < 0)
         near = [element, *islice(element.ancestors(), 2)]
-        promise += 0.6 * any(each.name == "h1" for each in near) - 0.6 * is_aside(node)
+        promise += max(_HEADINGS.get(each.name, 0) for each in near) - 0.6 * is_aside(node)
         names = [mark for each in near[:2] for mark in each.marks]
         names += [element.get("name") or "", element.get("property") or "", before[-30:]]
         if before.rstrip().endswith((":", "：")):
@@ -149,7 +155,7 @@ class Judge:
         if hit.value != model.value and (hit.value.endswith(":") or hit.value in home.texts):
             first = _first_text(hit.node)
             if first and labels.share(hit.value) > 0.5 > labels.share(model.value):
-                odds -= 0.5 + 1.5 * labels.strength(first)
+                odds -= 0.5 + 3.5 * labels.strength(first)
         expected, found = labels.lead(model.node), labels.lead(hit.node)
         if not (expected and found):
             return odds

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pagebase.learn.fields import kinds, lists
+from pagebase.learn.fields import guards, kinds, lists
 from pagebase.learn.fields.choosing import Chooser, Field, Lesson
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.lessons import Course
@@ -47,18 +47,18 @@ def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     labels = Labels([*pages, *(unit for unit in sample if weights[unit] > 0.3)])
     fields = _choose_fields(course, [each.lessons for each in course.taught], weights, labels)
     if not fields:
-        return Wrapper([], kinds.Guard([], [])), []
+        return Wrapper([], guards.Guard([], [])), []
     for page in pages:
         read = [hit.node for field in fields for hit, home in field.models if home is page]
         values[page] = read or values[page]
     sorted_pages = kinds.sort_pages(values, sample, fields, labels)
-    guard = kinds.guard_for(values, sorted_pages, fields, labels)
+    guard = guards.guard_for(values, sorted_pages, fields, labels)
     return Wrapper(fields, guard), [unit for unit in sample if unit not in sorted_pages.other]
 
 
 def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[Unit]]:
     """For a row from each record. Also gives the sampled pages that have records."""
-    rows = [{n: lesson.occurrences for n, lesson in each.lessons.items()} for each in course.taught]
+    rows = [_row(each.lessons) for each in course.taught]
     by_page: dict[Unit, list[lists.Row]] = defaultdict(list)
     for each, row in zip(course.taught, rows, strict=True):
         by_page[each.page].append(row)
@@ -88,13 +88,23 @@ def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     if landmark:
         others = [page for page, units in found.items() if not units]
         listing = [page for page, units in found.items() if units]
-        landmark = kinds.landmark_for(fields, listing, others)
+        landmark = guards.landmark_for(fields, listing, others)
     if not landmark:
         spare = None
         for field in fields:
             field.spares.clear()
-    wrapper = Wrapper(fields, kinds.Guard([], [], landmark), tuple(paths), spare)
+    wrapper = Wrapper(fields, guards.Guard([], [], landmark), tuple(paths), spare)
     return wrapper, [page for page in sample if found[page]]
+
+
+def _row(lessons: dict[str, Lesson]) -> lists.Row:
+    """The 3 in another field's `Room 3` is not the value 3, if the page has that elsewhere."""
+    taken = {each.node for it in lessons.values() for each in it.occurrences if each.is_whole}
+    return {
+        name: [each for each in lesson.occurrences if each.is_whole or each.node not in taken]
+        or lesson.occurrences
+        for name, lesson in lessons.items()
+    }
 
 
 def _within(lesson: Lesson, record: Unit) -> Lesson:

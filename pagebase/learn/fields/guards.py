@@ -1,0 +1,178 @@
+"""The conditions by which a learned query passes over pages of another kind."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from pagebase.learn.fields.candidates import descriptions, label_path
+from pagebase.learn.fields.choosing import Field, frailty
+from pagebase.learn.fields.kinds import Kinds, census, is_layout, is_telling, surroundings
+from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.paths import Path, Risk, Step
+from pagebase.learn.fields.tree import TEXT, Node, Unit
+
+_DEEPEST_LANDMARK = 12
+_MOST_CONDITIONS = 3
+_NOISE = 0.1
+
+
+class Condition(NamedTuple):
+    """Either a field that must have a value, or XQuery about `$page`."""
+
+    holds: Callable[[Unit], object]
+    cost: float
+    risk: Risk
+    written: str = ""
+    fields: tuple[str, ...] = ()
+    """All of which have a value."""
+
+
+class Guard(NamedTuple):
+    """A page gives a row if any field has a value, any of `signs` holds if there are some, and none
+    of `bars` does. It counts as redesigned if it lacks the `landmark`."""
+
+    signs: list[Condition]
+    bars: list[Condition]
+    landmark: Path | None = None
+
+
+def _has(path: Path) -> Condition:
+    cost = 2 + path.cost + 0.2 * frailty(path.risk)
+    return Condition(path.select, cost, path.risk, f"$page{path.text}")
+
+
+def _has_one(path: Path) -> Condition:
+    written = f"count($page{path.text}) = 1"
+    return Condition(lambda unit: len(path.select(unit)) == 1, 5 + path.cost, path.risk, written)
+
+
+def _markers(examples: dict[Unit, list[Node]], labels: Labels) -> list[Path]:
+    markers: dict[str, Path] = {}
+    for values in islice(examples.values(), 6):
+        for node in surroundings(values):
+            distance = min(abs(node.order - value.order) for value in values)
+            far = 0.02 * min(distance, 50) + any(map(is_layout, node.marks))
+            if node.name != TEXT:
+                steps = [step for step in descriptions(node)[1:3] if step.tests[0].cost < 1]
+                found = [Path().then(step, far) for step in steps]
+            elif labels.share(node.text) > 0.1 and not any(each.holds(node) for each in values):
+                found = [label_path(node, labels, far + 1 - labels.strength(node))[0]]
+            else:
+                found = []
+            markers |= {path.text: path for path in found}
+    return list(markers.values())
+
+
+def landmark_for(
+    fields: Sequence[Field], alike: Sequence[Unit], others: Sequence[Unit]
+) -> Path | None:
+    """A class that every page of this kind has, and as many others as may be."""
+    choices = []
+    for model, _ in (model for field in fields for model in field.models[:1]):
+        for rank, node in enumerate([model.node.element, *islice(model.node.ancestors(), 40)]):
+            for step in descriptions(node):
+                path = Path().then(step)
+                if path.risk == Risk.CLASSES and all(map(path.select, alike)):
+                    lacking = sum(not path.select(unit) for unit in others)
+                    # The value's own class is absent wherever the value is.
+                    choices.append((rank == 0, lacking, rank, step.tests[0].cost, (step, node)))
+    if not choices:
+        return None
+    step, node = min(choices, key=lambda choice: choice[:-1])[-1]
+    # With the elements above it, it shows new wrappers too.
+    exact = Path()
+    for ancestor in reversed(above := list(islice(node.ancestors(), _DEEPEST_LANDMARK))):
+        exact = exact.then(Step("child", ancestor.name))
+    exact = exact.then(step.on("child"))
+    is_usable = len(above) < _DEEPEST_LANDMARK and all(map(exact.select, alike))
+    return exact if is_usable else Path().then(step)
+
+
+def guard_for(
+    examples: dict[Unit, list[Node]], kinds: Kinds, fields: Sequence[Field], labels: Labels
+) -> Guard:
+    alike = [*examples, *kinds.alike]
+    landmark = landmark_for(fields, alike, kinds.other) if any(f.spares for f in fields) else None
+    if landmark is None:
+        for field in fields:
+            field.spares.clear()
+
+    def has_values(*chosen: Field) -> Callable[[Unit], bool]:
+        return lambda unit: all(
+            field.read(unit, is_redesigned=bool(landmark and not landmark.select(unit)))
+            for field in chosen
+        )
+
+    def risk_of(field: Field) -> Risk:
+        return min((each.path.risk for each in field.readings + field.spares), key=frailty)
+
+    alike = [unit for unit in alike if any(has_values(field)(unit) for field in fields)]
+    # A page on which no field has a value needs no keeping out.
+    others = [unit for unit in kinds.other if any(has_values(field)(unit) for field in fields)]
+    conditions = [
+        Condition(has_values(field), 0, risk_of(field), fields=(field.name,))
+        for field in fields
+        if all(map(is_telling, field.readings + field.spares))
+    ]
+    markers = _markers(examples, labels)
+    conditions += [*map(_has, markers), *map(_has_one, markers if others else [])]
+    if len(fields) > 1:
+        risk = max(map(risk_of, fields), key=frailty)
+        names = tuple(field.name for field in fields)
+        conditions.append(Condition(has_values(*fields), 4.5, risk, fields=names))
+    clean = [each for each in conditions if not any(map(each.holds, others))]
+    signs = [each for each in clean if len(each.fields) == 1]
+    if len(signs) == len(fields):
+        return Guard([], [], landmark)
+    signs += _cover(conditions, [unit for unit in alike if not _any_holds(signs, unit)], others)
+    left = [unit for unit in alike if not _any_holds(signs, unit)]
+    if len(left) > _NOISE * len(alike) or any(unit in examples for unit in left):
+        return Guard([], _bars(alike, others), landmark)
+    # The fields outlast a redesign, and so must the test for their page.
+    sturdy = [each for each in clean if not each.risk & ~Risk.IDS]
+    sturdy_signs = [each for each in signs if each in sturdy]
+    exposed = [unit for unit in alike if not _any_holds(sturdy_signs, unit)]
+    if len(exposed) > _NOISE * len(alike):
+        extra = _cover(sturdy, exposed, [], least=0.6 * len(exposed))[:1]
+        if not (extra or any(each.fields for each in signs)):
+            extra = [each for each in clean if each.fields[1:]]
+        signs += [each for each in extra if each not in signs]
+    admitted = [unit for unit in others if _any_holds(signs, unit)]
+    return Guard(signs, _bars(alike, admitted), landmark)
+
+
+def _any_holds(conditions: Sequence[Condition], unit: Unit) -> bool:
+    return any(each.holds(unit) for each in conditions)
+
+
+def _cover(
+    choices: Sequence[Condition], wanted: Sequence[Unit], unwanted: Sequence[Unit], least: float = 1
+) -> list[Condition]:
+    """A few conditions that hold on the wanted pages. A page may have been sorted wrongly, so each
+    need only take in more of those than of the unwanted."""
+    chosen: list[Condition] = []
+
+    def gain(condition: Condition) -> float:
+        taken = (sum(bool(condition.holds(unit)) for unit in units) for units in (wanted, unwanted))
+        return next(taken) - 2 * next(taken)
+
+    while choices and wanted and len(chosen) < _MOST_CONDITIONS:
+        best = max(choices, key=lambda each: (gain(each), -each.cost))
+        if gain(best) < least:
+            break
+        chosen.append(best)
+        wanted, unwanted = ([u for u in units if not best.holds(u)] for units in (wanted, unwanted))
+    return chosen
+
+
+def _bars(alike: Sequence[Unit], others: Sequence[Unit]) -> list[Condition]:
+    """What marks the other pages, where nothing marks those of the examples' kind."""
+    markers = {
+        step.text: Path().then(step)
+        for unit in others[:8]
+        for node in unit.all("*")[:1500]
+        if node.marks and not any(map(census(alike[0]).get, node.marks))
+        for step in descriptions(node)[1:2]
+    }
+    choices = [_has(path) for path in markers.values() if not any(map(path.select, alike))]
+    return _cover(choices, others, [], least=max(1, len(others) / 3))
