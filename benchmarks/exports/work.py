@@ -20,7 +20,6 @@ from sqlalchemy import URL, NullPool, create_engine
 from benchmarks.exports import servers
 from pagebase import Atomic, Result
 from pagebase.query.formats.options import Origin
-from pagebase.query.rows import Rows
 from pagebase.report.export.sql.address import Address
 from pagebase.report.export.sql.tables import export_table
 
@@ -120,13 +119,13 @@ class Workshop:
                 connection.exec_driver_sql(f"DROP TABLE IF EXISTS {table}")
 
         def ours() -> None:
-            done = export_table(Rows(items), _ORIGIN, address, "ours", append=False, prune=True)
+            done = export_table(items, _ORIGIN, address, "ours", append=False, prune=True)
             assert done.updated == len(items[::100]) if again else done.added == len(items)
 
         def change() -> None:
             if (round := next(rounds)) == 1 and self._filled != (kind, len(items)):
                 drop("ours")
-                export_table(Rows(items), _ORIGIN, address, "ours", append=False, prune=False)
+                export_table(items, _ORIGIN, address, "ours", append=False, prune=False)
             items[::100] = [{**row, "stock": -round} for row in items[::100]]
 
         def clear() -> None:

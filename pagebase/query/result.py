@@ -97,10 +97,10 @@ class Result:
         """The rows as a `pyarrow.Table`."""
         from pagebase.query.formats.arrow import arrow_table
 
-        return arrow_table(self.as_rows())
+        return arrow_table(self._items)
 
     def to_pandas(self) -> Any:
         """The rows as a `pandas.DataFrame`."""
         from pagebase.query.formats.frame import data_frame
 
-        return data_frame(self.as_rows())
+        return data_frame(self._items)

@@ -5,7 +5,7 @@ is a row with the one column `value`. The columns are the union over all rows, i
 appearance.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -29,25 +29,19 @@ Row: TypeAlias = dict[Any, Value]
 class Rows:
     """Writers read a column at a time, so that they can choose a conversion once for all of it."""
 
-    def __init__(self, items: Iterable[Item]) -> None:
+    def __init__(
+        self, items: Iterable[Item], on_batch: Callable[[list[Row], list[str]], None] | None = None
+    ) -> None:
+        """`on_batch` sees the rows as they are read, with the names so far, and saves a pass."""
         names: dict[str, None] = {}
 
         def batches() -> Iterator[list[Row]]:
-            for batch in in_batches(items):
+            for batch in in_batches(items, _ROWS_PER_BATCH):
                 rows = [item if type(item) is dict else _row_of(item) for item in batch]
-                if _have_only(names, rows):
-                    yield rows
-                    continue
-                own = dict.fromkeys(chain.from_iterable(rows))
-                if any(type(name) is not str for name in own):
-                    rows = [with_text_keys(row) for row in rows]
-                    own = dict.fromkeys(chain.from_iterable(rows))
-                names.update(own)
-                if len(names) > MAX_COLUMNS:
-                    raise OutputError(
-                        f"the rows have over {MAX_COLUMNS:,} different columns; make a name that "
-                        "comes from the pages a value, as in map { 'name': $name, 'value': $value }"
-                    )
+                if not _have_only(names, rows):
+                    rows = _with_names_added(names, rows)
+                if on_batch:
+                    on_batch(rows, list(names))
                 yield rows
 
         # The last row may bring a new column, so all are read before any is written.
@@ -66,13 +60,10 @@ class Rows:
 
     def batches(self) -> Iterator[list[list[Value]]]:
         """The columns, some thousand rows at a time."""
-        return map(self._columns_of, self.row_batches())
-
-    def row_batches(self) -> Iterator[list[Row]]:
-        size = min(_ROWS_PER_BATCH, _CELLS_PER_BATCH // (len(self.names) or 1))
+        size = _CELLS_PER_BATCH // (len(self.names) or 1)
         for batch in self._rows.batches():
             for start in range(0, len(batch), size):
-                yield batch[start : start + size]
+                yield self._columns_of(batch[start : start + size])
 
     def _columns_of(self, rows: list[Row]) -> list[list[Value]]:
         return [values_of(name, rows) for name in self.names]
@@ -85,13 +76,27 @@ def _have_only(names: dict[str, None], rows: list[Row]) -> bool:
     return set().union(*rows) <= names.keys()
 
 
+def _with_names_added(names: dict[str, None], rows: list[Row]) -> list[Row]:
+    own = dict.fromkeys(chain.from_iterable(rows))
+    if any(type(name) is not str for name in own):
+        rows = [with_text_keys(row) for row in rows]
+        own = dict.fromkeys(chain.from_iterable(rows))
+    names.update(own)
+    if len(names) > MAX_COLUMNS:
+        raise OutputError(
+            f"the rows have over {MAX_COLUMNS:,} different columns; make a name that comes from "
+            "the pages a value, as in map { 'name': $name, 'value': $value }"
+        )
+    return rows
+
+
 def values_of(name: str, rows: list[Row]) -> list[Value]:
     return list(map(dict.get, rows, repeat(name)))
 
 
-def in_batches(items: Iterable[Item]) -> Iterator[list[Any]]:
+def in_batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Any]]:
     remaining = iter(items)
-    while batch := list(islice(remaining, BATCH_SIZE)):
+    while batch := list(islice(remaining, size)):
         yield batch
 
 

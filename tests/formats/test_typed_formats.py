@@ -196,8 +196,11 @@ def test_batches_of_different_types_make_one_column(monkeypatch):
     chance = random.Random(4)
     for _ in range(200):
         values = random_column(chance, chance.choice([17, 20])) + random_column(chance, 5)
-        column = Result([{"c": value} for value in values]).to_arrow()["c"]
-        assert column.to_pylist() == arrow_array(values).to_pylist()
+        values = [None] * chance.choice([0, 25]) + values
+        result = Result([{} if value is None else {"c": value} for value in values] + [{"c": None}])
+        expected = arrow_array([*values, None]).to_pylist()
+        assert result.to_arrow()["c"].to_pylist() == expected
+        assert result.to_pandas()["c"].isna().tolist() == [value is None for value in expected]
 
 
 def test_a_data_frame_can_be_changed():

@@ -1,6 +1,6 @@
 """Rows as an Arrow table. A column that no one Arrow type holds exactly becomes text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from pagebase.query.formats.by_type import atomic_texts, atomic_types
 from pagebase.query.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
-from pagebase.query.items import Atomic, Value, members
+from pagebase.query.items import Atomic, Item, Value, members
 from pagebase.query.natural import natural_column
 from pagebase.query.rows import Row, Rows, values_of
 
@@ -30,15 +30,33 @@ _TEMPORAL = {
 _MOST_DIGITS = {pa.decimal128: 38, pa.decimal256: 76}
 
 
-def arrow_table(rows: Rows, names: Sequence[str] | None = None) -> pa.Table:
-    """Converts a batch at a time, while its values are in the processor's cache."""
-    chunks: dict[str, list[pa.Array]] = {n: [] for n in (rows.names if names is None else names)}
-    for batch in rows.row_batches():
-        ready = _strict_arrays(batch, list(chunks))
-        for name, arrays in chunks.items():
-            arrays.append(ready[name] if name in ready else arrow_array(values_of(name, batch)))
-    joined = [_joined(arrays, rows, name) for name, arrays in chunks.items()]
-    return pa.table(joined, names=list(chunks))
+class Chunks:
+    """Converts each batch of rows as it is read, while its values are in the processor's cache."""
+
+    def __init__(self) -> None:
+        self._arrays: dict[str, list[pa.Array]] = {}
+        self._count = 0
+
+    def add(self, batch: list[Row], names: list[str]) -> None:
+        ready = _strict_arrays(batch, names)
+        for name in names:
+            if name not in self._arrays:
+                self._arrays[name] = [pa.nulls(self._count)] if self._count else []
+            array = ready[name] if name in ready else arrow_array(values_of(name, batch))
+            self._arrays[name].append(array)
+        self._count += len(batch)
+
+    def column(self, rows: Rows, name: str) -> pa.ChunkedArray:
+        """A column that was left out of some batch is converted afresh."""
+        if name not in self._arrays or sum(map(len, self._arrays[name])) != len(rows):
+            return pa.chunked_array(arrow_array(rows.column(name)))
+        return _joined(self._arrays[name], rows, name)
+
+
+def arrow_table(items: Iterable[Item]) -> pa.Table:
+    chunks = Chunks()
+    rows = Rows(items, chunks.add)
+    return pa.table([chunks.column(rows, name) for name in rows.names], names=rows.names)
 
 
 def _strict_arrays(batch: list[Row], names: list[str]) -> dict[str, pa.Array]:

@@ -1,5 +1,6 @@
 """Rows as a pandas DataFrame, with the types of their Arrow table."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from types import NoneType
 from typing import Any
@@ -8,27 +9,37 @@ import numpy as np
 import pyarrow as pa
 
 from pagebase.extras import needs_extra
-from pagebase.query.formats.arrow import arrow_table
-from pagebase.query.rows import Rows
+from pagebase.query.formats.arrow import Chunks
+from pagebase.query.items import Item
+from pagebase.query.rows import Row, Rows, values_of
 
 with needs_extra("pandas", "to_pandas"):
     import pandas
 
 
-def data_frame(rows: Rows) -> Any:
-    first = next(rows.row_batches(), [{}])[0]
-    columns = {}
-    for name in rows.names:
-        # Decimals would come back from Arrow as what they already are.
-        if type(first.get(name)) is Decimal:
-            if set(map(type, values := rows.column(name))) <= {Decimal, NoneType}:
-                columns[name] = np.fromiter(values, object, len(values))
-    table = arrow_table(rows, [name for name in rows.names if name not in columns])
+def data_frame(items: Iterable[Item]) -> Any:
+    chunks = Chunks()
+    # These would come back from Arrow as what they already are.
+    decimals: dict[str, list[Any]] = {}
+
+    def add(batch: list[Row], names: list[str]) -> None:
+        kept = {name for name in names if name in decimals or type(batch[0].get(name)) is Decimal}
+        for name in kept:
+            found = decimals.setdefault(name, [])
+            if set(map(type, values := values_of(name, batch))) <= {Decimal, NoneType}:
+                found += values
+        chunks.add(batch, [name for name in names if name not in kept])
+
+    rows = Rows(items, add)
     # The type of text depends on the release of pandas.
     text_type = pandas.api.types.pandas_dtype(str)
-    for name, array in zip(table.column_names, table.columns, strict=True):
-        columns[name] = _column(array, text_type)
-    return pandas.DataFrame({name: columns[name] for name in rows.names}, copy=False)
+    columns = {
+        name: np.fromiter(decimals[name], object, len(rows))
+        if len(decimals.get(name, ())) == len(rows)
+        else _column(chunks.column(rows, name), text_type)
+        for name in rows.names
+    }
+    return pandas.DataFrame(columns, copy=False)
 
 
 def _column(array: pa.ChunkedArray, text_type: Any) -> Any:

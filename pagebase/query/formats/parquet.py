@@ -5,7 +5,7 @@ from typing import IO
 
 from pagebase.query.formats.options import Options
 from pagebase.query.items import Item
-from pagebase.query.rows import VALUE, Rows
+from pagebase.query.rows import VALUE
 
 
 def write_parquet(items: Iterable[Item], options: Options, stream: IO[bytes]) -> None:
@@ -14,6 +14,6 @@ def write_parquet(items: Iterable[Item], options: Options, stream: IO[bytes]) ->
 
     from pagebase.query.formats.arrow import arrow_table
 
-    table = arrow_table(Rows(items))
+    table = arrow_table(items)
     # Some readers refuse a file without columns.
     pq.write_table(table if table.num_columns else pa.table({VALUE: pa.nulls(0)}), stream)

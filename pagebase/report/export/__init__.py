@@ -84,7 +84,7 @@ def export_run(
         from pagebase.report.export.sql.tables import export_table
 
         name = table or origin.view
-        done = export_table(run.as_rows(), origin, Address.of(target), name, append, prune)
+        done = export_table(run.stream, origin, Address.of(target), name, append, prune)
     elif append:
         from pagebase.report.export.xml_series import append_run
 

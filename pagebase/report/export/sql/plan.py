@@ -1,5 +1,6 @@
 """Matches the columns of the rows to those of a table, and finds what the table lacks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from urllib.parse import quote
@@ -8,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pagebase.errors import OutputError
-from pagebase.query.formats.arrow import arrow_table
+from pagebase.query.formats.arrow import Chunks
 from pagebase.query.formats.cells import DOUBLE_DIGITS
 from pagebase.query.formats.options import Origin
+from pagebase.query.items import Item
 from pagebase.query.rows import Rows
 from pagebase.report.export.sql.columns import NUMBERS, Column, Kind, Type
 from pagebase.report.export.sql.names import column_names
@@ -35,11 +37,11 @@ class Plan:
         return pa.table(list(self.arrays.values()), names=names)
 
 
-def values_of(rows: Rows, key: list[str]) -> dict[str, Values]:
-    table = arrow_table(rows)
+def values_of(items: Iterable[Item], key: list[str]) -> dict[str, Values]:
+    chunks = Chunks()
+    rows = Rows(items, chunks.add)
     values = {
-        name: Values(array, partial(rows.column, name))
-        for name, array in zip(rows.names, table.columns, strict=True)
+        name: Values(chunks.column(rows, name), partial(rows.column, name)) for name in rows.names
     }
     return values | {name: Values.of([None] * len(rows)) for name in key if name not in values}
 

@@ -11,7 +11,7 @@ from pagebase.errors import OutputError, UsageError
 from pagebase.extras import needs_extra
 from pagebase.query.formats.options import Origin
 from pagebase.query.items import from_python
-from pagebase.query.rows import Rows
+from pagebase.query.result import Items
 from pagebase.report.export.exported import Exported
 from pagebase.report.export.sql.address import PASSWORD_VARIABLE, Address
 from pagebase.report.export.sql.columns import Column
@@ -30,7 +30,7 @@ _SERVERS: dict[str, type[Server]] = {"sqlite": Sqlite, "postgresql": Postgresql,
 
 
 def export_table(
-    rows: Rows, origin: Origin, address: Address, name: str, append: bool, prune: bool
+    rows: Items, origin: Origin, address: Address, name: str, append: bool, prune: bool
 ) -> Exported:
     key = [] if append else list(origin.key)
     values = values_of(rows, key)
