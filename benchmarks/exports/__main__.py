@@ -20,10 +20,11 @@ _MOST_RUNS = 9
 # A cap below pagebase's own time would prove nothing.
 _LEAST_CAP = 1.2
 _ABOUT = """
-Both sides start from the rows as Python dicts, with 8 columns. pandas has floats where pagebase has
-decimals. Its time is that of `DataFrame(rows)` and the writer; "Writer alone" starts from a ready
-DataFrame. "Again" exports to the filled table, with a hundredth of the rows changed; pandas cannot
-update by key, so it replaces the table. A ratio is pandas' time over pagebase's.
+Both sides start from the rows as Python dicts, with 8 columns. pandas has the quicker floats
+where pagebase has decimals, except in the lines that say "decimals". Its time is that of
+`DataFrame(rows)` and the writer; "Writer alone" starts from a ready DataFrame. "Again" exports to
+the filled table, with a hundredth of the rows changed; pandas cannot update by key, so it replaces
+the table. A ratio is pandas' time over pagebase's.
 """
 
 

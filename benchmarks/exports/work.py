@@ -46,7 +46,9 @@ _FILES: dict[str, Callable[[Any, Path], object] | None] = {
 _DATABASES = ("sqlite", "postgresql", "mariadb")
 NAMES = (
     *_FILES,
+    "parquet decimals",
     "to_arrow",
+    "to_arrow decimals",
     "to_pandas",
     *(f"{kind}{again}" for kind in _DATABASES for again in ("", " again")),
 )
@@ -99,15 +101,17 @@ class Workshop:
 
     def contest(self, name: str, sample: Sample) -> tuple[Work, Work | None]:
         """What pagebase does, and what pandas does with a ready DataFrame."""
-        result = Result(sample.items)
+        result, frame = Result(sample.items), sample.frame
+        if name.endswith(" decimals"):
+            name, frame = name.split()[0], frame.assign(price=[r["price"] for r in sample.items])
         if name == "to_pandas":
             return Work(result.to_pandas), Work(lambda: None, writes=False)
         if name == "to_arrow":
-            return Work(result.to_arrow), Work(lambda: pyarrow.Table.from_pandas(sample.frame))
+            return Work(result.to_arrow), Work(lambda: pyarrow.Table.from_pandas(frame))
         if name not in _FILES:
             return self._sql_contest(name.split()[0], name.endswith("again"), sample)
         file, write = self._folder / f"rows.{name}", _FILES[name]
-        peer = Work(lambda: _write_durably(write, sample.frame, file)) if write else None
+        peer = Work(lambda: _write_durably(write, frame, file)) if write else None
         return Work(lambda: result.write(file, name)), peer
 
     def _sql_contest(self, kind: str, again: bool, sample: Sample) -> tuple[Work, Work]:
