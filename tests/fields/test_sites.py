@@ -24,9 +24,7 @@ def test_one_example_gives_every_row_and_no_other(db, tmp_path, name):
     assert {each["field"] for each in marked} == set(rule.filled)
 
 
-@pytest.mark.parametrize(
-    "name", ["optional_table_rows", "values_across_markup", "labelled_records"]
-)
+@pytest.mark.parametrize("name", ["optional_table_rows", "values_across_markup", "table_rows"])
 def test_rules_outlast_a_redesign(db, tmp_path, name):
     rows = sites.build(ALL[name], tmp_path / "site", seed=2)
     db.add(tmp_path / "site" / "p", base_url=f"{sites.BASE}p/", match=r"\d\.html")

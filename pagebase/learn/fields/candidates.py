@@ -67,6 +67,11 @@ def _vagueness(step: Step) -> float:
     return 0 if step.tests or step.name in TELLING_TAGS else 1.2
 
 
+def _div_risk(step: Step) -> Risk:
+    """A step to any div would take a new wrapper for the value."""
+    return Risk.WRAPPERS | Risk.ORDER if step.test_text == "div" else Risk.NONE
+
+
 def _line(top: Node, node: Node) -> list[Node]:
     """From just below the top down to the node."""
     line = []
@@ -103,7 +108,7 @@ def _downwards(start: Path, top: Node, node: Node, unit: Unit) -> Iterator[Path]
         return
     for step in descriptions(node)[:4]:
         is_loose = not step.tests and not start.label and node.name not in TELLING_TAGS
-        yield start.then(step, _vagueness(step) / 2, strays=is_loose)
+        yield start.then(step, _vagueness(step) / 2, _div_risk(step), strays=is_loose)
         counted = start.step_to(node, step, unit, 6)
         if counted and counted.position != 1:
             yield start.then(counted, 1.6, Risk.ORDER, strays=True)
@@ -137,7 +142,7 @@ def structural_paths(unit: Unit, node: Node) -> Iterator[Path]:
         return
     for step in descriptions(node):
         vagueness = _vagueness(step) * (1 if unit.is_page else 0.7)
-        yield Path().then(step, vagueness, strays=bool(vagueness))
+        yield Path().then(step, vagueness, _div_risk(step), strays=bool(vagueness))
     marked = 0
     for rank, ancestor in enumerate(islice(node.ancestors(), _DEEPEST)):
         if ancestor is unit.node or marked >= 4:

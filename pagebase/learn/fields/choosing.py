@@ -13,7 +13,7 @@ from pagebase.learn.fields.finding import Occurrence, in_element, key_of
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.paths import Path, Risk, Step
 from pagebase.learn.fields.readings import LINE, VISIBLE, Hit, Hits, Reading
-from pagebase.learn.fields.scoring import Judge
+from pagebase.learn.fields.scoring import Judge, is_aside
 from pagebase.learn.fields.tree import TEXT, Node, Unit
 from pagebase.learn.page import BLOCKS
 
@@ -26,7 +26,7 @@ _MOST_VALUES = 10_000
 _COST_WEIGHT = 0.015
 _PROMISE_WEIGHT = 0.12
 _AGREEMENT_WEIGHT = 0.06
-_CUT_PENALTY = 0.12
+_CUT_PENALTY = 0.2
 _STRAY_PENALTY = 0.04
 _RISK_WEIGHTS = {Risk.IDS: 1, Risk.CLASSES: 3, Risk.WRAPPERS: 2, Risk.ORDER: 2}
 
@@ -297,7 +297,7 @@ class Chooser:
             if outcome.best[1].cut is not WHOLE:
                 read = [hits[0] for hits in outcome.sampled if hits]
                 is_idle = len(read) > 3 and all(hit.value == hit.text for hit in read)
-                outcome.merit -= _CUT_PENALTY * (1 + 2 * is_idle)
+                outcome.merit -= _CUT_PENALTY * (1 + is_idle)
 
     def _belief(self, hits: Hits, unit: Unit, models: list[tuple[Hit, Unit]]) -> float:
         if not hits:
@@ -311,6 +311,8 @@ class Chooser:
         values = Counter(hits[0].value for hits in (*outcome.taught, *outcome.sampled) if hits)
         if values.total() < 3 or len(values) > 1:
             return 1
+        if is_aside(model.node):
+            return 0.15
         lead = self._labels.lead(model.node)
         return 0.75 if lead and self._labels.strength(lead) > 0.7 else 0.45
 

@@ -90,8 +90,10 @@ def likenesses(examples: dict[Unit, list[Node]], sample: Sequence[Unit]) -> dict
         weights: dict[str, float] = {}
         for trait in sorted(traits):
             holders = sum(trait in census(unit) for unit in sample)
-            if trait[0] == " ":
-                weights[trait] = min(1, holders / min(3, len(sample) or 1) + (trait in labels))
+            if trait in labels:
+                weights[trait] = 1.5
+            elif trait[0] == " ":
+                weights[trait] = min(1, holders / min(3, len(sample) or 1)) * (trait != " 9")
             else:
                 weights[trait] = 0.15 if is_layout(trait) else 1 if trait[0] in ".#@" else 0.4
             # What few pages have is a passing detail, unless few pages are of this kind.

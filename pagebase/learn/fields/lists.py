@@ -232,7 +232,7 @@ def record_paths(
                 outer.holds(inner) and not outer.marks & inner.marks
                 for outer, inner in pairwise(nodes)
             )
-        return total - 0.1 * (path.cost + 0.15 * frailty(path.risk))
+        return total - 0.1 * (path.cost + 0.25 * frailty(path.risk))
 
     chosen: list[Path] = []
     taken: set[Node] = set()

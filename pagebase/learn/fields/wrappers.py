@@ -44,7 +44,7 @@ def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     }
     likeness = kinds.likenesses(values, sample)
     weights = {unit: kinds.weight_of(share) for unit, share in likeness.items()}
-    labels = Labels([*pages, *(unit for unit in sample if weights[unit] > 0.3)])
+    labels = Labels([*pages, *(unit for unit in sample if weights[unit] > 0.5)])
     fields = _choose_fields(course, [each.lessons for each in course.taught], weights, labels)
     if not fields:
         return Wrapper([], guards.Guard([], [])), []
