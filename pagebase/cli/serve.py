@@ -10,6 +10,7 @@ from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
 from pagebase.database import Database
 from pagebase.database.serving import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIME_LIMIT
+from pagebase.errors import UsageError
 from pagebase.store.users import ROLES
 
 
@@ -130,5 +131,8 @@ def user_remove(path: str, name: str) -> None:
 def _ask_for_password() -> str:
     if sys.stdin and sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-    line = sys.stdin.readline() if sys.stdin else ""
-    return line.removeprefix("\ufeff").rstrip("\r\n")
+    line = sys.stdin.buffer.readline() if sys.stdin else b""
+    try:
+        return line.decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise UsageError("the password is not UTF-8 text: save it as UTF-8, or type it") from None

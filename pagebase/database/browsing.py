@@ -13,7 +13,10 @@ from pagebase.query.runner import Runner
 from pagebase.store.snapshot import Snapshot
 
 _MATCHING = """
-collection()[matches(pb:url(.), $words, 'iq') or matches(., $words, 'iq')] ! pb:url(.)
+let $wanted := lower-case($words)
+for $page in collection()
+where contains(lower-case(pb:url($page)), $wanted) or contains(lower-case($page), $wanted)
+return pb:url($page)
 """
 _TITLES = "collection() ! substring(pb:text(head(.//*:title)), 1, 300)"
 _LINES_OF_CONTEXT = 2

@@ -15,11 +15,15 @@ _STATUS = {NotFoundError: 404, QueryTimeoutError: 504, StoreError: 500}
 
 class Failure(BaseModel):
     error: str = Field(description="The cause and, where there is one, the remedy.")
-    code: str | None = Field(None, description="A query's W3C error code, such as XPST0003.")
-    line: int | None = Field(None, description="The place in the query, from 1.")
+    code: str | None = Field(
+        default=None, description="A query's W3C error code, such as XPST0003."
+    )
+    line: int | None = Field(default=None, description="The place in the query, from 1.")
     column: int | None = None
     line_text: str | None = None
-    page: str | None = Field(None, description="The URL of the page on which the query failed.")
+    page: str | None = Field(
+        default=None, description="The URL of the page on which the query failed."
+    )
 
 
 def failure(error: PagebaseError, database: Path) -> JSONResponse:

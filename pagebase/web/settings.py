@@ -9,6 +9,8 @@ REQUEST_DEPTH = 32
 UPLOAD_BYTES = 512 << 20
 UPLOAD_FILES = 5000
 SHOWN_PAGE_BYTES = 20 << 20
+# All HTML fits. XML may nest so deep that laying it out crashes a browser.
+SHOWN_PAGE_DEPTH = 520
 
 TASKS_PER_USER = 4
 LOADS_PER_USER = 2

@@ -30,6 +30,7 @@ def command(*words, input=None):
 def test_users_are_added_listed_and_removed(db):
     added = command("user", "add", db.path, "Ed", "--role", "editor", input=f"{PASSWORD}\r\n")
     assert added.exit_code == 0
+    assert "UTF-8" in command("user", "add", db.path, "x", input=PASSWORD.encode("utf-16")).stderr
     db.user_add("viewer", PASSWORD)
     listed = command("user", "list", db.path, "--format", "json").stdout
     assert json.loads(listed) == [

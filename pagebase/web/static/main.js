@@ -22,6 +22,7 @@ const main = h("main");
 const links = Object.entries(SCREENS).map(([name, [label]]) => h("a", { href: `#${name}` }, label));
 
 function route() {
+  document.querySelector(".toast")?.remove();
   const [wanted, parameters] = location.hash.slice(1).split("?");
   const name = Object.hasOwn(SCREENS, wanted) ? wanted : "pages";
   const [label, make] = SCREENS[name];

@@ -84,7 +84,7 @@ def learn(
         suggestions,
     )
     places = locate(database, rule.locator, url, collection) if url else []
-    return shown, places, results.query(database, Asked(rule.query, {}), file)
+    return shown, places, results.query(database, Asked(rule.query, {}, collection), file)
 
 
 def locate(database: Database, locator: str, url: str, collection: str | None) -> list[Place]:
@@ -97,5 +97,5 @@ def records(
 ) -> tuple[str, int, list[Region], Answer]:
     found = database.records(url, region=region, collection=collection)
     regions = [Region(it.number, it.count, it.path, it.sample) for it in found.regions]
-    answer = results.query(database, Asked(found.query, {}), file)
+    answer = results.query(database, Asked(found.query, {}, collection), file)
     return found.query, found.region.number, regions, answer

@@ -12,7 +12,7 @@ from pagebase.errors import NotFoundError, OutputError
 from pagebase.learn.page import Element, local_name, read_page
 from pagebase.store.pages import versions_beside
 from pagebase.store.snapshot import Snapshot
-from pagebase.web.settings import SHOWN_PAGE_BYTES
+from pagebase.web.settings import SHOWN_PAGE_BYTES, SHOWN_PAGE_DEPTH
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,11 @@ def nodes(database: Database, version: int) -> bytes:
     for event, node in etree.iterwalk(root, events=("start", "end", "comment", "pi")):
         text = node.tail
         if event == "start":
+            if len(parents) > SHOWN_PAGE_DEPTH:
+                raise OutputError(
+                    f"this page nests deeper than the {SHOWN_PAGE_DEPTH} levels that the workbench "
+                    "shows; query it instead"
+                )
             (parent, seen), name, text = parents[-1], local_name(node), node.text
             seen[name] += 1
             parents.append((len(found), Counter()))
@@ -130,6 +135,6 @@ def _root(snapshot: Snapshot, version: int) -> Element:
     if len(snapshot.xml(version)) > SHOWN_PAGE_BYTES:
         raise OutputError(
             f"this page is larger than the {SHOWN_PAGE_BYTES >> 20} MiB that the workbench shows; "
-            "query it, or download it"
+            "query it instead"
         )
     return read_page(snapshot, version).root

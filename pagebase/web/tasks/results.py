@@ -74,6 +74,7 @@ class _Reread(Result):
         self._file = kept.file
 
     def origin(self) -> Origin | None:
+        origin: Origin | None
         with self._file.open("rb") as stream:
             origin, changes = pickle.load(stream)
         return origin and origin._replace(changes=None if changes is None else lambda: changes)
@@ -98,7 +99,8 @@ def rows(
     database: Database, kept: Kept, offset: int, limit: int, *, whole: bool = False
 ) -> list[Row]:
     longest = None if whole else CELL_CHARACTERS
-    with database._store.snapshot() as snapshot:
+    asked = kept.asked or Asked("", {})
+    with database._store.snapshot(as_of=asked.as_of, collection=asked.collection) as snapshot:
         return [
             Row(
                 [cell and cell[:longest] for cell in cells],

@@ -36,7 +36,7 @@ def as_json(database: Database, method: str, *arguments: str) -> str:
     return text
 
 
-def create(database: Database, name: str, query: str, **settings: Any) -> View | None:
+def create(database: Database, /, name: str, query: str, **settings: Any) -> View | None:
     """None if the name is taken."""
     if any(view["name"] == name for view in database.view_list()):
         return None

@@ -2,7 +2,7 @@
 import { api, download, latestOnly, session } from "./api.js";
 import { bar, button, empty, fill, h, link, setOptions, spacer, table, withArrowKeys } from "./dom.js";
 import { PAGE_SIZE, pager } from "./pager.js";
-import { counted, cut, number } from "./words.js";
+import { counted, cut, number, shortUrl } from "./words.js";
 
 const FOR_EXCEL = "csv for Excel";
 
@@ -48,7 +48,7 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
       if (text === null) return h("td", { class: "null" }, "–");
       const isAddress = row.page && result.columns[i] === "url";
       return h("td", { class: isAddress && "url", title: text.length > 30 && text },
-        isAddress ? h("bdi", {}, text) : cut(text, 400));
+        isAddress ? h("bdi", {}, shortUrl(text)) : cut(text, 400));
     };
     const onclick = (event) => {
       if (event.target.closest("button") || (clicksRows && getSelection().isCollapsed)) return act();

@@ -13,14 +13,11 @@ import { saveViewDialog } from "../parts/save-view.js";
 import { colourAt, counted, number } from "../parts/words.js";
 
 export function markScreen() {
-  let page, rule, previewed, fixing;
-  const draft = `pagebase.marks.${session.database}.${session.name}`;
-  const drafted = JSON.parse(sessionStorage.getItem(draft)) ?? { marks: [] };
-  let { marks, collection } = drafted;
+  let page, collection, marks, rule, previewed, fixing;
   const [latestPage, latestText] = [latestOnly(), latestOnly()];
   const panes = pagePanes(pick);
   const address = h("strong", { class: "clip" });
-  const shape = setOptions(h("select", { "aria-label": "Rows", onchange: learn }), [["page", "A row per page"], ["list", "A row per list item"]], drafted.shape);
+  const shape = setOptions(h("select", { "aria-label": "Rows", onchange: learn }), [["page", "A row per page"], ["list", "A row per list item"]]);
   const prompt = h("div", { class: "prompt" });
   const cards = h("div", { class: "cards scroll" });
   const reach = h("span", { class: "muted" });
@@ -30,6 +27,8 @@ export function markScreen() {
   const editor = queryEditor({ onrun: () => runner.run(), onedit: offerToSave, placeholder: "The rule appears here, and you can edit it." });
   const save = () => saveViewDialog({ query: editor.text, result: previewed?.query === editor.text ? previewed.result : null });
   const saver = button("Save as view", save, { class: "primary" });
+  // Each collection keeps its own marks, also when the tab is loaded again.
+  const draft = () => `pagebase.marks.${session.database}.${session.name}.${collection}`;
   const isList = () => shape.value === "list";
 
   function offerToSave() {
@@ -94,7 +93,7 @@ export function markScreen() {
   }
 
   function learn() {
-    sessionStorage.setItem(draft, JSON.stringify({ marks, collection, shape: shape.value }));
+    sessionStorage.setItem(draft(), JSON.stringify([marks, shape.value]));
     showFields();
     rest();
     return runner.run(async (signal) => {
@@ -143,13 +142,17 @@ export function markScreen() {
   }
 
   async function open(version) {
-    const isFirst = !page;
     page = await latestPage(loadPage(version));
+    // Rules are learned from current pages.
+    if (page.version !== recent.version) return location.replace(link("mark", { version: recent.version }));
     address.title = address.textContent = page.url;
     await panes.show(page);
     preview.point((row) => row.page === page.version);
-    if (page.collection !== collection) return reset();
-    if (isFirst) return learn();
+    if (page.collection !== collection) {
+      [collection, rule] = [page.collection, null];
+      [marks, shape.value] = JSON.parse(sessionStorage.getItem(draft())) ?? [[], "page"];
+      return learn();
+    }
     if (prompt.querySelector("form")) rest();
     if (!rule) return showFields();
     const places = await latestPage(api.post("locate", { locator: rule.locator, url: page.url, collection }));
@@ -157,7 +160,7 @@ export function markScreen() {
   }
 
   function reset() {
-    [marks, collection] = [[], page.collection];
+    marks = [];
     return learn();
   }
 
@@ -177,10 +180,12 @@ export function markScreen() {
 
   return {
     element: h("div", { class: "screen" }, workspace, instead),
-    async show({ version = recent.version ?? page?.version ?? marks[0]?.version }) {
+    async show({ version = recent.version }) {
       version ??= (await api.get("pages", { limit: 1 })).pages[0]?.version;
       [workspace.hidden, instead.hidden] = [!version, Boolean(version)];
       if (version && Number(version) !== page?.version) await open(version);
+      // So that loading the tab again comes back to this page.
+      if (page && location.hash === "#mark") history.replaceState(null, "", link("mark", { version: page.version }));
     },
   };
 }
