@@ -10,7 +10,10 @@ import pytest
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError, UsageError
 from pagebase.query.basex.address import PASSWORD_VARIABLE
+from pagebase.query.basex.engine import answer_on_basex
+from pagebase.query.deadline import Deadline
 from pagebase.query.items import Atomic
+from pagebase.query.prepare import prepare
 from tests.basex.compare import DIFFERENCES, cases
 from tests.columns.compare import exact
 from tests.library.test_manual import EXAMPLES, FUNCTIONS
@@ -64,13 +67,19 @@ def test_variables_of_every_type(site):
     assert same(site, typed, variables={"n": Atomic("untypedAtomic", "2")}) == [3]
 
 
-def test_nodes_that_a_view_hands_over(db, put, address):
-    put(db, a="<a/>")
-    db.sync(str(address))
-    nodes = """document { <a xmlns:p="urn:p" b="1">t<p:c/><!--d--></a> } ! (., .//node(), .//@b)"""
-    # A view that sets the context item runs first, and its items are bound to a variable.
-    db.view_save("nodes", f"declare context item := 1; {nodes}")
-    assert db.query("pb:view('nodes')", engine="basex").items == db.query(nodes).items
+def test_a_variable_can_hold_nodes(site):
+    """Only a view's rows can bring them, so this goes below the public method."""
+    made = """document { <a xmlns:p="urn:p" b="1">t<p:c/><!--d--></a> } ! (., .//node(), .//@b)"""
+    nodes = site.query(made).items
+    query, store = prepare("$v", variables=["v"]), site._store
+    with store.snapshot() as pages:
+        items, _ = answer_on_basex(store, query, {"v": tuple(nodes)}, pages, Deadline(), False)
+    assert items == nodes
+
+
+def test_a_query_can_set_its_context(site):
+    query = f"declare context item := doc('{SITE}news.xml'); count(//item)"
+    assert site.query(query, engine="basex").items == [2]
 
 
 def test_the_examples_of_the_pb_functions(db, address, tmp_path):
@@ -88,6 +97,9 @@ def test_a_user_who_may_only_read_can_query(address, server, tmp_path, monkeypat
     with Database(tmp_path / "own.pb") as db:
         db.add(ROOT / "examples/university")
         db.sync(f"basex://writer@{address.server}")
+        # The server changes no user's rights until it has seen them leave.
+        while "writer" in server.command("SHOW SESSIONS"):
+            time.sleep(0.05)
         server.ask("user:grant('writer', 'read')")
         assert same(db, "//title ! (pb:url(), pb:text(.))")
 

@@ -43,6 +43,9 @@ def correct(node: Any) -> Any:
             return replace(node, operand=_hidden(operand))
         case tree.Call(name, (argument,)) if name in (_DECIMAL, Name(names.FN, "avg")):
             return replace(node, arguments=(_hidden(argument),))
+        case tree.Call(name, (values, *rest)) if name == Name(names.FN, "distinct-values"):
+            # BaseX sorts values that it knows beforehand.
+            return replace(node, arguments=(_hidden(values), *rest))
         case tree.Where(condition):
             return replace(node, condition=_hidden_condition(condition))
         case tree.TypeOperation("instance", operand):
