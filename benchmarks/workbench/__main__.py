@@ -27,7 +27,8 @@ _HEADED = "collection()[pb:text(head(.//h1))] ! pb:url(.)"
 _SUBMIT = """form => new Promise(resolve => {
   const start = performance.now();
   const drawn = () => requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
-  new MutationObserver(drawn).observe(document.querySelector(".preview .scroll"), {childList: true});
+  const preview = document.querySelector(".preview .scroll");
+  new MutationObserver(drawn).observe(preview, {childList: true});
   form.requestSubmit();
 })"""
 

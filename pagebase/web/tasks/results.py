@@ -74,17 +74,17 @@ class _Reread(Result):
         self._file = kept.file
 
     def origin(self) -> Origin | None:
-        origin: Origin | None
         with self._file.open("rb") as stream:
-            origin, changes = pickle.load(stream)
+            header: tuple[Origin | None, list[Item] | None] = pickle.load(stream)
+        origin, changes = header
         return origin and origin._replace(changes=None if changes is None else lambda: changes)
 
 
 def keep(database: Database, result: Result, file: Path, asked: Asked | None = None) -> Answer:
     origin = result.origin()
-    changes = origin.changes() if origin and origin.changes else None
+    changes = list(origin.changes()) if origin and origin.changes else None
     holds_records = bool(origin and origin.key) or result.holds_records()
-    columns = result.as_rows().names if holds_records else [VALUE]
+    columns = Rows(result.stream).names if holds_records else [VALUE]
     header = (origin and origin._replace(changes=None), changes)
     kept = Kept(file, *_write(file, header, result.stream), columns, holds_records, asked)
     return Answer(kept, rows(database, kept, 0, FIRST_ROWS), result.plan, result.hint())
