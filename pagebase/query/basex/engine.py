@@ -105,7 +105,9 @@ def _stale(store: Store, reason: str) -> ServerError:
 
 def _query_error(error: RefusedError, program: Program) -> QueryError:
     """Written as values:fail reports an error, unless it comes from there."""
-    uri, _, name = (error.code or "").removeprefix("Q{").rpartition("}")
+    if not error.code:
+        return QueryError(f"BaseX could not run this query: {error.message[:300]}")
+    uri, _, name = error.code.removeprefix("Q{").rpartition("}")
     is_pagebases = uri == names.PB or name.startswith("pb:")
     code = "pb:" * is_pagebases + name.rpartition(":")[2]
     message = _OWN_NAMESPACE.sub("", error.message)

@@ -13,6 +13,7 @@ from pagebase.query.basex.maps import keep_key_order
 from pagebase.query.library import MODULE_OF, modules_for
 from pagebase.query.prepare import Query
 from pagebase.query.saxon import host
+from pagebase.query.saxon.corrections import temporary
 from pagebase.query.saxon.program import Program, Reference, base_uri_of
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.extended import ContextDeclaration, InlineFunction, Setting
@@ -53,12 +54,12 @@ class Draft:
         ]
         assert modules[0].body
         self._body = host.result_of(modules[0].body, reports_errors=False)
+        modules[0], self._body = _without_context_declaration(modules[0], self._body)
         self._definitions = [
             bound
             for module in modules
             for each in module.prolog
             if isinstance(each, _Definition)
-            or (isinstance(each, ContextDeclaration) and each.value)
             for bound in host.bind_declaration(each, variables)
         ]
         self._definitions += self._built_ins([self._body, *self._definitions])
@@ -127,6 +128,38 @@ class Draft:
             for each in merging.under_bindings(module, self._bindings, is_own=True).prolog
             if isinstance(each, _Definition)
         }
+
+
+def _without_context_declaration(
+    main: tree.Module, body: tree.Expr
+) -> tuple[tree.Module, tree.Expr]:
+    """BaseX 9 fails on a context item that needs a variable.
+
+    declare context item := C; E    becomes    declare variable $c := C; $c ! E
+    """
+    found = next((d for d in main.prolog if isinstance(d, ContextDeclaration) and d.value), None)
+    if found is None:
+        return main, body
+    context = tree.Variable(temporary("context"))
+    declared = tree.SequenceType(found.type or tree.AnyItem())
+    prolog: list[tree.Syntax] = [
+        replace(each, value=tree.SimpleMap(context, each.value))
+        if isinstance(each, tree.VariableDeclaration) and each.value and _has_focus(each.value)
+        else each
+        for each in main.prolog
+    ]
+    prolog.append(tree.VariableDeclaration(context.name, found.value, declared, span=found.span))
+    return replace(main, prolog=tuple(prolog)), tree.SimpleMap(context, body)
+
+
+def _has_focus(expr: tree.Syntax) -> bool:
+    """Whether it may read the context item. One that does not may be what defines that."""
+    if isinstance(expr, tree.Path | tree.SimpleMap | tree.Filter):
+        return _has_focus(tree.children(expr)[0])
+    if isinstance(expr, tree.ContextItem | tree.Root | tree.Step):
+        return True
+    takes_context = isinstance(expr, Reference) and expr.name.uri == names.FN and not arity_of(expr)
+    return takes_context or any(map(_has_focus, tree.children(expr)))
 
 
 def _key_of(node: tree.Syntax) -> _Key | None:
