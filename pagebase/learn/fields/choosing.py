@@ -13,7 +13,7 @@ from pagebase.learn.fields.finding import Occurrence, in_element, key_of
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.paths import Path, Risk, Step
 from pagebase.learn.fields.readings import LINE, VISIBLE, Hit, Hits, Reading
-from pagebase.learn.fields.scoring import Judge, is_aside
+from pagebase.learn.fields.scoring import Judge, is_aside, place_likeness
 from pagebase.learn.fields.tree import TEXT, Node, Unit
 from pagebase.learn.page import BLOCKS
 
@@ -279,8 +279,14 @@ class Chooser:
             models = [(outcome.taught[n][0], self._lessons[n].unit) for n in sorted(outcome.right)]
             promise = sum(self._judge.promise(hit) for hit, _ in models[:3]) / len(models[:3])
             variety = self._variety(outcome, models[0][0])
+            path = outcome.best[1].path
+            is_blind = path.strays and not path.label
             for unit, hits, seen in zip(self._units, outcome.sampled, witnesses, strict=True):
                 belief = self._belief(hits, unit, models[:3])
+                if belief > 0 and is_blind:
+                    # With nothing to go by, the same path may end anywhere on another page.
+                    place = max(place_likeness(hits[0].node, it.node, 10) for it, _ in models[:3])
+                    belief *= 0.9 * place**4
                 if belief > 0:
                     others = (
                         node for node in seen[hits[0].value] if not _overlap(node, hits[0].node)
@@ -291,8 +297,7 @@ class Chooser:
             surplus = sum(
                 len(outcome.taught[n]) > len(self._lessons[n].values) for n in outcome.right
             )
-            path = outcome.best[1].path
-            outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * (path.strays and not path.label)
+            outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * is_blind
             # Cutting makes values alike, but a user who gave a whole text wants whole texts.
             if outcome.best[1].cut is not WHOLE:
                 read = [hits[0] for hits in outcome.sampled if hits]

@@ -165,7 +165,7 @@ def sort_pages(
                         found += judge.belief(hits[0], unit, model, home) > 0
                     break
         filled = sum(bool(field.read(unit)) for field in fields)
-        if repeated > found and (share < 0.8 or filled < len(fields)):
+        if repeated > found and (share < 0.7 or 2 * filled <= len(fields)):
             kinds.other.append(unit)
         elif share >= _SURELY_ALIKE or (
             found and 2 * found >= len(telling) and 2 * filled > len(fields)
