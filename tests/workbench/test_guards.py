@@ -11,7 +11,10 @@ from pathlib import Path
 
 import httpx
 import pytest
+import requests
 
+from pagebase import confinement
+from pagebase.ingest.credentials import Credentials
 from pagebase.web.access import Throttle
 from pagebase.web.settings import REQUEST_BYTES
 from tests.workbench.servers import (
@@ -194,6 +197,16 @@ def test_accounts_cannot_fetch_private_addresses(owner, editor, site):
         assert "--allow-private" in str(load)
     assert not site.clients
     assert finished(owner, owner.post("loads/add", json=asked))["report"]["added"] == 1
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_only_trusted_fetches_use_the_servers_passwords(tmp_path, monkeypatch, is_trusted):
+    (tmp_path / "netrc").write_text("machine shop.example login name password secret")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    monkeypatch.setattr(confinement, "private_network_allowed", is_trusted)
+    unsent = requests.Request("GET", SHOP).prepare()
+    Credentials().apply(unsent)
+    assert ("Authorization" in unsent.headers) == is_trusted
 
 
 def test_requests_have_limits_of_size(owner):
