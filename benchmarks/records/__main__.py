@@ -18,7 +18,7 @@ from benchmarks.tables import table
 from pagebase import Database, NotFoundError
 
 Gold = dict[str, list[list[str]]]
-SIZES = (1_000, 10_000, 100_000)
+SIZES = (1_000, 10_000, 50_000)
 
 
 class Outcome(NamedTuple):
@@ -45,7 +45,8 @@ def main() -> None:
         chosen = names[:: 10 if arguments.quick else 1]
         outcomes = [_try_site(arguments.folder / "pages", sites[name]) for name in chosen]
         rows.append([title, *_summary(outcomes)])
-    header = ["Sites", "Count", "Pages", "F1", "F1 on further pages", "Median per page", "Longest"]
+    scores = ["F1", "F1 on further pages"]
+    header = ["Sites", "Count", "Pages", *scores, "Median per page", "Longest"]
     print(table(header, rows), end="\n\n")
     sizes = SIZES[:2] if arguments.quick else SIZES
     print(table(["Records on a page", "Writing the query", "Running it"], map(_try_size, sizes)))
@@ -57,7 +58,7 @@ def _summary(outcomes: Sequence[Outcome]) -> list[str]:
     )
     return [
         *(str(len(outcomes)), str(len(alone))),
-        *(f"{fmean(alone):.3f}", f"{fmean(carried):.3f}"),
+        *(f"{fmean(scores):.3f}" for scores in (alone, carried)),
         *(f"{median(seconds) * 1000:.0f} ms", f"{max(seconds) * 1000:.0f} ms"),
     ]
 

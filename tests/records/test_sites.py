@@ -118,3 +118,20 @@ def test_another_site_with_the_same_markup_gives_no_row(site):
     site.base = "https://other.test/"
     site.put("2", framed(f"<main>{cards()}</main>"))
     assert pages_of(site.rows("2")) == ["2"]
+
+
+def test_a_table_in_one_record_is_not_the_list(site):
+    table = "<table><tr><th>Tea<th>Note" + each(lambda n, tea: f"<tr><td>{tea}<td>No. {n}", 40)
+    post = '<div class="post"><h3><a href="/{0}">Post {0}</a></h3><p>{1}</p><div>{2}</div></div>'
+    story = "A long story about tea. " * 4
+    site.put("", each(lambda n, _: post.format(n, story, f"{table}</table>" * (n == 3) or "-"), 10))
+    assert site.records("").region.count == 10
+
+
+def test_a_label_that_only_a_later_page_has_is_not_lost(site):
+    card = "<div><h3>{1}</h3><ul><li>Size: {0} g<li>Year: 200{0}<li>Lot: A{0}{2}</ul></div>"
+    site.put("1", each(lambda n, tea: card.format(n, tea, "")))
+    query = site.records("1").query
+    site.put("2", card.format(7, "Pu-erh", "<li>Age: 9"))
+    last = site.db.query(query, engine="columns").rows()[-1]
+    assert (last["Size"], last["details"]) == ("7 g", "Size: 7 g Year: 2007 Lot: A7 Age: 9")

@@ -122,6 +122,8 @@ def _fields(field: Field, labels: Labels) -> Iterator[Field]:
             yield from _value(replace(part, is_joined=is_prose), _all(part), labels)
         else:
             yield from _fields(part, labels)
+    if _lists_details([part for part, _ in parts], field):
+        yield replace(field, label="details", is_joined=True)
     yield from _link(field)
 
 
@@ -134,6 +136,15 @@ def _is_plain_cell(nodes: Sequence[Node]) -> bool:
 
     row = nodes[0].parent
     return bool(row and tables.header_of(row)) and fmean(map(is_divided, nodes)) <= 0.5
+
+
+def _lists_details(parts: Sequence[Field], whole: Field) -> bool:
+    """Whether it is a part of the record that holds only lines such as "Size: M".
+
+    It is kept whole as well, since a label that only later pages have gets no column.
+    """
+    labelled = [part for part in parts if part.label and part.label.endswith((":", "："))]
+    return bool(whole.path) and len(labelled) == len(parts) >= 3
 
 
 def _has_lines(node: Node) -> bool:

@@ -116,7 +116,7 @@ def conditions(alike: Sequence[Listing], foreign: Sequence[Listing]) -> Iterator
 
 
 def _telling_mark(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str | None:
-    """It rather names what the others have than what a list has, as a last page has no pager."""
+    """What the others have is safer than what a list has, since a last page has no pager."""
     ours, theirs = ([_frame(listing) for listing in part] for part in (alike, foreign))
     for having, lacking, form in ((theirs, ours, "not($page{})"), (ours, theirs, "$page{}")):
         marks = set.intersection(*having).difference(*lacking)
@@ -151,8 +151,8 @@ def _overlap(one: set[Step], other: set[Step]) -> float:
 
 
 def _sit_alike(one: Node, other: Node) -> bool:
-    """Whether their ancestors have the same names, and share a class where they have one."""
-    ours, theirs = (list(islice(node.ancestors(), 100)) for node in (one, other))
+    """What the others have is safer than what a list has: a last page has no pager."""
+    ours, theirs = (list(islice(node.ancestors(), 4)) for node in (one, other))
     if [node.tag for node in ours] != [node.tag for node in theirs]:
         return False
     for pair in zip(ours, theirs, strict=True):

@@ -72,7 +72,8 @@ def _outer_step(level: Sequence[Node], rivals: Sequence[Node], below: Sequence[S
     parents = set(parents_of(level))
     siblings = [node for node in rivals if node.parent in parents]
     step = Step(tag, tell_apart(level, siblings, _last_resorts, name))
-    if any(map(step.fits, siblings)):
+    # A position holds on few pages, so it is not worth one stray record.
+    if sum(len(select(below, node)) for node in siblings if step.fits(node)) > 1:
         places = {step.children_of(it.parent).index(it) + 1 for it in level[:50] if it.parent}
         if len(places) == 1:
             return replace(step, position=places.pop())

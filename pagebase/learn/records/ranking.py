@@ -92,6 +92,7 @@ class _Judge:
                 1.5 if tables.header_of(members[0]) else 1,
                 0.1 if group.is_hidden else 1,
                 0.25 if _is_part_of_records(group) else 1,
+                0.2 if _is_inside_a_few_records(group) else 1,
                 0.25 if _only_holds_records(group) else 1,
                 _start(group),
             )
@@ -198,6 +199,18 @@ def _is_part_of_records(group: Group) -> bool:
     if _chars(members) < 0.5 * _chars(outer.members):
         return True
     return is_labelled or _regularity(members, len(members) // parents) > _regularity(members) + 0.1
+
+
+def _is_inside_a_few_records(group: Group) -> bool:
+    """Such as a long table in one post of many."""
+    outer = group.within
+    for _ in range(10):
+        if outer is None:
+            break
+        if len(outer.members) >= 8 and _regularity(outer.members) > 0.8:
+            return 4 * len(parents_of(group.members)) <= len(outer.members)
+        outer = outer.within
+    return False
 
 
 def _only_holds_records(group: Group) -> bool:
