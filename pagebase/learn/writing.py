@@ -9,7 +9,7 @@ from pagebase.query.syntax.names import XML
 from pagebase.query.syntax.printer import quoted
 
 _WIDTH = 96
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REGEX_SYNTAX = re.compile(r"[\\|.?*+(){}\[\]^$]")
 
 
@@ -21,7 +21,7 @@ class Column(NamedTuple):
 
 def literal(text: str) -> str:
     """A string literal. Characters that XML forbids, and so no page holds, become U+FFFD."""
-    written = quoted(_NOT_XML.sub("\ufffd", text))
+    written = quoted(NOT_XML.sub("\ufffd", text))
     return written.replace("&#34;", '""').replace("&#38;", "&amp;")
 
 
@@ -32,7 +32,7 @@ def regex_for(text: str) -> str:
 
 def comment(text: str, indent: str = "") -> str:
     """A comment that no text can end or nest, wrapped to the width of a page."""
-    safe = _NOT_XML.sub("\ufffd", " ".join(text.split())).replace("(:", "( :").replace(":)", ": )")
+    safe = NOT_XML.sub("\ufffd", " ".join(text.split())).replace("(:", "( :").replace(":)", ": )")
     lines = textwrap.wrap(
         safe, _WIDTH - len(indent) - 6, break_long_words=False, break_on_hyphens=False
     )

@@ -40,6 +40,7 @@ def test_every_spelling_gives_the_same(tmp_path, content):
         ("url,name\n", "no value to learn from"),
         ("url,name,name\na,b,c", "two columns named 'name'"),
         ("url,name\na,$1,299", "line 2: '299' is in a column without a name"),
+        ("url,na\x1bme\na,Cup", "a plain name of its own"),
         ("url,name\n,Cup", "example 1 needs one url"),
         ('url,name\na,"Cup\nb,Jar', "line 3: unexpected end of data"),
         ('[{"url": "a", "name": }]', "not valid JSON"),

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from pagebase.errors import UsageError
+from pagebase.learn.writing import NOT_XML
 from pagebase.text_files import read_text
 
 MOST_FIELDS = 200
@@ -78,11 +79,13 @@ def _example(row: object, number: int, folder: Path | None) -> Example | None:
         raise UsageError(f'example {number} must be an object, such as {{"url": ..., "name": ...}}')
     urls, values = [], {}
     for key, given in row.items():
-        name = str(key).strip()
+        name = " ".join(str(key).split())
         if _is_url_column(name):
             urls.append(os.fspath(given) if isinstance(given, os.PathLike) else given)
-        elif not name or name in values:
-            raise UsageError(f"example {number}: give each field a name of its own, not {name!r}")
+        elif not name or name in values or NOT_XML.search(name):
+            raise UsageError(
+                f"example {number}: give each field a plain name of its own, not {name!r}"
+            )
         else:
             values[name] = _value(given, f"example {number}, field {name!r}")
     if len(urls) == 1 and isinstance(urls[0], str) and urls[0].strip():
