@@ -151,7 +151,7 @@ def _overlap(one: set[Step], other: set[Step]) -> float:
 
 
 def _sit_alike(one: Node, other: Node) -> bool:
-    """What the others have is safer than what a list has: a last page has no pager."""
+    """Whether their nearest ancestors have the same names, and share a class if they have any."""
     ours, theirs = (list(islice(node.ancestors(), 4)) for node in (one, other))
     if [node.tag for node in ours] != [node.tag for node in theirs]:
         return False
