@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 
 from pagebase.errors import UsageError
 from pagebase.learn.fields import Mark
+from pagebase.learn.records import Region
 from pagebase.store.urls import normalise
 from pagebase.web.api import Body
 from pagebase.web.api.pages import Version
@@ -66,7 +67,7 @@ class Finding(OnPage):
 class Found(BaseModel):
     query: str
     region: int = Field(description="The number of the one that the query reads.")
-    regions: list[marking.Region]
+    regions: list[Region]
     preview: Table
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pagebase.database import Database
 from pagebase.errors import NotFoundError
 from pagebase.learn.page import element_at, read_page, visible_text
+from pagebase.learn.records import Region
 from pagebase.web.tasks import pages, results
 from pagebase.web.tasks.results import Answer, Asked
 
@@ -41,16 +42,6 @@ class Place:
 
     field: str
     path: str
-
-
-@dataclass(frozen=True)
-class Region:
-    """A block of a page that holds `count` records."""
-
-    number: int
-    count: int
-    path: str
-    sample: str
 
 
 def text_at(database: Database, version: int, path: str) -> str:
@@ -96,6 +87,5 @@ def records(
     database: Database, url: str, region: int | None, collection: str | None, file: Path
 ) -> tuple[str, int, list[Region], Answer]:
     found = database.records(url, region=region, collection=collection)
-    regions = [Region(it.number, it.count, it.path, it.sample) for it in found.regions]
     answer = results.query(database, Asked(found.query, {}, collection), file)
-    return found.query, found.region.number, regions, answer
+    return found.query, found.region.number, found.regions, answer
