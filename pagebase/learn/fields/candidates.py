@@ -312,8 +312,10 @@ def paths_by_content(unit: Unit, occurrence: Occurrence, labels: Labels) -> Iter
         tests.append((paths.text_contains(part, 0.8 + 0.4 * (len(label[0]) < 4)), part.strip()))
     if unit_word := re.match(r"\W{0,3}[^\W\d]{2,}", text[occurrence.stop :]):
         tests.append((paths.text_contains(unit_word[0], 1.0), unit_word[0].strip()))
-    if pattern := shape_pattern(text, r"[\d.,]+"):
-        tests.append((paths.text_matches(pattern, 1.6), ""))
+    # Units such as kg belong to a shape, and names such as Nissan do not.
+    has_name = any(len(word) > 3 and word[0].isupper() for word in text.split())
+    if pattern := shape_pattern(text, r"[\d.,]+", keep_words=not has_name):
+        tests.append((paths.text_matches(pattern, 1.6 + 1.5 * has_name), ""))
     for test, words in tests:
         anchor = words if len(words) > 3 or not words.isascii() else ""
         strays = not anchor and (bool(words) or text.replace(".", "").replace(",", "").isdigit())

@@ -108,7 +108,9 @@ class Judge:
                 # What stands under the same label is the field, whatever it looks like.
                 odds = max(odds, 0.8) if labelling > 0.5 else odds
             belief = math.tanh(odds + self._edges(hit, model))
-            belief *= (0.75 + 0.25 * shape) * _wholeness(hit, model) if belief > 0 else 1.5
+            belief *= (
+                (0.75 + 0.25 * shape) * _wholeness(hit, model, self._labels) if belief > 0 else 1.5
+            )
             self._beliefs[hit, model] = belief
         return belief
 
@@ -116,7 +118,9 @@ class Judge:
         """How much more the hit is like a neighbour of the example's value than like that value.
         This is what a path finds once a missing line has moved the others up."""
         ours, theirs = _first_text(hit.node), _first_text(model.node)
-        if not (ours and theirs):
+        marks = model.node.element.marks
+        is_named = marks and marks == hit.node.element.marks
+        if not (ours and theirs) or (is_named and not self._has_twins(model.node, home)):
             return 0
         near = home.tree.texts_before(model.node, 5) + home.tree.texts_after(model.node, 7)
         rivals = [each for each in near if home.holds(each) and each.text != theirs.text]
@@ -202,12 +206,16 @@ class Judge:
         return odds
 
 
-def _wholeness(hit: Hit, model: Hit) -> float:
+def _wholeness(hit: Hit, model: Hit, labels: Labels) -> float:
     """A text node is less than the value if it runs on in bold or in a link. An element is more
     than the value if it has gained a part of its own, or a further link."""
     if hit.node.name == TEXT:
         return (
-            0.6 if hit.value == hit.text and _runs_on(hit.node) and not _runs_on(model.node) else 1
+            0.6
+            if hit.value == hit.text
+            and _runs_on(hit.node, labels)
+            and not _runs_on(model.node, labels)
+            else 1
         )
     if hit.source != VISIBLE or not model.node.is_element:
         return 1
@@ -220,7 +228,9 @@ def _wholeness(hit: Hit, model: Hit) -> float:
     if theirs[0].parent.name == "a" and sum(text.parent.name == "a" for text in ours) > 1:
         return 0.6
     parts = {text.parent for text in ours} - {hit.node, ours[0].parent}
-    is_apart = any(each.marks or each.name not in _FORMATTING for each in parts)
+    is_apart = any(
+        each.marks or each.name not in _FORMATTING or _is_stock_link(each, labels) for each in parts
+    )
     return 0.6 if is_apart else 0.9 if hit.node.below("br") else 1
 
 
@@ -237,12 +247,20 @@ def _inner_label(hit: Hit) -> str:
     return stem(found[1]) if found else ""
 
 
-def _runs_on(node: Node) -> bool:
+def _is_stock_link(node: Node, labels: Labels) -> bool:
+    """Such as "Show on map": it belongs to the template, and not to the value beside it."""
+    return node.name == "a" and labels.share(node.text) >= 0.5
+
+
+def _runs_on(node: Node, labels: Labels) -> bool:
     siblings = node.parent.children
     if node.name != TEXT or len(siblings) > 50:
         return False
     place = siblings.index(node)
     return any(
-        each.name in _FORMATTING and not each.marks and not each.text.endswith(":")
+        each.name in _FORMATTING
+        and not each.marks
+        and not each.text.endswith(":")
+        and not _is_stock_link(each, labels)
         for each in siblings[max(0, place - 1) : place + 2]
     )
