@@ -20,9 +20,9 @@ from benchmarks.measuring import (
 )
 from benchmarks.memory import Cost, run_watched
 from benchmarks.peer_queries import with_library
-from pagebase.errors import QueryTimeoutError
+from pagebase.errors import QueryTimeoutError, ServerError
 from pagebase.query.basex.address import Address
-from pagebase.query.basex.session import ServerError, Session
+from pagebase.query.basex.session import Session
 from pagebase.query.deadline import Deadline
 
 DEBIAN_JAR = Path("/usr/share/java/basex.jar")

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 
 from pagebase.errors import (
     ChecksFailedError,
+    ClusterError,
     InputError,
     NotFoundError,
     OutputError,
     PagebaseError,
     QueryError,
     QueryTimeoutError,
+    ServerError,
     StoreError,
     UsageError,
 )
@@ -25,13 +27,16 @@ __all__ = [
     "Atomic",
     "CheckReport",
     "ChecksFailedError",
+    "ClusterError",
     "CompactReport",
     "CrawlReport",
     "Database",
     "Diff",
+    "Exported",
     "Info",
     "InputError",
     "JobReport",
+    "Mark",
     "Node",
     "NotFoundError",
     "OutputError",
@@ -39,12 +44,15 @@ __all__ = [
     "Problem",
     "QueryError",
     "QueryTimeoutError",
-    "Repair",
     "Records",
     "Region",
+    "Repair",
     "Result",
+    "Rule",
     "Run",
+    "ServerError",
     "StoreError",
+    "SyncReport",
     "UsageError",
     "View",
 ]
@@ -58,15 +66,19 @@ _HOMES = {
     "CrawlReport": "ingest.crawl.report",
     "Database": "database",
     "Diff": "report.diff",
+    "Exported": "report.export.exported",
     "Info": "store.info",
     "JobReport": "report.jobs.running",
+    "Mark": "learn.fields",
     "Node": "query.items",
     "Problem": "report.checks",
-    "Repair": "report.repair",
     "Records": "learn.records",
     "Region": "learn.records",
+    "Repair": "report.repair",
     "Result": "query.result",
+    "Rule": "learn.fields",
     "Run": "report.run",
+    "SyncReport": "query.basex.sync",
     "View": "store.views",
 }
 
@@ -74,11 +86,14 @@ if TYPE_CHECKING:
     from pagebase.database import Database
     from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport
+    from pagebase.learn.fields import Mark, Rule
     from pagebase.learn.records import Records, Region
+    from pagebase.query.basex.sync import SyncReport
     from pagebase.query.items import Atomic, Node
     from pagebase.query.result import Result
     from pagebase.report.checks import Problem
     from pagebase.report.diff import Diff
+    from pagebase.report.export.exported import Exported
     from pagebase.report.jobs.running import JobReport
     from pagebase.report.repair import Repair
     from pagebase.report.run import Run

@@ -22,7 +22,7 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
-from pagebase.errors import PagebaseError, UsageError
+from pagebase.errors import ClusterError, PagebaseError, UsageError
 from pagebase.extras import needs_extra
 
 _A = TypeVar("_A")
@@ -37,10 +37,6 @@ _SECONDS_WITHOUT_WORKERS = 15
 _SECONDS_BETWEEN_COUNTS = 1
 _POLL_SECONDS = 0.05
 _THREAD_NAME = "pagebase-cluster"
-
-
-class ClusterError(PagebaseError):
-    """A Dask cluster cannot be reached, or its workers cannot do the work."""
 
 
 class Task(Generic[_R]):

@@ -40,6 +40,14 @@ class OutputError(PagebaseError):
     """A result cannot be written in that format, or to that place."""
 
 
+class ClusterError(PagebaseError):
+    """A Dask cluster cannot be reached, or its workers cannot do the work."""
+
+
+class ServerError(PagebaseError):
+    """A BaseX server cannot be reached, refuses a request, or has no mirror that can answer."""
+
+
 class ChecksFailedError(PagebaseError):
     """A view's rows look wrong beside those of its last good run. `run` holds both the rows and
     the problems."""

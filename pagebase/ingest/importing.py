@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pagebase import confinement
-from pagebase.errors import InputError, UsageError
+from pagebase.errors import InputError, ServerError, UsageError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
 from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, require_page_size
 from pagebase.query.basex.address import parse_address
-from pagebase.query.basex.session import ServerError, Session
+from pagebase.query.basex.session import Session
 from pagebase.store.urls import normalise, path_to_url
 
 _NODES_PER_REQUEST = 200_000

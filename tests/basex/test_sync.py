@@ -7,10 +7,9 @@ from random import Random
 import pytest
 
 from pagebase import Database
-from pagebase.errors import NotFoundError, StoreError, UsageError
+from pagebase.errors import NotFoundError, ServerError, StoreError, UsageError
 from pagebase.query.basex import remote, session, sync
 from pagebase.query.basex.address import PASSWORD_VARIABLE, parse_address
-from pagebase.query.basex.session import ServerError
 
 
 def texts(db, **options):

@@ -11,9 +11,8 @@ import click
 import pytest
 
 import pagebase
-from pagebase.cli import main
 from pagebase.store import disk
-from tests.cli.reference import FILE, reference
+from tests.cli.reference import FILE, contexts, reference
 from tests.loading import (
     SMALL_BATCHES,
     children_of,
@@ -45,24 +44,36 @@ def test_the_reference_is_the_help():
 
 
 def test_the_public_api():
-    errors = "Input NotFound Output Pagebase Query QueryTimeout Store Usage"
-    others = "AddReport Atomic CheckReport CompactReport CrawlReport Database Info Node Result"
-    others += " Records Region"
+    errors = """ChecksFailed Cluster Input NotFound Output Pagebase Query QueryTimeout Server
+        Store Usage"""
+    reports = "Add Check Compact Crawl Job Sync"
+    others = """Atomic Database Diff Exported Info Mark Node Problem Records Region Repair Result
+        Rule Run View"""
     assert {getattr(pagebase, name).__name__ for name in pagebase.__all__} == {
         *(f"{name}Error" for name in errors.split()),
+        *(f"{name}Report" for name in reports.split()),
         *others.split(),
     }
 
 
-def test_one_vocabulary():
-    about_output = {"format", "output", "explain", "exact", "bom", "assignments"}
-    context = click.Context(main)
-    for name in main.list_commands(context):
-        command = main.get_command(context, name)
+# These say how to show an answer, or spell an argument for a shell.
+NOT_KEYWORDS = {"format", "output", "explain", "exact", "bom"}
+SPELLED_OTHERWISE = {
+    "learn": {"page", "is_list"},
+    "correct": {"assignments"},
+    "run": {"watch", "check", "schema"},
+}
+
+
+@pytest.mark.parametrize("context", contexts()[1:], ids=lambda context: context.command_path)
+def test_one_vocabulary(context):
+    command = context.command
+    assert f"{context.command_path} " in command.help
+    if not isinstance(command, click.Group):
         flags = {option.name for option in command.params if isinstance(option, click.Option)}
-        keywords = inspect.signature(getattr(pagebase.Database, name)).parameters
-        assert flags - about_output <= set(keywords)
-        assert f"pagebase {name} site.pb" in command.help
+        method = getattr(pagebase.Database, "_".join(context.command_path.split()[1:]))
+        flags -= NOT_KEYWORDS | SPELLED_OTHERWISE.get(command.name, set())
+        assert flags <= set(inspect.signature(method).parameters)
 
 
 def test_a_tour(db, tmp_path):

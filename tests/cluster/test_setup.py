@@ -10,8 +10,7 @@ import pytest
 import pagebase.cluster
 from benchmarks.cluster.loopback import Loopback
 from pagebase import Database
-from pagebase.cluster import ClusterError
-from pagebase.errors import UsageError
+from pagebase.errors import ClusterError, UsageError
 from tests.cluster.rig import WATCHED, WITHOUT_PAGEBASE
 from tests.loading import put, run, start, wait_until
 

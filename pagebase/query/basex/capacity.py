@@ -3,7 +3,7 @@
 import json
 import re
 
-from pagebase.query.basex.session import ServerError
+from pagebase.errors import ServerError
 
 # A few fewer than 2**15 and 2**8, for the mirror's own.
 LIMITS = {"element names": 32_760, "attribute names": 32_760, "namespaces": 254}

@@ -6,13 +6,13 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from pagebase.errors import QueryError, UsageError
+from pagebase.errors import QueryError, ServerError, UsageError
 from pagebase.query.basex.address import parse_address
 from pagebase.query.basex.corrections import respelled
 from pagebase.query.basex.program import Draft
 from pagebase.query.basex.reach import MirrorPages
 from pagebase.query.basex.remote import Remote
-from pagebase.query.basex.session import RefusedError, ServerError, Session
+from pagebase.query.basex.session import RefusedError, Session
 from pagebase.query.deadline import Deadline
 from pagebase.query.items import Item, Value
 from pagebase.query.prepare import Query

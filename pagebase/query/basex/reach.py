@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from pagebase.errors import ServerError
 from pagebase.query.basex.remote import PAGES_FOLDER
-from pagebase.query.basex.session import ServerError
 from pagebase.query.saxon.corrections import temporary
 from pagebase.query.saxon.host import PAGES
 from pagebase.query.saxon.pages import Reach

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from pagebase.query.basex.session import RefusedError, ServerError, Session
+from pagebase.errors import ServerError
+from pagebase.query.basex.session import RefusedError, Session
 from pagebase.store.mirror import Page
 
 PAGES_FOLDER = "pages"

@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Self, TypeVar
 
-from pagebase.errors import PagebaseError, QueryTimeoutError
+from pagebase.errors import PagebaseError, QueryTimeoutError, ServerError
 from pagebase.query.basex.address import PASSWORD_VARIABLE, Address
 from pagebase.query.deadline import Deadline
 from pagebase.query.items import escape_text
@@ -42,10 +42,6 @@ _OLD_NAMES = {
 _STOP = "job:list-details()[contains(., $tag)] ! (job:remove(@id), 'stopped')"
 
 _T = TypeVar("_T")
-
-
-class ServerError(PagebaseError):
-    """A BaseX server cannot be reached, refuses a request, or has no mirror that can answer."""
 
 
 class RefusedError(ServerError):
