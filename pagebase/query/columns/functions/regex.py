@@ -4,16 +4,21 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pagebase.query.columns import texts
+from pagebase.query.columns.batches import in_saxon
 from pagebase.query.columns.column import Strings
 from pagebase.query.columns.declined import NoKernel, check_size
+from pagebase.query.columns.evaluator import truth_of
 from pagebase.query.columns.functions.regex_syntax import Regex, translate
 from pagebase.query.columns.functions.registry import function
 from pagebase.query.columns.scope import Scope
-from pagebase.query.columns.sequences import Sequences
+from pagebase.query.columns.sequences import Sequences, singles
+from pagebase.query.syntax import tree
+from pagebase.query.syntax.names import FN, Name
 from pagebase.store.arrays import Mask, Texts, expand_ranges, offsets_of
 
 _SEPARATOR = "\x01"  # in no XML text
@@ -42,7 +47,28 @@ def _consuming(pattern: str, flags: str) -> Regex:
 @function("matches", "string?", "constant", "constant", optional=1)
 def matches(scope: Scope, strings: Strings, pattern: str, flags: str = "") -> Mask:
     regex = translate(pattern, flags)
-    return strings.measure(lambda values: _on_re2(pc.match_substring_regex, values, regex))
+
+    def on_re2(own: Strings) -> Mask:
+        return own.measure(lambda values: _on_re2(pc.match_substring_regex, values, regex))
+
+    try:
+        return on_re2(strings)
+    except NoKernel:
+        # One Turkish word in one page need not send all the pages to Saxon.
+        is_odd = strings.measure(lambda values: pc.match_substring_regex(values, _ODDLY_CASED))
+        plain, odd = np.flatnonzero(~is_odd), np.flatnonzero(is_odd)
+        if not (len(plain) and len(odd)):
+            raise
+    found = np.empty(len(strings), np.bool_)
+    found[plain] = on_re2(strings.take(plain))
+    constants = (tree.Literal("string", pattern), tree.Literal("string", flags))
+    answers = in_saxon(
+        lambda text: tree.Call(Name(FN, "matches"), (text, *constants)),
+        [singles(strings.take(odd))],
+        scope,
+    )
+    found[odd] = truth_of(answers)
+    return found
 
 
 @function("replace", "string?", "constant", "constant", "constant", optional=1)
