@@ -51,7 +51,7 @@ def _measure(
     note(f"measuring the corpus times {copies}")
     with workspace.scratch() as scratch:
         html, path = scratch / "html", scratch / "site.pb"
-        _write_copies(workspace, copies, html)
+        write_copies(workspace, copies, html)
         os.sync()  # Or the load would wait for these files to reach the disk.
         load = run_watched([PAGEBASE, "add", path, html])
         shutil.rmtree(html)
@@ -60,7 +60,7 @@ def _measure(
             return _Costs(load, time_queries(database), stream)
 
 
-def _write_copies(workspace: Workspace, copies: int, folder: Path) -> None:
+def write_copies(workspace: Workspace, copies: int, folder: Path) -> None:
     """Each copy has its own folder, so that no page is loaded next to its twins."""
     pages, html = workspace.pages(), workspace.html()
     for number in range(copies):

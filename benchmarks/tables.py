@@ -13,7 +13,7 @@ def load_table(loads: Mapping[str, Cost]) -> str:
     rows = [
         [
             name,
-            _duration(load.seconds),
+            duration(load.seconds),
             ratio(load.seconds / loads[OURS].seconds),
             megabytes(load.peak_bytes),
         ]
@@ -54,7 +54,7 @@ def growth_row(
     work: str, first: float, second: float, show: Callable[[float], str] | None = None
 ) -> list[str]:
     """Two of pagebase's own figures, seconds by default, and the second over the first."""
-    show = show or _duration
+    show = show or duration
     return [work, show(first), show(second), ratio(second / first) if first else ""]
 
 
@@ -78,10 +78,10 @@ def ratio(value: float) -> str:
 
 
 def _outcome(race: Race, name: str) -> str:
-    return _duration(race.seconds[name]) if name in race.seconds else race.faults.get(name, "")
+    return duration(race.seconds[name]) if name in race.seconds else race.faults.get(name, "")
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds == CAPPED:
         return f"capped at {CAP_SECONDS:.0f} s"
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"
