@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pagebase.errors import ChecksFailedError, QueryError, QueryTimeoutError
@@ -27,6 +29,16 @@ def test_runs_on_each_page_with_checks(db, shop, monkeypatch):
     shop.redesign()
     with pytest.raises(ChecksFailedError, match="'price' fell"):
         db.view_run("v", variables={"mark": "é"})
+
+
+def test_is_compiled_once_by_each_worker(db, shop, monkeypatch, capsys):
+    monkeypatch.setattr(fallback, "ROWS_PER_RUN", 1)
+    shop.stock(range(10))
+    top = """<xsl:variable name="s" static="yes" select="trace(1, 'compiling')"/>"""
+    db.view_save("v", stylesheet("<r>{$s}</r>", top))
+    parts, workers = re.search(r"(\d+) parts, on (\d+)", db.view_run("v").plan).groups()
+    assert int(parts) >= 10
+    assert capsys.readouterr().err.count("compiling") < int(workers) + 1
 
 
 def test_maps_keep_their_types_and_a_collection_narrows(db, shop):

@@ -12,7 +12,7 @@ from pagebase.query.items import AtomicItem, Item, Value, members, sequence_of
 from pagebase.query.prepare import Query
 from pagebase.query.saxon.corrections import temporary, unpack
 from pagebase.query.saxon.failures import query_error
-from pagebase.query.saxon.host import PAGES, VALUES
+from pagebase.query.saxon.host import LASTING_TRANSFORM, PAGES, VALUES
 from pagebase.query.saxon.pages import QUESTION_IN_LOG, Reach
 from pagebase.query.saxon.process import SaxonError, Worker
 from pagebase.query.saxon.program import Program, assemble
@@ -24,7 +24,7 @@ from pagebase.store.snapshot import Snapshot
 _LOCK_POLL_SECONDS = 0.02
 _TRACE, _TRANSFORM = Name(names.FN, "trace"), Name(names.FN, "transform")
 
-_Parameters = dict[str, str | list[int]]
+_Parameters = dict[str, str | list[int] | None]
 
 
 class Saxon:
@@ -51,6 +51,8 @@ class Saxon:
     ) -> list[Item]:
         program = assemble(query, variables, allow_external)
         parameters = _parameters(variables)
+        if any(node.name == _TRANSFORM for node in program.references):
+            parameters[f"{{{VALUES}}}{LASTING_TRANSFORM.local}"] = None
         reach = Reach(program, snapshot)
         with self._worker(allow_external, deadline) as worker:
             while True:

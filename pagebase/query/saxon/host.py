@@ -20,6 +20,8 @@ from pagebase.query.syntax.namespaces import ERR
 
 PAGES = "urn:pagebase:saxon:pages"
 VALUES = "urn:pagebase:saxon:values"
+LASTING_TRANSFORM = Name(VALUES, "transform")
+"""A variable that the worker sets to fn:transform, for a query that may call that anyway."""
 _ERROR = Name(names.FN, "error")
 _ENVIRONMENT_VARIABLE = Name(names.FN, "environment-variable")
 
@@ -102,7 +104,7 @@ def result_of(body: tree.Expr, *, reports_errors: bool) -> tree.Expr:
 
 def bind_declaration(declaration: tree.Syntax, variables: Collection[str]) -> list[tree.Syntax]:
     """Gives an external variable its value, and has an error in any initial value reported."""
-    if isinstance(declaration, tree.VariableDeclaration):
+    if isinstance(declaration, tree.VariableDeclaration) and declaration.name != LASTING_TRANSFORM:
         return [_bind_variable(declaration, variables)]
     if isinstance(declaration, ContextDeclaration) and declaration.value:
         # Saxon aborts on a local variable in the value of the context item.

@@ -1,8 +1,8 @@
 """Runs XSLT 3.0 on Saxon's workers.
 
 A small query calls fn:transform for each page, so a stylesheet gets what a query has: all cores,
-bounded memory, time limits, closed access and the page behind an error. Saxon keeps the compiled
-stylesheet from one page to the next. The pb: functions, which are XQuery, are handed in as a
+bounded memory, time limits, closed access and the page behind an error. Each worker compiles the
+stylesheet once. The pb: functions, which are XQuery, are handed in as a
 parameter, and a stylesheet that imports the user's gives them their names.
 """
 
@@ -19,6 +19,7 @@ from pagebase.query.items import Item, Value, from_python
 from pagebase.query.prepare import prepare
 from pagebase.query.request import Request
 from pagebase.query.result import Items, Result
+from pagebase.query.saxon.host import LASTING_TRANSFORM
 from pagebase.query.saxon.program import data_uri
 from pagebase.query.saxon.stylesheet_text import XSLT, Stylesheet
 from pagebase.query.spool import Spool
@@ -49,9 +50,10 @@ _PLACE = re.compile(r"\(line (-?\d*), column (-?\d*)\) ?")
 _DATA_URI = re.compile(r"(?:data:)?(?:text/)?(?:plain)?;charset=utf-8;base64,[\w+/=]*")
 
 _QUERY = """
+declare variable {transform} external := transform#1;
 for $source in {sources}
 let $items := try {{
-  transform(map {{
+  {transform}(map {{
     'stylesheet-text': $stylesheet,
     'stylesheet-base-uri': 'pagebase:/stylesheet',
     'stylesheet-params': map:merge((
@@ -136,7 +138,10 @@ def _transform(
         **(inputs or {}),
     }
     entries = ", ".join(f"'{name}#{arity}': pb:{name}#{arity}" for name, arity in functions)
-    text = _QUERY.format(sources=sources, pb=PB, functions=entries, start=start)
+    transform = f"$Q{{{LASTING_TRANSFORM.uri}}}{LASTING_TRANSFORM.local}"
+    text = _QUERY.format(
+        transform=transform, sources=sources, pb=PB, functions=entries, start=start
+    )
     # Only this query may call fn:transform. The worker stays as closed as the request says.
     query = prepare(text, variables=variables, allow_external=True)
     saxon = Fallback(

@@ -62,6 +62,7 @@ class Session:
             self._processor.set_configuration_property(_FEATURE + name, value)
         self._trees: dict[int, Any] = {}
         self._bound: tuple[list[int], Any] | None = None
+        self._transform: Any = None
 
     def build(self, pages: list[tuple[int, bytes]]) -> None:
         builder = self._processor.new_document_builder()
@@ -73,8 +74,8 @@ class Session:
         for version in versions:
             del self._trees[version]
 
-    def run(self, text: str, base_uri: str, parameters: dict[str, str | list[int]]) -> str:
-        """A parameter is a string, or the versions of some built pages."""
+    def run(self, text: str, base_uri: str, parameters: dict[str, str | list[int] | None]) -> str:
+        """A parameter is a string, the versions of some built pages, or None for fn:transform."""
         query = self._processor.new_xquery_processor()
         query.set_query_base_uri(base_uri)
         for name, value in parameters.items():
@@ -82,10 +83,20 @@ class Session:
                 query.set_parameter(
                     name, self._processor.make_string_value(value, encoding="UTF-8")
                 )
+            elif value is None:
+                query.set_parameter(name, self._lasting_transform())
             else:
                 query.set_parameter(name, self._documents(value))
         result = query.run_query_to_value(query_text=text, encoding="UTF-8")
         return str(result.head.get_string_value(encoding="UTF-8"))
+
+    def _lasting_transform(self) -> Any:
+        """Saxon keeps compiled stylesheets with the query that made this function."""
+        if self._transform is None:
+            self._transform = self._processor.new_xquery_processor().run_query_to_value(
+                query_text="declare function local:f($options) { transform($options) }; local:f#1"
+            )
+        return self._transform
 
     def _documents(self, versions: list[int]) -> Any:
         if not versions:
