@@ -11,7 +11,7 @@ from itertools import islice
 
 import pytest
 
-from pagebase import ChecksFailedError, StoreError
+from pagebase import ChecksFailedError, QueryError, StoreError, UsageError
 from pagebase.report.jobs.schedule import read_schedule
 from tests.web import links
 
@@ -36,6 +36,8 @@ def command(job, *options):
         (dict.fromkeys(PAGES[:3], 500), "", "3 of 5 pages failed"),
         ({"/": 503}, "", "no start page answered"),
         (dict.fromkeys(PAGES, "<h2>redesigned</h2>"), "", "4 of 4 stored pages were not confirmed"),
+        ({"/": "<button>more</button>"}, "", "finds no link on the start pages"),
+        ({"/": "<button>more</button>"}, 'new-only="true"', "finds no link on the start pages"),
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "", "robots.txt does not allow"),
     ],
 )
@@ -62,6 +64,26 @@ def test_a_stale_page_is_not_appended(db, site, write_job, tmp_path):
     series = sqlite3.connect(tmp_path / "series.db").execute("SELECT name FROM shop")
     assert "".join(sorted(name for (name,) in series)) == "1123344"
     assert len((tmp_path / "rows.csv").read_text().splitlines()) == 5
+
+
+def test_a_boolean_that_a_page_spells_out(db, site, write_job):
+    site.routes["/"] = "<p><b>No</b><p><b>false</b><p><b>yes</b><p><b></b><p>"
+    fields = '<field name="b" path="b" type="boolean"/><field name="c" path="b = \'No\'" type="boolean"/>'
+    rows = db.run(write_job(f'<record path="//p"/>{fields}')).run.rows()
+    assert [row["b"] for row in rows] == [False, False, True, True, False]
+    assert [row["c"] for row in rows] == [True, False, False, False, False]
+
+
+@pytest.mark.parametrize(("type", "text"), [("number", "1,234"), ("date", "01/02/2024")])
+def test_an_ambiguous_value_asks_for_the_fields_format(db, site, write_job, type, text):
+    site.routes["/"] = f"<b>{text}</b>"
+    with pytest.raises(QueryError, match=r'line 3: .* such as format="'):
+        db.run(write_job(f'<field name="n" path="//b" type="{type}"/>'))
+
+
+def test_an_export_cannot_replace_the_job(db, write_job):
+    with pytest.raises(UsageError, match=r"line 5: .* the job's own file"):
+        db.run(write_job(SOURCE, '<export to="job.xml" append="true"/>'))
 
 
 def test_with_no_rules_only_the_start_page_is_fetched(db, site, write_job):

@@ -72,6 +72,7 @@ class _Crawler:
         self._is_complete = False
         self._outcomes: Counter[Outcome] = Counter()
         self._link_pages = 0
+        self._start_links = 0
         self._skipped: Counter[str] = Counter()
         self._removed: list[str] = []
         self._broken: list[str] = []
@@ -110,6 +111,7 @@ class _Crawler:
             resumed=walk.is_resumed,
             is_complete=self._is_complete,
             stopped=self._stopped,
+            start_links=self._start_links,
         )
 
     def _reason_to_stop(self) -> str | None:
@@ -192,7 +194,7 @@ class _Crawler:
             self._walk.again(fetched.visit._replace(may_recall=False))
             return
         links = [*verdict.links, *map(self._settings.identity_of, fetched.departures)]
-        self._walk.follow(fetched, links, verdict.pagination)
+        self._follow(fetched, links, verdict.pagination)
         if answer is None:
             self._skipped["stored already"] += 1
             self._remember(fetched, standing.digest if standing else None, links)
@@ -209,7 +211,7 @@ class _Crawler:
         self._sightings.append(seen)
 
     def _enter_known(self, fetched: Fetched, known: Walked) -> None:
-        self._walk.follow(fetched, known.links, [])
+        self._follow(fetched, known.links, [])
         if fetched.answer is None:
             self._skipped["stored already"] += 1
         elif known.digest and (standing := fetched.standing):
@@ -226,6 +228,10 @@ class _Crawler:
             self._link_pages += 1
         else:
             self._skipped[NOT_A_PAGE.reason] += 1
+
+    def _follow(self, fetched: Fetched, links: list[str], pagination: list[str]) -> None:
+        self._start_links += 0 if fetched.visit.depth else len(links)
+        self._walk.follow(fetched, links, pagination)
 
     def _enter_gone(self, fetched: Fetched) -> None:
         assert fetched.answer

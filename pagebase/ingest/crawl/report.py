@@ -11,6 +11,7 @@ class CrawlReport:
 
     `link_pages` were walked but not kept. `removed` names the stored pages that are gone or have
     moved, and `broken` the other links that answered 404 or 410. `skipped` counts URLs by reason.
+    `start_links` counts the links that the rules found on the start pages.
     `stopped` says why the crawl ended; unless `is_complete`, URLs are still waiting.
     """
 
@@ -25,6 +26,7 @@ class CrawlReport:
     resumed: bool = False
     is_complete: bool = True
     stopped: str = ""
+    start_links: int = 0
 
     @property
     def stored(self) -> int:

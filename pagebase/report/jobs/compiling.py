@@ -24,7 +24,11 @@ _DATE_TIME = r"""declare function local:date-time($text as xs:string) as xs:date
 _LINK = """declare function local:link($link as item(), $page as node()) {
   if ($link instance of node()) then pb:link($link) else pb:resolve-url($link, pb:url($page))
 };"""
-_FUNCTIONS = {"dateTime": _DATE_TIME, "link": _LINK}
+
+_IS_TRUE = """declare function local:is-true($found) as xs:boolean {
+  boolean($found[1]) and not(lower-case(pb:text($found[1])) = ("false", "no", "0"))
+};"""
+_FUNCTIONS = {"dateTime": _DATE_TIME, "link": _LINK, "boolean": _IS_TRUE}
 
 # What becomes of each item that a path finds. `{}` takes the format.
 _CONVERSIONS = {
@@ -111,7 +115,7 @@ def _rows(job: Job, source: Source) -> Iterator[_Piece]:
 def _value(field: Field, context: str) -> str:
     found = f"({field.path.text})"
     if field.type == "boolean":
-        return f"{context} ! boolean{found}"
+        return f"{context} ! local:is-true({found})"
     conversion = _CONVERSIONS[field.type].format(
         f", {literal(field.format)}" if field.format else ""
     )

@@ -31,7 +31,9 @@ def crawl_problem(
     failed = [str(failure) for failure in crawl.failed]
     failed += [f"{url}: not found" for url in crawl.broken] if not answered else []
     if not crawl.is_complete:
-        message, samples = f"the crawl was cut short: {crawl.stopped}", failed
+        # A job starts its crawl over, so advice on how to resume it does not apply.
+        cause = crawl.stopped.partition("; a higher --max-pages")[0]
+        message, samples = f"the crawl was cut short: {cause}", failed
     elif len(failed) > answered:
         message, samples = f"{len(failed):,} of {len(failed) + answered:,} pages failed", failed
     elif set(map(normalise, source.starts)) <= {*crawl.broken, *(f.source for f in crawl.failed)}:
@@ -48,6 +50,18 @@ def crawl_problem(
             "longer meet <keep>, or are no longer part of the job and should be removed"
         )
         samples = stale
+    elif _has_lost_its_way(source, crawl, page_count):
+        message = (
+            "<follow> finds no link on the start pages any more, so new pages were not seen; mend "
+            "the rule, or remove the stored pages that it once led to"
+        )
+        samples = list(map(normalise, source.starts))
     else:
         return None
     return Problem(f"source {source.name}: {message}", samples=tuple(samples[:SAMPLES]))
+
+
+def _has_lost_its_way(source: Source, crawl: CrawlReport, page_count: int) -> bool:
+    """Stored pages are asked for again, so they stay fresh even if no link leads to them."""
+    came_by_links = page_count > len(source.starts) and not source.options["form"]
+    return bool(source.follow) and came_by_links and not crawl.start_links

@@ -43,6 +43,11 @@ class Source:
     fields: tuple[Field, ...]
     gives_articles: bool
 
+    @property
+    def follows_links(self) -> bool:
+        """With no rule at all, a job takes its start pages, and not the whole site."""
+        return bool(self.follow or self.keep or "depth" in self.options)
+
 
 @dataclass(frozen=True)
 class Export:

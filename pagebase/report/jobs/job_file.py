@@ -187,6 +187,8 @@ class _Reader:
                 else self._file.parent / Path(to).expanduser()
             )
             check_target(target, **options)
+            if isinstance(target, Path) and target.exists() and target.samefile(self._file):
+                raise UsageError("this export would write over the job's own file; name another")
         return Export(element.sourceline, target, options)
 
     def _schedule(self, element: Any) -> Schedule:

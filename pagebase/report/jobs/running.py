@@ -1,14 +1,14 @@
 """Runs a job once: crawl, extract, check and export."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import compress
 
 from pagebase.errors import ChecksFailedError, PagebaseError, QueryError, StoreError, UsageError
 from pagebase.ingest.crawl.report import CrawlReport
-from pagebase.query.formats.options import Origin
-from pagebase.query.result import Result
 from pagebase.query.runner import Runner
 from pagebase.report import library
 from pagebase.report.checks import Problem
@@ -18,6 +18,7 @@ from pagebase.report.jobs.freshness import crawl_problem, stale_pages
 from pagebase.report.jobs.job import Export, Job, Source, blaming_line
 from pagebase.report.run import Run
 from pagebase.report.running import run_view
+from pagebase.report.tables import tables
 from pagebase.store import disk
 from pagebase.store.store import Store
 from pagebase.text_files import read_text
@@ -25,6 +26,7 @@ from pagebase.text_files import read_text
 Crawl = Callable[..., CrawlReport]
 
 _LOCKS = "jobs"
+_FORMAT_ADVICE = re.compile(r"give [^;]*?as in pb:\w+\(\$text, '([^']*)'\).*")
 
 
 @dataclass(frozen=True)
@@ -101,13 +103,11 @@ def _save_view(job: Job, runner: Runner) -> None:
 
 
 def _crawl(job: Job, source: Source, crawl: Crawl) -> CrawlReport:
-    # With no rule at all, a job takes its start pages, and not the whole site as a crawl would.
-    wants_links = source.keep or "depth" in source.options
     try:
         return crawl(
             source.starts,
             collection=source.collection,
-            follow=[rule.text for rule in source.follow] or ([] if wants_links else ["()"]),
+            follow=[rule.text for rule in source.follow] if source.follows_links else ["()"],
             keep=source.keep and source.keep.text,
             # The first half of a crawl that was cut short is stale by now.
             restart=True,
@@ -124,28 +124,25 @@ def _run_view(job: Job, runner: Runner, problems: list[Problem], accept: bool) -
     except QueryError as error:
         if error.position and not job.view_file:
             line = compile_view(job).lines[error.position.line - 1]
-            error.message, error.position = f"{job.file}, line {line}: {error.message}", None
+            advice = _FORMAT_ADVICE.sub(
+                r'give the field a format, such as format="\1"', error.message
+            )
+            error.message, error.position = f"{job.file}, line {line}: {advice}", None
         raise
 
 
 def _export(job: Job, export: Export, run: Run, stale: set[str]) -> Exported:
-    rows = _Fresh(run, page_column(job), stale) if stale and export.options.get("append") else run
-    return export_run(rows, export.target, **export.options)
+    if stale and export.options.get("append"):
+        run = _without_stale_rows(run, page_column(job), stale)
+    return export_run(run, export.target, **export.options)
 
 
-class _Fresh(Result):
-    """A run without the rows of stale pages, which a series would take for new readings."""
-
-    def __init__(self, run: Run, page_column: str, stale: set[str]) -> None:
-        pages = [row.get(page_column) for row in run.rows()]
-        if not all(isinstance(page, str) for page in pages):
-            raise UsageError(
-                f"nothing was appended: {len(stale):,} pages are stale, and the view has no column "
-                f"{page_column!r} that would tell their rows from fresh ones"
-            )
-        fresh = zip(run.items, pages, strict=True)
-        super().__init__([item for item, page in fresh if page not in stale])
-        self._origin = run.origin()
-
-    def origin(self) -> Origin:
-        return self._origin
+def _without_stale_rows(run: Run, page_column: str, stale: set[str]) -> Run:
+    """A series would take them for new readings."""
+    pages = [page for table in tables(run.stream) for page in table.column(page_column).texts()]
+    if not all(pages):
+        raise UsageError(
+            f"nothing was appended: {len(stale):,} pages are stale, and the view has no column "
+            f"{page_column!r} that would tell their rows from fresh ones"
+        )
+    return run.with_items(list(compress(run.stream, (page not in stale for page in pages))))
