@@ -117,20 +117,20 @@ def is_record(item: Item) -> bool:
     """Whether the item is a map, or an element made of fields that a row shows in full."""
     if not (isinstance(item, Node) and item.kind == "element"):
         return isinstance(item, dict)
-    element = _parse(item)
+    element = parse_element(item)
     return (
         bool(len(element) or element.attrib)
         and not _has_own_text(element)
-        and all(not len(child) and (not child.attrib or _cell_name(child)) for child in element)
+        and all(not len(child) and (not child.attrib or cell_name(child)) for child in element)
     )
 
 
 def _row_of(item: Item) -> Row:
     if not (isinstance(item, Node) and item.kind == "element"):
         return {VALUE: item}
-    element = _parse(item)
+    element = parse_element(item)
     fields = [(name, text) for name, text in element.items() if name.partition(":")[0] != "xmlns"]
-    fields += [(_cell_name(child) or child.tag, "".join(child.itertext())) for child in element]
+    fields += [(cell_name(child) or child.tag, "".join(child.itertext())) for child in element]
     if _has_own_text(element) or (element.text and not fields):
         fields.append((VALUE, "".join(element.itertext())))
     row: Row = dict(fields)
@@ -144,7 +144,7 @@ def _with_repeats(fields: list[tuple[str, str]]) -> Row:
     return {name: tuple(texts) if texts[1:] else texts[0] for name, texts in grouped.items()}
 
 
-def _cell_name(child: "Element") -> str | None:
+def cell_name(child: "Element") -> str | None:
     return child.get("name") if child.tag == "cell" else None
 
 
@@ -153,7 +153,7 @@ def _has_own_text(element: "Element") -> bool:
     return any(piece and piece.strip(" \t\r\n") for piece in pieces)
 
 
-def _parse(node: Node) -> "Element":
+def parse_element(node: Node) -> "Element":
     """The element, with names as they are written: ElementTree's own parser drops prefixes."""
     from xml.etree.ElementTree import TreeBuilder
     from xml.parsers.expat import ParserCreate

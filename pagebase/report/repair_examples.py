@@ -17,6 +17,7 @@ from pagebase.learn.page import read_page, visible_text
 from pagebase.query.formats.cells import cell_text
 from pagebase.query.items import Atomic, Item
 from pagebase.report.profiles import has_value, origin_of
+from pagebase.report.repair_shapes import Shape, shape_of
 from pagebase.report.tables import tables
 from pagebase.store import runs
 from pagebase.store.runs import Record
@@ -52,7 +53,7 @@ class Loss:
     names: list[str]
     sites: tuple[str, ...]
     is_list: bool
-    are_maps: bool
+    shape: Shape | None
 
     def field(self, column: str) -> str:
         """The column's name for the learner, which keeps `url` for the page."""
@@ -103,7 +104,7 @@ def find_loss(
         names,
         () if is_whole else sites,
         is_list,
-        all(isinstance(item, dict) for item in before),
+        shape_of(before),
     )
 
 

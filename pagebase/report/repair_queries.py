@@ -1,4 +1,4 @@
-"""The ways to fit a learned rule into a view, keeping the view's columns and their types."""
+"""The ways to fit a learned rule into a view, keeping the view's shape, columns and types."""
 
 import re
 from collections.abc import Iterator
@@ -14,10 +14,12 @@ from pagebase.query.items import Atomic
 from pagebase.query.syntax.parser import parse
 from pagebase.report.profiles import has_value
 from pagebase.report.repair_examples import Loss
+from pagebase.report.repair_shapes import MapShape
 from pagebase.store.views import View
 
 # pb:number and pb:date refuse a value that could be read two ways, so each way is tried.
 _LOCALES = ("", ', "en-US"', ', "de"')
+_LEARNED = MapShape()
 _HAS_TEXT = '[not(normalize-space(string()) = ("", "NaN"))]'
 
 _BY_PAGE = "let $old-row := map:merge($old-rows ! map {{ string({}): . }})\n"
@@ -41,7 +43,7 @@ return (
 
 def candidates(view: View | None, rule: Rule, loss: Loss) -> Iterator[str]:
     """The simplest first. `view` is None if its own rule cannot be kept, since it fails."""
-    can_merge = view and view.language == "xquery" and loss.page_column and loss.are_maps
+    can_merge = view and view.language == "xquery" and loss.page_column and loss.shape
     queries = [
         *(
             _alone(rule, loss, each)
@@ -55,17 +57,19 @@ def candidates(view: View | None, rule: Rule, loss: Loss) -> Iterator[str]:
 
 def _alone(rule: Rule, loss: Loss, locale: str) -> str:
     columns = _columns(rule, loss, locale, has_old_row=False)
-    if not loss.sites and list(columns.items()) == [(n, _lookup(n)) for n in ["url", *rule.filled]]:
+    shape = loss.shape or _LEARNED
+    as_learned = [(name, _LEARNED.lookup(name)) for name in ["url", *rule.filled]]
+    if isinstance(shape, MapShape) and not loss.sites and list(columns.items()) == as_learned:
         return rule.query
     prolog, body = _parts(rule.query)
     return (
         f"{prolog}let $rows := (\n{indent(body, '  ')}\n)\n"
-        f"return $rows{_on_sites(loss)} ! {_row(columns, '')}\n"
+        f"return $rows{_on_sites(loss)} ! {shape.constructor(columns, '')}\n"
     )
 
 
 def _merged(view: View, rule: Rule, loss: Loss, locale: str) -> str:
-    assert loss.page_column
+    assert loss.page_column and loss.shape
     old_prolog, old = _parts(view.query)
     learned = rule.query
     for name in set(re.findall(r"declare function (local:\w+)", learned)):
@@ -73,8 +77,8 @@ def _merged(view: View, rule: Rule, loss: Loss, locale: str) -> str:
         learned = learned.replace(f"{name}(", f"{free}(")
     new_prolog, new = _parts(learned)
     columns = _columns(rule, loss, locale, has_old_row=not loss.is_list)
-    tests = (f"[exists(data({_lookup(column)}){_HAS_TEXT})]" for column in loss.columns)
-    page, row = _lookup(loss.page_column), _row(columns, "  ")
+    tests = (f"[exists(data({loss.shape.lookup(column)}){_HAS_TEXT})]" for column in loss.columns)
+    page, row = loss.shape.lookup(loss.page_column), loss.shape.constructor(columns, "  ")
     return (old_prolog + new_prolog) + _MERGED.format(
         # Indenting could change a text that spans lines.
         old=old,
@@ -97,20 +101,9 @@ def _parts(query: str) -> tuple[str, str]:
     return prolog and f"{prolog};\n\n", body.strip()
 
 
-def _lookup(column: str) -> str:
-    return (
-        f"?{column}" if re.fullmatch(r"[A-Za-z_]\w*", column, re.ASCII) else f"?({literal(column)})"
-    )
-
-
 def _on_sites(loss: Loss) -> str:
     tests = " or ".join(f"starts-with(?url, {literal(site)})" for site in loss.sites)
     return tests and f"[{tests}]"
-
-
-def _row(columns: dict[str, str], margin: str) -> str:
-    entries = ",\n".join(f"{margin}  {literal(name)}: {value}" for name, value in columns.items())
-    return f"map {{\n{entries}\n{margin}}}"
 
 
 def _columns(rule: Rule, loss: Loss, locale: str, *, has_old_row: bool) -> dict[str, str]:
@@ -123,9 +116,10 @@ def _columns(rule: Rule, loss: Loss, locale: str, *, has_old_row: bool) -> dict[
         if name == loss.page_column:
             columns[name] = "?url"
         elif loss.field(name) in rule.filled:
-            columns[name] = _typed(_lookup(loss.field(name)), values, locale)
+            columns[name] = _typed(_LEARNED.lookup(loss.field(name)), values, locale)
         elif has_old_row and name not in loss.columns and not _is_constant(values, rows):
-            columns[name] = f"$old-row(?url){_lookup(name)}"
+            assert loss.shape
+            columns[name] = f"$old-row(?url) ! {loss.shape.lookup(name)}"
         elif name not in loss.columns and _is_constant(values, rows):
             columns[name] = f"{literal(values[0])} {comment('as in every last good row')}"
         else:

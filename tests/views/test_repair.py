@@ -119,3 +119,20 @@ def test_views_of_other_forms(db, shop, query):
     shop.redesign()
     db.view_repair("v", save=True)
     assert by_text(db.view_run("v")) == good
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<tea url='{pb:url(.)}'><name>{pb:text(.//h1)}</name><price>{PRICE}</price></tea>",
+        "<t:tea xmlns:t='urn:t'><t:url>{pb:url(.)}</t:url><name>{pb:text(.//h1)}</name>"
+        "<cell name='unit {{price}}'>{PRICE}</cell></t:tea>",
+    ],
+)
+def test_rows_that_were_elements_stay_the_same_elements(db, shop, row):
+    shop.stock(host="south")
+    db.view_save("v", "collection() ! " + row.replace("PRICE", "pb:text(.//span)"))
+    before = db.view_run("v").dumps().splitlines()
+    shop.redesign(host="south")
+    assert not db.view_repair("v", save=True).problems
+    assert sorted(db.view_run("v").dumps().splitlines()) == sorted(before)
