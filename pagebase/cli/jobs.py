@@ -10,6 +10,7 @@ from pagebase.cli import FAILED
 from pagebase.cli.crawl import say_crawl
 from pagebase.cli.messages import counted, say, show
 from pagebase.cli.results import Output
+from pagebase.cli.view_runs import say_findings
 from pagebase.database import Database
 from pagebase.errors import PagebaseError, UsageError
 from pagebase.report.jobs.job_file import SCHEMA, read_job
@@ -78,10 +79,12 @@ def _tell(report: JobReport) -> bool:
         say(f"{counted(len(report.stale), 'page')} not confirmed, such as {report.stale[0]}")
     run = report.run
     say(f"run {run.number} of {run.view}: {counted(len(run), 'row')}")
-    for line in (*(f"accepted: {problem}" for problem in run.problems), *run.warnings):
-        say(line)
-    for line in (*map(str, report.exported), *(f"error: {cause}" for cause in report.failed)):
-        say(line)
+    say_findings(run)
+    for exported in report.exported:
+        for line in (*exported.notes, str(exported)):
+            say(line)
+    for cause in report.failed:
+        say(f"error: {cause}")
     if not (report.exported or report.failed):
         Output(None, None, exact=False, bom=False).show(run)
     return not (report.failed or any(crawl.failed for crawl in report.crawls.values()))

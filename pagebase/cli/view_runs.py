@@ -1,7 +1,8 @@
 """The `view` commands that run views and look at their runs."""
 
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,8 +10,12 @@ from pagebase.cli import options
 from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
 from pagebase.database import Database
+from pagebase.errors import ChecksFailedError, PagebaseError
 from pagebase.query.result import Result
 from pagebase.store.times import iso_text
+
+if TYPE_CHECKING:
+    from pagebase.report.run import Run
 
 name = click.argument("name")
 
@@ -18,6 +23,13 @@ name = click.argument("name")
 def show_table(output: Output, result: Result) -> None:
     """For listings, which people read also in a pager or a mail from cron."""
     (output if output.format or output.file else replace(output, format="table")).show(result)
+
+
+def say_findings(run: "Run") -> None:
+    for problem in run.problems:
+        say(f"accepted: {problem}")
+    for warning in run.warnings:
+        say(f"warning: {warning}")
 
 
 @click.command()
@@ -40,8 +52,8 @@ def show_table(output: Output, result: Result) -> None:
 def run(path: str, name: str, explain: bool, output: Output, **keywords: Any) -> None:
     """Run a view, check its rows against the last good run, and record the run.
 
-    If the checks fail, no rows are written and the exit status is 3. --as-of gives an earlier
-    day's report again, unrecorded.
+    If the checks fail, the exit status is 3: the rows are still printed, but the file of -o stays
+    as it was. --as-of gives an earlier day's report again, unrecorded.
 
     \b
     Examples:
@@ -49,15 +61,19 @@ def run(path: str, name: str, explain: bool, output: Output, **keywords: Any) ->
       pagebase view run site.pb prices --var shop=north --accept
     """
     with Database(path) as database:
-        result = database.view_run(name, stream=True, **keywords)
+        try:
+            result = database.view_run(name, stream=True, **keywords)
+        except ChecksFailedError as failure:
+            if output.file is None:
+                # Neither a reader that has left nor rows that cannot be shown may hide the failure.
+                with suppress(BrokenPipeError, PagebaseError):
+                    output.show(failure.run)
+            raise
         hint = result.hint()
         if explain:
             say(result.plan)
         output.show(result)
-    for problem in result.problems:
-        say(f"accepted: {problem}")
-    for warning in result.warnings:
-        say(f"warning: {warning}")
+    say_findings(result)
     if hint:
         say(hint)
 

@@ -62,8 +62,9 @@ def chosen(view: View, records: list[Record], number: int | None) -> Record:
     """The run with that number, or the last."""
     if found := [each for each in records if number in (None, each.number)]:
         return found[-1]
-    which = "such run yet: `view run` records one" if number is None else f"run {number}"
-    raise NotFoundError(f"the view {view.name!r} has no {which}; `view runs` lists its runs")
+    if number is None:
+        raise NotFoundError(f"the view {view.name!r} has no such run yet: `view run` records one")
+    raise NotFoundError(f"the view {view.name!r} has no run {number}; `view runs` lists its runs")
 
 
 def to_compare(

@@ -354,5 +354,6 @@ def _failure(run: Run) -> str:
         remedy = f"`view diff` shows what changed, and `view repair` proposes a new rule. {remedy}"
     elif kinds == {"key"}:
         remedy = "Choose a key that tells the rows apart, with `view save --key`."
-    details = "".join(f"\n  {line}" for line in [*lines, *run.warnings])
+    warnings = (f"warning: {each}" for each in run.warnings)
+    details = "".join(f"\n  {line}" for line in [*lines, *warnings])
     return f"{subject} failed its checks:{details}\n{remedy}"

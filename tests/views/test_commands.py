@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 
-def test_a_failed_run_writes_nothing_and_exits_with_3(shop, view, tmp_path):
+def test_a_failed_run_replaces_no_file_and_exits_with_3(shop, view, tmp_path):
     file = tmp_path / "prices.csv"
     view("run", "prices", "-o", file)
     good = file.read_text()
@@ -13,7 +13,7 @@ def test_a_failed_run_writes_nothing_and_exits_with_3(shop, view, tmp_path):
     assert "'price' fell from 100% to 0% filled" in failed.stderr
     assert shop.url(0) in failed.stderr
     assert file.read_text() == good
-    assert view("run", "prices", status=3).stdout == ""
+    assert view("run", "prices", status=3).stdout == view("rows", "prices").stdout != ""
     assert view("rows", "prices", "--run", 1, "--format", "csv").stdout == good
     assert "0 added, 0 removed, 4 changed" in view("diff", "prices", 1).stderr
     assert "not saved" in view("repair", "prices").stderr
