@@ -47,5 +47,6 @@ def export(path: str, view: str, target: str, **how: Any) -> None:
     """
     with Database(path) as database:
         exported = database.export(view, target, **how)
-    for line in (*exported.warnings, *exported.notes, str(exported)):
+    warnings = (f"warning: {each}" for each in exported.warnings)
+    for line in (*warnings, *exported.notes, str(exported)):
         say(line)

@@ -159,3 +159,45 @@ def test_appends_at_the_same_time_all_arrive(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda run: export_run(run, tmp_path / "log.xml", append=True), runs))
     assert len(etree.parse(tmp_path / "log.xml").getroot()) == 8
+
+
+def test_a_series_is_not_replaced_by_a_plain_export(shop, tmp_path):
+    assert [export("out.xml").exit_code, export("out.xml", "--append").exit_code] == [0, 0]
+    series = (tmp_path / "out.xml").read_text()
+    assert "give --append" in export("out.xml").stderr
+    assert (tmp_path / "out.xml").read_text() == series
+
+
+@pytest.mark.parametrize("target", [["out.csv"], ["out.db", "--prune"]])
+def test_an_unchecked_run_without_rows_empties_nothing_until_accepted(shop, tmp_path, target):
+    export(*target)
+    before = (tmp_path / target[0]).read_bytes()
+    assert export(*target, "--as-of", "2001-01-01").exit_code == 3
+    assert (tmp_path / target[0]).read_bytes() == before
+    assert export(*target, "--as-of", "2001-01-01", "--accept").exit_code == 0
+    assert (tmp_path / target[0]).read_bytes() != before
+
+
+def test_appending_against_a_unique_key_names_the_remedy(shop, db, target):
+    with target.engine.begin() as connection:
+        connection.exec_driver_sql("CREATE TABLE teas (name varchar(50) PRIMARY KEY)")
+    db.export("teas", plain(target.url))
+    with pytest.raises(OutputError, match="must include run_time; the table is as it was"):
+        db.export("teas", plain(target.url), append=True)
+
+
+def test_a_killed_writers_draft_is_removed_but_a_live_ones_is_not(shop, tmp_path):
+    script = """
+import sys
+from pagebase.query.formats.output import opened
+with opened("out.csv") as stream:
+    stream.write(b"half"), stream.flush(), print(flush=True), sys.stdin.read()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as writer:
+        writer.stdout.readline()
+        export("out.csv")
+        assert len(list(tmp_path.glob(".pagebase-*"))) == 1
+        writer.kill()
+    export("out.csv")
+    assert not list(tmp_path.glob(".pagebase-*"))

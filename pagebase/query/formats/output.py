@@ -1,13 +1,16 @@
 """Where output goes: a stream, a terminal, or a file that is replaced all at once."""
 
+import fcntl
 import io
 import os
 import re
 import shutil
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from stat import S_ISREG
 from typing import IO, Any
 
 from pagebase.errors import OutputError, UsageError
@@ -16,6 +19,7 @@ from pagebase.store.catalog import is_reserved
 # What a terminal would obey: control characters, and overrides of the writing direction.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 _OPEN_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr)|(/dev|/proc/\w+)/fd/\d+")
+_SECONDS_TO_LOCK = 60
 
 
 def printable(text: str) -> str:
@@ -81,14 +85,29 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
     path = Path(os.path.realpath(path))
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError("the file is read-only")
+    _remove_abandoned_drafts(path.parent)
     draft = path.with_name(f".pagebase-{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
+            with suppress(OSError):  # Where there are no locks, no draft is removed either.
+                fcntl.flock(stream, fcntl.LOCK_EX)
             if path.exists():
                 shutil.copymode(path, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(path)
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A writer locks its draft just after making it, and the lock ends if it is killed."""
+    for draft in folder.glob(f".pagebase-{'[0-9a-f]' * 16}.tmp"):
+        with suppress(OSError):
+            if S_ISREG((status := draft.lstat()).st_mode) and (
+                status.st_size or status.st_mtime < time.time() - _SECONDS_TO_LOCK
+            ):
+                with draft.open("rb") as stream:
+                    fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    draft.unlink()

@@ -51,12 +51,20 @@ def check_target(
             "replaced as a whole"
         )
     file = Path(target)
+    if os.fspath(target) == "-":
+        raise UsageError("the target must be a file or a URL; `view run` writes to standard output")
     if not os.fspath(target) or file.is_dir():
         raise UsageError("the target must be a file, such as rows.csv, or a database's URL")
     if not (format or file.suffix):
         raise UsageError(f"{file} has no extension; add one such as .csv, or give --format")
-    if formats.choose(format, file, bom=bom) != "xml" and append:
+    is_xml = formats.choose(format, file, bom=bom) == "xml"
+    if append and not is_xml:
         raise UsageError("--append adds to a database's table or to an XML file; use one of those")
+    if is_xml and not append:
+        from pagebase.report.export.xml_series import holds_series
+
+        if holds_series(file):
+            raise UsageError(f"{file} holds a series of runs; give --append, or another file")
     if not file.parent.is_dir():
         raise OutputError(f"cannot write {file}: there is no folder {file.parent}")
 
@@ -79,6 +87,8 @@ def export_run(
     origin = run.origin()
     if run.status == "failed":
         raise ChecksFailedError("\n".join(["nothing was exported:", *origin.problems]), run)
+    if not run and run.previous is None and run.status != "accepted" and not append:
+        _refuse_to_empty(run, target, prune, format)
     if _is_database(target, format):
         from pagebase.report.export.sql.address import Address
         from pagebase.report.export.sql.tables import export_table
@@ -93,6 +103,17 @@ def export_run(
         run.write(target, format, exact=exact, bom=bom)
         done = Exported(os.fspath(target), len(run))
     return replace(done, warnings=run.warnings)
+
+
+def _refuse_to_empty(run: Run, target: Target, prune: bool, format: str | None) -> None:
+    """With a mistyped --var or --as-of, there is no earlier run that the checks could go by."""
+    file = None if _is_database(target, format) else Path(target)
+    if prune or (file and file.is_file() and file.stat().st_size):
+        raise ChecksFailedError(
+            f"nothing was exported: {run.view} has no rows, and no earlier run to be checked "
+            "against. Check --var, --collection and --as-of, or empty the target with --accept.",
+            run,
+        )
 
 
 def _is_database(target: Target, format: str | None) -> bool:

@@ -3,8 +3,10 @@
 import fcntl
 import io
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,8 @@ from pagebase.query.formats.output import opened
 from pagebase.query.result import Result
 from pagebase.report.export.exported import Exported
 from pagebase.store.times import iso_text
+
+_RUN = re.compile(rb'<run view="[^"]*" time="[^"]*">\r?\n')
 
 
 def append_run(run: Result, origin: Origin, file: Path) -> Exported:
@@ -33,6 +37,16 @@ def append_run(run: Result, origin: Origin, file: Path) -> Exported:
             document.write(stream, encoding="UTF-8", xml_declaration=True)
             stream.write(b"\n")
     return Exported(str(file), len(run), added=len(run))
+
+
+def holds_series(file: Path) -> bool:
+    """Whether a run was appended to the file."""
+    if not file.is_file():
+        return False
+    with suppress(OSError, ValueError), file.open("rb") as stream:
+        with mmap(stream.fileno(), 0, access=ACCESS_READ) as content:
+            return _RUN.search(content) is not None
+    return False
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pyarrow as pa
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
 from pagebase.errors import OutputError, UsageError
 from pagebase.extras import needs_extra
@@ -102,8 +102,12 @@ def _append(server: Server, table: str, plan: Plan, run_time: str) -> Counts | N
         both = f"{STAGE} AS s {server.join} {server.quote(table)} AS t"
         if server.run(f"SELECT 1 FROM {both} WHERE {server.same(column)} LIMIT 1").all():
             return None
-    with server.altered(table, plan.changes, plan.notes) as working:
-        server.load(working, data)
+    try:
+        with server.altered(table, plan.changes, plan.notes) as working:
+            server.load(working, data)
+    except (IntegrityError, server.engine.dialect.loaded_dbapi.IntegrityError) as error:
+        error.add_note(f"a series repeats its keys, so a unique one must include {column.name}")
+        raise
     return Counts(added=data.num_rows)
 
 
@@ -145,7 +149,7 @@ def _connected(address: Address) -> Iterator[Server]:
         elif server.is_committing:
             advice = "the table has either all of this export or none of it"
         else:
-            advice = "the table is as it was"
+            advice = "; ".join([*getattr(error, "__notes__", ()), "the table is as it was"])
         raise OutputError(_failure(address, error, advice)) from None
     except (TypeError, ValueError, OSError) as error:
         if is_open:
