@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 # These modules register how each kind of expression is evaluated.
-from pagebase.query.columns import expressions, flwor, paths  # noqa: F401
+from pagebase.query.columns import expressions, flwor, labels, paths  # noqa: F401
 from pagebase.query.columns.column import Column, Nodes
 from pagebase.query.columns.evaluator import evaluate
 from pagebase.query.columns.forest import Forest

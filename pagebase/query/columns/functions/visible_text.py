@@ -17,7 +17,7 @@ from pagebase.query.columns.node_values import string_values
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, singles
 from pagebase.query.columns.subtrees import Subtrees, map_subtrees
-from pagebase.store.arrays import Ints, Mask, Texts, texts_from
+from pagebase.store.arrays import Ints, Mask, Texts, expand_ranges, texts_from
 from pagebase.store.nodes import TEXT_CODE, Kind
 from pagebase.store.segment import Segment
 
@@ -57,13 +57,29 @@ def _fold_spaces(values: Texts) -> Texts:
 
 def _of_nodes(segment: Segment, tops: Ints, scope: Scope) -> Strings:
     is_attribute = segment.kinds(tops) == Kind.ATTRIBUTE
-    if not is_attribute.any():
-        return _of_subtrees(segment, tops, scope)
-    attributes, others = np.flatnonzero(is_attribute), np.flatnonzero(~is_attribute)
-    pieces = [(attributes, string_values(segment, tops[attributes]))]
-    if len(others):
-        pieces.append((others, _of_subtrees(segment, tops[others], scope)))
-    return text_of(assemble(pieces))
+    is_plain = ~is_attribute & _holds_just_text(segment, tops)
+    pieces = [
+        (places, read(segment, tops[places]))
+        for mask, read in (
+            (is_attribute, string_values),
+            (is_plain, string_values),
+            (~(is_attribute | is_plain), partial(_of_subtrees, scope=scope)),
+        )
+        if len(places := np.flatnonzero(mask))
+    ]
+    return pieces[0][1] if len(pieces) == 1 else text_of(assemble(pieces))
+
+
+def _holds_just_text(segment: Segment, tops: Ints) -> Mask:
+    """Most cells, links and labels have one text node in them, and so need no look inside."""
+    lasts = segment.ends(tops) - 1
+    before = np.maximum(lasts - 1, tops)
+    is_attached = segment.name_codes(before) >= segment.first_attached_code
+    follows_tag = (before == tops) | (is_attached & (segment.parents(before) == tops))
+    is_code = _elements(segment, "code-elements").take(segment.name_codes(tops))
+    return np.asarray(
+        (lasts > tops) & (segment.name_codes(lasts) == TEXT_CODE) & follows_tag & ~is_code
+    )
 
 
 def _of_subtrees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
@@ -94,6 +110,18 @@ def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
     spaces = Strings(texts_from(["", " "]), follows_edge[:-1])
     pieces = texts.concatenated([spaces, string_values(segment, rows[shown])], len(shown))
     return Strings(texts.join_runs(pieces.texts, shown.searchsorted(bounds)))
+
+
+def unseen_rows(segment: Segment, scope: Scope) -> Ints:
+    """Sorted: the elements that hide their content, and the text of scripts and styles."""
+    rows = np.arange(segment.row_count)
+    codes = segment.column("name")[: len(rows)]
+    is_code = _elements(segment, "code-elements")
+    holders = np.flatnonzero(is_code.take(codes))
+    inside = expand_ranges(holders, segment.ends(holders) - holders)[1]
+    inside = inside[codes[inside] == TEXT_CODE]
+    code = inside[is_code.take(codes[segment.parents(inside)])]
+    return np.union1d(_hiders(segment, rows, codes, scope), code)
 
 
 def _hiders(segment: Segment, rows: Ints, codes: Ints, scope: Scope) -> Ints:

@@ -76,6 +76,15 @@ class Windows(tree.Clause):
     condition: Expr
 
 
+@syntax
+class MayRead(Expr):
+    """False only if the item's pb:text stands in that relation to none of the labels."""
+
+    item: Expr
+    relation: str
+    labels: tuple[str, ...]
+
+
 def call(local: str, *arguments: Expr, like: Syntax | None = None) -> tree.Call:
     return tree.Call(Name(FN, local), arguments, span=like.span if like else None)
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from pagebase.query.columns.plan.filters import push_predicates, push_where
+from pagebase.query.columns.plan.labels import screen_labels
 from pagebase.query.columns.plan.loops import inline_page_lists, limit_results, name_order_keys
 from pagebase.query.columns.plan.lowering import lower
 from pagebase.query.columns.plan.page_local import split_page_local
@@ -17,7 +18,7 @@ from pagebase.query.syntax import tree
 _PASSES = (
     (inline_page_lists, merge_names, push_predicates, shorten_paths),
     (push_where, name_order_keys, limit_results),
-    (stop_at_first,),
+    (stop_at_first, screen_labels),
 )
 
 
