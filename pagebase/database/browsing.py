@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from difflib import SequenceMatcher
+from itertools import compress
 from typing import Literal, NamedTuple
 
 from pagebase.errors import QueryError
@@ -10,13 +11,13 @@ from pagebase.learn.page import BLOCKS, Element, fold_spaces, local_name, visibl
 from pagebase.query.items import Item
 from pagebase.query.request import Request
 from pagebase.query.runner import Runner
+from pagebase.store.schema import CURRENT
 from pagebase.store.snapshot import Snapshot
 
-_MATCHING = """
-let $wanted := lower-case($words)
+_HOLDS_WORD = """
+let $wanted := lower-case($word)
 for $page in collection()
-where contains(lower-case(pb:url($page)), $wanted) or contains(lower-case($page), $wanted)
-return pb:url($page)
+return contains(lower-case(pb:url($page)), $wanted) or contains(lower-case($page), $wanted)
 """
 _TITLES = "collection() ! substring(pb:text(head(.//*:title)), 1, 300)"
 _LINES_OF_CONTEXT = 2
@@ -29,13 +30,26 @@ class Line(NamedTuple):
 
 
 def search(runner: Runner, snapshot: Snapshot, words: str) -> list[int]:
-    """The current versions with these words in their URL or their text, in any letter case."""
+    """The current versions with each of these words in their URL or text, in any letter case."""
     versions: list[int] = snapshot.current().tolist()
-    if not words:
-        return versions
-    found = set(runner.answer(Request(_MATCHING, variables={"words": words}), snapshot))
-    urls = snapshot.urls(versions)
-    return [version for version, url in zip(versions, urls, strict=True) if url in found]
+    for word in dict.fromkeys(words.split()):
+        request = Request(_HOLDS_WORD, variables={"word": word})
+        versions = list(compress(versions, runner.answer(request, snapshot.only(versions))))
+        if not versions:
+            break
+    return versions
+
+
+def page_at(snapshot: Snapshot, url: str) -> int | None:
+    """The URL's current version. None if several collections hold one, since any may be meant."""
+    version = snapshot.find(url)
+    if version is None:
+        return None
+    holders = snapshot.select(
+        f"SELECT 1 FROM versions JOIN pages ON page = id WHERE url = :url AND {CURRENT}",
+        url=snapshot.urls([version])[0],
+    )
+    return version if len(holders) == 1 else None
 
 
 def titles(runner: Runner, snapshot: Snapshot, versions: list[int]) -> list[str]:

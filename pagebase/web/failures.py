@@ -43,5 +43,7 @@ def refusal(error: HTTPException) -> JSONResponse:
 
 def malformed(error: RequestValidationError) -> JSONResponse:
     """Quotes no value, since one may be a password."""
+    if any(isinstance(it.get("input"), bytes) for it in error.errors()):
+        return JSONResponse({"error": "send JSON, with `Content-Type: application/json`"}, 422)
     faults = (f"{'.'.join(map(str, it['loc']))}: {it['msg']}" for it in error.errors()[:5])
     return JSONResponse({"error": "; ".join(faults).encode(errors="replace").decode()}, 422)

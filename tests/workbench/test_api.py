@@ -84,6 +84,40 @@ def test_a_row_without_a_url_is_traced_to_its_page(shared, reader):
     assert source("count(//p)", 0) is None and source("1", 0) is None
 
 
+def test_a_url_in_two_collections_leads_to_the_right_page(shared, editor, tmp_path):
+    for name in ("north", "south"):
+        add_pages(shared, tmp_path, name, {"a": f"<h2>{name}ern</h2>"}, "https://twin.example/")
+    [north] = [row["version"] for row in shared.list(collection="north")]
+    found = editor.get("pages", params={"search": "northern"}).json()
+    assert [page["version"] for page in found["pages"]] == [north]
+
+    def page_of(result):
+        source = editor.get(f"results/{result['id']}/rows/0/source")
+        return result["rows"][0]["page"] or source.json()["page"]
+
+    text = "collection('north') ! map { 'url': pb:url(.), 'side': string(.//h2) }"
+    shared.view_save("north", text, key="url")
+    shared.view_correct("north", "https://twin.example/a", {"side": "up"})
+    assert page_of(query(editor, text)) == page_of(editor.post("views/north/run").json()) == north
+
+    add_pages(shared, tmp_path, "north", {"a": "<h2>later</h2>"}, "https://twin.example/")
+    assert page_of(editor.get("views/north/runs/1").json()) == north
+
+
+def test_a_save_does_not_replace_a_revision_that_it_has_not_seen(shared, editor):
+    for text in "12":
+        shared.view_save("contested", text)
+    for based_on, status, text in [(1, 409, "2"), (2, 200, "3")]:
+        answer = editor.put("views/contested", json={"query": "3", "based_on": based_on})
+        assert (answer.status_code, shared.view_show("contested").query) == (status, text)
+
+
+def test_a_body_that_is_not_sent_as_json_is_told_so(reader):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    answer = reader.post("query", content='{"query": "1"}', headers=form)
+    assert "application/json" in answer.json()["error"]
+
+
 def test_old_results_make_room_for_their_owners_new_ones(tmp_path, monkeypatch):
     monkeypatch.setattr(results, "RESULTS_PER_USER", 3)
     monkeypatch.setattr(results, "RESULT_BYTES_PER_USER", 100)
@@ -108,7 +142,8 @@ def test_pages_are_searched_by_url_and_by_text(reader):
 
     assert found(offset=3, limit=1) == (5, ["Pan - Shop"])
     assert found(search="price: 12") == found(search="/pot.h") == (1, ["Pot - Shop"])
-    assert found(search=".*") == (0, [])
+    assert found(search=".*") == found(search="nowhere pot") == (0, [])
+    assert found(search=" 12  STOCK pot ") == (1, ["Pot - Shop"])
     assert reader.get("pages/99999").status_code == 404
 
 

@@ -41,10 +41,14 @@ def downloaded(page):
         return download.value.suggested_filename, list(csv.DictReader(file))
 
 
-def run_query(page, text):
+def write(page, text):
     page.locator(".CodeMirror:visible").click()
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(text)
+
+
+def run_query(page, text):
+    write(page, text)
     page.keyboard.press("Control+Enter")
 
 
@@ -219,6 +223,13 @@ def test_pages_come_in_and_show_what_changed(page, server, site, tmp_path):
     button(page, "Changes").click()
     expect(page.locator(".changes ins")).to_have_text(["new"])
 
+    site.routes["/b"] = "<title>Later</title><p>newest"
+    button(page, "Add URL").click()
+    page.get_by_label("URLs").fill(f"{site.url.rstrip('/')}/b")
+    page.get_by_role("textbox", name="Collection").fill("crawled")
+    button(page, "Add").click()
+    expect(page.locator(".changes ins")).to_have_text(["newest"])
+
 
 def test_a_view_shows_its_failed_checks_history_and_changes(page, server, shared, tmp_path):
     base = "https://falling.example/"
@@ -237,3 +248,80 @@ def test_a_view_shows_its_failed_checks_history_and_changes(page, server, shared
     button(page, "History").click()
     expect(column(page, 2)).to_have_text(["accepted", "failed", "good"])
     expect(page.get_by_role("img", name="rows, run by run").locator("circle")).to_have_count(3)
+
+
+def test_typing_in_a_record_is_kept_until_it_is_saved(page, server, shared):
+    shared.view_save("typed", PRICES, key="url")
+    page.goto(f"{server.address}#edit?name=typed")
+    name = page.get_by_role("textbox", name="name")
+    button(page, "Edit, row 1").click()
+    name.fill("Mug")
+    button(page, "Edit, row 2").click()
+    expect(name).to_have_value("Jar")
+    page.reload()
+    expect(page.locator("td.unsaved")).to_have_text("Cup")
+    button(page, "Edit, row 1").click()
+    expect(name).to_have_value("Mug")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("td.corrected")).to_have_text("Mug")
+    expect(page.locator("td.unsaved")).to_have_count(0)
+
+
+def test_an_edited_rule_outlasts_a_reload(page, server, shared):
+    page.goto(f"{server.address}#mark?version={version_of(shared, f'{SHOP}Jar.html')}")
+    mark(page, stored(page).locator("h1"), "name")
+    expect(column(page, 2)).to_have_count(5)
+    write(page, "map { 'mine': 7 }")
+    page.reload()
+    expect(column(page, 1)).to_have_text(["7"])
+
+
+def test_a_views_query_is_neither_lost_nor_saved_over_a_newer_one(page, server, shared):
+    shared.view_save("drafted", "1")
+    page.goto(f"{server.address}#views?name=drafted")
+    button(page, "Query").click()
+    write(page, "'mine'")
+    shared.view_save("drafted", "'theirs'")
+    page.reload()
+    button(page, "Save revision").click()
+    expect(page.get_by_role("alert")).to_contain_text("Revision 2 was saved meanwhile")
+    assert shared.view_show("drafted").query == "'theirs'"
+    button(page, "Save revision").click()
+    expect(page.get_by_text("Saved as revision 3")).to_be_visible()
+    expect(page.get_by_text("not saved")).to_be_hidden()
+    assert shared.view_show("drafted").query == "'mine'"
+
+    shared.view_save("drafted", "1 div count(())")
+    button(page, "Settings").click()
+    page.get_by_label("Description").fill("about")
+    page.keyboard.press("Enter")
+    expect(page.locator(".heading")).to_contain_text("about")
+    assert shared.view_show("drafted").query == "1 div count(())"
+    button(page, "Run").click()
+    expect(page.locator(".notice.bad:visible")).to_contain_text("The view does not run")
+
+
+def test_a_saved_query_runs_on_what_it_was_tried_on(page, server, shared, tmp_path):
+    add_pages(shared, tmp_path, "beside", {"a": product("Pin", 1)}, "https://beside.example/")
+    page.goto(f"{server.address}#query")
+    page.get_by_role("combobox", name="Collection").select_option("shop")
+    write(page, "declare variable $s external; //h1[starts-with(., $s)] ! map { 'n': string() }")
+    page.get_by_label("$s").fill("P")
+    button(page, "Run").click()
+    expect(column(page, 1)).to_have_text(["Pot", "Pan"])
+    button(page, "Save as view").click()
+    page.get_by_role("textbox", name="Name").fill("tried")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Not run yet")).to_be_visible()
+    button(page, "Run").click()
+    expect(page.get_by_text("run 1, just now")).to_be_visible()
+    # The filter is applied only as the click leaves it.
+    page.get_by_role("searchbox", name="Filter rows").press_sequentially("pan")
+    assert downloaded(page)[1] == [{"n": "Pan"}]
+
+    page.get_by_role("link", name="Correct records").click()
+    button(page, "Edit, row 2").click()
+    button(page, "Hide record").click()
+    expect(column(page, 1)).to_have_text(["Pot"])
+    page.go_back()
+    expect(page.get_by_text("from before the last corrections")).to_be_visible()

@@ -182,7 +182,7 @@ def test_no_request_names_a_path(shared, server, owner, tmp_path):
     ]
     load = finished(owner, owner.post("loads/upload?collection=named", files=files))
     assert [row["url"] for row in shared.list(collection="named")] == [
-        f"upload://files/{name}.html" for name in ("absolute", "b", "up")
+        f"upload://files/named/{name}.html" for name in ("absolute", "b", "up")
     ]
     assert load["report"]["failures"][0].startswith("bad.xml: ")
     assert list(tmp_path.iterdir()) == [page]

@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter
 from pydantic import Field, StringConstraints
@@ -21,7 +22,6 @@ from pagebase.web.workbench import Caller, Editor, Reader
 
 router = APIRouter(prefix="/loads", tags=["loads"])
 
-_UPLOADED = "upload://files/"
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
 _UPLOAD_FORM = {"schema": {"type": "object", "properties": {"files": _FILES}}}
 
@@ -67,9 +67,11 @@ async def crawl(caller: Editor, asked: Crawl) -> Load:
     openapi_extra={"requestBody": {"content": {"multipart/form-data": _UPLOAD_FORM}}},
 )
 async def upload(
-    caller: Editor, collection: str = loading.DEFAULT_COLLECTION, base_url: str = _UPLOADED
+    caller: Editor, collection: str = loading.DEFAULT_COLLECTION, base_url: str | None = None
 ) -> Load:
     """Starts loading pages and archives. A file's URL is `base_url` and its name."""
+    # With the collection in it, two sites' index.html do not share a URL, which is a likely key.
+    base_url = base_url or f"upload://files/{quote(collection, safe='')}/"
     folder = caller.workbench.scratch_path()
 
     async def work(load: Load) -> loads.Report:

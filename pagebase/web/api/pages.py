@@ -40,7 +40,7 @@ async def list_pages(
     offset: Offset = 0,
     limit: Limit = 100,
 ) -> pages.Listing:
-    """The current pages that hold `search` in their URL or their text, in any letter case."""
+    """The current pages that hold each word of `search` in their URL or text, in any case."""
     return await caller.run(pages.listing, search, collection, offset, limit)
 
 

@@ -31,6 +31,12 @@ class Definition(Body):
         return {"key": self.key or (), "no_key": self.key == [], "description": self.description}
 
 
+class Revision(Definition):
+    based_on: int | None = Field(
+        None, description="The revision that was edited. If it is not the last, the answer is 409."
+    )
+
+
 class NewView(Definition):
     name: str
 
@@ -112,7 +118,7 @@ async def list_views(caller: Reader) -> Response:
 @router.post("", status_code=201)
 async def create_view(caller: Editor, new: NewView) -> View:
     """Saves a view under a name that is free, or answers 409."""
-    view = await caller.run(views.create, new.name, new.query, **new.settings())
+    view = await caller.run(views.save, new.name, new.query, 0, **new.settings())
     if view is None:
         raise HTTPException(409, f"there is a view named {new.name} already")
     return _shown(view)
@@ -124,9 +130,12 @@ async def get_view(caller: Reader, name: str) -> View:
 
 
 @router.put("/{name}")
-async def save_view(caller: Editor, name: str, given: Definition) -> View:
+async def save_view(caller: Editor, name: str, given: Revision) -> View:
     """Saves a view, or a new revision of it."""
-    return _shown(await caller.run(Database.view_save, name, given.query, **given.settings()))
+    view = await caller.run(views.save, name, given.query, given.based_on, **given.settings())
+    if view is None:
+        raise HTTPException(409, f"{name} was changed or removed after revision {given.based_on}")
+    return _shown(view)
 
 
 @router.delete("/{name}", status_code=204)

@@ -64,7 +64,7 @@ def listing(
     runner = database._get_runner()
 
     def read(snapshot: Snapshot) -> Listing:
-        found = browsing.search(runner, snapshot, words.strip())
+        found = browsing.search(runner, snapshot, words)
         shown = found[offset : offset + limit]
         titles = browsing.titles(runner, snapshot, shown)
         columns = zip(shown, snapshot.urls(shown), titles, snapshot.fetched(shown), strict=True)

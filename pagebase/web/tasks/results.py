@@ -147,7 +147,9 @@ def page_of_row(database: Database, kept: Kept, index: int) -> int:
             asked.collection,
         )
     if version is None:
-        raise NotFoundError("no single page gives this row; a column of pb:url(.) would name one")
+        raise NotFoundError(
+            "no single page gives this row; a column `url` of pb:url(.) would name one"
+        )
     return version
 
 
@@ -201,6 +203,6 @@ def _page_named(snapshot: Snapshot, cells: dict[str, str | None]) -> int | None:
     """A column of links also holds stored pages' URLs, so only these names count."""
     for name in ("page", "url", "source"):
         url = cells.get(name)
-        if url and len(url) <= _LONGEST_URL and (version := snapshot.find(url)):
+        if url and len(url) <= _LONGEST_URL and (version := browsing.page_at(snapshot, url)):
             return version
     return None

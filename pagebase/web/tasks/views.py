@@ -6,8 +6,11 @@ from typing import Any
 
 from pagebase.database import Database
 from pagebase.errors import ChecksFailedError
+from pagebase.learn.writing import literal
+from pagebase.query.items import Atomic
+from pagebase.store import times
 from pagebase.store.views import View
-from pagebase.web.tasks.results import Answer, keep
+from pagebase.web.tasks.results import Answer, Asked, keep
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,14 @@ def as_json(database: Database, method: str, *arguments: str) -> str:
     return text
 
 
-def create(database: Database, /, name: str, query: str, **settings: Any) -> View | None:
-    """None if the name is taken."""
-    if any(view["name"] == name for view in database.view_list()):
-        return None
+def save(
+    database: Database, /, name: str, query: str, revision: int | None, **settings: Any
+) -> View | None:
+    """None if the view is not at this revision, where 0 stands for no view of that name."""
+    if revision is not None:
+        exists = any(view["name"] == name for view in database.view_list())
+        if revision != (database.view_show(name).revision if exists else 0):
+            return None
     return database.view_save(name, query, **settings)
 
 
@@ -51,11 +58,22 @@ def run(
     except ChecksFailedError as failure:
         made = failure.run
     outcome = Outcome(made.number, made.status, list(map(str, made.problems)), list(made.warnings))
-    return keep(database, made, file), outcome
+    asked = Asked(
+        _reading(name),
+        keywords["variables"],
+        keywords["collection"],
+        times.latest(keywords["as_of"]),
+    )
+    return keep(database, made, file, asked), outcome
 
 
 def recorded_rows(database: Database, name: str, number: int, file: Path) -> Answer:
-    return keep(database, database.view_rows(name, run=number), file)
+    """They link to the pages as those were at the time."""
+    rows = database.view_rows(name, run=number)
+    [run] = [row for row in database.view_runs(name) if row["run"] == number]
+    variables = {key: Atomic("untypedAtomic", text) for key, text in run["variables"].items()}
+    asked = Asked(_reading(name), variables, run["collection"], run["time"])
+    return keep(database, rows, file, asked)
 
 
 def diff(
@@ -65,3 +83,8 @@ def diff(
     return keep(database, found, file), Compared(
         found.old.number, found.new.number, **found.counts()
     )
+
+
+def _reading(name: str) -> str:
+    """A query for the view's rows, by which one of them can be traced to its page."""
+    return f"pb:view({literal(name)})"

@@ -40,6 +40,9 @@ export const checkbox = (label, attributes = {}) =>
 export const bar = (...children) => h("div", { class: "bar" }, children);
 export const spacer = () => h("span", { class: "spacer" });
 
+export const notice = (tone, ...lines) =>
+  h("div", { class: `notice ${tone}` }, lines.flat().map((it) => it && h("div", {}, it)));
+
 export const empty = (title, ...text) =>
   h("div", { class: "empty" }, h("h2", {}, title), text.map((it) => it && h("p", {}, it)));
 

@@ -12,7 +12,7 @@ const input = (name, attributes) => h("input", { name, ...attributes });
 /** `onprogress` is called when there may be new pages. */
 export function loadPanel(currentCollection, onprogress) {
   const element = h("div", { class: "loads", role: "status" });
-  const dismissed = new Set();
+  const [dismissed, reported] = [new Set(), new Set()];
   let timer, seen;
 
   async function poll() {
@@ -24,6 +24,9 @@ export function loadPanel(currentCollection, onprogress) {
     const [before, now] = [seen, JSON.stringify(loads)];
     if (now === before) return;
     seen = now;
+    // Older reports give way to the list of pages, unless they have something to say.
+    for (const { id, report } of loads.slice(1)) if (reported.has(id) && !report.failed && !report.note) dismissed.add(id);
+    for (const load of loads) if (load.report) reported.add(load.id);
     fill(element, loads.filter((it) => !dismissed.has(it.id)).map(card));
     if (before) await onprogress();
   }

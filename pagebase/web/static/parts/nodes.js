@@ -1,6 +1,11 @@
 // A stored page's nodes, as the server lists them, linked into a tree.
 import { api } from "./api.js";
 
+const stepOf = (node) => `${node.name}[${node.position}]`;
+
+/** The versions that have content, the latest first. */
+export const storedOf = (page) => page.versions.filter((it) => it.kind !== "removed");
+
 /** The page that was opened last, on any screen. */
 export const recent = {};
 
@@ -14,9 +19,10 @@ export async function loadPage(version) {
     node.parent?.content.push(node);
     if (!node.name) continue;
     node.parent?.children.push(node);
+    if (node.parent) (node.parent.byStep ??= new Map()).set(stepOf(node), node);
     Object.assign(node, { content: [], children: [] });
   }
-  recent.version = page.versions.find((it) => it.kind !== "removed").version;
+  recent.version = storedOf(page)[0].version;
   return { ...page, nodes, root: nodes[0] };
 }
 
@@ -27,15 +33,10 @@ export function lineOf(node) {
   return line.reverse();
 }
 
-export const pathOf = (node) => lineOf(node).map((it) => `/${it.name}[${it.position}]`).join("");
+export const pathOf = (node) => lineOf(node).map((it) => `/${stepOf(it)}`).join("");
 
-export function nodeAt(page, path) {
-  let node = { children: [page.root] };
-  for (const step of path.split("/").slice(1)) {
-    node = node?.children.find((it) => `${it.name}[${it.position}]` === step);
-  }
-  return node;
-}
+export const nodeAt = (page, path) =>
+  path.split("/").slice(2).reduce((node, step) => node?.byStep?.get(step), page.root);
 
 export const ownText = (node) =>
   node.content.map((it) => it.text ?? " ").join("").replace(/\s+/g, " ").trim();

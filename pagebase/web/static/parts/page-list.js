@@ -6,10 +6,10 @@ import { counted, number, shortUrl } from "./words.js";
 
 const TYPING_PAUSE = 250;
 
-export async function fillCollections(select) {
+export async function fillCollections(select, chosen) {
   const collections = await api.get("collections");
   const choices = collections.map((it) => [it.name, `${it.name} (${number(it.pages)})`]);
-  setOptions(select, [["", "All collections"], ...choices]);
+  setOptions(select, [["", "All collections"], ...choices], chosen);
 }
 
 export function pageList() {

@@ -11,7 +11,7 @@ const FOR_EXCEL = "csv for Excel";
  * `decorate(row, cells)` may style a row's cells. `extras` go in the bar.
  */
 export function resultTable({ action = "Page", onrow = openPage, clicksRows = false, decorate, extras } = {}) {
-  let whole, result, fileName, words;
+  let whole, result, fileName, words, filtering;
   let [shown, start, lastUsed] = [[], 0, 0];
   let isCurrent = () => false;
   const latest = latestOnly();
@@ -23,12 +23,23 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
   const formats = ["csv", FOR_EXCEL, ...session.formats.filter((it) => it !== "csv")];
   const format = setOptions(h("select", { "aria-label": "Format" }), formats.map((it) => [it, it]));
   const output = () => (format.value === FOR_EXCEL ? { format: "csv", bom: true } : { format: format.value });
-  const save = () => download(`results/${result.id}/download`, output(), fileName);
-  const head = bar(count, pages.element, extras, spacer(), filter, format, button("Download", save));
+  const saver = button("Download", save);
+  const head = bar(count, pages.element, extras, spacer(), filter, format, saver);
   const body = withArrowKeys(h("div", { class: "scroll grow", tabindex: 0, role: "group", "aria-label": "Rows" }));
 
-  async function refilter() {
-    if (filter.value.trim() !== words) await narrow(0);
+  async function save() {
+    saver.ariaBusy = true;
+    try {
+      // Leaving the filter for this button has only just applied it.
+      await filtering;
+      await download(`results/${result.id}/download`, output(), fileName);
+    } finally {
+      saver.ariaBusy = false;
+    }
+  }
+
+  function refilter() {
+    if (filter.value.trim() !== words) filtering = narrow(0);
   }
 
   async function narrow(offset) {
@@ -46,7 +57,7 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
     const act = () => ((lastUsed = index - start), onrow(row, index, result));
     const cell = (text, i) => {
       if (text === null) return h("td", { class: "null" }, "–");
-      const isAddress = row.page && result.columns[i] === "url";
+      const isAddress = result.columns[i] === "url";
       return h("td", { class: isAddress && "url", title: text.length > 30 && text },
         isAddress ? h("bdi", {}, shortUrl(text)) : cut(text, 400));
     };
@@ -88,14 +99,16 @@ export function resultTable({ action = "Page", onrow = openPage, clicksRows = fa
   return {
     element: h("section", { class: "column grow", "aria-label": "Result" }, head, body),
     point,
+    redraw: () => shown.forEach(([row, element]) => decorate(row, [...element.cells].slice(1))),
     /** Gives the keyboard back to the row that was last used. */
     focus: () => (shown[lastUsed] ?? shown.at(-1))?.[1].querySelector("button").focus(),
     async show(answer, name = "result", { keepPlace = false } = {}) {
-      [whole, fileName, head.hidden] = [answer, name, false];
+      [whole, fileName, filtering, head.hidden] = [answer, name, null, false];
       if (!keepPlace) filter.value = "";
       await narrow(keepPlace ? start : 0);
     },
     showInstead(content) {
+      latest(null); // Rows that are on their way are no longer wanted.
       head.hidden = true;
       fill(body, content);
     },

@@ -1,5 +1,5 @@
 // What the learner made of the marks, and the lists that were found without any.
-import { button, h, link, spacer } from "./dom.js";
+import { button, h, link, notice, spacer } from "./dom.js";
 import { fieldsOf } from "./marks.js";
 import { colourAt, counted, cut, percent, shortUrl } from "./words.js";
 
@@ -33,7 +33,7 @@ export function fieldCards(marks, rule, { onfix, onremove }) {
     h("div", { class: "row" }, pageLink(page, url, shortUrl(url).split("/").findLast(Boolean)), h("span", { class: "muted clip", title: reason }, reason));
   return [
     fieldsOf(marks).map(card),
-    rule?.warnings.length > 0 && h("div", { class: "notice warn" }, rule.warnings.join("\n")),
+    rule?.warnings.length > 0 && notice("warn", rule.warnings),
     rule?.suggestions.length > 0 && h("div", { class: "suggestions" }, h("h3", {}, "Worth a look"), rule.suggestions.map(suggestion)),
   ];
 }

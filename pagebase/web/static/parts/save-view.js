@@ -2,11 +2,15 @@
 import { api } from "./api.js";
 import { dialog } from "./dialog.js";
 import { checkbox, field, h, link } from "./dom.js";
+import { chosenFor } from "./run-inputs.js";
 
 export const viewPath = (name) => `views/${encodeURIComponent(name)}`;
 
-/** `result`, if the query has run, offers its columns for the key. `view` is one that exists. */
-export function saveViewDialog({ query, result, name = "", view, onsaved }) {
+/**
+ * `result`, if the query has run, offers its columns for the key, and `given` is what it ran with.
+ * `view` is one that exists.
+ */
+export function saveViewDialog({ query, result, given, name = "", view, onsaved }) {
   const columns = [...new Set([...(result?.holds_records ? result.columns : []), ...(view?.key ?? [])])];
   const key = view?.key ?? likelyKey(result);
   const replace = Object.assign(checkbox("Save this as its next revision", { name: "replace" }), { hidden: true });
@@ -21,6 +25,9 @@ export function saveViewDialog({ query, result, name = "", view, onsaved }) {
     !view && field("Name", h("input", { name: "view", value: name, required: true, autocomplete: "off" })),
     field("Description", h("input", { name: "description", value: view?.description, autocomplete: "off" })),
     keys,
+    given?.collection && h("p", { class: "notice warn" },
+      `The collection is chosen for each run, and ${given.collection} will be chosen here. `,
+      `To tie the view to it everywhere, start from collection("${given.collection}") in the query.`),
     replace,
   ], "Save", async (form) => {
     const saved = view?.name ?? form.view.value.trim();
@@ -30,12 +37,13 @@ export function saveViewDialog({ query, result, name = "", view, onsaved }) {
       description: form.description.value || (view ? "" : null),
     };
     try {
-      if (view || form.replace.checked) await api.put(viewPath(saved), definition);
+      if (view || form.replace.checked) await api.put(viewPath(saved), { ...definition, based_on: view?.revision });
       else await api.post("views", { name: saved, ...definition });
     } catch (error) {
-      if (error.status === 409) replace.hidden = false;
+      if (error.status === 409 && !view) replace.hidden = false;
       throw error;
     }
+    if (!view) chosenFor(saved).set(given ?? null);
     if (onsaved) await onsaved();
     else location.hash = link("views", { name: saved });
   });

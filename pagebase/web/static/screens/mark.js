@@ -1,7 +1,8 @@
 // Mark: click a value and name it, and see the table that the learned rule gives.
-import { api, latestOnly, mayEdit, session } from "../parts/api.js";
-import { cancellable } from "../parts/cancellable.js";
+import { api, latestOnly, mayEdit } from "../parts/api.js";
+import { CANCELLED, cancellable } from "../parts/cancellable.js";
 import { bar, button, empty, fill, h, link, setOptions, spacer } from "../parts/dom.js";
+import { draft } from "../parts/drafts.js";
 import { queryEditor } from "../parts/editor.js";
 import { markForm } from "../parts/mark-form.js";
 import { examplesOf, fieldsOf, withMark } from "../parts/marks.js";
@@ -24,15 +25,21 @@ export function markScreen() {
   const preview = resultTable({ action: "Open", onrow: openRow, clicksRows: true, extras: reach });
   // Learning runs under this button too, so that Cancel stops whatever is under way.
   const runner = cancellable("Preview", (signal, work = runEdited) => work(signal), { class: "", title: "Ctrl+Enter" });
-  const editor = queryEditor({ onrun: () => runner.run(), onedit: offerToSave, placeholder: "The rule appears here, and you can edit it." });
+  const editor = queryEditor({ onrun: () => runner.run(), onedit, placeholder: "The rule appears here, and you can edit it." });
   const save = () => saveViewDialog({ query: editor.text, result: previewed?.query === editor.text ? previewed.result : null });
   const saver = button("Save as view", save, { class: "primary" });
-  // Each collection keeps its own marks, also when the tab is loaded again.
-  const draft = () => `pagebase.marks.${session.database}.${session.name}.${collection}`;
+  // Each collection keeps its own marks, and what was typed over their rule.
+  const kept = () => draft(["marks", collection]);
+  const keep = (edited = null) => kept().set({ marks, shape: shape.value, edited });
   const isList = () => shape.value === "list";
 
   function offerToSave() {
     saver.disabled = !editor.text.trim();
+  }
+
+  function onedit() {
+    keep(editor.text);
+    offerToSave();
   }
 
   async function pick(node, words) {
@@ -93,7 +100,7 @@ export function markScreen() {
   }
 
   function learn() {
-    sessionStorage.setItem(draft(), JSON.stringify([marks, shape.value]));
+    keep();
     showFields();
     rest();
     return runner.run(async (signal) => {
@@ -106,8 +113,9 @@ export function markScreen() {
         if (page.url === url) highlight(learned.places);
         await showPreview(rule.query, learned.preview, `from ${number(rule.matched)} of ${counted(rule.pages, "page")}`);
       } catch (error) {
-        if (error.name === "AbortError") return;
-        rule = null;
+        if (error.name === "AbortError" && error !== CANCELLED) return;
+        // The rule before this mark must not be saved as if it were the new one.
+        clear();
         preview.showInstead(empty("No rule was learned", error.message));
       }
       showFields();
@@ -119,6 +127,7 @@ export function markScreen() {
       const found = await api.post("records", { url: page.url, collection: page.collection, region }, { signal });
       const chosen = found.regions.find((it) => it.number === found.region);
       rule = null;
+      keep();
       fill(prompt, h("p", {}, `This page has ${counted(found.regions.length, "list")}. Choose one, or click values to mark your own. `,
         marks.length > 0 && button("Back to my marks", learn, { class: "link" })));
       fill(cards, regionCards(found.regions, chosen.number, findLists));
@@ -150,13 +159,23 @@ export function markScreen() {
     preview.point((row) => row.page === page.version);
     if (page.collection !== collection) {
       [collection, rule] = [page.collection, null];
-      [marks, shape.value] = JSON.parse(sessionStorage.getItem(draft())) ?? [[], "page"];
-      return learn();
+      return restore(kept().get() ?? { marks: [], shape: "page" });
     }
     if (prompt.querySelector("form")) rest();
     if (!rule) return showFields();
     const places = await latestPage(api.post("locate", { locator: rule.locator, url: page.url, collection }));
     panes.reveal(highlight(places));
+  }
+
+  function restore(saved) {
+    [marks, shape.value] = [saved.marks, saved.shape];
+    if (!saved.edited) return learn();
+    clear();
+    editor.text = saved.edited;
+    offerToSave();
+    showFields();
+    rest();
+    return runner.run();
   }
 
   function reset() {

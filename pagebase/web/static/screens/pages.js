@@ -2,7 +2,7 @@
 import { api, download, latestOnly, mayEdit } from "../parts/api.js";
 import { bar, button, empty, fill, h, link, report, setOptions, spacer, tabs } from "../parts/dom.js";
 import { loadPanel } from "../parts/loads.js";
-import { loadPage } from "../parts/nodes.js";
+import { loadPage, storedOf } from "../parts/nodes.js";
 import { pageList } from "../parts/page-list.js";
 import { pagePanes } from "../parts/page-panes.js";
 import { time } from "../parts/words.js";
@@ -14,6 +14,7 @@ export function pagesScreen() {
   const loads = loadPanel(() => list.collection, refresh);
   const panes = pagePanes();
   const address = h("strong", { class: "clip" });
+  const home = h("span", { class: "badge", title: "Its collection" });
   const versions = h("select", {
     "aria-label": "Version",
     onchange: () => (location.hash = link("pages", { version: versions.value })),
@@ -23,7 +24,7 @@ export function pagesScreen() {
   const mark = h("a", { class: "button primary" }, "Mark values");
   const original = () => download(`pages/${page.version}/original`, {}, `page-${page.version}`);
   const viewer = h("section", { class: "column grow", hidden: true },
-    bar(address, spacer(), versions, mode, button("Original", original, { title: "Download the page as it came" }), mark),
+    bar(address, home, spacer(), versions, mode, button("Original", original, { title: "Download the page as it came" }), mark),
     panes.element,
     changes);
   const welcome = empty("No pages yet",
@@ -34,7 +35,18 @@ export function pagesScreen() {
   async function refresh() {
     const [first] = await list.refresh();
     if (!wanted && first) await open(first.version);
+    else if (page) await followLatest();
     welcome.hidden = Boolean(first || page);
+  }
+
+  /** A load may have given the open page a new version. */
+  async function followLatest() {
+    const shown = page;
+    const now = await api.get(`pages/${shown.version}`);
+    if (Number(wanted) !== shown.version || now.versions.length === shown.versions.length) return;
+    const version = shown.versions[0].version === shown.version ? storedOf(now)[0].version : shown.version;
+    if (location.hash.startsWith("#pages?")) history.replaceState(null, "", link("pages", { version }));
+    await open(version);
   }
 
   async function open(version) {
@@ -42,7 +54,10 @@ export function pagesScreen() {
     page = await latest(loadPage(version));
     [viewer.hidden, welcome.hidden] = [false, true];
     address.title = address.textContent = page.url;
-    const stored = page.versions.filter((it) => it.kind !== "removed");
+    const stored = storedOf(page);
+    const isRemoved = page.versions[0].kind === "removed";
+    fill(home, page.collection, isRemoved && ", removed");
+    mark.hidden = isRemoved;
     const label = (it, i) => `${time(it.fetched)} (${stored.length - i} of ${stored.length})`;
     setOptions(versions, stored.map((it, i) => [it.version, label(it, i)]), version);
     mark.href = link("mark", { version: stored[0].version });
@@ -55,7 +70,7 @@ export function pagesScreen() {
     panes.element.hidden = mode.chosen !== "Page";
     changes.hidden = !panes.element.hidden;
     if (changes.hidden) return;
-    if (page.versions.findLast((it) => it.kind !== "removed").version === page.version) {
+    if (storedOf(page).at(-1).version === page.version) {
       fill(changes, empty("This is the first version", "Add or crawl the page again, and what has changed shows here."));
       return;
     }

@@ -1,12 +1,12 @@
 // Query: write XQuery, and see its rows and its plan.
-import { api, mayEdit, session } from "../parts/api.js";
-import { cancellable } from "../parts/cancellable.js";
+import { api, mayEdit } from "../parts/api.js";
+import { CANCELLED, cancellable } from "../parts/cancellable.js";
 import { bar, button, empty, fill, h, spacer, tabs } from "../parts/dom.js";
+import { draft } from "../parts/drafts.js";
 import { queryEditor } from "../parts/editor.js";
-import { fillCollections } from "../parts/page-list.js";
 import { resultTable } from "../parts/result-table.js";
+import { externalNames, runInputs } from "../parts/run-inputs.js";
 import { saveViewDialog } from "../parts/save-view.js";
-import { externalNames, variableInputs } from "../parts/variables.js";
 
 const EXAMPLE = `for $page in collection()
 return map {
@@ -16,12 +16,11 @@ return map {
 }`;
 
 export function queryScreen() {
-  const draft = `pagebase.query.${session.database}.${session.name}`;
+  const kept = draft(["query"], localStorage);
   let last;
   const runner = cancellable("Run", run, { title: "Ctrl+Enter" });
   const editor = queryEditor({ onrun: () => runner.run(), onedit });
-  const variables = variableInputs();
-  const collection = h("select", { "aria-label": "Collection" });
+  const inputs = runInputs();
   const asOf = h("input", { type: "date" });
   const status = h("span", { class: "muted" });
   const plan = h("pre", { class: "plan scroll grow", tabindex: 0, hidden: true }, "Run a query to see how it ran.");
@@ -30,37 +29,36 @@ export function queryScreen() {
     result.element.hidden = label !== "Result";
     plan.hidden = label !== "Plan";
   });
-  const save = () => saveViewDialog({ query: editor.text, result: last?.query === editor.text ? last.answer : null });
+  const save = () =>
+    saveViewDialog({ query: editor.text, given: inputs.values, result: last?.query === editor.text ? last.answer : null });
 
   function onedit() {
-    localStorage.setItem(draft, editor.text);
-    variables.show(externalNames(editor.text));
+    kept.set(editor.text);
+    inputs.show(externalNames(editor.text));
   }
 
   async function run(signal) {
     const [query, started] = [editor.text, performance.now()];
     editor.clearError();
     fill(status, "Running…");
+    // The rows at hand are another query's, and must not pass for this one's if it is cancelled.
+    result.showInstead(null);
+    fill(plan);
     try {
-      const answer = await api.post("query", {
-        query,
-        variables: variables.values,
-        collection: collection.value || null,
-        as_of: asOf.value || null,
-      }, { signal });
+      const answer = await api.post("query", { query, ...inputs.values, as_of: asOf.value || null }, { signal });
       fill(status, `${Math.round(performance.now() - started)} ms`);
       fill(plan, answer.plan);
       last = { query, answer };
       await result.show(answer);
     } catch (error) {
-      fill(status, signal.aborted && "Cancelled");
-      if (signal.aborted) return;
+      if (signal.aborted) return signal.reason === CANCELLED && fill(status, "Cancelled");
+      fill(status);
       editor.showError(error);
       result.showInstead(empty("No result", "The query failed."));
     }
   }
 
-  editor.text = localStorage.getItem(draft) ?? EXAMPLE;
+  editor.text = kept.get() ?? EXAMPLE;
   onedit();
   result.showInstead(empty("Ask across all pages",
     ["Any XPath or XQuery 3.1 will do, from ", h("code", {}, "//h1"), " up. A map for each row makes a table."],
@@ -69,10 +67,10 @@ export function queryScreen() {
   return {
     element: h("div", { class: "screen column" },
       h("div", { class: "query-text column" }, editor.element),
-      bar(runner.element, collection, h("label", { class: "row muted" }, "As of", asOf), variables.element,
+      bar(runner.element, inputs.element, h("label", { class: "row muted" }, "As of", asOf),
         status, spacer(), mode, mayEdit() && button("Save as view", save)),
       result.element,
       plan),
-    show: () => fillCollections(collection),
+    show: inputs.refresh,
   };
 }
