@@ -34,6 +34,10 @@ _GENERATED = re.compile(
     r"\d{3}|\d[A-Za-z]{1,3}\d|^(?:css|sc|jsx|svelte|emotion|ember|ng-tns)-|^_|^:"
     r"|__(?=[\w-]{0,4}\d)[\w-]{5}$"
 )
+# What style compilers emit: css-1x2y3z, sc-bdVaJa, _3xKp9, x1a2b3c. A counter is none of them.
+_COMPILED = re.compile(r"(?:css|sc|jsx|svelte|emotion)-\w+|_\w{4,}|\w*\d[A-Za-z]{1,3}\d\w*")
+# A CSS module keeps the author's name before the hash: Card_price__1Qw2e.
+_MODULE = re.compile(r"([A-Za-z][A-Za-z0-9-]*_[A-Za-z][\w-]*?__)(?![a-z]{5})[\w-]{5}")
 _STATE = re.compile(
     r"(?:is-|has-)?(?:odd|even|alt|first|last|active|selected|current|open|hover|focus|on|off)",
     re.IGNORECASE,
@@ -118,6 +122,18 @@ def looks_stable(name: str) -> bool:
     """Whether an id or a class seems to name a part of the template, and not one page, one
     build or a passing state."""
     return 0 < len(name) <= 40 and not (_GENERATED.search(name) or _STATE.fullmatch(name))
+
+
+@cache
+def is_compiled(class_name: str) -> bool:
+    return bool(_COMPILED.fullmatch(class_name))
+
+
+@cache
+def module_stem(class_name: str) -> str | None:
+    """The part of a CSS module's class that outlasts a build. It ends in two underscores."""
+    found = _MODULE.fullmatch(class_name)
+    return found[1] if found else None
 
 
 def classes(element: Element) -> list[str]:

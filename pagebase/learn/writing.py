@@ -57,6 +57,11 @@ def has_attribute(name: str, value: str) -> str:
     return f"[@{name_test(name)} = {literal(value)}]"
 
 
+def attribute_contains(name: str, part: str) -> str:
+    """A predicate, with its brackets."""
+    return f"[contains(@{name_test(name)}, {literal(part)})]"
+
+
 def pages_of(collection: str | None) -> str:
     return f"collection({literal(collection) if collection else ''})"
 

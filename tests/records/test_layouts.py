@@ -7,6 +7,76 @@ import pytest
 from tests.records.pages import each, framed
 
 LAYOUTS = {
+    "hashed classes": (
+        each(
+            lambda n, tea: (
+                f'<div class="css-9k8j7h"><div class="css-q1w2e3">{tea}</div>'
+                + f'<div class="css-z9x8c7">{tea[:2]} Ltd</div>' * (n != 1)
+                + f'<div class="sc-bdVaJa">{tea[:3]}land</div></div>'
+            )
+        ),
+        "title text text_2",
+        [("Sencha", "Se Ltd", "Senland"), ("Matcha Uji", None, "Matland")],
+    ),
+    "CSS modules": (
+        each(
+            lambda n, tea: (
+                f'<div class="Card_card__x9Yz1"><b class="Card_name__3kLm9">{tea}</b>'
+                + f'<b class="Card_brand__kHgTa">{tea[:2]} Ltd</b>' * (n != 1)
+                + f'<b class="Card_origin__9aB1c">{tea[:3]}land</b></div>'
+            )
+        ),
+        "name brand origin",
+        [("Sencha", "Se Ltd", "Senland"), ("Matcha Uji", None, "Matland")],
+    ),
+    "a featured record": (
+        each(
+            lambda n, tea: (
+                f'<div class="item"><h3>{tea}</h3><span class="price">${n}</span></div>'
+                if n
+                else '<div class="item featured"><img src="a.jpg"><h2>Best</h2>'
+                '<p class="blurb">Our pride</p><span class="price">$9</span></div>'
+            )
+        ),
+        "image title blurb price",
+        [("/a.jpg", "Best", "Our pride", "$9"), (None, "Matcha Uji", None, "$1")],
+    ),
+    "two rows under a header": (
+        "<table><tr><th>Name<th>Cost"
+        + each(lambda n, tea: f"<tr><td>{tea}<td>{n}<tr><td colspan=2>All about {tea}")
+        + "</table>",
+        "Name Cost text",
+        [("Sencha", "0", "All about Sencha"), ("Matcha Uji", "1", "All about Matcha Uji")],
+    ),
+    "two rows that differ only in bold": (
+        "<table>"
+        + each(lambda n, tea: f"<tr><td><b>{tea}</b><td>${n}<tr><td>{tea[:3]}land<td>{n} tins")
+        + "</table>",
+        "title price text tins",
+        [("Sencha", "$0", "Senland", "0 tins"), ("Matcha Uji", "$1", "Matland", "1 tins")],
+    ),
+    "a table of roles": (
+        '<div><div><div role="columnheader">Name</div><div role="columnheader">City</div></div>'
+        + each(lambda n, tea: f"<div><div>{tea}</div><div>{tea[:3]}ville</div></div>")
+        + "</div>",
+        "Name City",
+        [("Sencha", "Senville"), ("Matcha Uji", "Matville")],
+    ),
+    "posts in free text": (
+        each(
+            lambda n, tea: (
+                f'<div class="post"><b class="user">{tea}</b><div class="message">'
+                + [
+                    "<p>Hello all.</p>",
+                    "<blockquote>Hello</blockquote><p>I think <b>not</b>.</p><p>Bye</p>",
+                    "Two<br>lines",
+                ][n % 3]
+                + "</div></div>"
+            )
+        ),
+        "user message",
+        [("Sencha", "Hello all."), ("Matcha Uji", "Hello I think not. Bye")],
+    ),
     "a missing field": (
         "<ul><li><b>Cup</b><i>3</i><li><b>Jar</b><li><b>Pot</b><i>3</i></ul>",
         "title text",

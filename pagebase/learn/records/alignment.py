@@ -1,7 +1,6 @@
 """Aligns records from the top down, and gives a field for each value that they hold."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -11,14 +10,15 @@ from typing import Literal
 from pagebase.learn.page import BLOCKS
 from pagebase.learn.records import slots, tables
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import CELLS, FORMATTING, HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.outline import CELLS, HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.prose import find_formatting, is_free_text
 from pagebase.learn.records.steps import Path, Step, select, written
-from pagebase.learn.records.words import CURRENCY, PRICE
+from pagebase.learn.records.words import PRICE
 from pagebase.learn.writing import literal, regex_for
 
 _MOST_DEPTH = 40
 _MOST_CHILDREN = 200
-_MOST_FIELDS = 300
+MOST_FIELDS = 300
 _SEPARATORS = "-–—|·•,:;/ "
 # Where the address is, if scripts put it into `src` only when the image comes into view.
 _IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "src")
@@ -85,7 +85,7 @@ def align(records: Sequence[Node]) -> list[Field]:
     for field in _fields(whole, Labels(records)):
         if field.values():
             fields.append(field)
-        if len(fields) == _MOST_FIELDS:
+        if len(fields) == MOST_FIELDS:
             break
     return fields or [replace(whole, is_joined=True)]
 
@@ -104,7 +104,10 @@ def _fields(field: Field, labels: Labels) -> Iterator[Field]:
             pictures = _below(field, (Step("img", is_deep=True),))
             yield from _image(pictures, _all(pictures))
         return
-    formatting = _formatting(nodes, labels)
+    if field.path and is_free_text(nodes, labels):
+        yield replace(field, is_joined=True)
+        return
+    formatting = find_formatting(nodes, labels)
     if _is_one_value(field, nodes, formatting, labels):
         yield from _value(field, nodes, labels)
         return
@@ -189,58 +192,6 @@ def _only_trails(part: Field, whole: Field) -> bool:
         not after or after[0].parent is not run.parent
         for run, after in zip(last, following, strict=True)
     )
-
-
-def _formatting(nodes: Sequence[Node], labels: Labels) -> set[Node]:
-    """The inline children that are part of a sentence, such as search words in bold."""
-    kinds: dict[tuple[str, tuple[str, ...]], list[Node]] = defaultdict(list)
-    for node in nodes:
-        for child in node.children:
-            if child.tag not in BLOCKS and child.tag != TEXT and child not in labels:
-                if child.has_content and child.text and not labels.before(child):
-                    kinds[child.tag, child.classes].append(child)
-    return {child for kind in kinds.values() if _is_formatting(kind, nodes) for child in kind}
-
-
-def _is_formatting(kind: Sequence[Node], parents: Sequence[Node]) -> bool:
-    def touches_words(node: Node, offset: int) -> bool:
-        return bool((it := node.sibling(offset)) and it.is_words)
-
-    if 2 * sum(map(_is_part_of_number, kind)) > len(kind):
-        return True
-    after = fmean(touches_words(node, -1) for node in kind)
-    before = fmean(touches_words(node, 1) for node in kind)
-    if not (after or before):
-        return False
-    holders = len({node.parent for node in kind})
-    is_plain = kind[0].tag in FORMATTING and not kind[0].classes
-    is_regular = holders == len(kind) and holders >= 0.8 * len(parents) and not 0.1 < after < 0.9
-    is_same_word = len({node.text.lower()[:4] for node in kind}) <= max(1, len(kind) / 5)
-    is_same_word &= fmean(node.text.count(" ") for node in kind) < 1.5
-    if is_regular and not (is_same_word and kind[0].tag in FORMATTING):
-        return not kind[0].classes and fmean(map(_is_in_a_sentence, kind)) > 0.5
-    if is_plain or (is_same_word and kind[0].tag in FORMATTING and after):
-        return True
-    is_emphasis = kind[0].tag in FORMATTING and holders < len(kind)
-    return fmean(it.is_amid_words() for it in kind) > 0.3 and (is_emphasis or not kind[0].classes)
-
-
-def _is_in_a_sentence(node: Node) -> bool:
-    """A value is set off by punctuation, or by a word or two such as "by"."""
-    before, after = node.sibling(-1), node.sibling(1)
-    if not (before and after and node.is_amid_words()):
-        return False
-    return before.chars > 20 and before.text[-1].isalpha()
-
-
-def _is_part_of_number(node: Node) -> bool:
-    """As in `$<b>11</b><sup>.99</sup>`."""
-    before = node.sibling(-1)
-    if not before or before.has_space_after or not re.fullmatch(r"[.,]?\d[\d.,]*", node.text):
-        return False
-    if before.tag == TEXT:
-        return bool(re.fullmatch(CURRENCY, before.text))
-    return node.text[0] in ".," and _is_part_of_number(before)
 
 
 def _is_one_value(
@@ -332,6 +283,8 @@ def _trimming(nodes: Sequence[Node], labels: Labels) -> str:
         # A minus sign has no space after it.
         start = start or max((it for it in opening if it.endswith(" ")), default="").strip()
         end = max(closing).strip() if len(closing - {""}) == 1 else ""
+    elif dash := next((it for it in "—–" if all(n.text.startswith(f"{it} ") for n in nodes)), ""):
+        start = start or dash
     parts = (start and f"^{regex_for(start)} *", end and f" *{regex_for(end)}$")
     return "|".join(filter(None, parts))
 

@@ -12,6 +12,7 @@ from pagebase.learn.records.naming import Found, main_link, name_fields, unused
 from pagebase.learn.records.outline import TEXT, Node, run_of
 from pagebase.learn.records.steps import Path, written
 from pagebase.learn.records.tidying import tidy
+from pagebase.learn.records.xml_columns import xml_columns
 from pagebase.learn.writing import comment
 
 Ask = Callable[[str], list[Any]]
@@ -33,11 +34,15 @@ class Block:
 def work_out(path: Path, starts: Sequence[Node], is_runs: bool, ask: Ask) -> Block:
     """`starts` are the elements that the path gives, those of the page itself first."""
     records = _sample(_runs(starts) if is_runs else starts)
+    if starts[0].is_in_xml:
+        return Block([f"for $record in $page{written(path)}"], xml_columns(records), None)
     header = None if is_runs else tables.header_of(records[0])
     if header and tables.is_heading(header) and tables.has_spans(starts):
         return _spanned_table(path, starts, ask)
     fields = tidy(align(records), records)
-    columns = name_fields(fields, records, _headers(records, ask))
+    columns = name_fields(
+        fields, records, _headers(_first_rows(records) if is_runs else records, ask)
+    )
     clauses = _windows(path, fields) if is_runs else [f"for $record in $page{written(path)}"]
     link = main_link(fields)
     if link is None:
@@ -87,6 +92,12 @@ def _sample(records: Sequence[Node]) -> list[Node]:
         if is_new or number < _FIRST_RECORDS or number % stride == 0:
             sample.append(record)
     return sample
+
+
+def _first_rows(runs: Sequence[Node]) -> Sequence[Node]:
+    """A table's header names the cells of each record's first row."""
+    rows = [run.children[0] for run in runs]
+    return rows if tables.header_of(rows[0]) else runs
 
 
 def _headers(records: Sequence[Node], ask: Ask) -> dict[Node, str]:

@@ -12,7 +12,7 @@ from pagebase.learn.records import concepts, kinds
 from pagebase.learn.records.block import Ask, Block, work_out
 from pagebase.learn.records.follow import next_page_rule
 from pagebase.learn.records.groups import Group
-from pagebase.learn.records.kinds import Listing, Site
+from pagebase.learn.records.kinds import Listing, Site, names_above
 from pagebase.learn.records.locating import locate
 from pagebase.learn.records.naming import Found
 from pagebase.learn.records.outline import Node, outline
@@ -123,15 +123,24 @@ def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Path
 def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) -> Block:
     """Worked out again with the list's other pages, and against the pages that only resemble it."""
     path, own, block = _on_its_page(group, url, document, ask)
+    twins, strangers = site.under_other_ids(path, own)
+    if twins:
+        listings = [own, *twins]
+        shared = locate(
+            [start for it in listings for start in it.starts], [it.document for it in listings]
+        )
+        if all(select(shared, it.document) == it.starts for it in listings):
+            path, block = shared, work_out(shared, own.starts, group.is_runs, ask)
     has_details = block.details and site.has_other_pages
     details = set(ask(f"pb:link({block.details}/@href)")) if has_details else set()
+    details |= {listing.url for listing in strangers}
     alike, foreign = site.sort_out(path, own, {link.partition("#")[0] for link in details})
     if not (alike or foreign):
         return block
     alike.insert(0, own)
     starts = [start for listing in alike for start in listing.starts]
     if foreign:
-        same_depth = [it for it in starts if _names_above(it) == _names_above(starts[0])]
+        same_depth = [it for it in starts if names_above(it) == names_above(starts[0])]
         narrower = locate(same_depth, [listing.document for listing in (*alike, *foreign)])
         fewer = [listing for listing in foreign if select(narrower, listing.document)]
         if len(fewer) < len(foreign) and all(
@@ -142,10 +151,6 @@ def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) 
     wheres = [f"where {condition}" for condition in kinds.conditions(alike, foreign)]
     remark = [writing.comment("Pages of another kind have such a list too.")] * bool(wheres)
     return replace(block, clauses=[*remark, *wheres, *block.clauses])
-
-
-def _names_above(node: Node) -> list[str]:
-    return [ancestor.tag for ancestor in node.ancestors()]
 
 
 def _best_fit(

@@ -5,6 +5,7 @@ alike. So a group is a frequent tag path, and its members may have several paren
 a grid do. A group may also mark where records start that span several siblings.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,10 @@ from pagebase.learn.records.words import is_descriptive
 
 _MOST_KINDS = 24  # Of one element name in one pool.
 _ITEMS = frozenset(("li", "article", "dt", "dd")) | HEADINGS
+# A record that is shown larger, or with less, than the others.
+_STANDS_OUT = re.compile(
+    r"feature|highlight|sticky|pinned|hero|large|sold|stock|unavailable|expired", re.IGNORECASE
+)
 
 
 @dataclass(eq=False)
@@ -49,11 +54,12 @@ class Group:
 def find_groups(document: Node) -> Iterator[Group]:
     """Outer groups come first. Those of one member are included."""
     pending = [Group([document])]
+    is_xml = document.children[0].is_in_xml
     while pending:
         outer = pending.pop()
-        for members in _alike_children(outer.members):
+        for members in (_namesakes if is_xml else _alike_children)(outer.members):
             group = Group(members, outer, outer.is_hidden or members[0].is_hidden)
-            if runs := _runs_from(members):
+            if not is_xml and (runs := _runs_from(members)):
                 group.runs = Group(runs, outer, group.is_hidden)
                 outer.inner.append(group.runs)
                 yield group.runs
@@ -61,6 +67,15 @@ def find_groups(document: Node) -> Iterator[Group]:
                 outer.inner.append(group)
                 pending.append(group)
                 yield group
+
+
+def _namesakes(parents: Sequence[Node]) -> Iterator[list[Node]]:
+    pools: dict[str, list[Node]] = defaultdict(list)
+    for parent in parents:
+        for child in parent.children:
+            if child.tag != TEXT and child.has_content:
+                pools[child.tag].append(child)
+    yield from pools.values()
 
 
 def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
@@ -77,7 +92,7 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
             pool = [row for row in pool if row not in taken]
         for kind in _kinds(pool):
             has_header = len(kind) > 2 and tables.reads_as_header(kind[0], kind[1:])
-            yield kind[has_header:]
+            yield from tables.by_turns(kind[has_header:])
 
 
 def _layout(node: Node) -> str:
@@ -111,9 +126,13 @@ def _margin(node: Node, kind: Sequence[Node]) -> float:
     """By how much the node is more like the kind than it has to be. Names count for much."""
     model = kind[0]
     shared = len(set(node.classes) & set(model.classes))
+    if node.is_menu != model.is_menu and not shared and max(node.links, model.links) > 9:
+        return -1
     if node.classes == model.classes:
         needed = 0.3 if node.classes or node.tag in _ITEMS else 0.55
         needed -= 0.1 * any(map(is_descriptive, node.classes))
+    elif shared == len(model.classes) > 0 and _STANDS_OUT.search(" ".join(node.classes)):
+        needed = 0.2
     elif shared:
         is_near = 2 * shared >= min(len(node.classes), len(model.classes))
         needed = 0.45 if is_near else 0.7

@@ -2,10 +2,12 @@
 of the same kind."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
 
 from pagebase.ingest.links import origin_of
+from pagebase.learn.fields.sampling import spread
 from pagebase.learn.page import Page, read_page
 from pagebase.learn.records import steps
 from pagebase.learn.records.outline import TEXT, Node, likeness, outline
@@ -47,20 +49,18 @@ class Site:
     def neighbours(self) -> list[Node]:
         """A few other pages of the same host."""
         urls = list(filter(self._is_near, self._versions))
-        return [it for _, it in self._read(_spread(urls, _NEIGHBOURS), _MOST_NODES // 3)]
+        return [it for _, it in self._read(spread(urls, _NEIGHBOURS), _MOST_NODES // 3)]
 
     def sort_out(
         self, path: Path, own: Listing, details: Collection[str]
     ) -> tuple[list[Listing], list[Listing]]:
         """Some other pages where the path finds records: those of the same kind, and the rest.
 
-        `details` are the pages that the records link to.
+        `details` are suspected to be of another kind, as the pages that the records link to are.
         """
         if not self._versions:
             return [], []
-        query = f"for $page in collection() where $page{written(path)} return pb:url($page)"
-        answer = self._runner.answer(Request(query), self._snapshot)
-        urls = [url for url in answer if url in self._versions]
+        urls = self._pages_where(f"$page{written(path)}")
         linked = self._listings(path, [url for url in urls if url in details])
         others = [url for url in urls if url not in details]
         near = self._listings(path, [url for url in others if self._is_near(url)])
@@ -74,11 +74,34 @@ class Site:
             foreign += far
         return [it for it in (*near, *linked, *far) if it not in foreign], foreign
 
+    def under_other_ids(self, path: Path, own: Listing) -> tuple[list[Listing], list[Listing]]:
+        """Pages with such a list under another id: those that differ in little else, as `teas`
+        and `pots` do, and the rest."""
+        loose = tuple(map(_with_any_id, path))
+        if not self._versions or loose == path or select(loose, own.document) != own.starts:
+            return [], []
+        urls = self._pages_where(f"$page{written(loose)} and not($page{written(path)})")
+        frame = _without_ids(_frame(own))
+        listings = self._listings(loose, list(filter(self._is_near, urls)))
+        twins = [
+            listing
+            for listing in listings
+            if _overlap(_without_ids(_frame(listing)), frame) >= _SAME_FRAME
+            and names_above(listing.starts[0]) == names_above(own.starts[0])
+            and not _is_foreign(listing, own, frame, ())
+        ]
+        return twins, [listing for listing in listings if listing not in twins]
+
+    def _pages_where(self, condition: str) -> list[str]:
+        query = f"for $page in collection() where {condition} return pb:url($page)"
+        answer = self._runner.answer(Request(query), self._snapshot)
+        return [url for url in answer if url in self._versions]
+
     def _is_near(self, url: str) -> bool:
         return origin_of(url) == origin_of(self._page.url)
 
     def _listings(self, path: Path, urls: Sequence[str]) -> list[Listing]:
-        read = self._read(_spread(urls, _SAMPLED), _MOST_NODES)
+        read = self._read(spread(urls, _SAMPLED), _MOST_NODES)
         listings = (Listing(url, document, select(path, document)) for url, document in read)
         return [listing for listing in listings if listing.starts]
 
@@ -89,6 +112,19 @@ class Site:
             yield url, self._outlines[url]
             if (most_nodes := most_nodes - self._outlines[url].end) < 0:
                 break
+
+
+def names_above(node: Node) -> list[str]:
+    return [ancestor.tag for ancestor in node.ancestors()]
+
+
+def _with_any_id(step: Step) -> Step:
+    tests = (steps.has_attribute("id") if test.is_id else test for test in step.tests)
+    return replace(step, tests=tuple(tests))
+
+
+def _without_ids(frame: set[Step]) -> set[Step]:
+    return {step for step in frame if not any(test.is_id for test in step.tests)}
 
 
 def _is_foreign(
@@ -126,10 +162,6 @@ def _telling_mark(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str |
             if not any(select(path, listing.document) for listing in absent):
                 return form.format(written(path))
     return None
-
-
-def _spread(urls: Sequence[str], count: int) -> list[str]:
-    return list(urls[:: max(1, len(urls) // count)][:count])
 
 
 def _frame(listing: Listing) -> set[Step]:

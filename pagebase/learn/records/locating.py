@@ -110,7 +110,7 @@ def _content_test(lists: Sequence[Node], record: Step) -> tuple[Test, ...]:
 
 def _is_anchored(path: Sequence[Step]) -> bool:
     top = path[0]
-    if any(test.xpath.startswith("@id") for test in top.tests) or top.tag in _LANDMARKS:
+    if any(test.is_id for test in top.tests) or top.tag in _LANDMARKS:
         return True
     return bool(top.tests) and (len(path) > 2 or top.tag == "table")
 

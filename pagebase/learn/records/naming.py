@@ -6,7 +6,6 @@ from itertools import count, islice
 from statistics import fmean
 from typing import NamedTuple
 
-from pagebase.learn.page import local_name
 from pagebase.learn.records.alignment import Field
 from pagebase.learn.records.outline import HEADINGS, RUN, Node
 from pagebase.learn.records.steps import NAMING_ATTRIBUTES
@@ -123,7 +122,6 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
         yield "datetime"
     if field.attribute == "alt":
         yield "image_text"
-    is_xml = not any(node.tag == "body" for node in records[0].ancestors())
     record_words = {word for name in records[0].classes for word in words_of(name)}
     samples = [nodes[0] for nodes in islice(field.nodes.values(), 20)]
     for depth, node in enumerate(line):
@@ -132,9 +130,8 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
             break
         if depth > 1 and node.pieces > max(line[0].pieces, len(next(iter(field.nodes.values())))):
             break
-        if is_xml and node.element is not None:
-            yield local_name(node.element)
-        if node.tag in ("del", "s", "strike") and not node.classes:
+        is_struck = any(re.search("line-through|strike", name) for name in node.classes)
+        if is_struck or (node.tag in ("del", "s", "strike") and not node.classes):
             yield "old_price" if PRICE.fullmatch(node.text) else "old"
         for attribute in NAMING_ATTRIBUTES:
             if (value := node.get(attribute)) and not re.search(r"\d", value) and value != "url":
@@ -152,6 +149,8 @@ def _unit(values: Sequence[str]) -> str | None:
     units = {found[1] if found else None for found in map(UNIT.fullmatch, values)}
     unit = units.pop()
     if units or not unit or any(" ago" in value for value in values):
+        return None
+    if unit.lower() in ("in", "of", "to", "on", "per", "out"):
         return None
     return (unit + "s" * any(unit + "s" in value for value in values)).lower()
 

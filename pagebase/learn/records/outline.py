@@ -7,12 +7,13 @@ weigh or compare it. That keeps the work linear however deep a page nests.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from zlib import crc32
 
 from pagebase.learn import page as pages
-from pagebase.learn.page import BLOCKS, CODE, Element, Page
+from pagebase.learn.page import BLOCKS, CODE, Element, Page, is_compiled, module_stem
 from pagebase.learn.writing import name_test
 
 TEXT = "text()"
@@ -70,6 +71,17 @@ class Node:
         """Whether it is a text node with more than punctuation."""
         return self.tag == TEXT and self.pieces > 0
 
+    @property
+    def is_in_xml(self) -> bool:
+        *_, root, _ = self, *self.ancestors()
+        return root.tag.rpartition(":")[2] != "html"
+
+    @property
+    def is_menu(self) -> bool:
+        """A menu has many values, but all are short links in much the same markup."""
+        is_links = self.links >= max(4, self.pieces - 1) and self.chars < 25 * self.links
+        return is_links and not self.images and self.shape.bit_count() < 20
+
     def ancestors(self) -> Iterator[Node]:
         node = self.parent
         while node:
@@ -90,6 +102,8 @@ class Node:
         return siblings[place] if 0 <= place < len(siblings) else None
 
     def is_amid_words(self) -> bool:
+        if self.tag == "a" and self.parent and self.parent.tag == "pre":
+            return False  # Such as a line of a server's list of files.
         before, after = self.sibling(-1), self.sibling(1)
         return bool(before and after and before.is_words and after.is_words)
 
@@ -154,6 +168,8 @@ def outline(page: Page) -> Node:
     """The document node."""
     document = Node("/", None, None)
     nodes = [document]
+    is_xml = pages.local_name(page.root) != "html"
+    uses = Counter(name for element in page.root.iter("*") for name in pages.classes(element))
     pending: list[tuple[Element, Node]] = [(page.root, document)]
     while pending:
         source, parent = pending.pop()
@@ -167,7 +183,8 @@ def outline(page: Page) -> Node:
             node = _text_node(source, parent)
         elif isinstance(source.tag, str):
             node = Node(name_test(source.tag), source, parent)
-            node.classes = tuple(pages.stable_classes(source))
+            node.classes = _template_classes(source, uses)
+            node.pieces = len(source.attrib) if is_xml else 0
             node.is_hidden = node.tag in CODE or pages.is_hidden(source)
             for child in reversed(source):
                 if child.tail:
@@ -185,6 +202,14 @@ def outline(page: Page) -> Node:
             node.end = node.children[-1].end if node.children else node.order
             node.measure()
     return document
+
+
+def _template_classes(element: Element, uses: Counter[str]) -> tuple[str, ...]:
+    """A hash may change with the next build, but until then it alone tells fields apart."""
+    names = pages.classes(element)
+    stable = [module_stem(it) or it for it in names if module_stem(it) or pages.looks_stable(it)]
+    hashes = [it for it in names if uses[it] > 1 and is_compiled(it)]
+    return tuple(dict.fromkeys((*stable, *hashes)))
 
 
 def _text_node(source: str, parent: Node) -> Node:

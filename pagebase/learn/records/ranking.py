@@ -4,15 +4,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import fmean
 
 from pagebase.learn.records import tables
 from pagebase.learn.records.groups import Group, find_groups
-from pagebase.learn.records.outline import CELLS, HEADINGS, Node, likeness, parents_of
+from pagebase.learn.records.outline import CELLS, HEADINGS, TEXT, Node, likeness, parents_of
+from pagebase.learn.records.words import CURRENCY
 
 _SAMPLE = 60
 _MOST_REGIONS = 12
+_MONEY = re.compile(rf"(?<![^\W\d]){CURRENCY}(?![^\W\d])")
 _FRAME_TAGS = frozenset(("nav", "header", "footer", "aside", "menu", "dialog"))
 _FRAME_ROLES = frozenset(
     ("navigation", "banner", "contentinfo", "complementary", "menu", "menubar", "dialog", "tablist")
@@ -20,7 +22,8 @@ _FRAME_ROLES = frozenset(
 # The words that pages use for their frame, as against their content.
 _FRAME_WORDS = re.compile(
     r"nav(?!y)|menu(?!-?item)|footer|sidebar|breadcrumb|pagina|pager|dropdown|facet|filter|refine"
-    r"|related|recommend|popular|trending|sponsor|modal|cookie",
+    r"|related|recommend|popular|trending|sponsor|modal|cookie|announcement|promo-?bar|marquee"
+    r"|carousel|testimonial|references|reflist|footnote",
     re.IGNORECASE,
 )
 
@@ -71,6 +74,8 @@ class _Judge:
         self._chars = document.chars
         self._places: dict[Node, float] = {document: 1.0}
         self._main = next((it for it in document.walk() if _is_main(it)), document)
+        titles = (it for it in self._main.walk(only_shown=True) if it.tag == "h1" and it.text)
+        self._title = next(titles, document)
         self._other_pages = len(other_pages)
         self._pages_with = Counter(
             text for page in other_pages for text in {node.text for node in page.walk()}
@@ -85,10 +90,12 @@ class _Judge:
                 {1: 0.5, 2: 0.5, 3: 0.8}.get(len(members), 1),
                 _richness(sample),
                 _regularity(members) ** 1.5,
-                len({member.text for member in sample}) / len(sample),
+                _variety(sample),
                 self._novelty(sample),
                 fmean(self._place(member) for member in sample),
                 1 if self._main.order <= members[0].order <= self._main.end else 0.5,
+                0.1 if members[-1].end < self._title.order and all(map(_is_links, sample)) else 1,
+                1 + fmean(map(_has_price, sample[:12])) ** 2,
                 1.5 if tables.header_of(members[0]) else 1,
                 0.1 if group.is_hidden else 1,
                 0.25 if _is_part_of_records(group) else 1,
@@ -129,6 +136,21 @@ def _is_main(node: Node) -> bool:
     return node.tag == "main" or node.get("role") == "main"
 
 
+def _has_price(record: Node) -> bool:
+    texts = islice((it for it in record.walk(only_shown=True) if it.tag == TEXT), 100)
+    return any(it.chars < 30 and _MONEY.search(it.text) for it in texts)
+
+
+def _variety(sample: Sequence[Node]) -> float:
+    """The share that differ. A record of XML may have attributes and no text."""
+    return len({it.text or (it.order if it.pieces else 0) for it in sample}) / len(sample)
+
+
+def _is_links(node: Node) -> bool:
+    """Above the page's title, these are its navigation."""
+    return node.is_menu or (node.links >= node.pieces and not node.images)
+
+
 def _weight(record: Node) -> float:
     """Grows ever more slowly, so that a few parts of the layout do not outweigh many records."""
     text = 300 * math.log1p(min(record.chars, 1500) / 150)
@@ -144,15 +166,9 @@ def _richness(sample: Sequence[Node]) -> float:
     is_terse = fmean(record.chars for record in sample) < 25
     factors = {0: 0.01, 1: 0.04 if is_terse else 0.12, 2: 0.7}
     is_linked = fmean(bool(record.links) for record in sample)
-    is_menu = fmean(map(_is_menu, sample))
+    is_menu = fmean(record.is_menu for record in sample)
     values = fmean(factors.get(_values(record), 1) for record in sample)
-    return values * (0.7 + 0.3 * is_linked) * (1 - 0.75 * is_menu)
-
-
-def _is_menu(node: Node) -> bool:
-    """A column of a menu has many values, but all are short links in much the same markup."""
-    is_links = node.links >= max(4, node.pieces - 1) and node.chars < 25 * node.links
-    return is_links and not node.images and node.shape.bit_count() < 20
+    return values * (0.7 + 0.3 * is_linked) * (1 - 0.9 * is_menu)
 
 
 def _regularity(members: Sequence[Node], stride: int = 1) -> float:

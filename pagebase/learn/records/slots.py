@@ -40,6 +40,12 @@ def find_slots(parents: Sequence[Node], labels: Labels, skipped: set[Node]) -> I
         for child in parent.children:
             pools[child.tag].append(child)
     owner = {child: parent for parent in parents for child in parent.children}
+    headings = [node for tag in pools if tag in HEADINGS for node in pools[tag]]
+    levels = sorted({node.tag for node in headings})
+    if len(levels) > 1 and len({owner[node] for node in headings}) == len(headings):
+        # One title, which some records show larger.
+        yield Slot(Step("*", (steps.is_one_of(levels),)))
+        pools = {tag: pool for tag, pool in pools.items() if tag not in levels}
     for pool in pools.values():
         wanted = [it for it in pool if is_shown(it) and it not in labels and it not in skipped]
         yield from _Pool(pool, owner, labels).slots(wanted)
@@ -98,7 +104,7 @@ class _Pool:
         """Classes that overlap, and never meet in one parent, are variants of one field."""
         forms: dict[frozenset[Test], list[Node]] = defaultdict(list)
         for node in nodes:
-            tests = (it for it in steps.names_of(node) if not it.xpath.startswith("@id"))
+            tests = (it for it in steps.names_of(node) if not it.is_id)
             forms[frozenset(tests)].append(node)
         kinds: list[tuple[frozenset[Test], list[Node]]] = []
         for names, form in sorted(forms.items(), key=lambda pair: -len(pair[1])):

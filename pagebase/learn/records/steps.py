@@ -28,6 +28,10 @@ class Test:
     cost: float = field(compare=False)
     holds: Callable[[Node], object] = field(compare=False)
 
+    @property
+    def is_id(self) -> bool:
+        return self.xpath.startswith("@id =")
+
     def negated(self) -> "Test":
         return Test(f"not({self.xpath})", self.cost + 0.7, lambda node: not self.holds(node))
 
@@ -139,7 +143,7 @@ def marks_of(node: Node) -> Iterator[Test]:
         return
     for attribute in node.element.keys()[:8]:
         if "{" not in attribute:
-            yield _has_attribute(attribute)
+            yield has_attribute(attribute)
     if node.is_hidden and (style := node.get("style")):
         yield _has_value("style", style)
     yield Test("pb:text(.)", 2.2, lambda node: node.text)
@@ -200,8 +204,15 @@ def titles_of(node: Node) -> Iterator[Test]:
 
 
 def has_class(name: str) -> Test:
-    cost = 1.1 if is_descriptive(name) else 1.6
+    cost = 1.1 if is_descriptive(name) else 1.9 if pages.is_compiled(name) else 1.6
+    if name.endswith("__"):
+        xpath = writing.attribute_contains("class", name)[1:-1]
+        return Test(xpath, cost, lambda node: name in (node.get("class") or ""))
     return Test(writing.has_class(name)[1:-1], cost, lambda node: name in node.classes)
+
+
+def is_one_of(tags: Sequence[str]) -> Test:
+    return Test(" or ".join(f"self::{tag}" for tag in tags), 2, lambda node: node.tag in tags)
 
 
 def has_text(text: str) -> Test:
@@ -236,7 +247,7 @@ def _has_value(attribute: str, value: str) -> Test:
     return Test(xpath, 2.4 if attribute == "style" else 1, lambda it: it.get(attribute) == value)
 
 
-def _has_attribute(attribute: str) -> Test:
+def has_attribute(attribute: str) -> Test:
     cost = 1.2 if attribute in ("class", "hidden") else 2.5
     return Test(f"@{attribute}", cost, lambda node: node.get(attribute) is not None)
 

@@ -68,6 +68,8 @@ def reads_as_header(row: Node, records: Sequence[Node]) -> bool:
     below = [each for each in below if len(each) == len(cells)]
     if len(cells) < 2 or not below or row.pieces < 2:
         return False
+    if any(cell.get("role") == "columnheader" for cell in cells):
+        return True
     if any(cell.chars > 40 or cell.pieces > 1 or cell.text[:1].isdigit() for cell in cells):
         return False
     if any(_HEADER_CLASS.search(name) for name in row.classes if name not in records[0].classes):
@@ -84,6 +86,17 @@ def reads_as_header(row: Node, records: Sequence[Node]) -> bool:
         and row.tag == "tr"
         and not (row.links and all(each.links for each in records[:20]))
     )
+
+
+def by_turns(rows: list[Node]) -> list[list[Node]]:
+    """Where every second, third or fourth row starts in bold, it starts a record of several."""
+    if rows[0].tag != "tr" or len({row.parent for row in rows}) > 1:
+        return [rows]
+    starts = [row for row in rows if _is_bold(cells_of(row)[:1])]
+    for height in (2, 3, 4):
+        if len(starts) > 1 and starts == rows[::height] and len(rows) % height == 0:
+            return [rows[place::height] for place in range(height)]
+    return [rows]
 
 
 def _is_figure(text: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pagebase.learn.records.alignment import Field
 from pagebase.learn.records.outline import HEADINGS, RUN, TEXT, Node
-from pagebase.learn.records.steps import Path, Step, Test, select
+from pagebase.learn.records.steps import Path, Step, is_one_of, select
 
 
 def tidy(fields: Sequence[Field], records: Sequence[Node]) -> list[Field]:
@@ -69,8 +69,7 @@ def _take_turns(one: Field, other: Field) -> bool:
 
 
 def _either(one: Field, other: Field) -> Field:
-    tags = (one.path[-1].tag, other.path[-1].tag)
-    is_either = Test(f"self::{tags[0]} or self::{tags[1]}", 2, lambda node: node.tag in tags)
+    is_either = is_one_of((one.path[-1].tag, other.path[-1].tag))
     step = Step("*", (is_either, *one.path[-1].tests))
     nodes = dict(sorted((one.nodes | other.nodes).items()))
     return replace(one, path=(*one.path[:-1], step), nodes=nodes)

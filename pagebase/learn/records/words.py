@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from pagebase.learn.page import is_compiled
+
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 # Words for how a thing looks or where it sits, as style sheets and their frameworks use them.
 _LOOKS = frozenset(
@@ -13,10 +15,13 @@ _LOOKS = frozenset(
     ml mr ms mt muted mx my normal nowrap outer overflow pb pl pr primary pt pull px py red relative
     right rounded row secondary semibold shadow shrink slate sm small space span start strong text
     top tracking truncate ui underline uppercase value visible white wrap wrapper xl xs cell field
-    card has none hide show transition colors prose""".split()  # noqa: SIM905
+    card has none hide show transition color colors prose aspect square through decoration only
+    object cover inset auto wide tight snug relaxed capitalize lowercase pointer cursor zinc neutral
+    stone orange amber yellow emerald teal sky indigo purple pink rose ring opacity max min between
+    self whitespace break words typo""".split()  # noqa: SIM905
 )
 
-CURRENCY = r"(?:[$€£¥₹₽₩元円]|USD|EUR|GBP|CHF|CAD|kr\.?|zł|Rs\.?)"
+CURRENCY = r"(?:[$€£¥￥₹₽₩元円]|USD|EUR|GBP|CHF|CAD|kr\.?|zł|Rs\.?)"
 UNIT = re.compile(r"[\d.,]+ ?([^\W\d_]{2,}?)s?(?: [^\W\d]+)?")
 PRICE = re.compile(rf"[A-Z]{{0,3}} ?{CURRENCY} ?\d[\d., ]*|\d[\d., ]* ?{CURRENCY}")
 DATE = re.compile(
@@ -34,8 +39,10 @@ def words_of(name: str) -> list[str]:
 @lru_cache(10_000)
 def telling_words(class_name: str) -> tuple[str, ...]:
     """The words of a class that say what its element is. `text-sm` and `col-4` have none."""
-    if re.search(r"[:\[/]|-\d+$", class_name):
+    if re.search(r"[:\[/]|-\d+$", class_name) or is_compiled(class_name):
         return ()
+    if class_name.endswith("__"):
+        class_name = class_name.partition("_")[2].rstrip("_")
     words = words_of(class_name.rpartition("__")[2].partition("--")[0])
     return tuple(it for it in words if len(it) > 2 and it.isalpha() and it not in _LOOKS)
 

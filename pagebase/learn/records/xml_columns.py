@@ -1,0 +1,66 @@
+"""The columns of records in an XML document, whose names already say what is what."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from pagebase.learn.records.alignment import MOST_FIELDS
+from pagebase.learn.records.naming import Found, unused
+from pagebase.learn.records.outline import TEXT, Node
+from pagebase.learn.writing import name_test
+
+_LINK_ATTRIBUTES = ("@href", "@src", "@url")
+_MOST_DEPTH = 20
+
+
+class _Place(NamedTuple):
+    """The steps from a record to a value. The last may name an attribute."""
+
+    steps: tuple[str, ...]
+
+    @property
+    def words(self) -> list[str]:
+        return [step.removeprefix("@").rpartition(":")[2] for step in self.steps]
+
+    @property
+    def is_attribute(self) -> bool:
+        return bool(self.steps) and self.steps[-1].startswith("@")
+
+
+def xml_columns(records: Sequence[Node]) -> list[Found]:
+    """One for each path to an attribute or a text. A path that repeats gives a list."""
+    values: dict[_Place, list[str]] = {}
+    for record in records:
+        for place, value in _values(record):
+            values.setdefault(place, []).append(value)
+    own_name = records[0].tag.rpartition(":")[2]
+    columns: list[Found] = []
+    taken = {"url"}
+    for place, found in islice(values.items(), MOST_FIELDS):
+        words = place.words or [own_name]
+        name = "_".join(words[-2:])
+        path = "/".join(("$record", *place.steps))
+        is_link = place.is_attribute and place.steps[-1] in _LINK_ATTRIBUTES
+        if is_link:
+            expression = f"{path.rpartition('/')[0]}/pb:link({place.steps[-1]})"
+        else:
+            expression = f"{path}/pb:text(.)"
+        is_link |= all(value.startswith(("http://", "https://")) for value in found)
+        kind = "link" if is_link else "text"
+        is_main = is_link and not any(column.is_main_link for column in columns)
+        clues = [name, *reversed(words[-2:])]
+        columns.append(Found(unused(name, taken), expression, kind, found, clues, (), is_main))
+    return columns
+
+
+def _values(record: Node) -> Iterator[tuple[_Place, str]]:
+    pending: list[tuple[Node, tuple[str, ...]]] = [(record, ())]
+    while pending:
+        node, steps = pending.pop()
+        has_words = any(child.tag == TEXT for child in node.children)
+        if has_words or len(steps) == _MOST_DEPTH:
+            yield _Place(steps), node.text
+        else:
+            pending += ((child, (*steps, child.tag)) for child in reversed(node.children))
+        for name, value in node.element.items():
+            yield _Place((*steps, f"@{name_test(name)}")), value
