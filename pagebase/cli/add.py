@@ -27,9 +27,9 @@ from pagebase.ingest.loader import AddReport
 def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Load HTML and XML pages, making DB if need be.
 
-    A SOURCE is a file, a folder, an archive (WARC, HAR, MHTML, zip, tar, .gz), a URL, or - for
-    standard input. A page that has changed gets a new version. A bad input is named, the rest
-    load, and the exit status is 1.
+    A SOURCE is a file, a folder, an archive (WARC, HAR, MHTML, zip, tar, .gz), a URL, a BaseX
+    database (basex://USER@HOST:PORT/NAME), or - for standard input. A page that has changed gets
+    a new version. A bad input is named, the rest load, and the exit status is 1.
 
     \b
     Examples:
