@@ -96,10 +96,15 @@ class Views(Base):
             return view_folders.dump(views.current(snapshot.select).values(), Path(folder))
 
     def view_load(self, folder: Location) -> Sequence[View]:
-        """Saves each query and stylesheet in a folder as the view that its file is named after."""
+        """Saves each query and stylesheet in a folder as the view that its file is named after.
+
+        It makes the database if need be.
+        """
         from pagebase.report import view_folders
 
-        return view_folders.load(self._get_runner(), Path(folder))
+        files = view_folders.files_in(Path(folder))
+        self._store.catalog.create()
+        return view_folders.load(self._get_runner(), files)
 
     def view_run(
         self,

@@ -5,11 +5,12 @@ is a row with the one column `value`. The columns are the union over all rows, i
 appearance.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pagebase.errors import OutputError
+from pagebase.query.flat_elements import flat_columns
 from pagebase.query.items import AtomicItem, Item, Node, Value, atomic_text
 from pagebase.query.spool import Spool
 
@@ -37,7 +38,7 @@ class Rows:
 
         def batches() -> Iterator[list[Row]]:
             for batch in in_batches(items, _ROWS_PER_BATCH):
-                rows = [item if type(item) is dict else _row_of(item) for item in batch]
+                rows = _rows_of(batch)
                 if not _have_only(names, rows):
                     rows = _with_names_added(names, rows)
                 if on_batch:
@@ -120,9 +121,19 @@ def is_record(item: Item) -> bool:
     element = parse_element(item)
     return (
         bool(len(element) or element.attrib)
-        and not _has_own_text(element)
+        and not has_own_text(element)
         and all(not len(child) and (not child.attrib or cell_name(child)) for child in element)
     )
+
+
+def _rows_of(items: list[Any]) -> list[Row]:
+    if type(items[0]) is Node and (columns := flat_columns(items)):
+        return maps_of(columns)
+    return [item if type(item) is dict else _row_of(item) for item in items]
+
+
+def maps_of(columns: Mapping[str, list[Any]]) -> list[Row]:
+    return list(map(dict, map(zip, repeat(list(columns)), zip(*columns.values(), strict=True))))
 
 
 def _row_of(item: Item) -> Row:
@@ -131,7 +142,7 @@ def _row_of(item: Item) -> Row:
     element = parse_element(item)
     fields = [(name, text) for name, text in element.items() if name.partition(":")[0] != "xmlns"]
     fields += [(cell_name(child) or child.tag, "".join(child.itertext())) for child in element]
-    if _has_own_text(element) or (element.text and not fields):
+    if has_own_text(element) or (element.text and not fields):
         fields.append((VALUE, "".join(element.itertext())))
     row: Row = dict(fields)
     return row if len(row) == len(fields) else _with_repeats(fields)
@@ -148,7 +159,7 @@ def cell_name(child: "Element") -> str | None:
     return child.get("name") if child.tag == "cell" else None
 
 
-def _has_own_text(element: "Element") -> bool:
+def has_own_text(element: "Element") -> bool:
     pieces = [element.text, *(child.tail for child in element)]
     return any(piece and piece.strip(" \t\r\n") for piece in pieces)
 

@@ -50,14 +50,26 @@ def _falls(view: str, host: str | None, before: Counts, now: Counts) -> Iterator
     if now.rows * 2 < before.rows:
         message = f"{place}: the row count fell from {before.rows:,} to {now.rows:,}"
         yield Problem(message, "rows", view, None, host)
-    for column, rate in before.fill.items() if now.rows else ():
-        if now.fill.get(column, 0) * 2 < rate:
-            change = (
-                f"fell from {_percent(rate)} to {_percent(now.fill[column])} filled"
-                if column in now.fill
-                else f"is gone, and was {_percent(rate)} filled"
-            )
-            yield Problem(f"{place}: the column {column!r} {change}", "fill", view, column, host)
+    if not now.rows:
+        return
+    fallen = {name: rate for name, rate in before.fill.items() if now.fill.get(name, 0) * 2 < rate}
+    for column, rate in fallen.items():
+        change = (
+            f"fell from {_percent(rate)} to {_percent(now.fill[column])} filled"
+            if column in now.fill
+            else f"is gone, and was {_percent(rate)} filled"
+        )
+        yield Problem(f"{place}: the column {column!r} {change}", "fill", view, column, host)
+    for path, (values, records) in before.inner.items():
+        if path.partition("/")[0] in fallen:
+            continue
+        left, among = now.inner.get(path, (0, 1))
+        is_fewer = left * 2 < values and now.rows * 2 >= before.rows
+        # A field that most records lack comes and goes with the pages' content.
+        if values * 2 >= records and (is_fewer or left / among * 2 < min(values / records, 1)):
+            message = f"{place}: the field {path!r} had {values:,} values, and has {left:,}"
+            of = f" in {among:,} records" if left else ""
+            yield Problem(message + of, "fill", view, path, host)
 
 
 def _percent(rate: float) -> str:

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import lru_cache
 from itertools import compress, repeat
-from operator import eq, is_not, itemgetter
+from operator import itemgetter
 from types import NoneType
 from typing import Any
 
 from pagebase.errors import UsageError
 from pagebase.query.items import Atomic, Node
+from pagebase.report.filling import filled
+from pagebase.report.inner_fields import InnerFields
 from pagebase.report.tables import Column, Table
 from pagebase.store import runs
 from pagebase.store.urls import normalise
@@ -21,16 +21,16 @@ from pagebase.store.views import Select
 _ORIGIN = re.compile(r"(?:https?://[^/?#]*)?", re.IGNORECASE)
 _URL = re.compile(r"https?://|file:", re.IGNORECASE)
 _VALUES_TO_RECOGNISE_URLS = 20
-# Text between tags, or an attribute that is the point of its element, as an image's source is.
-_CONTENT = re.compile(r'(?:^|>)\s*+[^<]| (?:src|href|content|value)="[^"\s]')
 
 
 @dataclass(frozen=True)
 class Counts:
-    """`fill` gives each column's share of rows that have a value."""
+    """`fill` gives each column's share of rows that have a value. `inner` gives, for each field
+    below the columns, how many values it has and in how many records."""
 
     rows: int = 0
     fill: dict[str, float] = field(default_factory=dict)
+    inner: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     def best_of(self, other: "Counts") -> "Counts":
         fill = {name: max(rate, self.fill.get(name, 0)) for name, rate in other.fill.items()}
@@ -74,6 +74,7 @@ class Profiler:
         # Both by origin, such as "https://shop.example", which is "" for a row that has none.
         self._rows: Counter[str] = Counter()
         self._filled: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._inner: defaultdict[str, InnerFields] = defaultdict(InnerFields)
 
     def add(self, table: Table) -> None:
         self._page_column = self._page_column or self._find_page_column(table)
@@ -88,6 +89,10 @@ class Profiler:
                 self._filled[name][origins] += sum(marks)
             else:
                 self._filled[name].update(compress(origins, marks))
+        if table.may_nest():
+            each = [origins] * len(table) if isinstance(origins, str) else origins
+            for origin, item in zip(each, table.items, strict=True):
+                self._inner[origin].add(item)
 
     def finish(self) -> Profile:
         by_host = defaultdict(list)
@@ -101,7 +106,10 @@ class Profiler:
     def _counts(self, origins: list[str]) -> Counts:
         rows = sum(self._rows[origin] for origin in origins)
         fill = {name: sum(n[each] for each in origins) / rows for name, n in self._filled.items()}
-        return Counts(rows, fill)
+        inner = InnerFields()
+        for origin in self._inner.keys() & origins:
+            inner.update(self._inner[origin])
+        return Counts(rows, fill, inner.counts(rows))
 
     def _find_page_column(self, table: Table) -> str | None:
         ranks = {}
@@ -136,40 +144,3 @@ def _origins(urls: list[str]) -> str | list[str]:
     distinct = set(urls)
     origins = dict(zip(distinct, map(itemgetter(0), map(_ORIGIN.match, distinct)), strict=True))  # type: ignore[arg-type]
     return list(map(origins.__getitem__, urls))
-
-
-def filled(column: Column) -> list[bool] | None:
-    """Whether each cell has a value, or None if all have."""
-    values, kinds = column.values, column.kinds
-    marks: Iterable[object]
-    if kinds <= {int, bool, Decimal}:
-        return None
-    if kinds <= {int, bool, Decimal, NoneType}:
-        marks = map(is_not, values, repeat(None))
-    elif kinds == {float}:
-        marks = map(eq, values, values)
-    elif kinds == {str}:
-        if all(map(str.strip, values)):
-            return None
-        marks = map(str.strip, values)
-    elif kinds == {str, NoneType}:
-        marks = [value and value.strip() for value in values]
-    elif kinds == {Atomic}:
-        marks = map(str.strip, map(itemgetter(1), values))
-    else:
-        marks = map(has_value, values)
-    return list(map(bool, marks))
-
-
-def has_value(value: Any) -> bool:
-    """A rule that finds nothing gives null, blank text, an empty list, or NaN from number()."""
-    if isinstance(value, str):
-        return bool(value.strip())
-    if isinstance(value, Node):
-        is_markup = value.kind in ("element", "document")
-        return bool(_CONTENT.search(value.content) if is_markup else value.content.strip())
-    if isinstance(value, Atomic):
-        return bool(value.text.strip())
-    if isinstance(value, tuple | list | dict):
-        return any(map(has_value, value.values() if isinstance(value, dict) else value))
-    return value is not None and value == value

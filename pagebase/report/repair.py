@@ -15,13 +15,15 @@ from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.report import history, library
 from pagebase.report.checks import Problem
+from pagebase.report.evaluation import GOOD
+from pagebase.report.filling import filled
 from pagebase.report.parameters import series_of
-from pagebase.report.profiles import Profile, filled
+from pagebase.report.profiles import Profile
 from pagebase.report.reading import source_of
 from pagebase.report.repair_examples import Loss, examples_for, find_loss
 from pagebase.report.repair_queries import candidates
 from pagebase.report.run import Run
-from pagebase.report.running import GOOD, try_view
+from pagebase.report.running import try_view
 from pagebase.report.tables import tables
 from pagebase.store import runs, views
 from pagebase.store.snapshot import Snapshot

@@ -16,7 +16,8 @@ from pagebase.learn.fields.tree import Tree
 from pagebase.learn.page import read_page, visible_text
 from pagebase.query.formats.cells import cell_text
 from pagebase.query.items import Atomic, Item
-from pagebase.report.profiles import has_value, origin_of
+from pagebase.report.filling import has_value
+from pagebase.report.profiles import origin_of
 from pagebase.report.repair_shapes import Shape, shape_of
 from pagebase.report.tables import tables
 from pagebase.store import runs
@@ -91,7 +92,10 @@ def find_loss(
         by_page.update((url, old) for url in urls if url in changed)
         is_list = len(old) > len(urls)
     if not lost:
-        raise InputError(f"the view {good.view!r} has lost no values since run {good.number}")
+        raise InputError(
+            f"the view {good.view!r} has lost no values since run {good.number}, unless in records "
+            "inside its rows, for which `pagebase learn` can write a rule from your examples"
+        )
 
     remaining = {_page_of(row, page_column) for row in new}
     gaps = {column for page, column in lost if page in remaining}
@@ -174,12 +178,12 @@ def _on_page(snapshot: Snapshot, url: str, loss: Loss) -> list[dict[str, object]
 
 
 def _rows_shown_in(text: str, rows: list[Row]) -> list[Row]:
-    """Those whose longest text is on the page."""
+    """Those whose longest text, if they have any, is on the page."""
     shown = []
     for row in spread(rows, 5000):
         texts = [each for each in row.values() if isinstance(each, str) and not origin_of(each)]
         longest = max(texts, key=len, default="").strip()
-        if longest and longest in text:
+        if longest in text:
             shown.append(row)
     return shown
 

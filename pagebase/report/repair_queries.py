@@ -12,7 +12,7 @@ from pagebase.query.formats.cells import cell_text
 from pagebase.query.imports import source_of
 from pagebase.query.items import Atomic
 from pagebase.query.syntax.parser import parse
-from pagebase.report.profiles import has_value
+from pagebase.report.filling import has_value
 from pagebase.report.repair_examples import Loss
 from pagebase.report.repair_shapes import MapShape
 from pagebase.store.views import View

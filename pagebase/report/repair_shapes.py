@@ -1,4 +1,4 @@
-"""How a view spells its rows, as maps or as elements, which those that read it depend on."""
+"""How a view spells its rows, as maps, elements or values, which those that read it depend on."""
 
 import re
 from collections.abc import Sequence
@@ -58,14 +58,24 @@ class ElementShape:
         return f"<{' '.join(start)}>{lines}\n{margin}</{self.name}>"
 
 
-Shape = MapShape | ElementShape
+class ValueShape:
+    def lookup(self, column: str) -> str:
+        return "."
+
+    def constructor(self, columns: dict[str, str], margin: str) -> str:
+        return f"({columns[VALUE]})"
+
+
+Shape = MapShape | ElementShape | ValueShape
 
 
 def shape_of(items: Sequence[Item]) -> Shape | None:
-    """None unless the rows are all maps, or all elements of one name."""
+    """None unless the rows are all maps, all plain values, or all elements of one name."""
     if all(isinstance(item, dict) for item in items):
         return MapShape()
     nodes = [item for item in items if isinstance(item, Node) and item.kind == "element"]
+    if not nodes and not any(isinstance(item, dict | list) for item in items):
+        return ValueShape()
     if len(nodes) < len(items) or len({node.name for node in nodes}) > 1:
         return None
     shape = ElementShape(nodes[0].name)

@@ -7,12 +7,13 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain
 from operator import itemgetter
 from types import NoneType
 from typing import Any
 
 from pagebase.query.items import Atomic, Item, Node, Value
+from pagebase.query.rows import maps_of
 from pagebase.report.tables import Column, Table
 
 _PLAIN = {str, bool, int, NoneType}
@@ -116,8 +117,7 @@ def _shared_tag(values: list[Any]) -> list[str] | None:
 def _decode_line(line: dict[str, Any]) -> list[Item]:
     if "items" in line:
         return _decode_column(line["items"])
-    rows = zip(*map(_decode_column, line["maps"].values()), strict=True)
-    maps: list[Any] = list(map(dict, map(zip, repeat(list(line["maps"])), rows)))
+    maps: list[Any] = maps_of({name: _decode_column(each) for name, each in line["maps"].items()})
     if "shapes" not in line:
         return maps
     shapes = map(line["shapes"].__getitem__, line["shape"])

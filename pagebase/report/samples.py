@@ -9,7 +9,8 @@ from itertools import compress, islice
 from pagebase.query.items import Item
 from pagebase.query.result import Items
 from pagebase.report.checks import SAMPLES, Problem
-from pagebase.report.profiles import filled, host_of
+from pagebase.report.filling import filled
+from pagebase.report.profiles import host_of
 from pagebase.report.tables import tables
 from pagebase.store import runs
 from pagebase.store.views import Select

@@ -1,16 +1,14 @@
 """A view's rows in batches, column by column, so that Python loops over few of the cells."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
-from operator import itemgetter
 from typing import Any
 
-from pagebase.query.formats.cells import cell_text
-from pagebase.query.items import Atomic, Item
-from pagebase.query.rows import Rows, in_batches
-from pagebase.report.flat_elements import flat_columns
+from pagebase.query.flat_elements import flat_columns
+from pagebase.query.formats.cells import cell_texts
+from pagebase.query.items import Item, Node
+from pagebase.query.rows import Rows, in_batches, maps_of
 
 
 @dataclass(frozen=True)
@@ -24,16 +22,15 @@ class Column:
     def of(values: list[Any]) -> "Column":
         return Column(values, set(map(type, values)))
 
+    def holds_maps(self) -> bool:
+        """As values, or as members of lists."""
+        if dict in self.kinds or self.kinds.isdisjoint({tuple, list}):
+            return dict in self.kinds
+        lists = (value for value in self.values if type(value) in (tuple, list))
+        return dict in map(type, chain.from_iterable(lists))
+
     def texts(self) -> list[str]:
-        if self.kinds == {str}:
-            return self.values
-        if self.kinds == {Atomic}:
-            return list(map(itemgetter(1), self.values))
-        # str() refuses an integer of thousands of digits.
-        with suppress(ValueError):
-            if self.kinds == {int}:
-                return list(map(str, self.values))
-        return list(map(cell_text, self.values))
+        return self.values if self.kinds == {str} else list(cell_texts(self.values))
 
 
 class Table:
@@ -43,13 +40,20 @@ class Table:
         self.items = items
         shared = _shared_columns(items)
         self.is_uniform = shared is not None
-        if shared is None and (shared := flat_columns(items)) is None:
+        self._is_flat = shared is None and (shared := flat_columns(items)) is not None
+        if shared is None:
             rows = Rows(items)
             shared = dict(zip(rows.names, rows.columns(), strict=True))
         self.columns = {name: Column.of(values) for name, values in shared.items()}
 
     def __len__(self) -> int:
         return len(self.items)
+
+    def may_nest(self) -> bool:
+        """Whether a row may have records inside it. It is quick to say no."""
+        if not self._is_flat and type(self.items[0]) is Node:
+            return self.items[0].kind == "element"
+        return any(column.holds_maps() for column in self.columns.values())
 
     def column(self, name: str) -> Column:
         return self.columns.get(name) or Column.of([None] * len(self))
@@ -67,7 +71,10 @@ class Table:
 
     def rows(self) -> list[dict[str, Any]]:
         maps: list[Any] = self.items
-        return maps if self.is_uniform else list(map(self.row, range(len(self))))
+        if self.is_uniform:
+            return maps
+        columns = {name: column.values for name, column in self.columns.items()}
+        return maps_of(columns) if columns else [{} for _ in self.items]
 
 
 def tables(items: Iterable[Item]) -> Iterator[Table]:

@@ -31,8 +31,8 @@ def dump(views: Iterable[View], folder: Path) -> list[Path]:
     return written
 
 
-def load(runner: Runner, folder: Path) -> list[View]:
-    """Each file is the whole truth about its view: a setting that it lacks is dropped."""
+def files_in(folder: Path) -> dict[str, Path]:
+    """By the name of the view that each holds."""
     suffixes = [suffix for own in _SUFFIXES.values() for suffix in own]
     try:
         found = sorted(folder.iterdir())
@@ -45,6 +45,11 @@ def load(runner: Runner, folder: Path) -> list[View]:
                 raise UsageError(f"{other} and {file} would be the same view: remove one")
     if not files:
         raise UsageError(f"{folder} has no file that ends in .xq or .xsl")
+    return files
+
+
+def load(runner: Runner, files: dict[str, Path]) -> list[View]:
+    """Each file is the whole truth about its view: a setting that it lacks is dropped."""
     return [
         library.save(runner, name, read_text(file, "the view"), file, inherits=False)
         for name, file in files.items()

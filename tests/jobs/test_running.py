@@ -68,7 +68,8 @@ def test_a_stale_page_is_not_appended(db, site, write_job, tmp_path):
 
 def test_a_boolean_that_a_page_spells_out(db, site, write_job):
     site.routes["/"] = "<p><b>No</b><p><b>false</b><p><b>yes</b><p><b></b><p>"
-    fields = '<field name="b" path="b" type="boolean"/><field name="c" path="b = \'No\'" type="boolean"/>'
+    fields = '<field name="b" path="b" type="boolean"/>'
+    fields += '<field name="c" path="b = \'No\'" type="boolean"/>'
     rows = db.run(write_job(f'<record path="//p"/>{fields}')).run.rows()
     assert [row["b"] for row in rows] == [False, False, True, True, False]
     assert [row["c"] for row in rows] == [True, False, False, False, False]

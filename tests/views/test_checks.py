@@ -2,7 +2,7 @@ import pytest
 
 from pagebase.errors import ChecksFailedError, UsageError
 from pagebase.query.request import Request
-from pagebase.report import running
+from pagebase.report import evaluation
 from pagebase.report.running import run_view
 
 
@@ -207,9 +207,46 @@ def test_as_of_gives_that_days_report_unrecorded(db, shop):
     "query", ["pb:view('prices'), pb:view('big'), pb:view('prices')", "pb:view('big')[last()]"]
 )
 def test_a_run_gives_what_the_query_does(db, shop, monkeypatch, query, engine):
-    monkeypatch.setattr(running, "_MOST_ROWS_HANDED_ON", 10)
+    monkeypatch.setattr(evaluation, "_MOST_ROWS_HANDED_ON", 10)
     db.view_save("big", "(1 to 20) ! map { 'n': ., 'day': xs:date('2024-03-05') }")
     db.view_save("v", query)
     run = db.view_run("v", engine=engine)
     assert run.items == db.query(query).items == db.view_rows("v").items
     assert ("saxon" in run.plan) == (engine == "saxon")
+
+
+PRICE = "string(.//span)"
+
+
+@pytest.mark.parametrize(
+    ("query", "field"),
+    [
+        ("<all>{collection() ! <r><n>x</n><p>{PRICE}</p></r>}</all>", "r/p"),
+        ("<all>{collection()[.//span or .//h1 = 'Assam north'] ! <r n='x'/>}</all>", "r/n"),
+        ("collection() ! <a><b><r n='x' p='{PRICE}'/></b></a>", "b/r/p"),
+        ("collection() ! map { 'u': pb:url(.), 'd': map { 'n': 1, 'p': PRICE } }", "d/p"),
+        ("array { collection() ! map { 'n': 1, 'p': PRICE } }", "value/p"),
+    ],
+)
+def test_fields_inside_a_row_are_checked(db, shop, query, field):
+    db.view_save("v", query.replace("PRICE", PRICE))
+    assert db.view_run("v").status == db.view_run("v").status == "good"
+    shop.redesign()
+    with pytest.raises(ChecksFailedError, match=f"the field '{field}' had 4 values.*north.test"):
+        db.view_run("v")
+
+
+def test_an_inner_field_is_checked_for_each_host(db, shop):
+    shop.stock([0], "south")
+    db.view_save("v", f"collection() ! <rows><r><n>x</n><p>{{{PRICE}}}</p></r></rows>")
+    db.view_run("v")
+    shop.redesign([0], "south")
+    with pytest.raises(ChecksFailedError, match=r"on south\.test: the field 'r/p'"):
+        db.view_run("v")
+
+
+def test_an_inner_field_that_few_records_have_may_go(db, shop):
+    db.view_save("v", "collection() ! map { 'specs': map { string(.//h1): 1, 'all': 1 } }")
+    db.view_run("v")
+    db.remove([shop.url(0)])
+    assert db.view_run("v").status == "good"

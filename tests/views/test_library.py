@@ -131,3 +131,9 @@ def test_a_folder_holds_the_whole_library(db, shop, tmp_path):
         assert other.view_list().rows() == db.view_list().rows()
     (folder / "prices.xq").write_text("1")
     assert db.view_load(folder)[1].key == ()
+
+
+def test_loading_makes_the_database(db, shop, tmp_path):
+    db.view_dump(tmp_path / "views")
+    with Database(tmp_path / "new.pb") as new:
+        assert [view.name for view in new.view_load(tmp_path / "views")] == ["prices"]

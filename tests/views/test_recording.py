@@ -10,10 +10,7 @@ import pytest
 
 from pagebase import Atomic, Node
 from pagebase.errors import ChecksFailedError, NotFoundError, StoreError
-from pagebase.query.items import escape_attribute, escape_text
-from pagebase.query.rows import Rows
-from pagebase.report import row_format, running
-from pagebase.report.flat_elements import flat_columns
+from pagebase.report import evaluation, row_format
 from pagebase.report.tables import Table
 from pagebase.store import run_frames
 
@@ -73,35 +70,6 @@ def test_the_first_format_stays_readable():
     ]
 
 
-def test_flat_elements_give_the_columns_that_a_parser_does():
-    generator = random.Random(1)
-    shapes = [
-        '<r a="{a}" b="{a}"/>',
-        '<r xmlns:x="u" x:a="{a}"><x:b>{t}</x:b><c>{t}</c></r>',
-        '<r><cell name="A b">{t}</cell><cell>{t}</cell></r>',
-        '<r a="{a}"><a>{t}</a></r>',
-        "<r><b>{t}</b>{t}</r>",
-        "<r><b>{t}<i>{t}</i></b></r>",
-        '<r><b c="{a}">{t}</b></r>',
-        "<r><!--<b/>--><c>{t}</c></r>",
-        "<r/>",
-    ]
-    taken = 0
-    for _ in range(600):
-        own, items = generator.sample(shapes, generator.choice([1, 1, 2])), []
-        for _ in range(3):
-            text = "".join(
-                generator.choices(["x", "<", '"', "\r", "\n", "&lt;", " "], k=len(items))
-            )
-            xml = generator.choice(own).format(a=escape_attribute(text), t=escape_text(text))
-            items.append(Node("element", "r", xml.replace("<c></c>", "<c/>")))
-        if (columns := flat_columns(items)) is not None:
-            taken += 1
-            rows = Rows(items)
-            assert list(columns.items()) == list(zip(rows.names, rows.columns(), strict=True))
-    assert taken > 100
-
-
 @pytest.fixture
 def daily(db, shop, monkeypatch):
     """Runs a view of 3,000 rows, in several frames, of which one changes each day."""
@@ -145,13 +113,13 @@ def test_erasing_old_rows_keeps_later_ones_and_the_checks(db, daily):
 
 def test_a_run_survives_the_erasure_of_its_base(db, daily, monkeypatch):
     daily(1)
-    commit = running._Draft.commit
+    commit = evaluation.Draft.commit
 
     def late_commit(draft, store):
         db.compact(drop_runs=True)
         commit(draft, store)
 
-    monkeypatch.setattr(running._Draft, "commit", late_commit)
+    monkeypatch.setattr(evaluation.Draft, "commit", late_commit)
     assert daily(2).items == db.view_rows("list").items
 
 

@@ -136,3 +136,11 @@ def test_rows_that_were_elements_stay_the_same_elements(db, shop, row):
     shop.redesign(host="south")
     assert not db.view_repair("v", save=True).problems
     assert sorted(db.view_run("v").dumps().splitlines()) == sorted(before)
+
+
+def test_plain_values_stay_plain(db, shop):
+    db.view_save("v", "//span ! pb:number(.)")
+    before = db.view_run("v").items
+    shop.redesign()
+    db.view_repair("v", save=True)
+    assert db.view_run("v").items == before

@@ -41,6 +41,14 @@ def test_is_compiled_once_by_each_worker(db, shop, monkeypatch, capsys):
     assert capsys.readouterr().err.count("compiling") < int(workers) + 1
 
 
+def test_a_query_cannot_borrow_the_workers_transform(db, shop):
+    db.view_save("v", stylesheet("<r/>"))
+    db.view_run("v")
+    name = "$Q{urn:pagebase:saxon:values}transform"
+    with pytest.raises(QueryError, match="XPDY0002"):
+        db.query(f"declare variable {name} external; exists({name})", engine="saxon")
+
+
 def test_maps_keep_their_types_and_a_collection_narrows(db, shop):
     shop.stock([5], "south", collection="south")
     row = """<xsl:sequence select="map { 'z': pb:number(//span), 'a': 1 }"/>"""

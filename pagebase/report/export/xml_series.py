@@ -43,9 +43,12 @@ def holds_series(file: Path) -> bool:
     """Whether a run was appended to the file."""
     if not file.is_file():
         return False
-    with suppress(OSError, ValueError), file.open("rb") as stream:
-        with mmap(stream.fileno(), 0, access=ACCESS_READ) as content:
-            return _RUN.search(content) is not None
+    with (
+        suppress(OSError, ValueError),
+        file.open("rb") as stream,
+        mmap(stream.fileno(), 0, access=ACCESS_READ) as content,
+    ):
+        return _RUN.search(content) is not None
     return False
 
 

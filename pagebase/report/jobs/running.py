@@ -48,7 +48,8 @@ def query_of(job: Job) -> str:
 def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobReport:
     with _alone(runner.store, job.name):
         _save_view(job, runner)
-        crawls, stale, problems = {}, [], []
+        crawls, stale = {}, []
+        problems: list[Problem] = []
         for source in job.sources:
             started = datetime.now(UTC)
             crawls[source.name] = report = _crawl(job, source, crawl)

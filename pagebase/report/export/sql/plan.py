@@ -62,7 +62,7 @@ class Planner:
                 maker = RUN_MAKER if name == run_time else self._maker
                 column = Column(names[name], self._server.type_for(values), maker)
                 self._note_new(name, column, values)
-            self._fill(name, column, values)
+            self._fill(name, column, values, is_run_time=name == run_time)
         if not run_time:
             self._empty_the_rest(set(names.values()), len(next(iter(rows.values())).array))
         return self._plan
@@ -86,15 +86,20 @@ class Planner:
                 self._plan.columns[f"\0{column.name}"] = column
                 self._plan.arrays[f"\0{column.name}"] = pa.nulls(count, pa.string())
 
-    def _fill(self, name: str, column: Column, values: Values) -> None:
+    def _fill(self, name: str, column: Column, values: Values, *, is_run_time: bool) -> None:
         if column.type.kind is Kind.ANY:
             array = values.stored_as(self._server.type_for(values))
         elif column.maker is None:
             if (array := values.converted_to(column.type)) is None:
+                advice = (
+                    "runs are told apart by it, so give it a type with microseconds"
+                    if is_run_time
+                    else "change its type, or convert or round the value in the view"
+                )
                 raise OutputError(
                     f"the column {column.name!r} of the table {self._table} is {column.type}, "
                     f"which cannot hold {values.first_refused(column.type)[:80]!r} exactly; "
-                    "change its type, or convert or round the value in the view"
+                    f"{advice}"
                 )
         elif column.name in self._existing:
             column, array = self._fitted(column, values)

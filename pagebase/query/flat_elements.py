@@ -20,7 +20,7 @@ _REFERENCE = re.compile(r"&(?:lt|gt|amp|quot|#9|#10|#13);")
 
 
 def flat_columns(items: list[Any]) -> dict[str, list[Any]] | None:
-    """The columns that `Rows` would give, or None unless all items have the first one's shape."""
+    """The columns that parsing would give, or None unless all items have the first one's shape."""
     if set(map(type, items)) != {Node} or set(map(itemgetter(0), items)) != {"element"}:
         return None
     if not (shape := _shape_of(items[0].content)):
