@@ -26,7 +26,9 @@ return map {
   'numbers': (1, 2.50, 3e0, 123456789012345678901), 'nested': [true(), map { 'a': () }]
 }"""
 HEADINGS = """<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
-  <xsl:template match="/"><row><title><xsl:value-of select="(//title)[1]"/></title></row></xsl:template>
+  <xsl:template match="/">
+    <row><title><xsl:value-of select="(//title)[1]"/></title></row>
+  </xsl:template>
 </xsl:stylesheet>"""
 
 
