@@ -126,7 +126,8 @@ class Views(Base):
         """Runs a view, checks its rows against the last good run, and records the run.
 
         Failed checks raise ChecksFailedError, which holds the run, unless `accept` takes the change
-        as intended. With `as_of` or `revision` the run is neither compared nor recorded.
+        as intended. With `as_of` or `revision` the run is not recorded, nor compared unless `as_of`
+        is yet to come.
         """
         from pagebase.report.running import run_view
 

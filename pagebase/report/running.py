@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 
 from pagebase.errors import ChecksFailedError
 from pagebase.query.request import Request
@@ -30,10 +30,11 @@ def run_view(
     """`request` gives the variables, the engine and the limits; its text is not used.
 
     `problems` are those that the caller found, such as a crawl that was cut short. They fail the
-    run like any other. With `as_of` or `revision` the run is neither compared nor recorded.
+    run like any other. With `as_of` or `revision` the run is not recorded, and is compared only
+    if it is of today's pages and rule.
     """
-    is_compared = as_of is None and revision is None
-    record = record and is_compared
+    is_compared = revision is None and (as_of is None or as_of >= datetime.now(UTC))
+    record = record and is_compared and as_of is None
     if record:
         runner.store.catalog.require_writable()
     given = [each if isinstance(each, Problem) else Problem(each) for each in problems]

@@ -250,3 +250,12 @@ def test_an_inner_field_that_few_records_have_may_go(db, shop):
     db.view_run("v")
     db.remove([shop.url(0)])
     assert db.view_run("v").status == "good"
+
+
+def test_as_of_today_does_not_slip_past_the_checks(db, shop):
+    db.view_run("prices")
+    shop.redesign()
+    assert db.view_run("prices", as_of="2024-03-01").status == "good"
+    with pytest.raises(ChecksFailedError, match="'price' fell"):
+        db.view_run("prices", as_of="2999-01-01")
+    assert len(db.view_runs("prices")) == 1

@@ -49,6 +49,13 @@ def test_a_query_cannot_borrow_the_workers_transform(db, shop):
         db.query(f"declare variable {name} external; exists({name})", engine="saxon")
 
 
+def test_the_standard_functions_give_the_pages_url(db, shop):
+    row = "<r a='{document-uri(/)}' b='{base-uri()}'>"
+    row += "<c><xsl:value-of select='base-uri(//h1)'/></c></r>"
+    db.view_save("v", stylesheet(row))
+    assert db.view_run("v").rows()[0] == dict.fromkeys("abc", shop.url(0))
+
+
 def test_maps_keep_their_types_and_a_collection_narrows(db, shop):
     shop.stock([5], "south", collection="south")
     row = """<xsl:sequence select="map { 'z': pb:number(//span), 'a': 1 }"/>"""

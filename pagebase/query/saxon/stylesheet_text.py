@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from pagebase.errors import Position, QueryError
 from pagebase.query.rewrites.external import EXTERNAL_FUNCTIONS
+from pagebase.query.syntax.names import PB
 
 XSLT = "http://www.w3.org/1999/XSL/Transform"
 
@@ -14,6 +15,7 @@ _SAXON = "saxon.sf.net"
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 # A name has no escapes once XML is parsed, and a use of a function goes on with "(" or "#".
 _EXTERNAL_FUNCTION = re.compile(rf"(?<![A-Za-z_])({'|'.join(EXTERNAL_FUNCTIONS)})\s*[(#]")
+_PAGE_URI = re.compile(r"(?<![\w.:$}-])(?:fn:)?(?:document|base)-uri\s*\((\s*\))?")
 _OTHER_FILES = ("include", "import", "use-package")
 
 
@@ -27,6 +29,7 @@ class Stylesheet:
         self._file = file
         self._is_closed = not allow_external
         self._depth = 0
+        self._asks_for_uris = False
         self._characters: list[str] = []
         self._saxon_prefixes = {"saxon"}
         parser = self._parser = expat.ParserCreate(namespace_separator="|")
@@ -41,6 +44,9 @@ class Stylesheet:
             message = f"the stylesheet is not well-formed XML: {expat.ErrorString(error.code)}"
             position = self.position(error.lineno, error.offset + 1)
             raise QueryError(message, "XTSE0165", position) from None
+        if self._asks_for_uris:
+            # Saxon's trees do not know their URLs, so these functions would give nothing.
+            self.text = _PAGE_URI.sub(lambda it: f"Q{{{PB}}}url({'.)' * bool(it[1])}", self.text)
 
     def position(self, line: int, column: int) -> Position | None:
         with suppress(IndexError):
@@ -87,6 +93,7 @@ class Stylesheet:
             self._check_expression(text)
 
     def _check_expression(self, text: str) -> None:
+        self._asks_for_uris |= bool(_PAGE_URI.search(text))
         if found := _EXTERNAL_FUNCTION.search(text):
             self._refuse(f"{found[1]}()")
         if _SAXON in text or any(f"{prefix}:" in text for prefix in self._saxon_prefixes):
