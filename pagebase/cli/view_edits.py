@@ -22,8 +22,14 @@ from pagebase.errors import UsageError
     help="Give the column this value. Repeatable.",
 )
 @click.option("--hide", is_flag=True, help="Leave the record out.")
+@options.variables
 def correct(
-    path: str, name: str, key: tuple[str, ...], assignments: tuple[str, ...], hide: bool
+    path: str,
+    name: str,
+    key: tuple[str, ...],
+    assignments: tuple[str, ...],
+    hide: bool,
+    variables: dict[str, object],
 ) -> None:
     """Correct or hide one record, in every later run, query and export.
 
@@ -40,7 +46,7 @@ def correct(
         if not equals:
             raise UsageError(f"--set takes COLUMN=VALUE, not {assignment!r}")
     with Database(path) as database:
-        database.view_correct(name, key, values, hide)
+        database.view_correct(name, key, values, hide, variables=variables)
     say("1 record hidden" if hide else "1 record corrected")
 
 

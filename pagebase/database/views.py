@@ -220,16 +220,23 @@ class Views(Base):
         return repair(self._get_runner(), name, variables or {}, collection, save)
 
     def view_correct(
-        self, name: str, key: object, values: Mapping[str, object] | None = None, hide: bool = False
+        self,
+        name: str,
+        key: object,
+        values: Mapping[str, object] | None = None,
+        hide: bool = False,
+        *,
+        variables: Mapping[str, object] | None = None,
     ) -> None:
         """Sets values in the record with this key, or hides it, from now on.
 
         `key` is a value, or for a key of several columns a sequence or a mapping. Text that is put
-        into a column of numbers, booleans or dates takes that type.
+        into a column of numbers, booleans or dates takes that type. `variables` serve only to find
+        the record.
         """
         from pagebase.report import editing
 
-        editing.correct(self._get_runner(), name, key, values or {}, hide)
+        editing.correct(self._get_runner(), name, key, values or {}, hide, variables or {})
 
     def view_corrections(self, name: str) -> Result:
         """A row for each corrected record, with the new `values` and those that they `replaced`."""

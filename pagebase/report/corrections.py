@@ -1,12 +1,14 @@
 """Corrections: values that users set, and records that they hide, laid over a rule's output."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from pagebase.errors import UsageError
 from pagebase.query.formats.cells import cell_text
-from pagebase.query.items import Atomic, Item, Node, Value, members
+from pagebase.query.items import Atomic, Item, Node, Value, from_python, members
 from pagebase.query.result import Items
 from pagebase.query.rows import VALUE
 from pagebase.query.spool import Spool
@@ -90,10 +92,14 @@ def _set_fields(element: Any, fields: list[Any], column: str, texts: list[str]) 
 
 
 def typed_like(value: Value, column: str, examples: Iterable[Value]) -> Value:
-    """Text that is typed into a column of numbers, booleans or dates takes the column's type."""
+    """Text typed into a column of numbers, booleans, dates, lists or maps takes its type."""
     if isinstance(value, Atomic) and value.type == "untypedAtomic":
         value = value.text
-    types = {_type_of(example) for example in examples if example is not None}
+    present = [example for example in examples if example is not None]
+    kinds = set(map(type, present))
+    if isinstance(value, str) and (kinds in ({list}, {dict}) or tuple in kinds):
+        return _container(value, column, tuple if tuple in kinds else kinds.pop(), present)
+    types = set(map(_type_of, present))
     if types <= {"integer", "decimal"} and isinstance(value, str) and "." in value:
         types = types and {"decimal"}
     elif types == {"integer", "decimal"}:
@@ -109,6 +115,27 @@ def typed_like(value: Value, column: str, examples: Iterable[Value]) -> Value:
             f"write it like {example}"
         ) from None
     return typed
+
+
+def _container(text: str, column: str, kind: type, examples: list[Any]) -> Value:
+    """From JSON, as a cell shows it. A column of repeated values also takes a single one."""
+    if not text.strip():
+        return None
+    found: Any = None
+    if kind is tuple and not text.lstrip().startswith("["):
+        found = [text]
+    else:
+        with suppress(ValueError, RecursionError):
+            found = json.loads(text, parse_float=Decimal)
+    if not isinstance(found, dict if kind is dict else list):
+        noun, example = ("maps", '{"a": 1}') if kind is dict else ("lists", '["a", "b"]')
+        raise UsageError(f"the column {column!r} holds {noun}: write one as JSON, like {example}")
+    if kind is dict:
+        return from_python(found)
+    inner = [each for own in examples for each in (own if type(own) is list else members(own))]
+    array: Any = from_python([found])
+    typed = [typed_like(member, column, inner) for member in array]
+    return typed if kind is list else from_python(typed)
 
 
 def _type_of(value: Value) -> str:

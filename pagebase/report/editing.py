@@ -11,6 +11,7 @@ from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.report import history
 from pagebase.report.corrections import typed_like
+from pagebase.report.parameters import refuse_unknown_variables
 from pagebase.report.reading import rule_output
 from pagebase.report.row_format import decode_value, encode_value
 from pagebase.report.tables import Table, key_text, tables
@@ -24,7 +25,14 @@ Key: TypeAlias = object
 """The value of the key's column; or, for any key, a sequence of values or a mapping by column."""
 
 
-def correct(runner: Runner, name: str, key: Key, values: Mapping[str, object], hide: bool) -> None:
+def correct(
+    runner: Runner,
+    name: str,
+    key: Key,
+    values: Mapping[str, object],
+    hide: bool,
+    variables: Mapping[str, object],
+) -> None:
     """Adds to the record's earlier corrections."""
     if not (values or hide):
         raise UsageError("give the new values with --set COLUMN=VALUE, or --hide the record")
@@ -32,13 +40,16 @@ def correct(runner: Runner, name: str, key: Key, values: Mapping[str, object], h
     def prepared(snapshot: Snapshot) -> tuple[tuple[str, ...], dict[str, list[Any]]]:
         view = views.find(snapshot.select, name)
         texts = _key_texts(view, key)
-        table, row, columns = _find_record(runner, snapshot, view, texts)
+        refuse_unknown_variables(snapshot.select, view, variables)
+        table, row, columns = _find_record(runner, snapshot, view, texts, variables)
         cells = {}
         for column, value in values.items():
             if column not in columns:
                 known = ", ".join(map(repr, columns))
                 raise UsageError(f"the view {name!r} has no column {column!r}; it has {known}")
-            new = typed_like(from_python(value), column, table.column(column).values)
+            examples = table.column(column)
+            is_array = isinstance(value, list) and list in examples.kinds
+            new = typed_like(from_python([value] if is_array else value), column, examples.values)
             if column not in view.key:
                 cells[column] = [encode_value(new), encode_value(row.get(column))]
             elif cell_text(new) != cell_text(row.get(column)):
@@ -110,7 +121,11 @@ def _key_texts(view: View, key: Key) -> tuple[str, ...]:
 
 
 def _find_record(
-    runner: Runner, snapshot: Snapshot, view: View, texts: tuple[str, ...]
+    runner: Runner,
+    snapshot: Snapshot,
+    view: View,
+    texts: tuple[str, ...],
+    variables: Mapping[str, object],
 ) -> tuple[Table, dict[str, Any], dict[str, None]]:
     """The record's batch, the record, and the view's columns. A mistyped key is an error."""
 
@@ -121,7 +136,7 @@ def _find_record(
             if record.has_rows and record.revision == view.revision:
                 yield history.items_of_run(snapshot.select, record)
         with suppress(*([QueryError] if latest else [])):
-            request = Request("", within=(view.name,), stream=True)
+            request = Request("", variables=variables, within=(view.name,), stream=True)
             yield rule_output(runner, view, snapshot, request).stream
 
     for items in sources():

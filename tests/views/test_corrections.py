@@ -78,3 +78,14 @@ def test_slips_are_refused(db, shop):
     db.view_save("keyless", "1")
     with pytest.raises(UsageError, match="save it with --key"):
         db.view_correct("keyless", 1, hide=True)
+
+
+def test_lists_and_maps_are_typed_as_json(db, shop):
+    row = "map { 'k': $k, 'a': ['x'], 'b': ['x'], 's': (1, 2), 't': (1, 2), 'm': map { 'x': 1 } }"
+    db.view_save("v", row, key="k")
+    typed = {"a": '["y"]', "b": ["z"], "s": '[3, "4"]', "t": "5", "m": '{"y": 1.5}'}
+    db.view_correct("v", "one", typed, variables={"k": "one"})
+    [got] = db.view_run("v", variables={"k": "one"}).items
+    assert [got[name] for name in typed] == [["y"], ["z"], (3, 4), 5, {"y": Decimal("1.5")}]
+    with pytest.raises(UsageError, match="holds lists: write one as JSON"):
+        db.view_correct("v", "one", {"a": "y, z"})
