@@ -1,7 +1,9 @@
 """The screens, in Chromium."""
 
 import csv
+import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.workbench.servers import (
@@ -209,6 +211,8 @@ def test_pages_come_in_and_show_what_changed(page, server, site, tmp_path):
     page.get_by_role("textbox", name="Collection").fill("crawled")
     button(page, "Start").click()
     expect(page.locator(".load")).to_contain_text("2 added")
+    button(page, "Show crawled").click()
+    expect(stored(page).locator("p")).to_have_text(["was", "same b"])
 
     (tmp_path / "b").write_text("<title>Later</title><p>new")
     button(page, "Upload").click()
@@ -325,3 +329,41 @@ def test_a_saved_query_runs_on_what_it_was_tried_on(page, server, shared, tmp_pa
     expect(column(page, 1)).to_have_text(["Pot"])
     page.go_back()
     expect(page.get_by_text("from before the last corrections")).to_be_visible()
+
+
+@pytest.mark.parametrize("shape", ["page", "list"])
+def test_a_field_with_several_values_gets_them_all(page, server, shared, tmp_path, shape):
+    tags = {"Tea": ["hot", "green", "loose leaf"], "Cup": ["china"], "Pan": ["iron", "flat"]}
+    blocks = [
+        f"<div class=item><h2>{name}</h2><ul>{''.join(f'<li>{it}' for it in own)}</ul></div>"
+        for name, own in tags.items()
+    ]
+    pages = dict(zip("abc", blocks, strict=True)) if shape == "page" else {"a": "".join(blocks)}
+    base = f"https://{shape}.tags.example/"
+    add_pages(shared, tmp_path, f"tags-{shape}", pages, base)
+    page.goto(f"{server.address}#mark?version={version_of(shared, f'{base}a')}")
+    expect(page.get_by_text("Click a value", exact=True)).to_be_visible()
+    page.get_by_role("combobox", name="Rows").select_option(shape)
+    mark(page, stored(page).get_by_text("Tea"), "name")
+    stored(page).get_by_text("green").click()
+    page.get_by_label("Several values").check()
+    page.get_by_label("Field name").fill("tags")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Click the next value of")).to_be_visible()
+    stored(page).get_by_text("hot").click()
+    expect(page.get_by_label("Field name")).to_have_value("tags")
+    page.keyboard.press("Enter")
+    expect(column(page, 3)).to_have_text([json.dumps(it) for it in tags.values()])
+
+
+def test_the_tree_reaches_every_node_of_a_long_list(page, server, shared, tmp_path):
+    items = "".join(f"<p>item {n}" for n in range(1, 1001))
+    add_pages(shared, tmp_path, "long", {"a": items}, "https://long.example/")
+    page.goto(f"{server.address}#pages?version={version_of(shared, 'https://long.example/a')}")
+    chosen = page.get_by_role("treeitem", selected=True)
+    page.get_by_text("401 to 600").click()
+    for key, number in [("ArrowUp", 400), ("End", 1000)]:
+        page.get_by_role("tree").press(key)
+        expect(chosen).to_have_text(f"pitem {number}")
+    stored(page).get_by_text("item 700").click()
+    expect(chosen).to_have_text("pitem 700")

@@ -19,21 +19,26 @@ router = APIRouter(tags=["learning"])
 class Value(Body):
     text: str
     path: str | None = Field(None, description="Such as /html[1]/body[1]/h1[1]: which is meant.")
-    is_one_of_several: bool = Field(False, description="Makes the field a list of values.")
 
     def for_learner(self) -> object:
-        value = Mark(self.text, self.path) if self.path else self.text
-        return [value] if self.is_one_of_several else value
+        return Mark(self.text, self.path) if self.path else self.text
 
 
 class Example(Body):
     url: str
-    fields: dict[str, Value]
+    fields: dict[str, Value | list[Value]] = Field(
+        description="A list, of the first two values or more, makes a field with several values."
+    )
 
     def for_learner(self) -> dict[str, object]:
         if any(name.strip().casefold() == "url" for name in self.fields):
             raise UsageError("the column url holds each row's page; name the field link instead")
-        values = {name: value.for_learner() for name, value in self.fields.items()}
+        values = {
+            name: [each.for_learner() for each in value]
+            if isinstance(value, list)
+            else value.for_learner()
+            for name, value in self.fields.items()
+        }
         # The library would take anything but a URL for a file's name.
         return {"url": normalise(self.url), **values}
 

@@ -9,8 +9,8 @@ const POLL_PAUSE = 700;
 const lines = (text) => text.split("\n").map((it) => it.trim()).filter(Boolean);
 const input = (name, attributes) => h("input", { name, ...attributes });
 
-/** `onprogress` is called when there may be new pages. */
-export function loadPanel(currentCollection, onprogress) {
+/** `onprogress` is called when there may be new pages, and `onshow(collection)` to list them. */
+export function loadPanel(currentCollection, onprogress, onshow) {
   const element = h("div", { class: "loads", role: "status" });
   const [dismissed, reported] = [new Set(), new Set()];
   let timer, seen;
@@ -31,7 +31,7 @@ export function loadPanel(currentCollection, onprogress) {
     if (before) await onprogress();
   }
 
-  function card({ id, kind, source, state, done, total, report, error }) {
+  function card({ id, kind, source, collection, state, done, total, report, error }) {
     const isRunning = state === "running";
     const stop = () => api.delete(`loads/${id}`).then(poll);
     const dismiss = () => (dismissed.add(id), made.remove());
@@ -43,7 +43,8 @@ export function loadPanel(currentCollection, onprogress) {
       isRunning && h("progress", total && done ? { value: done, max: total } : {}),
       isRunning && h("div", { class: "muted" }, total ? `${number(done)} of ${counted(total, "page")}` : counted(done, "page")),
       state === "stopped" && h("div", {}, `Stopped after ${counted(done, "page")}.`),
-      report && h("div", {}, tally(report), report.note && `; ${report.note}`),
+      report && h("div", {}, tally(report), report.note && `; ${report.note}`, " ",
+        report.added + report.changed > 0 && button(`Show ${collection}`, () => onshow(collection), { class: "link" })),
       [error, ...(report?.failures ?? [])].map((it) => it && h("div", { class: "bad-text" }, it)));
     return made;
   }

@@ -1,7 +1,10 @@
-// A page's elements as a tree for the mouse and the keyboard. Only opened branches are in the DOM.
+// A page's elements as a tree for the mouse and the keyboard. Only opened branches are in the DOM,
+// and of a long branch only the stretches that the cursor has come near.
 import { fill, h } from "./dom.js";
 import { lineOf, ownText } from "./nodes.js";
-import { cut } from "./words.js";
+import { cut, number } from "./words.js";
+
+const STRETCH = 200;
 
 let serial = 0;
 
@@ -10,6 +13,7 @@ export function nodeTree({ onmove, onpick }) {
   const element = h("ul", { role: "tree", class: "tree scroll grow", tabindex: 0, "aria-label": "Nodes", onkeydown });
   let items, root, cursor;
   let colours = new Map();
+  const folded = new WeakMap();
 
   function item(node) {
     const { id, class: classes } = node.attributes;
@@ -35,19 +39,37 @@ export function nodeTree({ onmove, onpick }) {
     return made;
   }
 
-  const isOpen = (node) => items.get(node).ariaExpanded === "true";
+  const isOpen = (node) => items.get(node)?.ariaExpanded === "true";
   const paint = (node) => items.get(node)?.firstChild.style.setProperty("--colour", colours.get(node) ?? "");
+
+  /** Stands in for these siblings until it is clicked, or the cursor reaches one of them. */
+  function stretch(nodes, start) {
+    const made = h("li", { role: "none" },
+      h("div", { class: "names", onclick: () => move(nodes[0]) }, `… ${number(start + 1)} to ${number(start + nodes.length)}`));
+    const replace = () => made.replaceWith(...nodes.map(item));
+    for (const node of nodes) folded.set(node, replace);
+    return made;
+  }
+
+  const unfold = (node) => items.has(node) || folded.get(node)();
 
   function setOpen(node, open) {
     if (!node.children.length) return;
     const made = items.get(node);
     made.ariaExpanded = open;
-    if (open && !made.children[1]) made.append(h("ul", { role: "group" }, node.children.map(item)));
+    if (open && !made.children[1]) {
+      const starts = node.children.map((_, i) => i).filter((i) => i % STRETCH === 0);
+      made.append(h("ul", { role: "group" }, starts.map((start) => stretch(node.children.slice(start, start + STRETCH), start))));
+      unfold(node.children[0]);
+    }
     if (!open && cursor !== node && lineOf(cursor).includes(node)) move(node);
   }
 
   function choose(node) {
-    for (const ancestor of lineOf(node.parent)) setOpen(ancestor, true);
+    for (const each of lineOf(node)) {
+      unfold(each);
+      if (each !== node) setOpen(each, true);
+    }
     items.get(cursor)?.removeAttribute("aria-selected");
     cursor = node;
     items.get(node).ariaSelected = true;

@@ -60,6 +60,11 @@ export function pageList() {
     get collection() {
       return collection.value;
     },
+    async showCollection(name) {
+      await fillCollections(collection, name);
+      search.value = "";
+      return turn(0);
+    },
     async refresh() {
       await fillCollections(collection);
       return turn(offset);

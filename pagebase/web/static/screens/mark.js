@@ -48,9 +48,12 @@ export function markScreen() {
     const part = words?.replace(/\s+/g, " ");
     const close = () => (rest(), panes.unpick(), panes.focusTree());
     const onmark = (mark) => {
-      marks = withMark(marks, { ...mark, path, url: page.url, version: page.version }, isList());
+      marks = withMark(marks, { ...mark, path, url: page.url, version: page.version, order: page.nodes.indexOf(node) }, isList());
       close();
-      return learn();
+      const learning = learn();
+      // One value does not show what the field's values have in common.
+      if (mark.several && marks.filter((it) => it.field === mark.field).length === 1) fix(mark.field, "next");
+      return learning;
     };
     const form = markForm({ node, text: part && text.includes(part) ? part : text, known: marks, name: fixing, onmark, oncancel: close });
     fill(prompt, form.element);
@@ -64,9 +67,9 @@ export function markScreen() {
       : [h("strong", {}, "Click a value"), " in the page or in the tree, and name it. Drag across words to take only those."]));
   }
 
-  function fix(field) {
+  function fix(field, which = "right") {
     fixing = field;
-    fill(prompt, h("p", {}, "Click the right value of ", h("strong", {}, field), " on this page. ", button("Cancel", rest, { class: "link" })));
+    fill(prompt, h("p", {}, `Click the ${which} value of `, h("strong", {}, field), " on this page. ", button("Cancel", rest, { class: "link" })));
     panes.focusTree();
   }
 

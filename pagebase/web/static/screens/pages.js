@@ -11,7 +11,7 @@ export function pagesScreen() {
   let page, wanted;
   const latest = latestOnly();
   const list = pageList();
-  const loads = loadPanel(() => list.collection, refresh);
+  const loads = loadPanel(() => list.collection, refresh, showCollection);
   const panes = pagePanes();
   const address = h("strong", { class: "clip" });
   const home = h("span", { class: "badge", title: "Its collection" });
@@ -37,6 +37,11 @@ export function pagesScreen() {
     if (!wanted && first) await open(first.version);
     else if (page) await followLatest();
     welcome.hidden = Boolean(first || page);
+  }
+
+  async function showCollection(name) {
+    const [first] = await list.showCollection(name);
+    if (first) location.hash = link("pages", { version: first.version });
   }
 
   /** A load may have given the open page a new version. */
