@@ -20,9 +20,11 @@ PIECES = [
     "中",
     "。",
     "<!--a-->",
+    "A",
+    "&#x212A;",
 ]
 TAGS = ["b", "i", "p", "div", "br", "script", "template", 'i hidden=""', 'b style="display:none"']
-LABELS = ["a", "ab", "a b", "ba", "€", "a€", "中", "中。", "b 中", "aab"]
+LABELS = ["a", "ab", "a b", "ba", "€", "a€", "中", "中。", "b 中", "aab", "k"]
 
 
 def random_content(chance, depth):
@@ -36,12 +38,15 @@ def random_content(chance, depth):
     return parts
 
 
+@pytest.mark.parametrize(
+    "text", ["pb:text(.)", "normalize-space()", "lower-case(normalize-space(.))"]
+)
 @pytest.mark.parametrize("test", ["{} = {}", "starts-with({}, {})", "contains({}, {})"])
-def test_random_trees(page, monkeypatch, test):
+def test_random_trees(page, monkeypatch, test, text):
     monkeypatch.setattr(labels, "FEWEST_ROWS", 0)
     chance = random.Random(test)
     trees = "".join(f"<p>{random_content(chance, 4)}</p>" for _ in range(600))
     ask = page(f'<?xml version="1.0"?><all>{trees}</all>')
-    tests = ", ".join(test.format("pb:text(.)", f"'{label}'") for label in LABELS)
+    tests = ", ".join(test.format(text, f"'{label}'") for label in LABELS)
     answers = list(ask(f"//(* | text()) ! ({tests})", ("saxon", "columns")))
-    assert answers.count(True) > 500
+    assert answers.count(True) > 300

@@ -1,4 +1,4 @@
-"""Rules out nodes whose visible text cannot be a given label, without building that text.
+"""Rules out nodes whose text cannot be a given label, without building that text.
 
 `//*[pb:text(.) = 'Price']` would otherwise copy each text once for every element around it. This
 reads the heap in place, and for most nodes only its first byte. When in doubt it keeps the node.
@@ -20,13 +20,15 @@ from pagebase.query.columns.node_values import contain_text, text_bounds
 from pagebase.query.columns.plan.nodes import MayRead
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, booleans
-from pagebase.store.arrays import Ints, Mask
+from pagebase.store.arrays import NO_INTS, Ints, Mask
 from pagebase.store.segment import Segment
 
 FEWEST_ROWS = 20_000
 """Below this, it is quicker to build the texts."""
 _MOST_STEPS = 200
 _SPACE = ord(" ")
+_CASE_BIT = 0x20
+_LOWER_TO_ASCII = "\u0130\u212a"
 
 
 class _Gaps(NamedTuple):
@@ -54,10 +56,19 @@ def _may_read(expr: MayRead, scope: Scope) -> Sequences:
 def _in_segment(expr: MayRead, share: Share, scope: Scope) -> Mask:
     segment, _, rows = share
     is_in_heap = segment.name_codes(rows) < segment.first_remark_code
-    least = FEWEST_ROWS if segment in _gaps else max(FEWEST_ROWS, segment.row_count // 16)
+    is_visible = expr.reading == "text"
+    needs_scan = (is_visible and segment not in _gaps) or expr.relation == "contains"
+    least = max(FEWEST_ROWS, segment.row_count // 16) if needs_scan else FEWEST_ROWS
     if not is_in_heap.all() or (segment.ends(rows) - rows).sum() < least:
         return np.ones(len(rows), np.bool_)
-    gaps = _gaps.get(segment) or _gaps.setdefault(segment, _find_gaps(segment, scope))
+    if expr.reading == "lower-case":
+        return _may_contain_in_any_case(segment, rows, expr.labels[0])
+    if is_visible:
+        gaps = _gaps.get(segment) or _gaps.setdefault(segment, _find_gaps(segment, scope))
+    else:
+        gaps = _Gaps(
+            np.array([segment.row_count]), np.array([len(segment.column("heap"))]), NO_INTS
+        )
     found = np.zeros(len(rows), np.bool_)
     for label in expr.labels:
         if expr.relation == "contains":
@@ -82,9 +93,25 @@ def _find_gaps(segment: Segment, scope: Scope) -> _Gaps:
 
 def _may_contain(segment: Segment, rows: Ints, gaps: _Gaps, label: str) -> Mask:
     """A word stands whole in the heap, unless something unseen interrupts it."""
-    starts, stops = text_bounds(segment, rows)
-    has_gap = gaps.places.searchsorted(starts) < gaps.places.searchsorted(stops)
-    return np.asarray(has_gap | contain_text(segment, rows, max(label.split(" "), key=len)))
+    has_gap = _holds_any(*text_bounds(segment, rows), gaps.places)
+    return np.asarray(has_gap | contain_text(segment, rows, _longest_word(label)))
+
+
+def _may_contain_in_any_case(segment: Segment, rows: Ints, label: str) -> Mask:
+    heap, (starts, stops) = segment.column("heap"), text_bounds(segment, rows)
+    word = bytes(byte | _CASE_BIT for byte in _longest_word(label).encode())
+    found = texts.first_within(heap | _CASE_BIT, starts, stops, word)[1]
+    for character in _LOWER_TO_ASCII:
+        found |= _holds_any(starts, stops, texts.occurrences(heap, character.encode()))
+    return found
+
+
+def _longest_word(label: str) -> str:
+    return max(label.split(" "), key=len)
+
+
+def _holds_any(starts: Ints, stops: Ints, places: Ints) -> Mask:
+    return np.asarray(places.searchsorted(starts) < places.searchsorted(stops))
 
 
 @cache

@@ -1,6 +1,6 @@
-"""Puts a cheap test before a comparison of visible text with a label.
+"""Puts a cheap test before a comparison of a node's text with a label.
 
-pb:text(.) = 'Price'    becomes    MayRead(., '=', 'Price') and pb:text(.) = 'Price'
+pb:text(.) = 'Price'    becomes    MayRead(...) and pb:text(.) = 'Price'
 """
 
 from typing import Any
@@ -28,8 +28,24 @@ def screen_labels(node: Any) -> Any:
         for each in literals
         if isinstance(each, tree.Literal) and each.type == "string" and each.text.strip()
     )
-    match text:
-        case tree.Call(name, (tree.Variable() as item,)) if name == _TEXT:
-            if len(labels) == len(literals) <= _MOST_LABELS:
-                return tree.Logical("and", MayRead(item, relation, labels), node, span=node.span)
-    return node
+    found = _reading_of(text)
+    if not found or len(labels) != len(literals) or len(labels) > _MOST_LABELS:
+        return node
+    if found[1] == "lower-case" and not (relation == "contains" and labels[0].isascii()):
+        return node
+    return tree.Logical("and", MayRead(*found, relation, labels), node, span=node.span)
+
+
+def _reading_of(text: tree.Expr) -> tuple[tree.Variable, str] | None:
+    if not (isinstance(text, tree.Call) and len(text.arguments) == 1):
+        return None
+    if text.name != _TEXT and not is_call(text, "normalize-space", "lower-case"):
+        return None
+    match text.arguments[0]:
+        case tree.Variable() as item:
+            return item, text.name.local
+        case tree.Call(_, (tree.Variable() as item,)) as inner if text.name != _TEXT:
+            # Spaces are passed over anyway.
+            if is_call(inner, "string", "normalize-space"):
+                return item, text.name.local
+    return None

@@ -78,9 +78,13 @@ class Windows(tree.Clause):
 
 @syntax
 class MayRead(Expr):
-    """False only if the item's pb:text stands in that relation to none of the labels."""
+    """False only if the item's text stands in that relation to none of the labels.
+
+    `reading` is the local name of the function that gives the text.
+    """
 
     item: Expr
+    reading: str
     relation: str
     labels: tuple[str, ...]
 
