@@ -18,18 +18,22 @@ def blocks(text, language):
     return "".join(re.findall(rf"(?ms)^```{language}\n(.*?)^```", text))
 
 
+def environment():
+    """In which `pagebase` and `python` are those under test."""
+    return os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
 def check_console(text, adapt=lambda output: output):
     """Each `$` line must succeed and print what follows it. `...` stands for any text."""
     commands = re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks(text, "console"))
     assert commands
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command, shown in commands:
         done = subprocess.run(
             command,
             shell=True,
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | {"PATH": path},
+            env=environment(),
         )
         assert done.returncode == 0, (command, done.stderr)
         printed = adapt(done.stdout)
