@@ -105,6 +105,8 @@ class Evaluation:
             self.warnings,
             last_good and last_good.number,
             _changes(self.runner.store, last_good, items, view.key),
+            not (items or accept)
+            and (last_good is None or runs.has_only_been_empty(self.select, self.series)),
         )
         profiles = {
             name: {"now": profile.to_json(), "best": (profile if accept else best).to_json()}

@@ -17,6 +17,8 @@ class Run(Result):
     `number` is None if the run was not recorded, and `previous` is the number of the last good run
     before it, if there is one. `problems` failed the checks, unless `status` is "accepted";
     `warnings` are worth reading but fail nothing.
+
+    `is_unproven` says that it has no rows, and no earlier run shows that this is right.
     """
 
     def __init__(
@@ -30,6 +32,7 @@ class Run(Result):
         warnings: Sequence[str],
         previous: int | None,
         changes: Callable[[], Result] | None,
+        is_unproven: bool,
     ) -> None:
         super().__init__(items, output.plan, output.hint)
         self.view = view.name
@@ -43,6 +46,7 @@ class Run(Result):
         self.warnings = tuple(warnings)
         self.previous = previous
         self._changes = changes
+        self.is_unproven = is_unproven
 
     def __repr__(self) -> str:
         run = f"Run {self.number}" if self.number else "Unrecorded run"

@@ -67,6 +67,16 @@ def latest(
     return [Record(*row) for row in rows]
 
 
+def has_only_been_empty(select: Select, series: Series) -> bool:
+    """Whether the view has had rows, but never in this series, and nobody accepted that."""
+    rows = select(
+        "SELECT DISTINCT variables = :variables AND collection IS :collection FROM runs"
+        " WHERE view = :view AND (row_count > 0 OR status = 'accepted')",
+        **series._asdict(),
+    )
+    return rows == [(0,)]
+
+
 def profiles(select: Select, record: Record) -> dict[str, Any]:
     [(frame,)] = select("SELECT profiles FROM runs WHERE id = :id", id=record.id)
     try:

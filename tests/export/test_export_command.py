@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 from lxml import etree
 
+import pagebase
 from pagebase import ChecksFailedError, OutputError, UsageError
 from pagebase.cli import main
 from pagebase.report.export import check_target, export_run
@@ -201,3 +202,17 @@ with opened("out.csv") as stream:
         writer.kill()
     export("out.csv")
     assert not list(tmp_path.glob(".pagebase-*"))
+
+
+def test_a_mistyped_variable_is_refused_every_time(db, tmp_path):
+    (tmp_path / "a.html").write_text("<p>Oslo")
+    db.add(tmp_path / "a.html")
+    db.view_save("cities", "//p[. = $city] ! map { 'city': string() }")
+    file = tmp_path / "cities.csv"
+    db.export("cities", file, variables={"city": "Oslo"})
+    for _ in range(2):
+        with pytest.raises(pagebase.ChecksFailedError, match="no rows"):
+            db.export("cities", file, variables={"city": "Olso"})
+    assert "Oslo" in file.read_text()
+    for accept in (True, False):
+        assert db.export("cities", file, variables={"city": "Olso"}, accept=accept).rows == 0

@@ -87,7 +87,7 @@ def export_run(
     origin = run.origin()
     if run.status == "failed":
         raise ChecksFailedError("\n".join(["nothing was exported:", *origin.problems]), run)
-    if not run and run.previous is None and run.status != "accepted" and not append:
+    if run.is_unproven and not append:
         _refuse_to_empty(run, target, prune, format)
     if _is_database(target, format):
         from pagebase.report.export.sql.address import Address
