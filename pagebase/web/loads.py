@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
@@ -32,6 +32,11 @@ class Load:
 
     def advance(self, done: int, total: int | None) -> None:
         self.done, self.total = done, total
+
+    def without_details(self) -> "Load":
+        """For readers. A failure quotes its URL, whose query may hold a key."""
+        report = self.report and replace(self.report, failures=[], note=None)
+        return replace(self, report=report, error=self.error and "an editor can see why it failed")
 
 
 class Loads:

@@ -112,6 +112,16 @@ def test_a_save_does_not_replace_a_revision_that_it_has_not_seen(shared, editor)
         assert (answer.status_code, shared.view_show("contested").query) == (status, text)
 
 
+def test_a_record_that_needs_a_variable_is_corrected_and_its_list_stays_one(shared, editor):
+    text = "declare variable $id external; map { 'id': string($id), 'tags': ['a', 'b'] }"
+    shared.view_save("tagged", text, key="id")
+    given = {"variables": {"id": "x"}}
+    asked = {"key": {"id": "x"}, "values": {"tags": '["a", "c"]'}, **given}
+    assert editor.post("views/tagged/corrections", json=asked).status_code == 204
+    rows = editor.post("views/tagged/run?format=json", json=given).json()
+    assert rows == [{"id": "x", "tags": ["a", "c"]}]
+
+
 def test_a_body_that_is_not_sent_as_json_is_told_so(reader):
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     answer = reader.post("query", content='{"query": "1"}', headers=form)

@@ -209,6 +209,14 @@ def test_only_trusted_fetches_use_the_servers_passwords(tmp_path, monkeypatch, i
     assert ("Authorization" in unsent.headers) == is_trusted
 
 
+def test_a_reader_does_not_see_the_key_in_a_url_that_failed(owner, reader, site):
+    asked = {"urls": [f"{site.url.rstrip('/')}/missing?key=hush"], "collection": "keyed"}
+    load = finished(owner, owner.post("loads/add", json=asked))
+    assert "hush" in load["report"]["failures"][0]
+    assert reader.get(f"loads/{load['id']}").json()["report"]["failed"] == 1
+    assert "hush" not in reader.get("loads").text + reader.get(f"loads/{load['id']}").text
+
+
 def test_requests_have_limits_of_size(owner):
     body = json.dumps({"query": " " * REQUEST_BYTES}).encode()
     for content in (body, iter([body[:1000], body[1000:]])):

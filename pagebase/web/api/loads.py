@@ -96,18 +96,22 @@ async def upload(
 @router.get("")
 async def list_loads(caller: Reader) -> list[Load]:
     """Those that are running and the last that ended, the latest first."""
-    return caller.workbench.loads.listed()
+    return [_as_seen_by(caller, load) for load in caller.workbench.loads.listed()]
 
 
 @router.get("/{id}")
 async def get_load(caller: Reader, id: int) -> Load:
-    return caller.workbench.loads.get(id)
+    return _as_seen_by(caller, caller.workbench.loads.get(id))
 
 
 @router.delete("/{id}")
 async def stop_load(caller: Editor, id: int) -> Load:
     """Stops it. The pages that it has stored stay."""
     return await caller.workbench.loads.stop(id)
+
+
+def _as_seen_by(caller: Caller, load: Load) -> Load:
+    return load if caller.user.role == "editor" else load.without_details()
 
 
 def _start(caller: Caller, kind: str, asked: Addresses, task: Any, argument: object) -> Load:

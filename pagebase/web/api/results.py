@@ -29,12 +29,10 @@ _MEDIA_TYPES = {"json": "application/json", "jsonl": "application/jsonl", "csv":
 Index = Annotated[int, PathParameter(ge=0, lt=2**53, description="A row's place, from 0.")]
 
 
-class Inputs(Body):
+class Variables(Body):
     variables: dict[str, Any] = Field(
         {}, description="A string is untyped, as with --var; other values keep their types."
     )
-    as_of: str | None = Field(None, description="A date or a time.")
-    engine: str = Field("auto", pattern="^(auto|columns|saxon)$")
 
     def bound(self) -> dict[str, Any]:
         return {
@@ -43,9 +41,14 @@ class Inputs(Body):
         }
 
 
+class Inputs(Variables):
+    collection: str | None = None
+    as_of: str | None = Field(None, description="A date or a time.")
+    engine: str = Field("auto", pattern="^(auto|columns|saxon)$")
+
+
 class Question(Inputs):
     query: str = Field(examples=["//h1 ! map { 'url': pb:url(.), 'title': pb:text(.) }"])
-    collection: str | None = None
 
 
 class Words(Body):

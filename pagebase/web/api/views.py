@@ -10,7 +10,15 @@ from starlette.exceptions import HTTPException
 from pagebase.database import Database
 from pagebase.store import views as stored
 from pagebase.web.api import Body
-from pagebase.web.api.results import Inputs, Output, Table, as_download, as_table, run_to_file
+from pagebase.web.api.results import (
+    Inputs,
+    Output,
+    Table,
+    Variables,
+    as_download,
+    as_table,
+    run_to_file,
+)
 from pagebase.web.results import discard
 from pagebase.web.tasks import views
 from pagebase.web.workbench import Caller, Editor, Reader, require_editor
@@ -65,7 +73,6 @@ class Summary(BaseModel):
 
 
 class Running(Inputs):
-    collection: str | None = None
     record: bool | None = Field(None, description="By default an editor's run is recorded.")
     accept: bool = Field(False, description="Take what fails the checks as intended.")
 
@@ -91,7 +98,9 @@ class Diff(Table):
     compared: views.Compared
 
 
-class Correcting(Body):
+class Correcting(Variables):
+    """The variables are those with which the view gives this record."""
+
     key: Key
     values: dict[str, Any] = Field({}, description="Text takes the type of its column.")
     hide: bool = False
@@ -197,7 +206,9 @@ async def list_corrections(caller: Reader, name: str) -> Response:
 @router.post("/{name}/corrections", status_code=204)
 async def correct(caller: Editor, name: str, asked: Correcting) -> None:
     """Sets values in one record, or hides it, in every later run."""
-    await caller.run(Database.view_correct, name, asked.key, asked.values, asked.hide)
+    await caller.run(
+        Database.view_correct, name, asked.key, asked.values, asked.hide, variables=asked.bound()
+    )
 
 
 @router.post("/{name}/corrections/undo", status_code=204)

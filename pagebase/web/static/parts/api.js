@@ -38,7 +38,7 @@ async function json(method, path, options) {
 }
 
 export const api = {
-  get: (path, parameters, signal) => json("GET", path, { parameters, signal }),
+  get: (path, parameters) => json("GET", path, { parameters }),
   post: (path, body, options) => json("POST", path, { body, ...options }),
   put: (path, body) => json("PUT", path, { body }),
   delete: (path) => json("DELETE", path, {}),

@@ -56,7 +56,6 @@ export function queryEditor({ onrun, onedit = () => {}, placeholder = "", readOn
       clearError();
       editor.setValue(text);
     },
-    focus: () => editor.focus(),
     showError,
     clearError,
   };

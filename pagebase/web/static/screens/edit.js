@@ -97,6 +97,7 @@ export function editScreen() {
     const key = keyOf(row);
     rows.point((other) => isSame(keyOf(other), key));
     const typed = typedFor(key);
+    const { variables } = given.values;
     const restored = new Map(Object.entries(typed.get() ?? {}));
     const inputs = columns.map((name, i) => {
       const text = row.cells[i] ?? "";
@@ -121,10 +122,10 @@ export function editScreen() {
       event.preventDefault();
       if (!changes().length) return toast("Nothing was changed.");
       const values = Object.fromEntries(changes().map(([name, text]) => [name, text === "" ? null : text]));
-      return change("corrections", { key, values }, "Corrected.", typed);
+      return change("corrections", { key, values, variables }, "Corrected.", typed);
     }
 
-    const hide = () => change("corrections", { key, hide: true }, "Hidden.");
+    const hide = () => change("corrections", { key, hide: true, variables }, "Hidden.");
     const visit = async () => (location.hash = link("pages", { version: await pageOfRow(row, index, result) }));
     const onkeydown = (event) => {
       if (event.key === "Escape") close(), rows.focus();

@@ -164,7 +164,8 @@ export function markScreen() {
       [collection, rule] = [page.collection, null];
       return restore(kept().get() ?? { marks: [], shape: "page" });
     }
-    if (prompt.querySelector("form")) rest();
+    // A form or a choice of lists was about the page before.
+    if (!fixing || prompt.querySelector("form")) rest();
     if (!rule) return showFields();
     const places = await latestPage(api.post("locate", { locator: rule.locator, url: page.url, collection }));
     panes.reveal(highlight(places));
