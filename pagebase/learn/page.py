@@ -23,6 +23,10 @@ def _listed(variable: str) -> frozenset[str]:
 
 BLOCKS = _listed("block-elements")
 CODE = _listed("code-elements")
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+CELLS = frozenset(("td", "th"))
+TEXT = "text()"
+"""The name of a text node, in a tree as in a path."""
 _HIDDEN = _listed("hidden-elements")
 _HIDDEN_STYLE = re.compile(library.constant("text", "hidden-style"), re.IGNORECASE | re.ASCII)
 _INVISIBLE = re.compile(f"[{library.constant('text', 'invisible-characters')}]")
@@ -136,6 +140,11 @@ def module_stem(class_name: str) -> str | None:
     return found[1] if found else None
 
 
+def template_class(name: str) -> str | None:
+    """What there is of a class that all of a build's pages share."""
+    return module_stem(name) or (name if looks_stable(name) or is_compiled(name) else None)
+
+
 def classes(element: Element) -> list[str]:
     """As `contains-token` splits them."""
     return _XML_TOKEN.findall(element.get("class", ""))
@@ -143,11 +152,6 @@ def classes(element: Element) -> list[str]:
 
 def stable_classes(element: Element) -> list[str]:
     return [name for name in dict.fromkeys(classes(element)) if looks_stable(name)]
-
-
-def stable_id(element: Element) -> str | None:
-    name: str = element.get("id", "")
-    return name if looks_stable(name) else None
 
 
 def position(element: Element) -> int:

@@ -5,15 +5,22 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from pagebase.learn.page import BLOCKS, CODE, Element, fold_spaces, is_hidden, local_name
+from pagebase.learn.page import (
+    BLOCKS,
+    CELLS,
+    CODE,
+    HEADINGS,
+    Element,
+    fold_spaces,
+    is_hidden,
+    local_name,
+)
 
 _UNREAD = CODE | {
     *("head", "title", "template", "iframe", "noembed", "noframes", "rp", "rt", "annotation"),
     *("svg", "canvas", "object", "video", "audio", "select", "datalist", "textarea"),
 }
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_CELLS = ("td", "th")
-_LAYOUT = (*sorted(BLOCKS - {"br", "p", *_CELLS}),)
+_LAYOUT = (*sorted(BLOCKS - {"br", "p", *CELLS}),)
 
 
 class Line(NamedTuple):
@@ -85,7 +92,7 @@ class _Reader:
                 self.pieces.append("\n")
         elif is_block and self.data_row is not None:
             is_block = False
-            self._add(" | " if name in _CELLS else " ")
+            self._add(" | " if name in CELLS else " ")
         elif name == "br" and self.holders[-1].tag in HEADINGS:
             is_block = False
             self._add(" ")

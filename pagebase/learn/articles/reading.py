@@ -19,10 +19,10 @@ from pagebase.learn.articles.body import PROSE, choose_body
 from pagebase.learn.articles.dates import find_date
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.extract import Extract, Genre, Role, Trait, essence, size_of
-from pagebase.learn.articles.outline import HEADINGS, Line, Outline, outline_of
+from pagebase.learn.articles.outline import Line, Outline, outline_of
 from pagebase.learn.articles.roles import role_of
 from pagebase.learn.articles.titles import find_title
-from pagebase.learn.page import Element, stable_classes
+from pagebase.learn.page import HEADINGS, Element, stable_classes
 
 # Past this, trafilatura's time grows faster than the page, and the other rules do without it.
 _MOST_ELEMENTS_FOR_TRAFILATURA = 30_000

@@ -5,8 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from pagebase.learn.articles.extract import Role, essence
-from pagebase.learn.articles.outline import HEADINGS
-from pagebase.learn.page import Element, is_hidden
+from pagebase.learn.page import HEADINGS, Element, is_hidden
 
 
 def _words(text: str) -> frozenset[str]:

@@ -4,8 +4,8 @@ import re
 
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.extract import essence, size_of
-from pagebase.learn.articles.outline import HEADINGS, Line
-from pagebase.learn.page import Element, fold_spaces
+from pagebase.learn.articles.outline import Line
+from pagebase.learn.page import HEADINGS, Element, fold_spaces
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—•·»>/]|::)\s+|\s*[|｜]\s*|(?<=[^\x00-\x7f])(?:-+|_)(?![0-9])")
 _PERMALINK_MARKS = " ¶#§🔗"

@@ -7,10 +7,10 @@ from itertools import islice
 from statistics import fmean
 from typing import Literal
 
-from pagebase.learn.page import BLOCKS
+from pagebase.learn.page import BLOCKS, CELLS, HEADINGS, TEXT
 from pagebase.learn.records import slots, tables
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import CELLS, HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.prose import find_formatting, is_free_text
 from pagebase.learn.records.steps import Path, Step, select, written
 from pagebase.learn.records.words import PRICE

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any
 
-from pagebase.learn.page import positional_path
+from pagebase.learn.page import TEXT, positional_path
 from pagebase.learn.records import tables
 from pagebase.learn.records.alignment import Field, align
 from pagebase.learn.records.naming import Found, main_link, name_fields, unused
-from pagebase.learn.records.outline import TEXT, Node, run_of
+from pagebase.learn.records.outline import Node, run_of
 from pagebase.learn.records.steps import Path, written
 from pagebase.learn.records.tidying import tidy
 from pagebase.learn.records.xml_columns import xml_columns

@@ -11,16 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from pagebase.learn.page import HEADINGS, TEXT
 from pagebase.learn.records import tables
-from pagebase.learn.records.outline import (
-    HEADINGS,
-    RUN,
-    TEXT,
-    Node,
-    likeness,
-    parents_of,
-    run_of,
-)
+from pagebase.learn.records.outline import RUN, Node, likeness, parents_of, run_of
 from pagebase.learn.records.words import is_descriptive
 
 _MOST_KINDS = 24  # Of one element name in one pool.
@@ -126,7 +119,7 @@ def _margin(node: Node, kind: Sequence[Node]) -> float:
     """By how much the node is more like the kind than it has to be. Names count for much."""
     model = kind[0]
     shared = len(set(node.classes) & set(model.classes))
-    if node.is_menu != model.is_menu and not shared and max(node.links, model.links) > 9:
+    if node.is_menu != model.is_menu and not shared and max(node.links, model.links) > 5:
         return -1
     if node.classes == model.classes:
         needed = 0.3 if node.classes or node.tag in _ITEMS else 0.55

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pagebase.ingest.links import origin_of
 from pagebase.learn.fields.sampling import spread
-from pagebase.learn.page import Page, read_page
+from pagebase.learn.page import TEXT, Page, read_page
 from pagebase.learn.records import steps
-from pagebase.learn.records.outline import TEXT, Node, likeness, outline
+from pagebase.learn.records.outline import Node, likeness, outline
 from pagebase.learn.records.steps import Path, Step, select, written
 from pagebase.learn.records.words import is_descriptive
 from pagebase.learn.writing import literal

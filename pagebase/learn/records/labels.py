@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from pagebase.learn.page import BLOCKS
+from pagebase.learn.page import BLOCKS, HEADINGS, TEXT
 from pagebase.learn.records import steps
-from pagebase.learn.records.outline import HEADINGS, RUN, TEXT, Node
+from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.steps import Test
 
 _WITH_COLON = re.compile(r"[^\w]{0,3}[^\W\d_][^\d:：.,!?]{0,28}[:：](?!//)")

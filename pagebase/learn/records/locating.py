@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from pagebase.learn.page import TEXT
 from pagebase.learn.records import steps, tables
-from pagebase.learn.records.outline import TEXT, Node, parents_of
+from pagebase.learn.records.outline import Node, parents_of
 from pagebase.learn.records.steps import Path, Step, Test, select, tell_apart
 
 _LANDMARKS = frozenset(("main", "body"))

@@ -6,8 +6,9 @@ from itertools import count, islice
 from statistics import fmean
 from typing import NamedTuple
 
+from pagebase.learn.page import HEADINGS
 from pagebase.learn.records.alignment import Field
-from pagebase.learn.records.outline import HEADINGS, RUN, Node
+from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.steps import NAMING_ATTRIBUTES
 from pagebase.learn.records.words import DATE, PRICE, UNIT, telling_words, words_of
 

@@ -13,13 +13,10 @@ from functools import lru_cache
 from zlib import crc32
 
 from pagebase.learn import page as pages
-from pagebase.learn.page import BLOCKS, CODE, Element, Page, is_compiled, module_stem
+from pagebase.learn.page import BLOCKS, CODE, TEXT, Element, Page
 from pagebase.learn.writing import name_test
 
-TEXT = "text()"
 RUN = "run of siblings"
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-CELLS = frozenset(("td", "th"))
 FORMATTING = frozenset(("b", "strong", "i", "em", "u", "mark", "sub", "sup", "wbr", "code", "span"))
 WORD = re.compile(r"[^\W_]")
 
@@ -206,10 +203,9 @@ def outline(page: Page) -> Node:
 
 def _template_classes(element: Element, uses: Counter[str]) -> tuple[str, ...]:
     """A hash may change with the next build, but until then it alone tells fields apart."""
-    names = pages.classes(element)
-    stable = [module_stem(it) or it for it in names if module_stem(it) or pages.looks_stable(it)]
-    hashes = [it for it in names if uses[it] > 1 and is_compiled(it)]
-    return tuple(dict.fromkeys((*stable, *hashes)))
+    names = (it for it in pages.classes(element) if uses[it] > 1 or not pages.is_compiled(it))
+    kept = dict.fromkeys(filter(None, map(pages.template_class, names)))
+    return tuple(sorted(kept, key=pages.is_compiled))
 
 
 def _text_node(source: str, parent: Node) -> Node:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from pagebase.learn.page import BLOCKS
+from pagebase.learn.page import BLOCKS, HEADINGS, TEXT
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import FORMATTING, HEADINGS, TEXT, Node
+from pagebase.learn.records.outline import FORMATTING, Node
 from pagebase.learn.records.words import CURRENCY
 
 _PROSE = frozenset((TEXT, "p", "br", "blockquote", "pre", "ul", "ol"))

@@ -11,9 +11,10 @@ from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
+from pagebase.learn.page import CELLS, HEADINGS, TEXT
 from pagebase.learn.records import steps, tables
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import CELLS, HEADINGS, TEXT, Node, likeness
+from pagebase.learn.records.outline import Node, likeness
 from pagebase.learn.records.steps import Step, Test, tell_apart
 
 _MOST_POSITIONS = 12

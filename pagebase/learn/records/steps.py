@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 from pagebase.learn import page as pages
 from pagebase.learn import writing
-from pagebase.learn.records.outline import HEADINGS, TEXT, Node
+from pagebase.learn.page import HEADINGS, TEXT
+from pagebase.learn.records.outline import Node
 from pagebase.learn.records.words import UNIT, is_descriptive
 from pagebase.learn.writing import literal
 

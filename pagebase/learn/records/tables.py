@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from pagebase.learn.records.outline import CELLS, Node
+from pagebase.learn.page import CELLS
+from pagebase.learn.records.outline import Node
 
 _DIGIT = re.compile(r"\d")
 _HEADER_CLASS = re.compile(r"head", re.IGNORECASE)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from pagebase.learn.page import TEXT
 from pagebase.learn.records.alignment import MOST_FIELDS
 from pagebase.learn.records.naming import Found, unused
-from pagebase.learn.records.outline import TEXT, Node
+from pagebase.learn.records.outline import Node
 from pagebase.learn.writing import name_test
 
 _LINK_ATTRIBUTES = ("@href", "@src", "@url")
@@ -44,7 +45,7 @@ def xml_columns(records: Sequence[Node]) -> list[Found]:
         if is_link:
             expression = f"{path.rpartition('/')[0]}/pb:link({place.steps[-1]})"
         else:
-            expression = f"{path}/pb:text(.)"
+            expression = f"{path}/normalize-space()"
         is_link |= all(value.startswith(("http://", "https://")) for value in found)
         kind = "link" if is_link else "text"
         is_main = is_link and not any(column.is_main_link for column in columns)
