@@ -11,7 +11,6 @@ from pagebase.learn.page import BLOCKS, Element, fold_spaces, local_name, visibl
 from pagebase.query.items import Item
 from pagebase.query.request import Request
 from pagebase.query.runner import Runner
-from pagebase.store.schema import CURRENT
 from pagebase.store.snapshot import Snapshot
 
 _HOLDS_WORD = """
@@ -38,18 +37,6 @@ def search(runner: Runner, snapshot: Snapshot, words: str) -> list[int]:
         if not versions:
             break
     return versions
-
-
-def page_at(snapshot: Snapshot, url: str) -> int | None:
-    """The URL's current version. None if several collections hold one, since any may be meant."""
-    version = snapshot.find(url)
-    if version is None:
-        return None
-    holders = snapshot.select(
-        f"SELECT 1 FROM versions JOIN pages ON page = id WHERE url = :url AND {CURRENT}",
-        url=snapshot.urls([version])[0],
-    )
-    return version if len(holders) == 1 else None
 
 
 def titles(runner: Runner, snapshot: Snapshot, versions: list[int]) -> list[str]:

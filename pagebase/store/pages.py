@@ -57,6 +57,15 @@ def find_version(snapshot: Snapshot, url: str, number: int | None) -> Version:
     raise NotFoundError(f"{url} {problem}; give --version one of its versions: {latest}")
 
 
+def sole_version(snapshot: Snapshot, url: str) -> int | None:
+    """The URL's current version. None if several collections hold one, since any may be meant."""
+    version = snapshot.find(url)
+    if version is None:
+        return None
+    holders = _select(snapshot, f"url = :url AND {CURRENT}", url=snapshot.urls([version])[0])
+    return version if len(holders) == 1 else None
+
+
 def versions_beside(snapshot: Snapshot, number: int) -> list[Version]:
     """All versions of the page that has this one, the latest first."""
     page = "(SELECT page FROM versions WHERE number = :number)"

@@ -12,7 +12,7 @@ NOON = datetime(2024, 3, 5, 12, 0, 0, 250, UTC)
 
 
 class GivenRun(Result):
-    status, warnings, previous = "good", (), 1
+    status, warnings, is_unproven = "good", (), False
 
     def __init__(self, rows, key=(), time=NOON, view="rows"):
         super().__init__(list(rows))

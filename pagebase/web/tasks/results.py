@@ -17,6 +17,7 @@ from pagebase.query.request import Request
 from pagebase.query.result import Result
 from pagebase.query.rows import VALUE, Rows, in_batches
 from pagebase.query.spool import Spool
+from pagebase.store.pages import sole_version
 from pagebase.store.snapshot import Snapshot
 from pagebase.web.settings import CELL_CHARACTERS, RESULT_BYTES
 
@@ -203,6 +204,6 @@ def _page_named(snapshot: Snapshot, cells: dict[str, str | None]) -> int | None:
     """A column of links also holds stored pages' URLs, so only these names count."""
     for name in ("page", "url", "source"):
         url = cells.get(name)
-        if url and len(url) <= _LONGEST_URL and (version := browsing.page_at(snapshot, url)):
+        if url and len(url) <= _LONGEST_URL and (version := sole_version(snapshot, url)):
             return version
     return None
