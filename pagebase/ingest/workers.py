@@ -81,7 +81,7 @@ class Workers:
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
             status = process.wait()
             ending = signal.strsignal(-status) if status < 0 else f"status {status}"
-            raise WorkerEndedError(ending) from None
+            raise WorkerEndedError(str(ending)) from None
         finally:
             self._idle.put(process)
         if isinstance(answer, PagebaseError):

@@ -100,7 +100,7 @@ def _may_contain(segment: Segment, rows: Ints, gaps: _Gaps, label: str) -> Mask:
 def _may_contain_in_any_case(segment: Segment, rows: Ints, label: str) -> Mask:
     heap, (starts, stops) = segment.column("heap"), text_bounds(segment, rows)
     word = bytes(byte | _CASE_BIT for byte in _longest_word(label).encode())
-    found = texts.first_within(heap | _CASE_BIT, starts, stops, word)[1]
+    found = texts.first_within(np.bitwise_or(heap, _CASE_BIT), starts, stops, word)[1]
     for character in _LOWER_TO_ASCII:
         found |= _holds_any(starts, stops, texts.occurrences(heap, character.encode()))
     return found
