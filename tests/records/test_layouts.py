@@ -7,6 +7,44 @@ import pytest
 from tests.records.pages import each, framed
 
 LAYOUTS = {
+    "a table of labels in each record": (
+        each(
+            lambda n, tea: (
+                f"<h3>{tea}</h3><table><tr><th>Origin<td>{tea[:3]}land"
+                + f"<tr><th>Grade<td>G{n}" * (n != 1)
+                + f"<tr><th>Cost<td>{n}</table>"
+            )
+        ),
+        "title Origin Grade Cost",
+        [("Sencha", "Senland", "G0", "0"), ("Matcha Uji", "Matland", None, "1")],
+    ),
+    "several labels in one line": (
+        each(
+            lambda n, tea: (
+                f'<div class="job"><h3>{tea}</h3><p>Place: {tea[:3]}ville | '
+                + f"Pay: ${n} | " * (n != 1)
+                + f"Hours: 3{n}</p></div>"
+            )
+        ),
+        "title Place Pay Hours",
+        [("Sencha", "Senville", "$0", "30"), ("Matcha Uji", "Matville", None, "31")],
+    ),
+    "fields that differ only in their shade": (
+        each(
+            lambda n, tea: (
+                f'<div class="p-4"><h3>{tea}</h3>'
+                + f'<div class="text-sm text-gray-500">{tea[:2]} Ltd</div>' * (n != 1)
+                + f'<div class="text-sm text-gray-400">{tea[:3]}ville</div></div>'
+            )
+        ),
+        "title text text_2",
+        [("Sencha", "Se Ltd", "Senville"), ("Matcha Uji", None, "Matville")],
+    ),
+    "a column headed URL": (
+        "<table><tr><th>URL<th>Name" + each(lambda n, tea: f"<tr><td>x{n}<td>{tea}") + "</table>",
+        "URL_2 Name",
+        [("x0", "Sencha"), ("x1", "Matcha Uji")],
+    ),
     "hashed classes": (
         each(
             lambda n, tea: (

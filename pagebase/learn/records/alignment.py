@@ -9,7 +9,7 @@ from typing import Literal
 
 from pagebase.learn.page import BLOCKS, CELLS, HEADINGS, TEXT
 from pagebase.learn.records import slots, tables
-from pagebase.learn.records.labels import Labels
+from pagebase.learn.records.labels import Labels, labelled_parts
 from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.prose import find_formatting, is_free_text
 from pagebase.learn.records.steps import Path, Step, select, written
@@ -40,6 +40,8 @@ class Field:
     trim: str = ""
     inline: tuple[str, ...] = ()
     is_joined: bool = False
+    is_optional: bool = False
+    """Whether `trim` leaves nothing of a text that lacks the value."""
 
     @property
     def model(self) -> Node:
@@ -75,7 +77,9 @@ class Field:
         if self.inline and not any(map(_has_lines, _all(self))):
             parts = f"string-join({parts})"
         text = f"pb:text({parts})"
-        return f"{nodes}/" + (f'replace({text}, {literal(self.trim)}, "")' if self.trim else text)
+        if self.trim:
+            text = f'replace({text}, {literal(self.trim)}, "")' + "[.]" * self.is_optional
+        return f"{nodes}/{text}"
 
 
 def align(records: Sequence[Node]) -> list[Field]:
@@ -231,7 +235,12 @@ def _is_one_price(node: Node) -> bool:
 def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Field]:
     if _only_connects(nodes):
         return
-    if any(node.pieces for node in nodes):
+    if not field.is_joined and (line := labelled_parts(nodes)):
+        gap = regex_for(line[0])
+        for label in line[1]:
+            trim = f"^(.*{gap})?{regex_for(label)} *|^.+|{gap}.*"
+            yield replace(field, trim=trim, label=label, is_optional=True)
+    elif any(node.pieces for node in nodes):
         yield replace(field, trim=_trimming(nodes, labels), label=_label(field, nodes, labels))
     elif attribute := slots.description_of(nodes[0]):
         described = replace(field, attribute=attribute, is_joined=False)

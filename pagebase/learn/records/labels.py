@@ -12,6 +12,7 @@ from pagebase.learn.records.steps import Test
 
 _WITH_COLON = re.compile(r"[^\w]{0,3}[^\W\d_][^\d:：.,!?]{0,28}[:：](?!//)")
 _BARE = re.compile(r"[^\W\d_][^\d:：.,!?]{1,24}")
+_PART_SEPARATORS = (" | ", " · ", " • ", "; ", ", ", " - ", " / ", "｜")
 _NEVER_LABELS = HEADINGS | {"a", "button"}
 
 
@@ -80,6 +81,17 @@ class Labels:
             return text, steps.starts_with(text)
         label = self.before(node)
         return (label.text, steps.follows(label)) if label else None
+
+
+def labelled_parts(nodes: Sequence[Node]) -> tuple[str, list[str]] | None:
+    """The separator and the labels of lines such as "Size: M | Colour: red"."""
+    for separator in _PART_SEPARATORS:
+        lines = [[_WITH_COLON.match(it) for it in node.text.split(separator)] for node in nodes]
+        if all(map(all, lines)) and 2 * sum(len(line) > 1 for line in lines) > len(lines) > 1:
+            found = dict.fromkeys(it[0] for line in lines for it in line if it)
+            if len(found) <= 2 * max(map(len, lines)) and all(it.chars < 200 for it in nodes):
+                return separator, list(found)
+    return None
 
 
 def _texts_outside_titles(record: Node) -> list[Node]:

@@ -94,6 +94,8 @@ def unused(name: str, taken: set[str]) -> str:
 
 def _best(names: Sequence[str], taken: set[str]) -> str:
     """The first name, unless a neighbour has it and the next says more than a number would."""
+    if names[0].casefold() == "url":
+        return names[0]
     return next((it for it in names[:2] if it.casefold() not in {*taken, "text"}), names[0])
 
 

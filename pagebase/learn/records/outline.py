@@ -20,6 +20,7 @@ RUN = "run of siblings"
 FORMATTING = frozenset(("b", "strong", "i", "em", "u", "mark", "sub", "sup", "wbr", "code", "span"))
 WORD = re.compile(r"[^\W_]")
 
+_SHADE = re.compile(r"(?:text|bg|border)-[a-z]+-[1-9]00")  # Its number is no counter.
 _TEXT_KEPT = 240
 _SHAPE_BITS = 4096
 # What these hold is never a record's content.
@@ -204,7 +205,9 @@ def outline(page: Page) -> Node:
 def _template_classes(element: Element, uses: Counter[str]) -> tuple[str, ...]:
     """A hash may change with the next build, but until then it alone tells fields apart."""
     names = (it for it in pages.classes(element) if uses[it] > 1 or not pages.is_compiled(it))
-    kept = dict.fromkeys(filter(None, map(pages.template_class, names)))
+    kept = dict.fromkeys(
+        filter(None, (it if _SHADE.fullmatch(it) else pages.template_class(it) for it in names))
+    )
     return tuple(sorted(kept, key=pages.is_compiled))
 
 

@@ -34,7 +34,8 @@ def find_slots(parents: Sequence[Node], labels: Labels, skipped: set[Node]) -> I
     if _are_rows(parents):
         is_plain = all(child.tag == "td" for row in parents for child in row.children)
         for place in range(max(len(row.children) for row in parents)):
-            yield Slot(Step("td" if is_plain else "*", position=place + 1))
+            if not all(cell in labels for row in parents for cell in row.children[place:][:1]):
+                yield Slot(Step("td" if is_plain else "*", position=place + 1))
         return
     pools: dict[str, list[Node]] = defaultdict(list)
     for parent in parents:
