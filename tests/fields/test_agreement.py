@@ -9,8 +9,8 @@ from pagebase.learn.fields.cuts import cuts_for
 from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.readings import VISIBLE, Reading
-from pagebase.learn.fields.tree import TEXT, Tree, Unit
-from pagebase.learn.page import element_at, positional_path, read_page, visible_text
+from pagebase.learn.fields.tree import Tree, Unit
+from pagebase.learn.page import TEXT, element_at, positional_path, read_page, visible_text
 
 TEXTS = ["Size:", "Cost: $4.50 (net)", "a - b - c", "12 kg", "&nbsp;", " ", "x\u200by", "<!--c-->"]
 TAGS = ["div", "p", "b", "span", "li", "h1", "table><tr><th>H<th>I<tr><td", "td", "script", "br"]

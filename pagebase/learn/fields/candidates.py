@@ -7,11 +7,11 @@ from itertools import islice
 from pagebase.learn.fields import paths
 from pagebase.learn.fields.cuts import shape_pattern
 from pagebase.learn.fields.finding import Occurrence
-from pagebase.learn.fields.labels import Labels, cell_of, header_above, icon_of, stem
+from pagebase.learn.fields.labels import Labels, cell_of, icon_of, stem
 from pagebase.learn.fields.paths import LAST, NEXT, Path, Risk, Step, Test
 from pagebase.learn.fields.readings import VISIBLE
-from pagebase.learn.fields.tree import TEXT, Node, Unit
-from pagebase.learn.page import looks_stable, stable_classes
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import TEXT, is_compiled, looks_stable, module_stem, stable_classes
 
 TELLING_TAGS = ("h1", "title", "time", "address", "main", "article", "figcaption", "blockquote")
 _NAMING_ATTRIBUTES = re.compile(
@@ -40,6 +40,12 @@ def _marking_tests(element: Node) -> Iterator[Test]:
         classes.sort(key=lambda name: sum(name in other.classes for other in named))
     for rank, name in enumerate(classes[:3]):
         yield paths.has_class(name, 0.6 + 0.05 * rank)
+    # A hash lasts only until the site's next build, but may be all that tells fields apart.
+    for name in element.classes[:4]:
+        if start := module_stem(name):
+            yield paths.attribute_contains("class", start, 0.55)
+        elif is_compiled(name) and name not in classes:
+            yield paths.has_class(name, 0.95)
     whole = element.get("class") or ""
     if classes and len(classes) == len(element.classes) and len(whole) < 60:
         if len(classes) > 1 or any(classes[0] in n.classes and n.classes[1:] for n in named):
@@ -239,7 +245,8 @@ def _upwards(start: Path, anchor: Node, top: Node, unit: Unit) -> Iterator[Path]
 
 def _in_any_markup(label: Node, node: Node, unit: Unit, labels: Labels) -> Iterator[Path]:
     """For a site whose templates share their words, but not their elements."""
-    step = Step("descendant", TEXT, paths.text_is(labels.spellings(label.text), 1.5))
+    spellings = labels.spellings(label.text, any_ending=True)
+    step = Step("descendant", TEXT, paths.text_is(spellings, 1.5))
     start = Path().then(step, label=label.text)
     sibling = Step("following-sibling", "*", position=1)
     yield start.then(Step("parent", "*")).then(sibling, 0, Risk.WRAPPERS)
@@ -262,7 +269,7 @@ def anchored_paths(
         usable = (
             (rank, text)
             for rank, text in enumerate(texts)
-            if unit.holds(text) and (labels.share(text.text) > 0.1 or labels.strength(text) > 0.5)
+            if unit.holds(text) and labels.could_anchor(text)
         )
         for rank, text in islice(usable, most):
             strength = labels.strength_for(text, node)
@@ -275,7 +282,7 @@ def anchored_paths(
             if is_own and text is lead and text.order < node.order:
                 yield from _in_any_markup(text, node, unit, labels)
 
-    if (header := header_above(node)) and (cell := cell_of(node)):
+    if (header := labels.header(node)) and (cell := cell_of(node)):
         name = paths.header_cells(cell)[paths.column_of(cell)].text
         step = Step(
             "child" if cell.parent is unit.node else "descendant", "td", paths.under_header(name)
@@ -306,10 +313,10 @@ def paths_by_content(unit: Unit, occurrence: Occurrence, labels: Labels) -> Iter
     elif (word := re.match(r"[^\W\d]{2,}", text)) and (occurrence.start or re.search(r"\d", text)):
         tests.append((paths.text_starts(word[0], 0.9), word[0]))
     if label := re.search(r"[^\W\d]{2,}\W{0,3}$", text[: occurrence.start]):
-        part = (
-            text[max(0, label.start() - 1) : label.end()] if len(label[0]) < 4 else label[0].strip()
-        )
-        tests.append((paths.text_contains(part, 0.8 + 0.4 * (len(label[0]) < 4)), part.strip()))
+        # A few letters may be the end of another word, but two Han characters are a word.
+        is_short = len(label[0]) < 4 and label[0].isascii()
+        part = text[max(0, label.start() - 1) : label.end()] if is_short else label[0].strip()
+        tests.append((paths.text_contains(part, 0.8 + 0.4 * is_short), part.strip()))
     if unit_word := re.match(r"\W{0,3}[^\W\d]{2,}", text[occurrence.stop :]):
         tests.append((paths.text_contains(unit_word[0], 1.0), unit_word[0].strip()))
     # Units such as kg belong to a shape, and names such as Nissan do not.

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from pagebase.learn.fields import candidates
+from pagebase.learn.fields import candidates, evidence
 from pagebase.learn.fields.cuts import WHOLE, cuts_for
 from pagebase.learn.fields.finding import Occurrence, in_element, key_of
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.paths import Path, Risk, Step
 from pagebase.learn.fields.readings import LINE, VISIBLE, Hit, Hits, Reading
-from pagebase.learn.fields.scoring import Judge, is_aside, place_likeness
-from pagebase.learn.fields.tree import TEXT, Node, Unit
-from pagebase.learn.page import BLOCKS
+from pagebase.learn.fields.scoring import Judge, place_likeness
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import BLOCKS, TEXT
+from pagebase.learn.writing import literal
 
 _MOST_OCCURRENCES = 7
 _FEWEST_OCCURRENCES = 3
@@ -25,7 +26,9 @@ _MOST_ALTERNATIVES = 6
 _MOST_VALUES = 10_000
 _COST_WEIGHT = 0.015
 _PROMISE_WEIGHT = 0.12
-_AGREEMENT_WEIGHT = 0.06
+_ECHO_WEIGHT = 0.45
+_FRAME_WEIGHT = 0.1
+_ENTRY_PENALTY = 0.08
 _CUT_PENALTY = 0.2
 _STRAY_PENALTY = 0.04
 _RISK_WEIGHTS = {Risk.IDS: 1, Risk.CLASSES: 3, Risk.WRAPPERS: 2, Risk.ORDER: 2}
@@ -52,6 +55,10 @@ class Lesson(NamedTuple):
 
 def _overlap(one: Node, other: Node) -> bool:
     return one.holds(other) or other.holds(one)
+
+
+def _frame(hit: Hit) -> tuple[str, ...]:
+    return hit.text.partition(hit.value)[::2]
 
 
 @dataclass
@@ -168,6 +175,9 @@ class Chooser:
         return [path for _, path in sorted(listed, key=lambda each: each[0])[:width]]
 
     def _reaches(self, path: Path, view: Occurrence, lesson: Lesson) -> bool:
+        # A path that names the value finds no other.
+        if len(view.value) > 2 and f"= {literal(view.value)}]" in path.text and not path.label:
+            return False
         nodes = path.select(lesson.unit)
         if self._field.is_list:
             return view.node in nodes
@@ -269,40 +279,46 @@ class Chooser:
         return self._outcomes[taught, sampled]
 
     def _appraise(self, outcomes: list[_Outcome]) -> None:
-        # A page that states a value twice, say in its title and its heading, bears it out.
-        witnesses: list[dict[str, set[Node]]] = [{} for _ in self._units]
+        echoes = evidence.Echoes(self._lessons[0].occurrences)
+        loudest = dict.fromkeys(self._units, 0.0)
         for outcome in outcomes:
-            for seen, hits in zip(witnesses, outcome.sampled, strict=True):
-                for hit in hits[:1]:
-                    seen.setdefault(hit.value, set()).add(hit.node)
+            for unit, hits in zip(self._units, outcome.sampled, strict=True):
+                if hits and outcome.best[1].cut is WHOLE:
+                    loudest[unit] = max(loudest[unit], echoes.share(hits[0].value, unit))
         for outcome in outcomes:
             models = [(outcome.taught[n][0], self._lessons[n].unit) for n in sorted(outcome.right)]
             promise = sum(self._judge.promise(hit) for hit, _ in models[:3]) / len(models[:3])
-            variety = self._variety(outcome, models[0][0])
+            model = models[0][0]
+            values = [hits[0].value for hits in (*outcome.taught, *outcome.sampled) if hits]
+            variety = evidence.variety(values, model, self._labels)
             path = outcome.best[1].path
             is_blind = path.strays and not path.label
-            for unit, hits, seen in zip(self._units, outcome.sampled, witnesses, strict=True):
+            for unit, hits in zip(self._units, outcome.sampled, strict=True):
                 belief = self._belief(hits, unit, models[:3])
                 if belief > 0 and is_blind:
                     # With nothing to go by, the same path may end anywhere on another page.
                     place = max(place_likeness(hits[0].node, it.node, 10) for it, _ in models[:3])
                     belief *= 0.9 * place**4
                 if belief > 0:
-                    others = (
-                        node for node in seen[hits[0].value] if not _overlap(node, hits[0].node)
-                    )
-                    belief = variety * belief + _AGREEMENT_WEIGHT * any(others)
+                    lag = max(0, loudest[unit] - echoes.share(hits[0].value, unit))
+                    belief *= variety * (1 - _ECHO_WEIGHT * lag)
                 outcome.beliefs.append(belief)
             outcome.merit = _PROMISE_WEIGHT * promise - _COST_WEIGHT * outcome.best[0]
             surplus = sum(
                 len(outcome.taught[n]) > len(self._lessons[n].values) for n in outcome.right
             )
             outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * is_blind
+            home = models[0][1]
+            if home.is_page and (not path.label or path.select(home)[1:]):
+                outcome.merit -= _ENTRY_PENALTY * bool(evidence.entry_of(model.node))
             # Cutting makes values alike, but a user who gave a whole text wants whole texts.
             if outcome.best[1].cut is not WHOLE:
                 read = [hits[0] for hits in outcome.sampled if hits]
                 is_idle = len(read) > 3 and all(hit.value == hit.text for hit in read)
                 outcome.merit -= _CUT_PENALTY * (1 + is_idle)
+                # What is cut away is the template's, and so the same on every page.
+                frames = [_frame(hit) == _frame(model) for hit in read]
+                outcome.merit -= _FRAME_WEIGHT * frames.count(False) / (len(frames) or 1)
 
     def _belief(self, hits: Hits, unit: Unit, models: list[tuple[Hit, Unit]]) -> float:
         if not hits:
@@ -310,16 +326,6 @@ class Chooser:
         first = max(self._judge.belief(hits[0], unit, *model) for model in models)
         strangers = sum(hit.node.element.name != hits[0].node.element.name for hit in hits[1:20])
         return first + 0.02 * min(len(hits) - 1, 3) - 0.3 * strangers
-
-    def _variety(self, outcome: _Outcome, model: Hit) -> float:
-        """A text that is the same everywhere is more likely a menu's entry than the field."""
-        values = Counter(hits[0].value for hits in (*outcome.taught, *outcome.sampled) if hits)
-        if values.total() < 3 or len(values) > 1:
-            return 1
-        if is_aside(model.node):
-            return 0.15
-        lead = self._labels.lead(model.node)
-        return 0.75 if lead and self._labels.strength(lead) > 0.7 else 0.45
 
     def _chain(self, outcomes: list[_Outcome]) -> list[_Outcome]:
         """Each link answers where those before it are silent: first until the examples are met,

@@ -28,7 +28,7 @@ class Cut(NamedTuple):
             lambda text: other.write(self.write(text)),
             lambda text: other.apply(self.apply(text)),
             self.cost + other.cost,
-            self.label,
+            self.label or other.label,
         )
 
 
@@ -70,6 +70,16 @@ def _group(pattern: str, cost: float) -> Cut:
         lambda text: f'replace({text}, {literal(whole)}, "$1")',
         lambda text: (found[1] or "") if (found := match(text)) else "",
         cost,
+    )
+
+
+def unless(pattern: str) -> Cut:
+    """Leaves nothing of a text that matches."""
+    search = re.compile(pattern).search
+    return Cut(
+        lambda text: f"{text}[not(matches(., {literal(pattern)}))]",
+        lambda text: "" if search(text) else text,
+        0,
     )
 
 

@@ -9,14 +9,14 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from pagebase.learn.fields import spellings
 from pagebase.learn.fields.readings import VISIBLE, Hit, Source
-from pagebase.learn.fields.tree import TEXT, Node, Tree
-from pagebase.learn.page import fold_spaces
+from pagebase.learn.fields.tree import Node, Tree
+from pagebase.learn.page import TEXT, fold_spaces
 
 _TYPOGRAPHY = str.maketrans("‘’‚′“”„″–—‐‑−", "''''\"\"\"\"-----")
 _LINKS = ("href", "src", "data-src", "action", "poster")
 _NO_VALUES = ("style", "width", "height", "colspan", "rowspan", "border", "size", "tabindex")
-_PLAIN_NUMBER = re.compile(r"(\d{1,15})(?:[.,](\d{1,15}))?")
 _LONGEST_CUT_TEXT = 20_000
 _MOST_PLACES = 400
 
@@ -85,24 +85,25 @@ def _spans(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, int]]:
                 yield start, stop
 
 
-def _patterns(value: str) -> Iterator[re.Pattern[str]]:
-    key = key_of(value)
-    yield re.compile(re.escape(key))
-    if number := _PLAIN_NUMBER.fullmatch(key):
-        # A spreadsheet saves 1,299.50 as 1299.5, and 007 as 7.
-        whole, fraction = "[.,']?".join(number[1]), (number[2] or "").rstrip("0")
-        yield re.compile(f"0*{whole}" + (f"[.,]{fraction}0*" if fraction else "(?:[.,]0+)?"))
-
-
 def find(tree: Tree, value: str) -> list[Occurrence]:
-    """In text, across inline markup, in attributes, and failing those in scripts."""
-    for pattern in _patterns(value) if key_of(value) else ():
-        found = [*_in_text(tree, pattern), *_in_attributes(tree, pattern)]
-        if found := found or list(_in_scripts(tree, pattern)):
+    """As typed, or else as the page spells that number or day."""
+    if not (key := key_of(value)):
+        return []
+    for pattern in filter(None, (re.escape(key), spellings.number_pattern(key))):
+        if found := _anywhere(tree, re.compile(pattern)):
             typed = "".join(value.split())
             as_typed = [each for each in found if "".join(each.value.split()) == typed]
             return as_typed if any(each.source == VISIBLE for each in as_typed) else found
-    return []
+    days = [
+        found for it in spellings.date_patterns(key) if (found := _anywhere(tree, re.compile(it)))
+    ]
+    return days[0] if len(days) == 1 else []
+
+
+def _anywhere(tree: Tree, pattern: re.Pattern[str]) -> list[Occurrence]:
+    """In text, across inline markup, in attributes, and failing those in scripts."""
+    found = [*_in_text(tree, pattern), *_in_attributes(tree, pattern)]
+    return found or list(_in_scripts(tree, pattern))
 
 
 def _in(node: Node, source: Source, pattern: re.Pattern[str]) -> list[Occurrence]:

@@ -9,7 +9,8 @@ from pagebase.learn.fields.choosing import Field, frailty
 from pagebase.learn.fields.kinds import Kinds, census, is_layout, is_telling, surroundings
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.paths import Path, Risk, Step
-from pagebase.learn.fields.tree import TEXT, Node, Unit
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import TEXT
 
 _DEEPEST_LANDMARK = 12
 _MOST_CONDITIONS = 3
@@ -46,6 +47,12 @@ def _has_one(path: Path) -> Condition:
     return Condition(lambda unit: len(path.select(unit)) == 1, 5 + path.cost, path.risk, written)
 
 
+def _is_wording(text: Node, labels: Labels) -> bool:
+    """Of the template, as a price or a link to a neighbour is not, however many pages share it."""
+    share, strength = labels.share(text.text), labels.strength(text)
+    return (share > 0.1 and strength > 0.85) or (share > 0.7 and strength > 0.3)
+
+
 def _markers(examples: dict[Unit, list[Node]], labels: Labels) -> list[Path]:
     markers: dict[str, Path] = {}
     for values in islice(examples.values(), 6):
@@ -55,7 +62,7 @@ def _markers(examples: dict[Unit, list[Node]], labels: Labels) -> list[Path]:
             if node.name != TEXT:
                 steps = [step for step in descriptions(node)[1:3] if step.tests[0].cost < 1]
                 found = [Path().then(step, far) for step in steps]
-            elif labels.share(node.text) > 0.1 and not any(each.holds(node) for each in values):
+            elif _is_wording(node, labels) and not any(each.holds(node) for each in values):
                 found = [label_path(node, labels, far + 1 - labels.strength(node))[0]]
             else:
                 found = []
@@ -114,7 +121,13 @@ def guard_for(
         for field in fields
         if all(map(is_telling, field.readings + field.spares))
     ]
-    markers = _markers(examples, labels)
+    # What only a page or two have is their content.
+    least = min(len(alike), max(2, _NOISE * len(alike)))
+    markers = [
+        path
+        for path in _markers(examples, labels)
+        if sum(bool(path.select(unit)) for unit in alike) >= least or len(examples) > 1
+    ]
     conditions += [*map(_has, markers), *map(_has_one, markers if others else [])]
     if len(fields) > 1:
         risk = max(map(risk_of, fields), key=frailty)
@@ -126,7 +139,8 @@ def guard_for(
         return Guard([], [], landmark)
     signs += _cover(conditions, [unit for unit in alike if not _any_holds(signs, unit)], others)
     left = [unit for unit in alike if not _any_holds(signs, unit)]
-    if len(left) > _NOISE * len(alike) or any(unit in examples for unit in left):
+    # Without pages to keep out, none is worth losing.
+    if len(left) > _NOISE * len(alike) * bool(others) or any(unit in examples for unit in left):
         return Guard([], _bars(alike, others), landmark)
     # The fields outlast a redesign, and so must the test for their page.
     sturdy = [each for each in clean if not each.risk & ~Risk.IDS]
@@ -138,6 +152,8 @@ def guard_for(
             extra = [each for each in clean if each.fields[1:]]
         signs += [each for each in extra if each not in signs]
     admitted = [unit for unit in others if _any_holds(signs, unit)]
+    if others and admitted == others and any(each.written for each in signs):
+        signs = []  # They would keep nothing out.
     return Guard(signs, _bars(alike, admitted), landmark)
 
 
@@ -174,5 +190,11 @@ def _bars(alike: Sequence[Unit], others: Sequence[Unit]) -> list[Condition]:
         if node.marks and not any(map(census(alike[0]).get, node.marks))
         for step in descriptions(node)[1:2]
     }
-    choices = [_has(path) for path in markers.values() if not any(map(path.select, alike))]
+    choices = [
+        _has(path)
+        for path in markers.values()
+        if not any(map(path.select, alike))
+        # An id that one page has may name its content.
+        and (path.risk == Risk.CLASSES or sum(bool(path.select(unit)) for unit in others) > 1)
+    ]
     return _cover(choices, others, [], least=max(1, len(others) / 3))

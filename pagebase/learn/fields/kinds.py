@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
@@ -10,8 +10,10 @@ from typing import NamedTuple
 from pagebase.learn.fields.choosing import Field
 from pagebase.learn.fields.labels import LONGEST_LABEL, Labels, stem
 from pagebase.learn.fields.readings import Reading
-from pagebase.learn.fields.scoring import Judge, is_aside
-from pagebase.learn.fields.tree import TEXT, Node, Unit
+from pagebase.learn.fields.sampling import are_numbered_alike
+from pagebase.learn.fields.scoring import Judge, is_aside, outline
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import TEXT
 
 _INNER_LABEL = re.compile(r"(\w{2,}) ?[:：]")
 _DIGITS = re.compile(r"\d[\d.,]*")
@@ -25,6 +27,7 @@ _REACH = 30
 _LEAST_REGION = 5
 _SURELY_ALIKE = 0.6
 _SURELY_OTHER = 0.4
+_MOST_ODD = 0.45
 
 
 def surroundings(values: Sequence[Node]) -> list[Node]:
@@ -69,7 +72,23 @@ def census(unit: Unit) -> Counter[str]:
     return unit.census
 
 
-def likenesses(examples: dict[Unit, list[Node]], sample: Sequence[Unit]) -> dict[Unit, float]:
+def _is_of_series(unit: Unit, home: Unit) -> bool:
+    """Whether a page is numbered like an example, and has most of its site's frame."""
+    if not are_numbered_alike(unit.tree.page.url, home.tree.page.url):
+        return False
+    return len(home.texts & unit.texts) >= 0.25 * min(len(home.texts), len(unit.texts))
+
+
+def _share_of_labels(unit: Unit, wanted: set[str]) -> float:
+    """In whatever markup, since a site's second template keeps the words of its first."""
+    texts = (each for each in unit.all(TEXT) if len(each.text) <= LONGEST_LABEL)
+    found = {stem(each.text) for each in texts if each.parent.name != "a"}
+    return len(wanted & found) / (len(wanted) or 1)
+
+
+def likenesses(
+    examples: dict[Unit, list[Node]], sample: Sequence[Unit], labels: Labels
+) -> dict[Unit, float]:
     """For each page, the share that it has of what stands around some example's values.
 
     A list of products repeats what a product's page has once, so that does not count.
@@ -81,7 +100,7 @@ def likenesses(examples: dict[Unit, list[Node]], sample: Sequence[Unit]) -> dict
         traits -= {f" {node.text}" for node in values}
         # The words before a value may be its label, even if no sampled page is of this kind.
         leads = (text for node in values for text in home.tree.texts_before(node, 1))
-        labels = {
+        openings = {
             trait
             for text in leads
             if len(text.text) < 25 and not any(node.holds(text) for node in values)
@@ -90,7 +109,7 @@ def likenesses(examples: dict[Unit, list[Node]], sample: Sequence[Unit]) -> dict
         weights: dict[str, float] = {}
         for trait in sorted(traits):
             holders = sum(trait in census(unit) for unit in sample)
-            if trait in labels:
+            if trait in openings:
                 weights[trait] = 1.5
             elif trait[0] == " ":
                 weights[trait] = min(1, holders / min(3, len(sample) or 1)) * (trait != " 9")
@@ -98,8 +117,17 @@ def likenesses(examples: dict[Unit, list[Node]], sample: Sequence[Unit]) -> dict
                 weights[trait] = 0.15 if is_layout(trait) else 1 if trait[0] in ".#@" else 0.4
             # What few pages have is a passing detail, unless few pages are of this kind.
             weights[trait] *= 1 if holders else 0.5
+        captions = {
+            stem(lead.text)
+            for node in values
+            if (lead := labels.lead(node)) and labels.strength_for(lead, node) > 0.85
+        }
         for unit in sample:
             counts = census(unit)
+            if _is_of_series(unit, home):
+                # It is no list of such pages, even if it has two models or two offices.
+                counts = Counter(counts.keys())
+                likeness[unit] = max(likeness[unit], 0.65 * _share_of_labels(unit, captions))
             shared = sum(
                 weight * _is_as_often(counts[trait], own[trait], trait)
                 for trait, weight in weights.items()
@@ -125,6 +153,8 @@ def is_telling(reading: Reading) -> bool:
     if path.label or reading.cut.label:
         return True
     name = path.step.name if path.step else ""
+    if name == TEXT and path.step and path.step.tests:
+        return not path.strays
     return not path.strays and "[" in path.text and name not in ("h1", "title", "meta", TEXT)
 
 
@@ -141,6 +171,22 @@ def _box_marks(values: Sequence[Node]) -> set[str]:
     return {mark for mark in marks if not is_layout(mark)}
 
 
+def _has_a_figure(unit: Unit, fields: Sequence[Field]) -> bool:
+    """Whether a field such as a price has the very form that it has in an example."""
+    return any(
+        "9" in (form := outline(model.value)) and "a" not in form and outline(hit.value) == form
+        for field in fields
+        for model, _ in field.models[:3]
+        for hit in field.read(unit)[:1]
+    )
+
+
+def _is_sparse_copy(unit: Unit, examples: Collection[Unit]) -> bool:
+    """Whether it has no markup that an example lacks, as a page without its optional lines."""
+    markup = [trait for trait in census(unit) if trait[0] not in " #"]
+    return all(any(trait in census(home) for home in examples) for trait in markup)
+
+
 def sort_pages(
     examples: dict[Unit, list[Node]],
     sample: Sequence[Unit],
@@ -149,17 +195,19 @@ def sort_pages(
 ) -> Kinds:
     """By their likeness, and by what the rules find on them. Doubtful pages are in neither list."""
     kinds = Kinds([], [])
-    likeness = likenesses(examples, sample)
+    likeness = likenesses(examples, sample, labels)
     boxes = [marks for values in examples.values() if (marks := _box_marks(values))]
     telling = [each for each in fields if each.models and any(map(is_telling, each.readings))]
     judges = [Judge(each.name, labels) for each in telling]
+    series = [unit for unit in sample if any(_is_of_series(unit, home) for home in examples)]
     for unit, share in likeness.items():
         found = repeated = 0
         for field, judge in zip(telling, judges, strict=True):
             model, home = field.models[0]
             for reading in filter(is_telling, field.readings):
                 if hits := reading.read(unit, 4):
-                    if not field.is_list and len(hits) > len(reading.read(home, 4)) == 1:
+                    is_repeated = len(hits) > len(reading.read(home, 4)) == 1
+                    if is_repeated and not field.is_list and unit not in series:
                         repeated += 1
                     else:
                         found += judge.belief(hits[0], unit, model, home) > 0
@@ -167,12 +215,32 @@ def sort_pages(
         filled = sum(bool(field.read(unit)) for field in fields)
         if repeated > found and (share < 0.7 or 2 * filled <= len(fields)):
             kinds.other.append(unit)
-        elif share >= _SURELY_ALIKE or (
-            found and 2 * found >= len(telling) and 2 * filled > len(fields)
+        elif (
+            share >= _SURELY_ALIKE
+            or (found and 2 * found >= len(telling) and 2 * filled > len(fields))
+            or ((found or _has_a_figure(unit, fields)) and _is_sparse_copy(unit, examples))
         ):
             kinds.alike.append(unit)
         elif share < _SURELY_OTHER and found < 2 and not (found and filled == len(fields)):
             kinds.other.append(unit)
         elif any(all(census(unit)[mark] == 1 for mark in marks) for marks in boxes):
             kinds.alike.append(unit)
+    odd = [unit for unit in series if unit not in kinds.alike]
+    if len(odd) <= _MOST_ODD * len(series):
+        # In a series of one kind, the few that differ are sparse, or in a second template.
+        kept = [unit for unit in odd if _has_a_subject(unit, fields)]
+        return Kinds(kinds.alike + kept, [unit for unit in kinds.other if unit not in kept])
     return kinds
+
+
+def _has_a_subject(unit: Unit, fields: Sequence[Field]) -> bool:
+    """Whether a value stands in an element that is marked as the example's is, or on a page about
+    as full as the example. A page that only says "Not found" is neither."""
+    for field in fields:
+        for hit in field.read(unit)[:1]:
+            for model, home in field.models[:3]:
+                marks = hit.node.element.marks & model.node.element.marks
+                own = [len(one.texts - other.texts) for one, other in ((unit, home), (home, unit))]
+                if not all(map(is_layout, marks)) or own[0] >= max(8, 0.3 * own[1]):
+                    return True
+    return False

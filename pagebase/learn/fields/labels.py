@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from pagebase.learn.fields.paths import column_of, header_cells
-from pagebase.learn.fields.tree import TEXT, Node, Unit
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import TEXT
 
 LONGEST_LABEL = 60
 _LABEL_TAGS = ("dt", "th", "label", "legend", "caption")
@@ -23,18 +24,19 @@ def stem(text: str) -> str:
 
 
 class Labels:
-    """What the texts of these pages, or records, have in common."""
+    """What the texts of these pages, or records, have in common. `values` are the examples'."""
 
-    def __init__(self, units: Iterable[Unit]) -> None:
-        self._counts: Counter[str] = Counter()
+    def __init__(self, units: Iterable[Unit], values: Iterable[str] = ()) -> None:
+        self._values = frozenset(values)
+        self._holders: dict[str, set[Unit]] = defaultdict(set)
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._size = 0
         self._leads: dict[Node, Node | None] = {}
         for unit in units:
             texts = [text for text in unit.texts if len(text) <= LONGEST_LABEL]
             self._size += 1
-            self._counts.update({stem(text) or text for text in texts})
             for text in texts:
+                self._holders[stem(text) or text].add(unit)
                 self._spellings[stem(text) or text][text] += 1
 
     def share(self, text: str) -> float:
@@ -43,18 +45,33 @@ class Labels:
             return 0
         if self._size < 2:
             return 0.3
-        return max(0, self._counts[stem(text) or text] - 1) / (self._size - 1)
+        return max(0, len(self._holders.get(stem(text) or text, ())) - 1) / (self._size - 1)
 
-    def spellings(self, text: str) -> tuple[str, ...]:
+    def take_turns(self, one: str, other: str) -> bool:
+        """Whether two labels are too common never to meet by chance, as `Price` and `Sale price`."""
+        ours, theirs = (self._holders.get(stem(text), set()) for text in (one, other))
+        return not ours & theirs and len(ours) * len(theirs) >= 0.5 * self._size > 2
+
+    def could_anchor(self, node: Node) -> bool:
+        """A value is no anchor however many pages share it, and nor is an entry of a long menu."""
+        is_entry = node.parent.name == "a" and node.parent.parent.name == "li"
+        if node.text in self._values or (is_entry and node.parent.parent.parent.children[12:]):
+            return False
+        return self.share(node.text) > 0.1 or self.strength(node) > 0.5
+
+    def spellings(self, text: str, *, any_ending: bool = False) -> tuple[str, ...]:
         """The label, and its plural or singular where other pages have that."""
         others = self._spellings[stem(text)].most_common(4) if stem(text) else []
-        ending = text[-1].isalnum()
-        return tuple(dict.fromkeys([text, *(t for t, _ in others if t[-1].isalnum() == ending)]))
+        kept = (it for it, _ in others if any_ending or it[-1].isalnum() == text[-1].isalnum())
+        return tuple(dict.fromkeys([text, *kept]))
 
     def strength(self, node: Node) -> float:
         """How sure it is that a text node labels what follows it, from 0 to 1."""
         text = node.text
         if len(text) > LONGEST_LABEL or not any(character.isalpha() for character in text):
+            return 0
+        # An example's value is none, even if a menu has it on every page.
+        if text in self._values:
             return 0
         share = self.share(text)
         around = [each for each in (node.parent, node.parent.parent) if each.end - each.order < 8]
@@ -78,8 +95,26 @@ class Labels:
         """The text that stands where a label of the node would: its column's header, a caption
         that shares a box with it alone, or else the words just before it."""
         if node not in self._leads:
-            self._leads[node] = header_above(node) or self._caption(node) or _words_before(node)
+            self._leads[node] = self.header(node) or self._caption(node) or _words_before(node)
         return self._leads[node]
+
+    def header(self, node: Node) -> Node | None:
+        """The text that heads the node's column, in a table that has a row of headers."""
+        if not (cell := cell_of(node)):
+            return None
+        headers, row = header_cells(cell), [it for it in cell.parent.children if it.is_element]
+        if len(headers) < 2 or len(row) != len(headers) or cell in headers:
+            return None
+        if len(headers) == 2 and row[0].name == "th":
+            return None
+        if any(each.name != "th" for each in headers):
+            # Plain cells are headers if they are the template's, and styled unlike the row.
+            styles = {_style(each) for each in headers}
+            if len(styles) > 1 or styles & set(map(_style, row)) or self._size < 3:
+                return None
+            if not all(stem(each.text) and self.share(each.text) > 0.2 for each in headers):
+                return None
+        return next(iter(headers[column_of(cell)].below(TEXT)), None)
 
     def _caption(self, node: Node) -> Node | None:
         for after in node.tree.texts_after(node, 1):
@@ -94,7 +129,7 @@ class Labels:
         """As `strength`, but a text that ends some other block labels nothing."""
         box = label.common_ancestor(node)
         block = next((each for each in label.ancestors() if each.parent is box), label)
-        is_apart = len(block.below(TEXT)) > 2 and label is not header_above(node)
+        is_apart = len(block.below(TEXT)) > 2 and label is not self.header(node)
         return self.strength(label) * (0.4 if is_apart else 1)
 
 
@@ -118,15 +153,5 @@ def cell_of(node: Node) -> Node | None:
     return next((each for each in near if each.name == "td"), None)
 
 
-def header_above(node: Node) -> Node | None:
-    """The text that heads the node's column, in a table that has a row of headers."""
-    if not (cell := cell_of(node)):
-        return None
-    headers, column = header_cells(cell), column_of(cell)
-    if len(headers) < 2 or column >= len(headers) or any(each.name != "th" for each in headers):
-        return None
-    if sum(each.is_element for each in cell.parent.children) != len(headers):
-        return None
-    if len(headers) == 2 and cell.parent.children[0].name == "th":
-        return None
-    return next(iter(headers[column].below(TEXT)), None)
+def _style(cell: Node) -> tuple[object, ...]:
+    return cell.marks, any(each.name in _STRESS_TAGS for each in cell.below("*")[:3])

@@ -9,12 +9,13 @@ from pagebase.learn.fields.examples import Example, Examples, read_examples
 from pagebase.learn.fields.finding import key_of
 from pagebase.learn.fields.lessons import Course, Taught, place_examples
 from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
-from pagebase.learn.fields.sampling import Sample, spread
+from pagebase.learn.fields.sampling import Sample, in_turn, spread
 from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.store.snapshot import Snapshot
 
 _DOUBTFUL_PAGES = 10
+_DROPPED_PAGES = 6
 _ENOUGH_ALIKE = 10
 _EXAMPLES_AT_A_TIME = 10
 _SUGGESTIONS = 5
@@ -52,6 +53,9 @@ def learn_from(
         further = [each.url for each in doubts if sample.is_new(each.url)][:_DOUBTFUL_PAGES]
         if len(alike) < _ENOUGH_ALIKE:
             further += spread([url for url in matched if sample.is_new(url)], _ENOUGH_ALIKE)
+        # A page that is wrongly given no row shows no gap.
+        dropped = [url for url in sample.kindred if url not in matched and sample.is_new(url)]
+        further = in_turn([further, spread(dropped, _DROPPED_PAGES)])
         unmet = list(_unmet(course, rows, list(models)))
         missed = list(dict.fromkeys(each for each, _ in unmet if each not in studied))
         if is_last or not (further or missed):

@@ -11,8 +11,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from pagebase.learn import writing
-from pagebase.learn.fields.tree import TEXT, Node, Tree, Unit, among, by_order
-from pagebase.learn.page import fold_spaces
+from pagebase.learn.fields.tree import Node, Tree, Unit, among, by_order
+from pagebase.learn.page import TEXT, fold_spaces
 from pagebase.learn.writing import literal
 
 _FEW_NODES = 40
@@ -32,6 +32,9 @@ class Risk(Flag):
     ORDER = auto()
 
 
+_RISKS = {"id": Risk.IDS, "class": Risk.CLASSES}
+
+
 class Test(NamedTuple):
     """A predicate. `cost` says how much it adds to a rule's intricacy and frailty."""
 
@@ -46,7 +49,7 @@ def has_class(name: str, cost: float = 0.6) -> Test:
 
 
 def has_attribute(name: str, value: str, cost: float) -> Test:
-    risk = {"id": Risk.IDS, "class": Risk.CLASSES}.get(name, Risk.NONE)
+    risk = _RISKS.get(name, Risk.NONE)
     return Test(writing.has_attribute(name, value), lambda n: n.get(name) == value, cost, risk)
 
 
@@ -55,8 +58,8 @@ def has_any(name: str, cost: float) -> Test:
 
 
 def attribute_contains(name: str, part: str, cost: float) -> Test:
-    written = f"[contains(@{name}, {literal(part)})]"
-    risk = Risk.IDS if name == "id" else Risk.NONE
+    written = writing.attribute_contains(name, part)
+    risk = _RISKS.get(name, Risk.NONE)
     return Test(written, lambda node: part in (node.get(name) or ""), cost, risk)
 
 

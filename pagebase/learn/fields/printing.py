@@ -23,13 +23,15 @@ _POSITIONAL_PATH = """\
 declare function local:path($node) {
   string-join(
     for $step in $node/ancestor-or-self::*
-    let $place := count($step/preceding-sibling::*[name() = name($step)]) + 1
+    let $place := count($step/preceding-sibling::*[local-name() = local-name($step)]) + 1
     return concat("/", local-name($step), "[", $place, "]")
   )
 };
 """
 _OWN_VARIABLES = ("page", "record", "redesigned", "url")
 _WIDTH = 100
+# Counting the siblings before each record takes quadratic time.
+_RECORDS_LOCATED = 1000
 
 
 class Wrapper(NamedTuple):
@@ -73,7 +75,7 @@ def _origins(wrapper: Wrapper, field: Field) -> Iterator[tuple[str, Reading]]:
     yield from ((f"{origin}[$redesigned]", reading) for reading in field.spares)
 
 
-def _loops(wrapper: Wrapper) -> Iterator[str]:
+def _loops(wrapper: Wrapper, most: int | None) -> Iterator[str]:
     if landmark := wrapper.guard.landmark:
         yield comment("Looser paths are tried only on a page whose layout has changed.")
         yield f"let $redesigned := empty($page{landmark.text})"
@@ -81,7 +83,8 @@ def _loops(wrapper: Wrapper) -> Iterator[str]:
         lists = [f"$page{path.text}" for path in wrapper.lists]
         if wrapper.spare_list:
             lists.append(f"$page[$redesigned]{wrapper.spare_list.text}")
-        yield "for $record in " + "\n  | ".join(lists)
+        records = "\n  | ".join(lists)
+        yield "for $record in " + (f"({records})[position() le {most}]" if most else records)
 
 
 def _bindings(wrapper: Wrapper) -> Iterator[str]:
@@ -102,7 +105,7 @@ def _any_of(variables: list[str]) -> str:
     return f"exists({variables[0]})" if len(variables) == 1 else f"exists(({', '.join(variables)}))"
 
 
-def _clauses(wrapper: Wrapper, pages: str) -> Iterator[str]:
+def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> Iterator[str]:
     """What needs no field is tested first, so that other pages cost nothing."""
     variables, (signs, bars, _) = _variables(wrapper.fields), wrapper.guard
     single = [variables[each.fields[0]] for each in signs if len(each.fields) == 1]
@@ -120,7 +123,7 @@ def _clauses(wrapper: Wrapper, pages: str) -> Iterator[str]:
 
     yield f"for $page in {pages}"
     yield from [remark, *early] if early else []
-    yield from _loops(wrapper)
+    yield from _loops(wrapper, most_records)
     yield from _bindings(wrapper)
     if not signs or any(sign.written for sign in signs):
         yield f"where {_any_of(list(variables.values()))}"
@@ -156,6 +159,6 @@ def locator_for(wrapper: Wrapper) -> str:
             nodes.append(f"({origin}{reading.path.text})[pb:text({value})]")
         chosen = f"({', '.join(nodes)})" + ("" if field.is_list else "[1]")
         places.append(f'{chosen} ! map {{ "field": {literal(field.name)}, "path": local:path(.) }}')
-    clauses = _clauses(wrapper, "doc($url)")
+    clauses = _clauses(wrapper, "doc($url)", _RECORDS_LOCATED)
     prolog = f"declare variable $url external;\n{_POSITIONAL_PATH}{_prolog(wrapper.fields)}"
     return prolog + "\n".join(clauses) + "\nreturn (\n  " + ",\n  ".join(places) + "\n)\n"

@@ -43,6 +43,11 @@ def _address_shape(url: str) -> tuple[str, int, str]:
     return _DIGITS.sub("9", folder), path.count("/"), kind
 
 
+def are_numbered_alike(one: str, other: str) -> bool:
+    """Whether two addresses differ only in their numbers, as those of one template often do."""
+    return _DIGITS.sub("9", one) == _DIGITS.sub("9", other)
+
+
 class Sample:
     """The pages that have been read, apart from the examples' own."""
 
@@ -58,6 +63,8 @@ class Sample:
         kindred = [
             groups.pop(shape, []) for shape in sorted(set(map(_address_shape, self._taught)))
         ]
+        self.kindred = [url for group in kindred for url in group]
+        """The pages whose addresses are like the examples'."""
         others = spread(list(groups.values()), _OTHER_PAGES)
         near = in_turn(spread(group, _KINDRED_PAGES + _OTHER_PAGES) for group in kindred)
         far = in_turn(spread(group, _KINDRED_PAGES + _OTHER_PAGES) for group in others)

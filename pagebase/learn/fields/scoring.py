@@ -9,10 +9,12 @@ from itertools import islice, takewhile
 from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels, icon_of, stem
 from pagebase.learn.fields.readings import VISIBLE, Hit
-from pagebase.learn.fields.tree import TEXT, Node, Unit
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import TEXT
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WORDS = re.compile(r"[^\W\d]+(?:[ .,'’&/-]+[^\W\d]+)*")
+_UNIT = re.compile(r" ([a-z]{4})")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FORMATTING = ("b", "i", "em", "strong", "u", "sup", "sub", "mark", "code", "a", "abbr", "wbr")
 _ASIDES = ("nav", "footer", "aside", "select")
@@ -53,9 +55,14 @@ def place_likeness(one: Node, other: Node, depth: int = 6) -> float:
 def is_aside(node: Node) -> bool:
     """Whether it is in a menu, a sidebar or the like."""
     return any(
-        each.name in _ASIDES or (each.name != "body" and any(map(_ASIDE_MARK.match, each.marks)))
+        each.name in _ASIDES or (any(map(_ASIDE_MARK.match, each.marks)) and not _is_main(each))
         for each in node.ancestors()
     )
+
+
+def _is_main(element: Node) -> bool:
+    """A class such as `with-sidebar` may mark what holds the whole page."""
+    return element.name == "body" or bool(element.below("h1") and element.below(TEXT)[40:])
 
 
 def _words(text: str) -> set[str]:
@@ -86,14 +93,18 @@ class Judge:
         promise += max(_HEADINGS.get(each.name, 0) for each in near) - 0.6 * is_aside(node)
         names = [mark for each in near[:2] for mark in each.marks]
         names += [element.get("name") or "", element.get("property") or "", before[-30:]]
+        label = ""
         if before.rstrip().endswith((":", "：")):
             promise += 0.7
+            label = before
         elif occurrence.source == VISIBLE and (lead := labels.lead(node)):
             promise += 0.5 * labels.strength(lead)
-            names.append(lead.text if labels.strength(lead) > 0.4 else "")
+            names.append(label := lead.text if labels.strength(lead) > 0.4 else "")
         if self._field_words:
             named = max(len(self._field_words & _words(name)) for name in names)
             promise += 0.9 * named / len(self._field_words)
+            # A label that says just what the user calls the field leaves little doubt.
+            promise += 1.5 * (_words(label) == self._field_words)
         return promise
 
     def belief(self, hit: Hit, unit: Unit, model: Hit, home: Unit) -> float:
@@ -167,6 +178,8 @@ class Judge:
         other_strength = labels.strength_for(found, hit.node)
         if stem(expected.text) == stem(found.text):
             return odds + 0.7 * strength
+        if _form(hit.value) == _form(model.value) and labels.take_turns(expected.text, found.text):
+            return odds
         # Where the markup cannot tell the value from its neighbours, only the label can.
         has_twins = self._has_twins(model.node, home) or self._has_twins(hit.node, unit)
         is_displaced = found.text in home.texts or expected.text in unit.texts
@@ -196,7 +209,10 @@ class Judge:
         (before, _, after), (left, _, right) = (
             each.text.partition(each.value) for each in (model, hit)
         )
-        odds = 0.0
+        units = [_UNIT.match(text) for text in (after, right)]
+        # 4 hours are not 4 points.
+        is_other_unit = units[0] and units[1] and units[0][1] != units[1][1]
+        odds = -1.5 if is_other_unit and model.value.isdigit() else 0.0
         # What follows a value is often optional, and what introduces it seldom is.
         for expected, found, bare in ((before[::-1], left[::-1], 0.1), (after, right, 0.5)):
             if expected := _NUMBER.sub("9", expected[:40]).strip()[:_EDGE]:
@@ -232,6 +248,11 @@ def _wholeness(hit: Hit, model: Hit, labels: Labels) -> float:
         each.marks or each.name not in _FORMATTING or _is_stock_link(each, labels) for each in parts
     )
     return 0.6 if is_apart else 0.9 if hit.node.below("br") else 1
+
+
+def _form(value: str) -> str:
+    """Equal for `12 pages` and `340 pages`. Words alone have no form but their own."""
+    return _NUMBER.sub("9", value)
 
 
 def _first_text(node: Node) -> Node | None:

@@ -9,10 +9,9 @@ from functools import cached_property
 from operator import attrgetter
 
 from pagebase.learn import page as pages
-from pagebase.learn.page import Element, Page
+from pagebase.learn.page import TEXT, Element, Page
 from pagebase.learn.writing import name_test
 
-TEXT = "text()"
 DOCUMENT = "document-node()"
 by_order = attrgetter("order")
 
@@ -69,9 +68,9 @@ class Node:
 
     @property
     def marks(self) -> frozenset[str]:
-        """Its stable classes, id and item property, as `.price`, `#main` and `@name`."""
+        """Its template's classes, id and item property, as `.price`, `#main` and `@name`."""
         if self._marks is None:
-            marks = [f".{name}" for name in self.classes if pages.looks_stable(name)]
+            marks = [f".{kept}" for name in self.classes if (kept := pages.template_class(name))]
             for sign, key in (("#", "id"), ("@", "itemprop")):
                 if pages.looks_stable(name := self.get(key) or ""):
                     marks.append(sign + name)

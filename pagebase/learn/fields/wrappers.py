@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pagebase.learn.fields import guards, kinds, lists
+from pagebase.learn.fields import disputes, guards, kinds, list_paths, lists
 from pagebase.learn.fields.choosing import Chooser, Field, Lesson
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.lessons import Course
@@ -28,7 +28,9 @@ def _choose_fields(
         for name in course.misses
         if (lessons := [row[name] for row in rows if name in row])
     )
-    return [field for field in fields if field.readings]
+    learned = [field for field in fields if field.readings]
+    disputes.settle(learned, [unit for unit, weight in sample.items() if weight > 0])
+    return learned
 
 
 def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[Unit]]:
@@ -42,9 +44,9 @@ def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
         ]
         for each in course.taught
     }
-    likeness = kinds.likenesses(values, sample)
+    likeness = kinds.likenesses(values, sample, labels)
     weights = {unit: kinds.weight_of(share) for unit, share in likeness.items()}
-    labels = Labels([*pages, *(unit for unit in sample if weights[unit] > 0.5)])
+    labels = Labels([*pages, *(unit for unit in sample if weights[unit] > 0.5)], _values(course))
     fields = _choose_fields(course, [each.lessons for each in course.taught], weights, labels)
     if not fields:
         return Wrapper([], guards.Guard([], [])), []
@@ -70,7 +72,7 @@ def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     head = records[0].head
     pages = list(dict.fromkeys(each.page for each in course.taught))
     placed = [(each.page, record) for each, record in zip(course.taught, records, strict=True)]
-    paths, spare = lists.record_paths(placed, sample, Labels([*pages, *sample]))
+    paths, spare = list_paths.record_paths(placed, sample, Labels([*pages, *sample]))
 
     known = {record.unit.node for record in records}
     found = {page: lists.records_on(page, paths, head) for page in (*pages, *sample)}
@@ -81,7 +83,7 @@ def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
         {name: _within(lesson, record.unit) for name, lesson in each.lessons.items()}
         for each, record in zip(course.taught, records, strict=True)
     ]
-    labels = Labels([*(record.unit for record in records), *tried])
+    labels = Labels([*(record.unit for record in records), *tried], _values(course))
     fields = _choose_fields(course, lessons, dict.fromkeys(tried, 1.0), labels, head)
 
     landmark: Path | None = paths[0] if spare else None
@@ -95,6 +97,10 @@ def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
             field.spares.clear()
     wrapper = Wrapper(fields, guards.Guard([], [], landmark), tuple(paths), spare)
     return wrapper, [page for page in sample if found[page]]
+
+
+def _values(course: Course) -> list[str]:
+    return [text for each in course.taught for it in each.lessons.values() for text in it.values]
 
 
 def _row(lessons: dict[str, Lesson]) -> lists.Row:

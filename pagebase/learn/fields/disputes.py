@@ -1,0 +1,54 @@
+"""Keeps a field from reading its neighbour's value where its own is missing."""
+
+import re
+from collections.abc import Sequence
+from itertools import permutations
+
+from pagebase.learn.fields.choosing import Field
+from pagebase.learn.fields.cuts import shape_pattern, unless
+from pagebase.learn.fields.readings import VISIBLE, Hit
+from pagebase.learn.fields.tree import Unit
+from pagebase.learn.writing import regex_for
+
+_LONGEST_OPENING = 30
+
+
+def settle(fields: Sequence[Field], units: Sequence[Unit]) -> None:
+    """Where two fields read one text that has the form of only one, the other passes it over."""
+    single = [field for field in fields if field.models and not field.is_list]
+    read = {field.name: [field.read(unit) for unit in units] for field in single}
+    for owner, other in permutations(single, 2):
+        shared = [
+            (unit, ours[0])
+            for unit, ours, theirs in zip(units, read[owner.name], read[other.name], strict=True)
+            if ours and theirs and _are_one(ours[0], theirs[0])
+        ]
+        for unit, hit in shared:
+            pattern = _form(hit)
+            if (
+                pattern
+                and any(re.match(pattern, model.text) for model, _ in owner.models)
+                and not any(re.match(pattern, model.text) for model, _ in other.models)
+            ):
+                _pass_over(other, pattern, hit, unit)
+
+
+def _are_one(one: Hit, other: Hit) -> bool:
+    is_nested = one.node.holds(other.node) or other.node.holds(one.node)
+    return is_nested and one.text == other.text and one.source == other.source == VISIBLE
+
+
+def _form(hit: Hit) -> str | None:
+    """A pattern for texts that open with the same words, or have the same shape."""
+    opening = hit.text.partition(hit.value)[0]
+    if re.fullmatch(r"\D*[^\W\d]\D*", opening) and len(opening) <= _LONGEST_OPENING:
+        return f"^{regex_for(opening)}"
+    shape = shape_pattern(hit.text, "[0-9.,]+")
+    # A bare number may be any field's.
+    return f"^{shape}$" if shape and shape != "[0-9.,]+" else None
+
+
+def _pass_over(field: Field, pattern: str, hit: Hit, unit: Unit) -> None:
+    for place, reading in enumerate(field.readings):
+        if any(_are_one(each, hit) for each in reading.read(unit, 1)):
+            field.readings[place] = reading._replace(cut=unless(pattern).then(reading.cut))

@@ -1,0 +1,104 @@
+"""What the unlabelled pages say about a value that an example has in several places."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from pagebase.learn.fields.finding import Occurrence
+from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.readings import VISIBLE, Hit
+from pagebase.learn.fields.scoring import is_aside
+from pagebase.learn.fields.tree import TEXT, Node, Unit
+
+_MOST_SETTINGS = 12
+_SHORTEST_PART = 4
+
+_Setting = tuple[str, str, frozenset[str]]
+
+
+def _setting(element: Node) -> _Setting:
+    return element.name, element.parent.name, element.marks or element.parent.marks
+
+
+class Echoes:
+    """A page repeats its own values, in its title, its heading or a caption. So the right value of
+    another page stands in the same settings as the example's does, and a chance find in one."""
+
+    def __init__(self, occurrences: Sequence[Occurrence]) -> None:
+        self._settings: dict[_Setting, bool] = {}
+        """Whether the value is the whole text there."""
+        for each in sorted(occurrences, key=lambda it: not it.is_whole):
+            is_telling = each.is_whole or len(each.value) >= _SHORTEST_PART
+            if each.source == VISIBLE and is_telling and not is_aside(each.node):
+                if len(self._settings) < _MOST_SETTINGS:
+                    self._settings.setdefault(_setting(each.node.element), each.is_whole)
+        self._texts: dict[Unit, list[set[str]]] = {}
+        self._shares: dict[tuple[str, Unit], float] = {}
+
+    def share(self, value: str, unit: Unit) -> float:
+        """Of the settings other than the one that the value was read from."""
+        if len(self._settings) < 2:
+            return 0
+        if (value, unit) not in self._shares:
+            if unit not in self._texts:
+                self._texts[unit] = [_texts_in(each, unit) for each in self._settings]
+            count = sum(
+                value in texts or (not is_whole and any(value in text for text in texts))
+                for texts, is_whole in zip(self._texts[unit], self._settings.values(), strict=True)
+            )
+            self._shares[value, unit] = max(0, count - 1) / (len(self._settings) - 1)
+        return self._shares[value, unit]
+
+
+def _texts_in(setting: _Setting, unit: Unit) -> set[str]:
+    elements = [each for each in unit.all(setting[0]) if _setting(each) == setting]
+    own = {text.text for each in elements for text in each.children if text.name == TEXT}
+    return own | {each.text for each in elements if each.end - each.order < 12}
+
+
+def _make(element: Node) -> list[object]:
+    nodes = element.tree.nodes[element.order : min(element.end, element.order + 8)]
+    return [each.name for each in nodes]
+
+
+def entry_of(node: Node) -> Node | None:
+    """The item that holds the node, in a run of three or more that are made alike."""
+    for item in (node.element, *islice(node.element.ancestors(), 3)):
+        if item.end - item.order > 40:
+            break
+        siblings = [each for each in item.parent.children if each.is_element and each.children]
+        if item in siblings:
+            place, make, run = siblings.index(item), _make(item), 0
+            for each in siblings[max(0, place - 2) : place + 3]:
+                run = run + 1 if _make(each) == make and each.marks == item.marks else 0
+                if run == 3:
+                    return item
+    return None
+
+
+def variety(values: Sequence[str], model: Hit, labels: Labels) -> float:
+    """From 0 to 1. A text that is the same nearly everywhere may be a menu's entry and not the
+    field. But pages that were fetched together often do share a maker, a team or a date."""
+    if len(values) < 3:
+        return 1
+    changes = 1 - max(Counter(values).values()) / len(values)
+    least = _trust_in_constant(model, labels)
+    return least + (1 - least) * min(1, 2.5 * changes)
+
+
+def _trust_in_constant(model: Hit, labels: Labels) -> float:
+    node = model.node
+    # A trail of links is the page's own, unlike other navigation.
+    if any("crumb" in mark.lower() for each in node.ancestors() for mark in each.marks):
+        return 0.6
+    if is_aside(node):
+        return 0.15
+    if model.source != VISIBLE or node.hider >= 0:
+        return 0.5
+    lead, entry = labels.lead(node), entry_of(node)
+    if lead and labels.strength_for(lead, node) > 0.7:
+        if not entry or entry.holds(lead):
+            return 0.85
+        if lead.text[-1] in ":：":
+            return 0.6
+    return 0.35 if entry else 0.7

@@ -1,0 +1,122 @@
+"""Chooses the paths from a page to the records of its list."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+
+from pagebase.learn.fields import paths
+from pagebase.learn.fields.candidates import anchored_paths, descriptions, structural_paths
+from pagebase.learn.fields.choosing import frailty
+from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.lists import Record
+from pagebase.learn.fields.paths import Path, Risk, Step, Test
+from pagebase.learn.fields.resembling import is_heading, record_belief
+from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page import TEXT
+
+_RECORDS_COMPARED = 150
+
+
+def record_paths(
+    examples: Sequence[tuple[Unit, Record]], sample: Sequence[Unit], labels: Labels
+) -> tuple[list[Path], Path | None]:
+    """Paths that together select the examples' records and their like, and little else; and one
+    that selects the same without classes."""
+    pages = [*dict.fromkeys(page for page, _ in examples), *sample]
+    models = [record.unit.node for _, record in examples]
+    beliefs: dict[Node, float] = {}
+
+    def belief(node: Node) -> float:
+        if node not in beliefs:
+            beliefs[node] = max(record_belief(node, model) for model in models[:6])
+            # A list that is the same on every page is a menu.
+            if len(pages) > 3 and not any(node.parent is model.parent for model in models):
+                if texts := node.below(TEXT)[:4]:
+                    beliefs[node] -= 1.2 * all(labels.share(each.text) > 0.8 for each in texts)
+        return beliefs[node]
+
+    def merit(path: Path) -> float:
+        total = 0.0
+        for page in pages:
+            nodes = [node for node in path.select(page) if node not in taken]
+            some = nodes[:: 1 + len(nodes) // _RECORDS_COMPARED]
+            total += sum(map(belief, some)) * len(nodes) / (len(some) or 1)
+            # Replies nest in comments, but an element around a record is mostly no record.
+            total -= 2 * sum(
+                outer.holds(inner) and not outer.marks & inner.marks
+                for outer, inner in pairwise(nodes)
+            )
+        return total - 0.1 * (path.cost + 0.25 * frailty(path.risk))
+
+    chosen: list[Path] = []
+    taken: set[Node] = set()
+    spare = None
+    for page, record in examples:
+        if record.unit.node not in taken:
+            proposed = {path.text: path for path in _record_paths(page, record, labels)}
+            fitting = [path for path in proposed.values() if record.unit.node in path.select(page)]
+            left = [
+                (unit, each.unit.node) for unit, each in examples if each.unit.node not in taken
+            ]
+            best = max(
+                fitting,
+                key=lambda path: (
+                    merit(path) + 3 * sum(node in path.select(unit) for unit, node in left)
+                ),
+            )
+            chosen.append(best)
+            taken.update(node for unit in pages for node in best.select(unit))
+            same = (
+                p for p in fitting if all(p.select(unit) == best.select(unit) for unit in pages)
+            )
+            sturdy = [path for path in same if Risk.CLASSES not in path.risk]
+            if Risk.CLASSES in best.risk and len(chosen) == 1:
+                spare = min(sturdy, key=lambda it: it.cost + frailty(it.risk), default=None)
+    return chosen, spare if len(chosen) == 1 else None
+
+
+def _record_paths(page: Unit, record: Record, labels: Labels) -> Iterator[Path]:
+    node = record.unit.node
+    steps = [record.head] if record.head else descriptions(node)[:4]
+    telling = [
+        paths.has_path(Path().then(step.on("child" if part.parent is node else "descendant")))
+        for part in node.below("*")[:6]
+        for step in descriptions(part)[:2]
+    ]
+    telling[:0] = _exclusions(node)
+    refined = [
+        Step("descendant", step.name, *step.tests, test) for step in steps[:2] for test in telling
+    ]
+    for step in (*steps, *refined):
+        yield Path().then(step, 0 if step.tests and step in steps else 1.2)
+    for rank, ancestor in enumerate(islice(node.ancestors(), 6)):
+        starts = [Path().then(step, 0 if step.tests else 1) for step in descriptions(ancestor)[:4]]
+        if rank < 2:
+            starts += anchored_paths(page, ancestor, labels, is_list=True)
+            starts += structural_paths(page, ancestor)
+        if ancestor.name == "table":
+            for header in ancestor.below("th")[:2]:
+                cell = Step("descendant", "th", paths.text_is((header.text,)))
+                table = Step("descendant", "table", paths.has_path(Path().then(cell)))
+                starts.append(Path().then(table, 0.2, label=header.text))
+        for number, start in enumerate(starts):
+            for step in (*steps, *(refined[:6] if number < 4 else ())):
+                yield start.then(step, 0.1 * rank)
+                if rank == 0:
+                    yield start.then(
+                        step.on("child"),
+                        -0.1,
+                        Risk.NONE if step.name in ("li", "tr") else Risk.WRAPPERS,
+                    )
+
+
+def _exclusions(node: Node) -> list[Test]:
+    """Tests that keep out the record's siblings that are none, such as a heading or an advert."""
+    tests: dict[str, Test] = {}
+    for other in node.parent.children[:60]:
+        if other.name == node.name and record_belief(other, node) < -0.1:
+            marks = [step.tests[0] for step in descriptions(other)[1:2]]
+            found = [paths.lacks(test) for test in marks if not test.holds(node)]
+            if is_heading(other, node):
+                found.append(paths.NOT_FIRST_ROW)
+            tests |= {test.written: test for test in found}
+    return list(tests.values())[:3]

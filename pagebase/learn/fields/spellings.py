@@ -1,0 +1,46 @@
+"""How a page may write a number or a date that a spreadsheet has saved in its own way."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+_PLAIN_NUMBER = re.compile(r"(\d{1,15})(?:[.,](\d{1,15}))?")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE = re.compile(r"(\d{1,4})[-/.]?(\d\d?|[a-z]{3})[-/.]?(\d{1,4})")
+
+
+def number_pattern(key: str) -> str | None:
+    """A spreadsheet saves 1,299.50 as 1299.5, and 007 as 7."""
+    if not (number := _PLAIN_NUMBER.fullmatch(key)):
+        return None
+    whole, fraction = "[.,']?".join(number[1]), (number[2] or "").rstrip("0")
+    return f"0*{whole}" + (f"[.,]{fraction}0*" if fraction else "(?:[.,]0+)?")
+
+
+def date_patterns(key: str) -> list[str]:
+    """One for each day that the key may mean: 01/03/2024 has two."""
+    return [_spellings(day) for day in _days(key)]
+
+
+def _days(key: str) -> set[date]:
+    parts = re.findall(r"\d+|[a-z]+", key)
+    if len(parts) != 3 or not _DATE.fullmatch(key):
+        return set()
+    first, middle, last = parts
+    orders = [(first, middle, last), (last, middle, first), (last, first, middle)]
+    days = set()
+    for year, month, day in orders:
+        with suppress(ValueError):
+            number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
+            if len(year) == 4:
+                days.add(date(int(year), number, int(day)))
+    return days
+
+
+def _spellings(when: date) -> str:
+    year, month, day = when.year, f"0?{when.month}", f"0?{when.day}"
+    name, nth = rf"{_MONTHS[when.month - 1]}[a-z]{{0,6}}\.?", f"{day}(?:st|nd|rd|th)?"
+    return (
+        rf"{year}[-/.年]{month}[-/.月]{day}日?|{day}\.{month}\.{year}"
+        rf"|{name}{nth},?{year}|{nth}\.?{name},?{year}"
+    )
