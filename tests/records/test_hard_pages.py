@@ -22,6 +22,16 @@ def test_two_records_below_a_large_menu(site, menu):
     assert site.values("") == [("Sencha", "/0", "$0.00"), ("Matcha Uji", "/1", "$1.00")]
 
 
+def test_replies_are_records_too(site):
+    def comment(name, replies=""):
+        below = replies and f'<ul class="children">{replies}</ul>'
+        return f'<li class="comment"><b class="who">{name}</b><p>So says {name}</p>{below}</li>'
+
+    thread = comment("A", comment("B", comment("C")) + comment("D")) + comment("E") + comment("F")
+    site.put("", framed(f'<ul class="comments">{thread}</ul>'))
+    assert site.values("") == [(name, f"So says {name}") for name in "ABCDEF"]
+
+
 def test_a_container_with_an_id_of_its_own_on_each_page(site):
     def listing(name, start):
         cards = each(lambda n, tea: f'<div class="p"><b>{tea}</b><i>${n}</i></div>', 3, start)

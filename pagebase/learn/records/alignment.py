@@ -85,13 +85,20 @@ class Field:
 def align(records: Sequence[Node]) -> list[Field]:
     """In the order in which the records show them."""
     whole = Field((), {number: [record] for number, record in enumerate(records)})
-    fields = []
+    fields, known = [], set(records)
     for field in _fields(whole, Labels(records)):
-        if field.values():
+        if field.values() and not _is_of_a_reply(field, records, known):
             fields.append(field)
         if len(fields) == MOST_FIELDS:
             break
     return fields or [replace(whole, is_joined=True)]
+
+
+def _is_of_a_reply(field: Field, records: Sequence[Node], known: set[Node]) -> bool:
+    """A record within a record has a row of its own."""
+    number, (node, *_) = next(iter(field.nodes.items()))
+    nearest = next((it for it in (node, *node.ancestors()) if it in known), records[number])
+    return nearest is not records[number]
 
 
 def _fields(field: Field, labels: Labels) -> Iterator[Field]:

@@ -13,7 +13,7 @@ from pagebase.learn.records.block import Ask, Block, work_out
 from pagebase.learn.records.follow import next_page_rule
 from pagebase.learn.records.groups import Group
 from pagebase.learn.records.kinds import Listing, Site, names_above
-from pagebase.learn.records.locating import locate
+from pagebase.learn.records.locating import locate, with_replies
 from pagebase.learn.records.naming import Found
 from pagebase.learn.records.outline import Node, outline
 from pagebase.learn.records.ranking import rank
@@ -116,6 +116,8 @@ def _over_records(block: Block, expression: str) -> str:
 
 def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Path, Listing, Block]:
     path = locate(group.starts, [document])
+    if not group.is_runs:
+        path = with_replies(path, document)
     own = Listing(url, document, select(path, document))
     return path, own, work_out(path, own.starts, group.is_runs, ask)
 

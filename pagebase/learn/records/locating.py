@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from pagebase.learn.page import TEXT
 from pagebase.learn.records import steps, tables
-from pagebase.learn.records.outline import Node, parents_of
+from pagebase.learn.records.outline import Node, likeness, parents_of
 from pagebase.learn.records.steps import Path, Step, Test, select, tell_apart
 
 _LANDMARKS = frozenset(("main", "body"))
@@ -34,6 +35,19 @@ def locate(records: Sequence[Node], documents: Sequence[Node]) -> Path:
             break
         level, rivals = parents_of(level), parents_of(rivals)
     return _shortened((path[0].deep(), *path[1:]), documents)
+
+
+def with_replies(path: Path, document: Node) -> Path:
+    """Also to the records within records, where they have the same name and nest as replies do."""
+    step, outer = path[-1], select(path, document)
+    if not any(test.cost < 1.5 and not test.is_id for test in step.tests[:1]):
+        return path
+    deep = (*path[:-1], step.deep())
+    inner = [node for record in outer for node in select([step.deep()], record)]
+    is_alike = inner and fmean(likeness(it.shape, outer[0].shape) for it in inner) > 0.6
+    is_all = is_alike and len(select(deep, document)) == len(outer) + len(inner)
+    # A wrapper with its record's class adds nothing of its own.
+    return deep if is_all and not {it.text for it in inner} & {it.text for it in outer} else path
 
 
 def _record_step(records: Sequence[Node]) -> Step:
