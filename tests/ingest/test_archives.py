@@ -262,7 +262,7 @@ def test_a_damaged_file_in_a_zip_does_not_cost_the_rest(db, tmp_path):
     assert (failure.source, indexed(db)) == (f"{file}/a.html", ["sound"])
 
 
-@pytest.mark.parametrize(("size", "headers"), [(2 << 20, 1), (512, 2000)])
+@pytest.mark.parametrize(("size", "headers"), [(2 << 20, 1), (512, 20_000)])
 def test_a_tar_of_endless_headers_is_refused(db, tmp_path, size, headers):
     long_name = tarfile.TarInfo("x")
     long_name.type, long_name.size = tarfile.GNUTYPE_LONGNAME, size

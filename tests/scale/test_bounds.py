@@ -61,7 +61,7 @@ def test_a_long_range_goes_to_saxon_which_streams(db, tmp_path):
 
 
 def test_a_kernel_stops_between_blocks_at_the_deadline(db, tmp_path, monkeypatch):
-    add(db, tmp_path, "<b>1</b>" * 50)
+    add(db, tmp_path, "<b><i>1</i></b>" * 50)
     monkeypatch.setattr(subtrees, "_SUBTREE_BLOCK", 2)
     blocks, expand = [], subtrees.expand_ranges
 
