@@ -19,6 +19,7 @@ from pagebase import Database
 _CONTESTANTS = ("pagebase", "autoscraper")
 _UNCHANGED = "No change"
 _PEER_PAGES = 20
+_TURNS = 10
 
 _Scores = dict[tuple[str, str], list[float]]
 """The F1 of each field, by setting and contestant."""
@@ -29,10 +30,10 @@ _Scores = dict[tuple[str, str], list[float]]
 @click.option(
     "--section",
     "sections",
-    type=click.Choice(["fields", "redesign", "speed"]),
+    type=click.Choice(["fields", "turns", "redesign", "speed"]),
     multiple=True,
     default=["fields", "redesign", "speed"],
-    help="Repeatable.",
+    help="Repeatable. turns learns from each of the first ten pages, which takes some minutes.",
 )
 @click.option("--site", "names", multiple=True, help="Only this site. Repeatable.")
 @click.option("--pages", type=click.IntRange(min=20), default=1000, help="Of a timed site.")
@@ -61,6 +62,8 @@ def main(
         groups = {name: scores for name, scores in groups.items() if scores}
         if "fields" in sections:
             print("## Fields: mean F1", _fields_table(groups), "", sep="\n\n")
+        if "turns" in sections:
+            print("## From each page in turn: mean F1", _turns(sites, Path(work)), "", sep="\n\n")
         if "redesign" in sections:
             print("## The rules from one page, after a redesign", _losses(groups), "", sep="\n\n")
         if "speed" in sections:
@@ -107,6 +110,20 @@ def _score_redesigns(
         theirs = {name: scraper.apply(text) for name, text in texts.items()}
         for contestant, values in zip(_CONTESTANTS, (ours, theirs), strict=True):
             yield (setting, contestant), site.scores(values, 1)
+
+
+def _turns(sites: Sequence[Site], work: Path) -> str:
+    scores: dict[str, list[float]] = defaultdict(list)
+    for site in sites:
+        note(f"{site.name}, in turn")
+        with load(site.pages, work / f"{site.name}-turns.pb") as db:
+            for turn in map(site.starting_at, range(_TURNS)):
+                scores[site.name] += turn.scores(
+                    apply_ours(db, learn_ours(db, turn.examples(1))), 1
+                )
+    scores["All"] = [score for each in scores.values() for score in each]
+    rows = [[name, f"{mean(each):.3f}", f"{min(each):.3f}"] for name, each in scores.items()]
+    return table(["Site", "pagebase, from 1", "Worst field"], rows)
 
 
 def _write(folder: Path, texts: Mapping[str, str]) -> None:

@@ -21,6 +21,11 @@ class Site:
         gold = json.loads((folder / "gold.json").read_text(encoding="utf-8"))
         return cls(folder.name, folder / "pages", dict(sorted(gold.items())))
 
+    def starting_at(self, place: int) -> "Site":
+        """With this page as its first, and those before it last."""
+        pages = list(self.gold.items())
+        return Site(self.name, self.pages, dict(pages[place:] + pages[:place]))
+
     def examples(self, count: int) -> dict[str, dict[str, str]]:
         """The first gold value of each field, on the first pages."""
         return {

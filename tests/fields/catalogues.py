@@ -35,9 +35,8 @@ def one_club_and_former_clubs(it):
 def one_maker_and_similar_items(it):
     similar = [BRANDS[0] if it.is_full else it.rng.choice(BRANDS), *it.rng.sample(BRANDS, 2)]
     cards = links(similar, "<div class='card'><b>{}</b><span>$5.00</span></div>")
-    content = (
-        f"<h1>{it.name}</h1><p><span>{BRANDS[0]}</span></p><p>{it.price}</p><div>{cards}</div>"
-    )
+    content = f"<h1>{it.name}</h1><p><span>{BRANDS[0]}</span></p><p>{it.price}</p>"
+        f"<table>{pairs(it)}</table><div>{cards}</div>"
     return frame(content), [row(it, "name") | {"maker": BRANDS[0]}]
 
 
@@ -135,7 +134,8 @@ def only_in_the_title(it):
 @catalogue
 def label_repeated_in_reviews(it):
     reviews = "".join(
-        f"<div class='review'><b>Cuisine:</b> <span>Good</span><b>Date:</b> {item(it.rng).date}</div>"
+        f"<div class='review'><b>Cuisine:</b> <span>Good</span>"
+        f"<b>Date:</b> {item(it.rng).date}</div>"
         for _ in range(0 if it.is_full else it.rng.randint(0, 4))
     )
     food = it.rng.choice(WORDS)
@@ -183,16 +183,6 @@ def labels_in_a_row_above(it):
 
 
 @catalogue
-def unlabelled_bullets(it):
-    kind = it.rng.choice(["Public", "Public", "Private"])
-    setting = None if it.is_full or it.rng.random() < 0.5 else "Rural setting"
-    bullets = links(filter(None, [setting, kind, "Coed", f"{it.stock} students"]), "<li>{}</li>")
-    return frame(f"<h1>{it.name}</h1><h3>Type of school</h3><ul>{bullets}</ul>"), [
-        {"name": it.name, "type": kind}
-    ]
-
-
-@catalogue
 def placeholder_in_several_rows(it):
     phone, fax = ("N/A", "N/A") if it.is_full else (it.phone or "N/A", it.code)
     facts = [("Fax:", fax), ("Phone:", phone), ("Contact:", it.person)]
@@ -222,3 +212,106 @@ def first_of_several_links(it):
         f"<div><h4>Writer:</h4><a href='/n'>{it.person}</a></div>"
     )
     return frame(content), [{"title": it.name, "director": people[0]}]
+
+
+@catalogue
+def wanted_row_of_a_season_table(it):
+    club = it.rng.choice(CLUBS)
+    games = links(it.rng.sample(CLUBS, 3), "<tr><td>Nov 3<td><a href='/c'>{}</a><td>W")
+    content = (
+        f"<select>{links(CLUBS, '<option>{}')}</select>"
+        f"<div>{links(CLUBS, '<a href=/c>{}</a>')}</div>"
+        f"<table><tr><td><b>{it.person}</b> | #{it.stock} | <a href='/c'>{club}</a></table>"
+        f"<table>{pairs(it)}</table><table>{games}</table>"
+    )
+    return frame(content), [{"name": it.person, "team": club}]
+
+
+@catalogue
+def price_or_a_notice(it):
+    price = it.price if it.is_full or it.rng.random() < 0.6 else None
+    box = f"<span class='ours'>{price}</span>" if price else "<i>Out of stock</i>"
+    extras = links([item(it.rng).price for _ in range(3)], "<li><a>Case</a> <span>{}</span>")
+    content = f"<h1>{it.name}</h1><div>{box}</div><table>{pairs(it)}</table><ul>{extras}</ul>"
+    return frame(content), [{"name": it.name, "price": price}]
+
+
+@catalogue
+def optional_link(it):
+    web = it.maybe(f"www.{it.rng.choice(WORDS).lower()}.com")
+    own = f"<a class='url' target='_blank' href='http://{web}/'>{web}</a>" if web else ""
+    blog = f"<a target='_blank' href='http://www.{it.rng.choice(WORDS).lower()}.org/'>A review</a>"
+    content = f"<h1>{it.name}</h1><p>{own}</p><table>{pairs(it)}</table><ul><li>{blog}</ul>"
+    return frame(content), [{"name": it.name, "website": web}]
+
+
+@catalogue
+def keywords_repeat_the_facts(it):
+    keywords = ", ".join(filter(None, ["schools", it.colour, it.brand, "degrees"]))
+    facts = each("<li><b>{}:</b> {}", [("Colour", it.colour), ("Owner", it.brand)])
+    content = f"<meta name='keywords' content='{keywords}'><h1>{it.name}</h1><ul>{facts}</ul>"
+    return frame(content), [row(it, "name", "colour", "brand")]
+
+
+@catalogue
+def one_date_under_a_label(it):
+    day = "3 May 2010"
+    others = [day if it.is_full else item(it.rng).date, item(it.rng).date, item(it.rng).date]
+    content = (
+        f"<h1>{it.name}</h1><p>Posted: {day}</p><p>Employer: {it.brand}</p>"
+        f"<h3>More jobs</h3><table>{links(others, '<tr><td><a>Clerk</a><td>{}')}</table>"
+    )
+    return frame(content), [{"name": it.name, "date": day}]
+
+
+@catalogue
+def value_gains_a_note(it):
+    def noted(value, note):
+        return value + ("" if it.is_full or it.rng.random() < 0.5 else note)
+
+    facts = [
+        ("Phone", noted(it.code, " <a href='/call'>Call now</a>")),
+        ("Owner", noted(it.person, "<div class='more'>See all</div>")),
+    ]
+    heading = noted(it.name, " <span class='badge'>New</span>")
+    content = f"<h1>{heading}</h1><table>{each('<tr><th>{}<td>{}', facts)}</table>"
+    return frame(content), [row(it, "name", "code", "person")]
+
+
+@catalogue
+def label_in_other_words(it):
+    label = "Phone:" if it.is_full or it.rng.random() < 0.6 else "Telephone:"
+    phone = f"({it.rng.randint(200, 999)}) 555-{it.rng.randint(1000, 9999)}"
+    facts = [("Colour:", it.colour), (label, phone), ("Fax:", it.maybe("(200) 555-0199"))]
+    return frame(f"<h1>{it.name}</h1><table>{each('<tr><td>{}<td>{}', facts)}</table>"), [
+        {"name": it.name, "phone": phone}
+    ]
+
+
+@catalogue
+def byline_with_roles(it):
+    people = it.people[:1] if it.is_full else it.people
+    names = ", ".join(f"<a href='/a'>{one}</a> (Author)" for one in people)
+    badge = "" if it.is_full or it.rng.random() < 0.5 else "<a href='/s'>Lark series</a><br>"
+    content = f"<div><h1>{it.name}</h1>{badge}{names}</div><table>{pairs(it)}</table>"
+    return frame(content), [{"title": it.name, "author": people[0]}]
+
+
+@catalogue
+def numbered_ids(it):
+    facts = [("Colour", it.colour), ("Weight", it.weight), ("Maker", it.brand), ("Code", it.code)]
+    rows = "".join(
+        f"<tr><td><span id='ctl0{n}_key'>{label}</span><td><span id='ctl0{n}_value'>{value}</span>"
+        for n, (label, value) in enumerate(pair for pair in facts if pair[1])
+    )
+    return frame(f"<span id='ctl00_name'>{it.name}</span><table>{rows}</table>"), [
+        row(it, "name", "weight", "brand", "code")
+    ]
+
+
+@catalogue
+def city_and_highway(it):
+    city, highway = (22, 22) if it.is_full else (it.rng.randint(12, 30), it.rng.randint(31, 45))
+    figures = f"<div><b>{city}</b><br>City</div><div><b>{highway}</b><br>Highway</div>"
+    content = f"<h1>{it.name}</h1><div>{figures}</div><table>{pairs(it)}</table>"
+    return frame(content), [{"city": str(city), "highway": str(highway)}]

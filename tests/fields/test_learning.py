@@ -166,3 +166,26 @@ def test_a_collection_narrows_the_query(store):
 def test_a_url_may_be_typed_loosely(store, url):
     db = store(a="<h1>Cup</h1>")
     assert values(db, db.learn([{"url": url, "name": "Cup"}])) == [("Cup",)]
+
+
+@pytest.mark.parametrize("given", [["tea"], ["tea", "japan"], ["green", "japan"]])
+def test_some_of_several_values_teach_all_of_them(store, given):
+    page = "<h1>{}</h1><ul class=tags>{}</ul><ul><li>Home<li>Help</ul>"
+    db = store(a=page.format("A", "<li>tea<li>green<li>japan"), b=page.format("B", "<li>x<li>y"))
+    rule = db.learn([{"url": A, "tags": given}])
+    assert values(db, rule) == [(["tea", "green", "japan"],), (["x", "y"],)]
+
+
+def test_the_locator_marks_the_start_of_a_long_list(store):
+    db = store(a="<table>" + "".join(f"<tr><td>r{n}<td><a>name {n}</a>" for n in range(1100)))
+    rule = db.learn([{"url": A, "key": "r1", "name": "name 1"}], list=True)
+    assert rule.rows == 1100
+    assert len(db.query(rule.locator, variables={"url": A}).rows()) == 2 * 1000
+
+
+def test_pages_are_not_told_apart_by_where_their_links_lead(store):
+    page = "<div id=place><h1>{}</h1><a href='/town/{}/'>Map</a><p>Open</p></div>"
+    db = store(a=page.format("Cup", "ely"), b=page.format("Jar", "ely"), z="<h1>About</h1>")
+    rule = db.learn([{"url": A, "name": "Cup"}])
+    store(c="<div id=place><h1>Pot</h1><p>Shut</p></div>")
+    assert values(db, rule) == [("Cup",), ("Jar",), ("Pot",)]

@@ -7,6 +7,7 @@ from benchmarks.fields.redesign import REDESIGNS, redesigned
 from benchmarks.fields.scoring import Site
 from pagebase import Database
 from tests.fields import sites
+from tests.fields.catalogues import CATALOGUES
 
 ALL = sites.SITES | sites.LISTS
 
@@ -22,6 +23,23 @@ def test_one_example_gives_every_row_and_no_other(db, tmp_path, name):
     assert rule.filled == {key: sum(bool(row[key]) for row in rows) for key in list(rows[0])[1:]}
     marked = db.query(rule.locator, variables={"url": rows[0]["url"]}, engine="columns").rows()
     assert {each["field"] for each in marked} == set(rule.filled)
+
+
+@pytest.mark.parametrize("name", CATALOGUES)
+def test_any_page_of_a_catalogue_serves_as_the_example(db, tmp_path, name):
+    rows = sites.build(CATALOGUES[name], tmp_path / "site", seed=2, count=10)
+    db.add(tmp_path / "site", base_url=sites.BASE)
+    for example in (rows[0], rows[5]):
+        fields = [field for field, value in example.items() if value]
+        found = db.query(db.learn([example]).query, engine="columns").rows()
+        assert found == [{field: row[field] for field in fields} for row in rows]
+
+
+def test_a_page_that_is_not_found_gives_no_row_in_a_numbered_series(db, tmp_path):
+    rows = sites.build(sites.optional_table_rows, tmp_path / "site", seed=3, count=10)
+    (tmp_path / "site" / "p" / "gone.html").rename(tmp_path / "site" / "p" / "0010.html")
+    db.add(tmp_path / "site", base_url=sites.BASE)
+    assert db.query(db.learn(rows[:1]).query).rows() == rows
 
 
 @pytest.mark.parametrize("name", ["optional_table_rows", "values_across_markup", "table_rows"])

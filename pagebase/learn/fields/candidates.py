@@ -20,7 +20,7 @@ _NAMING_ATTRIBUTES = re.compile(
 _CONTENT_ATTRIBUTES = ("class", "id", "href", "src", "content", "value", "srcset", "datetime")
 # Nothing can be wrapped around these, and their order is the table's or the list's own.
 _FIXED_CHILDREN = ("html", "head", "body", "thead", "tbody", "tr", "td", "th")
-_LINK_KIND = re.compile(r"^(?:tel|mailto):|(?<![/:])/[A-Za-z_.-]{2,20}[/?]|[?&][A-Za-z_]{2,20}=")
+_LINK_KIND = re.compile(r"^(?:tel|mailto):|(?<![/:])/[a-z_.-]{1,20}[/?]|[?&][A-Za-z_]{2,20}=")
 _DEEPEST = 60
 
 

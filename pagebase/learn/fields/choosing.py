@@ -4,16 +4,17 @@ the other pages."""
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
-from pagebase.learn.fields import candidates, evidence
+from pagebase.learn.fields import candidates
+from pagebase.learn.fields.appraising import Appraiser, Outcome
 from pagebase.learn.fields.cuts import WHOLE, cuts_for
 from pagebase.learn.fields.finding import Occurrence, in_element, key_of
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.paths import Path, Risk, Step
 from pagebase.learn.fields.readings import LINE, VISIBLE, Hit, Hits, Reading
-from pagebase.learn.fields.scoring import Judge, place_likeness
+from pagebase.learn.fields.scoring import Judge
 from pagebase.learn.fields.tree import Node, Unit
 from pagebase.learn.page import BLOCKS, TEXT
 from pagebase.learn.writing import literal
@@ -24,13 +25,6 @@ _PATHS_TRIED = 36
 _MOST_CUTS = 20
 _MOST_ALTERNATIVES = 6
 _MOST_VALUES = 10_000
-_COST_WEIGHT = 0.015
-_PROMISE_WEIGHT = 0.12
-_ECHO_WEIGHT = 0.45
-_FRAME_WEIGHT = 0.1
-_ENTRY_PENALTY = 0.08
-_CUT_PENALTY = 0.2
-_STRAY_PENALTY = 0.04
 _RISK_WEIGHTS = {Risk.IDS: 1, Risk.CLASSES: 3, Risk.WRAPPERS: 2, Risk.ORDER: 2}
 
 
@@ -44,21 +38,17 @@ class Lesson(NamedTuple):
     mark: Node | None = None
 
     def is_met_by(self, hits: Hits) -> bool:
-        if not hits or (self.mark and not _overlap(self.mark, hits[0].holder)):
+        """A field with several values may have more than the example gives."""
+        if not hits or (self.mark and not any(_overlap(self.mark, hit.holder) for hit in hits)):
             return False
         if len(self.values) == 1:
-            return any(hits[0].value == each.value for each in self.occurrences)
-        return [key_of(hit.value) for hit in hits[: len(self.values)]] == [
-            key_of(value) for value in self.values
-        ]
+            return any(hit.value == each.value for hit in hits for each in self.occurrences)
+        keys = (key_of(hit.value) for hit in hits)
+        return all(key_of(value) in keys for value in self.values)
 
 
 def _overlap(one: Node, other: Node) -> bool:
     return one.holds(other) or other.holds(one)
-
-
-def _frame(hit: Hit) -> tuple[str, ...]:
-    return hit.text.partition(hit.value)[::2]
 
 
 @dataclass
@@ -79,20 +69,14 @@ class Field:
         return next(filter(None, (each.read(unit, 1) for each in readings)), ())
 
 
-@dataclass(eq=False)
-class _Outcome:
-    """Readings that give the same from the same nodes, on the examples and on the sample."""
-
-    taught: tuple[Hits, ...]
-    sampled: tuple[Hits, ...]
-    right: frozenset[int]
-    readings: list[tuple[float, Reading]] = field(default_factory=list)
-    beliefs: list[float] = field(default_factory=list)
-    merit: float = 0
-
-    @cached_property
-    def best(self) -> tuple[float, Reading]:
-        return min(self.readings, key=lambda each: each[0])
+def _restates(outcome: Outcome, chosen: Outcome) -> bool:
+    """Whether it reads the same values from the page's heading, title or metadata. A part of a
+    list of keywords does not count, since the next moves up when it is missing."""
+    reading = outcome.best[1]
+    starts = ("//h1", "//title", "//meta") if reading.cut is WHOLE else ("//h1", "//title")
+    pairs = zip(outcome.sampled, chosen.sampled, strict=True)
+    same = [ours[0].value == theirs[0].value for ours, theirs in pairs if ours and theirs]
+    return reading.path.text.startswith(starts) and sum(same) >= 0.8 * len(same)
 
 
 @cache
@@ -123,8 +107,8 @@ class Chooser:
         self._weights = [sample[unit] for unit in self._units]
         self._judge = Judge(name, labels)
         self._most = _MOST_VALUES if is_list else 1
-        self._outcomes: dict[tuple[tuple[Hits, ...], tuple[Hits, ...]], _Outcome] = {}
-        self._trials: dict[object, list[_Outcome | None]] = {}
+        self._outcomes: dict[tuple[tuple[Hits, ...], tuple[Hits, ...]], Outcome] = {}
+        self._trials: dict[object, list[Outcome | None]] = {}
 
     def choose(self) -> Field:
         for rank, lesson in enumerate(self._lessons):
@@ -135,7 +119,9 @@ class Chooser:
             if not is_met or (rank < 4 and not any(explains_all)):
                 self._propose(lesson)
         outcomes = list(self._outcomes.values())
-        self._appraise(outcomes)
+        examples = [(each.unit, len(each.values)) for each in self._lessons]
+        appraiser = Appraiser(self._judge, self._labels, examples, self._units, self._field.is_list)
+        appraiser.appraise(outcomes, self._lessons[0].occurrences)
         chain = self._chain(outcomes)
         self._field.readings = [each.best[1] for each in chain]
         if chain and not self._field.is_list:
@@ -268,81 +254,32 @@ class Chooser:
             if outcome := trials[rank]:
                 outcome.readings.append((_price(path) + reading.cut.cost + extra, reading))
 
-    def _outcome(self, reading: Reading, lesson: Lesson) -> _Outcome | None:
+    def _outcome(self, reading: Reading, lesson: Lesson) -> Outcome | None:
         if not lesson.is_met_by(reading.read(lesson.unit, self._most)):
             return None
         taught = tuple(reading.read(each.unit, self._most) for each in self._lessons)
         sampled = tuple(reading.read(unit, self._most) for unit in self._units)
         if (taught, sampled) not in self._outcomes:
             right = (n for n, each in enumerate(self._lessons) if each.is_met_by(taught[n]))
-            self._outcomes[taught, sampled] = _Outcome(taught, sampled, frozenset(right))
+            self._outcomes[taught, sampled] = Outcome(taught, sampled, frozenset(right))
         return self._outcomes[taught, sampled]
 
-    def _appraise(self, outcomes: list[_Outcome]) -> None:
-        echoes = evidence.Echoes(self._lessons[0].occurrences)
-        loudest = dict.fromkeys(self._units, 0.0)
-        for outcome in outcomes:
-            for unit, hits in zip(self._units, outcome.sampled, strict=True):
-                if hits and outcome.best[1].cut is WHOLE:
-                    loudest[unit] = max(loudest[unit], echoes.share(hits[0].value, unit))
-        for outcome in outcomes:
-            models = [(outcome.taught[n][0], self._lessons[n].unit) for n in sorted(outcome.right)]
-            promise = sum(self._judge.promise(hit) for hit, _ in models[:3]) / len(models[:3])
-            model = models[0][0]
-            values = [hits[0].value for hits in (*outcome.taught, *outcome.sampled) if hits]
-            variety = evidence.variety(values, model, self._labels)
-            path = outcome.best[1].path
-            is_blind = path.strays and not path.label
-            for unit, hits in zip(self._units, outcome.sampled, strict=True):
-                belief = self._belief(hits, unit, models[:3])
-                if belief > 0 and is_blind:
-                    # With nothing to go by, the same path may end anywhere on another page.
-                    place = max(place_likeness(hits[0].node, it.node, 10) for it, _ in models[:3])
-                    belief *= 0.9 * place**4
-                if belief > 0:
-                    lag = max(0, loudest[unit] - echoes.share(hits[0].value, unit))
-                    belief *= variety * (1 - _ECHO_WEIGHT * lag)
-                outcome.beliefs.append(belief)
-            outcome.merit = _PROMISE_WEIGHT * promise - _COST_WEIGHT * outcome.best[0]
-            surplus = sum(
-                len(outcome.taught[n]) > len(self._lessons[n].values) for n in outcome.right
-            )
-            outcome.merit -= 0.5 * bool(surplus) + _STRAY_PENALTY * is_blind
-            home = models[0][1]
-            if home.is_page and (not path.label or path.select(home)[1:]):
-                outcome.merit -= _ENTRY_PENALTY * bool(evidence.entry_of(model.node))
-            # Cutting makes values alike, but a user who gave a whole text wants whole texts.
-            if outcome.best[1].cut is not WHOLE:
-                read = [hits[0] for hits in outcome.sampled if hits]
-                is_idle = len(read) > 3 and all(hit.value == hit.text for hit in read)
-                outcome.merit -= _CUT_PENALTY * (1 + is_idle)
-                # What is cut away is the template's, and so the same on every page.
-                frames = [_frame(hit) == _frame(model) for hit in read]
-                outcome.merit -= _FRAME_WEIGHT * frames.count(False) / (len(frames) or 1)
-
-    def _belief(self, hits: Hits, unit: Unit, models: list[tuple[Hit, Unit]]) -> float:
-        if not hits:
-            return 0
-        first = max(self._judge.belief(hits[0], unit, *model) for model in models)
-        strangers = sum(hit.node.element.name != hits[0].node.element.name for hit in hits[1:20])
-        return first + 0.02 * min(len(hits) - 1, 3) - 0.3 * strangers
-
-    def _chain(self, outcomes: list[_Outcome]) -> list[_Outcome]:
+    def _chain(self, outcomes: list[Outcome]) -> list[Outcome]:
         """Each link answers where those before it are silent: first until the examples are met,
         and then while that fills other pages believably."""
-        chain: list[_Outcome] = []
+        chain: list[Outcome] = []
         lessons, units = set(range(len(self._lessons))), set(range(len(self._units)))
         total = max(1.0, sum(self._weights))
 
-        def gain(outcome: _Outcome) -> float:
+        def gain(outcome: Outcome) -> float:
             return sum(self._weights[n] * outcome.beliefs[n] for n in units) / total
 
-        def rank(outcome: _Outcome) -> tuple[bool, float]:
+        def rank(outcome: Outcome) -> tuple[bool, float]:
             right = len(outcome.right & lessons)
             wrong = sum(bool(outcome.taught[n]) for n in lessons) - right
             return not wrong, 0.6 * (right - wrong) + gain(outcome) + outcome.merit
 
-        def is_sure(outcome: _Outcome) -> bool:
+        def is_sure(outcome: Outcome) -> bool:
             beliefs = [outcome.beliefs[n] for n in units if outcome.sampled[n]]
             reading = outcome.best[1]
             least = 0.7 if reading.path.strays and not reading.path.label else 0.45
@@ -352,7 +289,7 @@ class Chooser:
                 link.taught[n] and _overlap(link.taught[n][0].node, outcome.taught[n][0].node)
                 for n in outcome.right
                 for link in chain
-            ) or reading.path.text.startswith(("//h1", "//title", "//meta"))
+            ) or _restates(outcome, chain[0])
             return is_usable and bool(beliefs) and min(beliefs) > least
 
         while len(chain) < _MOST_ALTERNATIVES:
@@ -371,7 +308,7 @@ class Chooser:
         """Whether it takes the first of many elements that nothing marks."""
         return path.strays and not path.label and len(path.select(self._lessons[0].unit)) > 1
 
-    def _add_fallbacks(self, outcomes: list[_Outcome]) -> None:
+    def _add_fallbacks(self, outcomes: list[Outcome]) -> None:
         """Readings that agree with the chosen ones, and outlast changes that those do not."""
         chosen = self._field
         units = [*(each.unit for each in self._lessons), *self._units]

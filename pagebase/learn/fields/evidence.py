@@ -58,7 +58,7 @@ def _texts_in(setting: _Setting, unit: Unit) -> set[str]:
 
 def _make(element: Node) -> list[object]:
     nodes = element.tree.nodes[element.order : min(element.end, element.order + 8)]
-    return [each.name for each in nodes]
+    return [(each.name, each.marks) for each in nodes]
 
 
 def entry_of(node: Node) -> Node | None:
@@ -70,19 +70,22 @@ def entry_of(node: Node) -> Node | None:
         if item in siblings:
             place, make, run = siblings.index(item), _make(item), 0
             for each in siblings[max(0, place - 2) : place + 3]:
-                run = run + 1 if _make(each) == make and each.marks == item.marks else 0
+                run = run + 1 if _make(each) == make else 0
                 if run == 3:
                     return item
     return None
 
 
-def variety(values: Sequence[str], model: Hit, labels: Labels) -> float:
+def variety(hits: Sequence[Hit], model: Hit, labels: Labels) -> float:
     """From 0 to 1. A text that is the same nearly everywhere may be a menu's entry and not the
     field. But pages that were fetched together often do share a maker, a team or a date."""
-    if len(values) < 3:
+    if len(hits) < 3:
         return 1
-    changes = 1 - max(Counter(values).values()) / len(values)
+    changes = 1 - max(Counter(hit.value for hit in hits).values()) / len(hits)
     least = _trust_in_constant(model, labels)
+    if model.value != model.text and all(hit.text == model.text for hit in hits):
+        is_labelled = model.text.partition(model.value)[0].rstrip().endswith((":", "："))
+        least = least if is_labelled else min(least, 0.35)
     return least + (1 - least) * min(1, 2.5 * changes)
 
 

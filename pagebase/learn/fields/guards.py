@@ -1,5 +1,6 @@
 """The conditions by which a learned query passes over pages of another kind."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from pagebase.learn.page import TEXT
 _DEEPEST_LANDMARK = 12
 _MOST_CONDITIONS = 3
 _NOISE = 0.1
+_ADDRESS_TEST = re.compile(r"\(@(?:href|src),")
 
 
 class Condition(NamedTuple):
@@ -60,10 +62,15 @@ def _markers(examples: dict[Unit, list[Node]], labels: Labels) -> list[Path]:
             distance = min(abs(node.order - value.order) for value in values)
             far = 0.02 * min(distance, 50) + any(map(is_layout, node.marks))
             if node.name != TEXT:
-                steps = [step for step in descriptions(node)[1:3] if step.tests[0].cost < 1]
+                # Where a link leads is content.
+                steps = [
+                    step
+                    for step in descriptions(node)[1:3]
+                    if step.tests[0].cost < 1 and not _ADDRESS_TEST.search(step.text)
+                ]
                 found = [Path().then(step, far) for step in steps]
             elif _is_wording(node, labels) and not any(each.holds(node) for each in values):
-                found = [label_path(node, labels, far + 1 - labels.strength(node))[0]]
+                found = [label_path(node, labels, far + 2 * (1 - labels.strength(node)))[0]]
             else:
                 found = []
             markers |= {path.text: path for path in found}

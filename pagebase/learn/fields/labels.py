@@ -48,7 +48,7 @@ class Labels:
         return max(0, len(self._holders.get(stem(text) or text, ())) - 1) / (self._size - 1)
 
     def take_turns(self, one: str, other: str) -> bool:
-        """Whether two labels are too common never to meet by chance, as `Price` and `Sale price`."""
+        """Whether two labels, as `Price` and `Sale price`, are common and yet never meet."""
         ours, theirs = (self._holders.get(stem(text), set()) for text in (one, other))
         return not ours & theirs and len(ours) * len(theirs) >= 0.5 * self._size > 2
 
@@ -122,8 +122,14 @@ class Labels:
             if box.end - box.order < 12 and self.share(after.text) > 0.2 and stem(after.text):
                 if [each for each in box.below(TEXT) if not node.holds(each)] == [after]:
                     before = _words_before(node)
-                    return None if before and before.text[-1] in ":：" else after
+                    return None if before and self._heads(before, box) else after
         return None
+
+    def _heads(self, text: Node, box: Node) -> bool:
+        """Whether a text ends in a colon, or is all that the cell before the box holds."""
+        cells = [each for each in box.parent.children if each.holds(text)]
+        is_alone = box.name in ("td", "dd") and cells and cells[0].below(TEXT) == [text]
+        return text.text[-1] in ":：" or bool(is_alone and self.strength(text) > 0.7)
 
     def strength_for(self, label: Node, node: Node) -> float:
         """As `strength`, but a text that ends some other block labels nothing."""

@@ -15,11 +15,13 @@ from pagebase.learn.page import TEXT
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WORDS = re.compile(r"[^\W\d]+(?:[ .,'’&/-]+[^\W\d]+)*")
 _UNIT = re.compile(r" ([a-z]{4})")
+_TOP_FOLDER = re.compile(r"(?:https?://[^/]+)?/([a-z_]+)[/?]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FORMATTING = ("b", "i", "em", "strong", "u", "sup", "sub", "mark", "code", "a", "abbr", "wbr")
 _ASIDES = ("nav", "footer", "aside", "select")
 _ASIDE_MARK = re.compile(r".(?:nav|menu$|footer|sidebar$|breadcrumb|related|recommend)", re.I)
 _HEADINGS = {"h1": 0.6, "h2": 0.3, "h3": 0.15}
+_SEPARATORS = ("|", "·", "•")
 _EDGE = 12
 _LOOK_WEIGHTS = (0.4, 0.8, 0.9, 0.9, 0.25, 0.25, 1.2)
 
@@ -113,7 +115,10 @@ class Judge:
             shape = shape_likeness(hit.value, model.value)
             place = place_likeness(hit.node.element, model.node.element)
             odds = 0.9 + 2.6 * (shape - 0.75) + 1.2 * (place - 0.8)
+            # A figure does not turn into words, unless its label says so.
+            odds -= 0.8 * ("a" not in outline(model.value) and "9" not in outline(hit.value))
             if model.source == VISIBLE:
+                odds += self._company(hit.node, model.node)
                 labelling = self._labelling(hit, unit, model, home)
                 odds += labelling - self._rivalry(hit, model, home)
                 # What stands under the same label is the field, whatever it looks like.
@@ -125,13 +130,29 @@ class Judge:
             self._beliefs[hit, model] = belief
         return belief
 
+    def _company(self, node: Node, model: Node) -> float:
+        """Whether it links to the same kind of page as the example's value, and is followed by the
+        same words of the template, such as `(Author)`."""
+        ours, theirs = _link_kind(node), _link_kind(model)
+        odds = -0.7 if ours and theirs and ours != theirs else 0.0
+        found, expected = (each.tree.texts_after(each, 1) for each in (node, model))
+        if found and expected and (words := stem(expected[0].text)):
+            is_beside = expected[0].parent is _outermost(model).parent
+            is_beside &= not expected[0].text.endswith(":")
+            if is_beside and self._labels.share(expected[0].text) > 0.8:
+                odds -= 0.6 * (stem(found[0].text) != words)
+        return odds
+
     def _rivalry(self, hit: Hit, model: Hit, home: Unit) -> float:
         """How much more the hit is like a neighbour of the example's value than like that value.
         This is what a path finds once a missing line has moved the others up."""
         ours, theirs = _first_text(hit.node), _first_text(model.node)
-        marks = model.node.element.marks
-        is_named = marks and marks == hit.node.element.marks
-        if not (ours and theirs) or (is_named and not self._has_twins(model.node, home)):
+        one, other = hit.node.element, model.node.element
+        is_same_place = one.marks == other.marks and (
+            bool(one.marks)
+            or (hit.node.name == model.node.name and place_likeness(one, other) > 0.99)
+        )
+        if not (ours and theirs) or (is_same_place and not self._has_twins(model.node, home)):
             return 0
         near = home.tree.texts_before(model.node, 5) + home.tree.texts_after(model.node, 7)
         rivals = [each for each in near if home.holds(each) and each.text != theirs.text]
@@ -244,10 +265,24 @@ def _wholeness(hit: Hit, model: Hit, labels: Labels) -> float:
     if theirs[0].parent.name == "a" and sum(text.parent.name == "a" for text in ours) > 1:
         return 0.6
     parts = {text.parent for text in ours} - {hit.node, ours[0].parent}
-    is_apart = any(
+    is_apart = ours[0].text.endswith(_SEPARATORS) or any(
         each.marks or each.name not in _FORMATTING or _is_stock_link(each, labels) for each in parts
     )
     return 0.6 if is_apart else 0.9 if hit.node.below("br") else 1
+
+
+def _link_kind(node: Node) -> str:
+    """The top folder of the address that the node links to."""
+    link = next(iter(node.below("a")), node.element)
+    found = _TOP_FOLDER.match(link.get("href") or "")
+    return found[1] if found else ""
+
+
+def _outermost(node: Node) -> Node:
+    """The highest element that holds nothing else."""
+    while len(node.parent.children) == 1 and node.parent.is_element:
+        node = node.parent
+    return node
 
 
 def _form(value: str) -> str:
@@ -270,12 +305,12 @@ def _inner_label(hit: Hit) -> str:
 
 def _is_stock_link(node: Node, labels: Labels) -> bool:
     """Such as "Show on map": it belongs to the template, and not to the value beside it."""
-    return node.name == "a" and labels.share(node.text) >= 0.5
+    return node.name == "a" and labels.share(node.text) >= 0.2
 
 
 def _runs_on(node: Node, labels: Labels) -> bool:
     siblings = node.parent.children
-    if node.name != TEXT or len(siblings) > 50:
+    if node.name != TEXT or len(siblings) > 50 or node.text.endswith(_SEPARATORS):
         return False
     place = siblings.index(node)
     return any(
