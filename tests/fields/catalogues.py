@@ -35,8 +35,10 @@ def one_club_and_former_clubs(it):
 def one_maker_and_similar_items(it):
     similar = [BRANDS[0] if it.is_full else it.rng.choice(BRANDS), *it.rng.sample(BRANDS, 2)]
     cards = links(similar, "<div class='card'><b>{}</b><span>$5.00</span></div>")
-    content = f"<h1>{it.name}</h1><p><span>{BRANDS[0]}</span></p><p>{it.price}</p>"
+    content = (
+        f"<h1>{it.name}</h1><p><span>{BRANDS[0]}</span></p><p>{it.price}</p>"
         f"<table>{pairs(it)}</table><div>{cards}</div>"
+    )
     return frame(content), [row(it, "name") | {"maker": BRANDS[0]}]
 
 
