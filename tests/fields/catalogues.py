@@ -317,3 +317,12 @@ def city_and_highway(it):
     figures = f"<div><b>{city}</b><br>City</div><div><b>{highway}</b><br>Highway</div>"
     content = f"<h1>{it.name}</h1><div>{figures}</div><table>{pairs(it)}</table>"
     return frame(content), [{"city": str(city), "highway": str(highway)}]
+
+
+@catalogue
+def placeholder_under_the_label(it):
+    number = f"847-231-{it.rng.randint(1000, 9999)}"
+    phone = number if it.is_full or it.rng.random() < 0.4 else "Not Available"
+    facts = [("Phone:", phone), ("Fax:", "Not Available"), ("Contact:", it.person)]
+    table = f"<table>{each('<tr><td>{}<td>{}', facts)}</table>"
+    return frame(f"<h1>{it.name}</h1>{table}"), [{"phone": phone}]

@@ -189,3 +189,19 @@ def test_pages_are_not_told_apart_by_where_their_links_lead(store):
     rule = db.learn([{"url": A, "name": "Cup"}])
     store(c="<div id=place><h1>Pot</h1><p>Shut</p></div>")
     assert values(db, rule) == [("Cup",), ("Jar",), ("Pot",)]
+
+
+def test_another_site_with_some_of_the_labels_gives_no_row(store):
+    def menu(word):
+        return "<ul>" + "".join(f"<li><a>{word} {n}</a>" for n in range(60)) + "</ul>"
+
+    line = "<li class={0}><span class=key>{0}:</span> {1}"
+    inns = {
+        name: menu("Town")
+        + f"<div id=inn><h2 class=inn>{name} Inn</h2><ul class=contact>"
+        + "".join(line.format(label, f"{n} {name}") for label in ("Address", "Phone", "Rooms"))
+        for n, name in enumerate("abc")
+    }
+    db = store(**inns, z=menu("Shelf") + "<p><span>Address:</span> 5 z<p><span>Phone:</span> 6 z")
+    rule = db.learn([{"url": A, "address": "0 a", "phone": "0 a", "rooms": "0 a", "inn": "a Inn"}])
+    assert [row["url"] for row in db.query(rule.query).rows()] == [A, B, C]

@@ -138,6 +138,8 @@ def _are_one_list(hits: Hits) -> bool:
 
 def _is_last(node: Node) -> bool:
     """Of several siblings of its name."""
+    if len(node.parent.children) == 1:
+        node = node.parent
     alike = [each for each in node.parent.children if each.name == node.name]
     return len(alike) > 1 and alike[-1] is node
 

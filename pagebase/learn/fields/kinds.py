@@ -74,9 +74,21 @@ def census(unit: Unit) -> Counter[str]:
 
 def _is_of_series(unit: Unit, home: Unit) -> bool:
     """Whether a page is numbered like an example, and has most of its site's frame."""
-    if not are_numbered_alike(unit.tree.page.url, home.tree.page.url):
-        return False
-    return len(home.texts & unit.texts) >= 0.25 * min(len(home.texts), len(unit.texts))
+    urls = unit.tree.page.url, home.tree.page.url
+    return are_numbered_alike(*urls) and _shared_texts(unit, home) >= 0.25
+
+
+def _shared_texts(one: Unit, other: Unit) -> float:
+    """Of the page that has fewer."""
+    return len(one.texts & other.texts) / (min(len(one.texts), len(other.texts)) or 1)
+
+
+def _is_of_another_site(unit: Unit, examples: Collection[Unit]) -> bool:
+    """Which may have common labels such as `Phone:` too, but not the examples' menus."""
+    return all(
+        min(len(unit.texts), len(home.texts)) > 50 and _shared_texts(unit, home) < 0.1
+        for home in examples
+    )
 
 
 def _share_of_labels(unit: Unit, wanted: set[str]) -> float:
@@ -213,7 +225,9 @@ def sort_pages(
                         found += judge.belief(hits[0], unit, model, home) > 0
                     break
         filled = sum(bool(field.read(unit)) for field in fields)
-        if repeated > found and (share < 0.7 or 2 * filled <= len(fields)):
+        is_listing = repeated > found and (share < 0.7 or 2 * filled <= len(fields))
+        is_foreign = share < _SURELY_OTHER and _is_of_another_site(unit, examples)
+        if is_listing or (is_foreign and filled < len(fields)):
             kinds.other.append(unit)
         elif (
             share >= _SURELY_ALIKE

@@ -188,11 +188,14 @@ class Judge:
         odds = 0.0
         if other and not own and labels.share(other) == 0 and self._is_elsewhere(other, home):
             odds -= 1.5
+        expected, found = labels.lead(model.node), labels.lead(hit.node)
         if hit.value != model.value and (hit.value.endswith(":") or hit.value in home.texts):
             first = _first_text(hit.node)
             if first and labels.share(hit.value) > 0.5 > labels.share(model.value):
-                odds -= 0.5 + 3.5 * labels.strength(first)
-        expected, found = labels.lead(model.node), labels.lead(hit.node)
+                # Under the field's own label, `N/A` is a value, and only the next label is none.
+                is_own = expected and found and stem(expected.text) == stem(found.text)
+                if not (is_own and labels.strength(first) < 0.7 < labels.strength(found or first)):
+                    odds -= 0.5 + 3.5 * labels.strength(first)
         if not (expected and found):
             return odds
         strength = labels.strength_for(expected, model.node)
