@@ -36,12 +36,15 @@ class Repair:
 
     `recovered` gives, for each column, the share of the last good run's values that it gives
     again; values that changed on the pages count against it. `problems` is what the checks would
-    still find. `revision` is None unless it was saved.
+    still find. `new_pages` gave no row in the last good run, and give one now. `revision` is None
+    unless it was saved.
     """
 
     query: str
     examples: tuple[str, ...]
     rows: int
+    good_rows: int
+    new_pages: tuple[str, ...]
     recovered: dict[str, float]
     problems: tuple[Problem, ...]
     revision: int | None = None
@@ -55,10 +58,20 @@ class Repair:
         return [
             f"learned from {', '.join(self.examples)}",
             f"it gives {self.rows:,} rows, and of the last good values: {shares}",
+            *self._surplus(),
             *([f"still failing: {each}" for each in self.problems] or ["it passes the checks"]),
             f"saved as revision {self.revision}"
             if self.revision
             else "not saved: read it, then give --save, or edit it and use `view save`",
+        ]
+
+    def _surplus(self) -> list[str]:
+        if not self.new_pages and self.rows <= self.good_rows:
+            return []
+        sample = f", and none for {self.new_pages[0]}" if self.new_pages else ""
+        return [
+            f"the last good run had {self.good_rows:,} rows{sample}: if the old rule left rows out "
+            "on purpose, add its condition to this one"
         ]
 
 
@@ -112,7 +125,11 @@ def _propose(
     counts = _by_column(found)
     recovered = {column: counts[column] / count for column, count in _by_column(wanted).items()}
     urls = tuple(dict.fromkeys(str(example["url"]) for example in examples))
-    return Repair(query, urls, len(run), recovered, run.problems), view
+    old_pages = {page for _, page, _ in wanted}
+    new_pages = tuple(
+        sorted({page for _, page, _ in _cells(run.items, loss.page_column)} - old_pages)
+    )
+    return Repair(query, urls, len(run), len(before), new_pages, recovered, run.problems), view
 
 
 def _current_run(runner: Runner, snapshot: Snapshot, view: View, request: Request) -> Run | None:

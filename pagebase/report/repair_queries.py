@@ -30,9 +30,9 @@ let $old-rows := (
 let $new-rows := (
 {new}
 )
-{by_page}(: The new rule takes over on the pages where the old one no longer works. :)
+{by_page}(: The new rule takes over on the pages where the old one {fault}. :)
 let $working := map:merge($old-rows{has_values} ! map {{ string({page}): true() }})
-let $repaired := $new-rows{on_sites}[not(map:contains($working, ?url))]
+let $repaired := $new-rows{on_pages}[not(map:contains($working, ?url))]
 let $replaced := map:merge($repaired ! map {{ ?url: true() }})
 return (
   $old-rows[not(map:contains($replaced, string({page})))],
@@ -50,7 +50,12 @@ def candidates(view: View | None, rule: Rule, loss: Loss) -> Iterator[str]:
             for each in _LOCALES
             if not (can_merge and view and view.parameters)
         ),
-        *(_merged(view, rule, loss, each) for each in _LOCALES if view and can_merge),
+        *(
+            _merged(view, rule, loss, each, gaps_only=gaps_only)
+            for gaps_only in (True, False)
+            for each in _LOCALES
+            if view and can_merge
+        ),
     ]
     return iter(dict.fromkeys(queries))
 
@@ -68,7 +73,8 @@ def _alone(rule: Rule, loss: Loss, locale: str) -> str:
     )
 
 
-def _merged(view: View, rule: Rule, loss: Loss, locale: str) -> str:
+def _merged(view: View, rule: Rule, loss: Loss, locale: str, *, gaps_only: bool) -> str:
+    """With `gaps_only` the old rule still picks the pages, so its conditions go on holding."""
     assert loss.page_column and loss.shape
     old_prolog, old = _parts(view.query)
     learned = rule.query
@@ -84,9 +90,10 @@ def _merged(view: View, rule: Rule, loss: Loss, locale: str) -> str:
         old=old,
         new=indent(new, "  "),
         page=page,
-        by_page=_BY_PAGE.format(page) if "$old-row(" in row else "",
+        by_page=_BY_PAGE.format(page) if gaps_only or "$old-row(" in row else "",
+        fault="leaves gaps" if gaps_only else "no longer works",
         has_values="".join(tests),
-        on_sites=_on_sites(loss),
+        on_pages=_on_sites(loss) + ("[map:contains($old-row, ?url)]" if gaps_only else ""),
         row=row,
     )
 

@@ -45,6 +45,27 @@ def test_a_repaired_view_can_be_repaired_again(db, shop):
     repairs(db, "prices", good)
 
 
+def test_pages_that_the_view_left_out_stay_out(db, shop):
+    shop.stock(range(8))
+    row = "map { 'url': pb:url(.), 'name': pb:text(h1), 'price': .//span ! pb:number(.) }"
+    db.view_save("v", f"//main[contains(h1, 'n ') or contains(h1, 'ng')] ! {row}")
+    good = by_text(db.view_run("v"))
+    assert 1 < len(good) < 8
+    shop.redesign(range(8))
+    assert repairs(db, "v", good).new_pages == ()
+
+
+def test_a_condition_that_is_lost_is_reported(db, shop):
+    shop.stock(range(8))
+    row = "map { 'url': pb:url(.), 'name': pb:text(h1), 'price': pb:number(.//span) }"
+    db.view_save("v", f"//main[pb:number(.//span) < 9] ! {row}")
+    db.view_run("v")
+    shop.redesign(range(8))
+    proposal = db.view_repair("v")
+    assert proposal.new_pages == (shop.url(6), shop.url(7))
+    assert any(f"had 6 rows, and none for {shop.url(6)}" in note for note in proposal.notes)
+
+
 def test_values_that_changed_with_the_layout_are_read_anew(db, shop):
     shop.stock(range(8))
     db.view_run("prices")
