@@ -1,5 +1,6 @@
 """The checks: what makes a run's rows look wrong beside those of the last good run."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,23 +11,33 @@ import numpy as np
 from pagebase.query.result import Items
 from pagebase.report.profiles import Counts, Profile
 from pagebase.report.tables import Table, key_text, tables
+from pagebase.store.runs import Record
 
 SAMPLES = 3
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`view` is the view that was run, or one that it reads. `samples` are pages' URLs or keys."""
+    """`view` is the view that was run, or one that it reads. `samples` are pages' URLs or keys.
+
+    `collection` is the one whose crawl failed.
+    """
 
     message: str
-    kind: Literal["rows", "fill", "key", "other"] = "other"
+    kind: Literal["rows", "fill", "key", "crawl"]
     view: str | None = None
     column: str | None = None
     host: str | None = None
     samples: tuple[str, ...] = ()
+    collection: str | None = None
 
     def __str__(self) -> str:
         return self.message + (f"; see {', '.join(self.samples)}" if self.samples else "")
+
+
+def problems_of(record: Record) -> list[Problem]:
+    stored = json.loads(record.problems)
+    return [Problem(**each | {"samples": tuple(each.get("samples", ()))}) for each in stored]
 
 
 def falls(view: str, before: Profile, now: Profile) -> list[Problem]:

@@ -12,7 +12,7 @@ from pagebase.query.result import Items, Result
 from pagebase.query.runner import Runner
 from pagebase.query.syntax.source import Source
 from pagebase.report import history, hosts, row_format
-from pagebase.report.checks import KeyWatch, Problem, falls
+from pagebase.report.checks import KeyWatch, Problem, falls, problems_of
 from pagebase.report.corrections import corrected
 from pagebase.report.parameters import refuse_unknown_variables, series_of
 from pagebase.report.profiles import Counts, Profile, Profiler
@@ -60,7 +60,8 @@ class Evaluation:
     view: View
     request: Request
     is_compared: bool
-    problems: list[Problem]
+    crawl_problems: Sequence[Problem] | None = None
+    problems: list[Problem] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # By view: its profile now, and the best since its last accepted run.
     profiles: dict[str, tuple[Profile, Profile]] = field(default_factory=dict)
@@ -153,6 +154,7 @@ class Evaluation:
 
         The counts are the rule's own, so a correction neither hides a fault nor looks like one.
         """
+        self.problems += self._crawl_problems(view)
         output = self._united(view, request)
         if output is None:
             output = rule_output(self.runner, view, self.snapshot, request)
@@ -176,6 +178,20 @@ class Evaluation:
         self._compare(view, profile, baseline, raw)
         self.problems += keys.problems(items, profile.page_column)
         return output, items
+
+    def _crawl_problems(self, view: View) -> Sequence[Problem]:
+        """A failed crawl fails later runs too, until its pages are fetched or it is accepted."""
+        if view is self.view and self.crawl_problems is not None:
+            return self.crawl_problems
+        last = self._latest(self._series_of(view), (*GOOD, "failed"))
+        if last is None or last.status != "failed":
+            return []
+        return [
+            problem
+            for problem in problems_of(last)
+            if (problem.kind, problem.view) == ("crawl", view.name)
+            and not runs.is_checked_since(self.select, problem.collection, last.time)
+        ]
 
     def _hosts(
         self, view: View, request: Request, rows: int, is_first: bool

@@ -8,7 +8,7 @@ from itertools import chain
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.query.items import Atomic, Item
 from pagebase.report import row_format
-from pagebase.report.checks import Problem
+from pagebase.report.checks import problems_of
 from pagebase.report.parameters import refuse_unknown_variables, series_of
 from pagebase.store import run_frames, runs, times
 from pagebase.store.runs import Record
@@ -37,7 +37,7 @@ def as_row(select: Select, record: Record) -> Item:
         "status": record.status,
         "rows": record.row_count,
         "fill": profile["total"]["fill"],
-        "problems": [str(Problem(**each)) for each in json.loads(record.problems)],
+        "problems": list(map(str, problems_of(record))),
         "revision": record.revision,
         "variables": json.loads(record.variables),
         "collection": record.collection,

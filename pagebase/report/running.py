@@ -25,26 +25,24 @@ def run_view(
     revision: int | None = None,
     accept: bool = False,
     record: bool = True,
-    problems: Sequence[str | Problem] = (),
+    crawl_problems: Sequence[Problem] | None = None,
 ) -> Run:
     """`request` gives the variables, the engine and the limits; its text is not used.
 
-    `problems` are those that the caller found, such as a crawl that was cut short. They fail the
-    run like any other. With `as_of` or `revision` the run is not recorded, and is compared only
-    if it is of today's pages and rule.
+    `crawl_problems` come from a caller that has just crawled, and fail the run like any other.
+    With `as_of` or `revision` the run is not recorded, and is compared only if it is of today's
+    pages and rule.
     """
     is_compared = revision is None and (as_of is None or as_of >= datetime.now(UTC))
     record = record and is_compared and as_of is None
     if record:
         runner.store.catalog.require_writable()
-    given = [each if isinstance(each, Problem) else Problem(each) for each in problems]
 
     def evaluate(snapshot: Snapshot) -> Draft:
         view = views.find(snapshot.select, name, revision, as_of)
         own = replace(request or Request(""), within=(name,))
-        return Evaluation(runner, snapshot, view, own, is_compared, given.copy()).draft(
-            accept, record
-        )
+        evaluation = Evaluation(runner, snapshot, view, own, is_compared, crawl_problems)
+        return evaluation.draft(accept, record)
 
     draft = runner.reading(evaluate, as_of, collection)
     if record:
@@ -57,7 +55,7 @@ def run_view(
 def try_view(runner: Runner, snapshot: Snapshot, view: View, request: Request) -> Run:
     """Runs and checks a view that need not be saved. Records nothing, and fails quietly."""
     own = replace(request, within=(view.name,))
-    return Evaluation(runner, snapshot, view, own, True, []).draft(False, False).run
+    return Evaluation(runner, snapshot, view, own, True).draft(False, False).run
 
 
 def _failure(run: Run) -> str:
@@ -69,6 +67,8 @@ def _failure(run: Run) -> str:
     remedy = "If this is intended, run again with --accept."
     if kinds & {"rows", "fill"}:
         remedy = f"`view diff` shows what changed, and `view repair` proposes a new rule. {remedy}"
+    elif kinds == {"crawl"}:
+        remedy = f"This stands until the pages are fetched again. {remedy}"
     elif kinds == {"key"}:
         remedy = "Choose a key that tells the rows apart, with `view save --key`."
     warnings = (f"warning: {each}" for each in run.warnings)

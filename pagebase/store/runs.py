@@ -140,6 +140,17 @@ def pages_changed_since(select: Select, version: int, host: str | None, count: i
     return [url for (url,) in rows]
 
 
+def is_checked_since(select: Select, collection: str | None, time: int) -> bool:
+    """Whether any page of the collection was fetched or confirmed after that time."""
+    rows = select(
+        "SELECT 1 FROM pages JOIN versions ON page = id"
+        " WHERE collection = :name AND checked > :time LIMIT 1",
+        name=collection,
+        time=time,
+    )
+    return bool(rows)
+
+
 def stored_hosts(select: Select, hosts: Iterable[str]) -> set[str]:
     """Those of the hosts that the database has, or had, a page of."""
     rows = select(

@@ -51,6 +51,24 @@ def test_stale_pages_fail_the_checks(db, site, write_job, tmp_path, routes, opti
     assert db.run(write_job(SOURCE, CSV, options), accept=True).exported
 
 
+def test_a_failed_crawl_fails_exports_until_the_pages_are_fetched(db, site, write_job, tmp_path):
+    job, working = write_job(SOURCE), dict(site.routes)
+    db.run(job)
+    db.view_save("reader", "pb:view('shop')?name")
+    site.routes |= dict.fromkeys(working, 500)
+    with pytest.raises(ChecksFailedError):
+        db.run(job)
+    for view in ("shop", "shop", "reader"):
+        with pytest.raises(ChecksFailedError, match="until the pages are fetched"):
+            db.export(view, tmp_path / "rows.csv")
+    assert not (tmp_path / "rows.csv").exists()
+
+    site.routes |= working
+    db.crawl(site.url, collection=db.info().collections[0].name, delay=0, restart=True)
+    assert db.export("reader", tmp_path / "rows.csv").rows == 4
+    assert db.run(job).run.status == "good"
+
+
 def test_a_first_crawl_that_keeps_nothing_fails(db, write_job):
     with pytest.raises(ChecksFailedError, match="none of the 5 pages met <keep>"):
         db.run(write_job(SOURCE.replace("<keep>//h1", "<keep>//h6")))

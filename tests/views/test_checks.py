@@ -1,9 +1,7 @@
 import pytest
 
 from pagebase.errors import ChecksFailedError, UsageError
-from pagebase.query.request import Request
 from pagebase.report import evaluation
-from pagebase.report.running import run_view
 
 
 def failure(db, name="prices", **keywords):
@@ -183,12 +181,6 @@ def test_runs_are_compared_only_with_their_like(db, shop):
     assert [row["run"] for row in db.view_runs("some", variables={"n": "1"})] == [2, 4]
     with pytest.raises(UsageError, match=r"no parameter \$m; it has \$n"):
         db.view_run("some", variables={"m": 1})
-
-
-def test_the_callers_problems_fail_a_run(db, shop):
-    with pytest.raises(ChecksFailedError, match="the crawl was capped"):
-        run_view(db._get_runner(), "prices", Request(""), problems=["the crawl was capped"])
-    assert db.view_run("prices").previous is None
 
 
 def test_as_of_gives_that_days_report_unrecorded(db, shop):

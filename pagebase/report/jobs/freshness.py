@@ -25,7 +25,7 @@ def stale_pages(source: Source, snapshot: Snapshot, started: datetime) -> tuple[
 
 
 def crawl_problem(
-    source: Source, crawl: CrawlReport, stale: list[str], page_count: int
+    view: str, source: Source, crawl: CrawlReport, stale: list[str], page_count: int
 ) -> Problem | None:
     answered = crawl.stored + crawl.unchanged + crawl.link_pages
     failed = [str(failure) for failure in crawl.failed]
@@ -58,7 +58,8 @@ def crawl_problem(
         samples = list(map(normalise, source.starts))
     else:
         return None
-    return Problem(f"source {source.name}: {message}", samples=tuple(samples[:SAMPLES]))
+    message, shown = f"source {source.name}: {message}", tuple(samples[:SAMPLES])
+    return Problem(message, "crawl", view, samples=shown, collection=source.collection)
 
 
 def _has_lost_its_way(source: Source, crawl: CrawlReport, page_count: int) -> bool:

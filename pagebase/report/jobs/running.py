@@ -56,7 +56,7 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
             with runner.store.snapshot() as snapshot:
                 own, page_count = stale_pages(source, snapshot, started)
                 has_collection = source.collection in snapshot.collections()
-            problems += filter(None, [crawl_problem(source, report, own, page_count)])
+            problems += filter(None, [crawl_problem(job.name, source, report, own, page_count)])
             if not has_collection:
                 raise ChecksFailedError(f"{job.name} has no pages to read:\n  {problems[-1]}")
             stale += own
@@ -121,7 +121,7 @@ def _crawl(job: Job, source: Source, crawl: Crawl) -> CrawlReport:
 
 def _run_view(job: Job, runner: Runner, problems: list[Problem], accept: bool) -> Run:
     try:
-        return run_view(runner, job.name, accept=accept, problems=problems)
+        return run_view(runner, job.name, accept=accept, crawl_problems=problems)
     except QueryError as error:
         if error.position and not job.view_file:
             line = compile_view(job).lines[error.position.line - 1]
