@@ -13,10 +13,14 @@ from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.store.snapshot import Snapshot
 
+# The plain string rules out most pages quickly, but it holds scripts and joins neighbouring cells.
 _HOLDS_WORD = """
 let $wanted := lower-case($word)
 for $page in collection()
-return contains(lower-case(pb:url($page)), $wanted) or contains(lower-case($page), $wanted)
+return contains(lower-case(pb:url($page)), $wanted) or (
+  contains(lower-case($page), $wanted)
+  and contains(lower-case(pb:text((head($page//*:title), $page))), $wanted)
+)
 """
 _TITLES = "collection() ! substring(pb:text(head(.//*:title)), 1, 300)"
 _LINES_OF_CONTEXT = 2

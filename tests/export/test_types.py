@@ -237,3 +237,11 @@ def test_a_table_without_transactions_changes_whole_or_not_at_all(target):
     with pytest.raises(OutputError, match="Duplicate"):
         target.export([{"k": 1, "v": 2}, {"k": 2, "v": 2}], ["k"])
     assert (target.tuples(), target.tables()) == ([(50, 1, 1, 2)], ["rows"])
+
+
+@pytest.mark.parametrize("target", ["mariadb"], indirect=True)
+def test_an_sql_view_is_refused_by_name(target):
+    target.run("CREATE TABLE stock (k int)", 'CREATE VIEW "rows" AS SELECT k FROM stock')
+    with pytest.raises(OutputError, match="rows is an SQL view"):
+        target.export([{"k": 1}], ["k"])
+    assert target.tuples() == []

@@ -157,6 +157,16 @@ def test_pages_are_searched_by_url_and_by_text(reader):
     assert reader.get("pages/99999").status_code == 404
 
 
+def test_a_search_finds_only_what_a_reader_sees(shared, reader, tmp_path):
+    page = "<title>Heading</title><script>hush</script><table><td>le<b>ft</b><td>right</table>"
+    add_pages(shared, tmp_path, "seen", {"a": page}, "https://seen.example/")
+    counts = [
+        reader.get("pages", params={"collection": "seen", "search": words}).json()["count"]
+        for words in ("heading left right", "hush", "leftright")
+    ]
+    assert counts == [1, 0, 0]
+
+
 def test_a_version_shows_what_changed_in_its_text(shared, reader, tmp_path):
     rows = "".join(f"<tr><td>row {n}<td>{{{n}}}" for n in range(9))
     for values in ("aaaaaaaaa", "baaaaaaab"):

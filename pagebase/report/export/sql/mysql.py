@@ -160,6 +160,8 @@ class Mysql(Server):
             yield table
             return
         name = self.quote(table)
+        if kind == "VIEW":
+            raise OutputError(f"{table} is an SQL view; give the name of a table with --table")
         if kind != "BASE TABLE" or self.run(_TIES, [table] * 3).all():
             raise OutputError(
                 f"the table {table} cannot be changed all at once, since a copy of it would lack "
