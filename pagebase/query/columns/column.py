@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -201,11 +202,16 @@ class Mixed(Column):
     def __len__(self) -> int:
         return len(self.tags)
 
-    def take(self, indices: Ints) -> Column:
+    @cached_property
+    def _in_part(self) -> Ints:
+        """Each item's place in its part. It is kept, since output takes batch after batch."""
         in_part = np.empty(len(self.tags), np.int64)
         for places, _ in pieces_of(self):
             in_part[places] = np.arange(len(places))
-        tags, in_part = self.tags.take(indices), in_part.take(indices)
+        return in_part
+
+    def take(self, indices: Ints) -> Column:
+        tags, in_part = self.tags.take(indices), self._in_part.take(indices)
         chosen = [np.flatnonzero(tags == tag) for tag in range(len(self.parts))]
         return assemble(
             [(at, part.take(in_part[at])) for at, part in zip(chosen, self.parts, strict=True)]
