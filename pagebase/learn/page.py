@@ -17,17 +17,13 @@ Element: TypeAlias = Any
 """An lxml element. lxml ships no types."""
 
 
-def _listed(variable: str) -> frozenset[str]:
-    return frozenset(library.constant("text", variable).split())
-
-
-BLOCKS = _listed("block-elements")
-CODE = _listed("code-elements")
+BLOCKS = library.listed("text", "block-elements")
+CODE = library.listed("text", "code-elements")
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 CELLS = frozenset(("td", "th"))
 TEXT = "text()"
 """The name of a text node, in a tree as in a path."""
-_HIDDEN = _listed("hidden-elements")
+_HIDDEN = library.listed("text", "hidden-elements")
 _HIDDEN_STYLE = re.compile(library.constant("text", "hidden-style"), re.IGNORECASE | re.ASCII)
 _INVISIBLE = re.compile(f"[{library.constant('text', 'invisible-characters')}]")
 _SPACES = re.compile(f"[ \t\n\r{library.constant('text', 'space-characters')}]+")

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pagebase.query.items import NOT_XML
 from pagebase.query.syntax.names import XML
 from pagebase.query.syntax.printer import quoted
 
 _WIDTH = 96
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REGEX_SYNTAX = re.compile(r"[\\|.?*+(){}\[\]^$]")
 
 

@@ -10,7 +10,7 @@ from pagebase.query.syntax import names
 from pagebase.query.syntax.extended import ModuleImport
 from pagebase.query.syntax.parser import is_library, parse
 from pagebase.query.syntax.source import Source
-from pagebase.query.syntax.tree import Module, NamespaceDeclaration
+from pagebase.query.syntax.tree import Module, NamespaceDeclaration, error_at
 
 MAX_MODULE_BYTES = 16 * 1024 * 1024
 
@@ -102,4 +102,4 @@ def _load(file: Path, declaration: ModuleImport) -> Module:
 
 
 def _error(message: str, declaration: ModuleImport) -> QueryError:
-    return QueryError(message, "XQST0059", declaration.span.position if declaration.span else None)
+    return error_at(declaration, message, "XQST0059")

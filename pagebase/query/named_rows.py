@@ -11,7 +11,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pagebase.errors import QueryError
 from pagebase.query.deadline import CURRENT
 from pagebase.query.items import Atomic, Value, sequence_of
 from pagebase.query.prepare import Query, prepare
@@ -62,11 +61,9 @@ def _view_name(use: tree.Syntax) -> str:
     match use:
         case tree.Call(arguments=(tree.Literal("string", name),)):
             return name
-    raise _error(use, "pb:view takes one name in quotes, as in pb:view('prices')", "XPST0017")
-
-
-def _error(place: tree.Syntax, message: str, code: str | None = None) -> QueryError:
-    return QueryError(message, code, place.span.position if place.span else None)
+    raise tree.error_at(
+        use, "pb:view takes one name in quotes, as in pb:view('prices')", "XPST0017"
+    )
 
 
 class _Linker:
@@ -100,9 +97,9 @@ class _Linker:
         name = _view_name(use) if use.name == _VIEW else self._collection(use)
         if use.name == _VIEW and name in within:
             cycle = " -> ".join([*within[within.index(name) :], name])
-            raise _error(use, f"these views read each other in a cycle: {cycle}")
+            raise tree.error_at(use, f"these views read each other in a cycle: {cycle}")
         if len(within) > MAX_VIEW_DEPTH:
-            raise _error(use, f"views read each other more than {MAX_VIEW_DEPTH} deep")
+            raise tree.error_at(use, f"views read each other more than {MAX_VIEW_DEPTH} deep")
         if (use.name, name) not in self._variables:
             variable = rows_variable(len(self._variables) + 1)
             self._variables[use.name, name] = variable
@@ -124,7 +121,7 @@ class _Linker:
                 if isinstance(given := self._values.get(str(variable)), str | Atomic):
                     return given if isinstance(given, str) else given.text
         message = "pb:articles takes a collection's name in quotes, as in pb:articles('news')"
-        raise _error(use, message, "XPST0017")
+        raise tree.error_at(use, message, "XPST0017")
 
     def _view(self, name: str, variable: Name, within: tuple[str, ...]) -> tree.Module:
         request = replace(self._request, within=within, is_read=True)

@@ -9,7 +9,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pagebase.errors import QueryError
 from pagebase.query.library import MODULE_OF
 from pagebase.query.saxon.host import PAGES, bind_pages
 from pagebase.query.saxon.program import Reference
@@ -76,10 +75,6 @@ def arity_of(node: Reference | tree.FunctionDeclaration) -> int:
     return len(node.arguments) if isinstance(node, tree.Call) else node.arity
 
 
-def refusal(node: tree.Syntax, message: str, code: str | None = None) -> QueryError:
-    return QueryError(message, code, node.span.position if node.span else None)
-
-
 class Resolver:
     def __init__(self, modules: Sequence[tree.Module], allow_external: bool) -> None:
         self._allow_external = allow_external
@@ -106,9 +101,11 @@ class Resolver:
         if moved and (owner is None or owner is module):
             return replace(node, name=moved)
         if name == Name(names.PB, "history"):
-            raise refusal(node, "a mirror holds no history: run this without --engine basex")
+            raise tree.error_at(node, "a mirror holds no history: run this without --engine basex")
         if name in _UNAVAILABLE:
-            raise refusal(node, f"{name}() does not run on BaseX: run this without --engine basex")
+            raise tree.error_at(
+                node, f"{name}() does not run on BaseX: run this without --engine basex"
+            )
         if (bound := bind_pages(node)) is not node:
             return bound
         is_standard = arity <= _MOST_ARGUMENTS.get(name, -1)
@@ -125,4 +122,4 @@ class Resolver:
             return node
         message = f"there is no function {name}() with {arity} argument{'s' * (arity != 1)}"
         remedy = "; BaseX's own modules need --allow-external" if is_foreign and not moved else ""
-        raise refusal(node, message + remedy, "XPST0017")
+        raise tree.error_at(node, message + remedy, "XPST0017")

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pagebase.query.basex.functions import refusal
 from pagebase.query.saxon.program import Reference
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.extended import ModuleImport, Setting
@@ -61,7 +60,9 @@ def under_bindings(module: tree.Module, shared: dict[str, str], *, is_own: bool)
                 return qname(text) if text.rpartition(":")[0] in clashes else node
         if not is_own and _resolves_prefixes(node):
             subject = f"the prefix {min(clashes)}" if min(clashes) else "the default namespace"
-            raise refusal(node, f"this computes a name, and modules differ on {subject}: {_REMEDY}")
+            raise tree.error_at(
+                node, f"this computes a name, and modules differ on {subject}: {_REMEDY}"
+            )
         return node
 
     return tree.transform(module, rewrite)
@@ -88,10 +89,12 @@ def shared_settings(modules: Sequence[tree.Module]) -> list[Setting]:
             continue
         # The text is passed on as it stands, so the server must not be able to read it otherwise.
         if "(:" in re.sub(r"\"[^\"]*\"|'[^']*'", "", setting.value):
-            raise refusal(setting, "for BaseX, move the comment out of this declaration")
+            raise tree.error_at(setting, "for BaseX, move the comment out of this declaration")
         if setting.keyword == "default collation":
             if setting.value[1:-1] != _CODEPOINTS:
-                raise refusal(setting, "on BaseX, name the collation in each call and `order by`")
+                raise tree.error_at(
+                    setting, "on BaseX, name the collation in each call and `order by`"
+                )
             continue
         affected = [
             own.get(key)
@@ -99,7 +102,7 @@ def shared_settings(modules: Sequence[tree.Module]) -> list[Setting]:
             if key in own or (not setting.name and _depends_on(module, setting))
         ]
         if any(each != setting for each in affected):
-            raise refusal(setting, f"modules differ on this setting: {_REMEDY}")
+            raise tree.error_at(setting, f"modules differ on this setting: {_REMEDY}")
         shared.append(setting)
     return shared
 

@@ -27,7 +27,6 @@ _Definition: TypeAlias = tree.FunctionDeclaration | tree.VariableDeclaration
 _Key: TypeAlias = tuple[Name, int | None]
 
 _FOLDER = Path(__file__).parent
-_SHARED_FILES = {host.VALUES: "values.xqm", host.PAGES: "pages.xqm"}
 # Or BaseX would compute every variable before it starts, needed or not.
 _LAZY = tree.Annotation(Name("http://basex.org", "lazy"))
 _NOT_INLINED = tree.Annotation(Name("http://basex.org", "inline"), (tree.Literal("integer", "0"),))
@@ -103,7 +102,7 @@ class Draft:
 
     def _built_ins(self, users: list[tree.Syntax]) -> list[_Definition]:
         """The declarations of pagebase's own that the query needs, directly or not."""
-        available = dict(self._definitions_in(map(_shared_module, _SHARED_FILES)))
+        available = dict(self._definitions_in(map(_shared_module, host.FILES)))
         available |= self._definitions_in([_host_module()])
         needed: dict[_Key, _Definition] = {}
         pending = list(users)
@@ -192,7 +191,7 @@ def _host_module() -> tree.Module:
 
 @cache
 def _shared_module(uri: str) -> tree.Module:
-    module = _parsed(_FOLDER.with_name("saxon") / _SHARED_FILES[uri])
+    module = _parsed(host.FILES[uri])
     # No map of pages.xqm reaches the user.
     return module if uri == host.PAGES else _adapted(module)
 

@@ -13,6 +13,7 @@ from pagebase.query.columns.python_items import atomic_items
 from pagebase.query.columns.sequences import Sequences
 from pagebase.query.columns.serializer import serialize
 from pagebase.query.items import Item, Node, Value
+from pagebase.query.rows import maps_of
 from pagebase.store.arrays import Ints
 from pagebase.store.nodes import Kind
 
@@ -89,8 +90,8 @@ def _shared_keys(maps: Containers) -> list[str] | None:
 def _containers(column: Containers, forest: Forest) -> list[Item]:
     if keys := _shared_keys(column):
         by_key = column.entry_numbers.reshape(len(column), -1).T
-        rows = zip(*(_values(column.values.gather(each), forest) for each in by_key), strict=True)
-        return list(map(dict, map(zip, repeat(keys), rows)))
+        cells = (_values(column.values.gather(each), forest) for each in by_key)
+        return [*maps_of(dict(zip(keys, cells, strict=True)))]
     values = _values(column.values.gather(column.entry_numbers), forest)
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:

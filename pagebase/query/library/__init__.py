@@ -68,6 +68,12 @@ def constant(function: str, variable: str) -> str:
 
 
 @cache
+def listed(function: str, variable: str) -> frozenset[str]:
+    """The words of such a text."""
+    return frozenset(constant(function, variable).split())
+
+
+@cache
 def _module(file: str) -> Module:
     path = Path(__file__).with_name(file)
     return parse(Source(path.read_text(encoding="utf-8"), path))

@@ -9,9 +9,8 @@ selector may match anywhere in the page.
 
 from dataclasses import replace
 
-from pagebase.errors import QueryError
 from pagebase.query.syntax.names import PB, Name
-from pagebase.query.syntax.tree import Call, Literal, Path, Syntax
+from pagebase.query.syntax.tree import Call, Literal, Path, Syntax, error_at
 
 CSS = Name(PB, "css")
 
@@ -21,19 +20,17 @@ def rewrite_css(node: Syntax) -> Syntax:
     if not (isinstance(node, Call) and node.name == CSS):
         return node
     if len(node.arguments) != 2:
-        raise _error(node, "pb:css takes nodes and a selector: pb:css($page, 'a.next')", "XPST0017")
+        raise error_at(
+            node, "pb:css takes nodes and a selector: pb:css($page, 'a.next')", "XPST0017"
+        )
     nodes, selector = node.arguments
     if not (isinstance(selector, Literal) and selector.type == "string"):
-        raise _error(selector, "the selector of pb:css must be a string in quotes", "XPST0003")
+        raise error_at(selector, "the selector of pb:css must be a string in quotes", "XPST0003")
 
     from pagebase.query.library.selectors import SelectorError, selector_path
 
     try:
         path = selector_path(selector.text)
     except SelectorError as error:
-        raise _error(selector, f"invalid CSS selector: {error}", "XPST0003") from None
+        raise error_at(selector, f"invalid CSS selector: {error}", "XPST0003") from None
     return Path(nodes, replace(path, span=selector.span), span=node.span)
-
-
-def _error(place: Syntax, message: str, code: str) -> QueryError:
-    return QueryError(message, code, place.span.position if place.span else None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from pagebase.errors import QueryError
 from pagebase.query.saxon.corrections import correct_try, temporary
@@ -20,6 +21,10 @@ from pagebase.query.syntax.namespaces import ERR
 
 PAGES = "urn:pagebase:saxon:pages"
 VALUES = "urn:pagebase:saxon:values"
+FILES = {
+    VALUES: Path(__file__).with_name("values.xqm"),
+    PAGES: Path(__file__).with_name("pages.xqm"),
+}
 LASTING_TRANSFORM = Name(VALUES, "transform")
 """A variable that the worker sets to fn:transform, for a query that may call that anyway."""
 _ERROR = Name(names.FN, "error")

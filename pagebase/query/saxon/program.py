@@ -29,7 +29,6 @@ Reference = tree.Call | FunctionReference
 _CLOSED_BASE_URI = "pagebase:/query"
 _SAXON = "http://saxon.sf.net/"
 _STANDARD = {names.FN, names.XS, names.MAP, names.ARRAY, names.MATH, names.PB, host.PAGES}
-_HOST_FILES = {host.VALUES: "values.xqm", host.PAGES: "pages.xqm"}
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ class _BuiltIn:
 
 @cache
 def _host_module(uri: str) -> _BuiltIn:
-    return _BuiltIn(uri, Path(__file__).with_name(_HOST_FILES[uri]).read_text("utf-8"))
+    return _BuiltIn(uri, host.FILES[uri].read_text("utf-8"))
 
 
 @lru_cache(maxsize=64)

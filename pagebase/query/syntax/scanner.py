@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from pagebase.errors import QueryError
+from pagebase.query.items import NOT_XML
 from pagebase.query.syntax.hints import hint_for
 from pagebase.query.syntax.source import Source, Span
 
@@ -36,7 +37,6 @@ _TOKEN = re.compile(
 _COMMENT_EDGE = re.compile(r"\(:|:\)")
 _REFERENCE = re.compile(r"&(?:(lt|gt|amp|quot|apos)|#([0-9]+)|#x([0-9a-fA-F]+));")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def is_ncname(text: str) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from operator import is_
 from typing import Any, TypeVar, dataclass_transform
 
+from pagebase.errors import QueryError
 from pagebase.query.syntax.names import Name
 from pagebase.query.syntax.source import Span
 
@@ -36,6 +37,10 @@ class Expr(Syntax):
 
 class Clause(Syntax):
     pass
+
+
+def error_at(node: Syntax, message: str, code: str | None = None) -> QueryError:
+    return QueryError(message, code, node.span.position if node.span else None)
 
 
 def _fields(node: Syntax) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """The kernel of pb:text. library/text.xqm defines the function, and holds its lists."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,14 +22,9 @@ from pagebase.store.nodes import TEXT_CODE, Kind
 from pagebase.store.segment import Segment
 
 
-@cache
-def _listed(variable: str) -> frozenset[str]:
-    return frozenset(library.constant("text", variable).split())
-
-
 def _elements(segment: Segment, variable: str) -> Mask:
     """Which name codes are of the elements on one of the library's lists."""
-    listed = _listed(variable)
+    listed = library.listed("text", variable)
     return np.array([name.kind == Kind.ELEMENT and name.local in listed for name in segment.names])
 
 
