@@ -10,7 +10,7 @@ from pagebase.cli import FAILED, options
 from pagebase.cli.messages import counted, say, tally
 from pagebase.cli.sources import progress_bar
 from pagebase.database import Database
-from pagebase.database import loading as defaults
+from pagebase.database import crawling as defaults
 from pagebase.errors import UsageError
 from pagebase.ingest.crawl.report import CrawlReport
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagebase.database.base import Location
-from pagebase.database.loading import Loading
+from pagebase.database.crawling import Crawling
 from pagebase.errors import PagebaseError
 
 if TYPE_CHECKING:
     from pagebase.report.jobs.running import JobReport
 
 
-class Jobs(Loading):
+class Jobs(Crawling):
     def run(self, job: Location, *, accept: bool = False) -> JobReport:
         """Crawls, extracts, checks and exports as the job's file says, in this database.
 

@@ -1,10 +1,9 @@
-"""The methods that bring pages in."""
+"""The method that loads files and URLs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagebase.database.base import Base, Location, flat_locations
@@ -12,15 +11,10 @@ from pagebase.store import times
 from pagebase.store.times import Time
 
 if TYPE_CHECKING:
-    from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport, Progress
 
 DEFAULT_COLLECTION = "pages"
 DEFAULT_DOWNLOAD_TIMEOUT = 30.0
-DEFAULT_MAX_PAGES = 10_000
-DEFAULT_DELAY = 0.5
-DEFAULT_CONCURRENCY = 4
-DEFAULT_RETRIES = 2
 
 
 class Loading(Base):
@@ -69,65 +63,3 @@ class Loading(Base):
                 self._store, collection, encoding=encoding, progress=progress, cluster=workers
             )
             return loader.load(inputs)
-
-    def crawl(
-        self,
-        *urls: str | Iterable[str],
-        collection: str = DEFAULT_COLLECTION,
-        follow: str | Iterable[str] = (),
-        keep: str | None = None,
-        depth: int | None = None,
-        max_pages: int = DEFAULT_MAX_PAGES,
-        allow_host: str | Iterable[str] = (),
-        drop_param: str | Iterable[str] = (),
-        new_only: bool = False,
-        restart: bool = False,
-        form: Mapping[str, str | Iterable[str]] | None = None,
-        header: str | Iterable[str] | Mapping[str, str] = (),
-        cookies: Location | None = None,
-        render: bool = False,
-        wait_for: str | None = None,
-        encoding: str | None = None,
-        delay: float = DEFAULT_DELAY,
-        concurrency: int = DEFAULT_CONCURRENCY,
-        retries: int = DEFAULT_RETRIES,
-        timeout: float = DEFAULT_DOWNLOAD_TIMEOUT,
-        ignore_robots: bool = False,
-        progress: Progress | None = None,
-    ) -> CrawlReport:
-        """Walks a site from these URLs along the links that `follow` picks, and stores the pages
-        for which `keep` holds.
-
-        The same call again resumes a crawl that was cut short, or else fetches what has changed.
-        `form` gives each field's value or values. A page that fails is listed in the report.
-        """
-        from pagebase.ingest.crawl.crawler import crawl
-        from pagebase.ingest.crawl.settings import Settings, texts
-        from pagebase.ingest.credentials import Credentials
-
-        starts = tuple(url for group in urls for url in texts(group))
-        settings = Settings(
-            starts=starts,
-            collection=collection,
-            follow=texts(follow),
-            keep=keep,
-            depth=depth,
-            max_pages=max_pages,
-            allow_host=texts(allow_host),
-            drop_param=texts(drop_param),
-            new_only=new_only,
-            restart=restart,
-            form={name: texts(values) for name, values in (form or {}).items()},
-            render=render,
-            wait_for=wait_for,
-            encoding=encoding,
-            delay=delay,
-            concurrency=concurrency,
-            retries=retries,
-            timeout=timeout,
-            ignore_robots=ignore_robots,
-        )
-        if isinstance(header, Mapping):
-            header = [f"{name}: {value}" for name, value in header.items()]
-        credentials = Credentials(starts, texts(header), None if cookies is None else Path(cookies))
-        return crawl(self._store, settings, credentials, progress)
