@@ -23,8 +23,11 @@ MAX_PAGE_BYTES = 100 * 2**20
 
 @dataclass(frozen=True)
 class Cleaned:
+    """`guessed_encoding` is set if nothing declared the encoding and it is not UTF-8."""
+
     xml: bytes
     kind: Literal["html", "xml"]
+    guessed_encoding: str | None = None
 
 
 def clean(

@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from typing import NamedTuple
 
 from pagebase.errors import InputError
+from pagebase.text_files import detect_encoding
 
 # UTF-32 first: its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = (
@@ -32,6 +34,25 @@ _TELLING_UTF8_BYTES = 16
 _SAMPLE_BYTES = 4096
 _TEXT_BYTES = b"\t\n\x0b\x0c\r\x1b" + bytes(range(32, 256))
 _DOCUMENT_START = re.compile(rb"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
+
+
+class Decoded(NamedTuple):
+    utf8: bytes
+    encoding: str
+
+
+def decode_page(content: bytes, chosen: str | None, content_type: str | None) -> Decoded:
+    import turbohtml
+
+    content, is_utf8 = settle_encoding(content, chosen, content_type)
+    name = "utf-8" if is_utf8 else turbohtml.parse(content, detect_encoding=True).encoding
+    return Decoded(recode(content, f"whatwg-{name}"), str(name).lower())
+
+
+def stream_codec(start: bytes, chosen: str | None) -> str:
+    """The decoder for an XML file that is read in pieces, from its first piece."""
+    codec = marked_codec(start) or (chosen and any_codec(chosen)) or declared_xml_codec(start)
+    return codec or detect_encoding(start)
 
 
 def settle_encoding(
