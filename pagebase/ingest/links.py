@@ -1,9 +1,9 @@
 """Web addresses as a browser reads them. All but `resolve` take normalised URLs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import translate
-from urllib.parse import unquote_plus
+from urllib.parse import quote, unquote_plus
 
 import ada_url
 
@@ -11,6 +11,16 @@ from pagebase.store.urls import normalise
 
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _UNRESERVED = re.compile(r"[\w.~|'-]", re.ASCII)
+_QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
+_ASCII = "".join(map(chr, range(32, 127)))
+_IN_QUERY = _ASCII.replace("#", "") + "\t\n\r"
+
+# What a refresh says, as HTML reads it, in the syntax that Python and XQuery share. The address
+# is in one of the groups 3 to 5.
+REFRESH = (
+    r"^\s*([0-9.]+\s*[\s;,]\s*(?:url\s*=\s*)?|;?\s*url\s*=\s*)"
+    r"""('([^']*).*|"([^"]*).*|(.*))$"""
+)
 
 
 def resolve(reference: str, base: str) -> str | None:
@@ -22,6 +32,32 @@ def resolve(reference: str, base: str) -> str | None:
     if not url.startswith(("http://", "https://")):
         return None
     return normalise(url) if "@" in url else url
+
+
+def with_encoded_query(reference: str, codec: Callable[[], str]) -> str:
+    """A browser writes a link's query in the page's encoding, and the rest in UTF-8.
+
+    `codec` names Python's encoder for that, and is called only where it matters.
+    """
+    parts = None if reference.isascii() else _QUERY.match(reference)
+    if parts is None or parts[2].isascii():
+        return reference
+    name = codec()
+    # A character that the encoding lacks becomes an escaped character reference.
+    text = "".join(it if it.encode(name, "ignore") else f"%26%23{ord(it)}%3B" for it in parts[2])
+    return parts[1] + quote(text, _IN_QUERY, name) + parts[3]
+
+
+def refresh_target(header: str, page: str) -> str | None:
+    """Where a `Refresh` header leads, if that is another page."""
+    found = re.match(REFRESH, header, re.IGNORECASE | re.DOTALL)
+    url = found and resolve_header(found[3] or found[4] or found[5] or "", page)
+    return url if url and url != page else None
+
+
+def resolve_header(reference: str, base: str) -> str | None:
+    """Headers are read as Latin-1, so this keeps the bytes that the server sent."""
+    return resolve(quote(reference, _ASCII, encoding="latin-1"), base)
 
 
 def host_of(url: str) -> str:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cached_property
 from queue import SimpleQueue
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from pagebase.errors import InputError
+from pagebase.ingest.cleaning.decoding import form_encoding
 from pagebase.ingest.crawl.forms import FormPage, Submission
 from pagebase.ingest.crawl.manners import ExcludedError, PoliteClient
 from pagebase.ingest.crawl.paging import Turn, digest_of, next_turn
@@ -79,6 +81,15 @@ class Fetched:
     submission: Submission | None = None
     turn: Turn | None = None
     time: int = 0
+    encoding: str | None = None
+
+    @cached_property
+    def codec(self) -> str:
+        """For the queries of the page's links. Rendering does not change it."""
+        if self.answer and self.answer.body:
+            body = unzipped_page(self.answer.body, self.answer.content_type)
+            return form_encoding(body or b"", self.encoding, self.answer.content_type)
+        return form_encoding(self.body or b"", self.encoding, self.content_type)
 
     @property
     def was_requested(self) -> bool:
@@ -121,6 +132,7 @@ class Fetcher:
             if not future.set_running_or_notify_cancel():
                 continue
             fetched = Fetched(visit, visit.url, submission=visit.submission)
+            fetched.encoding = self._settings.encoding
             try:
                 if not self._recall(fetched):
                     self._fetch(fetched)

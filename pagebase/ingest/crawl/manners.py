@@ -34,6 +34,17 @@ class StoppedError(Exception):
     """The crawl cannot go on now. The URL stays in the frontier."""
 
 
+class RobotsUnavailableError(StoppedError):
+    """Nothing at `origin` may be asked for until its robots.txt answers."""
+
+    def __init__(self, origin: str, cause: InputError) -> None:
+        super().__init__(
+            f"{origin}/robots.txt cannot be read, so nothing is allowed: {cause}; "
+            "the same command goes on when it answers"
+        )
+        self.origin = origin
+
+
 class ExcludedError(InputError):
     """A URL that the crawl must not ask for, which is a failure only at the start."""
 
@@ -129,7 +140,7 @@ class PoliteClient:
                     self._robots[origin] = error
         robots = self._robots[origin]
         if isinstance(robots, InputError):
-            raise InputError(f"{origin}/robots.txt cannot be read, so nothing is allowed: {robots}")
+            raise RobotsUnavailableError(origin, robots)
         return robots
 
     def _read_robots(self, origin: str) -> Protego:

@@ -8,6 +8,7 @@ import xxhash
 
 from pagebase.ingest.crawl.forms import Form, FormPage, Submission
 from pagebase.ingest.download import Request
+from pagebase.ingest.links import REFRESH
 
 # These two are in the syntax that Python and XQuery share.
 NEXT_WORDS = (
@@ -15,6 +16,14 @@ NEXT_WORDS = (
     "|siguiente|下一页|下一頁|次へ|[>›»→])[ >›»→]*$"
 )
 NEXT_MARK = "(^|[ _-])next( |$)"
+
+_REFRESH_LITERAL = REFRESH.replace('"', '""')
+ONWARD_LINKS = f"""
+    //link[matches(@rel, "(^|\\s)next(\\s|$)", "i")]/@href,
+    //meta[lower-case(normalize-space(@http-equiv)) = "refresh"]
+      /@content[matches(., "{_REFRESH_LITERAL}", "is")]
+      ! replace(., "{_REFRESH_LITERAL}", "$3$4$5", "is")
+"""
 
 PAGINATION_LINKS = f"""
     (//a | //link)[@href][
