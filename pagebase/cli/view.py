@@ -97,9 +97,11 @@ def show(path: str, name: str, revision: int | None, output: Path | None) -> Non
       pagebase view show site.pb prices --revision 1 | pagebase view save site.pb prices -f -
     """
     from pagebase.report.view_files import file_text
+    from pagebase.report.view_modules import saved_modules_setting
 
     with Database(path) as database:
-        text = file_text(database.view_show(name, revision=revision))
+        shown = database.view_show(name, revision=revision)
+    text = file_text(shown, *(saved_modules_setting(shown) if revision else ()))
     with files.opened(output or sys.stdout) as stream:
         files.write_text(stream, [text])
 
@@ -139,7 +141,7 @@ def remove(path: str, name: str, force: bool) -> None:
 @options.database
 @click.argument("folder")
 def dump(path: str, folder: str) -> None:
-    """Write each view to a folder, as NAME.xq or NAME.xsl.
+    """Write each view to a folder, as NAME.xq or NAME.xsl, with its modules.
 
     \b
     Example:

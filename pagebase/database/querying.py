@@ -45,6 +45,7 @@ class Querying(Base):
             deadline=Deadline(timeout, cancel=cancel),
             allow_external=allow_external,
             stream=stream,
+            checks_names=True,
         )
         return self._get_runner().run(request, times.latest(as_of), collection)
 

@@ -38,9 +38,9 @@ class Views(Base):
     ) -> View:
         """Keeps XQuery or an XSLT stylesheet under a name, as a new revision if anything changed.
 
-        `key` names the columns that tell its rows apart. A stylesheet runs `on` another view's
-        rows, or else on each page of `collection`. What is not given is taken from the settings
-        in the text, or else stays as it was.
+        The modules that it imports are kept with it. `key` names the columns that tell its rows
+        apart. A stylesheet runs `on` another view's rows, or else on each page of `collection`.
+        What is not given is taken from the settings in the text, or else stays as it was.
         """
         from pagebase.report import library
 
@@ -88,7 +88,7 @@ class Views(Base):
         library.remove(self._store, name, force)
 
     def view_dump(self, folder: Location) -> Sequence[Path]:
-        """Writes each view, with its settings, to NAME.xq or NAME.xsl, and returns the files."""
+        """Writes each view, with its settings and modules, and returns its NAME.xq or NAME.xsl."""
         from pagebase.report import view_folders
         from pagebase.store import views
 

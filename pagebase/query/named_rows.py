@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from pagebase.query.deadline import CURRENT
 from pagebase.query.items import Atomic, Value, sequence_of
+from pagebase.query.module_files import ModuleFiles
 from pagebase.query.prepare import Query, prepare
 from pagebase.query.request import Request
 from pagebase.query.rewrites.library import as_library
@@ -31,9 +32,8 @@ MAX_VIEW_DEPTH = 32
 _VIEW, _ARTICLES = Name(PB, "view"), Name(PB, "articles")
 
 
-def views_read_by(text: str, file: Path | None = None) -> list[str]:
+def views_read_by(query: Query) -> list[str]:
     """The views that the query itself names, once each."""
-    query = prepare(text, file=file, allow_external=True)
     uses = (use for module in (query.main, *query.libraries) for use in _uses(module))
     return list(dict.fromkeys(_view_name(use) for use in uses if use.name == _VIEW))
 
@@ -130,11 +130,15 @@ class _Linker:
             return self._bound(variable, view)
         file = view.file or Path(f"the view {name}")
         query = prepare(
-            view.text, file=file, offered=self._values, allow_external=request.allow_external
+            view.text,
+            file=file,
+            files=ModuleFiles(file, view.modules),
+            offered=self._values,
+            allow_external=request.allow_external,
         )
         # Two views may give one namespace to different modules, and no library sets the context.
         if query.libraries or any(isinstance(d, ContextDeclaration) for d in query.main.prolog):
-            alone = replace(request, text=view.text, file=file, stream=False)
+            alone = replace(request, text=view.text, file=file, modules=view.modules, stream=False)
             return self._bound(variable, self._runner.answer(alone, self._pages).items)
         return self.linked(as_library(query.main, variable), within)
 

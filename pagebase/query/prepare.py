@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pagebase.errors import QueryError, UsageError
 from pagebase.query.imports import drop_builtin_import, load_libraries, source_of
+from pagebase.query.module_files import ModuleFiles
 from pagebase.query.rewrites.context import start_paths_from_collection
 from pagebase.query.rewrites.css import expand_css
 from pagebase.query.rewrites.external import refuse_external_functions
@@ -33,6 +34,7 @@ def prepare(
     text: str,
     *,
     file: Path | None = None,
+    files: ModuleFiles | None = None,
     variables: Collection[str] = (),
     offered: Collection[str] = (),
     allow_external: bool = False,
@@ -48,7 +50,7 @@ def prepare(
             "XPST0003",
             main.span.position if main.span else None,
         )
-    modules = [main, *load_libraries(main)]
+    modules = [main, *load_libraries(main, files or ModuleFiles(file))]
     for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
         modules = [rule(module) for module in modules]
     return Query(_declare(variables, offered, modules), tuple(modules[1:]))

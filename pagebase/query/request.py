@@ -26,6 +26,8 @@ class Request:
     another query reads this one, whose variables these are.
 
     `read_view` stands in for the database's own, for a caller that watches which views are read.
+    `modules` are those saved with a view, which stand in for the files.
+    `checks_names` refuses a variable that neither the query nor a view that it reads has a use for.
     """
 
     text: str
@@ -39,6 +41,8 @@ class Request:
     within: tuple[str, ...] = ()
     is_read: bool = False
     read_view: ViewReader | None = None
+    modules: Mapping[str, str] | None = None
+    checks_names: bool = False
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:

@@ -19,12 +19,13 @@ from pagebase.query.columns.engine import Columns
 from pagebase.query.columns.trace import quote
 from pagebase.query.deadline import Deadline
 from pagebase.query.items import Item, Value, from_python
-from pagebase.query.named_rows import link_rows
+from pagebase.query.module_files import ModuleFiles
+from pagebase.query.named_rows import link_rows, views_read_by
 from pagebase.query.prepare import Query, prepare
 from pagebase.query.request import ArticleReader, Request, ViewReader
 from pagebase.query.result import Items, Result
 from pagebase.query.spool import Spool
-from pagebase.query.variables import refuse_text_as_position
+from pagebase.query.variables import refuse_text_as_position, refuse_unused_variables
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
@@ -106,11 +107,14 @@ class Runner:
         query = prepare(
             request.text,
             file=request.file,
+            files=ModuleFiles(request.file, request.modules),
             # A view that another query reads takes only those that it has a use for.
             variables=() if request.is_read else values,
             offered=values if request.is_read else (),
             allow_external=request.allow_external,
         )
+        if values and request.checks_names and not request.is_read:
+            refuse_unused_variables(query, views_read_by(query), values, snapshot)
         refuse_text_as_position(query, values)
         return link_rows(query, values, self, request, snapshot)
 

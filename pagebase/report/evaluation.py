@@ -155,6 +155,11 @@ class Evaluation:
         The counts are the rule's own, so a correction neither hides a fault nor looks like one.
         """
         self.problems += self._crawl_problems(view)
+        if view.modules is None:
+            self.warnings.append(
+                f"{view.name}: revision {view.revision} was saved without its modules, so they "
+                f"are read from {view.folder} as they are now"
+            )
         output = self._united(view, request)
         if output is None:
             output = rule_output(self.runner, view, self.snapshot, request)

@@ -7,14 +7,16 @@ from itertools import chain
 from pathlib import Path
 
 from pagebase.errors import QueryError, UsageError
-from pagebase.query import imports
+from pagebase.query.imports import source_of
 from pagebase.query.items import NOT_XML
+from pagebase.query.module_files import ModuleFiles
 from pagebase.query.named_rows import views_read_by
 from pagebase.query.prepare import prepare
 from pagebase.query.runner import Runner
 from pagebase.query.saxon.stylesheet_text import XSLT
-from pagebase.report.parameters import query_parameters
+from pagebase.query.variables import query_parameters
 from pagebase.report.view_files import split_settings
+from pagebase.report.view_modules import files_for
 from pagebase.store import corrections, views
 from pagebase.store.store import Store
 from pagebase.store.views import View
@@ -39,20 +41,28 @@ def save(
     on: str | None = None,
     collection: str | None = None,
     inherits: bool = True,
+    modules: Mapping[str, str] | None = None,
 ) -> View:
-    """A setting that is None comes from the text's own, or else `inherits` the last revision's."""
+    """A setting that is None comes from the text's own, or else `inherits` the last revision's.
+
+    `modules` stand in for the files that it imports.
+    """
     if not _NAME.fullmatch(name):
         raise UsageError(
             f"{name!r} cannot name a view: use up to 100 letters, digits, spaces, '.', '-' and '_'"
         )
-    text = imports.source_of(text, file).text
+    text = source_of(text, file).text
     query, settings = split_settings(text)
     for each in filter(
         None, (text, description, on, collection, *chain(key or (), *settings.values()))
     ):
         if forbidden := NOT_XML.search(each):
             raise UsageError(f"a view cannot hold the character U+{ord(forbidden[0]):04X}")
-    view = replace(_analysed(runner, name, text, file), query=query)
+    files = files_for(runner.store, file, settings, modules)
+    view = replace(_analysed(runner, name, text, file, files), query=query)
+    if files.texts:
+        folder = (file.parent if file else Path()).resolve()
+        view = replace(view, modules=files.texts, folder=str(folder))
     if view.language == "xquery" and (on or collection):
         raise UsageError(
             "--on and --collection are for stylesheets; a query says what it reads itself, "
@@ -104,22 +114,15 @@ def remove(store: Store, name: str, force: bool) -> None:
         views.delete(connection, name)
 
 
-def _analysed(runner: Runner, name: str, text: str, file: Path | None) -> View:
+def _analysed(runner: Runner, name: str, text: str, file: Path | None, files: ModuleFiles) -> View:
     """Refuses text that does not parse."""
     if _STYLESHEET.match(text):
         from pagebase.query.saxon.stylesheets import compile_stylesheet
 
         return View(name, "xslt", text, parameters=compile_stylesheet(runner, text, file))
-    query = prepare(text, file=file, allow_external=True)
-    folder = (file.parent if file else Path()).resolve()
-    return View(
-        name,
-        "xquery",
-        text,
-        parameters=query_parameters(query),
-        reads=tuple(views_read_by(text, file)),
-        folder=str(folder) if query.libraries else None,
-    )
+    query = prepare(text, file=file, files=files, allow_external=True)
+    reads = tuple(views_read_by(query))
+    return View(name, "xquery", text, parameters=query_parameters(query), reads=reads)
 
 
 def _refuse_cycle(library: Mapping[str, View], name: str) -> None:

@@ -1,8 +1,8 @@
 """The rule library as rows."""
 
 from pagebase.query.items import Item
+from pagebase.query.variables import parameters_of
 from pagebase.report.history import time_value
-from pagebase.report.parameters import parameters_of
 from pagebase.store import runs, views
 from pagebase.store.views import Select
 

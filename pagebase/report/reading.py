@@ -25,7 +25,7 @@ def read_view(runner: Runner, name: str, snapshot: Snapshot, request: Request) -
 def rule_output(runner: Runner, view: View, snapshot: Snapshot, request: Request) -> Result:
     """What the query or stylesheet gives, before corrections."""
     source = source_of(view)
-    request = replace(request, text=source.text, file=source.file)
+    request = replace(request, text=source.text, file=source.file, modules=source.modules)
     if view.language == "xquery":
         return runner.answer(request, snapshot)
     from pagebase.query.saxon.stylesheets import transform_pages, transform_rows
@@ -39,5 +39,5 @@ def rule_output(runner: Runner, view: View, snapshot: Snapshot, request: Request
 
 
 def source_of(view: View) -> Source:
-    """The file's name is for messages, and its folder for imports."""
-    return Source(view.query, Path(view.folder or "", f"the view {view.name}"))
+    """The file's name is for messages, and its folder for modules that were left on disk."""
+    return Source(view.query, Path(view.folder or "", f"the view {view.name}"), view.modules)

@@ -84,7 +84,7 @@ def repair(
     )
     if not save:
         return proposal
-    saved = library.save(runner, name, proposal.query, source_of(view).file)
+    saved = library.save(runner, name, proposal.query, source_of(view).file, modules=view.modules)
     return replace(proposal, revision=saved.revision)
 
 

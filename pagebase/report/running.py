@@ -10,6 +10,7 @@ from pagebase.query.runner import Runner
 from pagebase.report.checks import Problem
 from pagebase.report.evaluation import MOST_PROBLEMS_SHOWN, Draft, Evaluation
 from pagebase.report.run import Run
+from pagebase.report.view_modules import keep_modules_from_disk
 from pagebase.store import views
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.views import View
@@ -37,6 +38,7 @@ def run_view(
     record = record and is_compared and as_of is None
     if record:
         runner.store.catalog.require_writable()
+        keep_modules_from_disk(runner.store)
 
     def evaluate(snapshot: Snapshot) -> Draft:
         view = views.find(snapshot.select, name, revision, as_of)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pagebase.query import imports
+from pagebase.query.imports import source_of
 from pagebase.query.items import Item
 from pagebase.query.result import Items
 from pagebase.query.spool import Spool
@@ -32,7 +32,7 @@ def united_views(view: View) -> list[str]:
     """The names in a query that is nothing but `pb:view('a'), pb:view('b')`; otherwise none."""
     if view.language != "xquery" or not view.reads:
         return []
-    module = parse(imports.source_of(view.query, None))
+    module = parse(source_of(view.query, None))
     names = []
     is_list = isinstance(module.body, tree.Sequence)
     for part in tree.children(module.body) if module.body and is_list else [module.body]:

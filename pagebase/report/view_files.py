@@ -13,7 +13,8 @@ from contextlib import suppress
 from pagebase.store.views import View
 
 _SETTING = re.compile(
-    r"[ \t]*(?:\(:|<!--)\s*@(description|key|on|collection)\b:?[ \t]*(.*?)[ \t]*(?::\)|-->)[ \t]*",
+    r"[ \t]*(?:\(:|<!--)\s*@(description|key|on|collection|modules-in|saved-modules)\b"
+    r":?[ \t]*(.*?)[ \t]*(?::\)|-->)[ \t]*",
     re.IGNORECASE,
 )
 _XML_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>\s*")
@@ -21,12 +22,14 @@ _XML_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>\s*")
 _UNSAFE = re.compile(r'\(:|:\)|--|^["\s]|\s$|[^\S ]')
 
 
-def file_text(view: View) -> str:
+def file_text(view: View, *more: tuple[str, str]) -> str:
+    """`more` are further settings, which say where its modules are."""
     settings = [
         ("description", view.description),
         *(("key", column) for column in view.key),
         ("on", view.on),
         ("collection", view.collection),
+        *more,
     ]
     opening, closing = ("<!--", "-->") if view.language == "xslt" else ("(:", ":)")
     lines = [

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
@@ -15,7 +15,11 @@ Select: TypeAlias = Callable[..., list[Any]]
 
 _COLUMNS = (
     "view, language, query, key, description, parameters, reads, collection, folder,"
-    " revision, saved"
+    " revision, saved, modules"
+)
+_CURRENT = (
+    f"SELECT {_COLUMNS} FROM view_revisions WHERE (view, revision) IN"
+    " (SELECT view, max(revision) FROM view_revisions GROUP BY view)"
 )
 
 
@@ -24,7 +28,8 @@ class View:
     """One revision of a view. `reads` names the views that it reads itself.
 
     A stylesheet runs on the rows of the one view that it reads, or else on the pages of
-    `collection`. `folder` is where the modules are that a query imports, if it imports any.
+    `collection`. `modules` has the text of each module that it imports, by its path from `folder`.
+    It is None in a revision of format 3 whose modules are still read from there.
     """
 
     name: str
@@ -35,9 +40,10 @@ class View:
     parameters: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
     collection: str | None = None
-    folder: str | None = None
+    folder: str | None = field(default=None, compare=False)
     revision: int = field(default=0, compare=False)
     saved: datetime = field(default=times.from_microseconds(0), compare=False)
+    modules: Mapping[str, str] | None = field(default_factory=dict, hash=False, repr=False)
 
     @property
     def on(self) -> str | None:
@@ -50,11 +56,7 @@ def selecting(connection: sqlite3.Connection) -> Select:
 
 def current(select: Select) -> dict[str, View]:
     """Every view's last revision, by name."""
-    rows = select(
-        f"SELECT {_COLUMNS} FROM view_revisions WHERE (view, revision) IN"
-        " (SELECT view, max(revision) FROM view_revisions GROUP BY view) ORDER BY view"
-    )
-    return {row[0]: _view(row) for row in rows}
+    return {row[0]: _view(row) for row in select(f"{_CURRENT} ORDER BY view")}
 
 
 def revisions(select: Select, name: str) -> list[View]:
@@ -84,7 +86,7 @@ def find(
 def insert(connection: sqlite3.Connection, view: View, revision: int) -> View:
     saved = times.now()
     connection.execute(
-        f"INSERT INTO view_revisions ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO view_revisions ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             view.name,
             view.language,
@@ -97,9 +99,24 @@ def insert(connection: sqlite3.Connection, view: View, revision: int) -> View:
             view.folder,
             revision,
             saved,
+            json.dumps(view.modules),
         ),
     )
     return replace(view, revision=revision, saved=times.from_microseconds(saved))
+
+
+def keep_modules(connection: sqlite3.Connection, view: View, modules: Mapping[str, str]) -> None:
+    """Only for a revision that has not kept its own yet."""
+    connection.execute(
+        "UPDATE view_revisions SET modules = ? WHERE view = ? AND revision = ? AND modules IS NULL",
+        (json.dumps(modules), view.name, view.revision),
+    )
+
+
+def with_modules_on_disk(select: Select) -> list[View]:
+    """Of the views' last revisions."""
+    rows = select(f"{_CURRENT} AND modules IS NULL")
+    return list(map(_view, rows))
 
 
 def delete(connection: sqlite3.Connection, name: str) -> None:
@@ -109,7 +126,8 @@ def delete(connection: sqlite3.Connection, name: str) -> None:
 
 
 def _view(row: tuple[Any, ...]) -> View:
-    name, language, query, key, description, parameters, reads, collection, folder, *stamp = row
+    name, language, query, key, description, parameters, reads, collection, folder, *rest = row
+    revision, saved, modules = rest
     return View(
         name,
         language,
@@ -120,6 +138,7 @@ def _view(row: tuple[Any, ...]) -> View:
         tuple(json.loads(reads)),
         collection,
         folder,
-        stamp[0],
-        times.from_microseconds(stamp[1]),
+        revision,
+        times.from_microseconds(saved),
+        modules and json.loads(modules),
     )

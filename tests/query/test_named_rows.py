@@ -6,6 +6,7 @@ import pytest
 
 from pagebase import Atomic, Node, QueryError
 from pagebase.query.named_rows import views_read_by
+from pagebase.query.prepare import prepare
 from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.query.syntax.source import Source
@@ -107,7 +108,5 @@ def test_errors_name_the_cause(runner, query, message):
 
 
 def test_lists_the_views_that_a_query_names():
-    assert views_read_by("pb:view('b'), 'a' => pb:view(), pb:view('b') (: pb:view('c') :)") == [
-        "b",
-        "a",
-    ]
+    query = prepare("pb:view('b'), 'a' => pb:view(), pb:view('b') (: pb:view('c') :)")
+    assert views_read_by(query) == ["b", "a"]

@@ -1,5 +1,6 @@
 """Query text, and places in it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,10 +9,14 @@ from pagebase.errors import Position
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """The text of one module, with line ends normalised, and its file if it has one."""
+    """The text of one module, with line ends normalised, and its file if it has one.
+
+    A view's text comes with the `modules` that it imports, by name.
+    """
 
     text: str
     file: Path | None = None
+    modules: Mapping[str, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
