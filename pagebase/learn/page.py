@@ -1,6 +1,7 @@
 """A stored page as an lxml tree, and what a reader sees of it."""
 
 import re
+import string
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -25,6 +26,14 @@ TEXT = "text()"
 """The name of a text node, in a tree as in a path."""
 _HIDDEN = library.listed("text", "hidden-elements")
 _HIDDEN_STYLE = re.compile(library.constant("text", "hidden-style"), re.IGNORECASE | re.ASCII)
+_HIDING_ANCESTOR = {
+    name: ancestor
+    for ancestor, name in (entry.split("/") for entry in library.listed("text", "hidden-within"))
+}
+_SHADOW_ROOT_MODE = re.compile(library.constant("text", "shadow-root-mode"), re.IGNORECASE)
+_FOOTNOTE_MARK = re.compile(library.constant("text", "footnote-mark"), re.ASCII)
+_EMPHASIS = library.listed("text", "emphasis-elements")
+_RAISED = str.maketrans(string.digits, library.constant("text", "superscript-digits"))
 _INVISIBLE = re.compile(f"[{library.constant('text', 'invisible-characters')}]")
 _SPACES = re.compile(f"[ \t\n\r{library.constant('text', 'space-characters')}]+")
 _XML_TOKEN = re.compile(r"[^ \t\n\r]+")
@@ -81,10 +90,43 @@ def children(element: Element) -> list[Element]:
 
 def is_hidden(element: Element) -> bool:
     """Whether `pb:text` of an ancestor skips this element whole."""
-    if local_name(element) in _HIDDEN or element.get("hidden") is not None:
+    name = local_name(element)
+    if name in _HIDDEN or element.get("hidden") is not None:
         return True
-    style = element.get("style")
-    return bool(style and _HIDDEN_STYLE.search(style))
+    if (style := element.get("style")) and _HIDDEN_STYLE.search(style):
+        return True
+    match name:
+        case "a":
+            return len(element) > 0 and _is_footnote_link(element)
+        case "sup":
+            return element.find(".//{*}a") is not None and _is_footnote_mark(element)
+        case "template":
+            return not is_shadow_root(element)
+        case "dialog":
+            return element.get("open") is None and _lies_within(element, "html")
+    return name in _HIDING_ANCESTOR and _lies_within(element, _HIDING_ANCESTOR[name])
+
+
+def is_shadow_root(element: Element) -> bool:
+    mode = element.get("shadowrootmode", "")
+    return local_name(element) == "template" and bool(_SHADOW_ROOT_MODE.fullmatch(mode))
+
+
+def _string(element: Element) -> str:
+    return str(element.xpath("string()"))
+
+
+def _is_footnote_mark(element: Element) -> bool:
+    return bool(_FOOTNOTE_MARK.match(_string(element)))
+
+
+def _is_footnote_link(link: Element) -> bool:
+    sups = link.iterchildren("{*}sup")
+    return any(_string(sup) == _string(link) and _is_footnote_mark(sup) for sup in sups)
+
+
+def _lies_within(element: Element, name: str) -> bool:
+    return next(element.iterancestors("{*}" + name), None) is not None
 
 
 def fold_spaces(text: str) -> str:
@@ -94,26 +136,51 @@ def fold_spaces(text: str) -> str:
 
 def visible_text(element: Element) -> str:
     """`pb:text` of an element."""
-    return fold_spaces("".join(text_pieces(element)))
+    pieces, holder_before = [" "], element
+    last = " "
+    for text, holder in _text_pieces(element):
+        written = text
+        if last in string.digits and text[0] in string.digits:
+            was_raised, is_raised = _is_raised(holder_before), _is_raised(holder)
+            if is_raised and not was_raised:
+                written = text.translate(_RAISED)
+            elif was_raised and not is_raised:
+                pieces[-1] = pieces[-1].translate(_RAISED)
+            elif _past_emphasis(holder_before) is not _past_emphasis(holder):
+                pieces.append(" ")
+        pieces.append(written)
+        last, holder_before = text[-1], holder
+    return fold_spaces("".join(pieces))
 
 
-def text_pieces(top: Element) -> Iterator[str]:
-    """The visible text nodes below the element, with a space at each edge of a block."""
+def _is_raised(element: Element) -> bool:
+    return local_name(element) == "sup" or _lies_within(element, "sup")
+
+
+def _past_emphasis(element: Element) -> Element | None:
+    while element is not None and local_name(element) in _EMPHASIS:
+        element = element.getparent()
+    return element
+
+
+def _text_pieces(top: Element) -> Iterator[tuple[str, Element]]:
+    """The visible text nodes below the element, each with its parent, and a space at each edge of
+    a block."""
     pending = [top]  # A stack, since XML nests deeper than Python recurses.
     while pending:
         node = pending.pop()
-        if isinstance(node, str):
+        if isinstance(node, tuple):
             yield node
         elif (name := local_name(node)) and (node is top or not is_hidden(node)):
             if name in BLOCKS:
-                yield " "
-                pending.append(" ")
+                yield " ", node
+                pending.append((" ", node))
             shows_text = name not in CODE
             if shows_text and node.text:
-                yield node.text
+                yield node.text, node
             for child in reversed(node):
                 if shows_text and child.tail:
-                    pending.append(child.tail)
+                    pending.append((child.tail, node))
                 pending.append(child)
 
 

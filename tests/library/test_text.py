@@ -1,6 +1,9 @@
 import random
 
 import pytest
+from lxml import etree
+
+from pagebase.learn.page import visible_text
 
 
 @pytest.mark.parametrize(
@@ -24,6 +27,26 @@ import pytest
         ("<p>hy&shy;phen&#x200b;s&#x3000;&#x202f;x", "//p", "hyphens x"),
         ('<p title=" a&nbsp; b">', "//p/@title", "a b"),
         ("<p>", "//h1", ""),
+        ("<p><ruby>駅<rp>(<rt>えき<rp>)</ruby>に", "//p", "駅に"),
+        ("<p><ruby>駅<rt>えき</ruby>に", "//rt", "えき"),
+        ("<button><svg><title>cart</title><desc>red</desc></svg>Buy", "//button", "Buy"),
+        ("<p><svg><defs><text>a</text></defs><text>b</text></svg>", "//p", "b"),
+        ("<p><math><semantics><mi>x</mi><annotation>tex</annotation></math>", "//p", "x"),
+        ("<p>a<video>Your browser is old</video><progress>7%</progress>", "//p", "a"),
+        ("<dialog>a</dialog><dialog open>b</dialog>", "//body", "b"),
+        ('<?xml version="1.0"?><r><video>a</video><desc>b</desc><rt>c</rt></r>', "/r", "abc"),
+        ("<div><template shadowrootmode=open>a</template></div><template>b", "//body", "a"),
+        ("<p>$24<sup>95</sup>", "//p", "$24⁹⁵"),
+        ("<p>10<sup><b>3</b></sup>, <sup>2</sup>450", "//p", "10³, ²450"),
+        ("<p>450<sup><a href=#n>2</a>,<a href=#m>3</a></sup>", "//p", "450"),
+        ("<p>450.<a href=#n><sup>2</sup></a>", "//p", "450."),
+        ("<p>450<a href=#n><sup>2</sup></a>", "//a", "2"),
+        ("<p>450<sup><a href=#n>[2]</a></sup>", "//p", "450[2]"),
+        ("<p><a href=/tea>24<sup>95</sup></a>", "//p", "24⁹⁵"),
+        ("<p><span>$</span>19<span>97</span>", "//p", "$19 97"),
+        ("<p><del>20</del><ins>15</ins>", "//p", "20 15"),
+        ("<p>m<sup>2</sup> 1<sup>st</sup> 20<b>24</b> 1<!---->9", "//p", "m2 1st 2024 19"),
+        ("<p>$24.<sup>95</sup>", "//p", "$24.95"),
         ("<div>" * 3000 + "end", "collection()", "end"),
         (
             '<?xml version="1.0"?><r>' + "<div>" * 2000 + "end" + "</div>" * 2000 + "</r>",
@@ -58,3 +81,33 @@ def test_random_trees_read_as_their_recursive_definition(page):
     trees = [tree(5) for _ in range(300)]
     ask = page("".join(f"<main>x{html}y</main>" for html, _ in trees))
     assert list(ask("//main/pb:text(.)")) == [" ".join(f"x{text}y".split()) for _, text in trees]
+
+
+def random_markup(chance, depth):
+    if depth == 0 or chance.random() < 0.3:
+        return chance.choice(["1", "23", "4 ", "5\n", "a", "a6", "7,", " ", "", "<!---->"])
+    tag = chance.choice(
+        [
+            *("sup", "sup", "sup", "a", "a", "span", "span", "b", "i", "div", "svg", "title"),
+            *("ruby", "rt", "video", "dialog", "template"),
+            *("dialog open=''", "template shadowrootmode='Open'", "span hidden=''", "script"),
+        ]
+    )
+    inside = "".join(random_markup(chance, depth - 1) for _ in range(chance.randint(0, 3)))
+    return f"<{tag}>{inside}</{tag.split()[0]}>"
+
+
+def random_page(seed):
+    chance = random.Random(seed)
+    return f"<html>{''.join(f'<p>{random_markup(chance, 4)}8</p>' for _ in range(1500))}</html>"
+
+
+def test_the_kernel_and_the_learners_read_as_the_definition(page):
+    xml = random_page(2)
+    found = page('<?xml version="1.0"?>' + xml)("//*/pb:text(.)", ("saxon", "columns"))
+    assert list(found) == [visible_text(each) for each in etree.fromstring(xml).iter("{*}*")]
+
+
+def test_a_label_with_raised_digits_is_found_on_a_large_page(page):
+    ask = page("<p>10<sup>3</sup>" * 6000)
+    assert list(ask("count(//*[pb:text(.) = '10³'])", ["columns"])) == [6000]

@@ -8,9 +8,24 @@ declare %private variable $pb:code-elements := "script style";
 (: Below the given node, these are skipped whole, as if they were not there. So is any element with
    a `hidden` attribute, or a `style` that matches the pattern, ignoring case. :)
 declare %private variable $pb:hidden-elements :=
-  "datalist head iframe noembed noframes rp template";
+  "datalist head iframe noembed noframes rp";
 declare %private variable $pb:hidden-style :=
-  "(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)\s*(!\s*important\s*)?(;|$)";
+  "(^|;)\s*(display\s*:\s*none|visibility\s*:\s*(hidden|collapse))\s*(!\s*important\s*)?(;|$)";
+
+(: ANCESTOR/NAME: annotations and fallbacks. Elsewhere, as in a feed, these names hold data. :)
+declare %private variable $pb:hidden-within :=
+  "html/audio html/canvas html/meter html/progress html/video math/annotation math/annotation-xml
+   math/mphantom ruby/rt ruby/rtc svg/defs svg/desc svg/metadata svg/symbol svg/title";
+
+(: A `template` is hidden unless its `shadowrootmode` matches this, ignoring case. :)
+declare %private variable $pb:shadow-root-mode := "^(open|closed)$";
+
+(: A raised link with such a text is a footnote's mark, which would run into the text before it. :)
+declare %private variable $pb:footnote-mark := "^\s*[0-9][0-9,\s&#x2013;\-]*$";
+
+(: Digits on both sides of any other element's edge are two numbers, as in $19<small>97</small>. :)
+declare %private variable $pb:emphasis-elements := "b em i mark strong u";
+declare %private variable $pb:superscript-digits := "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 (: There is a space where one of these starts, and where it ends. :)
 declare %private variable $pb:block-elements :=
@@ -26,6 +41,10 @@ declare %private variable $pb:invisible-characters := "&#xAD;&#x200B;&#x2060;&#x
 
 declare %private variable $pb:is-code := pb:name-set($pb:code-elements);
 declare %private variable $pb:is-hidden := pb:name-set($pb:hidden-elements);
+declare %private variable $pb:is-emphasis := pb:name-set($pb:emphasis-elements);
+declare %private variable $pb:hiding-ancestor := map:merge(
+  tokenize($pb:hidden-within) ! map { substring-after(., "/"): substring-before(., "/") }
+);
 declare %private variable $pb:is-block := pb:name-set($pb:block-elements);
 
 (:~ What a reader sees of the items, as one string with single spaces. :)
@@ -45,25 +64,62 @@ declare function pb:text($items as item()*) as xs:string {
     => normalize-space()
 };
 
-(: A block's start is the element itself. Its end shows in that the next text has another block
-   around it than the one before. :)
 declare %private function pb:visible-text($top as node()) as xs:string {
-  let $hidden := $top/descendant::*[
-    $pb:is-hidden(local-name()) or @hidden or @style[matches(., $pb:hidden-style, "i")]
-  ]
   let $pieces :=
     $top/descendant::node()[
       if (self::text()) then not($pb:is-code(local-name(..))) else $pb:is-block(local-name(self::*))
     ]
-    except outermost($hidden)/descendant-or-self::node()
-  return string-join((
-    $pieces[1][self::text()],
-    for-each-pair($pieces, tail($pieces), function($before, $piece) {
-      if ($piece instance of element()) then " "
-      else if (pb:block-around($before) is pb:block-around($piece)) then $piece
-      else (" ", $piece)
-    })
-  ))
+    except outermost($top/descendant::*[pb:hides-content(.)])/descendant-or-self::node()
+  let $seams :=
+    ("none", for-each-pair($pieces, tail($pieces), function($a, $b) { pb:seam($a, $b) }))
+  return string-join(
+    for $piece at $place in $pieces
+    let $seam := $seams[$place]
+    return (
+      " "[$seam = "space"],
+      if ($piece instance of element()) then ()
+      else if ($seam = "up" or $seams[$place + 1] = "down")
+        then translate($piece, "0123456789", $pb:superscript-digits)
+      else string($piece)
+    )
+  )
+};
+
+declare %private function pb:hides-content($element as element()) as xs:boolean {
+  let $name := local-name($element)
+  return
+    $pb:is-hidden($name) or $element/@hidden or $element/@style[matches(., $pb:hidden-style, "i")]
+    or (
+      switch ($name)
+        case "template" return not(matches($element/@shadowrootmode, $pb:shadow-root-mode, "i"))
+        case "dialog" return not($element/@open) and $element/ancestor::*:html
+        case "sup" return $element/descendant::*:a and matches($element, $pb:footnote-mark)
+        case "a" return $element/*:sup[. = ..] and matches($element, $pb:footnote-mark)
+        default return
+          some $within in $pb:hiding-ancestor($name)
+          satisfies $element/ancestor::*[local-name() = $within]
+    )
+};
+
+(: How two pieces meet. A block's start is the element itself. Its end shows in that the next text
+   has another block around it than the one before. Digits may go "up" into a sup, or "down". :)
+declare %private function pb:seam($before as node(), $piece as node()) as xs:string {
+  if ($piece instance of element() or not(pb:block-around($before) is pb:block-around($piece)))
+    then "space"
+  else if (not(matches($piece, "^[0-9]") and pb:ends-in-digit($before))) then "none"
+  else if (exists($before/ancestor::*:sup) ne exists($piece/ancestor::*:sup))
+    then (if ($piece/ancestor::*:sup) then "up" else "down")
+  else if (pb:element-around($before) is pb:element-around($piece)) then "none"
+  else "space"
+};
+
+(: On BaseX, `$` also matches before a last line break. :)
+declare %private function pb:ends-in-digit($node as node()) as xs:boolean {
+  exists($node/self::text()[matches(substring(., string-length()), "[0-9]")])
+};
+
+declare %private function pb:element-around($node as node()) as node() {
+  ($node/ancestor::*[not($pb:is-emphasis(local-name()))][1], root($node))[1]
 };
 
 declare %private function pb:block-around($node as node()) as node() {

@@ -1,5 +1,6 @@
 """The kernel of pb:text. library/text.xqm defines the function, and holds its lists."""
 
+import string
 from functools import partial
 
 import numpy as np
@@ -10,9 +11,8 @@ from pagebase.query.columns import texts
 from pagebase.query.columns.atoms import atomize, text_of
 from pagebase.query.columns.column import Column, Nodes, Strings, assemble, map_types
 from pagebase.query.columns.constructors import joined
-from pagebase.query.columns.functions.regex import matches
+from pagebase.query.columns.functions.hidden import hiding_places, lie_within, listed_elements
 from pagebase.query.columns.functions.registry import function
-from pagebase.query.columns.matching import match
 from pagebase.query.columns.node_values import string_values
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, singles
@@ -20,12 +20,6 @@ from pagebase.query.columns.subtrees import Subtrees, map_subtrees
 from pagebase.store.arrays import Ints, Mask, Texts, expand_ranges, texts_from
 from pagebase.store.nodes import TEXT_CODE, Kind
 from pagebase.store.segment import Segment
-
-
-def _elements(segment: Segment, variable: str) -> Mask:
-    """Which name codes are of the elements on one of the library's lists."""
-    listed = library.listed("text", variable)
-    return np.array([name.kind == Kind.ELEMENT and name.local in listed for name in segment.names])
 
 
 @function("pb:text", "items")
@@ -71,7 +65,7 @@ def _holds_just_text(segment: Segment, tops: Ints) -> Mask:
     before = np.maximum(lasts - 1, tops)
     is_attached = segment.name_codes(before) >= segment.first_attached_code
     follows_tag = (before == tops) | (is_attached & (segment.parents(before) == tops))
-    is_code = _elements(segment, "code-elements").take(segment.name_codes(tops))
+    is_code = listed_elements(segment, "code-elements").take(segment.name_codes(tops))
     return np.asarray(
         (lasts > tops) & (segment.name_codes(lasts) == TEXT_CODE) & follows_tag & ~is_code
     )
@@ -85,8 +79,8 @@ def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
     segment, tops, owners, rows, bounds = trees
     codes, stops = segment.name_codes(rows), trees.stops
     shown = np.flatnonzero(codes == TEXT_CODE)
-    blocks = np.flatnonzero(_elements(segment, "block-elements").take(codes))
-    hiders = _hiders(segment, rows, codes, scope)
+    blocks = np.flatnonzero(listed_elements(segment, "block-elements").take(codes))
+    hiders = hiding_places(segment, rows, codes, scope)
     hiders = hiders[rows[hiders] != tops[owners[hiders]]]
     if len(hiders):
         hidden_until = np.append(0, np.maximum.accumulate(stops(hiders)))
@@ -94,7 +88,7 @@ def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
             places[places >= hidden_until[hiders.searchsorted(places, "right")]]
             for places in (shown, blocks)
         )
-    is_code = _elements(segment, "code-elements")
+    is_code = listed_elements(segment, "code-elements")
     if is_code.any():
         shown = shown[~is_code.take(segment.name_codes(segment.parents(rows[shown])))]
     if not len(shown):
@@ -102,33 +96,61 @@ def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
 
     follows_edge = np.zeros(len(shown) + 1, np.int64)
     follows_edge[shown.searchsorted(blocks)] = follows_edge[shown.searchsorted(stops(blocks))] = 1
+    firsts, shown = shown.searchsorted(bounds), rows[shown]
+    follows_edge[firsts] = 1
+    words = string_values(segment, shown)
+    if len(seams := _between_digits(segment, shown, follows_edge)):
+        follows_edge[seams], raised = _part_numbers(segment, shown, seams)
+        words = _with_superscripts(words, raised)
+    follows_edge[firsts] = 0
     spaces = Strings(texts_from(["", " "]), follows_edge[:-1])
-    pieces = texts.concatenated([spaces, string_values(segment, rows[shown])], len(shown))
-    return Strings(texts.join_runs(pieces.texts, shown.searchsorted(bounds)))
+    pieces = texts.concatenated([spaces, words], len(shown))
+    return Strings(texts.join_runs(pieces.texts, firsts))
+
+
+def _between_digits(segment: Segment, shown: Ints, follows_edge: Ints) -> Ints:
+    """The places of the text nodes that start with a digit straight after one."""
+    heap, content = segment.column("heap"), segment.column("content")
+
+    def are_digits(places: Ints) -> Mask:
+        found = heap.take(places)
+        return np.asarray((found >= ord("0")) & (found <= ord("9")))
+
+    seams = np.flatnonzero(follows_edge[:-1] == 0)
+    seams = seams[are_digits(content.take(shown[seams]))]
+    return seams[are_digits(content.take(shown[seams - 1] + 1) - 1)]
+
+
+def _part_numbers(segment: Segment, shown: Ints, seams: Ints) -> tuple[Mask, Ints]:
+    """Whether each seam gets a space, and the places of the texts that are raised instead."""
+    sides = shown[np.concatenate([seams - 1, seams])]
+    comes_down, goes_up = lie_within(segment, sides, "sup").reshape(2, -1)
+    is_emphasis = listed_elements(segment, "emphasis-elements")
+    around = segment.parents(sides)
+    while len(inner := np.flatnonzero(is_emphasis.take(segment.name_codes(around)))):
+        around[inner] = segment.parents(around[inner])
+    is_level = comes_down == goes_up
+    before, after = around.reshape(2, -1)
+    return is_level & (before != after), np.unique((seams - comes_down)[~is_level])
+
+
+def _with_superscripts(words: Strings, raised: Ints) -> Strings:
+    if not len(raised):
+        return words
+    table = str.maketrans(string.digits, library.constant("text", "superscript-digits"))
+    changed = Strings(texts_from(word.translate(table) for word in words.take(raised).tolist()))
+    places = np.arange(len(words))
+    places[raised] = len(words) + np.arange(len(raised))
+    return Strings.join([words, changed]).take(places)
 
 
 def unseen_rows(segment: Segment, scope: Scope) -> Ints:
     """Sorted: the elements that hide their content, and the text of scripts and styles."""
     rows = np.arange(segment.row_count)
     codes = segment.column("name")[: len(rows)]
-    is_code = _elements(segment, "code-elements")
+    is_code = listed_elements(segment, "code-elements")
     holders = np.flatnonzero(is_code.take(codes))
     inside = expand_ranges(holders, segment.ends(holders) - holders)[1]
     inside = inside[codes[inside] == TEXT_CODE]
     code = inside[is_code.take(codes[segment.parents(inside)])]
-    return np.union1d(_hiders(segment, rows, codes, scope), code)
-
-
-def _hiders(segment: Segment, rows: Ints, codes: Ints, scope: Scope) -> Ints:
-    """The sorted places of the elements that hide their content."""
-
-    def attributes_named(local: str) -> Ints:
-        return np.flatnonzero(match(segment, (Kind.ATTRIBUTE, "", local)).by_code.take(codes))
-
-    styles = attributes_named("style")
-    if len(styles):
-        pattern = library.constant("text", "hidden-style")
-        styles = styles[matches(scope, string_values(segment, rows[styles]), pattern, "i")]
-    attributes = np.concatenate([attributes_named("hidden"), styles])
-    owners = attributes - (rows[attributes] - segment.parents(rows[attributes]))
-    return np.union1d(np.flatnonzero(_elements(segment, "hidden-elements").take(codes)), owners)
+    return np.union1d(hiding_places(segment, rows, codes, scope), code)

@@ -6,6 +6,7 @@ pb:text(.) = 'Price'    becomes    MayRead(...) and pb:text(.) = 'Price'
 from typing import Any
 
 from pagebase.query.columns.plan.nodes import MayRead, is_call
+from pagebase.query.library import constant
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import PB, Name
 
@@ -31,6 +32,8 @@ def screen_labels(node: Any) -> Any:
     found = _reading_of(text)
     if not found or len(labels) != len(literals) or len(labels) > _MOST_LABELS:
         return node
+    if found[1] == "text" and set("".join(labels)) & set(constant("text", "superscript-digits")):
+        return node  # The page may have plain digits there.
     if found[1] == "lower-case" and not (relation == "contains" and labels[0].isascii()):
         return node
     return tree.Logical("and", MayRead(*found, relation, labels), node, span=node.span)
