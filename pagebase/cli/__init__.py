@@ -41,6 +41,7 @@ _COMMANDS = {
     "remove": "pages",
     "dump": "pages",
     "info": "upkeep",
+    "backup": "upkeep",
     "check": "upkeep",
     "compact": "upkeep",
 }

@@ -39,6 +39,26 @@ def info(path: str, collection: str | None) -> None:
 
 @click.command()
 @options.database
+@click.argument("folder")
+def backup(path: str, folder: str) -> None:
+    """Copy the database to a new or empty folder, while others read and write.
+
+    The copy is a database, as this one was at one moment.
+
+    \b
+    Example:
+      pagebase backup site.pb backups/monday.pb
+    """
+    with Database(path) as database:
+        copy = database.backup(folder)
+    say(
+        f"{counted(copy.pages, 'page')} and {counted(copy.versions, 'version')} copied to "
+        f"{folder} ({size_text(copy.disk_bytes)})"
+    )
+
+
+@click.command()
+@options.database
 def check(path: str) -> None:
     """Read everything back, and rebuild damaged index files.
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Self, TypeAlias
 
+from pagebase import forks
 from pagebase.errors import UsageError
 from pagebase.store.store import Store
 
@@ -28,6 +29,7 @@ class Base:
         self._store = Store(Path(path))
         self._runner: Runner | None = None
         self._lock = Lock()
+        forks.renew_in_children(self, Base._leave_workers_to_parent)
 
     @property
     def path(self) -> Path:
@@ -49,6 +51,9 @@ class Base:
         if runner:
             runner.close()
         self._store.close()
+
+    def _leave_workers_to_parent(self) -> None:
+        self._runner, self._lock = None, Lock()
 
     def _get_runner(self) -> Runner:
         self._store.catalog.require()

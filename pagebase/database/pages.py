@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
@@ -80,6 +81,19 @@ class Pages(Base):
 
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
             return dump(snapshot, Path(folder))
+
+    def backup(self, folder: Location) -> Info:
+        """Copies the database as it is now to a new or empty folder, and describes the copy.
+
+        Others may read and write meanwhile.
+        """
+        from pagebase.store.backup import backup
+
+        if not os.fspath(folder):
+            raise UsageError("the backup's path is empty")
+        backup(self._store, Path(folder))
+        with Pages(folder) as copy:
+            return copy.info()
 
     def check(self) -> CheckReport:
         """Reads everything back, rebuilds damaged index files, and reports what else is wrong."""

@@ -10,15 +10,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from pagebase import forks
 from pagebase.errors import StoreError
 from pagebase.store import disk, schema
+from pagebase.store.connections import Connection, Pool, connect, moved
+from pagebase.store.log_guard import FileId
 
 CATALOG = "pagebase.sqlite"
 SEGMENTS = "segments"
-_DRAFT = "pagebase.draft"
+DRAFT = "pagebase.draft"
 _NO_ROOM_FOR_LOG = ("SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_SHMOPEN", "SQLITE_CANTOPEN")
-_BUSY_SECONDS = 60
-_STEPS_BETWEEN_SIGNAL_CHECKS = 100_000
 
 
 def is_database(folder: Path) -> bool:
@@ -39,7 +40,8 @@ class Catalog:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._idle: list[sqlite3.Connection] = []
+        self._pool = Pool(folder / CATALOG)
+        self._pinned: list[FileId | None] = []
 
     def create(self) -> None:
         """Makes the database unless it exists. It appears whole or not at all."""
@@ -49,7 +51,7 @@ class Catalog:
             if self.folder.exists() and not self.folder.is_dir():
                 raise StoreError(f"{self.folder} is a file, and a database is a folder")
             self.folder.mkdir(parents=True, exist_ok=True)
-            with disk.locked(self.folder):
+            with disk.locked(self.folder), forks.delayed():
                 if not is_database(self.folder):
                     self._write_empty_catalog()
 
@@ -60,26 +62,40 @@ class Catalog:
             with disk.store_errors(self.folder):
                 self.require()
                 connection = self._reading_connection(stack)
-                connection.execute("BEGIN")
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """A transaction that is durable once the block ends without an error."""
         with self._exclusive() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
-            connection.execute("UPDATE state SET generation = generation + 1")
-            connection.execute("COMMIT")
+            sqlite = connection.sqlite
+            sqlite.execute("BEGIN IMMEDIATE")
+            yield sqlite
+            # Not a count, which another database at this path could reach too.
+            sqlite.execute("UPDATE state SET generation = random()")
+            self._require_in_place(connection)
+            sqlite.execute("COMMIT")
+            self._require_in_place(connection)
+            with suppress(sqlite3.OperationalError):  # Without room, the log keeps the commit.
+                connection.checkpoint()
+
+    @contextmanager
+    def pinned(self) -> Iterator[None]:
+        """For work of several transactions: writes fail if another database takes this path."""
+        with ExitStack() as stack:
+            with disk.store_errors(self.folder):
+                # While it is open, no other file can take its id.
+                connection = stack.enter_context(self._pool.connection(self._prepare))
+            self._pinned.append(connection.guard.catalog_id)
+            stack.callback(self._pinned.remove, connection.guard.catalog_id)
+            yield
 
     def vacuum(self) -> None:
         """Returns free space to the system, and leaves no trace of erased rows."""
         with self._exclusive() as connection:
-            connection.execute("VACUUM")
+            connection.sqlite.execute("VACUUM")
             # A reader keeps the log in use; it is then emptied when the last one leaves.
-            connection.execute("PRAGMA busy_timeout = 0")
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+            connection.checkpoint(empty_log=True)
 
     def require(self) -> None:
         if not is_database(self.folder):
@@ -94,13 +110,13 @@ class Catalog:
             raise StoreError(f"{self.folder} is read-only: change its permissions, or use a copy")
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+        self._pool.close()
 
     def _reading_connection(self, stack: ExitStack) -> sqlite3.Connection:
         if self._is_writable():
             try:
-                return stack.enter_context(self._connection())
+                connection = stack.enter_context(self._pool.connection(self._prepare))
+                return stack.enter_context(connection.reading())
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorname not in _NO_ROOM_FOR_LOG:
                     raise
@@ -111,58 +127,50 @@ class Catalog:
 
     def _write_empty_catalog(self) -> None:
         entries = list(self.folder.iterdir())
-        if not all(entry.name.startswith(_DRAFT) for entry in entries):
+        if not all(entry.name.startswith(DRAFT) for entry in entries):
             raise StoreError(
                 f"{self.folder} is not a database and is not empty: name a new or an empty folder"
             )
         for abandoned in entries:
             abandoned.unlink()
-        with closing(sqlite3.connect(self.folder / _DRAFT, isolation_level=None)) as connection:
+        with closing(connect(self.folder / DRAFT, "mode=rwc")) as connection:
             connection.execute("PRAGMA page_size = 4096")
             connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             schema.migrate(connection)
             connection.execute("PRAGMA journal_mode = WAL")
-        (self.folder / _DRAFT).rename(self.folder / CATALOG)
+        (self.folder / DRAFT).rename(self.folder / CATALOG)
         disk.sync(self.folder)
         disk.sync(self.folder.parent)
 
     @contextmanager
-    def _exclusive(self) -> Iterator[sqlite3.Connection]:
+    def _exclusive(self) -> Iterator[Connection]:
         self.require_writable()
         with (
             disk.store_errors(self.folder),
-            self._connection() as connection,
+            self._pool.connection(self._prepare) as connection,
             disk.locked(self.folder),
+            forks.delayed(),
         ):
+            self._require_in_place(connection)
             try:
                 # A newer release may have upgraded the catalog since this connection was made.
-                schema.is_outdated(connection, self.folder)
+                schema.is_outdated(connection.sqlite, self.folder)
                 yield connection
             finally:
-                connection.rollback()
+                if not connection.is_inherited:
+                    connection.sqlite.rollback()
 
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        try:
-            connection = self._idle.pop()
-        except IndexError:
-            connection = self._connect_and_upgrade()
-        try:
-            yield connection
-        finally:
-            connection.rollback()
-            self._idle.append(connection)
+    def _require_in_place(self, connection: Connection) -> None:
+        if not connection.is_current() or set(self._pinned) - {connection.guard.catalog_id}:
+            raise moved(self.folder)
 
-    def _connect_and_upgrade(self) -> sqlite3.Connection:
-        with ExitStack() as on_failure:
-            connection = on_failure.enter_context(closing(self._connect("mode=rw")))
-            connection.execute("PRAGMA synchronous = FULL")
-            connection.execute("PRAGMA foreign_keys = ON")
-            if schema.is_outdated(connection, self.folder):
-                with disk.locked(self.folder):
-                    schema.migrate(connection)
-            on_failure.pop_all()
-        return connection
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA wal_autocheckpoint = 0")  # See Connection.checkpoint.
+        if schema.is_outdated(connection, self.folder):
+            with disk.locked(self.folder):
+                schema.migrate(connection)
 
     @contextmanager
     def _read_only_connection(self) -> Iterator[sqlite3.Connection]:
@@ -174,22 +182,12 @@ class Catalog:
             has_log = False
             with suppress(FileNotFoundError):
                 has_log = (self.folder / f"{CATALOG}-wal").stat().st_size > 0
-            with closing(self._connect("mode=ro" if has_log else "immutable=1")) as connection:
+            options = "mode=ro" if has_log else "immutable=1"
+            with closing(connect(self.folder / CATALOG, options)) as connection:
                 if schema.is_outdated(connection, self.folder):
                     raise StoreError(
                         f"{self.folder} has an older format and is read-only: "
                         "open it once with permission to write, which upgrades it"
                     )
+                connection.execute("BEGIN")
                 yield connection
-
-    def _connect(self, options: str) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            f"{(self.folder / CATALOG).as_uri()}?{options}",
-            uri=True,
-            timeout=_BUSY_SECONDS,
-            isolation_level=None,
-            check_same_thread=False,
-        )
-        # Calling any Python code lets Ctrl-C stop a long statement.
-        connection.set_progress_handler(lambda: 0, _STEPS_BETWEEN_SIGNAL_CHECKS)
-        return connection

@@ -58,11 +58,19 @@ def _limit(before: datetime | None) -> int:
 
 def _erase(connection: sqlite3.Connection, until: int, collection: str | None) -> int:
     # A removal's mark goes too once nothing is left before it.
+    is_erased = (
+        "iif(kind IS NULL, fetched, superseded) <= :until AND page IN"
+        " (SELECT id FROM pages WHERE :collection IS NULL OR collection = :collection)"
+    )
+    scope = {"until": until, "collection": collection}
+    connection.execute(
+        "INSERT INTO erased_times SELECT collection, max(superseded)"
+        f" FROM versions JOIN pages ON page = id WHERE kind IS NOT NULL AND {is_erased}"
+        " GROUP BY collection ON CONFLICT DO UPDATE SET until = max(until, excluded.until)",
+        scope,
+    )
     rows = connection.execute(
-        "DELETE FROM versions WHERE iif(kind IS NULL, fetched, superseded) <= :until"
-        " AND page IN (SELECT id FROM pages WHERE :collection IS NULL OR collection = :collection)"
-        " RETURNING number, kind",
-        {"until": until, "collection": collection},
+        f"DELETE FROM versions WHERE {is_erased} RETURNING number, kind", scope
     )
     erased = {number for number, kind in rows if kind}
     connection.execute("DELETE FROM pages WHERE id NOT IN (SELECT page FROM versions)")

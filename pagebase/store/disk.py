@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pagebase import forks
 from pagebase.errors import StoreError
 
 _NO_ROOM = "Free some space and run the same command again; what was committed is safe"
+
+_open_folders: set[int] = set()
 
 
 @contextmanager
@@ -25,14 +28,27 @@ def locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator
         try:
             yield
         finally:
-            # Closing is not enough when a forked child has inherited the descriptor.
+            # Closing is not enough while a new process, not yet started, shares the descriptor.
             fcntl.flock(descriptor, fcntl.LOCK_UN)
 
 
 def sync(folder: Path) -> None:
     """Makes the folder's entries survive a power cut."""
     with _opened(folder) as descriptor:
-        os.fsync(descriptor)
+        sync_file(descriptor)
+
+
+def sync_file(descriptor: int) -> None:
+    """Makes what was written survive a power cut. On macOS, fsync stops at the disk's cache."""
+    if hasattr(fcntl, "F_FULLFSYNC"):
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+                raise
+        else:
+            return
+    os.fsync(descriptor)
 
 
 @contextmanager
@@ -62,8 +78,23 @@ def store_errors(database: Path) -> Iterator[None]:
 
 @contextmanager
 def _opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    with forks.lock:
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        _open_folders.add(descriptor)
     try:
         yield descriptor
     finally:
-        os.close(descriptor)
+        with forks.lock:
+            _open_folders.remove(descriptor)
+            os.close(descriptor)
+
+
+def _leave_locks_to_parent() -> None:
+    """Or a child could lift its parent's lock, or keep it after the parent's death."""
+    for descriptor in _open_folders:
+        nothing = os.open(os.devnull, os.O_RDONLY)
+        os.dup2(nothing, descriptor, inheritable=False)
+        os.close(nothing)
+
+
+os.register_at_fork(after_in_child=_leave_locks_to_parent)

@@ -35,6 +35,7 @@ import pyarrow as pa
 import xxhash
 
 from pagebase.errors import DamagedSegmentError, StoreError
+from pagebase.store import disk
 from pagebase.store.arrays import (
     Ints,
     Mask,
@@ -127,7 +128,7 @@ class Segment:
             with pa.ipc.new_file(file, record.schema) as writer:
                 writer.write_batch(record)
             file.flush()
-            os.fsync(file.fileno())
+            disk.sync_file(file.fileno())
 
     def verify(self) -> None:
         for name in self._columns:

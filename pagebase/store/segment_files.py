@@ -15,6 +15,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from pagebase import forks
 from pagebase.errors import DamagedSegmentError
 from pagebase.store import disk
 from pagebase.store.catalog import SEGMENTS
@@ -51,6 +52,7 @@ class SegmentFiles:
         self._folder = _folder_of(database)
         self._lock = Lock()
         self._open: dict[str, Segment] = {}
+        forks.renew_in_children(self, SegmentFiles._renew_lock)
 
     @contextmanager
     def kept(self) -> Iterator[None]:
@@ -128,6 +130,9 @@ class SegmentFiles:
     def close(self) -> None:
         with self._lock:
             self._open = {}
+
+    def _renew_lock(self) -> None:
+        self._lock = Lock()
 
 
 def _new_path(database: Path) -> Path:

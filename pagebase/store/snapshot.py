@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from pagebase import forks
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.store import disk, history, segment_list, times
 from pagebase.store.schema import CURRENT, UP_TO_MOMENT
@@ -61,6 +62,12 @@ class Snapshot:
         self._findable: set[int] | None = None
         self._segments: list[tuple[Segment, Versions]] = []
         self._require(collection)
+
+    @property
+    def generation(self) -> int:
+        """Equal only for snapshots of one state of one catalog."""
+        statement = "SELECT generation FROM state"
+        return int(self._remember("generation", lambda: self.select(statement)[0][0]))
 
     def collections(self) -> list[str]:
         statement = "SELECT name FROM collections ORDER BY name"
@@ -109,6 +116,10 @@ class Snapshot:
     def checked(self, versions: Sequence[int] | Versions) -> list[datetime]:
         return self._column("checked", versions, times.from_microseconds)
 
+    def digests(self, versions: Iterable[int]) -> dict[int, bytes | None]:
+        """What tells these versions from those of another database with the same numbers."""
+        return self.read_column("digest", versions)
+
     def xml(self, version: int) -> bytes:
         """The canonical XML."""
         with self._catalog() as connection:
@@ -155,7 +166,7 @@ class Snapshot:
 
     @contextmanager
     def _catalog(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, disk.store_errors(self._folder):
+        with self._lock, disk.store_errors(self._folder), forks.delayed():
             yield self._connection
 
     def _remember(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -167,13 +178,28 @@ class Snapshot:
         return cast(T, value)
 
     def _require(self, collection: str | None) -> None:
+        if self.as_of is not None:
+            self._refuse_erased_time(collection)
         if collection is not None and collection not in self.collections():
             known = ", ".join(map(repr, self.collections())) or "none"
             raise NotFoundError(f"there is no collection {collection!r}; the database has: {known}")
 
+    def _refuse_erased_time(self, collection: str | None) -> None:
+        statement = "SELECT collection, until FROM erased_times ORDER BY until DESC"
+        for name, until in self._remember("erased times", lambda: self.select(statement)):
+            if collection in (None, name) and self._moment < until:
+                asked, first = (
+                    times.iso_text(times.from_microseconds(each)) for each in (self._moment, until)
+                )
+                raise NotFoundError(
+                    f"the pages as of {asked} were erased: `compact` dropped the history of the "
+                    f"collection {name!r} before {first}. Give --as-of that time or a later one, "
+                    "or read a backup"
+                )
+
     def versions_where(self, condition: str, collection: str | None) -> Versions:
-        self._require(collection)
         name = collection or self.collection
+        self._require(name)
 
         def read_from(first: int) -> Versions:
             # One string of numbers crosses into Python much faster than one row for each.

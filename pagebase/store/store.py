@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pagebase import forks
 from pagebase.errors import StoreError
 from pagebase.store import disk, history, segment_list, times
 from pagebase.store.catalog import Catalog
@@ -31,7 +32,7 @@ class Store:
         self.folder = folder.absolute()
         self.catalog = Catalog(self.folder)
         self.files = SegmentFiles(self.folder)
-        self._memo: tuple[int, dict[Hashable, Any]] = (-1, {})
+        self._memo: tuple[int | None, dict[Hashable, Any]] = (None, {})
 
     def close(self) -> None:
         self.files.close()
@@ -64,7 +65,7 @@ class Store:
         """Surrounds the writing of segments and their commits, and tidies up afterwards."""
         self.catalog.require_writable()
         try:
-            with self.files.kept():
+            with self.catalog.pinned(), self.files.kept():
                 yield
             # The pages are safe by now. A merge that fails is tried again by the next load.
             with suppress(StoreError):
@@ -78,7 +79,7 @@ class Store:
         self, collection: str, pages: Sequence[tuple[str, int | None]]
     ) -> list[Standing | None]:
         """For each URL and time (None for the latest), the version that was current then."""
-        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+        with self._reading() as connection:
             return [
                 history.standing_at(
                     connection, collection, url, times.END_OF_TIME if moment is None else moment
@@ -151,15 +152,20 @@ class Store:
         self.files.sweep(self._outline)
 
     def segment_entries(self) -> list[Entry]:
-        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+        with self._reading() as connection:
             return segment_list.entries(connection)
 
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        with self.catalog.reading() as connection, disk.store_errors(self.folder), forks.delayed():
+            yield connection
+
     def _outline(self) -> list[Entry]:
-        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+        with self._reading() as connection:
             return segment_list.outline(connection)
 
     def _pages_in(self, run: Sequence[Entry], slots: Sequence[int]) -> list[bytes] | None:
-        with self.catalog.reading() as connection, disk.store_errors(self.folder):
+        with self._reading() as connection:
             if not _still_listed(connection, run):
                 return None
             return [
@@ -168,7 +174,7 @@ class Store:
             ]
 
     def _memo_for(self, connection: sqlite3.Connection) -> dict[Hashable, Any]:
-        with disk.store_errors(self.folder):
+        with disk.store_errors(self.folder), forks.delayed():
             [(generation,)] = connection.execute("SELECT generation FROM state")
         remembered, memo = self._memo
         if generation != remembered:

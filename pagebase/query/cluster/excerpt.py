@@ -106,6 +106,14 @@ class Excerpt(Snapshot):
             raise listed
         return listed
 
+    @property
+    def generation(self) -> int:
+        return 0
+
+    def digests(self, versions: Iterable[int]) -> dict[int, bytes | None]:
+        """Not needed: a task's Saxon sees no other database."""
+        return dict.fromkeys(versions)
+
     def xml(self, version: int) -> bytes:
         """Written back from the index, for all the listed pages at once."""
         if version not in self._pages:

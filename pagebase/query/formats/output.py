@@ -14,6 +14,7 @@ from stat import S_ISREG
 from typing import IO, Any
 
 from pagebase.errors import OutputError, UsageError
+from pagebase.store import disk
 from pagebase.store.catalog import is_reserved
 
 # What a terminal would obey: control characters, and overrides of the writing direction.
@@ -95,7 +96,7 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
                 shutil.copymode(path, draft)
             yield stream
             stream.flush()
-            os.fsync(stream.fileno())
+            disk.sync_file(stream.fileno())
             draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
