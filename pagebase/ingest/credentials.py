@@ -11,6 +11,7 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 from netrc import NetrcParseError, netrc
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 import ada_url
@@ -20,10 +21,18 @@ from pagebase import confinement
 from pagebase.errors import UsageError
 from pagebase.ingest.links import host_of, name_of, origin_of
 from pagebase.store.urls import normalise
+from pagebase.text_files import read_text
 
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:[ \t]*([^\r\n\0]*?)\s*", re.ASCII)
 _HEADERS_FOR_ALL = ("user-agent", "accept", "accept-language")
 _COOKIE_FIELDS = 7
+
+
+class Cookie(NamedTuple):
+    name: str
+    value: str
+    path: str
+    is_secure: bool
 
 
 class Credentials:
@@ -40,6 +49,7 @@ class Credentials:
         self.for_all = {name: given[name] for name in _HEADERS_FOR_ALL if name in given}
         self._by_origin: dict[str, dict[str, str]] = {}
         self._by_host = _read_netrc() if confinement.private_network_allowed else {}
+        self._named_origins: dict[str, set[str]] = {}
         for url in urls:
             self.take_from_url(url)
             self._grant(url, given)
@@ -47,46 +57,69 @@ class Credentials:
             _load_cookies(cookies, self._jar)
 
     def take_from_url(self, url: str) -> None:
-        """Notes the name and password in a URL that the user gave."""
+        """Notes a URL that the user gave, and the name and password in it."""
+        origin = origin_of(normalise(url))
+        self._named_origins.setdefault(name_of(host_of(origin)), set()).update(_trusted(origin))
         if "@" in url:
             parts = ada_url.URL(url.encode(errors="replace").decode().strip())
             if parts.username or parts.password:
                 self._grant(url, _basic(unquote_to_bytes(f"{parts.username}:{parts.password}")))
 
+    def admit(self, url: str) -> None:
+        """Notes a URL on a host that the user allowed. Only the host's first one counts."""
+        origin = origin_of(url)
+        self._named_origins.setdefault(name_of(host_of(origin)), _trusted(origin))
+
     def apply(self, request: requests.PreparedRequest) -> None:
         origin = origin_of(str(request.url))
-        login = self._by_host.get(name_of(host_of(origin)), {})
         own = self._by_origin.get(origin, {})
-        cookie_lines = [own.get("cookie"), request.headers.pop("Cookie", None)]
+        lines = [own.get("cookie"), request.headers.pop("Cookie", None)]
         with self._lock:
-            cookie_lines.append(requests.cookies.get_cookie_header(self._jar, request))
-        request.headers.update(login | self.for_all | own)
-        # A cookie that the server has set since replaces the one that the user gave.
-        pairs = (pair.strip() for line in cookie_lines if line for pair in str(line).split(";"))
-        if cookies := {pair.partition("=")[0]: pair for pair in pairs if pair}:
-            request.headers["Cookie"] = "; ".join(cookies.values())
+            lines.append(requests.cookies.get_cookie_header(self._jar, request))
+        request.headers.update(self._login(origin) | self.for_all | own)
+        # A cookie that the server has set since replaces the one that the user gave. But one
+        # source may hold several of a name, for several paths.
+        cookies: list[str] = []
+        for line in filter(None, lines):
+            pairs = list(filter(None, map(str.strip, str(line).split(";"))))
+            names = {pair.partition("=")[0] for pair in pairs}
+            cookies = [it for it in cookies if it.partition("=")[0] not in names] + pairs
+        if cookies:
+            request.headers["Cookie"] = "; ".join(cookies)
+
+    def _login(self, origin: str) -> dict[str, str]:
+        """.netrc names no port: it is the one that the user gave, or else the usual one."""
+        host = host_of(origin)
+        named = self._named_origins.get(name_of(host))
+        is_meant = origin in named if named else host.strip("[]") == name_of(host)
+        return self._by_host.get(name_of(host), {}) if is_meant else {}
 
     def receive(self, request: requests.PreparedRequest, response: object) -> None:
         """Takes the cookies from urllib3's response."""
         with self._lock:
             requests.cookies.extract_cookies_to_jar(self._jar, request, response)
 
-    def readable_cookies(self, url: str) -> dict[str, str]:
+    def readable_cookies(self, url: str) -> list[Cookie]:
         """Those that a script at this URL may see."""
-        request = requests.Request("GET", url).prepare()
+        request = requests.PreparedRequest()
+        request.url, request.headers = url, requests.structures.CaseInsensitiveDict()
         with self._lock:
-            line = requests.cookies.get_cookie_header(self._jar, request) or ""
-            hidden = {
-                it.name for it in self._jar if "httponly" in map(str.lower, vars(it)["_rest"])
-            }
-        pairs = (pair.partition("=") for pair in line.split("; ") if pair)
-        return {name: value for name, _, value in pairs if name not in hidden}
+            sent = (requests.cookies.get_cookie_header(self._jar, request) or "").split("; ")
+            return [
+                Cookie(it.name, it.value or "", it.path, it.secure)
+                for it in self._jar
+                if f"{it.name}={it.value}" in sent
+                and "httponly" not in map(str.lower, vars(it)["_rest"])
+            ]
 
     def _grant(self, url: str, headers: dict[str, str]) -> None:
-        """To the URL's origin, and to the same host over https; never the other way round."""
-        origin = origin_of(normalise(url))
-        for trusted in (origin, origin.replace("http://", "https://", 1)):
+        for trusted in _trusted(origin_of(normalise(url))):
             self._by_origin.setdefault(trusted, {}).update(headers)
+
+
+def _trusted(origin: str) -> set[str]:
+    """The origin, and the same host over https; never the other way round."""
+    return {origin, origin.replace("http://", "https://", 1)}
 
 
 def _basic(login: bytes) -> dict[str, str]:
@@ -115,11 +148,9 @@ def _parse_header(line: str) -> tuple[str, str]:
 
 def _load_cookies(file: Path, jar: CookieJar) -> None:
     """MozillaCookieJar wants a first line that many tools omit, and quotes lines in its errors."""
-    try:
-        text = file.read_bytes().removeprefix(b"\xef\xbb\xbf").decode("latin-1")
-    except OSError as error:
-        raise UsageError(f"cannot read the cookies in {file}: {error.strerror}") from None
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
+    # Headers are sent as Latin-1, so this keeps the bytes of UTF-8.
+    text = read_text(file, "the cookies in").encode().decode("latin-1")
+    for number, line in enumerate(text.split("\n"), start=1):
         is_hidden, line = line.startswith("#HttpOnly_"), line.removeprefix("#HttpOnly_")
         if not line.strip() or line.startswith("#"):
             continue

@@ -1,20 +1,25 @@
 """Fetching over HTTP, within limits of size and time."""
 
+import http.client
+import re
+import ssl
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 import requests
 import urllib3
 
 from pagebase import confinement
 from pagebase.errors import InputError
+from pagebase.ingest.connections import CutLineError, ExactAdapter
 from pagebase.ingest.crawl.guard import Guard, GuardedAdapter
 from pagebase.ingest.credentials import Credentials
-from pagebase.ingest.deadline import DeadlineAdapter, TooSlowError
+from pagebase.ingest.deadline import TooSlowError
+from pagebase.ingest.http_bodies import ACCEPTED_CODINGS, PAGE_STATUSES, CutBodyError, decode_chunks
 from pagebase.ingest.inputs import (
     GZIP_START,
     START_BYTES,
@@ -26,24 +31,37 @@ from pagebase.ingest.inputs import (
     starts_like_page,
     unzipped_page,
 )
-from pagebase.ingest.links import origin_of, resolve
+from pagebase.ingest.links import origin_of, refresh_target, resolve_header
 from pagebase.store import times
 from pagebase.store.urls import normalise, without_credentials
 
 AGENT = "pagebase"
 GONE = (404, 410)
 
-_WHOLE_BODY = (200, 201, 202, 203)
 _REDIRECTS = (301, 302, 303, 307, 308)
 _REDIRECTS_WITH_BODY = (307, 308)
+_SEE_OTHER = 303
+_ACCEPTED = 202
 _MAX_REDIRECTS = 20
 _CHUNK_BYTES = 1 << 18
 _WORTH_DRAINING = 1 << 14
-_ASCII = "".join(map(chr, range(32, 127)))
+_SECONDS_BEFORE_RETRIES = (0.1, 0.5)
+_BLANK = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*")
+_CUT_OFF = (http.client.IncompleteRead, CutLineError, ConnectionResetError, ssl.SSLEOFError)
+_VALIDATORS = ("ETag", "Last-Modified")
 
 
 class TransientError(InputError):
     """The same request may well succeed later."""
+
+
+class BrokenAnswerError(TransientError):
+    """The server was reached, and its answer was cut off or garbled."""
+
+
+class EmptyAnswerError(InputError):
+    def __init__(self) -> None:
+        super().__init__("the server answered with an empty page")
 
 
 class NotAPageError(InputError):
@@ -61,6 +79,10 @@ class Request(NamedTuple):
     headers: Mapping[str, str] = {}
     method: str | None = None
 
+    @property
+    def verb(self) -> str:
+        return self.method or ("GET" if self.body is None else "POST")
+
 
 class Answer(NamedTuple):
     """`body` is None if it was not wanted."""
@@ -77,10 +99,21 @@ class Answer(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return self.status in _WHOLE_BODY
+        return self.status in PAGE_STATUSES
+
+    @property
+    def is_blank(self) -> bool:
+        return self.body is not None and bool(_BLANK.fullmatch(self.body))
+
+    @property
+    def refresh(self) -> str | None:
+        return refresh_target(self.headers.get("Refresh", ""), self.url)
 
     def refusal(self) -> InputError:
-        return InputError(f"the server answered {self.status} {self.reason}".strip())
+        message = f"the server answered {self.status} {self.reason}".strip()
+        if self.status == _ACCEPTED:
+            message += " in place of the page, as checks for bots do"
+        return InputError(message)
 
 
 Wanted = Callable[[Answer, bytes], bool]
@@ -103,17 +136,42 @@ def follow_redirects(request: Request, send: Callable[[Request], Answer]) -> Ans
     """Calls `send` for each hop, and returns the last answer."""
     for _ in range(_MAX_REDIRECTS + 1):
         answer = send(request)
-        if answer.status not in _REDIRECTS or "Location" not in answer.headers:
+        if answer.status in _REDIRECTS and "Location" in answer.headers:
+            url = resolve_header(answer.headers["Location"], request.url)
+            if url is None:
+                raise InputError("it redirects to an address that is not http or https")
+            request = _redirected(request, url, answer.status)
+        elif answer.is_whole and answer.is_blank and answer.refresh:
+            request = Request(answer.refresh)
+        else:
             return answer
-        # Headers are read as Latin-1, so this keeps the bytes that the server sent.
-        location = quote(answer.headers["Location"], _ASCII, encoding="latin-1")
-        url = resolve(location, request.url)
-        if url is None:
-            raise InputError("it redirects to an address that is not http or https")
-        repeats = request.body is not None and answer.status in _REDIRECTS_WITH_BODY
-        stays = origin_of(url) == origin_of(request.url)
-        request = request._replace(url=url) if repeats and stays else Request(url)
     raise InputError(f"it redirects more than {_MAX_REDIRECTS} times")
+
+
+def _redirected(request: Request, url: str, status: int) -> Request:
+    """The next request, as a browser makes it."""
+    method, body = request.verb, request.body
+    headers = {name.title(): value for name, value in request.headers.items()}
+    dropped = []
+    if status not in _REDIRECTS_WITH_BODY and (
+        method == "POST" or (status == _SEE_OTHER and method != "HEAD")
+    ):
+        method, body = "GET", None
+        dropped += ["Content-Type", "Origin"]
+    if origin_of(url) != origin_of(request.url):
+        dropped += ["Authorization", "Cookie"]
+        if "Origin" in headers:
+            headers["Origin"] = "null"
+    page = headers.pop("Referer", None)
+    kept = {name: value for name, value in headers.items() if name not in dropped}
+    return Request(url, body, kept | (referrer(page, url) if page else {}), method)
+
+
+def referrer(page: str, url: str) -> dict[str, str]:
+    """The header that tells `url` of the page. Another origin learns only the page's origin."""
+    if page.startswith("https:") and not url.startswith("https:"):
+        return {}
+    return {"Referer": page if origin_of(page) == origin_of(url) else f"{origin_of(page)}/"}
 
 
 class Downloader:
@@ -123,15 +181,16 @@ class Downloader:
         self,
         timeout: float,
         credentials: Credentials | None = None,
-        adapter: DeadlineAdapter | None = None,
+        adapter: ExactAdapter | None = None,
     ) -> None:
         self._timeout = timeout
-        self._credentials = credentials or Credentials()
+        self.credentials = credentials or Credentials()
         self._adapter = adapter or _default_adapter()
         self._headers = {
             **requests.utils.default_headers(),
             "User-Agent": f"{AGENT}/{version('pagebase')}",
             "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "Accept-Encoding": ACCEPTED_CODINGS,
         }
         self._settings: dict[str, Any] = {}
 
@@ -140,19 +199,28 @@ class Downloader:
 
     def fetch(self, url: str) -> Capture:
         """The page at the end of the redirects. Raises InputError."""
-        self._credentials.take_from_url(url)
-        answer = follow_redirects(Request(normalise(url)), lambda hop: self.send(hop, may_be_page))
-        body = answer.body
+        self.credentials.take_from_url(url)
+        answer = follow_redirects(Request(normalise(url)), self._send_until_whole)
         if not (answer.is_whole or answer.status in GONE):
             raise answer.refusal()
-        if body and body.startswith(GZIP_START):
-            body = unzipped_page(body, answer.content_type)
+        if answer.body and answer.body.startswith(GZIP_START):
+            answer = answer._replace(body=unzipped_page(answer.body, answer.content_type))
+        body = answer.body
         if answer.is_whole and body is None:
             raise NotAPageError(answer.content_type)
+        if answer.is_blank:
+            raise EmptyAnswerError
         label, size = without_credentials(url), len(body or b"")
         return Capture(
             answer.url, label, body, size, times.now(), answer.status, answer.content_type
         )
+
+    def _send_until_whole(self, request: Request) -> Answer:
+        for seconds in _SECONDS_BEFORE_RETRIES:
+            with suppress(BrokenAnswerError):
+                return self.send(request, may_be_page)
+            time.sleep(seconds)
+        return self.send(request, may_be_page)
 
     def send(self, request: Request, wanted: Wanted) -> Answer:
         """One request, with no redirect followed. Raises InputError."""
@@ -161,26 +229,29 @@ class Downloader:
             settings = self._settings_for(request.url)
             with self._adapter.send(prepared, timeout=self._timeout, **settings) as response:
                 raw = response.raw
-                self._credentials.receive(prepared, raw)
+                self.credentials.receive(prepared, raw)
                 answer = Answer(request.url, raw.status, raw.reason or "", response.headers, None)
-                if wanted(answer, b""):
-                    return answer._replace(body=_read(raw, partial(wanted, answer)))
-                _drain(raw)
-                return answer
-
-    def readable_cookies(self, url: str) -> dict[str, str]:
-        return self._credentials.readable_cookies(url)
+                if not wanted(answer, b""):
+                    _drain(raw)
+                    return answer
+                has_marked_end = raw.length_remaining is not None or raw.chunked
+                body = _read(raw, partial(wanted, answer))
+        if body and not has_marked_end and _may_be_cut(body, answer):
+            # Or else 304 would keep half a page for ever.
+            for name in _VALIDATORS:
+                response.headers.pop(name, None)
+        return answer._replace(body=body)
 
     def _prepare(self, request: Request) -> requests.PreparedRequest:
         prepared = requests.PreparedRequest()
-        prepared.method = request.method or ("GET" if request.body is None else "POST")
+        prepared.method = request.verb
         # Set directly, or requests would spell it in its own way.
         prepared.url, prepared.body = request.url, request.body
         prepared.headers = requests.structures.CaseInsensitiveDict(self._headers)
         prepared.headers.update(request.headers)
         if request.body is not None:
             prepared.headers["Content-Length"] = str(len(request.body))
-        self._credentials.apply(prepared)
+        self.credentials.apply(prepared)
         return prepared
 
     def _settings_for(self, url: str) -> Any:
@@ -197,25 +268,31 @@ class Downloader:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except urllib3.exceptions.DecodeError:
-            raise InputError("the body is not compressed as its Content-Encoding says") from None
+        except CutBodyError as error:
+            raise BrokenAnswerError(str(error)) from None
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             raise self._explain(error) from None
 
     def _explain(self, error: BaseException) -> InputError:
+        is_in_chunks = False
         while cause := error.__cause__ or error.__context__:
+            is_in_chunks |= isinstance(error, http.client.IncompleteRead)
             error = cause
         if isinstance(error, TimeoutError):
             return TransientError(f"no answer within {self._timeout:g} s; --timeout waits longer")
-        if isinstance(error, urllib3.exceptions.IncompleteRead):
-            return TransientError("the connection closed before the end of the page")
+        if is_in_chunks and isinstance(error, ValueError):
+            return BrokenAnswerError("the answer is garbled: a chunk of it has no valid size")
+        if isinstance(error, _CUT_OFF):
+            return BrokenAnswerError("the connection closed before the end of the page")
+        if isinstance(error, http.client.HTTPException | urllib3.exceptions.InvalidHeader):
+            return BrokenAnswerError("the answer is garbled: it is not valid HTTP")
         message = without_credentials(str(getattr(error, "strerror", None) or error))
         return (TransientError if isinstance(error, ConnectionError) else InputError)(message)
 
 
-def _default_adapter() -> DeadlineAdapter:
+def _default_adapter() -> ExactAdapter:
     if confinement.private_network_allowed:
-        return DeadlineAdapter()
+        return ExactAdapter()
     return GuardedAdapter(Guard(()), connections=1)
 
 
@@ -227,10 +304,19 @@ def _drain(raw: Any) -> None:
                 pass
 
 
+def _may_be_cut(body: bytes, answer: Answer) -> bool:
+    """For a body that ends where its connection does. Compressed data and XML show their ends."""
+    is_plain = "Content-Encoding" not in answer.headers and not body.startswith(GZIP_START)
+    is_xml = media_type(answer.content_type).endswith("/xml") or body.startswith(b"<?xml")
+    return is_plain and not is_xml and b"</html>" not in body[-START_BYTES:].lower()
+
+
 def _read(raw: Any, wanted: Callable[[bytes], bool]) -> bytes | None:
     require_page_size(raw.length_remaining or 0)
     body = bytearray()
-    while chunk := raw.read1(_CHUNK_BYTES, decode_content=True):
+    sent = iter(lambda: raw.read1(_CHUNK_BYTES, decode_content=False) or b"", b"")
+    codings = (raw.headers.get(name, "") for name in ("Content-Encoding", "Transfer-Encoding"))
+    for chunk in decode_chunks(sent, ",".join(codings)):
         is_start_complete = len(body) < START_BYTES <= len(body) + len(chunk)
         body += chunk
         if is_start_complete and not wanted(bytes(body[:START_BYTES])):

@@ -16,9 +16,11 @@ from pagebase.ingest.crawl.forms import FormPage, Submission
 from pagebase.ingest.crawl.manners import ExcludedError, PoliteClient
 from pagebase.ingest.crawl.paging import Turn, digest_of, next_turn
 from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.crawl.sitemaps import starts_like_text_sitemap, text_sitemap
 from pagebase.ingest.download import (
     GONE,
     Answer,
+    EmptyAnswerError,
     NotAPageError,
     Request,
     follow_redirects,
@@ -170,7 +172,7 @@ class Fetcher:
         request = visit.turn.request if visit.turn else Request(visit.address or visit.url)
         if visit.chosen is not None:
             # Read afresh each time, as a token in it may be good for one use.
-            form = self._forms_of(self._form_page(request)).form_with(list(visit.chosen))
+            form = self._form_page(request).form_with(list(visit.chosen))
             fetched.submission = form.submit(visit.chosen)
             request = fetched.submission.request
             fetched.url = self._settings.identity_of(fetched.submission.identity)
@@ -186,23 +188,32 @@ class Fetcher:
             self._find_turn(fetched, answer, fetched.submission)
 
     def _find_turn(self, fetched: Fetched, answer: Answer, submission: Submission) -> None:
-        page, last = self._forms_of(answer._replace(body=fetched.body)), fetched.visit.turn
+        page, last = self._forms_of(answer, fetched.body), fetched.visit.turn
         # Many sites leave the button on the last page, where it brings a page that was seen.
         if last and digest_of(page) in last.earlier:
             raise ExcludedError("a repeated page of results", "it repeats an earlier page")
         fetched.turn = next_turn(page, submission, last)
 
-    def _forms_of(self, page: Answer) -> FormPage:
-        return FormPage(page, self._settings.identity_of(page.url), self._settings.encoding)
+    def _forms_of(self, page: Answer, shown: bytes | None) -> FormPage:
+        return FormPage(page, self._settings.identity_of(page.url), self._settings.encoding, shown)
 
-    def _form_page(self, request: Request) -> Answer:
+    def read(self, request: Request) -> Answer:
+        """The page as the crawl would store it, whatever is known of it."""
+        page = self._whole_page(request)
+        return page._replace(body=self._renderer.render(page).html) if self._renderer else page
+
+    def _form_page(self, request: Request) -> FormPage:
+        page = self._whole_page(request)
+        return self._forms_of(page, self._renderer.render(page).html if self._renderer else None)
+
+    def _whole_page(self, request: Request) -> Answer:
         page = follow_redirects(request, self._send)
         if not page.is_whole:
             raise page.refusal()
         if page.body is None:
             raise NotAPageError(page.content_type)
-        if self._renderer:
-            return page._replace(body=self._renderer.render(page).html)
+        if page.is_blank:
+            raise EmptyAnswerError
         return page
 
     def _hop(self, request: Request, fetched: Fetched) -> Answer:
@@ -214,7 +225,8 @@ class Fetcher:
             fetched.known = None
         if known := fetched.known:
             conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
-            request = request._replace(headers={name: it for name, it in conditions.items() if it})
+            given = {name: it for name, it in conditions.items() if it}
+            request = request._replace(headers={**request.headers, **given})
         answer = self._send(request)
         if answer.status in _MOVED_FOR_GOOD and fetched.standing and fetched.standing.digest:
             fetched.moved.append((fetched.url, answer.status))
@@ -227,13 +239,25 @@ class Fetcher:
                 "on another host",
                 f"it leads to {host}: start there, or give --allow-host {name_of(host)}",
             )
-        return self._client.send(request, looks_like_page)
+        return self._client.send(request, _is_wanted)
 
     def _take_body(self, fetched: Fetched, answer: Answer) -> None:
-        body = None if answer.body is None else unzipped_page(answer.body, answer.content_type)
+        body = answer.body
+        if body is not None:
+            body = text_sitemap(body) or unzipped_page(body, answer.content_type)
+        is_stored = fetched.standing and fetched.standing.digest
+        if answer._replace(body=body).is_blank or (answer.is_blank and is_stored):
+            raise EmptyAnswerError
         if body is None:
             raise NotAPageError(answer.content_type)
         fetched.body, fetched.content_type = body, answer.content_type
         if self._renderer and media_type(answer.content_type) in _HTML_TYPES:
             fetched.body, fetched.departures = self._renderer.render(answer._replace(body=body))
             fetched.content_type = "text/html; charset=utf-8"
+        # Like a refresh in the page, it is among the links that are followed by default.
+        if answer.refresh and not (self._settings.follow or self._settings.form):
+            fetched.departures = [*fetched.departures, answer.refresh]
+
+
+def _is_wanted(answer: Answer, start: bytes) -> bool:
+    return looks_like_page(answer, start) or (answer.is_whole and starts_like_text_sitemap(start))

@@ -1,7 +1,9 @@
 """Filling in a page's form as a browser does, and naming the pages that come back."""
 
 import re
+import secrets
 from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, unquote_plus, urlsplit
@@ -10,15 +12,33 @@ import xxhash
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import clean
-from pagebase.ingest.cleaning.decoding import form_encoding
-from pagebase.ingest.download import Answer, Request
-from pagebase.ingest.links import ParameterFilter, resolve
+from pagebase.ingest.cleaning.decoding import form_encoding, web_codec
+from pagebase.ingest.crawl.controls import (
+    BUTTONS,
+    Fields,
+    checked_radios,
+    controls_by_form,
+    default_fields,
+    direction_fields,
+    is_disabled,
+    option_value,
+    type_of,
+)
+from pagebase.ingest.download import Answer, Request, referrer
+from pagebase.ingest.links import ParameterFilter, origin_of, resolve, with_encoded_query
 from pagebase.store.urls import normalise, with_query
 
-_Fields = list[tuple[str, str]]
-
-_BUTTONS = ("submit", "image")
-_NEVER_SENT = ("button", "reset", "file")
+# Where a browser knows no label like the name of Python's encoder.
+_LABELS = {
+    "big5hkscs": "big5",
+    "cp874": "windows-874",
+    "cp932": "shift_jis",
+    "cp949": "euc-kr",
+    "iso2022_jp": "iso-2022-jp",
+    "iso8859-16": "iso-8859-16",
+    "mac-cyrillic": "x-mac-cyrillic",
+    "mac-roman": "macintosh",
+}
 _TOKEN_NAME = re.compile(r"^_|csrf|xsrf|token|nonce|sess|^sid$|stamp|build_id", re.IGNORECASE)
 # Narrower, since in a link a name such as `pageToken` says which page is meant.
 _without_tokens = ParameterFilter(
@@ -53,18 +73,24 @@ def combinations(values: Mapping[str, tuple[str, ...]]) -> Iterator[dict[str, st
 
 
 class FormPage:
-    """A page's forms, each with its controls. `identity` is the page's URL as it is stored."""
+    """A page's forms, each with its controls. `identity` is the page's URL as it is stored.
 
-    def __init__(self, page: Answer, identity: str, encoding: str | None) -> None:
+    `rendered` is the page after its scripts ran, if they did.
+    """
+
+    def __init__(
+        self, page: Answer, identity: str, encoding: str | None, rendered: bytes | None = None
+    ) -> None:
         from lxml import etree
 
         assert page.body is not None
-        xml = clean(page.body, content_type=page.content_type, encoding=encoding).xml
-        self._page, self._encoding = page, encoding
+        xml = clean(rendered or page.body, content_type=page.content_type, encoding=encoding).xml
+        self.codec = cache(partial(form_encoding, page.body, encoding, page.content_type))
         self.url, self.identity = page.url, identity
         self.root: Any = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
-        self.base = resolve(self.root.xpath("string((//base/@href)[1])"), page.url) or page.url
-        self.controls = _controls_by_form(self.root)
+        base = with_encoded_query(self.root.xpath("string((//base/@href)[1])"), self.codec)
+        self.base = resolve(base, page.url) or page.url
+        self.controls = controls_by_form(self.root)
 
     def form_with(self, names: list[str]) -> "Form":
         """The first form that has all the named fields."""
@@ -74,18 +100,14 @@ class FormPage:
             known = "; ".join(filter(None, (", ".join(_names(it)) for it in forms.values())))
             hint = f"its forms have: {known}" if known else "it has no form with named fields"
             raise InputError(f"no form on it has {' and '.join(names)}; {hint}")
-        if any(_type(it) == "password" and it.get("name") in names for it in forms[form]):
+        if any(type_of(it) == "password" and it.get("name") in names for it in forms[form]):
             raise InputError("--form would store the password: log in with --cookies or --header")
         buttons = self.buttons(form)
         named = (it for it in buttons if it.get("name") in names)
         return Form(self, form, next(named, (*buttons, None)[0]))
 
     def buttons(self, form: Any) -> list[Any]:
-        return [it for it in self.controls[form] if _type(it) in _BUTTONS]
-
-    def codec(self, form: Any) -> str:
-        label = (form.get("accept-charset", "").replace(",", " ").split() or [self._encoding])[0]
-        return form_encoding(self._page.body or b"", label, self._page.content_type)
+        return [it for it in self.controls[form] if type_of(it) in BUTTONS]
 
 
 class Form:
@@ -93,16 +115,18 @@ class Form:
 
     def __init__(self, page: FormPage, form: Any, button: Any) -> None:
         self._form, self._button, self._controls = form, button, page.controls[form]
-        self._source = page.identity
-        self._codec = page.codec(form)
-        action = self._setting("action")
+        self._source, self._page_url = page.identity, page.url
+        labels = filter(web_codec, form.get("accept-charset", "").replace(",", " ").split())
+        label = next(labels, None)
+        self._codec = form_encoding(b"", label, None) if label else page.codec()
+        action = with_encoded_query(self._setting("action"), page.codec)
         self.action = resolve(action, page.base) if action else page.url
 
     def submit(self, chosen: Mapping[str, str]) -> Submission:
         request, fields = self.request(chosen), self._fields(chosen)
         words = frozenset(value for name, value in fields if name in chosen and value)
         if request.body is None:
-            hidden = {it.get("name") for it in self._controls if _type(it) == "hidden"}
+            hidden = {it.get("name") for it in self._controls if type_of(it) == "hidden"}
             tokens = {name for name in hidden - set(chosen) if _TOKEN_NAME.search(name or "")}
             stable = [field for field in fields if field[0] not in tokens]
             return Submission(request, self._url_with(request.url, stable), words)
@@ -116,99 +140,77 @@ class Form:
         if self.action is None:
             raise InputError("a script submits its form: crawl the URL of the results instead")
         fields = self._fields(chosen)
+        headers = referrer(self._page_url, self.action)
         if self._setting("method").lower() != "post":
-            return Request(self._url_with(self.action, fields))
-        if self._setting("enctype").lower() == "multipart/form-data":
-            from urllib3 import encode_multipart_formdata
+            return Request(self._url_with(self.action, fields), None, headers)
+        # A secure page is not named to an insecure one.
+        origin = origin_of(self._page_url) if headers else "null"
+        body, kind = self._body(fields)
+        return Request(self.action, body, headers | {"Content-Type": kind, "Origin": origin})
 
-            body, kind = encode_multipart_formdata([(n, self._bytes(v)) for n, v in fields])
-        else:
-            body, kind = self._encode(fields).encode(), "application/x-www-form-urlencoded"
-        return Request(self.action, body, {"Content-Type": kind, "Referer": self._source})
+    def _body(self, fields: Fields) -> tuple[bytes, str]:
+        """With its content type."""
+        match self._setting("enctype").lower():
+            case "multipart/form-data":
+                boundary = secrets.token_hex(16)
+                return self._multipart(
+                    fields, boundary
+                ), f"multipart/form-data; boundary={boundary}"
+            case "text/plain":
+                return self._bytes("".join(f"{n}={v}\n" for n, v in fields)), "text/plain"
+        return self._encode(fields).encode(), "application/x-www-form-urlencoded"
 
-    def _url_with(self, url: str, fields: _Fields) -> str:
+    def _multipart(self, fields: Fields, boundary: str) -> bytes:
+        files = {it.get("name") for it in self._controls if type_of(it) == "file"}
+        parts = []
+        for name, value in fields:
+            quoted = re.sub('["\r\n]', lambda mark: quote(mark[0]), name)
+            head = f'--{boundary}\nContent-Disposition: form-data; name="{quoted}"'
+            if name in files:
+                head += '; filename=""\nContent-Type: application/octet-stream'
+            parts += [f"{head}\n\n{value}", "\n"]
+        return b"".join(map(self._bytes, [*parts, f"--{boundary}--\n"]))
+
+    def _url_with(self, url: str, fields: Fields) -> str:
         return normalise(f"{url.partition('?')[0]}?{self._encode(fields)}")
 
     def _setting(self, name: str) -> str:
         by_button = None if self._button is None else self._button.get(f"form{name}")
         return str(by_button or self._form.get(name, "")).strip()
 
-    def _fields(self, chosen: Mapping[str, str]) -> _Fields:
+    def _fields(self, chosen: Mapping[str, str]) -> Fields:
         """In the form's order. A chosen value takes the place of all controls of its name."""
-        fields: _Fields = []
+        fields: Fields = []
         unplaced = dict(chosen)
+        radios, charset = checked_radios(self._controls), _charset_name(self._codec)
         for control in self._controls:
-            name = control.get("name", "")
+            name, kind = control.get("name", ""), type_of(control)
+            is_passed_over = (kind in BUTTONS and control is not self._button) or (
+                kind == "radio" and control not in radios
+            )
             if name in unplaced:
-                fields.append((name, _option_value(control, unplaced.pop(name))))
-            elif name not in chosen and not control.xpath(
-                "@disabled | ancestor::fieldset/@disabled"
-            ):
-                if _type(control) not in _BUTTONS or control is self._button:
-                    fields += _default_fields(control, name)
+                fields.append((name, option_value(control, unplaced.pop(name))))
+                fields += direction_fields(control)
+            elif not (name in chosen or is_passed_over or is_disabled(control)):
+                fields += default_fields(control, charset)
         return [*fields, *unplaced.items()]
 
     def _bytes(self, text: str) -> bytes:
-        return re.sub(r"\r?\n", "\r\n", text).encode(self._codec, "xmlcharrefreplace")
+        return re.sub(r"\r\n?|\n", "\r\n", text).encode(self._codec, "xmlcharrefreplace")
 
-    def _encode(self, fields: _Fields) -> str:
-        return "&".join(
-            "=".join(quote_plus(self._bytes(it), "*") for it in pair) for pair in fields
-        )
-
-
-def _controls_by_form(root: Any) -> dict[Any, list[Any]]:
-    forms: dict[Any, list[Any]] = {form: [] for form in root.iter("form")}
-    by_id = {form.get("id"): form for form in reversed(forms)}
-    # The parser empties a form that opens between table rows, but it still owns what follows.
-    emptied = None
-    for element in root.iter("form", "input", "select", "textarea", "button"):
-        if element.tag == "form":
-            is_in_table = element.getparent().tag in ("table", "tbody", "thead", "tfoot", "tr")
-            emptied = element if is_in_table else None
-            continue
-        around = next(element.iterancestors("form"), emptied)
-        owner = by_id.get(element.get("form")) if element.get("form") else around
-        if owner is not None:
-            forms[owner].append(element)
-    return forms
+    def _encode(self, fields: Fields) -> str:
+        pairs = ("=".join(quote_plus(self._bytes(it), "*") for it in pair) for pair in fields)
+        return "&".join(pairs).replace("~", "%7E")
 
 
 def _names(controls: list[Any]) -> list[str]:
     return list(dict.fromkeys(filter(None, (control.get("name") for control in controls))))
 
 
-def _type(control: Any) -> str:
-    default = {"input": "text", "button": "submit"}.get(control.tag)
-    return str(control.get("type", default) if default else control.tag).lower()
+@cache
+def _charset_name(codec: str) -> str:
+    """As browsers spell it."""
+    import turbohtml
 
-
-def _options(select: Any) -> list[tuple[Any, str, str]]:
-    """Each with its value and its label."""
-    labelled = ((it, it.xpath("normalize-space()")) for it in select.iter("option"))
-    return [(option, option.get("value", label), label) for option, label in labelled]
-
-
-def _option_value(control: Any, wanted: str) -> str:
-    """In a list to choose from, the user may name an option by its label."""
-    options = _options(control)
-    if any(value == wanted for _, value, _ in options):
-        return wanted
-    return next((value for _, value, label in options if label == wanted), wanted)
-
-
-def _default_fields(control: Any, name: str) -> _Fields:
-    kind = _type(control)
-    if kind == "image":
-        return [(f"{name}.{axis}" if name else axis, "0") for axis in "xy"]
-    if not name or kind in _NEVER_SENT:
-        return []
-    if kind == "select":
-        options = _options(control)
-        selected = [each for each in options if "selected" in each[0].attrib]
-        if "multiple" not in control.attrib:
-            selected = selected[-1:] or [it for it in options if "disabled" not in it[0].attrib][:1]
-        return [(name, value) for option, value, _ in selected if "disabled" not in option.attrib]
-    if kind in ("checkbox", "radio"):
-        return [(name, control.get("value", "on"))] if "checked" in control.attrib else []
-    return [(name, control.text or "" if kind == "textarea" else control.get("value", ""))]
+    label = _LABELS.get(codec, codec.replace("_", "-"))
+    return str(turbohtml.parse(b"", encoding=label).encoding)

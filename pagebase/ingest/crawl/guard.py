@@ -16,7 +16,7 @@ from urllib3.util.connection import create_connection
 
 from pagebase import confinement
 from pagebase.errors import InputError
-from pagebase.ingest.deadline import DeadlineAdapter
+from pagebase.ingest.connections import ExactAdapter
 from pagebase.ingest.links import host_of, name_of
 
 _TRANSLATED = IPv6Network("64:ff9b::/96")
@@ -74,7 +74,7 @@ class Guard:
         return private
 
 
-class GuardedAdapter(DeadlineAdapter):
+class GuardedAdapter(ExactAdapter):
     def __init__(self, guard: Guard, connections: int) -> None:
         super().__init__(pool_connections=100, pool_maxsize=connections)
         self._guard = guard

@@ -7,10 +7,9 @@ from email.utils import mktime_tz, parsedate_tz
 from itertools import count
 from threading import Event, Lock
 
-from protego import Protego
-
 from pagebase.errors import InputError
 from pagebase.ingest.crawl.guard import PrivateAddressError
+from pagebase.ingest.crawl.robots import Robots
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.download import (
     AGENT,
@@ -27,7 +26,6 @@ _TOO_MANY_REQUESTS = 429
 _WORTH_RETRYING = (408, _TOO_MANY_REQUESTS, 500, 502, 503, 504)
 _FIRST_BACKOFF_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 300
-_ROBOTS_BYTES = 500 << 10  # The least that RFC 9309 allows.
 
 
 class StoppedError(Exception):
@@ -53,6 +51,10 @@ class ExcludedError(InputError):
         self.reason = reason
 
 
+class _BusyError(InputError):
+    """The server is there, and cannot answer now."""
+
+
 @dataclass
 class _Host:
     """Times are those of time.monotonic()."""
@@ -70,9 +72,10 @@ class PoliteClient:
         self._downloader = downloader
         self._settings = settings
         self._agent = agent or AGENT
+        self._start_hosts = {host.removeprefix("www.") for host in settings.start_hosts}
         self._lock = Lock()
         self._hosts = defaultdict[str, _Host](lambda: _Host(settings.delay))
-        self._robots: dict[str, Protego | InputError] = {}
+        self._robots: dict[str, Robots | InputError] = {}
         self._robots_locks = defaultdict[str, Lock](Lock)
         self._closed = Event()
 
@@ -82,8 +85,9 @@ class PoliteClient:
 
     def send(self, request: Request, wanted: Wanted) -> Answer:
         """One hop, if robots.txt allows it."""
+        self._downloader.credentials.admit(request.url)
         if not self._settings.ignore_robots:
-            if not self._robots_of(request.url).can_fetch(request.url, self._agent):
+            if not self._robots_of(request.url).allows(request.url):
                 raise ExcludedError("robots.txt", "the site's robots.txt does not allow it")
         return self._with_retries(request, wanted)
 
@@ -126,7 +130,7 @@ class PoliteClient:
             if host.held_until <= turn:
                 return
 
-    def _robots_of(self, url: str) -> Protego:
+    def _robots_of(self, url: str) -> Robots:
         origin = origin_of(url)
         with self._lock:
             lock = self._robots_locks[origin]
@@ -139,22 +143,24 @@ class PoliteClient:
                 except InputError as error:
                     self._robots[origin] = error
         robots = self._robots[origin]
-        if isinstance(robots, InputError):
+        if not isinstance(robots, InputError):
+            return robots
+        # A link to a host that no longer exists must not hold the crawl up for ever.
+        is_start = host_of(url).removeprefix("www.") in self._start_hosts
+        if is_start or isinstance(robots, _BusyError):
             raise RobotsUnavailableError(origin, robots)
-        return robots
+        raise InputError(f"{origin}/robots.txt cannot be read, so nothing is allowed: {robots}")
 
-    def _read_robots(self, origin: str) -> Protego:
+    def _read_robots(self, origin: str) -> Robots:
         answer = follow_redirects(
             Request(f"{origin}/robots.txt"),
             lambda hop: self._with_retries(hop, lambda head, _: head.is_whole),
         )
         if answer.status >= 500 or answer.status == _TOO_MANY_REQUESTS:
-            raise answer.refusal()
-        robots = Protego.parse((answer.body or b"")[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+            raise _BusyError(str(answer.refusal()))
+        robots = Robots(answer.body or b"", self._agent)
         host = self._host(f"{origin}/")
-        host.delay = max(
-            host.delay, min(robots.crawl_delay(self._agent) or 0, _LONGEST_WAIT_SECONDS)
-        )
+        host.delay = max(host.delay, min(robots.delay, _LONGEST_WAIT_SECONDS))
         return robots
 
 

@@ -8,21 +8,19 @@ from __future__ import annotations
 
 import os
 import shutil
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from pagebase.errors import InputError, PagebaseError, UsageError
 from pagebase.extras import needs_extra
-from pagebase.ingest.cleaning.decoding import settle_encoding
-from pagebase.ingest.cleaning.html_input import parse_html
+from pagebase.ingest.cleaning.decoding import decode_page, web_codec
+from pagebase.ingest.crawl.browser_network import Network
 from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.download import Answer, Downloader, Request, follow_redirects
-from pagebase.ingest.links import origin_of, resolve
+from pagebase.ingest.download import Answer, Downloader
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Page, Route
+    from playwright.sync_api import Browser
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _NO_NETWORK = (
@@ -31,19 +29,23 @@ _NO_NETWORK = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_NOT_NEEDED = ("image", "media", "font", "eventsource", "ping")
-_SET_BY_DOWNLOADER = ("accept-encoding", "content-length", "host", "user-agent")
-_ABOUT_TRANSFER = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
-_READ_BY_SCRIPTS = ("fetch", "xhr")
-_MOST_REQUESTS_PER_PAGE = 500
 # Requests are served one by one, and Playwright's own timeouts wait behind them.
 _TIMEOUTS_PER_PAGE = 10
 # A page that polls never goes quiet.
 _LONGEST_SETTLING_SECONDS = 10
 _SERIALISE = """root => {
-    const type = root.ownerDocument.doctype;
-    return (type ? new XMLSerializer().serializeToString(type) : "") + root.outerHTML;
+    const type = root.ownerDocument.doctype, shadowRoots = [];
+    const collect = tree => tree.querySelectorAll("*").forEach(({shadowRoot}) => {
+        if (shadowRoot) { shadowRoots.push(shadowRoot); collect(shadowRoot); }
+    });
+    collect(root);
+    const html = shadowRoots.length && root.getHTML
+        ? root.cloneNode().outerHTML.replace(/<\\/html>$/, end => root.getHTML({shadowRoots}) + end)
+        : root.outerHTML;
+    return (type ? new XMLSerializer().serializeToString(type) : "") + html;
 }"""
+_SHOWS_NOTHING = """root => !root.ownerDocument.body?.innerText.trim()
+    && !root.querySelector("a[href], img, form, frame, iframe, meta[http-equiv=refresh i]")"""
 
 
 class Rendered(NamedTuple):
@@ -111,9 +113,8 @@ class Renderer:
             with self._browser.new_context(service_workers="block") as context:
                 context.set_default_timeout(seconds * 1000)
                 page = context.new_page()
-                document = _as_utf8(answer, self._settings)
-                network = _Network(self._downloader, page, document, seconds * _TIMEOUTS_PER_PAGE)
-                context.route("**/*", network.serve)
+                document = _with_charset(answer, self._settings)
+                network = Network(self._downloader, page, document, seconds * _TIMEOUTS_PER_PAGE)
                 page.goto(answer.url, wait_until="commit")
                 if wait_for is None:
                     with suppress(TimedOut):
@@ -128,102 +129,38 @@ class Renderer:
                         polling=50,
                     )
                 html = page.locator("xpath=/*").evaluate(_SERIALISE)
+                loss = network.vital_loss
+                if network.lost_script and page.locator("xpath=/*").evaluate(_SHOWS_NOTHING):
+                    loss = loss or network.lost_script
         except TimedOut:
             raise InputError(f"{problem}; --timeout waits longer") from None
         except Error as error:
             raise InputError(f"Chromium could not show it: {_first_line(error)}") from None
         if network.is_overdue:
             raise InputError("what its scripts ask for comes too slowly; --timeout waits longer")
+        if loss and wait_for is None:
+            raise InputError(
+                f"it needs {loss}; with --wait-for, it is stored if that path is found"
+            )
         return Rendered(html.encode("utf-8-sig", "replace"), network.departures)
 
 
-class _Network:
-    """Answers the requests of one page."""
+def _with_charset(answer: Answer, settings: Settings) -> Answer:
+    """So that Chromium reads the page as `add` would.
 
-    def __init__(
-        self, downloader: Downloader, page: Page, document: Answer, seconds: float
-    ) -> None:
-        self._downloader = downloader
-        self._page = page
-        self._document: Answer | None = document
-        self._origin = origin_of(document.url)
-        self._count = 0
-        self._deadline = time.monotonic() + seconds
-        self.is_overdue = False
-        self.departures: list[str] = []
-
-    def serve(self, route: Route) -> None:
-        from playwright.sync_api import Error
-
-        # The page may have closed meanwhile.
-        with suppress(Error):
-            try:
-                answer = self._answer(route)
-            except PagebaseError:
-                answer = None
-            if answer is None:
-                route.abort("aborted")
-                return
-            headers = {name.lower(): value for name, value in answer.headers.items()}
-            headers = {name: headers[name] for name in headers if name not in _ABOUT_TRANSFER}
-            # Playwright would otherwise let a page read every other site.
-            headers.setdefault("access-control-allow-origin", "none")
-            self._share_cookies(answer.url)
-            route.fulfill(status=answer.status, headers=headers, body=answer.body or b"")
-
-    def _answer(self, route: Route) -> Answer | None:
-        asked = route.request
-        if self._document:
-            document, self._document = self._document, None
-            return document
-        url = resolve(asked.url, asked.url)
-        self._count += 1
-        if (
-            url is None
-            or asked.resource_type in _NOT_NEEDED
-            or self._count > _MOST_REQUESTS_PER_PAGE
-        ):
-            return None
-        if asked.is_navigation_request():
-            # A frame is a page of its own, and so is where a script leaves to.
-            if asked.frame is self._page.main_frame:
-                self.departures.append(url)
-            return None
-        # Other requests may be served during this call, so the time is checked after it.
-        given = asked.all_headers()
-        if time.monotonic() > self._deadline:
-            self.is_overdue = True
-            return None
-        headers = {name: given[name] for name in given if name not in _SET_BY_DOWNLOADER}
-        request = Request(url, asked.post_data_buffer, headers, asked.method)
-        answer = follow_redirects(request, lambda hop: self._downloader.send(hop, _unless_redirect))
-        # Chromium sees no redirect, so it cannot tell that another site has answered.
-        is_foreign = origin_of(answer.url) not in (origin_of(url), self._origin)
-        is_shared = answer.headers.get("Access-Control-Allow-Origin") in ("*", self._origin)
-        if asked.resource_type in _READ_BY_SCRIPTS and is_foreign and not is_shared:
-            return None
-        return answer
-
-    def _share_cookies(self, url: str) -> None:
-        """Scripts read tokens from the cookies that the server has set."""
-        if cookies := self._downloader.readable_cookies(url):
-            root = resolve("/", url)
-            self._page.context.add_cookies(
-                [{"name": name, "value": value, "url": root} for name, value in cookies.items()]
-            )
-
-
-def _unless_redirect(answer: Answer, _: bytes) -> bool:
-    return not 300 <= answer.status < 400
-
-
-def _as_utf8(answer: Answer, settings: Settings) -> Answer:
-    """So that Chromium reads the page in the same encoding as `add` would."""
-    body, is_utf8 = settle_encoding(answer.body or b"", settings.encoding, answer.content_type)
-    if not is_utf8:
-        body, _ = settle_encoding(body, parse_html(body, is_utf8=False).encoding, None)
-    headers = {name: it for name, it in answer.headers.items() if name.lower() != "content-type"}
-    return answer._replace(body=body, headers=headers | {"Content-Type": "text/html;charset=utf-8"})
+    It keeps its encoding if Chromium knows that, since its scripts and queries go by it.
+    """
+    body = answer.body or b""
+    decoded = decode_page(body, settings.encoding, answer.content_type)
+    label = decoded.encoding
+    if not web_codec(label) or label.startswith("utf"):
+        body, label = decoded.utf8, "utf-8"
+    # A refresh is followed as a link.
+    replaced = ("content-type", "refresh")
+    headers = {name: it for name, it in answer.headers.items() if name.lower() not in replaced}
+    return answer._replace(
+        body=body, headers=headers | {"Content-Type": f"text/html;charset={label}"}
+    )
 
 
 def _first_line(error: Exception) -> str:
