@@ -99,7 +99,8 @@ def random_markup(chance, depth):
 
 def random_page(seed):
     chance = random.Random(seed)
-    return f"<html>{''.join(f'<p>{random_markup(chance, 4)}8</p>' for _ in range(1500))}</html>"
+    inside = "".join(f"<p>{random_markup(chance, 4)}8</p>" for _ in range(1500))
+    return f"<all><html>{inside}</html><video>a</video><dialog>b</dialog></all>"
 
 
 def test_the_kernel_and_the_learners_read_as_the_definition(page):
