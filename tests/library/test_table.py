@@ -29,6 +29,14 @@ GRID = "pb:table((//table)[1]) ! string-join(cell, '|')"
         ("<tr><th>a<th>b<tr><th colspan=2>Men<tr><td>1<td>2", ["Men|Men", "1|2"]),
         ("<tr><th>a<tr><th>b", ["b"]),
         ("", []),
+        ('<tr><td>Cup<td style="display:none">id77<td>3', ["Cup|3"]),
+        ('<tr><td>Cup<td style="visibility:hidden">id77<td>3', ["Cup||3"]),
+        ("<tr><td rowspan=2>a<td>1<tr hidden><td>x<tr><td>2<tbody hidden><td>y", ["a|1", "a|2"]),
+        ("<tr><td colspan=2>Men<tr><td>1<td>2<tr><td>3<td>4", ["Men|Men", "1|2", "3|4"]),
+        ("<tr><td><b>Size</b><td>M<tr><td><b>Cost</b><td>4", ["Size|M", "Cost|4"]),
+        ("<tr><td><b>Winner</b><td><b>12</b><tr><td>Second<td>9", ["Winner|12", "Second|9"]),
+        ("<tr><td><b>a</b><td><b>b</b><tr><td><b>c</b><td><b>d</b>", ["a|b", "c|d"]),
+        ("<tr><td><b>a</b><td><b>b</b><tr><td>1<td>2" * 2, ["1|2", "1|2"]),
     ],
 )
 def test_grid(page, rows, expected):
@@ -40,6 +48,13 @@ def test_grid(page, rows, expected):
     [
         ("", ["column 1", "column 2", "column 3"]),
         ("<thead><tr><td>a<td>b<td>c<tbody>", ["a", "b", "c"]),
+        ("<tr><td colspan=3>Teas<tr><th>a<th>b<th>c", ["a", "b", "c"]),
+        ("<tr><td>Teas<tr><td><td>in stock<td><tr><th>a<th>b<th>c", ["a", "b", "c"]),
+        ("<thead><tr><th colspan=3>Teas<tr><th>a<th>b<th>c<tbody>", ["a", "b", "c"]),
+        ("<thead><tr><th colspan=3>Teas<tbody><tr><th>a<th>b<th>c", ["a", "b", "c"]),
+        ("<tr><td><b>a</b><td><strong>b</strong><td><b>2019</b>", ["a", "b", "2019"]),
+        ("<tr><th colspan=3>Teas<tr><td><td><b>b</b><td><b>c</b>", ["column 1", "b", "c"]),
+        ("<tr><th>a<th hidden>id<th>b<th>c", ["a", "b", "c"]),
         ("<tr><td><th>b<th>c", ["column 1", "b", "c"]),
         ("<tr><th>a<th>a<th>a 2", ["a", "a 3", "a 2"]),
         ("<tr><th rowspan=2>k<th colspan=2>v<tr><th>x<th>y", ["k", "v x", "v y"]),

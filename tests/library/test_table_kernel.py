@@ -6,12 +6,19 @@ import pytest
 
 BOTH = ("saxon", "columns")
 TEXTS = ["", "", " ", "a", "a", "a 2", "b", "column 2", '&lt;"&amp;', "<p>x<br/>😀</p>", "&#160;"]
+TEXTS += ["<b>a</b>", "<b>7</b>"]
+BOLD = ["<b>a</b>", "<b>b</b> ", "<strong><i>2019</i></strong>", ""]
+HIDING = [' hidden=""', ' style="display: none"', ' style="visibility:hidden"', ' style="top:0"']
 SPANS = ["0", "1", "2", "2", "2", "3", "5", "2px", "", "-1", "-0", " +2", "x3", "0002"]
+
+
+def hiding(chance):
+    return chance.choice(HIDING) if chance.random() < 0.1 else ""
 
 
 def random_row(chance, depth):
     kinds = chance.choice([["th"], ["td"], ["td"], ["th", "td"]])
-    texts = chance.choice([TEXTS, ["a"], ["", "a"]])
+    texts = chance.choice([TEXTS, ["a"], ["", "a"], BOLD])
     cells = ""
     for _ in range(chance.choice([0, 1, 1, 2, 2, 3, 4])):
         spans = [f' {side}span="{chance.choice(SPANS)}"' for side in ("row", "col")]
@@ -20,8 +27,9 @@ def random_row(chance, depth):
             random_table(chance, 1) if chance.random() < 0.02 > depth else chance.choice(texts)
         )
         kind = chance.choice(kinds)
-        cells += f"<{kind}{attributes}>{content}</{kind}>"
-    return f"<tr>{cells}{random_row(chance, depth) if chance.random() < 0.02 else ''}</tr>"
+        cells += f"<{kind}{attributes}{hiding(chance)}>{content}</{kind}>"
+    inner = random_row(chance, depth) if chance.random() < 0.02 else ""
+    return f"<tr{hiding(chance)}>{cells}{inner}</tr>"
 
 
 def random_table(chance, depth=0):
@@ -29,7 +37,7 @@ def random_table(chance, depth=0):
     for _ in range(chance.randint(0, 4)):
         rows = "".join(random_row(chance, depth) for _ in range(chance.randint(0, 4)))
         group = chance.choice(["thead", "tbody", "tbody", "tfoot", "caption", None, None])
-        parts += f"<{group}>{rows}</{group}>" if group else rows
+        parts += f"<{group}{hiding(chance)}>{rows}</{group}>" if group else rows
     return f"<table>{parts}</table>"
 
 

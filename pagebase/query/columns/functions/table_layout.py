@@ -23,6 +23,7 @@ from pagebase.store.arrays import Ints, Mask, expand_ranges, offsets_of, run_sta
 from pagebase.store.nodes import Kind
 
 NO_CELL = -1
+NO_LINE = 1 << 62
 _MOST_COLSPAN, _MOST_ROWSPAN = 1000, 65534
 _ENDLESS = 1 << 62
 _DIGITS = re.compile("[0-9]+")
@@ -40,6 +41,9 @@ class Cells(NamedTuple):
     ids: Ints
     offsets: Ints
     """Where each row's own cells start, and lastly where they all end."""
+    is_hidden: Mask
+    """Such a cell takes up its slot, and shows nothing."""
+    heights: Ints
 
 
 class Slots(NamedTuple):
@@ -47,6 +51,33 @@ class Slots(NamedTuple):
 
     cells: Ints
     offsets: Ints
+
+
+class Grid(NamedTuple):
+    """The lines, which are the rows with a cell of their own, each as wide as its table."""
+
+    tables: Ints
+    """The table of each line, sorted."""
+    widths: Ints
+    """For each table."""
+    cells: Ints
+    offsets: Ints
+
+    def slots(self, lines: Ints) -> tuple[Ints, Ints, Ints]:
+        """The cell and the column of each slot of these lines, and where each line starts."""
+        tables = self.tables[lines]
+        widths = self.widths[tables]
+        places = expand_ranges(self.offsets[lines], widths)[1]
+        columns = expand_ranges(offsets_of(self.widths)[tables], widths)[1]
+        return self.cells[places], columns, offsets_of(widths)
+
+    def first_lines(self, holds: Mask) -> Ints:
+        """For each line: the first of its table that holds, or NO_LINE."""
+        lines = np.flatnonzero(holds)
+        lines = lines[run_starts(self.tables[lines])]
+        firsts = np.full(len(self.widths), NO_LINE)
+        firsts[self.tables[lines]] = lines
+        return firsts[self.tables]
 
 
 def are_named(ids: Ints, local: str, scope: Scope) -> Mask:
@@ -57,25 +88,50 @@ def are_named(ids: Ints, local: str, scope: Scope) -> Mask:
     ).astype(np.bool_)
 
 
-def _from_each(ids: Ints, step: tree.Step, scope: Scope) -> Sequences:
+def from_each(ids: Ints, step: tree.Step, scope: Scope) -> Sequences:
     return take_step(singles(Nodes(ids)), step, scope.nested(np.zeros(len(ids), np.int64)))
 
 
 def _children(ids: Ints, locals: str, scope: Scope) -> Sequences:
     tests = tuple(tree.NameTest(None, local) for local in locals.split())
-    return _from_each(ids, tree.Step("child", AnyName("element", tests=tests)), scope)
+    return from_each(ids, tree.Step("child", AnyName("element", tests=tests)), scope)
+
+
+def _attributes(ids: Ints, name: str, scope: Scope) -> Sequences:
+    return from_each(ids, tree.Step("attribute", tree.NameTest("", name)), scope)
+
+
+def _hiding(ids: Ints, scope: Scope) -> tuple[Mask, Mask]:
+    """Which rows, cells or groups hide their content, and which of those take up no room."""
+    is_removed = _attributes(ids, "hidden", scope).counts > 0
+    is_hidden = is_removed.copy()
+    styles = _attributes(ids, "style", scope)
+    if len(styles.items):
+        written = text_of(atomize(styles, scope.run.forest).items)
+        hides = matches(scope, written, library.constant("text", "hidden-style"), "i")
+        is_hidden[styles.iterations[hides]] = True
+        if hides.any():
+            hides = hides & matches(scope, written, library.constant("table", "removed-style"), "i")
+            is_removed[styles.iterations[hides]] = True
+    return is_hidden, is_removed
+
+
+def _shown_children(ids: Ints, locals: str, scope: Scope) -> Sequences:
+    found = _children(ids, locals, scope)
+    return found.keep(~_hiding(scope.run.forest.ids_of(found.items), scope)[0])
 
 
 def rows_of(tables: Ints, scope: Scope) -> Rows:
     forest = scope.run.forest
     parts = chain(
-        [_children(tables, "thead tbody tr", scope), _children(tables, "tfoot", scope)], len(tables)
+        [_shown_children(tables, names, scope) for names in ("thead tbody tr", "tfoot")],
+        len(tables),
     )
     ids = forest.ids_of(parts.items)
     is_row = are_named(ids, "tr", scope)
     starts_group = run_starts(parts.iterations)
     starts_group[1:] |= ~(is_row[1:] & is_row[:-1])
-    rows = chain([singles(Nodes(ids)).keep(is_row), _children(ids, "tr", scope)], len(ids))
+    rows = chain([singles(Nodes(ids)).keep(is_row), _shown_children(ids, "tr", scope)], len(ids))
     groups = np.cumsum(starts_group) - 1
     return Rows(
         forest.ids_of(rows.items), parts.iterations[rows.iterations], groups[rows.iterations]
@@ -84,12 +140,16 @@ def rows_of(tables: Ints, scope: Scope) -> Rows:
 
 def cells_of(rows: Rows, scope: Scope) -> Cells:
     cells = _children(rows.ids, "td th", scope)
-    return Cells(scope.run.forest.ids_of(cells.items), cells.offsets)
+    ids = scope.run.forest.ids_of(cells.items)
+    is_hidden, is_removed = _hiding(ids, scope)
+    if is_removed.any():
+        cells, ids, is_hidden = cells.keep(~is_removed), ids[~is_removed], is_hidden[~is_removed]
+    return Cells(ids, cells.offsets, is_hidden, _spans(ids, "rowspan", _MOST_ROWSPAN, scope))
 
 
-def _spans(cells: Cells, name: str, most: int, scope: Scope) -> Ints:
-    attributes = _from_each(cells.ids, tree.Step("attribute", tree.NameTest("", name)), scope)
-    spans = np.ones(len(cells.ids), np.int64)
+def _spans(cells: Ints, name: str, most: int, scope: Scope) -> Ints:
+    attributes = _attributes(cells, name, scope)
+    spans = np.ones(len(cells), np.int64)
     written = text_of(atomize(attributes, scope.run.forest).items)
     if len(written):
         is_valid = matches(scope, written, library.constant("table", "span-pattern"))
@@ -101,8 +161,8 @@ def _spans(cells: Cells, name: str, most: int, scope: Scope) -> Ints:
 
 def slots_of(rows: Rows, cells: Cells, scope: Scope) -> Slots:
     """Rows that no `rowspan` touches are laid out together, and the rest one after another."""
-    widths = np.maximum(_spans(cells, "colspan", _MOST_COLSPAN, scope), 1)
-    heights = _spans(cells, "rowspan", _MOST_ROWSPAN, scope)
+    widths = np.maximum(_spans(cells.ids, "colspan", _MOST_COLSPAN, scope), 1)
+    heights = cells.heights
     owners = np.repeat(np.arange(len(rows.ids)), np.diff(cells.offsets))
     lasts = np.where(heights == 0, _ENDLESS, owners + heights - 1)
     most_slots = int(library.constant("table", "most-table-slots"))
@@ -170,3 +230,19 @@ def _lay_out(
         slots += line
         check_size(len(slots))
     return lengths, slots
+
+
+def grid_of(slots: Slots, lines: Ints, tables: Ints, table_count: int) -> Grid:
+    starts, stops = slots.offsets[lines], slots.offsets[lines + 1]
+    lengths = stops - starts
+    is_divided = slots.cells[starts] != slots.cells[stops - 1]
+    widest, widest_divided = np.zeros((2, table_count), np.int64)
+    np.maximum.at(widest, tables, lengths)
+    np.maximum.at(widest_divided, tables, lengths * is_divided)
+    widths = np.where(widest_divided, widest_divided, widest)
+    offsets = offsets_of(widths[tables])
+    check_size(offsets[-1])
+    kept = np.minimum(lengths, widths[tables])
+    cells = np.full(offsets[-1], NO_CELL)
+    cells[expand_ranges(offsets[:-1], kept)[1]] = slots.cells[expand_ranges(starts, kept)[1]]
+    return Grid(tables, widths, cells, offsets)
