@@ -1,25 +1,82 @@
-"""Reads the text files that users write: queries, examples and the like."""
+"""Turns bytes that declare no encoding into text: queries, examples, pages and the like."""
 
+import json
 from pathlib import Path
 
 from pagebase.errors import UsageError
+
+# With all that chardet knows, rare code pages win on Western text. See benchmarks/encodings.
+_CANDIDATES = (
+    *("ascii", "utf-8", "utf-16-be", "utf-16-le", "utf-32-be", "utf-32-le"),
+    *("big5hkscs", "cp932", "cp949", "euc_jis_2004", "gb18030", "iso2022_jp_2"),
+    *("cp874", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u"),
+    *(f"cp{page}" for page in range(1250, 1259)),
+)
 
 
 def read_text(file: Path, role: str) -> str:
     """`role` names the file in a message, such as "the query"."""
     try:
-        return decode_text(file.read_bytes())
+        return checked_text(file.read_bytes(), f"{role} {file}")
     except OSError as error:
         raise UsageError(f"cannot read {role} {file}: {error.strerror}") from None
 
 
+def checked_text(content: bytes, name: str) -> str:
+    """Like `decode_text`, but it refuses what is not text and logs a guess that is not Unicode."""
+    encoding = marked_encoding(content) or detect_encoding(content)
+    if encoding is None:
+        raise UsageError(f"cannot read {name}: it is binary data, not text; save it as UTF-8 text")
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise UsageError(
+            f"cannot read {name}: byte {error.start + 1} is not {error.encoding}; save it as UTF-8"
+        ) from None
+    if not encoding.startswith("utf-"):
+        import logging
+
+        logging.getLogger("pagebase").warning(
+            "note: read %s as %s, a guess; if letters are wrong, save it as UTF-8", name, encoding
+        )
+    return _with_line_feeds(text)
+
+
 def decode_text(content: bytes) -> str:
     """The text, whatever it was saved in, with a line feed for each line break."""
-    text = content.decode(detect_encoding(content), "replace")
+    encoding = marked_encoding(content) or detect_encoding(content) or "utf-8"
+    return _with_line_feeds(content.decode(encoding, "replace"))
+
+
+def _with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def detect_encoding(content: bytes) -> str:
+def marked_encoding(content: bytes) -> str | None:
+    """The encoding that a byte-order mark declares. Its decoder drops the mark."""
+    encoding = json.detect_encoding(content)
+    return encoding if encoding in ("utf-8-sig", "utf-16", "utf-32") else None
+
+
+def detect_encoding(content: bytes) -> str | None:
+    """A guess at the encoding, by a name that Python knows, or None for binary data."""
+    if _needs_no_guess(content):
+        return "utf-8"
     import chardet
 
-    return chardet.detect(content, prefer_superset=True, compat_names=False)["encoding"] or "utf-8"
+    guess = chardet.detect(
+        content,
+        max_bytes=len(content),
+        include_encodings=_CANDIDATES,
+        compat_names=False,
+    )["encoding"]
+    return guess and guess.replace("cp125", "windows-125").replace("ascii", "utf-8")
+
+
+def _needs_no_guess(content: bytes) -> bool:
+    """Spares valid UTF-8 the 0.1 s in which chardet starts. UTF-16 has NUL, ISO-2022-JP `ESC $`."""
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return False
+    return b"\0" not in content and b"\x1b$" not in content

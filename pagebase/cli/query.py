@@ -12,6 +12,7 @@ from pagebase.cli.results import Output, with_output
 from pagebase.cli.sources import database_or_pages
 from pagebase.errors import UsageError
 from pagebase.query.items import Atomic
+from pagebase.text_files import checked_text
 
 _QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".xsl", ".xslt", ".txt")
 
@@ -88,12 +89,5 @@ def given_query(expression: str | None, file: Path | None) -> tuple[str | None, 
     if expression and expression.lower().endswith(_QUERY_SUFFIXES) and os.path.isfile(expression):  # noqa: PTH113
         raise UsageError(f"{expression} is a file; to run the query in it, give -f {expression}")
     if str(file) == "-":
-        return _standard_input(), None
+        return checked_text(sys.stdin.buffer.read(), "the query on standard input"), None
     return expression, file
-
-
-def _standard_input() -> str:
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError("the query on standard input is not UTF-8; convert it") from None

@@ -35,6 +35,12 @@ def sections(file):
         }
 
 
+def whole_feeds(folder):
+    """Five of the published feeds are cut off."""
+    feeds = {file.name: file.read_bytes() for file in (folder / "pages").iterdir()}
+    return {name: it for name, it in feeds.items() if re.search(rb"</(rss|feed|rdf:RDF|html)>", it)}
+
+
 def whole_documents(folder):
     """The tree cases that a parser with scripting off applies to: name, source, expected tree."""
     return [

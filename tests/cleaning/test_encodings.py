@@ -1,4 +1,5 @@
 import codecs
+import dataclasses
 import json
 import re
 
@@ -6,7 +7,8 @@ import pytest
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import clean
-from tests.cleaning.support import read_canonical, sections
+from pagebase.ingest.cleaning.decoding import form_encoding
+from tests.cleaning.support import read_canonical, sections, whole_feeds
 
 
 def text_of(content, **options):
@@ -65,18 +67,22 @@ def test_html5lib_encoding_cases(data_set):
         label = case["encoding"].decode().strip()
         # Most cases are ASCII, so each gets a word that shows which decoder was used.
         page = case["data"] + "\n déjà vu".encode(label, "replace")
-        assert clean(page, name="a.html") == clean(page, name="a.html", encoding=label), page
+        cleaned = clean(page, name="a.html")
+        if cleaned.guessed_encoding:
+            assert label.lower() == "windows-1252", "the set's answer where nothing is declared"
+        else:
+            assert cleaned == clean(page, name="a.html", encoding=label), page
 
 
 def test_feeds_load_with_the_right_characters(data_set):
     folder = data_set("feeds")
     gold = json.loads((folder / "gold.json").read_text())
-    assert len(gold) == 95
-    for name, answer in gold.items():
-        content = (folder / "pages" / name).read_bytes()
+    feeds = whole_feeds(folder)
+    assert len(feeds) == 90
+    for name, content in feeds.items():
         xml = clean(content, name=name).xml
         read_canonical(xml)
-        codec = re.sub(r"-[a-z]{4,}$", "", answer["encoding"])
+        codec = re.sub(r"-[a-z]{4,}$", "", gold[name]["encoding"])
         words = set(re.findall(r"[^\W\d\x00-\x7f]+", content.decode(codec, "ignore")))
         stored = xml.decode()
         assert [word for word in words if word not in stored] == [], name
@@ -87,3 +93,57 @@ def test_a_page_saved_again_in_utf8_is_read_so_despite_its_old_label(label):
     text = "今年三月，记者从河南省了解到"
     assert text_of(f'<meta charset="{label}"><p>{text}'.encode()) == text
     assert text_of(f'<meta charset="gb2312"><p>{text}'.encode("gbk")) == text
+
+
+def test_a_label_holds_against_a_word_that_is_utf8_by_chance():
+    assert text_of('<meta charset="gbk"><p>平'.encode("gbk")) == "平"
+
+
+def test_a_label_counts_far_into_the_page():
+    cleaned = clean(b"<!--%s--><meta charset=koi8-r>\xc1" % (b" " * 9000))
+    assert (read_canonical(cleaned.xml).xpath("string()"), cleaned.guessed_encoding) == ("а", None)
+
+
+@pytest.mark.parametrize("template", ["<p>{}", "<r>{}</r>"])
+@pytest.mark.parametrize(
+    ("text", "codec", "guess"),
+    [
+        ("Only £5 today for this tea", "cp1252", "windows-1252"),
+        ("Зелёный чай из Японии", "cp1251", "windows-1251"),
+        ("日本の緑茶はおいしいです", "cp932", "cp932"),
+        ("日本の緑茶はおいしいです", "iso2022_jp", "iso2022_jp_2"),
+        ("Le café est très bon", "utf-16-be", "utf-16-be"),
+        ("Le café est très bon", "utf-16", None),
+        ("Le café est très bon", "utf-8", None),
+    ],
+)
+def test_a_guess_is_named_unless_it_is_utf8(template, text, codec, guess):
+    page = template.format(text).encode(codec)
+    assert text_of(page) == text
+    assert clean(page).guessed_encoding == guess
+    assert clean(page, encoding=guess) == dataclasses.replace(clean(page), guessed_encoding=None)
+
+
+def test_utf8_that_ends_inside_a_character_stays_utf8():
+    assert text_of("<p>café thé".encode()[:-1]) == "café th\ufffd"
+
+
+def test_the_whole_page_counts_for_a_guess():
+    text = "a " * 200_000 + "café"
+    assert text_of(f"<p>{text}\x1b".encode()) == text + "\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("page", "content_type", "encoder"),
+    [
+        (b"<meta charset=sjis>", None, "cp932"),
+        (b"<meta charset=sjis>", "text/html; charset=latin1", "cp1252"),
+        (codecs.BOM_UTF8 + b"<meta charset=sjis>", None, "utf-8"),
+        ("<p>é".encode("utf-16"), None, "utf-8"),
+        ("<p>é".encode(), None, "utf-8"),
+        ("<p>Зелёный чай из Японии".encode("cp1251"), None, "cp1251"),
+        (b"<p>plain", None, "cp1252"),
+    ],
+)
+def test_forms_are_sent_in_the_encoding_that_the_page_was_read_in(page, content_type, encoder):
+    assert form_encoding(page, None, content_type) == encoder

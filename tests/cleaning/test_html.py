@@ -59,7 +59,7 @@ def test_screening_gives_what_looking_at_every_node_gives():
     passed_screening = 0
     for page in random_pages(seed=1, count=6000):
         xml = clean(page).xml
-        assert xml == write_carefully(parse_html(page, is_utf8=True)), page
+        assert xml == write_carefully(parse_html(page)), page
         read_canonical(xml)
         passed_screening += not may_hold_forbidden_characters(page) and not suspect_tags(page)
     assert passed_screening > 1000
@@ -67,7 +67,7 @@ def test_screening_gives_what_looking_at_every_node_gives():
 
 def test_no_element_attribute_or_word_is_lost():
     for page in random_pages(seed=2, count=3000):
-        document, root = parse_html(page, is_utf8=True), read_canonical(clean(page).xml)
+        document, root = parse_html(page), read_canonical(clean(page).xml)
         for parsed, stored in zip(document.iter_elements(), root.iter("*"), strict=True):
             assert stored.tag == xml_name(parsed.tag), page
             names = [n for n in parsed.attrs if not n.startswith("xmlns")]
@@ -152,7 +152,7 @@ def test_xhtml_is_the_same_tree_as_xml_and_as_html(html):
     namespaces = {"html": "1999/xhtml", "svg": "2000/svg", "math": "1998/Math/MathML"}
     assert [element.tag for element in root.iter("*")] == [
         f"{{http://www.w3.org/{namespaces[element.namespace.value]}}}{element.tag}"
-        for element in parse_html(xhtml, is_utf8=True).iter_elements()
+        for element in parse_html(xhtml).iter_elements()
     ]
 
 

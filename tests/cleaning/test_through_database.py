@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 import pagebase
-from tests.cleaning.support import random_pages, whole_documents
+from tests.cleaning.support import random_pages, whole_documents, whole_feeds
 
 ENGINES = ["columns", "saxon"]
 SITE = "https://site.test/"
@@ -104,11 +104,10 @@ def test_get_reads_the_same_as_xml_and_as_html(database):
 @pytest.fixture(scope="module")
 def odd_pages(tmp_path_factory, data_set):
     cases = whole_documents(data_set("html5lib"))
-    feeds = (data_set("feeds") / "pages").iterdir()
     pages = {
-        "html5lib": {f"{name}.html": source for name, source, _ in cases},
+        "html5lib": {f"{name}.html": source for name, source, _ in cases if source.strip()},
         "random": {f"{n}.html": page for n, page in enumerate(random_pages(seed=5, count=500))},
-        "feeds": {file.name: file.read_bytes() for file in feeds},
+        "feeds": whole_feeds(data_set("feeds")),
     }
     with load(tmp_path_factory.mktemp("odd"), pages) as database:
         for collection, files in pages.items():

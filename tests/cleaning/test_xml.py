@@ -75,13 +75,68 @@ def test_xml_becomes_canonical(text, xml):
             '<rss a="?x&amp;y">R&amp;D; \xa0&lt;&amp;#x; &amp;</rss>',
         ),
         ("<rss>a\x0cb&#1;<![CDATA[&]]></rss>", "<rss>a b\ufffd&amp;</rss>"),
-        ("<feed><a/><b>cut", "<feed><a/><b>cut</b></feed>"),
-        ("<feed><b><![CDATA[<cut", "<feed><b>&lt;cut</b></feed>"),
-        ("<feed><b>cut</b><c d='", "<feed><b>cut</b></feed>"),
+        ("<urlset><loc>/?a&copy=2</loc></urlset>", "<urlset><loc>/?a&amp;copy=2</loc></urlset>"),
+        ("<sitemapindex>&</sitemapindex>", "<sitemapindex>&amp;</sitemapindex>"),
+        ("<!DOCTYPE rss [<!ENTITY co 'Acme'>]><rss>&co; &</rss>", "<rss>Acme &amp;</rss>"),
+        (
+            "<rss><itunes:a my:b='c:d'>e</itunes:a></rss>",
+            '<rss xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd"'
+            ' xmlns:my="urn:prefix:my"><itunes:a my:b="c:d">e</itunes:a></rss>',
+        ),
+        (
+            "<rss><x:a xmlns:x='u:1'/><x:b/></rss>",
+            '<rss xmlns:x="u:1"><x:a xmlns:x="u:1"/><x:b/></rss>',
+        ),
+        ("<rss/>Served in 2 ms --", "<rss/><!--Served in 2 ms - - -->"),
+        ("<?xml version='1.0'?><?xml version='1.0'?><rss/>", "<rss/>"),
     ],
 )
 def test_feeds_are_mended(feed, xml):
     assert canonical(feed) == xml
+
+
+LABELS = [{}, {"name": "feed.xml"}, {"content_type": "text/html"}]
+
+
+@pytest.mark.parametrize("label", LABELS)
+@pytest.mark.parametrize("root", ["rss", "feed", "urlset"])
+@pytest.mark.parametrize(
+    "stray",
+    [
+        "<br />\n<b>Warning</b>:  Undefined $a in <b>/www/feed.php</b> on line <b>3</b><br />\n",
+        "Notice: a < b & c\n",
+        "<font><table><tr><th>Deprecated</th></tr></table></font>",
+    ],
+)
+def test_stray_output_before_a_feed_is_kept_as_a_comment(stray, root, label):
+    feed = f'{stray}<?xml version="1.0" encoding="koi8-r"?><{root}><link>я</link></{root}>'
+    cleaned = clean(feed.encode("koi8-r"), **label)
+    assert cleaned.xml.decode() == f"<!--{stray}--><{root}><link>я</link></{root}>"
+    assert cleaned.guessed_encoding is None
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<p>Use <feed> here",
+        "<div><feed a=b>x</feed></div>",
+        "Warning<html><rss version=2></rss></html>",
+        "<!-- <rss version=2></rss> --><p>a",
+    ],
+)
+def test_html_that_holds_a_feeds_tag_stays_html(page):
+    assert clean(page.encode()).kind == "html"
+
+
+@pytest.mark.parametrize("label", LABELS)
+@pytest.mark.parametrize("stray", ["", "<b>Warning</b>"])
+@pytest.mark.parametrize("root", ["rss", "urlset"])
+def test_a_feed_that_is_cut_off_anywhere_is_refused(root, stray, label):
+    start = f"{stray}<{root} v='2'>"
+    feed = f"{start}<a b='c'>R&D</a><a><![CDATA[<p>]]></a><!-- c --></{root}>".encode()
+    for end in range(len(start), len(feed)):
+        with pytest.raises(InputError, match="cut off"):
+            clean(feed[:end], **label)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +147,8 @@ def test_feeds_are_mended(feed, xml):
         "<r>\n\n<a>cut",
         "<r>\n\n<x:a/></r>",
         "<rss>&\n\n<a></b></rss>",
+        "Warning\n<rss>\n<a></b></rss>",
+        "<rss>a</rss>\n\n<rss>b</rss>",
     ],
 )
 def test_ill_formed_xml_names_the_line(text):

@@ -141,8 +141,7 @@ def test_a_query_file_as_windows_saves_it(db, tmp_path):
     file.write_bytes("\ufeffconcat('é\r\n',\r\n //p)\r\n".encode())
     assert list(db.query(file=file)) == ["é\na"]
     file.write_bytes("'é'".encode("utf-16"))
-    with pytest.raises(pagebase.UsageError, match="save it as UTF-8"):
-        db.query(file=file)
+    assert list(db.query(file=file)) == ["é"]
 
 
 @pytest.mark.parametrize("command", [["list"], ["get", BASE], ["info"]], ids=lambda c: c[0])

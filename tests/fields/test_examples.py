@@ -20,6 +20,8 @@ def read(tmp_path, content, name="examples.csv"):
         'url,name,price\na.html,"Thé, vert",4.50\n',
         "\ufeffURL;name;price\r\na.html;Thé, vert;4.50\r\n",
         "name\tUrl \tprice\rThé, vert\ta.html\t4.50",
+        "url;name;price\r\na.html;Thé, vert;4.50\r\n".encode("cp1252"),
+        "url\tname\tprice\r\na.html\tThé, vert\t4.50\r\n".encode("utf-16"),
         "sep=;\nurl;name;price\na.html;Thé, vert;4.50",
         "My examples;;;\n;;;\n;url;name;price\n;;;\n;a.html;Thé, vert;4.50\n;;;\n\n",
         '"url", "name", "price",\n"a.html", "Thé, vert", "4.50",\n',
@@ -48,7 +50,7 @@ def test_every_spelling_gives_the_same(tmp_path, content):
         ('[{"url": "a", "n": {"x": 1}}]', "field 'n': give the value as the page shows it"),
         ("[1]", "example 1 must be an object"),
         pytest.param("[" * 100_000, "nests too deeply", id="deep"),
-        (b"url,name\na,Th\xe9", "UTF-8"),
+        (b"PK\x03\x04\x14\0\x06\0\x08\0\0\0!\0\xa4\xfe", "binary data"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):

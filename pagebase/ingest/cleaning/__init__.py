@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pagebase.errors import InputError
-from pagebase.ingest.cleaning.decoding import refuse_binary, settle_encoding
+from pagebase.ingest.cleaning.decoding import decode_page, refuse_binary
 from pagebase.ingest.cleaning.html_input import clean_html
 from pagebase.ingest.cleaning.sniffing import Reading, choose_reading
 from pagebase.ingest.cleaning.xhtml import to_xhtml
@@ -43,13 +43,14 @@ def clean(
             f"the page is larger than the limit of {MAX_PAGE_BYTES >> 20} MiB; "
             "split it into smaller documents"
         )
-    content, is_utf8 = settle_encoding(content, encoding, content_type)
+    content, read_as, is_guessed = decode_page(content, encoding, content_type, name)
+    guess = read_as if is_guessed and read_as != "utf-8" else None
     refuse_binary(content)
     reading = choose_reading(content, content_type, name)
     if reading in (Reading.XML, Reading.XML_IF_WELL_FORMED):
         try:
-            return Cleaned(clean_xml(content, is_utf8=is_utf8), "xml")
+            return Cleaned(clean_xml(content), "xml", guess)
         except IllFormedError:
             if reading is Reading.XML:
                 raise
-    return Cleaned(clean_html(content, is_utf8=is_utf8, is_xhtml=reading is Reading.XHTML), "html")
+    return Cleaned(clean_html(content, is_xhtml=reading is Reading.XHTML), "html", guess)

@@ -5,19 +5,12 @@ import re
 from typing import NamedTuple
 
 from pagebase.errors import InputError
-from pagebase.text_files import detect_encoding
+from pagebase.ingest.cleaning.feeds import feed_start
+from pagebase.ingest.cleaning.sniffing import XML_DECLARATION, Reading, choose_reading
+from pagebase.text_files import detect_encoding, marked_encoding
 
-# UTF-32 first: its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_UNMARKED_UTF16 = re.compile(rb"(<\0)[^\0]\0|\0<\0[^\0]")
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([^\s;,"']+)""", re.IGNORECASE)
-XML_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*\?>")
+_META_CHARSET = re.compile(rb"<meta[\s/][^<]*charset", re.IGNORECASE)
 _DECLARED_ENCODING = re.compile(rb"""\sencoding\s*=\s*["']([\w.:-]*)["']""")
 _LABEL = re.compile(r"[\w.:-]{1,40}", re.ASCII)
 _NOT_CHARACTER_SETS = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
@@ -30,96 +23,115 @@ _FORM_ENCODERS = {
     "windows-874": "cp874",
 }
 
-_TELLING_UTF8_BYTES = 16
+_HEAD_BYTES = 1024
+_PARSER_DEFAULTS = ("utf-8", "windows-1252")
+_ASCII = bytes(range(128))
+# A word or two in another encoding can be valid UTF-8 by chance.
+_BYTES_TO_OVERRULE_A_LABEL = 24
 _SAMPLE_BYTES = 4096
 _TEXT_BYTES = b"\t\n\x0b\x0c\r\x1b" + bytes(range(32, 256))
 _DOCUMENT_START = re.compile(rb"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
 
 
 class Decoded(NamedTuple):
+    """`encoding` is a label that `any_codec` knows."""
+
     utf8: bytes
     encoding: str
+    is_guessed: bool
 
 
-def decode_page(content: bytes, chosen: str | None, content_type: str | None) -> Decoded:
-    import turbohtml
-
-    content, is_utf8 = settle_encoding(content, chosen, content_type)
-    name = "utf-8" if is_utf8 else turbohtml.parse(content, detect_encoding=True).encoding
-    return Decoded(recode(content, f"whatwg-{name}"), str(name).lower())
+def decode_page(
+    content: bytes, chosen: str | None, content_type: str | None, name: str = ""
+) -> Decoded:
+    """A page's bytes in UTF-8. The arguments are those of `clean`."""
+    encoding, is_guessed = page_encoding(content, chosen, content_type, name)
+    codec = "utf-8" if encoding == "utf-8" else any_codec(encoding)
+    if codec is None:
+        raise InputError(
+            "the page declares an encoding that browsers refuse; name it with --encoding"
+        )
+    return Decoded(content.decode(codec, "replace").encode(errors="replace"), encoding, is_guessed)
 
 
 def stream_codec(start: bytes, chosen: str | None) -> str:
     """The decoder for an XML file that is read in pieces, from its first piece."""
-    codec = marked_codec(start) or (chosen and any_codec(chosen)) or declared_xml_codec(start)
-    return codec or detect_encoding(start)
-
-
-def settle_encoding(
-    content: bytes, chosen: str | None, content_type: str | None
-) -> tuple[bytes, bool]:
-    """The content in UTF-8 and True if something outranks what it declares; else itself and False.
-
-    A byte-order mark comes first, then the user's choice, then the HTTP charset, and then
-    content that can only be UTF-8.
-    """
-    codec = None
-    if chosen is not None:
-        codec = any_codec(chosen)
-        if codec is None:
-            raise InputError(
-                f"unknown encoding {chosen!r}; use a label such as utf-8, windows-1252 or gbk"
-            )
-    elif charset := _CHARSET.search(content_type or ""):
-        codec = web_codec(charset[1])
-    codec = _bom_codec(content) or codec or marked_codec(content)
-    return (recode(content, codec), True) if codec else (content, _is_plainly_utf8(content))
-
-
-def _is_plainly_utf8(content: bytes) -> bool:
-    """A page that was saved again in UTF-8 keeps its old label. No other text passes for UTF-8."""
-    try:
-        return len(content) - len(content.decode()) >= _TELLING_UTF8_BYTES
-    except UnicodeDecodeError:
-        return False
-
-
-def marked_codec(content: bytes) -> str | None:
-    """The encoding that the first bytes give away."""
-    if start := _UNMARKED_UTF16.match(content):
-        return "utf-16-le" if start[1] else "utf-16-be"
-    return _bom_codec(content)
-
-
-def _bom_codec(content: bytes) -> str | None:
-    return next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), None)
+    encoding, _ = page_encoding(start, chosen, "application/xml", "")
+    return any_codec(encoding) or "utf-8"
 
 
 def form_encoding(page: bytes, chosen: str | None, content_type: str | None) -> str:
-    """Python's encoder for what a form on this page sends: the page's own encoding, as a rule."""
-    import turbohtml
+    """Python's encoder for what this page's forms and links send: its own encoding, as a rule."""
+    usable = chosen if chosen and web_codec(chosen) else None
+    encoding, is_guessed = page_encoding(page, usable, content_type, "")
+    if is_guessed and encoding == "utf-8" and page.isascii():
+        return "cp1252"  # The default of browsers.
+    if not encoding.startswith("utf-") and web_codec(encoding):
+        import turbohtml
 
-    charset = _CHARSET.search(content_type or "")
-    labels = (label for label in (chosen, charset and charset[1]) if label and web_codec(label))
-    document = turbohtml.parse(page, encoding=next(labels, None), detect_encoding=True)
-    name = (document.encoding or "utf-8").lower()
+        encoding = (turbohtml.parse(b"", encoding=encoding).encoding or "").lower()
     try:
-        return codecs.lookup(_FORM_ENCODERS.get(name, name)).name
+        encoder = codecs.lookup(_FORM_ENCODERS.get(encoding, encoding)).name
     except LookupError:
         return "utf-8"
+    return "utf-8" if encoder.startswith("utf-") else encoder
 
 
-def declared_xml_codec(content: bytes) -> str | None:
-    declaration = XML_DECLARATION.match(content)
-    if not declaration or not (label := _DECLARED_ENCODING.search(declaration[0])):
+def page_encoding(
+    content: bytes, chosen: str | None, content_type: str | None, name: str
+) -> tuple[str, bool]:
+    """The encoding's label, and whether it is a guess."""
+    if chosen is not None and any_codec(chosen) is None:
+        raise InputError(
+            f"unknown encoding {chosen!r}; use a label such as utf-8, windows-1252 or gbk"
+        )
+    if given := marked_encoding(content) or chosen or _http_charset(content_type):
+        return given.strip().lower(), False
+    declared = _declared_encoding(content, choose_reading(content, content_type, name))
+    if declared is None:
+        return detect_encoding(content) or "utf-8", True
+    # A page that was saved again in UTF-8 keeps its old label.
+    if declared != "utf-8" and len(content.translate(None, _ASCII)) >= _BYTES_TO_OVERRULE_A_LABEL:
+        if detect_encoding(content) == "utf-8":
+            return "utf-8", True
+    return declared, False
+
+
+def _http_charset(content_type: str | None) -> str | None:
+    charset = _CHARSET.search(content_type or "")
+    return charset[1] if charset and web_codec(charset[1]) else None
+
+
+def _declared_encoding(content: bytes, reading: Reading) -> str | None:
+    if reading is Reading.HTML:
+        return _meta_charset(content) or _xml_encoding(content)
+    in_declaration = _xml_encoding(content)
+    return in_declaration if reading is Reading.XML else in_declaration or _meta_charset(content)
+
+
+def _meta_charset(content: bytes) -> str | None:
+    """Only the parser knows which `meta` counts. Most pages have it at the start."""
+    import turbohtml
+
+    document = turbohtml.parse(content[:_HEAD_BYTES], positions=False)
+    if document.encoding_confidence != "certain" and _META_CHARSET.search(content):
+        document = turbohtml.parse(content, positions=False)
+    label = (document.encoding or "").lower()
+    # A `meta` in a script counts too, though never as certain.
+    is_declared = document.encoding_confidence == "certain" or label not in _PARSER_DEFAULTS
+    return label if is_declared else None
+
+
+def _xml_encoding(content: bytes) -> str | None:
+    declaration = XML_DECLARATION.match(content) or XML_DECLARATION.search(
+        content, 0, feed_start(content) or 0
+    )
+    if not declaration or not (found := _DECLARED_ENCODING.search(declaration[0])):
         return None
-    codec = any_codec(label[1].decode())
+    label = found[1].decode().lower()
+    codec = any_codec(label)
     # A file that says UTF-16 in single bytes was saved again in another encoding.
-    return codec if codec and b"<?xml ".decode(codec, "replace") == "<?xml " else None
-
-
-def recode(content: bytes, codec: str) -> bytes:
-    return content.decode(codec, "replace").encode("utf-8", "replace")
+    return label if codec and b"<?xml ".decode(codec, "replace") == "<?xml " else None
 
 
 def web_codec(label: str) -> str | None:

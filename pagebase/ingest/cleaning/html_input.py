@@ -13,7 +13,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
 from pagebase.errors import InputError
-from pagebase.ingest.cleaning.decoding import declared_xml_codec, recode, web_codec
 from pagebase.ingest.cleaning.names import FORBIDDEN, allowed_text, xml_name
 from pagebase.ingest.cleaning.screening import may_hold_forbidden_characters, suspect_tags
 from pagebase.ingest.cleaning.xhtml import NAMESPACES, XLINK, close_empty_elements
@@ -38,27 +37,16 @@ _TAG_TO_MEND = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HARMLESS_BYTES = 2**17
-_META_CHARSET = re.compile(rb"<meta\s[^<>]*charset", re.IGNORECASE)
 _XLINK_ATTRIBUTES = {
     f"xlink:{name}" for name in ("actuate", "arcrole", "href", "role", "show", "title", "type")
 }
 
 
-def clean_html(content: bytes, *, is_utf8: bool, is_xhtml: bool) -> bytes:
-    codec = None if is_utf8 else declared_xml_codec(content)
-    if codec and (is_xhtml or not _META_CHARSET.search(content)):
-        content, is_utf8 = recode(content, codec), True
-    document = parse_html(content, is_utf8=is_utf8)
-    if document.encoding != "UTF-8":
-        codec = web_codec(document.encoding or "")
-        if codec is None:
-            raise InputError(
-                "the page declares an encoding that browsers refuse; name it with --encoding"
-            )
-        content = recode(content, codec)
+def clean_html(content: bytes, *, is_xhtml: bool) -> bytes:
+    """`content` is UTF-8."""
     if is_xhtml:
         content = close_empty_elements(content)
-        document = parse_html(content, is_utf8=True)
+    document = parse_html(content)
     if len(content) > _HARMLESS_BYTES:
         _refuse_multiplied(document, len(content))
     if may_hold_forbidden_characters(content):
@@ -67,13 +55,12 @@ def clean_html(content: bytes, *, is_utf8: bool, is_xhtml: bool) -> bytes:
     return _write(document, () if tags == set() else document.iter_elements(tags))
 
 
-def parse_html(content: bytes, *, is_utf8: bool) -> Document:
+def parse_html(content: bytes) -> Document:
     import turbohtml
 
     return turbohtml.parse(
         content,
-        encoding="utf-8" if is_utf8 else None,
-        detect_encoding=True,
+        encoding="utf-8",
         positions=False,
         allow_declarative_shadow_roots=False,
     )

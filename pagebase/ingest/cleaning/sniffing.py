@@ -3,8 +3,7 @@
 import re
 from enum import Enum, auto
 
-from pagebase.ingest.cleaning.decoding import XML_DECLARATION
-from pagebase.ingest.cleaning.feeds import FEED_ROOTS
+from pagebase.ingest.cleaning.feeds import feed_start
 
 
 class Reading(Enum):
@@ -14,6 +13,7 @@ class Reading(Enum):
     XML_IF_WELL_FORMED = auto()
 
 
+XML_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*\?>")
 _START = re.compile(
     rb"""(?:\s++|<!--.*?-->|<\?[^>]*+>)*+
     (?:<!doctype\s*+(?P<doctype>[^\s>\[]*+)|<(?P<root>[^\s/>!?]++))?""",
@@ -22,8 +22,6 @@ _START = re.compile(
 _EXTENSION = re.compile(r"\.(\w+)(?:\.gz)?$")
 _HTML_EXTENSIONS = {"html", "htm", "shtml"}
 _XML_EXTENSIONS = {"xml", "xhtml", "xht", "rss", "atom", "rdf", "xbrl", "svg", "xsd", "opml", "kml"}
-# Servers often send these as text/html.
-_XML_ROOTS = {*FEED_ROOTS, b"urlset", b"sitemapindex"}
 _HTML_ELEMENTS = b"""
     a abbr address area article aside audio b base big blockquote body br button canvas caption
     center cite code col colgroup dd del details dfn dialog div dl dt em embed fieldset figcaption
@@ -39,7 +37,8 @@ def choose_reading(content: bytes, content_type: str | None, name: str) -> Readi
     root, label = root_name(content), _labelled_as(content_type, name)
     if root == b"html":
         return Reading.XHTML if label is Reading.XML else Reading.HTML
-    signs_of_xml = (XML_DECLARATION.match(content) is not None, root in _XML_ROOTS)
+    # Servers often send feeds and sitemaps as text/html.
+    signs_of_xml = (XML_DECLARATION.match(content) is not None, feed_start(content) is not None)
     if label is Reading.HTML and not all(signs_of_xml):
         return Reading.XML_IF_WELL_FORMED if any(signs_of_xml) else Reading.HTML
     if label is Reading.XML or any(signs_of_xml):

@@ -7,10 +7,9 @@ from html.entities import name2codepoint
 from typing import Any
 
 from pagebase.errors import InputError
-from pagebase.ingest.cleaning.decoding import XML_DECLARATION, declared_xml_codec, recode
-from pagebase.ingest.cleaning.feeds import FEED_ROOTS, repair_feed
+from pagebase.ingest.cleaning.feeds import feed_start, repair_feed
 from pagebase.ingest.cleaning.names import has_portable_names, xml_name
-from pagebase.ingest.cleaning.sniffing import root_name
+from pagebase.ingest.cleaning.sniffing import XML_DECLARATION
 
 MAX_XML_DEPTH = 2048  # libxml2 enforces it.
 
@@ -24,20 +23,19 @@ class IllFormedError(InputError):
     """The document is not XML."""
 
 
-def clean_xml(content: bytes, *, is_utf8: bool) -> bytes:
+def clean_xml(content: bytes) -> bytes:
+    """`content` is UTF-8."""
     from lxml import etree
 
-    if not is_utf8:
-        content = recode(content, declared_xml_codec(content) or _guess_codec(content))
     if declaration := XML_DECLARATION.match(content):
         # The declaration is spent. Its line breaks stay, so that errors name the right line.
         content = b"\n" * declaration[0].count(b"\n") + content[declaration.end() :]
     try:
         root = _parse(content)
     except IllFormedError:
-        if root_name(content) not in FEED_ROOTS:
+        if (start := feed_start(content)) is None:
             raise
-        root = _parse(repair_feed(content.decode()).encode())
+        root = _parse(repair_feed(content[:start].decode(), content[start:].decode()).encode())
     if b"xml:id" in content:
         _mend_ids(root)
     nodes = [*reversed(list(root.itersiblings(preceding=True))), root, *root.itersiblings()]
@@ -45,16 +43,6 @@ def clean_xml(content: bytes, *, is_utf8: bool) -> bytes:
     if xml.isascii() or has_portable_names(xml):
         return xml
     return _MARKUP.sub(_map_names, xml.decode()).encode()
-
-
-def _guess_codec(content: bytes) -> str:
-    from turbohtml.detect import detect
-
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return detect(content).codec or "whatwg-windows-1252"
-    return "utf-8"
 
 
 def safe_parser(make: Callable[..., Any], **options: object) -> Any:

@@ -1,0 +1,1 @@
+"""Scores the encoding detectors on text that declares no encoding."""
