@@ -11,10 +11,13 @@ from pagebase.cli.sources import progress_bar
 from pagebase.database import Database
 from pagebase.ingest.loader import AddReport
 
+_MOST_NAMED = 5
+
 
 @click.command()
 @options.database
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option("--urls", metavar="FILE", multiple=True, help="Also load the address on each line.")
 @options.target_collection
 @click.option("--base-url", metavar="URL", help="Name each file by this plus its path in SOURCE.")
 @click.option("--url", metavar="URL", help="The URL of the one page given.")
@@ -22,6 +25,7 @@ from pagebase.ingest.loader import AddReport
 @click.option("--at", metavar="TIME", help="When the pages were fetched; by default now.")
 @options.match
 @click.option("--split", metavar="ELEMENT", help="Make a document of each such element in the XML.")
+@click.option("--prune", is_flag=True, help="Remove the pages of a folder whose files are gone.")
 @options.server_timeout
 @options.cluster
 def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
@@ -35,20 +39,41 @@ def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
     Examples:
       pagebase add site.pb mirror/ --base-url https://example.org/
       pagebase add site.pb https://example.org/news --collection news
+      pagebase add site.pb --urls addresses.txt
       pagebase add site.pb saved.html --url https://example.org/ --at 2024-03-05
       pagebase add site.pb crawl.warc.gz
       pagebase add site.pb catalogue.xml.gz --split product
       pagebase add /shared/site.pb crawls/ --cluster tcp://10.0.0.5:8786
     """
+    if not (sources or keywords["urls"]):
+        raise click.UsageError("Missing argument 'SOURCE...'.")
     with Database(path) as database, progress_bar() as progress:
         report = database.add(sources, progress=progress, **keywords)
-    for url in report.removed:
-        say(f"gone from its server, and so removed: {url}")
+    if keywords["split"] is None:
+        missing = set(report.missing)
+        for url in report.removed:
+            cause = "its file is gone" if url in missing else "gone from its server"
+            say(f"{cause}, and so removed: {url}")
+    _say_guesses(report.guessed_encodings)
     for failure in report.failed:
         say(f"refused {failure}")
+    if report.missing and not keywords["prune"]:
+        count = len(report.missing)
+        has, them = ("has", "it") if count == 1 else ("have", "them")
+        say(f"{counted(count, 'stored page')} {has} no file any more: --prune removes {them}")
     say(_summary(report))
     if report.failed:
         sys.exit(FAILED)
+
+
+def _say_guesses(guesses: dict[str, str]) -> None:
+    sources: dict[str, list[str]] = {}
+    for source, encoding in guesses.items():
+        sources.setdefault(encoding, []).append(source)
+    for encoding, found in sources.items():
+        more = len(found) - _MOST_NAMED
+        names = ", ".join(found[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        say(f"read as {encoding}, which is a guess that --encoding mends: {names}")
 
 
 def _summary(report: AddReport) -> str:

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pagebase.errors import InputError, StoreError
-from pagebase.ingest.cleaning import clean
-from pagebase.ingest.inputs import Capture, Failure, require_page_size
+from pagebase.ingest.cleaning import Cleaned, clean
+from pagebase.ingest.inputs import Capture, Failure, is_blank, require_page_size
+from pagebase.ingest.url_lists import is_url_list
 from pagebase.store.content import Content, fingerprint_of, pack
 from pagebase.store.history import Sighting, Standing
 from pagebase.store.segment_files import write_segment
@@ -61,21 +62,21 @@ def prepare(batch: Batch, is_cancelled: Callable[[], bool] = lambda: False) -> P
         if is_cancelled():
             raise StoreError("the load was cancelled")
         try:
-            content, xml = _content(capture, standing, batch)
+            content, cleaned = _content(capture, standing, batch)
         except InputError as error:
             results.append(Failure(capture.label, str(error)))
             continue
-        results.append(
-            Sighting(capture.url, content, capture.fetched, capture.status, capture.content_type)
-        )
-        if xml:
-            pages.append(xml)
+        labels = (capture.fetched, capture.status, capture.content_type)
+        guess = cleaned.guessed_encoding if cleaned else None
+        results.append(Sighting(capture.url, content, *labels, capture.file, guess))
+        if cleaned:
+            pages.append(cleaned.xml)
     return Prepared(results, write_segment(batch.database, pages) if pages else None)
 
 
 def _content(
     capture: Capture, standing: Standing | None, batch: Batch
-) -> tuple[Content | int | None, bytes | None]:
+) -> tuple[Content | int | None, Cleaned | None]:
     encoding = batch.encoding
     if capture.body is None:
         return None, None
@@ -86,21 +87,32 @@ def _content(
         if isinstance(read, InputError):
             raise read
         original, name = read, capture.label
+    if is_blank(original):
+        raise InputError("it is empty")
+    if capture.content_type is None and is_url_list(original):
+        raise InputError("it is a list of addresses, not a page: `add DB --urls FILE` loads them")
     if standing and standing.fingerprint == fingerprint_of(
         original, capture.content_type, encoding
     ):
         return standing.number, None
-    return content_of(original, capture.content_type, encoding, name)
+    return _clean_and_pack(original, capture.content_type, encoding, name)
 
 
 def content_of(
     original: bytes, content_type: str | None, encoding: str | None, name: str
 ) -> tuple[Content, bytes]:
     """What the catalog stores of a page, and its XML. `name` is its URL or its file."""
+    content, cleaned = _clean_and_pack(original, content_type, encoding, name)
+    return content, cleaned.xml
+
+
+def _clean_and_pack(
+    original: bytes, content_type: str | None, encoding: str | None, name: str
+) -> tuple[Content, Cleaned]:
     path = name.partition("?")[0] if "://" in name else name
     cleaned = clean(original, content_type=content_type, encoding=encoding, name=path)
     fingerprint = fingerprint_of(original, content_type, encoding)
-    return pack(cleaned.xml, original, cleaned.kind, fingerprint), cleaned.xml
+    return pack(cleaned.xml, original, cleaned.kind, fingerprint), cleaned
 
 
 def _read_ahead(captures: list[Capture]) -> None:

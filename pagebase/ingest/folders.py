@@ -13,8 +13,12 @@ _REPEATED_FOLDER = Skipped("linking to a folder already read")
 
 _PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
 _PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
-_PACKED_NAME = re.compile(rf"({_PAGE_EXTENSION}\.gz|\.(warc|har|mht(ml)?)(\.gz)?)\Z", re.IGNORECASE)
-_LONGEST_ENDING = len(".xhtml.gz")
+_COMPRESSED = r"\.(gz|zst)"
+_CAPTURES_NAME = re.compile(rf"\.(warc|har|mht(ml)?)({_COMPRESSED})?\Z", re.IGNORECASE)
+_PACKED_NAME = re.compile(
+    rf"{_PAGE_EXTENSION}{_COMPRESSED}\Z|{_CAPTURES_NAME.pattern}", re.IGNORECASE
+)
+_LONGEST_ENDING = len(".xhtml.zst")
 # Mirrors name pages after their URLs: `about`, `list.php`, `index.html?page=2`, `index.html.1`.
 _MIRRORED_NAME = re.compile(r"^[^.]*\Z|\?|\.(php|aspx?|jsp|cgi|cfm|do|\d+)\Z", re.IGNORECASE)
 # macOS writes `._page.html` beside `page.html` on foreign disks.
@@ -31,6 +35,10 @@ class Member(NamedTuple):
 def is_packed(name: str) -> bool:
     """Whether a member is named as a compressed page or as an archive of captures."""
     return bool(_PACKED_NAME.search(name[-_LONGEST_ENDING:]))
+
+
+def holds_captures(name: str) -> bool:
+    return bool(_CAPTURES_NAME.search(name))
 
 
 def is_wanted(name: str, read_start: Callable[[], bytes]) -> bool:

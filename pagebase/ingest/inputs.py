@@ -9,6 +9,7 @@ from typing import IO, NamedTuple, TypeAlias, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
+from pagebase.store.urls import with_query
 
 GZIP_START = b"\x1f\x8b"
 START_BYTES = 1024
@@ -18,12 +19,15 @@ _PAGE_START = re.compile(
     rb"<(!doctype\s+html|html|head|body|\?xml|rss|feed|urlset|sitemapindex)\b",
     re.IGNORECASE | re.DOTALL,
 )
+# White space and byte-order marks, in UTF-8, UTF-16 or UTF-32.
+_BLANK = re.compile(rb"(?:[\s\0\x1a]|\xef\xbb\xbf|\xff\xfe|\xfe\xff|\xc2?\xa0|\xe3\x80\x80)*+")
 
 
 class Capture(NamedTuple):
     """One page before cleaning. `label` names it in messages; `fetched` is None for now.
 
     `body` is the bytes, or the path of the file that holds them, or None if the page is gone.
+    `file` is the absolute path by which a folder would give it.
     """
 
     url: str
@@ -33,12 +37,14 @@ class Capture(NamedTuple):
     fetched: int | None = None
     status: int | None = None
     content_type: str | None = None
+    file: str | None = None
 
 
 class Revisit(NamedTuple):
     """An archive's note that at `fetched` the page was as `like_url` had been at `like_time`.
 
     `sha1`, if given, is that of the bytes meant, which the note does not place for certain.
+    `seen_since`, if given, is when they were captured: an earlier version is not the one meant.
     """
 
     url: str
@@ -46,6 +52,22 @@ class Revisit(NamedTuple):
     like_url: str
     like_time: int
     sha1: bytes | None = None
+    seen_since: int | None = None
+    file: str | None = None
+
+
+class SplitEnd(NamedTuple):
+    """The file at `url` was read to its end, and has so many records."""
+
+    url: str
+    records: int
+
+
+class Guess(NamedTuple):
+    """An input that declares no encoding, and was read in one that is not UTF-8."""
+
+    source: str
+    encoding: str
 
 
 class Skipped(NamedTuple):
@@ -65,7 +87,7 @@ class Failure:
         return f"{self.source}: {self.cause}"
 
 
-Input: TypeAlias = Capture | Revisit | Skipped | Failure
+Input: TypeAlias = Capture | Revisit | SplitEnd | Guess | Skipped | Failure
 
 NOT_A_PAGE = Skipped("not HTML or XML")
 
@@ -87,6 +109,14 @@ def is_vague_type(content_type: str | None) -> bool:
 
 def starts_like_page(start: bytes) -> bool:
     return bool(_PAGE_START.match(start[:START_BYTES]))
+
+
+def is_blank(body: bytes) -> bool:
+    return bool(_BLANK.fullmatch(body))
+
+
+def record_url(url: str, number: int) -> str:
+    return with_query(url, f"record={number}")
 
 
 def require_page_size(size: int) -> None:

@@ -12,11 +12,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pagebase.errors import StoreError, UsageError
+from pagebase.ingest import pruning
 from pagebase.ingest.batch import Batch, Prepared, prepare, with_files
 from pagebase.ingest.cleaning.decoding import any_codec
-from pagebase.ingest.inputs import Capture, Failure, Revisit, Skipped
+from pagebase.ingest.inputs import Capture, Failure, Guess, Revisit, Skipped, SplitEnd
 from pagebase.ingest.sources import Sources
 from pagebase.query.threads import CORES
+from pagebase.store import times
 from pagebase.store.history import Outcome, Sighting, Standing
 from pagebase.store.segment_list import LARGEST_BYTES, SEGMENT_BYTES, SMALL_BYTES
 from pagebase.store.store import Store
@@ -54,8 +56,11 @@ _RECORDS = _Cut(SMALL_BYTES + (SMALL_BYTES >> 4), least_page_size=80, seconds=30
 class AddReport:
     """What became of each input.
 
-    `older` counts captures that went straight into history. `removed` names the stored pages
-    that answered 404 or 410. `skipped` counts, by reason, what was not meant to be loaded.
+    `older` counts captures that went straight into history. `missing` names the stored pages of a
+    folder whose files are gone. `removed` names the pages that answered 404 or 410, the records
+    that a file no longer has, and with `prune` the missing pages. `skipped` counts, by reason,
+    what was not meant to be loaded. `guessed_encodings` gives the encoding of each input that
+    declares none and was not read as UTF-8.
     """
 
     added: int = 0
@@ -65,6 +70,8 @@ class AddReport:
     removed: tuple[str, ...] = ()
     skipped: dict[str, int] = field(default_factory=dict)
     failed: tuple[Failure, ...] = ()
+    missing: tuple[str, ...] = ()
+    guessed_encodings: dict[str, str] = field(default_factory=dict)
 
 
 def check_options(collection: str, encoding: str | None, timeout: float) -> None:
@@ -93,7 +100,9 @@ class Loader:
         encoding: str | None,
         progress: Progress | None,
         cluster: Cluster | None = None,
+        prune: bool = False,
     ) -> None:
+        self._prune = prune
         self._cluster = cluster
         self._store = store
         self._collection = collection
@@ -104,6 +113,9 @@ class Loader:
         self._removed: list[str] = []
         self._failed: list[Failure] = []
         self._revisits: list[Revisit] = []
+        self._splits: list[SplitEnd] = []
+        self._guesses: dict[str, str] = {}
+        self._started = times.now()
 
     def load(self, sources: Sources) -> AddReport:
         self._store.catalog.create()
@@ -130,6 +142,7 @@ class Loader:
                 del batch, result  # Or they would stay in memory beside the next.
                 self._report(done, total)
             self._commit_revisits()
+            missing = self._remove_what_is_gone(sources)
         return AddReport(
             added=self._outcomes["added"],
             changed=self._outcomes["changed"],
@@ -138,6 +151,8 @@ class Loader:
             removed=tuple(self._removed),
             skipped=dict(self._skipped),
             failed=tuple(self._failed),
+            missing=tuple(missing),
+            guessed_encodings=self._guesses,
         )
 
     def _report(self, done: int, total: int | None) -> None:
@@ -157,8 +172,35 @@ class Loader:
                 self._failed.append(found)
             elif isinstance(found, Revisit):
                 self._revisits.append(found)
+            elif isinstance(found, SplitEnd):
+                self._splits.append(found)
+            elif isinstance(found, Guess):
+                self._guesses[found.source] = found.encoding
             else:
                 yield found
+
+    def _remove_what_is_gone(self, sources: Sources) -> list[str]:
+        """In one transaction, after all else is stored. Returns the pages whose files are gone."""
+        name, at, accepts = self._collection, sources.at, sources.filter.accepts
+        with self._store.catalog.reading() as connection:
+            without_files = dict.fromkeys(
+                url
+                for folder in sources.folders
+                for url in pruning.pages_without_files(connection, name, folder, at)
+            )
+            gone = [
+                removal
+                for split in self._splits
+                for removal in pruning.surplus_records(connection, name, split, at)
+                if accepts(removal.url)
+            ]
+        missing = list(filter(accepts, without_files))
+        if self._prune:
+            gone += (Sighting(url, None, at) for url in missing)
+        if gone:
+            outcomes = zip(gone, self._store.commit(name, gone, None), strict=True)
+            self._removed += (it.url for it, outcome in outcomes if outcome == "removed")
+        return missing
 
     def _commit_revisits(self) -> None:
         """Last of all, when the captures that they refer to are stored."""
@@ -170,15 +212,15 @@ class Loader:
     def _resolve(self, revisit: Revisit) -> Sighting | None:
         [like] = self._store.standing(self._collection, [(revisit.like_url, revisit.like_time)])
         if like and like.digest and self._is_meant(revisit, like):
-            return Sighting(
-                revisit.url, like.number, revisit.fetched, like.status, like.content_type
-            )
+            labels = (revisit.fetched, like.status, like.content_type, revisit.file)
+            return Sighting(revisit.url, like.number, *labels)
         self._skipped["revisiting a capture that is not stored"] += 1
         return None
 
     def _is_meant(self, revisit: Revisit, like: Standing) -> bool:
         if revisit.sha1 is None:
-            return True
+            # A capture dated in the future is stored with the time of its load.
+            return like.checked >= min(revisit.seen_since or 0, self._started)
         with self._store.snapshot() as snapshot:
             original = snapshot.original(like.number)
         return hashlib.sha1(original, usedforsecurity=False).digest() == revisit.sha1
@@ -192,6 +234,8 @@ class Loader:
                 continue
             outcome = next(outcomes)
             self._outcomes[outcome] += 1
+            if result.guessed_encoding and outcome != "unchanged":
+                self._guesses[capture.label] = result.guessed_encoding
             if outcome == "removed":
                 self._removed.append(capture.url)
             elif outcome == "absent":

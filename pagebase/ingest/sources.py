@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from datetime import datetime
 from pathlib import Path
@@ -14,12 +14,25 @@ from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest import folders
 from pagebase.ingest.archives import Place, Unpacker, is_packed
+from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.archives.streams import peek
-from pagebase.ingest.inputs import START_BYTES, Capture, Failure, Input, Revisit, Skipped
+from pagebase.ingest.inputs import (
+    START_BYTES,
+    Capture,
+    Failure,
+    Input,
+    Revisit,
+    Skipped,
+    read_page,
+    starts_like_page,
+)
+from pagebase.ingest.pruning import Folder
+from pagebase.ingest.url_lists import read_urls
 from pagebase.query.basex.address import is_address
 from pagebase.store import times
 from pagebase.store.catalog import is_database
 from pagebase.store.urls import UrlFilter, file_url, normalise, path_to_url, without_credentials
+from pagebase.text_files import decode_text
 
 if TYPE_CHECKING:
     from pagebase.ingest.download import Downloader
@@ -27,6 +40,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
+_STANDARD_INPUT_LABEL = "standard input"
 _NO_MATCH = Skipped("not matching")
 _REPEATED = Skipped("named twice")
 _USUAL_COMPRESSION = 4
@@ -43,6 +57,7 @@ class _Packed(NamedTuple):
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     place: Place
     size: int
+    file: str | None = None
 
 
 class _Remote(NamedTuple):
@@ -62,35 +77,37 @@ def _is_web_address(source: Source) -> bool:
 class Sources:
     """The inputs of one `add`, in order. Folders are listed at once; the rest is read as needed.
 
-    `at`, if given, overrides each capture's own time.
+    `url_lists` are files of addresses. `at`, if given, overrides each capture's own time.
     """
 
     def __init__(
         self,
         sources: Iterable[Source],
         *,
+        url_lists: Sequence[Source],
         base_url: str | None,
         url: str | None,
         at: datetime | None,
         match: str | None,
-        split: str | None,
-        encoding: str | None,
+        splitter: Splitter | None,
         timeout: float,
     ) -> None:
         named = list(sources)
-        _validate(named, base_url, url, split)
-        self.splits = split is not None
+        self.splits = splitter is not None
+        _validate(named, base_url, url, self.splits, lists_urls=bool(url_lists))
         self._base_url = None if base_url is None else normalise(base_url).removesuffix("/") + "/"
         self._url = None if url is None else normalise(url)
-        self._at = None if at is None else times.to_microseconds(at)
-        self._filter = UrlFilter(match)
+        self.at = None if at is None else times.to_microseconds(at)
+        self.filter = UrlFilter(match)
         self._timeout = timeout
-        self._unpacker = Unpacker(self._at, split, encoding, self._claim_url)
+        self._unpacker = Unpacker(self.at, splitter, self._claim_url)
         self._downloader: Downloader | None = None
         self._opened = ExitStack()
         # For each URL, the file that has it.
         self._claimed: dict[str, tuple[str, str]] = {}
+        self.folders: list[Folder] = []
         self._inputs = [found for source in named for found in self._expand(source)]
+        self._inputs += (found for source in url_lists for found in self._listed(source))
 
     def expected_sizes(self) -> list[int]:
         """The size of each page or archive; for all but a plain file, a guess."""
@@ -104,9 +121,10 @@ class Sources:
     def __iter__(self) -> Iterator[Input]:
         for planned in self._inputs:
             for found in self._read(planned):
-                if isinstance(found, Capture) and found.fetched is None and self._at is not None:
-                    found = found._replace(fetched=self._at)
+                if isinstance(found, Capture) and found.fetched is None and self.at is not None:
+                    found = found._replace(fetched=self.at)
                 yield found
+        yield from self._unpacker.unfinished()
 
     def close(self) -> None:
         self._opened.close()
@@ -122,12 +140,14 @@ class Sources:
             try:
                 with planned.open() as stream:
                     for found in self._unpacker.read(stream, planned.place):
+                        if planned.file and isinstance(found, Capture | Revisit):
+                            found = found._replace(file=planned.file)
                         yield self._matching(found)
             except OSError as error:
                 yield Failure(planned.place.label, str(error.strerror))
 
     def _matching(self, found: Input) -> Input:
-        if isinstance(found, Capture | Revisit) and not self._filter.accepts(found.url):
+        if isinstance(found, Capture | Revisit) and not self.filter.accepts(found.url):
             return _NO_MATCH
         return found
 
@@ -135,22 +155,43 @@ class Sources:
         label = without_credentials(os.fspath(source))
         try:
             if _is_web_address(source):
-                wanted = self._filter.accepts(normalise(str(source)))
+                wanted = self.filter.accepts(normalise(str(source)))
                 yield _Download(str(source).strip()) if wanted else _NO_MATCH
             elif is_address(source):
                 label = "a BaseX address"
                 yield self._remote(str(source))
             elif source == STANDARD_INPUT:
-                label = "standard input"
-                if sys.stdin is None:
-                    raise InputError("it is closed")
-                yield self._stream(sys.stdin.buffer, label)
+                label = _STANDARD_INPUT_LABEL
+                yield self._stream(_standard_input(), label)
             else:
                 yield from self._path(_as_path(source))
         except (InputError, UsageError) as error:
             yield Failure(label, str(error))
         except OSError as error:
             yield Failure(label, str(error.strerror))
+
+    def _listed(self, source: Source) -> Iterator[_Planned]:
+        is_typed = source == STANDARD_INPUT
+        label = _STANDARD_INPUT_LABEL if is_typed else without_credentials(os.fspath(source))
+        if _is_web_address(source):
+            raise UsageError(f"--urls takes a file of addresses; give {label} without --urls")
+        try:
+            with (
+                nullcontext(_standard_input()) if is_typed else _as_path(source).open("rb") as file
+            ):
+                content = read_page(file)
+            if is_packed(content[:START_BYTES], "") or starts_like_page(content):
+                raise InputError("it is not a text with one address a line")
+        except (InputError, OSError) as error:
+            yield Failure(label, str(getattr(error, "strerror", error)))
+            return
+        seen = set()
+        for found in read_urls(decode_text(content), label):
+            if isinstance(found, Failure):
+                yield found
+            else:
+                yield from [_REPEATED] if found in seen else self._expand(found)
+                seen.add(found)
 
     def _remote(self, text: str) -> _Remote | Failure:
         from pagebase.ingest.importing import Import
@@ -168,8 +209,11 @@ class Sources:
             below_base = self._base_url and self._base_url + path_to_url(path.name)
             url = self._url or below_base or file_url(path)
             with path.open("rb") as file:
-                packed = is_packed(file.read(START_BYTES), path.name)
-            yield self._file(Capture(url, str(path), str(path.resolve()), status.st_size), packed)
+                start = file.read(START_BYTES)
+            capture = Capture(url, str(path), str(path.resolve()), status.st_size)
+            if not self._url and folders.is_wanted(path.name, lambda: start):
+                capture = capture._replace(file=str(path.parent.resolve() / path.name))
+            yield self._file(capture, is_packed(start, path.name))
         else:
             yield self._stream(self._opened.enter_context(path.open("rb")), str(path))
 
@@ -179,10 +223,12 @@ class Sources:
         root = str(folder.resolve()).removesuffix("/") + "/"
         base = self._base_url or f"file://{path_to_url(root)}"
         shown = str(folder)
+        self.folders.append(listed := Folder(root, base, set()))
         for found in folders.members(folder):
             if isinstance(found, folders.Member):
                 url, label = base + path_to_url(found.path), f"{shown}/{found.path}"
-                file = Capture(url, label, root + found.path, found.size)
+                listed.files.add(path := root + found.path)
+                file = Capture(url, label, path, found.size, file=path)
                 yield self._file(file, folders.is_packed(found.path))
             else:
                 yield found
@@ -190,11 +236,12 @@ class Sources:
     def _file(self, file: Capture, packed: bool) -> _Planned:
         path = str(file.body)
         if not (packed or self.splits):
-            if not self._filter.accepts(file.url):
+            if not self.filter.accepts(file.url):
                 return _NO_MATCH
             return self._claim_url(file.url, file.label, path) or file
         place = Place(file.url, file.label, path, self._base_url, self._url is not None)
-        return _Packed(lambda: Path(path).open("rb"), place, file.size * _USUAL_COMPRESSION)
+        size = file.size * _USUAL_COMPRESSION
+        return _Packed(lambda: Path(path).open("rb"), place, size, file.file)
 
     def _stream(self, stream: IO[bytes], label: str) -> _Packed:
         start, whole = peek(stream)
@@ -227,8 +274,14 @@ class Sources:
             capture = self._downloader.fetch(url)
         except (InputError, UsageError) as error:
             return Failure(without_credentials(url), str(error))
-        fetched = capture.fetched if self._at is None else self._at
+        fetched = capture.fetched if self.at is None else self.at
         return capture._replace(url=self._url or capture.url, fetched=fetched)
+
+
+def _standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise InputError("it is closed")
+    return sys.stdin.buffer
 
 
 def _as_path(source: Source) -> Path:
@@ -244,19 +297,21 @@ def _as_path(source: Source) -> Path:
 
 
 def _validate(
-    sources: list[Source], base_url: str | None, url: str | None, split: str | None
+    sources: list[Source], base_url: str | None, url: str | None, splits: bool, *, lists_urls: bool
 ) -> None:
+    if lists_urls and (url is not None or splits):
+        raise UsageError("--url and --split do not apply to the addresses of --urls")
     if base_url is not None and url is not None:
         raise UsageError("give --base-url or --url, not both")
     if url is not None and (len(sources) != 1 or os.path.isdir(sources[0])):  # noqa: PTH112
         raise UsageError("--url names one page; for a folder or several files, give --base-url")
-    if (url is not None or split is not None) and any(map(is_address, sources)):
+    if (url is not None or splits) and any(map(is_address, sources)):
         raise UsageError("--url and --split do not apply to a BaseX database; --base-url does")
     if base_url is not None and STANDARD_INPUT in sources:
         raise UsageError("standard input has no name to put after --base-url: give --url")
     if base_url is not None and "?" in normalise(base_url):
         raise UsageError("--base-url takes the URL of a folder, without a query")
-    if split is not None and any(map(_is_web_address, sources)):
+    if splits and any(map(_is_web_address, sources)):
         raise UsageError("--split reads files and standard input: download the file first")
-    if split is not None and STANDARD_INPUT in sources and url is None:
+    if splits and STANDARD_INPUT in sources and url is None:
         raise UsageError("the records of standard input have no name: give --url")

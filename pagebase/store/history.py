@@ -1,5 +1,6 @@
 """The rules of time: when seeing a page makes a new version, and which version is current."""
 
+import os
 import sqlite3
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -16,6 +17,7 @@ class Sighting(NamedTuple):
     """A page as it was at one moment. `fetched` is None for now.
 
     `content` is None if the page was gone, or a version's number if it was equal to that one.
+    `file` is the path that it was read from. `guessed_encoding` is as in `Cleaned`.
     """
 
     url: str
@@ -23,6 +25,8 @@ class Sighting(NamedTuple):
     fetched: int | None = None
     status: int | None = None
     content_type: str | None = None
+    file: str | None = None
+    guessed_encoding: str | None = None
 
 
 class Recorded(NamedTuple):
@@ -56,6 +60,12 @@ def standing_at(
     return Standing(*row) if row else None
 
 
+def next_seen(connection: sqlite3.Connection, collection: str, url: str, moment: int) -> int | None:
+    """When a page that was there at `moment` was first seen after it, if it was."""
+    before = standing_at(connection, collection, url, moment)
+    return before and _next_sighting(connection, 0, before, moment)
+
+
 def read_content(connection: sqlite3.Connection, version: int) -> tuple[bytes, bytes]:
     """A version's canonical XML and its original bytes."""
     row = connection.execute(
@@ -85,8 +95,8 @@ def record(
     was_present = before is not None and before.digest is not None
     if before and _confirms(connection, sighting, before):
         connection.execute(
-            "UPDATE versions SET checked = max(checked, ?) WHERE number = ?",
-            (moment, before.number),
+            "UPDATE versions SET checked = ?1, file = ?2 WHERE number = ?3 AND checked <= ?1",
+            (moment, _file_of(sighting), before.number),
         )
         connection.execute("INSERT OR IGNORE INTO checks VALUES (?, ?)", (before.number, moment))
         return Recorded("unchanged" if was_present else "absent")
@@ -118,7 +128,18 @@ def _confirms(connection: sqlite3.Connection, sighting: Sighting, standing: Stan
     if sighting.content == standing.number:
         return True
     content = _content_of(connection, sighting)
-    return standing.digest == (content.digest if content else None)
+    if standing.digest == (content.digest if content else None):
+        return True
+    if not (content and standing.digest and sighting.guessed_encoding):
+        return False
+    # A guess at the same bytes does not undo the encoding that was chosen for them.
+    [(size,)] = connection.execute("SELECT size FROM versions WHERE number = ?", (standing.number,))
+    original = unpack(content.frame, content.xml_size)[1] if size == content.size else None
+    return original is not None and original == read_content(connection, standing.number)[1]
+
+
+def _file_of(sighting: Sighting) -> bytes | None:
+    return None if sighting.file is None else os.fsencode(sighting.file)
 
 
 def _next_sighting(
@@ -144,7 +165,9 @@ def _resume(
     again = Sighting(url, content, moment, standing.status, standing.content_type)
     number = _insert(connection, page, again, moment, standing.superseded)
     connection.execute(
-        "UPDATE versions SET checked = ? WHERE number = ?", (standing.checked, number)
+        "UPDATE versions SET (checked, file) ="
+        " (SELECT checked, file FROM versions WHERE number = ?) WHERE number = ?",
+        (standing.number, number),
     )
     connection.execute(
         "UPDATE checks SET version = ? WHERE version = ? AND time >= ?",
@@ -187,8 +210,9 @@ def _insert(
     *description, frame = content or (None,) * len(Content._fields)
     number = _inserted(
         connection.execute(
-            "INSERT INTO versions (page, fetched, checked, superseded, status, content_type,"
-            " kind, fingerprint, digest, size, xml_size) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO versions (page, fetched, checked, superseded, status, content_type, file,"
+            " kind, fingerprint, digest, size, xml_size)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 page,
                 moment,
@@ -196,6 +220,7 @@ def _insert(
                 superseded,
                 sighting.status,
                 sighting.content_type,
+                _file_of(sighting),
                 *description,
             ),
         )

@@ -7,7 +7,7 @@ import pytest
 from pagebase import UsageError
 from pagebase.ingest import batch
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
-from tests.loading import SMALL_BATCHES, indexed, paragraphs, write_site
+from tests.loading import SMALL_BATCHES, indexed, paragraphs, run, write_site
 
 BASE = "http://site.test/"
 
@@ -187,3 +187,14 @@ def test_a_large_load_reports_its_progress_in_order(db, tmp_path):
     assert steps == sorted(steps)
     assert (steps[0], steps[-1], len(steps)) == ((0, 6), (6, 6), 3)
     assert indexed(db) == list("012345")
+
+
+def test_a_guessed_encoding_is_named_and_a_chosen_one_mends_it_for_good(db, tmp_path):
+    files = {"a.html": b"<p>Only \xa35", "b.html": "<p>café".encode(), "c.html": b"<p>c"}
+    site = write(tmp_path / "site", files | {"d.html": b"<meta charset=latin1><p>\xe0"})
+    [(source, encoding)] = db.add(site).guessed_encodings.items()
+    assert source == str(site / "a.html")
+    assert f"read as {encoding}, " in run("add", tmp_path / "other.pb", site).stderr
+    report = db.add(site / "a.html", encoding="windows-1251")
+    assert (report.changed, report.guessed_encodings, indexed(db)[-1]) == (1, {}, "Only Ј5")
+    assert (db.add(site).unchanged, indexed(db)[-1]) == (4, "Only Ј5")

@@ -69,7 +69,8 @@ def test_random_trees_split_as_xpath_says_wherever_the_chunks_end(db, tmp_path, 
 def test_what_was_passed_is_dropped_from_memory(monkeypatch):
     monkeypatch.setattr(records, "_CHUNK_BYTES", 100)
     chunks = iter([b"<all><group>", *[b"<other>x</other>" * 5] * 500, b"<r/>", b"</group></all>"])
-    sizes = [it.xpath("count(//*)") for it in records.Splitter("r", None)._elements(chunks)]
+    splitter = records.Splitter("r", None, bool, None)
+    sizes = [it.xpath("count(//*)") for it in splitter._elements(chunks)]
     assert sizes == [4]
 
 
@@ -81,7 +82,7 @@ def test_what_was_passed_is_dropped_from_memory(monkeypatch):
         (b"<all><item/></all>", 0, "no element r to split at; it starts with all, item"),
         (b'<!DOCTYPE a SYSTEM "a"><a><r>1</r><r>ab&lost;</r><r/></a>', 1, "declare it"),
         (b"<all><r>1</r><r>ab<x:y/></r><r/></all>", 1, "prefix x"),
-        (b"", 0, "not well-formed"),
+        (b"", 0, "it is empty"),
         (b"<all><r>" + b"<i/>" * 600 + b"</r></all>", 0, "give --split an element inside"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -108,3 +109,42 @@ def test_standard_input_and_wrong_usage(db):
     for source, element in (("-", "r"), (URL, "r"), ("a.xml", "//r")):
         with pytest.raises(UsageError):
             db.add(source, split=element)
+
+
+def listing(letters):
+    return f"<all>{''.join(f'<r>{it}</r>' for it in letters)}</all>".encode()
+
+
+def test_a_files_records_replace_all_its_earlier_ones(db, tmp_path):
+    split(db, tmp_path, listing("abcdefghijkl"), at="2024-01-01")
+    db.add(tmp_path / "dump.xml", split="r", url=URL + "2", at="2024-02-01")
+    report = split(db, tmp_path, listing("cd"))
+    assert (report.changed, len(report.removed), texts(db)[12:]) == (2, 10, ["c", "d"])
+    assert len(db.list(as_of="2024-01-02")) == 12
+
+
+def test_dated_files_may_be_split_in_any_order(db, tmp_path):
+    rng = random.Random(5)
+    for collection in map(str, range(8)):
+        days = {f"2024-01-0{day}": rng.choices("ab", k=rng.randint(1, 4)) for day in range(1, 6)}
+        for day in rng.sample(list(days), len(days)):
+            split(db, tmp_path, listing(days[day]), at=day, collection=collection)
+        for day, letters in days.items():
+            found = db.query(f"collection('{collection}') ! string()", as_of=day)
+            assert sorted(found) == sorted(letters)
+
+
+@pytest.mark.parametrize(
+    "broken", [listing("cd" * 40)[:-9], gzip.compress(listing("cd" * 40))[:-4], b"", b"<all/>"]
+)
+def test_a_split_that_fails_leaves_the_earlier_records(db, tmp_path, monkeypatch, broken):
+    monkeypatch.setattr(records, "_CHUNK_BYTES", 7)
+    split(db, tmp_path, listing("abcd"))
+    assert split(db, tmp_path, broken).failed
+    assert texts(db) == list("abcd")
+
+
+def test_a_guessed_encoding_is_named(db, tmp_path):
+    report = split(db, tmp_path, listing(["Le café est déjà très chaud"]).decode().encode("cp1252"))
+    assert list(report.guessed_encodings.values()) == ["windows-1252"]
+    assert texts(db) == ["Le café est déjà très chaud"]

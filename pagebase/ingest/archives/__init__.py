@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from typing import IO, NamedTuple, TypeAlias
 
 import xxhash
@@ -16,18 +15,19 @@ from pagebase.errors import InputError, UsageError
 from pagebase.ingest import folders
 from pagebase.ingest.archives.bundles import Member, damage_errors, tar_members, zip_members
 from pagebase.ingest.archives.captures import Timeline, read_har, read_mhtml
+from pagebase.ingest.archives.compression import COMPRESSIONS, decompressed
 from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.archives.streams import peek
 from pagebase.ingest.archives.warc import WarcReader
-from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, Skipped, read_page
+from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, Skipped, is_blank, read_page
 from pagebase.store.urls import path_to_url
 
 Claim: TypeAlias = Callable[[str, str, str], Skipped | Failure | None]
 """Takes a URL, a label and a file, and objects if another file has that URL."""
 
-# The first three are named as the modules that decompress them.
 _FORMATS = re.compile(
     rb"""(?P<gzip>\x1f\x8b) | (?P<bz2>BZh[1-9]1AY&SY) | (?P<lzma>\xfd7zXZ\0)
+       | (?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)
        | (?P<zip>PK(?:\x03\x04|\x05\x06))
        | (?P<tar>.{257}ustar(?:\x0000|\ \ \0))
        | (?P<warc>WARC/\d)
@@ -36,8 +36,10 @@ _FORMATS = re.compile(
            | (?P<mhtml>(?:[\w-]+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)*?(?i:mime-version):) )""",
     re.VERBOSE | re.DOTALL,
 )
-_COMPRESSIONS = ("gzip", "bz2", "lzma")
-_FORMAT_IN_NAME = re.compile(r"\.(?:(?P<har>har)|(?P<mhtml>mht(?:ml)?))(?:\.gz)?\Z", re.IGNORECASE)
+_FORMAT_IN_NAME = re.compile(
+    r"\.(?:(?P<har>har)|(?P<mhtml>mht(?:ml)?)|(?P<warc>warc))(?:\.gz|\.zst)?\Z", re.IGNORECASE
+)
+_LINK = Skipped("a link in an archive")
 # Enough for a compressed WARC in a compressed tar.
 _MOST_LAYERS = 4
 
@@ -60,7 +62,7 @@ def is_packed(start: bytes, name: str) -> bool:
 
 
 def _format_of(start: bytes, name: str) -> str | None:
-    found = _FORMATS.match(start) or _FORMAT_IN_NAME.search(name)
+    found = _FORMATS.match(start) or (not is_blank(start) and _FORMAT_IN_NAME.search(name))
     return found.lastgroup if found else None
 
 
@@ -72,12 +74,10 @@ def _damaged(label: str, error: Exception) -> Failure:
 class Unpacker:
     """For one load, since a WARC may refer to captures in an earlier one."""
 
-    def __init__(
-        self, at: int | None, split: str | None, encoding: str | None, claim: Claim
-    ) -> None:
+    def __init__(self, at: int | None, splitter: Splitter | None, claim: Claim) -> None:
         self._timeline = Timeline(at)
         self._warcs = WarcReader(self._timeline)
-        self._splitter = None if split is None else Splitter(split, encoding)
+        self._splitter = splitter
         self._claim = claim
 
     def read(self, stream: IO[bytes], place: Place, layer: int = 0) -> Iterator[Input]:
@@ -89,6 +89,10 @@ class Unpacker:
         except damage_errors() as error:
             yield _damaged(place.label, error)
 
+    def unfinished(self) -> Iterator[Input]:
+        """After the last file, what still waits for a later one."""
+        return self._warcs.unfinished()
+
     def _unpack(self, stream: IO[bytes], place: Place, layer: int) -> Iterator[Input]:
         start, whole = peek(stream)
         kind = _format_of(start, place.label)
@@ -96,8 +100,8 @@ class Unpacker:
             yield from self._document(whole, place)
         elif layer >= _MOST_LAYERS:
             raise InputError("it has archives within archives: unpack the outer ones")
-        elif kind in _COMPRESSIONS:
-            with import_module(kind).open(whole) as inner:
+        elif kind in COMPRESSIONS:
+            with decompressed(kind, whole) as inner:
                 yield from self._unpack(inner, place, layer + 1)
         elif kind == "mhtml":
             url = place.url if place.is_one_page else None
@@ -122,12 +126,17 @@ class Unpacker:
 
     def _member(self, member: Member, archive: Place, layer: int) -> Iterator[Input]:
         label = f"{archive.label}/{member.path}"
+        if member.open is None:
+            yield _LINK
+            return
         try:
             with member.open() as stream:
                 start, whole = peek(stream)
                 if not folders.is_wanted(member.path.rpartition("/")[2], lambda: start):
                     yield NOT_A_PAGE
                     return
+                if member.is_repeated:
+                    raise InputError("the archive has an earlier file of this name: unpack it")
                 base = archive.base_url or f"{archive.url or 'stdin:'}/"
                 url, file = base + path_to_url(member.path), f"{archive.file}/{member.path}"
                 yield from self.read(

@@ -3,6 +3,7 @@
 import base64
 import codecs
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
@@ -10,22 +11,27 @@ from typing import IO, Any
 import xxhash
 
 from pagebase.errors import InputError, UsageError
+from pagebase.ingest.archives.http_messages import require_length
 from pagebase.ingest.inputs import (
     NOT_A_PAGE,
     Capture,
     Failure,
     Input,
     Skipped,
+    is_blank,
     is_page_type,
     is_vague_type,
     media_type,
-    starts_like_page,
+    unzipped_page,
 )
 from pagebase.store import times
 from pagebase.store.urls import normalise, with_query
 
+NO_BODY = Skipped("saved without a body")
+
 _MAX_HAR_BYTES = 1 << 30
-_NO_BODY = Skipped("saved without a body")
+# In any other encoding, a text is no longer than it is in UTF-8.
+_LONGER_THAN_UTF8 = re.compile(r"utf-?(16|32)|2022|18030", re.IGNORECASE)
 
 
 class Timeline:
@@ -50,8 +56,17 @@ def parse_time(text: str) -> int:
     return times.to_microseconds(moment)
 
 
-def reason_to_skip(status: int, content_type: str | None) -> Skipped | None:
-    if status not in (200, 201, 202, 203):
+def posted_url(url: str, request_hash: str) -> str:
+    """The answer to a POST is another page than the one at its address."""
+    return with_query(url, f"pagebase-post={request_hash}")
+
+
+def reason_to_skip(method: str, status: int, content_type: str | None) -> Skipped | None:
+    from pagebase.ingest.http_bodies import PAGE_STATUSES
+
+    if method not in ("GET", "POST"):
+        return Skipped(f"answering {method}")
+    if status not in PAGE_STATUSES:
         return Skipped(f"status {status}")
     return None if is_page_type(content_type) or is_vague_type(content_type) else NOT_A_PAGE
 
@@ -70,30 +85,48 @@ def read_har(stream: IO[bytes], label: str, timeline: Timeline) -> Iterator[Inpu
             yield _har_entry(entry, entry_label, timeline)
         except (ValueError, LookupError, TypeError, AttributeError, UsageError) as error:
             yield Failure(entry_label, f"it is not a valid HAR entry ({error})")
+        except InputError as error:
+            yield Failure(entry_label, str(error))
 
 
 def _har_entry(entry: Any, label: str, timeline: Timeline) -> Input:
     request, response = entry["request"], entry["response"]
     content, status = response.get("content", {}), int(response["status"])
     content_type = content.get("mimeType")
+    method = request.get("method", "GET").upper()
     # Browsers record a page from their cache as 304, with its body.
-    if skipped := reason_to_skip(200 if status == 304 else status, content_type):
+    if skipped := reason_to_skip(method, 200 if status == 304 else status, content_type):
         return skipped
-    if not content.get("text"):
-        return _NO_BODY
-    if content.get("encoding") == "base64":
-        body = base64.b64decode(content["text"])
-    else:
-        # The browser has decoded it. The mark outranks whatever the page says of itself.
-        body = codecs.BOM_UTF8 + content["text"].removeprefix("\ufeff").encode(errors="replace")
-    if not (is_page_type(content_type) or starts_like_page(body)):
+    saved, size = _har_body(content)
+    body = unzipped_page(saved, content_type)
+    if is_blank(saved):
+        return NO_BODY
+    if body is None:
         return NOT_A_PAGE
+    if error := response.get("_error") or response.get("_failureText"):
+        raise InputError(f"the browser did not get all of it ({error})")
+    if size is not None:
+        require_length(size, str(content.get("size")))
+        headers = {it["name"].lower(): it["value"] for it in response.get("headers") or ()}
+        if status != 304 and not headers.keys() & {"content-encoding", "transfer-encoding"}:
+            require_length(size, str(headers.get("content-length")))
     url = normalise(request["url"])
-    if request.get("method", "GET") != "GET":
+    if method == "POST":
         posted = json.dumps(request.get("postData"), sort_keys=True)
-        url = with_query(url, f"pagebase-post={xxhash.xxh32_hexdigest(posted.encode())}")
+        url = posted_url(url, xxhash.xxh32_hexdigest(posted.encode()))
     fetched = timeline.place(url, parse_time(entry["startedDateTime"]))
     return Capture(url, label, body, len(body), fetched, status, content_type)
+
+
+def _har_body(content: Any) -> tuple[bytes, int | None]:
+    """The body, and the most bytes that it can have had when it was sent, if that is known."""
+    text = content.get("text") or ""
+    if content.get("encoding") == "base64":
+        body = base64.b64decode("".join(text.split()), validate=True)
+        return body, len(body)
+    # The browser has decoded it. The mark outranks whatever the page says of itself.
+    body = codecs.BOM_UTF8 + text.removeprefix("\ufeff").encode(errors="replace")
+    return body, None if _LONGER_THAN_UTF8.search(content.get("mimeType") or "") else len(body)
 
 
 def read_mhtml(
@@ -104,21 +137,30 @@ def read_mhtml(
     from email.utils import mktime_tz, parsedate_tz
 
     message = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8))
-    if message.defects:
+    if any(part.defects for part in message.walk()):
         raise InputError("it is not a whole MHTML file: save the page again")
     date = parsedate_tz(str(message.get("Date", "")))
     fallback = chosen_url or file_url or f"stdin:{xxhash.xxh3_64_hexdigest(content)}"
     parts = (part for part in message.walk() if not part.is_multipart())
+    urls = set()
     for number, part in enumerate(parts):
         body = part.get_payload(decode=True)
         content_type = " ".join(str(part.get("Content-Type", "")).split())
         if not media_type(content_type).endswith("html") or not isinstance(body, bytes):
             yield NOT_A_PAGE
             continue
+        if part.defects:
+            yield Failure(label, f"its part {number + 1} is damaged: save the page again")
+            continue
+        if number and is_blank(body):
+            yield NO_BODY
+            continue
         location = "".join(str(part.get("Content-Location", "")).split())
-        if location.lower().startswith(("http://", "https://")) and (number or not chosen_url):
-            url = normalise(location)
-        else:
-            url = with_query(fallback, f"part={number + 1}") if number else fallback
+        is_named = location.lower().startswith(("http://", "https://"))
+        url = normalise(location) if is_named and (number or not chosen_url) else None
+        # A frame that a script wrote has the address of its page.
+        if url is None or url in urls:
+            url = with_query(url or fallback, f"part={number + 1}") if number else fallback
+        urls.add(url)
         fetched = timeline.place(url, mktime_tz(date) * 10**6) if date else None
         yield Capture(url, label, body, len(body), fetched, None, content_type)

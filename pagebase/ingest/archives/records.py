@@ -1,21 +1,26 @@
 """Cutting one XML file into a document for each record, in constant memory."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
+
+import zstandard
 
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
-from pagebase.ingest.cleaning.decoding import any_codec, declared_xml_codec, marked_codec
+from pagebase.ingest.cleaning.decoding import page_encoding, stream_codec
 from pagebase.ingest.cleaning.xml_input import explain_syntax_error, safe_parser
-from pagebase.ingest.inputs import Capture
+from pagebase.ingest.inputs import Capture, Guess, Input, SplitEnd, is_blank, record_url
 from pagebase.query.syntax.scanner import is_ncname
-from pagebase.store.urls import with_query
 
 _CHUNK_BYTES = 1 << 18
 _MOST_NAMES_SHOWN = 8
+_XML_TYPE = "application/xml"
+_SIZE_BYTES = 8
 # Encodings in which the byte of `<` may be part of another character, and Python's decoders.
 _WITH_FALSE_BRACKETS = {
     "whatwg_utf_16le": "utf-16-le",
@@ -25,39 +30,53 @@ _WITH_FALSE_BRACKETS = {
 
 
 class Splitter:
-    """`element` is matched by its local name, in any namespace."""
+    """`element` is matched by its local name, in any namespace.
 
-    def __init__(self, element: str, encoding: str | None) -> None:
+    `has_records` says whether records of a URL are stored. Their successors wait in `scratch`, a
+    folder, until the file has proved whole.
+    """
+
+    def __init__(
+        self, element: str, encoding: str | None, has_records: Callable[[str], bool], scratch: Path
+    ) -> None:
         self._name = element.rpartition(":")[2]
         self._encoding = encoding
+        self._has_records = has_records
+        self._scratch = scratch
         if not is_ncname(self._name):
             raise UsageError(f"--split takes an element's name, such as product, not {element!r}")
 
-    def records(self, stream: IO[bytes], url: str, label: str) -> Iterator[Capture]:
+    def records(self, stream: IO[bytes], url: str, label: str) -> Iterator[Input]:
+        start = stream.read(_CHUNK_BYTES)
+        if is_blank(start) and len(start) < _CHUNK_BYTES:
+            raise InputError("it is empty")
+        codec = stream_codec(start, self._encoding)
+        chunks: Iterator[bytes] = chain([start], iter(partial(stream.read, _CHUNK_BYTES), b""))
+        if not codec.endswith("utf-8"):
+            chunks = (text.encode(errors="replace") for text in _decode(chunks, codec))
+        bodies = self._bodies(chunks)
+        if self._has_records(url):
+            bodies = _all_or_none(bodies, self._scratch)
+        number = 0
+        for number, body in enumerate(bodies, start=1):
+            record_label = f"{label}, record {number}"
+            yield Capture(
+                record_url(url, number), record_label, body, len(body), None, None, _XML_TYPE
+            )
+        encoding, is_guessed = page_encoding(start, self._encoding, _XML_TYPE, "")
+        if is_guessed and encoding != "utf-8":
+            yield Guess(label, encoding)
+        yield SplitEnd(url, number)
+
+    def _bodies(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         from lxml import etree
 
         try:
-            for number, record in enumerate(self._elements(self._utf8(stream)), start=1):
+            for record in self._elements(chunks):
                 # The mark outranks --encoding, which was meant for the file.
-                body = codecs.BOM_UTF8 + etree.tostring(record, encoding="utf-8", with_tail=False)
-                yield Capture(
-                    with_query(url, f"record={number}"),
-                    f"{label}, record {number}",
-                    body,
-                    len(body),
-                    content_type="application/xml",
-                )
+                yield codecs.BOM_UTF8 + etree.tostring(record, encoding="utf-8", with_tail=False)
         except etree.XMLSyntaxError as error:
             raise explain_syntax_error(error) from None
-
-    def _utf8(self, stream: IO[bytes]) -> Iterator[bytes]:
-        start = stream.read(_CHUNK_BYTES)
-        chosen = self._encoding and any_codec(self._encoding)
-        codec = marked_codec(start) or chosen or declared_xml_codec(start) or "utf-8"
-        chunks = chain([start], iter(partial(stream.read, _CHUNK_BYTES), b""))
-        if codec.endswith("utf-8"):
-            return chunks
-        return (text.encode(errors="replace") for text in _decode(chunks, codec))
 
     def _elements(self, chunks: Iterator[bytes]) -> Iterator[Any]:
         """The outermost ones of that name. Each is valid until the next is asked for."""
@@ -97,6 +116,18 @@ class Splitter:
         if not count:
             names = ", ".join(list(other_names)[:_MOST_NAMES_SHOWN])
             raise InputError(f"it has no element {self._name} to split at; it starts with {names}")
+
+
+def _all_or_none(bodies: Iterator[bytes], scratch: Path) -> Iterator[bytes]:
+    """Gives the first only when the last has been read."""
+    with TemporaryFile(dir=scratch) as file:
+        with zstandard.ZstdCompressor(1).stream_writer(file, closefd=False) as writer:
+            for body in bodies:
+                writer.write(len(body).to_bytes(_SIZE_BYTES) + body)
+        file.seek(0)
+        reader = zstandard.ZstdDecompressor().stream_reader(file)
+        while size := reader.read(_SIZE_BYTES):
+            yield reader.read(int.from_bytes(size))
 
 
 def _decode(chunks: Iterator[bytes], codec: str) -> Iterator[str]:

@@ -1,15 +1,27 @@
 """WARC files: the successful HTML and XML responses, with their capture times."""
 
 import base64
-import io
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any
+from dataclasses import dataclass, field, replace
+from typing import IO
 
 from pagebase.errors import InputError, UsageError
-from pagebase.ingest.archives.captures import Timeline, parse_time, reason_to_skip
-from pagebase.ingest.archives.streams import peek
+from pagebase.ingest.archives.captures import (
+    NO_BODY,
+    Timeline,
+    parse_time,
+    posted_url,
+    reason_to_skip,
+)
+from pagebase.ingest.archives.http_messages import Response, parse_response
+from pagebase.ingest.archives.warc_records import (
+    HEAD_BYTES,
+    MOST_BLOCK_BYTES,
+    Record,
+    Request,
+    read_answers,
+)
 from pagebase.ingest.inputs import (
     GZIP_START,
     NOT_A_PAGE,
@@ -18,8 +30,9 @@ from pagebase.ingest.inputs import (
     Input,
     Revisit,
     Skipped,
+    is_blank,
     is_page_type,
-    read_page,
+    require_page_size,
     starts_like_page,
     unzipped_page,
 )
@@ -27,9 +40,29 @@ from pagebase.store.urls import normalise, without_credentials
 
 _TRUNCATED = Skipped("truncated by the archiver")
 _NOT_FROM_THE_WEB = Skipped("not from the web")
-_TAG_FIRST = re.compile(rb"(\xef\xbb\xbf)?\s*<[!?]?[\w-][ -~]{2}")
 _REST_OF_SECOND = 999_999
-_CHUNK_BYTES = 1 << 16
+
+
+@dataclass
+class _Segmented:
+    """A record that the archiver cut into segments, which may lie in several files."""
+
+    label: str
+    parts: dict[int, Record] = field(default_factory=dict)
+    last: int = 0
+
+    def joined(self) -> Record | None:
+        numbers = range(1, self.last + 1)
+        if len(self.parts) != self.last or not all(it in self.parts for it in numbers):
+            return None
+        parts = [self.parts[number] for number in numbers]
+        size = sum(part.size for part in parts)
+        if parts[-1].header("Segment-Total-Length") != str(size):
+            return None
+        for part in parts[1:]:
+            if reason := part.header("Truncated"):
+                parts[0].headers.add_header("WARC-Truncated", reason)
+        return replace(parts[0], block=b"".join(part.block for part in parts), size=size)
 
 
 class WarcReader:
@@ -37,60 +70,132 @@ class WarcReader:
         self._timeline = timeline
         # The URL and time of each capture so far, by payload digest and by record ID.
         self._earlier: dict[str, tuple[str, int]] = {}
+        # By the first segment's record ID.
+        self._segmented: dict[str, _Segmented] = {}
+        self._segment_bytes = 0
 
     def read(self, stream: IO[bytes], label: str) -> Iterator[Input]:
-        for record in _records(stream):
-            if record.rec_type not in ("response", "resource", "revisit"):
+        for found in read_answers(stream, _is_wanted):
+            record = self._join(found, label) if _is_segment(found) else found
+            if record is None:
                 continue
-            target = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
-            if not target.lower().startswith(("http://", "https://")):
+            if not record.target.lower().startswith(("http://", "https://")):
                 yield _NOT_FROM_THE_WEB
                 continue
-            record_label = f"{label}, {without_credentials(target)}"
+            record_label = _label(record, label)
             try:
-                yield self._input(record, normalise(target), record_label)
+                yield self._input(record, record_label)
             except (InputError, UsageError) as error:
                 yield Failure(record_label, str(error))
 
-    def _input(self, record: Any, url: str, label: str) -> Input:
-        header, http = record.rec_headers.get_header, record.http_headers
-        is_revisit = record.rec_type == "revisit"
-        content_type = http.get_header("Content-Type") if http else None
-        if record.rec_type == "resource":
-            content_type = record.content_type
-        code = http.get_statuscode() if http else "200"
-        status = int(code) if code.isdecimal() else 0
-        if skipped := reason_to_skip(200 if is_revisit and status == 304 else status, content_type):
+    def unfinished(self) -> Iterator[Input]:
+        """After the last file, the records that still lack a segment."""
+        cause = "a segment of its record is missing: add all the WARC files of the crawl at once"
+        for segmented in self._segmented.values():
+            first = segmented.parts.get(1)
+            skipped = first and _reason_to_skip(first, _response(first))
+            yield skipped or Failure(segmented.label, cause)
+
+    def _join(self, part: Record, label: str) -> Record | None:
+        origin = part.header("Segment-Origin-ID" if part.kind == "continuation" else "Record-ID")
+        segmented = self._segmented.setdefault(origin, _Segmented(_label(part, label)))
+        written = part.header("Segment-Number")
+        number = int(written) if written.isdecimal() and len(written) < 10 else 0
+        if self._segment_bytes + len(part.block) > MOST_BLOCK_BYTES:
+            part.block = part.block[:HEAD_BYTES]
+        self._segment_bytes += len(part.block)
+        segmented.parts[number] = part
+        if part.header("Segment-Total-Length"):
+            segmented.last = number
+        if whole := segmented.joined():
+            del self._segmented[origin]
+            self._segment_bytes -= len(whole.block)
+        return whole
+
+    def _input(self, record: Record, label: str) -> Input:
+        response = _response(record)
+        if skipped := _reason_to_skip(record, response):
             return skipped
-        if header("WARC-Truncated") and not is_revisit:
-            return _TRUNCATED
-        captured = parse_time(header("WARC-Date", ""))
-        if is_revisit:
-            return self._revisit(record, url, self._timeline.place(url, captured))
-        body = _body(record, content_type)
+        url = _url(record, record.target)
+        captured = parse_time(record.header("Date"))
+        if record.kind == "revisit":
+            return self._revisit(record, response, url, self._timeline.place(url, captured))
+        if len(record.block) < record.size:
+            require_page_size(record.size)
+            raise InputError("too many segmented records are unfinished: add fewer files at once")
+        content_type = _content_type(record, response)
+        body = unzipped_page(response.body(), content_type) if response.payload else b""
         if body is None:
             return NOT_A_PAGE
+        if is_blank(body):
+            return NO_BODY
         fetched = self._timeline.place(url, captured)
-        for key in filter(None, (header("WARC-Payload-Digest"), header("WARC-Record-ID"))):
+        for key in filter(None, (record.header("Payload-Digest"), record.header("Record-ID"))):
             self._earlier[key] = (url, fetched)
-        return Capture(url, label, body, len(body), fetched, status, content_type)
+        return Capture(url, label, body, len(body), fetched, response.status, content_type)
 
-    def _revisit(self, record: Any, url: str, fetched: int) -> Revisit:
-        header = record.rec_headers.get_header
-        digest = header("WARC-Payload-Digest", "")
-        if earlier := self._earlier.get(header("WARC-Refers-To")) or self._earlier.get(digest):
-            return Revisit(url, fetched, *earlier)
-        like_url = normalise(header("WARC-Refers-To-Target-URI", url).strip("<>"))
-        date = header("WARC-Refers-To-Date")
-        like_time = parse_time(date) + _REST_OF_SECOND if date else fetched
-        http = record.http_headers
+    def _revisit(self, record: Record, response: Response, url: str, fetched: int) -> Revisit:
+        header = record.header
+        digest = header("Payload-Digest")
+        if earlier := self._earlier.get(header("Refers-To")) or self._earlier.get(digest):
+            return Revisit(url, fetched, *earlier, seen_since=earlier[1])
+        like_url = _url(record, header("Refers-To-Target-URI").strip("<>") or record.target)
+        date = parse_time(header("Refers-To-Date")) if header("Refers-To-Date") else None
+        like_time = fetched if date is None else date + _REST_OF_SECOND
+        is_not_modified = "not-modified" in header("Profile")
         # The digest is of the body as it was sent, and what is stored was decoded.
-        is_plain = not http or not any(
-            http.get_header(name) for name in ("Content-Encoding", "Transfer-Encoding")
-        )
-        is_not_modified = "not-modified" in header("WARC-Profile", "")
-        is_placed = is_not_modified or (date and not (is_plain and _sha1(digest)))
-        return Revisit(url, fetched, like_url, like_time, None if is_placed else _sha1(digest))
+        if is_not_modified or (date and not (_is_plain(response) and _sha1(digest))):
+            return Revisit(url, fetched, like_url, like_time, seen_since=date)
+        return Revisit(url, fetched, like_url, like_time, _sha1(digest))
+
+
+def _label(record: Record, file_label: str) -> str:
+    return f"{file_label}, {without_credentials(record.target)}"
+
+
+def _url(record: Record, target: str) -> str:
+    request = record.request or Request()
+    url = normalise(target)
+    return posted_url(url, request.body_hash) if request.method == "POST" else url
+
+
+def _is_segment(record: Record) -> bool:
+    return record.kind == "continuation" or bool(record.header("Segment-Number"))
+
+
+def _is_wanted(start: Record) -> bool:
+    return _is_segment(start) or not _reason_to_skip(start, _response(start))
+
+
+def _response(record: Record) -> Response:
+    if record.kind == "resource" or not record.block:
+        return Response(200, None, record.block)
+    return parse_response(record.block)
+
+
+def _content_type(record: Record, response: Response) -> str | None:
+    if record.kind == "resource":
+        return record.headers.get_header("Content-Type") or None
+    return response.header("Content-Type") or None
+
+
+def _is_plain(response: Response) -> bool:
+    return not (response.header("Content-Encoding") or response.header("Transfer-Encoding"))
+
+
+def _reason_to_skip(record: Record, response: Response) -> Skipped | None:
+    """The start of a record is enough to tell."""
+    is_revisit, content_type = record.kind == "revisit", _content_type(record, response)
+    status = 200 if is_revisit and response.status == 304 else response.status
+    if skipped := reason_to_skip((record.request or Request()).method, status, content_type):
+        return skipped
+    if is_revisit:
+        return None
+    if record.header("Truncated"):
+        return _TRUNCATED
+    start = response.payload
+    may_be_page = not _is_plain(response) or start.startswith(GZIP_START) or starts_like_page(start)
+    return None if may_be_page or is_page_type(content_type) else NOT_A_PAGE
 
 
 def _sha1(digest: str) -> bytes:
@@ -100,57 +205,3 @@ def _sha1(digest: str) -> bytes:
         if algorithm.lower() == "sha1":
             return bytes.fromhex(value) if len(value) == 40 else base64.b32decode(value.upper())
     return b""
-
-
-def _records(stream: IO[bytes]) -> Iterator[Any]:
-    """warcio's own iterator takes a file that was cut off for a whole one."""
-    from warcio.exceptions import ArchiveLoadFailed
-    from warcio.recordloader import ArcWarcRecordLoader
-
-    loader = ArcWarcRecordLoader(verify_http=False)
-    while line := stream.readline(_CHUNK_BYTES):
-        if line.isspace():
-            continue
-        try:
-            record = loader.parse_record_stream(stream, line, known_format="warc")
-        except (ArchiveLoadFailed, AttributeError):
-            raise EOFError("a record does not start where the one before it ends") from None
-        if record.length is None:
-            raise EOFError("a record has no length")
-        yield record
-        while record.raw_stream.read(_CHUNK_BYTES):
-            pass
-        _require_whole(record)
-
-
-def _require_whole(record: Any) -> None:
-    if record.raw_stream.limit:
-        raise EOFError("the last record is incomplete")
-
-
-def _body(record: Any, content_type: str | None) -> bytes | None:
-    """Decoded, or None if it turns out to be no page."""
-    import urllib3
-    from warcio.bufferedreaders import ChunkedDataReader
-
-    http = record.http_headers
-    coding = http.get_header("Content-Encoding", "") if http else ""
-    start, stream = peek(record.raw_stream)
-    is_chunked = http and "chunked" in http.get_header("Transfer-Encoding", "").lower()
-    may_be_page = coding or is_chunked or start.startswith(GZIP_START) or starts_like_page(start)
-    if not (is_page_type(content_type) or may_be_page):
-        return None
-    body = read_page(stream)
-    _require_whole(record)
-    if is_chunked:
-        body = read_page(ChunkedDataReader(io.BytesIO(body)))
-    # Archivers that run in a browser keep the header, but write the body decoded.
-    if coding and not _TAG_FIRST.match(body):
-        decoder = urllib3.HTTPResponse(
-            io.BytesIO(body), {"Content-Encoding": coding}, preload_content=False
-        )
-        try:
-            body = read_page(decoder)  # type: ignore[arg-type]
-        except urllib3.exceptions.DecodeError:
-            raise InputError("the body is not compressed as its Content-Encoding says") from None
-    return unzipped_page(body, content_type)
