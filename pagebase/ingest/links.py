@@ -42,10 +42,20 @@ def with_encoded_query(reference: str, codec: Callable[[], str]) -> str:
     parts = None if reference.isascii() else _QUERY.match(reference)
     if parts is None or parts[2].isascii():
         return reference
-    name = codec()
-    # A character that the encoding lacks becomes an escaped character reference.
-    text = "".join(it if it.encode(name, "ignore") else f"%26%23{ord(it)}%3B" for it in parts[2])
-    return parts[1] + quote(text, _IN_QUERY, name) + parts[3]
+    query = encode_text(parts[2], codec(), "%26%23{}%3B")
+    return parts[1] + quote(query, _IN_QUERY) + parts[3]
+
+
+def encode_text(text: str, codec: str, reference: str) -> bytes:
+    """A character that browsers do not write in this encoding has its number in `reference`."""
+
+    def written(found: re.Match[str]) -> str:
+        code = found[0].encode(codec, "ignore")
+        # Browsers only read these extensions: Hong Kong's to Big5, and JIS X 0212.
+        is_extension = code < b"\xa1" if codec == "big5hkscs" else codec == "euc_jp" and code[2:]
+        return found[0] if code and not is_extension else reference.format(ord(found[0]))
+
+    return re.sub(r"[^\0-\x7f]", written, text).encode(codec)
 
 
 def refresh_target(header: str, page: str) -> str | None:

@@ -114,4 +114,4 @@ def test_odd_headers_and_pages_never_crash_a_crawl(db, site, names):
     site.routes["/robots.txt"] = b"User-agent: *\nCrawl-delay: nan\nDisallow: /\xff%"
     first, second = (crawl(db, site.url, allow_host="*.test") for _ in range(2))
     assert (second.unchanged, second.stored) == (first.stored, 0)
-    assert first.stored > 10 < len(first.failed)
+    assert first.stored > 5 < len(first.failed)

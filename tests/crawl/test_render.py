@@ -98,3 +98,76 @@ def test_silent_requests_do_not_each_get_a_timeout_of_their_own(db, site, monkey
         over.set()
     assert (report.stored, len(report.failed)) == (0, 1)
     assert len(site.asked()) <= 3
+
+
+def test_redirected_modules_and_styles_resolve_against_their_new_address(db, site):
+    site.routes |= {
+        "/": "<body><link rel=stylesheet href=a.css><script type=module src=app.js></script>",
+        "/app.js": redirect("/v2/app.js"),
+        "/a.css": redirect("/v2/a.css"),
+        "/v2/a.css": (200, {"Content-Type": "text/css"}, "@import 'b.css';"),
+        "/v2/word.js": (200, SCRIPT, "export default 'shown'"),
+        "/v2/app.js": (
+            200,
+            SCRIPT,
+            "import word from './word.js'; document.body.innerHTML += `<p>${word}`",
+        ),
+    }
+    assert crawl(db, site.url, render=True).failed == ()
+    assert indexed(db) == ["shown"]
+    assert "/v2/b.css" in site.asked()
+
+
+def test_cookies_that_chromium_rejects_do_not_hold_the_page_up(db, site):
+    cookies = ["__Host-a=1", "__Secure-b=1", "c=" + "x" * 5000, "d=\x01", "bare", "good=1"]
+    for number, cookie in enumerate(cookies):
+        site.routes[f"/{number}"] = redirect(f"/{number + 1}", **{"Set-Cookie": cookie})
+    site.routes["/6"] = "<body><script>document.write('<p>' + document.cookie)</script>"
+    assert crawl(db, f"{site.url}/0", render=True, timeout=5).failed == ()
+    assert indexed(db) == ["good=1"]
+
+
+def test_a_page_that_lost_what_it_needs_is_not_stored(db, site, other):
+    site.routes |= {
+        "/": links("module", "data", "cut", "blank", "static"),
+        "/module": "<p>Loading<script type=module>import './missing.js'</script>",
+        "/data": "<p>Loading<script>fetch('/busy')</script>",
+        "/busy": 503,
+        "/cut": "<p>Loading<script src=cut.js></script>",
+        "/cut.js": lambda _: None,
+        "/blank": f"<div></div><script src={other.url}/app.js></script>",
+        "/static": f"<p>a<script src={other.url}/ads.js></script><script src=old.js></script>",
+    }
+    report = crawl(db, site.url, render=True)
+    assert stored(db, site) == ["/", "/static"]
+    needs = ["missing.js", "busy", "cut.js", "app.js"]
+    assert all(need in it.cause for need, it in zip(needs, report.failed, strict=True))
+
+
+def test_a_rendered_page_keeps_its_encoding_for_scripts_links_and_forms(db, site):
+    page = "<meta charset=gbk><form action=go><input name=q></form><script src=a.js></script>"
+    site.routes |= {
+        "/": page,
+        "/go?*": page,
+        "/a.js": (200, SCRIPT, "document.write('<p><a href=x?中>文</a>')".encode("gbk")),
+    }
+    crawl(db, site.url, render=True, form={"q": "中"}, follow="//a")
+    assert indexed(db) == ["文"]
+    assert {"/go?q=%D6%D0", "/x?%D6%D0"} <= set(site.asked())
+
+
+def test_shadow_roots_and_the_requests_of_workers_are_kept(db, site):
+    site.routes |= {
+        "/": """<div></div><script>new Worker("worker.js").onmessage = ({data}) => {
+            document.querySelector("div").attachShadow({mode: "open"}).innerHTML = `<p>${data}`;
+            document.title = "done"}</script>""",
+        "/worker.js": (
+            200,
+            SCRIPT,
+            """fetch("/echo", {method: "POST", body: new Blob(["$& inside"])})
+                .then(it => it.text()).then(postMessage)""",
+        ),
+        "/echo": lambda it: it.body,
+    }
+    crawl(db, site.url, render=True, wait_for="//title", timeout=10)
+    assert indexed(db) == ["$& inside"]

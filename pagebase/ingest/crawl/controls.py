@@ -161,10 +161,13 @@ def _slider_value(control: Any) -> str:
 
 
 def _colour(value: str) -> str:
-    digits = value.strip(_SPACE).lower()
-    if re.fullmatch("#[0-9a-f]{3,4}", digits):
-        return "#" + "".join(digit * 2 for digit in digits[1:4])
-    return digits[:7] if re.fullmatch("#[0-9a-f]{6}([0-9a-f]{2})?", digits) else "#000000"
+    from tinycss2.color4 import Color, parse_color
+
+    colour = parse_color(value)
+    if not isinstance(colour, Color) or colour.space not in ("srgb", "hsl", "hwb"):
+        return "#000000"
+    channels = (min(max(it or 0, 0), 1) for it in colour.to("srgb").coordinates)
+    return "#" + bytes(floor(it * 255 + 0.5) for it in channels).hex()
 
 
 def _time(value: str, kind: str) -> str:

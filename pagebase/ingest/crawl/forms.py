@@ -25,7 +25,13 @@ from pagebase.ingest.crawl.controls import (
     type_of,
 )
 from pagebase.ingest.download import Answer, Request, referrer
-from pagebase.ingest.links import ParameterFilter, origin_of, resolve, with_encoded_query
+from pagebase.ingest.links import (
+    ParameterFilter,
+    encode_text,
+    origin_of,
+    resolve,
+    with_encoded_query,
+)
 from pagebase.store.urls import normalise, with_query
 
 # Where a browser knows no label like the name of Python's encoder.
@@ -196,7 +202,7 @@ class Form:
         return [*fields, *unplaced.items()]
 
     def _bytes(self, text: str) -> bytes:
-        return re.sub(r"\r\n?|\n", "\r\n", text).encode(self._codec, "xmlcharrefreplace")
+        return encode_text(re.sub(r"\r\n?|\n", "\r\n", text), self._codec, "&#{};")
 
     def _encode(self, fields: Fields) -> str:
         pairs = ("=".join(quote_plus(self._bytes(it), "*") for it in pair) for pair in fields)

@@ -18,26 +18,32 @@ _BROWSER_WORDS = re.compile(
 class Robots:
     def __init__(self, content: bytes, agent: str) -> None:
         text = "\n".join(content[:_MOST_BYTES].decode("utf-8-sig", "replace").splitlines())
+        own = _group_of(agent, {_name(line) for line in _GROUP.finditer(text)})
+        # Protego would take the longest name anywhere in the header, so it is left no choice.
+        text = _GROUP.sub(lambda line: f"User-agent: {'*' if _name(line) == own else 'x'} ", text)
         self._rules = Protego.parse(text)
-        self._group = _group_of(agent, _GROUP.findall(text))
-        self.delay: float = self._rules.crawl_delay(self._group) or 0
+        self.delay: float = self._rules.crawl_delay("*") or 0
 
     def allows(self, url: str) -> bool:
-        return self._rules.can_fetch(url, self._group)
+        return self._rules.can_fetch(url, "*")
 
 
-def _group_of(agent: str, groups: list[str]) -> str:
-    """The group that names the bot. Protego would take the longest name anywhere in the header.
+def _name(line: re.Match[str]) -> str:
+    """Without a version, and without the stars that some sites put around it."""
+    name = line[1].strip().lower()
+    return "*" if name.startswith("* ") else name.partition("/")[0].strip("* ") or name
 
-    Bots start their header as browsers do, so those words count only if there are no others.
-    """
+
+def _group_of(agent: str, names: set[str]) -> str:
+    """Bots start their header as browsers do, so those words count only if there are no others."""
     own = _BROWSER_WORDS.sub(" ", _CONTACT.sub(" ", agent.lower()))
     if not re.search("[a-z]", own):
         own = agent.lower()
-    matches = []
-    for group in {group.strip().lower() for group in groups}:
-        name = group.partition("/")[0].strip("* ")
-        if name and name in own:
-            if found := re.search(rf"(?<![\w-]){re.escape(name)}(?![a-z_-])", own):
-                matches.append((found.start(), -len(name), group))
+    matches = [
+        (found.start(), -len(name), name)
+        for name in names
+        if name
+        and name in own
+        and (found := re.search(rf"(?<![\w-]){re.escape(name)}(?![a-z_-])", own))
+    ]
     return min(matches)[-1] if matches else "*"
