@@ -119,7 +119,7 @@ def _analysed(runner: Runner, name: str, text: str, file: Path | None, files: Mo
     if _STYLESHEET.match(text):
         from pagebase.query.saxon.stylesheets import compile_stylesheet
 
-        return View(name, "xslt", text, parameters=compile_stylesheet(runner, text, file))
+        return View(name, "xslt", text, parameters=compile_stylesheet(runner, text, file, files))
     query = prepare(text, file=file, files=files, allow_external=True)
     reads = tuple(views_read_by(query))
     return View(name, "xquery", text, parameters=query_parameters(query), reads=reads)

@@ -16,6 +16,7 @@ from pagebase.errors import QueryError
 from pagebase.query.deadline import Deadline
 from pagebase.query.fallback import Fallback
 from pagebase.query.items import Item, Value, from_python
+from pagebase.query.module_files import ModuleFiles
 from pagebase.query.prepare import prepare
 from pagebase.query.request import Request
 from pagebase.query.result import Items, Result
@@ -26,6 +27,7 @@ from pagebase.query.spool import Spool
 from pagebase.query.syntax.names import PB
 from pagebase.query.syntax.printer import quoted
 from pagebase.query.syntax.scanner import is_ncname
+from pagebase.query.syntax.source import Source
 from pagebase.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -46,7 +48,7 @@ _ARITIES = {
 _SECONDS_TO_COMPILE = 60
 # What a stylesheet that compiles says when it is started at a template that it lacks.
 _COMPILED = ("XTDE0040", "XTDE0050", "XTDE3086")
-_PLACE = re.compile(r"\(line (-?\d*), column (-?\d*)\) ?")
+_PLACE = re.compile(r"\(line (-?\d*), column (-?\d*), module (\d*)\) ?")
 _DATA_URI = re.compile(r"(?:data:)?(?:text/)?(?:plain)?;charset=utf-8;base64,[\w+/=]*")
 
 _QUERY = """
@@ -66,7 +68,8 @@ let $items := try {{
 }} catch * {{
   error($err:code, concat(
     '(line ', $err:line-number[starts-with($err:module, 'data:')],
-    ', column ', $err:column-number, ') ',
+    ', column ', $err:column-number,
+    ', module ', sum(string-to-codepoints($err:module)), ') ',
     if (local-name-from-QName($err:code) = 'XTMM9000') then string-join($err:value ! string())
     else $err:description
   ))
@@ -79,15 +82,17 @@ return (
 """
 
 
-def compile_stylesheet(runner: "Runner", text: str, file: Path | None) -> tuple[str, ...]:
+def compile_stylesheet(
+    runner: "Runner", text: str, file: Path | None, files: ModuleFiles
+) -> tuple[str, ...]:
     """Its parameters. Raises the static errors that a run would."""
-    parameters = Stylesheet(text, file, allow_external=True).parameters
+    parameters = Stylesheet(Source(text, file), files, allow_external=True).parameters
     try:
-        Stylesheet(text, file, allow_external=False)
+        Stylesheet(Source(text, file), files, allow_external=False)
     except QueryError:
         # Compiling evaluates static expressions, which must not run with access that a run lacks.
         return tuple(parameters)
-    request = Request(text, file, deadline=Deadline(_SECONDS_TO_COMPILE))
+    request = Request(text, file, deadline=Deadline(_SECONDS_TO_COMPILE), modules=files.texts)
     start = f"'initial-template': QName('{PB}', 'none')"
     try:
         runner.reading(lambda it: _transform(runner, request, it.only([]), "1", start=start))
@@ -121,11 +126,13 @@ def _transform(
     start: str = "'source-node': $source",
 ) -> Result:
     started = time.perf_counter()
-    stylesheet = Stylesheet(request.text, request.file, request.allow_external)
+    files = ModuleFiles(request.file, request.modules)
+    stylesheet = Stylesheet(Source(request.text, request.file), files, request.allow_external)
+    texts = [part.text for part in stylesheet.parts if PB in part.text]
     functions = [
         (name, arity)
         for name, arities in _ARITIES.items()
-        if PB in stylesheet.text and re.search(rf"[:}}]{name}\s*[(#]", stylesheet.text)
+        if any(re.search(rf"[:}}]{name}\s*[(#]", text) for text in texts)
         for arity in arities
     ]
     variables: dict[str, Value] = {
@@ -176,5 +183,8 @@ def _point_into(stylesheet: Stylesheet, error: QueryError) -> None:
     error.position = None
     if place := _PLACE.match(error.message):
         error.message = _DATA_URI.sub("the stylesheet", error.message[place.end() :])
-        error.position = stylesheet.position(int(place[1] or 0), int(place[2] or 0) - 1)
+        # A module's URI holds all its text, which is too long for a message, so it is summed.
+        parts = {str(sum(data_uri(part.text).encode())): part for part in stylesheet.parts}
+        part = parts.get(place[3], stylesheet)
+        error.position = part.position(int(place[1] or 0), int(place[2] or 0) - 1)
     error.args = (error.message,)
