@@ -33,7 +33,8 @@ def correct(
 ) -> None:
     """Correct or hide one record, in every later run, query and export.
 
-    KEY is the record's value in each column of the view's key.
+    KEY is the record's value in each column of the view's key. If the site changes a value that
+    you corrected, the site's value shows, and each run warns of it.
 
     \b
     Examples:

@@ -230,9 +230,9 @@ class Views(Base):
     ) -> None:
         """Sets values in the record with this key, or hides it, from now on.
 
-        `key` is a value, or for a key of several columns a sequence or a mapping. Text that is put
-        into a column of numbers, booleans or dates takes that type. `variables` serve only to find
-        the record.
+        A new value stands while the rule gives the one that it replaced. `key` is a value, or for
+        a key of several columns a sequence or a mapping. Text that is put into a column of
+        numbers, booleans or dates takes that type. `variables` serve only to find the record.
         """
         from pagebase.report import editing
 

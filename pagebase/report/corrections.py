@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from pagebase.errors import UsageError
 from pagebase.query.formats.cells import cell_text
@@ -13,32 +13,74 @@ from pagebase.query.result import Items
 from pagebase.query.rows import VALUE
 from pagebase.query.spool import Spool
 from pagebase.report.row_format import decode_value
-from pagebase.report.tables import Table, tables
+from pagebase.report.tables import Table, key_text, tables
 from pagebase.store.corrections import Correction
 
 Edits = Mapping[tuple[str, ...], Correction]
 
+_LONGEST_SHOWN = 80
 
-def corrected(items: Items, key: Sequence[str], edits: Edits) -> Items:
+
+class Outdated(NamedTuple):
+    """A corrected cell for which the rule no longer gives the value that was `replaced`."""
+
+    record: str
+    column: str
+    replaced: Value
+    corrected: Value
+    current: Value
+
+    def __str__(self) -> str:
+        old, new, current = (repr(_shortened(cell_text(value))) for value in self[2:])
+        return (
+            f"the correction of {self.column!r} from {old} to {new} no longer applies to "
+            f"{self.record}: the value is now {current}"
+        )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
+
+
+def corrected(
+    items: Items, key: Sequence[str], edits: Edits, outdated: list[Outdated] | None = None
+) -> Items:
+    """A correction applies to the value that it replaced. The others are added to `outdated`."""
     if not (edits and key):
         return items
-    batches = (_corrected_batch(table, key, edits) for table in tables(items))
+    skipped = [] if outdated is None else outdated
+    batches = (_corrected_batch(table, key, edits, skipped) for table in tables(items))
     return Spool(batches, spills=not isinstance(items, list))
 
 
-def _corrected_batch(table: Table, key: Sequence[str], edits: Edits) -> list[Item]:
+def is_same(one: Value, other: Value) -> bool:
+    """As text, so that a revision that only gives a column another type keeps its corrections."""
+    return cell_text(one) == cell_text(other) or (isinstance(one, dict) and one == other)
+
+
+def _corrected_batch(
+    table: Table, key: Sequence[str], edits: Edits, outdated: list[Outdated]
+) -> list[Item]:
     found = list(map(edits.get, table.keys(key)))
     if not any(found):
         return table.items
-    return [
-        item if edit is None else _with_cells(item, edit)
-        for item, edit in zip(table.items, found, strict=True)
-        if not (edit and edit.hidden)
-    ]
+    items = []
+    for place, (item, edit) in enumerate(zip(table.items, found, strict=True)):
+        if edit is None:
+            items.append(item)
+        elif not edit.hidden:
+            row, cells = table.row(place), {}
+            for column, encoded in edit.cells.items():
+                (new, old), current = map(decode_value, encoded), row.get(column)
+                if is_same(current, old):
+                    cells[column] = new
+                elif not is_same(current, new):
+                    outdated.append(Outdated(key_text(key, edit.key), column, old, new, current))
+            items.append(_with_cells(item, cells) if cells else item)
+    return items
 
 
-def _with_cells(item: Item, edit: Correction) -> Item:
-    cells = {column: decode_value(new) for column, (new, _) in edit.cells.items()}
+def _with_cells(item: Item, cells: Mapping[str, Value]) -> Item:
     if isinstance(item, Node) and item.kind == "element":
         return _element_with(item, cells)
     row: dict[Any, Value] = dict(item) if isinstance(item, dict) else {VALUE: item}

@@ -1,17 +1,18 @@
 """Making, listing and undoing corrections."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 from pagebase.errors import NotFoundError, QueryError, UsageError
 from pagebase.query.formats.cells import cell_text
-from pagebase.query.items import Item, from_python
+from pagebase.query.items import Atomic, Item, from_python
 from pagebase.query.request import Request
 from pagebase.query.runner import Runner
 from pagebase.report import history
-from pagebase.report.corrections import typed_like
-from pagebase.report.parameters import refuse_unknown_variables
+from pagebase.report.corrections import is_same, typed_like
+from pagebase.report.parameters import refuse_unknown_variables, series_of
 from pagebase.report.reading import rule_output
 from pagebase.report.row_format import decode_value, encode_value
 from pagebase.report.tables import Table, key_text, tables
@@ -33,7 +34,7 @@ def correct(
     hide: bool,
     variables: Mapping[str, object],
 ) -> None:
-    """Adds to the record's earlier corrections."""
+    """Adds to the record's earlier corrections. Each value replaces what the rule gives now."""
     if not (values or hide):
         raise UsageError("give the new values with --set COLUMN=VALUE, or --hide the record")
 
@@ -61,8 +62,6 @@ def correct(
         select = views.selecting(connection)
         views.find(select, name)
         earlier = corrections.of_view(select, name).get(texts) or Correction(texts, {}, False, 0)
-        for column in cells.keys() & earlier.cells.keys():
-            cells[column][1] = earlier.cells[column][1]
         merged = Correction(texts, earlier.cells | cells, hide or earlier.hidden, times.now())
         corrections.put(connection, name, merged)
 
@@ -129,22 +128,57 @@ def _find_record(
 ) -> tuple[Table, dict[str, Any], dict[str, None]]:
     """The record's batch, the record, and the view's columns. A mistyped key is an error."""
 
-    def sources() -> Iterable[Iterable[Item]]:
-        # The rows that the user saw are most likely those of a last run.
-        latest = {each.series: each for each in runs.of_view(snapshot.select, view.name)}
-        for record in sorted(latest.values(), key=lambda each: -each.id):
-            if record.has_rows and record.revision == view.revision:
-                yield history.items_of_run(snapshot.select, record)
-        with suppress(*([QueryError] if latest else [])):
-            request = Request("", variables=variables, within=(view.name,), stream=True)
-            yield rule_output(runner, view, snapshot, request).stream
-
-    for items in sources():
+    for items, is_corrected in _sources(runner, snapshot, view, variables):
         found, columns = None, {}
         for table in tables(items):
             columns.update(dict.fromkeys(table.columns))
             if found is None and texts in (keys := list(table.keys(view.key))):
                 found = table, table.row(keys.index(texts))
         if found:
-            return *found, columns
+            table, row = found
+            earlier = corrections.of_view(snapshot.select, view.name).get(texts)
+            for column, (new, old) in earlier.cells.items() if earlier and is_corrected else ():
+                if is_same(row.get(column), decode_value(new)):
+                    row[column] = decode_value(old)
+            return table, row, columns
     raise NotFoundError(f"the view {view.name!r} has no row with {key_text(view.key, texts)}")
+
+
+def _sources(
+    runner: Runner, snapshot: Snapshot, view: View, variables: Mapping[str, object]
+) -> Iterator[tuple[Iterable[Item], bool]]:
+    """Rows to look in, the likeliest first, and whether corrections were laid over them.
+
+    They are the rule's output for each series. Where the rule does not run here, as when it needs
+    --allow-external, or has lost the record, the series' last run serves.
+    """
+    select = snapshot.select
+    latest = {each.series: each for each in runs.of_view(select, view.name)}
+    wanted = series_of(select, view, variables, None).variables
+    records = sorted(latest.values(), key=lambda each: (each.variables != wanted, -each.id))
+    inputs: list[tuple[Mapping[str, object], str | None]] = [
+        (variables if each.variables == wanted else _variables_of(each), each.collection)
+        for each in records
+    ]
+    if (variables, None) not in inputs:
+        is_new = variables and not (records and records[0].variables == wanted)
+        inputs.insert(0 if is_new else len(inputs), (variables, None))
+    for given, collection in inputs:
+        request = Request("", variables=given, within=(view.name,), stream=True)
+        try:
+            output = runner.reading(
+                partial(rule_output, runner, view, request=request), None, collection
+            )
+        except (QueryError, NotFoundError):
+            if not records:
+                raise
+        else:
+            yield output.stream, False
+    for record in records:
+        if record.has_rows and record.revision == view.revision:
+            yield history.items_of_run(select, record), True
+
+
+def _variables_of(record: runs.Record) -> dict[str, object]:
+    texts = json.loads(record.variables)
+    return {name: Atomic("untypedAtomic", text) for name, text in texts.items()}

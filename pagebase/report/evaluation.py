@@ -13,11 +13,11 @@ from pagebase.query.runner import Runner
 from pagebase.query.syntax.source import Source
 from pagebase.report import history, hosts, row_format
 from pagebase.report.checks import KeyWatch, Problem, falls, problems_of
-from pagebase.report.corrections import corrected
+from pagebase.report.corrections import Outdated, corrected
 from pagebase.report.parameters import refuse_unknown_variables, series_of
 from pagebase.report.profiles import Counts, Profile, Profiler
 from pagebase.report.reading import rule_output, source_of
-from pagebase.report.run import Run
+from pagebase.report.run import Provenance, Run
 from pagebase.report.tables import Table, tables
 from pagebase.report.unions import Chain, united_views
 from pagebase.store import corrections, run_frames, runs, times, views
@@ -49,8 +49,8 @@ class Draft:
                 for table in tables(self.run.stream):
                     packer.write(row_format.encode(table))
                 self.frames = packer.finish()
-            number = runs.insert(connection, self.record, self.profiles, self.frames).number
-        self.run.number = number
+            record = runs.insert(connection, self.record, self.profiles, self.frames)
+        self.run.number, self.run.provenance.record = record.number, record
 
 
 @dataclass
@@ -108,6 +108,7 @@ class Evaluation:
             _changes(self.runner.store, last_good, items, view.key),
             not (items or accept)
             and (last_good is None or runs.has_only_been_empty(self.select, self.series)),
+            Provenance(self.runner.store, record, self.profiles[view.name][0]),
         )
         profiles = {
             name: {"now": profile.to_json(), "best": (profile if accept else best).to_json()}
@@ -164,7 +165,9 @@ class Evaluation:
         if output is None:
             output = rule_output(self.runner, view, self.snapshot, request)
         raw = output.stream
-        items = corrected(raw, view.key, corrections.of_view(self.select, view.name))
+        outdated: list[Outdated] = []
+        items = corrected(raw, view.key, corrections.of_view(self.select, view.name), outdated)
+        self._warn_of(view, outdated)
         baseline = self._baseline(view)
         profiler = Profiler(self.select, baseline.profile.page_column if baseline else None)
         keys = KeyWatch(view.name, view.key)
@@ -183,6 +186,11 @@ class Evaluation:
         self._compare(view, profile, baseline, raw)
         self.problems += keys.problems(items, profile.page_column)
         return output, items
+
+    def _warn_of(self, view: View, outdated: list[Outdated]) -> None:
+        self.warnings += [f"{view.name}: {each}" for each in outdated[:MOST_PROBLEMS_SHOWN]]
+        if more := len(outdated[MOST_PROBLEMS_SHOWN:]):
+            self.warnings.append(f"{view.name}: {more:,} more corrections no longer apply")
 
     def _crawl_problems(self, view: View) -> Sequence[Problem]:
         """A failed crawl fails later runs too, until its pages are fetched or it is accepted."""

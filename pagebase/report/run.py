@@ -2,13 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import dataclass
 from datetime import datetime
 
 from pagebase.query.formats.options import Origin
 from pagebase.query.result import Items, Result
 from pagebase.report.checks import Problem
-from pagebase.store.runs import Status
+from pagebase.report.profiles import Profile
+from pagebase.store.runs import Record, Status
+from pagebase.store.store import Store
 from pagebase.store.views import View
+
+
+@dataclass
+class Provenance:
+    """What an export needs to check a run against its target. `record` has no id unless the run
+    was recorded."""
+
+    store: Store
+    record: Record
+    profile: Profile
 
 
 class Run(Result):
@@ -33,6 +46,7 @@ class Run(Result):
         previous: int | None,
         changes: Callable[[], Result] | None,
         is_unproven: bool,
+        provenance: Provenance,
     ) -> None:
         super().__init__(items, output.plan, output.hint)
         self.view = view.name
@@ -47,6 +61,7 @@ class Run(Result):
         self.previous = previous
         self._changes = changes
         self.is_unproven = is_unproven
+        self.provenance = provenance
 
     def __repr__(self) -> str:
         run = f"Run {self.number}" if self.number else "Unrecorded run"

@@ -53,6 +53,10 @@ def of_view(select: Select, view: str | None) -> list[Record]:
     return [Record(*row) for row in rows]
 
 
+def by_id(select: Select, id: int | None) -> Record | None:
+    return next((Record(*row) for row in select(f"{_RECORDS} WHERE id = :id", id=id)), None)
+
+
 def latest(
     select: Select, series: Series, statuses: Iterable[Status], count: int = 1
 ) -> list[Record]:

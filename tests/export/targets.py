@@ -1,22 +1,47 @@
 """Runs made of given rows, and databases as another program sees them."""
 
+from atexit import register
 from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import create_engine, inspect
 
 from pagebase import Result
 from pagebase.query.formats.options import Origin
 from pagebase.report.export import export_run
+from pagebase.report.profiles import Counts, Profile
+from pagebase.report.run import Provenance
+from pagebase.store.runs import Record
+from pagebase.store.store import Store
 
 NOON = datetime(2024, 3, 5, 12, 0, 0, 250, UTC)
 
 
+@cache
+def _store():
+    folder = TemporaryDirectory()
+    register(folder.cleanup)
+    store = Store(Path(folder.name))
+    store.catalog.create()
+    return store
+
+
 class GivenRun(Result):
-    status, warnings, is_unproven = "good", (), False
+    """It is accepted, so it is not checked against what its target holds."""
+
+    status, warnings, is_unproven, number, previous = "accepted", (), False, 1, None
 
     def __init__(self, rows, key=(), time=NOON, view="rows"):
         super().__init__(list(rows))
         self._origin = Origin(view, time, key)
+        self.time = time
+
+    @property
+    def provenance(self):
+        record = Record(self._origin.view, "{}", None, 1, 0, 0, self.status, len(self), "[]")
+        return Provenance(_store(), record, Profile(Counts(), None, None))
 
     def origin(self):
         return self._origin

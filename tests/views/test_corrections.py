@@ -20,9 +20,9 @@ def test_a_correction_survives_runs_reaches_readers_and_can_be_undone(db, shop, 
     assert db.view_run("names").items == db.query("pb:view('prices')?name").items == names
     db.export("prices", tmp_path / "out.csv")
     assert f"{shop.url(0)},Green,9\n" in (tmp_path / "out.csv").read_text()
-    first = db.view_corrections("prices").items[0]
-    assert first["values"] == {"name": "Green", "price": 9}
-    assert first["replaced"] == {"name": "Sencha north", "price": Decimal("3.5")}
+    listed = db.view_corrections("prices").items[0]
+    assert listed["values"] == {"name": "Green", "price": 9}
+    assert listed["replaced"] == {"name": "Sencha north", "price": Decimal("3.5")}
 
     db.view_uncorrect("prices", shop.url(0), column="price")
     assert db.view_run("prices").items[0] == plain[0] | {"name": "Green"}
@@ -89,3 +89,58 @@ def test_lists_and_maps_are_typed_as_json(db, shop):
     assert [got[name] for name in typed] == [["y"], ["z"], (3, 4), 5, {"y": Decimal("1.5")}]
     with pytest.raises(UsageError, match="holds lists: write one as JSON"):
         db.view_correct("v", "one", {"a": "y, z"})
+
+
+def first(result):
+    return min(result.rows(), key=lambda row: row.get("url", ""))
+
+
+def price_of(result):
+    return first(result)["price"]
+
+
+def test_a_correction_gives_way_when_the_site_moves(db, shop, view, tmp_path):
+    db.view_save("reader", "pb:view('prices')")
+    db.view_correct("prices", shop.url(0), {"price": "11", "name": "Green"})
+    assert db.view_run("prices").warnings == ()
+    shop.stock([0], price="<span class=price>$99</span>")
+    for name in ("prices", "reader"):
+        run = db.view_run(name)
+        assert (price_of(run), first(run)["name"]) == (99, "Green")
+        assert run.warnings == (
+            "prices: the correction of 'price' from '3.5' to '11' no longer applies to "
+            f"url='{shop.url(0)}': the value is now '99'",
+        )
+    assert price_of(db.query("pb:view('prices')")) == 99
+    assert price_of(db.view_run("prices", as_of="2024-03-02")) == 11
+    assert "no longer applies" in view("run", "prices").stderr
+    assert "no longer applies" in db.export("prices", tmp_path / "out.csv").warnings[0]
+    assert db.view_corrections("prices").items[0]["values"]["price"] == 11
+
+    db.view_correct("prices", shop.url(0), {"price": "12"})
+    run = db.view_run("prices")
+    assert (price_of(run), run.warnings) == (12, ())
+
+
+def test_a_correction_replaces_the_rules_value_not_a_recorded_one(db, shop):
+    for price in (11, 12):
+        db.view_correct("prices", shop.url(0), {"price": price})
+        assert price_of(db.view_run("prices")) == price
+    db.view_uncorrect("prices", all=True)
+    db.view_correct("prices", shop.url(0), {"price": 13})
+    assert price_of(db.view_run("prices")) == 13
+    shop.stock([0], price="<span class=price>$99</span>")
+    db.view_correct("prices", shop.url(0), {"price": 14})
+    assert price_of(db.view_run("prices")) == 14
+
+
+@pytest.mark.parametrize(
+    "row", ["map { 'k': 1, 'price': $p[. != ''] }", "<row k='1'><price>{$p}</price></row>"]
+)
+def test_a_filled_gap_gives_way_too(db, shop, row):
+    db.view_save("v", row, key="k")
+    db.view_run("v", variables={"p": ""})
+    db.view_correct("v", 1, {"price": "11"})
+    assert price_of(db.view_run("v", variables={"p": ""})) == "11"
+    moved, mended = (db.view_run("v", variables={"p": p}) for p in ("99", "11"))
+    assert (price_of(moved), len(moved.warnings), mended.warnings) == ("99", 1, ())

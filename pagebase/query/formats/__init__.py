@@ -16,7 +16,7 @@ from pagebase.query.formats.options import Options
 from pagebase.query.formats.parquet import write_parquet
 from pagebase.query.formats.table import write_table
 from pagebase.query.formats.turtle import write_turtle
-from pagebase.query.formats.xlsx import write_xlsx
+from pagebase.query.formats.xlsx import require_xlsx, write_xlsx
 from pagebase.query.formats.xml import write_xml
 from pagebase.query.items import Item
 
@@ -71,4 +71,6 @@ def choose(format: str | None, file: Path | None, *, bom: bool = False) -> str:
         raise UsageError(f"there is no format {format!r}; use one of {', '.join(FORMATS)}")
     if bom and chosen != "csv":
         raise UsageError("--bom is for CSV; add --format csv, or write to a .csv file")
+    if chosen == "xlsx":
+        require_xlsx()
     return chosen

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 from datetime import date, datetime, time
 from decimal import Decimal
+from importlib import import_module
 from itertools import chain
 from typing import IO, Any
 
@@ -26,11 +27,15 @@ _ROWS_THAT_SET_WIDTHS = 100
 _NARROWEST, _WIDEST = 8, 60
 
 
+def require_xlsx() -> None:
+    with needs_extra("xlsx", "the format xlsx"):
+        import_module("xlsxwriter")
+
+
 def write_xlsx(items: Iterable[Item], options: Options, stream: IO[bytes]) -> None:
     import tempfile
 
-    with needs_extra("xlsx", "the format xlsx"):
-        import xlsxwriter
+    import xlsxwriter
 
     rows = Rows(items)
     # A zip file that fails half-way complains again when it is collected, so it is made apart.

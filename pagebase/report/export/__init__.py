@@ -8,6 +8,7 @@ from pathlib import Path
 from pagebase.errors import ChecksFailedError, OutputError, UsageError
 from pagebase.query import formats
 from pagebase.report.export.exported import Exported
+from pagebase.report.export.guard import Appends, FileGuard, TableGuard
 from pagebase.report.run import Run
 
 __all__ = ["Exported", "check_target", "export_run", "is_url"]
@@ -80,7 +81,8 @@ def export_run(
     exact: bool = False,
     bom: bool = False,
 ) -> Exported:
-    """Writes all of the run or nothing. A run that failed its checks is refused."""
+    """Writes all of the run or nothing. A run that failed its checks is refused, and so is one
+    that would take away most of what another series wrote."""
     check_target(
         target, table=table, append=append, prune=prune, format=format, exact=exact, bom=bom
     )
@@ -94,13 +96,16 @@ def export_run(
         from pagebase.report.export.sql.tables import export_table
 
         name = table or origin.view
-        done = export_table(run.stream, origin, Address.of(target), name, append, prune)
+        address = Address.of(target)
+        guard = TableGuard(run, f"{address.identity} {name}")
+        done = export_table(run.stream, origin, address, name, append, prune, guard)
     elif append:
         from pagebase.report.export.xml_series import append_run
 
-        done = append_run(run, origin, Path(target))
+        done = append_run(run, origin, Path(target), Appends(run, os.path.realpath(target)))
     else:
-        run.write(target, format, exact=exact, bom=bom)
+        with FileGuard(run, Path(target)).replacing():
+            run.write(target, format, exact=exact, bom=bom)
         done = Exported(os.fspath(target), len(run))
     return replace(done, warnings=run.warnings)
 

@@ -17,17 +17,19 @@ from pagebase.query.formats.options import Origin
 from pagebase.query.formats.output import opened
 from pagebase.query.result import Result
 from pagebase.report.export.exported import Exported
+from pagebase.report.export.guard import Appends
 from pagebase.store.times import iso_text
 
 _RUN = re.compile(rb'<run view="[^"]*" time="[^"]*">\r?\n')
 
 
-def append_run(run: Result, origin: Origin, file: Path) -> Exported:
+def append_run(run: Result, origin: Origin, file: Path, appends: Appends) -> Exported:
     marks = {"view": origin.view, "time": iso_text(origin.time)}
     with _one_at_a_time(file):
         document = _read(file)
         root = document.getroot()
-        if any(marks.items() <= dict(each.attrib).items() for each in root.iterfind("{*}run")):
+        earlier = (dict(each.attrib).items() for each in root.iterfind("{*}run"))
+        if appends.is_repeat(has_time=any(marks.items() <= each for each in earlier)):
             return Exported(str(file), len(run), repeated=True)
         element = _parse(run.dumps("xml").encode()).getroot()
         element.tag, element.tail = "run", "\n"
@@ -36,6 +38,7 @@ def append_run(run: Result, origin: Origin, file: Path) -> Exported:
         with opened(file) as stream:
             document.write(stream, encoding="UTF-8", xml_declaration=True)
             stream.write(b"\n")
+        appends.record()
     return Exported(str(file), len(run), added=len(run))
 
 

@@ -1,5 +1,6 @@
 """The rule library: views, their runs and their corrections."""
 
+import json
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -24,6 +25,9 @@ from pagebase.web.tasks import views
 from pagebase.web.workbench import Caller, Editor, Reader, require_editor
 
 router = APIRouter(prefix="/views", tags=["views"])
+
+# Clients refuse an answer whose headers are too large.
+_MOST_WARNING_HEADERS, _LONGEST_WARNING = 12, 500
 
 Key = Annotated[dict[str, Any], Field(description="The record's value in each column of the key.")]
 
@@ -160,6 +164,7 @@ async def run_view(
     """Runs and checks a view. A reader's run is never recorded.
 
     With `format`, the answer is the whole result in that format, or 409 if the checks fail.
+    Each warning is then a `Pagebase-Warning` header, as a JSON string.
     """
     asked = asked or Running.model_validate({})
     if asked.record or asked.accept:
@@ -174,7 +179,10 @@ async def run_view(
     if outcome.status == "failed":
         discard(answer.kept.file)
         raise HTTPException(409, f"{name} failed its checks: {'; '.join(outcome.problems)}")
-    return await as_download(caller, answer.kept, output, once=True)
+    download = await as_download(caller, answer.kept, output, once=True)
+    for warning in outcome.warnings[:_MOST_WARNING_HEADERS]:
+        download.headers.append("Pagebase-Warning", json.dumps(warning[:_LONGEST_WARNING]))
+    return download
 
 
 @router.get("/{name}/runs", response_model=list[Recorded])

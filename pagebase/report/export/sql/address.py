@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Self
 
@@ -25,6 +26,7 @@ _DRIVERS = {
     "mysql": "mysql+pymysql",
     "mariadb": "mysql+pymysql",
 }
+_PLACE_OPTIONS = ("host", "port", "dbname", "service", "options", "unix_socket")
 _FORMS = "sqlite:///FILE, postgresql://USER@HOST/DATABASE or mysql://USER@HOST/DATABASE"
 
 
@@ -43,12 +45,23 @@ class Address:
         url = given.set(drivername=driver)
         if driver == "sqlite":
             return cls(url, _sqlite_file(url))
+        with needs_extra("sql", "exporting to this database"):
+            import_module(url.get_driver_name())
         if not url.database and driver == _DRIVERS["mysql"]:
             raise UsageError("the URL names no database; give mysql://USER@HOST/DATABASE")
         if url.password is None and "password" not in url.query:
             url = url.set(password=os.environ.get(PASSWORD_VARIABLE))
         bare = URL.create(given.drivername, url.username, None, url.host, url.port, url.database)
         return cls(url, bare.render_as_string())
+
+    @property
+    def identity(self) -> str:
+        """The same however the address was spelled, and whoever signs in."""
+        url = self.url
+        if url.drivername == "sqlite":
+            return os.path.realpath(self.shown)
+        places = {name: url.query[name] for name in _PLACE_OPTIONS if name in url.query}
+        return str(URL.create(url.drivername, None, None, url.host, url.port, url.database, places))
 
     def without_password(self, message: str) -> str:
         for name, values in {"password": (self.url.password,), **self.url.normalized_query}.items():

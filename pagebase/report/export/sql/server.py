@@ -115,6 +115,15 @@ class Server(ABC):
     def count(self, table: str) -> int:
         return int(self.run(f"SELECT count(*) FROM {self.quote(table)}").scalar())
 
+    def value_counts(self, table: str, names: Sequence[str]) -> tuple[int, dict[str, int]]:
+        """The number of rows, and by column that of the values that are neither null nor empty."""
+        # The type of a user's own column may not compare with text.
+        texts = {it.name for it in self.columns(table) if it.maker and it.type.kind is Kind.TEXT}
+        values = (f"nullif({self.quote(n)}, '')" if n in texts else self.quote(n) for n in names)
+        counts = "".join(f", count({value})" for value in values)
+        rows, *found = self.run(f"SELECT count(*){counts} FROM {self.quote(table)}").one()
+        return rows, dict(zip(names, found, strict=True))
+
     def make_temporary(self, name: str, columns: Sequence[Column], data: pa.Table) -> None:
         definitions = ", ".join(f"{self.quote(each.name)} {each.type.declared}" for each in columns)
         self.run(f"CREATE TEMPORARY TABLE {name} ({definitions})")

@@ -8,11 +8,11 @@ import pyarrow as pa
 from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
 from pagebase.errors import OutputError, UsageError
-from pagebase.extras import needs_extra
 from pagebase.query.formats.options import Origin
 from pagebase.query.items import from_python
 from pagebase.query.result import Items
 from pagebase.report.export.exported import Exported
+from pagebase.report.export.guard import Appends, TableGuard
 from pagebase.report.export.sql.address import PASSWORD_VARIABLE, Address
 from pagebase.report.export.sql.columns import Column
 from pagebase.report.export.sql.merge import Counts, Merge, distinct_count, identities
@@ -30,7 +30,13 @@ _SERVERS: dict[str, type[Server]] = {"sqlite": Sqlite, "postgresql": Postgresql,
 
 
 def export_table(
-    rows: Items, origin: Origin, address: Address, name: str, append: bool, prune: bool
+    rows: Items,
+    origin: Origin,
+    address: Address,
+    name: str,
+    append: bool,
+    prune: bool,
+    guard: TableGuard | None = None,
 ) -> Exported:
     key = [] if append else list(origin.key)
     values = values_of(rows, key)
@@ -49,7 +55,9 @@ def export_table(
         notes: list[str] = []
         counts: Counts | None
         if not rows:
-            counts = _without_rows(server, table, prune) if existing and not append else Counts()
+            counts = Counts()
+            if existing and not append:
+                counts = _without_rows(server, table, prune, guard)
         if rows or (values and not existing):
             plan = Planner(server, table, existing, origin).plan(values, run_time)
             notes = plan.notes
@@ -58,14 +66,18 @@ def export_table(
                 server.create(table, list(plan.columns.values()), plan.data())
                 counts = Counts(added=len(rows))
             elif run_time:
-                counts = _append(server, table, plan, run_time)
+                counts = _append(server, table, plan, run_time, guard.appends if guard else None)
             else:
-                counts = _upsert(server, table, plan, key, prune)
+                counts = _upsert(server, table, plan, key, prune, guard)
         elif not existing:
             notes = ["no table was made, since a view without rows has no columns"]
         server.commit()
     if counts is None:
         return Exported(address.shown, len(rows), table, repeated=True)
+    if guard and append:
+        guard.appends.record()
+    elif guard:
+        guard.record(counts.added, counts.kept, counts.removed)
     return Exported(address.shown, len(rows), table, *counts, notes=tuple(notes))
 
 
@@ -74,10 +86,13 @@ def _repeated(origin: Origin, count: int) -> Values:
     return Values(pa.repeat(moment, count), lambda: [from_python(origin.time)] * count)
 
 
-def _without_rows(server: Server, table: str, prune: bool) -> Counts:
-    return (
-        Counts(removed=server.delete(table, "1 = 1")) if prune else Counts(kept=server.count(table))
-    )
+def _without_rows(server: Server, table: str, prune: bool, guard: TableGuard | None) -> Counts:
+    rows = server.count(table)
+    if not prune:
+        return Counts(kept=rows)
+    if guard and not guard.is_checked:
+        guard.check_rows(table, rows, rows)
+    return Counts(removed=server.delete(table, "1 = 1"))
 
 
 def _refuse_repeats(plan: Plan, key: list[str]) -> None:
@@ -94,13 +109,16 @@ def _refuse_repeats(plan: Plan, key: list[str]) -> None:
         )
 
 
-def _append(server: Server, table: str, plan: Plan, run_time: str) -> Counts | None:
+def _append(
+    server: Server, table: str, plan: Plan, run_time: str, appends: Appends | None
+) -> Counts | None:
     """None, if the table has this run."""
     data, column = plan.data(), plan.columns[run_time]
     if column not in plan.changes.added:
         server.make_temporary(STAGE, [column], data.select([column.name]).slice(0, 1))
         both = f"{STAGE} AS s {server.join} {server.quote(table)} AS t"
-        if server.run(f"SELECT 1 FROM {both} WHERE {server.same(column)} LIMIT 1").all():
+        found = server.run(f"SELECT 1 FROM {both} WHERE {server.same(column)} LIMIT 1").all()
+        if appends.is_repeat(has_time=bool(found)) if appends else found:
             return None
     try:
         with server.altered(table, plan.changes, plan.notes) as working:
@@ -111,13 +129,21 @@ def _append(server: Server, table: str, plan: Plan, run_time: str) -> Counts | N
     return Counts(added=data.num_rows)
 
 
-def _upsert(server: Server, table: str, plan: Plan, key: list[str], prune: bool) -> Counts:
+def _upsert(
+    server: Server, table: str, plan: Plan, key: list[str], prune: bool, guard: TableGuard | None
+) -> Counts:
     data, columns = plan.data(), list(plan.columns.values())
     identity = [plan.columns[name] for name in key] or _telling_columns(plan, data)
     merge = Merge(server, columns, identity, is_keyed=bool(key))
     lookup = merge.stage(data)
     with server.altered(table, plan.changes, plan.notes) as working:
-        return merge.into(working, lookup, data.num_rows, prune=prune)
+        if not guard or guard.is_checked:
+            return merge.into(working, lookup, data.num_rows, prune=prune)
+        rows, values = server.value_counts(working, data.column_names)
+        counts = merge.into(working, lookup, data.num_rows, prune=prune)
+        guard.check_rows(table, rows, counts.removed)
+        guard.check_values(table, values, server.value_counts(working, data.column_names)[1])
+        return counts
 
 
 def _telling_columns(plan: Plan, data: pa.Table) -> list[Column]:
@@ -134,8 +160,7 @@ def _telling_columns(plan: Plan, data: pa.Table) -> list[Column]:
 def _connected(address: Address) -> Iterator[Server]:
     """The one place where a database's errors become ours."""
     try:
-        with needs_extra("sql", "exporting to this database"):
-            server = _SERVERS[address.url.get_backend_name()](address.url)
+        server = _SERVERS[address.url.get_backend_name()](address.url)
     except (SQLAlchemyError, ValueError) as error:
         raise UsageError(_failure(address, error, "check the options in the URL")) from None
     is_open = False

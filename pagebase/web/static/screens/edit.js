@@ -49,9 +49,10 @@ export function editScreen() {
       corrections = await latest(api.get(`${path}/corrections`));
       fill(made, h("h3", {}, counted(corrections.length, "correction")), corrections.map(correction));
       const answer = await latest(api.post(`${path}/run`, { ...given.values, record: false }));
-      const { problems } = answer.run;
+      const { problems, warnings } = answer.run;
       columns = answer.columns;
-      fill(checks, problems.length > 0 && notice("bad", h("strong", {}, "These rows fail the view's checks"), problems));
+      fill(checks, problems.length > 0 && notice("bad", h("strong", {}, "These rows fail the view's checks"), problems),
+        warnings.length > 0 && notice("warn", warnings));
       await rows.show(answer, view.name, { keepPlace });
     } catch (error) {
       if (error.name !== "AbortError") rows.showInstead(empty("The view does not run", error.message));
