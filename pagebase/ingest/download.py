@@ -15,7 +15,7 @@ import urllib3
 
 from pagebase import confinement
 from pagebase.errors import InputError
-from pagebase.ingest.connections import CutLineError, ExactAdapter
+from pagebase.ingest.connections import ChunkSizeError, CutLineError, ExactAdapter
 from pagebase.ingest.crawl.guard import Guard, GuardedAdapter
 from pagebase.ingest.credentials import Credentials
 from pagebase.ingest.deadline import TooSlowError
@@ -280,7 +280,7 @@ class Downloader:
             error = cause
         if isinstance(error, TimeoutError):
             return TransientError(f"no answer within {self._timeout:g} s; --timeout waits longer")
-        if is_in_chunks and isinstance(error, ValueError):
+        if isinstance(error, ValueError if is_in_chunks else ChunkSizeError):
             return BrokenAnswerError("the answer is garbled: a chunk of it has no valid size")
         if isinstance(error, _CUT_OFF):
             return BrokenAnswerError("the connection closed before the end of the page")

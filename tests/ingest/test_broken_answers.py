@@ -52,6 +52,7 @@ RETRIED = {
     "no last chunk": (CHUNKED + chunk(PAGE), "closed before"),
     "cut chunk size": (CHUNKED + chunk(PAGE) + b"00", "closed before"),
     "bad chunk size": (CHUNKED + chunk(PAGE) + b"<p>\r\n", "no valid size"),
+    "chunk size too large": (CHUNKED + b"5\r\n<p>a\r\n10\r\n" + PAGE[:16], "no valid size"),
     "not HTTP": (PAGE + b"\r\n", "not valid HTTP"),
 }
 REFUSED = {
@@ -72,6 +73,9 @@ WHOLE = {
     "no line after the last chunk": CHUNKED + chunk(PAGE) + b"0\r\n",
     "gzip for the transfer": CHUNKED.replace(b"chunked", b"gzip, chunked")
     + chunk(gzip.compress(PAGE))
+    + b"0\r\n\r\n",
+    "a line that is no header": CHUNKED.replace(b"ETag", b"PHP warning\r\nETag")
+    + chunk(PAGE)
     + b"0\r\n\r\n",
     "bare line feeds": sized(PAGE).replace(b"\r\n", b"\n"),
 }
