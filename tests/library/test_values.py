@@ -1,4 +1,4 @@
-"""pb:number, pb:date and pb:json-ld."""
+"""pb:number and pb:date."""
 
 import random
 from datetime import date, timedelta
@@ -110,7 +110,7 @@ def test_arguments(ask, query, expected):
         ("pb:date('31 February 2024')", "not a day of the calendar"),
         ("pb:date('12/25/2024', 'de')", "in the order dmy"),
         ("pb:date('5 March 12:30')", "holds no date"),
-        ("pb:date('平成31年3月5日')", "holds no date"),
+        ("pb:date('14/06/2560')", "another calendar"),
     ],
 )
 def test_doubt_is_an_error(ask, query, message):
@@ -141,23 +141,3 @@ def test_written_dates_come_back(ask, pattern):
     days = [date(1970, 1, 1) + timedelta(n) for n in random.Random(6).sample(range(35000), 100)]
     texts = [day.strftime(pattern) for day in days]
     assert list(ask("$texts ! pb:date(., $pattern)", texts=texts, pattern=pattern)) == days
-
-
-@pytest.mark.parametrize(
-    ("script", "expected"),
-    [
-        ('//<![CDATA[\n{"a": "http://x;"}\n//]]>', [{"a": "http://x;"}]),
-        ('/*<![CDATA[*/ [{"a": "1"}, {"a": "2"}] /*]]>*/', [{"a": "1"}, {"a": "2"}]),
-        ('<!-- {"a": "x\ny", "b": [",]",],}; -->', [{"a": "x y", "b": [",]"]}]),
-        ('{"@context": "c", "@graph": [{"a": "&amp;"}]}', [{"a": "&amp;"}]),
-        (" ", []),
-    ],
-)
-def test_json_ld(page, script, expected):
-    ask = page(f'<script>{{}}</script><script type="Application/LD+JSON">{script}</script><p>')
-    assert list(ask("pb:json-ld(//p)")) == expected
-
-
-def test_broken_json_ld_is_named(page):
-    with pytest.raises(QueryError, match="JSON-LD is not valid JSON"):
-        page('<script type="application/ld+json">{"a"</script>')("pb:json-ld(collection())")

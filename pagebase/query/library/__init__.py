@@ -1,6 +1,7 @@
 """The `pb:` functions that are written in XQuery, which every engine can run."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from pagebase.query.syntax.tree import (
     Expr,
     Literal,
     Module,
+    Syntax,
     Variable,
     VariableDeclaration,
     walk,
@@ -21,16 +23,30 @@ from pagebase.query.syntax.tree import (
 MODULE_OF = {
     "text": "text.xqm",
     "link": "link.xqm",
+    "base-uri": "link.xqm",
     "resolve-url": "url.xqm",
     "url-host": "host.xqm",
     "table": "table.xqm",
     "number": "number.xqm",
+    "number-in": "number.xqm",
     "date": "date.xqm",
+    "date-in": "date.xqm",
     "json-ld": "json-ld.xqm",
+    "element-with-id": "id.xqm",
     "locale": "locale.xqm",
     "ascii-digits": "locale.xqm",
     "refuse-text": "locale.xqm",
+    "language": "locale.xqm",
+    "meanings": "locale.xqm",
+    "word-table": "locale.xqm",
 }
+# Files with only private declarations, which come with the module that uses them.
+_PARTS_OF = {
+    "number.xqm": ("number-scale.xqm", "number-sign.xqm", "cldr-numbers.xqm"),
+    "date.xqm": ("date-calendar.xqm", "date-relative.xqm", "cldr-dates.xqm"),
+    "locale.xqm": ("cldr-locales.xqm",),
+}
+_REFERENCES = Name(PB, "character-references")
 
 
 def modules_for(names: Iterable[Name]) -> tuple[Module, ...]:
@@ -44,14 +60,15 @@ def files_for(names: Iterable[Name]) -> list[Path]:
     pending = _files_defining(names)
     while pending:
         needed.add(file := pending.pop())
-        pending |= _files_called_by(file) - needed
+        pending |= _files_called_by(file).union(_PARTS_OF.get(file, ())) - needed
     return [Path(__file__).with_name(file) for file in sorted(needed)]
 
 
 @cache
 def constant(function: str, variable: str) -> str:
     """A text that a function's module declares, for a kernel that must equal the function."""
-    prolog = _module(MODULE_OF[function]).prolog
+    file = MODULE_OF[function]
+    prolog = [each for part in (file, *_PARTS_OF.get(file, ())) for each in _module(part).prolog]
     values = {d.name.local: d.value for d in prolog if isinstance(d, VariableDeclaration)}
 
     def text_of(value: Expr | None) -> str:
@@ -76,7 +93,24 @@ def listed(function: str, variable: str) -> frozenset[str]:
 @cache
 def _module(file: str) -> Module:
     path = Path(__file__).with_name(file)
-    return parse(Source(path.read_text(encoding="utf-8"), path))
+    module = parse(Source(path.read_text(encoding="utf-8"), path))
+    return replace(module, prolog=tuple(map(_with_value, module.prolog)))
+
+
+def _with_value(declaration: Syntax) -> Syntax:
+    if isinstance(declaration, VariableDeclaration) and declaration.name == _REFERENCES:
+        value = Literal("string", _character_references())
+        return replace(declaration, value=value, external=False)
+    return declaration
+
+
+def _character_references() -> str:
+    """The named ones, and the numbers that HTML reads as Windows-1252."""
+    import html.entities
+
+    names = [name for name in html.entities.html5 if name.endswith(";")]
+    names += (f"#{code};" for code in range(128, 160))
+    return "".join(f" {name}{html.unescape(f'&{name}')}" for name in names) + " "
 
 
 @cache

@@ -1,36 +1,15 @@
 module namespace pb = "urn:pagebase:functions";
 
-(: How people write numbers and dates. A language with a region comes before the language alone. :)
+(: How people write numbers and dates. :)
 
-declare %private variable $pb:decimal-point-locales := tokenize(
-  "ar bn en fa fil ga he hi ja ko mn ms mt sw ta te th ur zh de-ch de-li it-ch es-419 es-do es-gt
-   es-hn es-mx es-ni es-pa es-pe es-pr es-sv es-us"
-);
-declare %private variable $pb:decimal-comma-locales := tokenize(
-  "af az be bg bs ca cs da de el es et eu fi fr gl hr hu hy id is it ka kk lt lv mk nb nl nn no pl
-   pt ro ru sk sl sq sr sv tr uk uz vi en-za"
-);
-declare %private variable $pb:date-orders := map {
-  "en": "", "en-ca": "", "fr-ca": "", "en-za": "", "en-us": "mdy", "en-ph": "mdy", "fil": "mdy",
-  "eu": "ymd", "fa": "ymd", "hu": "ymd", "ja": "ymd", "ko": "ymd", "lt": "ymd", "mn": "ymd",
-  "sv": "ymd", "zh": "ymd", "zh-hk": "dmy", "zh-sg": "dmy"
-};
+declare %private variable $pb:locale-table := pb:word-table($pb:locales);
 
-(:~ A locale's `decimal` mark, and its `order` of day, month and year ("" where that varies). :)
+(:~ A locale's `language`, its `decimal` mark, and its `order` of day, month and year ("" where that
+    varies). :)
 declare function pb:locale($tag as xs:string) as map(*) {
-  let $parts := tokenize(lower-case(normalize-space($tag)), "[\-_.]")
-  let $language := $parts[1]
-  let $regional := (tail($parts)[matches(., "^([a-z]{2}|[0-9]{3})$")])[1] ! ($language || "-" || .)
-  let $decimal :=
-    for $key in ($regional, $language)
-    return ("."[$key = $pb:decimal-point-locales], ","[$key = $pb:decimal-comma-locales])
-  let $order := (
-    $regional ! ($pb:date-orders(.), "dmy"[$language = "en"]),
-    $language ! $pb:date-orders(.),
-    "dmy"
-  )
+  let $locale := pb:locale($tag, ())
   return
-    if (exists($decimal)) then map { "decimal": $decimal[1], "order": $order[1] }
+    if (exists($locale)) then $locale
     else error(
       xs:QName("pb:unknown-locale"),
       "unknown locale '" || $tag || "'; give one such as 'de' or 'en-US', or for pb:number the"
@@ -38,18 +17,59 @@ declare function pb:locale($tag as xs:string) as map(*) {
     )
 };
 
+(:~ The same, or $default for a tag that is missing or unknown, as a page's may be. :)
+declare function pb:locale($tag as xs:string?, $default as map(*)?) as map(*)? {
+  let $parts := tokenize(lower-case(normalize-space($tag)), "[\-_.]")
+  let $language := $parts[1]
+  let $regional := (tail($parts)[matches(., "^([a-z]{2}|[0-9]{3})$")])[1] ! ($language || "-" || .)
+  let $found := (($regional, $language) ! $pb:locale-table(.))[1]
+  return
+    if (empty($found)) then $default
+    else map {
+      "language": $language, "decimal": substring($found, 1, 1), "order": substring($found, 2)
+    }
+};
+
+(:~ The language that a node is written in. An attribute is written for programs, so it has none.
+    The column engine has a kernel for this. :)
+declare function pb:language($node as node()) as xs:string? {
+  $node[not(self::attribute())] ! (ancestor-or-self::*/@*:lang)[last()] ! string()
+};
+
+(:~ A map from the words of a generated table. Its lines are `meaning = words;`, or
+    `meaning = languages = words;`, and then a word has maps from a meaning to its languages. :)
+declare function pb:word-table($table as xs:string) as map(*) {
+  let $entries :=
+    for $line in tokenize($table, ";")
+    let $fields := tokenize($line, "=") ! normalize-space()
+    let $entry := if ($fields[3]) then map { $fields[1]: $fields[2] } else $fields[1]
+    return tokenize($fields[last()]) ! map:entry(., $entry)
+  return map:merge($entries, map { "duplicates": "combine" })
+};
+
+(:~ What a word means in a language, from its entry in such a table. :)
+declare function pb:meanings($entry as map(*)*, $language as xs:string?) as xs:string* {
+  $entry[tokenize(?*) = $language] ! map:keys(.)
+};
+
 (:~ The text with the digits, signs and separators of other scripts in ASCII. NFKC would not do:
     it turns m² into m2. :)
 declare function pb:ascii-digits($text as xs:string?) as xs:string {
   let $plain := pb:text($text)
   return
-    if (matches($plain, "^[ -~]*$")) then $plain
-    else translate(
-      $plain,
-      "０１２３４５６７８９٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯๐๑๒๓๔๕๖๗๘๙"
-      || "−‐‑‒–﹣－．，／：（）’&#x66B;&#x66C;&#x200E;&#x200F;&#x61C;",
-      string-join((1 to 6) ! "0123456789") || "-------.,/:()'.'"
-    )
+    if (matches($plain, "^[ -~¡-ſ€]*$")) then $plain
+    else
+      let $signed := translate(
+        $plain,
+        "−‐‑‒–﹣－➖．，／：（）’&#x66B;&#x66C;&#x200E;&#x200F;&#x61C;"
+        || "&#x202A;&#x202B;&#x202C;&#x2066;&#x2067;&#x2068;&#x2069;",
+        "--------.,/:()'.'"
+      )
+      return
+        if (not(matches($signed, "[\d-[0-9]]"))) then $signed
+        else translate(
+          $signed, $pb:digits, string-join((1 to string-length($pb:digits) idiv 10) ! "0123456789")
+        )
 };
 
 (:~ Raises pb:ambiguous or pb:invalid, quoting the start of the text. :)
