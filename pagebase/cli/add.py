@@ -7,11 +7,9 @@ import click
 
 from pagebase.cli import FAILED, options
 from pagebase.cli.messages import counted, say, tally
-from pagebase.cli.sources import progress_bar
+from pagebase.cli.sources import progress_bar, say_guesses
 from pagebase.database import Database
 from pagebase.ingest.loader import AddReport
-
-_MOST_NAMED = 5
 
 
 @click.command()
@@ -31,7 +29,7 @@ _MOST_NAMED = 5
 def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
     """Load HTML and XML pages, making DB if need be.
 
-    A SOURCE is a file, a folder, an archive (WARC, HAR, MHTML, zip, tar, .gz), a URL, a BaseX
+    A SOURCE is a file, a folder, an archive (WARC, HAR, MHTML, zip, tar, .gz, .zst), a URL, a BaseX
     database (basex://USER@HOST:PORT/NAME), or - for standard input. A page that has changed gets
     a new version. A bad input is named, the rest load, and the exit status is 1.
 
@@ -54,7 +52,7 @@ def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
         for url in report.removed:
             cause = "its file is gone" if url in missing else "gone from its server"
             say(f"{cause}, and so removed: {url}")
-    _say_guesses(report.guessed_encodings)
+    say_guesses(report.guessed_encodings)
     for failure in report.failed:
         say(f"refused {failure}")
     if report.missing and not keywords["prune"]:
@@ -64,16 +62,6 @@ def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
     say(_summary(report))
     if report.failed:
         sys.exit(FAILED)
-
-
-def _say_guesses(guesses: dict[str, str]) -> None:
-    sources: dict[str, list[str]] = {}
-    for source, encoding in guesses.items():
-        sources.setdefault(encoding, []).append(source)
-    for encoding, found in sources.items():
-        more = len(found) - _MOST_NAMED
-        names = ", ".join(found[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
-        say(f"read as {encoding}, which is a guess that --encoding mends: {names}")
 
 
 def _summary(report: AddReport) -> str:

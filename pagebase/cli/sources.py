@@ -18,6 +18,8 @@ from pagebase.store.urls import without_credentials
 if TYPE_CHECKING:
     from pagebase.ingest.loader import Progress
 
+_MOST_NAMED = 5
+
 
 @contextmanager
 def database_or_pages(target: str) -> Iterator[Database]:
@@ -36,6 +38,7 @@ def database_or_pages(target: str) -> Iterator[Database]:
             report = database.add(target, progress=progress)
         if not report.added and len(report.failed) == 1:
             raise InputError(str(report.failed[0]))
+        say_guesses(report.guessed_encodings)
         for failure in report.failed:
             say(f"refused {failure}")
         if not report.added:
@@ -45,6 +48,17 @@ def database_or_pages(target: str) -> Iterator[Database]:
             refused = counted(len(report.failed), "refused page")
             fail_afterwards(InputError(f"the answer leaves out {refused}"))
         yield database
+
+
+def say_guesses(guesses: dict[str, str]) -> None:
+    """One line for each encoding that was guessed."""
+    sources: dict[str, list[str]] = {}
+    for source, encoding in guesses.items():
+        sources.setdefault(encoding, []).append(source)
+    for encoding, found in sources.items():
+        more = len(found) - _MOST_NAMED
+        names = ", ".join(found[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        say(f"read as {encoding}, a guess that `add --encoding` can mend: {names}")
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import stat
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
@@ -83,8 +84,8 @@ def surplus_records(
     """The removals that leave a file, at every time, with the records that it had then."""
     moment = END_OF_TIME if at is None else at
     current = "fetched <= :at AND (superseded IS NULL OR superseded > :at)"
-    stored = sorted(_records(connection, collection, split.url, current, at=moment))
-    yield from (Sighting(url, None, at) for number, url in stored if number > split.records)
+    stored = partial(_records, connection, collection, split.url, current, at=moment)
+    yield from (Sighting(url, None, at) for number, url in stored() if number > split.records)
 
     # A newer file that was loaded earlier may have been shorter. Record 1 marks each load.
     def seen_after(url: str, time: int) -> int:
@@ -93,7 +94,7 @@ def surplus_records(
     first = record_url(split.url, 1)
     if (newer := seen_after(first, moment)) < END_OF_TIME:
         next_load = seen_after(first, newer)
-        for number, url in stored:
+        for number, url in stored():
             if number <= split.records and seen_after(url, moment) >= next_load:
                 yield Sighting(url, None, newer)
 

@@ -36,19 +36,23 @@ def read_urls(text: str, label: str) -> Iterator[str | Failure]:
     # The lines before the first address are headings, if the last of them reads like one.
     first = next((n for n, (_, line) in enumerate(lines) if "." in line or "://" in line), 0)
     heading = lines[first - 1][1].replace("_", " ") if first else ""
-    delimiter = next((it for it in _DELIMITERS if it in heading), None)
+    rows = [line for _, line in lines[first:]]
+    marks = (it for it in _DELIMITERS if it in heading)
+    delimiter = next((it for it in marks if 2 * sum(it in row for row in rows) > len(rows)), None)
+    columns = heading.count(delimiter) + 1 if delimiter else None
     if delimiter or _HEADING.match(heading):
         lines = lines[first:]
     if not lines:
         yield Failure(label, "it lists no address")
     delimiter = delimiter or _delimiter_of([line for _, line in lines])
     for number, line in lines:
-        found = _address(line, delimiter)
-        if problem := _problem(found):
+        cells = _cells(line, delimiter)
+        addresses = [cell for cell in cells if _ADDRESS.match(cell)]
+        if problem := _problem(addresses, cells, columns):
             shown = without_credentials(line)[:200]
             yield Failure(f"{label}, line {number}", f"{shown!r} {problem}")
         else:
-            yield found[0]
+            yield addresses[0]
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -68,14 +72,12 @@ def _delimiter_of(lines: list[str]) -> str:
     return "\t"
 
 
-def _address(line: str, delimiter: str) -> list[str]:
-    """The cells that hold an address, or else all cells."""
+def _cells(line: str, delimiter: str) -> list[str]:
     try:
         [row] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:
         row = [line]
-    cells = [cell for cell in map(_bare, row) if cell]
-    return [cell for cell in cells if _ADDRESS.match(cell)] or cells
+    return [_bare(cell) for cell in row]
 
 
 def _bare(cell: str) -> str:
@@ -84,9 +86,11 @@ def _bare(cell: str) -> str:
     return text[1:-1].strip() if text and _QUOTES.get(text[0]) == text[-1] else text
 
 
-def _problem(cells: list[str]) -> str | None:
-    if not (cells and _ADDRESS.match(cells[0])):
+def _problem(addresses: list[str], cells: list[str], columns: int | None) -> str | None:
+    if not addresses:
         return "is not an address that starts with http:// or https://"
-    if len(cells) > 1 or _SECOND_ADDRESS.search(cells[0]):
+    if len(addresses) > 1 or _SECOND_ADDRESS.search(addresses[0]):
         return "has several addresses: give one a line"
+    if columns and any(cells[columns:]):
+        return "has more cells than the header: put its address in quotes"
     return None

@@ -255,3 +255,12 @@ def test_a_frame_does_not_replace_its_page_in_mhtml(db, tmp_path):
     cut = MHTML.replace(b"quoted-printable", b"base64").replace(b"caf=C3", b"c")
     assert db.add(saved(tmp_path, "a.mht", cut)).failed
     assert indexed(db)[0] == "café"
+
+
+def test_encoding_mends_the_captures_of_an_archive_that_is_added_again(db, tmp_path):
+    page = b"<p>Only \xa35</p>"
+    first = record("a", 1, page, Record_ID="<1>")
+    records = [first, record("a", 2, page), record("a", 3, kind="revisit", Refers_To="<1>")]
+    assert list(load(db, tmp_path, *records).guessed_encodings) == [f"{tmp_path}/a.warc, {BASE}a"]
+    db.add(tmp_path / "a.warc", encoding="windows-1251")
+    assert [indexed(db, as_of=f"2024-03-0{day}") for day in (1, 2, 3)] == [["Only Ј5"]] * 3

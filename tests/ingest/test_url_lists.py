@@ -16,6 +16,7 @@ A, B = "https://a.test/é?x=1,2", "http://b.test/"
         f"# My list\n\n  {A}  # first\n\u00a0{B}\t\n\n",
         f'URL\n"{A}"\n"{B}"\n',
         f"Shop pages\n\npage_url\n{A}\n{B}\n",
+        f"Shop pages, March\n{A}\n{B}\n",
         f"{A};;\n{B};;\n;;\n",
         f'name,url\nCup,"{A}"\nJar,{B}\n',
         f"{A}\tCup\n{B}\tJar\n",
@@ -32,6 +33,11 @@ def test_lists_as_people_save_them(text):
 def test_a_line_without_one_web_address_is_named(line):
     first, failure = read_urls(f"{A}\n\n{line}\n", "list")
     assert (first, failure.source) == (A, "list, line 3")
+
+
+def test_an_address_is_not_cut_at_its_own_comma():
+    failure, address = read_urls(f"name,url\nCup,{A}\nJar,{B}", "list")
+    assert ("more cells" in failure.cause, address) == (True, B)
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])

@@ -61,7 +61,8 @@ def _number(text: str) -> int:
 
 
 def _without_chunks(payload: bytes) -> bytes:
-    chunks, position = [], 0
+    chunks: list[bytes] = []
+    position = 0
     while line := _CHUNK_SIZE.match(payload, position):
         size = int(line[1], 16)
         if not size and line[0].endswith(b"\n"):
