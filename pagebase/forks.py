@@ -2,35 +2,39 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 _T = TypeVar("_T")
+_LONGEST_DELAY_SECONDS = 60  # The delaying thread may need a lock that another fork hook took.
 
-lock = threading.Condition()
-"""Reentrant. No thread forks while another holds it."""
+lock = threading.RLock()
+"""No thread forks while another holds it."""
 
 before_fork: list[Callable[[], None]] = []
 """Called with `lock` held, once no other thread delays the fork."""
 
 _delaying_threads: list[int] = []
+_forking_threads: list[int] = []
+_delay_ended = threading.Condition(lock)
 _renewals: WeakKeyDictionary[Any, Callable[[Any], None]] = WeakKeyDictionary()
 
 
-@contextmanager
-def delayed() -> Iterator[None]:
-    """Other threads fork only after this block. Unlike `lock`, many may be in one at once."""
-    thread = threading.get_ident()
-    with lock:
-        _delaying_threads.append(thread)
-    try:
-        yield
-    finally:
+class _Delay:
+    def __enter__(self) -> None:
         with lock:
-            _delaying_threads.remove(thread)
-            lock.notify_all()
+            _delaying_threads.append(threading.get_ident())
+
+    def __exit__(self, *_: object) -> None:
+        with lock:
+            _delaying_threads.remove(threading.get_ident())
+            if _forking_threads:
+                _delay_ended.notify_all()
+
+
+delayed = _Delay()
+"""Other threads fork only after a block `with` this. Unlike `lock`, many may hold it at once."""
 
 
 def renew_in_children(holder: _T, renew: Callable[[_T], None]) -> None:
@@ -40,14 +44,18 @@ def renew_in_children(holder: _T, renew: Callable[[_T], None]) -> None:
 
 
 def _before_fork() -> None:
+    thread = threading.get_ident()
     lock.acquire()
-    lock.wait_for(lambda: set(_delaying_threads) <= {threading.get_ident()})
+    _forking_threads.append(thread)
+    _delay_ended.wait_for(lambda: set(_delaying_threads) <= {thread}, _LONGEST_DELAY_SECONDS)
+    _forking_threads.remove(thread)
     for prepare in before_fork:
         prepare()
 
 
 def _in_child() -> None:
     lock.release()
+    _forking_threads.clear()
     for holder, renew in list(_renewals.items()):
         renew(holder)
 

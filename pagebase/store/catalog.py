@@ -51,7 +51,7 @@ class Catalog:
             if self.folder.exists() and not self.folder.is_dir():
                 raise StoreError(f"{self.folder} is a file, and a database is a folder")
             self.folder.mkdir(parents=True, exist_ok=True)
-            with disk.locked(self.folder), forks.delayed():
+            with disk.locked(self.folder), forks.delayed:
                 if not is_database(self.folder):
                     self._write_empty_catalog()
 
@@ -149,7 +149,7 @@ class Catalog:
             disk.store_errors(self.folder),
             self._pool.connection(self._prepare) as connection,
             disk.locked(self.folder),
-            forks.delayed(),
+            forks.delayed,
         ):
             self._require_in_place(connection)
             try:

@@ -45,20 +45,28 @@ def connect(file: Path, options: str) -> sqlite3.Connection:
 @dataclass(eq=False)
 class Connection:
     sqlite: sqlite3.Connection
+    file: Path
     guard: LogGuard
     owner: object
+    catalog_changed: int
     is_idle: bool = False
     is_inherited: bool = False
 
     def is_current(self) -> bool:
-        return not self.is_inherited and self.guard.is_current()
+        # The guard may have been reached by another path, and a link may have been changed.
+        is_same_file = file_id(self.file) == self.guard.catalog_id
+        return is_same_file and not self.is_inherited and self.guard.is_current()
+
+    def is_reusable(self) -> bool:
+        """SQLite would trust the pages that it cached, even if a copy had overwritten the file."""
+        return self.is_current() and self.catalog_changed == self.guard.catalog_changed()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         with forks.lock:
             self.guard.begin_reading()
         try:
-            with forks.delayed():
+            with forks.lock:
                 self.sqlite.execute("BEGIN")
             yield self.sqlite
         finally:
@@ -83,6 +91,7 @@ class Connection:
             self.sqlite.execute(f"PRAGMA wal_checkpoint({'TRUNCATE' if empty_log else 'PASSIVE'})")
         finally:
             self.sqlite.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+        self.catalog_changed = self.guard.catalog_changed()
 
 
 _open: list[Connection] = []
@@ -105,7 +114,7 @@ class Pool:
         is_prepared = idle is not None
         try:
             if not is_prepared:
-                with forks.delayed():
+                with forks.delayed:
                     prepare(connection.sqlite)
                 is_prepared = True
             yield connection
@@ -121,22 +130,21 @@ class Pool:
 
     def _take_idle(self) -> Connection | None:
         for each in _open.copy():
-            if each.owner is self._owner and each.is_idle and each.is_current():
+            if each.owner is self._owner and each.is_idle and each.is_reusable():
                 each.is_idle = False
                 return each
         return None
 
     def _connect(self) -> Connection:
         # SQLite would give the new connection the log, and the paths, of an outdated one.
-        _close_idle(lambda each: not each.is_current())
+        _close_idle(lambda each: not each.is_reusable())
         wanted = file_id(self._file)
         sibling = next((each for each in _open.copy() if each.guard.catalog_id == wanted), None)
         if sibling is None or sibling not in _open:
             return self._connect_first()
         was_idle, sibling.is_idle = sibling.is_idle, False  # Or a finalizer could close its guard.
         try:
-            connection = Connection(connect(self._file, "mode=rw"), sibling.guard, self._owner)
-            _open.append(connection)
+            connection = self._register(connect(self._file, "mode=rw"), sibling.guard)
         finally:
             sibling.is_idle = was_idle
         if not connection.is_current():
@@ -145,7 +153,7 @@ class Pool:
         return connection
 
     def _connect_first(self) -> Connection:
-        guard = LogGuard(str(self._file))
+        guard = LogGuard(os.path.realpath(self._file))
         with ExitStack() as on_failure:
             try:
                 with guard.opening():
@@ -160,7 +168,10 @@ class Pool:
                     on_failure.close()
                 raise
             on_failure.pop_all()
-        connection = Connection(sqlite, guard, self._owner)
+        return self._register(sqlite, guard)
+
+    def _register(self, sqlite: sqlite3.Connection, guard: LogGuard) -> Connection:
+        connection = Connection(sqlite, self._file, guard, self._owner, guard.catalog_changed())
         _open.append(connection)
         return connection
 
@@ -188,7 +199,7 @@ def _close_idle(is_chosen: Callable[[Connection], bool]) -> None:
 
 
 def _before_fork() -> None:
-    """Writers delay a fork, so what stays open belongs to readers."""
+    """What stays open is in use by another thread."""
     _close_idle(lambda _: True)
     for each in _open:
         each.guard.is_shared_by_fork = True

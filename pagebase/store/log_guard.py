@@ -58,17 +58,17 @@ class LogGuard:
         self._path = catalog
         self._catalog = os.open(catalog, os.O_RDWR)
         self._index: int | None = None
-        self._files = {catalog: file_id(self._catalog)}
+        self.catalog_id = file_id(self._catalog)
+        self._log_files: dict[str, FileId | None] = {}
         self._readers = 0
         self.is_shared_by_fork = False
 
-    @property
-    def catalog_id(self) -> FileId | None:
-        return self._files[self._path]
+    def catalog_changed(self) -> int:
+        return os.fstat(self._catalog).st_ctime_ns
 
     def is_current(self) -> bool:
-        """Whether the paths still lead to the files that are open."""
-        return all(file_id(path) == opened for path, opened in self._files.items())
+        """Whether the log's paths still lead to the files that are open."""
+        return all(file_id(path) == opened for path, opened in self._log_files.items())
 
     @contextmanager
     def opening(self) -> Iterator[None]:
@@ -78,8 +78,8 @@ class LogGuard:
             _lock(self._catalog, fcntl.F_RDLCK, _SHARED_RANGE)
             self._index = os.open(f"{self._path}-shm", os.O_RDWR)
             _lock(self._index, fcntl.F_RDLCK, _DEAD_MANS_SWITCH)
-            self._files[f"{self._path}-shm"] = file_id(self._index)
-            self._files[f"{self._path}-wal"] = file_id(f"{self._path}-wal")
+            self._log_files[f"{self._path}-shm"] = file_id(self._index)
+            self._log_files[f"{self._path}-wal"] = file_id(f"{self._path}-wal")
 
     @contextmanager
     def closing(self) -> Iterator[None]:

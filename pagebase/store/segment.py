@@ -46,6 +46,7 @@ from pagebase.store.arrays import (
     to_numpy,
 )
 from pagebase.store.nodes import Kind, NodeName
+from pagebase.store.segment_bytes import SegmentBytes
 
 LAYOUT = b"4"
 """Changes with the columns' meaning. A segment in another layout is rebuilt."""
@@ -82,8 +83,10 @@ class Segment:
         columns: Mapping[str, Ints],
         path: Path | None = None,
         checksums: Mapping[str, str] | None = None,
+        read: Callable[[Ints], Ints | None] = lambda view: view,
     ) -> None:
         self._columns = columns
+        self._read = read
         self.path = path
         self._checksums = checksums or {}
         self._sound = dict(columns) if checksums is None else {}
@@ -92,8 +95,8 @@ class Segment:
     @classmethod
     def open(cls, path: Path) -> "Segment":
         try:
-            with pa.memory_map(os.fsencode(path)) as file:
-                record = pa.ipc.open_file(file).get_batch(0)
+            file = SegmentBytes(path)
+            record = pa.ipc.open_file(file.buffer).get_batch(0)
             record.validate()
             metadata = record.schema.metadata
             if metadata[b"layout"] != LAYOUT:
@@ -108,8 +111,10 @@ class Segment:
                     f"the system will not map another index file in {path.parent}: merge them with "
                     "`pagebase compact`, or raise vm.max_map_count or the limit of virtual memory"
                 ) from None
+            if os.strerror(errno.EMFILE) in str(error):
+                raise StoreError(f"cannot open {path}: too many open files") from None
             raise DamagedSegmentError(path.name, f"cannot be read: {error}") from None
-        return cls(columns, path, checksums)
+        return cls(columns, path, checksums, file.read)
 
     def __reduce__(self) -> tuple[Callable[..., "Segment"], tuple[object]]:
         """A file is opened afresh by whoever receives its segment."""
@@ -152,7 +157,7 @@ class Segment:
     def column(self, name: str) -> Ints:
         if name in self._sound:
             return self._sound[name]
-        column = self._columns.get(name)
+        column = self._read(self._columns[name]) if name in self._columns else None
         if column is None or _checksum(column) != self._checksums[name]:
             raise self._damage(f"is damaged in its column {name}")
         self._sound[name] = column

@@ -166,7 +166,7 @@ class Snapshot:
 
     @contextmanager
     def _catalog(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, disk.store_errors(self._folder), forks.delayed():
+        with self._lock, disk.store_errors(self._folder), forks.delayed:
             yield self._connection
 
     def _remember(self, key: Hashable, compute: Callable[[], T]) -> T:

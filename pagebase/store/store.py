@@ -157,7 +157,7 @@ class Store:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        with self.catalog.reading() as connection, disk.store_errors(self.folder), forks.delayed():
+        with self.catalog.reading() as connection, disk.store_errors(self.folder), forks.delayed:
             yield connection
 
     def _outline(self) -> list[Entry]:
@@ -174,7 +174,7 @@ class Store:
             ]
 
     def _memo_for(self, connection: sqlite3.Connection) -> dict[Hashable, Any]:
-        with disk.store_errors(self.folder), forks.delayed():
+        with disk.store_errors(self.folder), forks.delayed:
             [(generation,)] = connection.execute("SELECT generation FROM state")
         remembered, memo = self._memo
         if generation != remembered:

@@ -3,7 +3,8 @@
     python -m tests.product.kills --kills 200 --seed 1
 
 Each page says its number and its edition, and holds a text that follows from both. Editions only
-rise, so a reader that sees one fall has seen something committed get lost.
+rise, so a reader that sees one fall has seen something committed get lost. Then a program that
+copies, forks and replaces its open database is killed: see `rivals.py`.
 """
 
 import argparse
@@ -11,8 +12,10 @@ import csv
 import hashlib
 import os
 import random
+import signal
 import sqlite3
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -22,7 +25,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from pagebase import Database
-from tests.loading import SMALL_BATCHES, segment_files, start
+from tests.loading import SMALL_BATCHES, indexed, put, segment_files, start
 from tests.web import links, serving
 
 PAGES = 60
@@ -105,13 +108,13 @@ class Trial:
         return False
 
     def damage(self, db):
-        file, how = (
-            self.chance.choice(segment_files(db)),
-            self.chance.choice(["deleted", "altered"]),
-        )
+        file = self.chance.choice(segment_files(db))
+        how = self.chance.choice(["deleted", "altered", "cut short"])
         with suppress(FileNotFoundError):
             if how == "deleted":
                 file.unlink()
+            elif how == "cut short":
+                os.truncate(file, self.chance.randrange(file.stat().st_size + 1))
             elif size := file.stat().st_size:
                 with file.open("r+b") as stream:
                     stream.seek(self.chance.randrange(size))
@@ -176,6 +179,34 @@ def survive(folder, kills, seed):
         return trial.counts + Counter({"checked reads": trial.reads})
 
 
+def survive_rivals(folder, kills, seed):
+    """This process keeps the database open throughout, and must see every acknowledged page."""
+    chance, acknowledged = random.Random(seed), {"first"}
+    with Database(folder / "rivals.pb") as db:
+        put(db, "http://site.test/", "first")
+        for turn in range(kills):
+            arguments = map(str, (db.path, 1000 * turn, 1000, chance.getrandbits(32)))
+            with subprocess.Popen(
+                [sys.executable, "-m", "tests.product.rivals", *arguments],
+                cwd=Path(__file__).parents[2],
+                stdout=subprocess.PIPE,
+                text=True,
+                start_new_session=True,
+            ) as process:
+                lines = [process.stdout.readline() for _ in range(chance.randrange(5, 10))]
+                assert all(lines), "the program failed"
+                time.sleep(chance.uniform(0, 0.05))
+                os.killpg(process.pid, signal.SIGKILL)
+                acknowledged.update(map(str.strip, lines + process.stdout.readlines()))
+            if not db.path.exists():
+                (folder / "restored").rename(db.path)
+            assert acknowledged <= set(indexed(db))
+            if chance.random() < 0.5:
+                db.close()
+        assert db.check().problems == ()
+    return Counter({"kills of a rival": kills, "pages that rivals added": len(acknowledged) - 1})
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
@@ -183,5 +214,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         print(f"seed {options.seed}", flush=True)
-        for what, count in sorted(survive(Path(scratch), options.kills, options.seed).items()):
+        counts = survive(Path(scratch), options.kills, options.seed)
+        counts += survive_rivals(Path(scratch), options.kills // 5, options.seed)
+        for what, count in sorted(counts.items()):
             print(f"{count:6,} {what}")
