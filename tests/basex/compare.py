@@ -14,8 +14,7 @@ from unittest.mock import patch
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError
 from tests.columns import sites
-from tests.columns.compare import _first_difference, exact
-from tests.columns.grammar import VARIABLES
+from tests.columns.compare import _first_difference, exact, variables_of
 from tests.columns.operations import operation
 from tests.columns.queries import Writer
 
@@ -25,7 +24,7 @@ _MOST_SHRINKING_STEPS = 40
 
 
 def _run(db, query, engine):
-    variables = {name: value for name, value in VARIABLES.items() if f"${name}" in query}
+    variables = variables_of(query)
     try:
         return db.query(query, engine=engine, variables=variables, timeout=20).items
     except QueryError as error:

@@ -1,3 +1,4 @@
+import random
 import re
 import time
 from datetime import date
@@ -17,6 +18,8 @@ from pagebase.query.prepare import prepare
 from tests.basex.compare import DIFFERENCES, cases
 from tests.columns.compare import exact
 from tests.library.test_manual import EXAMPLES, FUNCTIONS
+from tests.library.test_table_kernel import random_table
+from tests.library.test_text import random_page
 
 ROOT = Path(__file__).resolve().parents[2]
 SITE = "https://university.example/"
@@ -203,8 +206,9 @@ def test_a_mirror_has_no_past(site):
 def test_a_query_reaches_nothing_but_the_pages(site, server, tmp_path, query):
     (file := tmp_path / "a.xml").write_text("<a>secret</a>")
     server.ask("db:create('private', <a>secret</a>, 'a.xml')")
+    variables = {"file": file.as_uri()} if "$file" in query else {}
     try:
-        outcome = site.query(query, engine="basex", variables={"file": file.as_uri()}).items
+        outcome = site.query(query, engine="basex", variables=variables).items
     except QueryError as error:
         outcome = error.message
     assert "secret" not in str(outcome)
@@ -238,3 +242,19 @@ def test_cancelling_stops_the_work_on_the_server(site, server):
     with pytest.raises(QueryTimeoutError, match="time limit"):
         site.query(ENDLESS, engine="basex", timeout=0.5)
     assert await_jobs(0)
+
+
+def test_the_library_reads_markup_as_on_saxon(address, db, put):
+    tables = "".join(random_table(random.Random(seed)) for seed in range(150))
+    put(db, text=random_page(3), tables=f"<all>{tables}</all>")
+    db.sync(str(address))
+    assert same(db, "//p ! pb:text(.), //table ! <t>{ pb:table(.) }</t>, id('none')")
+
+
+def test_json_ld_and_its_note(address, db, put, capsys):
+    texts = '{"id": 12345678901234567890, "n": "&amp;frac13;", "p": 1.50}', '{"a"', "{} {}"
+    scripts = "".join(f'<script type="application/ld+json">{text}</script>' for text in texts)
+    put(db, shop=f"<page>{scripts}</page>")
+    db.sync(str(address))
+    assert len(same(db, "pb:json-ld(collection())")) == 3
+    assert capsys.readouterr().err.count("note: http://a.test/shop: a JSON-LD script") == 4

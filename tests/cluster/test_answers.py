@@ -11,8 +11,7 @@ from pagebase.query import blame
 from pagebase.query.cluster import excerpt, on_columns
 from tests.cluster.rig import same_on
 from tests.columns import sites
-from tests.columns.compare import exact, thresholds
-from tests.columns.grammar import VARIABLES
+from tests.columns.compare import exact, thresholds, variables_of
 from tests.columns.queries import Writer
 
 ROOT = Path(__file__).parents[2]
@@ -127,7 +126,7 @@ def test_the_shipped_queries(cluster, db, small_parts):
 
 
 def outcome(db, query, **options):
-    variables = {name: value for name, value in VARIABLES.items() if f"${name}" in query}
+    variables = variables_of(query)
     result = db.query(query, variables=variables, **options)
     return exact(result.items), result.plan
 

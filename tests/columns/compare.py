@@ -19,7 +19,9 @@ from unittest.mock import patch
 
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError
+from pagebase.query.prepare import prepare
 from pagebase.query.result import Result
+from pagebase.query.variables import query_parameters
 from tests.columns import sites
 from tests.columns.grammar import VARIABLES
 from tests.columns.operations import operation
@@ -50,8 +52,16 @@ def exact(value):
     return repr(value)
 
 
+def variables_of(query):
+    """Only those that it has a use for, since any other is refused."""
+    names = ()
+    with suppress(QueryError):
+        names = query_parameters(prepare(query)) if "$" in query else ()
+    return {name: value for name, value in VARIABLES.items() if name in names}
+
+
 def _run(db, query, engine, options):
-    variables = {name: value for name, value in VARIABLES.items() if f"${name}" in query}
+    variables = variables_of(query)
     try:
         return db.query(query, engine=engine, variables=variables, timeout=_SECONDS, **options)
     except QueryError as error:
