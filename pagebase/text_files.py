@@ -79,4 +79,4 @@ def _needs_no_guess(content: bytes) -> bool:
         content.decode()
     except UnicodeDecodeError:
         return False
-    return b"\0" not in content and b"\x1b$" not in content
+    return b"\0" not in content and (b"\x1b" not in content or b"\x1b$" not in content)

@@ -87,6 +87,7 @@ def test_xml_becomes_canonical(text, xml):
             "<rss><x:a xmlns:x='u:1'/><x:b/></rss>",
             '<rss xmlns:x="u:1"><x:a xmlns:x="u:1"/><x:b/></rss>',
         ),
+        ("<rss>a < b, <3 c> d</rss>", "<rss>a &lt; b, &lt;3 c&gt; d</rss>"),
         ("<rss/>Served in 2 ms --", "<rss/><!--Served in 2 ms - - -->"),
         ("<?xml version='1.0'?><?xml version='1.0'?><rss/>", "<rss/>"),
     ],
@@ -149,6 +150,7 @@ def test_a_feed_that_is_cut_off_anywhere_is_refused(root, stray, label):
         "<rss>&\n\n<a></b></rss>",
         "Warning\n<rss>\n<a></b></rss>",
         "<rss>a</rss>\n\n<rss>b</rss>",
+        "<rss>a</rss>\n\n<item>b</item>",
     ],
 )
 def test_ill_formed_xml_names_the_line(text):
@@ -214,3 +216,20 @@ def test_damaged_input_is_cleaned_or_clearly_refused():
         except InputError:
             refused += 1
     assert 1000 < refused < 4000
+
+
+@pytest.mark.parametrize(
+    "text", ["<rss><link>u</link><br></rss>", "<?xml version='1.0'?><catalog><item>cut"]
+)
+def test_broken_xml_that_is_sent_as_html_is_not_stored_as_html(text):
+    with pytest.raises(InputError, match="not well-formed"):
+        clean(text.encode(), content_type="text/html")
+
+
+def test_xhtml_keeps_the_text_of_cdata_and_what_follows_an_empty_script():
+    page = (
+        "<?xml version='1.0'?><html><script/><script>//<![CDATA[ a<b ]]></script>"
+        "<p><![CDATA[a>b <c/>]]></p></html>"
+    )
+    root = read_canonical(clean(page.encode(), name="a.xhtml").xml)
+    assert [it.text for it in root.iter("script", "p")] == [None, "//<![CDATA[ a<b ]]>", "a>b <c/>"]

@@ -10,7 +10,7 @@ from pagebase.ingest.cleaning.sniffing import XML_DECLARATION, Reading, choose_r
 from pagebase.text_files import detect_encoding, marked_encoding
 
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([^\s;,"']+)""", re.IGNORECASE)
-_META_CHARSET = re.compile(rb"<meta[\s/][^<]*charset", re.IGNORECASE)
+_META_CHARSET = re.compile(rb"<(?i:meta[\s/][^<]*?charset)")
 _DECLARED_ENCODING = re.compile(rb"""\sencoding\s*=\s*["']([\w.:-]*)["']""")
 _LABEL = re.compile(r"[\w.:-]{1,40}", re.ASCII)
 _NOT_CHARACTER_SETS = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
@@ -23,7 +23,6 @@ _FORM_ENCODERS = {
     "windows-874": "cp874",
 }
 
-_HEAD_BYTES = 1024
 _PARSER_DEFAULTS = ("utf-8", "windows-1252")
 _ASCII = bytes(range(128))
 # A word or two in another encoding can be valid UTF-8 by chance.
@@ -34,7 +33,7 @@ _DOCUMENT_START = re.compile(rb"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
 
 
 class Decoded(NamedTuple):
-    """`encoding` is a label that `any_codec` knows."""
+    """`utf8` may hold invalid bytes. `encoding` is a label that `any_codec` knows."""
 
     utf8: bytes
     encoding: str
@@ -46,7 +45,9 @@ def decode_page(
 ) -> Decoded:
     """A page's bytes in UTF-8. The arguments are those of `clean`."""
     encoding, is_guessed = page_encoding(content, chosen, content_type, name)
-    codec = "utf-8" if encoding == "utf-8" else any_codec(encoding)
+    if encoding == "utf-8":
+        return Decoded(content, encoding, is_guessed)
+    codec = any_codec(encoding)
     if codec is None:
         raise InputError(
             "the page declares an encoding that browsers refuse; name it with --encoding"
@@ -110,11 +111,13 @@ def _declared_encoding(content: bytes, reading: Reading) -> str | None:
 
 
 def _meta_charset(content: bytes) -> str | None:
-    """Only the parser knows which `meta` counts. Most pages have it at the start."""
+    """Only the parser knows which `meta` counts. As a rule it is the first."""
     import turbohtml
 
-    document = turbohtml.parse(content[:_HEAD_BYTES], positions=False)
-    if document.encoding_confidence != "certain" and _META_CHARSET.search(content):
+    if not (first := _META_CHARSET.search(content)):
+        return None
+    document = turbohtml.parse(content[: content.find(b">", first.end()) + 1], positions=False)
+    if document.encoding_confidence != "certain":
         document = turbohtml.parse(content, positions=False)
     label = (document.encoding or "").lower()
     # A `meta` in a script counts too, though never as certain.
@@ -123,9 +126,8 @@ def _meta_charset(content: bytes) -> str | None:
 
 
 def _xml_encoding(content: bytes) -> str | None:
-    declaration = XML_DECLARATION.match(content) or XML_DECLARATION.search(
-        content, 0, feed_start(content) or 0
-    )
+    after_stray_output = max(0, content.find(b"<?xml", 0, feed_start(content) or 0))
+    declaration = XML_DECLARATION.match(content, after_stray_output)
     if not declaration or not (found := _DECLARED_ENCODING.search(declaration[0])):
         return None
     label = found[1].decode().lower()

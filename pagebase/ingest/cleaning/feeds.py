@@ -1,7 +1,7 @@
 """Mends the faults that published feeds and sitemaps often have and that their readers accept.
 
-Only faults with one sensible reading are mended, and no text is dropped: a bare `&`, HTML's named
-characters, control characters, undeclared prefixes, and stray output around the root element.
+Only faults with one sensible reading are mended, and no text is dropped: a bare `&` or `<`, HTML's
+named characters, control characters, undeclared prefixes, and stray output around the root element.
 libxml2's own recovery drops text.
 """
 
@@ -24,7 +24,7 @@ _OFTEN_UNCLOSED = {b"br", b"hr", b"img", b"link", b"meta", b"p"}
 
 _TOKEN = re.compile(
     r"""(?P<verbatim><!\[CDATA\[|<!--|<\?)
-      | </?(?P<name>[^\s<>/!?]++)(?:[^<>"']|"[^<"]*+"|'[^<']*+')*+>
+      | </?(?P<name>(?![\d=])[^\s<>/!?]++)(?:[^<>"']|"[^<"]*+"|'[^<']*+')*+>
       | [^<]++""",
     re.VERBOSE,
 )
@@ -33,6 +33,8 @@ _AMPERSAND = re.compile(r"&(?:(?P<name>\w+;)|\#[0-9]{1,8};|\#[xX][0-9a-fA-F]{1,8
 _ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*\?>")
 _ENTITY = re.compile(r"<!ENTITY\s+(\w+)")
+_ENTRY = re.compile(r"<(?:item|entry|url|sitemap)[\s>]")
+_BARE_LESS_THAN = re.compile(r"<(?=[\s\d=])")
 _NOT_STRAY = re.compile(r"(?:\s++|<!--(?:-?[^-])*+-->|<\?[^<>]*\?>)*+")
 _USUAL_NAMESPACES = {
     "atom": "http://www.w3.org/2005/Atom",
@@ -90,7 +92,8 @@ def _split_after_root(feed: str) -> tuple[str, str]:
 
 
 def _as_comment(stray: str) -> str:
-    if _NOT_STRAY.fullmatch(stray):
+    """Entries are left for the parser to refuse, since no query would find them in a comment."""
+    if _NOT_STRAY.fullmatch(stray) or _ENTRY.search(stray):
         return stray
     return f"<!--{re.sub(r'-(?=-|$)', '- ', stray)}-->"
 
@@ -103,7 +106,9 @@ def _mend_markup(feed: str, entities: set[str]) -> str:
     tags: list[re.Match[str]] = []
     position = 0
     while token := _TOKEN.search(feed, position):
-        parts.append(feed[position : token.start()])
+        skipped = feed[position : token.start()]
+        is_text = skipped == "<" and _BARE_LESS_THAN.match(feed, position)
+        parts.append("&lt;" if is_text else skipped)
         position = token.end()
         if closer := _CLOSERS.get(token["verbatim"]):
             end = feed.find(closer, position)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, cast
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.names import FORBIDDEN, allowed_text, xml_name
 from pagebase.ingest.cleaning.screening import may_hold_forbidden_characters, suspect_tags
-from pagebase.ingest.cleaning.xhtml import NAMESPACES, XLINK, close_empty_elements
+from pagebase.ingest.cleaning.xhtml import NAMESPACES, XLINK, in_html_syntax
 
 if TYPE_CHECKING:
     from turbohtml import Document, Element
@@ -45,7 +45,7 @@ _XLINK_ATTRIBUTES = {
 def clean_html(content: bytes, *, is_xhtml: bool) -> bytes:
     """`content` is UTF-8."""
     if is_xhtml:
-        content = close_empty_elements(content)
+        content = in_html_syntax(content)
     document = parse_html(content)
     if len(content) > _HARMLESS_BYTES:
         _refuse_multiplied(document, len(content))

@@ -38,12 +38,12 @@ def choose_reading(content: bytes, content_type: str | None, name: str) -> Readi
     if root == b"html":
         return Reading.XHTML if label is Reading.XML else Reading.HTML
     # Servers often send feeds and sitemaps as text/html.
-    signs_of_xml = (XML_DECLARATION.match(content) is not None, feed_start(content) is not None)
-    if label is Reading.HTML and not all(signs_of_xml):
-        return Reading.XML_IF_WELL_FORMED if any(signs_of_xml) else Reading.HTML
-    if label is Reading.XML or any(signs_of_xml):
+    if label is Reading.XML or feed_start(content) is not None:
         return Reading.XML
-    return Reading.XML_IF_WELL_FORMED if root and root not in _HTML_ELEMENTS else Reading.HTML
+    has_foreign_root = bool(root) and root not in _HTML_ELEMENTS
+    if XML_DECLARATION.match(content):
+        return Reading.XML if label is None or has_foreign_root else Reading.XML_IF_WELL_FORMED
+    return Reading.XML_IF_WELL_FORMED if label is None and has_foreign_root else Reading.HTML
 
 
 def root_name(content: bytes) -> bytes:

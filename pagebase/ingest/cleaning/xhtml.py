@@ -1,6 +1,7 @@
 """XHTML: writing a stored page so that XML and HTML parsers agree on it, and reading it as HTML."""
 
 import codecs
+import html
 import re
 
 NAMESPACES = {
@@ -25,8 +26,9 @@ _CANONICAL_TOKEN = re.compile(
     rb"<!--.*?-->|<\?.*?\?>|<(?P<end>/?)(?P<name>[^ />]+)(?P<rest>[^>]*)>(?P<text>[^<]*)", re.DOTALL
 )
 _DECLARED_CHARSET = re.compile(rb"<meta [^<>]*charset\s*=\W*+(?!utf-?8)", re.IGNORECASE)
-_EMPTY_ELEMENT = re.compile(
-    rb"""<!--.*?(?:-->|\Z) | <!\[CDATA\[.*?(?:\]\]>|\Z)
+_XML_SYNTAX = re.compile(
+    rb"""<!--.*?(?:-->|\Z) | <!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)
+    | <(?P<raw>script|style)(?:\s[^<>]*+)?(?<!/)>.*?(?:</(?P=raw)|\Z)
     | <(?P<name>[a-zA-Z][^\s/<>"']*+)(?P<rest>(?:[^<>"'/]|"[^<"]*+"|'[^<']*+')*+)/>""",
     re.VERBOSE | re.DOTALL,
 )
@@ -79,13 +81,15 @@ def _language_inside(language: str, name: bytes, attributes: bytes) -> str:
     return "html" if is_html_annotation or name in _HOLDS_HTML.get(language, ()) else language
 
 
-def close_empty_elements(xhtml: bytes) -> bytes:
-    """Gives `<script/>` an end tag, without which an HTML parser takes the rest as its content."""
+def in_html_syntax(xhtml: bytes) -> bytes:
+    """To an HTML parser, `<script/>` holds the rest of the page and CDATA is a comment."""
 
-    def close(found: re.Match[bytes]) -> bytes:
+    def rewrite(found: re.Match[bytes]) -> bytes:
+        if found["text"] is not None:
+            return html.escape(found["text"].decode(errors="replace"), quote=False).encode()
         name = found["name"]
         if name is None or name.lower() in _VOID:
             return found[0]
         return b"<%s%s></%s>" % (name, found["rest"], name)
 
-    return _EMPTY_ELEMENT.sub(close, xhtml)
+    return _XML_SYNTAX.sub(rewrite, xhtml)

@@ -27,6 +27,7 @@ def clean_xml(content: bytes) -> bytes:
     """`content` is UTF-8."""
     from lxml import etree
 
+    content = content.decode(errors="replace").encode()
     if declaration := XML_DECLARATION.match(content):
         # The declaration is spent. Its line breaks stay, so that errors name the right line.
         content = b"\n" * declaration[0].count(b"\n") + content[declaration.end() :]
@@ -94,7 +95,7 @@ def explain_syntax_error(error: Any) -> InputError:
     remedy = (
         "declare it in the document itself, as external entities are never loaded"
         if reason.startswith("Entity '")
-        else "correct it, or name the file .html if it is HTML"
+        else "correct it, or start it with <html> if it is HTML"
     )
     return IllFormedError(
         f"the XML is not well-formed at line {line}, column {column}: {reason}; {remedy}"
