@@ -166,22 +166,57 @@ def _past_emphasis(element: Element) -> Element | None:
 def _text_pieces(top: Element) -> Iterator[tuple[str, Element]]:
     """The visible text nodes below the element, each with its parent, and a space at each edge of
     a block."""
+    is_composed = next(top.iter("{*}template", "{*}slot"), None) is not None
+    children_of = _shown_children if is_composed else _child_nodes
     pending = [top]  # A stack, since XML nests deeper than Python recurses.
     while pending:
         node = pending.pop()
         if isinstance(node, tuple):
-            yield node
+            if node[0]:
+                yield node
         elif (name := local_name(node)) and (node is top or not is_hidden(node)):
             if name in BLOCKS:
                 yield " ", node
                 pending.append((" ", node))
-            shows_text = name not in CODE
-            if shows_text and node.text:
-                yield node.text, node
-            for child in reversed(node):
-                if shows_text and child.tail:
-                    pending.append((child.tail, node))
-                pending.append(child)
+            pending += reversed(children_of(node))
+
+
+def _child_nodes(parent: Element) -> list[Element | tuple[str, Element]]:
+    """The text of a script or a style is empty."""
+    is_code = local_name(parent) in CODE
+    nodes = [("" if is_code else parent.text, parent)] if parent.text else []
+    for child in parent:
+        nodes.append(child)
+        if child.tail:
+            nodes.append(("" if is_code else child.tail, parent))
+    return nodes
+
+
+def _shown_children(parent: Element) -> list[Element | tuple[str, Element]]:
+    """A shadow root is shown in place of its host's other children, and those in its slots."""
+    if shadows := list(filter(is_shadow_root, parent.iterchildren("{*}template"))):
+        return shadows[:1]
+    return (local_name(parent) == "slot" and _assigned_nodes(parent)) or _child_nodes(parent)
+
+
+def _assigned_nodes(slot: Element) -> list[Element | tuple[str, Element]]:
+    root, name = _shadow_root_around(slot), slot.get("name", "")
+    if root is None or root.getparent() is None:
+        return []
+    namesakes = (each for each in root.iter("{*}slot") if each.get("name", "") == name)
+    if next(each for each in namesakes if _shadow_root_around(each) is root) is not slot:
+        return []
+
+    def is_assigned(node: Element | tuple[str, Element]) -> bool:
+        if isinstance(node, tuple):
+            return not name
+        return bool(local_name(node)) and not is_shadow_root(node) and node.get("slot", "") == name
+
+    return list(filter(is_assigned, _child_nodes(root.getparent())))
+
+
+def _shadow_root_around(element: Element) -> Element | None:
+    return next(filter(is_shadow_root, element.iterancestors("{*}template")), None)
 
 
 @cache

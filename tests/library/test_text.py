@@ -36,6 +36,12 @@ from pagebase.learn.page import visible_text
         ("<dialog>a</dialog><dialog open>b</dialog>", "//body", "b"),
         ('<?xml version="1.0"?><r><video>a</video><desc>b</desc><rt>c</rt></r>', "/r", "abc"),
         ("<div><template shadowrootmode=open>a</template></div><template>b", "//body", "a"),
+        (
+            "<div>Ann<i slot=title>Dr</i><b slot=none>x</b><template shadowrootmode=open>"
+            "<slot name=title>Mx</slot> <slot></slot>, <slot name=greeting>hello</slot></template>",
+            "//div",
+            "Dr Ann, hello",
+        ),
         ("<p>$24<sup>95</sup>", "//p", "$24⁹⁵"),
         ("<p>10<sup><b>3</b></sup>, <sup>2</sup>450", "//p", "10³, ²450"),
         ("<p>450<sup><a href=#n>2</a>,<a href=#m>3</a></sup>", "//p", "450"),
@@ -91,6 +97,7 @@ def random_markup(chance, depth):
             *("sup", "sup", "sup", "a", "a", "span", "span", "b", "i", "div", "svg", "title"),
             *("ruby", "rt", "video", "dialog", "template"),
             *("dialog open=''", "template shadowrootmode='Open'", "span hidden=''", "script"),
+            *("template shadowrootmode='open'", "slot", "slot", "slot name='n'", "b slot='n'"),
         ]
     )
     inside = "".join(random_markup(chance, depth - 1) for _ in range(chance.randint(0, 3)))

@@ -15,6 +15,7 @@ from pagebase.query.columns import texts
 from pagebase.query.columns.column import Nodes
 from pagebase.query.columns.evaluator import evaluate, evaluates
 from pagebase.query.columns.forest import Share
+from pagebase.query.columns.functions.shadow_trees import has_shadow_roots
 from pagebase.query.columns.functions.visible_text import unseen_rows
 from pagebase.query.columns.node_values import contain_text, text_bounds
 from pagebase.query.columns.plan.nodes import MayRead
@@ -59,7 +60,9 @@ def _in_segment(expr: MayRead, share: Share, scope: Scope) -> Mask:
     is_visible = expr.reading == "text"
     needs_scan = (is_visible and segment not in _gaps) or expr.relation == "contains"
     least = max(FEWEST_ROWS, segment.row_count // 16) if needs_scan else FEWEST_ROWS
-    if not is_in_heap.all() or (segment.ends(rows) - rows).sum() < least:
+    # Slots show a text in another order than the heap's.
+    is_in_order = is_in_heap.all() and not (is_visible and has_shadow_roots(segment))
+    if not is_in_order or (segment.ends(rows) - rows).sum() < least:
         return np.ones(len(rows), np.bool_)
     if expr.reading == "lower-case":
         return _may_contain_in_any_case(segment, rows, expr.labels[0])

@@ -65,13 +65,27 @@ declare function pb:text($items as item()*) as xs:string {
 };
 
 declare %private function pb:visible-text($top as node()) as xs:string {
+  let $is-composed :=
+    exists($top/descendant-or-self::*:slot) or exists($top/descendant::*:template/@shadowrootmode)
   let $pieces :=
-    $top/descendant::node()[
-      if (self::text()) then not($pb:is-code(local-name(..))) else $pb:is-block(local-name(self::*))
-    ]
-    except outermost($top/descendant::*[pb:hides-content(.)])/descendant-or-self::node()
-  let $seams :=
-    ("none", for-each-pair($pieces, tail($pieces), function($a, $b) { pb:seam($a, $b) }))
+    if ($is-composed) then pb:composed-content($top)
+    else
+      $top/descendant::node()[
+        if (self::text()) then not($pb:is-code(local-name(..)))
+        else $pb:is-block(local-name(self::*))
+      ]
+      except outermost($top/descendant::*[pb:hides-content(.)])/descendant-or-self::node()
+  let $seams := (
+    "none",
+    for-each-pair($pieces, tail($pieces), function($before, $piece) {
+      (: A block's start is the element itself. Unless it comes again, its end shows in that the
+         next text has another block around it than the one before. :)
+      if ($piece instance of element()) then "space"
+      else if ($is-composed or pb:block-around($before) is pb:block-around($piece))
+        then pb:seam($before, $piece)
+      else "space"
+    })
+  )
   return string-join(
     for $piece at $place in $pieces
     let $seam := $seams[$place]
@@ -85,13 +99,47 @@ declare %private function pb:visible-text($top as node()) as xs:string {
   )
 };
 
+(: The texts in the order shown, and each block at its start and its end. :)
+declare %private function pb:composed-content($parent as node()) as node()* {
+  for $node in pb:shown-children($parent)
+  return
+    typeswitch ($node)
+      case text() return $node[not($pb:is-code(local-name(..)))]
+      case element() return
+        if (pb:hides-content($node)) then ()
+        else
+          let $edge := $node[$pb:is-block(local-name())]
+          return ($edge, pb:composed-content($node), $edge)
+      default return ()
+};
+
+(: A shadow root is shown in place of its host's other children, and those in its slots. :)
+declare %private function pb:shown-children($parent as node()) as node()* {
+  let $shadow := $parent/*:template[pb:is-shadow-root(.)][1]
+  let $root := $parent/self::*:slot/pb:shadow-root-around(.)
+  let $name := string($parent/@name)
+  let $is-first := $root and $parent is
+    $root/descendant::*:slot[string(@name) = $name][pb:shadow-root-around(.) is $root][1]
+  let $assigned :=
+    $root[$is-first]/../(text() | *[not(pb:is-shadow-root(.))])[string(@slot) = $name]
+  return if ($shadow) then $shadow else if ($assigned) then $assigned else $parent/node()
+};
+
+declare %private function pb:shadow-root-around($node as node()) as element()? {
+  $node/ancestor::*:template[pb:is-shadow-root(.)][1]
+};
+
+declare %private function pb:is-shadow-root($element as element()) as xs:boolean {
+  matches($element/self::*:template/@shadowrootmode, $pb:shadow-root-mode, "i")
+};
+
 declare %private function pb:hides-content($element as element()) as xs:boolean {
   let $name := local-name($element)
   return
     $pb:is-hidden($name) or $element/@hidden or $element/@style[matches(., $pb:hidden-style, "i")]
     or (
       switch ($name)
-        case "template" return not(matches($element/@shadowrootmode, $pb:shadow-root-mode, "i"))
+        case "template" return not(pb:is-shadow-root($element))
         case "dialog" return not($element/@open) and $element/ancestor::*:html
         case "sup" return $element/descendant::*:a and matches($element, $pb:footnote-mark)
         case "a" return $element/*:sup[. = ..] and matches($element, $pb:footnote-mark)
@@ -101,12 +149,9 @@ declare %private function pb:hides-content($element as element()) as xs:boolean 
     )
 };
 
-(: How two pieces meet. A block's start is the element itself. Its end shows in that the next text
-   has another block around it than the one before. Digits may go "up" into a sup, or "down". :)
+(: How two texts meet within a block. Digits may go "up" into a sup, or come "down" from one. :)
 declare %private function pb:seam($before as node(), $piece as node()) as xs:string {
-  if ($piece instance of element() or not(pb:block-around($before) is pb:block-around($piece)))
-    then "space"
-  else if (not(matches($piece, "^[0-9]") and pb:ends-in-digit($before))) then "none"
+  if (not(matches($piece, "^[0-9]") and pb:ends-in-digit($before))) then "none"
   else if (exists($before/ancestor::*:sup) ne exists($piece/ancestor::*:sup))
     then (if ($piece/ancestor::*:sup) then "up" else "down")
   else if (pb:element-around($before) is pb:element-around($piece)) then "none"

@@ -27,7 +27,7 @@ def listed_elements(segment: Segment, variable: str) -> Mask:
     return match(segment, _any_of(variable)).by_code
 
 
-def _rows_of(segment: Segment, local: str) -> Ints:
+def rows_of(segment: Segment, local: str) -> Ints:
     """The sorted rows of the elements of this name, in any namespace."""
     codes = match(segment, (Kind.ELEMENT, None, local)).codes
     return np.sort(np.concatenate([NO_INTS, *map(segment.rows_named, codes)]), kind="stable")
@@ -35,7 +35,7 @@ def _rows_of(segment: Segment, local: str) -> Ints:
 
 def lie_within(segment: Segment, rows: Ints, local: str) -> Mask:
     """Whether each has an ancestor of this name."""
-    ancestors = _rows_of(segment, local)
+    ancestors = rows_of(segment, local)
     reach = np.append(0, np.maximum.accumulate(segment.ends(ancestors)))
     return np.asarray(rows < reach[ancestors.searchsorted(rows)])
 
@@ -83,19 +83,19 @@ def _find_hidden_by_place(segment: Segment, scope: Scope) -> Ints:
     found = [_footnote_marks(segment, scope)]
     for entry in library.listed("text", "hidden-within"):
         ancestor, local = entry.split("/")
-        if len(rows := _rows_of(segment, local)):
+        if len(rows := rows_of(segment, local)):
             found.append(rows[lie_within(segment, rows, ancestor)])
     return np.unique(np.concatenate(found))
 
 
 def _footnote_marks(segment: Segment, scope: Scope) -> Ints:
-    sups = _rows_of(segment, "sup")
+    sups = rows_of(segment, "sup")
     if len(sups):
         pattern = library.constant("text", "footnote-mark")
         sups = sups[matches(scope, string_values(segment, sups), pattern)]
     if not len(sups):
         return NO_INTS
-    links, parents = _rows_of(segment, "a"), segment.parents(sups)
+    links, parents = rows_of(segment, "a"), segment.parents(sups)
     holds_link = links.searchsorted(sups) < links.searchsorted(segment.ends(sups))
     is_link = match(segment, (Kind.ELEMENT, None, "a")).by_code.take(segment.name_codes(parents))
     fills = np.equal(text_bounds(segment, sups), text_bounds(segment, parents)).all(axis=0)

@@ -2,6 +2,7 @@
 
 import string
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pyarrow.compute as pc
@@ -11,13 +12,14 @@ from pagebase.query.columns import texts
 from pagebase.query.columns.atoms import atomize, text_of
 from pagebase.query.columns.column import Column, Nodes, Strings, assemble, map_types
 from pagebase.query.columns.constructors import joined
+from pagebase.query.columns.functions import shadow_trees
 from pagebase.query.columns.functions.hidden import hiding_places, lie_within, listed_elements
 from pagebase.query.columns.functions.registry import function
 from pagebase.query.columns.node_values import string_values
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, singles
 from pagebase.query.columns.subtrees import Subtrees, map_subtrees
-from pagebase.store.arrays import Ints, Mask, Texts, expand_ranges, texts_from
+from pagebase.store.arrays import Ints, Mask, Texts, expand_ranges, offsets_of, texts_from
 from pagebase.store.nodes import TEXT_CODE, Kind
 from pagebase.store.segment import Segment
 
@@ -46,13 +48,17 @@ def _fold_spaces(values: Texts) -> Texts:
 
 def _of_nodes(segment: Segment, tops: Ints, scope: Scope) -> Strings:
     is_attribute = segment.kinds(tops) == Kind.ATTRIBUTE
-    is_plain = ~is_attribute & _holds_just_text(segment, tops)
+    is_composed = np.zeros(len(tops), np.bool_)
+    if shadow_trees.has_shadow_roots(segment):
+        is_composed = ~is_attribute & shadow_trees.are_composed(segment, tops)
+    is_plain = ~(is_attribute | is_composed) & _holds_just_text(segment, tops)
     pieces = [
         (places, read(segment, tops[places]))
         for mask, read in (
             (is_attribute, string_values),
             (is_plain, string_values),
-            (~(is_attribute | is_plain), partial(_of_subtrees, scope=scope)),
+            (is_composed, partial(_of_shadow_trees, scope=scope)),
+            (~(is_attribute | is_plain | is_composed), partial(_of_subtrees, scope=scope)),
         )
         if len(places := np.flatnonzero(mask))
     ]
@@ -73,6 +79,17 @@ def _holds_just_text(segment: Segment, tops: Ints) -> Mask:
 
 def _of_subtrees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
     return map_subtrees(segment, tops, partial(_shown_text, scope=scope))
+
+
+def _of_shadow_trees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
+    contents = list(shadow_trees.composed_content(segment, tops, scope))
+    rows = np.fromiter(chain.from_iterable(contents), np.int64)
+    shown = np.flatnonzero(rows != shadow_trees.EDGE)
+    if not len(shown):
+        return Strings.repeated("", len(tops))
+    follows_edge = np.append(np.diff(shown, prepend=0) > 1, False).astype(np.int64)
+    firsts = shown.searchsorted(offsets_of(np.array([len(each) for each in contents])))
+    return _joined(segment, rows[shown], firsts, follows_edge)
 
 
 def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
@@ -96,7 +113,11 @@ def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
 
     follows_edge = np.zeros(len(shown) + 1, np.int64)
     follows_edge[shown.searchsorted(blocks)] = follows_edge[shown.searchsorted(stops(blocks))] = 1
-    firsts, shown = shown.searchsorted(bounds), rows[shown]
+    return _joined(segment, rows[shown], shown.searchsorted(bounds), follows_edge)
+
+
+def _joined(segment: Segment, shown: Ints, firsts: Ints, follows_edge: Ints) -> Strings:
+    """A string for each run of the text nodes. The last two arrays have an entry past the end."""
     follows_edge[firsts] = 1
     words = string_values(segment, shown)
     if len(seams := _between_digits(segment, shown, follows_edge)):
