@@ -18,6 +18,7 @@ from pagebase.query.items import Item, Value
 from pagebase.query.prepare import Query
 from pagebase.query.saxon.failures import query_error
 from pagebase.query.saxon.host import VALUES
+from pagebase.query.saxon.notes import NOTE_LABEL, print_notes
 from pagebase.query.saxon.program import Program
 from pagebase.query.saxon.values import SEPARATOR, read_result, write_variables
 from pagebase.query.syntax import names, tree
@@ -56,8 +57,11 @@ def answer_on_basex(
         given = {Name(VALUES, name): tree.Literal("string", text) for name, text in texts.items()}
         program = draft.completed(given | pages.variables(allow_external), pages.shortcut)
         session.command("SET SERIALIZER method=text,newline=\\n")
+        if NOTE_LABEL in program.text:
+            session.command("SET QUERYINFO true")  # That has the traces.
         try:
             result = session.run(program.text)
+            print_notes(session.last_message)
         except RefusedError as error:
             _require_untouched(session, store, mirror)
             raise _query_error(error, program) from None

@@ -68,6 +68,7 @@ class Session:
         self._given_patience = patience
         self._received = bytearray()
         self._is_greeted = False
+        self.last_message = ""
         password = address.password
         try:
             self._socket = socket.create_connection((address.host, address.port), self._patience)
@@ -99,9 +100,9 @@ class Session:
 
     def command(self, command: str) -> str:
         self._send(command.encode() + b"\0")
-        result, message = self._string(), self._string()
+        result, self.last_message = self._string(), self._string()
         if self._byte():
-            raise RefusedError(self.address, message)
+            raise RefusedError(self.address, self.last_message)
         return result
 
     @cached_property

@@ -1,10 +1,15 @@
 module namespace pb = "urn:pagebase:functions";
 
+(: HTML's character references, as " amp;&" and so on. library/__init__.py gives the value. :)
+declare %private variable $pb:character-references as xs:string external;
+
+declare %private variable $pb:json-string := '"[^"\\]*(?:\\.[^"\\]*)*"';
+
 (:~ The JSON-LD objects of each node's page. Arrays and @graph are opened. :)
 declare function pb:json-ld($nodes as node()*) as map(*)* {
   for $script in $nodes/root()/descendant::*:script
   where matches($script/@type, "^\s*application/ld\+json\s*(;|$)", "i")
-  return pb:json-ld-things(pb:script-json(string($script)))
+  return pb:json-ld-things(pb:script-json($script))
 };
 
 declare %private function pb:json-ld-things($json as item()*) as map(*)* {
@@ -15,24 +20,94 @@ declare %private function pb:json-ld-things($json as item()*) as map(*)* {
   )
 };
 
-(: Pages wrap their JSON in CDATA or comment marks, and often break its rules in a few ways. :)
-declare %private function pb:script-json($text as xs:string) as item()? {
-  try { parse-json($text, map { "duplicates": "use-last" }) }
-  catch * {
-    let $string := '"[^"\\]*(?:\\.[^"\\]*)*"'
-    let $wrapping := "//[^\n{\[]*(?:\[CDATA\[)?|/\*.*?\*/|<!\[CDATA\[|<!--|-->|\]\]>|;"
-    let $mended :=
-      replace($text, "(" || $string || ")|" || $wrapping, "$1", "s")
-      => replace("(" || $string || ")|,\s*([}\]])", "$1$2", "s")
-      => translate("&#9;&#10;&#13;", "   ")
-    return
-      try { $mended[normalize-space()] ! parse-json(., map { "duplicates": "use-last" }) }
+(: Each step runs only if the one before gave no valid JSON. :)
+declare %private function pb:script-json($script as element()) as item()* {
+  let $text := string($script)
+  return
+    try { pb:exact-json($text) }
+    catch * {
+      try { pb:exact-json(pb:unwrapped-json($text)) }
       catch * {
-        error(
-          xs:QName("pb:invalid-json-ld"),
-          "the page's JSON-LD is not valid JSON (" || $err:description
-          || "); to skip such pages, use try { pb:json-ld(...) } catch pb:invalid-json-ld { () }"
-        )
+        try {
+          [pb:exact-json(pb:mended-json($text))]
+          ! (., pb:note($script, "a JSON-LD script is not valid JSON, and was mended"))
+        }
+        catch * { pb:note($script, "a JSON-LD script is not valid JSON, and was left out") }
       }
-  }
+    }
+};
+
+(: The engine prints what is traced under this label. The test keeps the call from being dropped. :)
+declare %private function pb:note($node as node(), $message as xs:string) as xs:string? {
+  let $page := head((pb:url($node), "a constructed page"))
+  return trace(encode-for-uri($page || ": " || $message), "pagebase-note")[. = ""]
+};
+
+(: Pages wrap their JSON in CDATA or comment marks, leave last commas, and break strings. :)
+declare %private function pb:unwrapped-json($text as xs:string) as xs:string {
+  let $wrapping := "//[^\n{\[]*(?:\[CDATA\[)?|/\*.*?\*/|<!\[CDATA\[|<!--|-->|\]\]>|;"
+  return
+    replace($text, "(" || $pb:json-string || ")|" || $wrapping, "$1", "s")
+    => replace("(" || $pb:json-string || ")|,\s*([}\]])", "$1$2", "s")
+    => translate("&#9;&#10;&#13;", "   ")
+};
+
+(: Faults with one reading: a script escaped as HTML, escapes that JSON lacks, and objects that
+   follow each other without a list or a comma. :)
+declare %private function pb:mended-json($text as xs:string) as xs:string {
+  let $is-escaped := matches($text, '^[^"]*\{\s*&amp;(quot|#0*34|#x0*22);', "i")
+  let $quoted :=
+    pb:unwrapped-json(if ($is-escaped) then pb:decode-references($text) else $text)
+    => replace("(\\\\)|\\(['&amp;])", "$1$2")
+    => replace('(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|(\\)', "$1$2$2")
+  let $parted := string-join(
+    analyze-string($quoted, $pb:json-string || "|\}\s*\{|\]\s*\[", "s")/*
+    ! (if (local-name() = "match") then replace(., "^([}\]])", "$1,") else string())
+  )
+  return "[" || replace($parted, ",\s*$", "") || "]"
+};
+
+(: parse-json would make every number a double. :)
+declare %private function pb:exact-json($text as xs:string) as item()? {
+  if (normalize-space($text)) then pb:json-value(json-to-xml($text)/*) else ()
+};
+
+declare %private function pb:json-value($value as element()) as item()? {
+  switch (local-name($value))
+    case "string" return pb:decode-references(string($value))
+    case "map" return map:merge(
+      for $member in $value/* return map:entry(string($member/@key), pb:json-value($member)),
+      map { "duplicates": "use-last" }
+    )
+    case "array" return array:join(for $member in $value/* return [pb:json-value($member)])
+    case "number" return
+      (: BaseX has no integers beyond 64 bits. :)
+      if (matches($value, "^-?[0-9]{1,18}$")) then xs:integer($value)
+      else if (matches($value, "[eE]")) then xs:double($value)
+      else xs:decimal($value)
+    case "boolean" return xs:boolean($value)
+    default return ()
+};
+
+(: Only with a semicolon, since "?a=1&copy=2" is a URL. :)
+declare %private function pb:decode-references($text as xs:string) as xs:string {
+  if (not(contains($text, "&amp;") and contains($text, ";"))) then $text
+  else string-join(
+    for $part in analyze-string($text, "&amp;(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z0-9]+);")/*
+    return head(($part/*[1] ! pb:referenced(string(.)), string($part)))
+  )
+};
+
+declare %private function pb:referenced($name as xs:string) as xs:string? {
+  let $code :=
+    if (matches($name, "^#[xX]")) then
+      fold-left(string-to-codepoints(lower-case(substring($name, 3))), 0, function($high, $digit) {
+        $high * 16 + $digit - (if ($digit < 97) then 48 else 87)
+      })
+    else $name[starts-with(., "#")] ! xs:integer(substring(., 2))
+  let $entry := " " || head(($code ! ("#" || .), $name)) || ";"
+  return
+    if (contains($pb:character-references, $entry))
+    then substring-before(substring-after($pb:character-references, $entry), " ")
+    else try { $code ! codepoints-to-string(.) } catch * { () }
 };

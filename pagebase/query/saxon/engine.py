@@ -13,6 +13,7 @@ from pagebase.query.prepare import Query
 from pagebase.query.saxon.corrections import temporary, unpack
 from pagebase.query.saxon.failures import query_error
 from pagebase.query.saxon.host import LASTING_TRANSFORM, PAGES, VALUES
+from pagebase.query.saxon.notes import print_notes
 from pagebase.query.saxon.pages import QUESTION_IN_LOG, Reach
 from pagebase.query.saxon.process import SaxonError, Worker
 from pagebase.query.saxon.program import Program, assemble
@@ -131,6 +132,7 @@ def _attempt(
 
 
 def _conclude(program: Program, outcome: str | QueryError, log: str) -> list[Item]:
+    log = print_notes(log)
     called = {node.name for node in program.references}
     # A stylesheet prints with xsl:message. One that ends the run is in the error already.
     if _TRACE in called or (_TRANSFORM in called and isinstance(outcome, str)):
