@@ -7,9 +7,11 @@ from pathlib import Path
 from pagebase.errors import QueryError, UsageError
 from pagebase.query.imports import drop_builtin_import, load_libraries, source_of
 from pagebase.query.module_files import ModuleFiles
+from pagebase.query.rewrites.base_uri import resolve_page_urls
 from pagebase.query.rewrites.context import start_paths_from_collection
 from pagebase.query.rewrites.css import expand_css
 from pagebase.query.rewrites.external import refuse_external_functions
+from pagebase.query.rewrites.html import follow_html
 from pagebase.query.syntax.names import Name
 from pagebase.query.syntax.parser import parse
 from pagebase.query.syntax.scanner import is_ncname
@@ -19,6 +21,8 @@ _RULES: tuple[Callable[[Module], Module], ...] = (
     drop_builtin_import,
     start_paths_from_collection,
     expand_css,
+    follow_html,
+    resolve_page_urls,
 )
 
 

@@ -83,7 +83,7 @@ class Draft:
             # BaseX gives annotations meanings of its own, such as %updating.
             if isinstance(node, tree.FunctionDeclaration | InlineFunction) and node.annotations:
                 return replace(node, annotations=())
-            return host.blame_caller(node) if self._is_users(node) else node
+            return host.blame_caller(host.check_lookup(node)) if self._is_users(node) else node
 
         prefixes = [
             tree.NamespaceDeclaration(prefix, uri)

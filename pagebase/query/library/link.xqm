@@ -11,6 +11,12 @@ declare function pb:link($nodes as node()*) as xs:string* {
   return pb:resolve-url($reference, pb:link-base($reference))
 };
 
+(:~ What fn:base-uri stands for where a link is resolved against it. :)
+declare function pb:base-uri($node as node()?) as xs:string? {
+  for $own in $node
+  return if (exists(pb:url($own))) then pb:link-base($own) else base-uri($own)
+};
+
 (: The page's URL, changed by its first `base` element, or in XML by each `xml:base` in force. :)
 declare %private function pb:link-base($node as node()) as xs:string? {
   fold-left(

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from pagebase.errors import QueryError
+from pagebase.query.rewrites.html import ID_FUNCTIONS
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.extended import ContextDeclaration, InlineFunction, Window
 from pagebase.query.syntax.names import Name
@@ -36,6 +37,8 @@ def _start(node: Any, enclosure: _Enclosure) -> Any:
             return node
         case tree.Lookup(base=tree.ContextItem()):
             return node
+        case tree.Call(name, (_,)) if name in ID_FUNCTIONS and not enclosure:
+            return tree.Path(tree.Call(_COLLECTION, (), span=node.span), node, span=node.span)
         case tree.Root() | tree.ContextItem() | tree.Step():
             if enclosure:
                 raise _no_context(node, node, enclosure)

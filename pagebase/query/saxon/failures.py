@@ -21,14 +21,19 @@ _LINE = re.compile(r"\bline (\d+)")
 _CALL_STACK = re.compile(r"\[\[end\]\].*|\n\s+(?:invoked by|In function|During lazy).*", re.DOTALL)
 _UNKNOWN_FUNCTION = re.compile(r"(\d+)-argument function named Q\{(.*?)\}([^(\s]+)\(\)")
 _UNKNOWN_VARIABLE = re.compile(r"reference to variable \$(\S+)")
-# A place in the printed text, and the code point after a character outside the basic plane.
-_NOISE = re.compile(r"\. Most recent element start tag .*|\[x[0-9a-f]{5,6}\]")
+# A place in the printed text.
+_NOISE = re.compile(r"\. Most recent element start tag .*")
+# Saxon writes the code of each character beyond Latin-1 after it.
+_CHARACTER_AND_CODE = re.compile(r"([^\x00-\xff])\[x([0-9a-f]{3,6})\]")
 _EXPANDED_NAME = re.compile(r"Q\{([^{}]*)\}")
 _PREFIXES = {uri: f"{prefix}:" for prefix, uri in PREDECLARED.items() if prefix} | {FN: ""}
 
 
 def query_error(text: str, program: Program) -> QueryError:
     code = line = None
+    text = _CHARACTER_AND_CODE.sub(
+        lambda it: it[1] if ord(it[1]) == int(it[2], 16) else it[0], text
+    )
     if found := _REPORTED.search(text):
         code, line, message = found["code"], found["line"], found["message"]
     elif found := _CODED.search(text):

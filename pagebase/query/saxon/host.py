@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagebase.errors import QueryError
+from pagebase.query.rewrites.references import on_context_item
 from pagebase.query.saxon.corrections import correct_try, temporary
 from pagebase.query.syntax import names, tree
 from pagebase.query.syntax.extended import (
     Case,
+    CollectionType,
     ContextDeclaration,
     DynamicCall,
     FunctionReference,
@@ -28,6 +30,7 @@ FILES = {
 LASTING_TRANSFORM = Name(VALUES, "transform")
 """A variable that the worker sets to fn:transform, for a query that may call that anyway."""
 _ERROR = Name(names.FN, "error")
+_INTEGER, _UNTYPED = Name(names.XS, "integer"), Name(names.XS, "untypedAtomic")
 _ENVIRONMENT_VARIABLE = Name(names.FN, "environment-variable")
 
 # The functions of pages.xqm, each with what stands in for its argument when it is given none.
@@ -58,19 +61,55 @@ def bind_pages(node: tree.Syntax) -> tree.Syntax:
         raise QueryError(f"{node.name}() takes one argument, not {arity}", "XPST0017", position)
     if isinstance(node, tree.Call):
         return replace(node, name=name, arguments=(default,))
-    # A reference keeps the context item of the place where it stands.
-    kept = temporary("argument")
-    function = InlineFunction((), tree.Call(name, (tree.Variable(kept),)))
-    bound = tree.Flwor((tree.Let(kept, default),), function, span=node.span)
-    # With no context item, only a call of it is an error.
-    unbound = InlineFunction((), tree.Call(name, (default,)))
-    return Try(bound, (Case((tree.NameTest(ERR, "XPDY0002"),), unbound),), span=node.span)
+    if isinstance(default, tree.ContextItem):
+        return on_context_item(name, 0, node)
+    return InlineFunction((), tree.Call(name, (default,)), span=node.span)
 
 
 def hide_environment(node: tree.Syntax) -> tree.Syntax:
     if isinstance(node, tree.Call | FunctionReference) and node.name == _ENVIRONMENT_VARIABLE:
         return replace(node, name=Name(VALUES, node.name.local))
     return node
+
+
+def check_lookup(node: tree.Syntax) -> tree.Syntax:
+    """Saxon finds nothing where an array is asked for anything but an integer, which is an error.
+
+    E?(K)    becomes    for $c in E, $k in K return $c?(if ($c is an array) then POSITION else $k)
+    """
+    if not isinstance(node, tree.Lookup) or node.key is None:
+        return node
+    if isinstance(node.key, tree.Literal) and node.key.type == "integer":
+        return node
+    each = tree.Variable(temporary("container"))
+    loops = [tree.For(each.name, node.base)]
+    key: tree.Expr = node.key
+    written = f"?{key.text}" if isinstance(key, tree.Literal) and key.type == "string" else "?(...)"
+    position = _raising(
+        "XPTY0004",
+        f"{written} met an array, which has only positions: write ?*{written} for its members,"
+        f" or array:flatten(...){written} where there may be one map or an array of them",
+        node,
+    )
+    if not isinstance(key, tree.Literal):
+        key = tree.Variable(temporary("key"))
+        loops.append(tree.For(key.name, tree.Call(Name(names.FN, "data"), (node.key,))))
+        integer = tree.Call(_INTEGER, (key,), span=node.span)
+        fits = (_is_a(key, tree.AtomicType(type)) for type in (_INTEGER, _UNTYPED))
+        position = tree.If(tree.Logical("or", *fits), integer, position)
+    checked = tree.If(_is_a(each, CollectionType("array", ())), position, key)
+    return tree.Flwor(tuple(loops), replace(node, base=each, key=checked), span=node.span)
+
+
+def _is_a(value: tree.Expr, type: tree.Syntax) -> tree.Expr:
+    return tree.TypeOperation("instance", value, tree.SequenceType(type))
+
+
+def _raising(code: str, message: str, place: tree.Syntax) -> tree.Expr:
+    name = tree.Call(
+        Name(names.FN, "QName"), (tree.Literal("string", ERR), tree.Literal("string", code))
+    )
+    return tree.Call(_ERROR, (name, tree.Literal("string", message)), span=place.span)
 
 
 def blame_caller(node: tree.Syntax) -> tree.Syntax:
@@ -146,7 +185,5 @@ def _given_value(declaration: tree.VariableDeclaration) -> tree.Expr:
 
 
 def _missing_value(declaration: tree.VariableDeclaration) -> tree.Expr:
-    code = (tree.Literal("string", ERR), tree.Literal("string", "XPDY0002"))
     message = f"${declaration.name} has no value: give it one with --var {declaration.name}=VALUE"
-    arguments = (tree.Call(Name(names.FN, "QName"), code), tree.Literal("string", message))
-    return tree.Call(_ERROR, arguments, span=declaration.span)
+    return _raising("XPDY0002", message, declaration)

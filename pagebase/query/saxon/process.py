@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import resource
 import selectors
 import subprocess
 import sys
@@ -23,6 +24,16 @@ _SPARE_BYTES = 512 * 2**20
 
 class SaxonError(Exception):
     """Saxon's own text for an error."""
+
+
+def _cannot_start() -> str:
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    cause = (
+        "the system refused that"
+        if limit == resource.RLIM_INFINITY
+        else f"`ulimit -v` allows {limit / 2**30:,.1f} GB: lift it with `ulimit -v unlimited`"
+    )
+    return f"Saxon cannot start: it reserves 32 GB of addresses, without using them, and {cause}"
 
 
 class Worker:
@@ -55,6 +66,8 @@ class Worker:
         self._selector.register(self._replies, selectors.EVENT_READ)
         # The size of each built page's XML, by version, in ascending order.
         self._built: dict[int, int] = {}
+        self._digests: dict[int, bytes | None] = {}
+        self._generation: int | None = None
 
     @property
     def is_running(self) -> bool:
@@ -92,6 +105,8 @@ class Worker:
                 "Saxon ran out of memory or was killed: narrow the query to one collection, "
                 "or make it return less"
             )
+        if "graal_create_isolate" in log:
+            return QueryError(_cannot_start())
         last_words = log.strip().rpartition("\n")[2][:200]
         return QueryError(f"Saxon stopped unexpectedly, with status {status}. {last_words}".strip())
 
@@ -99,6 +114,11 @@ class Worker:
         """Has these pages built. Saxon orders documents as it built them, so the built versions
         must ascend: a page that is missing is built after dropping every later one.
         """
+        if snapshot.generation != self._generation:
+            # Another database at the same path gives the same numbers to other pages.
+            stored = snapshot.digests(self._built)
+            self._drop([v for v in self._built if stored.get(v) != self._digests[v]], deadline)
+            self._generation = snapshot.generation
         first_missing = next((v for v in versions if v not in self._built), None)
         if first_missing is None:
             return
@@ -119,7 +139,7 @@ class Worker:
     def _drop(self, versions: list[int], deadline: Deadline) -> None:
         self.call(deadline, "drop", versions)
         for version in versions:
-            del self._built[version]
+            del self._built[version], self._digests[version]
 
     def _build_batch(
         self, pages: list[tuple[int, bytes]], snapshot: Snapshot, deadline: Deadline
@@ -132,6 +152,7 @@ class Worker:
                 raise QueryError(message, page=snapshot.urls([pages[0][0]])[0]) from None
             for page in pages:
                 self._build_batch([page], snapshot, deadline)
+        self._digests.update(snapshot.digests(version for version, _ in pages))
         self._built.update((version, len(xml)) for version, xml in pages)
 
 

@@ -165,6 +165,7 @@ class _Linker:
         return f"{version};{padding}{rest}"
 
     def _bound(self, node: tree.Syntax) -> tree.Syntax:
+        node = host.check_lookup(node)
         return host.blame_caller(node if self._allow_external else host.hide_environment(node))
 
     def _linked(self, declaration: ModuleImport) -> ModuleImport:

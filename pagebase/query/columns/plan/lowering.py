@@ -25,8 +25,10 @@ from pagebase.query.columns.plan.nodes import (
     Windows,
     call,
     facts,
+    is_call,
 )
 from pagebase.query.columns.python_items import sequence_from
+from pagebase.query.imports import namespace_of
 from pagebase.query.items import Value
 from pagebase.query.prepare import Query
 from pagebase.query.syntax import extended, tree
@@ -188,6 +190,8 @@ class _Lowering:
             match node:
                 case tree.Variable() | tree.GroupKey(collation=None):
                     return self._reference(node, names)
+                case tree.Call() if is_call(node, "error") and namespace_of(self._module) == PB:
+                    return replace(node, arguments=())  # Saxon words it.
                 case tree.Call():
                     return self._call(node, tuple(self._lower(a, names) for a in node.arguments))
                 case tree.ContextItem():
