@@ -9,6 +9,8 @@ from pagebase import Database
 from pagebase.errors import QueryError
 from pagebase.query import blame
 from pagebase.query.cluster import excerpt, on_columns
+from pagebase.query.prepare import prepare
+from pagebase.query.variables import query_parameters
 from tests.cluster.rig import same_on
 from tests.columns import sites
 from tests.columns.compare import exact, thresholds, variables_of
@@ -118,10 +120,11 @@ def test_the_view_of_the_database_holds_on_the_workers(cluster, site, options):
 def test_the_shipped_queries(cluster, db, small_parts):
     db.add(ROOT / "examples/university", base_url="https://university.example/")
     db.add(ROOT / "examples/university-update", base_url="https://university.example/")
-    plans = [
-        same_on(cluster, db, None, file=file, variables={"word": "robot"})
-        for file in sorted((ROOT / "queries").glob("*.xq"))
-    ]
+    plans = []
+    for file in sorted((ROOT / "queries").glob("*.xq")):
+        names = query_parameters(prepare(file.read_text(), file=file))
+        variables = {"word": "robot"} if "word" in names else {}
+        plans.append(same_on(cluster, db, None, file=file, variables=variables))
     assert sum(ON_WORKERS in plan for plan in plans) > len(plans) * 0.7
 
 

@@ -90,7 +90,7 @@ def test_modules_are_found_beside_their_importer(tmp_path, monkeypatch):
 )
 def test_a_file_that_is_no_module_is_never_quoted(tmp_path, content):
     (tmp_path / "notes").write_bytes(content)
-    with pytest.raises(QueryError, match="notes( is not|: it is binary)") as caught:
+    with pytest.raises(QueryError, match=r"notes( is not|: it is binary)") as caught:
         prepare("import module 'm' at 'notes'; 1", file=tmp_path / "query.xq")
     assert "hunter2" not in str(caught.value)
 
