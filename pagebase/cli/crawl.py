@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pagebase.cli import FAILED, options
+from pagebase.cli import CHECKS_FAILED, FAILED, options
 from pagebase.cli.messages import counted, say, tally
 from pagebase.cli.sources import progress_bar
 from pagebase.database import Database
@@ -42,6 +42,7 @@ _MOST_LISTED = 20
 )
 @click.option("--new-only", is_flag=True, help="Skip data pages that are stored already.")
 @click.option("--restart", is_flag=True, help="Start over, even if the last crawl was cut short.")
+@click.option("--accept", is_flag=True, help="Remove the pages that are gone, even if most are.")
 @click.option(
     "--form",
     metavar="NAME=V1,V2",
@@ -83,7 +84,8 @@ def crawl(path: str, urls: tuple[str, ...], form: tuple[str, ...], **keywords: A
 
     A URL is a page, a sitemap or a feed. By default every link on its host is followed, and every
     page is kept. The same command again resumes a crawl that was cut short, or else fetches what
-    has changed. If a page fails, the rest load, and the exit status is 1.
+    has changed and removes the pages that are gone. If a page fails, the rest load, and the exit
+    status is 1. If most pages went at once, none is removed, and it is 3.
 
     \b
     Examples:
@@ -96,11 +98,11 @@ def crawl(path: str, urls: tuple[str, ...], form: tuple[str, ...], **keywords: A
     say_crawl(report)
     say(f"stopped: {report.stopped}")
     if report.failed:
-        sys.exit(FAILED)
+        sys.exit(CHECKS_FAILED if report.missing else FAILED)
 
 
 def say_crawl(report: CrawlReport, heading: str = "") -> None:
-    _list("gone from its server, and so removed:", report.removed)
+    _list("gone, and so removed:", report.removed)
     _list("broken link:", report.broken)
     for failure in report.failed:
         say(f"failed {failure}")

@@ -32,6 +32,7 @@ class Crawling(Base):
         drop_param: str | Iterable[str] = (),
         new_only: bool = False,
         restart: bool = False,
+        accept: bool = False,
         form: Mapping[str, str | Iterable[str]] | None = None,
         header: str | Iterable[str] | Mapping[str, str] = (),
         cookies: Location | None = None,
@@ -44,12 +45,16 @@ class Crawling(Base):
         timeout: float = DEFAULT_DOWNLOAD_TIMEOUT,
         ignore_robots: bool = False,
         progress: Progress | None = None,
+        _job: str | None = None,
     ) -> CrawlReport:
         """Walks a site from these URLs along the links that `follow` picks, and stores the pages
         for which `keep` holds.
 
         The same call again resumes a crawl that was cut short, or else fetches what has changed.
         `form` gives each field's value or values. A page that fails is listed in the report.
+
+        Pages that this crawl stored earlier and that are gone leave the collection. If most went
+        at once, the report lists a failure and they stay, until a call with `accept`.
         """
         from pagebase.ingest.crawl.crawler import crawl
         from pagebase.ingest.crawl.settings import Settings, texts
@@ -67,6 +72,7 @@ class Crawling(Base):
             drop_param=texts(drop_param),
             new_only=new_only,
             restart=restart,
+            accept=accept,
             form={name: texts(values) for name, values in (form or {}).items()},
             render=render,
             wait_for=wait_for,
@@ -76,6 +82,7 @@ class Crawling(Base):
             retries=retries,
             timeout=timeout,
             ignore_robots=ignore_robots,
+            job=_job,
         )
         if isinstance(header, Mapping):
             header = [f"{name}: {value}" for name, value in header.items()]

@@ -1,7 +1,7 @@
 """What the catalog keeps for a crawl: how far its walk has come, and what it knows of each page."""
 
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, fields
 from typing import Any, NamedTuple
 
 import zstandard
@@ -25,14 +25,27 @@ class Walked(NamedTuple):
     last_modified: str | None
     digest: bytes | None
     links: list[str]
+    is_feed: bool = False
 
 
 @dataclass
 class Position:
-    """`submitted` counts the form submissions that were walked to their end."""
+    """`submitted` counts the form submissions that were walked to their end.
+
+    `hides_pages` says that the walk may have missed links, and `hides_results` pages of a form's
+    results. `awaits_robots` says that it was left with only URLs whose robots.txt fails.
+    """
 
     requested: int = 0
     submitted: int = 0
+    hides_pages: bool = False
+    hides_results: bool = False
+    has_failures: bool = False
+    awaits_robots: bool = False
+
+
+_POSITION = ", ".join(each.name for each in fields(Position))
+_PLACES = ", ".join("?" * len(fields(Position)))
 
 
 @dataclass
@@ -44,6 +57,7 @@ class Changes:
     met: list[Met] = field(default_factory=list)
     walked: list[Walked] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
+    session_parameters: list[tuple[str, str]] = field(default_factory=list)
 
 
 class Frontier:
@@ -52,7 +66,7 @@ class Frontier:
         self._crawl = crawl
 
     def unfinished(self) -> Position | None:
-        rows = self._select("SELECT requested, submitted FROM walks WHERE crawl = ?")
+        rows = self._select(f"SELECT {_POSITION} FROM walks WHERE crawl = ?")
         return Position(*rows[0]) if rows else None
 
     def met(self) -> list[Met]:
@@ -66,18 +80,13 @@ class Frontier:
 
     def walked(self, url: str) -> Walked | None:
         statement = f"SELECT {', '.join(Walked._fields)} FROM walked WHERE crawl = ? AND url = ?"
-        for url_, depth, etag, modified, digest, links in self._select(statement, url):
-            return Walked(
-                url_, depth, etag, modified, digest, zstandard.decompress(links).decode().split()
-            )
+        for *columns, links, is_feed in self._select(statement, url):
+            return Walked._make((*columns, zstandard.decompress(links).decode().split(), is_feed))
         return None
 
-    def kept(self) -> list[tuple[str, int]]:
-        """The URL and depth of each page that this crawl has ever stored."""
-        return self._select(
-            "SELECT url, depth FROM walked WHERE crawl = ? AND digest IS NOT NULL"
-            " ORDER BY depth, url"
-        )
+    def session_parameters(self) -> list[tuple[str, str]]:
+        """Hosts and names."""
+        return self._select("SELECT host, name FROM session_parameters WHERE crawl = ?")
 
     def save(self, position: Position, changes: Changes, connection: sqlite3.Connection) -> None:
         """Inside the transaction that commits the batch's pages."""
@@ -86,9 +95,9 @@ class Frontier:
             connection.execute("DELETE FROM walks WHERE crawl = ?", (crawl,))
         if not changes.is_last:
             connection.execute(
-                "INSERT INTO walks VALUES (?1, ?2, ?3)"
-                " ON CONFLICT DO UPDATE SET requested = ?2, submitted = ?3",
-                (crawl, position.requested, position.submitted),
+                f"INSERT INTO walks (crawl, {_POSITION}) VALUES (?, {_PLACES})"
+                f" ON CONFLICT DO UPDATE SET ({_POSITION}) = ({_PLACES})",
+                (crawl, *astuple(position), *astuple(position)),
             )
             connection.executemany(
                 "INSERT INTO frontier VALUES (?1, ?2, ?3, ?4)"
@@ -100,11 +109,15 @@ class Frontier:
             [(crawl, url) for url in changes.forgotten],
         )
         connection.executemany(
-            "INSERT OR REPLACE INTO walked VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO walked VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (crawl, *page[:-1], zstandard.compress("\n".join(page.links).encode(), 1))
-                for page in changes.walked
+                (crawl, *columns, zstandard.compress("\n".join(links).encode(), 1), is_feed)
+                for *columns, links, is_feed in changes.walked
             ],
+        )
+        connection.executemany(
+            "INSERT OR IGNORE INTO session_parameters VALUES (?, ?, ?)",
+            [(crawl, *parameter) for parameter in changes.session_parameters],
         )
 
     def _select(self, statement: str, *parameters: object) -> list[Any]:

@@ -78,12 +78,12 @@ def test_a_page_that_is_gone_is_marked_even_if_nothing_links_to_it(db, shop, sta
     assert shop.asked() == ["/", "/b"]
 
 
-@pytest.mark.parametrize(("status", "expected"), [(301, ["B", "A"]), (302, ["A", "B", "A"])])
-def test_a_page_that_has_moved_for_good_is_not_there_twice(db, shop, status, expected):
+@pytest.mark.parametrize("status", [301, 302])
+def test_a_page_that_has_moved_is_not_there_twice(db, shop, status):
     crawl(db, shop.url)
     shop.routes |= {"/a": redirect("/new", status), "/new": "<p>A</p>"}
     crawl(db, shop.url)
-    assert indexed(db) == expected
+    assert indexed(db) == ["B", "A"]
 
 
 def test_validators_are_not_trusted_for_other_rules_or_a_page_that_was_taken_out(db, shop):
@@ -129,3 +129,24 @@ def test_a_killed_crawl_resumes(db, site, how):
     assert crawl(db, site.url + "/0").resumed
     assert site.asked() == ["/5", "/6", "/7", "/8"]
     assert stored(db, site, history=True) == [f"/{n}" for n in range(9)]
+
+
+def test_a_failing_robots_stops_the_walk_until_it_answers(db, shop):
+    crawl(db, shop.url, max_pages=1)
+    for status in (503, 503, None):
+        shop.routes["/robots.txt"] = status
+        report = crawl(db, shop.url)
+        assert (report.is_complete, len(report.failed)) == (False, 1)
+    del shop.routes["/robots.txt"]
+    shop.asked()
+    assert (crawl(db, shop.url).is_complete, shop.asked()) == (True, ["/a", "/b"])
+
+
+@pytest.mark.parametrize("recovers", [True, False])
+def test_one_hosts_robots_holds_up_neither_the_rest_nor_later_walks(db, shop, other, recovers):
+    other.routes |= {"/robots.txt": 503, "/": "<p>other"}
+    report = crawl(db, other.url, shop.url)
+    assert (report.is_complete, indexed(db)) == (False, ["A", "B"])
+    other.routes["/robots.txt"] = 404 if recovers else 503
+    report = crawl(db, other.url, shop.url)
+    assert (report.is_complete, report.added, len(report.failed)) == (True, recovers, not recovers)

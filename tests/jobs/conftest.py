@@ -10,6 +10,12 @@ def site():
 
 
 @pytest.fixture
+def other():
+    with serving("127.0.0.2") as served:
+        yield served
+
+
+@pytest.fixture
 def write_job(tmp_path, site):
     """Writes a job of one source, whose first line of content is line 3."""
 

@@ -84,6 +84,11 @@ def test_sources_unite_and_a_view_may_stand_in_for_fields(db, site, tmp_path):
         ('<field name="a" path="a?b=1&c=2"/>', "", r"line 3: .*write & as &amp;"),
         (f"{FIELD}<articles/>", "", r"line 2: say what the rows are"),
         ("", "", r"line 2: say what the rows are"),
+        (f"{FIELD}<start>http://x.test/a\n?b=1</start>", "", r"line 3: .*each URL on one line"),
+        (f'{FIELD}<form name="q">cups\njars</form>', "", r"line 3: .*several lines"),
+        (f'{FIELD}<header name="A">b\nC: d</header>', "", r"line 3: .*several lines"),
+        (f"{FIELD}<follow>\n  //a\n  //link\n</follow>", "", r"line 3: .*read as one path"),
+        (f"{FIELD}<keep>//h1\n      //h2</keep>", "", r"line 3: .*read as one path"),
         (FIELD, "<key>b</key>", r"the key 'b' is none of the columns 'url', 'a'"),
         (FIELD, '<export to="rows.doc"/>', r"line 5: .*\.doc"),
         (FIELD, '<export to="${PAGEBASE_UNSET}"/>', r"line 5: .*PAGEBASE_UNSET is not set"),
@@ -99,6 +104,17 @@ def test_a_fault_is_named_by_its_line_before_any_work(db, site, write_job, sourc
     assert not site.requests and not db.path.exists()
 
 
+@pytest.mark.parametrize("gap", ["\n", "\r\n\n\t", " ", ", "])
+def test_one_element_may_list_several_values(db, site, other, write_job, gap):
+    site.routes |= {"/": "", "/a": f"<a href={other.url}/?x=1&y=2></a>", "/b": "<h1>B</h1>"}
+    other.routes["/"] = "<h1>other</h1>"
+    source = f"""{FIELD}<start>{site.url}/a{gap}{site.url}/b</start>
+        <allow-host>x.test{gap}127.0.0.2</allow-host><drop-param>x\ny</drop-param>
+        <follow>\n  //body\n    //a\n  |\n  //link</follow><keep>//h1 or\n//h2</keep>"""
+    run = db.run(write_job(source, "<key>url\na</key>")).run
+    assert [row["url"] for row in run] == [site.url + "/b", other.url + "/"]
+
+
 def test_an_unreadable_value_names_its_field_and_page(db, site, write_job):
     site.routes["/"] = "<h1>Was 20, now 15</h1>"
     with pytest.raises(QueryError, match=r"job.xml, line 4: .*Was 20") as raised:
@@ -106,7 +122,7 @@ def test_an_unreadable_value_names_its_field_and_page(db, site, write_job):
     assert raised.value.page == f"{site.url}/"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_from_windows_reads_the_same(db, site, write_job, encoding):
     site.routes["/"] = "<meta charset=utf-8><b>Größe</b><i>7</i>"
     job = write_job("""<field name="a" path="//b[. = 'Größe']/../i"/>""")

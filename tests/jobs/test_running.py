@@ -13,7 +13,7 @@ import pytest
 
 from pagebase import ChecksFailedError, QueryError, StoreError, UsageError
 from pagebase.report.jobs.schedule import read_schedule
-from tests.web import links
+from tests.web import links, redirect
 
 SOURCE = '<follow>//a</follow><keep>//h1</keep><field name="name" path="//h1"/>'
 CSV = '<key>url</key><export to="rows.csv"/>'
@@ -35,8 +35,8 @@ def command(job, *options):
         ({}, 'max-pages="3"', "cut short: the cap of 3 pages"),
         (dict.fromkeys(PAGES[:3], 500), "", "3 of 5 pages failed"),
         ({"/": 503}, "", "no start page answered"),
-        (dict.fromkeys(PAGES, "<h2>redesigned</h2>"), "", "4 of 4 stored pages were not confirmed"),
-        ({"/": "<button>more</button>"}, "", "finds no link on the start pages"),
+        (dict.fromkeys(PAGES, "<h2>redesigned</h2>"), "", "4 of 4 stored pages went at once"),
+        ({"/": "<button>more</button>"}, "", "4 no longer linked"),
         ({"/": "<button>more</button>"}, 'new-only="true"', "finds no link on the start pages"),
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "", "robots.txt does not allow"),
     ],
@@ -67,6 +67,25 @@ def test_a_failed_crawl_fails_exports_until_the_pages_are_fetched(db, site, writ
     db.crawl(site.url, collection=db.info().collections[0].name, delay=0, restart=True)
     assert db.export("reader", tmp_path / "rows.csv").rows == 4
     assert db.run(job).run.status == "good"
+
+
+def test_pages_that_are_gone_leave_the_export(db, site, write_job, tmp_path):
+    db.run(write_job(SOURCE, CSV))
+    site.routes["/1"] = redirect("/")
+    report = db.run(write_job(SOURCE, CSV))
+    assert (report.stale, report.exported[0].rows) == ((), 3)
+    report = db.run(write_job(SOURCE.replace("//a", "//a[@href != '/2']"), CSV))
+    assert [row["name"] for row in report.run] == ["3", "4"]
+
+
+def test_accept_removes_the_pages_that_went_at_once(db, site, write_job):
+    db.run(write_job(SOURCE, CSV))
+    site.routes |= dict.fromkeys(PAGES[1:], redirect("/"))
+    with pytest.raises(ChecksFailedError, match="3 of 4 stored pages went at once"):
+        db.run(write_job(SOURCE, CSV))
+    assert len(db.list()) == 4
+    assert len(db.run(write_job(SOURCE, CSV), accept=True).run) == 1
+    assert db.run(write_job(SOURCE, CSV)).run.status == "good"
 
 
 def test_a_first_crawl_that_keeps_nothing_fails(db, write_job):
@@ -171,6 +190,28 @@ def test_cron_counts_days_and_summer_time_as_cron_does():
     sunday = schedule.first(datetime(2025, 3, 20, tzinfo=UTC))
     assert sunday == datetime(2025, 3, 23, 5, tzinfo=UTC)
     assert schedule.after(sunday, sunday) == datetime(2025, 3, 30, 4, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("zone", ["Europe/Oslo", "America/New_York", "Australia/Lord_Howe"])
+@pytest.mark.parametrize("cron", ["30 2 * * *", "45 1 * * *", "0 2 * * *"])
+def test_a_daily_job_runs_once_a_day_when_clocks_change(zone, cron):
+    schedule, chance = read_schedule(None, cron, zone), random.Random(2)
+    due = schedule.first(datetime(2025, 1, 1, tzinfo=UTC))
+    for _ in range(365):
+        ended = due + timedelta(seconds=chance.choice([0, 1, 1900, 3500, 3700]))
+        last, due = due, schedule.after(due, ended)
+        assert (
+            due.astimezone(schedule.zone).date() - last.astimezone(schedule.zone).date()
+        ).days == 1
+
+
+@pytest.mark.parametrize("cron", ["30 2 * * *", "0,30 1-3 * * *", "*/20 * * * *", "30 */2 * * *"])
+@pytest.mark.parametrize("night", [datetime(2025, 3, 29, 23), datetime(2025, 10, 25, 23)])
+def test_no_run_is_due_in_the_past_when_clocks_change(cron, night):
+    schedule = read_schedule(None, cron, "Europe/Oslo")
+    for minutes in range(0, 240, 5):
+        now = night.replace(tzinfo=UTC) + timedelta(minutes=minutes)
+        assert now < schedule.first(now) <= now + timedelta(hours=25)
 
 
 def test_an_interval_keeps_its_beat_and_skips_what_a_run_overlaps():

@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
+import sqlite3
 import time
 from collections import Counter, deque
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
-from functools import partial
 
 from pagebase.errors import InputError
 from pagebase.ingest.batch import content_of
-from pagebase.ingest.crawl.fetcher import Fetched, Fetcher
+from pagebase.ingest.crawl.fetcher import Fetched, Fetcher, Visit
 from pagebase.ingest.crawl.guard import Guard, GuardedAdapter, PrivateAddressError
-from pagebase.ingest.crawl.manners import ExcludedError, PoliteClient, StoppedError
+from pagebase.ingest.crawl.manners import (
+    ExcludedError,
+    PoliteClient,
+    RobotsUnavailableError,
+    StoppedError,
+)
+from pagebase.ingest.crawl.removal import Removal
 from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.ingest.crawl.rules import Page, Rules, Verdict
+from pagebase.ingest.crawl.sessions import SessionFinder
 from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.crawl.sitemaps import as_urlset, starts_like_text_sitemap
 from pagebase.ingest.crawl.walk import Walk
 from pagebase.ingest.credentials import Credentials
 from pagebase.ingest.download import Downloader, NotAPageError
 from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
+from pagebase.store.crawl_pages import CrawlPages
 from pagebase.store.frontier import Changes, Frontier, Walked
 from pagebase.store.history import Outcome, Sighting
 from pagebase.store.segment_files import save_segment
@@ -67,14 +76,22 @@ class _Crawler:
         self._fetcher = fetcher
         self._rules = rules
         self._walk = Walk(frontier, settings)
-        self._under_way: deque[Future[Fetched]] = deque()
+        stored = CrawlPages(store, settings.owner, settings.collection)
+        if settings.job is not None:
+            stored.take_over(settings.signature)
+        self._removal = Removal(stored, self._walk, settings)
+        self._sessions = SessionFinder(fetcher.read, settings)
+        self._under_way: deque[tuple[Visit, Future[Fetched]]] = deque()
+        self._postponed: list[tuple[Visit, RobotsUnavailableError]] = []
+        self._has_checked_unmet = False
         self._stopped: str | None = None
-        self._is_complete = False
+        self._is_complete = self._is_capped = False
         self._outcomes: Counter[Outcome] = Counter()
         self._link_pages = 0
         self._start_links = 0
         self._skipped: Counter[str] = Counter()
         self._removed: list[str] = []
+        self._missing: tuple[str, ...] = ()
         self._broken: list[str] = []
         self._failed: list[Failure] = []
         # What the next commit records, and the XML of each sighting with new content.
@@ -82,7 +99,7 @@ class _Crawler:
         self._new_pages: list[bytes] = []
 
     def close(self) -> None:
-        for future in self._under_way:
+        for _, future in self._under_way:
             future.cancel()
 
     def run(self, progress: Progress) -> CrawlReport:
@@ -97,6 +114,8 @@ class _Crawler:
                     self._digest(self._gather())
                     self._stopped = self._stopped or self._reason_to_stop()
                     self._commit()
+                    if self._is_complete or self._is_capped:
+                        self._settle()
                     if self._stopped:
                         break
         return CrawlReport(
@@ -112,20 +131,46 @@ class _Crawler:
             is_complete=self._is_complete,
             stopped=self._stopped,
             start_links=self._start_links,
+            missing=self._missing,
         )
 
     def _reason_to_stop(self) -> str | None:
         if self._under_way:
             return None
-        if not self._walk.has_more():
+        walk = self._walk
+        if not walk.has_more() and self._postponed and not self._give_up_postponed():
+            walk.position.awaits_robots = True
+            return self._interrupt(self._postponed[0][1])
+        if not (walk.has_more() or self._has_checked_unmet):
+            self._has_checked_unmet = True
+            walk.check(self._removal.unmet_to_check())
+        if not walk.has_more():
             self._is_complete = True
             return "no link is left to follow"
-        if self._walk.position.requested < self._settings.max_pages:
+        if walk.position.requested < self._settings.max_pages:
             return None
+        self._is_capped = True
         return (
             f"the cap of {self._settings.max_pages:,} pages was reached, with "
             f"{len(self._walk):,} waiting; a higher --max-pages goes on from here"
         )
+
+    def _interrupt(self, reason: StoppedError) -> str:
+        self._failed.append(Failure("the rest of the crawl", str(reason)))
+        return str(reason)
+
+    def _give_up_postponed(self) -> bool:
+        """A dead host among live ones would keep the crawl from ever starting over. So its URLs
+        fail at the second try, or at once in a crawl that is not meant to be resumed."""
+        origins = {error.origin for _, error in self._postponed}
+        is_last_try = self._walk.position.awaits_robots or self._settings.restart
+        if not (is_last_try and self._walk.has_answers_only_outside(origins)):
+            return False
+        for visit, error in self._postponed:
+            cause = InputError(f"{error.origin}/robots.txt cannot be read, so nothing is allowed")
+            self._enter_error(Fetched(visit, visit.url, error=cause), cause)
+        self._postponed.clear()
+        return True
 
     def _gather(self) -> list[Fetched]:
         batch: list[Fetched] = []
@@ -134,14 +179,20 @@ class _Crawler:
         while self._under_way and size < SEGMENT_BYTES:
             if batch and time.monotonic() > deadline:
                 break
-            if not wait([self._under_way[0]], _SECONDS_BETWEEN_SIGNAL_CHECKS).done:
+            visit, future = self._under_way[0]
+            if not wait([future], _SECONDS_BETWEEN_SIGNAL_CHECKS).done:
                 continue
+            self._under_way.popleft()
             try:
-                fetched = self._under_way.popleft().result()
+                fetched = future.result()
             except StoppedError as reason:
-                self._stopped = str(reason)
-                self._failed.append(Failure("the rest of the crawl", str(reason)))
-                break
+                is_search = visit.chosen is not None or visit.submission is not None
+                if is_search or not isinstance(reason, RobotsUnavailableError):
+                    self._stopped = self._interrupt(reason)
+                    break
+                self._postponed.append((visit, reason))
+                self._ask_ahead()
+                continue
             batch.append(fetched)
             size += len(fetched.body or b"")
             self._walk.position.requested += fetched.was_requested
@@ -154,13 +205,11 @@ class _Crawler:
             self._settings.max_pages - self._walk.position.requested,
         )
         while len(self._under_way) < room and (visit := self._walk.take()):
-            self._under_way.append(self._fetcher.submit(visit))
+            self._under_way.append((visit, self._fetcher.submit(visit)))
 
     def _digest(self, batch: list[Fetched]) -> None:
         for fetched in batch:
-            if fetched.error is None and (fetched.body is not None or fetched.known):
-                moves = ((url, status) for url, status in fetched.moved if url != fetched.url)
-                self._sightings += (Sighting(url, None, fetched.time, it) for url, it in moves)
+            self._removal.note_arrival(fetched)
         distinct = [fetched for fetched in batch if self._walk.finish(fetched)]
         pages = [self._clean(fetched) for fetched in distinct]
         verdicts = iter(self._rules.judge([page for page in pages if page]))
@@ -178,31 +227,48 @@ class _Crawler:
         if fetched.body is None or fetched.error:
             return None
         address = fetched.answer.url if fetched.answer else fetched.url
+        body, content_type, encoding = fetched.body, fetched.content_type, self._settings.encoding
+        if starts_like_text_sitemap(body):
+            body, content_type, encoding = as_urlset(body), "application/xml", None
         try:
-            content, xml = content_of(
-                fetched.body, fetched.content_type, self._settings.encoding, address
-            )
+            content, xml = content_of(body, content_type, encoding, address)
         except InputError as error:
             fetched.error = error
             return None
-        return Page(fetched.url, address, xml, content)
+        is_xml = content.kind == "xml"
+        return Page(
+            fetched.url, address, xml, content, lambda: "utf-8" if is_xml else fetched.codec
+        )
 
     def _enter_page(self, fetched: Fetched, page: Page, verdict: Verdict) -> None:
         answer, standing = fetched.answer, fetched.standing
+        identity_of = self._settings.identity_of
+        if starts_like_text_sitemap(fetched.body or b""):
+            verdict = verdict._replace(is_kept=False)
         if answer is None and not verdict.is_kept:
             # By its stored copy it is a link page, which --new-only has to fetch.
             self._walk.again(fetched.visit._replace(may_recall=False))
             return
-        links = [*verdict.links, *map(self._settings.identity_of, fetched.departures)]
-        self._follow(fetched, links, verdict.pagination)
+        links = [*verdict.links, *map(identity_of.without_tracking, fetched.departures)]
+        if answer:
+            self._find_sessions(fetched, links)
+        if fetched.submission is None and identity_of.without_session(page.url) != page.url:
+            # It was asked for before its session id was known as one.
+            self._walk.again(fetched.visit)
+            return
+        self._follow(fetched, links, verdict.pagination, verdict.is_feed)
+        links = list(map(identity_of.without_session, links))
         if answer is None:
             self._skipped["stored already"] += 1
             self._remember(fetched, standing.digest if standing else None, links)
             return
-        self._remember(fetched, page.content.digest if verdict.is_kept else None, links)
+        digest = page.content.digest if verdict.is_kept else None
+        self._remember(fetched, digest, links, verdict.is_feed)
         if not verdict.is_kept:
             self._link_pages += 1
+            self._removal.note_not_kept(fetched)
             return
+        self._removal.note_kept(fetched)
         seen = Sighting(page.url, page.content, fetched.time, answer.status, fetched.content_type)
         if standing and standing.digest == page.content.digest:
             seen = seen._replace(content=standing.number)
@@ -210,11 +276,18 @@ class _Crawler:
             self._new_pages.append(page.xml)
         self._sightings.append(seen)
 
+    def _find_sessions(self, fetched: Fetched, links: list[str]) -> None:
+        followed = links if self._walk.is_near(fetched.visit.depth + 1) else []
+        for host, name in self._sessions.find(fetched, followed):
+            self._settings.identity_of.add_session_parameter(host, name)
+            self._walk.changes.session_parameters.append((host, name))
+
     def _enter_known(self, fetched: Fetched, known: Walked) -> None:
-        self._follow(fetched, known.links, [])
+        self._follow(fetched, known.links, [], known.is_feed)
         if fetched.answer is None:
             self._skipped["stored already"] += 1
         elif known.digest and (standing := fetched.standing):
+            self._removal.note_kept(fetched)
             self._sightings.append(
                 Sighting(
                     fetched.url,
@@ -226,55 +299,80 @@ class _Crawler:
             )
         elif known.links or self._settings.keep:
             self._link_pages += 1
+            self._removal.note_not_kept(fetched)
         else:
             self._skipped[NOT_A_PAGE.reason] += 1
 
-    def _follow(self, fetched: Fetched, links: list[str], pagination: list[str]) -> None:
-        self._start_links += 0 if fetched.visit.depth else len(links)
+    def _follow(
+        self, fetched: Fetched, links: list[str], pagination: list[str], is_feed: bool
+    ) -> None:
+        if not fetched.visit.depth:
+            self._start_links += len(links)
+            # A feed lists only the latest entries, and the older ones live on.
+            self._walk.position.hides_pages |= is_feed
         self._walk.follow(fetched, links, pagination)
 
     def _enter_gone(self, fetched: Fetched) -> None:
         assert fetched.answer
         self._walk.changes.forgotten.append(fetched.url)
-        if fetched.standing and fetched.standing.digest:
-            self._sightings.append(Sighting(fetched.url, None, fetched.time, fetched.answer.status))
-        elif fetched.visit.depth:
+        self._removal.note_not_found(fetched, fetched.answer.status)
+        if self._removal.holds(fetched.url):
+            return
+        if fetched.visit.depth:
             self._broken.append(fetched.url)
         else:
             self._failed.append(Failure(fetched.url, str(fetched.answer.refusal())))
 
     def _enter_error(self, fetched: Fetched, error: InputError) -> None:
-        is_link = fetched.visit.depth > 0
-        if is_link and isinstance(error, ExcludedError):
-            self._skipped[error.reason] += 1
-        elif is_link and isinstance(error, PrivateAddressError):
-            self._skipped["at a private address"] += 1
-        elif is_link and isinstance(error, NotAPageError):
-            self._skipped[NOT_A_PAGE.reason] += 1
-            self._remember(fetched, None, [])
+        reason = _reason_to_skip(error) if fetched.visit.depth else None
+        if isinstance(error, NotAPageError) and self._removal.holds(fetched.url):
+            reason = None
+        known = self._frontier.walked(fetched.url)
+        self._removal.note_failure(fetched, known, is_skipped=reason is not None)
+        if reason:
+            self._skipped[reason] += 1
+            if isinstance(error, NotAPageError) and not (known and known.links):
+                self._remember(fetched, None, [])
         else:
             failure = Failure(fetched.url if fetched.submission else fetched.visit.url, str(error))
             if failure not in self._failed[-1:]:
                 self._failed.append(failure)
 
-    def _remember(self, fetched: Fetched, digest: bytes | None, links: list[str]) -> None:
+    def _remember(
+        self, fetched: Fetched, digest: bytes | None, links: list[str], is_feed: bool = False
+    ) -> None:
         if fetched.submission is None:
             header = (fetched.answer.headers if fetched.answer else {}).get
-            depth = fetched.visit.depth
+            validators = header("ETag"), header("Last-Modified")
             self._walk.changes.walked.append(
-                Walked(fetched.url, depth, header("ETag"), header("Last-Modified"), digest, links)
+                Walked(fetched.url, fetched.visit.depth, *validators, digest, links, is_feed)
             )
+
+    def _settle(self) -> None:
+        self._sightings, self._missing, refusal = self._removal.settle(self._is_complete)
+        if refusal:
+            self._failed.append(Failure("the crawl", refusal))
+        self._walk.changes.is_last = self._is_complete
+        self._commit()
 
     def _commit(self) -> None:
         walk, sightings, pages = self._walk, self._sightings, self._new_pages
-        walk.changes.is_last = self._is_complete
-        gone = [sighting.url for sighting in sightings if sighting.content is None]
-        walk.changes.forgotten += gone
         segment = save_segment(self._store.folder, self._rules.index(pages)) if pages else None
-        save = partial(self._frontier.save, walk.position, walk.changes)
-        outcomes = self._store.commit(self._settings.collection, sightings, segment, save)
+        outcomes = self._store.commit(self._settings.collection, sightings, segment, self._save)
         self._outcomes.update(outcomes)
         self._removed += (
             it.url for it, outcome in zip(sightings, outcomes, strict=True) if outcome == "removed"
         )
         walk.changes, self._sightings, self._new_pages = Changes(), [], []
+
+    def _save(self, connection: sqlite3.Connection) -> None:
+        self._frontier.save(self._walk.position, self._walk.changes, connection)
+        self._removal.save(connection)
+
+
+def _reason_to_skip(error: InputError) -> str | None:
+    if isinstance(error, ExcludedError):
+        return error.reason
+    if isinstance(error, PrivateAddressError):
+        return "at a private address"
+    return NOT_A_PAGE.reason if isinstance(error, NotAPageError) else None

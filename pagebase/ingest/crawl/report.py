@@ -9,8 +9,9 @@ from pagebase.ingest.inputs import Failure
 class CrawlReport:
     """What became of each URL in this run.
 
-    `link_pages` were walked but not kept. `removed` names the stored pages that are gone or have
-    moved, and `broken` the other links that answered 404 or 410. `skipped` counts URLs by reason.
+    `link_pages` were walked but not kept. `removed` names the stored pages that are gone, and
+    `broken` the other links that answered 404 or 410. If most pages went at once, they are in
+    `missing` instead, and the last of `failed` says why. `skipped` counts URLs by reason.
     `start_links` counts the links that the rules found on the start pages.
     `stopped` says why the crawl ended; unless `is_complete`, URLs are still waiting.
     """
@@ -27,6 +28,7 @@ class CrawlReport:
     is_complete: bool = True
     stopped: str = ""
     start_links: int = 0
+    missing: tuple[str, ...] = ()
 
     @property
     def stored(self) -> int:

@@ -1,7 +1,7 @@
 """--follow and --keep, answered by the query engine for a whole batch of pages at once."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from pagebase.errors import QueryError
 from pagebase.ingest.cleaning.sniffing import root_name
-from pagebase.ingest.crawl.paging import PAGINATION_LINKS
+from pagebase.ingest.crawl.paging import ONWARD_LINKS, PAGINATION_LINKS
 from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.links import folder_of, resolve
+from pagebase.ingest.links import folder_of, resolve, with_encoded_query
 from pagebase.query.deadline import Deadline
 from pagebase.query.imports import source_of
 from pagebase.query.request import Request
@@ -29,21 +29,18 @@ from pagebase.store.segment import Segment
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
-_ALL_LINKS = """
-    //a/@href | //area/@href | //frame/@src | //iframe/@src | //link[@rel = "next"]/@href,
-    //meta[lower-case(@http-equiv) = "refresh"]/@content[matches(., "url *=", "i")]
-      ! replace(., "^.*?url *= *['""]?|['""] *$", "", "i")
-"""
+_ALL_LINKS = f"//a/@href | //area/@href | //frame/@src | //iframe/@src, {ONWARD_LINKS}"
 _FEED_LINKS = """
     //*:item/*:link,
     //*:entry/*:link[not(@rel) or @rel = "alternate"],
     (/*/*:link | /*/*:channel/*:link)[@rel = "next"]
 """
+_FEED_ROOTS = (b"rss", b"feed", b"rdf")
 # By root element: its links, and the names by which a rule shows that it picks among them itself.
 _LISTS = {
     b"sitemapindex": ("/*/*:sitemap/*:loc", {"sitemap", "sitemapindex"}),
     b"urlset": ("/*/*:url/*:loc", {"loc", "url", "urlset"}),
-    **dict.fromkeys((b"rss", b"feed", b"rdf"), (_FEED_LINKS, {"item", "entry"})),
+    **dict.fromkeys(_FEED_ROOTS, (_FEED_LINKS, {"item", "entry"})),
 }
 
 # Each gives one item for each page. A node stands for the same text as in pb:link.
@@ -70,12 +67,16 @@ _LINKS_REMEMBERED = 20_000
 
 
 class Page(NamedTuple):
-    """`url` is its identity, and `address` where it came from, which its links start from."""
+    """`url` is its identity, and `address` where it came from, which its links start from.
+
+    `codec` names the encoding of their queries.
+    """
 
     url: str
     address: str
     xml: bytes
     content: Content
+    codec: Callable[[], str]
 
 
 class Verdict(NamedTuple):
@@ -84,6 +85,7 @@ class Verdict(NamedTuple):
     is_kept: bool
     links: list[str]
     pagination: list[str]
+    is_feed: bool
 
 
 class _Rule:
@@ -163,7 +165,7 @@ class Rules:
         @lru_cache(_LINKS_REMEMBERED)
         def resolve_to_identity(reference: str, base: str) -> str | None:
             url = resolve(reference, base)
-            return url and settings.identity_of(url)
+            return url and settings.identity_of.without_tracking(url)
 
         self._resolve = resolve_to_identity
         self._keep = None if settings.keep is None else _Rule("--keep", settings.keep)
@@ -200,7 +202,7 @@ class Rules:
         self._store.hold(pages)
         kept = self._keep.ask(self._runner, _HOLDS) if self._keep else [True] * len(pages)
         bases = [
-            resolve(href, page.address) or page.address
+            resolve(with_encoded_query(href, page.codec), page.address) or page.address
             for page, href in zip(pages, _run(self._runner, _BASES), strict=True)
         ]
         roots = [root_name(page.xml) if page.content.kind == "xml" else b"" for page in pages]
@@ -217,7 +219,8 @@ class Rules:
 
         def links(index: int, rules: Sequence[_Rule | None]) -> list[str]:
             lines = "".join(found[rule][index] for rule in rules if rule).split("\n")[:-1]
-            urls = (self._link(line, bases[index]) for line in lines)
+            codec = pages[index].codec
+            urls = (self._link(with_encoded_query(it, codec), bases[index]) for it in lines)
             return list(dict.fromkeys(filter(None, urls)))
 
         return [
@@ -225,6 +228,7 @@ class Rules:
                 kept[index],
                 links(index, [lists[index], *self._follow]),
                 links(index, [self._pagination]),
+                roots[index].rpartition(b":")[2] in _FEED_ROOTS,
             )
             for index in range(len(pages))
         ]

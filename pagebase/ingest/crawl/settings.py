@@ -14,6 +14,7 @@ from pagebase.ingest.loader import check_options
 from pagebase.store.urls import normalise, without_credentials
 
 _TRACKING = ("utm_*", "gclid", "fbclid", "msclkid", "jsessionid", "phpsessid")
+_ASP_SESSION = re.compile(r"/\((?:[A-Z]\([\w-]{16,}\))+\)(?=/)")
 _MOST_CONCURRENCY = 64
 
 
@@ -26,6 +27,32 @@ def texts(given: str | Iterable[str]) -> tuple[str, ...]:
         if not isinstance(value, str):
             raise UsageError(f"give text or a list of texts, not {type(value).__name__}")
     return values
+
+
+def _number_for(*parts: object) -> int:
+    return xxhash.xxh3_64_intdigest(ascii(parts).encode()) >> 1
+
+
+class Identity:
+    """Gives a URL without the parameters that do not make it another page.
+
+    Those of a session are found while the crawl runs.
+    """
+
+    def __init__(self, dropped: Iterable[str]) -> None:
+        self.without_tracking = ParameterFilter([*_TRACKING, *dropped])
+        self._session_filters: dict[str, list[ParameterFilter]] = {}
+
+    def __call__(self, url: str) -> str:
+        return self.without_session(self.without_tracking(url))
+
+    def add_session_parameter(self, host: str, name: str) -> None:
+        self._session_filters.setdefault(host, []).append(ParameterFilter([name]))
+
+    def without_session(self, url: str) -> str:
+        for without in self._session_filters.get(host_of(url), ()) if self._session_filters else ():
+            url = without(url)
+        return _ASP_SESSION.sub("", url) if "/(" in url else url
 
 
 @dataclass(frozen=True)
@@ -42,6 +69,7 @@ class Settings:
     drop_param: tuple[str, ...]
     new_only: bool
     restart: bool
+    accept: bool
     form: Mapping[str, tuple[str, ...]]
     render: bool
     wait_for: str | None
@@ -51,6 +79,7 @@ class Settings:
     retries: int
     timeout: float
     ignore_robots: bool
+    job: str | None
 
     def __post_init__(self) -> None:
         check_options(self.collection, self.encoding, self.timeout)
@@ -74,6 +103,10 @@ class Settings:
     @cached_property
     def start_urls(self) -> list[str]:
         for url in self.starts:
+            if re.search(r"[\t\r\n]|\shttps?://", url.strip(), re.IGNORECASE):
+                raise UsageError(
+                    "a start URL has a line break or a second URL: give each by itself"
+                )
             if not url.strip().lower().startswith(("http://", "https://")):
                 raise UsageError(
                     f"a crawl starts at an http or https URL, not {without_credentials(url)!r}; "
@@ -86,18 +119,21 @@ class Settings:
         return set(map(host_of, self.start_urls))
 
     @cached_property
-    def identity_of(self) -> ParameterFilter:
-        """A URL without the parameters that do not make it another page."""
-        return ParameterFilter([*_TRACKING, *self.drop_param])
+    def identity_of(self) -> Identity:
+        return Identity(self.drop_param)
 
     @cached_property
     def signature(self) -> int:
         """Equal for crawls that would find the same links and keep the same pages."""
-        starts = list(map(self.identity_of, self.start_urls))
+        starts = list(map(self.identity_of.without_tracking, self.start_urls))
         rules = (self.follow, self.keep, self.allow_host, self.drop_param, dict(self.form))
         reading = (self.render, self.wait_for, self.encoding)
-        described = ascii((self.collection, starts, rules, reading))
-        return xxhash.xxh3_64_intdigest(described.encode()) >> 1
+        return _number_for(self.collection, starts, rules, reading)
+
+    @property
+    def owner(self) -> int:
+        """Whose pages these are. A job's stay its own when its rules are edited."""
+        return self.signature if self.job is None else _number_for(self.collection, self.job)
 
     def allows_link(self, url: str, page: str) -> bool:
         """A page that a redirect has led to its `www.` twin takes that host in."""

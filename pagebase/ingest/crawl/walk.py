@@ -1,4 +1,4 @@
-"""The order of a walk: breadth first, one form submission after another, then the unlinked."""
+"""The order of a walk: breadth first, one form submission after another."""
 
 import re
 from collections import Counter, deque
@@ -26,26 +26,27 @@ class Walk:
     """The frontier in memory. `changes` collects what the next commit has to write."""
 
     def __init__(self, frontier: Frontier, settings: Settings) -> None:
-        self._frontier = frontier
         self._settings = settings
         self._waiting: deque[Visit] = deque()
         self._met: set[str] = set()
         self._done: set[str] = set()
         self._excluded: dict[str, str] = {}
-        self._is_submitting = self._has_checked_unlinked = False
+        self._is_submitting = False
 
         earlier = None if settings.restart else frontier.unfinished()
         # A walk that has used up its cap is over, unless the cap was raised.
         self.is_resumed = earlier is not None and earlier.requested < settings.max_pages
         self.position = earlier if earlier and self.is_resumed else Position()
         self.changes = Changes(is_first=not self.is_resumed)
+        for host, name in frontier.session_parameters():
+            settings.identity_of.add_session_parameter(host, name)
         met = frontier.met() if self.is_resumed else []
         self._done.update(key_of(each.url) for each in met if each.is_done)
         starts = [Visit(settings.identity_of(url), 0, url) for url in settings.start_urls]
         self._submissions = islice(self._each_submission(starts), self.position.submitted, None)
         self._add([] if settings.form else starts)
         for each in met:
-            if not (each.is_done or self._is_near(each.depth)):
+            if not (each.is_done or self.is_near(each.depth)):
                 self._excluded[key_of(each.url)] = _TOO_DEEP
                 continue
             self._met.add(key_of(each.url))
@@ -59,6 +60,17 @@ class Walk:
         """Links that were not followed, by reason."""
         return Counter(why for key, why in self._excluded.items() if key not in self._met)
 
+    def is_cut_by_depth(self) -> bool:
+        return _TOO_DEEP in self.excluded()
+
+    def has_met(self, url: str) -> bool:
+        key = key_of(url)
+        return key in self._met or key in self._excluded
+
+    def has_answers_only_outside(self, origins: Iterable[str]) -> bool:
+        starts = tuple(f"{origin}/" for origin in origins)
+        return bool(self._done) and not any(key.startswith(starts) for key in self._done)
+
     def take(self) -> Visit | None:
         while self._waiting:
             visit = self._waiting.popleft()
@@ -67,7 +79,7 @@ class Walk:
         return None
 
     def has_more(self) -> bool:
-        """Call it when no visit is under way: if none is waiting, it starts the next stage."""
+        """Call it when no visit is under way: if none is waiting, it starts the next search."""
         if visit := self.take():
             self._waiting.appendleft(visit)
             return True
@@ -77,13 +89,12 @@ class Walk:
         self._is_submitting = submission is not None
         if submission:
             self._waiting.append(submission)
-        elif not self._has_checked_unlinked:
-            # A page that was deleted has usually lost its links too.
-            self._has_checked_unlinked = True
-            if not self._settings.new_only:
-                kept = (Visit(url, max(depth, 1)) for url, depth in self._frontier.kept())
-                self._add(visit for visit in kept if self._is_near(visit.depth))
         return bool(self._waiting)
+
+    def check(self, pages: Iterable[tuple[str, int]]) -> None:
+        """Adds URLs that no link led to, each with its depth in an earlier walk."""
+        visits = (Visit(url, max(depth, 1)) for url, depth in pages)
+        self._add(visit for visit in visits if self.is_near(visit.depth))
 
     def again(self, visit: Visit) -> None:
         self._done.discard(key_of(visit.url))
@@ -115,7 +126,9 @@ class Walk:
             for visit in self._later_pages(fetched, submission, pagination, page):
                 self._offer(visit, page)
         for link in links:
-            self._offer(Visit(link, depth), page)
+            # The site may insist on its session id, so the link is asked for as it stands.
+            url = self._settings.identity_of.without_session(link)
+            self._offer(Visit(url, depth, None if url == link else link), page)
 
     def _later_pages(
         self, fetched: Fetched, submission: Submission, pagination: list[str], page: str
@@ -140,15 +153,16 @@ class Walk:
             self._excluded[key] = "on another host"
         elif _NAMED_AS_MEDIA.match(link):
             self._excluded[key] = NOT_A_PAGE.reason
-        elif self._is_near(visit.depth):
+        elif self.is_near(visit.depth):
             self._add([visit])
         elif key not in self._excluded:
             self._excluded[key] = _TOO_DEEP
+            self.position.hides_results |= visit.submission is not None
             # The walk may be resumed with a greater depth.
             if visit.submission is None:
                 self.changes.met.append(Met(visit.url, visit.depth, False))
 
-    def _is_near(self, depth: int) -> bool:
+    def is_near(self, depth: int) -> bool:
         return self._settings.depth is None or depth <= self._settings.depth
 
     def _add(self, visits: Iterable[Visit]) -> None:

@@ -12,8 +12,8 @@ from pagebase.store.urls import normalise
 def stale_pages(source: Source, snapshot: Snapshot, started: datetime) -> tuple[list[str], int]:
     """The source's pages that its crawl did not confirm, and how many pages it has in all.
 
-    A page stays current when its server fails, when robots.txt closes it, and when it no longer
-    meets <keep>. With new-only, stored pages are not meant to be confirmed.
+    A page stays current when its server fails, and when robots.txt closes it. With
+    new-only, stored pages are not meant to be confirmed.
     """
     if source.collection not in snapshot.collections():
         return [], 0
@@ -30,7 +30,9 @@ def crawl_problem(
     answered = crawl.stored + crawl.unchanged + crawl.link_pages
     failed = [str(failure) for failure in crawl.failed]
     failed += [f"{url}: not found" for url in crawl.broken] if not answered else []
-    if not crawl.is_complete:
+    if crawl.missing:
+        message, samples = crawl.failed[-1].cause, list(crawl.missing)
+    elif not crawl.is_complete:
         # A job starts its crawl over, so advice on how to resume it does not apply.
         cause = crawl.stopped.partition("; a higher --max-pages")[0]
         message, samples = f"the crawl was cut short: {cause}", failed
@@ -46,8 +48,8 @@ def crawl_problem(
         message, samples = message + skipped, []
     elif len(stale) * 2 > page_count:
         message = (
-            f"{len(stale):,} of {page_count:,} stored pages were not confirmed: they failed, no "
-            "longer meet <keep>, or are no longer part of the job and should be removed"
+            f"{len(stale):,} of {page_count:,} stored pages were not confirmed: they failed, are "
+            "closed by robots.txt, or were stored by something else and should be removed"
         )
         samples = stale
     elif _has_lost_its_way(source, crawl, page_count):
@@ -63,6 +65,6 @@ def crawl_problem(
 
 
 def _has_lost_its_way(source: Source, crawl: CrawlReport, page_count: int) -> bool:
-    """Stored pages are asked for again, so they stay fresh even if no link leads to them."""
+    """Stored pages may stay though no link leads to them, as they do with new-only."""
     came_by_links = page_count > len(source.starts) and not source.options["form"]
     return bool(source.follow) and came_by_links and not crawl.start_links

@@ -4,23 +4,23 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from lxml import etree
 
 from pagebase.errors import UsageError
 from pagebase.report.export import check_target, is_url
-from pagebase.report.jobs import environment
+from pagebase.report.jobs import environment, values
 from pagebase.report.jobs.job import Export, Expression, Field, Job, Source, blaming_line, error_at
 from pagebase.report.jobs.schedule import Schedule, read_schedule
-
-_T = TypeVar("_T")
+from pagebase.text_files import decode_text
 
 SCHEMA = Path(__file__).with_name("job.xsd")
 MAX_BYTES = 16 << 20
 
 _MOST_ERRORS_SHOWN = 10
 _RELATIVE_SQLITE = re.compile(r"(?i)^sqlite[\w+]*:///(?!/)")
+_NAMES_ITS_ENCODING = re.compile(r"<\?xml[^>]*encoding")
 _TAKE_A_FORMAT = ("number", "integer", "date")
 
 
@@ -58,6 +58,8 @@ def _valid_root(file: Path) -> Any:
         raise UsageError(f"cannot read the job {file}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise UsageError(f"{file} is larger than a job may be, 16 MB")
+    if not _NAMES_ITS_ENCODING.match(text := decode_text(content)):
+        content = text.encode()
     parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(content, parser)
@@ -90,10 +92,6 @@ def _options(element: Any, readers: dict[str, Callable[[str], object]]) -> dict[
     }
 
 
-def _texts(element: Any, name: str) -> list[str]:
-    return [(child.text or "").strip() for child in element.findall(name)]
-
-
 class _Reader:
     """Paths start from the file's folder, since cron starts a job somewhere else."""
 
@@ -112,10 +110,10 @@ class _Reader:
             name=name,
             line=root.sourceline,
             database=self._path(root, "database") or self._file.with_name(f"{self._file.stem}.pb"),
-            description=" ".join("".join(_texts(root, "description")).split()),
+            description=" ".join(root.findtext("description", "").split()),
             sources=tuple(sources),
             view_file=None if view is None else self._path(view, "file"),
-            key=tuple(_texts(root, "key")),
+            key=tuple(self._values(root, "key", values.lines)),
             exports=tuple(map(self._export, root.findall("export"))),
             schedule=None if schedule is None else self._schedule(schedule),
         )
@@ -136,10 +134,10 @@ class _Reader:
             name=name or job,
             line=element.sourceline,
             collection=element.get("collection", f"{job}-{name}" if name else job).strip(),
-            starts=tuple(self._filled(element, "start", environment.filled_start)),
+            starts=tuple(self._values(element, "start", values.urls, environment.filled_start)),
             options=self._crawl_options(element),
-            follow=tuple(_expression(each, each.text) for each in element.findall("follow")),
-            keep=None if keep is None else _expression(keep, keep.text),
+            follow=tuple(map(self._rule, element.findall("follow"))),
+            keep=None if keep is None else self._rule(keep),
             record=None if record is None else _expression(record, record.get("path")),
             fields=tuple(map(self._field, fields)),
             gives_articles=articles is not None,
@@ -149,15 +147,16 @@ class _Reader:
         form: dict[str, list[str]] = {}
         for each in source.findall("form"):
             with blaming_line(self._file, each.sourceline):
-                value = environment.filled_parameter(each.get("name"), (each.text or "").strip())
+                [text] = values.one_line(each.text or "")
+                value = environment.filled_parameter(each.get("name"), text)
             form.setdefault(each.get("name"), []).append(value)
         names = (each.get("name") for each in source.findall("header"))
-        values = self._filled(source, "header", environment.filled)
+        headers = self._values(source, "header", values.one_line, environment.filled)
         return {
             **_options(source, _CRAWL_OPTIONS),
-            "allow_host": self._filled(source, "allow-host", environment.filled),
-            "drop_param": _texts(source, "drop-param"),
-            "header": [f"{name}: {value}" for name, value in zip(names, values, strict=True)],
+            "allow_host": self._values(source, "allow-host", values.filled_hosts),
+            "drop_param": self._values(source, "drop-param", values.lines),
+            "header": [f"{name}: {value}" for name, value in zip(names, headers, strict=True)],
             "cookies": self._path(source, "cookies"),
             "form": form,
         }
@@ -202,12 +201,23 @@ class _Reader:
         with blaming_line(self._file, element.sourceline):
             return self._file.parent / Path(environment.filled(text.strip())).expanduser()
 
-    def _filled(self, parent: Any, name: str, fill: Callable[[str], _T]) -> list[_T]:
-        values = []
-        for element, text in zip(parent.findall(name), _texts(parent, name), strict=True):
+    def _values(
+        self,
+        parent: Any,
+        name: str,
+        split: Callable[[str], list[str]],
+        fill: Callable[[str], str] = str,
+    ) -> list[str]:
+        found: list[str] = []
+        for element in parent.findall(name):
             with blaming_line(self._file, element.sourceline):
-                values.append(fill(text))
-        return values
+                found += map(fill, split(element.text or ""))
+        return found
+
+    def _rule(self, element: Any) -> Expression:
+        with blaming_line(self._file, element.sourceline):
+            values.require_one_path(element.text)
+        return _expression(element, element.text)
 
     def _one(self, parent: Any, name: str) -> Any:
         first, *others = parent.findall(name) or [None]

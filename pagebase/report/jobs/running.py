@@ -52,7 +52,7 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
         problems: list[Problem] = []
         for source in job.sources:
             started = datetime.now(UTC)
-            crawls[source.name] = report = _crawl(job, source, crawl)
+            crawls[source.name] = report = _crawl(job, source, crawl, accept)
             with runner.store.snapshot() as snapshot:
                 own, page_count = stale_pages(source, snapshot, started)
                 has_collection = source.collection in snapshot.collections()
@@ -103,7 +103,7 @@ def _save_view(job: Job, runner: Runner) -> None:
             raise
 
 
-def _crawl(job: Job, source: Source, crawl: Crawl) -> CrawlReport:
+def _crawl(job: Job, source: Source, crawl: Crawl, accept: bool) -> CrawlReport:
     try:
         return crawl(
             source.starts,
@@ -112,6 +112,8 @@ def _crawl(job: Job, source: Source, crawl: Crawl) -> CrawlReport:
             keep=source.keep and source.keep.text,
             # The first half of a crawl that was cut short is stale by now.
             restart=True,
+            accept=accept,
+            _job=job.name,
             **source.options,
         )
     except (UsageError, QueryError):

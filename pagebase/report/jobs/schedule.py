@@ -34,7 +34,9 @@ class Schedule:
         now = max(now, last_due)
         if self.every:
             return last_due + ((now - last_due) // self.every + 1) * self.every
-        return next(CronSim(self.cron, now.astimezone(self.zone))).astimezone(UTC)
+        # In the hour that autumn repeats, the next time on the clock may have passed already.
+        times = (due.astimezone(UTC) for due in CronSim(self.cron, now.astimezone(self.zone)))
+        return next(due for due in times if due > now)
 
 
 def read_schedule(every: str | None, cron: str | None, timezone: str | None) -> Schedule:

@@ -44,6 +44,7 @@ class Crawl(Addresses):
     allow_host: tuple[str, ...] = ()
     drop_param: tuple[str, ...] = ()
     new_only: bool = False
+    accept: bool = False
 
 
 @router.post("/add", status_code=202)

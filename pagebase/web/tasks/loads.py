@@ -11,11 +11,13 @@ from pagebase.store.urls import without_credentials
 from pagebase.web.worker import report_progress
 
 _FAILURES_LISTED = 100
+_ACCEPT = "Accept that most pages are gone"
 
 
 @dataclass(frozen=True)
 class Report:
-    """`failures` lists the first of the `failed` inputs. `note` says why a crawl ended early."""
+    """`failures` lists the first of the `failed` inputs. `note` says why a crawl ended early,
+    or removed nothing."""
 
     added: int
     changed: int
@@ -48,6 +50,9 @@ def add_uploads(database: Database, folder: Path, collection: str, base_url: str
 
 def crawl(database: Database, urls: list[str], keywords: dict[str, Any]) -> Report:
     report = database.crawl(urls, progress=report_progress, **keywords)
+    if report.missing:
+        count = len(report.missing)
+        return _report(report, note=f'{count:,} gone but not removed: see "{_ACCEPT}" under Crawl')
     return _report(report, note=None if report.is_complete else report.stopped)
 
 

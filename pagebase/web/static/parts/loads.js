@@ -83,6 +83,7 @@ export function loadPanel(currentCollection, onprogress, onshow) {
       field("Keep", input("keep", { class: "code", placeholder: "//article" }), "Optional. Store only pages on which this XPath holds."),
       collectionField(),
       checkbox("Skip pages that are stored already", { name: "newOnly" }),
+      checkbox("Accept that most pages are gone", { name: "accept" }),
     ], "Start", (form) =>
       api.post("loads/crawl", {
         ...addresses(form),
@@ -92,6 +93,7 @@ export function loadPanel(currentCollection, onprogress, onshow) {
         follow: lines(form.follow.value),
         keep: form.keep.value.trim() || null,
         new_only: form.newOnly.checked,
+        accept: form.accept.checked,
       }).then(poll));
 
   const buttons = () => [button("Add URL", add), button("Upload", upload), button("Crawl", crawl)];
