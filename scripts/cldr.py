@@ -207,7 +207,7 @@ def _months() -> dict[str, dict[str, str]]:
         for width in ("wide", "abbreviated")
         for month, name in locale.months[context][width].items()
         for spelling in _spellings(name) | _spellings(_month_prefix(locale) + name)
-        if len(spelling) > 2 or locale.language == "th"
+        if len(spelling) > 2 or locale.language in ("bn", "hi", "ta", "th")
     ]
     for language, words in _MORE_MONTHS.items():
         names += [(word, month, language) for word, month in words.items()]

@@ -46,6 +46,14 @@ def test_days_ago_in_each_language(page):
     assert list(ask("//p ! pb:date(.)", BOTH)) == expected
 
 
+def test_a_time_element_without_a_year_gives_its_attribute(page):
+    ask = page(
+        '<time datetime="2020-03-05T10:00Z">3 months ago</time><time datetime="PT5M">soon</time>'
+        '<time datetime="2020-03-07T01:00Z">6 March 2020</time><time datetime="2020-03-07"></time>'
+    )
+    assert list(ask("//time ! pb:date(.)", BOTH)) == [date(2020, 3, day) for day in (5, 6, 7)]
+
+
 def test_a_relative_text_asks_for_its_node(ask):
     with pytest.raises(QueryError, match="give pb:date the page's node"):
         ask("pb:date('2 days ago')")

@@ -99,6 +99,7 @@ def numbers():
             + cents
             + chance.choice(["", "", "%", " €", " ", "k"])
         )
+    yield from ("1.299,50 €", "-€\xa01\xa0299,5", "0,00", "1.299 000,50", "$ 5.25")
     yield from ("-0", "-0.00", "1" * 40 + ".25", "", "none")
 
 
@@ -112,9 +113,10 @@ def dates():
 @pytest.mark.parametrize(("name", "texts"), [("number", numbers), ("date", dates)])
 def test_plain_values_are_read_as_the_long_way_reads_them(ask, name, texts):
     texts = list(texts())
-    query = f"$texts ! (try {{ string(pb:{name}(.%s)) }} catch * {{ 'refused' }})"
-    long_way = list(ask(query % ", ()", ["saxon"], texts=texts))
-    assert list(ask(query % "", ["saxon"], texts=texts)) == long_way
+    query = "$texts ! (try { string(%s) } catch pb:invalid | pb:ambiguous { 'refused' })"
+    call = {"number": "pb:number-in(., (), ())", "date": "pb:date-in(., (), (), ())"}[name]
+    long_way = list(ask(query % call, ["saxon"], texts=texts))
+    assert list(ask(query % f"pb:{name}(.)", ["saxon"], texts=texts)) == long_way
     valid = [text for text, value in zip(texts, long_way, strict=True) if value != "refused"]
     assert len(ask(f"$texts ! pb:{name}(.) ! (., string())", BOTH, texts=valid)) > 200
 
@@ -122,4 +124,5 @@ def test_plain_values_are_read_as_the_long_way_reads_them(ask, name, texts):
 def test_plain_values_stay_on_columns(page):
     ask = page("<b> $1,299.50 </b><b>-3</b><b>45%</b><time>2024-03-05T23:00:00-05:00</time>")
     assert sent_to_saxon(ask, "sum(//b ! pb:number(.))") == (["1341.5"], False)
+    assert sent_to_saxon(ask, "string(pb:number('1.299,50 €'))") == (["1299.5"], False)
     assert sent_to_saxon(ask, "string(pb:date(//time))") == (["2024-03-05"], False)

@@ -26,13 +26,15 @@ NUMBERS = _cases("""
     -3215: (3,215.00) € | minus 3215 | -zł 3215 | —3215 | -NZD $3,215
     -1200000: ($1.2M) | -1,2 Mio. € | -$1.2m
     2450: 2.450,- | 2.450,- € | € 2.450,-- | CHF 2'450.– | 2 450:- | Rs. 2,450/- | ¥2,450- | Rs.2450
-    2450: Rp 2.450 | Rp. 2,450 | 2.450 Ft | 2,450원 | 2.450 € | €2,450 | 2.450₫ | R$ 2.450 | 2.450 TL
+    2450: Rp 2.450 | Rp. 2,450 | 2.450 Ft | 2,450원
+    2450: 2.450 € | €2,450 | 2.450₫ | R$ 2.450 | 2.450 TL
     2450: 2,450円 | kr 2.450 | 2450[1] | 2450 (2964.5 inc VAT) | ၂၄၅၀ | $.2,450
     47.5: 47€ 50 | 47€50 | 47 € 50 | $47. 50 | $47 50 | $47⁵⁰ | 47⁵⁰ € | 47 ,50 € | 47,€50
     47.5: 47,50 € 47.50 | $47.50 $47.50 | 47€50 TTC | 47,50 € | € 47,5
     0.75: $.75 | $..75 | .75
     3000: 3 k€ | 3k€ | 3 K€ | 3 T€ | 3 TEUR | TEUR 3 | 3 tkr | 3 kEUR | 3 Tsd. € | 3 тыс. руб. | 3k+
-    3000: 3 mil @es | R$ 3 mil | 3 bin TL | Rp 3rb | 3 tys. zł | 3 mila € | 3 B @tr | 3千円 | $3k/month
+    3000: 3 mil @es | R$ 3 mil | 3 bin TL | Rp 3rb
+    3000: 3 tys. zł | 3 mila € | 3 B @tr | 3千円 | $3k/month
     3000: 3 mii @ro | 3 thousand | 3 E Ft | 3 พันบาท | 3천원 | 3 k
     2300000: 2,3 M€ | 2,3 Mio. | 2,3 MSEK | 2,3 Mkr | $2.3MM | 2,3 milhões | 23 lakh | 2,3 M @fr
     2300000: 2,3 mil. Kč | 230万円 | Rp 2,3 jt | 2.3 MILLION | 2,3 miljoen | 23 hundred thousand
@@ -41,7 +43,8 @@ NUMBERS = _cases("""
     2300000000: 2,3 miliardi | 2.3B | CHF 2.3 billion | 2,3 M @id | 2,3 G$ | 230千万 | 2,3 млрд
     2300000000000: 2,3 Billionen | 2,3 billion @fr | $2.3T | 2.3tn | 2.3兆円 | 2.3万亿
     1299000000: $1.299bn | £1.299bn | €1.299bn | $1,299 million
-    5: 5 min | $5 min. order | 5 mi | 5 km | 5 mm | 5 L | 5 t | 5 g | $5 T-shirt | 5-star | 5 m² | 5 м
+    5: 5 min | $5 min. order | 5 mi | 5 km | 5 mm | 5 L
+    5: 5 t | 5 g | $5 T-shirt | 5-star | 5 m² | 5 м
     5: 5 BTL | 5 BALL | $5 - Million Dollar Baby | 5 Bio-Eier | Size-M 5 | 5 € m² | $5 m² | T$ 5
     refused: 3 mil | 2,3 M | 5m views | 1.2T | 2 dozen | 5 (in millions) | Mio. € 5 | 5 millionach
     refused: $5 bill | Rp 5 M | 1200- | 12,50 - | TOP-10 | ▼ 1.2% | ▲1,200円 | -ca. 5 | 450² | 24⁹⁵
@@ -56,11 +59,13 @@ NUMBER_NODES = _cases("""
     5000: 5 mil @pt-BR
 """)
 DATES = _cases("""
-    2017-06-14: 14/06/2560 @th | 14 มิถุนายน 2560 | 14 มิ.ย. 60 | 14 มิถุนายน พ.ศ. 2560 | 14/06/2017 @th
-    2017-06-14: 2560-06-14 @th-TH | 平成29年6月14日 | H29.6.14 @ja | 民國106年6月14日 | ۱۳۹۶/۰۳/۲۴ @fa
+    2017-06-14: 14/06/2560 @th | 14 มิถุนายน 2560
+    2017-06-14: 14 มิ.ย. 60 | 14 มิถุนายน พ.ศ. 2560 | 14/06/2017 @th
+    2017-06-14: 2560-06-14 @th-TH | 平成29年6月14日
+    2017-06-14: H29.6.14 @ja | 民國106年6月14日 | ۱۳۹۶/۰۳/۲۴ @fa
     2017-06-14: 14 Jun 17 | 14 Jun 17 19.00 | 14 Jun 17 at 19:00 | 14 June 2017 19.00 | 14-Jun-17 ok
     2017-06-14: 14 June 2017, 1900 hrs | 14. lipnja 2017. | 14 Ιουνίου 2017 | 14 HAZİRAN 2017
-    2017-06-14: 14 June 2017[3] | ngày 14 tháng 6 năm 2017
+    2017-06-14: 14 June 2017[3] | PublishedJune 14, 2017 | ngày 14 tháng 6 năm 2017
     2025-03-20: 1403/12/30 @fa
     2019-05-01: 令和元年5月1日
     2024-11-05: 5 listopada 2024 | 5. listopadu 2024 | 5. listopada 2024 @pl
@@ -68,15 +73,18 @@ DATES = _cases("""
     1492-10-12: 12 October 1492 | 1492-10-12 @en
     9999-12-31: 9999-12-31
     refused: 12 March 19.00 | 12 March 19h00 | 12 March 19 Uhr | 12 March 10 am | 12 March 10pm
-    refused: 12 March 1900 hrs | 12 March 0930 | 12 March 19 comments | 12 March 19-21 | 12 mars 19 h
+    refused: 12 March 1900 hrs | 12 March 0930
+    refused: 12 March 19 comments | 12 March 19-21 | 12 mars 19 h
     refused: 12 March - 19.00 | 12.03.19.00 | v1.2.24 | 12 March 19:00 | 12. März 19.30 Uhr
     refused: 14/06/2560 | 2560-06-14 | 14/06/2560 @dd/mm/yyyy | 1403/05/12 | 1445/03/12 @ar
     refused: 12/03/1445 هـ | 2081-01-15 @ne | 14/06/5784 | 1402/12/30 @fa | H29.6.14 | 2 days ago
 """)
 # A whole number is a count of days from the fetch.
 DATE_NODES = _cases("""
-    -2: 2 days ago @en | Posted 2 days ago by Ann @de | vor 2 Tagen @en | 48 hours ago @en | 2d ago @en
-    -2: vorgestern @de | 发布于2天前 @zh | 5 comments · 2 days ago @en | the day before yesterday @en
+    -2: 2 days ago @en | Posted 2 days ago by Ann @de
+    -2: vor 2 Tagen @en | 48 hours ago @en | 2d ago @en
+    -2: vorgestern @de | 发布于2天前 @zh
+    -2: 5 comments · 2 days ago @en | the day before yesterday @en
     -1: Yesterday at 10:30 @en | a day ago @en | il y a un jour @fr | hace un día @es | 昨天 @zh
     -21: 3 weeks ago @en
     0: today @en | just now @en

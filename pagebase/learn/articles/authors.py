@@ -8,6 +8,7 @@ from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.extract import essence
 from pagebase.learn.articles.outline import Line
 from pagebase.learn.page import Element, visible_text
+from pagebase.query.library.words import month_numbers
 
 _METAS = "author article:author dc.creator parsely-author sailthru.author byl"
 _BY = r"(?i:(?:(?:written|posted|published|words|story|reported) )?by:?|authors?:|von|par|por)"
@@ -18,7 +19,7 @@ _NAME = re.compile(rf"{_NAME_WORD}(?: {_NAME_WORD}){{0,4}}(?!\w)")
 _AND = re.compile(r",? (?:and|und|et|y|&) |[,;] ")
 _AFTER_NAMES = re.compile(
     r" (?:(?i:on|in|at|for|published|posted|updated|last|reviewed|edited)\b|[|·•/–—-]|\(|[0-9]"
-    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? [0-9])"
+    rf"|(?:{'|'.join(map(str.capitalize, month_numbers('en')))})\.? [0-9])"
 )
 _NOBODY = re.compile(
     r"https?:|www\.|@|^[0-9 _-]+$"

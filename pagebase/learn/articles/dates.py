@@ -8,6 +8,7 @@ from datetime import date
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.outline import Line
 from pagebase.learn.page import Element, visible_text
+from pagebase.query.library.words import month_numbers
 
 _PUBLISHED = (
     "article:published_time article:published og:published_time og:article:published_time"
@@ -27,21 +28,6 @@ _IN_URL = re.compile(
 )
 _DAY = r"(?<![0-9])(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.)?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
-_MONTH_NAMES = (
-    "jan january januar jänner januari janvier enero janeiro gennaio ocak января",
-    "feb february februar februari février febrero fevereiro febbraio şubat февраля",
-    "mar march mär märz maart maret mars marzo março mart марта",
-    "apr april avril abril aprile nisan апреля",
-    "may mai mei mayo maio maggio mayıs мая",
-    "jun june juni juin junio junho giugno haziran июня",
-    "jul july juli juillet julio julho luglio temmuz июля",
-    "aug august augustus agustus août agosto ağustos августа",
-    "sep sept september septembre septiembre setembro settembre eylül сентября",
-    "oct october okt oktober octobre octubre outubro ottobre ekim октября",
-    "nov november novembre noviembre novembro kasım ноября",
-    "dec december dez dezember desember décembre diciembre dezembro dicembre aralık декабря",
-)
-_MONTHS = {name: at for at, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _WITH_MONTH_NAME = [
     re.compile(pattern)
     for pattern in (
@@ -95,7 +81,7 @@ def day_in(text: str) -> date | None:
     day = _from_match(_YEAR_FIRST.search(text) or _COMPACT.match(text))
     named = (found for pattern in _WITH_MONTH_NAME for found in pattern.finditer(text))
     for found in sorted(named, key=re.Match.start):
-        if not day and (month := _MONTHS.get(found["month"].lower())):
+        if not day and (month := month_numbers().get(found["month"].lower())):
             day = _valid(int(found["year"]), month, int(found["day"]))
     if not day and (numbers := _YEAR_LAST.search(text)):
         first, second, year = int(numbers[1]), int(numbers[3]), int(numbers["year"])

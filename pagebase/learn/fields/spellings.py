@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from pagebase.query.library.words import month_numbers
+
 _PLAIN_NUMBER = re.compile(r"(\d{1,15})(?:[.,](\d{1,15}))?")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE = re.compile(r"(\d{1,4})[-/.]?(\d\d?|[a-z]{3})[-/.]?(\d{1,4})")
 
 
@@ -31,7 +32,7 @@ def _days(key: str) -> set[date]:
     days = set()
     for year, month, day in orders:
         with suppress(ValueError):
-            number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
+            number = month_numbers().get(month) or int(month)
             if len(year) == 4:
                 days.add(date(int(year), number, int(day)))
     return days
@@ -39,7 +40,11 @@ def _days(key: str) -> set[date]:
 
 def _spellings(when: date) -> str:
     year, month, day = when.year, f"0?{when.month}", f"0?{when.day}"
-    name, nth = rf"{_MONTHS[when.month - 1]}[a-z]{{0,6}}\.?", f"{day}(?:st|nd|rd|th)?"
+    names = (name for name, number in month_numbers().items() if number == when.month)
+    name, nth = (
+        rf"(?:{'|'.join(sorted(names, key=len, reverse=True))})\.?",
+        f"{day}(?:st|nd|rd|th)?",
+    )
     return (
         rf"{year}[-/.年]{month}[-/.月]{day}日?|{day}\.{month}\.{year}"
         rf"|{name}{nth},?{year}|{nth}\.?{name},?{year}"

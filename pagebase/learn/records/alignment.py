@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import fmean
 from typing import Literal
 
@@ -73,8 +73,8 @@ class Field:
         if self.is_joined:
             return f"pb:text({nodes})[.]"
         parts = " | ".join(self.inline) or "."
-        # pb:text puts a space between items, which only a line break calls for.
-        if self.inline and not any(map(_has_lines, _all(self))):
+        # pb:text puts a space between items, which only a line break or a number's parts call for.
+        if self.inline and not any(_has_lines(it) or _joins_digits(it) for it in _all(self)):
             parts = f"string-join({parts})"
         text = f"pb:text({parts})"
         if self.trim:
@@ -165,6 +165,11 @@ def _has_lines(node: Node) -> bool:
     return any(child.tag in BLOCKS and child.is_amid_words() for child in node.children) or any(
         child.tag == "br" for child in node.children
     )
+
+
+def _joins_digits(node: Node) -> bool:
+    texts = [child.text for child in node.children if child.text and not child.is_hidden]
+    return any(one[-1].isdecimal() and other[0].isdecimal() for one, other in pairwise(texts))
 
 
 def _all(field: Field) -> list[Node]:

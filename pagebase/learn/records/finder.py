@@ -206,10 +206,12 @@ def _typed(
         return column.expression
     language = page.root.get("lang", "").strip()
     locales = [concept.locale] if concept.locale else [None, *[language] * bool(language)]
+    # A node, unlike its text, tells the language and the fetch time of its own page.
+    values = column.expression.removesuffix("/pb:text(.)")
     problems = []
     for locale in locales:
         arguments = f"., {literal(locale)}" if locale else "."
-        expression = f"{column.expression} ! pb:{concept.type}({arguments})"
+        expression = f"{values} ! pb:{concept.type}({arguments})"
         try:
             ask(_over_records(block, expression))
         except QueryError as error:

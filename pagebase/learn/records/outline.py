@@ -58,7 +58,7 @@ class Node:
 
     @property
     def is_opaque(self) -> bool:
-        return self.tag in _OPAQUE
+        return self.tag in _OPAQUE and not pages.is_shadow_root(self.element)
 
     @property
     def has_content(self) -> bool:
@@ -106,9 +106,10 @@ class Node:
         return bool(before and after and before.is_words and after.is_words)
 
     def measure(self) -> None:
-        spaced = self._spaced
+        spaced, joins_digits = self._spaced, False
         for child in self.children:
             if len(spaced) < _TEXT_KEPT:
+                joins_digits |= spaced[-1:].isdecimal() and child._spaced[:1].isdecimal()
                 spaced += ("" if child.is_hidden else child._spaced) + " " * child.has_space_after
             if child.is_hidden or child.is_opaque:
                 continue
@@ -121,6 +122,9 @@ class Node:
         self.images += self.tag == "img"
         if self.tag == "tr":
             self.shape |= _bits("tr", str(len(self.children)), ())
+        if joins_digits and self.element is not None and self.end - self.order < _TEXT_KEPT:
+            shown = pages.visible_text(self.element)
+            spaced = " " * spaced.startswith(" ") + shown + " " * spaced.endswith(" ")
         spaced = spaced.replace("  ", " ")[:_TEXT_KEPT]
         self.text = pages.fold_spaces(spaced) if "  " in spaced else spaced.strip(" ")
         self._spaced = f" {self.text} " if self.tag in BLOCKS else spaced

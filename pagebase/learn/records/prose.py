@@ -13,6 +13,12 @@ from pagebase.learn.records.words import CURRENCY
 _PROSE = frozenset((TEXT, "p", "br", "blockquote", "pre", "ul", "ol"))
 _PHRASES = frozenset(("code", "var", "kbd", "samp", "tt", "abbr", "acronym", "dfn", "q"))
 _CALLED_TEXT = re.compile(r"content|body|message|text|prose|comment|description", re.IGNORECASE)
+_PRICE_PART = re.compile(rf"{CURRENCY}|(?:{CURRENCY} ?)?[\d.,]+(?: ?{CURRENCY})?")
+_WHOLE, _CENTS = r"\d[\d.,]*", r"(?: ?[.,]? ?\d\d)?"
+_PRICE_IN_PARTS = re.compile(
+    rf"{CURRENCY} ?{_WHOLE}{_CENTS}|{_WHOLE}{_CENTS} ?{CURRENCY}|{_WHOLE} ?{CURRENCY}{_CENTS}"
+)
+_MOST_PRICE_PARTS = 4
 
 
 def is_free_text(nodes: Sequence[Node], labels: Labels) -> bool:
@@ -42,7 +48,8 @@ def find_formatting(nodes: Sequence[Node], labels: Labels) -> set[Node]:
     for node in nodes:
         for child in node.children:
             if child.tag not in BLOCKS and child.tag != TEXT and child not in labels:
-                if child.has_content and child.text and not labels.before(child):
+                is_shown = child.has_content or (not child.is_hidden and _is_part_of_number(child))
+                if is_shown and child.text and not labels.before(child):
                     kinds[child.tag, child.classes].append(child)
     return {child for kind in kinds.values() if _is_formatting(kind, nodes) for child in kind}
 
@@ -81,10 +88,13 @@ def _is_in_a_sentence(node: Node) -> bool:
 
 
 def _is_part_of_number(node: Node) -> bool:
-    """As in `$<b>11</b><sup>.99</sup>`."""
-    before = node.sibling(-1)
-    if not before or before.has_space_after or not re.fullmatch(r"[.,]?\d[\d.,]*", node.text):
+    """As in `$<b>11</b><sup>.99</sup>` and `<i>$</i>19<span>97</span>`."""
+    if not _PRICE_PART.fullmatch(node.text):
         return False
-    if before.tag == TEXT:
-        return bool(re.fullmatch(CURRENCY, before.text))
-    return node.text[0] in ".," and _is_part_of_number(before)
+    parts = [node]
+    for offset, end in ((-1, 0), (1, -1)):
+        while len(parts) <= _MOST_PRICE_PARTS and (it := parts[end].sibling(offset)):
+            if it.tag in BLOCKS or not _PRICE_PART.fullmatch(it.text):
+                break
+            parts = [it, *parts] if offset < 0 else [*parts, it]
+    return len(parts) > 1 and bool(_PRICE_IN_PARTS.fullmatch(" ".join(it.text for it in parts)))

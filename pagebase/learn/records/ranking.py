@@ -15,7 +15,8 @@ from pagebase.learn.records.words import CURRENCY
 
 _SAMPLE = 60
 _MOST_REGIONS = 12
-_MONEY = re.compile(rf"(?<![^\W\d]){CURRENCY}(?![^\W\d])")
+# A word such as "TOP" is a currency only beside a number.
+_MONEY = re.compile(rf"(?<![^\W\d]){CURRENCY} ?\d|\d ?{CURRENCY}(?![^\W\d])|^{CURRENCY}$(?<!\w)")
 _FRAME_TAGS = frozenset(("nav", "header", "footer", "aside", "menu", "dialog"))
 _FRAME_ROLES = frozenset(
     ("navigation", "banner", "contentinfo", "complementary", "menu", "menubar", "dialog", "tablist")

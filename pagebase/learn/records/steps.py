@@ -1,6 +1,7 @@
 """Path steps that can be both written as XPath and tried on an outline."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
@@ -18,7 +19,7 @@ NAMING_ATTRIBUTES = (
 )
 _MOST_TESTS = 6
 _MOST_MODELS = 12
-_VALUE_SHAPES = ("[$€£¥₹]", "@", "[0-9]{4}", "^[0-9]", "[0-9]")
+_VALUE_SHAPES = ("@", "[0-9]{4}", "^[0-9]", "[0-9]")
 
 
 @dataclass(frozen=True)
@@ -168,9 +169,15 @@ def shapes_of(node: Node) -> Iterator[Test]:
     if unit := UNIT.fullmatch(node.text):
         word = unit[1]
         yield Test(f"contains(., {literal(word)})", 2.4, lambda node: word in node.text)
-    for rank, pattern in enumerate(_VALUE_SHAPES):
+    if _has_currency_sign(node):
+        yield Test(r'matches(pb:text(.), "\p{Sc}")', 3, _has_currency_sign)
+    for rank, pattern in enumerate(_VALUE_SHAPES, 1):
         if re.search(pattern, node.text):
             yield _matches(pattern, 3 + rank / 10)
+
+
+def _has_currency_sign(node: Node) -> bool:
+    return any(unicodedata.category(character) == "Sc" for character in node.text)
 
 
 def neighbours_of(node: Node) -> Iterator[Test]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pagebase.errors import UsageError
+from pagebase.learn.records.words import CURRENCY
 from pagebase.text_files import read_text
 
 TYPES = ("text", "number", "date", "link", "image")
@@ -116,7 +117,9 @@ class _Reader:
         return labels
 
     def _pattern(self, text: str | None) -> re.Pattern[str] | None:
+        if text is None:
+            return None
         try:
-            return None if text is None else re.compile(text, re.IGNORECASE)
+            return re.compile(text.replace("{currency}", CURRENCY), re.IGNORECASE)
         except (re.error, OverflowError, RecursionError) as error:
             raise self.error(f"the pattern is no regular expression: {error}", "pattern") from None

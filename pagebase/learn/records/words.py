@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from pagebase.learn.page import is_compiled
+from pagebase.query.library.words import currency_pattern
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 # Words for how a thing looks or where it sits, as style sheets and their frameworks use them.
@@ -21,9 +22,10 @@ _LOOKS = frozenset(
     self whitespace break words typo""".split()  # noqa: SIM905
 )
 
-CURRENCY = r"(?:[$€£¥￥₹₽₩元円]|USD|EUR|GBP|CHF|CAD|kr\.?|zł|Rs\.?)"
+CURRENCY = rf"(?:{currency_pattern()}\.?)"
 UNIT = re.compile(r"[\d.,]+ ?([^\W\d_]{2,}?)s?(?: [^\W\d]+)?")
-PRICE = re.compile(rf"[A-Z]{{0,3}} ?{CURRENCY} ?\d[\d., ]*|\d[\d., ]* ?{CURRENCY}")
+_AMOUNT = r"\d[\d.,' ⁰¹²³⁴-⁹]*[-–]?"
+PRICE = re.compile(rf"[A-Z]{{0,3}} ?{CURRENCY} ?{_AMOUNT}|{_AMOUNT} ?{CURRENCY}(?: ?\d\d)?")
 DATE = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}"
     r"|\d\d?(?:\.|st|nd|rd|th)? [^\W\d]{3,9}\.?,? \d{4}"

@@ -42,8 +42,8 @@ MODULE_OF = {
 }
 # Files with only private declarations, which come with the module that uses them.
 _PARTS_OF = {
-    "number.xqm": ("number-scale.xqm", "number-sign.xqm", "cldr-numbers.xqm"),
-    "date.xqm": ("date-calendar.xqm", "date-relative.xqm", "cldr-dates.xqm"),
+    "number.xqm": ("cldr-numbers.xqm", "number-scale.xqm", "number-sign.xqm"),
+    "date.xqm": ("cldr-dates.xqm", "date-calendar.xqm", "date-relative.xqm"),
     "locale.xqm": ("cldr-locales.xqm",),
 }
 _REFERENCES = Name(PB, "character-references")
@@ -68,8 +68,11 @@ def files_for(names: Iterable[Name]) -> list[Path]:
 def constant(function: str, variable: str) -> str:
     """A text that a function's module declares, for a kernel that must equal the function."""
     file = MODULE_OF[function]
-    prolog = [each for part in (file, *_PARTS_OF.get(file, ())) for each in _module(part).prolog]
-    values = {d.name.local: d.value for d in prolog if isinstance(d, VariableDeclaration)}
+    for part in (file, *_PARTS_OF.get(file, ())):
+        prolog = _module(part).prolog
+        values = {d.name.local: d.value for d in prolog if isinstance(d, VariableDeclaration)}
+        if variable in values:
+            break
 
     def text_of(value: Expr | None) -> str:
         match value:

@@ -17,43 +17,43 @@ siječanj siječnja; 1 = hu sk = január; 1 = hy = հնվ հունվար հու�
 is = janú janúar; 1 = it = genn gennaio; 1 = ka = იან იანვარი; 1 = kk = қаң қаңт қаңтар; 1 = lt =
 sau saus sausio sausis; 1 = lv = janvaris janvāris; 1 = mk = јануари; 1 = mk sr = јан јану; 1 = pl =
 sty styc styczen styczeń stycznia; 1 = pt = jane janeiro; 1 = ro = ian ianu ianuarie; 1 = ru = янв
-янва январь января; 1 = sk = januara januára; 1 = sq = jana janar; 1 = sr = јануар; 1 = ta = ஜனவரி;
-1 = th = มกราคม มค; 1 = tr = oca ocak; 1 = uk = січ січе січень січн січня; 1 = ur = جنوری; 10 = af
-az bs da de et fil hu id is lv ms nb nl no sk sl sr sv = okt; 10 = af bs da de et hu id is lv ms nb
-nl no sk sl sr sv = okto; 10 = af da de hu id is ms nb nl no sk sl sv = oktober; 10 = ar = أكتوبر;
-10 = az = okty oktyabr; 10 = be = кас каст кастрычнік кастрычніка; 10 = bg mk = октомври; 10 = bg mk
-ru sr = окт; 10 = bg mk sr = окто; 10 = bn = অক্টো অক্টোবর; 10 = bs sr = oktobar; 10 = ca en es fr
-ro = oct; 10 = ca es = octu octubre; 10 = cs = rij rije rijen rijn rijna říj říje říjen říjn října;
-10 = el = οκτ οκτω οκτωβρίου οκτωβριος οκτωβριου οκτώ οκτώβριος; 10 = en = october; 10 = en fr ro =
-octo; 10 = et = oktoober; 10 = eu = urr urri urria; 10 = fa = اکتبر; 10 = fi = lok loka lokakuu
-lokakuuta; 10 = fil = oktu oktubre; 10 = fr = octobre; 10 = gl pt = out outu outubro; 10 = he =
-אוקטובר באוקטובר; 10 = hi = अक्टूबर; 10 = hr = lis listopad listopada; 10 = hu is sk = októ október;
-10 = hy = հոկ հոկտեմբեր հոկտեմբերի; 10 = it = ott otto ottobre; 10 = ka = ოქტ ოქტომბერი; 10 = kk =
-қаз қаза қазан; 10 = lt = spa spal spalio spalis; 10 = lv = oktobris; 10 = pl = paz pazd pazdziernik
-pazdziernika paź paźd październik października; 10 = ro = octombrie; 10 = ru = октя октябрь октября;
-10 = sk = oktobra októbra; 10 = sq = tet teto tetor; 10 = sr = октобар; 10 = ta = அக் அக்டோபர்; 10 =
-th = ตค ตุลาคม; 10 = tr = eki ekim; 10 = uk = жов жовт жовтень жовтня; 10 = ur = اکتوبر; 11 = af bs
-ca da de en es et fr gl hu id is it lv ms nb nl no pt ro sk sl sr sv = nov; 11 = af bs ca da de en
-et fr gl hu id is it lv ms nb nl no pt sk sl sr sv = nove; 11 = af da de en et hu id is ms nb nl no
-sk sl sv = november; 11 = ar = نوفمبر; 11 = az = noy noya noyabr; 11 = be = ліс ліст лістапад
-лістапада; 11 = bg mk = ное ноем ноември; 11 = bn = নভে নভেম্বর; 11 = bs sr = novembar; 11 = ca fr
-it = novembre; 11 = cs = listopadu; 11 = cs pl = lis listopad; 11 = el = νοέ νοέμ νοέμβριος νοε νοεμ
-νοεμβρίου νοεμβριος νοεμβριου; 11 = es = novi noviembre; 11 = eu = aza azar azaroa; 11 = fa =
-نوامبر; 11 = fi = marr marras marraskuu marraskuuta; 11 = fil = nob noby nobyembre; 11 = gl pt =
-novembro; 11 = he = בנובמבר נובמבר; 11 = hi = नवंबर; 11 = hr = stu stud studeni studenoga; 11 = hy =
-նոյ նոյեմբեր նոյեմբերի; 11 = is = nóv nóve nóvember; 11 = ka = ნოე ნოემბერი; 11 = kk = қар қара
-қараша; 11 = lt = lap lapk lapkr lapkricio lapkritis lapkričio; 11 = lv = novembris; 11 = pl =
-listopada; 11 = ro = noi noie noiembrie; 11 = ru = ноя нояб ноябрь ноября; 11 = sk = novembra; 11 =
-sq = nen nent nentor nën nënt nëntor; 11 = sr = нов нове новембар; 11 = ta = நவம்பர்; 11 = th = พย
-พฤศจิกายน; 11 = tr = kas kasi kasim kası kasım; 11 = uk = лис лист листопад листопада; 11 = ur =
-نومبر; 11 = zh = 十一月; 12 = af ca id is nb no = des dese; 12 = af id is nb no = desember; 12 = ar =
-ديسمبر; 12 = az = dek deka dekabr; 12 = be = сне снеж снежань снежня; 12 = bg mk = деке декември; 12
-= bg mk ru = дек; 12 = bn = ডিসে ডিসেম্বর; 12 = bs da en fr gl hu lv nl ro sk sl sr sv = dec dece;
-12 = bs sr = decembar; 12 = ca = desembre; 12 = cs = prosince prosinec; 12 = cs hr = pro pros; 12 =
-da en hu nl sk sl sv = december; 12 = de = dezember; 12 = de pt = dez deze; 12 = el = δεκ δεκέ
-δεκέμβριος δεκε δεκεμβρίου δεκεμβριος δεκεμβριου; 12 = es = dici diciembre; 12 = es it = dic; 12 =
-et = det dets detsember; 12 = eu = abe aben abendua; 12 = fa = دسامبر; 12 = fi = jou joul joulu
-joulukuu joulukuuta; 12 = fil = disy disyembre; 12 = fil ms = dis; 12 = fr = decembre déc déce
+янва январь января; 1 = sk = januara januára; 1 = sq = jana janar; 1 = sr = јануар; 1 = ta = ஜன
+ஜனவரி; 1 = th = มกราคม มค; 1 = tr = oca ocak; 1 = uk = січ січе січень січн січня; 1 = ur = جنوری;
+10 = af az bs da de et fil hu id is lv ms nb nl no sk sl sr sv = okt; 10 = af bs da de et hu id is
+lv ms nb nl no sk sl sr sv = okto; 10 = af da de hu id is ms nb nl no sk sl sv = oktober; 10 = ar =
+أكتوبر; 10 = az = okty oktyabr; 10 = be = кас каст кастрычнік кастрычніка; 10 = bg mk = октомври; 10
+= bg mk ru sr = окт; 10 = bg mk sr = окто; 10 = bn = অক্টো অক্টোবর; 10 = bs sr = oktobar; 10 = ca en
+es fr ro = oct; 10 = ca es = octu octubre; 10 = cs = rij rije rijen rijn rijna říj říje říjen říjn
+října; 10 = el = οκτ οκτω οκτωβρίου οκτωβριος οκτωβριου οκτώ οκτώβριος; 10 = en = october; 10 = en
+fr ro = octo; 10 = et = oktoober; 10 = eu = urr urri urria; 10 = fa = اکتبر; 10 = fi = lok loka
+lokakuu lokakuuta; 10 = fil = oktu oktubre; 10 = fr = octobre; 10 = gl pt = out outu outubro; 10 =
+he = אוקטובר באוקטובר; 10 = hi = अक्टूबर; 10 = hr = lis listopad listopada; 10 = hu is sk = októ
+október; 10 = hy = հոկ հոկտեմբեր հոկտեմբերի; 10 = it = ott otto ottobre; 10 = ka = ოქტ ოქტომბერი; 10
+= kk = қаз қаза қазан; 10 = lt = spa spal spalio spalis; 10 = lv = oktobris; 10 = pl = paz pazd
+pazdziernik pazdziernika paź paźd październik października; 10 = ro = octombrie; 10 = ru = октя
+октябрь октября; 10 = sk = oktobra októbra; 10 = sq = tet teto tetor; 10 = sr = октобар; 10 = ta =
+அக் அக்டோபர்; 10 = th = ตค ตุลาคม; 10 = tr = eki ekim; 10 = uk = жов жовт жовтень жовтня; 10 = ur =
+اکتوبر; 11 = af bs ca da de en es et fr gl hu id is it lv ms nb nl no pt ro sk sl sr sv = nov; 11 =
+af bs ca da de en et fr gl hu id is it lv ms nb nl no pt sk sl sr sv = nove; 11 = af da de en et hu
+id is ms nb nl no sk sl sv = november; 11 = ar = نوفمبر; 11 = az = noy noya noyabr; 11 = be = ліс
+ліст лістапад лістапада; 11 = bg mk = ное ноем ноември; 11 = bn = নভে নভেম্বর; 11 = bs sr =
+novembar; 11 = ca fr it = novembre; 11 = cs = listopadu; 11 = cs pl = lis listopad; 11 = el = νοέ
+νοέμ νοέμβριος νοε νοεμ νοεμβρίου νοεμβριος νοεμβριου; 11 = es = novi noviembre; 11 = eu = aza azar
+azaroa; 11 = fa = نوامبر; 11 = fi = marr marras marraskuu marraskuuta; 11 = fil = nob noby
+nobyembre; 11 = gl pt = novembro; 11 = he = בנובמבר נובמבר; 11 = hi = नवंबर; 11 = hr = stu stud
+studeni studenoga; 11 = hy = նոյ նոյեմբեր նոյեմբերի; 11 = is = nóv nóve nóvember; 11 = ka = ნოე
+ნოემბერი; 11 = kk = қар қара қараша; 11 = lt = lap lapk lapkr lapkricio lapkritis lapkričio; 11 = lv
+= novembris; 11 = pl = listopada; 11 = ro = noi noie noiembrie; 11 = ru = ноя нояб ноябрь ноября; 11
+= sk = novembra; 11 = sq = nen nent nentor nën nënt nëntor; 11 = sr = нов нове новембар; 11 = ta =
+நவ நவம்பர்; 11 = th = พย พฤศจิกายน; 11 = tr = kas kasi kasim kası kasım; 11 = uk = лис лист листопад
+листопада; 11 = ur = نومبر; 11 = zh = 十一月; 12 = af ca id is nb no = des dese; 12 = af id is nb no =
+desember; 12 = ar = ديسمبر; 12 = az = dek deka dekabr; 12 = be = сне снеж снежань снежня; 12 = bg mk
+= деке декември; 12 = bg mk ru = дек; 12 = bn = ডিসে ডিসেম্বর; 12 = bs da en fr gl hu lv nl ro sk sl
+sr sv = dec dece; 12 = bs sr = decembar; 12 = ca = desembre; 12 = cs = prosince prosinec; 12 = cs hr
+= pro pros; 12 = da en hu nl sk sl sv = december; 12 = de = dezember; 12 = de pt = dez deze; 12 = el
+= δεκ δεκέ δεκέμβριος δεκε δεκεμβρίου δεκεμβριος δεκεμβριου; 12 = es = dici diciembre; 12 = es it =
+dic; 12 = et = det dets detsember; 12 = eu = abe aben abendua; 12 = fa = دسامبر; 12 = fi = jou joul
+joulu joulukuu joulukuuta; 12 = fil = disy disyembre; 12 = fil ms = dis; 12 = fr = decembre déc déce
 décembre; 12 = gl = decembro; 12 = he = בדצמבר דצמבר; 12 = hi = दिसंबर; 12 = hr = prosinac prosinca;
 12 = hy = դեկ դեկտեմբեր դեկտեմբերի; 12 = it = dice dicembre; 12 = ka = დეკ დეკემბერი; 12 = kk = жел
 желт желтоқсан; 12 = lt = gruo gruod gruodis gruodzio gruodžio; 12 = lv = decembris; 12 = ms = dise
@@ -98,64 +98,64 @@ bala balandis balandzio balandžio; 4 = lv = aprī aprīlis; 4 = pl = kwi kwie k
 kwietnia; 4 = ro = aprilie; 4 = ru = апре апрель апреля; 4 = sk = aprila apríla; 4 = sq = pri pril
 prill; 4 = ta = ஏப் ஏப்ரல்; 4 = th = เมย เมษายน; 4 = tr = nis nisa nisan; 4 = uk = кві квіт квітень
 квітня; 4 = ur = اپریل; 5 = af id ms nl = mei; 5 = ar = مايو; 5 = az en es fil tr = may; 5 = be bg
-ru = маи май; 5 = be ru = мая; 5 = bs da hu pl sk sl sq sr sv = maj; 5 = ca = maig; 5 = cs = kve
-kvet kveten kvetna kvě květ květen května; 5 = de et eu fr is nb no pt ro = mai; 5 = el = μάι μάιο
-μάιος μαΐ μαΐο μαΐου μαι μαιο μαιος μαιου; 5 = es fil = mayo; 5 = eu = maia maiatza; 5 = fi = tou
-touk touko toukokuu toukokuuta; 5 = gl pt = maio; 5 = he = במאי מאי; 5 = hr = svi svib svibanj
-svibnja; 5 = hu = maju majus máju május; 5 = hu sk = máj; 5 = hy = մայիս մայիսի մյս; 5 = is = maí; 5
-= it = mag magg maggio; 5 = ka = მაი მაისი; 5 = kk = мам мамы мамыр; 5 = lt = geg gegu geguze
-geguzes gegužė gegužės; 5 = lv = maij maijs; 5 = mk sr = мај; 5 = pl sk = maja; 5 = sk = mája; 5 =
-th = พค พฤษภาคม; 5 = tr = mayi mayis mayı mayıs; 5 = uk = тра трав травень травня; 5 = ur = مئی; 6 =
-af = junie; 6 = af bs da de en es hu id is lv ms nb nl no pt sk sl sr = jun; 6 = ar = يونيو; 6 = az
-= iyn iyun; 6 = be = чэр чэрв чэрвень чэрвеня; 6 = bg = юни; 6 = bn = জুন; 6 = bs da de id is nb nl
-no sv = juni; 6 = ca = juny; 6 = cs = cerven cervna cvn červen června čvn; 6 = el = ιουν ιουνίου
-ιουνιος ιουνιου ιούν ιούνιος; 6 = en = june; 6 = es = junio; 6 = et = juun juuni; 6 = eu = eka ekai
-ekaina; 6 = fa = ژوئن; 6 = fi = kes kesa kesakuu kesakuuta kesä kesäkuu kesäkuuta; 6 = fil = hun
-huny hunyo; 6 = fr = juin; 6 = gl = xun xuno xuñ xuño; 6 = he = ביוני יוני; 6 = hi = जून; 6 = hr =
-lip lipa lipanj lipn lipnja; 6 = hu = junius júni június; 6 = hu is sk = jún; 6 = hy = հնս հունիս
-հունիսի; 6 = is = júní; 6 = it = giu giug giugno; 6 = ka = ივნ ივნისი; 6 = kk = мау маус маусым; 6 =
-lt = bir birz birzelio birzelis birž birželio birželis; 6 = lv = junijs jūn jūni jūnijs; 6 = mk =
-јуни; 6 = mk sr = јун; 6 = pl = cze czer czerwca czerwiec; 6 = pt = junh junho; 6 = ro = iun iuni
-iunie; 6 = ru = июн июнь июня; 6 = sk = juna júna; 6 = sl = junij; 6 = sq = qer qers qershor; 6 = ta
-= ஜூன்; 6 = th = มิถุนายน มิย; 6 = tr = haz hazi haziran; 6 = uk = чер черв червень червня; 6 = ur =
-جون; 7 = af = julie; 7 = af bs ca da de en es hu id is lv ms nb nl no pt sk sl sr = jul; 7 = ar =
-يوليو; 7 = az = iyl iyul; 7 = be = ліп ліпе ліпень ліпеня; 7 = bg = юли; 7 = bn = জুল জুলাই; 7 = bs
-da de id is nb nl no sv = juli; 7 = ca = juliol; 7 = cs = cervence cervenec cvc července červenec
-čvc; 7 = el = ιουλ ιουλίου ιουλιος ιουλιου ιούλ ιούλιος; 7 = en = july; 7 = es = julio; 7 = et =
-juul juuli; 7 = eu = uzt uzta uztaila; 7 = fa = ژوئیه; 7 = fi = hei hein heina heinakuu heinakuuta
-heinä heinäkuu heinäkuuta; 7 = fil = hul huly hulyo; 7 = fr = juil juill juillet; 7 = gl = xul xull
-xullo; 7 = he = ביולי יולי; 7 = hi = जुलाई; 7 = hr = srp srpa srpanj srpnja; 7 = hu = julius júli
-július; 7 = hu is sk = júl; 7 = hy = հլս հուլիս հուլիսի; 7 = is = júlí; 7 = it = lug lugl luglio; 7
-= ka = ივლ ივლისი; 7 = kk = шіл шілд шілде; 7 = lt = lie liep liepa liepos; 7 = lv = julijs jūl jūli
-jūlijs; 7 = mk = јули; 7 = mk sr = јул; 7 = ms = julai; 7 = pl = lip lipc lipca lipi lipiec; 7 = pt
-= julh julho; 7 = ro = iul iuli iulie; 7 = ru = июл июль июля; 7 = sk = jula júla; 7 = sl = julij; 7
-= sq = kor korr korrik; 7 = ta = ஜூலை; 7 = th = กค กรกฎาคม; 7 = tr = tem temm temmuz; 7 = uk = лип
-липе липень липн липня; 7 = ur = جولائی; 8 = af bs da de en et hu lv nb nl no ro sk sv = aug augu; 8
-= af nl = augustus; 8 = ar = أغسطس; 8 = az = avq avqu avqust; 8 = be = жні жнів жнівень жніу жніуня
-жніў жніўня; 8 = bg mk ru sr = авг авгу август; 8 = bn = আগস্ট; 8 = bs da de en et nb no ro sk =
-august; 8 = ca = agost; 8 = ca es fil gl it pt = agos; 8 = cs = srp srpe srpen srpna; 8 = el = αυγ
-αυγο αυγουστος αυγουστου αυγούστου αύγ αύγο αύγουστος; 8 = es fil gl it pt = ago agosto; 8 = eu =
-abu abuz abuztua; 8 = fa = اوت; 8 = fi = elo elok elokuu elokuuta; 8 = fr = aou aout aoû août; 8 =
-he = אוגוסט באוגוסט; 8 = hi = अगस्त; 8 = hr = kol kolo kolovoz kolovoza; 8 = hu = augusztus; 8 = hy
-= օգոստոս օգոստոսի օգս; 8 = id = agustus; 8 = id is tr = agu agus; 8 = is = agust ágú ágús ágúst; 8
-= ka = აგვ აგვისტო; 8 = kk = там тамы тамыз; 8 = lt = rugp rugpjucio rugpjutis rugpjūtis rugpjūčio;
-8 = lv = augusts; 8 = ms = ogo ogos; 8 = pl = sie sier sierpien sierpień sierpnia; 8 = ru = августа;
-8 = sk = augusta; 8 = sl sr = avg avgu avgust; 8 = sq = gus gush gusht; 8 = sv = augusti; 8 = ta =
-ஆகஸ்ட்; 8 = th = สค สิงหาคม; 8 = tr = agustos ağu ağus ağustos; 8 = uk = сер серп серпень серпня; 8
-= ur = اگست; 9 = af bs da de en es id is ms nb nl no sk sl sr sv = sep; 9 = af da de en et id is ms
-nb nl no sk sl sv = september; 9 = ar = سبتمبر; 9 = az = sen sent sentyabr; 9 = be = вера верасень
-верасня; 9 = be uk = вер; 9 = bg mk = септември; 9 = bg mk sr = сеп септ; 9 = bn = সেপ সেপ্ট
-সেপ্টেম্বর; 9 = bs sr = septembar; 9 = ca = setembre; 9 = ca fil gl it pt = set; 9 = ca gl pt =
-sete; 9 = cs = zar zari zář září; 9 = de en es et fr lv ro = sept; 9 = el = σεπ σεπτ σεπτέμβριος
-σεπτεμβρίου σεπτεμβριος σεπτεμβριου; 9 = es = septiembre; 9 = eu = ira irai iraila; 9 = fa =
-سپتامبر; 9 = fi = syy syys syyskuu syyskuuta; 9 = fil = sety setyembre; 9 = fr = septembre; 9 = gl
-pt = setembro; 9 = he = בספטמבר ספטמבר; 9 = hi = सितंबर; 9 = hr = ruj ruja rujan rujn rujna; 9 = hu
-= sze szep szept szeptember; 9 = hy = սեպ սեպտեմբեր սեպտեմբերի; 9 = it = sett settembre; 9 = ka =
-სექ სექტემბერი; 9 = kk = қыр қырк қыркүиек қыркүйек; 9 = lt = rugs rugsejis rugsejo rugsėjis
-rugsėjo; 9 = lv = septembris; 9 = pl = wrz wrze wrzesien wrzesień wrzesnia września; 9 = ro =
-septembrie; 9 = ru = сен сент сентябрь сентября; 9 = sk = septembra; 9 = sq = sht shta shtator; 9 =
-sr = септембар; 9 = ta = செப் செப்டம்பர்; 9 = th = กย กันยายน; 9 = tr = eyl eylu eylul eylü eylül; 9
-= uk = вере вересень вересня; 9 = ur = ستمبر;";
+ru = маи май; 5 = be ru = мая; 5 = bn = মে; 5 = bs da hu pl sk sl sq sr sv = maj; 5 = ca = maig; 5 =
+cs = kve kvet kveten kvetna kvě květ květen května; 5 = de et eu fr is nb no pt ro = mai; 5 = el =
+μάι μάιο μάιος μαΐ μαΐο μαΐου μαι μαιο μαιος μαιου; 5 = es fil = mayo; 5 = eu = maia maiatza; 5 = fi
+= tou touk touko toukokuu toukokuuta; 5 = gl pt = maio; 5 = he = במאי מאי; 5 = hi = मई; 5 = hr = svi
+svib svibanj svibnja; 5 = hu = maju majus máju május; 5 = hu sk = máj; 5 = hy = մայիս մայիսի մյս; 5
+= is = maí; 5 = it = mag magg maggio; 5 = ka = მაი მაისი; 5 = kk = мам мамы мамыр; 5 = lt = geg gegu
+geguze geguzes gegužė gegužės; 5 = lv = maij maijs; 5 = mk sr = мај; 5 = pl sk = maja; 5 = sk =
+mája; 5 = ta = மே; 5 = th = พค พฤษภาคม; 5 = tr = mayi mayis mayı mayıs; 5 = uk = тра трав травень
+травня; 5 = ur = مئی; 6 = af = junie; 6 = af bs da de en es hu id is lv ms nb nl no pt sk sl sr =
+jun; 6 = ar = يونيو; 6 = az = iyn iyun; 6 = be = чэр чэрв чэрвень чэрвеня; 6 = bg = юни; 6 = bn =
+জুন; 6 = bs da de id is nb nl no sv = juni; 6 = ca = juny; 6 = cs = cerven cervna cvn červen června
+čvn; 6 = el = ιουν ιουνίου ιουνιος ιουνιου ιούν ιούνιος; 6 = en = june; 6 = es = junio; 6 = et =
+juun juuni; 6 = eu = eka ekai ekaina; 6 = fa = ژوئن; 6 = fi = kes kesa kesakuu kesakuuta kesä
+kesäkuu kesäkuuta; 6 = fil = hun huny hunyo; 6 = fr = juin; 6 = gl = xun xuno xuñ xuño; 6 = he =
+ביוני יוני; 6 = hi = जून; 6 = hr = lip lipa lipanj lipn lipnja; 6 = hu = junius júni június; 6 = hu
+is sk = jún; 6 = hy = հնս հունիս հունիսի; 6 = is = júní; 6 = it = giu giug giugno; 6 = ka = ივნ
+ივნისი; 6 = kk = мау маус маусым; 6 = lt = bir birz birzelio birzelis birž birželio birželis; 6 = lv
+= junijs jūn jūni jūnijs; 6 = mk = јуни; 6 = mk sr = јун; 6 = pl = cze czer czerwca czerwiec; 6 = pt
+= junh junho; 6 = ro = iun iuni iunie; 6 = ru = июн июнь июня; 6 = sk = juna júna; 6 = sl = junij; 6
+= sq = qer qers qershor; 6 = ta = ஜூன்; 6 = th = มิถุนายน มิย; 6 = tr = haz hazi haziran; 6 = uk =
+чер черв червень червня; 6 = ur = جون; 7 = af = julie; 7 = af bs ca da de en es hu id is lv ms nb nl
+no pt sk sl sr = jul; 7 = ar = يوليو; 7 = az = iyl iyul; 7 = be = ліп ліпе ліпень ліпеня; 7 = bg =
+юли; 7 = bn = জুল জুলাই; 7 = bs da de id is nb nl no sv = juli; 7 = ca = juliol; 7 = cs = cervence
+cervenec cvc července červenec čvc; 7 = el = ιουλ ιουλίου ιουλιος ιουλιου ιούλ ιούλιος; 7 = en =
+july; 7 = es = julio; 7 = et = juul juuli; 7 = eu = uzt uzta uztaila; 7 = fa = ژوئیه; 7 = fi = hei
+hein heina heinakuu heinakuuta heinä heinäkuu heinäkuuta; 7 = fil = hul huly hulyo; 7 = fr = juil
+juill juillet; 7 = gl = xul xull xullo; 7 = he = ביולי יולי; 7 = hi = जुलाई; 7 = hr = srp srpa
+srpanj srpnja; 7 = hu = julius júli július; 7 = hu is sk = júl; 7 = hy = հլս հուլիս հուլիսի; 7 = is
+= júlí; 7 = it = lug lugl luglio; 7 = ka = ივლ ივლისი; 7 = kk = шіл шілд шілде; 7 = lt = lie liep
+liepa liepos; 7 = lv = julijs jūl jūli jūlijs; 7 = mk = јули; 7 = mk sr = јул; 7 = ms = julai; 7 =
+pl = lip lipc lipca lipi lipiec; 7 = pt = julh julho; 7 = ro = iul iuli iulie; 7 = ru = июл июль
+июля; 7 = sk = jula júla; 7 = sl = julij; 7 = sq = kor korr korrik; 7 = ta = ஜூலை; 7 = th = กค
+กรกฎาคม; 7 = tr = tem temm temmuz; 7 = uk = лип липе липень липн липня; 7 = ur = جولائی; 8 = af bs
+da de en et hu lv nb nl no ro sk sv = aug augu; 8 = af nl = augustus; 8 = ar = أغسطس; 8 = az = avq
+avqu avqust; 8 = be = жні жнів жнівень жніу жніуня жніў жніўня; 8 = bg mk ru sr = авг авгу август; 8
+= bn = আগ আগস্ট; 8 = bs da de en et nb no ro sk = august; 8 = ca = agost; 8 = ca es fil gl it pt =
+agos; 8 = cs = srp srpe srpen srpna; 8 = el = αυγ αυγο αυγουστος αυγουστου αυγούστου αύγ αύγο
+αύγουστος; 8 = es fil gl it pt = ago agosto; 8 = eu = abu abuz abuztua; 8 = fa = اوت; 8 = fi = elo
+elok elokuu elokuuta; 8 = fr = aou aout aoû août; 8 = he = אוגוסט באוגוסט; 8 = hi = अगस्त; 8 = hr =
+kol kolo kolovoz kolovoza; 8 = hu = augusztus; 8 = hy = օգոստոս օգոստոսի օգս; 8 = id = agustus; 8 =
+id is tr = agu agus; 8 = is = agust ágú ágús ágúst; 8 = ka = აგვ აგვისტო; 8 = kk = там тамы тамыз; 8
+= lt = rugp rugpjucio rugpjutis rugpjūtis rugpjūčio; 8 = lv = augusts; 8 = ms = ogo ogos; 8 = pl =
+sie sier sierpien sierpień sierpnia; 8 = ru = августа; 8 = sk = augusta; 8 = sl sr = avg avgu
+avgust; 8 = sq = gus gush gusht; 8 = sv = augusti; 8 = ta = ஆக ஆகஸ்ட்; 8 = th = สค สิงหาคม; 8 = tr =
+agustos ağu ağus ağustos; 8 = uk = сер серп серпень серпня; 8 = ur = اگست; 9 = af bs da de en es id
+is ms nb nl no sk sl sr sv = sep; 9 = af da de en et id is ms nb nl no sk sl sv = september; 9 = ar
+= سبتمبر; 9 = az = sen sent sentyabr; 9 = be = вера верасень верасня; 9 = be uk = вер; 9 = bg mk =
+септември; 9 = bg mk sr = сеп септ; 9 = bn = সেপ সেপ্ট সেপ্টেম্বর; 9 = bs sr = septembar; 9 = ca =
+setembre; 9 = ca fil gl it pt = set; 9 = ca gl pt = sete; 9 = cs = zar zari zář září; 9 = de en es
+et fr lv ro = sept; 9 = el = σεπ σεπτ σεπτέμβριος σεπτεμβρίου σεπτεμβριος σεπτεμβριου; 9 = es =
+septiembre; 9 = eu = ira irai iraila; 9 = fa = سپتامبر; 9 = fi = syy syys syyskuu syyskuuta; 9 = fil
+= sety setyembre; 9 = fr = septembre; 9 = gl pt = setembro; 9 = he = בספטמבר ספטמבר; 9 = hi =
+सितंबर; 9 = hr = ruj ruja rujan rujn rujna; 9 = hu = sze szep szept szeptember; 9 = hy = սեպ
+սեպտեմբեր սեպտեմբերի; 9 = it = sett settembre; 9 = ka = სექ სექტემბერი; 9 = kk = қыр қырк қыркүиек
+қыркүйек; 9 = lt = rugs rugsejis rugsejo rugsėjis rugsėjo; 9 = lv = septembris; 9 = pl = wrz wrze
+wrzesien wrzesień wrzesnia września; 9 = ro = septembrie; 9 = ru = сен сент сентябрь сентября; 9 =
+sk = septembra; 9 = sq = sht shta shtator; 9 = sr = септембар; 9 = ta = செப் செப்டம்பர்; 9 = th = กย
+กันยายน; 9 = tr = eyl eylu eylul eylü eylül; 9 = uk = вере вересень вересня; 9 = ur = ستمبر;";
 
 (: These write "5. März". :)
 declare %private variable $pb:dotted-day-languages := "bs cs da de et fi hr hu is lv nb no sk sl sr";

@@ -14,7 +14,8 @@ declare %private function pb:in-common-era($text as xs:string, $source as map(*)
   let $apart := "&#9;$1&#9;$2&#9;$3"
   let $named := replace($text, "(明治|大正|昭和|平成|令和|民[國国])" || $year, $apart)
   let $parts := tokenize(
-    if ($source?language = "ja") then replace($named, "^([shr])" || $year, $apart) else $named, "&#9;"
+    if ($source?language = "ja") then replace($named, "^([shr])" || $year, $apart) else $named,
+    "&#9;"
   )
   return
     if (matches($text, "\d ?(هـ|(ah|a\.h|bce?|b\.c)(\P{L}|$))")) then pb:refuse-calendar($source)
@@ -47,13 +48,14 @@ declare %private function pb:calendar-date(
       (: Buddhist and Hebrew; Persian and Islamic; Nepali; Ethiopian. :)
       $year >= 2400 and $year < 9000
       or not($is-named) and (
-        $year >= 1300 and $year < 1500 and (empty($language) or $language = ("ar", "fa", "ps", "ur"))
+        $year >= 1300 and $year < 1500
+          and (empty($language) or $language = ("ar", "fa", "ps", "ur"))
         or $year < 100 and $is-persian
         or $language = "ne" and $year >= 2050
         or $language = ("am", "ti")
       )
     ) then pb:refuse-calendar($source)
-    else pb:gregorian-date($year + (if ($year < 69) then 2000 else 1900[$year < 100], 0)[1], $month, $day)
+    else pb:gregorian-date($year + (2000[$year < 69], 1900[$year < 100], 0)[1], $month, $day)
 };
 
 declare %private function pb:gregorian-date(

@@ -33,10 +33,14 @@ declare function pb:date($value as item()?) as xs:date? {
     $format is a locale such as "en-US", or a pattern such as "dd/mm/yyyy". :)
 declare function pb:date($value as item()?, $format as xs:string?) as xs:date? {
   let $node := $value[. instance of node()]
-  let $text := if ($node) then pb:text($node) else string(data($value))
+  let $shown := if ($node) then pb:text($node) else string(data($value))
+  (: A `time` element that shows "3 months ago" or "5 March" may hold the exact day. :)
+  let $stamp := $node/@datetime[matches(., $pb:plain-date) and not(matches($shown, "[0-9]{4}"))]
+  let $text := string(($stamp, $shown)[1])
   let $is-typed := $value instance of xs:date or $value instance of xs:dateTime
   return
-    if (empty($format) and matches($text, $pb:plain-date) or $is-typed and matches($text, "^\d{4}-"))
+    if (empty($format) and matches($text, $pb:plain-date)
+      or $is-typed and matches($text, "^\d{4}-"))
     then xs:date(substring(normalize-space($text), 1, 10))
     else pb:date-in($text, $format, $node ! pb:language(.), $node ! pb:fetched(.))
 };
@@ -46,7 +50,11 @@ declare function pb:date($value as item()?, $format as xs:string?) as xs:date? {
 declare function pb:date-in(
   $text as xs:string, $format as xs:string?, $language as xs:string?, $fetched as xs:dateTime?
 ) as xs:date? {
-  let $plain := lower-case(translate(pb:ascii-digits($text), "İ", "i"))
+  let $plain :=
+    pb:ascii-digits($text)
+    => replace("([a-z]{2})([A-Z][a-z]{2})", "$1 $2")  (: Two elements read as "PublishedMay". :)
+    => translate("İ", "i")
+    => lower-case()
   let $has-digit := matches($plain, "[0-9]")
   where $has-digit or $plain and exists($fetched)
   let $pattern := $format ! pb:pattern-order(.)
@@ -134,7 +142,8 @@ declare %private function pb:stands-alone($match as element()) as xs:boolean {
     if (matches($match, "<\d{4}>")) then not(matches($match, "<0\d{3}>"))
     else if (matches($after, "^[.:h]<") or matches($before, "(>[.\-/]|[a-z])$")) then false()
     else if (not(matches($match, "\][. ]*<\d\d>$"))) then true()
-    else matches($after, "^ *$|^ ?([,;)|·•]|\.( |$))|^ (at|by|um|à|г|r)(\P{L}|$)|^ <\d\d?>[.h]<\d\d>")
+    else matches($after, "^ *$|^ ?([,;)|·•]|\.( |$))")
+      or matches($after, "^ (at|by|um|à|г|r)(\P{L}|$)|^ <\d\d?>[.h]<\d\d>")
 };
 
 (: What is left of "5-7 March 2024" or "5 March to 7 April 2024" beside the whole date. :)

@@ -7,7 +7,8 @@ declare %private variable $pb:scale-letters := map { "k": 3, "m": 6, "b": 9, "g"
 
 (: The power of ten that the words around the numeral stand for. :)
 declare %private function pb:scale($amount as map(*)) as xs:integer {
-  let $after := if (matches($amount?after, "\p{L}")) then pb:scale-after($amount, $amount?after) else 0
+  let $after :=
+    if (matches($amount?after, "\p{L}")) then pb:scale-after($amount, $amount?after) else 0
   let $word := replace($amount?before, "^(?:.*\P{L})?(\p{L}+)\.? ?¤?[ :(\-]*$|.+", "$1")
   return
     if (not($word) or $after != 0) then $after
@@ -31,7 +32,7 @@ declare %private function pb:scale-after($amount as map(*), $after as xs:string)
   let $is-unspaced := matches($letters, "^[&#xE00;-&#xE7F;&#x4E00;-&#x9FFF;&#xAC00;-&#xD7AF;]")
   let $word :=
     if (not($is-unspaced)) then $letters
-    else string((1 to 9) ! substring($letters, 1, .)[map:contains($pb:scale-table, .)] => reverse() => head())
+    else string(((1 to 9) ! substring($letters, 1, .)[map:contains($pb:scale-table, .)])[last()])
   let $rest := substring($start, string-length($word) + 1)
   let $power :=
     if (not($word) or $gap = ". " and $after = $amount?after) then 0
@@ -63,7 +64,8 @@ declare %private function pb:word-scale(
     if (empty($entry)) then
       if ($key = "mm" and matches($amount?before, "¤ ?$")) then 6
       (: A form that the table lacks, such as "millionów". :)
-      else if ($key = ("dozen", "hundreds") or matches($key, "^(mill?i[oóa]|milj|м[иі]лл?[иь]|тысяч)"))
+      else if ($key = ("dozen", "hundreds")
+        or matches($key, "^(mill?i[oóa]|milj|м[иі]лл?[иь]|тысяч)"))
         then 0[starts-with($key, "milliamp")]
       else 0
     else if (tokenize($pb:unit-symbols) = $key and empty($english)) then

@@ -12,7 +12,8 @@ declare %private function pb:is-negative($amount as map(*), $power as xs:integer
       exists($amount?currency) or pb:refuse-text("ambiguous", $amount?text,
         "is ambiguous: accounts write negative numbers in parentheses; use"
         || " translate($text, '()', '-') if it is negative, and translate($text, '()', '') if not")
-    else pb:has-leading-minus($amount) or contains($after, "-") and pb:has-last-minus($amount, $after)
+    else
+      pb:has-leading-minus($amount) or contains($after, "-") and pb:has-last-minus($amount, $after)
 };
 
 (: A hyphen after a word, as in "COVID-19", or set off as a dash, is no minus sign. :)

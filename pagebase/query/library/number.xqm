@@ -13,7 +13,8 @@ declare %private variable $pb:plain-number :=
   "^\s*-?([$€£] ?)?([0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?"
   || "|[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]{1,2}|,[0-9]{3}))( ?[%€])?\s*$";
 declare %private variable $pb:plain-comma-number :=
-  "^\s*-?(€[ &#xA0;]?)?([0-9]+|[1-9][0-9]{0,2}([. &#xA0;][0-9]{3})+),[0-9]{1,2}([ &#xA0;]?[%€])?\s*$";
+  "^\s*-?(€[ &#xA0;]?)?([0-9]+|[1-9][0-9]{0,2}((\.[0-9]{3})+|([ &#xA0;][0-9]{3})+))"
+  || ",[0-9]{1,2}([ &#xA0;]?[%€])?\s*$";
 
 declare %private variable $pb:currency-table := pb:word-table($pb:currencies);
 
@@ -77,11 +78,10 @@ declare function pb:number-in(
 
 (: Without footnote marks, and without a remark at the end such as "(40.94 inc VAT)". :)
 declare %private function pb:without-asides($text as xs:string) as xs:string {
-  if (not(contains($text, "[") or contains($text, "("))) then $text else
   let $unmarked := replace($text, "\[([a-z]+ )?[0-9]{1,3}\]", "")
   let $main := substring-before($unmarked, " (")
   let $remark := substring-after($unmarked, " (")
-  let $is-remark := matches($remark, "^[^()]*\)$") and matches($remark, "\p{L}{3}")
+  let $is-remark := $remark and matches($remark, "^[^()]*\)$") and matches($remark, "\p{L}{3}")
   return (
     $main[$is-remark and matches($remark, "[0-9]")][matches(., "[0-9]")],
     $unmarked[matches(., "[0-9]")],
@@ -166,7 +166,8 @@ declare %private function pb:likely-mark(
     else string($currency ! $pb:currency-table(.))
   let $groups := contains($grouping, $separator)
   let $other := translate($separator, ".,", ",.")
-  let $is-rate := matches($amount?after, "^ ?¤? ?(/|per |pro )(l|L|lit\p{L}+|gal\p{L}*|kWh)(\P{L}|$)")
+  let $is-rate :=
+    matches($amount?after, "^ ?¤? ?(/|per |pro )(l|L|lit\p{L}+|gal\p{L}*|kWh)(\P{L}|$)")
   return (
     $other[$groups and $power = 0 and not($is-rate)],
     $amount?locale?decimal,

@@ -31,6 +31,7 @@ from pagebase.store.nodes import Kind
 
 _ENCLOSING = tree.Step("ancestor-or-self", tree.NameTest(None, None))
 _LANG = tree.Step("attribute", tree.NameTest(None, "lang"))
+_DATETIME = tree.Step("attribute", tree.NameTest("", "datetime"))
 _NODE = Name("#", "node")
 
 
@@ -69,6 +70,19 @@ def _language(scope: Scope, node: Sequences) -> Sequences:
     return nearest.with_items(text_of(nearest.items)) if len(nearest.items) else empties(scope.size)
 
 
+def _stamp_or_text(node: Sequences, text: Sequences, scope: Scope) -> Sequences:
+    """The `datetime` attribute, where it is plain and the text shows no year."""
+    lacks_year = text.any_of(~matches(scope, text_of(text.items), "[0-9]{4}"))
+    if not lacks_year.any():
+        return text
+    attributes = take_step(node.keep(lacks_year.take(node.iterations)), _DATETIME, scope)
+    if not len(attributes.items):
+        return text
+    stamps = text_of(converted(attributes, "atom?", scope).items)
+    is_plain = matches(scope, stamps, library.constant("date", "plain-date"))
+    return chain([attributes.with_items(stamps).keep(is_plain), text], scope.size).window(0, 1)
+
+
 def _parsed(local: str, scope: Scope, value: Sequences, locale: Sequences | None) -> Sequences:
     if not len(value.optional().items):
         return value
@@ -77,6 +91,8 @@ def _parsed(local: str, scope: Scope, value: Sequences, locale: Sequences | None
     are_nodes = isinstance(value.items, Nodes)
     if are_nodes:
         text = _of_nodes("text", value, scope).keep(value.any_of())
+        if local == "date":
+            text = _stamp_or_text(value, text, scope)
     elif types_of(value.items) <= TEXTUAL:
         text = value.with_items(text_of(value.items))
     elif any(isinstance(forest.indexed(part), Nodes) for part in parts_of(value.items)):
