@@ -48,6 +48,8 @@ NUMBERS = _cases("""
     5: 5 BTL | 5 BALL | $5 - Million Dollar Baby | 5 Bio-Eier | Size-M 5 | 5 € m² | $5 m² | T$ 5
     refused: 3 mil | 2,3 M | 5m views | 1.2T | 2 dozen | 5 (in millions) | Mio. € 5 | 5 millionach
     refused: $5 bill | Rp 5 M | 1200- | 12,50 - | TOP-10 | ▼ 1.2% | ▲1,200円 | -ca. 5 | 450² | 24⁹⁵
+    refused: 1,200.00 CR | $2 bil | 5 Mr | 2MM | 2 grand | 2 milliers | 2 quadrillion | -د.إ 5
+    2000: 2 keuros | 2 KCHF
     refused: ²450 | $3.45⁹ | 20 15 | 20 15 € | 5€ 10€ | 47€ 50% | 1,799 € | $3.459 | 1.859 €/l
     refused: 1.299 Mrd. € | KWD 1.250 | $10 - $20 | $19.99 20
 """)
@@ -76,6 +78,8 @@ DATES = _cases("""
     refused: 12 March 1900 hrs | 12 March 0930
     refused: 12 March 19 comments | 12 March 19-21 | 12 mars 19 h
     refused: 12 March - 19.00 | 12.03.19.00 | v1.2.24 | 12 March 19:00 | 12. März 19.30 Uhr
+    refused: 12 March 19,00 | 12 March 2000-2200 | 12 March 2030 CET | 10.30.15
+    refused: 12 March 19 - 21 March 19
     refused: 14/06/2560 | 2560-06-14 | 14/06/2560 @dd/mm/yyyy | 1403/05/12 | 1445/03/12 @ar
     refused: 12/03/1445 هـ | 2081-01-15 @ne | 14/06/5784 | 1402/12/30 @fa | H29.6.14 | 2 days ago
 """)

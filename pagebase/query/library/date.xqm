@@ -68,9 +68,8 @@ declare function pb:date-in(
   }
   let $words := pb:without-times(pb:in-common-era($plain, $source), $source?order)
   let $parts := analyze-string(pb:marked-date($words, $source), $pb:date-shapes)/*
-  let $dates := distinct-values(
-    $parts[self::*:match][pb:stands-alone(.)] ! pb:one-date(string(), $source)
-  )
+  let $whole := $parts[self::*:match][pb:stands-alone(.)]
+  let $dates := distinct-values($whole ! pb:one-date(string(), $source))
   return
     if (empty($dates)) then
       let $relative := pb:relative-date($words, $source, $fetched)
@@ -78,7 +77,7 @@ declare function pb:date-in(
         if (exists($relative) or not($has-digit)) then $relative
         else pb:refuse-text("invalid", $text, "holds no date with a day, a month and a year;"
           || " add what is missing, or skip it with try { pb:date(...) } catch pb:invalid { () }")
-    else if (count($dates) > 1 or $parts[self::*:non-match][pb:is-part-of-range(.)]) then
+    else if (count($dates) > 1 or ($parts except $whole)[pb:is-part-of-range(.)]) then
       pb:refuse-text("ambiguous", $text, "is ambiguous: it holds several dates;"
         || " cut out the one you want, with substring-after() or replace()")
     else $dates
@@ -98,8 +97,8 @@ declare %private function pb:without-times($text as xs:string, $order as xs:stri
     replace($text, $eight-digits, "$1-$2-$3")
     => replace("(^|[^\d:])\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\.?)?"
       || "( ?(utc|gmt|[a-z]{1,2}[sd]t|[cew]et))?( ?[+\-]\d\d:?\d\d)?", "$1 ")
-    => replace("(^| )(([01]\d|2[0-3])[0-5]\d ?(hrs?|hours|uhr|h|z)|\d\d?([.h]\d\d)? ?([ap]m|uhr))"
-      || "(\P{L}|$)", " ")
+    => replace("(^| )(([01]\d|2[0-3])[0-5]\d( ?(hrs?|hours|uhr|h|z|utc|gmt|[cew]et)|-\d{4})"
+      || "|\d\d?([.h]\d\d)? ?([ap]m|uhr))(\P{L}|$)", " ")
 };
 
 declare %private function pb:marked-date($text as xs:string, $source as map(*)) as xs:string {
@@ -140,7 +139,7 @@ declare %private function pb:stands-alone($match as element()) as xs:boolean {
   let $after := string($match/following-sibling::*[1])
   return
     if (matches($match, "<\d{4}>")) then not(matches($match, "<0\d{3}>"))
-    else if (matches($after, "^[.:h]<") or matches($before, "(>[.\-/]|[a-z])$")) then false()
+    else if (matches($after, "^[.,:h]<") or matches($before, "(>[.\-/]|[a-z])$")) then false()
     else if (not(matches($match, "\][. ]*<\d\d>$"))) then true()
     else matches($after, "^ *$|^ ?([,;)|·•]|\.( |$))")
       or matches($after, "^ (at|by|um|à|г|r)(\P{L}|$)|^ <\d\d?>[.h]<\d\d>")
@@ -151,6 +150,7 @@ declare %private function pb:is-part-of-range($rest as element()) as xs:boolean 
   exists($rest/following-sibling::*) and (
     matches($rest, "(<\d\d?>[. ]*\[\d+\]\.?|\[\d+\][. ]*<\d\d?>) ?\P{N}{1,7}$")
     or matches($rest, "(^| )<\d\d?>\.?(-| (to|and|bis|au|al) )$")
+    or $rest[self::*:match][contains(., "[")]
   )
 };
 
@@ -163,7 +163,9 @@ declare %private function pb:one-date($marked as xs:string, $source as map(*)) a
     else if (ends-with($marked, "]")) then "ydm"
     else if (string-length($fields[1]) = 4) then ("ymd", "ydm"[$order = "ydm"])
     else if ($is-named) then ("dmy", "ymd"[$order = "ymd" and string-length($fields[3]) = 2])
-    else ("dmy", "mdy", "ymd"[string-length($fields[3]) = 2])
+    else if (string-length($fields[3]) = 4) then ("dmy", "mdy")
+    (: "10.30.15" is a time, unless the caller says otherwise. :)
+    else ("dmy", "mdy"[$order = "mdy" or not(contains($marked, "."))], "ymd")
   let $read := function($each) { pb:date-reading($fields, $each, $is-named, $source) }
   let $readings := distinct-values((if ($order = $possible) then $order else $possible) ! $read(.))
   let $usual := $source?usual-order[count($readings) > 1][. = $possible] ! $read(.)

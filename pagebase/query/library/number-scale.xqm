@@ -4,6 +4,9 @@ module namespace pb = "urn:pagebase:functions";
 
 declare %private variable $pb:scale-table := pb:word-table($pb:scale-words);
 declare %private variable $pb:scale-letters := map { "k": 3, "m": 6, "b": 9, "g": 9, "t": 12 };
+(: Words that multiply, in forms that the table lacks. :)
+declare %private variable $pb:like-a-scale :=
+  "^(dozen|grand|hundreds|thou|milliers)$|illion|^(mill?i(o|ó|ar)|milj|м[иі]лл?[иь]|тысяч)";
 
 (: The power of ten that the words around the numeral stand for. :)
 declare %private function pb:scale($amount as map(*)) as xs:integer {
@@ -63,11 +66,11 @@ declare %private function pb:word-scale(
   let $powers :=
     if (empty($entry)) then
       if ($key = "mm" and matches($amount?before, "¤ ?$")) then 6
-      (: A form that the table lacks, such as "millionów". :)
-      else if ($key = ("dozen", "hundreds")
-        or matches($key, "^(mill?i[oóa]|milj|м[иі]лл?[иь]|тысяч)"))
-        then 0[starts-with($key, "milliamp")]
-      else 0
+      else 0[$word != "MM" and not(matches($key, $pb:like-a-scale))]
+    (: Crores, or a credit. :)
+    else if ($key = "cr") then
+      7[$word != "CR" and $amount?currency = ("₹", "Rs", "INR")
+        and not(contains($amount?numeral, ","))]
     else if (tokenize($pb:unit-symbols) = $key and empty($english)) then
       if ($amount?currency and exists(($own, $at-home))) then ($own, $at-home)
       else 0[empty($own)]
@@ -75,6 +78,8 @@ declare %private function pb:word-scale(
     else if (exists($own)) then ($own, $english[$is-short])
     else if (exists($english)) then $english
     else if (exists($at-home)) then $at-home
+    (: Whether "bil" is 9 or 12 depends on the language. :)
+    else if (string-length($key) <= 4 and starts-with($key, "bi")) then ()
     else if (pb:is-sure-scale($word, $entry) or matches($rest, "^\.? ?¤")) then $entry ! map:keys(.)
     else ()
   return pb:one-power($amount, $word, $powers)
@@ -82,7 +87,7 @@ declare %private function pb:word-scale(
 
 (: A short word of one language, such as "bin" or "bill", may mean something else in another. :)
 declare %private function pb:is-sure-scale($word as xs:string, $entry as map(*)*) as xs:boolean {
-  string-length($word) > 5 or not(matches($word, "^[a-z]*[aeiou][a-z]*$", "i"))
+  string-length($word) > 5 or not(matches($word, "^([a-z]{2}|[a-z]*[aeiou][a-z]*)$", "i"))
   or count($entry?* ! tokenize(.)) > 2
 };
 

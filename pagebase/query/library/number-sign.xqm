@@ -30,7 +30,7 @@ declare %private function pb:has-leading-minus($amount as map(*)) as xs:boolean 
       or matches($before, "(^| )(minus|минус) (¤\.? ?)?$", "i")
       or contains($amount?text, "−") and matches($before, "- ?(\p{L}{0,3}¤\.? ?)*$")
     ) then true()
-    else if (matches($before, "(^| )-\p{L}{2,4}[/.]* ?$")) then pb:refuse-sign($amount, "-")
+    else if (matches($before, "(^| )-\p{L}[\p{L}/.]{1,4} ?$")) then pb:refuse-sign($amount, "-")
     (: Japanese accounts write ▲ for minus, and others for a rise. :)
     else if (
       matches($before, "[▼▽] ?¤?$")

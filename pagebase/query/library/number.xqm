@@ -95,8 +95,9 @@ declare %private function pb:currency-of($word as xs:string) as xs:string? {
   else if (matches($word, "^[kKMT]?\p{Sc}$")) then substring($word, string-length($word))
   else if (map:contains($pb:currency-table, $word)) then $word
   else if (matches($word, "\p{Sc}")) then substring($word, string-length($word))
-  else if (matches($word, "^([kKMTmt]|[Mm](d|n|rd|io)|bn)([A-Z]{3}|kr|zł)$")) then
-    replace($word, "^.+?([A-Z]{3}|kr|zł)$", "$1")[. != "ALL"][map:contains($pb:currency-table, .)]
+  else if (matches($word, "^([kKMTmt]|[Mm](d|n|rd|io)|bn)([A-Z]{3}|euros?|kr|zł)$")) then
+    replace($word, "^.+?([A-Z]{3}|euros?|kr|zł)$", "$1")
+      [. != "ALL"][map:contains($pb:currency-table, .)]
   else ()
 };
 

@@ -72,15 +72,14 @@ def _language(scope: Scope, node: Sequences) -> Sequences:
 
 def _stamp_or_text(node: Sequences, text: Sequences, scope: Scope) -> Sequences:
     """The `datetime` attribute, where it is plain and the text shows no year."""
-    lacks_year = text.any_of(~matches(scope, text_of(text.items), "[0-9]{4}"))
-    if not lacks_year.any():
-        return text
-    attributes = take_step(node.keep(lacks_year.take(node.iterations)), _DATETIME, scope)
+    attributes = take_step(node, _DATETIME, scope)
     if not len(attributes.items):
         return text
+    lacks_year = text.any_of(~matches(scope, text_of(text.items), "[0-9]{4}"))
     stamps = text_of(converted(attributes, "atom?", scope).items)
     is_plain = matches(scope, stamps, library.constant("date", "plain-date"))
-    return chain([attributes.with_items(stamps).keep(is_plain), text], scope.size).window(0, 1)
+    counts = is_plain & lacks_year.take(attributes.iterations)
+    return chain([attributes.with_items(stamps).keep(counts), text], scope.size).window(0, 1)
 
 
 def _parsed(local: str, scope: Scope, value: Sequences, locale: Sequences | None) -> Sequences:
