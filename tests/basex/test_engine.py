@@ -258,3 +258,17 @@ def test_json_ld_and_its_note(address, db, put, capsys):
     db.sync(str(address))
     assert len(same(db, "pb:json-ld(collection())")) == 3
     assert capsys.readouterr().err.count("note: http://a.test/shop: a JSON-LD script") == 4
+
+
+def test_a_server_in_another_time_zone_is_named(
+    start_server, db, put, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setenv("TZ", "Asia/Tokyo")
+    put(db, a="<a/>")
+    (home := tmp_path / "server").mkdir()
+    with start_server(home) as (address, _):
+        db.sync(str(address))
+        db.query("count(collection())", engine="basex")
+        assert not capsys.readouterr().err
+        db.query("collection()[pb:fetched(.) > xs:dateTime('2024-01-01T00:00:00')]", engine="basex")
+    assert "at the offset PT9H" in capsys.readouterr().err

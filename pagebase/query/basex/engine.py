@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import sys
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -17,7 +18,7 @@ from pagebase.query.deadline import Deadline
 from pagebase.query.items import Item, Value
 from pagebase.query.prepare import Query
 from pagebase.query.saxon.failures import query_error
-from pagebase.query.saxon.host import VALUES
+from pagebase.query.saxon.host import PAGES, VALUES
 from pagebase.query.saxon.notes import NOTE_LABEL, print_notes
 from pagebase.query.saxon.program import Program
 from pagebase.query.saxon.values import SEPARATOR, read_result, write_variables
@@ -29,6 +30,13 @@ from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
 _OWN_NAMESPACE = re.compile(r"Q\{urn:pagebase:(?:basex|saxon|rows)[^{}]*\}")
+_NEED_A_ZONE = {
+    *(Name(PAGES, local) for local in ("fetched", "checked")),
+    *(Name(names.FN, f"current-{type}") for type in ("date", "time", "dateTime")),
+    *(Name(names.FN, f"adjust-{type}-to-timezone") for type in ("date", "time", "dateTime")),
+    *(Name(names.XS, type) for type in ("time", "dateTime")),
+    Name(names.FN, "implicit-timezone"),
+}
 _UNKNOWN_VARIABLE = re.compile(r"\$(?:Q\{\})?([^\s]+?)\.?$")
 
 
@@ -57,6 +65,8 @@ def answer_on_basex(
         given = {Name(VALUES, name): tree.Literal("string", text) for name, text in texts.items()}
         program = draft.completed(given | pages.variables(allow_external), pages.shortcut)
         session.command("SET SERIALIZER method=text,newline=\\n")
+        if any(node.name in _NEED_A_ZONE for node in draft.outline.references):
+            _note_time_zone(session)
         if NOTE_LABEL in program.text:
             session.command("SET QUERYINFO true")  # That has the traces.
         try:
@@ -78,6 +88,15 @@ def answer_on_basex(
         f"{len(items):,} items in {milliseconds:.1f} ms",
     )
     return items, "\n".join(lines)
+
+
+def _note_time_zone(session: Session) -> None:
+    """No query can set the server's implicit time zone, which the other engines take to be UTC."""
+    if (zone := session.command("XQUERY string(implicit-timezone())")) != "PT0S":
+        sys.stderr.write(
+            f"note: the BaseX server reads a time without a zone at the offset {zone}, and not in"
+            " UTC: start it with TZ=UTC to get the answers of the other engines\n"
+        )
 
 
 def _fresh_mirror(store: Store, snapshot: Snapshot) -> tuple[Mirror, list[int]]:
