@@ -90,7 +90,10 @@ def children(element: Element) -> list[Element]:
 
 def is_hidden(element: Element) -> bool:
     """Whether `pb:text` of an ancestor skips this element whole."""
-    name = local_name(element)
+    return _hides(element, local_name(element))
+
+
+def _hides(element: Element, name: str) -> bool:
     if name in _HIDDEN or element.get("hidden") is not None:
         return True
     if (style := element.get("style")) and _HIDDEN_STYLE.search(style):
@@ -136,8 +139,7 @@ def fold_spaces(text: str) -> str:
 
 def visible_text(element: Element) -> str:
     """`pb:text` of an element."""
-    pieces, holder_before = [" "], element
-    last = " "
+    pieces, last, holder_before = [" "], " ", element
     for text, holder in _text_pieces(element):
         written = text
         if last in string.digits and text[0] in string.digits:
@@ -166,29 +168,29 @@ def _past_emphasis(element: Element) -> Element | None:
 def _text_pieces(top: Element) -> Iterator[tuple[str, Element]]:
     """The visible text nodes below the element, each with its parent, and a space at each edge of
     a block."""
-    is_composed = next(top.iter("{*}template", "{*}slot"), None) is not None
-    children_of = _shown_children if is_composed else _child_nodes
     pending = [top]  # A stack, since XML nests deeper than Python recurses.
+    is_composed = len(top) and next(top.iter("{*}template", "{*}slot"), None) is not None
     while pending:
         node = pending.pop()
-        if isinstance(node, tuple):
-            if node[0]:
-                yield node
-        elif (name := local_name(node)) and (node is top or not is_hidden(node)):
+        if type(node) is tuple:
+            yield node
+        elif (name := local_name(node)) and (node is top or not _hides(node, name)):
             if name in BLOCKS:
                 yield " ", node
                 pending.append((" ", node))
-            pending += reversed(children_of(node))
+            pending += reversed(
+                _shown_children(node) if is_composed or name == "slot" else _child_nodes(node, name)
+            )
 
 
-def _child_nodes(parent: Element) -> list[Element | tuple[str, Element]]:
-    """The text of a script or a style is empty."""
-    is_code = local_name(parent) in CODE
-    nodes = [("" if is_code else parent.text, parent)] if parent.text else []
+def _child_nodes(parent: Element, name: str) -> list[Element | tuple[str, Element]]:
+    if name in CODE:
+        return list(parent)
+    nodes = [(text, parent)] if (text := parent.text) else []
     for child in parent:
         nodes.append(child)
-        if child.tail:
-            nodes.append(("" if is_code else child.tail, parent))
+        if text := child.tail:
+            nodes.append((text, parent))
     return nodes
 
 
@@ -196,7 +198,8 @@ def _shown_children(parent: Element) -> list[Element | tuple[str, Element]]:
     """A shadow root is shown in place of its host's other children, and those in its slots."""
     if shadows := list(filter(is_shadow_root, parent.iterchildren("{*}template"))):
         return shadows[:1]
-    return (local_name(parent) == "slot" and _assigned_nodes(parent)) or _child_nodes(parent)
+    name = local_name(parent)
+    return (name == "slot" and _assigned_nodes(parent)) or _child_nodes(parent, name)
 
 
 def _assigned_nodes(slot: Element) -> list[Element | tuple[str, Element]]:
@@ -212,7 +215,8 @@ def _assigned_nodes(slot: Element) -> list[Element | tuple[str, Element]]:
             return not name
         return bool(local_name(node)) and not is_shadow_root(node) and node.get("slot", "") == name
 
-    return list(filter(is_assigned, _child_nodes(root.getparent())))
+    host = root.getparent()
+    return list(filter(is_assigned, _child_nodes(host, local_name(host))))
 
 
 def _shadow_root_around(element: Element) -> Element | None:

@@ -40,10 +40,12 @@ declare %private variable $pb:space-characters :=
 declare %private variable $pb:invisible-characters := "&#xAD;&#x200B;&#x2060;&#xFEFF;";
 
 declare %private variable $pb:is-code := pb:name-set($pb:code-elements);
-declare %private variable $pb:is-hidden := pb:name-set($pb:hidden-elements);
 declare %private variable $pb:is-emphasis := pb:name-set($pb:emphasis-elements);
 declare %private variable $pb:hiding-ancestor := map:merge(
   tokenize($pb:hidden-within) ! map { substring-after(., "/"): substring-before(., "/") }
+);
+declare %private variable $pb:may-hide := pb:name-set(
+  string-join(($pb:hidden-elements, map:keys($pb:hiding-ancestor), "a dialog sup template"), " ")
 );
 declare %private variable $pb:is-block := pb:name-set($pb:block-elements);
 
@@ -134,33 +136,34 @@ declare %private function pb:is-shadow-root($element as element()) as xs:boolean
 };
 
 declare %private function pb:hides-content($element as element()) as xs:boolean {
-  let $name := local-name($element)
-  return
-    $pb:is-hidden($name) or $element/@hidden or $element/@style[matches(., $pb:hidden-style, "i")]
-    or (
-      switch ($name)
-        case "template" return not(pb:is-shadow-root($element))
-        case "dialog" return not($element/@open) and $element/ancestor::*:html
-        case "sup" return $element/descendant::*:a and matches($element, $pb:footnote-mark)
-        case "a" return $element/*:sup[. = ..] and matches($element, $pb:footnote-mark)
-        default return
-          some $within in $pb:hiding-ancestor($name)
-          satisfies $element/ancestor::*[local-name() = $within]
-    )
+  $element/@hidden or $element/@style[matches(., $pb:hidden-style, "i")]
+  or $pb:may-hide(local-name($element)) and pb:hides-by-name($element, local-name($element))
+};
+
+declare %private function pb:hides-by-name(
+  $element as element(), $name as xs:string
+) as xs:boolean {
+  if ($name = "a") then $element/*:sup[. = ..] and matches($element, $pb:footnote-mark)
+  else if ($name = "sup") then $element/descendant::*:a and matches($element, $pb:footnote-mark)
+  else if ($name = "template") then not(pb:is-shadow-root($element))
+  else if ($name = "dialog") then not($element/@open) and $element/ancestor::*:html
+  else
+    every $within in $pb:hiding-ancestor($name)
+    satisfies $element/ancestor::*[local-name() = $within]
 };
 
 (: How two texts meet within a block. Digits may go "up" into a sup, or come "down" from one. :)
 declare %private function pb:seam($before as node(), $piece as node()) as xs:string {
-  if (not(matches($piece, "^[0-9]") and pb:ends-in-digit($before))) then "none"
+  if (not(contains("0123456789", substring($piece, 1, 1)) and pb:ends-in-digit($before)))
+    then "none"
   else if (exists($before/ancestor::*:sup) ne exists($piece/ancestor::*:sup))
     then (if ($piece/ancestor::*:sup) then "up" else "down")
   else if (pb:element-around($before) is pb:element-around($piece)) then "none"
   else "space"
 };
 
-(: On BaseX, `$` also matches before a last line break. :)
 declare %private function pb:ends-in-digit($node as node()) as xs:boolean {
-  exists($node/self::text()[matches(substring(., string-length()), "[0-9]")])
+  $node instance of text() and contains("0123456789", substring($node, string-length($node)))
 };
 
 declare %private function pb:element-around($node as node()) as node() {
