@@ -61,6 +61,10 @@ class Crawling(Base):
         from pagebase.ingest.credentials import Credentials
 
         starts = tuple(url for group in urls for url in texts(group))
+        if isinstance(header, Mapping):
+            header = [f"{name}: {value}" for name, value in header.items()]
+        headers = texts(header)
+        names = {line.partition(":")[0].strip().lower() for line in headers}
         settings = Settings(
             starts=starts,
             collection=collection,
@@ -82,9 +86,8 @@ class Crawling(Base):
             retries=retries,
             timeout=timeout,
             ignore_robots=ignore_robots,
+            is_logged_in=cookies is not None or bool(names & {"cookie", "authorization"}),
             job=_job,
         )
-        if isinstance(header, Mapping):
-            header = [f"{name}: {value}" for name, value in header.items()]
-        credentials = Credentials(starts, texts(header), None if cookies is None else Path(cookies))
+        credentials = Credentials(starts, headers, None if cookies is None else Path(cookies))
         return crawl(self._store, settings, credentials, progress)

@@ -48,6 +48,7 @@ class PageChanges:
     is_passed: bool = False
     adopted: list[str] = field(default_factory=list)
     confirmed: list[Confirmed] = field(default_factory=list)
+    taken_on: list[CrawlPage] = field(default_factory=list)
     missed: list[CrawlPage] = field(default_factory=list)
     released: list[str] = field(default_factory=list)
 
@@ -135,6 +136,12 @@ class CrawlPages:
             confirmed,
         )
         each(f"UPDATE crawl_pages SET seen = :time WHERE {_PAGE} AND seen < :time", confirmed)
+        each(
+            "INSERT OR IGNORE INTO crawl_pages (crawl, url, collection, seen, depth, is_new)"
+            " SELECT :crawl, url, collection, 0, :depth, true FROM pages"
+            f" WHERE {_PAGE}",
+            [page._asdict() for page in changes.taken_on],
+        )
         each(
             "UPDATE crawl_pages SET fate = :fate, status = :status, target = :target"
             f" WHERE {own} AND url = :url",

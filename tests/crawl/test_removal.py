@@ -106,6 +106,14 @@ def test_the_command_fails_and_a_renewed_login_loses_nothing(db, shop):
     assert (command("--accept").returncode, stored(db, shop)) == (0, ["/login"])
 
 
+def test_a_crawl_does_not_log_itself_out(db, shop):
+    exits = ["/logout", "/users/sign_out/", "/login.php?action=logout&n=1", "/LogOff.aspx"]
+    shop.routes["/"] = links(*exits, "/logout-explained")
+    assert crawl(db, shop.url, header="Cookie: id=1").skipped == {"would log out": 4}
+    assert shop.asked() == ["/", "/logout-explained"]
+    assert len(crawl(db, shop.url).broken) == 5
+
+
 def test_new_pages_do_not_let_a_refused_removal_pass_later(db, shop):
     crawl(db, shop.url, keep="//p")
     shop.routes |= {"/": links(*range(9)), **{f"/{n}": "<p>new" for n in range(9)}}
@@ -147,11 +155,28 @@ def test_a_page_leaves_with_the_last_crawl_that_had_it(db, shop):
     assert "/a" in stored(db, shop, collection="other")
 
 
-@pytest.mark.parametrize("answer", [404, redirect("/"), "<h1>not kept"], ids=str)
+@pytest.mark.parametrize("answer", [redirect("/"), "<h1>not kept"], ids=str)
 def test_a_page_that_only_add_stored_stays(db, shop, answer):
     db.add(shop.url + "/a")
     shop.routes["/a"] = answer
     assert (crawl(db, shop.url, keep="//p").removed, indexed(db)) == ((), ITEMS)
+
+
+@pytest.mark.parametrize("answer", [404, 410, redirect("/b", 301)], ids=str)
+def test_a_page_that_its_server_dropped_leaves_whoever_stored_it(db, shop, answer):
+    db.add(shop.url + "/a")
+    shop.routes["/a"] = answer
+    report = crawl(db, shop.url, keep="//p")
+    assert (report.removed, report.broken, report.failed) == ((shop.url + "/a",), (), ())
+
+
+def test_most_added_pages_do_not_go_at_once_either(db, shop):
+    db.add([shop.url + path for path in ITEMS])
+    working = dict(shop.routes)
+    shop.routes |= dict.fromkeys(ITEMS, 404)
+    assert [len(crawl(db, shop.url).missing) for _ in range(2)] == [4, 4]
+    shop.routes |= working | {"/": links(*ITEMS[1:])}
+    assert (crawl(db, shop.url).failed, indexed(db)) == ((), ITEMS)
 
 
 @pytest.mark.parametrize(

@@ -218,6 +218,20 @@ def test_a_stopped_crawl_goes_on_when_it_is_asked_for_again(shared, owner, site)
     assert len(shared.list(collection="stop")) == 2
 
 
+def test_a_crawl_says_that_most_pages_went_and_can_accept_it(shared, owner, site):
+    def report(**options):
+        asked = {"urls": [site.url], "collection": "went", "delay": 0} | options
+        return finished(owner, owner.post("loads/crawl", json=asked))["report"]
+
+    site.routes = {"/": links("a", "b"), "/a": "<p>a", "/b": "<p>b"}
+    report()
+    site.routes = {"/": "<p>Log in"}
+    refused = report()
+    assert "2 of 3 stored pages went at once" in refused["failures"][0]
+    assert (refused["removed"], "not removed" in refused["note"]) == (0, True)
+    assert report(accept=True)["removed"] == 2
+
+
 def test_an_uploaded_archive_keeps_its_folders(shared, editor):
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("a/index.html", "<p>a")

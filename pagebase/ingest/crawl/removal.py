@@ -69,6 +69,7 @@ class Removal:
         self._note(visit.url, "redirected", None, target)
         for url, status in () if error else fetched.moved:
             if url != target:
+                self._take_on(url, visit.depth)
                 self._note(url, "moved", status, target)
 
     def note_kept(self, fetched: Fetched) -> None:
@@ -83,6 +84,8 @@ class Removal:
         self._note(fetched.url, "not kept")
 
     def note_not_found(self, fetched: Fetched, status: int) -> None:
+        if fetched.standing and fetched.standing.digest:
+            self._take_on(fetched.url, None if fetched.submission else fetched.visit.depth)
         self._note(fetched.url, "not found", status)
         if not fetched.visit.depth:
             self.note_failure(fetched, None, is_skipped=False)
@@ -129,8 +132,11 @@ class Removal:
         pages = self._pages.values()
         gone = [it for it in pages if self._is_gone(it, is_complete)]
         lost = self._without_renamed(gone)
-        # New pages do not count, or a refused walk would pass when it is run again.
-        among = {it.url for it in pages if not it.is_new and (is_complete or it.fate)}
+        # New pages do not outweigh old ones, or a refused walk would pass when it is run again.
+        are_all_new = all(it.is_new for it in gone)
+        among = {
+            it.url for it in pages if (are_all_new or not it.is_new) and (is_complete or it.fate)
+        }
         among.update(it.url for it in gone)
         if len(lost) * 2 > len(among) and not self._settings.accept:
             return Settlement([], tuple(it.url for it in gone), self._refusal(lost, len(among)))
@@ -152,6 +158,12 @@ class Removal:
         if (page := self._pages.get(url)) and page.fate != "kept":
             self._pages[url] = page._replace(fate=fate, status=status, target=target)
             self._changes.missed.append(self._pages[url])
+
+    def _take_on(self, url: str, depth: int | None) -> None:
+        """A page that its server has dropped is gone, whoever stored it."""
+        if url not in self._pages:
+            self._pages[url] = CrawlPage(url, depth, is_new=True)
+            self._changes.taken_on.append(self._pages[url])
 
     def _adopt_results(self, fetched: Fetched) -> None:
         """Format 3 did not record a form's results, but their URLs tell them."""

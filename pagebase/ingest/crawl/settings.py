@@ -79,6 +79,7 @@ class Settings:
     retries: int
     timeout: float
     ignore_robots: bool
+    is_logged_in: bool
     job: str | None
 
     def __post_init__(self) -> None:

@@ -19,6 +19,7 @@ _NAMED_AS_MEDIA = re.compile(
       |rpm|apk|woff2?|ttf)\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LOGS_OUT = re.compile(r"[/?&=_.-](log|sign)[_-]?(out|off)(\.\w+)?/?([?&=;]|\Z)", re.IGNORECASE)
 _TOO_DEEP = "beyond --depth"
 
 
@@ -153,6 +154,8 @@ class Walk:
             self._excluded[key] = "on another host"
         elif _NAMED_AS_MEDIA.match(link):
             self._excluded[key] = NOT_A_PAGE.reason
+        elif self._settings.is_logged_in and _LOGS_OUT.search(link):
+            self._excluded[key] = "would log out"
         elif self.is_near(visit.depth):
             self._add([visit])
         elif key not in self._excluded:

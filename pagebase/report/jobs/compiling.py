@@ -33,9 +33,9 @@ _FUNCTIONS = {"dateTime": _DATE_TIME, "link": _LINK, "boolean": _IS_TRUE}
 # What becomes of each item that a path finds. `{}` takes the format.
 _CONVERSIONS = {
     "text": "pb:text(.)[.]",
-    "number": "pb:number(pb:text(.){})",
-    "integer": "pb:number(pb:text(.){}) ! xs:integer(string(.))",
-    "date": "pb:date(pb:text(.){})",
+    "number": "pb:number(.{})",
+    "integer": "pb:number(.{}) ! xs:integer(string(.))",
+    "date": "pb:date(.{})",
     "dateTime": "pb:text(.)[.] ! local:date-time(.)",
     "link": "local:link(., $page)",
 }

@@ -13,7 +13,7 @@ from pagebase.report.export import check_target, is_url
 from pagebase.report.jobs import environment, values
 from pagebase.report.jobs.job import Export, Expression, Field, Job, Source, blaming_line, error_at
 from pagebase.report.jobs.schedule import Schedule, read_schedule
-from pagebase.text_files import decode_text
+from pagebase.text_files import checked_text, decode_text
 
 SCHEMA = Path(__file__).with_name("job.xsd")
 MAX_BYTES = 16 << 20
@@ -58,8 +58,8 @@ def _valid_root(file: Path) -> Any:
         raise UsageError(f"cannot read the job {file}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise UsageError(f"{file} is larger than a job may be, 16 MB")
-    if not _NAMES_ITS_ENCODING.match(text := decode_text(content)):
-        content = text.encode()
+    if not _NAMES_ITS_ENCODING.match(decode_text(content)):
+        content = checked_text(content, str(file)).encode()
     parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(content, parser)
