@@ -46,7 +46,6 @@ from pagebase.store.arrays import (
     to_numpy,
 )
 from pagebase.store.nodes import Kind, NodeName
-from pagebase.store.segment_bytes import SegmentBytes
 
 LAYOUT = b"4"
 """Changes with the columns' meaning. A segment in another layout is rebuilt."""
@@ -83,10 +82,8 @@ class Segment:
         columns: Mapping[str, Ints],
         path: Path | None = None,
         checksums: Mapping[str, str] | None = None,
-        read: Callable[[Ints], Ints | None] = lambda view: view,
     ) -> None:
         self._columns = columns
-        self._read = read
         self.path = path
         self._checksums = checksums or {}
         self._sound = dict(columns) if checksums is None else {}
@@ -95,8 +92,8 @@ class Segment:
     @classmethod
     def open(cls, path: Path) -> "Segment":
         try:
-            file = SegmentBytes(path)
-            record = pa.ipc.open_file(file.buffer).get_batch(0)
+            with pa.memory_map(os.fsencode(path)) as file:
+                record = pa.ipc.open_file(file).get_batch(0)
             record.validate()
             metadata = record.schema.metadata
             if metadata[b"layout"] != LAYOUT:
@@ -111,10 +108,8 @@ class Segment:
                     f"the system will not map another index file in {path.parent}: merge them with "
                     "`pagebase compact`, or raise vm.max_map_count or the limit of virtual memory"
                 ) from None
-            if os.strerror(errno.EMFILE) in str(error):
-                raise StoreError(f"cannot open {path}: too many open files") from None
             raise DamagedSegmentError(path.name, f"cannot be read: {error}") from None
-        return cls(columns, path, checksums, file.read)
+        return cls(columns, path, checksums)
 
     def __reduce__(self) -> tuple[Callable[..., "Segment"], tuple[object]]:
         """A file is opened afresh by whoever receives its segment."""
@@ -157,7 +152,7 @@ class Segment:
     def column(self, name: str) -> Ints:
         if name in self._sound:
             return self._sound[name]
-        column = self._read(self._columns[name]) if name in self._columns else None
+        column = self._columns.get(name)
         if column is None or _checksum(column) != self._checksums[name]:
             raise self._damage(f"is damaged in its column {name}")
         self._sound[name] = column

@@ -11,7 +11,7 @@ import pytest
 from pagebase import Database, OutputError, StoreError
 from pagebase.store import connections, disk
 from pagebase.store.catalog import CATALOG
-from tests.loading import indexed, paragraphs, put, run, segment_files, start, write_site
+from tests.loading import indexed, paragraphs, put, run, segment_files, write_site
 
 URL = "http://site.test/"
 
@@ -289,23 +289,6 @@ def test_a_backup_overwrites_nothing(db, tmp_path):
         with pytest.raises(OutputError, match=r"not an empty folder|part of a database"):
             db.backup(target)
     assert paragraphs(db) == ["a"]
-
-
-@pytest.mark.parametrize("pages", [3, 600])
-def test_a_segment_that_is_cut_short_during_a_query_is_rebuilt(db, tmp_path, pages):
-    db.add(write_site(tmp_path / "site", pages, padding=100))
-    prelude = """
-import os
-from pagebase.store.segment import Segment
-column, cuts = Segment.column, [0]
-def cut(segment, name):
-    if name == "heap" and cuts:
-        os.truncate(segment.path, cuts.pop())
-    return column(segment, name)
-Segment.column = cut"""
-    with start("query", db.path, "//p/string()", prelude=prelude) as process:
-        assert process.communicate()[0].decode().splitlines() == [f"page {n}" for n in range(pages)]
-    assert db.check().rebuilt == ()
 
 
 def test_an_old_sqlite_is_named(db, monkeypatch):
