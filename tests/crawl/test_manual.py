@@ -45,6 +45,7 @@ def test_the_examples_store_what_they_say(site, tmp_path, monkeypatch, name, tex
         "/search?*": "<p>found",
         "/app": SCRIPTED,
     }
+    (tmp_path / "addresses.txt").write_text(f"{site.url}/news\n")
     (tmp_path / "mirror").mkdir()
     (tmp_path / "mirror/a.html").write_text("<p>mirrored")
     (tmp_path / "crawl.warc.gz").write_bytes(gzip.compress(WARC))
