@@ -33,6 +33,9 @@ _HIDING_ANCESTOR = {
 _SHADOW_ROOT_MODE = re.compile(library.constant("text", "shadow-root-mode"), re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(library.constant("text", "footnote-mark"), re.ASCII)
 _EMPHASIS = library.listed("text", "emphasis-elements")
+_CENTS = re.compile(library.constant("text", "cents"))
+_CURRENCY_SIGN = re.compile(library.constant("text", "currency-sign"))
+_NUMBER_END = re.compile(r"[0-9][.,]?\Z")
 _RAISED = str.maketrans(string.digits, library.constant("text", "superscript-digits"))
 _INVISIBLE = re.compile(f"[{library.constant('text', 'invisible-characters')}]")
 _SPACES = re.compile(f"[ \t\n\r{library.constant('text', 'space-characters')}]+")
@@ -139,28 +142,44 @@ def fold_spaces(text: str) -> str:
 
 def visible_text(element: Element) -> str:
     """`pb:text` of an element."""
-    pieces, last, holder_before = [" "], " ", element
-    for text, holder in _text_pieces(element):
-        written = text
-        if last in string.digits and text[0] in string.digits:
-            was_raised, is_raised = _is_raised(holder_before), _is_raised(holder)
-            if is_raised and not was_raised:
-                written = text.translate(_RAISED)
-            elif was_raised and not is_raised:
-                pieces[-1] = pieces[-1].translate(_RAISED)
-            elif _past_emphasis(holder_before) is not _past_emphasis(holder):
-                pieces.append(" ")
-        pieces.append(written)
-        last, holder_before = text[-1], holder
+    pieces, before = [" "], (" ", element)
+    for piece in _text_pieces(element):
+        text = piece[0]
+        if text[0] in string.digits:
+            match _seam(*before, *piece):
+                case "up":
+                    text = text.translate(_RAISED)
+                case "down":
+                    pieces[-1] = pieces[-1].translate(_RAISED)
+                case "space":
+                    pieces.append(" ")
+        pieces.append(text)
+        before = piece
     return fold_spaces("".join(pieces))
+
+
+def _seam(before: str, parent_before: Element, text: str, parent: Element) -> str:
+    """pb:seam of library/text.xqm, for a text that starts with a digit."""
+    if not _NUMBER_END.search(before[-2:]):
+        return "none"
+    was_raised, is_raised = _is_raised(parent_before), _is_raised(parent)
+    if before[-1] in ".,":
+        return "up" if is_raised and not (was_raised or _CENTS.match(text)) else "none"
+    if was_raised != is_raised:
+        return "up" if is_raised else "down"
+    if parent_before is parent:
+        return "none"
+    if (around := _past_emphasis(parent)) is not _past_emphasis(parent_before):
+        return "space"
+    return "space" if _CENTS.match(text) and _CURRENCY_SIGN.search(_string(around)) else "none"
 
 
 def _is_raised(element: Element) -> bool:
     return local_name(element) == "sup" or _lies_within(element, "sup")
 
 
-def _past_emphasis(element: Element) -> Element | None:
-    while element is not None and local_name(element) in _EMPHASIS:
+def _past_emphasis(element: Element) -> Element:
+    while local_name(element) in _EMPHASIS and element.getparent() is not None:
         element = element.getparent()
     return element
 

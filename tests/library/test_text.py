@@ -53,6 +53,9 @@ from pagebase.learn.page import visible_text
         ("<p><del>20</del><ins>15</ins>", "//p", "20 15"),
         ("<p>m<sup>2</sup> 1<sup>st</sup> 20<b>24</b> 1<!---->9", "//p", "m2 1st 2024 19"),
         ("<p>$24.<sup>95</sup>", "//p", "$24.95"),
+        ("<p>It was 450.<sup>2</sup>", "//p", "It was 450.²"),
+        ("<p><span>$</span><strong>19</strong>97", "//p", "$19 97"),
+        ("<p>$1<b>997</b>", "//p", "$1997"),
         ("<div>" * 3000 + "end", "collection()", "end"),
         (
             '<?xml version="1.0"?><r>' + "<div>" * 2000 + "end" + "</div>" * 2000 + "</r>",
@@ -91,7 +94,9 @@ def test_random_trees_read_as_their_recursive_definition(page):
 
 def random_markup(chance, depth):
     if depth == 0 or chance.random() < 0.3:
-        return chance.choice(["1", "23", "4 ", "5\n", "a", "a6", "7,", " ", "", "<!---->"])
+        return chance.choice(
+            ["1", "23", "4 ", "5\n", "a", "a6", "7,", ".", "€", " ", "", "<!---->"]
+        )
     tag = chance.choice(
         [
             *("sup", "sup", "sup", "a", "a", "span", "span", "b", "i", "div", "svg", "title"),

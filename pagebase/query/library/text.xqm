@@ -25,6 +25,9 @@ declare %private variable $pb:footnote-mark := "^\s*[0-9][0-9,\s&#x2013;\-]*$";
 
 (: Digits on both sides of any other element's edge are two numbers, as in $19<small>97</small>. :)
 declare %private variable $pb:emphasis-elements := "b em i mark strong u";
+(: But emphasis sets off cents too, where the element around it has a currency sign. :)
+declare %private variable $pb:cents := "^[0-9]{2}([^0-9]|$)";
+declare %private variable $pb:currency-sign := "[$¢£¥฿₠-₿￥]";
 declare %private variable $pb:superscript-digits := "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 (: There is a space where one of these starts, and where it ends. :)
@@ -154,16 +157,27 @@ declare %private function pb:hides-by-name(
 
 (: How two texts meet within a block. Digits may go "up" into a sup, or come "down" from one. :)
 declare %private function pb:seam($before as node(), $piece as node()) as xs:string {
-  if (not(contains("0123456789", substring($piece, 1, 1)) and pb:ends-in-digit($before)))
-    then "none"
-  else if (exists($before/ancestor::*:sup) ne exists($piece/ancestor::*:sup))
-    then (if ($piece/ancestor::*:sup) then "up" else "down")
-  else if (pb:element-around($before) is pb:element-around($piece)) then "none"
-  else "space"
+  if (not(pb:is-digit(substring($piece, 1, 1)) and $before instance of text())) then "none"
+  else
+    let $length := string-length($before)
+    let $last := substring($before, $length)
+    let $was-raised := exists($before/ancestor::*:sup)
+    let $is-raised := exists($piece/ancestor::*:sup)
+    return
+      if ($last = (".", ",") and pb:is-digit(substring($before, $length - 1, 1))) then
+        (: $24.<sup>95</sup> is one number, and 450.<sup>2</sup> is not. :)
+        if ($is-raised and not($was-raised or matches($piece, $pb:cents))) then "up" else "none"
+      else if (not(pb:is-digit($last))) then "none"
+      else if ($was-raised ne $is-raised) then (if ($is-raised) then "up" else "down")
+      else if ($before/.. is $piece/..) then "none"
+      else if (not(pb:element-around($before) is pb:element-around($piece))) then "space"
+      else if (matches($piece, $pb:cents) and matches(pb:element-around($piece), $pb:currency-sign))
+        then "space"
+      else "none"
 };
 
-declare %private function pb:ends-in-digit($node as node()) as xs:boolean {
-  $node instance of text() and contains("0123456789", substring($node, string-length($node)))
+declare %private function pb:is-digit($character as xs:string) as xs:boolean {
+  $character and contains("0123456789", $character)
 };
 
 declare %private function pb:element-around($node as node()) as node() {

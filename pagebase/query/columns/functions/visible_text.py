@@ -14,8 +14,9 @@ from pagebase.query.columns.column import Column, Nodes, Strings, assemble, map_
 from pagebase.query.columns.constructors import joined
 from pagebase.query.columns.functions import shadow_trees
 from pagebase.query.columns.functions.hidden import hiding_places, lie_within, listed_elements
+from pagebase.query.columns.functions.regex import matches
 from pagebase.query.columns.functions.registry import function
-from pagebase.query.columns.node_values import string_values
+from pagebase.query.columns.node_values import string_values, text_bounds
 from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, singles
 from pagebase.query.columns.subtrees import Subtrees, map_subtrees
@@ -89,7 +90,7 @@ def _of_shadow_trees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
         return Strings.repeated("", len(tops))
     follows_edge = np.append(np.diff(shown, prepend=0) > 1, False).astype(np.int64)
     firsts = shown.searchsorted(offsets_of(np.array([len(each) for each in contents])))
-    return _joined(segment, rows[shown], firsts, follows_edge)
+    return _joined(segment, rows[shown], firsts, follows_edge, scope)
 
 
 def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
@@ -113,15 +114,18 @@ def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
 
     follows_edge = np.zeros(len(shown) + 1, np.int64)
     follows_edge[shown.searchsorted(blocks)] = follows_edge[shown.searchsorted(stops(blocks))] = 1
-    return _joined(segment, rows[shown], shown.searchsorted(bounds), follows_edge)
+    return _joined(segment, rows[shown], shown.searchsorted(bounds), follows_edge, scope)
 
 
-def _joined(segment: Segment, shown: Ints, firsts: Ints, follows_edge: Ints) -> Strings:
+def _joined(
+    segment: Segment, shown: Ints, firsts: Ints, follows_edge: Ints, scope: Scope
+) -> Strings:
     """A string for each run of the text nodes. The last two arrays have an entry past the end."""
     follows_edge[firsts] = 1
     words = string_values(segment, shown)
-    if len(seams := _between_digits(segment, shown, follows_edge)):
-        follows_edge[seams], raised = _part_numbers(segment, shown, seams)
+    seams, follows_mark = _between_digits(segment, shown, follows_edge)
+    if len(seams):
+        follows_edge[seams], raised = _part_numbers(segment, shown, seams, follows_mark, scope)
         words = _with_superscripts(words, raised)
     follows_edge[firsts] = 0
     spaces = Strings(texts_from(["", " "]), follows_edge[:-1])
@@ -129,30 +133,47 @@ def _joined(segment: Segment, shown: Ints, firsts: Ints, follows_edge: Ints) -> 
     return Strings(texts.join_runs(pieces.texts, firsts))
 
 
-def _between_digits(segment: Segment, shown: Ints, follows_edge: Ints) -> Ints:
-    """The places of the text nodes that start with a digit straight after one."""
+def _between_digits(segment: Segment, shown: Ints, follows_edge: Ints) -> tuple[Ints, Mask]:
+    """The places of the text nodes that start with a digit straight after one, and which of them
+    have a point or a comma in between."""
     heap, content = segment.column("heap"), segment.column("content")
 
     def are_digits(places: Ints) -> Mask:
-        found = heap.take(places)
+        found = heap.take(places, mode="clip")
         return np.asarray((found >= ord("0")) & (found <= ord("9")))
 
     seams = np.flatnonzero(follows_edge[:-1] == 0)
     seams = seams[are_digits(content.take(shown[seams]))]
-    return seams[are_digits(content.take(shown[seams - 1] + 1) - 1)]
+    starts, stops = text_bounds(segment, shown[seams - 1])
+    follows_mark = np.isin(heap.take(stops - 1), list(b".,")) & (stops - starts > 1)
+    is_between = are_digits(stops.astype(np.int64) - 1 - follows_mark)
+    return seams[is_between], follows_mark[is_between]
 
 
-def _part_numbers(segment: Segment, shown: Ints, seams: Ints) -> tuple[Mask, Ints]:
+def _part_numbers(
+    segment: Segment, shown: Ints, seams: Ints, follows_mark: Mask, scope: Scope
+) -> tuple[Mask, Ints]:
     """Whether each seam gets a space, and the places of the texts that are raised instead."""
+
+    def match_text(rows: Ints, variable: str) -> Mask:
+        return matches(scope, string_values(segment, rows), library.constant("text", variable))
+
     sides = shown[np.concatenate([seams - 1, seams])]
-    comes_down, goes_up = lie_within(segment, sides, "sup").reshape(2, -1)
-    is_emphasis = listed_elements(segment, "emphasis-elements")
+    was_raised, is_raised = lie_within(segment, sides, "sup").reshape(2, -1)
+    is_cents = match_text(shown[seams], "cents")
+    is_step = (was_raised != is_raised) & ~(follows_mark & (was_raised | is_cents))
+
     around = segment.parents(sides)
+    may_part = (was_raised == is_raised) & ~follows_mark & np.not_equal(*around.reshape(2, -1))
+    is_emphasis = listed_elements(segment, "emphasis-elements")
     while len(inner := np.flatnonzero(is_emphasis.take(segment.name_codes(around)))):
         around[inner] = segment.parents(around[inner])
-    is_level = comes_down == goes_up
     before, after = around.reshape(2, -1)
-    return is_level & (before != after), np.unique((seams - comes_down)[~is_level])
+    is_apart = may_part & (before != after)
+    if len(emphasised := np.flatnonzero(may_part & ~is_apart & is_cents)):
+        holders, places = np.unique(after[emphasised], return_inverse=True)
+        is_apart[emphasised] = match_text(holders, "currency-sign")[places]
+    return is_apart, np.unique((seams - was_raised)[is_step])
 
 
 def _with_superscripts(words: Strings, raised: Ints) -> Strings:
