@@ -1,7 +1,8 @@
 # Each target sets up .venv by itself. `make test PYTHON=python3.12` picks the interpreter for it.
 PYTHON ?= python3
-BIN := .venv/bin
-READY := .venv/ready
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/ready
 
 .PHONY: demo test lint bench bench-ingest
 
@@ -28,6 +29,6 @@ bench-ingest: $(READY)
 	$(BIN)/python -m benchmarks.ingest $(ARGS)
 
 $(READY): pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
