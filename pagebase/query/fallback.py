@@ -17,8 +17,9 @@ from pagebase.query.prepare import Query
 from pagebase.query.saxon.engine import Saxon
 from pagebase.store.arrays import Ints, cuts_by_weight
 from pagebase.store.snapshot import Snapshot
+from pagebase.thresholds import RowThreshold
 
-ROWS_PER_RUN = 800_000
+ROWS_PER_RUN: RowThreshold = 800_000
 """About 16 MB of XML, which Saxon builds in a second."""
 
 _SECONDS_TO_FIND_PAGE = 10

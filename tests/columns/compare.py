@@ -11,17 +11,22 @@ import time
 import traceback
 from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib import import_module
+from inspect import get_annotations
 from itertools import takewhile
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
 
+import pagebase
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError
 from pagebase.query.prepare import prepare
 from pagebase.query.result import Result
 from pagebase.query.variables import query_parameters
+from pagebase.thresholds import RowThreshold, Threshold
 from tests.columns import sites
 from tests.columns.grammar import VARIABLES
 from tests.columns.operations import operation
@@ -33,9 +38,7 @@ DIFFERENCES = ("different", "crashed", "wrongly failed", "missed an error")
 _SECONDS = 2
 _BATCH = 25
 _SECONDS_TO_SHRINK = 5
-# Thresholds that choose between ways to one answer. Small pages would see only one side of each.
-_THRESHOLD = re.compile(r"_?((FEWEST|MOST)_\w+|\w+_(BLOCK|PER_\w+))")
-_LIMITS = re.compile(r"INLINED|ARGUMENTS")
+_TINY = {Threshold: (1, 2, 5), RowThreshold: (60, 120, 300)}
 
 
 class Verdict(NamedTuple):
@@ -148,26 +151,31 @@ def _first_difference(ours, theirs):
     )
 
 
+@cache
+def marked_thresholds():
+    """The module, name and tiny values of each constant that is marked as a threshold."""
+    root = Path(pagebase.__file__).parent
+    files = (it for it in sorted(root.rglob("*.py")) if "Threshold = " in it.read_text("utf-8"))
+    modules = (
+        import_module(".".join(file.relative_to(root.parent).with_suffix("").parts))
+        for file in files
+    )
+    return [
+        (module, name, _TINY[mark])
+        for module in modules
+        for name, mark in get_annotations(module, eval_str=True).items()
+        if mark in _TINY
+    ]
+
+
 @contextmanager
 def thresholds(random):
-    """Gives about half of the column engine's thresholds a tiny value."""
-    import pagebase.query.runner  # noqa: F401
-    from pagebase.query import fallback
-
-    found = [
-        (module, name)
-        for path, module in sorted(sys.modules.items())
-        if path.startswith("pagebase.query.columns.")
-        for name, value in vars(module).items()
-        if type(value) is int and _THRESHOLD.fullmatch(name) and not _LIMITS.search(name)
-    ]
-    assert found
-    found.append((fallback, "ROWS_PER_RUN"))
+    """Gives about half of the engines' thresholds a tiny value."""
+    assert marked_thresholds()
     with ExitStack() as patches:
-        for module, name in found:
+        for module, name, values in marked_thresholds():
             if random.random() < 0.5:
-                value = random.choice((1, 2, 5)) * (60 if name.startswith("ROWS_") else 1)
-                patches.enter_context(patch.object(module, name, value))
+                patches.enter_context(patch.object(module, name, random.choice(values)))
         yield
 
 

@@ -24,12 +24,13 @@ from pagebase.query.syntax.names import Name
 from pagebase.store.arrays import NO_INTS, Ints, Mask, expand_ranges
 from pagebase.store.nodes import Kind
 from pagebase.store.segment import Segment
+from pagebase.thresholds import Threshold
 
-_MOST_SEARCHES = 16
+_MOST_SEARCHES: Threshold = 16
 """For more values than this, one pass over the distinct values is quicker."""
 
-_MOST_VALUES_PER_NODE = 6
-_FEWEST_ROWS_TO_SORT = 48
+_MOST_VALUES_PER_NODE: Threshold = 6
+_FEWEST_ROWS_TO_SORT: Threshold = 48
 """Listing one attribute in this many rows, and sorting, costs as much as a scan of them."""
 
 _VALUE = tree.Variable(Name("index", "value"))

@@ -9,15 +9,16 @@ from pagebase.query.columns.reach import Reach
 from pagebase.store.arrays import NO_INTS, Ints, sorted_distinct
 from pagebase.store.nodes import Kind
 from pagebase.store.segment import Segment
+from pagebase.thresholds import Threshold
 
 REVERSE_AXES = frozenset(
     {"parent", "ancestor", "ancestor-or-self", "preceding", "preceding-sibling"}
 )
 _ROW_BITS = 32
 _ROW_MASK = (1 << _ROW_BITS) - 1
-_MOST_HOPS = 24
-_FEWEST_ROWS_TO_HOP = 4096
-_MOST_WASTE = 6
+_MOST_HOPS: Threshold = 24
+_FEWEST_ROWS_TO_HOP: Threshold = 4096
+_MOST_WASTE: Threshold = 6
 """How many descendants for each context a child step looks at before it tries another way."""
 
 

@@ -35,10 +35,11 @@ from pagebase.query.columns.sequences import Sequences, booleans, pair_up
 from pagebase.query.columns.texts import normalize_space
 from pagebase.query.syntax import tree
 from pagebase.store.arrays import Ints, Mask, to_numpy
+from pagebase.thresholds import Threshold
 
 _Side = tuple[Sequences, Ints | None]
 
-_MOST_TEXTS = 8
+_MOST_TEXTS: Threshold = 8
 _VALUE_OPERATORS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _NODE_OPERATORS = {"is": operator.eq, "<<": operator.lt, ">>": operator.gt}

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-# These modules register how each kind of expression is evaluated.
 from pagebase.query.columns import expressions, flwor, labels, paths  # noqa: F401
 from pagebase.query.columns.column import Column, Nodes
 from pagebase.query.columns.evaluator import evaluate
@@ -24,11 +23,14 @@ from pagebase.query.syntax import tree
 from pagebase.store.arrays import Ints, cuts_by_weight
 from pagebase.store.snapshot import Snapshot
 
+# These modules register how each kind of expression is evaluated.
+from pagebase.thresholds import Threshold
+
 if TYPE_CHECKING:
     from pagebase.query.saxon.engine import Saxon
 
-_ITEMS_PER_BATCH = 50_000
-_ROWS_PER_ITEM = 16
+_ITEMS_PER_BATCH: Threshold = 50_000
+_ROWS_PER_ITEM: Threshold = 16
 
 
 @dataclass

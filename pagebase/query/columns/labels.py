@@ -23,10 +23,11 @@ from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, booleans
 from pagebase.store.arrays import NO_INTS, Ints, Mask
 from pagebase.store.segment import Segment
+from pagebase.thresholds import Threshold
 
-FEWEST_ROWS = 20_000
+FEWEST_ROWS: Threshold = 20_000
 """Below this, it is quicker to build the texts."""
-_MOST_STEPS = 200
+_MOST_STEPS: Threshold = 200
 _SPACE = ord(" ")
 _CASE_BIT = 0x20
 _LOWER_TO_ASCII = "\u0130\u212a"

@@ -10,6 +10,7 @@ from pagebase.query.syntax.tree import KindTest, NameTest
 from pagebase.store.arrays import Ints, Mask, expand_ranges, sorted_distinct
 from pagebase.store.nodes import TEXT_CODE, Kind, NodeName
 from pagebase.store.segment import Segment
+from pagebase.thresholds import Threshold
 
 KINDS = {
     "document-node": Kind.DOCUMENT,
@@ -19,8 +20,8 @@ KINDS = {
     "processing-instruction": Kind.INSTRUCTION,
     "attribute": Kind.ATTRIBUTE,
 }
-_MOST_LISTS_MERGED = 8
-_MOST_TESTS_KEPT = 1000
+_MOST_LISTS_MERGED: Threshold = 8
+_MOST_TESTS_KEPT: Threshold = 1000
 
 Pattern: TypeAlias = "tuple[int | None, str | None, str | None] | frozenset[Pattern]"
 """A kind, a namespace and a local name, where None matches any; or a choice of patterns."""

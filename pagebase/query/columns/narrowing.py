@@ -18,8 +18,9 @@ from pagebase.query.syntax import tree
 from pagebase.store.arrays import Ints, sorted_distinct
 from pagebase.store.digests import digest_of
 from pagebase.store.segment import Segment
+from pagebase.thresholds import Threshold
 
-_FEWEST_CANDIDATES = 100
+_FEWEST_CANDIDATES: Threshold = 100
 _DIGESTS = 256
 
 

@@ -12,8 +12,9 @@ from pagebase.query.columns.declined import check_bytes
 from pagebase.store.arrays import Ints, Mask, slices_of, texts_from
 from pagebase.store.nodes import Kind, NodeName
 from pagebase.store.segment import Segment
+from pagebase.thresholds import Threshold
 
-_BYTES_PER_SLICE = 32
+_BYTES_PER_SLICE: Threshold = 32
 
 
 def text_bounds(segment: Segment, rows: Ints) -> tuple[Ints, Ints]:

@@ -18,15 +18,16 @@ from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences, whole
 from pagebase.query.deadline import CURRENT, Deadline
 from pagebase.store.arrays import run_starts
+from pagebase.thresholds import RowThreshold, Threshold
 
 _T = TypeVar("_T")
 Local: TypeAlias = PageLocal | PageLocalClauses
 _P = TypeVar("_P", bound=Local)
 
-ROWS_PER_PART = 10_000_000
+ROWS_PER_PART: RowThreshold = 10_000_000
 """Enough that each array operation outweighs its call; few enough to bound the memory."""
 _ROWS_AT_ONCE_TO_SAVE_MEMORY = 4_000_000
-_MOST_PAGES_PER_PART = 50_000
+_MOST_PAGES_PER_PART: Threshold = 50_000
 """A tiny page has few rows, but its URL and its item in the result take as much room as any."""
 
 

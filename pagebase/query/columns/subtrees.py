@@ -9,8 +9,9 @@ from pagebase.query.columns.column import Strings
 from pagebase.query.deadline import CURRENT
 from pagebase.store.arrays import Ints, cuts_by_weight, expand_ranges, offsets_of
 from pagebase.store.segment import Segment
+from pagebase.thresholds import Threshold
 
-_SUBTREE_BLOCK = 200_000
+_SUBTREE_BLOCK: Threshold = 200_000
 
 
 class Subtrees(NamedTuple):

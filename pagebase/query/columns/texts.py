@@ -24,9 +24,10 @@ from pagebase.store.arrays import (
     to_numpy,
     without_bytes,
 )
+from pagebase.thresholds import Threshold
 
 _SPACE = ord(" ")
-_SCAN_BLOCK = 1 << 18  # small enough to stay in the processor's cache between two passes
+_SCAN_BLOCK: Threshold = 1 << 18  # small enough to stay in the processor's cache between two passes
 
 TEXT_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 ATTRIBUTE_ESCAPES = {**TEXT_ESCAPES, '"': "&quot;", "\t": "&#9;", "\n": "&#10;"}

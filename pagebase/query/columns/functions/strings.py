@@ -20,9 +20,10 @@ from pagebase.query.columns.scope import Scope
 from pagebase.query.columns.sequences import Sequences
 from pagebase.query.deadline import CURRENT
 from pagebase.store.arrays import Ints, Mask, Texts, texts_from
+from pagebase.thresholds import Threshold
 
 _MOST_CONCAT_ARGUMENTS = 64
-_PAIR_BLOCK = 256
+_PAIR_BLOCK: Threshold = 256
 _FAR = 2.0**40
 
 

@@ -9,9 +9,10 @@ from pagebase.query.columns.plan.nodes import MayRead, is_call
 from pagebase.query.library import constant
 from pagebase.query.syntax import tree
 from pagebase.query.syntax.names import PB, Name
+from pagebase.thresholds import Threshold
 
 _TEXT = Name(PB, "text")
-_MOST_LABELS = 8
+_MOST_LABELS: Threshold = 8
 
 
 def screen_labels(node: Any) -> Any:
