@@ -20,10 +20,10 @@ from benchmarks.measuring import (
 )
 from benchmarks.memory import Cost, run_watched
 from benchmarks.peer_queries import with_library
+from pagebase.deadline import Deadline
 from pagebase.errors import QueryTimeoutError, ServerError
-from pagebase.query.basex.address import Address
-from pagebase.query.basex.session import Session
-from pagebase.query.deadline import Deadline
+from pagebase.query.engines.basex.address import Address
+from pagebase.query.engines.basex.client import BaseXClient
 
 DEBIAN_JAR = Path("/usr/share/java/basex.jar")
 _JARS = (DEBIAN_JAR, Path("/usr/share/java/tagsoup.jar"))
@@ -93,7 +93,7 @@ def serving(
 def _await_start(address: Address, process: subprocess.Popen[bytes]) -> None:
     end = time.monotonic() + _START_SECONDS
     while process.poll() is None and time.monotonic() < end:
-        with suppress(ServerError), Session(address):
+        with suppress(ServerError), BaseXClient(address):
             return
         time.sleep(0.1)
     raise BenchmarkError("the BaseX server did not start")
@@ -105,7 +105,7 @@ class Server:
     def __init__(self, home: Path) -> None:
         self._home = home
         self._running = ExitStack()
-        self._session: Session | None = None
+        self._session: BaseXClient | None = None
 
     def run(self, query: Path) -> Run:
         session = self._session or self._start()
@@ -119,9 +119,9 @@ class Server:
         except ServerError as error:
             raise BenchmarkError(str(error)) from None
 
-    def _start(self) -> Session:
+    def _start(self) -> BaseXClient:
         address = self._running.enter_context(serving(self._home))[0]
-        self._session = self._running.enter_context(Session(address))
+        self._session = self._running.enter_context(BaseXClient(address))
         self._session.command("SET SERIALIZER indent=no")
         # An open database stays in memory between queries.
         self._session.command("OPEN pages")

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from pagebase.query import library
-from pagebase.query.syntax.names import PB, Name
+from pagebase.query.language import library
+from pagebase.query.language.syntax.names import PB, Name
 
 _PB_CALL = re.compile(r"\bpb:([\w-]+)\(")
 _MODULE_LINE = f'module namespace pb = "{PB}";'

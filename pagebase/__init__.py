@@ -60,47 +60,47 @@ __all__ = [
 # Imported on first use, because every worker process and every command imports this module.
 _HOMES = {
     "AddReport": "ingest.loader",
-    "Atomic": "query.items",
+    "Atomic": "rows.items",
     "CheckReport": "store.check",
     "CompactReport": "store.compact",
     "CrawlReport": "ingest.crawl.report",
     "Database": "database",
-    "Diff": "report.diff",
-    "Exported": "report.export.exported",
+    "Diff": "views.diff",
+    "Exported": "export.exported",
     "Info": "store.info",
-    "JobReport": "report.jobs.running",
+    "JobReport": "jobs.running",
     "Mark": "learn.fields",
-    "Node": "query.items",
-    "Problem": "report.checks",
+    "Node": "rows.items",
+    "Problem": "views.checks.checks",
     "Records": "learn.records",
     "Region": "learn.records",
-    "Repair": "report.repair",
-    "Result": "query.result",
+    "Repair": "views.repair.proposing",
+    "Result": "rows.result",
     "Rule": "learn.fields",
-    "Run": "report.run",
-    "SyncReport": "query.basex.sync",
-    "View": "store.views",
+    "Run": "views.runs.run",
+    "SyncReport": "query.engines.basex.sync",
+    "View": "store.catalog.views",
 }
 
 if TYPE_CHECKING:
     from pagebase.database import Database
+    from pagebase.export.exported import Exported
     from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport
+    from pagebase.jobs.running import JobReport
     from pagebase.learn.fields import Mark, Rule
     from pagebase.learn.records import Records, Region
-    from pagebase.query.basex.sync import SyncReport
-    from pagebase.query.items import Atomic, Node
-    from pagebase.query.result import Result
-    from pagebase.report.checks import Problem
-    from pagebase.report.diff import Diff
-    from pagebase.report.export.exported import Exported
-    from pagebase.report.jobs.running import JobReport
-    from pagebase.report.repair import Repair
-    from pagebase.report.run import Run
+    from pagebase.query.engines.basex.sync import SyncReport
+    from pagebase.rows.items import Atomic, Node
+    from pagebase.rows.result import Result
+    from pagebase.store.catalog.views import View
     from pagebase.store.check import CheckReport
     from pagebase.store.compact import CompactReport
     from pagebase.store.info import Info
-    from pagebase.store.views import View
+    from pagebase.views.checks.checks import Problem
+    from pagebase.views.diff import Diff
+    from pagebase.views.repair.proposing import Repair
+    from pagebase.views.runs.run import Run
 else:
 
     def __getattr__(name: str) -> object:

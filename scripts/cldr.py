@@ -17,7 +17,7 @@ from babel import Locale, numbers
 from babel.core import get_cldr_version, get_global
 from babel.localedata import locale_identifiers
 
-LIBRARY = Path(__file__).parents[1] / "pagebase/query/library"
+LIBRARY = Path(__file__).parents[1] / "pagebase/query/language/library"
 
 # The locales whose words are read. Separators and the order of dates come from all locales.
 _WORD_LOCALES = """af ar az be bg bn bs ca cs da de de_AT el en en_GB en_IN es es_MX et eu fa fi fil

@@ -1,8 +1,9 @@
-import os
 import tarfile
 from pathlib import Path
 
 import pytest
+
+from tests.requirements import absent
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -15,7 +16,6 @@ def data_set(tmp_path_factory):
     def unpack(name):
         archive = SHARED_DATA / f"{name}.tar.xz"
         if not archive.exists():
-            absent = pytest.fail if os.environ.get("CI") else pytest.skip
             absent(f"the data set {name} is not in ../shared/data")
         if not (root / name).exists():
             with tarfile.open(archive) as tar:

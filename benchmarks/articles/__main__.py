@@ -19,8 +19,8 @@ from benchmarks.articles.sites import MANUALS, sample_of
 from benchmarks.tables import table
 from pagebase import Database
 from pagebase.learn.articles import read_articles
-from pagebase.query.result import Result
-from pagebase.query.threads import CORES
+from pagebase.rows.result import Result
+from pagebase.threads import CORES
 
 Row: TypeAlias = dict[str, Any]
 FIELDS = ("title", "date", "author")

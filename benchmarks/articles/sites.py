@@ -8,7 +8,7 @@ from lxml import html
 
 from benchmarks.articles.gold import Labelled
 from pagebase.ingest.cleaning import clean
-from pagebase.learn.page import visible_text
+from pagebase.learn.page.reading import visible_text
 
 
 class Manual(NamedTuple):

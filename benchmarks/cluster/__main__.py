@@ -20,7 +20,7 @@ from benchmarks.measuring import folder_bytes, note
 from benchmarks.memory import private_bytes, run_watched
 from benchmarks.tables import megabytes, table
 from pagebase import Database
-from pagebase.store.segment import Segment
+from pagebase.store.index.segment import Segment
 
 _MANUAL = Path("/usr/share/doc/openjdk-17-doc/api")
 _BASE_URL = ("--base-url", "https://docs.example.org/manual/")

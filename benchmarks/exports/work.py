@@ -19,9 +19,9 @@ from sqlalchemy import URL, NullPool, create_engine
 
 from benchmarks.exports import servers
 from pagebase import Atomic, Result
-from pagebase.query.formats.options import Origin
-from pagebase.report.export.sql.address import Address
-from pagebase.report.export.sql.tables import export_table
+from pagebase.export.sql.address import Address
+from pagebase.export.sql.tables import export_table
+from pagebase.rows.formats.options import Origin
 
 _FILES: dict[str, Callable[[Any, Path], object] | None] = {
     "items": None,

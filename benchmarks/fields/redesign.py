@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from lxml import etree, html
 
-from pagebase.learn.page import Element, children
+from pagebase.learn.page.reading import Element, children
 
 _WRAPPED = ("div", "p", "ul", "ol", "dl", "table", "form", "section", "h1", "h2", "h3", "h4", "h5")
 _MOVED = ("div", "section", "table", "ul", "dl", "form", "tr", "li")

@@ -21,7 +21,7 @@ from benchmarks.measuring import BenchmarkError, note, timed
 from benchmarks.tables import table
 from pagebase import Database
 from pagebase.learn.fields import Mark
-from pagebase.learn.page import positional_path, read_page, visible_text
+from pagebase.learn.page.reading import positional_path, read_page, visible_text
 
 _HEADED = "collection()[pb:text(head(.//h1))] ! pb:url(.)"
 _SUBMIT = """form => new Promise(resolve => {

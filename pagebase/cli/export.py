@@ -7,7 +7,7 @@ import click
 from pagebase.cli import options, results
 from pagebase.cli.messages import say
 from pagebase.database import Database
-from pagebase.query import formats
+from pagebase.rows import formats
 
 
 @click.command()

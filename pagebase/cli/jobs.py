@@ -13,9 +13,9 @@ from pagebase.cli.results import Output
 from pagebase.cli.view_runs import say_findings
 from pagebase.database import Database
 from pagebase.errors import PagebaseError, UsageError
-from pagebase.report.jobs.job_file import SCHEMA, read_job
-from pagebase.report.jobs.running import JobReport, query_of
-from pagebase.report.jobs.trial import check_expressions
+from pagebase.jobs.job_file import SCHEMA, read_job
+from pagebase.jobs.running import JobReport, query_of
+from pagebase.jobs.trial import check_expressions
 
 
 def _show_schema(context: click.Context, _: click.Parameter, is_asked: bool) -> None:

@@ -8,14 +8,14 @@ import click
 
 def say(message: str) -> None:
     """Writes to standard error. Names of files and pages cannot steer the terminal."""
-    from pagebase.query.formats.output import printable
+    from pagebase.rows.formats.output import printable
 
     click.echo(printable(message).encode(errors="backslashreplace").decode(), err=True)
 
 
 def show(*lines: str) -> None:
     """Writes a command's answer to standard output."""
-    from pagebase.query.formats.output import opened, write_text
+    from pagebase.rows.formats.output import opened, write_text
 
     with opened(sys.stdout) as stream:
         write_text(

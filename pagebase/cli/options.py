@@ -4,8 +4,8 @@ import click
 
 from pagebase.database.loading import DEFAULT_COLLECTION, DEFAULT_DOWNLOAD_TIMEOUT
 from pagebase.errors import UsageError
-from pagebase.query.items import Atomic
-from pagebase.query.request import ENGINES
+from pagebase.query.running.request import ENGINES
+from pagebase.rows.items import Atomic
 
 database = click.argument("path", metavar="DB")
 collection = click.option("--collection", metavar="NAME", help="Only this collection.")

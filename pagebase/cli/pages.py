@@ -8,9 +8,9 @@ import click
 from pagebase.cli import options
 from pagebase.cli.messages import counted, say
 from pagebase.database import Database
-from pagebase.query import formats
-from pagebase.query.formats.output import opened, write_text
-from pagebase.query.result import Result
+from pagebase.rows import formats
+from pagebase.rows.formats.output import opened, write_text
+from pagebase.rows.result import Result
 
 
 @click.command("list")

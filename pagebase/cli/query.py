@@ -11,7 +11,7 @@ from pagebase.cli.messages import say
 from pagebase.cli.results import Output, with_output
 from pagebase.cli.sources import database_or_pages
 from pagebase.errors import UsageError
-from pagebase.query.items import Atomic
+from pagebase.rows.items import Atomic
 from pagebase.text_files import checked_text
 
 _QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".xsl", ".xslt", ".txt")

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from pagebase.query import formats
-from pagebase.query.formats.output import for_bytes
-from pagebase.query.result import Result
+from pagebase.rows import formats
+from pagebase.rows.formats.output import for_bytes
+from pagebase.rows.result import Result
 
 exact = click.option(
     "--exact", is_flag=True, help="In CSV, put no ' before cells that look like formulas."

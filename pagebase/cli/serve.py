@@ -11,7 +11,7 @@ from pagebase.cli.results import Output, with_output
 from pagebase.database import Database
 from pagebase.database.serving import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIME_LIMIT
 from pagebase.errors import UsageError
-from pagebase.store.users import ROLES
+from pagebase.store.catalog.users import ROLES
 
 
 @click.command()

@@ -12,8 +12,8 @@ from pagebase.cli import fail_afterwards
 from pagebase.cli.messages import counted, say
 from pagebase.database import Database
 from pagebase.errors import InputError
-from pagebase.store.catalog import is_database
-from pagebase.store.urls import without_credentials
+from pagebase.store.catalog.file import is_database
+from pagebase.urls import without_credentials
 
 if TYPE_CHECKING:
     from pagebase.ingest.loader import Progress

@@ -12,7 +12,7 @@ from pagebase.cli.query import given_query
 from pagebase.cli.results import Output, with_output
 from pagebase.cli.view_runs import name, show_table
 from pagebase.database import Database
-from pagebase.query.formats import output as files
+from pagebase.rows.formats import output as files
 
 
 @click.group(commands=[*view_runs.COMMANDS, *view_edits.COMMANDS])
@@ -96,8 +96,8 @@ def show(path: str, name: str, revision: int | None, output: Path | None) -> Non
       pagebase view show site.pb prices -o prices.xq
       pagebase view show site.pb prices --revision 1 | pagebase view save site.pb prices -f -
     """
-    from pagebase.report.view_files import file_text
-    from pagebase.report.view_modules import saved_modules_setting
+    from pagebase.views.library.files import file_text
+    from pagebase.views.library.modules import saved_modules_setting
 
     with Database(path) as database:
         shown = database.view_show(name, revision=revision)

@@ -11,11 +11,11 @@ from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
 from pagebase.database import Database
 from pagebase.errors import ChecksFailedError, PagebaseError
-from pagebase.query.result import Result
-from pagebase.store.times import iso_text
+from pagebase.rows.result import Result
+from pagebase.times import iso_text
 
 if TYPE_CHECKING:
-    from pagebase.report.run import Run
+    from pagebase.views.runs.run import Run
 
 name = click.argument("name")
 

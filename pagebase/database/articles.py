@@ -1,10 +1,10 @@
 """The method that extracts articles."""
 
+from pagebase import times
 from pagebase.database.base import Base
-from pagebase.query.deadline import CURRENT, Deadline
-from pagebase.query.result import Result
-from pagebase.store import times
-from pagebase.store.times import Time
+from pagebase.deadline import CURRENT, Deadline
+from pagebase.rows.result import Result
+from pagebase.times import Time
 
 _NONE_FOUND = (
     "No HTML page has text to read. Pages that scripts fill in need `pagebase crawl --render`."

@@ -13,10 +13,10 @@ from pagebase.errors import UsageError
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:
-    from pagebase.query.request import Request
-    from pagebase.query.result import Items
-    from pagebase.query.runner import Runner
-    from pagebase.query.syntax.source import Source
+    from pagebase.query.language.syntax.source import Source
+    from pagebase.query.running.request import Request
+    from pagebase.query.running.runner import Runner
+    from pagebase.rows.result import Items
     from pagebase.store.snapshot import Snapshot
 
 Location: TypeAlias = str | os.PathLike[str]
@@ -59,7 +59,7 @@ class Base:
         self._store.catalog.require()
         with self._lock:
             if self._runner is None:
-                from pagebase.query.runner import Runner
+                from pagebase.query.running.runner import Runner
 
                 self._runner = Runner(self._store, self._read_articles, self._read_view)
             return self._runner
@@ -70,7 +70,7 @@ class Base:
         return read_articles(self._store, collection, snapshot)
 
     def _read_view(self, name: str, snapshot: Snapshot, request: Request) -> Source | Items:
-        from pagebase.report.reading import read_view
+        from pagebase.views.library.reading import read_view
 
         return read_view(self._get_runner(), name, snapshot, request)
 

@@ -7,10 +7,10 @@ from itertools import compress
 from typing import Literal, NamedTuple
 
 from pagebase.errors import QueryError
-from pagebase.learn.page import BLOCKS, Element, fold_spaces, local_name, visible_text
-from pagebase.query.items import Item
-from pagebase.query.request import Request
-from pagebase.query.runner import Runner
+from pagebase.learn.page.reading import BLOCKS, Element, fold_spaces, local_name, visible_text
+from pagebase.query.running.request import Request
+from pagebase.query.running.runner import Runner
+from pagebase.rows.items import Item
 from pagebase.store.snapshot import Snapshot
 
 # The plain string rules out most pages quickly, but it holds scripts and joins neighbouring cells.

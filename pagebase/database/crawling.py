@@ -58,7 +58,7 @@ class Crawling(Base):
         """
         from pagebase.ingest.crawl.crawler import crawl
         from pagebase.ingest.crawl.settings import Settings, texts
-        from pagebase.ingest.credentials import Credentials
+        from pagebase.ingest.fetching.credentials import Credentials
 
         starts = tuple(url for group in urls for url in texts(group))
         if isinstance(header, Mapping):

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from pagebase.database.base import Location
 from pagebase.database.views import Views
-from pagebase.store.times import Time
+from pagebase.times import Time
 
 if TYPE_CHECKING:
-    from pagebase.report.export import Exported
+    from pagebase.export import Exported
 
 
 class Exports(Views):
@@ -42,7 +42,7 @@ class Exports(Views):
         run is added, with its time, to a table or an XML file. Failed checks raise
         ChecksFailedError, and then nothing is written.
         """
-        from pagebase.report.export import check_target, export_run
+        from pagebase.export import check_target, export_run
 
         how: dict[str, Any] = {"table": table, "append": append, "prune": prune}
         how |= {"format": format, "exact": exact, "bom": bom}

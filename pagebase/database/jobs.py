@@ -12,7 +12,7 @@ from pagebase.database.crawling import Crawling
 from pagebase.errors import PagebaseError
 
 if TYPE_CHECKING:
-    from pagebase.report.jobs.running import JobReport
+    from pagebase.jobs.running import JobReport
 
 
 class Jobs(Crawling):
@@ -22,9 +22,9 @@ class Jobs(Crawling):
         Failed checks raise ChecksFailedError, and nothing is exported. A page or an export that
         fails is listed in the report.
         """
-        from pagebase.report.jobs.job_file import read_job
-        from pagebase.report.jobs.running import run_job
-        from pagebase.report.jobs.trial import check_expressions
+        from pagebase.jobs.job_file import read_job
+        from pagebase.jobs.running import run_job
+        from pagebase.jobs.trial import check_expressions
 
         described = read_job(Path(job))
         check_expressions(described)
@@ -38,6 +38,6 @@ class Jobs(Crawling):
 
         `waiting` is told when the next run is due.
         """
-        from pagebase.report.jobs.watching import watch
+        from pagebase.jobs.watching import watch
 
         return watch(Path(job), lambda: self.run(job), waiting)

@@ -8,10 +8,10 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING
 
+from pagebase import times
 from pagebase.database.base import Base, Location, flat_locations
 from pagebase.errors import UsageError
-from pagebase.store import times
-from pagebase.store.times import Time
+from pagebase.times import Time
 
 if TYPE_CHECKING:
     from pagebase.ingest.loader import AddReport, Progress

@@ -8,7 +8,7 @@ from pagebase.database.base import Base
 
 if TYPE_CHECKING:
     from pagebase.ingest.loader import Progress
-    from pagebase.query.basex.sync import SyncReport
+    from pagebase.query.engines.basex.sync import SyncReport
 
 
 class Mirroring(Base):
@@ -24,6 +24,6 @@ class Mirroring(Base):
         Only what changed is sent. Without an address, it goes to the last one, with the last
         `collection`. The password is read from PAGEBASE_BASEX_PASSWORD.
         """
-        from pagebase.query.basex.sync import sync
+        from pagebase.query.engines.basex.sync import sync
 
         return sync(self._store, address, collection, progress)

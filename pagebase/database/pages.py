@@ -8,13 +8,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pagebase import times
 from pagebase.database.base import Base, Location, flat_locations
 from pagebase.errors import UsageError
-from pagebase.query.items import Atomic, Item
-from pagebase.query.result import Result
-from pagebase.store import pages, times
-from pagebase.store.times import Time
-from pagebase.store.urls import UrlFilter, page_url
+from pagebase.rows.items import Atomic, Item
+from pagebase.rows.result import Result
+from pagebase.store import pages
+from pagebase.times import Time
+from pagebase.urls import UrlFilter, page_url
 
 if TYPE_CHECKING:
     from pagebase.store.check import CheckReport

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from threading import Event
 
+from pagebase import times
 from pagebase.database.base import Base, Location
+from pagebase.deadline import Deadline
 from pagebase.errors import UsageError
-from pagebase.query.deadline import Deadline
-from pagebase.query.request import Request
-from pagebase.query.result import Result
-from pagebase.store import times
-from pagebase.store.times import Time
+from pagebase.query.running.request import Request
+from pagebase.rows.result import Result
 from pagebase.text_files import read_text
+from pagebase.times import Time
 
 
 class Querying(Base):

@@ -5,7 +5,7 @@ from threading import Event
 
 from pagebase.database.base import Base
 from pagebase.extras import needs_extra
-from pagebase.query.result import Result
+from pagebase.rows.result import Result
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8642
@@ -37,18 +37,18 @@ class Serving(Base):
 
     def user_add(self, name: str, password: str, *, role: str = "reader") -> None:
         """A reader looks and queries. An editor also adds pages, and saves and corrects views."""
-        from pagebase.store import users
+        from pagebase.store.catalog import users
 
         users.add(self._store, name, password, role)
 
     def user_list(self) -> Result:
         """A row of name and role for each account."""
-        from pagebase.store import users
+        from pagebase.store.catalog import users
 
         return Result([{"name": it.name, "role": it.role} for it in users.listed(self._store)])
 
     def user_remove(self, name: str) -> None:
         """Takes effect at once in a running server."""
-        from pagebase.store import users
+        from pagebase.store.catalog import users
 
         users.remove(self._store, name)

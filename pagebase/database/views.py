@@ -7,20 +7,20 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
+from pagebase import times
 from pagebase.database.base import Base, Location
 from pagebase.database.querying import query_text
+from pagebase.deadline import Deadline
 from pagebase.errors import UsageError
-from pagebase.query.deadline import Deadline
-from pagebase.query.request import Request
-from pagebase.query.result import Result
-from pagebase.store import times
-from pagebase.store.times import Time
+from pagebase.query.running.request import Request
+from pagebase.rows.result import Result
+from pagebase.times import Time
 
 if TYPE_CHECKING:
-    from pagebase.report.diff import Diff
-    from pagebase.report.repair import Repair
-    from pagebase.report.run import Run
-    from pagebase.store.views import View
+    from pagebase.store.catalog.views import View
+    from pagebase.views.diff import Diff
+    from pagebase.views.repair.proposing import Repair
+    from pagebase.views.runs.run import Run
 
 
 class Views(Base):
@@ -42,13 +42,13 @@ class Views(Base):
         apart. A stylesheet runs `on` another view's rows, or else on each page of `collection`.
         What is not given is taken from the settings in the text, or else stays as it was.
         """
-        from pagebase.report import library
+        from pagebase.views.library import saving
 
         columns = _names(key)
         if columns and no_key:
             raise UsageError("give --key or --no-key, not both")
         path = None if file is None else Path(file)
-        return library.save(
+        return saving.save(
             self._get_runner(),
             name,
             query_text(query, path),
@@ -61,21 +61,21 @@ class Views(Base):
 
     def view_list(self) -> Result:
         """A row for each view, with the outcome of its last run."""
-        from pagebase.report.listing import list_views
+        from pagebase.views.library.listing import list_views
 
         with self._store.snapshot() as snapshot:
             return Result(list_views(snapshot.select))
 
     def view_show(self, name: str, *, revision: int | None = None) -> View:
         """The view's query and settings: those in force, or those of an earlier revision."""
-        from pagebase.store import views
+        from pagebase.store.catalog import views
 
         with self._store.snapshot() as snapshot:
             return views.find(snapshot.select, name, revision)
 
     def view_revisions(self, name: str) -> Result:
         """A row for each revision, oldest first."""
-        from pagebase.report.listing import list_revisions
+        from pagebase.views.library.listing import list_revisions
 
         with self._store.snapshot() as snapshot:
             return Result(list_revisions(snapshot.select, name))
@@ -83,28 +83,28 @@ class Views(Base):
     def view_remove(self, name: str, *, force: bool = False) -> None:
         """Erases a view with its revisions, runs and corrections; with `force`, even one that
         another view reads."""
-        from pagebase.report import library
+        from pagebase.views.library import saving
 
-        library.remove(self._store, name, force)
+        saving.remove(self._store, name, force)
 
     def view_dump(self, folder: Location) -> Sequence[Path]:
         """Writes each view, with its settings and modules, and returns its NAME.xq or NAME.xsl."""
-        from pagebase.report import view_folders
-        from pagebase.store import views
+        from pagebase.store.catalog import views
+        from pagebase.views.library import folders
 
         with self._store.snapshot() as snapshot:
-            return view_folders.dump(views.current(snapshot.select).values(), Path(folder))
+            return folders.dump(views.current(snapshot.select).values(), Path(folder))
 
     def view_load(self, folder: Location) -> Sequence[View]:
         """Saves each query and stylesheet in a folder as the view that its file is named after.
 
         It makes the database if need be.
         """
-        from pagebase.report import view_folders
+        from pagebase.views.library import folders
 
-        files = view_folders.files_in(Path(folder))
+        files = folders.files_in(Path(folder))
         self._store.catalog.create()
-        return view_folders.load(self._get_runner(), files)
+        return folders.load(self._get_runner(), files)
 
     def view_run(
         self,
@@ -129,7 +129,7 @@ class Views(Base):
         as intended. With `as_of` or `revision` the run is not recorded, nor compared unless `as_of`
         is yet to come.
         """
-        from pagebase.report.running import run_view
+        from pagebase.views.runs.running import run_view
 
         request = Request(
             "",
@@ -159,7 +159,7 @@ class Views(Base):
         collection: str | None = None,
     ) -> Result:
         """A row for each recorded run, oldest first, with its fill rates and problems."""
-        from pagebase.report import history
+        from pagebase.views.runs import history
 
         with self._store.snapshot() as snapshot:
             records = history.matching(snapshot.select, self.view_show(name), variables, collection)
@@ -167,9 +167,9 @@ class Views(Base):
 
     def view_rows(self, name: str, *, run: int | None = None) -> Result:
         """The rows of a recorded run, by default the last, exactly as it gave them."""
-        from pagebase.query.rows import in_batches
-        from pagebase.query.spool import Spool
-        from pagebase.report import history
+        from pagebase.rows.rows import in_batches
+        from pagebase.rows.spool import Spool
+        from pagebase.views.runs import history
 
         view = self.view_show(name)
         with self._store.snapshot() as snapshot:
@@ -192,8 +192,8 @@ class Views(Base):
         By default `new` is the last run, and `old` the one before it with the same variables and
         collection, or with `since` the last good one at that time. `key` overrides the view's.
         """
-        from pagebase.report import history
-        from pagebase.report.diff import Diff, Side, differences
+        from pagebase.views.diff import Diff, Side, differences
+        from pagebase.views.runs import history
 
         view = self.view_show(name)
         with self._store.snapshot() as snapshot:
@@ -215,7 +215,7 @@ class Views(Base):
 
         Only with `save` does it become the view's next revision.
         """
-        from pagebase.report.repair import repair
+        from pagebase.views.repair.proposing import repair
 
         return repair(self._get_runner(), name, variables or {}, collection, save)
 
@@ -234,13 +234,13 @@ class Views(Base):
         a key of several columns a sequence or a mapping. Text that is put into a column of
         numbers, booleans or dates takes that type. `variables` serve only to find the record.
         """
-        from pagebase.report import editing
+        from pagebase.views.corrections import editing
 
         editing.correct(self._get_runner(), name, key, values or {}, hide, variables or {})
 
     def view_corrections(self, name: str) -> Result:
         """A row for each corrected record, with the new `values` and those that they `replaced`."""
-        from pagebase.report import editing
+        from pagebase.views.corrections import editing
 
         with self._store.snapshot() as snapshot:
             return Result(editing.listed(snapshot.select, name))
@@ -252,7 +252,7 @@ class Views(Base):
 
         With `column`, only those of these columns.
         """
-        from pagebase.report import editing
+        from pagebase.views.corrections import editing
 
         if (key is None) != all:
             raise UsageError("give either a record's key or --all")

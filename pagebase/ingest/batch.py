@@ -14,10 +14,10 @@ from pagebase.errors import InputError, StoreError
 from pagebase.ingest.cleaning import Cleaned, clean
 from pagebase.ingest.inputs import Capture, Failure, is_blank, require_page_size
 from pagebase.ingest.url_lists import is_url_list
-from pagebase.store.content import Content, fingerprint_of, pack
-from pagebase.store.history import Sighting, Standing
-from pagebase.store.segment_files import write_segment
-from pagebase.store.segment_list import SEGMENT_BYTES
+from pagebase.store.catalog.content import Content, fingerprint_of, pack
+from pagebase.store.catalog.history import Sighting, Standing
+from pagebase.store.catalog.segment_list import SEGMENT_BYTES
+from pagebase.store.index.segment_files import write_segment
 
 
 class Batch(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pagebase.ingest.inputs import NOT_A_PAGE, START_BYTES, Failure, Skipped, starts_like_page
-from pagebase.store.catalog import is_database
+from pagebase.store.catalog.file import is_database
 
 _REPEATED_FOLDER = Skipped("linking to a folder already read")
 

@@ -7,9 +7,9 @@ from pagebase import confinement
 from pagebase.errors import InputError, ServerError, UsageError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
 from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, require_page_size
-from pagebase.query.basex.address import parse_address
-from pagebase.query.basex.session import Session
-from pagebase.store.urls import normalise, path_to_url
+from pagebase.query.engines.basex.address import parse_address
+from pagebase.query.engines.basex.client import BaseXClient
+from pagebase.urls import normalise, path_to_url
 
 _NODES_PER_REQUEST = 200_000
 _BYTES_PER_NODE = 20
@@ -43,13 +43,13 @@ class Import:
         self._label = f"basex://{self._address.server}/{self._name}"
         self._base_url = base_url or f"basex://{self._address.server}/{path_to_url(self._name)}/"
         self._timeout = timeout
-        self._session: Session | None = None
+        self._session: BaseXClient | None = None
         self._state: list[str] = []
 
     def open(self) -> int | Failure:
         """A guess at its size in bytes."""
         try:
-            self._session = Session(self._address, patience=self._timeout)
+            self._session = BaseXClient(self._address, patience=self._timeout)
             if self._ask("string(db:exists($name))") != ["true"]:
                 return Failure(
                     self._label, "there is no such database, or this user may not see it"

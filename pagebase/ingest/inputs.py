@@ -9,7 +9,7 @@ from typing import IO, NamedTuple, TypeAlias, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
-from pagebase.store.urls import with_query
+from pagebase.urls import with_query
 
 GZIP_START = b"\x1f\x8b"
 START_BYTES = 1024

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_plus
 
 import ada_url
 
-from pagebase.store.urls import normalise
+from pagebase.urls import normalise
 
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _UNRESERVED = re.compile(r"[\w.~|'-]", re.ASCII)

@@ -11,17 +11,17 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from pagebase import times
 from pagebase.errors import StoreError, UsageError
 from pagebase.ingest import pruning
 from pagebase.ingest.batch import Batch, Prepared, prepare, with_files
 from pagebase.ingest.cleaning.decoding import any_codec
 from pagebase.ingest.inputs import Capture, Failure, Guess, Revisit, Skipped, SplitEnd
 from pagebase.ingest.sources import Sources
-from pagebase.query.threads import CORES
-from pagebase.store import times
-from pagebase.store.history import Outcome, Sighting, Standing
-from pagebase.store.segment_list import LARGEST_BYTES, SEGMENT_BYTES, SMALL_BYTES
+from pagebase.store.catalog.history import Outcome, Sighting, Standing
+from pagebase.store.catalog.segment_list import LARGEST_BYTES, SEGMENT_BYTES, SMALL_BYTES
 from pagebase.store.store import Store
+from pagebase.threads import CORES
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -290,7 +290,7 @@ def _prepare_all(
     if count == 1:
         yield from ((batch, prepare(batch)) for batch in batches)
         return
-    from pagebase.ingest.workers import WorkerEndedError, Workers
+    from pagebase.processes import WorkerEndedError, Workers
 
     def finished(batch: Batch, future: Future[Prepared]) -> tuple[Batch, Prepared]:
         try:

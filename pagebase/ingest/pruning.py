@@ -10,11 +10,11 @@ from urllib.parse import unquote_to_bytes
 
 from pagebase.ingest import folders
 from pagebase.ingest.inputs import SplitEnd, record_url
-from pagebase.store import history
-from pagebase.store.history import Sighting
+from pagebase.store.catalog import history
+from pagebase.store.catalog.history import Sighting
 from pagebase.store.store import Store
-from pagebase.store.times import END_OF_TIME
-from pagebase.store.urls import path_to_url
+from pagebase.times import END_OF_TIME
+from pagebase.urls import path_to_url
 
 _PAGES = (
     "SELECT url, file FROM versions JOIN pages ON page = id"

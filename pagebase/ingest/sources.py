@@ -11,6 +11,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
+from pagebase import times
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest import folders
 from pagebase.ingest.archives import Place, Unpacker, is_packed
@@ -28,14 +29,13 @@ from pagebase.ingest.inputs import (
 )
 from pagebase.ingest.pruning import Folder
 from pagebase.ingest.url_lists import read_urls
-from pagebase.query.basex.address import is_address
-from pagebase.store import times
-from pagebase.store.catalog import is_database
-from pagebase.store.urls import UrlFilter, file_url, normalise, path_to_url, without_credentials
+from pagebase.query.engines.basex.address import is_address
+from pagebase.store.catalog.file import is_database
 from pagebase.text_files import decode_text
+from pagebase.urls import UrlFilter, file_url, normalise, path_to_url, without_credentials
 
 if TYPE_CHECKING:
-    from pagebase.ingest.download import Downloader
+    from pagebase.ingest.fetching.download import Downloader
 
 Source: TypeAlias = str | os.PathLike[str]
 
@@ -265,7 +265,7 @@ class Sources:
         )
 
     def _download(self, url: str) -> Input:
-        from pagebase.ingest.download import Downloader
+        from pagebase.ingest.fetching.download import Downloader
 
         if self._downloader is None:
             self._downloader = Downloader(self._timeout)

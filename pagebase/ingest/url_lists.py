@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from pagebase.ingest.inputs import Failure
-from pagebase.store.urls import without_credentials
 from pagebase.text_files import decode_text
+from pagebase.urls import without_credentials
 
 _SAMPLE_BYTES = 4096
 _ADDRESS = re.compile(r"https?://", re.IGNORECASE)

@@ -6,9 +6,10 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from pagebase.errors import OutputError
-from pagebase.store import disk, segment_list
-from pagebase.store.catalog import CATALOG, DRAFT, SEGMENTS, is_reserved
-from pagebase.store.connections import connect
+from pagebase.store import disk
+from pagebase.store.catalog import segment_list
+from pagebase.store.catalog.connections import connect
+from pagebase.store.catalog.file import CATALOG, DRAFT, SEGMENTS, is_reserved
 from pagebase.store.store import Store
 
 _PAGES_BETWEEN_SIGNAL_CHECKS = 10_000

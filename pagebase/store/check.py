@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pagebase.errors import StoreError
-from pagebase.store import run_frames, runs
+from pagebase.store.catalog import run_frames, runs
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 

@@ -4,8 +4,9 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
+from pagebase import times
 from pagebase.errors import UsageError
-from pagebase.store import runs, segment_list, times, views
+from pagebase.store.catalog import runs, segment_list, views
 from pagebase.store.info import disk_bytes
 from pagebase.store.store import Store
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from pagebase.errors import OutputError
-from pagebase.store.catalog import is_reserved
+from pagebase.store.catalog.file import is_reserved
 from pagebase.store.snapshot import Snapshot
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9._]+")

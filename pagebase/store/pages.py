@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from pagebase import times
 from pagebase.errors import NotFoundError
-from pagebase.store import history, times
-from pagebase.store.history import Sighting
-from pagebase.store.schema import CURRENT, UP_TO_MOMENT
+from pagebase.store.catalog import history
+from pagebase.store.catalog.history import Sighting
+from pagebase.store.catalog.schema import CURRENT, UP_TO_MOMENT
 from pagebase.store.store import Store
-from pagebase.store.urls import UrlFilter
+from pagebase.urls import UrlFilter
 
 if TYPE_CHECKING:
     from pagebase.store.snapshot import Snapshot

@@ -15,16 +15,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebase import forks
+from pagebase import forks, times
 from pagebase.errors import NotFoundError, UsageError
-from pagebase.store import disk, history, segment_list, times
-from pagebase.store.schema import CURRENT, UP_TO_MOMENT
-from pagebase.store.segment_files import SegmentFiles
-from pagebase.store.segment_list import Entry
-from pagebase.store.urls import normalise
+from pagebase.store import disk
+from pagebase.store.catalog import history, segment_list
+from pagebase.store.catalog.schema import CURRENT, UP_TO_MOMENT
+from pagebase.store.catalog.segment_list import Entry
+from pagebase.store.index.segment_files import SegmentFiles
+from pagebase.urls import normalise
 
 if TYPE_CHECKING:
-    from pagebase.store.segment import Segment
+    from pagebase.store.index.segment import Segment
 
 Versions: TypeAlias = NDArray[np.int64]
 T = TypeVar("T")

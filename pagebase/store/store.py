@@ -9,17 +9,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pagebase import forks
+from pagebase import forks, times
 from pagebase.errors import StoreError
-from pagebase.store import disk, history, segment_list, times
-from pagebase.store.catalog import Catalog
-from pagebase.store.content import Content
-from pagebase.store.history import Outcome, Sighting, Standing
-from pagebase.store.segment_files import SegmentFiles, write_segment
-from pagebase.store.segment_list import Entry
+from pagebase.store import disk
+from pagebase.store.catalog import history, segment_list
+from pagebase.store.catalog.content import Content
+from pagebase.store.catalog.file import Catalog
+from pagebase.store.catalog.history import Outcome, Sighting, Standing
+from pagebase.store.catalog.segment_list import Entry
+from pagebase.store.index.segment_files import SegmentFiles, write_segment
 
 if TYPE_CHECKING:
-    from pagebase.store.segment import Segment
+    from pagebase.store.index.segment import Segment
     from pagebase.store.snapshot import Snapshot
 
 _UNUSED_SLOT = b"<unused/>"

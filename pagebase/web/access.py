@@ -13,9 +13,9 @@ from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
 
-from pagebase.store import users
+from pagebase.store.catalog import users
+from pagebase.store.catalog.users import User
 from pagebase.store.store import Store
-from pagebase.store.users import User
 from pagebase.web.settings import SESSION_SECONDS
 
 OWNER = User("", "editor", "")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pagebase.errors import NotFoundError
-from pagebase.store.users import User
+from pagebase.store.catalog.users import User
 from pagebase.web.settings import RESULT_BYTES_PER_USER, RESULT_SECONDS, RESULTS_PER_USER
 from pagebase.web.tasks.results import Kept
 

@@ -12,8 +12,8 @@ from threading import Event
 import uvicorn
 
 from pagebase.errors import PagebaseError, UsageError
-from pagebase.store import users
-from pagebase.store.catalog import is_database
+from pagebase.store.catalog import users
+from pagebase.store.catalog.file import is_database
 from pagebase.store.store import Store
 from pagebase.web.app import make_app
 from pagebase.web.guards import Hosts

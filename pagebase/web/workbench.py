@@ -14,8 +14,8 @@ from starlette.exceptions import HTTPException
 
 from pagebase.database import Database
 from pagebase.errors import QueryTimeoutError
+from pagebase.store.catalog.users import User
 from pagebase.store.store import Store
-from pagebase.store.users import User
 from pagebase.web.access import OWNER, Gate, unknown_caller
 from pagebase.web.loads import Loads
 from pagebase.web.results import Results

@@ -38,7 +38,7 @@ def work(path: str) -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
     confinement.modules_allowed = False
     database = Database(path)
-    import pagebase.query.runner  # noqa: F401 (before the first query waits for it)
+    import pagebase.query.running.runner  # noqa: F401 (before the first query waits for it)
 
     _reply("ready", None)
     while True:

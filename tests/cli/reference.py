@@ -1,12 +1,11 @@
 """Writes docs/cli.md from the help: python -m tests.cli.reference"""
 
-from pathlib import Path
-
 import click
 
 from pagebase.cli import main
+from tests.manual import ROOT
 
-FILE = Path(__file__).parents[2] / "docs" / "cli.md"
+FILE = ROOT / "docs" / "cli.md"
 INTRODUCTION = """# Command line
 
 This page is the output of `--help`; `python -m tests.cli.reference` writes it.

@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from pagebase import UsageError
-from pagebase.store import times
+from pagebase import UsageError, times
 from tests.loading import run
 
 

@@ -1,4 +1,3 @@
-import os
 from contextlib import ExitStack
 
 import pytest
@@ -6,6 +5,7 @@ from sqlalchemy import URL
 
 from benchmarks.exports import servers
 from tests.export.targets import Target
+from tests.requirements import absent
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +19,7 @@ def server():
                 try:
                     url = stack.enter_context(getattr(servers, kind)(durable=False))
                 except servers.MissingServerError as error:
-                    (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+                    absent(str(error))
                 databases[kind] = servers.new_database(url)
             return databases[kind]
 

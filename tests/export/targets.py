@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import create_engine, inspect
 
 from pagebase import Result
-from pagebase.query.formats.options import Origin
-from pagebase.report.export import export_run
-from pagebase.report.profiles import Counts, Profile
-from pagebase.report.run import Provenance
-from pagebase.store.runs import Record
+from pagebase.export import export_run
+from pagebase.rows.formats.options import Origin
+from pagebase.store.catalog.runs import Record
 from pagebase.store.store import Store
+from pagebase.views.checks.profiles import Counts, Profile
+from pagebase.views.runs.run import Provenance
 
 NOON = datetime(2024, 3, 5, 12, 0, 0, 250, UTC)
 

@@ -14,7 +14,7 @@ from lxml import etree
 import pagebase
 from pagebase import ChecksFailedError, OutputError, UsageError
 from pagebase.cli import main
-from pagebase.report.export import check_target, export_run
+from pagebase.export import check_target, export_run
 from tests.export.targets import NOON, GivenRun, plain
 
 TEAS = "//li ! map { 'name': string(b), 'price': i ! xs:decimal(.) }"

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pagebase.report.export.sql.names import column_names
+from pagebase.export.sql.names import column_names
 
 AWKWARD = [
     *("Name", "name", "NAME", "order", "", " ", "a ", "é", "É", "e", "İ", "i", "ı", "ß", "ss"),

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from pagebase import UsageError
-from tests.ingest.test_archives import record, saved, zipped
+from tests.ingest.archives.test_archives import record, saved, zipped
 from tests.loading import indexed, paragraphs, put, run, write_site
-from tests.web import serving
+from tests.sites import serving
 
 BASE = "https://site.test/"
 

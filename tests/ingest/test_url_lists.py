@@ -2,9 +2,9 @@ import pytest
 
 from pagebase import UsageError
 from pagebase.ingest.url_lists import read_urls
-from tests.ingest.test_archives import saved
+from tests.ingest.archives.test_archives import saved
 from tests.loading import indexed, run
-from tests.web import serving
+from tests.sites import serving
 
 A, B = "https://a.test/é?x=1,2", "http://b.test/"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.web import serving
+from tests.sites import serving
 
 
 @pytest.fixture

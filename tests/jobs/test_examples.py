@@ -4,7 +4,7 @@ import json
 import shutil
 
 from tests import manual
-from tests.web import serving
+from tests.sites import serving
 
 
 def test_the_worked_examples_print_what_the_docs_show(tmp_path, monkeypatch):

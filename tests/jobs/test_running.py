@@ -12,8 +12,8 @@ from itertools import islice
 import pytest
 
 from pagebase import ChecksFailedError, QueryError, StoreError, UsageError
-from pagebase.report.jobs.schedule import read_schedule
-from tests.web import links, redirect
+from pagebase.jobs.schedule import read_schedule
+from tests.sites import links, redirect
 
 SOURCE = '<follow>//a</follow><keep>//h1</keep><field name="name" path="//h1"/>'
 CSV = '<key>url</key><export to="rows.csv"/>'

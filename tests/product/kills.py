@@ -26,7 +26,8 @@ from pathlib import Path
 
 from pagebase import Database
 from tests.loading import SMALL_BATCHES, indexed, put, segment_files, start
-from tests.web import links, serving
+from tests.manual import ROOT
+from tests.sites import links, serving
 
 PAGES = 60
 VIEW = """//p ! map {
@@ -35,10 +36,11 @@ VIEW = """//p ! map {
 COMMANDS = ("add", "crawl", "compact", "view run", "export file", "export table")
 # The imports come first, so that a kill meets the work and not the start of Python.
 READY = """
-import sys, pagebase.cli.view, pagebase.cli.export, pagebase.report.running, pagebase.query.runner
+import sys, pagebase.cli.view, pagebase.cli.export
+import pagebase.views.runs.running, pagebase.query.running.runner
 import pagebase.ingest.crawl.crawler as crawler
 crawler.BATCH_SECONDS = 0.02
-if "table.db" in sys.argv[-1]: import pagebase.report.export.sql.tables
+if "table.db" in sys.argv[-1]: import pagebase.export.sql.tables
 print(flush=True)
 """
 
@@ -188,7 +190,7 @@ def survive_rivals(folder, kills, seed):
             arguments = map(str, (db.path, 1000 * turn, 1000, chance.getrandbits(32)))
             with subprocess.Popen(
                 [sys.executable, "-m", "tests.product.rivals", *arguments],
-                cwd=Path(__file__).parents[2],
+                cwd=ROOT,
                 stdout=subprocess.PIPE,
                 text=True,
                 start_new_session=True,

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pagebase import ChecksFailedError, Database
 from tests.manual import ROOT
-from tests.web import crawl, links, serving
+from tests.sites import crawl, links, serving
 
 FOLDER = Path(__file__).with_name("databases")
 SITE = "https://university.example/"

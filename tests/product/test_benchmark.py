@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -10,10 +9,9 @@ from benchmarks.measuring import CappedError, Run
 from benchmarks.memory import run_watched
 from benchmarks.race import race
 from benchmarks.tables import race_table
-from pagebase.query.syntax.parser import parse
-from pagebase.query.syntax.source import Source
-
-ROOT = Path(__file__).resolve().parents[2]
+from pagebase.query.language.syntax.parser import parse
+from pagebase.query.language.syntax.source import Source
+from tests.manual import ROOT
 
 
 def test_a_small_benchmark_runs_from_end_to_end(tmp_path):

@@ -2,13 +2,12 @@
 
 from datetime import UTC, date, datetime
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
 import pagebase
+from tests.manual import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 SITE = "https://university.example/"
 
 

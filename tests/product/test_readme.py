@@ -3,11 +3,9 @@
 import doctest
 import re
 import shutil
-from pathlib import Path
 
-from tests.manual import blocks, check_console
+from tests.manual import ROOT, blocks, check_console
 
-ROOT = Path(__file__).resolve().parents[2]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from pagebase import Database
-from pagebase.store import schema, users
+from pagebase.store.catalog import schema, users
 from tests.product.released import FOLDER, PASSWORD, contents
 
 

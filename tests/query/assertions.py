@@ -7,8 +7,8 @@ from xml.etree.ElementTree import ParseError, canonicalize
 import saxonche
 from lxml import etree
 
-from pagebase.query.items import Atomic, Node, atomic_text, members
-from pagebase.query.syntax.printer import quoted
+from pagebase.query.language.syntax.printer import quoted
+from pagebase.rows.items import Atomic, Node, atomic_text, members
 
 _TEMPLATES = {
     "assert": "boolean(({}))",

@@ -17,12 +17,12 @@ import saxonche
 
 from pagebase import Database
 from pagebase.errors import QueryError
-from pagebase.query.imports import source_of
-from pagebase.query.syntax import tree
-from pagebase.query.syntax.extended import ContextDeclaration, ModuleImport
-from pagebase.query.syntax.names import Name
-from pagebase.query.syntax.parser import parse
-from pagebase.query.syntax.printer import print_module, quoted
+from pagebase.query.language.imports import source_of
+from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.extended import ContextDeclaration, ModuleImport
+from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax.parser import parse
+from pagebase.query.language.syntax.printer import print_module, quoted
 from tests.query import qt3
 from tests.query.assertions import Judge, Raised
 
@@ -164,7 +164,7 @@ class Suite:
         if not self._judge.accepts(case, self._on_saxon(case)):
             return "fails on plain Saxon", None
         # Finding the page behind an error would take most of the time.
-        with patch("pagebase.query.blame.needed_pages", return_value=[]):
+        with patch("pagebase.query.running.blame.needed_pages", return_value=[]):
             outcome, success = self._on_pagebase(case)
         if self._judge.accepts(case, outcome):
             return success, None

@@ -3,14 +3,14 @@
 import re
 import shlex
 import signal
-from pathlib import Path
 
 import pytest
 
 from pagebase import Database
 from tests.loading import children_of, is_running, run, start, wait_until
+from tests.manual import ROOT
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "querying.md").read_text("utf-8")
+MANUAL = (ROOT / "docs" / "querying.md").read_text("utf-8")
 # Hours of work in little memory, and no step that an optimizer could skip.
 ENDLESS = {
     "columns": "let $n := 1 to 3000000 return (" + "count($n[string(. * 7) = '1']), " * 2000 + "0)",

@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 import pytest
 
 from pagebase import NotFoundError, PagebaseError
-from pagebase.store import schema
-from pagebase.store.catalog import CATALOG
+from pagebase.store.catalog import schema
+from pagebase.store.catalog.file import CATALOG
 from tests.loading import paragraphs, put
 
 URL = "http://site.test/"

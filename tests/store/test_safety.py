@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from pagebase import Database, OutputError, StoreError
-from pagebase.store import schema
-from pagebase.store.catalog import CATALOG, is_database
+from pagebase.store.catalog import schema
+from pagebase.store.catalog.file import CATALOG, is_database
 from tests.loading import (
     SMALL_BATCHES,
     children_of,

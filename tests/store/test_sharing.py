@@ -9,8 +9,9 @@ from contextlib import closing
 import pytest
 
 from pagebase import Database, OutputError, StoreError
-from pagebase.store import connections, disk
-from pagebase.store.catalog import CATALOG
+from pagebase.store import disk
+from pagebase.store.catalog import connections
+from pagebase.store.catalog.file import CATALOG
 from tests.loading import indexed, paragraphs, put, run, segment_files, write_site
 
 URL = "http://site.test/"

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from pagebase.store.history import Sighting
-from pagebase.store.segment_list import SEGMENT_BYTES, Entry, due_for_merging
+from pagebase.store.catalog.history import Sighting
+from pagebase.store.catalog.segment_list import SEGMENT_BYTES, Entry, due_for_merging
 from pagebase.store.store import Store
 from tests.loading import indexed, paragraphs, put, segment_files, write_site
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pagebase.errors import ChecksFailedError, UsageError
-from pagebase.report import evaluation
+from pagebase.views.runs import evaluation
 
 
 def failure(db, name="prices", **keywords):

@@ -1,7 +1,8 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
+
+from tests.manual import ROOT
 
 
 def test_a_failed_run_replaces_no_file_and_exits_with_3(shop, view, tmp_path):
@@ -41,5 +42,5 @@ def test_corrections(shop, view):
 
 def test_the_benchmark_runs():
     command = [sys.executable, "-m", "benchmarks.views", "--quick"]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert "| 1,000 | maps | csv |" in done.stdout, done.stderr

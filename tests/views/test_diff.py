@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from pagebase.errors import NotFoundError, UsageError
-from pagebase.report.diff import differences
+from pagebase.views.diff import differences
 
 
 def test_shows_old_and_new_values_by_key(db, shop):

@@ -4,7 +4,7 @@ import pytest
 
 from pagebase import Database
 from pagebase.errors import NotFoundError, QueryError, UsageError
-from pagebase.report.view_files import file_text
+from pagebase.views.library.files import file_text
 
 STYLESHEET = """<?xml version="1.0"?>
 <r xsl:version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" n="{count(//*)}"/>"""

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from pagebase import Database, QueryError, UsageError
-from pagebase.store.catalog import CATALOG
+from pagebase.store.catalog.file import CATALOG
 
 
 def write(file, text):

@@ -10,9 +10,10 @@ import pytest
 
 from pagebase import Atomic, Node
 from pagebase.errors import ChecksFailedError, NotFoundError, StoreError
-from pagebase.report import evaluation, row_format
-from pagebase.report.tables import Table
-from pagebase.store import run_frames
+from pagebase.store.catalog import run_frames
+from pagebase.views.runs import evaluation
+from pagebase.views.tables import row_format
+from pagebase.views.tables.tables import Table
 
 ATOMS = [
     *("", "007", 'a\n"b\\\u2028𠀀', 0, -1, 2**63, -(10**5000), True, False),

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from pagebase.errors import ChecksFailedError, QueryError, QueryTimeoutError
-from pagebase.query import fallback
+from pagebase.query.running import fallback
 
 
 def stylesheet(body, top="", prolog=""):

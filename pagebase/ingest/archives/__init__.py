@@ -20,7 +20,7 @@ from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.archives.streams import peek
 from pagebase.ingest.archives.warc import WarcReader
 from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, Skipped, is_blank, read_page
-from pagebase.store.urls import path_to_url
+from pagebase.urls import path_to_url
 
 Claim: TypeAlias = Callable[[str, str, str], Skipped | Failure | None]
 """Takes a URL, a label and a file, and objects if another file has that URL."""

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import xxhash
 
+from pagebase import times
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest.archives.http_messages import require_length
 from pagebase.ingest.inputs import (
@@ -24,8 +25,7 @@ from pagebase.ingest.inputs import (
     media_type,
     unzipped_page,
 )
-from pagebase.store import times
-from pagebase.store.urls import normalise, with_query
+from pagebase.urls import normalise, with_query
 
 NO_BODY = Skipped("saved without a body")
 
@@ -62,7 +62,7 @@ def posted_url(url: str, request_hash: str) -> str:
 
 
 def reason_to_skip(method: str, status: int, content_type: str | None) -> Skipped | None:
-    from pagebase.ingest.http_bodies import PAGE_STATUSES
+    from pagebase.ingest.fetching.http_bodies import PAGE_STATUSES
 
     if method not in ("GET", "POST"):
         return Skipped(f"answering {method}")

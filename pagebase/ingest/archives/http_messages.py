@@ -24,7 +24,7 @@ class Response(NamedTuple):
 
     def body(self) -> bytes:
         """The payload without its chunks and compression. Raises InputError unless it is whole."""
-        from pagebase.ingest.http_bodies import decode_body
+        from pagebase.ingest.fetching.http_bodies import decode_body
 
         transfer = self.header("Transfer-Encoding")
         codings = f"{self.header('Content-Encoding')},{transfer}"

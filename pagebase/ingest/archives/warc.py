@@ -36,7 +36,7 @@ from pagebase.ingest.inputs import (
     starts_like_page,
     unzipped_page,
 )
-from pagebase.store.urls import normalise, without_credentials
+from pagebase.urls import normalise, without_credentials
 
 _TRUNCATED = Skipped("truncated by the archiver")
 _NOT_FROM_THE_WEB = Skipped("not from the web")

@@ -13,8 +13,8 @@ from http.client import responses
 from typing import TYPE_CHECKING, Any
 
 from pagebase.errors import PagebaseError
-from pagebase.ingest.credentials import Cookie
-from pagebase.ingest.download import Answer, Downloader, Request
+from pagebase.ingest.fetching.credentials import Cookie
+from pagebase.ingest.fetching.download import Answer, Downloader, Request
 from pagebase.ingest.links import host_of, name_of, origin_of, resolve, resolve_header
 
 if TYPE_CHECKING:

@@ -11,7 +11,6 @@ from contextlib import ExitStack, closing
 from pagebase.errors import InputError
 from pagebase.ingest.batch import content_of
 from pagebase.ingest.crawl.fetcher import Fetched, Fetcher, Visit
-from pagebase.ingest.crawl.guard import Guard, GuardedAdapter, PrivateAddressError
 from pagebase.ingest.crawl.manners import (
     ExcludedError,
     PoliteClient,
@@ -20,20 +19,21 @@ from pagebase.ingest.crawl.manners import (
 )
 from pagebase.ingest.crawl.removal import Removal
 from pagebase.ingest.crawl.report import CrawlReport
-from pagebase.ingest.crawl.rules import Page, Rules, Verdict
+from pagebase.ingest.crawl.rules import FetchedPage, Rules, Verdict
 from pagebase.ingest.crawl.sessions import SessionFinder
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.crawl.sitemaps import as_urlset, starts_like_text_sitemap
 from pagebase.ingest.crawl.walk import Walk
-from pagebase.ingest.credentials import Credentials
-from pagebase.ingest.download import Downloader, NotAPageError
+from pagebase.ingest.fetching.credentials import Credentials
+from pagebase.ingest.fetching.download import Downloader, NotAPageError
+from pagebase.ingest.fetching.guard import Guard, GuardedAdapter, PrivateAddressError
 from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
-from pagebase.store.crawl_pages import CrawlPages
-from pagebase.store.frontier import Changes, Frontier, Walked
-from pagebase.store.history import Outcome, Sighting
-from pagebase.store.segment_files import save_segment
-from pagebase.store.segment_list import SEGMENT_BYTES
+from pagebase.store.catalog.crawl_pages import CrawlPages
+from pagebase.store.catalog.frontier import Changes, Frontier, Walked
+from pagebase.store.catalog.history import Outcome, Sighting
+from pagebase.store.catalog.segment_list import SEGMENT_BYTES
+from pagebase.store.index.segment_files import save_segment
 from pagebase.store.store import Store
 
 _VISITS_AHEAD_PER_THREAD = 4
@@ -223,7 +223,7 @@ class _Crawler:
             else:
                 self._enter_gone(fetched)
 
-    def _clean(self, fetched: Fetched) -> Page | None:
+    def _clean(self, fetched: Fetched) -> FetchedPage | None:
         if fetched.body is None or fetched.error:
             return None
         address = fetched.answer.url if fetched.answer else fetched.url
@@ -236,11 +236,11 @@ class _Crawler:
             fetched.error = error
             return None
         is_xml = content.kind == "xml"
-        return Page(
+        return FetchedPage(
             fetched.url, address, xml, content, lambda: "utf-8" if is_xml else fetched.codec
         )
 
-    def _enter_page(self, fetched: Fetched, page: Page, verdict: Verdict) -> None:
+    def _enter_page(self, fetched: Fetched, page: FetchedPage, verdict: Verdict) -> None:
         answer, standing = fetched.answer, fetched.standing
         identity_of = self._settings.identity_of
         if starts_like_text_sitemap(fetched.body or b""):

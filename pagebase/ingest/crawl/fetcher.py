@@ -10,6 +10,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
+from pagebase import times
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.decoding import form_encoding
 from pagebase.ingest.crawl.forms import FormPage, Submission
@@ -17,7 +18,7 @@ from pagebase.ingest.crawl.manners import ExcludedError, PoliteClient
 from pagebase.ingest.crawl.paging import Turn, digest_of, next_turn
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.crawl.sitemaps import starts_like_text_sitemap, text_sitemap
-from pagebase.ingest.download import (
+from pagebase.ingest.fetching.download import (
     GONE,
     Answer,
     EmptyAnswerError,
@@ -28,9 +29,8 @@ from pagebase.ingest.download import (
 )
 from pagebase.ingest.inputs import media_type, unzipped_page
 from pagebase.ingest.links import host_of, name_of
-from pagebase.store import times
-from pagebase.store.frontier import Frontier, Walked
-from pagebase.store.history import Standing
+from pagebase.store.catalog.frontier import Frontier, Walked
+from pagebase.store.catalog.history import Standing
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:

@@ -24,7 +24,7 @@ from pagebase.ingest.crawl.controls import (
     option_value,
     type_of,
 )
-from pagebase.ingest.download import Answer, Request, referrer
+from pagebase.ingest.fetching.download import Answer, Request, referrer
 from pagebase.ingest.links import (
     ParameterFilter,
     encode_text,
@@ -32,7 +32,7 @@ from pagebase.ingest.links import (
     resolve,
     with_encoded_query,
 )
-from pagebase.store.urls import normalise, with_query
+from pagebase.urls import normalise, with_query
 
 # Where a browser knows no label like the name of Python's encoder.
 _LABELS = {

@@ -8,10 +8,9 @@ from itertools import count
 from threading import Event, Lock
 
 from pagebase.errors import InputError
-from pagebase.ingest.crawl.guard import PrivateAddressError
 from pagebase.ingest.crawl.robots import Robots
 from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.download import (
+from pagebase.ingest.fetching.download import (
     AGENT,
     Answer,
     Downloader,
@@ -20,6 +19,7 @@ from pagebase.ingest.download import (
     Wanted,
     follow_redirects,
 )
+from pagebase.ingest.fetching.guard import PrivateAddressError
 from pagebase.ingest.links import host_of, origin_of
 
 _TOO_MANY_REQUESTS = 429

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import xxhash
 
 from pagebase.ingest.crawl.forms import Form, FormPage, Submission
-from pagebase.ingest.download import Request
+from pagebase.ingest.fetching.download import Request
 from pagebase.ingest.links import REFRESH
 
 # These two are in the syntax that Python and XQuery share.

@@ -9,11 +9,11 @@ from pagebase.ingest.crawl.manners import ExcludedError
 from pagebase.ingest.crawl.paging import is_other_page
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.crawl.walk import Walk
-from pagebase.ingest.download import NotAPageError
+from pagebase.ingest.fetching.download import NotAPageError
 from pagebase.ingest.links import key_of
-from pagebase.store.crawl_pages import Confirmed, CrawlPage, CrawlPages, Fate, PageChanges
-from pagebase.store.frontier import Walked
-from pagebase.store.history import Sighting
+from pagebase.store.catalog.crawl_pages import Confirmed, CrawlPage, CrawlPages, Fate, PageChanges
+from pagebase.store.catalog.frontier import Walked
+from pagebase.store.catalog.history import Sighting
 
 _GONE_FOR_GOOD = ("not found", "moved")
 # These hold for whoever stored the page. The others hold only for this crawl.

@@ -17,7 +17,7 @@ from pagebase.extras import needs_extra
 from pagebase.ingest.cleaning.decoding import decode_page, web_codec
 from pagebase.ingest.crawl.browser_network import Network
 from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.download import Answer, Downloader
+from pagebase.ingest.fetching.download import Answer, Downloader
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser

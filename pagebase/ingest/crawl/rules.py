@@ -9,23 +9,24 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pagebase import times
+from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
 from pagebase.ingest.cleaning.sniffing import root_name
 from pagebase.ingest.crawl.paging import ONWARD_LINKS, PAGINATION_LINKS
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.links import folder_of, resolve, with_encoded_query
-from pagebase.query.deadline import Deadline
-from pagebase.query.imports import source_of
-from pagebase.query.request import Request
-from pagebase.query.runner import Runner
-from pagebase.query.syntax import tree
-from pagebase.query.syntax.parser import parse
-from pagebase.query.syntax.printer import print_module
-from pagebase.store import history, schema, segment_list, times
-from pagebase.store.content import Content
-from pagebase.store.history import Sighting
-from pagebase.store.indexer import index_pages
-from pagebase.store.segment import Segment
+from pagebase.query.language.imports import source_of
+from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.parser import parse
+from pagebase.query.language.syntax.printer import print_module
+from pagebase.query.running.request import Request
+from pagebase.query.running.runner import Runner
+from pagebase.store.catalog import history, schema, segment_list
+from pagebase.store.catalog.content import Content
+from pagebase.store.catalog.history import Sighting
+from pagebase.store.index.indexer import index_pages
+from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
@@ -66,7 +67,7 @@ _SECONDS_PER_QUERY = 300
 _LINKS_REMEMBERED = 20_000
 
 
-class Page(NamedTuple):
+class FetchedPage(NamedTuple):
     """`url` is its identity, and `address` where it came from, which its links start from.
 
     `codec` names the encoding of their queries.
@@ -136,7 +137,7 @@ class _BatchStore(Store):
         self._xml: list[bytes] = []
         self._segments: list[Segment] = []
 
-    def hold(self, pages: Sequence[Page]) -> None:
+    def hold(self, pages: Sequence[FetchedPage]) -> None:
         connection, now = self._connection, times.now()
         for table in ("segments", "frames", "versions", "pages"):
             connection.execute(f"DELETE FROM {table}")
@@ -195,7 +196,7 @@ class Rules:
         is_path = (reference[:1].isalnum() and ":" not in reference) or reference[:1] in (".", "/")
         return self._resolve(reference, folder_of(base) if is_path else base)
 
-    def judge(self, pages: Sequence[Page]) -> list[Verdict]:
+    def judge(self, pages: Sequence[FetchedPage]) -> list[Verdict]:
         """The pages have distinct URLs."""
         if not pages:
             return []

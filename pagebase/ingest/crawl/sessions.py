@@ -15,7 +15,7 @@ from pagebase.ingest.crawl.fetcher import Fetched
 from pagebase.ingest.crawl.forms import FormPage
 from pagebase.ingest.crawl.manners import StoppedError
 from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.download import Answer, Request
+from pagebase.ingest.fetching.download import Answer, Request
 from pagebase.ingest.links import ParameterFilter, host_of, resolve
 
 _SUSPECT = re.compile(

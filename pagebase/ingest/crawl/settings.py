@@ -11,7 +11,7 @@ import xxhash
 from pagebase.errors import UsageError
 from pagebase.ingest.links import ParameterFilter, host_of, name_of
 from pagebase.ingest.loader import check_options
-from pagebase.store.urls import normalise, without_credentials
+from pagebase.urls import normalise, without_credentials
 
 _TRACKING = ("utm_*", "gclid", "fbclid", "msclkid", "jsessionid", "phpsessid")
 _ASP_SESSION = re.compile(r"/\((?:[A-Z]\([\w-]{16,}\))+\)(?=/)")

@@ -11,7 +11,7 @@ from pagebase.ingest.crawl.paging import is_other_page
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.inputs import NOT_A_PAGE
 from pagebase.ingest.links import key_of
-from pagebase.store.frontier import Changes, Frontier, Met, Position
+from pagebase.store.catalog.frontier import Changes, Frontier, Met, Position
 
 _NAMED_AS_MEDIA = re.compile(
     r"""[^?]*/[^?:]*\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|og[gv]|wav|webm|avi

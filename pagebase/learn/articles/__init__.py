@@ -8,14 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from pagebase.deadline import CURRENT, Deadline
 from pagebase.learn.articles.extract import Extract
 from pagebase.learn.articles.extracting import Stored, packed_extracts
 from pagebase.learn.articles.site import Site, fingerprints
-from pagebase.query.deadline import CURRENT, Deadline
-from pagebase.query.items import Atomic, Item
-from pagebase.query.result import Items
-from pagebase.query.spool import Spool
-from pagebase.store.articles import html_pages
+from pagebase.rows.items import Atomic, Item
+from pagebase.rows.result import Items
+from pagebase.rows.spool import Spool
+from pagebase.store.catalog.articles import html_pages
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 

@@ -7,8 +7,8 @@ from pagebase.learn.articles.dates import day_in
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.extract import essence
 from pagebase.learn.articles.outline import Line
-from pagebase.learn.page import Element, visible_text
-from pagebase.query.library.words import month_numbers
+from pagebase.learn.page.reading import Element, visible_text
+from pagebase.query.language.library.words import month_numbers
 
 _METAS = "author article:author dc.creator parsely-author sailthru.author byl"
 _BY = r"(?i:(?:(?:written|posted|published|words|story|reported) )?by:?|authors?:|von|par|por)"

@@ -7,7 +7,7 @@ from pagebase.learn.articles.body import PROSE
 from pagebase.learn.articles.dates import day_in
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.extract import Extract, Role, Trait, essence
-from pagebase.learn.page import Element
+from pagebase.learn.page.reading import Element
 
 _LONGEST_CREDIT = 160
 _SENTENCE = re.compile(r"。|^(?!(?:posted|published)\b)(?:\S+ ){5,}\S+[.!?]$", re.IGNORECASE)

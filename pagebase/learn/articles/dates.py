@@ -7,8 +7,8 @@ from datetime import date
 
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.outline import Line
-from pagebase.learn.page import Element, visible_text
-from pagebase.query.library.words import month_numbers
+from pagebase.learn.page.reading import Element, visible_text
+from pagebase.query.language.library.words import month_numbers
 
 _PUBLISHED = (
     "article:published_time article:published og:published_time og:article:published_time"

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Any
 
 from pagebase.learn.articles.extract import essence
-from pagebase.learn.page import Element, fold_spaces
-from pagebase.query.items import NOT_XML
+from pagebase.learn.page.reading import Element, fold_spaces
+from pagebase.rows.items import NOT_XML
 
 _WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>")
 _WORK = re.compile(r"Article|Posting|Report|Recipe|Question|Review$")

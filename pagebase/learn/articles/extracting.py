@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import zstandard
 
+from pagebase.deadline import Deadline
 from pagebase.errors import StoreError
 from pagebase.extras import needs_extra
-from pagebase.ingest.workers import WorkerEndedError, Workers
-from pagebase.query.deadline import Deadline
-from pagebase.query.threads import CORES
-from pagebase.store import articles
+from pagebase.processes import WorkerEndedError, Workers
+from pagebase.store.catalog import articles
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
+from pagebase.threads import CORES
 
 _REVISION = 1
 """Raise it whenever a page would give another extract, so that kept ones are made again."""

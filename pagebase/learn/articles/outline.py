@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from pagebase.learn.page import (
+from pagebase.learn.page.reading import (
     BLOCKS,
     CELLS,
     CODE,

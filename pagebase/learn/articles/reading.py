@@ -22,7 +22,7 @@ from pagebase.learn.articles.extract import Extract, Genre, Role, Trait, essence
 from pagebase.learn.articles.outline import Line, Outline, outline_of
 from pagebase.learn.articles.roles import role_of
 from pagebase.learn.articles.titles import find_title
-from pagebase.learn.page import HEADINGS, Element, stable_classes
+from pagebase.learn.page.reading import HEADINGS, Element, stable_classes
 
 # Past this, trafilatura's time grows faster than the page, and the other rules do without it.
 _MOST_ELEMENTS_FOR_TRAFILATURA = 30_000

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from pagebase.learn.articles.extract import Role, essence
-from pagebase.learn.page import HEADINGS, Element, is_hidden
+from pagebase.learn.page.reading import HEADINGS, Element, is_hidden
 
 
 def _words(text: str) -> frozenset[str]:

@@ -5,7 +5,7 @@ import re
 from pagebase.learn.articles.declared import Declared
 from pagebase.learn.articles.extract import essence, size_of
 from pagebase.learn.articles.outline import Line
-from pagebase.learn.page import HEADINGS, Element, fold_spaces
+from pagebase.learn.page.reading import HEADINGS, Element, fold_spaces
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—•·»>/]|::)\s+|\s*[|｜]\s*|(?<=[^\x00-\x7f])(?:-+|_)(?![0-9])")
 _PERMALINK_MARKS = " ¶#§🔗"

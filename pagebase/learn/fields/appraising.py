@@ -8,11 +8,11 @@ from pagebase.learn.fields import evidence
 from pagebase.learn.fields.cuts import WHOLE
 from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.paths import Path
 from pagebase.learn.fields.readings import Hit, Hits, Reading
 from pagebase.learn.fields.scoring import Judge, place_likeness
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.paths import Path
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node, Unit
 
 _COST_WEIGHT = 0.015
 _PROMISE_WEIGHT = 0.12

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from pagebase.learn.fields import paths
 from pagebase.learn.fields.cuts import shape_pattern
 from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels, cell_of, icon_of, stem
-from pagebase.learn.fields.paths import LAST, NEXT, Path, Risk, Step, Test
 from pagebase.learn.fields.readings import VISIBLE
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT, is_compiled, looks_stable, module_stem, stable_classes
+from pagebase.learn.page import paths
+from pagebase.learn.page.paths import LAST, NEXT, Path, Risk, Step, Test
+from pagebase.learn.page.reading import TEXT, is_compiled, looks_stable, module_stem, stable_classes
+from pagebase.learn.page.tree import Node, Unit
 
 TELLING_TAGS = ("h1", "title", "time", "address", "main", "article", "figcaption", "blockquote")
 _NAMING_ATTRIBUTES = re.compile(

@@ -12,12 +12,12 @@ from pagebase.learn.fields.appraising import Appraiser, Outcome
 from pagebase.learn.fields.cuts import WHOLE, cuts_for
 from pagebase.learn.fields.finding import Occurrence, in_element, key_of
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.paths import Path, Risk, Step
 from pagebase.learn.fields.readings import LINE, VISIBLE, Hit, Hits, Reading
 from pagebase.learn.fields.scoring import Judge
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import BLOCKS, TEXT
-from pagebase.learn.writing import literal
+from pagebase.learn.page.paths import Path, Risk, Step
+from pagebase.learn.page.reading import BLOCKS, TEXT
+from pagebase.learn.page.tree import Node, Unit
+from pagebase.learn.page.writing import literal
 
 _MOST_OCCURRENCES = 7
 _FEWEST_OCCURRENCES = 3

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from pagebase.learn.page import fold_spaces
-from pagebase.learn.writing import literal, regex_for
+from pagebase.learn.page.reading import fold_spaces
+from pagebase.learn.page.writing import literal, regex_for
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _CJK = "\u2e80-\u9fff\uac00-\ud7af"

@@ -7,8 +7,8 @@ from itertools import permutations
 from pagebase.learn.fields.choosing import Field
 from pagebase.learn.fields.cuts import shape_pattern, unless
 from pagebase.learn.fields.readings import VISIBLE, Hit
-from pagebase.learn.fields.tree import Unit
-from pagebase.learn.writing import regex_for
+from pagebase.learn.page.tree import Unit
+from pagebase.learn.page.writing import regex_for
 
 _LONGEST_OPENING = 30
 

@@ -8,8 +8,8 @@ from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.readings import VISIBLE, Hit
 from pagebase.learn.fields.scoring import is_aside
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node, Unit
 
 _MOST_SETTINGS = 12
 _SHORTEST_PART = 4

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from pagebase.errors import UsageError
-from pagebase.query.items import NOT_XML
+from pagebase.rows.items import NOT_XML
 from pagebase.text_files import read_text
 
 MOST_FIELDS = 200

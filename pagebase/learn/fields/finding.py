@@ -10,9 +10,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from pagebase.learn.fields import spellings
-from pagebase.learn.fields.readings import VISIBLE, Hit, Source
-from pagebase.learn.fields.tree import Node, Tree
-from pagebase.learn.page import TEXT, fold_spaces
+from pagebase.learn.fields.readings import VISIBLE, Accessor, Hit
+from pagebase.learn.page.reading import TEXT, fold_spaces
+from pagebase.learn.page.tree import Node, Tree
 
 _TYPOGRAPHY = str.maketrans("‘’‚′“”„″–—‐‑−", "''''\"\"\"\"-----")
 _LINKS = ("href", "src", "data-src", "action", "poster")
@@ -25,7 +25,7 @@ class Occurrence(NamedTuple):
     """The value is `text[start:stop]`, and `text` is what the source gives of the node."""
 
     node: Node
-    source: Source
+    source: Accessor
     text: str
     start: int
     stop: int
@@ -106,7 +106,7 @@ def _anywhere(tree: Tree, pattern: re.Pattern[str]) -> list[Occurrence]:
     return found or list(_in_scripts(tree, pattern))
 
 
-def _in(node: Node, source: Source, pattern: re.Pattern[str]) -> list[Occurrence]:
+def _in(node: Node, source: Accessor, pattern: re.Pattern[str]) -> list[Occurrence]:
     text = source.text_of(node)
     return [Occurrence(node, source, text, *span) for span in _spans(text, pattern)][:3]
 
@@ -138,16 +138,16 @@ def _in_attributes(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]
         for name, raw in node.source.items():
             if name in _NO_VALUES or name[0] == "{":
                 continue
-            found = _in(node, Source(name), pattern) if pattern.search(key_of(raw)) else []
+            found = _in(node, Accessor(name), pattern) if pattern.search(key_of(raw)) else []
             if is_url and name in _LINKS:
-                links = _in(node, Source(name, is_link=True), pattern)
+                links = _in(node, Accessor(name, is_link=True), pattern)
                 found = [each for each in links if each.is_whole] or found
             yield from found
 
 
 def _in_scripts(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]:
     for script in tree.named("script"):
-        yield from _in(script, Source(is_code=True), pattern)
+        yield from _in(script, Accessor(is_code=True), pattern)
 
 
 def in_element(occurrence: Occurrence, element: Node) -> Occurrence | None:

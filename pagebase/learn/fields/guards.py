@@ -9,9 +9,9 @@ from pagebase.learn.fields.candidates import descriptions, label_path
 from pagebase.learn.fields.choosing import Field, frailty
 from pagebase.learn.fields.kinds import Kinds, census, is_layout, is_telling, surroundings
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.paths import Path, Risk, Step
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.paths import Path, Risk, Step
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node, Unit
 
 _DEEPEST_LANDMARK = 12
 _MOST_CONDITIONS = 3

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from pagebase.learn.fields.choosing import Field
 from pagebase.learn.fields.labels import LONGEST_LABEL, Labels, stem
 from pagebase.learn.fields.readings import Reading
-from pagebase.learn.fields.sampling import are_numbered_alike
 from pagebase.learn.fields.scoring import Judge, is_aside, outline
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.sampling import are_numbered_alike
+from pagebase.learn.page.tree import Node, Unit
 
 _INNER_LABEL = re.compile(r"(\w{2,}) ?[:：]")
 _DIGITS = re.compile(r"\d[\d.,]*")

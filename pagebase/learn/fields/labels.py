@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from pagebase.learn.fields.paths import column_of, header_cells
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.paths import column_of, header_cells
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node, Unit
 
 LONGEST_LABEL = 60
 _LABEL_TAGS = ("dt", "th", "label", "legend", "caption")

@@ -9,9 +9,9 @@ from pagebase.learn.fields.examples import Example, Examples, read_examples
 from pagebase.learn.fields.finding import key_of
 from pagebase.learn.fields.lessons import Course, Taught, place_examples
 from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
-from pagebase.learn.fields.sampling import Sample, in_turn, spread
-from pagebase.query.request import Request
-from pagebase.query.runner import Runner
+from pagebase.learn.page.sampling import Sample, in_turn, spread
+from pagebase.query.running.request import Request
+from pagebase.query.running.runner import Runner
 from pagebase.store.snapshot import Snapshot
 
 _DOUBTFUL_PAGES = 10

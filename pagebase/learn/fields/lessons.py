@@ -10,8 +10,8 @@ from pagebase.learn.fields.choosing import Lesson
 from pagebase.learn.fields.examples import Example, Value
 from pagebase.learn.fields.finding import Occurrence, find, nearest_text
 from pagebase.learn.fields.readings import VISIBLE
-from pagebase.learn.fields.tree import Tree, Unit
-from pagebase.learn.page import Page, element_at, find_page
+from pagebase.learn.page.reading import Page, element_at, find_page
+from pagebase.learn.page.tree import Tree, Unit
 from pagebase.store.snapshot import Snapshot
 
 _MOST_MISSES = 5

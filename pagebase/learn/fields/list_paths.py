@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from pagebase.learn.fields import paths
 from pagebase.learn.fields.candidates import anchored_paths, descriptions, structural_paths
 from pagebase.learn.fields.choosing import frailty
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.lists import Record
-from pagebase.learn.fields.paths import Path, Risk, Step, Test
 from pagebase.learn.fields.resembling import is_heading, record_belief
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT
+from pagebase.learn.page import paths
+from pagebase.learn.page.paths import Path, Risk, Step, Test
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node, Unit
 
 _RECORDS_COMPARED = 150
 

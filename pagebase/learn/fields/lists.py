@@ -5,16 +5,16 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from pagebase.learn.fields import paths
 from pagebase.learn.fields.candidates import descriptions
 from pagebase.learn.fields.finding import Occurrence
-from pagebase.learn.fields.paths import Path, Step
 from pagebase.learn.fields.readings import VISIBLE
 from pagebase.learn.fields.resembling import record_belief, resemblance
-from pagebase.learn.fields.sampling import spread
 from pagebase.learn.fields.scoring import is_aside
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import CELLS
+from pagebase.learn.page import paths
+from pagebase.learn.page.paths import Path, Step
+from pagebase.learn.page.reading import CELLS
+from pagebase.learn.page.sampling import spread
+from pagebase.learn.page.tree import Node, Unit
 
 _MOST_SEEDS = 12
 _MOST_SIBLINGS = 12

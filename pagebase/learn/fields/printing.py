@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pagebase.learn import writing
 from pagebase.learn.fields.choosing import Field
 from pagebase.learn.fields.guards import Guard
-from pagebase.learn.fields.paths import Path
 from pagebase.learn.fields.readings import Reading
-from pagebase.learn.writing import Column, comment, literal
+from pagebase.learn.page import writing
+from pagebase.learn.page.paths import Path
+from pagebase.learn.page.writing import OutputField, comment, literal
 
 _FIRST = """\
 (: The text of the first item that has any. :)
@@ -141,7 +141,7 @@ def query_for(wrapper: Wrapper, collection: str | None, example_urls: list[str])
     row = "record of a list" if wrapper.lists else "page"
     clauses = _clauses(wrapper, writing.pages_of(collection))
     columns = [
-        Column(each.name, f"array {{ {name} }}" if each.is_list else name)
+        OutputField(each.name, f"array {{ {name} }}" if each.is_list else name)
         for each, name in zip(wrapper.fields, variables.values(), strict=True)
     ]
     heading = f"One row for each {row}. Learned from {example_urls[0]}{more}"

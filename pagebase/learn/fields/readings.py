@@ -5,10 +5,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pagebase.learn.fields.cuts import WHOLE, Cut
-from pagebase.learn.fields.paths import Path
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import fold_spaces, local_name
-from pagebase.learn.writing import literal, regex_for
+from pagebase.learn.page.paths import Path
+from pagebase.learn.page.reading import fold_spaces, local_name
+from pagebase.learn.page.tree import Node, Unit
+from pagebase.learn.page.writing import literal, regex_for
 
 _REST_OF_LINE = """
     let $end := following-sibling::br[1]
@@ -24,7 +24,7 @@ def _rest_of_line(label: Node) -> str:
     return fold_spaces("".join(filter(None, pieces)))
 
 
-class Source(NamedTuple):
+class Accessor(NamedTuple):
     """A node's visible text, an attribute, that attribute as an absolute URL, a script, or the rest
     of the line after a label."""
 
@@ -61,8 +61,8 @@ class Source(NamedTuple):
         return f"pb:link({attribute})" if self.is_link else attribute
 
 
-VISIBLE = Source()
-LINE = Source(is_line=True)
+VISIBLE = Accessor()
+LINE = Accessor(is_line=True)
 
 
 class Hit(NamedTuple):
@@ -71,7 +71,7 @@ class Hit(NamedTuple):
     node: Node
     value: str
     text: str
-    source: Source
+    source: Accessor
 
     @property
     def holder(self) -> Node:
@@ -86,7 +86,7 @@ class Reading(NamedTuple):
     """With a `separator`, each text holds several values."""
 
     path: Path
-    source: Source = VISIBLE
+    source: Accessor = VISIBLE
     cut: Cut = WHOLE
     separator: str = ""
 

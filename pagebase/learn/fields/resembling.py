@@ -1,9 +1,9 @@
 """How much an element is like an example's record."""
 
-from pagebase.learn.fields import paths
 from pagebase.learn.fields.scoring import is_aside, place_likeness
-from pagebase.learn.fields.tree import Node
-from pagebase.learn.page import TEXT
+from pagebase.learn.page import paths
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node
 
 
 def resemblance(one: Node, other: Node) -> float:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pagebase.learn.fields.sampling import in_turn
 from pagebase.learn.fields.scoring import outline, shape_likeness
+from pagebase.learn.page.sampling import in_turn
 
 _RARE = 0.05
 _UNLIKE = 0.55

@@ -9,8 +9,8 @@ from itertools import islice, takewhile
 from pagebase.learn.fields.finding import Occurrence
 from pagebase.learn.fields.labels import Labels, icon_of, stem
 from pagebase.learn.fields.readings import VISIBLE, Hit
-from pagebase.learn.fields.tree import Node, Unit
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node, Unit
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WORDS = re.compile(r"[^\W\d]+(?:[ .,'’&/-]+[^\W\d]+)*")

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from pagebase.query.library.words import month_numbers
+from pagebase.query.language.library.words import month_numbers
 
 _PLAIN_NUMBER = re.compile(r"(\d{1,15})(?:[.,](\d{1,15}))?")
 _DATE = re.compile(r"(\d{1,4})[-/.]?(\d\d?|[a-z]{3})[-/.]?(\d{1,4})")

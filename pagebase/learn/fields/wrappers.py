@@ -7,11 +7,11 @@ from pagebase.learn.fields import disputes, guards, kinds, list_paths, lists
 from pagebase.learn.fields.choosing import Chooser, Field, Lesson
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.lessons import Course
-from pagebase.learn.fields.paths import Path, Step
 from pagebase.learn.fields.printing import Wrapper
-from pagebase.learn.fields.sampling import spread
 from pagebase.learn.fields.scoring import Judge
-from pagebase.learn.fields.tree import Node, Unit
+from pagebase.learn.page.paths import Path, Step
+from pagebase.learn.page.sampling import spread
+from pagebase.learn.page.tree import Node, Unit
 
 _RECORDS_TRIED = 70
 

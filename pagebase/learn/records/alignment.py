@@ -7,14 +7,14 @@ from itertools import islice, pairwise
 from statistics import fmean
 from typing import Literal
 
-from pagebase.learn.page import BLOCKS, CELLS, HEADINGS, TEXT
+from pagebase.learn.page.reading import BLOCKS, CELLS, HEADINGS, TEXT
+from pagebase.learn.page.writing import literal, regex_for
 from pagebase.learn.records import slots, tables
 from pagebase.learn.records.labels import Labels, labelled_parts
 from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.prose import find_formatting, is_free_text
 from pagebase.learn.records.steps import Path, Step, select, written
 from pagebase.learn.records.words import PRICE
-from pagebase.learn.writing import literal, regex_for
 
 _MOST_DEPTH = 40
 _MOST_CHILDREN = 200

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any
 
-from pagebase.learn.page import TEXT, positional_path
+from pagebase.learn.page.reading import TEXT, positional_path
+from pagebase.learn.page.writing import comment
 from pagebase.learn.records import tables
 from pagebase.learn.records.alignment import Field, align
 from pagebase.learn.records.naming import Found, main_link, name_fields, unused
@@ -13,7 +14,6 @@ from pagebase.learn.records.outline import Node, run_of
 from pagebase.learn.records.steps import Path, written
 from pagebase.learn.records.tidying import tidy
 from pagebase.learn.records.xml_columns import xml_columns
-from pagebase.learn.writing import comment
 
 Ask = Callable[[str], list[Any]]
 """Runs a query on the page."""

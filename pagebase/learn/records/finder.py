@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 from pagebase.errors import NotFoundError, QueryError, UsageError
-from pagebase.learn import writing
-from pagebase.learn.page import Page, find_page, positional_path
+from pagebase.learn.page import writing
+from pagebase.learn.page.reading import Page, find_page, positional_path
+from pagebase.learn.page.writing import OutputField, literal
 from pagebase.learn.records import concepts, kinds
 from pagebase.learn.records.block import Ask, Block, work_out
 from pagebase.learn.records.follow import next_page_rule
@@ -19,9 +20,8 @@ from pagebase.learn.records.outline import Node, outline
 from pagebase.learn.records.ranking import rank
 from pagebase.learn.records.steps import Path, select
 from pagebase.learn.records.vocabulary import Concept
-from pagebase.learn.writing import Column, literal
-from pagebase.query.request import Request
-from pagebase.query.runner import Runner
+from pagebase.query.running.request import Request
+from pagebase.query.running.runner import Runner
 from pagebase.store.snapshot import Snapshot
 
 _SAMPLE_CHARS = 60
@@ -89,7 +89,7 @@ def find_records(
     if vocabulary:
         columns = _by_concept(vocabulary, block, page, partial(_ask, runner, snapshot), notes)
     else:
-        columns = [Column(it.name, it.expression, _example(it)) for it in block.columns]
+        columns = [OutputField(it.name, it.expression, _example(it)) for it in block.columns]
     heading = f"A row for each record of {page.url} and of the pages like it."
     clauses = [f"for $page in {writing.pages_of(snapshot.collection)}", *block.clauses]
     regions = [_region(number, each) for number, each in enumerate(groups, 1)]
@@ -171,7 +171,7 @@ def _best_fit(
 
 def _by_concept(
     vocabulary: Sequence[Concept], block: Block, page: Page, ask: Ask, notes: list[str]
-) -> list[Column]:
+) -> list[OutputField]:
     """Every concept and nothing else, so that all sites give the same columns."""
     matches = concepts.match(vocabulary, block.columns)
     if all(match.column.kind != "text" for match in matches.values()) and any(
@@ -187,9 +187,9 @@ def _by_concept(
         if concept in matches:
             found = matches[concept].column
             expression = _typed(concept, found, block, page, ask, notes)
-            columns.append(Column(concept.name, expression, _example(found)))
+            columns.append(OutputField(concept.name, expression, _example(found)))
         else:
-            columns.append(Column(concept.name, "()", "Not found in these records."))
+            columns.append(OutputField(concept.name, "()", "Not found in these records."))
     if missing := [concept.name for concept in vocabulary if concept not in matches]:
         notes.append(f"No column fits {', '.join(missing)}.")
     used = [match.column for match in matches.values()]

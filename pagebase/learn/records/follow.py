@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from pagebase.ingest.crawl.paging import NEXT_MARK, NEXT_WORDS
+from pagebase.learn.page.writing import literal, regex_for
 from pagebase.learn.records import steps
 from pagebase.learn.records.alignment import is_address
 from pagebase.learn.records.outline import Node
 from pagebase.learn.records.steps import Step, Test, written
 from pagebase.learn.records.words import words_of
-from pagebase.learn.writing import literal, regex_for
 
 _MORE_WORDS = (
     r"^\W*(older( \w+)?|(load|show) more( \w+)?|next (posts|entries|items|\d+ \w+)"

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from pagebase.learn.page import HEADINGS, TEXT
+from pagebase.learn.page.reading import HEADINGS, TEXT
 from pagebase.learn.records import tables
 from pagebase.learn.records.outline import RUN, Node, likeness, parents_of, run_of
 from pagebase.learn.records.words import is_descriptive

@@ -7,15 +7,15 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from pagebase.ingest.links import origin_of
-from pagebase.learn.fields.sampling import spread
-from pagebase.learn.page import TEXT, Page, read_page
+from pagebase.learn.page.reading import TEXT, Page, read_page
+from pagebase.learn.page.sampling import spread
+from pagebase.learn.page.writing import literal
 from pagebase.learn.records import steps
 from pagebase.learn.records.outline import Node, likeness, outline
 from pagebase.learn.records.steps import Path, Step, select, written
 from pagebase.learn.records.words import is_descriptive
-from pagebase.learn.writing import literal
-from pagebase.query.request import Request
-from pagebase.query.runner import Runner
+from pagebase.query.running.request import Request
+from pagebase.query.running.runner import Runner
 from pagebase.store.snapshot import Snapshot
 
 _NEIGHBOURS = 3

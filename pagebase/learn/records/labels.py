@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from pagebase.learn.page import BLOCKS, HEADINGS, TEXT
+from pagebase.learn.page.reading import BLOCKS, HEADINGS, TEXT
 from pagebase.learn.records import steps
 from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.steps import Test

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.reading import TEXT
 from pagebase.learn.records import steps, tables
 from pagebase.learn.records.outline import Node, likeness, parents_of
 from pagebase.learn.records.steps import Path, Step, Test, select, tell_apart

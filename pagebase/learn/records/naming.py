@@ -6,7 +6,7 @@ from itertools import count, islice
 from statistics import fmean
 from typing import NamedTuple
 
-from pagebase.learn.page import HEADINGS
+from pagebase.learn.page.reading import HEADINGS
 from pagebase.learn.records.alignment import Field
 from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.steps import NAMING_ATTRIBUTES

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from zlib import crc32
 
-from pagebase.learn import page as pages
-from pagebase.learn.page import BLOCKS, CODE, TEXT, Element, Page
-from pagebase.learn.writing import name_test
+from pagebase.learn.page import reading as pages
+from pagebase.learn.page.reading import BLOCKS, CODE, TEXT, Element, Page
+from pagebase.learn.page.writing import name_test
 
 RUN = "run of siblings"
 FORMATTING = frozenset(("b", "strong", "i", "em", "u", "mark", "sub", "sup", "wbr", "code", "span"))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from pagebase.learn.page import BLOCKS, HEADINGS, TEXT
+from pagebase.learn.page.reading import BLOCKS, HEADINGS, TEXT
 from pagebase.learn.records.labels import Labels
 from pagebase.learn.records.outline import FORMATTING, Node
 from pagebase.learn.records.words import CURRENCY

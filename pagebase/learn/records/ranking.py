@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from statistics import fmean
 
-from pagebase.learn.page import CELLS, HEADINGS, TEXT
+from pagebase.learn.page.reading import CELLS, HEADINGS, TEXT
 from pagebase.learn.records import tables
 from pagebase.learn.records.groups import Group, find_groups
 from pagebase.learn.records.outline import Node, likeness, parents_of

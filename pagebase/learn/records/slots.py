@@ -11,7 +11,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
-from pagebase.learn.page import CELLS, HEADINGS, TEXT
+from pagebase.learn.page.reading import CELLS, HEADINGS, TEXT
 from pagebase.learn.records import steps, tables
 from pagebase.learn.records.labels import Labels
 from pagebase.learn.records.outline import Node, likeness

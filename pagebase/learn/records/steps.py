@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from pagebase.learn import page as pages
-from pagebase.learn import writing
-from pagebase.learn.page import HEADINGS, TEXT
+from pagebase.learn.page import reading as pages
+from pagebase.learn.page import writing
+from pagebase.learn.page.reading import HEADINGS, TEXT
+from pagebase.learn.page.writing import literal
 from pagebase.learn.records.outline import Node
 from pagebase.learn.records.words import UNIT, is_descriptive
-from pagebase.learn.writing import literal
 
 NAMING_ATTRIBUTES = (
     *("itemprop", "data-label", "data-th", "data-field"),

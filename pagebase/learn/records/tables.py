@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from pagebase.learn.page import CELLS
+from pagebase.learn.page.reading import CELLS
 from pagebase.learn.records.outline import Node
 
 _DIGIT = re.compile(r"\d")

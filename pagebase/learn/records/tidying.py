@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pagebase.learn.page import HEADINGS, TEXT
+from pagebase.learn.page.reading import HEADINGS, TEXT
 from pagebase.learn.records.alignment import Field
 from pagebase.learn.records.outline import RUN, Node
 from pagebase.learn.records.steps import Path, Step, is_one_of, select

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from pagebase.learn.page import is_compiled
-from pagebase.query.library.words import currency_pattern
+from pagebase.learn.page.reading import is_compiled
+from pagebase.query.language.library.words import currency_pattern
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 # Words for how a thing looks or where it sits, as style sheets and their frameworks use them.

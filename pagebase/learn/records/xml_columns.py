@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from pagebase.learn.page import TEXT
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.writing import name_test
 from pagebase.learn.records.alignment import MOST_FIELDS
 from pagebase.learn.records.naming import Found, unused
 from pagebase.learn.records.outline import Node
-from pagebase.learn.writing import name_test
 
 _LINK_ATTRIBUTES = ("@href", "@src", "@url")
 _MOST_DEPTH = 20

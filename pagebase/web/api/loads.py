@@ -13,7 +13,7 @@ from starlette.datastructures import UploadFile
 
 from pagebase.database import crawling, loading
 from pagebase.errors import InputError, UsageError
-from pagebase.store.urls import without_credentials
+from pagebase.urls import without_credentials
 from pagebase.web.api import Body
 from pagebase.web.loads import Load
 from pagebase.web.settings import UPLOAD_FILES

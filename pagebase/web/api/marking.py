@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from pagebase.errors import UsageError
 from pagebase.learn.fields import Mark
 from pagebase.learn.records import Region
-from pagebase.store.urls import normalise
+from pagebase.urls import normalise
 from pagebase.web.api import Body
 from pagebase.web.api.pages import Version
 from pagebase.web.api.results import Table, as_table, run_to_file

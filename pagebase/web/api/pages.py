@@ -45,7 +45,7 @@ async def list_pages(
 
 
 @router.get("/pages/{version}")
-async def get_page(caller: Reader, version: Version) -> pages.Page:
+async def get_page(caller: Reader, version: Version) -> pages.PageDetails:
     """A page's URL and its history."""
     return await caller.run(pages.describe, version)
 

@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
-from pagebase.query import formats
-from pagebase.query.items import Atomic
-from pagebase.store import times
+from pagebase import times
+from pagebase.rows import formats
+from pagebase.rows.items import Atomic
 from pagebase.web.api import Body, Limit, Offset
 from pagebase.web.results import discard
 from pagebase.web.tasks import results

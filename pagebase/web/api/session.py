@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from pagebase.query import formats
-from pagebase.store import users
+from pagebase.rows import formats
+from pagebase.store.catalog import users
 from pagebase.web.api import Body
 from pagebase.web.workbench import Reader, Served, Token
 

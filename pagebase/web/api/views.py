@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from pagebase.database import Database
-from pagebase.store import views as stored
+from pagebase.store.catalog import views as stored
 from pagebase.web.api import Body
 from pagebase.web.api.results import (
     Inputs,

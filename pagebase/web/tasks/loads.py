@@ -7,7 +7,7 @@ from typing import Any
 
 from pagebase.database import Database
 from pagebase.errors import UsageError
-from pagebase.store.urls import without_credentials
+from pagebase.urls import without_credentials
 from pagebase.web.worker import report_progress
 
 _FAILURES_LISTED = 100

@@ -6,7 +6,7 @@ from typing import Any
 
 from pagebase.database import Database
 from pagebase.errors import NotFoundError
-from pagebase.learn.page import element_at, read_page, visible_text
+from pagebase.learn.page.reading import element_at, read_page, visible_text
 from pagebase.learn.records import Region
 from pagebase.web.tasks import pages, results
 from pagebase.web.tasks.results import Answer, Asked

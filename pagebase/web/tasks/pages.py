@@ -9,7 +9,7 @@ from lxml import etree
 
 from pagebase.database import Database, browsing
 from pagebase.errors import NotFoundError, OutputError
-from pagebase.learn.page import Element, local_name, read_page
+from pagebase.learn.page.reading import Element, local_name, read_page
 from pagebase.store.pages import versions_beside
 from pagebase.store.snapshot import Snapshot
 from pagebase.web.settings import SHOWN_PAGE_BYTES, SHOWN_PAGE_DEPTH
@@ -40,7 +40,7 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Page:
+class PageDetails:
     """`versions` are all of this page's, the latest first."""
 
     version: int
@@ -73,7 +73,7 @@ def listing(
     return runner.reading(read, collection=collection)
 
 
-def describe(database: Database, version: int) -> Page:
+def describe(database: Database, version: int) -> PageDetails:
     with database._store.snapshot() as snapshot:
         return _describe(snapshot, version)
 
@@ -122,13 +122,13 @@ def original(database: Database, version: int) -> bytes:
         return snapshot.original(version)
 
 
-def _describe(snapshot: Snapshot, version: int) -> Page:
+def _describe(snapshot: Snapshot, version: int) -> PageDetails:
     versions = versions_beside(snapshot, version)
     own = next((it for it in versions if it.version == version and it.kind != "removed"), None)
     if own is None:
         raise NotFoundError(f"no page has a version {version}")
     history = [Version(it.version, it.fetched, it.kind, it.size) for it in versions]
-    return Page(version, own.url, own.collection, own.kind, history)
+    return PageDetails(version, own.url, own.collection, own.kind, history)
 
 
 def _root(snapshot: Snapshot, version: int) -> Element:

@@ -10,13 +10,13 @@ from typing import Any
 
 from pagebase.database import Database, browsing
 from pagebase.errors import NotFoundError, OutputError
-from pagebase.query.formats.cells import cell_text
-from pagebase.query.formats.options import Origin
-from pagebase.query.items import Item, Node
-from pagebase.query.request import Request
-from pagebase.query.result import Result
-from pagebase.query.rows import VALUE, Rows, in_batches
-from pagebase.query.spool import Spool
+from pagebase.query.running.request import Request
+from pagebase.rows.formats.cells import cell_text
+from pagebase.rows.formats.options import Origin
+from pagebase.rows.items import Item, Node
+from pagebase.rows.result import Result
+from pagebase.rows.rows import VALUE, Rows, in_batches
+from pagebase.rows.spool import Spool
 from pagebase.store.pages import sole_version
 from pagebase.store.snapshot import Snapshot
 from pagebase.web.settings import CELL_CHARACTERS, RESULT_BYTES

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pagebase import times
 from pagebase.database import Database
 from pagebase.errors import ChecksFailedError
-from pagebase.learn.writing import literal
-from pagebase.query.items import Atomic
-from pagebase.store import times
-from pagebase.store.views import View
+from pagebase.learn.page.writing import literal
+from pagebase.rows.items import Atomic
+from pagebase.store.catalog.views import View
 from pagebase.web.tasks.results import Answer, Asked, keep
 
 

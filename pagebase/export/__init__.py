@@ -1,0 +1,125 @@
+"""Writes a view's run to a file or to a table of an SQL database."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from pagebase.errors import ChecksFailedError, OutputError, UsageError
+from pagebase.export.exported import Exported
+from pagebase.export.guard import Appends, FileGuard, TableGuard
+from pagebase.rows import formats
+from pagebase.views.runs.run import Run
+
+__all__ = ["Exported", "check_target", "export_run", "is_url"]
+
+Target = str | os.PathLike[str]
+
+# A mistyped URL counts too: taken for a file's name, its password would show in a message.
+_URL = re.compile(r"\s*([\w+:]+:/|(postgres|mysql|mariadb|sqlite)[\w+]*(:|//)|[^/]*:[^/]*@)", re.I)
+_SQLITE_EXTENSIONS = (".db", ".sqlite", ".sqlite3")
+
+
+def is_url(target: Target) -> bool:
+    return isinstance(target, str) and bool(_URL.match(target))
+
+
+def check_target(
+    target: Target,
+    *,
+    table: str | None = None,
+    append: bool = False,
+    prune: bool = False,
+    format: str | None = None,
+    exact: bool = False,
+    bom: bool = False,
+) -> None:
+    """Refuses what can be seen to be wrong before the view is run."""
+    if append and prune:
+        raise UsageError("--append keeps every row and --prune removes some; give only one")
+    if _is_database(target, format):
+        from pagebase.export.sql.address import Address
+
+        Address.of(target)
+        if format or exact or bom:
+            raise UsageError("--format, --exact and --bom are for files, not for a database")
+        if table is not None and not table.strip():
+            raise UsageError("--table needs a name")
+        return
+    if table is not None or prune:
+        raise UsageError(
+            "--table and --prune are for a database, such as sqlite:///rows.db; a file is "
+            "replaced as a whole"
+        )
+    file = Path(target)
+    if os.fspath(target) == "-":
+        raise UsageError("the target must be a file or a URL; `view run` writes to standard output")
+    if not os.fspath(target) or file.is_dir():
+        raise UsageError("the target must be a file, such as rows.csv, or a database's URL")
+    if not (format or file.suffix):
+        raise UsageError(f"{file} has no extension; add one such as .csv, or give --format")
+    is_xml = formats.choose(format, file, bom=bom) == "xml"
+    if append and not is_xml:
+        raise UsageError("--append adds to a database's table or to an XML file; use one of those")
+    if is_xml and not append:
+        from pagebase.export.xml_series import holds_series
+
+        if holds_series(file):
+            raise UsageError(f"{file} holds a series of runs; give --append, or another file")
+    if not file.parent.is_dir():
+        raise OutputError(f"cannot write {file}: there is no folder {file.parent}")
+
+
+def export_run(
+    run: Run,
+    target: Target,
+    *,
+    table: str | None = None,
+    append: bool = False,
+    prune: bool = False,
+    format: str | None = None,
+    exact: bool = False,
+    bom: bool = False,
+) -> Exported:
+    """Writes all of the run or nothing. A run that failed its checks is refused, and so is one
+    that would take away most of what another series wrote."""
+    check_target(
+        target, table=table, append=append, prune=prune, format=format, exact=exact, bom=bom
+    )
+    origin = run.origin()
+    if run.status == "failed":
+        raise ChecksFailedError("\n".join(["nothing was exported:", *origin.problems]), run)
+    if run.is_unproven and not append:
+        _refuse_to_empty(run, target, prune, format)
+    if _is_database(target, format):
+        from pagebase.export.sql.address import Address
+        from pagebase.export.sql.tables import export_table
+
+        name = table or origin.view
+        address = Address.of(target)
+        guard = TableGuard(run, f"{address.identity} {name}")
+        done = export_table(run.stream, origin, address, name, append, prune, guard)
+    elif append:
+        from pagebase.export.xml_series import append_run
+
+        done = append_run(run, origin, Path(target), Appends(run, os.path.realpath(target)))
+    else:
+        with FileGuard(run, Path(target)).replacing():
+            run.write(target, format, exact=exact, bom=bom)
+        done = Exported(os.fspath(target), len(run))
+    return replace(done, warnings=run.warnings)
+
+
+def _refuse_to_empty(run: Run, target: Target, prune: bool, format: str | None) -> None:
+    """With a mistyped --var or --as-of, there is no earlier run that the checks could go by."""
+    file = None if _is_database(target, format) else Path(target)
+    if prune or (file and file.is_file() and file.stat().st_size):
+        raise ChecksFailedError(
+            f"nothing was exported: {run.view} has no rows, and no earlier run to be checked "
+            "against. Check --var, --collection and --as-of, or empty the target with --accept.",
+            run,
+        )
+
+
+def _is_database(target: Target, format: str | None) -> bool:
+    return is_url(target) or (not format and Path(target).suffix.lower() in _SQLITE_EXTENSIONS)

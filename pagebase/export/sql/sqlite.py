@@ -1,0 +1,190 @@
+"""SQLite. A column's comment is kept in the text of the table's definition."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from sqlalchemy import URL
+
+from pagebase.export.sql.columns import Kind, SqlColumn, Type, parse_type
+from pagebase.export.sql.names import is_plain, tagged
+from pagebase.export.sql.server import (
+    MARK,
+    STAGE,
+    WAIT_SECONDS,
+    Changes,
+    Lookup,
+    Retyped,
+    Server,
+    plain_texts,
+)
+from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_text
+
+_MOST_VARIABLES = 999
+_ROWS_PER_BATCH = 8192
+_CACHE_KIB = 256 << 10
+
+
+class Sqlite(Server):
+    types: ClassVar = {
+        Kind.BOOLEAN: Type(Kind.BOOLEAN, "BOOLEAN"),
+        Kind.INTEGER: Type(Kind.INTEGER, "INTEGER"),
+        Kind.DECIMAL: Type(Kind.DECIMAL, "NUMERIC", whole=DOUBLE_DIGITS, digits=DOUBLE_DIGITS),
+        Kind.DOUBLE: Type(Kind.DOUBLE, "REAL"),
+        Kind.DATE: Type(Kind.DATE, "DATE"),
+        Kind.DATETIME: Type(Kind.DATETIME, "DATETIME"),
+        Kind.INSTANT: Type(Kind.INSTANT, "TIMESTAMP"),
+        Kind.TIME: Type(Kind.TIME, "TIME"),
+        Kind.JSON: Type(Kind.JSON, "JSON"),
+        Kind.TEXT: Type(Kind.TEXT, "TEXT"),
+    }
+
+    def settings(self, url: URL) -> dict[str, object]:
+        return {"timeout": WAIT_SECONDS}
+
+    def begin(self, table: str) -> None:
+        # Or rebuilding a table would delete the rows that refer to it.
+        self.run("PRAGMA foreign_keys = OFF")
+        self.run(f"PRAGMA temp.cache_size = -{_CACHE_KIB}")
+        self.run("BEGIN IMMEDIATE")
+
+    def table_name(self, name: str) -> str:
+        return (
+            tagged(f"_{name}") if name.lower().startswith("sqlite_") else super().table_name(name)
+        )
+
+    def takes_column(self, name: str) -> bool:
+        return is_plain(name)
+
+    def columns(self, table: str) -> list[SqlColumn]:
+        definition = "".join(self._definitions(table, "table"))
+        ours = {type.declared: type for type in self.types.values()}
+        columns = []
+        for name, declared in self.run("SELECT name, type FROM pragma_table_info(?)", [table]):
+            mark = re.search(rf"{re.escape(self.quote(name))} /\* {MARK}(\S+) \*/", definition)
+            is_ours = mark and declared in ours
+            type = ours[declared] if is_ours else _foreign_type(declared)
+            columns.append(SqlColumn(name, type, mark[1] if mark and is_ours else None))
+        return columns
+
+    def create(self, table: str, columns: Sequence[SqlColumn], data: pa.Table) -> None:
+        self.run(f"CREATE TABLE {self.quote(table)} ({', '.join(map(self._definition, columns))})")
+        self.load(table, data)
+
+    @contextmanager
+    def altered(self, table: str, changes: Changes, notes: list[str]) -> Iterator[str]:
+        if changes.retyped:
+            self._rebuild(table, changes.retyped)
+        for column in changes.added:
+            self.run(f"ALTER TABLE {self.quote(table)} ADD COLUMN {self._definition(column)}")
+        yield table
+
+    def _rebuild(self, table: str, retyped: list[Retyped]) -> None:
+        """SQLite cannot change a column's type, so the table is made again with all that it has."""
+        [definition] = self._definitions(table, "table")
+        others = self._definitions(table, "index") + self._definitions(table, "trigger")
+        values = {column.name: self.quote(column.name) for column in self.columns(table)}
+        for change in retyped:
+            old, new = self._definition(change.old), self._definition(change.new)
+            definition = definition.replace(old, new, 1)
+            values[change.old.name] = f"{self.converted(change)} AS {values[change.old.name]}"
+        name, aside = self.quote(table), f"{STAGE}_aside"
+        self.run(
+            f"CREATE TEMPORARY TABLE {aside} AS SELECT {', '.join(values.values())} FROM {name}"
+        )
+        self.run(f"DROP TABLE {name}")
+        self.run(definition)
+        self.run(f"INSERT INTO {name} ({self.listed(values)}) SELECT * FROM {aside}")
+        for statement in others:
+            self.run(statement)
+
+    def _definitions(self, table: str, kind: str) -> list[str]:
+        query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND type = ?"
+        return [sql for (sql,) in self.run(query, [table, kind]) if sql]
+
+    def _definition(self, column: SqlColumn) -> str:
+        return f"{self.quote(column.name)} /* {MARK}{column.maker} */ {column.type.declared}"
+
+    def load(self, table: str, data: pa.Table) -> None:
+        """Many rows to a statement, which is twice as quick as one."""
+        width, cursor = data.num_columns, self.cursor()
+        start = f"INSERT INTO {self.quote(table)} ({self.listed(data.column_names)}) VALUES "
+        row, step = f"({','.join('?' * width)})", max(_MOST_VARIABLES // width, 1) * width
+        for batch in data.to_batches(_ROWS_PER_BATCH):
+            cells: list[Any] = [None] * (batch.num_rows * width)
+            for index, array in enumerate(batch.columns):
+                cells[index::width] = _bound(array)
+            for at in range(0, len(cells), step):
+                some = cells[at : at + step]
+                cursor.execute(start + ",".join([row] * (len(some) // width)), some)
+
+    def plain_text(self, value: str, kind: Kind) -> str:
+        if kind is Kind.INSTANT:
+            return f"replace({value}, '+00:00', 'Z')"
+        # SQLite's own text of a double has only 15 digits.
+        self.cursor().connection.create_function("pagebase_text", 1, _text)
+        return f"pagebase_text({value})"
+
+    def as_list(self, value: str, kind: Kind) -> str:
+        if kind in (Kind.BOOLEAN, Kind.DOUBLE, Kind.DECIMAL):
+            return f"'[' || {self.as_text(value, kind)} || ']'"
+        return f"json_array({value})"
+
+    def same(self, column: SqlColumn) -> str:
+        name = self.quote(column.name)
+        if column.type.kind is Kind.DATETIME and not column.maker:
+            return f"s.{name} IS replace(replace(t.{name}, ' ', 'T'), '.000000', '')"
+        # The left side decides how text is compared, and the staged columns compare exactly.
+        return f"s.{name} IS t.{name}"
+
+    def lookup(self, key: Sequence[SqlColumn], data: pa.Table, position: str, first: str) -> Lookup:
+        names = self.listed(column.name for column in key)
+        self.run(f"CREATE INDEX {STAGE}_key ON {STAGE} ({names}) WHERE {first}")
+        source = f"{STAGE} AS s INDEXED BY {STAGE}_key"
+        return Lookup(source, " AND ".join([f"s.{first}", *map(self.same, key)]))
+
+    def update(self, table: str, lookup: Lookup, names: Sequence[str], condition: str) -> None:
+        staged = f"FROM {lookup.source} WHERE {lookup.condition}"
+        self.run(
+            f"UPDATE {self.quote(table)} AS t SET ({self.listed(names)}) = "
+            f"(SELECT {self.listed(names, 's.')} {staged}) "
+            f"WHERE EXISTS (SELECT 1 {staged} AND {condition})"
+        )
+
+
+def _foreign_type(declared: str) -> Type:
+    """SQLite heeds no sizes, and goes by parts of a type's name."""
+    kind, name = parse_type(declared).kind, declared.lower()
+    if name in ("", "any") or "blob" in name:
+        return Type(Kind.ANY, "BLOB")
+    if kind is Kind.DECIMAL:
+        return replace(Sqlite.types[kind], declared=declared)
+    if kind in (Kind.OTHER, Kind.ARRAY):
+        return Type(Kind.OTHER, "NUMERIC", reads_numerals=True)
+    return Type(kind, declared)
+
+
+def _bound(array: pa.Array) -> list[Any]:
+    if pa.types.is_decimal(array.type):
+        array = plain_texts(array).cast(pa.float64())
+    elif pa.types.is_timestamp(array.type):
+        zone = "+00:00" if array.type.tz else ""
+        array = pc.binary_join_element_wise(
+            pc.replace_substring(plain_texts(array), " ", "T"), zone, ""
+        )
+    elif pa.types.is_temporal(array.type):
+        array = plain_texts(array)
+    elif array.type == pa.bool_():
+        array = array.cast(pa.int64())
+    # NumPy is the quicker way, but turns integers with gaps into doubles.
+    slow = array.null_count and array.type != pa.string()
+    values: list[Any] = array.to_pylist() if slow else array.to_numpy(zero_copy_only=False).tolist()
+    return values
+
+
+def _text(value: str | float | None) -> str | None:
+    return None if value is None else cell_text(value)

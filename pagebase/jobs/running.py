@@ -1,0 +1,151 @@
+"""Runs a job once: crawl, extract, check and export."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import compress
+
+from pagebase.errors import ChecksFailedError, PagebaseError, QueryError, StoreError, UsageError
+from pagebase.export import Exported, export_run
+from pagebase.ingest.crawl.report import CrawlReport
+from pagebase.jobs.compiling import compile_view, page_column
+from pagebase.jobs.freshness import crawl_problem, stale_pages
+from pagebase.jobs.job import CrawlStep, Export, Job, blaming_line
+from pagebase.query.running.runner import Runner
+from pagebase.store import disk
+from pagebase.store.store import Store
+from pagebase.text_files import read_text
+from pagebase.views.checks.checks import Problem
+from pagebase.views.library import saving
+from pagebase.views.runs.run import Run
+from pagebase.views.runs.running import run_view
+from pagebase.views.tables.tables import tables
+
+Crawl = Callable[..., CrawlReport]
+
+_LOCKS = "jobs"
+_FORMAT_ADVICE = re.compile(r"give [^;]*?as in pb:\w+\(\$text, '([^']*)'\).*")
+
+
+@dataclass(frozen=True)
+class JobReport:
+    """`crawls` is by source. `stale` has the pages that this run could not confirm; their rows
+    are exported as they were, but not appended. `failed` says why an export was not written."""
+
+    crawls: dict[str, CrawlReport]
+    stale: tuple[str, ...]
+    run: Run
+    exported: tuple[Exported, ...]
+    failed: tuple[str, ...]
+
+
+def query_of(job: Job) -> str:
+    return read_text(job.view_file, "the view") if job.view_file else compile_view(job).text
+
+
+def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobReport:
+    with _alone(runner.store, job.name):
+        _save_view(job, runner)
+        crawls, stale = {}, []
+        problems: list[Problem] = []
+        for source in job.sources:
+            started = datetime.now(UTC)
+            crawls[source.name] = report = _crawl(job, source, crawl, accept)
+            with runner.store.snapshot() as snapshot:
+                own, page_count = stale_pages(source, snapshot, started)
+                has_collection = source.collection in snapshot.collections()
+            problems += filter(None, [crawl_problem(job.name, source, report, own, page_count)])
+            if not has_collection:
+                raise ChecksFailedError(f"{job.name} has no pages to read:\n  {problems[-1]}")
+            stale += own
+        run = _run_view(job, runner, problems, accept)
+        exported, failed = [], []
+        for export in job.exports:
+            try:
+                exported.append(_export(job, export, run, set(stale)))
+            except PagebaseError as error:
+                failed.append(f"{job.file}, line {export.line}: {error}")
+        return JobReport(crawls, tuple(stale), run, tuple(exported), tuple(failed))
+
+
+@contextmanager
+def _alone(store: Store, name: str) -> Iterator[None]:
+    """Keeps two runs of a job apart, also when cron starts them."""
+    lock = store.folder / _LOCKS / name.encode().hex()[:200]
+    with ExitStack() as held:
+        with disk.store_errors(store.folder):
+            lock.mkdir(parents=True, exist_ok=True)
+            try:
+                held.enter_context(disk.locked(lock, wait=False))
+            except BlockingIOError:
+                raise StoreError(
+                    f"the job {name} is still running, so it was not started"
+                ) from None
+        yield
+
+
+def _save_view(job: Job, runner: Runner) -> None:
+    try:
+        saving.save(
+            runner,
+            job.name,
+            query_of(job),
+            job.view_file,
+            key=job.key or (None if job.view_file else ()),
+            description=job.description or None,
+            on=None,
+            collection=None,
+        )
+    except UsageError:
+        with blaming_line(job.file, job.line):
+            raise
+
+
+def _crawl(job: Job, source: CrawlStep, crawl: Crawl, accept: bool) -> CrawlReport:
+    try:
+        return crawl(
+            source.starts,
+            collection=source.collection,
+            follow=[rule.text for rule in source.follow] if source.follows_links else ["()"],
+            keep=source.keep and source.keep.text,
+            # The first half of a crawl that was cut short is stale by now.
+            restart=True,
+            accept=accept,
+            _job=job.name,
+            **source.options,
+        )
+    except (UsageError, QueryError):
+        with blaming_line(job.file, source.line):
+            raise
+
+
+def _run_view(job: Job, runner: Runner, problems: list[Problem], accept: bool) -> Run:
+    try:
+        return run_view(runner, job.name, accept=accept, crawl_problems=problems)
+    except QueryError as error:
+        if error.position and not job.view_file:
+            line = compile_view(job).lines[error.position.line - 1]
+            advice = _FORMAT_ADVICE.sub(
+                r'give the field a format, such as format="\1"', error.message
+            )
+            error.message, error.position = f"{job.file}, line {line}: {advice}", None
+        raise
+
+
+def _export(job: Job, export: Export, run: Run, stale: set[str]) -> Exported:
+    if stale and export.options.get("append"):
+        run = _without_stale_rows(run, page_column(job), stale)
+    return export_run(run, export.target, **export.options)
+
+
+def _without_stale_rows(run: Run, page_column: str, stale: set[str]) -> Run:
+    """A series would take them for new readings."""
+    pages = [page for table in tables(run.stream) for page in table.column(page_column).texts()]
+    if not all(pages):
+        raise UsageError(
+            f"nothing was appended: {len(stale):,} pages are stale, and the view has no column "
+            f"{page_column!r} that would tell their rows from fresh ones"
+        )
+    return run.with_items(list(compress(run.stream, (page not in stale for page in pages))))

@@ -1,0 +1,1 @@
+"""One page tree and one path language for all learners."""

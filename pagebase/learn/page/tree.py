@@ -1,0 +1,229 @@
+"""A page indexed for trying thousands of paths on it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from operator import attrgetter
+
+from pagebase.learn.page import reading as pages
+from pagebase.learn.page.reading import TEXT, Element, Page
+from pagebase.learn.page.writing import name_test
+
+DOCUMENT = "document-node()"
+by_order = attrgetter("order")
+
+
+class Node:
+    """The document, an element, or a text node whose `pb:text` is not empty.
+
+    `order` is the place in document order, and `end` the place after the last descendant.
+    `hider` is the order of the nearest hidden element at or above the node, or -1.
+    """
+
+    __slots__ = (
+        "_classes", "_marks", "_text", "children", "end", "hider", "name", "order", "parent",
+        "parts", "source", "tree",
+    )  # fmt: skip
+
+    def __init__(
+        self, tree: Tree, name: str, parent: Node | None, source: Element, text: str | None = None
+    ) -> None:
+        self.tree, self.name, self.source, self._text = tree, name, source, text
+        self.parent: Node = parent or self
+        self.order = len(tree.nodes)
+        self.end = self.order + 1
+        self.hider: int = parent.hider if parent else -1
+        self.children: list[Node] = []
+        self._classes: list[str] | None = None
+        self._marks: frozenset[str] | None = None
+        self.parts: frozenset[str] | None = None
+        tree.nodes.append(self)
+        if parent:
+            parent.children.append(self)
+
+    @property
+    def is_element(self) -> bool:
+        return self.source is not None
+
+    @property
+    def element(self) -> Node:
+        """The node itself, or a text's parent."""
+        return self.parent if self.name == TEXT else self
+
+    @property
+    def text(self) -> str:
+        """Its `pb:text`."""
+        if self._text is None:
+            self._text = pages.visible_text(self.source)
+        return self._text
+
+    @property
+    def classes(self) -> list[str]:
+        if self._classes is None:
+            self._classes = pages.classes(self.source) if self.is_element else []
+        return self._classes
+
+    @property
+    def marks(self) -> frozenset[str]:
+        """Its template's classes, id and item property, as `.price`, `#main` and `@name`."""
+        if self._marks is None:
+            marks = [f".{kept}" for name in self.classes if (kept := pages.template_class(name))]
+            for sign, key in (("#", "id"), ("@", "itemprop")):
+                if pages.looks_stable(name := self.get(key) or ""):
+                    marks.append(sign + name)
+            self._marks = frozenset(marks)
+        return self._marks
+
+    def get(self, attribute: str) -> str | None:
+        value: str | None = None if self.source is None else self.source.get(attribute)
+        return value
+
+    def is_named(self, test: str) -> bool:
+        if test == "*":
+            return self.is_element
+        return test == self.name or (test[0] == "*" and test[2:] == self.name)
+
+    def holds(self, other: Node) -> bool:
+        """Whether the other is this node, or below it."""
+        return self.order <= other.order < self.end
+
+    def ancestors(self) -> Iterator[Node]:
+        """The elements above it, nearest first."""
+        node = self.parent
+        while node.is_element:
+            yield node
+            node = node.parent
+
+    def below(self, test: str) -> list[Node]:
+        return self.tree.between(test, self.order + 1, self.end)
+
+    def first_text(self) -> str:
+        """What its text starts with, found without building that text."""
+        texts = self.tree.named(TEXT)
+        for place in range(bisect_left(texts, self.order, key=by_order), len(texts)):
+            if (node := texts[place]).order >= self.end:
+                break
+            if node.hider <= self.order:
+                return node.text
+        return ""
+
+    def common_ancestor(self, other: Node) -> Node:
+        node = self
+        while not node.holds(other):
+            node = node.parent
+        return node
+
+
+def among(nodes: list[Node], start: int, stop: int) -> list[Node]:
+    """Those of the nodes, which are in document order, from one place to before another."""
+    return nodes[bisect_left(nodes, start, key=by_order) : bisect_left(nodes, stop, key=by_order)]
+
+
+class Tree:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.nodes: list[Node] = []
+        self.document = Node(self, DOCUMENT, None, None, "")
+        self._named: dict[str, list[Node]] = defaultdict(list)
+        self.pools: dict[str, list[Node]] = {}
+        """The nodes that pass a step's tests, by the text of those."""
+        self.keys: dict[str, tuple[str, list[int]]] = {}
+        """For finding values: the keys of its texts joined, and where each ends."""
+        self._build()
+        self.document.end = len(self.nodes)
+
+    def _build(self) -> None:
+        open_elements = [(self.document, iter([self.page.root]))]
+        while open_elements:
+            parent, rest = open_elements[-1]
+            source = next(rest, None)
+            if source is None:
+                open_elements.pop()
+                parent.end = len(self.nodes)
+                if parent.is_element:
+                    self._add_text(parent.parent, parent.source.tail)
+            elif isinstance(tag := source.tag, str):
+                node = Node(self, name_test(tag) if tag[0] == "{" else tag, parent, source)
+                self._named[node.name].append(node)
+                if pages.is_hidden(source):
+                    node.hider = node.order
+                self._add_text(node, source.text)
+                open_elements.append((node, iter(source)))
+            else:
+                self._add_text(parent, source.tail)
+
+    def _add_text(self, parent: Node, raw: str | None) -> None:
+        if raw and parent.name.removeprefix("*:") not in pages.CODE:
+            if raw.strip(" \t\n\r") and (text := pages.fold_spaces(raw)):
+                self._named[TEXT].append(Node(self, TEXT, parent, None, text))
+
+    def named(self, test: str) -> list[Node]:
+        """The nodes that pass a name test, in document order."""
+        if test[0] != "*":
+            return self._named[test]
+        if (key := f"any {test}") not in self._named:
+            self._named[key] = [node for node in self.nodes if node.is_named(test)]
+        return self._named[key]
+
+    def between(self, test: str, start: int, stop: int) -> list[Node]:
+        return among(self.named(test), start, stop)
+
+    @cached_property
+    def shown(self) -> list[Node]:
+        """The text nodes that a reader sees."""
+        return [node for node in self.named(TEXT) if node.hider < 0]
+
+    def texts_before(self, node: Node, count: int) -> list[Node]:
+        """Nearest first. They are hidden only if the node is."""
+        texts = self.shown if node.hider < 0 else self.named(TEXT)
+        place = bisect_left(texts, node.order, key=by_order)
+        return texts[max(0, place - count) : place][::-1]
+
+    def texts_after(self, node: Node, count: int) -> list[Node]:
+        texts = self.shown if node.hider < 0 else self.named(TEXT)
+        place = bisect_left(texts, node.end, key=by_order)
+        return texts[place : place + count]
+
+    @cached_property
+    def base_url(self) -> str:
+        import ada_url
+
+        for base in self.named("base"):
+            if (reference := base.get("href")) is not None:
+                try:
+                    return ada_url.join_url(self.page.url, reference)
+                except ValueError:
+                    break
+        return self.page.url
+
+
+class Unit:
+    """What gives one row: a page, or one record of a list.
+
+    A record that spans siblings runs from `node` to before the place `end`.
+    """
+
+    def __init__(self, node: Node, end: int | None = None) -> None:
+        self.node = node
+        self.tree = node.tree
+        self.end = node.end if end is None else end
+        self.selected: dict[str, list[Node]] = {}
+        """What each path selects here, by its text."""
+        self.census: Counter[str] | None = None
+
+    @property
+    def is_page(self) -> bool:
+        return not self.node.is_element
+
+    def holds(self, node: Node) -> bool:
+        return self.node.order <= node.order < self.end
+
+    def all(self, test: str) -> list[Node]:
+        return self.tree.between(test, self.node.order, self.end)
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        return frozenset(node.text for node in self.all(TEXT))

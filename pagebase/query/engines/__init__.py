@@ -1,0 +1,1 @@
+"""The three engines: columns, Saxon and BaseX."""

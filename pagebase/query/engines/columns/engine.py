@@ -1,0 +1,113 @@
+"""The column engine's one entry point."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pagebase.arrays import Ints, cuts_by_weight
+from pagebase.deadline import CURRENT, Deadline
+from pagebase.query.engines.columns.evaluator import evaluate
+from pagebase.query.engines.columns.functions import labels  # noqa: F401
+from pagebase.query.engines.columns.navigation import paths  # noqa: F401
+from pagebase.query.engines.columns.operators import expressions, flwor  # noqa: F401
+from pagebase.query.engines.columns.plan.planner import plan
+from pagebase.query.engines.columns.scope import Run, Scope
+from pagebase.query.engines.columns.trace import Trace
+from pagebase.query.engines.columns.values.column import Column, Nodes
+from pagebase.query.engines.columns.values.forest import Forest
+from pagebase.query.engines.columns.values.output import items_of
+from pagebase.query.language.prepare import Query
+from pagebase.query.language.syntax import tree
+from pagebase.rows.items import Item, Value
+from pagebase.store.snapshot import Snapshot
+
+# These modules register how each kind of expression is evaluated.
+from pagebase.thresholds import Threshold
+
+if TYPE_CHECKING:
+    from pagebase.query.engines.saxon.engine import Saxon
+
+_ITEMS_PER_BATCH: Threshold = 50_000
+_ROWS_PER_ITEM: Threshold = 16
+
+
+@dataclass
+class Columns:
+    """For one request. Each method raises Declined rather than give a doubtful answer."""
+
+    variables: Mapping[str, Value]
+    deadline: Deadline
+    saxon: Callable[[], "Saxon"]
+    allow_external: bool = False
+    saves_memory: bool = False
+    trace: Trace = field(default_factory=Trace)
+    cluster: str | None = None
+    """The address of the Dask scheduler whose workers take the page-local part."""
+
+    def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
+        """The answer in batches."""
+        expr = plan(query, self.variables)
+        with self._scope(query, snapshot, self.trace) as scope:
+            forest = scope.run.forest
+            for column in flwor.in_parts(expr, scope):
+                for batch in _batches(column, forest) if self.saves_memory else [column]:
+                    self.deadline.check()
+                    yield items_of(batch, forest)
+            if scope.run.session and not scope.run.session.is_used:
+                self.trace.add(
+                    "sent to the cluster: all ran on the client", None, 0, perf_counter()
+                )
+
+    def count(self, probe: Query, snapshot: Snapshot) -> int:
+        return len(self._evaluate(probe, snapshot)[0])
+
+    def versions(self, probe: Query, snapshot: Snapshot) -> Ints:
+        """The version of the page of each stored node that the probe gives."""
+        items, forest = self._evaluate(probe, snapshot)
+        ids = forest.ids_of(items)
+        return forest.versions(ids[ids < forest.stored_count])
+
+    def _evaluate(self, query: Query, snapshot: Snapshot) -> tuple[Column, Forest]:
+        with self._scope(query, snapshot, Trace()) as scope:
+            return evaluate(plan(query, self.variables), scope).items, scope.run.forest
+
+    @contextmanager
+    def _scope(self, query: Query, snapshot: Snapshot, trace: Trace) -> Iterator[Scope]:
+        if self.cluster is None:
+            yield Scope(self._new_run(query, snapshot, trace))
+            return
+        from pagebase.query.running.cluster.session import ClusterSession
+
+        with closing(ClusterSession(self.cluster, snapshot, self.deadline)) as session:
+            yield Scope(replace(self._new_run(query, snapshot, trace), session=session))
+
+    def _new_run(self, query: Query, snapshot: Snapshot, trace: Trace) -> Run:
+        run = Run(
+            snapshot,
+            Forest(snapshot),
+            self.saxon,
+            self.deadline,
+            trace,
+            self.allow_external,
+            self.saves_memory,
+            has_default_namespace=any(
+                isinstance(declaration, tree.NamespaceDeclaration) and not declaration.prefix
+                for module in (query.main, *query.libraries)
+                for declaration in module.prolog
+            ),
+        )
+        CURRENT.set(self.deadline)
+        return run
+
+
+def _batches(column: Column, forest: Forest) -> Iterator[Column]:
+    """A node counts for more, the more it holds."""
+    weights = np.ones(len(column), np.int64)
+    if isinstance(column, Nodes):
+        weights += (forest.ends(column.ids) - column.ids) // _ROWS_PER_ITEM
+    cuts = cuts_by_weight(weights, _ITEMS_PER_BATCH)
+    return map(column.take, np.split(np.arange(len(column)), cuts)) if len(cuts) else iter([column])

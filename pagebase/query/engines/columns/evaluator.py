@@ -1,0 +1,116 @@
+"""Evaluates an expression for all the iterations of a loop. Other modules register each kind."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pagebase.arrays import Ints, Mask, run_starts
+from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.plan.nodes import FOCUS, facts
+from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values import texts
+from pagebase.query.engines.columns.values.column import (
+    DOUBLE,
+    TEXTUAL,
+    Column,
+    Nodes,
+    Scalars,
+    Strings,
+    mask_types,
+)
+from pagebase.query.engines.columns.values.containers import Built
+from pagebase.query.engines.columns.values.sequences import Sequences, empties
+from pagebase.query.language.syntax import tree
+
+_Handler = TypeVar("_Handler", bound=Callable[[Any, Scope], Sequences])
+_handlers: dict[type, Callable[[Any, Scope], Sequences]] = {}
+
+
+def evaluates(*kinds: type) -> Callable[[_Handler], _Handler]:
+    def register(handler: _Handler) -> _Handler:
+        _handlers.update(dict.fromkeys(kinds, handler))
+        return handler
+
+    return register
+
+
+def evaluate(expr: tree.Expr, scope: Scope) -> Sequences:
+    if isinstance(expr, tree.Variable) and scope.size:
+        return scope.lookup(expr.name)
+    value, places = evaluate_shared(expr, scope)
+    return value if places is None else value.gather(places)
+
+
+def evaluate_shared(expr: tree.Expr, scope: Scope) -> tuple[Sequences, Ints | None]:
+    """The value, computed once for all the iterations that must agree on it.
+
+    The second part says which of its sequences each iteration has; None means its own.
+    """
+    if not scope.size:
+        return empties(0), None
+    if scope.size == 1 or not (shared := sharing(expr, scope) or _by_focus(expr, scope)):
+        return _dispatch(expr, scope), None
+    outer, places = shared
+    if outer.size > 1:
+        return _dispatch(expr, outer), places
+    if id(expr) not in outer.constants:
+        outer.constants[id(expr)] = expr, _dispatch(expr, outer)
+    return outer.constants[id(expr)][1], places
+
+
+def sharing(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
+    """A shorter loop that can stand in for this one, and the map to it."""
+    known = facts(expr)
+    return None if known.constructs else scope.narrowed(scope.home_of(known.free))
+
+
+def _by_focus(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
+    """The same, for an expression that depends on nothing but a focus that recurs."""
+    if scope.repeats is None or facts(expr).constructs:
+        return None
+    fixed = scope.home_of(facts(expr).free - {FOCUS})
+    return (fixed.focused_on(scope.repeats[0]), scope.repeats[1]) if fixed.size == 1 else None
+
+
+def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:
+    scope.run.deadline.check()
+    try:
+        return _handlers[type(expr)](expr, scope)
+    except Declined as declined:
+        declined.span = declined.span or expr.span
+        raise
+
+
+@evaluates(tree.Variable)
+def _variable(expr: tree.Variable, scope: Scope) -> Sequences:
+    return scope.lookup(expr.name)
+
+
+def holds(expr: tree.Expr, scope: Scope) -> Mask:
+    """The effective boolean value in each iteration."""
+    value, places = evaluate_shared(expr, scope)
+    return truth_of(value) if places is None else truth_of(value).take(places)
+
+
+def truth_of(value: Sequences) -> Mask:
+    if isinstance(value.items, Nodes | Built):
+        return value.any_of()
+    if value.has_several:
+        firsts = value.pick(np.flatnonzero(run_starts(value.iterations)))
+        is_node = mask_types(firsts.items, lambda part: isinstance(part, Nodes | Built))
+        if (value.counts.take(firsts.iterations)[~is_node] > 1).any():
+            raise Failed("several values where a condition is needed")
+        value = firsts
+    return value.any_of(mask_types(value.items, _is_true))
+
+
+def _is_true(items: Column) -> Mask | bool:
+    if isinstance(items, Scalars):
+        is_true = items.values.astype(np.bool_, copy=False)
+        return is_true & ~np.isnan(items.values) if items.type == DOUBLE else is_true
+    if isinstance(items, Strings) and items.type in TEXTUAL:
+        return items.spread(texts.byte_lengths(items.dictionary) > 0)
+    if isinstance(items, Nodes | Built):
+        return True
+    raise Failed(f"a value of type {items.type} as a condition")

@@ -1,0 +1,108 @@
+"""Functions that read the catalog."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+import numpy as np
+
+from pagebase.arrays import Ints, Mask, texts_from
+from pagebase.errors import NotFoundError
+from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.functions.registry import function
+from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values.atoms import textual
+from pagebase.query.engines.columns.values.column import STRING, URI, Nodes, Strings
+from pagebase.query.engines.columns.values.sequences import Sequences, stack, whole
+from pagebase.store.index.nodes import Kind
+from pagebase.store.snapshot import Snapshot
+
+
+def _pages(
+    versions_of: Callable[[Snapshot, str | None], Ints], scope: Scope, name: Sequences | None = None
+) -> Sequences:
+    names: list[str | None] = [None]
+    choices = np.zeros(scope.size, np.int64)
+    if name is not None and len(name.items):
+        codes, distinct = textual(name.items).distinct()
+        names = distinct.to_pylist() + [None] * (not name.is_single)
+        choices += len(names) - 1
+        choices[name.iterations] = codes
+    try:
+        found = [versions_of(scope.run.snapshot, each) for each in names]
+    except NotFoundError as error:
+        raise Failed(str(error)) from None
+    pages = [whole(Nodes(scope.run.forest.documents(versions))) for versions in found]
+    return pages[0] if scope.size == 1 else stack(pages).gather(choices)
+
+
+_collection = function("collection", "atom?", optional=1)(partial(_pages, Snapshot.current))
+function("pb:history", "atom?", optional=1)(partial(_pages, Snapshot.history))
+
+
+def _find(scope: Scope, url: Sequences) -> Ints:
+    """The version of each URL, or zero."""
+    codes, distinct = textual(url.items).distinct()
+    urls = (each.partition("#")[0] for each in distinct.to_pylist())
+    versions = np.array([scope.run.snapshot.find(each) or 0 for each in urls], np.int64)
+    if scope.run.allow_external and not versions.all():
+        raise Declined("a document that is not stored")
+    return versions.take(codes)
+
+
+@function("doc", "atom?")
+def _doc(scope: Scope, url: Sequences) -> Sequences:
+    versions = _find(scope, url)
+    if not versions.all():
+        raise Failed("a document that is not stored")
+    return url.with_items(Nodes(scope.run.forest.documents(versions)))
+
+
+@function("doc-available", "atom?")
+def _doc_available(scope: Scope, url: Sequences) -> Mask:
+    return url.any_of(_find(scope, url) > 0)
+
+
+def _about_page(
+    read: Callable[[Snapshot, Ints], list[str]], type: str, scope: Scope, value: Sequences
+) -> Sequences:
+    forest = scope.run.forest
+    value = value.optional().keep(forest.ids_of(value.items) < forest.stored_count)
+    versions, codes = np.unique(forest.versions(forest.ids_of(value.items)), return_inverse=True)
+    return value.with_items(Strings(texts_from(read(scope.run.snapshot, versions)), codes, type))
+
+
+def _times(
+    read: Callable[[Snapshot, Ints], list[datetime]], snapshot: Snapshot, versions: Ints
+) -> list[str]:
+    """In canonical form, which has no zero at the end of the seconds' fraction."""
+    times = (time.replace(tzinfo=None) for time in read(snapshot, versions))
+    written = (time.isoformat(timespec="microseconds") for time in times)
+    return [text.rstrip("0").removesuffix(".") + "Z" for text in written]
+
+
+url_of = function("pb:url", "items")(partial(_about_page, Snapshot.urls, STRING))
+_uri_of = partial(_about_page, Snapshot.urls, URI)
+function("pb:fetched", "items")(partial(_about_page, partial(_times, Snapshot.fetched), "dateTime"))
+function("pb:checked", "items")(partial(_about_page, partial(_times, Snapshot.checked), "dateTime"))
+
+
+@function("base-uri", "items")
+def _base_uri(scope: Scope, value: Sequences) -> Sequences:
+    uris = _uri_of(scope, value)
+    if len(uris.items) < len(value.items):
+        raise Declined("the base URI of a constructed node")
+    return uris
+
+
+@function("document-uri", "items")
+def _document_uri(scope: Scope, value: Sequences) -> Sequences:
+    kinds = scope.run.forest.kinds(scope.run.forest.ids_of(value.optional().items))
+    return _uri_of(scope, value.keep(kinds == Kind.DOCUMENT))
+
+
+@function("uri-collection", "atom?", optional=1)
+def _uri_collection(scope: Scope, name: Sequences | None = None) -> Sequences:
+    pages = _collection(scope, name)
+    each = Sequences(len(pages.items), None, pages.items)
+    return pages.with_items(_uri_of(scope, each).items)

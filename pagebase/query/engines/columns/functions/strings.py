@@ -1,0 +1,174 @@
+"""Functions on strings."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from pagebase.arrays import Ints, Mask, Texts, texts_from
+from pagebase.deadline import CURRENT
+from pagebase.query.engines.columns.declined import check_bytes
+from pagebase.query.engines.columns.functions.registry import converted, function
+from pagebase.query.engines.columns.operators.constructors import joined
+from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values import texts
+from pagebase.query.engines.columns.values.atoms import or_empty_string, text_of, textual
+from pagebase.query.engines.columns.values.column import Nodes, Strings
+from pagebase.query.engines.columns.values.node_values import contain_text, text_lengths
+from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.thresholds import Threshold
+
+_MOST_CONCAT_ARGUMENTS = 64
+_PAIR_BLOCK: Threshold = 256
+_FAR = 2.0**40
+
+
+@function("string", "atom?")
+def _string(scope: Scope, value: Sequences) -> Strings:
+    return or_empty_string(value.with_items(text_of(value.items)))
+
+
+@function("concat", *["atom?"] * _MOST_CONCAT_ARGUMENTS, optional=_MOST_CONCAT_ARGUMENTS - 2)
+def _concat(scope: Scope, *parts: Sequences) -> Strings:
+    return texts.concatenated([_string(scope, part) for part in parts], scope.size)
+
+
+@function("string-join", "atoms", "constant", optional=1)
+def _string_join(scope: Scope, value: Sequences, separator: str = "") -> Strings:
+    return joined(value.with_items(text_of(value.items)), separator)
+
+
+@function("normalize-space", "string?")
+def _normalize_space(scope: Scope, strings: Strings) -> Strings:
+    return strings.map(texts.normalize_space)
+
+
+@function("string-length", "items")
+def _string_length(scope: Scope, value: Sequences) -> Ints:
+    if not isinstance(nodes := value.optional().items, Nodes):
+        return np.asarray(converted(value, "string?", scope).measure(pc.utf8_length))
+    lengths = np.zeros(scope.size, np.int64)
+    lengths[value.iterations] = scope.run.forest.measure(
+        nodes.ids, lambda share: text_lengths(share.segment, share.rows)
+    )
+    return lengths
+
+
+def _change_case(
+    in_ascii: Any, in_full: Callable[[str], str], _: Scope, strings: Strings
+) -> Strings:
+    def kernel(values: Texts) -> Texts:
+        if texts.is_ascii(values):
+            return in_ascii(values)
+        return texts_from(map(in_full, values.to_pylist()))
+
+    return strings.map(kernel)
+
+
+function("upper-case", "string?")(partial(_change_case, pc.ascii_upper, str.upper))
+# Saxon goes letter by letter, where Python gives a sigma at the end of a word its own form.
+function("lower-case", "string?")(
+    partial(_change_case, pc.ascii_lower, lambda text: text.replace("Σ", "σ").lower())
+)
+
+
+def _test(kernel: Any, method: Any, _: Scope, strings: Strings, parts: Strings) -> Mask:
+    if (part := parts.constant) is not None:
+        return strings.measure(lambda values: kernel(values, part))
+    return np.fromiter(_pair_by_pair(method, strings, parts), np.bool_, len(strings))
+
+
+def _pair_by_pair(
+    method: Callable[[str, str], Any], left: Strings, right: Strings
+) -> Iterator[Any]:
+    """For arguments that both vary. Python's strings, like XQuery's, are code points."""
+    results = map(method, left.tolist(), right.tolist())
+    while block := list(islice(results, _PAIR_BLOCK)):
+        CURRENT.get().check()
+        yield from block
+
+
+function("starts-with", "string?", "string?")(partial(_test, pc.starts_with, str.startswith))
+function("ends-with", "string?", "string?")(partial(_test, pc.ends_with, str.endswith))
+
+
+@function("contains", "items", "string?")
+def _contains(scope: Scope, value: Sequences, parts: Strings) -> Mask:
+    nodes, part = value.optional().items, parts.constant
+    if part and isinstance(nodes, Nodes) and len(nodes):
+        return value.any_of(
+            scope.run.forest.measure(
+                nodes.ids, lambda share: contain_text(share.segment, share.rows, part)
+            )
+        )
+    return _test(texts.contains, str.__contains__, scope, converted(value, "string?", scope), parts)
+
+
+@function("contains-token", "atoms", "constant")
+def _contains_token(scope: Scope, value: Sequences, token: str) -> Mask:
+    strings, token = textual(value.items), token.strip(" \t\n\r")
+    if not token or not len(strings) or any(space in token for space in " \t\n\r"):
+        return np.zeros(scope.size, np.bool_)
+
+    def kernel(values: Texts) -> Mask:
+        spaced = Strings(texts.normalize_space(values))
+        return texts.contains(
+            texts.concatenated([" ", spaced, " "], len(values)).texts, f" {token} "
+        )
+
+    return value.any_of(strings.measure(kernel))
+
+
+def _beside(scope: Scope, strings: Strings, parts: Strings, *, after: bool) -> Strings:
+    if (part := parts.constant) is not None:
+        return strings.map(lambda values: texts.beside_first(values, part, after=after))
+
+    check_bytes(strings.measure(texts.byte_lengths).sum())
+
+    def one(text: str, part: str) -> str:
+        place = text.find(part)
+        return "" if place < 0 else text[place + len(part) :] if after else text[:place]
+
+    return Strings(texts_from(_pair_by_pair(one, strings, parts)))
+
+
+function("substring-before", "string?", "string?")(partial(_beside, after=False))
+function("substring-after", "string?", "string?")(partial(_beside, after=True))
+
+
+def rounded(doubles: NDArray[np.float64]) -> NDArray[np.float64]:
+    """As `fn:round`: halves go up, and the sign of a zero is kept."""
+    with np.errstate(invalid="ignore"):
+        floors = np.floor(doubles)
+        result: NDArray[np.float64] = np.copysign(floors + (doubles - floors >= 0.5), doubles)
+    return result
+
+
+def index_range(
+    starts: NDArray[np.float64], lengths: NDArray[np.float64] | None
+) -> tuple[Ints, Ints]:
+    """The bounds, from zero, that `substring` and `subsequence` mean by a start and a length."""
+    firsts = rounded(starts) - 1
+    with np.errstate(invalid="ignore"):
+        stops = np.full(len(firsts), np.inf) if lengths is None else firsts + rounded(lengths)
+    is_void = np.isnan(firsts) | np.isnan(stops)
+    firsts, stops = (np.where(is_void, 0, np.clip(each, 0, _FAR)) for each in (firsts, stops))
+    return firsts.astype(np.int64), stops.astype(np.int64)
+
+
+@function("substring", "string?", "double", "double", optional=1)
+def _substring(scope: Scope, strings: Strings, starts: Any, lengths: Any = None) -> Strings:
+    firsts, stops = index_range(starts, lengths)
+    if (firsts == firsts[0]).all() and (stops == stops[0]).all():
+        return strings.map(lambda values: texts.substrings(values, firsts[0], stops[0]))
+    return Strings(texts.substrings(strings.texts, firsts, stops))
+
+
+@function("translate", "string?", "constant", "constant")
+def _translate(scope: Scope, strings: Strings, old: str, new: str) -> Strings:
+    table = {ord(old[i]): new[i : i + 1] for i in reversed(range(len(old)))}
+    return strings.map(lambda values: texts_from(t.translate(table) for t in values.to_pylist()))

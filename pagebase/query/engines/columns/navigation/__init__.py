@@ -1,0 +1,1 @@
+"""Paths: axes, node tests, predicates and joins."""

@@ -1,0 +1,190 @@
+"""Answers a predicate on one attribute's value from the index of values.
+
+`[@id = 'x']` is a binary search among a segment's distinct ids, and `[contains(@href, 'x')]` runs
+once for each distinct href. The index then lists the attributes that have the values that passed.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pagebase.arrays import NO_INTS, Ints, Mask, expand_ranges
+from pagebase.query.engines.columns.declined import Failed
+from pagebase.query.engines.columns.evaluator import evaluate, holds
+from pagebase.query.engines.columns.navigation.axes import find_attribute
+from pagebase.query.engines.columns.navigation.matching import match
+from pagebase.query.engines.columns.plan.nodes import FOCUS, call, facts, is_call
+from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values.atoms import atomize, text_of
+from pagebase.query.engines.columns.values.column import AS_WRITTEN, UNTYPED, Strings, types_of
+from pagebase.query.engines.columns.values.sequences import empties, singles
+from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.names import Name
+from pagebase.store.index.nodes import Kind
+from pagebase.store.index.segment import Segment
+from pagebase.thresholds import Threshold
+
+_MOST_SEARCHES: Threshold = 16
+"""For more values than this, one pass over the distinct values is quicker."""
+
+_MOST_VALUES_PER_NODE: Threshold = 6
+_FEWEST_ROWS_TO_SORT: Threshold = 48
+"""Listing one attribute in this many rows, and sorting, costs as much as a scan of them."""
+
+_VALUE = tree.Variable(Name("index", "value"))
+_HAS_VALUE = call("exists", _VALUE)
+_TAKE_TEXT = (
+    *("concat", "contains", "contains-token", "data", "ends-with", "lower-case", "matches"),
+    *("normalize-space", "number", "replace", "starts-with", "string", "string-length"),
+    *("substring", "substring-after", "substring-before", "tokenize", "translate", "upper-case"),
+    *("exists", "empty"),
+)
+_AFTER_ALL = b"\xff"  # in no UTF-8 text
+
+
+class Passing(NamedTuple):
+    """The values of one attribute that pass, in one segment, as sorted ranges of value codes."""
+
+    segment: Segment
+    name_code: int
+    firsts: Ints
+    stops: Ints
+
+    @property
+    def attribute_count(self) -> int:
+        starts = self.segment.column("valued_starts")
+        return int((starts.take(self.stops) - starts.take(self.firsts)).sum())
+
+    def attributes(self) -> Ints:
+        """The rows of all attributes that have these values, in any order."""
+        segment, starts = self.segment, self.segment.column("valued_starts")
+        if self.attribute_count * _FEWEST_ROWS_TO_SORT > segment.row_count and (
+            len(self.firsts) > 1 or self.stops[0] - self.firsts[0] > 1
+        ):
+            # A scan gives them in order, which saves more than it costs.
+            rows = np.flatnonzero(segment.column("name") == self.name_code)
+            return rows if self._is_every_value else rows[self._have_value(rows)]
+        firsts, stops = starts.take(self.firsts), starts.take(self.stops)
+        if len(firsts) == 1:
+            return segment.column("valued_rows")[firsts[0] : stops[0]]
+        return segment.column("valued_rows").take(expand_ranges(firsts, stops - firsts)[1])
+
+    def holds_for(self, rows: Ints) -> Mask:
+        if not len(self.firsts):
+            return np.zeros(len(rows), np.bool_)
+        found = find_attribute(self.segment, rows, self.name_code)
+        return found > 0 if self._is_every_value else (found > 0) & self._have_value(found)
+
+    @property
+    def _is_every_value(self) -> bool:
+        own = self.segment.column("value_starts")[self.name_code : self.name_code + 2]
+        return bool((self.stops - self.firsts).sum() == own[1] - own[0])
+
+    def _have_value(self, attributes: Ints) -> Mask:
+        codes = self.segment.column("content").take(attributes)
+        if len(self.firsts) == 1:
+            return np.asarray((codes >= int(self.firsts[0])) & (codes < int(self.stops[0])))
+        passes = np.zeros(self.stops[-1] + 1, np.bool_)
+        passes[expand_ranges(self.firsts, self.stops - self.firsts)[1]] = True
+        return passes.take(codes, mode="clip")
+
+
+@dataclass
+class ValueTest:
+    attribute: str
+    condition: tree.Expr
+    """The predicate, with a variable for the attribute's value."""
+    scope: Scope
+    bounds: list[tuple[bytes, bytes]] | None
+    """The values that pass as sorted ranges, if they are known without a look at them."""
+    _known: dict[Segment, Passing | None] = field(default_factory=dict)
+
+    def passing(self, segment: Segment, node_count: float) -> Passing | None:
+        """None if it is less work to test that many nodes themselves."""
+        if segment not in self._known:
+            codes = match(segment, (Kind.ATTRIBUTE, "", self.attribute)).codes
+            if not codes:
+                return Passing(segment, 0, NO_INTS, NO_INTS)
+            first, stop = segment.column("value_starts")[codes[0] : codes[0] + 2].tolist()
+            if self.bounds is None and stop - first > _MOST_VALUES_PER_NODE * node_count:
+                return None
+            edges = self._edges(segment, first, stop)
+            self._known[segment] = edges and Passing(segment, codes[0], *edges)
+        return self._known[segment]
+
+    def _edges(self, segment: Segment, first: int, stop: int) -> tuple[Ints, Ints] | None:
+        if self.bounds is not None:
+            text = segment.value_bytes
+            places = [bisect_left(range(stop), b, first, key=text) for r in self.bounds for b in r]
+            return np.array(places[::2]), np.array(places[1::2])
+        values = self.scope.nested(np.zeros(stop - first, np.int64))
+        values.bindings[_VALUE.name] = singles(Strings(segment.values[first:stop], None, UNTYPED))
+        try:
+            passes = holds(self.condition, values)
+        except Failed:
+            return None  # The value may belong to an element that the step never reaches.
+        edges = np.flatnonzero(np.diff(passes, prepend=False, append=False)) + first
+        return edges[::2], edges[1::2]
+
+
+def value_test(predicate: tree.Expr, fixed: Scope) -> ValueTest | None:
+    """The predicate as a test of one attribute's value, if no element without it can pass."""
+    attributes: set[str] = set()
+    condition = _over_value(predicate, attributes, is_condition=True)
+    if len(attributes) != 1 or FOCUS in facts(condition).free:
+        return None
+    try:
+        if (bounds := _bounds(condition, fixed)) is None:
+            absent = fixed.nested(np.zeros(1, np.int64))
+            absent.bindings[_VALUE.name] = empties(1)
+            if holds(condition, absent)[0]:
+                return None
+    except Failed:
+        return None
+    return ValueTest(attributes.pop(), condition, fixed, bounds)
+
+
+def _over_value(node: Any, attributes: set[str], *, is_condition: bool = False) -> Any:
+    """Called only where nothing but an attribute's value, or its presence, can matter."""
+    match node:
+        case tree.Step("attribute", tree.NameTest("", str(local)), ()):
+            attributes.add(local)
+            return _HAS_VALUE if is_condition else _VALUE
+        case tree.Logical():
+            is_condition = True
+        case tree.Call() if is_call(node, "not", "boolean"):
+            is_condition = True
+        case tree.GeneralComparison() | tree.ValueComparison() | tree.Arithmetic():
+            is_condition = False
+        case tree.Call() if is_call(node, *_TAKE_TEXT):
+            is_condition = False
+        case _:
+            return node
+    return tree.map_children(
+        node, lambda child: _over_value(child, attributes, is_condition=is_condition)
+    )
+
+
+def _bounds(condition: tree.Expr, fixed: Scope) -> list[tuple[bytes, bytes]] | None:
+    match condition:
+        case tree.GeneralComparison("=", left, right) if left is _VALUE or right is _VALUE:
+            wanted = constant_texts(right if left is _VALUE else left, fixed)
+            return None if wanted is None else [(text, text + b"\0") for text in sorted({*wanted})]
+        case tree.Call(_, (value, start)) if is_call(condition, "starts-with") and value is _VALUE:
+            wanted = constant_texts(start, fixed)
+            if wanted and len(wanted) == 1 and wanted[0]:
+                return [(wanted[0], wanted[0] + _AFTER_ALL)]
+    return [(b"", _AFTER_ALL)] if condition == _HAS_VALUE else None
+
+
+def constant_texts(expr: tree.Expr, fixed: Scope) -> list[bytes] | None:
+    if isinstance(expr, tree.Literal) and expr.type == "string":
+        return [expr.text.encode()]
+    if _VALUE.name in facts(expr).free:
+        return None
+    atoms = atomize(evaluate(expr, fixed), fixed.run.forest).items
+    if not 0 < len(atoms) <= _MOST_SEARCHES or not types_of(atoms) <= AS_WRITTEN:
+        return None
+    return [text.encode() for text in text_of(atoms).tolist()]

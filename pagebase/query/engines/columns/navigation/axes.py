@@ -1,0 +1,200 @@
+"""The twelve axes within one segment. Context rows may repeat and come in any order."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pagebase.arrays import NO_INTS, Ints, sorted_distinct
+from pagebase.query.engines.columns.navigation.matching import Match
+from pagebase.query.engines.columns.navigation.reach import Reach
+from pagebase.store.index.nodes import Kind
+from pagebase.store.index.segment import Segment
+from pagebase.thresholds import Threshold
+
+REVERSE_AXES = frozenset(
+    {"parent", "ancestor", "ancestor-or-self", "preceding", "preceding-sibling"}
+)
+_ROW_BITS = 32
+_ROW_MASK = (1 << _ROW_BITS) - 1
+_MOST_HOPS: Threshold = 24
+_FEWEST_ROWS_TO_HOP: Threshold = 4096
+_MOST_WASTE: Threshold = 6
+"""How many descendants for each context a child step looks at before it tries another way."""
+
+
+def _between(pool: Ints, firsts: Ints, stops: Ints) -> Reach:
+    # Searching for another integer type would convert the whole pool.
+    starts = pool.searchsorted(firsts.astype(pool.dtype, copy=False))
+    return Reach(pool, starts, pool.searchsorted(stops.astype(pool.dtype, copy=False)))
+
+
+def _within(segment: Segment, match: Match, firsts: Ints, stops: Ints) -> Reach:
+    return _between(match.rows_covering(segment, firsts, stops), firsts, stops)
+
+
+def _of_unsorted_pairs(pairs: list[tuple[Ints, Ints]], context_count: int) -> Reach:
+    pairs = [pair for pair in pairs if len(pair[0])] or [(NO_INTS, NO_INTS)]
+    if len(pairs) == 1:
+        return Reach.of_pairs(*pairs[0], context_count)
+    keys = np.concatenate([contexts << _ROW_BITS | rows for contexts, rows in pairs])
+    keys.sort(kind="stable")  # which merges runs that are sorted already
+    return Reach.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, context_count)
+
+
+def itself(segment: Segment, rows: Ints, match: Match) -> Reach:
+    return Reach.of_optional(rows, match.by_code.take(segment.name_codes(rows)))
+
+
+def parent(segment: Segment, rows: Ints, match: Match) -> Reach:
+    parents = segment.parents(rows)
+    passes = match.by_code.take(segment.name_codes(parents))
+    return Reach.of_optional(parents, passes & (parents != rows))
+
+
+def descendant(segment: Segment, rows: Ints, match: Match) -> Reach:
+    return _within(segment, match, rows + 1, segment.ends(rows))
+
+
+def descendant_or_self(segment: Segment, rows: Ints, match: Match) -> Reach:
+    reach = _within(segment, match, rows, segment.ends(rows))
+    codes = segment.name_codes(rows)
+    attributes = np.flatnonzero(segment.name_is_attached.take(codes) & match.by_code.take(codes))
+    if not len(attributes):
+        return reach
+    return _of_unsorted_pairs([reach.pairs(), (attributes, rows[attributes])], len(rows))
+
+
+def child(segment: Segment, rows: Ints, match: Match) -> Reach:
+    if match.rows is None:
+        return _children_by_hopping(segment, rows, match)
+    if len(match.rows) <= len(rows) and (rows[1:] > rows[:-1]).all():
+        return _children_by_their_parents(segment, rows, match.rows)
+    below = descendant(segment, rows, match)
+    if match.is_narrowed or (below.stops - below.starts).sum() <= _MOST_WASTE * len(rows):
+        return Reach.of_pairs(*_direct(segment, rows, *below.pairs()), len(rows))
+    return _children_by_hopping(segment, rows, match)
+
+
+def _direct(segment: Segment, rows: Ints, contexts: Ints, nodes: Ints) -> tuple[Ints, Ints]:
+    """Of (context, descendant) pairs, those that are parent and child."""
+    direct = np.flatnonzero(segment.parents(nodes) == rows.take(contexts))
+    return contexts.take(direct), nodes.take(direct)
+
+
+def _children_by_their_parents(segment: Segment, ascending_rows: Ints, pool: Ints) -> Reach:
+    parents = segment.parents(pool)
+    if np.array_equal(parents, ascending_rows) and (parents != pool).all():
+        places = np.arange(len(pool) + 1)
+        return Reach(pool, places[:-1], places[1:])
+    contexts = ascending_rows.searchsorted(parents)
+    found = (ascending_rows.take(contexts, mode="clip") == parents) & (parents != pool)
+    keys = contexts[found] << _ROW_BITS | pool[found]
+    keys = sorted_distinct(keys)
+    return Reach.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, len(ascending_rows))
+
+
+def _children_by_hopping(segment: Segment, rows: Ints, match: Match) -> Reach:
+    """Hops over each child's subtree in all contexts at once. Long lists finish by a search."""
+    contexts, current, stops = np.arange(len(rows)), rows + 1, segment.ends(rows)
+    pairs = []
+    for hop in range(_MOST_HOPS + 1):
+        live = np.flatnonzero(current < stops)
+        if len(live) < len(contexts):
+            contexts, current, stops = contexts.take(live), current.take(live), stops.take(live)
+        # A hop has a fixed cost, which a search of few rows does not repay.
+        if not len(contexts) or hop == _MOST_HOPS or (stops - current).sum() < _FEWEST_ROWS_TO_HOP:
+            break
+        passing = np.flatnonzero(match.as_child.take(segment.name_codes(current)))
+        pairs.append((contexts.take(passing), current.take(passing)))
+        current = segment.ends(current)
+    if len(contexts):
+        pairs.append(
+            _direct(segment, rows, *_within(segment, match, current, stops).pairs(contexts))
+        )
+    return _of_unsorted_pairs(pairs, len(rows))
+
+
+def find_attribute(segment: Segment, rows: Ints, code: int) -> Ints:
+    """The row of each node's attribute with that name code, or zero.
+
+    It walks down the rows that follow each element, for as long as they are its attributes.
+    """
+    attached, names = segment.first_attached_code, segment.column("name")
+    codes = names[1:].take(rows)
+    is_element = names.take(rows) < attached
+    is_wanted = (codes == code) & is_element
+    found = (rows + 1) * is_wanted
+    contexts = np.flatnonzero((codes >= attached) & is_element & ~is_wanted)
+    current = rows.take(contexts) + 2
+    while len(contexts):
+        codes = names.take(current)
+        found[contexts] = current * (codes == code)
+        live = np.flatnonzero((codes >= attached) & (codes != code))
+        contexts, current = contexts.take(live), current.take(live) + 1
+    return np.asarray(found)
+
+
+def attribute(segment: Segment, rows: Ints, match: Match) -> Reach:
+    codes = [code for code in match.codes if code >= segment.first_attached_code]
+    if len(codes) == 1:
+        found = find_attribute(segment, rows, codes[0])
+        return Reach.of_optional(found, found > 0)
+    contexts = np.flatnonzero(segment.kinds(rows) == Kind.ELEMENT) if codes else NO_INTS
+    current, pairs = rows.take(contexts), []
+    while len(contexts):
+        live = np.flatnonzero(segment.name_is_attached.take(segment.name_codes(current + 1)))
+        contexts, current = contexts.take(live), current.take(live) + 1
+        passing = np.flatnonzero(match.by_code.take(segment.name_codes(current)))
+        pairs.append((contexts.take(passing), current.take(passing)))
+    return _of_unsorted_pairs(pairs, len(rows))
+
+
+def _ancestors(segment: Segment, rows: Ints, match: Match, *, with_self: bool) -> Reach:
+    contexts, current = np.arange(len(rows)), rows
+    pairs = [itself(segment, rows, match).pairs()] if with_self else []
+    while len(contexts):
+        parents = segment.parents(current)
+        live = np.flatnonzero(parents != current)
+        contexts, current = contexts.take(live), parents.take(live)
+        passing = np.flatnonzero(match.by_code.take(segment.name_codes(current)))
+        pairs.append((contexts.take(passing), current.take(passing)))
+    return _of_unsorted_pairs(pairs, len(rows))
+
+
+def _siblings(segment: Segment, rows: Ints, match: Match, *, after: bool) -> Reach:
+    parents = segment.parents(rows)
+    families = sorted_distinct(parents)
+    family_of_child, pool = child(segment, families, match).pairs(families)
+    keys, own_family = family_of_child << _ROW_BITS | pool, parents << _ROW_BITS
+    if after:
+        reach = _between(keys, (own_family | rows) + 1, own_family | _ROW_MASK)
+    else:
+        reach = _between(keys, own_family, own_family | rows)
+    has_none = (parents == rows) | segment.name_is_attached.take(segment.name_codes(rows))
+    return Reach(pool, reach.starts, np.where(has_none, reach.starts, reach.stops))
+
+
+def following(segment: Segment, rows: Ints, match: Match) -> Reach:
+    roots = segment.column("roots").take(segment.slots(rows))
+    return _within(segment, match, segment.ends(rows), segment.ends(roots))
+
+
+def preceding_or_ancestor(segment: Segment, rows: Ints, match: Match) -> Reach:
+    """Ancestors interrupt the preceding nodes, so they are no range. The step takes them out."""
+    return _within(segment, match, segment.column("roots").take(segment.slots(rows)), rows)
+
+
+AXES: dict[str, Callable[[Segment, Ints, Match], Reach]] = {
+    "self": itself,
+    "parent": parent,
+    "child": child,
+    "attribute": attribute,
+    "descendant": descendant,
+    "descendant-or-self": descendant_or_self,
+    "ancestor": lambda *step: _ancestors(*step, with_self=False),
+    "ancestor-or-self": lambda *step: _ancestors(*step, with_self=True),
+    "following-sibling": lambda *step: _siblings(*step, after=True),
+    "preceding-sibling": lambda *step: _siblings(*step, after=False),
+    "following": following,
+    "preceding": preceding_or_ancestor,
+}

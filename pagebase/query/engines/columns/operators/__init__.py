@@ -1,0 +1,1 @@
+"""Every kind of expression that is neither a path nor a call."""

@@ -1,0 +1,142 @@
+"""Arithmetic on integers, decimals and doubles."""
+
+import decimal
+import operator
+from dataclasses import replace
+
+import numpy as np
+
+from pagebase.arrays import expand_ranges
+from pagebase.query.engines.columns.declined import Failed, NoKernel, check_size
+from pagebase.query.engines.columns.evaluator import evaluate, evaluates
+from pagebase.query.engines.columns.operators.batches import in_saxon
+from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values import casts
+from pagebase.query.engines.columns.values.atoms import atomize
+from pagebase.query.engines.columns.values.column import (
+    DECIMAL,
+    DOUBLE,
+    INTEGER,
+    NUMERIC,
+    Column,
+    Scalars,
+    map_type_pairs,
+    map_types,
+    types_of,
+)
+from pagebase.query.engines.columns.values.sequences import Sequences, empties, pair_up
+from pagebase.query.language.syntax import tree
+
+EXACT = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+_RING = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_SAFE_MAGNITUDE = 2.0**62
+
+
+def numbers_of(atoms: Column) -> Column:
+    """Numbers as they are, and untyped values as doubles."""
+    numbers = casts.untyped_as(atoms, DOUBLE)
+    if not types_of(numbers) <= NUMERIC:
+        raise NoKernel("arithmetic on other values than numbers")
+    return numbers
+
+
+def check_magnitude(estimates: np.typing.NDArray[np.float64]) -> None:
+    if np.abs(estimates).max(initial=0) >= _SAFE_MAGNITUDE:
+        raise NoKernel("an integer of more than 62 bits")
+
+
+def calculate(sign: str, left: Column, right: Column) -> Column:
+    def of_two_types(left: Scalars, right: Scalars) -> Column:
+        if sign == "div" and DOUBLE not in (left.type, right.type):
+            return _quotients(left, right)
+        return _of_one_type(sign, *casts.promoted(left, right))
+
+    return map_type_pairs(left, right, of_two_types)
+
+
+def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
+    type, a, b = left.type, left.values, right.values
+    with np.errstate(all="ignore"), decimal.localcontext(EXACT):
+        if sign in _RING:
+            if type == INTEGER:
+                check_magnitude(_RING[sign](a.astype(np.float64), b.astype(np.float64)))
+            return Scalars(_RING[sign](a, b), type)
+        if type == DOUBLE and sign != "idiv":
+            return Scalars(a / b if sign == "div" else np.fmod(a, b), DOUBLE)
+        if type == DOUBLE:
+            raise NoKernel("integer division of doubles")
+        _check_divisors(right)
+        if type == DECIMAL:
+            return (
+                Scalars(a % b, DECIMAL)
+                if sign == "mod"
+                else casts.cast(Scalars(a // b, type), INTEGER)
+            )
+        check_magnitude(a.astype(np.float64))
+        return Scalars(np.fmod(a, b) if sign == "mod" else (a - np.fmod(a, b)) // b, INTEGER)
+
+
+def _check_divisors(divisors: Scalars) -> None:
+    if not divisors.values.astype(np.bool_).all():
+        raise Failed("division by zero")
+
+
+def _quotients(dividends: Scalars, divisors: Scalars) -> Column:
+    _check_divisors(divisors)
+    with decimal.localcontext(EXACT):
+        quotients = map(_quotient, dividends.values.tolist(), divisors.values.tolist())
+        return casts.scalars_from(list(quotients), DECIMAL)
+
+
+def _quotient(dividend: decimal.Decimal | int, divisor: decimal.Decimal | int) -> decimal.Decimal:
+    """As Saxon divides: to 18 places or a few more, with halves going towards zero."""
+    # A decimal's last zeros change the number of places, but an integer's do not.
+    a, b = (
+        decimal.Decimal(n) if isinstance(n, int) else n.normalize() for n in (dividend, divisor)
+    )
+    places = max(18, 18 - int(a.as_tuple().exponent) + int(b.as_tuple().exponent))
+    whole, rest = divmod(abs(a).scaleb(places), abs(b))
+    magnitude = (whole + (2 * rest > abs(b))).scaleb(-places).normalize()
+    return magnitude if (a < 0) == (b < 0) else -magnitude
+
+
+@evaluates(tree.Arithmetic)
+def _arithmetic(expr: tree.Arithmetic, scope: Scope) -> Sequences:
+    operands = [
+        atomize(evaluate(each, scope), scope.run.forest) for each in (expr.left, expr.right)
+    ]
+    iterations, left, right = pair_up(*operands)
+    try:
+        result = calculate(expr.operator, numbers_of(left), numbers_of(right))
+    except NoKernel:
+        return in_saxon(lambda a, b: replace(expr, left=a, right=b), operands, scope)
+    return Sequences(scope.size, iterations, result)
+
+
+@evaluates(tree.Unary)
+def _unary(expr: tree.Unary, scope: Scope) -> Sequences:
+    def negated(numbers: Scalars) -> Column:
+        if numbers.type == INTEGER:
+            check_magnitude(numbers.values.astype(np.float64))
+        with decimal.localcontext(EXACT):
+            return Scalars(-numbers.values, numbers.type)
+
+    value = atomize(evaluate(expr.operand, scope), scope.run.forest).optional()
+    numbers = numbers_of(value.items)
+    return value.with_items(map_types(numbers, negated) if expr.operator == "-" else numbers)
+
+
+@evaluates(tree.Range)
+def _range(expr: tree.Range, scope: Scope) -> Sequences:
+    bounds = [atomize(evaluate(each, scope), scope.run.forest) for each in (expr.left, expr.right)]
+    bounds = [each.with_items(casts.untyped_as(each.items, INTEGER)) for each in bounds]
+    if any(types_of(each.items) - {INTEGER} for each in bounds):
+        raise Failed("a bound of a range that is not an integer")
+    iterations, low, high = pair_up(*bounds)
+    if not isinstance(low, Scalars) or not isinstance(high, Scalars):
+        return empties(scope.size)
+    check_size(int(np.maximum(high.values.astype(np.float64) - low.values, 0).sum()))
+    counts = np.where(high.values >= low.values, high.values - low.values + 1, 0)
+    owners, members = expand_ranges(low.values, counts)
+    owners = owners if iterations is None else iterations.take(owners)
+    return Sequences(scope.size, owners, Scalars(members, INTEGER))

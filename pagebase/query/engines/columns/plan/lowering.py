@@ -1,0 +1,357 @@
+"""Turns a query and its modules into one expression, or declines what columns does not run.
+
+Variables get names of their own, functions are inlined, and the focus is made explicit:
+
+    declare function local:f($x) { $x/name() }; local:f($a)
+    becomes    let $x#1 := $a return $x#1/name($focus)
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from pagebase.query.engines.columns import functions
+from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.plan.nodes import (
+    CONTEXT_ITEM,
+    FOCUS_NAMES,
+    LAST,
+    POSITION,
+    Coerce,
+    Constant,
+    Windows,
+    call,
+    facts,
+    is_call,
+)
+from pagebase.query.engines.columns.values.item_types import check_type
+from pagebase.query.engines.columns.values.python_items import sequence_from
+from pagebase.query.language import library
+from pagebase.query.language.imports import namespace_of
+from pagebase.query.language.prepare import Query
+from pagebase.query.language.syntax import extended, tree
+from pagebase.query.language.syntax.names import FN, PB, XS, Name, is_rows
+from pagebase.rows.items import Value
+
+_MOST_INLINED_CALLS = 500
+_AS_THEY_ARE = frozenset(
+    {
+        *(tree.Literal, tree.Sequence, tree.Range, tree.Unary, tree.If, tree.Lookup),
+        *(tree.Arithmetic, tree.GeneralComparison, tree.ValueComparison, tree.NodeComparison),
+        *(tree.Logical, tree.SetOperation, tree.Path, tree.Filter, tree.SimpleMap, tree.NameTest),
+        *(tree.DirectText, tree.MapConstructor, tree.MapEntry, tree.ArrayConstructor),
+        *(tree.Where, tree.OrderBy, tree.GroupBy),
+    }
+)
+_DECLARATIONS = (
+    tree.FunctionDeclaration,
+    tree.VariableDeclaration,
+    tree.NamespaceDeclaration,
+    extended.ModuleImport,
+)
+_TAKE_CONTEXT_ITEM = frozenset(
+    """base-uri data document-uri has-children local-name name namespace-uri number
+    root string""".split()  # noqa: SIM905
+)
+
+_LINK_BASE = Name(PB, "link-base")
+
+Renames = Mapping[Name, Name]
+
+
+def lower(query: Query, variables: Mapping[str, Value]) -> tree.Expr:
+    return _Lowering(query, variables).run()
+
+
+def _declined(node: tree.Syntax) -> Declined:
+    words = "".join(f" {c.lower()}" if c.isupper() else c for c in type(node).__name__)
+    return Declined(f"the construct '{words.strip()}'", node.span)
+
+
+def _checked(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
+    if type is None:
+        return value
+    check_type(type)
+    return tree.TypeOperation("treat", value, type, span=value.span)
+
+
+def _coerced(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
+    if type is None:
+        return value
+    check_type(type)
+    return Coerce(value, type, span=value.span)
+
+
+class _Lowering:
+    def __init__(self, query: Query, variables: Mapping[str, Value]) -> None:
+        self._query = query
+        self._given = variables
+        self._module = query.main
+        self._numbers = count()
+        self._declared: dict[tuple[Name, int | None], tuple[Any, tree.Module]] = {}
+        self._globals: dict[Name, tree.Let] = {}
+        self._open: list[tree.Syntax] = []
+        self._visited: set[int] = set()
+        self._inlined = 0
+        for module in (query.main, *query.libraries):
+            for declaration in module.prolog:
+                self._declare(declaration, module)
+
+    def run(self) -> tree.Expr:
+        assert self._query.main.body is not None
+        body = self._without_focus(self._lower(self._query.main.body, {}))
+        lets = tuple(self._globals.values())
+        # What the query never uses can still hold a static error, which only Saxon may report.
+        for (_, arity), (declaration, module) in self._declared.items():
+            if id(declaration) not in self._visited and module is self._query.main:
+                if arity is None:
+                    self._global(declaration, module)
+                else:
+                    self._inline(declaration, module, (tree.Sequence(()),) * arity)
+        return tree.Flwor(lets, body) if lets else body
+
+    def _declare(self, declaration: tree.Syntax, module: tree.Module) -> None:
+        if not isinstance(declaration, _DECLARATIONS):
+            raise _declined(declaration)
+        if isinstance(declaration, tree.FunctionDeclaration | tree.VariableDeclaration):
+            parameters = getattr(declaration, "parameters", None)
+            key = (declaration.name, None if parameters is None else len(parameters))
+            if key in self._declared:
+                raise Declined("a name that is declared twice", declaration.span)
+            self._declared[key] = declaration, module
+
+    def _visible(self, name: Name, arity: int | None) -> tuple[Any, tree.Module] | None:
+        found = self._declared.get((name, arity))
+        if found is None or found[1] is self._module:
+            return found
+        imports = (d.uri for d in self._module.prolog if isinstance(d, extended.ModuleImport))
+        is_private = any(each.name.local == "private" for each in found[0].annotations)
+        return found if name.uri in imports and not is_private else None
+
+    def _in_library(self, name: Name, arity: int) -> tuple[Any, tree.Module] | None:
+        for module in library.modules_for([name]):
+            for declaration in module.prolog:
+                if isinstance(declaration, tree.FunctionDeclaration):
+                    if (declaration.name, len(declaration.parameters)) == (name, arity):
+                        return declaration, module
+        return None
+
+    def _fresh(self, name: Name) -> Name:
+        return Name(f"#{next(self._numbers)}", name.local)
+
+    def _without_focus(self, expr: tree.Expr) -> tree.Expr:
+        if facts(expr).free & FOCUS_NAMES:
+            raise Declined("a context item where there is none", expr.span)
+        return expr
+
+    def _body_of(self, declaration: Any, module: tree.Module, body: Any, names: Renames) -> Any:
+        if any(declaration is each for each in self._open):
+            raise Declined(f"the recursion of {declaration.name}", declaration.span)
+        if body is None:
+            raise Declined(f"{declaration.name}, which has no value", declaration.span)
+        caller, self._module = self._module, module
+        self._open.append(declaration)
+        self._visited.add(id(declaration))
+        lowered = self._without_focus(self._lower(body, names))
+        self._open.pop()
+        self._module = caller
+        return lowered
+
+    def _global(self, declaration: tree.VariableDeclaration, module: tree.Module) -> Name:
+        name = declaration.name
+        if name not in self._globals:
+            if declaration.external and str(name) in self._given:
+                given = sequence_from(self._given[str(name)], is_result=is_rows(name))
+                value = _coerced(Constant(given), declaration.type)
+                self._visited.add(id(declaration))
+            else:
+                lowered = self._body_of(declaration, module, declaration.value, {})
+                value = _checked(lowered, declaration.type)
+            self._globals[name] = tree.Let(self._fresh(name), value)
+        return self._globals[name].variable
+
+    def _inline(
+        self, function: tree.FunctionDeclaration, module: tree.Module, arguments: tuple[Any, ...]
+    ) -> tree.Expr:
+        self._inlined += 1
+        if self._inlined > _MOST_INLINED_CALLS:
+            raise Declined("so many calls of declared functions", function.span)
+        names = {parameter.name: self._fresh(parameter.name) for parameter in function.parameters}
+        lets = tuple(
+            tree.Let(names[parameter.name], _coerced(argument, parameter.type))
+            for parameter, argument in zip(function.parameters, arguments, strict=True)
+        )
+        body = _coerced(self._body_of(function, module, function.body, names), function.type)
+        return tree.Flwor(lets, body, span=function.span) if lets else body
+
+    def _lower(self, node: Any, names: Renames) -> Any:
+        if type(node) not in _AS_THEY_ARE:
+            match node:
+                case tree.Variable() | tree.GroupKey(collation=None):
+                    return self._reference(node, names)
+                case tree.Call() if is_call(node, "error") and namespace_of(self._module) == PB:
+                    return replace(node, arguments=())  # Saxon words it.
+                case tree.Call():
+                    return self._call(node, tuple(self._lower(a, names) for a in node.arguments))
+                case tree.ContextItem():
+                    return CONTEXT_ITEM
+                case tree.Root():
+                    document = tree.SequenceType(tree.KindTest("document-node"))
+                    return _checked(call("root", CONTEXT_ITEM, like=node), document)
+                case tree.Flwor():
+                    clauses, inner = self._clauses(node.clauses, names)
+                    return tree.Flwor(clauses, self._lower(node.result, inner), span=node.span)
+                case tree.Quantified():
+                    clauses, inner = self._clauses(node.bindings, names)
+                    return _quantified(node, clauses, self._lower(node.condition, inner))
+                case extended.Switch(keyword="switch" | "typeswitch"):
+                    return self._switch(node, names)
+                case tree.SequenceType() | tree.KindTest():
+                    check_type(node)
+                    return node
+                case tree.Step() if node.axis != "namespace":
+                    pass
+                case tree.TypeOperation() | tree.OrderKey(collation=None):
+                    pass
+                case tree.DirectElement() | tree.DirectAttribute() | tree.Computed():
+                    node = _direct(node)
+                case _:
+                    raise _declined(node)
+        return tree.map_children(node, lambda child: self._lower(child, names))
+
+    def _reference(self, node: tree.Variable | tree.GroupKey, names: Renames) -> tree.Syntax:
+        if isinstance(node, tree.GroupKey):
+            return tree.GroupKey(names[node.variable], span=node.span)
+        if node.name in names:
+            return tree.Variable(names[node.name], span=node.span)
+        if found := self._visible(node.name, None):
+            return tree.Variable(self._global(*found), span=node.span)
+        raise Declined(f"the unknown variable ${node.name}", node.span)
+
+    def _call(self, node: tree.Call, arguments: tuple[tree.Expr, ...]) -> tree.Expr:
+        name = node.name
+        if found := self._visible(name, len(arguments)):
+            return self._inline(*found, arguments)
+        if name.uri == PB and not functions.is_known(name, len(arguments)):
+            if found := self._in_library(name, len(arguments)):
+                try:
+                    return self._inline(*found, arguments)
+                except Declined:
+                    raise Declined(f"the function {name}", node.span) from None
+        if name.uri == XS and len(arguments) == 1:
+            check_type(type := tree.SequenceType(tree.AtomicType(name), "?"))
+            return tree.TypeOperation("cast", arguments[0], type, span=node.span)
+        if name.uri == FN and not arguments:
+            if name.local in ("position", "last"):
+                return tree.Variable(LAST if name.local == "last" else POSITION, span=node.span)
+            if name.local in ("normalize-space", "string-length"):
+                arguments = (call("string", CONTEXT_ITEM, like=node),)
+            elif name.local in _TAKE_CONTEXT_ITEM:
+                arguments = (CONTEXT_ITEM,)
+        if not functions.is_known(name, len(arguments)) or self._is_out_of_reach(name):
+            raise Declined(f"the function {name}#{len(arguments)}", node.span)
+        return tree.Call(name, arguments, span=node.span)
+
+    def _is_out_of_reach(self, name: Name) -> bool:
+        """A private function of the library has a kernel for the library's own use."""
+        return name == _LINK_BASE and self._module is self._query.main
+
+    def _clauses(
+        self, clauses: tuple[tree.Clause, ...], outer: Renames
+    ) -> tuple[tuple[tree.Clause, ...], Renames]:
+        names = dict(outer)
+
+        def bind(name: Name) -> Name:
+            names[name] = self._fresh(name)
+            return names[name]
+
+        lowered: list[tree.Clause] = []
+        for clause in clauses:
+            match clause:
+                case tree.For(variable, source, position, type, allowing_empty):
+                    source = self._lower(source, names)
+                    if type is not None:
+                        source = tree.SimpleMap(source, _checked(CONTEXT_ITEM, type))
+                        if allowing_empty:
+                            raise _declined(clause)
+                    at = position and bind(position)
+                    lowered.append(tree.For(bind(variable), source, at, None, allowing_empty))
+                case tree.Let(variable, value, type):
+                    value = _checked(self._lower(value, names), type)
+                    lowered.append(tree.Let(bind(variable), value))
+                case extended.Window(
+                    "tumbling",
+                    variable,
+                    source,
+                    extended.WindowCondition((("", first),), condition),
+                    end=None,
+                    type=None,
+                ) if first != variable:
+                    source, first = self._lower(source, names), bind(first)
+                    condition = self._lower(condition, names)
+                    lowered.append(Windows(bind(variable), first, source, condition))
+                case tree.Count(variable):
+                    lowered.append(tree.Count(bind(variable)))
+                case _:
+                    lowered.append(self._lower(clause, names))
+        return tuple(lowered), names
+
+    def _switch(self, node: extended.Switch, names: Renames) -> tree.Expr:
+        """A chain of conditionals."""
+        operand = tree.Variable(self._fresh(Name("", "operand")))
+        value = self._lower(node.operand, names)
+        if node.keyword == "switch":
+            value = call("zero-or-one", call("data", value))
+        chain: Any = None
+        for case in reversed(node.cases):
+            inner = {**names, case.variable: operand.name} if case.variable else names
+            result = self._lower(case.result, inner)
+            for test in (self._lower(test, names) for test in reversed(case.tests)):
+                holds = (
+                    tree.TypeOperation("instance", operand, test)
+                    if node.keyword == "typeswitch"
+                    else call("deep-equal", operand, call("zero-or-one", call("data", test)))
+                )
+                chain = tree.If(holds, result, chain, span=case.span)
+            chain = chain if case.tests else result
+        return tree.Flwor((tree.Let(operand.name, value),), chain, span=node.span)
+
+
+def _quantified(
+    node: tree.Quantified, clauses: tuple[tree.Clause, ...], condition: tree.Expr
+) -> tree.Expr:
+    """`some $x in E satisfies C` is `exists(for $x in E where C return 1)`."""
+    is_some = node.quantifier == "some"
+    where = tree.Where(condition if is_some else call("not", condition))
+    witnesses = tree.Flwor((*clauses, where), tree.Literal("integer", "1"), span=node.span)
+    return call("exists" if is_some else "empty", witnesses, like=node)
+
+
+def _direct(node: Any) -> Any:
+    """A constructor with no namespace, with what can be written directly so written."""
+    if isinstance(node, tree.Computed):
+        if node.kind != "element":
+            raise Declined(f"a computed {node.kind} constructor", node.span)
+        if not isinstance(node.name, Name):
+            return replace(node, content=_as_content(node.content))
+        node = tree.DirectElement(node.name, (), (node.content,), span=node.span)
+    if node.name.uri or getattr(node, "namespaces", ()):
+        raise Declined("a constructor with a namespace", node.span)
+    if isinstance(node, tree.DirectAttribute):
+        return node
+    attributes, content = list(node.attributes), list(node.content)
+    while content:
+        first, *rest = _as_content(content[0]).items or (None,)
+        if not (isinstance(first, tree.Computed) and first.kind == "attribute"):
+            break
+        taken = [attribute.name for attribute in attributes]
+        if not isinstance(first.name, Name) or first.name in taken or first.name.local == "xmlns":
+            break
+        attributes.append(tree.DirectAttribute(first.name, (first.content,), span=first.span))
+        content[:1] = [tree.Sequence(tuple(filter(None, rest)))] if rest else []
+    return replace(node, attributes=tuple(attributes), content=tuple(content))
+
+
+def _as_content(expr: tree.Expr) -> tree.Sequence:
+    return expr if isinstance(expr, tree.Sequence) else tree.Sequence((expr,), span=expr.span)

@@ -1,0 +1,42 @@
+"""What the column engine did, for --explain."""
+
+import threading
+import time
+from dataclasses import dataclass
+
+from pagebase.query.language.syntax.source import Span
+
+_LONGEST_QUOTE = 60
+
+
+@dataclass
+class _Entry:
+    rows: int = 0
+    seconds: float = 0.0
+
+
+class Trace:
+    """One line for each operation, summed over the parts that it ran on."""
+
+    def __init__(self) -> None:
+        self._entries: dict[tuple[str, Span | None], _Entry] = {}
+        self._lock = threading.Lock()
+
+    def add(self, operation: str, span: Span | None, rows: int, started: float) -> None:
+        seconds = time.perf_counter() - started
+        with self._lock:
+            entry = self._entries.setdefault((operation, span), _Entry())
+            entry.rows += rows
+            entry.seconds += seconds
+
+    def lines(self) -> list[str]:
+        return [
+            f"{entry.rows:>12,} rows {entry.seconds * 1000:>8.1f} ms  {operation}"
+            + (f": {quote(span)}" if span else "")
+            for (operation, span), entry in self._entries.items()
+        ]
+
+
+def quote(span: Span) -> str:
+    text = " ".join(span.text[: 4 * _LONGEST_QUOTE].split())
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."

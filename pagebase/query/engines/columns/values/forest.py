@@ -1,0 +1,192 @@
+"""All the nodes that one query can reach, numbered across segments."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pagebase.arrays import (
+    NO_INTS,
+    Ints,
+    buffers_of,
+    distinct_values,
+    expand_ranges,
+    offsets_of,
+    stable_order,
+    texts_from,
+)
+from pagebase.query.engines.columns.declined import Failed
+from pagebase.query.engines.columns.values.column import (
+    Column,
+    Nodes,
+    Strings,
+    concatenate,
+    map_types,
+)
+from pagebase.query.engines.columns.values.containers import Built
+from pagebase.store.index.indexer import index_trees
+from pagebase.store.index.segment import Segment
+from pagebase.store.snapshot import Snapshot
+
+
+class Share(NamedTuple):
+    """The nodes of a list that lie in one segment. A node's id is `base` plus its row."""
+
+    segment: Segment
+    base: int
+    rows: Ints
+
+
+class Forest:
+    """Stored segments in version order, then one for each construction that was looked into."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        stored = snapshot.segments()
+        self._segments = [segment for segment, _ in stored]
+        self._bases = offsets_of(np.array([each.row_count for each in self._segments], np.int64))
+        self._lock = threading.Lock()
+        self.stored_count = int(self._bases[-1])
+        """Ids from here on are of constructed nodes."""
+        roots = [each.column("roots") + self._bases[i] for i, each in enumerate(self._segments)]
+        versions = np.concatenate([NO_INTS, *(versions for _, versions in stored)])
+        self._roots = np.concatenate([NO_INTS, *roots])[versions > 0]
+        self._versions = versions[versions > 0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _lock=threading.Lock())
+
+    def only(self, numbers: Ints) -> "Forest":
+        """Just these segments, whose numbers ascend. Their nodes keep their ids."""
+        few = copy(self)
+        few._segments = [self._segments[number] for number in numbers.tolist()]
+        few._bases = np.append(self._bases[numbers], self.node_count)
+        firsts, stops = (self._roots.searchsorted(self._bases[n]) for n in (numbers, numbers + 1))
+        pages = expand_ranges(firsts, stops - firsts)[1]
+        few._roots, few._versions = self._roots[pages], self._versions[pages]
+        return few
+
+    @property
+    def files(self) -> list[Path]:
+        return [segment.path for segment in self._segments if segment.path]
+
+    def segments_from(self, base: int) -> list[Segment]:
+        return self._segments[self._bases.searchsorted(base) :]
+
+    @property
+    def node_count(self) -> int:
+        return int(self._bases[-1])
+
+    def documents(self, versions: Ints) -> Ints:
+        if np.array_equal(versions, self._versions):
+            return self._roots
+        return self._roots[self._versions.searchsorted(versions)]
+
+    def versions(self, stored_ids: Ints) -> Ints:
+        return self._versions[self._roots.searchsorted(stored_ids, "right") - 1]
+
+    def weights(self, versions: Ints) -> Ints:
+        """About the number of rows in each page, without reading a segment."""
+        return np.diff(self._roots, append=self.stored_count)[self._versions.searchsorted(versions)]
+
+    def segment_numbers(self, ids: Ints) -> Ints:
+        return self._bases.searchsorted(ids, "right") - 1
+
+    def origins(self, ids: Ints) -> Ints:
+        """Zero for a stored node; for any other, a number that stands for its constructor."""
+        return np.where(ids < self.stored_count, 0, self.segment_numbers(ids) + 1)
+
+    def split(self, ids: Ints) -> tuple[Iterator[Share], Ints | None]:
+        """The ids segment by segment and, if that reorders them, where each id went."""
+        bases = self._bases
+        order, first = None, 0
+        if len(bases) == 2 or not len(ids):
+            cuts = [0, len(ids)]
+        elif (ids[1:] >= ids[:-1]).all():
+            # A part spans a few segments out of what may be thousands.
+            first = int(bases.searchsorted(ids[0], "right")) - 1
+            cuts = ids.searchsorted(
+                bases[first : bases.searchsorted(ids[-1], "right") + 1]
+            ).tolist()
+        else:
+            numbers = self.segment_numbers(ids)
+            first = int(numbers.min())
+            cuts = offsets_of(np.bincount(numbers - first)).tolist()
+            if not (numbers[1:] >= numbers[:-1]).all():
+                by_segment = stable_order(numbers)
+                ids, order = ids[by_segment], np.empty(len(ids), np.int64)
+                order[by_segment] = np.arange(len(ids))
+        shares = (
+            Share(self._segments[number], base := int(bases[number]), ids[start:stop] - base)
+            for number, (start, stop) in enumerate(pairwise(cuts), first)
+            if start < stop
+        )
+        return shares, order
+
+    def measure(self, ids: Ints, kernel: Callable[[Share], Ints]) -> Ints:
+        """One number or boolean for each id, from a kernel that works within a segment."""
+        shares, order = self.split(ids)
+        parts = [kernel(share) for share in shares] or [NO_INTS]
+        values = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return values if order is None else values.take(order)
+
+    def gather(self, ids: Ints, kernel: Callable[[Segment, Ints], Column]) -> Column:
+        """One item for each id, from a kernel that works within a segment.
+
+        It sees each node once: all the links of a page may ask for the text of its body.
+        """
+        distinct, places = distinct_values(ids)
+        shares = self.split(distinct)[0]
+        items = concatenate([kernel(share.segment, share.rows) for share in shares])
+        return items if places is None else items.take(places)
+
+    def read(self, ids: Ints, kernel: Callable[[Segment, Ints], Strings]) -> Strings:
+        strings = self.gather(ids, kernel)
+        return strings if isinstance(strings, Strings) else Strings(texts_from(()))
+
+    def kinds(self, ids: Ints) -> Ints:
+        return self.measure(ids, lambda share: share.segment.kinds(share.rows))
+
+    def ends(self, ids: Ints) -> Ints:
+        return self.measure(ids, lambda share: share.segment.ends(share.rows) + share.base)
+
+    def roots(self, ids: Ints) -> Ints:
+        def in_segment(share: Share) -> Ints:
+            return share.segment.column("roots")[share.segment.slots(share.rows)] + share.base
+
+        return self.measure(ids, in_segment)
+
+    def ids_of(self, items: Column) -> Ints:
+        """The items, which must all be nodes, as ids."""
+        nodes = map_types(items, self.indexed)
+        if not len(nodes):
+            return NO_INTS
+        if not isinstance(nodes, Nodes):
+            raise Failed("a value that is not a node where a node is needed")
+        return nodes.ids
+
+    def indexed(self, items: Column) -> Column:
+        """Constructed elements as nodes of this forest; any other column as it is."""
+        if not isinstance(items, Built):
+            return items
+        construction = items.construction
+        with construction.lock:
+            if construction.roots is None:
+                segment = index_trees([buffers_of(construction.xml)[1].tobytes()])
+                construction.roots = segment.column("roots") + self.add([segment])
+        return Nodes(construction.roots.take(items.places))
+
+    def add(self, segments: Sequence[Segment]) -> int:
+        """Numbers constructed nodes, and returns the first id."""
+        with self._lock:
+            base = self.node_count
+            self._segments += segments
+            ends = base + np.cumsum([segment.row_count for segment in segments])
+            self._bases = np.append(self._bases, ends)
+        return base

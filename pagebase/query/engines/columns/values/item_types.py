@@ -1,0 +1,115 @@
+"""Sequence types: which ones columns knows, and which values match them."""
+
+import numpy as np
+import pyarrow.compute as pc
+
+from pagebase.arrays import Mask
+from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.navigation.matching import KINDS, match, pattern_of
+from pagebase.query.engines.columns.values import casts
+from pagebase.query.engines.columns.values.atoms import atomize, text_of
+from pagebase.query.engines.columns.values.column import (
+    DECIMAL,
+    DOUBLE,
+    INTEGER,
+    NUMERIC,
+    STRING,
+    UNTYPED,
+    URI,
+    Column,
+    Nodes,
+    Scalars,
+    Strings,
+    assemble,
+    map_types,
+    mask_types,
+)
+from pagebase.query.engines.columns.values.containers import Built, Containers
+from pagebase.query.engines.columns.values.forest import Forest, Share
+from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.language.syntax import extended, tree
+from pagebase.query.language.syntax.names import XS
+
+CONCRETE_TYPES = frozenset(
+    """string untypedAtomic anyURI boolean integer decimal double date dateTime time gYear
+    gYearMonth dayTimeDuration yearMonthDuration""".split()  # noqa: SIM905
+)
+"""A column's type is one of these. Any other would lose its subtype on the way from Saxon."""
+
+_DIGITS_OF_AN_INTEGER = 15
+_MEMBERS = {"numeric": NUMERIC, DECIMAL: {INTEGER, DECIMAL}, "anyAtomicType": CONCRETE_TYPES}
+
+
+def check_type(type: tree.SequenceType | tree.KindTest) -> None:
+    match type.item if isinstance(type, tree.SequenceType) else type:
+        case None | tree.AnyItem() | extended.CollectionType(members=()):
+            return
+        case tree.KindTest(kind, type_name=None, root_test=None) if kind in KINDS or kind == "node":
+            return
+        case tree.AtomicType(name) if name.uri == XS and name.local in {*CONCRETE_TYPES, *_MEMBERS}:
+            return
+    raise Declined("this type", type.span)
+
+
+def is_instance(value: Sequences, type: tree.SequenceType, forest: Forest) -> Mask:
+    if type.item is None:
+        return ~value.any_of()
+    item_type = type.item
+    fits = ~value.any_of(~mask_types(value.items, lambda part: _fits(part, item_type, forest)))
+    if not value.is_single:
+        if type.occurrence in ("", "+"):
+            fits &= value.counts >= 1
+        if type.occurrence in ("", "?"):
+            fits &= value.counts <= 1
+    return fits
+
+
+def _fits(items: Column, type: tree.Syntax, forest: Forest) -> Mask | bool:
+    match type:
+        case tree.AtomicType(name) if isinstance(items, Strings | Scalars):
+            return items.type in _MEMBERS.get(name.local, (name.local,))
+        case extended.CollectionType(kind) if isinstance(items, Containers):
+            return (kind == "array") == (items.keys is None)
+        case tree.KindTest("node" | "element", name=None) if isinstance(items, Built):
+            return True
+        case tree.KindTest() if isinstance(items, Nodes | Built):
+            pattern = pattern_of(type)
+
+            def in_segment(share: Share) -> Mask:
+                codes = share.segment.name_codes(share.rows)
+                return np.take(match(share.segment, pattern).by_code, codes)
+
+            return forest.measure(forest.ids_of(items), in_segment)
+    return isinstance(type, tree.AnyItem)
+
+
+def treat(value: Sequences, type: tree.SequenceType, forest: Forest) -> Sequences:
+    if not is_instance(value, type, forest).all():
+        raise Failed("a value that does not have its declared type")
+    return value
+
+
+def coerce(value: Sequences, type: tree.SequenceType, forest: Forest) -> Sequences:
+    """The function conversion rules."""
+    if isinstance(type.item, tree.AtomicType):
+        value, target = atomize(value, forest), type.item.name.local
+        if target != "anyAtomicType":
+            target = DOUBLE if target == "numeric" else target
+            is_double = type.item.name.local == DOUBLE
+            sources = {UNTYPED, *(NUMERIC if is_double else [URI] if target == STRING else [])}
+            items = map_types(
+                value.items, lambda part: _converted(part, target) if part.type in sources else part
+            )
+            value = value.with_items(items)
+    return treat(value, type, forest)
+
+
+def _converted(atoms: Column, target: str) -> Column:
+    if target != DECIMAL:
+        return casts.cast(atoms, target)
+    # As in Saxon, where no rewrite reaches this conversion, a few digits make an integer.
+    lengths = text_of(atoms).map(pc.ascii_trim_whitespace).measure(pc.utf8_length)
+    is_whole = lengths <= _DIGITS_OF_AN_INTEGER
+    is_whole[is_whole] = casts.castable(atoms.take(np.flatnonzero(is_whole)), INTEGER)
+    groups = (np.flatnonzero(is_whole), INTEGER), (np.flatnonzero(~is_whole), DECIMAL)
+    return assemble([(places, casts.cast(atoms.take(places), type)) for places, type in groups])

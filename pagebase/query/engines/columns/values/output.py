@@ -1,0 +1,109 @@
+"""Columns as the Python items of a result."""
+
+from itertools import pairwise, repeat
+from typing import Any
+
+import numpy as np
+
+from pagebase.arrays import Ints
+from pagebase.query.engines.columns.values.column import (
+    Column,
+    Mixed,
+    Nodes,
+    Scalars,
+    Strings,
+    pieces_of,
+)
+from pagebase.query.engines.columns.values.containers import Built, Containers
+from pagebase.query.engines.columns.values.forest import Forest
+from pagebase.query.engines.columns.values.node_values import name_parts, string_values
+from pagebase.query.engines.columns.values.python_items import atomic_items
+from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.engines.columns.values.serializer import serialize
+from pagebase.rows.items import Item, Node, Value
+from pagebase.rows.rows import maps_of
+from pagebase.store.index.nodes import Kind
+
+_KIND_NAMES = ("document", "element", "text", "comment", "processing-instruction", "attribute")
+
+
+def items_of(column: Column, forest: Forest) -> list[Item]:
+    if not len(column):
+        return []
+    match column:
+        case Strings() | Scalars():
+            return atomic_items(column)
+        case Built():
+            names = column.construction.names.take(column.places)
+            return _nodes("element", names, column.xml)
+        case Nodes():
+            kinds = forest.kinds(column.ids)
+            groups = [(kind, np.flatnonzero(kinds == kind)) for kind in np.unique(kinds).tolist()]
+            return _merged([(at, _stored(kind, column.ids[at], forest)) for kind, at in groups])
+        case Containers():
+            return _containers(column, forest)
+    assert isinstance(column, Mixed)
+    return _merged([(places, items_of(part, forest)) for places, part in pieces_of(column)])
+
+
+def _merged(pieces: list[tuple[Ints, list[Any]]]) -> list[Any]:
+    if len(pieces) == 1:
+        return pieces[0][1]
+    merged = np.empty(sum(len(places) for places, _ in pieces), object)
+    for places, items in pieces:
+        merged[places] = np.fromiter(items, object, len(items))
+    return list(merged)
+
+
+def _nodes(kind: str, names: Strings, contents: Strings) -> list[Any]:
+    fields = zip(repeat(kind), names.tolist(), contents.tolist())
+    return list(map(tuple.__new__, repeat(Node), fields))
+
+
+def _stored(kind: int, ids: Ints, forest: Forest) -> list[Item]:
+    names = forest.read(ids, name_parts)
+    contents = forest.read(ids, serialize if kind <= Kind.ELEMENT else string_values)
+    return _nodes(_KIND_NAMES[kind], names, contents)
+
+
+def rows_of(sequences: Sequences, forest: Forest) -> list[list[Item]]:
+    items = items_of(sequences.items, forest)
+    return [items[start:stop] for start, stop in pairwise(sequences.offsets.tolist())]
+
+
+def _values(sequences: Sequences, forest: Forest) -> list[Value]:
+    if sequences.is_single:
+        return list(items_of(sequences.items, forest))
+    if not sequences.has_several:
+        values, items = np.full(sequences.size, None, object), items_of(sequences.items, forest)
+        values[sequences.iterations] = np.fromiter(items, object, len(items))
+        return list(values)
+    return [
+        row[0] if len(row) == 1 else tuple(row) if row else None
+        for row in rows_of(sequences, forest)
+    ]
+
+
+def _shared_keys(maps: Containers) -> list[str] | None:
+    """The keys, if all the maps have the same ones in the same order, as rows mostly do."""
+    counts = maps.entries.counts
+    if maps.keys is None or not counts[0] or (counts != counts[0]).any():
+        return None
+    codes, distinct = maps.keys.take(maps.entry_numbers).distinct()
+    by_map = codes.reshape(len(maps), -1)
+    return Strings(distinct, by_map[0]).tolist() if (by_map == by_map[0]).all() else None
+
+
+def _containers(column: Containers, forest: Forest) -> list[Item]:
+    if keys := _shared_keys(column):
+        by_key = column.entry_numbers.reshape(len(column), -1).T
+        cells = (_values(column.values.gather(each), forest) for each in by_key)
+        return [*maps_of(dict(zip(keys, cells, strict=True)))]
+    values = _values(column.values.gather(column.entry_numbers), forest)
+    bounds = pairwise(column.entries.offsets.tolist())
+    if column.keys is None:
+        return [values[start:stop] for start, stop in bounds]
+    entries: list[Any] = list(
+        zip(column.keys.take(column.entry_numbers).tolist(), values, strict=True)
+    )
+    return [dict(entries[start:stop]) for start, stop in bounds]

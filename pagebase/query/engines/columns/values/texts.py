@@ -1,0 +1,167 @@
+"""Kernels on arrays of UTF-8 text. XML has no character below the space but tab, LF and CR."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pagebase.arrays import (
+    NO_INTS,
+    Bytes,
+    Ints,
+    Mask,
+    Texts,
+    buffers_of,
+    slices_of,
+    texts_from,
+    texts_from_buffers,
+    to_arrow,
+    to_numpy,
+    without_bytes,
+)
+from pagebase.query.engines.columns.declined import check_bytes
+from pagebase.query.engines.columns.values.column import Strings
+from pagebase.thresholds import Threshold
+
+_SPACE = ord(" ")
+_SCAN_BLOCK: Threshold = 1 << 18  # small enough to stay in the processor's cache between two passes
+
+TEXT_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+ATTRIBUTE_ESCAPES = {**TEXT_ESCAPES, '"': "&quot;", "\t": "&#9;", "\n": "&#10;"}
+
+
+@lru_cache(maxsize=256)
+def scalar(text: str) -> Any:
+    return texts_from([text])[0]
+
+
+def byte_lengths(texts: Texts) -> Ints:
+    return np.diff(buffers_of(texts)[0])
+
+
+def is_ascii(texts: Texts) -> bool:
+    return bool(buffers_of(texts)[1].max(initial=0) < 0x80)
+
+
+def normalize_space(texts: Texts) -> Texts:
+    offsets, data = buffers_of(pc.ascii_trim_whitespace(texts))
+    is_space = data <= _SPACE
+    repeats = np.flatnonzero(is_space[1:] & is_space[:-1])
+    return without_bytes(offsets, np.maximum(data, _SPACE), repeats)
+
+
+def occurrences(data: Bytes, needle: bytes) -> Ints:
+    """The sorted places at which a non-empty needle starts. Its rarest bytes are sought first."""
+    frequencies = np.bincount(data[:: len(data) // 4096 | 1], minlength=256)
+    by_rarity = sorted(range(len(needle)), key=lambda index: frequencies[needle[index]])
+    expected = np.cumprod(frequencies[[needle[index] for index in by_rarity[:3]]] / 4096)
+    scanned = by_rarity[: 1 + np.count_nonzero(expected[:2] > 0.001)]
+    found, count = [NO_INTS], len(data) - len(needle) + 1
+    for start in range(0, count, _SCAN_BLOCK):
+        stop = min(start + _SCAN_BLOCK, count)
+        likely = data[start + scanned[0] : stop + scanned[0]] == needle[scanned[0]]
+        for index in scanned[1:]:
+            likely &= data[start + index : stop + index] == needle[index]
+        found.append(likely.nonzero()[0] + start)
+    places = np.concatenate(found)
+    for index in by_rarity[len(scanned) :]:
+        if not len(places):
+            break
+        places = places[data[index:].take(places) == needle[index]]
+    return places
+
+
+def is_among(wanted: list[str], texts: Texts) -> Any:
+    if len(wanted) == 1:
+        return pc.equal(texts, scalar(wanted[0]))
+    return pc.is_in(texts, texts_from(wanted))
+
+
+def first_within(data: Bytes, starts: Ints, stops: Ints, needle: bytes) -> tuple[Ints, Mask]:
+    """For each slice of `data`: where the needle first starts, and whether it is there at all."""
+    if not needle or not len(starts):
+        return starts, np.ones(len(starts), np.bool_)
+    low, high = int(starts.min()), int(stops.max())
+    places = np.append(occurrences(data[low:high], needle) + low, high)
+    firsts = places.take(places.searchsorted(starts))
+    return firsts, firsts + len(needle) <= stops
+
+
+def contains(texts: Texts, needle: str) -> Mask:
+    offsets, data = buffers_of(texts)
+    return first_within(data, offsets[:-1], offsets[1:], needle.encode())[1]
+
+
+def beside_first(texts: Texts, needle: str, *, after: bool) -> Texts:
+    """The part of each text before, or after, the needle; empty where there is none."""
+    offsets, data = buffers_of(texts)
+    starts, stops = offsets[:-1], offsets[1:]
+    firsts, is_found = first_within(data, starts, stops, needle.encode())
+    if after:
+        return slices_of(data, np.where(is_found, firsts + len(needle.encode()), stops), stops)
+    return slices_of(data, starts, np.where(is_found, firsts, starts))
+
+
+def substrings(texts: Texts, firsts: Ints, stops: Ints) -> Texts:
+    """Characters `firsts[i]` to before `stops[i]` of each text, as far as they go."""
+    offsets, data = buffers_of(texts)
+    character_starts = None
+    if not is_ascii(texts):
+        character_starts = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
+        offsets = character_starts.searchsorted(offsets)
+    starts = np.clip(offsets[:-1] + firsts, offsets[:-1], offsets[1:])
+    ends = np.clip(offsets[:-1] + stops, starts, offsets[1:])
+    if character_starts is not None:
+        starts, ends = character_starts[starts], character_starts[ends]
+    return slices_of(data, starts, ends)
+
+
+def join_runs(texts: Texts, offsets: Ints, separator: str = "") -> Texts:
+    """One text for each run `texts[offsets[i]:offsets[i + 1]]`."""
+    if not separator:
+        byte_offsets, data = buffers_of(texts)
+        return texts_from_buffers(byte_offsets.take(offsets), data)
+    return pc.binary_join(
+        pa.LargeListArray.from_arrays(to_arrow(offsets), texts), scalar(separator)
+    )
+
+
+def concatenated(parts: Sequence[Strings | str], count: int) -> Strings:
+    """Aligned columns and constants, joined item by item."""
+    constants = [part if isinstance(part, str) else part.constant for part in parts]
+    if None not in constants:
+        return Strings.repeated("".join(filter(None, constants)), count)
+    check_bytes(count * sum(map(len, filter(None, constants))))
+    arguments = [
+        part.texts if isinstance(part, Strings) and constant is None else scalar(constant)
+        for part, constant in zip(parts, constants, strict=True)
+    ]
+    return Strings(pc.binary_join_element_wise(*arguments, scalar("")))
+
+
+def split(texts: Texts, separator: str) -> tuple[Ints, Texts]:
+    """How many tokens each text has, and all the tokens. An empty text has none."""
+    is_filled = byte_lengths(texts) > 0
+    filled = texts if is_filled.all() else texts.filter(to_arrow(is_filled))
+    lists = pc.split_pattern(filled, separator)
+    counts = np.zeros(len(texts), np.int64)
+    counts[is_filled] = np.diff(to_numpy(lists.offsets))
+    return counts, lists.flatten()
+
+
+def escape(texts: Texts, escapes: dict[str, str]) -> Texts:
+    data = buffers_of(texts)[1]
+    for character, reference in escapes.items():
+        if (data == ord(character)).any():
+            texts = pc.replace_substring(texts, character, reference)
+    return texts
+
+
+def characters_among(texts: Texts, characters: str) -> list[str]:
+    """Which of these characters, none of them ASCII, occur in the texts."""
+    data = buffers_of(texts)[1]
+    beyond_ascii = data[data >= 0x80].tobytes()
+    return [character for character in characters if character.encode() in beyond_ascii]

@@ -1,0 +1,142 @@
+"""The Saxon engine."""
+
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import cast
+
+from pagebase.deadline import Deadline
+from pagebase.errors import QueryError
+from pagebase.query.engines.saxon.process import SaxonError, Worker
+from pagebase.query.engines.shared.corrections import temporary, unpack
+from pagebase.query.engines.shared.failures import query_error
+from pagebase.query.engines.shared.host import LASTING_TRANSFORM, PAGES, VALUES
+from pagebase.query.engines.shared.notes import print_notes
+from pagebase.query.engines.shared.pages import QUESTION_IN_LOG, Reach
+from pagebase.query.engines.shared.program import Program, assemble
+from pagebase.query.engines.shared.values import SEPARATOR, read_result, write_variables
+from pagebase.query.language.prepare import Query
+from pagebase.query.language.syntax import names, tree
+from pagebase.query.language.syntax.names import Name
+from pagebase.rows.items import AtomicItem, Item, Value, members, sequence_of
+from pagebase.store.snapshot import Snapshot
+
+_LOCK_POLL_SECONDS = 0.02
+_TRACE, _TRANSFORM = Name(names.FN, "trace"), Name(names.FN, "transform")
+
+_Parameters = dict[str, str | list[int] | None]
+
+
+class Saxon:
+    """Runs one query at a time, for one database. A worker starts when it is first needed."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        # By allow_external: a worker that may reach files never runs a query that may not.
+        self._workers: dict[bool, Worker] = {}
+
+    def close(self) -> None:
+        with self._lock:
+            while self._workers:
+                self._workers.popitem()[1].stop()
+
+    def run(
+        self,
+        query: Query,
+        snapshot: Snapshot,
+        variables: Mapping[str, Value],
+        deadline: Deadline,
+        *,
+        allow_external: bool = False,
+    ) -> list[Item]:
+        program = assemble(query, variables, allow_external)
+        parameters = _parameters(variables)
+        if any(node.name == _TRANSFORM for node in program.references):
+            parameters[f"{{{VALUES}}}{LASTING_TRANSFORM.local}"] = None
+        reach = Reach(program, snapshot)
+        with self._worker(allow_external, deadline) as worker:
+            while True:
+                if program.reads_pages:
+                    versions = reach.versions
+                    worker.build(versions, snapshot, deadline)
+                    parameters[f"{{{PAGES}}}documents"] = versions
+                    parameters[f"{{{PAGES}}}catalog"] = reach.catalog(program, allow_external)
+                outcome, log = _attempt(worker, program, parameters, deadline)
+                if not reach.learn(log):
+                    break
+            if isinstance(outcome, QueryError) and not outcome.code and not allow_external:
+                # Some errors escape a `try`, and lose their code and line on the way.
+                plain = assemble(query, variables, allow_external, reports_errors=False)
+                again, _ = _attempt(worker, plain, parameters, deadline)
+                outcome = again if isinstance(again, QueryError) and again.code else outcome
+        return _conclude(program, outcome, log)
+
+    def evaluate_each(
+        self,
+        expression: tree.Expr,
+        variables: Sequence[Name],
+        rows: Sequence[Sequence[Sequence[AtomicItem]]],
+        deadline: Deadline,
+    ) -> list[list[Item]]:
+        """Evaluates a page-free expression once for each row of values for the variables."""
+        table, row = temporary("rows"), temporary("row")
+        loop = tree.Flwor(
+            (tree.For(row, tree.Variable(table)), *unpack(row, variables)),
+            tree.ArrayConstructor((expression,)),
+        )
+        main = tree.Module((tree.VariableDeclaration(table, None, external=True),), loop)
+        values = {str(table): tuple([sequence_of(cell) for cell in cells] for cells in rows)}
+        program = assemble(Query(main), values, allow_external=False)
+        parameters = _parameters(values)
+        if program.reads_pages:
+            parameters[f"{{{PAGES}}}documents"] = []
+            parameters[f"{{{PAGES}}}catalog"] = '{"answers": {}}'
+        with self._worker(False, deadline) as worker:
+            outcome, log = _attempt(worker, program, parameters, deadline)
+        if QUESTION_IN_LOG.search(log):
+            raise QueryError("an expression that reads pages cannot be evaluated in a batch")
+        arrays = cast(list[list[Value]], _conclude(program, outcome, log))
+        return [list(members(value)) for (value,) in arrays]
+
+    @contextmanager
+    def _worker(self, allow_external: bool, deadline: Deadline) -> Iterator[Worker]:
+        while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
+            deadline.check()
+        try:
+            worker = self._workers.get(allow_external)
+            if worker is None or not worker.is_running:
+                worker = self._workers[allow_external] = Worker(allow_external)
+            yield worker
+        finally:
+            self._lock.release()
+
+
+def _parameters(variables: Mapping[str, Value]) -> _Parameters:
+    return {
+        f"{{{VALUES}}}variables": write_variables(variables),
+        f"{{{VALUES}}}separator": SEPARATOR,
+    }
+
+
+def _attempt(
+    worker: Worker, program: Program, parameters: _Parameters, deadline: Deadline
+) -> tuple[str | QueryError, str]:
+    """The result or the error of one run, and its log."""
+    outcome: str | QueryError
+    try:
+        outcome = worker.call(deadline, "run", program.text, program.base_uri, parameters)
+    except SaxonError as error:
+        outcome = query_error(str(error), program)
+    return outcome, worker.take_log()
+
+
+def _conclude(program: Program, outcome: str | QueryError, log: str) -> list[Item]:
+    log = print_notes(log)
+    called = {node.name for node in program.references}
+    # A stylesheet prints with xsl:message. One that ends the run is in the error already.
+    if _TRACE in called or (_TRANSFORM in called and isinstance(outcome, str)):
+        sys.stderr.write(QUESTION_IN_LOG.sub("", log))
+    if isinstance(outcome, QueryError):
+        raise outcome
+    return read_result(outcome)

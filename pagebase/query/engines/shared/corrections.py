@@ -1,0 +1,147 @@
+"""Rewrites that make Saxon give the specified answer, or pagebase's where none is specified."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pagebase.query.language.syntax import names, tree
+from pagebase.query.language.syntax.control import bound_variables
+from pagebase.query.language.syntax.extended import Case, Switch, Try, Window
+from pagebase.query.language.syntax.names import Name
+
+_TEMPORARY = "urn:pagebase:saxon:temporary"
+_DECIMAL, _INTEGER = Name(names.XS, "decimal"), Name(names.XS, "integer")
+_TAKE_A_LENGTH = Name(names.FN, "subsequence"), Name(names.FN, "substring")
+
+
+def temporary(local: str) -> Name:
+    """A variable that cannot hide one of the query's."""
+    return Name(_TEMPORARY, local)
+
+
+def correct(node: tree.Syntax) -> tree.Syntax:
+    match node:
+        case Try():
+            return correct_try(node)
+        case tree.Flwor():
+            return _correct_flwor(node)
+        case tree.Arithmetic("div"):
+            return _never_integer(node)
+        case tree.TypeOperation("cast", _, type) if type.item == tree.AtomicType(_DECIMAL):
+            return _never_integer(node)
+        case tree.Call(name, (_,)) if name in (_DECIMAL, Name(names.FN, "avg")):
+            return _never_integer(node)
+        case tree.Call(name, (_, _, _)) if name in _TAKE_A_LENGTH:
+            return _without_overflow(node)
+        case tree.Where():
+            return replace(node, condition=_never_a_position(node.condition))
+    return node
+
+
+def _call(local: str, *arguments: tree.Expr) -> tree.Call:
+    return tree.Call(Name(names.FN, local), arguments, span=arguments[0].span)
+
+
+def _never_a_position(condition: tree.Expr) -> tree.Expr:
+    """Saxon turns each part of a `where` into a predicate, in which a number is a position."""
+    match condition:
+        case tree.Logical("and"):
+            return tree.map_children(condition, _never_a_position)
+        case tree.GeneralComparison() | tree.ValueComparison() | tree.Path(_, tree.Step()):
+            return condition
+    # Saxon would take boolean() off again.
+    one, zero = tree.Literal("integer", "1"), tree.Literal("integer", "0")
+    return tree.ValueComparison("eq", tree.If(condition, one, zero, span=condition.span), one)
+
+
+def _without_overflow(call: tree.Call) -> tree.Expr:
+    """Saxon adds a start and a length in 32 bits, so both are cut down to what can matter."""
+    whole, *bounds = call.arguments
+    if all(isinstance(b, tree.Literal) and b.type == "integer" and len(b.text) < 9 for b in bounds):
+        return call
+    zero, one, far = (tree.Literal("double", text) for text in ("0e0", "1e0", "1e9"))
+    start, length, first = (tree.Variable(temporary(each)) for each in ("start", "length", "first"))
+
+    def rounded(variable: tree.Variable, bound: tree.Expr) -> tree.Let:
+        double = tree.SequenceType(tree.AtomicType(Name(names.XS, "double")))
+        as_double = tree.Arithmetic("*", bound, one, span=bound.span)
+        return tree.Let(variable.name, _call("round", as_double), double)
+
+    def clipped(number: tree.Expr, least: tree.Expr) -> tree.Expr:
+        return _call("min", tree.Sequence((_call("max", tree.Sequence((number, least))), far)))
+
+    lets = (*map(rounded, (start, length), bounds), tree.Let(first.name, clipped(start, one)))
+    rest = tree.Arithmetic("-", tree.Arithmetic("+", start, length), first)
+    cut = replace(call, arguments=(whole, first, clipped(rest, zero)))
+    return tree.Flwor(lets, cut, span=call.span)
+
+
+def _never_integer(expr: tree.Expr) -> tree.Expr:
+    """Saxon makes a whole decimal an integer, so a column's type would depend on its values.
+
+    E    becomes    typeswitch (E) case $n as xs:integer return $n + 0.0 default $n return $n
+    """
+    name = temporary("number")
+    as_decimal = tree.Arithmetic("+", tree.Variable(name), tree.Literal("decimal", "0.0"))
+    whole = Case((tree.SequenceType(tree.AtomicType(_INTEGER)),), as_decimal, name)
+    return Switch("typeswitch", expr, (whole, Case((), tree.Variable(name), name)), span=expr.span)
+
+
+def correct_try(node: Try) -> Try:
+    """Saxon cannot catch an error once a part of the value has been written into a node.
+
+    try { E }    becomes    try { [E]?1 }
+    """
+    return replace(node, body=_member(tree.ArrayConstructor((node.body,)), 1))
+
+
+def _member(array: tree.Expr, position: int) -> tree.Expr:
+    return tree.Lookup(array, tree.Literal("integer", str(position)))
+
+
+def unpack(array: Name, variables: Iterable[Name]) -> list[tree.Let]:
+    """Binds each variable to the next member of the array."""
+    return [
+        tree.Let(name, _member(tree.Variable(array), position))
+        for position, name in enumerate(variables, start=1)
+    ]
+
+
+def _correct_flwor(node: tree.Flwor) -> tree.Flwor:
+    clauses: list[tree.Clause] = []
+    for index, clause in enumerate(node.clauses):
+        if isinstance(clause, tree.OrderBy):
+            clauses.append(replace(clause, stable=True))
+        elif isinstance(clause, tree.GroupBy):
+            if _spoil_grouping(clauses):
+                clauses = _in_own_loop(clauses)
+            clauses += _groups_in_order(clause, temporary(f"arrival-{index}"))
+        elif isinstance(clause, Window) and clauses:
+            # In Saxon, a window over an empty sequence ends the clauses before it too.
+            clauses += _in_own_loop([clause])
+        else:
+            clauses.append(clause)
+    return replace(node, clauses=tuple(clauses))
+
+
+def _spoil_grouping(clauses: list[tree.Clause]) -> bool:
+    """Saxon loses members in a second grouping, and gathers a hidden variable for its namesake."""
+    variables = list(bound_variables(clauses))
+    has_grouped = any(isinstance(clause, tree.GroupBy) for clause in clauses)
+    return has_grouped or len(set(variables)) < len(variables)
+
+
+def _groups_in_order(clause: tree.GroupBy, arrival: Name) -> list[tree.Clause]:
+    """Saxon gives groups in hash order.
+
+    group by $k    becomes    count $n group by $k order by head($n)
+    """
+    first = _call("head", tree.Variable(arrival))
+    return [tree.Count(arrival), clause, tree.OrderBy((tree.OrderKey(first),))]
+
+
+def _in_own_loop(clauses: list[tree.Clause]) -> list[tree.Clause]:
+    """CLAUSES    becomes    for $t in (CLAUSES return [$a, ...]) let $a := $t?1 ..."""
+    packed = temporary("tuple")
+    variables = [name for name in dict.fromkeys(bound_variables(clauses)) if name != packed]
+    members = tree.ArrayConstructor(tuple(map(tree.Variable, variables)))
+    return [tree.For(packed, tree.Flwor(tuple(clauses), members)), *unpack(packed, variables)]

@@ -1,0 +1,1 @@
+"""XQuery as a tree: syntax, rewrites, the `pb:` library and analysis."""

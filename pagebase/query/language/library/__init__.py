@@ -1,0 +1,125 @@
+"""The `pb:` functions that are written in XQuery, which every engine can run."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from pagebase.query.language.syntax.names import FN, PB, Name
+from pagebase.query.language.syntax.parser import parse
+from pagebase.query.language.syntax.source import Source
+from pagebase.query.language.syntax.tree import (
+    Call,
+    Expr,
+    Literal,
+    Module,
+    Syntax,
+    Variable,
+    VariableDeclaration,
+    walk,
+)
+
+# Listed here so that a query parses only the modules that it calls.
+MODULE_OF = {
+    "text": "text.xqm",
+    "link": "link.xqm",
+    "base-uri": "link.xqm",
+    "resolve-url": "url.xqm",
+    "url-host": "host.xqm",
+    "table": "table.xqm",
+    "number": "number.xqm",
+    "number-in": "number.xqm",
+    "date": "date.xqm",
+    "date-in": "date.xqm",
+    "json-ld": "json-ld.xqm",
+    "element-with-id": "id.xqm",
+    "locale": "locale.xqm",
+    "ascii-digits": "locale.xqm",
+    "refuse-text": "locale.xqm",
+    "language": "locale.xqm",
+    "meanings": "locale.xqm",
+    "word-table": "locale.xqm",
+}
+# Files with only private declarations, which come with the module that uses them.
+_PARTS_OF = {
+    "number.xqm": ("cldr-numbers.xqm", "number-scale.xqm", "number-sign.xqm"),
+    "date.xqm": ("cldr-dates.xqm", "date-calendar.xqm", "date-relative.xqm"),
+    "locale.xqm": ("cldr-locales.xqm",),
+}
+_REFERENCES = Name(PB, "character-references")
+
+
+def modules_for(names: Iterable[Name]) -> tuple[Module, ...]:
+    """The modules that define these functions and all that they call. Other names are ignored."""
+    return tuple(_module(file.name) for file in files_for(names))
+
+
+def files_for(names: Iterable[Name]) -> list[Path]:
+    """The files of `modules_for`."""
+    needed: set[str] = set()
+    pending = _files_defining(names)
+    while pending:
+        needed.add(file := pending.pop())
+        pending |= _files_called_by(file).union(_PARTS_OF.get(file, ())) - needed
+    return [Path(__file__).with_name(file) for file in sorted(needed)]
+
+
+@cache
+def constant(function: str, variable: str) -> str:
+    """A text that a function's module declares, for a kernel that must equal the function."""
+    file = MODULE_OF[function]
+    for part in (file, *_PARTS_OF.get(file, ())):
+        prolog = _module(part).prolog
+        values = {d.name.local: d.value for d in prolog if isinstance(d, VariableDeclaration)}
+        if variable in values:
+            break
+
+    def text_of(value: Expr | None) -> str:
+        match value:
+            case Literal(text=text):
+                return text
+            case Variable(name):
+                return text_of(values[name.local])
+            case Call(name, parts) if name == Name(FN, "concat"):
+                return "".join(map(text_of, parts))
+        raise TypeError(f"$pb:{variable} is not a constant")
+
+    return text_of(values[variable])
+
+
+@cache
+def listed(function: str, variable: str) -> frozenset[str]:
+    """The words of such a text."""
+    return frozenset(constant(function, variable).split())
+
+
+@cache
+def _module(file: str) -> Module:
+    path = Path(__file__).with_name(file)
+    module = parse(Source(path.read_text(encoding="utf-8"), path))
+    return replace(module, prolog=tuple(map(_with_value, module.prolog)))
+
+
+def _with_value(declaration: Syntax) -> Syntax:
+    if isinstance(declaration, VariableDeclaration) and declaration.name == _REFERENCES:
+        value = Literal("string", _character_references())
+        return replace(declaration, value=value, external=False)
+    return declaration
+
+
+def _character_references() -> str:
+    """The named ones, and the numbers that HTML reads as Windows-1252."""
+    import html.entities
+
+    names = [name for name in html.entities.html5 if name.endswith(";")]
+    names += (f"#{code};" for code in range(128, 160))
+    return "".join(f" {name}{html.unescape(f'&{name}')}" for name in names) + " "
+
+
+@cache
+def _files_called_by(file: str) -> set[str]:
+    return _files_defining(node.name for node in walk(_module(file)) if isinstance(node, Call))
+
+
+def _files_defining(names: Iterable[Name]) -> set[str]:
+    return {MODULE_OF[name.local] for name in names if name.uri == PB and name.local in MODULE_OF}

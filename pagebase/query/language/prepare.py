@@ -1,0 +1,92 @@
+"""From query text to the trees that the engines run."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pagebase.errors import QueryError, UsageError
+from pagebase.query.language.imports import drop_builtin_import, load_libraries, source_of
+from pagebase.query.language.module_files import ModuleFiles
+from pagebase.query.language.rewrites.base_uri import resolve_page_urls
+from pagebase.query.language.rewrites.context import start_paths_from_collection
+from pagebase.query.language.rewrites.css import expand_css
+from pagebase.query.language.rewrites.external import refuse_external_functions
+from pagebase.query.language.rewrites.html import follow_html
+from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax.parser import parse
+from pagebase.query.language.syntax.scanner import is_ncname
+from pagebase.query.language.syntax.tree import Module, VariableDeclaration
+
+_RULES: tuple[Callable[[Module], Module], ...] = (
+    drop_builtin_import,
+    start_paths_from_collection,
+    expand_css,
+    follow_html,
+    resolve_page_urls,
+)
+
+
+@dataclass(frozen=True)
+class Query:
+    """A main module and the user's library modules. The pb: library is not among them."""
+
+    main: Module
+    libraries: tuple[Module, ...] = ()
+
+
+def prepare(
+    text: str,
+    *,
+    file: Path | None = None,
+    files: ModuleFiles | None = None,
+    variables: Collection[str] = (),
+    offered: Collection[str] = (),
+    allow_external: bool = False,
+) -> Query:
+    """`variables` names those that will be given values; the query need not declare them.
+
+    So does `offered`, but the query is free to set one of those itself.
+    """
+    main = parse(source_of(text, file))
+    if main.body is None:
+        raise QueryError(
+            "this is a library module, which has no result: import it from a query",
+            "XPST0003",
+            main.span.position if main.span else None,
+        )
+    modules = [main, *load_libraries(main, files or ModuleFiles(file))]
+    for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
+        modules = [rule(module) for module in modules]
+    return Query(_declare(variables, offered, modules), tuple(modules[1:]))
+
+
+def _declare(variables: Collection[str], offered: Collection[str], modules: list[Module]) -> Module:
+    """The main module, with an external declaration for each variable that lacks one."""
+    main = modules[0]
+    declared = {
+        str(declaration.name): declaration
+        for module in reversed(modules)
+        for declaration in module.prolog
+        if isinstance(declaration, VariableDeclaration)
+    }
+    added = []
+    for name in (*variables, *filter(is_ncname, offered)):
+        if name not in declared:
+            if not is_ncname(name):
+                raise UsageError(f"{name!r} cannot name a variable: use a name such as min-price")
+            added.append(VariableDeclaration(Name("", name), None, external=True))
+        elif name in variables and not declared[name].external:
+            span = declared[name].span
+            raise QueryError(
+                f"${name} was given a value, but the query sets it: "
+                f"write 'declare variable ${name} external := ...' to make that a default",
+                position=span.position if span else None,
+            )
+    if not added:
+        return main
+    # Imports and settings come first in a prolog, but a variable must precede its uses.
+    first = next(
+        (i for i, d in enumerate(main.prolog) if isinstance(d, VariableDeclaration)),
+        len(main.prolog),
+    )
+    return replace(main, prolog=(*main.prolog[:first], *added, *main.prolog[first:]))

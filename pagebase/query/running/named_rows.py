@@ -1,0 +1,154 @@
+"""`pb:view` and `pb:articles`. Each name that a query reads becomes a module with one variable.
+
+    pb:view('prices')    becomes    $Q{urn:pagebase:rows:1}pagebase.rows.1
+
+A view in XQuery is that variable's value, so an engine plans it with the rest of the query. Other
+rows are computed first and bound to it.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pagebase.deadline import CURRENT
+from pagebase.query.language.module_files import ModuleFiles
+from pagebase.query.language.prepare import Query, prepare
+from pagebase.query.language.rewrites.library import as_library
+from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.extended import (
+    ContextDeclaration,
+    FunctionReference,
+    ModuleImport,
+)
+from pagebase.query.language.syntax.names import PB, Name, rows_variable
+from pagebase.query.language.syntax.source import Source
+from pagebase.query.running.request import Request
+from pagebase.rows.items import Atomic, Value, sequence_of
+from pagebase.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from pagebase.query.running.runner import Runner
+    from pagebase.rows.result import Items
+
+MAX_VIEW_DEPTH = 32
+
+_VIEW, _ARTICLES = Name(PB, "view"), Name(PB, "articles")
+
+
+def views_read_by(query: Query) -> list[str]:
+    """The views that the query itself names, once each."""
+    uses = (use for module in (query.main, *query.libraries) for use in _uses(module))
+    return list(dict.fromkeys(_view_name(use) for use in uses if use.name == _VIEW))
+
+
+def link_rows(
+    query: Query, values: Mapping[str, Value], runner: "Runner", request: Request, pages: Snapshot
+) -> tuple[Query, Mapping[str, Value]]:
+    """The query with no call of either function left, and the values of all its variables."""
+    linker = _Linker(values, runner, request, pages)
+    main, *libraries = (linker.linked(m, request.within) for m in (query.main, *query.libraries))
+    return Query(main, (*libraries, *linker.modules)), {**values, **linker.rows}
+
+
+def _uses(module: tree.Module) -> Iterator[Any]:
+    # A name has no escapes, so text without these letters has no such call.
+    if not module.span or any(name.local in module.span.text for name in (_VIEW, _ARTICLES)):
+        yield from filter(_is_use, tree.walk(module))
+
+
+def _is_use(node: tree.Syntax) -> bool:
+    return isinstance(node, tree.Call | FunctionReference) and node.name in (_VIEW, _ARTICLES)
+
+
+def _view_name(use: tree.Syntax) -> str:
+    match use:
+        case tree.Call(arguments=(tree.Literal("string", name),)):
+            return name
+    raise tree.error_at(
+        use, "pb:view takes one name in quotes, as in pb:view('prices')", "XPST0017"
+    )
+
+
+class _Linker:
+    def __init__(
+        self, values: Mapping[str, Value], runner: "Runner", request: Request, pages: Snapshot
+    ) -> None:
+        self._values = values
+        self._runner = runner
+        self._request = request
+        self._pages = pages
+        self._variables: dict[tuple[Name, str | None], Name] = {}
+        self.modules: list[tree.Module] = []
+        self.rows: dict[str, Value] = {}
+
+    def linked(self, module: tree.Module, within: tuple[str, ...]) -> tree.Module:
+        if not any(_uses(module)):
+            return module
+        imports: dict[ModuleImport, None] = {}
+
+        def link(node: Any) -> Any:
+            if not _is_use(node):
+                return node
+            variable = self._variable(node, within)
+            imports[ModuleImport(None, variable.uri, ())] = None
+            return tree.Variable(variable, span=node.span)
+
+        module = tree.transform(module, link)
+        return replace(module, prolog=(*imports, *module.prolog))
+
+    def _variable(self, use: tree.Call, within: tuple[str, ...]) -> Name:
+        name = _view_name(use) if use.name == _VIEW else self._collection(use)
+        if use.name == _VIEW and name in within:
+            cycle = " -> ".join([*within[within.index(name) :], name])
+            raise tree.error_at(use, f"these views read each other in a cycle: {cycle}")
+        if len(within) > MAX_VIEW_DEPTH:
+            raise tree.error_at(use, f"views read each other more than {MAX_VIEW_DEPTH} deep")
+        if (use.name, name) not in self._variables:
+            variable = rows_variable(len(self._variables) + 1)
+            self._variables[use.name, name] = variable
+            if name is not None and use.name == _VIEW:
+                self.modules.append(self._view(name, variable, (*within, name)))
+            else:
+                CURRENT.set(self._request.deadline)
+                rows = self._runner.read_articles(name, self._pages)
+                self.modules.append(self._bound(variable, rows))
+        return self._variables[use.name, name]
+
+    def _collection(self, use: tree.Syntax) -> str | None:
+        match use:
+            case tree.Call(arguments=()):
+                return None
+            case tree.Call(arguments=(tree.Literal("string", name),)):
+                return name
+            case tree.Call(arguments=(tree.Variable(variable),)):
+                if isinstance(given := self._values.get(str(variable)), str | Atomic):
+                    return given if isinstance(given, str) else given.text
+        message = "pb:articles takes a collection's name in quotes, as in pb:articles('news')"
+        raise tree.error_at(use, message, "XPST0017")
+
+    def _view(self, name: str, variable: Name, within: tuple[str, ...]) -> tree.Module:
+        request = replace(self._request, within=within, is_read=True)
+        view = (request.read_view or self._runner.read_view)(name, self._pages, request)
+        if not isinstance(view, Source):
+            return self._bound(variable, view)
+        file = view.file or Path(f"the view {name}")
+        query = prepare(
+            view.text,
+            file=file,
+            files=ModuleFiles(file, view.modules),
+            offered=self._values,
+            allow_external=request.allow_external,
+        )
+        # Two views may give one namespace to different modules, and no library sets the context.
+        if query.libraries or any(isinstance(d, ContextDeclaration) for d in query.main.prolog):
+            alone = replace(request, text=view.text, file=file, modules=view.modules, stream=False)
+            return self._bound(variable, self._runner.answer(alone, self._pages).items)
+        return self.linked(as_library(query.main, variable), within)
+
+    def _bound(self, variable: Name, rows: "Items") -> tree.Module:
+        self.rows[str(variable)] = sequence_of(rows)
+        declaration = tree.VariableDeclaration(variable, None, external=True)
+        return tree.Module(
+            (declaration,), None, tree.NamespaceDeclaration(variable.local, variable.uri)
+        )

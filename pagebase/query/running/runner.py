@@ -1,0 +1,226 @@
+"""Runs a query: on columns where it can, and on Saxon where columns declines."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, NoReturn, TypeVar
+
+from pagebase import threads
+from pagebase.deadline import Deadline
+from pagebase.errors import (
+    DamagedSegmentError,
+    PagebaseError,
+    QueryError,
+)
+from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.engine import Columns
+from pagebase.query.engines.columns.trace import quote
+from pagebase.query.language.module_files import ModuleFiles
+from pagebase.query.language.prepare import Query, prepare
+from pagebase.query.language.variables import refuse_text_as_position, refuse_unused_variables
+from pagebase.query.running.named_rows import link_rows, views_read_by
+from pagebase.query.running.request import ArticleReader, Request, ViewReader
+from pagebase.rows.items import Item, Value, from_python
+from pagebase.rows.result import Items, Result
+from pagebase.rows.spool import Spool
+from pagebase.store.snapshot import Snapshot
+from pagebase.store.store import Store
+
+if TYPE_CHECKING:
+    from pagebase.query.engines.saxon.engine import Saxon
+    from pagebase.query.running.fallback import Fallback
+
+_T = TypeVar("_T")
+_MOST_REPAIRS = 3
+_SECONDS_FOR_A_HINT = 10
+
+
+def _no_rows(*_: object) -> NoReturn:
+    raise QueryError("views and articles cannot be read here")
+
+
+class Runner:
+    def __init__(
+        self,
+        store: Store,
+        read_articles: ArticleReader = _no_rows,
+        read_view: ViewReader = _no_rows,
+    ) -> None:
+        self.store = store
+        self.read_articles = read_articles
+        self.read_view = read_view
+        self._workers: list[Saxon] = []
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+
+    def run(
+        self, request: Request, as_of: datetime | None = None, collection: str | None = None
+    ) -> Result:
+        return self.reading(lambda snapshot: self.answer(request, snapshot), as_of, collection)
+
+    def answer(self, request: Request, snapshot: Snapshot) -> Result:
+        """For use within `reading`, where several queries must see the same pages."""
+        query, values = self._prepared(request, snapshot)
+        if request.engine == "basex":
+            from pagebase.query.engines.basex.engine import answer_on_basex
+
+            return Result(
+                *answer_on_basex(
+                    self.store, query, values, snapshot, request.deadline, request.allow_external
+                )
+            )
+
+        def hint() -> str | None:
+            from pagebase.query.running.hints import explain_emptiness
+
+            deadline = Deadline(_SECONDS_FOR_A_HINT)
+            columns = Columns(values, deadline, self.get_saxon, cluster=request.cluster)
+            with suppress(Declined, PagebaseError):
+                cause = self.reading(
+                    lambda pages: explain_emptiness(query, lambda it: columns.count(it, pages)),
+                    snapshot.as_of,
+                    snapshot.collection,
+                )
+                return cause and f"The result is empty: {cause}."
+            return None
+
+        columns = Columns(
+            values,
+            request.deadline,
+            self.get_saxon,
+            request.allow_external,
+            request.stream,
+            cluster=request.cluster,
+        )
+        collect = Spool if request.stream else _as_list
+        attempt = _Attempt(query, columns, snapshot, self.get_workers, collect)
+        return Result(*attempt.answer(request.engine), hint)
+
+    def _prepared(self, request: Request, snapshot: Snapshot) -> tuple[Query, Mapping[str, Value]]:
+        values = {name: from_python(value) for name, value in request.variables.items()}
+        query = prepare(
+            request.text,
+            file=request.file,
+            files=ModuleFiles(request.file, request.modules),
+            # A view that another query reads takes only those that it has a use for.
+            variables=() if request.is_read else values,
+            offered=values if request.is_read else (),
+            allow_external=request.allow_external,
+        )
+        if values and request.checks_names and not request.is_read:
+            refuse_unused_variables(query, views_read_by(query), values, snapshot)
+        refuse_text_as_position(query, values)
+        return link_rows(query, values, self, request, snapshot)
+
+    def reading(
+        self,
+        read: Callable[[Snapshot], _T],
+        as_of: datetime | None = None,
+        collection: str | None = None,
+    ) -> _T:
+        """What `read` makes of a snapshot. It starts again if a segment had to be rebuilt."""
+        repairs = 0
+        while True:
+            try:
+                with self.store.snapshot(as_of=as_of, collection=collection) as snapshot:
+                    return read(snapshot)
+            except DamagedSegmentError as error:
+                if (repairs := repairs + 1) > _MOST_REPAIRS:
+                    raise
+                self.store.repair(error.segment)
+
+    def get_workers(self) -> list["Saxon"]:
+        """One for each core. Each starts its process when it is first used."""
+        with self._lock:
+            if not self._workers:
+                from pagebase.query.engines.saxon.engine import Saxon
+
+                self._workers = [Saxon() for _ in range(threads.CORES)]
+            return self._workers
+
+    def get_saxon(self) -> "Saxon":
+        return self.get_workers()[0]
+
+
+@dataclass
+class _Attempt:
+    query: Query
+    columns: Columns
+    snapshot: Snapshot
+    workers: Callable[[], list["Saxon"]]
+    collect: Callable[[Iterable[list[Item]]], Items]
+
+    def answer(self, engine: str) -> tuple[Items, str]:
+        """The items, and the text of --explain."""
+        started = time.perf_counter()
+        items: Items
+        if engine == "saxon":
+            items, lines = self._fallback().whole(self.snapshot), ["engine: saxon, as asked"]
+        else:
+            try:
+                items = self.collect(self.columns.run(self.query, self.snapshot))
+                lines = ["engine: columns", *self.columns.trace.lines()]
+            except Declined as declined:
+                # Its frames hold every array that the attempt made.
+                declined.__traceback__ = declined.__context__ = None
+                items, lines = self._fall_back(declined, engine)
+        milliseconds = (time.perf_counter() - started) * 1000
+        return items, "\n".join([*lines, f"{len(items):,} items in {milliseconds:.1f} ms"])
+
+    def _fallback(self) -> "Fallback":
+        from pagebase.query.running.fallback import Fallback
+
+        columns = self.columns
+        return Fallback(
+            self.query,
+            self.workers(),
+            columns.variables,
+            columns.deadline,
+            columns.allow_external,
+            cluster=columns.cluster,
+        )
+
+    def _fall_back(self, declined: Declined, engine: str) -> tuple[Items, list[str]]:
+        from pagebase.query.running.pruning import pages_that_matter
+
+        saxon, snapshot = self._fallback(), self.snapshot
+        position = declined.span.position if declined.span else None
+        refusal = QueryError(
+            f"the column engine does not run {declined.reason}; --engine auto hands it to Saxon",
+            position=position,
+        )
+        if engine == "columns" and not declined.may_be_error:
+            saxon.check_statically(snapshot)
+            raise refusal
+        versions = pages_that_matter(self.query, lambda it: self.columns.versions(it, snapshot))
+        pages = snapshot if versions is None else snapshot.only(versions)
+        try:
+            items = self.collect(saxon.spread(pages))
+        except QueryError as error:
+            # Saxon gives some errors no position, but columns met this one too.
+            if declined.may_be_error and error.code and not error.position:
+                error.position = position
+            raise
+        if engine == "columns":
+            raise refusal
+        place = f" in line {position.line}" if position else ""
+        excerpt = f": {quote(declined.span)}" if declined.span else ""
+        lines = ["engine: saxon", f"columns declined {declined.reason}{place}{excerpt}"]
+        if versions is not None:
+            lines.append(
+                f"the index left {len(pages.current()):,} of {len(snapshot.current()):,} pages"
+            )
+        return items, [*lines, *saxon.notes]
+
+
+def _as_list(batches: Iterable[list[Item]]) -> list[Item]:
+    items: list[Item] = []
+    for batch in batches:
+        items += batch
+    return items

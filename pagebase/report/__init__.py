@@ -1,1 +1,0 @@
-"""Views, their runs and checks, exports and jobs."""

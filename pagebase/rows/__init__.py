@@ -1,0 +1,1 @@
+"""Items as rows and columns, and the formats that write them."""

@@ -1,0 +1,179 @@
+"""Rows as an Arrow table. A column that no one Arrow type holds exactly becomes text."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime, time
+from decimal import Decimal
+from itertools import accumulate
+from types import NoneType
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pagebase.rows.formats.by_type import atomic_texts, atomic_types
+from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
+from pagebase.rows.items import Atomic, Item, Value, members
+from pagebase.rows.natural import natural_column
+from pagebase.rows.rows import Row, Rows, values_of
+
+_PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+# Arrow takes nothing else for these, whereas it would round a double to make an integer.
+_STRICT = (str, bool)
+_SAMPLE = 16
+_TEXTUAL = ("untypedAtomic", "anyURI")
+_TEMPORAL = {
+    "date": [pa.date32()],
+    "dateTime": [pa.timestamp("us", "UTC"), pa.timestamp("us")],
+}
+_MOST_DIGITS = {pa.decimal128: 38, pa.decimal256: 76}
+
+
+class Chunks:
+    """Converts each batch of rows as it is read, while its values are in the processor's cache."""
+
+    def __init__(self) -> None:
+        self._arrays: dict[str, list[pa.Array]] = {}
+        self._count = 0
+
+    def add(self, batch: list[Row], names: list[str]) -> None:
+        ready = _strict_arrays(batch, names)
+        for name in names:
+            if name not in self._arrays:
+                self._arrays[name] = [pa.nulls(self._count)] if self._count else []
+            array = ready[name] if name in ready else arrow_array(values_of(name, batch))
+            self._arrays[name].append(array)
+        self._count += len(batch)
+
+    def column(self, rows: Rows, name: str) -> pa.ChunkedArray:
+        """A column that was left out of some batch is converted afresh."""
+        if name not in self._arrays or sum(map(len, self._arrays[name])) != len(rows):
+            return pa.chunked_array(arrow_array(rows.column(name)))
+        return _joined(self._arrays[name], rows, name)
+
+
+def arrow_table(items: Iterable[Item]) -> pa.Table:
+    chunks = Chunks()
+    rows = Rows(items, chunks.add)
+    return pa.table([chunks.column(rows, name) for name in rows.names], names=rows.names)
+
+
+def _strict_arrays(batch: list[Row], names: list[str]) -> dict[str, pa.Array]:
+    """The columns that Arrow can read straight from the rows, if the first rows are a guide."""
+    types = {}
+    for name in names:
+        kinds = set(map(type, values_of(name, batch[:_SAMPLE]))) - {NoneType}
+        if len(kinds) == 1 and (kind := kinds.pop()) in _STRICT:
+            types[name] = _PLAIN[kind]
+    with suppress(pa.ArrowException):
+        if types and isinstance(array := pa.array(batch, pa.struct(types)), pa.StructArray):
+            return dict(zip(types, array.flatten(), strict=True))
+    return {}
+
+
+def arrow_array(values: list[Value]) -> pa.Array:
+    kinds = set(map(type, values))
+    if {tuple, list} & kinds:
+        return _list_array(values)
+    with suppress(pa.ArrowException, OverflowError, ValueError):
+        return _uniform_array(values, kinds)
+    with suppress(pa.ArrowException, OverflowError):
+        if (typed := _typed_array(natural_column(values))) is not None:
+            return typed
+    return text_array(values)
+
+
+def text_array(values: list[Value]) -> pa.Array:
+    """The values as CSV spells them."""
+    texts = list(cell_texts(values))
+    gaps = pa.array([value is None for value in values]) if "" in texts else None
+    return pa.array(texts, pa.string(), mask=gaps)
+
+
+def _joined(arrays: list[pa.Array], rows: Rows, name: str) -> pa.ChunkedArray:
+    types = {array.type for array in arrays} - {pa.null()} or {pa.null()}
+    with suppress(ValueError):
+        if all(map(pa.types.is_decimal, types)):
+            whole = max(type.precision - type.scale for type in types)
+            types = {_decimal_type(whole, max(type.scale for type in types))}
+    if len(types) > 1:
+        return pa.chunked_array(arrow_array(rows.column(name)))
+    [type] = types
+    # An array is itself in chunks if it holds over 2 GB of text.
+    chunks = [chunk for array in arrays for chunk in getattr(array, "chunks", [array])]
+    return pa.chunked_array([each if each.type == type else each.cast(type) for each in chunks])
+
+
+def _uniform_array(values: list[Any], kinds: set[type]) -> pa.Array:
+    """The quick way, for values of one type. Raises ValueError or an Arrow error otherwise."""
+    [kind] = kinds - {NoneType}
+    if kind in _PLAIN:
+        return pa.array(values, _PLAIN[kind])
+    has_gaps = NoneType in kinds
+    texts: Iterable[str | None]
+    if kind is Decimal:
+        spell = Decimal.to_eng_string  # It is quicker than str, and the same without an exponent.
+        texts = [v if v is None else spell(v) for v in values] if has_gaps else map(spell, values)
+        return _decimal_array(pa.array(list(texts), pa.string()))
+    if kind is Atomic:
+        [name] = atomic_types(filter(None, values) if has_gaps else values)
+        texts = [value and value.text for value in values] if has_gaps else atomic_texts(values)
+        array = pa.array(list(texts), pa.string())
+        return array if name in _TEXTUAL else _temporal_array(array, _TEMPORAL.get(name, []))
+    raise ValueError(kind)
+
+
+def _temporal_array(texts: pa.Array, types: list[pa.DataType]) -> pa.Array:
+    for type in types:
+        with suppress(pa.ArrowInvalid):
+            array = texts.cast(type)
+            pc.min(array).as_py()  # Python has no year 0, and raises.
+            return array
+    raise ValueError("no type holds them")
+
+
+def _decimal_array(texts: pa.Array) -> pa.Array:
+    if b"E" in texts.buffers()[2].to_pybytes():
+        raise ValueError("a number has an exponent")
+    present = texts.drop_null()
+    lengths, points = pc.binary_length(present).to_numpy(), pc.find_substring(present, ".")
+    whole = np.where(points.to_numpy() < 0, lengths, points)
+    return texts.cast(_decimal_type(int(whole.max()), max(int((lengths - whole).max()) - 1, 0)))
+
+
+def _decimal_type(whole: int, scale: int) -> pa.DataType:
+    for make, most in _MOST_DIGITS.items():
+        if whole + scale <= most:
+            return make(max(whole + scale, 1), scale)
+    raise ValueError("too many digits")
+
+
+def _list_array(values: list[Value]) -> pa.Array:
+    """Where one row repeats a value, every row has a list."""
+    lists = [value if isinstance(value, list) else members(value) for value in values]
+    offsets = pa.array(accumulate(map(len, lists), initial=0), pa.int32())
+    flat = arrow_array([member for each in lists for member in each])
+    return pa.ListArray.from_arrays(offsets, flat, mask=pa.array([v is None for v in values]))
+
+
+def _typed_array(values: list[Any]) -> pa.Array | None:
+    kinds = set(map(type, values)) - {NoneType}
+    if kinds in ({int}, {int, float}):
+        with suppress(OverflowError):
+            return pa.array(values)
+    if kinds and kinds <= {int, Decimal}:
+        return pa.array([None if value is None else Decimal(value) for value in values])
+    if Decimal in kinds and kinds <= {int, Decimal, float}:
+        exact = all(
+            v is None or isinstance(v, float) or has_at_most(DOUBLE_DIGITS, v) for v in values
+        )
+        return pa.array([None if v is None else float(v) for v in values]) if exact else None
+    if len(kinds) > 1 or kinds == {dict}:
+        return None
+    if kinds in ({datetime}, {time}):
+        zoned = {value.tzinfo is not None for value in values if value is not None}
+        if True in zoned:
+            in_utc = kinds == {datetime} and zoned == {True}
+            return pa.array(values, pa.timestamp("us", "UTC")) if in_utc else None
+    return pa.array(values)

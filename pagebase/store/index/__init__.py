@@ -1,0 +1,1 @@
+"""Segments: the node index of the stored pages, derived from the catalog."""

@@ -1,0 +1,234 @@
+"""A segment: the immutable node index of a batch of pages.
+
+Every node is a row, in document order; an element's attributes and xmlns declarations follow it
+directly. A last, spare row closes the ranges.
+
+| Column | One entry per | Holds |
+|---|---|---|
+| name | row | a code into `names`, which has text first and the rest sorted by kind |
+| size | row | the rows in its subtree, itself included |
+| rise | row | the distance back to its parent; 0 for a root |
+| content | row | an attribute's value code; for any other node, where its text starts in `heap` |
+| digest | row | a byte derived from the string value of a document, element or text node |
+| heap | byte | all text nodes end to end, so a string value is one slice |
+| roots | page | its first row |
+| named_rows, named_starts | element, comment, instruction | rows, sorted by name code, then row |
+| value_data, value_offsets | distinct attribute | values, by name code, then by text |
+| value_starts | name | its first value code; names with a prefix share their unresolved form's |
+| valued_rows, valued_starts | attribute | rows, sorted by value code, then row |
+| remark_rows, remark_data, remark_offsets | comment, instruction | its row and its content |
+
+`size` and `rise` take two bytes; the few larger values lie in `*_far_rows` and `*_far`.
+The file is Arrow IPC: one record whose fields are lists, with a checksum for each.
+Limits: under 2**31 rows and 2 GB of text.
+"""
+
+import errno
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import xxhash
+
+from pagebase.arrays import Ints, Mask, Texts, offsets_of, texts_from_buffers, to_arrow, to_numpy
+from pagebase.errors import DamagedSegmentError, StoreError
+from pagebase.store import disk
+from pagebase.store.index.nodes import Kind, NodeName
+
+LAYOUT = b"4"
+"""Changes with the columns' meaning. A segment in another layout is rebuilt."""
+
+_FAR = np.iinfo(np.uint16).max
+
+
+def narrow_columns(name: str, parts: Sequence[Ints]) -> dict[str, Ints]:
+    """The columns that hold the values of all the parts in two bytes each."""
+    near = np.concatenate(parts, dtype=np.uint16, casting="unsafe")
+    firsts = offsets_of(np.array([len(part) for part in parts]))
+    places = [np.flatnonzero(part >= _FAR) for part in parts]
+    far_rows = np.concatenate([own + firsts[index] for index, own in enumerate(places)])
+    far = np.concatenate([part[own] for part, own in zip(parts, places, strict=True)])
+    near[far_rows] = _FAR
+    return {name: near, f"{name}_far_rows": far_rows, f"{name}_far": far}
+
+
+def _checksum(column: Ints) -> str:
+    return f"{column.dtype.str}:{xxhash.xxh3_64_hexdigest(column.data)}"
+
+
+def _stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+class Segment:
+    def __init__(
+        self,
+        columns: Mapping[str, Ints],
+        path: Path | None = None,
+        checksums: Mapping[str, str] | None = None,
+    ) -> None:
+        self._columns = columns
+        self.path = path
+        self._checksums = checksums or {}
+        self._sound = dict(columns) if checksums is None else {}
+        self._stamp = _stamp_of(path) if path else None
+
+    @classmethod
+    def open(cls, path: Path) -> "Segment":
+        try:
+            with pa.memory_map(os.fsencode(path)) as file:
+                record = pa.ipc.open_file(file).get_batch(0)
+            record.validate()
+            metadata = record.schema.metadata
+            if metadata[b"layout"] != LAYOUT:
+                raise DamagedSegmentError(path.name, "is in another version's layout")
+            checksums = json.loads(metadata[b"checksums"])
+            columns = {name: to_numpy(record.column(name).values) for name in checksums}
+        except FileNotFoundError:
+            raise DamagedSegmentError(path.name, "is missing") from None
+        except (OSError, pa.ArrowException, ValueError, KeyError, TypeError) as error:
+            if os.strerror(errno.ENOMEM) in str(error):  # Arrow gives no errno.
+                raise StoreError(
+                    f"the system will not map another index file in {path.parent}: merge them with "
+                    "`pagebase compact`, or raise vm.max_map_count or the limit of virtual memory"
+                ) from None
+            raise DamagedSegmentError(path.name, f"cannot be read: {error}") from None
+        return cls(columns, path, checksums)
+
+    def __reduce__(self) -> tuple[Callable[..., "Segment"], tuple[object]]:
+        """A file is opened afresh by whoever receives its segment."""
+        return (Segment.open, (self.path,)) if self.path else (Segment, (dict(self._columns),))
+
+    def write(self, path: Path) -> None:
+        columns = {name: self.column(name) for name in self._columns}
+        checksums = {name: _checksum(column) for name, column in columns.items()}
+        lists = [
+            pa.LargeListArray.from_arrays(to_arrow(np.array([0, len(column)])), to_arrow(column))
+            for column in columns.values()
+        ]
+        metadata = {b"layout": LAYOUT, b"checksums": json.dumps(checksums)}
+        record = pa.RecordBatch.from_arrays(lists, list(columns), metadata=metadata)
+        with path.open("wb") as file:
+            with pa.ipc.new_file(file, record.schema) as writer:
+                writer.write_batch(record)
+            file.flush()
+            disk.sync_file(file.fileno())
+
+    def verify(self) -> None:
+        for name in self._columns:
+            self.column(name)
+
+    def is_as_opened(self) -> bool:
+        """What is written to a file shows in its mapping, also after its checksums were met."""
+        return self.path is None or _stamp_of(self.path) == self._stamp
+
+    def confirm(self) -> None:
+        """Raises if what has been read was damaged meanwhile."""
+        if self.is_as_opened():
+            return
+        if self.path and _stamp_of(self.path):
+            raise self._damage("was written to while it was read")
+        # Its name is gone, most likely because it was merged into another.
+        used, self._sound = list(self._sound), {}
+        for name in used:
+            self.column(name)
+
+    def column(self, name: str) -> Ints:
+        if name in self._sound:
+            return self._sound[name]
+        column = self._columns.get(name)
+        if column is None or _checksum(column) != self._checksums[name]:
+            raise self._damage(f"is damaged in its column {name}")
+        self._sound[name] = column
+        return column
+
+    @property
+    def page_count(self) -> int:
+        return len(self.column("roots"))
+
+    @cached_property
+    def row_count(self) -> int:
+        """Reads no column: every query asks it of every segment. The lengths check each other."""
+        lengths = {len(self._columns.get(name, ())) for name in ("name", "size", "rise")}
+        if len(lengths) > 1 or 0 in lengths:
+            raise self._damage("is damaged in its number of rows")
+        return lengths.pop() - 1
+
+    @cached_property
+    def names(self) -> list[NodeName]:
+        return [NodeName(*name) for name in json.loads(self.column("names").tobytes())]
+
+    @cached_property
+    def name_kinds(self) -> Ints:
+        """The kind of each name code."""
+        return np.array([name.kind for name in self.names], np.uint8)
+
+    @cached_property
+    def first_remark_code(self) -> int:
+        """Nodes with a lower name code have their string value in the heap."""
+        return int(np.count_nonzero(self.name_kinds < Kind.COMMENT))
+
+    @cached_property
+    def first_attached_code(self) -> int:
+        return int(np.count_nonzero(~self.name_is_attached))
+
+    @cached_property
+    def name_is_attached(self) -> Mask:
+        """Which name codes are of attributes or xmlns declarations: rows that are not children."""
+        return self.name_kinds >= Kind.ATTRIBUTE
+
+    @cached_property
+    def values(self) -> Texts:
+        return texts_from_buffers(self.column("value_offsets"), self.column("value_data"))
+
+    @cached_property
+    def remarks(self) -> Texts:
+        return texts_from_buffers(self.column("remark_offsets"), self.column("remark_data"))
+
+    @cached_property
+    def value_bytes(self) -> Callable[[int], bytes]:
+        """Reads one entry of `values`, quickly enough for a binary search."""
+        offsets, data = self.column("value_offsets").data, self.column("value_data").data
+        return lambda code: data[offsets[code] : offsets[code + 1]].tobytes()
+
+    def name_codes(self, rows: Ints) -> Ints:
+        return self.column("name").take(rows)
+
+    def kinds(self, rows: Ints) -> Ints:
+        return self.name_kinds.take(self.name_codes(rows))
+
+    def ends(self, rows: Ints) -> Ints:
+        """The row after each subtree."""
+        return rows + self._widened("size", rows)
+
+    def parents(self, rows: Ints) -> Ints:
+        """Each row's parent. A root gives itself."""
+        return rows - self._widened("rise", rows)
+
+    def slots(self, rows: Ints) -> Ints:
+        """The index of the page that holds each row."""
+        return self.column("roots").searchsorted(rows, "right") - 1
+
+    def rows_named(self, code: int) -> Ints:
+        starts = self.column("named_starts")
+        return self.column("named_rows")[starts[code] : starts[code + 1]]
+
+    def _damage(self, reason: str) -> DamagedSegmentError:
+        return DamagedSegmentError(self.path.name if self.path else "", reason)
+
+    def _widened(self, name: str, rows: Ints) -> Ints:
+        values = self.column(name).take(rows)
+        far_rows = self.column(f"{name}_far_rows")
+        if len(far_rows) and values.max(initial=0) == _FAR:
+            far = np.flatnonzero(values == _FAR)
+            values = values.astype(np.int32)
+            values[far] = self.column(f"{name}_far")[far_rows.searchsorted(rows[far])]
+        return values

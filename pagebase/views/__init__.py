@@ -1,0 +1,1 @@
+"""Views, with their runs, checks, diffs, corrections and repair."""

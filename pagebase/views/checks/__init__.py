@@ -1,0 +1,1 @@
+"""What makes a run's rows look wrong."""

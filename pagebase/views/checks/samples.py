@@ -1,0 +1,73 @@
+"""Finds the pages that show a problem."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+from itertools import compress, islice
+
+from pagebase.rows.items import Item
+from pagebase.rows.result import Items
+from pagebase.store.catalog import runs
+from pagebase.store.catalog.views import Select
+from pagebase.views.checks.checks import SAMPLES, Problem
+from pagebase.views.checks.profiles import host_of
+from pagebase.views.tables.filling import filled
+from pagebase.views.tables.tables import tables
+
+# Each column that is sampled takes a pass over all rows.
+_MOST_SAMPLED = 20
+_MOST_CHANGED_PAGES = 1000
+
+
+def with_samples(
+    problems: list[Problem],
+    select: Select,
+    since_version: int,
+    page_column: str | None,
+    items: Items,
+    earlier_items: Callable[[], Iterable[Item]],
+) -> list[Problem]:
+    """The best samples are pages that gave more before. Without the earlier rows, or a column
+    that names the page, they are pages that changed since and now give nothing."""
+
+    @cache
+    def now(column: str | None) -> Counter[str]:
+        return _cells_by_page(items, page_column, column)
+
+    @cache
+    def losers(column: str | None) -> list[str]:
+        return list(_cells_by_page(earlier_items(), page_column, column) - now(column))
+
+    def samples(problem: Problem) -> tuple[str, ...]:
+        def first(urls: Iterable[str]) -> tuple[str, ...]:
+            own = (url for url in urls if url and problem.host in (None, host_of(url)))
+            return tuple(islice(own, SAMPLES))
+
+        if found := first(losers(problem.column)):
+            return found
+        changed = runs.pages_changed_since(select, since_version, problem.host, _MOST_CHANGED_PAGES)
+        gaps = now(None) - now(problem.column)
+        return (
+            first(url for url in changed if url in gaps)
+            or first(gaps)
+            or first(url for url in changed if not now(problem.column)[url])
+            or first(changed)
+        )
+
+    sampled = [replace(each, samples=samples(each)) for each in problems[:_MOST_SAMPLED]]
+    return sampled + problems[_MOST_SAMPLED:]
+
+
+def _cells_by_page(
+    items: Iterable[Item], page_column: str | None, column: str | None
+) -> Counter[str]:
+    """How many values each page has in the column, or with no column, how many rows."""
+    counts: Counter[str] = Counter()
+    if page_column is None:
+        return counts
+    for table in tables(items):
+        urls = table.column(page_column).texts()
+        marks = None if column is None else filled(table.column(column))
+        counts.update(urls if marks is None else compress(urls, marks))
+    return counts

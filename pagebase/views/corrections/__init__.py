@@ -1,0 +1,1 @@
+"""Values that users set, and records that they hide."""

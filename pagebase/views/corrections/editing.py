@@ -1,0 +1,185 @@
+"""Making, listing and undoing corrections."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeAlias
+
+from pagebase import times
+from pagebase.errors import NotFoundError, QueryError, UsageError
+from pagebase.query.running.request import Request
+from pagebase.query.running.runner import Runner
+from pagebase.rows.formats.cells import cell_text
+from pagebase.rows.items import Atomic, Item, from_python
+from pagebase.store.catalog import corrections, runs, views
+from pagebase.store.catalog.corrections import Correction
+from pagebase.store.catalog.views import Select, View
+from pagebase.store.snapshot import Snapshot
+from pagebase.store.store import Store
+from pagebase.views.corrections.applying import is_same, typed_like
+from pagebase.views.library.parameters import refuse_unknown_variables, series_of
+from pagebase.views.library.reading import rule_output
+from pagebase.views.runs import history
+from pagebase.views.tables.row_format import decode_value, encode_value
+from pagebase.views.tables.tables import Table, key_text, tables
+
+Key: TypeAlias = object
+"""The value of the key's column; or, for any key, a sequence of values or a mapping by column."""
+
+
+def correct(
+    runner: Runner,
+    name: str,
+    key: Key,
+    values: Mapping[str, object],
+    hide: bool,
+    variables: Mapping[str, object],
+) -> None:
+    """Adds to the record's earlier corrections. Each value replaces what the rule gives now."""
+    if not (values or hide):
+        raise UsageError("give the new values with --set COLUMN=VALUE, or --hide the record")
+
+    def prepared(snapshot: Snapshot) -> tuple[tuple[str, ...], dict[str, list[Any]]]:
+        view = views.find(snapshot.select, name)
+        texts = _key_texts(view, key)
+        refuse_unknown_variables(snapshot.select, view, variables)
+        table, row, columns = _find_record(runner, snapshot, view, texts, variables)
+        cells = {}
+        for column, value in values.items():
+            if column not in columns:
+                known = ", ".join(map(repr, columns))
+                raise UsageError(f"the view {name!r} has no column {column!r}; it has {known}")
+            examples = table.column(column)
+            is_array = isinstance(value, list) and list in examples.kinds
+            new = typed_like(from_python([value] if is_array else value), column, examples.values)
+            if column not in view.key:
+                cells[column] = [encode_value(new), encode_value(row.get(column))]
+            elif cell_text(new) != cell_text(row.get(column)):
+                raise UsageError(f"{column!r} is part of the key, so it cannot be corrected")
+        return texts, cells
+
+    texts, cells = runner.reading(prepared)
+    with runner.store.catalog.writing() as connection:
+        select = views.selecting(connection)
+        views.find(select, name)
+        earlier = corrections.of_view(select, name).get(texts) or Correction(texts, {}, False, 0)
+        merged = Correction(texts, earlier.cells | cells, hide or earlier.hidden, times.now())
+        corrections.put(connection, name, merged)
+
+
+def uncorrect(store: Store, name: str, key: Key | None, columns: Collection[str]) -> int:
+    """With no key, of every record. Returns how many records' corrections changed."""
+    with store.catalog.writing() as connection:
+        select = views.selecting(connection)
+        view = views.find(select, name)
+        found = [
+            each
+            for texts, each in corrections.of_view(select, name).items()
+            if (key is None or texts == _key_texts(view, key))
+            and (not columns or each.cells.keys() & columns)
+        ]
+        if key is not None and not found:
+            raise NotFoundError(
+                f"{key_text(view.key, _key_texts(view, key))} has no such correction in the view "
+                f"{name!r}; `view corrections` lists them"
+            )
+        for each in found:
+            cells = {c: cell for c, cell in each.cells.items() if columns and c not in columns}
+            hidden = each.hidden and bool(columns)
+            corrections.put(connection, name, each._replace(cells=cells, hidden=hidden))
+        return len(found)
+
+
+def listed(select: Select, name: str) -> list[Item]:
+    view = views.find(select, name)
+    return [
+        {
+            "key": dict(zip(view.key, each.key, strict=True)),
+            "hidden": each.hidden,
+            "values": {column: decode_value(new) for column, (new, _) in each.cells.items()},
+            "replaced": {column: decode_value(old) for column, (_, old) in each.cells.items()},
+            "time": history.time_value(each.time),
+        }
+        for each in corrections.of_view(select, name).values()
+    ]
+
+
+def _key_texts(view: View, key: Key) -> tuple[str, ...]:
+    if not view.key:
+        raise UsageError(
+            f"corrections are stored by key, and the view {view.name!r} has none: "
+            "save it with --key COLUMN"
+        )
+    parts: Sequence[object] = [key]
+    if isinstance(key, Mapping):
+        parts = [key[column] for column in view.key if column in key]
+    elif isinstance(key, list | tuple) and type(key) in (list, tuple):
+        parts = key
+    if len(parts) != len(view.key):
+        raise UsageError(f"give one value for each column of the key: {', '.join(view.key)}")
+    return tuple(cell_text(from_python(part)) for part in parts)
+
+
+def _find_record(
+    runner: Runner,
+    snapshot: Snapshot,
+    view: View,
+    texts: tuple[str, ...],
+    variables: Mapping[str, object],
+) -> tuple[Table, dict[str, Any], dict[str, None]]:
+    """The record's batch, the record, and the view's columns. A mistyped key is an error."""
+
+    for items, is_corrected in _sources(runner, snapshot, view, variables):
+        found, columns = None, {}
+        for table in tables(items):
+            columns.update(dict.fromkeys(table.columns))
+            if found is None and texts in (keys := list(table.keys(view.key))):
+                found = table, table.row(keys.index(texts))
+        if found:
+            table, row = found
+            earlier = corrections.of_view(snapshot.select, view.name).get(texts)
+            for column, (new, old) in earlier.cells.items() if earlier and is_corrected else ():
+                if is_same(row.get(column), decode_value(new)):
+                    row[column] = decode_value(old)
+            return table, row, columns
+    raise NotFoundError(f"the view {view.name!r} has no row with {key_text(view.key, texts)}")
+
+
+def _sources(
+    runner: Runner, snapshot: Snapshot, view: View, variables: Mapping[str, object]
+) -> Iterator[tuple[Iterable[Item], bool]]:
+    """Rows to look in, the likeliest first, and whether corrections were laid over them.
+
+    They are the rule's output for each series. Where the rule does not run here, as when it needs
+    --allow-external, or has lost the record, the series' last run serves.
+    """
+    select = snapshot.select
+    latest = {each.series: each for each in runs.of_view(select, view.name)}
+    wanted = series_of(select, view, variables, None).variables
+    records = sorted(latest.values(), key=lambda each: (each.variables != wanted, -each.id))
+    inputs: list[tuple[Mapping[str, object], str | None]] = [
+        (variables if each.variables == wanted else _variables_of(each), each.collection)
+        for each in records
+    ]
+    if (variables, None) not in inputs:
+        is_new = variables and not (records and records[0].variables == wanted)
+        inputs.insert(0 if is_new else len(inputs), (variables, None))
+    for given, collection in inputs:
+        request = Request("", variables=given, within=(view.name,), stream=True)
+        try:
+            output = runner.reading(
+                partial(rule_output, runner, view, request=request), None, collection
+            )
+        except (QueryError, NotFoundError):
+            if not records:
+                raise
+        else:
+            yield output.stream, False
+    for record in records:
+        if record.has_rows and record.revision == view.revision:
+            yield history.items_of_run(select, record), True
+
+
+def _variables_of(record: runs.Record) -> dict[str, object]:
+    texts = json.loads(record.variables)
+    return {name: Atomic("untypedAtomic", text) for name, text in texts.items()}

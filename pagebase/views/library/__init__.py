@@ -1,0 +1,1 @@
+"""Saved views: their revisions, parameters, modules and files."""

@@ -1,0 +1,43 @@
+"""The rule library as rows."""
+
+from pagebase.query.language.variables import parameters_of
+from pagebase.rows.items import Item
+from pagebase.store.catalog import runs, views
+from pagebase.store.catalog.views import Select
+from pagebase.views.runs.history import time_value
+
+
+def list_views(select: Select) -> list[Item]:
+    library = views.current(select)
+    last_runs = {record.view: record for record in runs.of_view(select, None)}
+    rows: list[Item] = []
+    for view in library.values():
+        last = last_runs.get(view.name)
+        rows.append(
+            {
+                "name": view.name,
+                "description": view.description,
+                "language": view.language,
+                "key": list(view.key),
+                "parameters": list(parameters_of(view, library)),
+                "reads": list(view.reads),
+                "revision": view.revision,
+                "last_run": last and time_value(last.time),
+                "status": last and last.status,
+                "rows": last and last.row_count,
+            }
+        )
+    return rows
+
+
+def list_revisions(select: Select, name: str) -> list[Item]:
+    return [
+        {
+            "revision": view.revision,
+            "saved": time_value(view.saved),
+            "description": view.description,
+            "language": view.language,
+            "key": list(view.key),
+        }
+        for view in views.revisions(select, name)
+    ]

@@ -1,0 +1,1 @@
+"""Proposes a new rule for a view whose pages have changed."""

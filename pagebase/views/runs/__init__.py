@@ -1,0 +1,1 @@
+"""Running a view, and its recorded runs."""

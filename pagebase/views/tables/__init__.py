@@ -1,0 +1,1 @@
+"""A view's rows in batches of columns."""

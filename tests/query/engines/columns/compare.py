@@ -1,0 +1,249 @@
+"""Compares the default engine with Saxon alone, on random pages and queries.
+
+python -m tests.query.engines.columns.compare --cases 10000 --seed 1
+"""
+
+import argparse
+import re
+import sys
+import tempfile
+import time
+import traceback
+from collections import Counter
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib import import_module
+from inspect import get_annotations
+from itertools import takewhile
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+from unittest.mock import patch
+
+import pagebase
+from pagebase import Database
+from pagebase.errors import QueryError, QueryTimeoutError
+from pagebase.query.language.prepare import prepare
+from pagebase.query.language.variables import query_parameters
+from pagebase.rows.result import Result
+from pagebase.thresholds import RowThreshold, Threshold
+from tests.query.engines.columns import sites
+from tests.query.engines.columns.grammar import VARIABLES
+from tests.query.engines.columns.operations import operation
+from tests.query.engines.columns.queries import Phrase, Writer
+
+CASES_PER_SITE = 250
+OPERATION_SHARE = 0.1
+DIFFERENCES = ("different", "crashed", "wrongly failed", "missed an error")
+_SECONDS = 2
+_BATCH = 25
+_SECONDS_TO_SHRINK = 5
+_TINY = {Threshold: (1, 2, 5), RowThreshold: (60, 120, 300)}
+
+
+class Verdict(NamedTuple):
+    kind: str
+    detail: str = ""
+
+
+def exact(value):
+    """A form that is equal only for the same types, values and order."""
+    if isinstance(value, dict):
+        return "map", [(exact(key), exact(member)) for key, member in value.items()]
+    if type(value) in (list, tuple):
+        return type(value).__name__, [exact(member) for member in value]
+    return repr(value)
+
+
+def variables_of(query):
+    """Only those that it has a use for, since any other is refused."""
+    names = ()
+    with suppress(QueryError):
+        names = query_parameters(prepare(query)) if "$" in query else ()
+    return {name: value for name, value in VARIABLES.items() if name in names}
+
+
+def _run(db, query, engine, options):
+    variables = variables_of(query)
+    try:
+        return db.query(query, engine=engine, variables=variables, timeout=_SECONDS, **options)
+    except QueryError as error:
+        return error
+    except Exception:
+        return Verdict("crashed", traceback.format_exc(-4))
+
+
+def _agreement(result):
+    """The verdict if Saxon gives the same. None if this is Saxon's answer on every page."""
+    if result.plan.startswith("engine: columns"):
+        return Verdict("same", "" if result.items else "empty")
+    is_cut_up = "the index left" in result.plan or "page-local part" in result.plan
+    return Verdict("same, on fewer pages") if is_cut_up else None
+
+
+def judge(db, query, **options):
+    return _judged(db, query, _run(db, query, "auto", options), True, options)
+
+
+def _judged(db, query, ours, may_skip_errors, options):
+    if isinstance(ours, Result) and not _agreement(ours):
+        return _declined(ours)
+    # Every dynamic error is Saxon's own, so only leaving pages out could have made it wrong.
+    is_final = isinstance(ours, QueryError) and not may_skip_errors
+    is_final |= isinstance(ours, Verdict | QueryTimeoutError)
+    return _verdict(ours, ours if is_final else _run(db, query, "saxon", options), may_skip_errors)
+
+
+def _declined(result):
+    return Verdict("declined", re.sub(r" in line.*", "", result.plan.splitlines()[1]))
+
+
+def _verdict(ours, theirs, may_skip_errors):
+    has_failed = isinstance(ours, QueryError)
+    if isinstance(theirs, Verdict):
+        return theirs
+    if isinstance(theirs, QueryTimeoutError):
+        return Verdict("too slow")
+    if isinstance(theirs, QueryError):
+        if "a fault of its own" in theirs.message:
+            return Verdict("broke Saxon")
+        if has_failed:
+            return Verdict("failed on both", f"{theirs.code} {theirs.message[:40]}")
+        # XQuery lets an engine skip what cannot change the result, and the errors in it.
+        is_allowed = may_skip_errors and not (theirs.code or "").startswith(("XPST", "XQST"))
+        return Verdict("skipped an error" if is_allowed else "missed an error", str(theirs))
+    if has_failed:
+        return Verdict("wrongly failed", str(ours))
+    if exact(ours.items) != exact(theirs.items):
+        return Verdict("different", _first_difference(ours.items, theirs.items))
+    return _agreement(ours)
+
+
+def _judge_all(db, phrases, options):
+    """The verdicts, most of them from one run of Saxon: much of a run's time is its start."""
+    outcomes = {phrase: _run(db, phrase.query, "auto", options) for phrase in phrases}
+    answers = {p: outcome for p, outcome in outcomes.items() if isinstance(outcome, Result)}
+    verdicts, rest = {}, [phrase for phrase, result in answers.items() if _agreement(result)]
+    together = Phrase("items", (", ".join(f"array {{ {phrase} }}" for phrase in rest),))
+    if isinstance(theirs := _run(db, together.query, "saxon", options), Result):
+        for phrase, items in zip(rest, theirs.items, strict=True):
+            if exact(answers[phrase].items) == exact(items):
+                verdicts[phrase] = _agreement(answers[phrase])
+    return [
+        verdicts.get(p) or _judged(db, p.query, outcomes[p], _may_skip_errors(p), options)
+        for p in phrases
+    ]
+
+
+def _may_skip_errors(phrase):
+    """With an empty operand, an operator need not look at its other one."""
+    return phrase.sort != "operation" or "(())" in str(phrase)
+
+
+def _first_difference(ours, theirs):
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    index = next((i for i, (a, b) in pairs if exact(a) != exact(b)), min(len(ours), len(theirs)))
+    texts = [str(items[index : index + 3]) for items in (ours, theirs)]
+    start = max(len(list(takewhile(lambda p: p[0] == p[1], zip(*texts, strict=False)))) - 60, 0)
+    return "\n".join(
+        f"{name}: {len(items)} items; from item {index + 1}: {text[start : start + 160]}"
+        for name, items, text in zip(("auto", "saxon"), (ours, theirs), texts, strict=True)
+    )
+
+
+@cache
+def marked_thresholds():
+    """The module, name and tiny values of each constant that is marked as a threshold."""
+    root = Path(pagebase.__file__).parent
+    files = (it for it in sorted(root.rglob("*.py")) if "Threshold = " in it.read_text("utf-8"))
+    modules = (
+        import_module(".".join(file.relative_to(root.parent).with_suffix("").parts))
+        for file in files
+    )
+    return [
+        (module, name, _TINY[mark])
+        for module in modules
+        for name, mark in get_annotations(module, eval_str=True).items()
+        if mark in _TINY
+    ]
+
+
+@contextmanager
+def thresholds(random):
+    """Gives about half of the engines' thresholds a tiny value."""
+    assert marked_thresholds()
+    with ExitStack() as patches:
+        for module, name, values in marked_thresholds():
+            if random.random() < 0.5:
+                patches.enter_context(patch.object(module, name, random.choice(values)))
+        yield
+
+
+def shrink(db, phrase, verdict, options):
+    end = time.monotonic() + _SECONDS_TO_SHRINK
+    while True:
+        for simpler in phrase.simpler():
+            if time.monotonic() > end:
+                return phrase, verdict
+            if (other := judge(db, simpler.query, **options)).kind == verdict.kind:
+                phrase, verdict = simpler, other
+                break
+        else:
+            return phrase, verdict
+
+
+def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHARE):
+    """Each query on one random site, with its verdict. Those of the kinds `shown` are shrunk."""
+    random = Random(seed)
+    # Finding the page behind an error would take most of the time.
+    with (
+        Database(folder / f"{seed}.pb") as db,
+        patch("pagebase.query.running.blame.needed_pages", return_value=[]),
+    ):
+        sites.fill(db, random, random.choice((8, 15, 15, 25, 25, 50)))
+        for done in range(0, count, _BATCH):
+            random = Random(f"{seed} {done}")
+            phrases = [
+                operation(random) if random.random() < operation_share else Writer(random).query()
+                for _ in range(min(_BATCH, count - done))
+            ]
+            options = random.choice([{}] * 18 + [{"as_of": "2024-03-04"}, {"collection": "pages"}])
+            with thresholds(random):
+                for phrase, verdict in zip(phrases, _judge_all(db, phrases, options), strict=True):
+                    if verdict.kind in shown:
+                        phrase, verdict = shrink(db, phrase, verdict, options)
+                    yield phrase.query + f"  (: {options} :)" * bool(options), verdict
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=1, help="each further site takes the next one")
+    parser.add_argument("--show", action="append", default=[], help="a further verdict to print")
+    parser.add_argument("--reasons", action="store_true", help="count declines and errors by cause")
+    parser.add_argument("--operations", type=float, default=OPERATION_SHARE, help="their share")
+    arguments = parser.parse_args()
+    shown, kinds, reasons = (*DIFFERENCES, *arguments.show), Counter(), Counter()
+    # Ctrl-C ends the run early, with the figures so far.
+    with suppress(KeyboardInterrupt):
+        for seed, done in enumerate(
+            range(0, arguments.cases, CASES_PER_SITE), start=arguments.seed
+        ):
+            with tempfile.TemporaryDirectory() as folder:
+                count = min(CASES_PER_SITE, arguments.cases - done)
+                for query, verdict in cases(Path(folder), seed, count, shown, arguments.operations):
+                    kinds[verdict.kind] += 1
+                    reasons[verdict] += 1
+                    if verdict.kind in shown and reasons[verdict] <= 2:
+                        print(f"{verdict.kind}, seed {seed}: {query}\n{verdict.detail}\n")
+    for kind, count in kinds.most_common():
+        print(f"{count:>8,} {count / kinds.total():>7.2%}  {kind}")
+    print(f"{kinds.total():>8,} in all")
+    print(f"{reasons['same', 'empty']:>8,} of the same answers from columns were empty")
+    for (kind, detail), count in reasons.most_common(40 * arguments.reasons):
+        print(f"{count:>8,} {kind}: {detail.partition(chr(10))[0]}")
+    return any(kinds[kind] for kind in DIFFERENCES)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
