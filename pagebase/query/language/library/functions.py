@@ -1,0 +1,137 @@
+"""What is known of each `pb:` function, and of the standard ones that read the database.
+
+Every list of such functions is derived from this table. A private function of a module stands
+here only if Python code must know it.
+"""
+
+from enum import Enum, auto
+
+from pagebase.query.language.library.signature import parse_signature
+from pagebase.query.language.syntax.names import Name
+
+HOST = "the host"
+"""Each engine provides it, from the database."""
+REWRITE = "a rewrite"
+"""Its calls are replaced before an engine sees the query."""
+
+
+class Visibility(Enum):
+    PUBLIC = auto()
+    """It is in the manual."""
+    INTERNAL = auto()
+    """Rewrites, kernels and other modules of the library call it."""
+    PRIVATE = auto()
+    """Only its own module may call it."""
+
+
+class Function:
+    def __init__(
+        self,
+        signature: str,
+        defined_in: str,
+        visibility: Visibility = Visibility.PUBLIC,
+        *,
+        reads: str | None = None,
+        finds: str | None = None,
+        makes_nodes: bool = False,
+    ) -> None:
+        self.signature = parse_signature(signature)
+        self.name = self.signature.name
+        self.defined_in = defined_in
+        """HOST, REWRITE, or a file of the folder `xquery`."""
+        self.visibility = visibility
+        self.reads = reads
+        """The catalog's column that it reads for the page of its argument."""
+        self.finds = finds
+        """What it asks the catalog for: a `collection`, its `history`, one `doc`, or `rows`."""
+        self.makes_nodes = makes_nodes
+        """Then two calls with the same arguments differ."""
+
+    @property
+    def is_page_local(self) -> bool:
+        """Whether it sees no page but those of its arguments."""
+        return self.finds is None
+
+    @property
+    def lists_pages(self) -> bool:
+        """Whether it gives an item for each page of a collection."""
+        return self.finds in ("collection", "history")
+
+    @property
+    def is_page_source(self) -> bool:
+        """Whether those items are the pages themselves."""
+        return self.lists_pages and self.signature.result == "document-node()*"
+
+
+_INTERNAL, _PRIVATE = Visibility.INTERNAL, Visibility.PRIVATE
+_TABLE = (
+    Function("collection($name as xs:string? := ()) as document-node()*", HOST, finds="collection"),
+    Function("uri-collection($name as xs:string? := ()) as xs:anyURI*", HOST, finds="collection"),
+    Function("pb:history($name as xs:string? := ()) as document-node()*", HOST, finds="history"),
+    Function("doc($url as xs:string?) as document-node()?", HOST, finds="doc"),
+    Function("doc-available($url as xs:string?) as xs:boolean", HOST, finds="doc"),
+    Function("document-uri($node as node()? := .) as xs:anyURI?", HOST, reads="url"),
+    Function("base-uri($node as node()? := .) as xs:anyURI?", HOST, reads="url"),
+    Function("pb:url($node as node()? := .) as xs:string?", HOST, reads="url"),
+    Function("pb:fetched($node as node()? := .) as xs:dateTime?", HOST, reads="fetched"),
+    Function("pb:checked($node as node()? := .) as xs:dateTime?", HOST, reads="checked"),
+    Function("pb:css($nodes as node()*, $selector as xs:string) as element()*", REWRITE),
+    Function("pb:view($name as xs:string)", REWRITE, finds="rows"),
+    Function("pb:articles($collection as xs:string? := ()) as map(*)*", REWRITE, finds="rows"),
+    Function("pb:text($items as item()*) as xs:string", "text.xqm"),
+    Function("pb:table($tables as node()*) as element(row)*", "table.xqm", makes_nodes=True),
+    Function("pb:json-ld($nodes as node()*) as map(*)*", "json-ld.xqm"),
+    Function(
+        "pb:element-with-id($ids as xs:string*, $node as node()) as element()*", "id.xqm", _INTERNAL
+    ),
+    Function("pb:link($nodes as node()*) as xs:string*", "links/link.xqm"),
+    Function("pb:base-uri($node as node()?) as xs:string?", "links/link.xqm", _INTERNAL),
+    Function(
+        "pb:link-base($node as node()) as xs:string?", "links/link.xqm", _PRIVATE, reads="url"
+    ),
+    Function(
+        "pb:resolve-url($reference as xs:string?, $base as xs:string?) as xs:string?",
+        "links/url.xqm",
+    ),
+    Function("pb:url-host($text as xs:string) as xs:string?", "links/host.xqm", _INTERNAL),
+    Function(
+        "pb:number($value as item()?, $locale as xs:string? := ()) as xs:numeric?",
+        "numbers/number.xqm",
+    ),
+    Function(
+        "pb:number-in($text as xs:string, $locale as xs:string?, $language as xs:string?)"
+        " as xs:decimal?",
+        "numbers/number.xqm",
+        _INTERNAL,
+    ),
+    Function(
+        "pb:date($value as item()?, $format as xs:string? := ()) as xs:date?", "dates/date.xqm"
+    ),
+    Function(
+        "pb:date-in($text as xs:string, $format as xs:string?, $language as xs:string?,"
+        " $fetched as xs:dateTime?) as xs:date?",
+        "dates/date.xqm",
+        _INTERNAL,
+    ),
+    *(
+        Function(signature, "locales/locale.xqm", _INTERNAL)
+        for signature in (
+            "pb:locale($tag as xs:string?, $default as map(*)? := ()) as map(*)?",
+            "pb:language($node as node()) as xs:string?",
+            "pb:word-table($table as xs:string) as map(*)",
+            "pb:meanings($entry as map(*)*, $language as xs:string?) as xs:string*",
+            "pb:ascii-digits($text as xs:string?) as xs:string",
+            "pb:refuse-text($code as xs:string, $text as xs:string, $reason as xs:string)",
+        )
+    ),
+)
+
+FUNCTIONS: dict[Name, Function] = {function.name: function for function in _TABLE}
+HOST_FUNCTIONS = {name: each for name, each in FUNCTIONS.items() if each.defined_in == HOST}
+FILE_OF = {
+    name: each.defined_in
+    for name, each in FUNCTIONS.items()
+    if each.defined_in not in (HOST, REWRITE) and each.visibility is not Visibility.PRIVATE
+}
+"""For each function that a query can call in a module of the library."""
+PAGE_SOURCES = frozenset(name for name, each in FUNCTIONS.items() if each.is_page_source)
