@@ -39,16 +39,18 @@ class Serving(Base):
         """A reader looks and queries. An editor also adds pages, and saves and corrects views."""
         from pagebase.store.catalog import users
 
-        users.add(self._store, name, password, role)
+        users.add(self._store.catalog, name, password, role)
 
     def user_list(self) -> Result:
         """A row of name and role for each account."""
         from pagebase.store.catalog import users
 
-        return Result([{"name": it.name, "role": it.role} for it in users.listed(self._store)])
+        return Result(
+            [{"name": it.name, "role": it.role} for it in users.listed(self._store.catalog)]
+        )
 
     def user_remove(self, name: str) -> None:
         """Takes effect at once in a running server."""
         from pagebase.store.catalog import users
 
-        users.remove(self._store, name)
+        users.remove(self._store.catalog, name)

@@ -17,9 +17,9 @@ from pagebase import times
 from pagebase.errors import ChecksFailedError, StoreError
 from pagebase.rows.items import Item
 from pagebase.store.catalog import exports, runs, views
+from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.exports import LastExport
 from pagebase.store.catalog.runs import Record
-from pagebase.store.catalog.views import Select
 from pagebase.views.checks.checks import falls
 from pagebase.views.checks.profiles import Profile
 from pagebase.views.runs import history

@@ -1,8 +1,6 @@
 """Appends a run to an XML file, as one `run` element at the end of its root."""
 
-import fcntl
 import io
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +16,7 @@ from pagebase.export.guard import Appends
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.formats.output import opened
 from pagebase.rows.result import Result
+from pagebase.store import disk
 from pagebase.times import iso_text
 
 _RUN = re.compile(rb'<run view="[^"]*" time="[^"]*">\r?\n')
@@ -59,12 +58,8 @@ def holds_series(file: Path) -> bool:
 def _one_at_a_time(file: Path) -> Iterator[None]:
     """Locks the folder, since the file itself is replaced."""
     try:
-        folder = os.open(file.resolve().parent, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+        with disk.locked(file.resolve().parent):
             yield
-        finally:
-            os.close(folder)
     except OSError as error:
         raise OutputError(f"cannot append to {file}: {error.strerror}") from None
     except etree.XMLSyntaxError as error:

@@ -269,9 +269,9 @@ def _prepare_on(
 ) -> Generator[tuple[Batch, Prepared], None, None]:
     from pagebase.cluster import Task
 
-    with store.files.witness() as witness:
+    with store.files.marker_file() as marker:
         yield from cluster.in_order(
-            lambda batch: Task(_prepare_on_worker, with_files(batch), files=[witness]),
+            lambda batch: Task(_prepare_on_worker, with_files(batch), files=[marker]),
             batches,
             most=_MOST_BATCHES_ON_CLUSTER,
         )

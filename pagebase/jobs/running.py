@@ -1,13 +1,12 @@
 """Runs a job once: crawl, extract, check and export."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import compress
 
-from pagebase.errors import ChecksFailedError, PagebaseError, QueryError, StoreError, UsageError
+from pagebase.errors import ChecksFailedError, PagebaseError, QueryError, UsageError
 from pagebase.export import Exported, export_run
 from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.jobs.compiling import compile_view, page_column
@@ -15,7 +14,6 @@ from pagebase.jobs.freshness import crawl_problem, stale_pages
 from pagebase.jobs.job import CrawlStep, Export, Job, blaming_line
 from pagebase.query.running.runner import Runner
 from pagebase.store import disk
-from pagebase.store.store import Store
 from pagebase.text_files import read_text
 from pagebase.views.checks.checks import Problem
 from pagebase.views.library import saving
@@ -25,7 +23,6 @@ from pagebase.views.tables.tables import tables
 
 Crawl = Callable[..., CrawlReport]
 
-_LOCKS = "jobs"
 _FORMAT_ADVICE = re.compile(r"give [^;]*?as in pb:\w+\(\$text, '([^']*)'\).*")
 
 
@@ -46,7 +43,10 @@ def query_of(job: Job) -> str:
 
 
 def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobReport:
-    with _alone(runner.store, job.name):
+    # The lock keeps two runs of a job apart, also when cron starts them.
+    lock = f"jobs/{job.name.encode().hex()[:200]}"
+    refusal = f"the job {job.name} is still running, so it was not started"
+    with disk.named_lock(runner.store.folder, lock, refusal):
         _save_view(job, runner)
         crawls, stale = {}, []
         problems: list[Problem] = []
@@ -68,22 +68,6 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
             except PagebaseError as error:
                 failed.append(f"{job.file}, line {export.line}: {error}")
         return JobReport(crawls, tuple(stale), run, tuple(exported), tuple(failed))
-
-
-@contextmanager
-def _alone(store: Store, name: str) -> Iterator[None]:
-    """Keeps two runs of a job apart, also when cron starts them."""
-    lock = store.folder / _LOCKS / name.encode().hex()[:200]
-    with ExitStack() as held:
-        with disk.store_errors(store.folder):
-            lock.mkdir(parents=True, exist_ok=True)
-            try:
-                held.enter_context(disk.locked(lock, wait=False))
-            except BlockingIOError:
-                raise StoreError(
-                    f"the job {name} is still running, so it was not started"
-                ) from None
-        yield
 
 
 def _save_view(job: Job, runner: Runner) -> None:

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from pagebase import times
 from pagebase.errors import UsageError
-from pagebase.store.catalog import runs, segment_list, views
+from pagebase.store.catalog import runs, segment_list
+from pagebase.store.catalog.connections import selecting
 from pagebase.store.info import disk_bytes
 from pagebase.store.store import Store
 
@@ -43,7 +44,7 @@ def compact(
             erased = _erase(connection, _limit(drop_before), collection)
         if drop_runs or drop_runs_before:
             erased_runs = runs.erase_rows(connection, _limit(drop_runs_before), collection)
-        kept_runs = sum(each.has_rows for each in runs.of_view(views.selecting(connection), None))
+        kept_runs = sum(each.has_rows for each in runs.of_view(selecting(connection), None))
     for run in segment_list.small_runs(store.segment_entries(), segment_list.LARGEST_BYTES):
         if len(run) > 1 or any(0 in entry.slots for entry in run):
             store.reindex(run)

@@ -5,7 +5,7 @@ import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pagebase import forks
@@ -30,6 +30,19 @@ def locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator
         finally:
             # Closing is not enough while a new process, not yet started, shares the descriptor.
             fcntl.flock(descriptor, fcntl.LOCK_UN)
+
+
+@contextmanager
+def named_lock(database: Path, name: str, refusal: str) -> Iterator[None]:
+    """Locks an empty folder of that name in the database, or refuses if another process has."""
+    with ExitStack() as held:
+        with store_errors(database):
+            (database / name).mkdir(parents=True, exist_ok=True)
+            try:
+                held.enter_context(locked(database / name, wait=False))
+            except BlockingIOError:
+                raise StoreError(refusal) from None
+        yield
 
 
 def sync(folder: Path) -> None:

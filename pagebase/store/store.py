@@ -80,7 +80,7 @@ class Store:
         self, collection: str, pages: Sequence[tuple[str, int | None]]
     ) -> list[Standing | None]:
         """For each URL and time (None for the latest), the version that was current then."""
-        with self._reading() as connection:
+        with self.catalog.querying() as connection:
             return [
                 history.standing_at(
                     connection, collection, url, times.END_OF_TIME if moment is None else moment
@@ -153,20 +153,15 @@ class Store:
         self.files.sweep(self._outline)
 
     def segment_entries(self) -> list[Entry]:
-        with self._reading() as connection:
+        with self.catalog.querying() as connection:
             return segment_list.entries(connection)
 
-    @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
-        with self.catalog.reading() as connection, disk.store_errors(self.folder), forks.delayed:
-            yield connection
-
     def _outline(self) -> list[Entry]:
-        with self._reading() as connection:
+        with self.catalog.querying() as connection:
             return segment_list.outline(connection)
 
     def _pages_in(self, run: Sequence[Entry], slots: Sequence[int]) -> list[bytes] | None:
-        with self._reading() as connection:
+        with self.catalog.querying() as connection:
             if not _still_listed(connection, run):
                 return None
             return [

@@ -84,7 +84,7 @@ class Gate:
         raise unknown_caller("sign in, or send the token that `pagebase serve` printed")
 
     def still_has(self, user: User) -> bool:
-        return user is OWNER or users.find(self._store, user.name) == user
+        return user is OWNER or users.find(self._store.catalog, user.name) == user
 
     async def sign_in(self, name: str, password: str, address: str) -> str:
         name, now = users.folded(name), time.monotonic()
@@ -96,7 +96,7 @@ class Gate:
         self._by_name.count(name, now)
         self._by_address.count(address, now)
         async with self._hashing:
-            user = await asyncio.to_thread(users.verify, self._store, name, password)
+            user = await asyncio.to_thread(users.verify, self._store.catalog, name, password)
         if user is None:
             raise unknown_caller("the name or the password is wrong")
         self._by_name.clear(name)

@@ -28,7 +28,7 @@ def serve(
 ) -> None:
     family, address = _look_up(settings)
     interface = ipaddress.ip_address(address)
-    if not (interface.is_loopback or (is_database(store.folder) and users.listed(store))):
+    if not (interface.is_loopback or (is_database(store.folder) and users.listed(store.catalog))):
         raise UsageError(
             f"other machines can reach {settings.host}, so it needs accounts: "
             "run `pagebase user add DB NAME --role editor` first"

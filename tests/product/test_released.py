@@ -23,7 +23,7 @@ def test_it_opens_whole_and_takes_more(archive, tmp_path):
         for part, rows in written.items():
             pairs = zip(found[part], rows, strict=True)
             assert [{name: now[name] for name in then} for now, then in pairs] == rows, part
-        assert users.verify(db._store, "editor", PASSWORD)
+        assert users.verify(db._store.catalog, "editor", PASSWORD)
         assert db.check().problems == ()
 
         run = db.view_run("projects")

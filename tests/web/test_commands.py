@@ -35,8 +35,8 @@ def test_users_are_added_listed_and_removed(db):
         {"name": "ed", "role": "editor"},
         {"name": "viewer", "role": "reader"},
     ]
-    assert users.verify(db._store, "ED", PASSWORD).password_hash.startswith("$argon2id$")
-    assert users.verify(db._store, "ed", "something else") is None
+    assert users.verify(db._store.catalog, "ED", PASSWORD).password_hash.startswith("$argon2id$")
+    assert users.verify(db._store.catalog, "ed", "something else") is None
     assert not any(PASSWORD.encode() in it.read_bytes() for it in db.path.glob("pagebase.*"))
     assert command("user", "remove", db.path, "ed").exit_code == 0
     assert "no user 'ed'" in command("user", "remove", db.path, "ed").stderr

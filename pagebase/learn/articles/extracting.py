@@ -40,7 +40,7 @@ def packed_extracts(
 ) -> dict[int, bytes]:
     """By version. New ones are kept as they come, so that an interrupted call is not in vain."""
     method = _method()
-    kept = articles.kept_extracts(snapshot, [page.version for page in pages], method)
+    kept = articles.kept_extracts(snapshot.select, [page.version for page in pages], method)
     extracts = {version: packed for version, packed in kept.items() if _is_sound(packed)}
     batches = list(_batches([page for page in pages if page.version not in extracts]))
     fresh: dict[int, bytes] = {}
@@ -74,7 +74,7 @@ def _keep(store: Store, extracts: Mapping[int, bytes], method: str) -> None:
     # A database that is read-only or full gives the same rows, only not faster the next time.
     if extracts:
         with suppress(StoreError):
-            articles.keep_extracts(store, extracts, method)
+            articles.keep_extracts(store.catalog, extracts, method)
 
 
 def _batches(pages: Sequence[Stored]) -> Iterator[list[Stored]]:

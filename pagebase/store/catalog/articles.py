@@ -3,13 +3,13 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from pagebase.store.snapshot import Snapshot
-from pagebase.store.store import Store
+from pagebase.store.catalog.connections import Select
+from pagebase.store.catalog.file import Catalog
 
 
-def html_pages(snapshot: Snapshot, versions: Sequence[int]) -> list[tuple[int, str, str, int]]:
+def html_pages(select: Select, versions: Sequence[int]) -> list[tuple[int, str, str, int]]:
     """The version, collection, URL and size of those that are HTML, in order."""
-    return snapshot.select(
+    return select(
         "SELECT number, collection, url, xml_size FROM json_each(:numbers)"
         " JOIN versions ON number = value JOIN pages ON page = pages.id"
         " WHERE kind = 'html' ORDER BY number",
@@ -17,9 +17,9 @@ def html_pages(snapshot: Snapshot, versions: Sequence[int]) -> list[tuple[int, s
     )
 
 
-def kept_extracts(snapshot: Snapshot, versions: Sequence[int], method: str) -> dict[int, bytes]:
+def kept_extracts(select: Select, versions: Sequence[int], method: str) -> dict[int, bytes]:
     return dict(
-        snapshot.select(
+        select(
             "SELECT version, extract FROM json_each(:numbers) JOIN articles ON version = value"
             " WHERE method = :method",
             numbers=json.dumps(versions),
@@ -28,9 +28,9 @@ def kept_extracts(snapshot: Snapshot, versions: Sequence[int], method: str) -> d
     )
 
 
-def keep_extracts(store: Store, extracts: Mapping[int, bytes], method: str) -> None:
+def keep_extracts(catalog: Catalog, extracts: Mapping[int, bytes], method: str) -> None:
     """Leaves out any version that has been erased meanwhile."""
-    with store.catalog.writing() as connection:
+    with catalog.writing() as connection:
         connection.executemany(
             "INSERT OR REPLACE INTO articles SELECT number, ?, ? FROM versions WHERE number = ?",
             [(method, extract, version) for version, extract in extracts.items()],

@@ -11,16 +11,24 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from pagebase import forks
 from pagebase.errors import StoreError
 from pagebase.store.catalog import schema
 from pagebase.store.catalog.log_guard import LogGuard, file_id
 
+Select: TypeAlias = Callable[..., list[Any]]
+"""Rows for a statement and its named parameters: `Snapshot.select`, or `selecting(connection)`."""
+
 _OLDEST_SQLITE = (3, 35)  # For RETURNING.
 _BUSY_SECONDS = 60
 _STEPS_BETWEEN_SIGNAL_CHECKS = 100_000
 _PAGES_BEFORE_CHECKPOINT = 1000  # As SQLite's own.
+
+
+def selecting(connection: sqlite3.Connection) -> Select:
+    return lambda statement, **parameters: connection.execute(statement, parameters).fetchall()
 
 
 def connect(file: Path, options: str) -> sqlite3.Connection:

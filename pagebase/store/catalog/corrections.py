@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import Any, NamedTuple
 
-from pagebase.store.catalog.views import Select
+from pagebase.store.catalog.connections import Select
 
 
 class Correction(NamedTuple):

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from pagebase.store import disk
-from pagebase.store.store import Store
+from pagebase.store.catalog.file import Catalog
 
 Fate: TypeAlias = Literal["kept", "failed", "not kept", "not found", "moved", "redirected"]
 
@@ -54,14 +53,14 @@ class PageChanges:
 
 
 class CrawlPages:
-    def __init__(self, store: Store, crawl: int, collection: str) -> None:
-        self._store = store
+    def __init__(self, catalog: Catalog, crawl: int, collection: str) -> None:
+        self._catalog = catalog
         self._key = {"crawl": crawl, "collection": collection}
 
     def take_over(self, crawl: int) -> None:
         """Makes another crawl's pages this one's."""
         if self._select("SELECT 1 FROM crawl_pages WHERE crawl = :other LIMIT 1", other=crawl):
-            with self._store.catalog.writing() as connection:
+            with self._catalog.writing() as connection:
                 connection.execute(
                     "UPDATE OR REPLACE crawl_pages SET crawl = :crawl WHERE crawl = :other",
                     self._key | {"other": crawl},
@@ -155,5 +154,4 @@ class CrawlPages:
             each(f"UPDATE crawl_pages SET is_new = false WHERE {own} AND is_new")
 
     def _select(self, statement: str, **parameters: object) -> list[Any]:
-        with self._store.catalog.reading() as connection, disk.store_errors(self._store.folder):
-            return connection.execute(statement, self._key | parameters).fetchall()
+        return self._catalog.select(statement, **self._key, **parameters)

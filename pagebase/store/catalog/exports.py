@@ -4,8 +4,8 @@ import json
 import sqlite3
 from typing import NamedTuple
 
+from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.runs import Series
-from pagebase.store.catalog.views import Select
 
 
 class LastExport(NamedTuple):

@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from pagebase import forks
 from pagebase.errors import StoreError
@@ -64,6 +65,16 @@ class Catalog:
                 self.require()
                 connection = self._reading_connection(stack)
             yield connection
+
+    @contextmanager
+    def querying(self) -> Iterator[sqlite3.Connection]:
+        """Like `reading`, for a block that only runs statements: their errors are explained."""
+        with self.reading() as connection, disk.store_errors(self.folder), forks.delayed:
+            yield connection
+
+    def select(self, statement: str, **parameters: object) -> list[Any]:
+        with self.querying() as connection:
+            return connection.execute(statement, parameters).fetchall()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

@@ -2,12 +2,12 @@
 
 import sqlite3
 from dataclasses import astuple, dataclass, field, fields
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import zstandard
 
-from pagebase.store import disk
-from pagebase.store.store import Store
+from pagebase.store.catalog.file import Catalog
 
 
 class Met(NamedTuple):
@@ -44,6 +44,7 @@ class Position:
     awaits_robots: bool = False
 
 
+_WALKED = ", ".join(Walked._fields)
 _POSITION = ", ".join(each.name for each in fields(Position))
 _PLACES = ", ".join("?" * len(fields(Position)))
 
@@ -61,32 +62,32 @@ class Changes:
 
 
 class Frontier:
-    def __init__(self, store: Store, crawl: int) -> None:
-        self._store = store
+    def __init__(self, catalog: Catalog, crawl: int) -> None:
+        self._select = partial(catalog.select, crawl=crawl)
         self._crawl = crawl
 
     def unfinished(self) -> Position | None:
-        rows = self._select(f"SELECT {_POSITION} FROM walks WHERE crawl = ?")
+        rows = self._select(f"SELECT {_POSITION} FROM walks WHERE crawl = :crawl")
         return Position(*rows[0]) if rows else None
 
     def met(self) -> list[Met]:
         rows = self._select(
-            "SELECT url, depth, is_done FROM frontier WHERE crawl = ? ORDER BY rowid"
+            "SELECT url, depth, is_done FROM frontier WHERE crawl = :crawl ORDER BY rowid"
         )
         return [Met(*row) for row in rows]
 
     def has_walked(self) -> bool:
-        return bool(self._select("SELECT 1 FROM walked WHERE crawl = ? LIMIT 1"))
+        return bool(self._select("SELECT 1 FROM walked WHERE crawl = :crawl LIMIT 1"))
 
     def walked(self, url: str) -> Walked | None:
-        statement = f"SELECT {', '.join(Walked._fields)} FROM walked WHERE crawl = ? AND url = ?"
-        for *columns, links, is_feed in self._select(statement, url):
+        statement = f"SELECT {_WALKED} FROM walked WHERE crawl = :crawl AND url = :url"
+        for *columns, links, is_feed in self._select(statement, url=url):
             return Walked._make((*columns, zstandard.decompress(links).decode().split(), is_feed))
         return None
 
     def session_parameters(self) -> list[tuple[str, str]]:
         """Hosts and names."""
-        return self._select("SELECT host, name FROM session_parameters WHERE crawl = ?")
+        return self._select("SELECT host, name FROM session_parameters WHERE crawl = :crawl")
 
     def save(self, position: Position, changes: Changes, connection: sqlite3.Connection) -> None:
         """Inside the transaction that commits the batch's pages."""
@@ -119,7 +120,3 @@ class Frontier:
             "INSERT OR IGNORE INTO session_parameters VALUES (?, ?, ?)",
             [(crawl, *parameter) for parameter in changes.session_parameters],
         )
-
-    def _select(self, statement: str, *parameters: object) -> list[Any]:
-        with self._store.catalog.reading() as connection, disk.store_errors(self._store.folder):
-            return connection.execute(statement, (self._crawl, *parameters)).fetchall()

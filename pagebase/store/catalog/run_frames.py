@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import zstandard
 
 from pagebase.errors import StoreError
-from pagebase.store.catalog.views import Select, selecting
+from pagebase.store.catalog.connections import Select, selecting
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -77,7 +77,7 @@ class Packer:
         return piece, _base(self._select, self._bases.get(len(self._frames)))
 
 
-def are_grounded(select: Select, frames: Iterable[Frame]) -> bool:
+def have_their_bases(select: Select, frames: Iterable[Frame]) -> bool:
     """Whether every base is still there: another process may have erased it since."""
     statement = "SELECT 1 FROM run_frames WHERE id = :id"
     return all(frame.base is None or select(statement, id=frame.base) for frame in frames)

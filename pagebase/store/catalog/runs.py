@@ -9,8 +9,8 @@ import zstandard
 
 from pagebase.errors import StoreError
 from pagebase.store.catalog import run_frames
+from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.schema import CURRENT
-from pagebase.store.catalog.views import Select
 
 Status: TypeAlias = Literal["good", "accepted", "failed"]
 

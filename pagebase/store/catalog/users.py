@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.extras import needs_extra
-from pagebase.store import disk
-from pagebase.store.store import Store
+from pagebase.store.catalog.file import Catalog
 
 if TYPE_CHECKING:
     from argon2 import PasswordHasher
@@ -18,6 +17,7 @@ ROLES = ("reader", "editor")
 SHORTEST_PASSWORD = 8
 LONGEST_PASSWORD = 1024
 
+_USERS = "SELECT name, role, password_hash FROM users"
 _NAME = re.compile(r"\w[\w.@+-]{0,63}")
 
 
@@ -35,7 +35,7 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().lower()
 
 
-def add(store: Store, name: str, password: str, role: str) -> None:
+def add(catalog: Catalog, name: str, password: str, role: str) -> None:
     name = folded(name)
     if not _NAME.fullmatch(name):
         raise UsageError(f"{name!r} cannot name a user: use up to 64 letters, digits and . @ + - _")
@@ -44,8 +44,8 @@ def add(store: Store, name: str, password: str, role: str) -> None:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise UsageError(f"a password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters")
     password_hash = _hasher().hash(_as_bytes(password))
-    store.catalog.create()
-    with store.catalog.writing() as connection:
+    catalog.create()
+    with catalog.writing() as connection:
         statement = "INSERT OR IGNORE INTO users VALUES (?, ?, ?)"
         if not connection.execute(statement, (name, role, password_hash)).rowcount:
             raise UsageError(
@@ -54,27 +54,29 @@ def add(store: Store, name: str, password: str, role: str) -> None:
             )
 
 
-def remove(store: Store, name: str) -> None:
-    user = find(store, name)
+def remove(catalog: Catalog, name: str) -> None:
+    user = find(catalog, name)
     if user is None:
         raise NotFoundError(f"there is no user {name!r}: `pagebase user list` shows the names")
-    with store.catalog.writing() as connection:
+    with catalog.writing() as connection:
         connection.execute("DELETE FROM users WHERE name = ?", (user.name,))
 
 
-def listed(store: Store) -> list[User]:
-    return _select(store, "ORDER BY name")
+def listed(catalog: Catalog) -> list[User]:
+    return [User(*row) for row in catalog.select(f"{_USERS} ORDER BY name")]
 
 
-def find(store: Store, name: str) -> User | None:
+def find(catalog: Catalog, name: str) -> User | None:
     name = folded(name)
-    found = _select(store, "WHERE name = ?", name) if _NAME.fullmatch(name) else []
-    return found[0] if found else None
+    found = (
+        catalog.select(f"{_USERS} WHERE name = :name", name=name) if _NAME.fullmatch(name) else []
+    )
+    return User(*found[0]) if found else None
 
 
-def verify(store: Store, name: str, password: str) -> User | None:
+def verify(catalog: Catalog, name: str, password: str) -> User | None:
     """The user whose password this is. An unknown name takes as long as a wrong password."""
-    hasher, user = _hasher(), find(store, name)
+    hasher, user = _hasher(), find(catalog, name)
     from argon2.exceptions import VerificationError
 
     if user is None:
@@ -84,12 +86,6 @@ def verify(store: Store, name: str, password: str) -> User | None:
         hasher.verify(user.password_hash, _as_bytes(password))
         return user
     return None
-
-
-def _select(store: Store, clause: str, *values: str) -> list[User]:
-    with store.catalog.reading() as connection, disk.store_errors(store.folder):
-        rows = connection.execute(f"SELECT name, role, password_hash FROM users {clause}", values)
-        return [User(*row) for row in rows]
 
 
 def _as_bytes(password: str) -> bytes:

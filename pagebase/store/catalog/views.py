@@ -2,16 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from pagebase import times
 from pagebase.errors import NotFoundError
-
-Select: TypeAlias = Callable[..., list[Any]]
-"""Rows for a statement and its named parameters: `Snapshot.select`, or `selecting(connection)`."""
+from pagebase.store.catalog.connections import Select
 
 _COLUMNS = (
     "view, language, query, key, description, parameters, reads, collection, folder,"
@@ -48,10 +46,6 @@ class View:
     @property
     def on(self) -> str | None:
         return self.reads[0] if self.language == "xslt" and self.reads else None
-
-
-def selecting(connection: sqlite3.Connection) -> Select:
-    return lambda statement, **parameters: connection.execute(statement, parameters).fetchall()
 
 
 def current(select: Select) -> dict[str, View]:

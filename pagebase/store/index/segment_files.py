@@ -67,7 +67,7 @@ class SegmentFiles:
             yield
 
     @contextmanager
-    def witness(self) -> Iterator[Path]:
+    def marker_file(self) -> Iterator[Path]:
         """An empty file by which another machine can tell that it sees this very folder.
 
         For use within `kept`. If it is left behind, it is swept like an abandoned segment.

@@ -12,7 +12,7 @@ from typing import Any
 from pagebase.errors import UsageError
 from pagebase.rows.items import Atomic, Node
 from pagebase.store.catalog import runs
-from pagebase.store.catalog.views import Select
+from pagebase.store.catalog.connections import Select
 from pagebase.urls import normalise
 from pagebase.views.tables.filling import filled
 from pagebase.views.tables.inner_fields import InnerFields

@@ -9,7 +9,7 @@ from itertools import compress, islice
 from pagebase.rows.items import Item
 from pagebase.rows.result import Items
 from pagebase.store.catalog import runs
-from pagebase.store.catalog.views import Select
+from pagebase.store.catalog.connections import Select
 from pagebase.views.checks.checks import SAMPLES, Problem
 from pagebase.views.checks.profiles import host_of
 from pagebase.views.tables.filling import filled

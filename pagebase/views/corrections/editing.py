@@ -12,8 +12,9 @@ from pagebase.query.running.runner import Runner
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic, Item, from_python
 from pagebase.store.catalog import corrections, runs, views
+from pagebase.store.catalog.connections import Select, selecting
 from pagebase.store.catalog.corrections import Correction
-from pagebase.store.catalog.views import Select, View
+from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 from pagebase.views.corrections.applying import is_same, typed_like
@@ -60,7 +61,7 @@ def correct(
 
     texts, cells = runner.reading(prepared)
     with runner.store.catalog.writing() as connection:
-        select = views.selecting(connection)
+        select = selecting(connection)
         views.find(select, name)
         earlier = corrections.of_view(select, name).get(texts) or Correction(texts, {}, False, 0)
         merged = Correction(texts, earlier.cells | cells, hide or earlier.hidden, times.now())
@@ -70,7 +71,7 @@ def correct(
 def uncorrect(store: Store, name: str, key: Key | None, columns: Collection[str]) -> int:
     """With no key, of every record. Returns how many records' corrections changed."""
     with store.catalog.writing() as connection:
-        select = views.selecting(connection)
+        select = selecting(connection)
         view = views.find(select, name)
         found = [
             each

@@ -3,7 +3,7 @@
 from pagebase.query.language.variables import parameters_of
 from pagebase.rows.items import Item
 from pagebase.store.catalog import runs, views
-from pagebase.store.catalog.views import Select
+from pagebase.store.catalog.connections import Select
 from pagebase.views.runs.history import time_value
 
 

@@ -7,8 +7,9 @@ from pagebase.query.language.variables import parameters_of, refuse_unknown
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import from_python
 from pagebase.store.catalog import views
+from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.runs import Series
-from pagebase.store.catalog.views import Select, View
+from pagebase.store.catalog.views import View
 
 
 def refuse_unknown_variables(select: Select, view: View, names: Collection[str]) -> None:

@@ -13,6 +13,7 @@ from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item, Node
 from pagebase.rows.result import Items, Result
 from pagebase.store.catalog import corrections, run_frames, runs, views
+from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.run_frames import Frame, Packer
 from pagebase.store.catalog.runs import Record, Status
 from pagebase.store.catalog.views import View
@@ -45,9 +46,9 @@ class Draft:
 
     def commit(self, store: Store) -> None:
         with store.catalog.writing() as connection:
-            select = views.selecting(connection)
+            select = selecting(connection)
             views.find(select, self.record.view, self.record.revision)
-            if not run_frames.are_grounded(select, self.frames):
+            if not run_frames.have_their_bases(select, self.frames):
                 packer = Packer(select, None)
                 for table in tables(self.run.stream):
                     packer.write(row_format.encode(table))

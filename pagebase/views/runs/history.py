@@ -9,8 +9,9 @@ from pagebase import times
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.rows.items import Atomic, Item
 from pagebase.store.catalog import run_frames, runs
+from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.runs import Record
-from pagebase.store.catalog.views import Select, View
+from pagebase.store.catalog.views import View
 from pagebase.views.checks.checks import problems_of
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.tables import row_format

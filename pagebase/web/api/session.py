@@ -61,4 +61,4 @@ async def sign_out(workbench: Served, token: Token) -> None:
 @router.get("/ways")
 def get_ways_to_sign_in(workbench: Served) -> Ways:
     """Whether there is any account to sign in to."""
-    return Ways(has_accounts=bool(users.listed(workbench.store)))
+    return Ways(has_accounts=bool(users.listed(workbench.store.catalog)))

@@ -100,15 +100,17 @@ def _note_time_zone(session: BaseXClient) -> None:
 
 
 def _fresh_mirror(store: Store, snapshot: Snapshot) -> tuple[Mirror, list[int]]:
-    mirror = records.recorded(snapshot)
+    mirror = records.recorded(snapshot.select)
     if mirror is None:
         raise ServerError(
             f"there is no mirror yet: run `pagebase sync {store.folder} basex://USER@HOST:PORT`"
         )
     if mirror.stamp is None:
         raise _stale(store, "its last sync has not finished")
-    versions = records.mirrored_versions(snapshot)
-    if versions != [page.version for page in records.current_pages(snapshot, mirror.collection)]:
+    versions = records.mirrored_versions(snapshot.select)
+    if versions != [
+        page.version for page in records.current_pages(snapshot.select, mirror.collection)
+    ]:
         raise _stale(store, "pages have changed since the last sync")
     return mirror, versions
 

@@ -42,7 +42,7 @@ class MirrorPages(Reach):
                 self._answer(f"collection{name}")
         if computed & {"doc", "doc-available"}:
             # doc() finds a page in the snapshot's collection, however else that is narrowed.
-            pages = current_pages(snapshot, snapshot.collection)
+            pages = current_pages(snapshot.select, snapshot.collection)
             self._answer_urls_of(page.version for page in pages)
         if not set(mirrored).issuperset(self.versions):
             raise ServerError(

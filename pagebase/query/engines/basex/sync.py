@@ -39,16 +39,16 @@ def sync(
     collection: str | None,
     progress: Callable[[int, int | None], None] | None,
 ) -> SyncReport:
-    with records.only_sync(store), store.snapshot() as snapshot:
-        known = records.recorded(snapshot)
+    with records.only_sync(store.catalog), store.snapshot() as snapshot:
+        known = records.recorded(snapshot.select)
         address = _address(given, known)
         if collection is None and given is None and known:
             collection = known.collection
         snapshot.current(collection)  # Refuses an unknown name.
-        pages = records.current_pages(snapshot, collection)
+        pages = records.current_pages(snapshot.select, collection)
         with BaseXClient(address) as session:
             remote = _own_database(session, store, snapshot, known)
-            mirror = Mirror(str(address), remote.name, collection, *records.place_of(store))
+            mirror = Mirror(str(address), remote.name, collection, *records.place_of(store.catalog))
             held = _held_versions(remote, snapshot, known)
             update = _Update(store, snapshot, remote, pages, held)
             if known != mirror._replace(stamp=remote.stamp) or update.has_work:
@@ -72,14 +72,14 @@ def _own_database(
     session: BaseXClient, store: Store, snapshot: Snapshot, known: Mirror | None
 ) -> Remote:
     """The recorded one, unless there is any sign that it is someone else's. Else a new name."""
-    folder, inode = records.place_of(store)
+    folder, inode = records.place_of(store.catalog)
     if known and (known.folder == folder or known.inode == inode):
         remote = Remote(session, known.name)
         if remote.is_broken:
             # A server that dies in an update leaves it so. Its signature cannot be read.
             if known.stamp is None:
                 return remote
-        elif not remote.stamp or records.has_signed(snapshot, remote.signature):
+        elif not remote.stamp or records.has_signed(snapshot.select, remote.signature):
             return remote
     label = "-".join(re.findall(r"[a-z0-9]+", store.folder.stem.lower()))[:30]
     while True:
@@ -93,8 +93,8 @@ def _held_versions(remote: Remote, snapshot: Snapshot, known: Mirror | None) -> 
     if not remote.stamp:
         return []
     if known and known.stamp == remote.stamp:
-        return list(records.mirrored_versions(snapshot))
-    digests = records.digests(snapshot)
+        return list(records.mirrored_versions(snapshot.select))
+    digests = records.digests(snapshot.select)
     held = list(remote.held())
     versions = [version for version, _ in held]
     # A page with no digest was on its way when a sync was cut short.
@@ -133,7 +133,7 @@ class _Update:
 
     def run(self, mirror: Mirror, progress: Callable[[int, int | None], None]) -> None:
         remote, names, signature = self._remote, self._names().saved(), secrets.token_hex(8)
-        records.begin(self._store, mirror, signature)
+        records.begin(self._store.catalog, mirror, signature)
         (remote.sign if self.kept else remote.create)(signature, names)
         new = self._pages[self.kept :]
         if self.kept and len(new) + len(self._unwanted) > MOST_INDEXED_CHANGES:
@@ -145,11 +145,11 @@ class _Update:
             remote.append(batch)
             digests = (held.digest for held in remote.held(skip=self.kept + done))
             versions = (page.version for page, _ in batch)
-            records.note_sent(self._store, list(zip(versions, digests, strict=False)))
+            records.note_sent(self._store.catalog, list(zip(versions, digests, strict=False)))
             progress(done := done + len(batch), len(new))
         if not remote.has_indexes():
             remote.set_indexes(True)
-        records.finish(self._store, remote.stamp, (page.version for page in self._pages))
+        records.finish(self._store.catalog, remote.stamp, (page.version for page in self._pages))
 
     def _names(self) -> Names:
         """Those that the database will have held. If gone pages' are too many, it starts anew."""
