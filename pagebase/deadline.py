@@ -1,7 +1,6 @@
 """A query's time limit, and its cancellation."""
 
 import time
-from contextvars import ContextVar
 from threading import Event
 
 from pagebase.errors import QueryTimeoutError, UsageError
@@ -34,7 +33,3 @@ class Deadline:
     def cancel(self) -> None:
         """Makes it pass now, which ends the work of other threads."""
         self._cancelled.set()
-
-
-CURRENT: ContextVar[Deadline] = ContextVar("deadline")
-"""That of the work which this thread is doing, for kernels that know nothing of their query."""

@@ -18,6 +18,7 @@ from benchmarks.articles.gold import Labelled, f1, precision_and_recall, read_se
 from benchmarks.articles.sites import MANUALS, sample_of
 from benchmarks.tables import table
 from pagebase import Database
+from pagebase.deadline import Deadline
 from pagebase.learn.articles import read_articles
 from pagebase.rows.result import Result
 from pagebase.threads import CORES
@@ -102,7 +103,7 @@ def _alone(database: Database) -> dict[int, Row]:
     store, rows = database._store, {}
     with store.snapshot() as snapshot:
         for version in snapshot.current():
-            for row in Result(read_articles(store, None, snapshot.only([version]))):
+            for row in Result(read_articles(store, None, snapshot.only([version]), Deadline())):
                 rows[int(row["url"].rpartition("=")[2])] = row
     return rows
 

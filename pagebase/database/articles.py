@@ -2,7 +2,7 @@
 
 from pagebase import times
 from pagebase.database.base import Base
-from pagebase.deadline import CURRENT, Deadline
+from pagebase.deadline import Deadline
 from pagebase.rows.result import Result
 from pagebase.times import Time
 
@@ -17,6 +17,6 @@ class Articles(Base):
 
         What each page gives is kept, so a second call has only new pages to work on.
         """
-        CURRENT.set(Deadline())  # Not that of this thread's last query.
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
-            return Result(self._read_articles(collection, snapshot), hint=lambda: _NONE_FOUND)
+            rows = self._read_articles(collection, snapshot, Deadline())
+            return Result(rows, hint=lambda: _NONE_FOUND)

@@ -9,10 +9,12 @@ from threading import Lock
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from pagebase import forks
+from pagebase.confinement import UNCONFINED, Confinement
 from pagebase.errors import UsageError
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:
+    from pagebase.deadline import Deadline
     from pagebase.query.language.syntax.source import Source
     from pagebase.query.running.request import Request
     from pagebase.query.running.runner import Runner
@@ -23,10 +25,11 @@ Location: TypeAlias = str | os.PathLike[str]
 
 
 class Base:
-    def __init__(self, path: Location) -> None:
+    def __init__(self, path: Location, *, confinement: Confinement = UNCONFINED) -> None:
         if not os.fspath(path):
             raise UsageError("the database's path is empty")
         self._store = Store(Path(path))
+        self._confinement = confinement
         self._runner: Runner | None = None
         self._lock = Lock()
         forks.renew_in_children(self, Base._leave_workers_to_parent)
@@ -61,13 +64,17 @@ class Base:
             if self._runner is None:
                 from pagebase.query.running.runner import Runner
 
-                self._runner = Runner(self._store, self._read_articles, self._read_view)
+                self._runner = Runner(
+                    self._store, self._read_articles, self._read_view, self._confinement
+                )
             return self._runner
 
-    def _read_articles(self, collection: str | None, snapshot: Snapshot) -> Items:
+    def _read_articles(
+        self, collection: str | None, snapshot: Snapshot, deadline: Deadline
+    ) -> Items:
         from pagebase.learn.articles import read_articles
 
-        return read_articles(self._store, collection, snapshot)
+        return read_articles(self._store, collection, snapshot, deadline)
 
     def _read_view(self, name: str, snapshot: Snapshot, request: Request) -> Source | Items:
         from pagebase.views.library.reading import read_view

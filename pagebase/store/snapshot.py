@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
@@ -36,7 +37,55 @@ _MEMO_ENTRIES = 256
 _MEMO_VALUES_PER_COLUMN = 200_000
 
 
-class Snapshot:
+class PageReader(ABC):
+    """What a running query reads of the catalog: a snapshot or, on a cluster, an excerpt of one."""
+
+    def current(self, collection: str | None = None) -> Versions:
+        """The version that is current of each page, ascending."""
+        return self.versions_where(CURRENT, collection)
+
+    def history(self, collection: str | None = None) -> Versions:
+        """Every version with content, ascending."""
+        return self.versions_where(f"{UP_TO_MOMENT} AND kind IS NOT NULL", collection)
+
+    def urls(self, versions: Sequence[int] | Versions) -> list[str]:
+        return self._column("url", versions, str)
+
+    def fetched(self, versions: Sequence[int] | Versions) -> list[datetime]:
+        return self._column("fetched", versions, times.from_microseconds)
+
+    def checked(self, versions: Sequence[int] | Versions) -> list[datetime]:
+        return self._column("checked", versions, times.from_microseconds)
+
+    @property
+    @abstractmethod
+    def generation(self) -> int:
+        """Equal only for readers of one state of one catalog."""
+
+    @abstractmethod
+    def find(self, url: str) -> int | None:
+        """The page's current version: the latest, if several collections hold it."""
+
+    @abstractmethod
+    def digests(self, versions: Iterable[int]) -> dict[int, bytes | None]:
+        """What tells these versions from those of another database with the same numbers."""
+
+    @abstractmethod
+    def xml(self, version: int) -> bytes:
+        """The canonical XML."""
+
+    @abstractmethod
+    def versions_where(self, condition: str, collection: str | None) -> Versions:
+        """The versions that meet an SQL condition, ascending."""
+
+    @abstractmethod
+    def _column(
+        self, name: str, versions: Sequence[int] | Versions, convert: Callable[[Any], T]
+    ) -> list[T]:
+        """A column of the catalog, with one converted value for each version."""
+
+
+class Snapshot(PageReader):
     """Safe to use from several threads, until the block that made it ends.
 
     `memo` is shared by all snapshots of the same generation of the catalog.
@@ -66,21 +115,12 @@ class Snapshot:
 
     @property
     def generation(self) -> int:
-        """Equal only for snapshots of one state of one catalog."""
         statement = "SELECT generation FROM state"
         return int(self._remember("generation", lambda: self.select(statement)[0][0]))
 
     def collections(self) -> list[str]:
         statement = "SELECT name FROM collections ORDER BY name"
         return self._remember("collections", lambda: [name for (name,) in self.select(statement)])
-
-    def current(self, collection: str | None = None) -> Versions:
-        """The version that is current of each page, ascending."""
-        return self.versions_where(CURRENT, collection)
-
-    def history(self, collection: str | None = None) -> Versions:
-        """Every version with content, ascending."""
-        return self.versions_where(f"{UP_TO_MOMENT} AND kind IS NOT NULL", collection)
 
     def only(self, versions: Sequence[int] | Versions) -> Snapshot:
         """The same view with current() and history() cut down to these; find() is not."""
@@ -95,7 +135,6 @@ class Snapshot:
         return narrowed
 
     def find(self, url: str) -> int | None:
-        """The page's current version: the latest, if several collections hold it."""
         try:
             url = normalise(url)
         except UsageError:
@@ -108,21 +147,10 @@ class Snapshot:
         version: int | None = rows[0][0] if rows else None
         return version if self._findable is None or version in self._findable else None
 
-    def urls(self, versions: Sequence[int] | Versions) -> list[str]:
-        return self._column("url", versions, str)
-
-    def fetched(self, versions: Sequence[int] | Versions) -> list[datetime]:
-        return self._column("fetched", versions, times.from_microseconds)
-
-    def checked(self, versions: Sequence[int] | Versions) -> list[datetime]:
-        return self._column("checked", versions, times.from_microseconds)
-
     def digests(self, versions: Iterable[int]) -> dict[int, bytes | None]:
-        """What tells these versions from those of another database with the same numbers."""
         return self.read_column("digest", versions)
 
     def xml(self, version: int) -> bytes:
-        """The canonical XML."""
         with self._catalog() as connection:
             return history.read_content(connection, version)[0]
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from pagebase.deadline import CURRENT, Deadline
+from pagebase.deadline import Deadline
 from pagebase.learn.articles.extract import Extract
 from pagebase.learn.articles.extracting import Stored, packed_extracts
 from pagebase.learn.articles.site import Site, fingerprints
@@ -22,11 +22,12 @@ from pagebase.store.store import Store
 _ROWS_PER_BATCH = 256
 
 
-def read_articles(store: Store, collection: str | None, snapshot: Snapshot) -> Items:
+def read_articles(
+    store: Store, collection: str | None, snapshot: Snapshot, deadline: Deadline
+) -> Items:
     """A map of url, title, date, author and body for each HTML page that has a body."""
-    deadline = CURRENT.get(Deadline())
     versions = snapshot.current(collection).tolist()
-    pages = [Stored(*row) for row in html_pages(snapshot, versions)]
+    pages = [Stored(*row) for row in html_pages(snapshot.select, versions)]
     packed = packed_extracts(store, snapshot, pages, deadline)
 
     def unpacked(some: list[Stored]) -> Iterator[tuple[Stored, Extract]]:

@@ -9,9 +9,8 @@ rows are computed first and bound to it.
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from pagebase.deadline import CURRENT
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.prepare import Query, prepare
 from pagebase.query.language.rewrites.library import as_library
@@ -23,17 +22,23 @@ from pagebase.query.language.syntax.extended import (
 )
 from pagebase.query.language.syntax.names import PB, Name, rows_variable
 from pagebase.query.language.syntax.source import Source
-from pagebase.query.running.request import Request
+from pagebase.query.running.request import ArticleReader, Request, ViewReader
 from pagebase.rows.items import Atomic, Value, sequence_of
+from pagebase.rows.result import Items, Result
 from pagebase.store.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from pagebase.query.running.runner import Runner
-    from pagebase.rows.result import Items
 
 MAX_VIEW_DEPTH = 32
 
 _VIEW, _ARTICLES = Name(PB, "view"), Name(PB, "articles")
+
+
+class RowReader(Protocol):
+    """Where the rows come from: the runner."""
+
+    read_articles: ArticleReader
+    read_view: ViewReader
+
+    def answer(self, request: Request, snapshot: Snapshot) -> Result: ...
 
 
 def views_read_by(query: Query) -> list[str]:
@@ -43,10 +48,10 @@ def views_read_by(query: Query) -> list[str]:
 
 
 def link_rows(
-    query: Query, values: Mapping[str, Value], runner: "Runner", request: Request, pages: Snapshot
+    query: Query, values: Mapping[str, Value], reader: RowReader, request: Request, pages: Snapshot
 ) -> tuple[Query, Mapping[str, Value]]:
     """The query with no call of either function left, and the values of all its variables."""
-    linker = _Linker(values, runner, request, pages)
+    linker = _Linker(values, reader, request, pages)
     main, *libraries = (linker.linked(m, request.within) for m in (query.main, *query.libraries))
     return Query(main, (*libraries, *linker.modules)), {**values, **linker.rows}
 
@@ -72,10 +77,10 @@ def _view_name(use: tree.Syntax) -> str:
 
 class _Linker:
     def __init__(
-        self, values: Mapping[str, Value], runner: "Runner", request: Request, pages: Snapshot
+        self, values: Mapping[str, Value], reader: RowReader, request: Request, pages: Snapshot
     ) -> None:
         self._values = values
-        self._runner = runner
+        self._reader = reader
         self._request = request
         self._pages = pages
         self._variables: dict[tuple[Name, str | None], Name] = {}
@@ -110,8 +115,7 @@ class _Linker:
             if name is not None and use.name == _VIEW:
                 self.modules.append(self._view(name, variable, (*within, name)))
             else:
-                CURRENT.set(self._request.deadline)
-                rows = self._runner.read_articles(name, self._pages)
+                rows = self._reader.read_articles(name, self._pages, self._request.deadline)
                 self.modules.append(self._bound(variable, rows))
         return self._variables[use.name, name]
 
@@ -129,24 +133,24 @@ class _Linker:
 
     def _view(self, name: str, variable: Name, within: tuple[str, ...]) -> tree.Module:
         request = replace(self._request, within=within, is_read=True)
-        view = (request.read_view or self._runner.read_view)(name, self._pages, request)
+        view = (request.read_view or self._reader.read_view)(name, self._pages, request)
         if not isinstance(view, Source):
             return self._bound(variable, view)
         file = view.file or Path(f"the view {name}")
         query = prepare(
             view.text,
             file=file,
-            files=ModuleFiles(file, view.modules),
+            files=ModuleFiles(file, self._reader.confinement, view.modules),
             offered=self._values,
             allow_external=request.allow_external,
         )
         # Two views may give one namespace to different modules, and no library sets the context.
         if query.libraries or any(isinstance(d, ContextDeclaration) for d in query.main.prolog):
             alone = replace(request, text=view.text, file=file, modules=view.modules, stream=False)
-            return self._bound(variable, self._runner.answer(alone, self._pages).items)
+            return self._bound(variable, self._reader.answer(alone, self._pages).items)
         return self.linked(as_library(query.main, variable), within)
 
-    def _bound(self, variable: Name, rows: "Items") -> tree.Module:
+    def _bound(self, variable: Name, rows: Items) -> tree.Module:
         self.rows[str(variable)] = sequence_of(rows)
         declaration = tree.VariableDeclaration(variable, None, external=True)
         return tree.Module(

@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from pagebase import threads
+from pagebase.confinement import UNCONFINED, Confinement
 from pagebase.deadline import Deadline
 from pagebase.errors import (
     DamagedSegmentError,
@@ -16,7 +17,7 @@ from pagebase.errors import (
     QueryError,
 )
 from pagebase.query.engines.columns.declined import Declined
-from pagebase.query.engines.columns.engine import Columns
+from pagebase.query.engines.columns.engine import ColumnEngine, Connect
 from pagebase.query.engines.columns.trace import quote
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.prepare import Query, prepare
@@ -48,8 +49,10 @@ class Runner:
         store: Store,
         read_articles: ArticleReader = _no_rows,
         read_view: ViewReader = _no_rows,
+        confinement: Confinement = UNCONFINED,
     ) -> None:
         self.store = store
+        self.confinement = confinement
         self.read_articles = read_articles
         self.read_view = read_view
         self._workers: list[Saxon] = []
@@ -76,11 +79,13 @@ class Runner:
                 )
             )
 
+        connect = _connector(request.cluster) if request.cluster is not None else None
+
         def hint() -> str | None:
             from pagebase.query.running.hints import explain_emptiness
 
             deadline = Deadline(_SECONDS_FOR_A_HINT)
-            columns = Columns(values, deadline, self.get_saxon, cluster=request.cluster)
+            columns = ColumnEngine(values, deadline, self.get_saxon, connect=connect)
             with suppress(Declined, PagebaseError):
                 cause = self.reading(
                     lambda pages: explain_emptiness(query, lambda it: columns.count(it, pages)),
@@ -90,16 +95,16 @@ class Runner:
                 return cause and f"The result is empty: {cause}."
             return None
 
-        columns = Columns(
+        columns = ColumnEngine(
             values,
             request.deadline,
             self.get_saxon,
             request.allow_external,
             request.stream,
-            cluster=request.cluster,
+            connect=connect,
         )
         collect = Spool if request.stream else _as_list
-        attempt = _Attempt(query, columns, snapshot, self.get_workers, collect)
+        attempt = _Attempt(query, columns, snapshot, self.get_workers, collect, request.cluster)
         return Result(*attempt.answer(request.engine), hint)
 
     def _prepared(self, request: Request, snapshot: Snapshot) -> tuple[Query, Mapping[str, Value]]:
@@ -107,7 +112,7 @@ class Runner:
         query = prepare(
             request.text,
             file=request.file,
-            files=ModuleFiles(request.file, request.modules),
+            files=ModuleFiles(request.file, self.confinement, request.modules),
             # A view that another query reads takes only those that it has a use for.
             variables=() if request.is_read else values,
             offered=values if request.is_read else (),
@@ -151,10 +156,11 @@ class Runner:
 @dataclass
 class _Attempt:
     query: Query
-    columns: Columns
+    columns: ColumnEngine
     snapshot: Snapshot
     workers: Callable[[], list["Saxon"]]
     collect: Callable[[Iterable[list[Item]]], Items]
+    cluster: str | None
 
     def answer(self, engine: str) -> tuple[Items, str]:
         """The items, and the text of --explain."""
@@ -183,7 +189,7 @@ class _Attempt:
             columns.variables,
             columns.deadline,
             columns.allow_external,
-            cluster=columns.cluster,
+            cluster=self.cluster,
         )
 
     def _fall_back(self, declined: Declined, engine: str) -> tuple[Items, list[str]]:
@@ -217,6 +223,12 @@ class _Attempt:
                 f"the index left {len(pages.current()):,} of {len(snapshot.current()):,} pages"
             )
         return items, [*lines, *saxon.notes]
+
+
+def _connector(address: str) -> Connect:
+    from pagebase.query.running.cluster.on_columns import ColumnSession
+
+    return lambda snapshot, deadline: closing(ColumnSession(address, snapshot, deadline))
 
 
 def _as_list(batches: Iterable[list[Item]]) -> list[Item]:

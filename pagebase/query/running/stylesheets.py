@@ -10,7 +10,6 @@ import re
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
@@ -25,13 +24,11 @@ from pagebase.query.language.syntax.scanner import is_ncname
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.running.fallback import Fallback
 from pagebase.query.running.request import Request
+from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item, Value, from_python
 from pagebase.rows.result import Items, Result
 from pagebase.rows.spool import Spool
 from pagebase.store.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from pagebase.query.running.runner import Runner
 
 _ARITIES = {
     "text": (1,),
@@ -83,7 +80,7 @@ return (
 
 
 def compile_stylesheet(
-    runner: "Runner", text: str, file: Path | None, files: ModuleFiles
+    runner: Runner, text: str, file: Path | None, files: ModuleFiles
 ) -> tuple[str, ...]:
     """Its parameters. Raises the static errors that a run would."""
     parameters = Stylesheet(Source(text, file), files, allow_external=True).parameters
@@ -103,7 +100,7 @@ def compile_stylesheet(
 
 
 def transform_pages(
-    runner: "Runner", request: Request, snapshot: Snapshot, collection: str | None
+    runner: Runner, request: Request, snapshot: Snapshot, collection: str | None
 ) -> Result:
     """The results of the stylesheet in `request` for each page, one after the other."""
     snapshot.current(collection)
@@ -111,14 +108,14 @@ def transform_pages(
     return _transform(runner, request, snapshot, f"collection({name})")
 
 
-def transform_rows(runner: "Runner", request: Request, snapshot: Snapshot, rows: Result) -> Result:
+def transform_rows(runner: Runner, request: Request, snapshot: Snapshot, rows: Result) -> Result:
     """The stylesheet's results for one document: the rows in the format `xml`."""
     document = {"rows": rows.dumps("xml")}
     return _transform(runner, request, snapshot.only([]), "parse-xml($rows)", document)
 
 
 def _transform(
-    runner: "Runner",
+    runner: Runner,
     request: Request,
     snapshot: Snapshot,
     sources: str,
@@ -126,7 +123,7 @@ def _transform(
     start: str = "'source-node': $source",
 ) -> Result:
     started = time.perf_counter()
-    files = ModuleFiles(request.file, request.modules)
+    files = ModuleFiles(request.file, runner.confinement, request.modules)
     stylesheet = Stylesheet(Source(request.text, request.file), files, request.allow_external)
     texts = [part.text for part in stylesheet.parts if PB in part.text]
     functions = [

@@ -53,7 +53,7 @@ def runner(tmp_path_factory):
     def read_view(name, *_):
         return Source(VIEWS[name]) if isinstance(VIEWS[name], str) else VIEWS[name]
 
-    runner = Runner(Store(folder / "db"), lambda name, _: [{"title": name}], read_view)
+    runner = Runner(Store(folder / "db"), lambda name, *_: [{"title": name}], read_view)
     yield runner
     runner.close()
 

@@ -1,21 +1,24 @@
-"""The column engine's one entry point."""
+"""The column engine's one entry point.
+
+The modules that it imports and never names register how each kind of expression is evaluated.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from pagebase.arrays import Ints, cuts_by_weight
-from pagebase.deadline import CURRENT, Deadline
+from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.evaluator import evaluate
 from pagebase.query.engines.columns.functions import labels  # noqa: F401
 from pagebase.query.engines.columns.navigation import paths  # noqa: F401
 from pagebase.query.engines.columns.operators import expressions, flwor  # noqa: F401
 from pagebase.query.engines.columns.plan.planner import plan
-from pagebase.query.engines.columns.scope import Run, Scope
+from pagebase.query.engines.columns.scope import QueryRun, RemoteWorkers, Scope
 from pagebase.query.engines.columns.trace import Trace
 from pagebase.query.engines.columns.values.column import Column, Nodes
 from pagebase.query.engines.columns.values.forest import Forest
@@ -24,8 +27,6 @@ from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
 from pagebase.rows.items import Item, Value
 from pagebase.store.snapshot import Snapshot
-
-# These modules register how each kind of expression is evaluated.
 from pagebase.thresholds import Threshold
 
 if TYPE_CHECKING:
@@ -34,9 +35,12 @@ if TYPE_CHECKING:
 _ITEMS_PER_BATCH: Threshold = 50_000
 _ROWS_PER_ITEM: Threshold = 16
 
+Connect: TypeAlias = Callable[[Snapshot, Deadline], AbstractContextManager[RemoteWorkers]]
+"""Gives the workers that take the page-local part of one query."""
+
 
 @dataclass
-class Columns:
+class ColumnEngine:
     """For one request. Each method raises Declined rather than give a doubtful answer."""
 
     variables: Mapping[str, Value]
@@ -45,8 +49,7 @@ class Columns:
     allow_external: bool = False
     saves_memory: bool = False
     trace: Trace = field(default_factory=Trace)
-    cluster: str | None = None
-    """The address of the Dask scheduler whose workers take the page-local part."""
+    connect: Connect | None = None
 
     def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
         """The answer in batches."""
@@ -56,8 +59,8 @@ class Columns:
             for column in flwor.in_parts(expr, scope):
                 for batch in _batches(column, forest) if self.saves_memory else [column]:
                     self.deadline.check()
-                    yield items_of(batch, forest)
-            if scope.run.session and not scope.run.session.is_used:
+                    yield items_of(batch, forest, self.deadline)
+            if scope.run.workers and not scope.run.workers.is_used:
                 self.trace.add(
                     "sent to the cluster: all ran on the client", None, 0, perf_counter()
                 )
@@ -77,31 +80,27 @@ class Columns:
 
     @contextmanager
     def _scope(self, query: Query, snapshot: Snapshot, trace: Trace) -> Iterator[Scope]:
-        if self.cluster is None:
-            yield Scope(self._new_run(query, snapshot, trace))
-            return
-        from pagebase.query.running.cluster.session import ClusterSession
+        with self.connect(snapshot, self.deadline) if self.connect else nullcontext() as workers:
+            run = QueryRun(
+                snapshot,
+                Forest(snapshot),
+                self.saxon,
+                self.deadline,
+                trace,
+                self.allow_external,
+                self.saves_memory,
+                _has_default_namespace(query),
+                workers,
+            )
+            yield Scope(run)
 
-        with closing(ClusterSession(self.cluster, snapshot, self.deadline)) as session:
-            yield Scope(replace(self._new_run(query, snapshot, trace), session=session))
 
-    def _new_run(self, query: Query, snapshot: Snapshot, trace: Trace) -> Run:
-        run = Run(
-            snapshot,
-            Forest(snapshot),
-            self.saxon,
-            self.deadline,
-            trace,
-            self.allow_external,
-            self.saves_memory,
-            has_default_namespace=any(
-                isinstance(declaration, tree.NamespaceDeclaration) and not declaration.prefix
-                for module in (query.main, *query.libraries)
-                for declaration in module.prolog
-            ),
-        )
-        CURRENT.set(self.deadline)
-        return run
+def _has_default_namespace(query: Query) -> bool:
+    return any(
+        isinstance(declaration, tree.NamespaceDeclaration) and not declaration.prefix
+        for module in (query.main, *query.libraries)
+        for declaration in module.prolog
+    )
 
 
 def _batches(column: Column, forest: Forest) -> Iterator[Column]:

@@ -10,6 +10,7 @@ from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.plan.nodes import FOCUS, facts
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
+from pagebase.query.engines.columns.values.atoms import atomize
 from pagebase.query.engines.columns.values.column import (
     DOUBLE,
     TEXTUAL,
@@ -40,6 +41,10 @@ def evaluate(expr: tree.Expr, scope: Scope) -> Sequences:
         return scope.lookup(expr.name)
     value, places = evaluate_shared(expr, scope)
     return value if places is None else value.gather(places)
+
+
+def evaluate_atoms(expr: tree.Expr, scope: Scope) -> Sequences:
+    return atomize(evaluate(expr, scope), scope.run.forest)
 
 
 def evaluate_shared(expr: tree.Expr, scope: Scope) -> tuple[Sequences, Ints | None]:

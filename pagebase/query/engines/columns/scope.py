@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -17,18 +17,39 @@ from pagebase.query.engines.columns.values.column import Column
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.sequences import Sequences, integers, singles
 from pagebase.query.language.syntax.names import Name
-from pagebase.store.snapshot import Snapshot
+from pagebase.store.snapshot import PageReader
 
 if TYPE_CHECKING:
     from pagebase.query.engines.saxon.engine import Saxon
-    from pagebase.query.running.cluster.session import ClusterSession
+
+
+Sender: TypeAlias = Callable[[Sequence[Sequences]], Iterator[list[Any]]]
+"""Takes runs of pages, and gives the results of each in order."""
+
+
+class RemoteWorkers(Protocol):
+    """Other machines that can take the page-local parts of a query."""
+
+    @property
+    def is_used(self) -> bool: ...
+
+    @property
+    def threads(self) -> int:
+        """How many parts they run at once."""
+
+    @property
+    def place(self) -> str:
+        """Their name in --explain."""
+
+    def sender(self, plan: Any, scope: Scope, work: Callable[[Any, Scope], Any]) -> Sender | None:
+        """What runs `work` there. None if the variables that it reads are too large to send."""
 
 
 @dataclass
-class Run:
+class QueryRun:
     """What all the loops of one query share."""
 
-    snapshot: Snapshot
+    snapshot: PageReader
     forest: Forest
     saxon: Callable[[], Saxon]
     deadline: Deadline
@@ -36,7 +57,7 @@ class Run:
     allow_external: bool
     saves_memory: bool
     has_default_namespace: bool
-    session: ClusterSession | None = None
+    workers: RemoteWorkers | None = None
 
 
 class Lazy:
@@ -64,7 +85,9 @@ class Lazy:
 class Scope:
     """A loop of `size` iterations. Iteration i lies within `outer[i]` of the parent."""
 
-    def __init__(self, run: Run, parent: Scope | None = None, outer: Ints | None = None) -> None:
+    def __init__(
+        self, run: QueryRun, parent: Scope | None = None, outer: Ints | None = None
+    ) -> None:
         self.run = run
         self.parent = parent
         self.outer: Ints = np.zeros(1, np.int64) if outer is None else outer

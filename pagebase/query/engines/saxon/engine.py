@@ -20,7 +20,7 @@ from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.names import Name
 from pagebase.rows.items import AtomicItem, Item, Value, members, sequence_of
-from pagebase.store.snapshot import Snapshot
+from pagebase.store.snapshot import PageReader
 
 _LOCK_POLL_SECONDS = 0.02
 _TRACE, _TRANSFORM = Name(names.FN, "trace"), Name(names.FN, "transform")
@@ -44,7 +44,7 @@ class Saxon:
     def run(
         self,
         query: Query,
-        snapshot: Snapshot,
+        snapshot: PageReader,
         variables: Mapping[str, Value],
         deadline: Deadline,
         *,

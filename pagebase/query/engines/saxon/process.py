@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, cast
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
 from pagebase.query.engines.saxon import worker
-from pagebase.store.snapshot import Snapshot
+from pagebase.store.snapshot import PageReader
 
 _POLL_SECONDS = 0.02
 _BATCH_BYTES = 4 * 2**20
@@ -110,7 +110,7 @@ class Worker:
         last_words = log.strip().rpartition("\n")[2][:200]
         return QueryError(f"Saxon stopped unexpectedly, with status {status}. {last_words}".strip())
 
-    def build(self, versions: Sequence[int], snapshot: Snapshot, deadline: Deadline) -> None:
+    def build(self, versions: Sequence[int], snapshot: PageReader, deadline: Deadline) -> None:
         """Has these pages built. Saxon orders documents as it built them, so the built versions
         must ascend: a page that is missing is built after dropping every later one.
         """
@@ -142,7 +142,7 @@ class Worker:
             del self._built[version], self._digests[version]
 
     def _build_batch(
-        self, pages: list[tuple[int, bytes]], snapshot: Snapshot, deadline: Deadline
+        self, pages: list[tuple[int, bytes]], snapshot: PageReader, deadline: Deadline
     ) -> None:
         try:
             self.call(deadline, "build", pages)

@@ -14,7 +14,7 @@ from pagebase.errors import NotFoundError, QueryError
 from pagebase.query.engines.shared.host import PAGES
 from pagebase.query.engines.shared.program import Program
 from pagebase.query.language.syntax import tree
-from pagebase.store.snapshot import Snapshot
+from pagebase.store.snapshot import PageReader
 
 QUESTION_IN_LOG = re.compile(r"pagebase-question \[1\]: xs:string: (\w+):(\S*)\n")
 
@@ -31,7 +31,7 @@ _MAX_REPEATS = 500
 
 
 class Reach:
-    def __init__(self, program: Program, snapshot: Snapshot) -> None:
+    def __init__(self, program: Program, snapshot: PageReader) -> None:
         self._snapshot = snapshot
         # The versions, or the reason why there are none.
         self._answers: dict[str, list[int] | str] = {}

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from pagebase.arrays import Ints
+from pagebase.deadline import Deadline
 from pagebase.errors import NotFoundError
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.serializer import serialize
 from pagebase.query.language.syntax import extended, tree
-from pagebase.store.snapshot import Snapshot, Versions
+from pagebase.store.snapshot import PageReader, Snapshot, Versions
 
 _T = TypeVar("_T")
 
@@ -51,7 +52,7 @@ def columns_read_by(nodes: Iterable[tree.Syntax]) -> set[str]:
     return {_COLUMN_READ_BY[name] for name in named if name in _COLUMN_READ_BY}
 
 
-class Excerpt(Snapshot):
+class Excerpt(PageReader):
     """For a task on `versions`. `forest` has just the segments that it needs."""
 
     def __init__(self, forest: Forest, versions: Ints) -> None:
@@ -62,6 +63,13 @@ class Excerpt(Snapshot):
         self._found: dict[str, int | None] = {}
         self._listings: dict[tuple[str, str | None], Versions | NotFoundError] = {}
         self._pages: dict[int, str] = {}
+        self._deadline: Deadline | None = None
+
+    def with_deadline(self, deadline: Deadline) -> "Excerpt":
+        """On a worker: a copy whose `xml` gives up in time. It adds to the same questions."""
+        limited = copy(self)
+        limited._deadline = deadline
+        return limited
 
     def with_columns(self, names: Iterable[str], snapshot: Snapshot) -> "Excerpt":
         columns = {name: set(self.versions.tolist()) for name in names}
@@ -118,7 +126,8 @@ class Excerpt(Snapshot):
         """Written back from the index, for all the listed pages at once."""
         if version not in self._pages:
             versions = np.unique(np.concatenate([[version], *self.listed_versions]))
-            texts = self.forest.read(self.forest.documents(versions), serialize)
+            documents = self.forest.documents(versions)
+            texts = serialize(self.forest, documents, self._deadline or Deadline())
             self._pages = dict(zip(versions.tolist(), texts.tolist(), strict=True))
         return self._pages[version].encode()
 

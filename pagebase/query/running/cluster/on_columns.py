@@ -1,4 +1,4 @@
-"""The parts of columns/parts.py, on workers in place of threads."""
+"""The column engine's page-local parts, on workers in place of threads."""
 
 import pickle
 import threading
@@ -15,7 +15,7 @@ from pagebase.query.engines.columns import engine  # noqa: F401 (it registers th
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.operators.parts import Local, on_part
 from pagebase.query.engines.columns.plan.nodes import facts, is_call
-from pagebase.query.engines.columns.scope import Lazy, Run, Scope
+from pagebase.query.engines.columns.scope import Lazy, QueryRun, Scope, Sender
 from pagebase.query.engines.columns.trace import Trace
 from pagebase.query.engines.columns.values.column import Nodes
 from pagebase.query.engines.columns.values.sequences import Sequences, whole
@@ -35,6 +35,18 @@ LARGEST_SHARED_BYTES = 32 << 20
 """Every task carries the outer variables that it reads."""
 
 _per_thread = threading.local()
+
+
+class ColumnSession(ClusterSession):
+    """A session as the column engine's `RemoteWorkers`."""
+
+    @property
+    def threads(self) -> int:
+        return self.cluster.threads
+
+    def sender(self, plan: Local, scope: Scope, work: Callable[[Any, Scope], Any]) -> Sender | None:
+        packed = _PackedPlan(plan, scope, work)
+        return None if packed.is_too_large else partial(packed.results, self)
 
 
 @dataclass
@@ -57,7 +69,7 @@ class _Log(Trace):
         self.entries.append((operation, span, rows, time.perf_counter() - started))
 
 
-class Task:
+class _PackedPlan:
     """One page-local part of a plan, ready to be sent."""
 
     def __init__(self, plan: Local, scope: Scope, work: Callable[[Any, Scope], Any]) -> None:
@@ -119,7 +131,7 @@ def _value_of(name: Name, scope: Scope) -> Sequences | Declined:
 def _work(packed_job: bytes, excerpt: Excerpt, deadline: Deadline) -> bytes:
     job: _Job = pickle.loads(packed_job)
     forest, trace = excerpt.forest, _Log()
-    scope = Scope(Run(excerpt, forest, _get_saxon, deadline, trace, *job.settings))
+    scope = Scope(QueryRun(excerpt, forest, _get_saxon, deadline, trace, *job.settings))
     for name, value in job.variables.items():
         scope.bindings[name] = Lazy(partial(_fail, value)) if isinstance(value, Declined) else value
     first_new, pages = forest.node_count, whole(Nodes(forest.documents(excerpt.versions)))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pagebase.arrays import Ints
 from pagebase.cluster import Cancellation, Cluster, Task
-from pagebase.deadline import CURRENT, Deadline
+from pagebase.deadline import Deadline
 from pagebase.query.running.cluster.excerpt import Excerpt, Questions
 from pagebase.store.snapshot import Snapshot
 
@@ -65,9 +65,8 @@ class ClusterSession:
 
 def _attempt(work: Callable[[Excerpt, Deadline], _R], excerpt: Excerpt) -> _R | Questions:
     deadline = Deadline(cancel=Cancellation())
-    CURRENT.set(deadline)
     try:
-        outcome = work(excerpt, deadline)
+        outcome = work(excerpt.with_deadline(deadline), deadline)
     except Exception:
         # It may have failed on a guess.
         if not excerpt.questions.are_open:

@@ -7,8 +7,8 @@ import numpy as np
 
 from pagebase.arrays import NO_INTS, Ints, Mask
 from pagebase.query.engines.columns.functions.regex import matches
-from pagebase.query.engines.columns.navigation.matching import Pattern, match
 from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values.matching import Pattern, match
 from pagebase.query.engines.columns.values.node_values import string_values, text_bounds
 from pagebase.query.language import library
 from pagebase.store.index.nodes import Kind

@@ -11,12 +11,12 @@ from pagebase.query.engines.columns.functions.pages import url_of
 from pagebase.query.engines.columns.functions.regex import matches
 from pagebase.query.engines.columns.functions.registry import function
 from pagebase.query.engines.columns.functions.shortcuts import completed_by_saxon
-from pagebase.query.engines.columns.navigation.matching import match
 from pagebase.query.engines.columns.navigation.steps import take_step
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import atomize, or_empty_string, textual
 from pagebase.query.engines.columns.values.column import Nodes, Strings
+from pagebase.query.engines.columns.values.matching import match
 from pagebase.query.engines.columns.values.sequences import Sequences, chain, singles
 from pagebase.query.language import library
 from pagebase.query.language.syntax import tree

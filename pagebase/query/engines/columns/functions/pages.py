@@ -15,11 +15,13 @@ from pagebase.query.engines.columns.values.atoms import textual
 from pagebase.query.engines.columns.values.column import STRING, URI, Nodes, Strings
 from pagebase.query.engines.columns.values.sequences import Sequences, stack, whole
 from pagebase.store.index.nodes import Kind
-from pagebase.store.snapshot import Snapshot
+from pagebase.store.snapshot import PageReader
 
 
 def _pages(
-    versions_of: Callable[[Snapshot, str | None], Ints], scope: Scope, name: Sequences | None = None
+    versions_of: Callable[[PageReader, str | None], Ints],
+    scope: Scope,
+    name: Sequences | None = None,
 ) -> Sequences:
     names: list[str | None] = [None]
     choices = np.zeros(scope.size, np.int64)
@@ -36,8 +38,8 @@ def _pages(
     return pages[0] if scope.size == 1 else stack(pages).gather(choices)
 
 
-_collection = function("collection", "atom?", optional=1)(partial(_pages, Snapshot.current))
-function("pb:history", "atom?", optional=1)(partial(_pages, Snapshot.history))
+_collection = function("collection", "atom?", optional=1)(partial(_pages, PageReader.current))
+function("pb:history", "atom?", optional=1)(partial(_pages, PageReader.history))
 
 
 def _find(scope: Scope, url: Sequences) -> Ints:
@@ -64,7 +66,7 @@ def _doc_available(scope: Scope, url: Sequences) -> Mask:
 
 
 def _about_page(
-    read: Callable[[Snapshot, Ints], list[str]], type: str, scope: Scope, value: Sequences
+    read: Callable[[PageReader, Ints], list[str]], type: str, scope: Scope, value: Sequences
 ) -> Sequences:
     forest = scope.run.forest
     value = value.optional().keep(forest.ids_of(value.items) < forest.stored_count)
@@ -73,7 +75,7 @@ def _about_page(
 
 
 def _times(
-    read: Callable[[Snapshot, Ints], list[datetime]], snapshot: Snapshot, versions: Ints
+    read: Callable[[PageReader, Ints], list[datetime]], snapshot: PageReader, versions: Ints
 ) -> list[str]:
     """In canonical form, which has no zero at the end of the seconds' fraction."""
     times = (time.replace(tzinfo=None) for time in read(snapshot, versions))
@@ -81,10 +83,14 @@ def _times(
     return [text.rstrip("0").removesuffix(".") + "Z" for text in written]
 
 
-url_of = function("pb:url", "items")(partial(_about_page, Snapshot.urls, STRING))
-_uri_of = partial(_about_page, Snapshot.urls, URI)
-function("pb:fetched", "items")(partial(_about_page, partial(_times, Snapshot.fetched), "dateTime"))
-function("pb:checked", "items")(partial(_about_page, partial(_times, Snapshot.checked), "dateTime"))
+url_of = function("pb:url", "items")(partial(_about_page, PageReader.urls, STRING))
+_uri_of = partial(_about_page, PageReader.urls, URI)
+function("pb:fetched", "items")(
+    partial(_about_page, partial(_times, PageReader.fetched), "dateTime")
+)
+function("pb:checked", "items")(
+    partial(_about_page, partial(_times, PageReader.checked), "dateTime")
+)
 
 
 @function("base-uri", "items")

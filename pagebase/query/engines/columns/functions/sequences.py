@@ -9,7 +9,6 @@ from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.evaluator import holds
 from pagebase.query.engines.columns.functions.registry import converted, function
 from pagebase.query.engines.columns.functions.strings import index_range
-from pagebase.query.engines.columns.operators.comparisons import are_joinable, compare
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import keys
 from pagebase.query.engines.columns.values.column import (
@@ -19,6 +18,7 @@ from pagebase.query.engines.columns.values.column import (
     concatenate,
     parts_of,
 )
+from pagebase.query.engines.columns.values.comparing import are_joinable, compare
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import tree
 

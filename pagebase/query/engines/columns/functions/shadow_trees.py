@@ -10,8 +10,8 @@ import numpy as np
 from pagebase.arrays import Ints, Mask
 from pagebase.query.engines.columns.functions.hidden import hiding_places, listed_elements, rows_of
 from pagebase.query.engines.columns.functions.regex import matches
-from pagebase.query.engines.columns.navigation.matching import match
 from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values.matching import match
 from pagebase.query.engines.columns.values.node_values import string_values
 from pagebase.query.language import library
 from pagebase.store.index.nodes import TEXT_CODE, Kind

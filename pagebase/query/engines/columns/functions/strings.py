@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pagebase.arrays import Ints, Mask, Texts, texts_from
-from pagebase.deadline import CURRENT
+from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.functions.registry import converted, function
 from pagebase.query.engines.columns.operators.constructors import joined
@@ -76,19 +76,21 @@ function("lower-case", "string?")(
 )
 
 
-def _test(kernel: Any, method: Any, _: Scope, strings: Strings, parts: Strings) -> Mask:
+def _test(kernel: Any, method: Any, scope: Scope, strings: Strings, parts: Strings) -> Mask:
     if (part := parts.constant) is not None:
         return strings.measure(lambda values: kernel(values, part))
-    return np.fromiter(_pair_by_pair(method, strings, parts), np.bool_, len(strings))
+    return np.fromiter(
+        _pair_by_pair(method, strings, parts, scope.run.deadline), np.bool_, len(strings)
+    )
 
 
 def _pair_by_pair(
-    method: Callable[[str, str], Any], left: Strings, right: Strings
+    method: Callable[[str, str], Any], left: Strings, right: Strings, deadline: Deadline
 ) -> Iterator[Any]:
     """For arguments that both vary. Python's strings, like XQuery's, are code points."""
     results = map(method, left.tolist(), right.tolist())
     while block := list(islice(results, _PAIR_BLOCK)):
-        CURRENT.get().check()
+        deadline.check()
         yield from block
 
 
@@ -133,7 +135,7 @@ def _beside(scope: Scope, strings: Strings, parts: Strings, *, after: bool) -> S
         place = text.find(part)
         return "" if place < 0 else text[place + len(part) :] if after else text[:place]
 
-    return Strings(texts_from(_pair_by_pair(one, strings, parts)))
+    return Strings(texts_from(_pair_by_pair(one, strings, parts, scope.run.deadline)))
 
 
 function("substring-before", "string?", "string?")(partial(_beside, after=False))

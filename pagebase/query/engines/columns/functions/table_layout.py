@@ -11,12 +11,12 @@ import numpy as np
 from pagebase.arrays import Ints, Mask, expand_ranges, offsets_of, run_starts
 from pagebase.query.engines.columns.declined import Failed, check_size
 from pagebase.query.engines.columns.functions.regex import matches
-from pagebase.query.engines.columns.navigation.matching import match
 from pagebase.query.engines.columns.navigation.steps import take_step
 from pagebase.query.engines.columns.plan.nodes import AnyName
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import Nodes
+from pagebase.query.engines.columns.values.matching import match
 from pagebase.query.engines.columns.values.sequences import Sequences, chain, singles
 from pagebase.query.language import library
 from pagebase.query.language.syntax import tree

@@ -83,7 +83,7 @@ def _holds_just_text(segment: Segment, tops: Ints) -> Mask:
 
 
 def _of_subtrees(segment: Segment, tops: Ints, scope: Scope) -> Strings:
-    return map_subtrees(segment, tops, partial(_shown_text, scope=scope))
+    return map_subtrees(segment, tops, partial(_shown_text, scope=scope), scope.run.deadline)
 
 
 def _of_shadow_trees(segment: Segment, tops: Ints, scope: Scope) -> Strings:

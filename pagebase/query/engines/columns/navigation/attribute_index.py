@@ -12,13 +12,13 @@ import numpy as np
 
 from pagebase.arrays import NO_INTS, Ints, Mask, expand_ranges
 from pagebase.query.engines.columns.declined import Failed
-from pagebase.query.engines.columns.evaluator import evaluate, holds
+from pagebase.query.engines.columns.evaluator import evaluate_atoms, holds
 from pagebase.query.engines.columns.navigation.axes import find_attribute
-from pagebase.query.engines.columns.navigation.matching import match
 from pagebase.query.engines.columns.plan.nodes import FOCUS, call, facts, is_call
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values.atoms import atomize, text_of
+from pagebase.query.engines.columns.values.atoms import text_of
 from pagebase.query.engines.columns.values.column import AS_WRITTEN, UNTYPED, Strings, types_of
+from pagebase.query.engines.columns.values.matching import match
 from pagebase.query.engines.columns.values.sequences import empties, singles
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
@@ -184,7 +184,7 @@ def constant_texts(expr: tree.Expr, fixed: Scope) -> list[bytes] | None:
         return [expr.text.encode()]
     if _VALUE.name in facts(expr).free:
         return None
-    atoms = atomize(evaluate(expr, fixed), fixed.run.forest).items
+    atoms = evaluate_atoms(expr, fixed).items
     if not 0 < len(atoms) <= _MOST_SEARCHES or not types_of(atoms) <= AS_WRITTEN:
         return None
     return [text.encode() for text in text_of(atoms).tolist()]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from pagebase.arrays import NO_INTS, Ints, sorted_distinct
-from pagebase.query.engines.columns.navigation.matching import Match
 from pagebase.query.engines.columns.navigation.reach import Reach
+from pagebase.query.engines.columns.values.matching import Match
 from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 from pagebase.thresholds import Threshold

@@ -9,9 +9,8 @@ import numpy as np
 
 from pagebase.arrays import Ints, expand_ranges, run_starts, stable_order
 from pagebase.query.engines.columns.declined import check_size
-from pagebase.query.engines.columns.evaluator import evaluate, holds, sharing
+from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, holds, sharing
 from pagebase.query.engines.columns.navigation.predicates import select
-from pagebase.query.engines.columns.operators.comparisons import are_joinable, join_keys
 from pagebase.query.engines.columns.plan.filters import filtered
 from pagebase.query.engines.columns.plan.nodes import FOCUS, Constant, facts, is_plain_test
 from pagebase.query.engines.columns.scope import Scope
@@ -24,6 +23,7 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     types_of,
 )
+from pagebase.query.engines.columns.values.comparing import are_joinable, join_keys
 from pagebase.query.engines.columns.values.sequences import Sequences, empties, whole
 from pagebase.query.language.syntax import tree
 
@@ -127,7 +127,7 @@ def _join(
 ) -> Sequences | None:
     """`source` is evaluated in `outer`, whose iteration `places[i]` serves this loop's i."""
     forest, started = scope.run.forest, time.perf_counter()
-    probes = atomize(evaluate(condition.probe, scope), forest)
+    probes = evaluate_atoms(condition.probe, scope)
     if not len(probes.items):
         return empties(scope.size)
     if isinstance(condition.key, tree.Step) and condition.key.axis == "attribute":

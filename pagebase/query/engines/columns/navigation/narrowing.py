@@ -16,9 +16,9 @@ from pagebase.query.engines.columns.navigation.attribute_index import (
     constant_texts,
     value_test,
 )
-from pagebase.query.engines.columns.navigation.matching import Match, Pattern, match, pattern_of
 from pagebase.query.engines.columns.plan.nodes import CONTEXT_ITEM, FOCUS, facts, is_plain_test
 from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values.matching import Match, Pattern, match, pattern_of
 from pagebase.query.language.syntax import tree
 from pagebase.store.index.digests import digest_of
 from pagebase.store.index.segment import Segment

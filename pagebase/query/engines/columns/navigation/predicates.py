@@ -5,7 +5,6 @@ import numpy as np
 from pagebase.arrays import Ints, Mask, run_starts
 from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, holds, truth_of
-from pagebase.query.engines.columns.operators.comparisons import compare
 from pagebase.query.engines.columns.plan.nodes import (
     FOCUS_NAMES,
     LAST,
@@ -22,6 +21,7 @@ from pagebase.query.engines.columns.values.column import (
     mask_types,
     types_of,
 )
+from pagebase.query.engines.columns.values.comparing import compare
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import tree
 

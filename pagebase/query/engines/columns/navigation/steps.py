@@ -11,13 +11,13 @@ from pagebase.query.engines.columns.navigation import narrowing
 from pagebase.query.engines.columns.navigation.attribute_index import ValueTest
 from pagebase.query.engines.columns.navigation.axes import AXES, REVERSE_AXES
 from pagebase.query.engines.columns.navigation.document_order import in_document_order
-from pagebase.query.engines.columns.navigation.matching import match, pattern_of
 from pagebase.query.engines.columns.navigation.predicates import fixed_index, select
 from pagebase.query.engines.columns.navigation.reach import Reach
 from pagebase.query.engines.columns.plan.nodes import FOCUS, AnyName, facts, is_plain_test
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes
 from pagebase.query.engines.columns.values.forest import Forest
+from pagebase.query.engines.columns.values.matching import match, pattern_of
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
 from pagebase.query.language.syntax import tree
 

@@ -2,17 +2,15 @@
 
 import decimal
 import operator
-from dataclasses import replace
 
 import numpy as np
 
 from pagebase.arrays import expand_ranges
 from pagebase.query.engines.columns.declined import Failed, NoKernel, check_size
-from pagebase.query.engines.columns.evaluator import evaluate, evaluates
-from pagebase.query.engines.columns.operators.batches import in_saxon
+from pagebase.query.engines.columns.evaluator import evaluate_atoms, evaluates
+from pagebase.query.engines.columns.operators.batches import evaluate_binary
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
-from pagebase.query.engines.columns.values.atoms import atomize
 from pagebase.query.engines.columns.values.column import (
     DECIMAL,
     DOUBLE,
@@ -102,15 +100,10 @@ def _quotient(dividend: decimal.Decimal | int, divisor: decimal.Decimal | int) -
 
 @evaluates(tree.Arithmetic)
 def _arithmetic(expr: tree.Arithmetic, scope: Scope) -> Sequences:
-    operands = [
-        atomize(evaluate(each, scope), scope.run.forest) for each in (expr.left, expr.right)
-    ]
-    iterations, left, right = pair_up(*operands)
-    try:
-        result = calculate(expr.operator, numbers_of(left), numbers_of(right))
-    except NoKernel:
-        return in_saxon(lambda a, b: replace(expr, left=a, right=b), operands, scope)
-    return Sequences(scope.size, iterations, result)
+    def kernel(left: Column, right: Column) -> Column:
+        return calculate(expr.operator, numbers_of(left), numbers_of(right))
+
+    return evaluate_binary(expr, scope, kernel)
 
 
 @evaluates(tree.Unary)
@@ -121,14 +114,14 @@ def _unary(expr: tree.Unary, scope: Scope) -> Sequences:
         with decimal.localcontext(EXACT):
             return Scalars(-numbers.values, numbers.type)
 
-    value = atomize(evaluate(expr.operand, scope), scope.run.forest).optional()
+    value = evaluate_atoms(expr.operand, scope).optional()
     numbers = numbers_of(value.items)
     return value.with_items(map_types(numbers, negated) if expr.operator == "-" else numbers)
 
 
 @evaluates(tree.Range)
 def _range(expr: tree.Range, scope: Scope) -> Sequences:
-    bounds = [atomize(evaluate(each, scope), scope.run.forest) for each in (expr.left, expr.right)]
+    bounds = [evaluate_atoms(each, scope) for each in (expr.left, expr.right)]
     bounds = [each.with_items(casts.untyped_as(each.items, INTEGER)) for each in bounds]
     if any(types_of(each.items) - {INTEGER} for each in bounds):
         raise Failed("a bound of a range that is not an integer")

@@ -2,19 +2,38 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pagebase.errors import QueryError, QueryTimeoutError
-from pagebase.query.engines.columns.declined import Failed
+from pagebase.query.engines.columns.declined import Failed, NoKernel
+from pagebase.query.engines.columns.evaluator import evaluate_atoms
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize
+from pagebase.query.engines.columns.values.column import Column
 from pagebase.query.engines.columns.values.output import rows_of
 from pagebase.query.engines.columns.values.python_items import sequences_from
-from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.engines.columns.values.sequences import Sequences, pair_up
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
+
+
+def evaluate_binary(
+    expr: tree.Binary, scope: Scope, kernel: Callable[[Column, Column], Column]
+) -> Sequences:
+    """An operator on two optional atomic values: by the kernel if it takes them, else by Saxon."""
+    operands = [evaluate_atoms(expr.left, scope), evaluate_atoms(expr.right, scope)]
+    iterations, left, right = pair_up(*operands)
+    try:
+        return Sequences(scope.size, iterations, kernel(left, right))
+    except NoKernel:
+        return binary_in_saxon(expr, operands, scope)
+
+
+def binary_in_saxon(expr: tree.Binary, operands: Sequence[Sequences], scope: Scope) -> Sequences:
+    return in_saxon(lambda left, right: replace(expr, left=left, right=right), operands, scope)
 
 
 def in_saxon(
@@ -23,7 +42,8 @@ def in_saxon(
     """`build` makes the operation from one variable for each argument."""
     run, started = scope.run, time.perf_counter()
     names = [Name("", f"argument{index}") for index in range(len(arguments))]
-    columns: list[Any] = [rows_of(atomize(each, run.forest), run.forest) for each in arguments]
+    atoms = (atomize(each, run.forest) for each in arguments)
+    columns: list[Any] = [rows_of(each, run.forest, run.deadline) for each in atoms]
     rows = list(zip(*columns, strict=True)) if columns else [()] * scope.size
     # By repr, since Python holds 1, 1.0 and True to be one key.
     numbers: dict[str, int] = {}

@@ -1,39 +1,33 @@
 """Value, general and node comparisons."""
 
 import operator
-from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
-from pagebase.arrays import Ints, Mask, to_numpy
+from pagebase.arrays import Ints, Mask
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, evaluates
-from pagebase.query.engines.columns.operators.batches import in_saxon
+from pagebase.query.engines.columns.operators.batches import binary_in_saxon, evaluate_binary
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values import casts, keys
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
     AS_WRITTEN,
     BOOLEAN,
-    DOUBLE,
-    INTEGER,
-    NUMERIC,
-    STRING,
-    TEXTUAL,
-    UNTYPED,
-    URI,
     Column,
     Nodes,
     Scalars,
     Strings,
-    concatenate,
-    map_type_pairs,
     types_of,
+)
+from pagebase.query.engines.columns.values.comparing import (
+    MIRRORED,
+    are_joinable,
+    compare,
+    join_keys,
 )
 from pagebase.query.engines.columns.values.node_values import equal_text
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans, pair_up
-from pagebase.query.engines.columns.values.texts import normalize_space
 from pagebase.query.language.syntax import tree
 from pagebase.thresholds import Threshold
 
@@ -41,70 +35,7 @@ _Side = tuple[Sequences, Ints | None]
 
 _MOST_TEXTS: Threshold = 8
 _VALUE_OPERATORS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _NODE_OPERATORS = {"is": operator.eq, "<<": operator.lt, ">>": operator.gt}
-_TEXT_KERNELS = {
-    "eq": pc.equal,
-    "ne": pc.not_equal,
-    "lt": pc.less,
-    "le": pc.less_equal,
-    "gt": pc.greater,
-    "ge": pc.greater_equal,
-}
-
-
-def compare(relation: str, left: Column, right: Column, *, general: bool = False) -> Mask:
-    """Aligned atomic values, item by item."""
-    if not len(left):
-        return np.empty(0, np.bool_)
-
-    def of_two_types(left: Column, right: Column) -> Column:
-        if general and UNTYPED in (types := {left.type, right.type}) and not types <= TEXTUAL:
-            (other,) = types - {UNTYPED}
-            target = DOUBLE if other in NUMERIC else other
-            left, right = casts.untyped_as(left, target), casts.untyped_as(right, target)
-        elif general and {left.type, right.type} == {UNTYPED, URI}:
-            left, right = (text_of(each).map(normalize_space) for each in (left, right))
-        return Scalars(_compare_typed(relation, left, right), BOOLEAN)
-
-    result = map_type_pairs(left, right, of_two_types)
-    assert isinstance(result, Scalars)
-    return result.values
-
-
-def _compare_typed(relation: str, left: Column, right: Column) -> Mask:
-    types = {left.type, right.type}
-    if types <= NUMERIC:
-        left, right = casts.promoted(left, right)
-    elif not types <= TEXTUAL and len(types) > 1:
-        raise NoKernel("a comparison of values of two types")
-    left, right = keys.comparable(left), keys.comparable(right)
-    if isinstance(left, Scalars) and isinstance(right, Scalars):
-        return np.asarray(getattr(operator, relation)(left.values, right.values), np.bool_)
-    assert isinstance(left, Strings) and isinstance(right, Strings)
-    if left.constant is not None:
-        left, right, relation = right, left, _MIRRORED[relation]
-    kernel = _TEXT_KERNELS[relation]
-    if right.constant is not None:
-        constant = right.dictionary[0]
-        return left.measure(lambda texts: kernel(texts, constant))
-    return to_numpy(kernel(left.texts, right.texts))
-
-
-def are_joinable(left: Column, right: Column) -> bool:
-    """Whether `=` between these values is the equality of their codes."""
-    types = types_of(left) | types_of(right)
-    return types <= AS_WRITTEN or types <= {STRING, URI} or types == {INTEGER}
-
-
-def join_keys(
-    left: Column, left_groups: Ints, right: Column, right_groups: Ints
-) -> tuple[Ints, Ints]:
-    """Integers that are equal where both the joinable value and the group are."""
-    if types_of(left) <= TEXTUAL and types_of(right) <= TEXTUAL:
-        left, right = text_of(left), text_of(right)
-    codes, bound = keys.equality_codes(concatenate([left, right]))
-    return left_groups * bound + codes[: len(left)], right_groups * bound + codes[len(left) :]
 
 
 @evaluates(tree.GeneralComparison)
@@ -125,11 +56,11 @@ def _general(expr: tree.GeneralComparison, scope: Scope) -> Sequences:
     left = left if left_places is None else left.gather(left_places)
     try:
         return booleans(
-            _any_pair(_MIRRORED[relation] if mirrored else relation, left, right, places)
+            _any_pair(MIRRORED[relation] if mirrored else relation, left, right, places)
         )
     except NoKernel:
         operands = [value if at is None else value.gather(at) for value, at in sides]
-        return in_saxon(lambda a, b: replace(expr, left=a, right=b), operands, scope)
+        return binary_in_saxon(expr, operands, scope)
 
 
 def _nodes_among_texts(left: _Side, right: _Side, scope: Scope) -> Mask | None:
@@ -173,15 +104,10 @@ def _any_pair(relation: str, left: Sequences, right: Sequences, places: Ints | N
 
 @evaluates(tree.ValueComparison)
 def _value(expr: tree.ValueComparison, scope: Scope) -> Sequences:
-    operands = [
-        atomize(evaluate(each, scope), scope.run.forest) for each in (expr.left, expr.right)
-    ]
-    iterations, left, right = pair_up(*operands)
-    try:
-        result = compare(expr.operator, left, right)
-    except NoKernel:
-        return in_saxon(lambda a, b: replace(expr, left=a, right=b), operands, scope)
-    return Sequences(scope.size, iterations, Scalars(result, BOOLEAN))
+    def kernel(left: Column, right: Column) -> Column:
+        return Scalars(compare(expr.operator, left, right), BOOLEAN)
+
+    return evaluate_binary(expr, scope, kernel)
 
 
 @evaluates(tree.NodeComparison)

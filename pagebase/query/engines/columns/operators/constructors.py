@@ -7,10 +7,10 @@ import pyarrow.compute as pc
 
 from pagebase.arrays import Mask, texts_from, to_arrow
 from pagebase.query.engines.columns.declined import Declined
-from pagebase.query.engines.columns.evaluator import evaluate, evaluates
+from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, evaluates
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
-from pagebase.query.engines.columns.values.atoms import atomize, or_empty_string, text_of, textual
+from pagebase.query.engines.columns.values.atoms import or_empty_string, text_of, textual
 from pagebase.query.engines.columns.values.column import (
     Column,
     Nodes,
@@ -48,7 +48,7 @@ def _direct(expr: tree.DirectElement, scope: Scope) -> Sequences:
 @evaluates(tree.Computed)
 def _computed(expr: tree.Computed, scope: Scope) -> Sequences:
     assert isinstance(expr.name, tree.Expr)
-    name = textual(atomize(evaluate(expr.name, scope), scope.run.forest).required())
+    name = textual(evaluate_atoms(expr.name, scope).required())
     if not name.measure(lambda names: pc.match_substring_regex(names, _PLAIN_NAME)).all():
         raise Declined("a computed name that is not a plain one")
     if scope.run.has_default_namespace:
@@ -78,7 +78,7 @@ def _element(
                 raise Declined("attributes after the first part of an element's content")
             tag.append(_copied_attributes(value, is_attribute, taken, scope.run.forest))
             value = value.keep(~is_attribute)
-        pieces.append(_content(value, scope.run.forest))
+        pieces.append(_content(value, scope))
 
     inside = texts.concatenated(pieces, scope.size).texts
     start = texts.concatenated(tag, scope.size)
@@ -93,7 +93,7 @@ def _element(
 def _value(part: tree.Expr, scope: Scope) -> _Text:
     if isinstance(part, tree.DirectText):
         return escape_attribute(part.text)
-    atoms = atomize(evaluate(part, scope), scope.run.forest)
+    atoms = evaluate_atoms(part, scope)
     value = joined(atoms.with_items(text_of(atoms.items)), " ")
     return value.map(lambda values: texts.escape(values, texts.ATTRIBUTE_ESCAPES))
 
@@ -122,12 +122,12 @@ def _copied_attributes(
     return joined(attributes.with_items(written), "")
 
 
-def _content(value: Sequences, forest: Forest) -> Strings:
+def _content(value: Sequences, scope: Scope) -> Strings:
     def as_xml(items: Column) -> Strings:
         if isinstance(items, Built):
             return items.xml
         if isinstance(items, Nodes):
-            return forest.read(items.ids, serialize)
+            return serialize(scope.run.forest, items.ids, scope.run.deadline)
         if isinstance(items, Containers):
             raise Declined("a map or an array in an element")
         return text_of(items).map(lambda values: texts.escape(values, texts.TEXT_ESCAPES))

@@ -7,7 +7,13 @@ from functools import cache, partial
 import numpy as np
 
 from pagebase.arrays import Ints, expand_ranges, stable_order
-from pagebase.query.engines.columns.evaluator import evaluate, evaluates, holds, sharing
+from pagebase.query.engines.columns.evaluator import (
+    evaluate,
+    evaluate_atoms,
+    evaluates,
+    holds,
+    sharing,
+)
 from pagebase.query.engines.columns.operators.parts import in_each_part, values_of_parts
 from pagebase.query.engines.columns.operators.windows import windows
 from pagebase.query.engines.columns.plan.nodes import (
@@ -134,7 +140,7 @@ def _page_local(clause: PageLocalClauses, base: Scope) -> Scope:
 
 
 def _order(clause: tree.OrderBy, tuples: Scope, base: Scope) -> Scope:
-    values = [atomize(evaluate(key.value, tuples), tuples.run.forest) for key in clause.keys]
+    values = [evaluate_atoms(key.value, tuples) for key in clause.keys]
     started = time.perf_counter()
     columns = [_sort_codes(key, value) for key, value in zip(clause.keys, values, strict=True)]
     order = np.arange(tuples.size)

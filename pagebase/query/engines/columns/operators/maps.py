@@ -4,8 +4,12 @@ import numpy as np
 
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import Declined, Failed
-from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, evaluates
-from pagebase.query.engines.columns.operators.comparisons import compare, join_keys
+from pagebase.query.engines.columns.evaluator import (
+    evaluate,
+    evaluate_atoms,
+    evaluate_shared,
+    evaluates,
+)
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
@@ -16,6 +20,7 @@ from pagebase.query.engines.columns.values.column import (
     Scalars,
     types_of,
 )
+from pagebase.query.engines.columns.values.comparing import compare, join_keys
 from pagebase.query.engines.columns.values.containers import ARRAY, MAP, Containers
 from pagebase.query.engines.columns.values.keys import first_appearances
 from pagebase.query.engines.columns.values.sequences import (
@@ -128,7 +133,7 @@ def _lookup(expr: tree.Lookup, scope: Scope) -> Sequences:
     if expr.key is None:
         entries = containers.entries.gather(chosen.items.values)
         return values_at(containers, entries).collect(chosen.iterations, scope.size)
-    keys = atomize(evaluate(expr.key, scope), scope.run.forest).gather(chosen.iterations)
+    keys = evaluate_atoms(expr.key, scope).gather(chosen.iterations)
     if not len(keys.items):
         return empties(scope.size)
     entries = find_in_shared(containers, chosen.items.values.take(keys.iterations), keys.items)

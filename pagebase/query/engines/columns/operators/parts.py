@@ -11,7 +11,7 @@ import numpy as np
 
 from pagebase import threads
 from pagebase.arrays import run_starts
-from pagebase.deadline import CURRENT, Deadline
+from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import TooLarge
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
 from pagebase.query.engines.columns.plan.nodes import PageLocal, PageLocalClauses
@@ -40,14 +40,11 @@ def in_each_part(plan: _P, scope: Scope, work: Callable[[_P, Scope], _T]) -> Ite
         run.trace.add(operation, plan.pages.span, len(pages.items), started)
 
     place = ""
-    if run.session and scope.size == 1 and len(pages.items):
-        from pagebase.query.running.cluster.on_columns import Task
-
-        errand = Task(plan, scope, work)
-        if not errand.is_too_large:
-            parts = _parts(pages, scope, run.session.cluster.threads, apart=True)
-            note(parts, f" on {run.session.place}")
-            return chain.from_iterable(errand.results(run.session, parts))
+    if run.workers and scope.size == 1 and len(pages.items):
+        if send := run.workers.sender(plan, scope, work):
+            parts = _parts(pages, scope, run.workers.threads, apart=True)
+            note(parts, f" on {run.workers.place}")
+            return chain.from_iterable(send(parts))
         place = " on the client, as each would carry too large a value to the cluster"
     note(parts := _parts(pages, scope, threads.CORES), place)
     deadline = Deadline(parent=run.deadline)
@@ -59,7 +56,6 @@ def on_part(
     plan: _P, scope: Scope, work: Callable[[_P, Scope], _T], deadline: Deadline, pages: Sequences
 ) -> list[_T]:
     """One result, unless the pages had to be halved."""
-    CURRENT.set(deadline)
     inner = Scope(replace(scope.run, deadline=deadline), scope, np.arange(scope.size))
     inner.bindings[plan.part] = pages
     try:

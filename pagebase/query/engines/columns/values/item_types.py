@@ -5,7 +5,6 @@ import pyarrow.compute as pc
 
 from pagebase.arrays import Mask
 from pagebase.query.engines.columns.declined import Declined, Failed
-from pagebase.query.engines.columns.navigation.matching import KINDS, match, pattern_of
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
@@ -26,6 +25,7 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.containers import Built, Containers
 from pagebase.query.engines.columns.values.forest import Forest, Share
+from pagebase.query.engines.columns.values.matching import KINDS, match, pattern_of
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import XS

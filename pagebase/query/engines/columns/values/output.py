@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pagebase.arrays import Ints
+from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.values.column import (
     Column,
     Mixed,
@@ -21,13 +22,13 @@ from pagebase.query.engines.columns.values.python_items import atomic_items
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.engines.columns.values.serializer import serialize
 from pagebase.rows.items import Item, Node, Value
-from pagebase.rows.rows import maps_of
+from pagebase.rows.tabular import maps_of
 from pagebase.store.index.nodes import Kind
 
 _KIND_NAMES = ("document", "element", "text", "comment", "processing-instruction", "attribute")
 
 
-def items_of(column: Column, forest: Forest) -> list[Item]:
+def items_of(column: Column, forest: Forest, deadline: Deadline) -> list[Item]:
     if not len(column):
         return []
     match column:
@@ -39,11 +40,15 @@ def items_of(column: Column, forest: Forest) -> list[Item]:
         case Nodes():
             kinds = forest.kinds(column.ids)
             groups = [(kind, np.flatnonzero(kinds == kind)) for kind in np.unique(kinds).tolist()]
-            return _merged([(at, _stored(kind, column.ids[at], forest)) for kind, at in groups])
+            return _merged(
+                [(at, _stored(kind, column.ids[at], forest, deadline)) for kind, at in groups]
+            )
         case Containers():
-            return _containers(column, forest)
+            return _containers(column, forest, deadline)
     assert isinstance(column, Mixed)
-    return _merged([(places, items_of(part, forest)) for places, part in pieces_of(column)])
+    return _merged(
+        [(places, items_of(part, forest, deadline)) for places, part in pieces_of(column)]
+    )
 
 
 def _merged(pieces: list[tuple[Ints, list[Any]]]) -> list[Any]:
@@ -60,27 +65,29 @@ def _nodes(kind: str, names: Strings, contents: Strings) -> list[Any]:
     return list(map(tuple.__new__, repeat(Node), fields))
 
 
-def _stored(kind: int, ids: Ints, forest: Forest) -> list[Item]:
+def _stored(kind: int, ids: Ints, forest: Forest, deadline: Deadline) -> list[Item]:
     names = forest.read(ids, name_parts)
-    contents = forest.read(ids, serialize if kind <= Kind.ELEMENT else string_values)
+    is_tree = kind <= Kind.ELEMENT
+    contents = serialize(forest, ids, deadline) if is_tree else forest.read(ids, string_values)
     return _nodes(_KIND_NAMES[kind], names, contents)
 
 
-def rows_of(sequences: Sequences, forest: Forest) -> list[list[Item]]:
-    items = items_of(sequences.items, forest)
+def rows_of(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[list[Item]]:
+    items = items_of(sequences.items, forest, deadline)
     return [items[start:stop] for start, stop in pairwise(sequences.offsets.tolist())]
 
 
-def _values(sequences: Sequences, forest: Forest) -> list[Value]:
+def _values(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[Value]:
     if sequences.is_single:
-        return list(items_of(sequences.items, forest))
+        return list(items_of(sequences.items, forest, deadline))
     if not sequences.has_several:
-        values, items = np.full(sequences.size, None, object), items_of(sequences.items, forest)
+        values = np.full(sequences.size, None, object)
+        items = items_of(sequences.items, forest, deadline)
         values[sequences.iterations] = np.fromiter(items, object, len(items))
         return list(values)
     return [
         row[0] if len(row) == 1 else tuple(row) if row else None
-        for row in rows_of(sequences, forest)
+        for row in rows_of(sequences, forest, deadline)
     ]
 
 
@@ -94,12 +101,12 @@ def _shared_keys(maps: Containers) -> list[str] | None:
     return Strings(distinct, by_map[0]).tolist() if (by_map == by_map[0]).all() else None
 
 
-def _containers(column: Containers, forest: Forest) -> list[Item]:
+def _containers(column: Containers, forest: Forest, deadline: Deadline) -> list[Item]:
     if keys := _shared_keys(column):
         by_key = column.entry_numbers.reshape(len(column), -1).T
-        cells = (_values(column.values.gather(each), forest) for each in by_key)
+        cells = (_values(column.values.gather(each), forest, deadline) for each in by_key)
         return [*maps_of(dict(zip(keys, cells, strict=True)))]
-    values = _values(column.values.gather(column.entry_numbers), forest)
+    values = _values(column.values.gather(column.entry_numbers), forest, deadline)
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:
         return [values[start:stop] for start, stop in bounds]

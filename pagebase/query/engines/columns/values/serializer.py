@@ -1,13 +1,15 @@
-"""Writes the nodes of one segment back as canonical XML."""
+"""Writes nodes back as canonical XML."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
 
 from pagebase.arrays import Ints, Texts, offsets_of, take_texts, texts_from
+from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import Strings
+from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.node_values import string_values
 from pagebase.query.engines.columns.values.subtrees import Subtrees, map_subtrees
 from pagebase.rows.items import escape_attribute
@@ -28,9 +30,9 @@ def _opening(name: NodeName) -> str:
     }.get(Kind(name.kind), "")
 
 
-def serialize(segment: Segment, tops: Ints) -> Strings:
+def serialize(forest: Forest, ids: Ints, deadline: Deadline) -> Strings:
     """The XML of each node, which is not an attribute."""
-    return map_subtrees(segment, tops, _serialize)
+    return forest.read(ids, partial(map_subtrees, kernel=_serialize, deadline=deadline))
 
 
 def _serialize(trees: Subtrees) -> Strings:

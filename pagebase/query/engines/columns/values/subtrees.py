@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pagebase.arrays import Ints, cuts_by_weight, expand_ranges, offsets_of
-from pagebase.deadline import CURRENT
+from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.values.column import Strings
 from pagebase.store.index.segment import Segment
 from pagebase.thresholds import Threshold
@@ -33,13 +33,15 @@ class Subtrees(NamedTuple):
         return np.asarray(places + self.segment.ends(rows) - rows)
 
 
-def map_subtrees(segment: Segment, tops: Ints, kernel: Callable[[Subtrees], Strings]) -> Strings:
+def map_subtrees(
+    segment: Segment, tops: Ints, kernel: Callable[[Subtrees], Strings], deadline: Deadline
+) -> Strings:
     """One string for each top. A block at a time, since a kernel needs many arrays of rows."""
     sizes = segment.ends(tops) - tops
     cuts = cuts_by_weight(sizes, _SUBTREE_BLOCK)
     parts = []
     for block, lengths in zip(np.split(tops, cuts), np.split(sizes, cuts), strict=True):
-        CURRENT.get().check()
+        deadline.check()
         trees = Subtrees(segment, block, *expand_ranges(block, lengths), offsets_of(lengths))
         parts.append(kernel(trees))
     return parts[0] if len(parts) == 1 else Strings.join(parts)
