@@ -71,7 +71,7 @@ _HOMES = {
     "JobReport": "jobs.running",
     "Mark": "learn.fields",
     "Node": "rows.items",
-    "Problem": "views.checks.checks",
+    "Problem": "views.checks.problems",
     "Records": "learn.records",
     "Region": "learn.records",
     "Repair": "views.repair.proposing",
@@ -97,7 +97,7 @@ if TYPE_CHECKING:
     from pagebase.store.check import CheckReport
     from pagebase.store.compact import CompactReport
     from pagebase.store.info import Info
-    from pagebase.views.checks.checks import Problem
+    from pagebase.views.checks.problems import Problem
     from pagebase.views.diff import Diff
     from pagebase.views.repair.proposing import Repair
     from pagebase.views.runs.run import Run

@@ -1,7 +1,11 @@
-"""One spelling for each page's URL: a browser's, so that `pb:link` of a link to it equals it."""
+"""URLs and their hosts.
+
+Each page's URL has one spelling, a browser's, so that `pb:link` of a link to it equals it.
+"""
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
@@ -13,6 +17,8 @@ _SCHEME = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]+:")
 _CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
 # Where the scheme is missing, or a password has a slash and so spoils the port.
 _STRAY_CREDENTIALS = re.compile(r"^(\s*(?:[\w+.-]+://)?)[^/:@\[]+:(?!/|\d+(?:[/?#]|\Z)).*@")
+# Matches any text, and is empty unless that starts as a web address does.
+WEB_ORIGIN = re.compile(r"(?:https?://[^/?#]*)?", re.IGNORECASE)
 _UNDECODED_BYTES = re.compile("[\udc80-\udcff]+")
 
 
@@ -38,6 +44,47 @@ def normalise(url: str) -> str:
         # A file has one name, however that is escaped.
         parsed.pathname = quote(unquote_to_bytes(parsed.pathname), safe=_PATH_MARKS)
     return parsed.href.partition("#")[0]
+
+
+def is_web_url(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
+def origin_of(url: str) -> str:
+    """The scheme and the host of a normalised URL."""
+    return "/".join(url.split("/", 3)[:3])
+
+
+def host_of(url: str) -> str:
+    """Of a normalised URL, with its port unless that is the default. Empty if it has none."""
+    return url.partition("://")[2].partition("/")[0]
+
+
+def without_port(host: str) -> str:
+    """Also without the brackets of an IPv6 address."""
+    return re.sub(r":\d+\Z", "", host).strip("[]")
+
+
+def hostname_of(url: str) -> str:
+    return without_port(host_of(url))
+
+
+def without_www(host: str) -> str:
+    return host.removeprefix("www.")
+
+
+def web_origin_in(text: str) -> str:
+    """As it is written. Empty for anything but a web address."""
+    return WEB_ORIGIN.match(text)[0]  # type: ignore[index]
+
+
+@lru_cache(maxsize=4096)
+def web_host_in(text: str) -> str:
+    """As `host_of` gives it. Empty for anything but a valid web address."""
+    try:
+        return host_of(normalise(origin)) if (origin := web_origin_in(text)) else ""
+    except UsageError:
+        return ""
 
 
 def without_credentials(url: str) -> str:

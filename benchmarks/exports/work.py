@@ -19,7 +19,7 @@ from sqlalchemy import URL, NullPool, create_engine
 
 from benchmarks.exports import servers
 from pagebase import Atomic, Result
-from pagebase.export.sql.address import Address
+from pagebase.export.sql.address import SqlAddress
 from pagebase.export.sql.tables import export_table
 from pagebase.rows.formats.options import Origin
 
@@ -116,7 +116,7 @@ class Workshop:
 
     def _sql_contest(self, kind: str, again: bool, sample: Sample) -> tuple[Work, Work]:
         url, items, rounds = self._url(kind), sample.items.copy(), count(1)
-        address = Address.of(url.render_as_string(hide_password=False))
+        address = SqlAddress.of(url.render_as_string(hide_password=False))
 
         def drop(table: str) -> None:
             with create_engine(url, poolclass=NullPool).begin() as connection:

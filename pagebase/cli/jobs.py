@@ -15,7 +15,7 @@ from pagebase.database import Database
 from pagebase.errors import PagebaseError, UsageError
 from pagebase.jobs.job_file import SCHEMA, read_job
 from pagebase.jobs.running import JobReport, query_of
-from pagebase.jobs.trial import check_expressions
+from pagebase.jobs.validation import check_expressions
 
 
 def _show_schema(context: click.Context, _: click.Parameter, is_asked: bool) -> None:

@@ -11,7 +11,7 @@ from pagebase.database.views import Views
 from pagebase.times import Time
 
 if TYPE_CHECKING:
-    from pagebase.export import Exported
+    from pagebase.export.exported import Exported
 
 
 class Exports(Views):

@@ -24,7 +24,7 @@ class Jobs(Crawling):
         """
         from pagebase.jobs.job_file import read_job
         from pagebase.jobs.running import run_job
-        from pagebase.jobs.trial import check_expressions
+        from pagebase.jobs.validation import check_expressions
 
         described = read_job(Path(job))
         check_expressions(described)

@@ -1,27 +1,15 @@
 """Writes a view's run to a file or to a table of an SQL database."""
 
 import os
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from pagebase.errors import ChecksFailedError, OutputError, UsageError
 from pagebase.export.exported import Exported
 from pagebase.export.guard import Appends, FileGuard, TableGuard
+from pagebase.export.targets import Target, is_sql_database
 from pagebase.rows import formats
 from pagebase.views.runs.run import Run
-
-__all__ = ["Exported", "check_target", "export_run", "is_url"]
-
-Target = str | os.PathLike[str]
-
-# A mistyped URL counts too: taken for a file's name, its password would show in a message.
-_URL = re.compile(r"\s*([\w+:]+:/|(postgres|mysql|mariadb|sqlite)[\w+]*(:|//)|[^/]*:[^/]*@)", re.I)
-_SQLITE_EXTENSIONS = (".db", ".sqlite", ".sqlite3")
-
-
-def is_url(target: Target) -> bool:
-    return isinstance(target, str) and bool(_URL.match(target))
 
 
 def check_target(
@@ -37,10 +25,10 @@ def check_target(
     """Refuses what can be seen to be wrong before the view is run."""
     if append and prune:
         raise UsageError("--append keeps every row and --prune removes some; give only one")
-    if _is_database(target, format):
-        from pagebase.export.sql.address import Address
+    if is_sql_database(target, format):
+        from pagebase.export.sql.address import SqlAddress
 
-        Address.of(target)
+        SqlAddress.of(target)
         if format or exact or bom:
             raise UsageError("--format, --exact and --bom are for files, not for a database")
         if table is not None and not table.strip():
@@ -91,12 +79,12 @@ def export_run(
         raise ChecksFailedError("\n".join(["nothing was exported:", *origin.problems]), run)
     if run.is_unproven and not append:
         _refuse_to_empty(run, target, prune, format)
-    if _is_database(target, format):
-        from pagebase.export.sql.address import Address
+    if is_sql_database(target, format):
+        from pagebase.export.sql.address import SqlAddress
         from pagebase.export.sql.tables import export_table
 
         name = table or origin.view
-        address = Address.of(target)
+        address = SqlAddress.of(target)
         guard = TableGuard(run, f"{address.identity} {name}")
         done = export_table(run.stream, origin, address, name, append, prune, guard)
     elif append:
@@ -112,14 +100,10 @@ def export_run(
 
 def _refuse_to_empty(run: Run, target: Target, prune: bool, format: str | None) -> None:
     """With a mistyped --var or --as-of, there is no earlier run that the checks could go by."""
-    file = None if _is_database(target, format) else Path(target)
+    file = None if is_sql_database(target, format) else Path(target)
     if prune or (file and file.is_file() and file.stat().st_size):
         raise ChecksFailedError(
             f"nothing was exported: {run.view} has no rows, and no earlier run to be checked "
             "against. Check --var, --collection and --as-of, or empty the target with --accept.",
             run,
         )
-
-
-def _is_database(target: Target, format: str | None) -> bool:
-    return is_url(target) or (not format and Path(target).suffix.lower() in _SQLITE_EXTENSIONS)

@@ -19,13 +19,13 @@ from pagebase.rows.items import Item
 from pagebase.store.catalog import exports, runs, views
 from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.exports import LastExport
-from pagebase.store.catalog.runs import Record
-from pagebase.views.checks.checks import falls
+from pagebase.store.catalog.runs import RunRecord
+from pagebase.views.checks.problems import find_drops
 from pagebase.views.checks.profiles import Profile
 from pagebase.views.runs import history
 from pagebase.views.runs.evaluation import GOOD
 from pagebase.views.runs.run import Run
-from pagebase.views.tables.tables import tables
+from pagebase.views.tables import tables
 
 # A file's time comes from a coarser clock than a run's.
 _CLOCK_TICK_MICROSECONDS = 10_000
@@ -38,7 +38,7 @@ class _Target:
         # A file's name may have bytes that are no text.
         self._identity = identity.encode(errors="backslashreplace").decode()
 
-    def _continues(self, earlier: Record | None) -> bool:
+    def _continues(self, earlier: RunRecord | None) -> bool:
         """Whether the run's own checks lead back to that run."""
         is_compared = self._run.previous is not None
         return is_compared and earlier is not None and earlier.series == self._own.record.series
@@ -91,10 +91,10 @@ class FileGuard(_Target):
         if not (last and last.size == self._size()) and (likely := self._run_before_file(select)):
             self._compare(select, likely, runs.profiles(select, likely)[likely.view]["now"])
 
-    def _compare(self, select: Select, earlier: Record | None, counts: dict[str, Any]) -> None:
+    def _compare(self, select: Select, earlier: RunRecord | None, counts: dict[str, Any]) -> None:
         if self._continues(earlier):
             return
-        if fallen := falls(str(self._file), Profile.from_json(counts), self._own.profile):
+        if fallen := find_drops(str(self._file), Profile.from_json(counts), self._own.profile):
             self._refuse(self._file, fallen)
         if earlier and earlier.has_rows and (key := self._run.key):
             if views.find(select, earlier.view, earlier.revision).key == key:
@@ -102,7 +102,7 @@ class FileGuard(_Target):
                 if (lost := len(held - _keys(self._run.stream, key))) * 2 > len(held):
                     self._refuse(self._file, [_removal(len(held), lost)])
 
-    def _run_before_file(self, select: Select) -> Record | None:
+    def _run_before_file(self, select: Select) -> RunRecord | None:
         """The likely source of a file that was copied, edited, or written by `view run -o`."""
         written = self._file.stat().st_mtime_ns // 1000
         good = [

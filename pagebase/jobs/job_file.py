@@ -9,7 +9,8 @@ from typing import Any
 from lxml import etree
 
 from pagebase.errors import UsageError
-from pagebase.export import check_target, is_url
+from pagebase.export import check_target
+from pagebase.export.targets import is_url
 from pagebase.jobs import environment, values
 from pagebase.jobs.job import CrawlStep, Export, Expression, Field, Job, blaming_line, error_at
 from pagebase.jobs.schedule import Schedule, read_schedule

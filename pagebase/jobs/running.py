@@ -7,19 +7,20 @@ from datetime import UTC, datetime
 from itertools import compress
 
 from pagebase.errors import ChecksFailedError, PagebaseError, QueryError, UsageError
-from pagebase.export import Exported, export_run
+from pagebase.export import export_run
+from pagebase.export.exported import Exported
 from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.jobs.compiling import compile_view, page_column
-from pagebase.jobs.freshness import crawl_problem, stale_pages
+from pagebase.jobs.crawl_checks import crawl_problem, stale_pages
 from pagebase.jobs.job import CrawlStep, Export, Job, blaming_line
 from pagebase.query.running.runner import Runner
 from pagebase.store import disk
 from pagebase.text_files import read_text
-from pagebase.views.checks.checks import Problem
+from pagebase.views.checks.problems import Problem
 from pagebase.views.library import saving
 from pagebase.views.runs.run import Run
 from pagebase.views.runs.running import run_view
-from pagebase.views.tables.tables import tables
+from pagebase.views.tables import tables
 
 Crawl = Callable[..., CrawlReport]
 

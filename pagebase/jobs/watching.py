@@ -9,7 +9,7 @@ from pagebase.jobs.job import error_at
 from pagebase.jobs.job_file import read_job
 from pagebase.jobs.running import JobReport
 from pagebase.jobs.schedule import Schedule, sleep_until
-from pagebase.jobs.trial import check_expressions
+from pagebase.jobs.validation import check_expressions
 
 
 def watch(

@@ -9,9 +9,9 @@ from pagebase.rows import formats
 from pagebase.rows.formats import output
 from pagebase.rows.formats.options import Options, Origin
 from pagebase.rows.items import Item, Node
-from pagebase.rows.natural import natural, natural_column
-from pagebase.rows.rows import Rows, is_record
+from pagebase.rows.python_values import column_to_python, to_python
 from pagebase.rows.spool import Spool
+from pagebase.rows.tabular import Rows, is_record
 
 Items: TypeAlias = list[Item] | Spool[Item]
 
@@ -43,7 +43,7 @@ class Result:
         return len(self._items)
 
     def __iter__(self) -> Iterator[Any]:
-        return (item if isinstance(item, str | Node) else natural(item) for item in self._items)
+        return (item if isinstance(item, str | Node) else to_python(item) for item in self._items)
 
     def __repr__(self) -> str:
         return f"<Result of {len(self)} item{'s' * (len(self) != 1)}>"
@@ -67,7 +67,7 @@ class Result:
     def rows(self) -> list[dict[str, Any]]:
         """One dict for each item, all with the same keys. A missing value is None."""
         rows = self.as_rows()
-        columns = map(natural_column, rows.columns())
+        columns = map(column_to_python, rows.columns())
         return [dict(zip(rows.names, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def dumps(self, format: str = "items", *, exact: bool = False) -> str:

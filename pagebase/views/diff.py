@@ -14,7 +14,7 @@ from pagebase.errors import UsageError
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Item
 from pagebase.rows.result import Result
-from pagebase.views.tables.tables import tables
+from pagebase.views.tables import tables
 
 _OWN_COLUMNS = ("change", "column", "old", "new")
 _IMPLIED_KEY = "url"

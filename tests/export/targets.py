@@ -11,7 +11,7 @@ from sqlalchemy import create_engine, inspect
 from pagebase import Result
 from pagebase.export import export_run
 from pagebase.rows.formats.options import Origin
-from pagebase.store.catalog.runs import Record
+from pagebase.store.catalog.runs import RunRecord
 from pagebase.store.store import Store
 from pagebase.views.checks.profiles import Counts, Profile
 from pagebase.views.runs.run import Provenance
@@ -40,7 +40,7 @@ class GivenRun(Result):
 
     @property
     def provenance(self):
-        record = Record(self._origin.view, "{}", None, 1, 0, 0, self.status, len(self), "[]")
+        record = RunRecord(self._origin.view, "{}", None, 1, 0, 0, self.status, len(self), "[]")
         return Provenance(_store(), record, Profile(Counts(), None, None))
 
     def origin(self):

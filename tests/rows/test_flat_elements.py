@@ -2,7 +2,7 @@ import random
 
 from pagebase.rows.flat_elements import flat_columns
 from pagebase.rows.items import Node, escape_attribute, escape_text
-from pagebase.rows.rows import Rows
+from pagebase.rows.tabular import Rows
 
 
 def test_flat_elements_give_the_columns_that_a_parser_does():

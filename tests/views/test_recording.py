@@ -11,9 +11,9 @@ import pytest
 from pagebase import Atomic, Node
 from pagebase.errors import ChecksFailedError, NotFoundError, StoreError
 from pagebase.store.catalog import run_frames
+from pagebase.views import row_format
 from pagebase.views.runs import evaluation
-from pagebase.views.tables import row_format
-from pagebase.views.tables.tables import Table
+from pagebase.views.tables import Table
 
 ATOMS = [
     *("", "007", 'a\n"b\\\u2028𠀀', 0, -1, 2**63, -(10**5000), True, False),
@@ -114,13 +114,13 @@ def test_erasing_old_rows_keeps_later_ones_and_the_checks(db, daily):
 
 def test_a_run_survives_the_erasure_of_its_base(db, daily, monkeypatch):
     daily(1)
-    commit = evaluation.Draft.commit
+    commit = evaluation.DraftRun.commit
 
     def late_commit(draft, store):
         db.compact(drop_runs=True)
         commit(draft, store)
 
-    monkeypatch.setattr(evaluation.Draft, "commit", late_commit)
+    monkeypatch.setattr(evaluation.DraftRun, "commit", late_commit)
     assert daily(2).items == db.view_rows("list").items
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from pagebase.errors import OutputError, UsageError
-from pagebase.export import Target, is_url
+from pagebase.export.targets import Target, is_url
 from pagebase.extras import needs_extra
 from pagebase.store.catalog.file import is_reserved
 
@@ -31,7 +31,7 @@ _FORMS = "sqlite:///FILE, postgresql://USER@HOST/DATABASE or mysql://USER@HOST/D
 
 
 @dataclass(frozen=True)
-class Address:
+class SqlAddress:
     url: URL = field(repr=False)
     shown: str
 

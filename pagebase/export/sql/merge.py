@@ -20,7 +20,7 @@ from pagebase.export.sql.server import STAGE, Lookup, Server, plain_texts
 _FOUND = f"{STAGE}_found"
 
 
-class Counts(NamedTuple):
+class MergeCounts(NamedTuple):
     added: int = 0
     updated: int = 0
     kept: int = 0
@@ -81,7 +81,7 @@ class Merge:
             copies.append(seen[first])
         return [places, firsts, copies, [seen[first] for first in firsts]]
 
-    def into(self, table: str, lookup: Lookup, count: int, *, prune: bool) -> Counts:
+    def into(self, table: str, lookup: Lookup, count: int, *, prune: bool) -> MergeCounts:
         server, name = self._server, self._server.quote(table)
         place, first, copy, copies = self._own
         others = [column for column in self._columns if column not in self._key]
@@ -123,4 +123,4 @@ class Merge:
                 f"FROM {STAGE} AS s LEFT JOIN {_FOUND} AS f ON f.place = s.{first} "
                 f"WHERE s.{copy} > coalesce(f.present, 0) ORDER BY s.{place}"
             )
-        return Counts(added, updated, 0 if prune else extra, extra if prune else 0)
+        return MergeCounts(added, updated, 0 if prune else extra, extra if prune else 0)

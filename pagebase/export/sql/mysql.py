@@ -22,7 +22,7 @@ from pagebase.export.sql.server import (
     MARK,
     STAGE,
     WAIT_SECONDS,
-    Changes,
+    ColumnChanges,
     Lookup,
     Server,
     in_slices,
@@ -152,7 +152,7 @@ class Mysql(Server):
         return f"{self.quote(column.name)} {declared} COMMENT '{comment}'"
 
     @contextmanager
-    def altered(self, table: str, changes: Changes, notes: list[str]) -> Iterator[str]:
+    def altered(self, table: str, changes: ColumnChanges, notes: list[str]) -> Iterator[str]:
         steps = [f"ADD {self._definition(column)}" for column in changes.added]
         steps += [f"MODIFY {self._definition(change.new)}" for change in changes.retyped]
         kind, engine, counter = self._facts(table) or ("", None, None)
@@ -191,7 +191,7 @@ class Mysql(Server):
     def _checksum(self, name: str) -> int:
         return int(self.run(f"CHECKSUM TABLE {name}").one()[1])
 
-    def _copy(self, table: str, draft: str, changes: Changes) -> None:
+    def _copy(self, table: str, draft: str, changes: ColumnChanges) -> None:
         stored = self.run(
             f"SELECT column_name FROM information_schema.columns WHERE {_THIS_TABLE} "
             "AND coalesce(generation_expression, '') = ''",

@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 from pagebase.errors import OutputError
 from pagebase.export.sql.columns import NUMBERS, Kind, SqlColumn, Type
 from pagebase.export.sql.names import column_names
-from pagebase.export.sql.server import Changes, Retyped, Server
+from pagebase.export.sql.server import ColumnChanges, Retyped, Server
 from pagebase.export.sql.values import Values
 from pagebase.rows.formats.arrow import Chunks
 from pagebase.rows.formats.cells import DOUBLE_DIGITS
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.items import Item
-from pagebase.rows.rows import Rows
+from pagebase.rows.tabular import Rows
 
 RUN_MAKER = "(run)"
 """The maker of the column that holds each appended run's time. No view's name is spelled so."""
@@ -29,7 +29,7 @@ class Plan:
 
     columns: dict[str, SqlColumn] = field(default_factory=dict)
     arrays: dict[str, pa.Array] = field(default_factory=dict)
-    changes: Changes = field(default_factory=Changes)
+    changes: ColumnChanges = field(default_factory=ColumnChanges)
     notes: list[str] = field(default_factory=list)
 
     def data(self) -> pa.Table:

@@ -17,7 +17,7 @@ from pagebase.export.sql.server import (
     MARK,
     STAGE,
     WAIT_SECONDS,
-    Changes,
+    ColumnChanges,
     Lookup,
     Server,
     in_slices,
@@ -98,7 +98,7 @@ class Postgresql(Server):
         self.load(table, data)
 
     @contextmanager
-    def altered(self, table: str, changes: Changes, notes: list[str]) -> Iterator[str]:
+    def altered(self, table: str, changes: ColumnChanges, notes: list[str]) -> Iterator[str]:
         steps = [f"ADD {self.quote(column.name)} {column.type}" for column in changes.added] + [
             f"ALTER {self.quote(each.new.name)} TYPE {each.new.type} USING {self.converted(each)}"
             for each in changes.retyped

@@ -32,7 +32,7 @@ class Retyped(NamedTuple):
 
 
 @dataclass
-class Changes:
+class ColumnChanges:
     added: list[SqlColumn] = field(default_factory=list)
     retyped: list[Retyped] = field(default_factory=list)
 
@@ -164,7 +164,7 @@ class Server(ABC):
 
     @abstractmethod
     def altered(
-        self, table: str, changes: Changes, notes: list[str]
+        self, table: str, changes: ColumnChanges, notes: list[str]
     ) -> AbstractContextManager[str]:
         """Gives the name of the table with the changes, for the block to write to."""
 

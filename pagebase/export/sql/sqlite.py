@@ -16,7 +16,7 @@ from pagebase.export.sql.server import (
     MARK,
     STAGE,
     WAIT_SECONDS,
-    Changes,
+    ColumnChanges,
     Lookup,
     Retyped,
     Server,
@@ -76,7 +76,7 @@ class Sqlite(Server):
         self.load(table, data)
 
     @contextmanager
-    def altered(self, table: str, changes: Changes, notes: list[str]) -> Iterator[str]:
+    def altered(self, table: str, changes: ColumnChanges, notes: list[str]) -> Iterator[str]:
         if changes.retyped:
             self._rebuild(table, changes.retyped)
         for column in changes.added:

@@ -10,9 +10,9 @@ from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 from pagebase.errors import OutputError, UsageError
 from pagebase.export.exported import Exported
 from pagebase.export.guard import Appends, TableGuard
-from pagebase.export.sql.address import PASSWORD_VARIABLE, Address
+from pagebase.export.sql.address import PASSWORD_VARIABLE, SqlAddress
 from pagebase.export.sql.columns import SqlColumn
-from pagebase.export.sql.merge import Counts, Merge, distinct_count, identities
+from pagebase.export.sql.merge import Merge, MergeCounts, distinct_count, identities
 from pagebase.export.sql.mysql import Mysql
 from pagebase.export.sql.names import unused
 from pagebase.export.sql.plan import RUN_MAKER, Plan, Planner, values_of
@@ -32,7 +32,7 @@ _SERVERS: dict[str, type[Server]] = {"sqlite": Sqlite, "postgresql": Postgresql,
 def export_table(
     rows: Items,
     origin: Origin,
-    address: Address,
+    address: SqlAddress,
     name: str,
     append: bool,
     prune: bool,
@@ -53,9 +53,9 @@ def export_table(
                 f"the table {table} holds a series of runs; give --append, or another --table"
             )
         notes: list[str] = []
-        counts: Counts | None
+        counts: MergeCounts | None
         if not rows:
-            counts = Counts()
+            counts = MergeCounts()
             if existing and not append:
                 counts = _without_rows(server, table, prune, guard)
         if rows or (values and not existing):
@@ -64,7 +64,7 @@ def export_table(
             _refuse_repeats(plan, key)
             if not existing:
                 server.create(table, list(plan.columns.values()), plan.data())
-                counts = Counts(added=len(rows))
+                counts = MergeCounts(added=len(rows))
             elif run_time:
                 counts = _append(server, table, plan, run_time, guard.appends if guard else None)
             else:
@@ -86,13 +86,13 @@ def _repeated(origin: Origin, count: int) -> Values:
     return Values(pa.repeat(moment, count), lambda: [from_python(origin.time)] * count)
 
 
-def _without_rows(server: Server, table: str, prune: bool, guard: TableGuard | None) -> Counts:
+def _without_rows(server: Server, table: str, prune: bool, guard: TableGuard | None) -> MergeCounts:
     rows = server.count(table)
     if not prune:
-        return Counts(kept=rows)
+        return MergeCounts(kept=rows)
     if guard and not guard.is_checked:
         guard.check_rows(table, rows, rows)
-    return Counts(removed=server.delete(table, "1 = 1"))
+    return MergeCounts(removed=server.delete(table, "1 = 1"))
 
 
 def _refuse_repeats(plan: Plan, key: list[str]) -> None:
@@ -111,7 +111,7 @@ def _refuse_repeats(plan: Plan, key: list[str]) -> None:
 
 def _append(
     server: Server, table: str, plan: Plan, run_time: str, appends: Appends | None
-) -> Counts | None:
+) -> MergeCounts | None:
     """None, if the table has this run."""
     data, column = plan.data(), plan.columns[run_time]
     if column not in plan.changes.added:
@@ -126,12 +126,12 @@ def _append(
     except (IntegrityError, server.engine.dialect.loaded_dbapi.IntegrityError) as error:
         error.add_note(f"a series repeats its keys, so a unique one must include {column.name}")
         raise
-    return Counts(added=data.num_rows)
+    return MergeCounts(added=data.num_rows)
 
 
 def _upsert(
     server: Server, table: str, plan: Plan, key: list[str], prune: bool, guard: TableGuard | None
-) -> Counts:
+) -> MergeCounts:
     data, columns = plan.data(), list(plan.columns.values())
     identity = [plan.columns[name] for name in key] or _telling_columns(plan, data)
     merge = Merge(server, columns, identity, is_keyed=bool(key))
@@ -157,7 +157,7 @@ def _telling_columns(plan: Plan, data: pa.Table) -> list[SqlColumn]:
 
 
 @contextmanager
-def _connected(address: Address) -> Iterator[Server]:
+def _connected(address: SqlAddress) -> Iterator[Server]:
     """The one place where a database's errors become ours."""
     try:
         server = _SERVERS[address.url.get_backend_name()](address.url)
@@ -182,7 +182,7 @@ def _connected(address: Address) -> Iterator[Server]:
         raise UsageError(_failure(address, error, "check the options in the URL")) from None
 
 
-def _failure(address: Address, error: Exception, advice: str) -> str:
+def _failure(address: SqlAddress, error: Exception, advice: str) -> str:
     cause = getattr(error, "orig", None) or error
     reason = " ".join(
         address.without_password(str(cause.args[-1] if cause.args else cause)).split()

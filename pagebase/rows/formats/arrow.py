@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from pagebase.rows.formats.by_type import atomic_texts, atomic_types
 from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
 from pagebase.rows.items import Atomic, Item, Value, members
-from pagebase.rows.natural import natural_column
-from pagebase.rows.rows import Row, Rows, values_of
+from pagebase.rows.python_values import column_to_python
+from pagebase.rows.tabular import Row, Rows, values_of
 
 _PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 # Arrow takes nothing else for these, whereas it would round a double to make an integer.
@@ -79,7 +79,7 @@ def arrow_array(values: list[Value]) -> pa.Array:
     with suppress(pa.ArrowException, OverflowError, ValueError):
         return _uniform_array(values, kinds)
     with suppress(pa.ArrowException, OverflowError):
-        if (typed := _typed_array(natural_column(values))) is not None:
+        if (typed := _typed_array(column_to_python(values))) is not None:
             return typed
     return text_array(values)
 

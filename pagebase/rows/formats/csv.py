@@ -9,7 +9,7 @@ from typing import Any
 from pagebase.rows.formats.cells import cell_texts
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Item
-from pagebase.rows.rows import Rows
+from pagebase.rows.tabular import Rows
 
 # Spreadsheets read the full-width signs as their ASCII twins, and may skip leading space.
 _SIGNS = "=+-@＝＋－＠"

@@ -11,7 +11,7 @@ import pyarrow as pa
 from pagebase.extras import needs_extra
 from pagebase.rows.formats.arrow import Chunks
 from pagebase.rows.items import Item
-from pagebase.rows.rows import Row, Rows, values_of
+from pagebase.rows.tabular import Row, Rows, values_of
 
 with needs_extra("pandas", "to_pandas"):
     import pandas

@@ -6,7 +6,7 @@ from pathlib import Path
 from pagebase.rows.formats.cells import cell_texts, escaped, is_numeric
 from pagebase.rows.formats.options import Options, Origin
 from pagebase.rows.items import Item, escape_text
-from pagebase.rows.rows import Rows
+from pagebase.rows.tabular import Rows
 
 
 def write_html(items: Iterable[Item], options: Options) -> Iterator[str]:

@@ -15,8 +15,8 @@ from pagebase.rows.formats.by_type import (
 )
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text
-from pagebase.rows.natural import NUMBER_TYPES, as_number
-from pagebase.rows.rows import Rows, with_text_keys
+from pagebase.rows.python_values import NUMBER_TYPES, as_number
+from pagebase.rows.tabular import Rows, with_text_keys
 
 
 def write_json(items: Iterable[Item], options: Options) -> Iterator[str]:

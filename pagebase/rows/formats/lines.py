@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pagebase.rows.formats.json import json_text
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Atomic, Item, Node, atomic_text
-from pagebase.rows.rows import in_batches
+from pagebase.rows.tabular import in_batches
 
 
 def write_items(items: Iterable[Item], options: Options) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import IO
 
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Item
-from pagebase.rows.rows import VALUE
+from pagebase.rows.tabular import VALUE
 
 
 def write_parquet(items: Iterable[Item], options: Options, stream: IO[bytes]) -> None:

@@ -9,7 +9,7 @@ from pagebase.rows.formats.cells import cell_texts, is_numeric
 from pagebase.rows.formats.options import Options
 from pagebase.rows.formats.output import printable
 from pagebase.rows.items import Item
-from pagebase.rows.rows import Rows
+from pagebase.rows.tabular import Rows
 
 _GAP = "  "
 _NARROWEST = 8

@@ -10,7 +10,7 @@ from pagebase.rows.formats.by_type import Conversion, boolean_texts, by_type, in
 from pagebase.rows.formats.cells import cell_text, cell_texts
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text, members
-from pagebase.rows.rows import Rows, with_text_keys
+from pagebase.rows.tabular import Rows, with_text_keys
 
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 # RDF 1.1 says not to use these as datatypes.

@@ -14,8 +14,8 @@ from pagebase.extras import needs_extra
 from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_text, cell_texts, has_at_most
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Atomic, Item, Value
-from pagebase.rows.natural import natural
-from pagebase.rows.rows import Rows
+from pagebase.rows.python_values import to_python
+from pagebase.rows.tabular import Rows
 
 ROWS_PER_SHEET = 1_048_575  # below the header
 _LONGEST_TEXT = 32_767
@@ -116,7 +116,7 @@ class _Sheets:
             self._sheet.write_string(row, column, text, *style)
 
     def _wrote_typed(self, row: int, column: int, value: Value) -> bool:
-        plain: Any = natural(value) if type(value) is Atomic else value
+        plain: Any = to_python(value) if type(value) is Atomic else value
         kind = type(plain)
         if kind is bool:
             self._sheet.write_boolean(row, column, plain)

@@ -14,7 +14,7 @@ from pagebase.rows.items import (
     escape_text,
     members,
 )
-from pagebase.rows.rows import VALUE, with_text_keys
+from pagebase.rows.tabular import VALUE, with_text_keys
 
 
 def write_xml(items: Iterable[Item], options: Options) -> Iterator[str]:

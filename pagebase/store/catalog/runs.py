@@ -11,6 +11,7 @@ from pagebase.errors import StoreError
 from pagebase.store.catalog import run_frames
 from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.schema import CURRENT
+from pagebase.urls import host_of, origin_of
 
 Status: TypeAlias = Literal["good", "accepted", "failed"]
 
@@ -23,7 +24,7 @@ class Series(NamedTuple):
     collection: str | None
 
 
-class Record(NamedTuple):
+class RunRecord(NamedTuple):
     """`problems` is JSON. `number` counts the runs of one view."""
 
     view: str
@@ -44,22 +45,22 @@ class Record(NamedTuple):
         return Series(self.view, self.variables, self.collection)
 
 
-_RECORDS = f"SELECT {', '.join(Record._fields)} FROM runs"
+_RECORDS = f"SELECT {', '.join(RunRecord._fields)} FROM runs"
 
 
-def of_view(select: Select, view: str | None) -> list[Record]:
+def of_view(select: Select, view: str | None) -> list[RunRecord]:
     """Oldest first. With no view, those of all."""
     rows = select(f"{_RECORDS} WHERE :view IS NULL OR view = :view ORDER BY id", view=view)
-    return [Record(*row) for row in rows]
+    return [RunRecord(*row) for row in rows]
 
 
-def by_id(select: Select, id: int | None) -> Record | None:
-    return next((Record(*row) for row in select(f"{_RECORDS} WHERE id = :id", id=id)), None)
+def by_id(select: Select, id: int | None) -> RunRecord | None:
+    return next((RunRecord(*row) for row in select(f"{_RECORDS} WHERE id = :id", id=id)), None)
 
 
 def latest(
     select: Select, series: Series, statuses: Iterable[Status], count: int = 1
-) -> list[Record]:
+) -> list[RunRecord]:
     """Newest first."""
     rows = select(
         f"{_RECORDS} WHERE view = :view AND variables = :variables AND collection IS :collection"
@@ -68,7 +69,7 @@ def latest(
         statuses=json.dumps(list(statuses)),
         count=count,
     )
-    return [Record(*row) for row in rows]
+    return [RunRecord(*row) for row in rows]
 
 
 def has_only_been_empty(select: Select, series: Series) -> bool:
@@ -81,7 +82,7 @@ def has_only_been_empty(select: Select, series: Series) -> bool:
     return rows == [(0,)]
 
 
-def profiles(select: Select, record: Record) -> dict[str, Any]:
+def profiles(select: Select, record: RunRecord) -> dict[str, Any]:
     [(frame,)] = select("SELECT profiles FROM runs WHERE id = :id", id=record.id)
     try:
         return dict(json.loads(zstandard.decompress(frame)))
@@ -94,10 +95,10 @@ def profiles(select: Select, record: Record) -> dict[str, Any]:
 
 def insert(
     connection: sqlite3.Connection,
-    record: Record,
+    record: RunRecord,
     counts: dict[str, Any],
     frames: Iterable[run_frames.Frame],
-) -> Record:
+) -> RunRecord:
     [(number,)] = connection.execute(
         "SELECT coalesce(max(number), 0) + 1 FROM runs WHERE view = ?", (record.view,)
     )
@@ -179,10 +180,9 @@ def first_hosts(select: Select, count: int) -> set[str]:
         )
         if url is None:
             break
-        scheme, _, host, *_ = url.split("/")
-        hosts.add(host)
+        hosts.add(host_of(url))
         # "0" follows "/", so this skips the rest of the host's pages.
-        after = f"{scheme}//{host}0"
+        after = f"{origin_of(url)}0"
     return hosts
 
 

@@ -68,9 +68,8 @@ def listed(catalog: Catalog) -> list[User]:
 
 def find(catalog: Catalog, name: str) -> User | None:
     name = folded(name)
-    found = (
-        catalog.select(f"{_USERS} WHERE name = :name", name=name) if _NAME.fullmatch(name) else []
-    )
+    statement = f"{_USERS} WHERE name = :name"
+    found = catalog.select(statement, name=name) if _NAME.fullmatch(name) else []
     return User(*found[0]) if found else None
 
 

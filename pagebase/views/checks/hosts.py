@@ -7,8 +7,9 @@ from pagebase.errors import QueryError, QueryTimeoutError
 from pagebase.rows.result import Items
 from pagebase.store.catalog import runs
 from pagebase.store.snapshot import Snapshot
-from pagebase.views.checks.profiles import Counts, Profiler, host_of
-from pagebase.views.tables.tables import tables
+from pagebase.urls import web_host_in
+from pagebase.views.checks.profiles import Counts, Profiler
+from pagebase.views.tables import tables
 
 # Within these, running the rule a second time costs little beside starting the command.
 MOST_HOSTS = 10
@@ -16,7 +17,7 @@ MOST_PAGES = 2000
 MOST_ROWS = 20_000
 
 
-class TooLarge(Exception):
+class TooLargeToCount(Exception):
     """There are several hosts, and it would take too long to count each."""
 
 
@@ -29,10 +30,10 @@ def counts_by_host(
         return None
     versions = snapshot.current()
     if len(hosts) > MOST_HOSTS or len(versions) > MOST_PAGES or rows > MOST_ROWS:
-        raise TooLarge
+        raise TooLargeToCount
     by_host = defaultdict(list)
     for version, url in zip(versions.tolist(), snapshot.urls(versions), strict=True):
-        by_host[host_of(url)].append(version)
+        by_host[web_host_in(url)].append(version)
     counts: dict[str, Counts] = {}
     for host, own in by_host.items():
         try:

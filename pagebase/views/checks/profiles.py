@@ -3,22 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import compress, repeat
 from operator import itemgetter
 from types import NoneType
 from typing import Any
 
-from pagebase.errors import UsageError
 from pagebase.rows.items import Atomic, Node
 from pagebase.store.catalog import runs
 from pagebase.store.catalog.connections import Select
-from pagebase.urls import normalise
-from pagebase.views.tables.filling import filled
-from pagebase.views.tables.inner_fields import InnerFields
-from pagebase.views.tables.tables import CellColumn, Table
+from pagebase.urls import WEB_ORIGIN, web_host_in, web_origin_in
+from pagebase.views.checks.inner_fields import InnerFields
+from pagebase.views.tables import CellColumn, Table, filled
 
-_ORIGIN = re.compile(r"(?:https?://[^/?#]*)?", re.IGNORECASE)
 _URL = re.compile(r"https?://|file:", re.IGNORECASE)
 _VALUES_TO_RECOGNISE_URLS = 20
 
@@ -97,7 +93,7 @@ class Profiler:
     def finish(self) -> Profile:
         by_host = defaultdict(list)
         for origin in filter(None, self._rows):
-            by_host[host_of(origin)].append(origin)
+            by_host[web_host_in(origin)].append(origin)
         # Links to other sites come and go, and say nothing about the pages that were read.
         stored = sorted(runs.stored_hosts(self._select, by_host))
         hosts = {host: self._counts(by_host[host]) for host in stored}
@@ -123,24 +119,11 @@ class Profiler:
         return max(ranks, key=ranks.__getitem__, default=None)
 
 
-@lru_cache(maxsize=4096)
-def host_of(url: str) -> str:
-    """With its port. Empty for anything but a web address."""
-    try:
-        return normalise(origin).split("/")[2] if (origin := origin_of(url)) else ""
-    except UsageError:
-        return ""
-
-
-def origin_of(url: str) -> str:
-    return _ORIGIN.match(url)[0]  # type: ignore[index]
-
-
 def _origins(urls: list[str]) -> str | list[str]:
     """One for each URL, or just one if they share it, as neighbouring rows mostly do."""
-    first = origin_of(urls[0])
+    first = web_origin_in(urls[0])
     if first and all(map(str.startswith, urls, repeat(first + "/"))):
         return first
     distinct = set(urls)
-    origins = dict(zip(distinct, map(itemgetter(0), map(_ORIGIN.match, distinct)), strict=True))  # type: ignore[arg-type]
+    origins = dict(zip(distinct, map(itemgetter(0), map(WEB_ORIGIN.match, distinct)), strict=True))  # type: ignore[arg-type]
     return list(map(origins.__getitem__, urls))

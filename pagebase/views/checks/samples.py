@@ -10,10 +10,9 @@ from pagebase.rows.items import Item
 from pagebase.rows.result import Items
 from pagebase.store.catalog import runs
 from pagebase.store.catalog.connections import Select
-from pagebase.views.checks.checks import SAMPLES, Problem
-from pagebase.views.checks.profiles import host_of
-from pagebase.views.tables.filling import filled
-from pagebase.views.tables.tables import tables
+from pagebase.urls import web_host_in
+from pagebase.views.checks.problems import SAMPLES, Problem
+from pagebase.views.tables import filled, tables
 
 # Each column that is sampled takes a pass over all rows.
 _MOST_SAMPLED = 20
@@ -41,7 +40,7 @@ def with_samples(
 
     def samples(problem: Problem) -> tuple[str, ...]:
         def first(urls: Iterable[str]) -> tuple[str, ...]:
-            own = (url for url in urls if url and problem.host in (None, host_of(url)))
+            own = (url for url in urls if url and problem.host in (None, web_host_in(url)))
             return tuple(islice(own, SAMPLES))
 
         if found := first(losers(problem.column)):

@@ -10,7 +10,7 @@ from pagebase.rows.result import Items, Result
 from pagebase.store.catalog import corrections, views
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
-from pagebase.views.corrections.applying import corrected
+from pagebase.views.library.corrected_rows import corrected
 
 
 def read_view(runner: Runner, name: str, snapshot: Snapshot, request: Request) -> Source | Items:

@@ -17,12 +17,11 @@ from pagebase.learn.page.tree import Tree
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic, Item
 from pagebase.store.catalog import runs
-from pagebase.store.catalog.runs import Record
+from pagebase.store.catalog.runs import RunRecord
 from pagebase.store.snapshot import Snapshot
-from pagebase.views.checks.profiles import origin_of
+from pagebase.urls import web_origin_in
 from pagebase.views.repair.shapes import Shape, shape_of
-from pagebase.views.tables.filling import has_value
-from pagebase.views.tables.tables import tables
+from pagebase.views.tables import has_value, tables
 
 Row: TypeAlias = dict[str, Any]
 
@@ -63,7 +62,11 @@ class Loss:
 
 
 def find_loss(
-    snapshot: Snapshot, good: Record, page_column: str | None, before: list[Item], now: list[Item]
+    snapshot: Snapshot,
+    good: RunRecord,
+    page_column: str | None,
+    before: list[Item],
+    now: list[Item],
 ) -> Loss:
     old, new = ([row for table in tables(items) for row in table.rows()] for items in (before, now))
     names = list(dict.fromkeys(name for row in old for name in row))
@@ -99,7 +102,7 @@ def find_loss(
 
     remaining = {_page_of(row, page_column) for row in new}
     gaps = {column for page, column in lost if page in remaining}
-    sites = tuple(dict.fromkeys(f"{origin_of(url)}/" for url in by_page))
+    sites = tuple(dict.fromkeys(f"{web_origin_in(url)}/" for url in by_page))
     is_whole = "/" in sites or all(url.startswith(sites) for url in urls)
     return Loss(
         dict(by_page),
@@ -130,7 +133,7 @@ def examples_for(snapshot: Snapshot, loss: Loss) -> list[dict[str, object]]:
     still on their pages."""
     by_site = defaultdict(list)
     for url in loss.pages:
-        by_site[origin_of(url)].append(url)
+        by_site[web_origin_in(url)].append(url)
     examples: list[dict[str, object]] = []
     for urls in sorted(by_site.values(), key=len, reverse=True)[:_MOST_SITES]:
         found = [_on_page(snapshot, url, loss) for url in spread(urls, _PAGES_TRIED)]
@@ -181,7 +184,7 @@ def _rows_shown_in(text: str, rows: list[Row]) -> list[Row]:
     """Those whose longest text, if they have any, is on the page."""
     shown = []
     for row in spread(rows, 5000):
-        texts = [each for each in row.values() if isinstance(each, str) and not origin_of(each)]
+        texts = [each for each in row.values() if isinstance(each, str) and not web_origin_in(each)]
         longest = max(texts, key=len, default="").strip()
         if longest in text:
             shown.append(row)

@@ -16,7 +16,7 @@ from pagebase.rows.items import Item
 from pagebase.store.catalog import runs, views
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
-from pagebase.views.checks.checks import Problem
+from pagebase.views.checks.problems import Problem
 from pagebase.views.checks.profiles import Profile
 from pagebase.views.library import saving
 from pagebase.views.library.parameters import series_of
@@ -27,8 +27,7 @@ from pagebase.views.runs import history
 from pagebase.views.runs.evaluation import GOOD
 from pagebase.views.runs.run import Run
 from pagebase.views.runs.running import try_view
-from pagebase.views.tables.filling import filled
-from pagebase.views.tables.tables import tables
+from pagebase.views.tables import filled, tables
 
 
 @dataclass(frozen=True)

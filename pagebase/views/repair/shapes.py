@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pagebase.learn.page.writing import literal
 from pagebase.rows.items import Item, Node
-from pagebase.rows.rows import VALUE, cell_name, parse_element
+from pagebase.rows.tabular import VALUE, cell_name, parse_element
 
 
 class MapShape:

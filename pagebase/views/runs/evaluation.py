@@ -15,21 +15,21 @@ from pagebase.rows.result import Items, Result
 from pagebase.store.catalog import corrections, run_frames, runs, views
 from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.run_frames import Frame, Packer
-from pagebase.store.catalog.runs import Record, Status
+from pagebase.store.catalog.runs import RunRecord, Status
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
+from pagebase.views import row_format
 from pagebase.views.checks import hosts
-from pagebase.views.checks.checks import KeyWatch, Problem, falls, problems_of
+from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
 from pagebase.views.checks.profiles import Counts, Profile, Profiler
-from pagebase.views.corrections.applying import Outdated, corrected
+from pagebase.views.library.corrected_rows import Outdated, corrected
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output, source_of
 from pagebase.views.runs import history
 from pagebase.views.runs.run import Provenance, Run
 from pagebase.views.runs.unions import Chain, united_views
-from pagebase.views.tables import row_format
-from pagebase.views.tables.tables import Table, tables
+from pagebase.views.tables import Table, tables
 
 GOOD: tuple[Status, ...] = ("good", "accepted")
 MOST_PROBLEMS_SHOWN = 10
@@ -38,9 +38,9 @@ _MOST_ROWS_HANDED_ON = 50_000
 
 
 @dataclass
-class Draft:
+class DraftRun:
     run: Run
-    record: Record
+    record: RunRecord
     profiles: dict[str, Any]
     frames: list[Frame]
 
@@ -77,7 +77,7 @@ class Evaluation:
         self.series = self._series_of(self.view)
         self.last_good = self._latest(self.series, GOOD)
 
-    def draft(self, accept: bool, is_recorded: bool) -> Draft:
+    def draft(self, accept: bool, is_recorded: bool) -> DraftRun:
         now, view, last_good = times.now(), self.view, self.last_good
         last = self._latest(self.series, (*GOOD, "failed"))
         packer = Packer(self.select, last and last.id)
@@ -87,7 +87,7 @@ class Evaluation:
             (lambda table: packer.write(row_format.encode(table))) if is_recorded else None,
         )
         status: Status = "accepted" if accept else "failed" if self.problems else "good"
-        record = Record(
+        record = RunRecord(
             *self.series,
             view.revision,
             now,
@@ -118,7 +118,7 @@ class Evaluation:
             name: {"now": profile.to_json(), "best": (profile if accept else best).to_json()}
             for name, (profile, best) in self.profiles.items()
         }
-        return Draft(run, record, profiles, packer.finish())
+        return DraftRun(run, record, profiles, packer.finish())
 
     def _read_view(self, name: str, _snapshot: Snapshot, request: Request) -> Source | Items:
         read = self._read(name, request)
@@ -174,7 +174,7 @@ class Evaluation:
         self._warn_of(view, outdated)
         baseline = self._baseline(view)
         profiler = Profiler(self.select, baseline.profile.page_column if baseline else None)
-        keys = KeyWatch(view.name, view.key)
+        keys = KeyCheck(view.name, view.key)
         for table in tables(raw) if items is not raw else ():
             profiler.add(table)
         for table in tables(items):
@@ -221,7 +221,7 @@ class Evaluation:
             return hosts.counts_by_host(
                 self.snapshot, rows, lambda it: rule_output(self.runner, view, it, local).stream
             )
-        except hosts.TooLarge:
+        except hosts.TooLargeToCount:
             if is_first:
                 self.warnings.append(
                     f"{view.name}: to have each host checked by itself, "
@@ -233,7 +233,7 @@ class Evaluation:
         self, view: View, profile: Profile, baseline: "_Baseline | None", items: Items
     ) -> None:
         self.profiles[view.name] = profile, baseline.best.best_of(profile) if baseline else profile
-        if baseline and (fallen := falls(view.name, baseline.profile, profile)):
+        if baseline and (fallen := find_drops(view.name, baseline.profile, profile)):
             from pagebase.views.checks.samples import with_samples
 
             record = baseline.record
@@ -246,7 +246,7 @@ class Evaluation:
             self.problems += with_samples(
                 fallen, self.select, record.last_version, pages, items, earlier_items
             )
-        elif baseline and (declined := falls(view.name, baseline.best, profile)):
+        elif baseline and (declined := find_drops(view.name, baseline.best, profile)):
             self.warnings += [
                 f"{each} over several runs; --accept takes that as intended"
                 for each in declined[:MOST_PROBLEMS_SHOWN]
@@ -281,7 +281,7 @@ class Evaluation:
         variables: Mapping[str, object] = self.request.variables
         return series_of(self.select, view, variables, self.snapshot.collection)
 
-    def _latest(self, series: runs.Series, statuses: Sequence[Status]) -> Record | None:
+    def _latest(self, series: runs.Series, statuses: Sequence[Status]) -> RunRecord | None:
         found = runs.latest(self.select, series, statuses) if self.is_compared else []
         return found[0] if found else None
 
@@ -297,13 +297,13 @@ class _Read:
 
 @dataclass(frozen=True)
 class _Baseline:
-    record: Record
+    record: RunRecord
     profile: Profile
     best: Profile
 
 
 def _changes(
-    store: Store, earlier: Record | None, items: Items, key: Sequence[str]
+    store: Store, earlier: RunRecord | None, items: Items, key: Sequence[str]
 ) -> Callable[[], Result] | None:
     if earlier is None or not earlier.has_rows:
         return None

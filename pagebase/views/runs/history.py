@@ -10,14 +10,14 @@ from pagebase.errors import NotFoundError, UsageError
 from pagebase.rows.items import Atomic, Item
 from pagebase.store.catalog import run_frames, runs
 from pagebase.store.catalog.connections import Select
-from pagebase.store.catalog.runs import Record
+from pagebase.store.catalog.runs import RunRecord
 from pagebase.store.catalog.views import View
-from pagebase.views.checks.checks import problems_of
+from pagebase.views import row_format
+from pagebase.views.checks.problems import problems_of
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
-from pagebase.views.tables import row_format
 
 
-def items_of_run(select: Select, record: Record) -> Iterator[Item]:
+def items_of_run(select: Select, record: RunRecord) -> Iterator[Item]:
     if not select("SELECT 1 FROM runs WHERE id = :id AND has_rows", id=record.id):
         raise NotFoundError(
             f"the rows of run {record.number} of the view {record.view!r} were erased; "
@@ -31,7 +31,7 @@ def time_value(moment: datetime | int) -> Atomic:
     return Atomic("dateTime", times.iso_text(exact))
 
 
-def as_row(select: Select, record: Record) -> Item:
+def as_row(select: Select, record: RunRecord) -> Item:
     profile = runs.profiles(select, record)[record.view]["now"]
     return {
         "run": record.number,
@@ -50,7 +50,7 @@ def as_row(select: Select, record: Record) -> Item:
 
 def matching(
     select: Select, view: View, variables: Mapping[str, object] | None, collection: str | None
-) -> list[Record]:
+) -> list[RunRecord]:
     """The runs with these variables and this collection. With neither, all of the view's."""
     records = runs.of_view(select, view.name)
     if variables:
@@ -60,7 +60,7 @@ def matching(
     return [each for each in records if collection in (None, each.collection)]
 
 
-def chosen(view: View, records: list[Record], number: int | None) -> Record:
+def chosen(view: View, records: list[RunRecord], number: int | None) -> RunRecord:
     """The run with that number, or the last."""
     if found := [each for each in records if number in (None, each.number)]:
         return found[-1]
@@ -70,8 +70,8 @@ def chosen(view: View, records: list[Record], number: int | None) -> Record:
 
 
 def to_compare(
-    view: View, records: list[Record], old: int | None, new: int | None, since: datetime | None
-) -> tuple[Record, Record]:
+    view: View, records: list[RunRecord], old: int | None, new: int | None, since: datetime | None
+) -> tuple[RunRecord, RunRecord]:
     """Unless it is named, the older run is of the same series as the newer."""
     if old is not None and since:
         raise UsageError("give either --since or the older run's number")

@@ -7,10 +7,10 @@ from datetime import datetime
 
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.result import Items, Result
-from pagebase.store.catalog.runs import Record, Status
+from pagebase.store.catalog.runs import RunRecord, Status
 from pagebase.store.catalog.views import View
 from pagebase.store.store import Store
-from pagebase.views.checks.checks import Problem
+from pagebase.views.checks.problems import Problem
 from pagebase.views.checks.profiles import Profile
 
 
@@ -20,7 +20,7 @@ class Provenance:
     was recorded."""
 
     store: Store
-    record: Record
+    record: RunRecord
     profile: Profile
 
 

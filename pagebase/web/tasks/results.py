@@ -15,8 +15,8 @@ from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.items import Item, Node
 from pagebase.rows.result import Result
-from pagebase.rows.rows import VALUE, Rows, in_batches
 from pagebase.rows.spool import Spool
+from pagebase.rows.tabular import VALUE, Rows, in_batches
 from pagebase.store.pages import sole_version
 from pagebase.store.snapshot import Snapshot
 from pagebase.web.settings import CELL_CHARACTERS, RESULT_BYTES

@@ -8,7 +8,7 @@ from pagebase import OutputError, QueryError, QueryTimeoutError
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns import declined
 from pagebase.query.engines.columns.values import column, subtrees
-from pagebase.rows import rows
+from pagebase.rows import tabular
 
 
 def add(db, tmp_path, *pages):
@@ -79,7 +79,7 @@ def test_a_kernel_stops_between_blocks_at_the_deadline(db, tmp_path, monkeypatch
 
 def test_rows_with_ever_new_columns_are_refused(db, tmp_path):
     add(db, tmp_path, "<p>")
-    result = db.query(f"(0 to {rows.MAX_COLUMNS}) ! map {{ string(.): 1 }}")
+    result = db.query(f"(0 to {tabular.MAX_COLUMNS}) ! map {{ string(.): 1 }}")
     with pytest.raises(OutputError, match="different columns"):
         result.dumps("csv")
 

@@ -10,26 +10,26 @@ from pagebase.rows.items import Atomic, Node, Value
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 
 
-def natural(value: Value) -> Any:
+def to_python(value: Value) -> Any:
     """Nodes become their text, sequences lists, and dates and times Python's own."""
     if isinstance(value, Atomic):
-        return _natural_atomic(value)
+        return _atomic_to_python(value)
     if isinstance(value, Node):
         return value.text
     if isinstance(value, tuple | list):
-        return [natural(member) for member in value]
+        return [to_python(member) for member in value]
     if isinstance(value, dict):
-        return {natural(key): natural(member) for key, member in value.items()}
+        return {to_python(key): to_python(member) for key, member in value.items()}
     return value
 
 
-def natural_column(values: list[Value]) -> list[Any]:
+def column_to_python(values: list[Value]) -> list[Any]:
     if any(issubclass(kind, tuple | list | dict) for kind in set(map(type, values))):
-        return [natural(value) for value in values]
+        return [to_python(value) for value in values]
     return values
 
 
-def _natural_atomic(item: Atomic) -> Any:
+def _atomic_to_python(item: Atomic) -> Any:
     try:
         return _READERS.get(item.type, str)(item.text)
     except (ValueError, OverflowError):

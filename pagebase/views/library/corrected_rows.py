@@ -1,20 +1,16 @@
 """Corrections: values that users set, and records that they hide, laid over a rule's output."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from decimal import Decimal
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pagebase.errors import UsageError
 from pagebase.rows.formats.cells import cell_text
-from pagebase.rows.items import Atomic, Item, Node, Value, from_python, members
+from pagebase.rows.items import Item, Node, Value, members
 from pagebase.rows.result import Items
-from pagebase.rows.rows import VALUE
 from pagebase.rows.spool import Spool
+from pagebase.rows.tabular import VALUE
 from pagebase.store.catalog.corrections import Correction
-from pagebase.views.tables.row_format import decode_value
-from pagebase.views.tables.tables import Table, key_text, tables
+from pagebase.views.row_format import decode_value
+from pagebase.views.tables import Table, key_text, tables
 
 Edits = Mapping[tuple[str, ...], Correction]
 
@@ -131,79 +127,3 @@ def _set_fields(element: Any, fields: list[Any], column: str, texts: list[str]) 
             if fields[place].tag == "cell":
                 fields[place].set("name", column)
         fields[place][:], fields[place].text = [], text
-
-
-def typed_like(value: Value, column: str, examples: Iterable[Value]) -> Value:
-    """Text typed into a column of numbers, booleans, dates, lists or maps takes its type."""
-    if isinstance(value, Atomic) and value.type == "untypedAtomic":
-        value = value.text
-    present = [example for example in examples if example is not None]
-    kinds = set(map(type, present))
-    if isinstance(value, str) and (kinds in ({list}, {dict}) or tuple in kinds):
-        return _container(value, column, tuple if tuple in kinds else kinds.pop(), present)
-    types = set(map(_type_of, present))
-    if types <= {"integer", "decimal"} and isinstance(value, str) and "." in value:
-        types = types and {"decimal"}
-    elif types == {"integer", "decimal"}:
-        types = {"decimal"}
-    if not isinstance(value, str) or len(types) != 1 or (name := types.pop()) not in _TYPES:
-        return value
-    read, example = _TYPES[name]
-    try:
-        typed: Value = read(value.strip()) if value.strip() else None
-    except (ValueError, ArithmeticError, KeyError):
-        raise UsageError(
-            f"the column {column!r} holds values of type {name}, and {value!r} is none: "
-            f"write it like {example}"
-        ) from None
-    return typed
-
-
-def _container(text: str, column: str, kind: type, examples: list[Any]) -> Value:
-    """From JSON, as a cell shows it. A column of repeated values also takes a single one."""
-    if not text.strip():
-        return None
-    found: Any = None
-    if kind is tuple and not text.lstrip().startswith("["):
-        found = [text]
-    else:
-        with suppress(ValueError, RecursionError):
-            found = json.loads(text, parse_float=Decimal)
-    if not isinstance(found, dict if kind is dict else list):
-        noun, example = ("maps", '{"a": 1}') if kind is dict else ("lists", '["a", "b"]')
-        raise UsageError(f"the column {column!r} holds {noun}: write one as JSON, like {example}")
-    if kind is dict:
-        return from_python(found)
-    inner = [each for own in examples for each in (own if type(own) is list else members(own))]
-    array: Any = from_python([found])
-    typed = [typed_like(member, column, inner) for member in array]
-    return typed if kind is list else from_python(typed)
-
-
-def _type_of(value: Value) -> str:
-    names = {bool: "boolean", int: "integer", Decimal: "decimal", float: "double"}
-    return value.type if isinstance(value, Atomic) else names.get(type(value), "other")
-
-
-def _decimal(text: str) -> Decimal:
-    if not text.lstrip("+-").replace(".", "", 1).isdecimal():
-        raise ValueError(text)
-    return Decimal(text)
-
-
-def _calendar(name: str, text: str) -> Atomic:
-    from datetime import date, datetime, time
-
-    kinds: dict[str, Any] = {"date": date, "dateTime": datetime, "time": time}
-    return Atomic(name, kinds[name].fromisoformat(text).isoformat().replace("+00:00", "Z"))
-
-
-_TYPES: dict[str, tuple[Any, str]] = {
-    "integer": (int, "1299"),
-    "decimal": (_decimal, "1299.50"),
-    "double": (float, "1299.5"),
-    "boolean": (lambda text: {"true": True, "false": False}[text.lower()], "true or false"),
-    "date": (lambda text: _calendar("date", text), "2024-03-05"),
-    "dateTime": (lambda text: _calendar("dateTime", text), "2024-03-05T14:30:00Z"),
-    "time": (lambda text: _calendar("time", text), "14:30:00"),
-}

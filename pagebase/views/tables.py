@@ -1,14 +1,21 @@
 """A view's rows in batches, column by column, so that Python loops over few of the cells."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from decimal import Decimal
+from itertools import chain, repeat
+from operator import eq, is_not, itemgetter
+from types import NoneType
 from typing import Any
 
 from pagebase.rows.flat_elements import flat_columns
 from pagebase.rows.formats.cells import cell_texts
-from pagebase.rows.items import Item, Node
-from pagebase.rows.rows import Rows, in_batches, maps_of
+from pagebase.rows.items import Atomic, Item, Node
+from pagebase.rows.tabular import Rows, in_batches, maps_of
+
+# Text between tags, or an attribute that is the point of its element, as an image's source is.
+_CONTENT = re.compile(r'(?:^|>)\s*+[^<]| (?:src|href|content|value)="[^"\s]')
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,43 @@ def tables(items: Iterable[Item]) -> Iterator[Table]:
 
 def key_text(key: Sequence[str], texts: Sequence[str]) -> str:
     return ", ".join(f"{name}={text!r}" for name, text in zip(key, texts, strict=True))
+
+
+def filled(column: CellColumn) -> list[bool] | None:
+    """Whether each cell has a value, or None if all have."""
+    values, kinds = column.values, column.kinds
+    marks: Iterable[object]
+    if kinds <= {int, bool, Decimal}:
+        return None
+    if kinds <= {int, bool, Decimal, NoneType}:
+        marks = map(is_not, values, repeat(None))
+    elif kinds == {float}:
+        marks = map(eq, values, values)
+    elif kinds == {str}:
+        if all(map(str.strip, values)):
+            return None
+        marks = map(str.strip, values)
+    elif kinds == {str, NoneType}:
+        marks = [value and value.strip() for value in values]
+    elif kinds == {Atomic}:
+        marks = map(str.strip, map(itemgetter(1), values))
+    else:
+        marks = map(has_value, values)
+    return list(map(bool, marks))
+
+
+def has_value(value: Any) -> bool:
+    """A rule that finds nothing gives null, blank text, an empty list, or NaN from number()."""
+    if isinstance(value, str):
+        return bool(value.strip())
+    if isinstance(value, Node):
+        is_markup = value.kind in ("element", "document")
+        return bool(_CONTENT.search(value.content) if is_markup else value.content.strip())
+    if isinstance(value, Atomic):
+        return bool(value.text.strip())
+    if isinstance(value, tuple | list | dict):
+        return any(map(has_value, value.values() if isinstance(value, dict) else value))
+    return value is not None and value == value
 
 
 def _shared_columns(items: list[Any]) -> dict[str, list[Any]] | None:

@@ -13,8 +13,8 @@ from types import NoneType
 from typing import Any
 
 from pagebase.rows.items import Atomic, Item, Node, Value
-from pagebase.rows.rows import maps_of
-from pagebase.views.tables.tables import CellColumn, Table
+from pagebase.rows.tabular import maps_of
+from pagebase.views.tables import CellColumn, Table
 
 _PLAIN = {str, bool, int, NoneType}
 # Python refuses to write or read integers of thousands of digits.

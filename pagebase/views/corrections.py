@@ -2,6 +2,9 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time
+from decimal import Decimal
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -10,19 +13,19 @@ from pagebase.errors import NotFoundError, QueryError, UsageError
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.formats.cells import cell_text
-from pagebase.rows.items import Atomic, Item, from_python
+from pagebase.rows.items import Atomic, Item, Value, from_python, members
 from pagebase.store.catalog import corrections, runs, views
 from pagebase.store.catalog.connections import Select, selecting
 from pagebase.store.catalog.corrections import Correction
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
-from pagebase.views.corrections.applying import is_same, typed_like
+from pagebase.views.library.corrected_rows import is_same
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output
+from pagebase.views.row_format import decode_value, encode_value
 from pagebase.views.runs import history
-from pagebase.views.tables.row_format import decode_value, encode_value
-from pagebase.views.tables.tables import Table, key_text, tables
+from pagebase.views.tables import Table, key_text, tables
 
 Key: TypeAlias = object
 """The value of the key's column; or, for any key, a sequence of values or a mapping by column."""
@@ -52,7 +55,7 @@ def correct(
                 raise UsageError(f"the view {name!r} has no column {column!r}; it has {known}")
             examples = table.column(column)
             is_array = isinstance(value, list) and list in examples.kinds
-            new = typed_like(from_python([value] if is_array else value), column, examples.values)
+            new = _typed_like(from_python([value] if is_array else value), column, examples.values)
             if column not in view.key:
                 cells[column] = [encode_value(new), encode_value(row.get(column))]
             elif cell_text(new) != cell_text(row.get(column)):
@@ -181,6 +184,80 @@ def _sources(
             yield history.items_of_run(select, record), True
 
 
-def _variables_of(record: runs.Record) -> dict[str, object]:
+def _variables_of(record: runs.RunRecord) -> dict[str, object]:
     texts = json.loads(record.variables)
     return {name: Atomic("untypedAtomic", text) for name, text in texts.items()}
+
+
+def _typed_like(value: Value, column: str, examples: Iterable[Value]) -> Value:
+    """Text typed into a column of numbers, booleans, dates, lists or maps takes its type."""
+    if isinstance(value, Atomic) and value.type == "untypedAtomic":
+        value = value.text
+    present = [example for example in examples if example is not None]
+    kinds = set(map(type, present))
+    if isinstance(value, str) and (kinds in ({list}, {dict}) or tuple in kinds):
+        return _container(value, column, tuple if tuple in kinds else kinds.pop(), present)
+    types = set(map(_type_of, present))
+    if types <= {"integer", "decimal"} and isinstance(value, str) and "." in value:
+        types = types and {"decimal"}
+    elif types == {"integer", "decimal"}:
+        types = {"decimal"}
+    if not isinstance(value, str) or len(types) != 1 or (name := types.pop()) not in _TYPES:
+        return value
+    read, example = _TYPES[name]
+    try:
+        typed: Value = read(value.strip()) if value.strip() else None
+    except (ValueError, ArithmeticError, KeyError):
+        raise UsageError(
+            f"the column {column!r} holds values of type {name}, and {value!r} is none: "
+            f"write it like {example}"
+        ) from None
+    return typed
+
+
+def _container(text: str, column: str, kind: type, examples: list[Any]) -> Value:
+    """From JSON, as a cell shows it. A column of repeated values also takes a single one."""
+    if not text.strip():
+        return None
+    found: Any = None
+    if kind is tuple and not text.lstrip().startswith("["):
+        found = [text]
+    else:
+        with suppress(ValueError, RecursionError):
+            found = json.loads(text, parse_float=Decimal)
+    if not isinstance(found, dict if kind is dict else list):
+        noun, example = ("maps", '{"a": 1}') if kind is dict else ("lists", '["a", "b"]')
+        raise UsageError(f"the column {column!r} holds {noun}: write one as JSON, like {example}")
+    if kind is dict:
+        return from_python(found)
+    inner = [each for own in examples for each in (own if type(own) is list else members(own))]
+    array: Any = from_python([found])
+    typed = [_typed_like(member, column, inner) for member in array]
+    return typed if kind is list else from_python(typed)
+
+
+def _type_of(value: Value) -> str:
+    names = {bool: "boolean", int: "integer", Decimal: "decimal", float: "double"}
+    return value.type if isinstance(value, Atomic) else names.get(type(value), "other")
+
+
+def _decimal(text: str) -> Decimal:
+    if not text.lstrip("+-").replace(".", "", 1).isdecimal():
+        raise ValueError(text)
+    return Decimal(text)
+
+
+def _calendar(name: str, text: str) -> Atomic:
+    kinds: dict[str, Any] = {"date": date, "dateTime": datetime, "time": time}
+    return Atomic(name, kinds[name].fromisoformat(text).isoformat().replace("+00:00", "Z"))
+
+
+_TYPES: dict[str, tuple[Any, str]] = {
+    "integer": (int, "1299"),
+    "decimal": (_decimal, "1299.50"),
+    "double": (float, "1299.5"),
+    "boolean": (lambda text: {"true": True, "false": False}[text.lower()], "true or false"),
+    "date": (lambda text: _calendar("date", text), "2024-03-05"),
+    "dateTime": (lambda text: _calendar("dateTime", text), "2024-03-05T14:30:00Z"),
+    "time": (lambda text: _calendar("time", text), "14:30:00"),
+}

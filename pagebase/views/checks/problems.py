@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 
 from pagebase.rows.result import Items
-from pagebase.store.catalog.runs import Record
+from pagebase.store.catalog.runs import RunRecord
 from pagebase.views.checks.profiles import Counts, Profile
-from pagebase.views.tables.tables import Table, key_text, tables
+from pagebase.views.tables import Table, key_text, tables
 
 SAMPLES = 3
 
@@ -35,28 +35,28 @@ class Problem:
         return self.message + (f"; see {', '.join(self.samples)}" if self.samples else "")
 
 
-def problems_of(record: Record) -> list[Problem]:
+def problems_of(record: RunRecord) -> list[Problem]:
     stored = json.loads(record.problems)
     return [Problem(**each | {"samples": tuple(each.get("samples", ()))}) for each in stored]
 
 
-def falls(view: str, before: Profile, now: Profile) -> list[Problem]:
+def find_drops(view: str, before: Profile, now: Profile) -> list[Problem]:
     """Everything that fell by more than half. Hosts are named where they differ from the whole."""
-    found = list(_falls(view, None, before.total, now.total))
+    found = list(_drops(view, None, before.total, now.total))
     in_all = {problem.column for problem in found}
     if not before.hosts or now.hosts is None:
         return found
     by_host = [
         problem
         for host, counts in before.hosts.items()
-        for problem in _falls(view, host, counts, now.hosts.get(host, Counts()))
+        for problem in _drops(view, host, counts, now.hosts.get(host, Counts()))
     ]
     hosts_with = Counter(problem.column for problem in by_host)
     everywhere = {column for column in in_all if hosts_with[column] == len(before.hosts)}
     return found + [problem for problem in by_host if problem.column not in everywhere]
 
 
-def _falls(view: str, host: str | None, before: Counts, now: Counts) -> Iterator[Problem]:
+def _drops(view: str, host: str | None, before: Counts, now: Counts) -> Iterator[Problem]:
     place = f"{view}, on {host}" if host else view
     if now.rows * 2 < before.rows:
         message = f"{place}: the row count fell from {before.rows:,} to {now.rows:,}"
@@ -87,7 +87,7 @@ def _percent(rate: float) -> str:
     return f"{rate:.0%}" if rate >= 0.1 else f"{rate * 100:.2g}%"
 
 
-class KeyWatch:
+class KeyCheck:
     """Finds repeated keys. It keeps only their hashes, and looks again if two are equal."""
 
     def __init__(self, view: str, key: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.jobs.job import CrawlStep
 from pagebase.store.snapshot import Snapshot
 from pagebase.urls import normalise
-from pagebase.views.checks.checks import SAMPLES, Problem
+from pagebase.views.checks.problems import SAMPLES, Problem
 
 
 def stale_pages(source: CrawlStep, snapshot: Snapshot, started: datetime) -> tuple[list[str], int]:
@@ -52,7 +52,7 @@ def crawl_problem(
             "closed by robots.txt, or were stored by something else and should be removed"
         )
         samples = stale
-    elif _has_lost_its_way(source, crawl, page_count):
+    elif _follow_finds_nothing(source, crawl, page_count):
         message = (
             "<follow> finds no link on the start pages any more, so new pages were not seen; mend "
             "the rule, or remove the stored pages that it once led to"
@@ -64,7 +64,7 @@ def crawl_problem(
     return Problem(message, "crawl", view, samples=shown, collection=source.collection)
 
 
-def _has_lost_its_way(source: CrawlStep, crawl: CrawlReport, page_count: int) -> bool:
+def _follow_finds_nothing(source: CrawlStep, crawl: CrawlReport, page_count: int) -> bool:
     """Stored pages may stay though no link leads to them, as they do with new-only."""
     came_by_links = page_count > len(source.starts) and not source.options["form"]
     return bool(source.follow) and came_by_links and not crawl.start_links

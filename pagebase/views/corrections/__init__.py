@@ -1,1 +1,0 @@
-"""Values that users set, and records that they hide."""

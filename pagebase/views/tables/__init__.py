@@ -1,1 +1,0 @@
-"""A view's rows in batches of columns."""
