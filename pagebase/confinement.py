@@ -1,10 +1,16 @@
-"""What this process may do with what it is asked.
+"""What a database may do with what it is asked. The workbench confines those that it opens."""
 
-The workbench's workers act for other people, so they turn these off.
-"""
+from typing import NamedTuple
 
-modules_allowed = True
-"""Whether a query may import a module from a file."""
 
-private_network_allowed = True
-"""Whether a fetch may reach a private address, and use the passwords in .netrc."""
+class Confinement(NamedTuple):
+    """`allows_modules`: a query may import a module from a file.
+
+    `allows_private_network`: a fetch may reach a private address, and use the owner's passwords.
+    """
+
+    allows_modules: bool = False
+    allows_private_network: bool = False
+
+
+UNCONFINED = Confinement(allows_modules=True, allows_private_network=True)

@@ -88,6 +88,9 @@ class Crawling(Base):
             ignore_robots=ignore_robots,
             is_logged_in=cookies is not None or bool(names & {"cookie", "authorization"}),
             job=_job,
+            confinement=self._confinement,
         )
-        credentials = Credentials(starts, headers, None if cookies is None else Path(cookies))
+        credentials = Credentials(
+            self._confinement, starts, headers, None if cookies is None else Path(cookies)
+        )
         return crawl(self._store, settings, credentials, progress)

@@ -68,6 +68,7 @@ class Loading(Base):
             match=match,
             splitter=splitter,
             timeout=timeout,
+            confinement=self._confinement,
         )
         with closing(inputs), ExitStack() as stack:
             workers = None

@@ -61,7 +61,7 @@ class Views(Base):
 
     def view_list(self) -> Result:
         """A row for each view, with the outcome of its last run."""
-        from pagebase.views.library.listing import list_views
+        from pagebase.views.listing import list_views
 
         with self._store.snapshot() as snapshot:
             return Result(list_views(snapshot.select))
@@ -75,7 +75,7 @@ class Views(Base):
 
     def view_revisions(self, name: str) -> Result:
         """A row for each revision, oldest first."""
-        from pagebase.views.library.listing import list_revisions
+        from pagebase.views.listing import list_revisions
 
         with self._store.snapshot() as snapshot:
             return Result(list_revisions(snapshot.select, name))
@@ -93,7 +93,9 @@ class Views(Base):
         from pagebase.views.library import folders
 
         with self._store.snapshot() as snapshot:
-            return folders.dump(views.current(snapshot.select).values(), Path(folder))
+            return folders.dump(
+                views.current(snapshot.select).values(), Path(folder), self._confinement
+            )
 
     def view_load(self, folder: Location) -> Sequence[View]:
         """Saves each query and stylesheet in a folder as the view that its file is named after.
@@ -167,8 +169,8 @@ class Views(Base):
 
     def view_rows(self, name: str, *, run: int | None = None) -> Result:
         """The rows of a recorded run, by default the last, exactly as it gave them."""
-        from pagebase.rows.rows import in_batches
         from pagebase.rows.spool import Spool
+        from pagebase.rows.tabular import in_batches
         from pagebase.views.runs import history
 
         view = self.view_show(name)
@@ -234,16 +236,16 @@ class Views(Base):
         a key of several columns a sequence or a mapping. Text that is put into a column of
         numbers, booleans or dates takes that type. `variables` serve only to find the record.
         """
-        from pagebase.views.corrections import editing
+        from pagebase.views import corrections
 
-        editing.correct(self._get_runner(), name, key, values or {}, hide, variables or {})
+        corrections.correct(self._get_runner(), name, key, values or {}, hide, variables or {})
 
     def view_corrections(self, name: str) -> Result:
         """A row for each corrected record, with the new `values` and those that they `replaced`."""
-        from pagebase.views.corrections import editing
+        from pagebase.views import corrections
 
         with self._store.snapshot() as snapshot:
-            return Result(editing.listed(snapshot.select, name))
+            return Result(corrections.listed(snapshot.select, name))
 
     def view_uncorrect(
         self, name: str, key: object = None, *, column: str | Iterable[str] = (), all: bool = False
@@ -252,11 +254,11 @@ class Views(Base):
 
         With `column`, only those of these columns.
         """
-        from pagebase.views.corrections import editing
+        from pagebase.views import corrections
 
         if (key is None) != all:
             raise UsageError("give either a record's key or --all")
-        return editing.uncorrect(self._store, name, key, _names(column))
+        return corrections.uncorrect(self._store, name, key, _names(column))
 
 
 def _names(names: str | Iterable[str]) -> Sequence[str]:

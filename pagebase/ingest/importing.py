@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pagebase import confinement
 from pagebase.errors import InputError, ServerError, UsageError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
 from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, require_page_size
@@ -34,8 +33,6 @@ class Import:
     """A document's URL is its path after `base_url`, or else after the database's address."""
 
     def __init__(self, text: str, base_url: str | None, timeout: float) -> None:
-        if not confinement.private_network_allowed:
-            raise InputError("a BaseX database is loaded with the owner's password: use `add`")
         self._address = parse_address(text)
         self._name, _, self._folder = self._address.path.partition("/")
         if not self._name:

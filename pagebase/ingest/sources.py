@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pagebase import times
+from pagebase.confinement import Confinement
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest import folders
 from pagebase.ingest.archives import Place, Unpacker, is_packed
@@ -91,6 +92,7 @@ class Sources:
         match: str | None,
         splitter: Splitter | None,
         timeout: float,
+        confinement: Confinement,
     ) -> None:
         named = list(sources)
         self.splits = splitter is not None
@@ -100,6 +102,7 @@ class Sources:
         self.at = None if at is None else times.to_microseconds(at)
         self.filter = UrlFilter(match)
         self._timeout = timeout
+        self._confinement = confinement
         self._unpacker = Unpacker(self.at, splitter, self._claim_url)
         self._downloader: Downloader | None = None
         self._opened = ExitStack()
@@ -196,6 +199,8 @@ class Sources:
     def _remote(self, text: str) -> _Remote | Failure:
         from pagebase.ingest.importing import Import
 
+        if not self._confinement.allows_private_network:
+            raise InputError("a BaseX database is loaded with the owner's password: use `add`")
         database = Import(text, self._base_url, self._timeout)
         self._opened.callback(database.close)
         size = database.open()
@@ -265,10 +270,13 @@ class Sources:
         )
 
     def _download(self, url: str) -> Input:
-        from pagebase.ingest.fetching.download import Downloader
+        from pagebase.ingest.fetching.credentials import Credentials
+        from pagebase.ingest.fetching.download import Downloader, adapter_for
 
         if self._downloader is None:
-            self._downloader = Downloader(self._timeout)
+            self._downloader = Downloader(
+                self._timeout, Credentials(self._confinement), adapter_for(self._confinement)
+            )
             self._opened.callback(self._downloader.close)
         try:
             capture = self._downloader.fetch(url)

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO
 
-from pagebase import confinement
+from pagebase.confinement import Confinement
 from pagebase.database import Database
 from pagebase.errors import PagebaseError
 
@@ -36,16 +36,17 @@ def work(path: str) -> None:
     Thread(target=_listen, args=(tasks,), daemon=True).start()
     with suppress(OSError):  # When memory runs out, Linux is to kill this and not the server.
         Path("/proc/self/oom_score_adj").write_text("1000")
-    confinement.modules_allowed = False
-    database = Database(path)
+    databases = {
+        private: Database(path, confinement=Confinement(allows_private_network=private))
+        for private in (False, True)
+    }
     import pagebase.query.running.runner  # noqa: F401 (before the first query waits for it)
 
     _reply("ready", None)
     while True:
         function, arguments, keywords, private_network = pickle.loads(tasks.get())
-        confinement.private_network_allowed = private_network
         try:
-            _reply("done", function(database, *arguments, **keywords))
+            _reply("done", function(databases[private_network], *arguments, **keywords))
         except PagebaseError as error:
             _reply("failed", error)
         except MemoryError:

@@ -13,7 +13,7 @@ import httpx
 import pytest
 import requests
 
-from pagebase import confinement
+from pagebase.confinement import Confinement
 from pagebase.ingest.fetching.credentials import Credentials
 from pagebase.web.access import Throttle
 from pagebase.web.settings import REQUEST_BYTES
@@ -203,9 +203,8 @@ def test_accounts_cannot_fetch_private_addresses(owner, editor, site):
 def test_only_trusted_fetches_use_the_servers_passwords(tmp_path, monkeypatch, is_trusted):
     (tmp_path / "netrc").write_text("machine shop.example login name password secret")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
-    monkeypatch.setattr(confinement, "private_network_allowed", is_trusted)
     unsent = requests.Request("GET", SHOP).prepare()
-    Credentials().apply(unsent)
+    Credentials(Confinement(allows_private_network=is_trusted)).apply(unsent)
     assert ("Authorization" in unsent.headers) == is_trusted
 
 

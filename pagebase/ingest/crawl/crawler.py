@@ -47,7 +47,9 @@ def crawl(
 ) -> CrawlReport:
     with ExitStack() as stack:
         rules = stack.enter_context(closing(Rules(settings)))
-        adapter = GuardedAdapter(Guard(settings.start_hosts), settings.concurrency + 1)
+        adapter = GuardedAdapter(
+            Guard(settings.confinement, settings.start_hosts), settings.concurrency + 1
+        )
         downloader = stack.enter_context(
             closing(Downloader(settings.timeout, credentials, adapter))
         )
@@ -57,7 +59,7 @@ def crawl(
 
             renderer = stack.enter_context(closing(Renderer(downloader, settings)))
         store.catalog.create()
-        frontier = Frontier(store, settings.signature)
+        frontier = Frontier(store.catalog, settings.signature)
         client = PoliteClient(downloader, settings, credentials.for_all.get("user-agent"))
         fetcher = stack.enter_context(closing(Fetcher(store, frontier, settings, client, renderer)))
         crawler = stack.enter_context(closing(_Crawler(store, frontier, settings, fetcher, rules)))
@@ -76,7 +78,7 @@ class _Crawler:
         self._fetcher = fetcher
         self._rules = rules
         self._walk = Walk(frontier, settings)
-        stored = CrawlPages(store, settings.owner, settings.collection)
+        stored = CrawlPages(store.catalog, settings.owner, settings.collection)
         if settings.job is not None:
             stored.take_over(settings.signature)
         self._removal = Removal(stored, self._walk, settings)

@@ -16,10 +16,10 @@ from pagebase.ingest.cleaning.sniffing import root_name
 from pagebase.ingest.crawl.paging import ONWARD_LINKS, PAGINATION_LINKS
 from pagebase.ingest.crawl.settings import Settings
 from pagebase.ingest.links import folder_of, resolve, with_encoded_query
-from pagebase.query.language.imports import source_of
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.printer import print_module
+from pagebase.query.language.syntax.source import source_of
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.store.catalog import history, schema, segment_list
@@ -181,7 +181,7 @@ class Rules:
             if named.isdisjoint(names)
         }
         self._store = _BatchStore()
-        self._runner = Runner(self._store)
+        self._runner = Runner(self._store, confinement=settings.confinement)
 
     def close(self) -> None:
         self._runner.close()

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import xxhash
 
+from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
 from pagebase.ingest.links import ParameterFilter, host_of, name_of
 from pagebase.ingest.loader import check_options
@@ -81,6 +82,7 @@ class Settings:
     ignore_robots: bool
     is_logged_in: bool
     job: str | None
+    confinement: Confinement
 
     def __post_init__(self) -> None:
         check_options(self.collection, self.encoding, self.timeout)

@@ -17,7 +17,7 @@ from urllib.parse import unquote_to_bytes
 import ada_url
 import requests
 
-from pagebase import confinement
+from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
 from pagebase.ingest.links import host_of, name_of, origin_of
 from pagebase.text_files import read_text
@@ -39,7 +39,11 @@ class Credentials:
     """`headers` are lines such as "Name: value", for the origins of `urls` alone."""
 
     def __init__(
-        self, urls: Iterable[str] = (), headers: Iterable[str] = (), cookies: Path | None = None
+        self,
+        confinement: Confinement,
+        urls: Iterable[str] = (),
+        headers: Iterable[str] = (),
+        cookies: Path | None = None,
     ) -> None:
         # Without this, a cookie for one host would go to its subdomains too.
         policy = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
@@ -48,7 +52,7 @@ class Credentials:
         given = dict(map(_parse_header, headers))
         self.for_all = {name: given[name] for name in _HEADERS_FOR_ALL if name in given}
         self._by_origin: dict[str, dict[str, str]] = {}
-        self._by_host = _read_netrc() if confinement.private_network_allowed else {}
+        self._by_host = _read_netrc() if confinement.allows_private_network else {}
         self._named_origins: dict[str, set[str]] = {}
         for url in urls:
             self.take_from_url(url)

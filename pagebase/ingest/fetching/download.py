@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import requests
 import urllib3
 
-from pagebase import confinement, times
+from pagebase import times
+from pagebase.confinement import Confinement
 from pagebase.errors import InputError
 from pagebase.ingest.fetching.connections import ChunkSizeError, CutLineError, ExactAdapter
 from pagebase.ingest.fetching.credentials import Credentials
@@ -181,15 +182,10 @@ def referrer(page: str, url: str) -> dict[str, str]:
 class Downloader:
     """Keeps connections and cookies from one URL to the next. Threads may share one."""
 
-    def __init__(
-        self,
-        timeout: float,
-        credentials: Credentials | None = None,
-        adapter: ExactAdapter | None = None,
-    ) -> None:
+    def __init__(self, timeout: float, credentials: Credentials, adapter: ExactAdapter) -> None:
         self._timeout = timeout
-        self.credentials = credentials or Credentials()
-        self._adapter = adapter or _default_adapter()
+        self.credentials = credentials
+        self._adapter = adapter
         self._headers = {
             **requests.utils.default_headers(),
             "User-Agent": f"{AGENT}/{version('pagebase')}",
@@ -294,10 +290,11 @@ class Downloader:
         return (TransientError if isinstance(error, ConnectionError) else InputError)(message)
 
 
-def _default_adapter() -> ExactAdapter:
-    if confinement.private_network_allowed:
+def adapter_for(confinement: Confinement) -> ExactAdapter:
+    """For URLs that the user named one by one."""
+    if confinement.allows_private_network:
         return ExactAdapter()
-    return GuardedAdapter(Guard(()), connections=1)
+    return GuardedAdapter(Guard(confinement), connections=1)
 
 
 def _drain(raw: Any) -> None:

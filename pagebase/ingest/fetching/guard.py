@@ -14,7 +14,7 @@ from typing import Any
 import requests
 from urllib3.util.connection import create_connection
 
-from pagebase import confinement
+from pagebase.confinement import Confinement
 from pagebase.errors import InputError
 from pagebase.ingest.fetching.connections import ExactAdapter
 from pagebase.ingest.links import host_of, name_of
@@ -23,11 +23,11 @@ _TRANSLATED = IPv6Network("64:ff9b::/96")
 
 
 class PrivateAddressError(InputError):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, confinement: Confinement) -> None:
         super().__init__(
             f"{name} is a private address, which a crawl of a public site never asks; "
             "crawl it on its own"
-            if confinement.private_network_allowed
+            if confinement.allows_private_network
             else f"{name} is a private address; `pagebase serve --allow-private` opens those"
         )
 
@@ -51,8 +51,9 @@ def _look_up(name: str) -> list[str]:
 class Guard:
     """Private addresses are open only to a crawl that the user started at one."""
 
-    def __init__(self, start_hosts: Iterable[str]) -> None:
-        self._starts = set(map(name_of, start_hosts if confinement.private_network_allowed else ()))
+    def __init__(self, confinement: Confinement, start_hosts: Iterable[str] = ()) -> None:
+        self._confinement = confinement
+        self._starts = set(map(name_of, start_hosts if confinement.allows_private_network else ()))
 
     def addresses_of(self, name: str) -> list[str]:
         private = self._private_starts
@@ -61,7 +62,7 @@ class Guard:
             return addresses
         if public := list(filter(is_public, addresses)):
             return public
-        raise PrivateAddressError(name)
+        raise PrivateAddressError(name, self._confinement)
 
     @cached_property
     def _private_starts(self) -> set[str]:

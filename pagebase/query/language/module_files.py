@@ -5,10 +5,9 @@ from pathlib import Path, PurePosixPath
 from posixpath import normpath
 from urllib.parse import unquote, urlsplit
 
-from pagebase import confinement
+from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
-from pagebase.query.language.imports import source_of
-from pagebase.query.language.syntax.source import Source
+from pagebase.query.language.syntax.source import Source, source_of
 from pagebase.text_files import read_text
 
 MAX_MODULE_BYTES = 16 * 1024 * 1024
@@ -22,9 +21,14 @@ class ModuleFiles:
     """
 
     def __init__(
-        self, main: Path | None, kept: Mapping[str, str] | None = None, gathered: Path | None = None
+        self,
+        main: Path | None,
+        confinement: Confinement,
+        kept: Mapping[str, str] | None = None,
+        gathered: Path | None = None,
     ) -> None:
         self._folder = main.parent if main else Path()
+        self._confinement = confinement
         self._kept = kept
         self._gathered = gathered
         self._paths: dict[Source, PurePosixPath] = {}
@@ -32,7 +36,7 @@ class ModuleFiles:
 
     def read(self, location: str, importer: Source | None) -> Source:
         """Raises a UsageError, which the caller gives a place."""
-        if not confinement.modules_allowed:
+        if not self._confinement.allows_modules:
             raise UsageError(
                 "a query from the web cannot import a module; declare its functions in the query"
             )

@@ -4,17 +4,18 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pagebase.confinement import UNCONFINED
 from pagebase.errors import QueryError, UsageError
-from pagebase.query.language.imports import drop_builtin_import, load_libraries, source_of
+from pagebase.query.language.imports import drop_builtin_import, load_libraries
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.rewrites.base_uri import resolve_page_urls
 from pagebase.query.language.rewrites.context import start_paths_from_collection
 from pagebase.query.language.rewrites.css import expand_css
 from pagebase.query.language.rewrites.external import refuse_external_functions
 from pagebase.query.language.rewrites.html import follow_html
-from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax.names import Name, is_ncname
 from pagebase.query.language.syntax.parser import parse
-from pagebase.query.language.syntax.scanner import is_ncname
+from pagebase.query.language.syntax.source import source_of
 from pagebase.query.language.syntax.tree import Module, VariableDeclaration
 
 _RULES: tuple[Callable[[Module], Module], ...] = (
@@ -54,7 +55,7 @@ def prepare(
             "XPST0003",
             main.span.position if main.span else None,
         )
-    modules = [main, *load_libraries(main, files or ModuleFiles(file))]
+    modules = [main, *load_libraries(main, files or ModuleFiles(file, UNCONFINED))]
     for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
         modules = [rule(module) for module in modules]
     return Query(_declare(variables, offered, modules), tuple(modules[1:]))

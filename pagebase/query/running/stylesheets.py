@@ -18,9 +18,8 @@ from pagebase.query.engines.shared.host import LASTING_TRANSFORM
 from pagebase.query.engines.shared.program import data_uri
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.prepare import prepare
-from pagebase.query.language.syntax.names import PB
+from pagebase.query.language.syntax.names import PB, is_ncname
 from pagebase.query.language.syntax.printer import quoted
-from pagebase.query.language.syntax.scanner import is_ncname
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.running.fallback import Fallback
 from pagebase.query.running.request import Request

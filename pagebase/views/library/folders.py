@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from pagebase.confinement import Confinement
 from pagebase.errors import OutputError, UsageError
-from pagebase.query.language.imports import claims_to_be_module, source_of
+from pagebase.query.language.imports import claims_to_be_module
 from pagebase.query.language.module_files import enclosed
+from pagebase.query.language.syntax.source import source_of
 from pagebase.query.running.runner import Runner
 from pagebase.rows.formats import output
 from pagebase.store.catalog.file import is_reserved
@@ -19,7 +21,7 @@ _SUFFIXES = {"xquery": (".xq", ".xql", ".xqy", ".xquery"), "xslt": (".xsl", ".xs
 _VIEW_SUFFIXES = [suffix for own in _SUFFIXES.values() for suffix in own]
 
 
-def dump(views: Iterable[View], folder: Path) -> list[Path]:
+def dump(views: Iterable[View], folder: Path, confinement: Confinement) -> list[Path]:
     """Replaces the files of the views and of their modules, and leaves all others.
 
     A view's modules go where it looks for them, or if one cannot, all go to NAME.modules.
@@ -30,7 +32,7 @@ def dump(views: Iterable[View], folder: Path) -> list[Path]:
     placed: dict[str, str] = {}
     written = []
     for view in views:
-        modules = modules_of(view)
+        modules = modules_of(view, confinement)
         if all(_fits(name, text, placed) for name, text in modules.items()):
             placed |= {name.casefold(): text for name, text in modules.items()}
             home, settings = folder, []

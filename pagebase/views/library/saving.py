@@ -8,14 +8,15 @@ from pathlib import Path
 
 from pagebase.errors import QueryError, UsageError
 from pagebase.query.engines.saxon.stylesheet_text import XSLT
-from pagebase.query.language.imports import source_of
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.prepare import prepare
+from pagebase.query.language.syntax.source import source_of
 from pagebase.query.language.variables import query_parameters
 from pagebase.query.running.named_rows import views_read_by
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import NOT_XML
 from pagebase.store.catalog import corrections, views
+from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.views import View
 from pagebase.store.store import Store
 from pagebase.views.library.files import split_settings
@@ -58,7 +59,7 @@ def save(
     ):
         if forbidden := NOT_XML.search(each):
             raise UsageError(f"a view cannot hold the character U+{ord(forbidden[0]):04X}")
-    files = files_for(runner.store, file, settings, modules)
+    files = files_for(runner, file, settings, modules)
     view = replace(_analysed(runner, name, text, file, files), query=query)
     if files.texts:
         folder = (file.parent if file else Path()).resolve()
@@ -73,7 +74,7 @@ def save(
         return (" ".join(settings.get(label, [earlier or ""])) if given is None else given) or None
 
     with runner.store.catalog.writing() as connection:
-        select = views.selecting(connection)
+        select = selecting(connection)
         library = views.current(select)
         last = library.get(name, view)
         base = last if inherits else view
@@ -103,7 +104,7 @@ def save(
 
 def remove(store: Store, name: str, force: bool) -> None:
     with store.catalog.writing() as connection:
-        select = views.selecting(connection)
+        select = selecting(connection)
         views.find(select, name)
         readers = [repr(view.name) for view in views.current(select).values() if name in view.reads]
         if readers and not force:

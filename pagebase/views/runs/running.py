@@ -10,9 +10,9 @@ from pagebase.query.running.runner import Runner
 from pagebase.store.catalog import views
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
-from pagebase.views.checks.checks import Problem
+from pagebase.views.checks.problems import Problem
 from pagebase.views.library.modules import keep_modules_from_disk
-from pagebase.views.runs.evaluation import MOST_PROBLEMS_SHOWN, Draft, Evaluation
+from pagebase.views.runs.evaluation import MOST_PROBLEMS_SHOWN, DraftRun, Evaluation
 from pagebase.views.runs.run import Run
 
 
@@ -38,9 +38,9 @@ def run_view(
     record = record and is_compared and as_of is None
     if record:
         runner.store.catalog.require_writable()
-        keep_modules_from_disk(runner.store)
+        keep_modules_from_disk(runner.store, runner.confinement)
 
-    def evaluate(snapshot: Snapshot) -> Draft:
+    def evaluate(snapshot: Snapshot) -> DraftRun:
         view = views.find(snapshot.select, name, revision, as_of)
         own = replace(request or Request(""), within=(name,))
         evaluation = Evaluation(runner, snapshot, view, own, is_compared, crawl_problems)

@@ -2,7 +2,8 @@ import secrets
 
 import pytest
 
-from pagebase import confinement
+from pagebase import Database
+from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
 from pagebase.ingest import importing
 
@@ -50,6 +51,6 @@ def test_what_cannot_be_loaded_is_named(db, source, address):
         db.add(source, url="http://a.test/")
 
 
-def test_a_confined_process_does_not_log_in(db, source, monkeypatch):
-    monkeypatch.setattr(confinement, "private_network_allowed", False)
-    assert "owner's password" in str(db.add(source).failed[0])
+def test_a_confined_database_does_not_log_in(db, source):
+    with Database(db.path, confinement=Confinement()) as confined:
+        assert "owner's password" in str(confined.add(source).failed[0])
