@@ -37,6 +37,7 @@ class NodeRows:
     attribute_rows: Ints
     values: Texts
     value_names: Ints
+    remark_rows: Ints
     remarks: Texts
 
 
@@ -99,6 +100,7 @@ def node_rows(xml: bytes, table: NameTable) -> NodeRows:
         attribute_rows=attribute_rows.astype(np.int32),
         values=heads.values,
         value_names=heads.attribute_names,
+        remark_rows=first_rows[tags.remarks],
         remarks=tags.remark_texts,
     )
     _resolve_prefixes(rows, table)
