@@ -17,7 +17,7 @@ from babel import Locale, numbers
 from babel.core import get_cldr_version, get_global
 from babel.localedata import locale_identifiers
 
-LIBRARY = Path(__file__).parents[1] / "pagebase/query/language/library"
+LIBRARY = Path(__file__).parents[1] / "pagebase/query/language/library/xquery/cldr"
 
 # The locales whose words are read. Separators and the order of dates come from all locales.
 _WORD_LOCALES = """af ar az be bg bn bs ca cs da de de_AT el en en_GB en_IN es es_MX et eu fa fi fil
@@ -263,7 +263,7 @@ def _module(tables: Mapping[str, tuple[str, Any]]) -> str:
     parts = [
         'module namespace pb = "urn:pagebase:functions";',
         f"(: Written by `python -m scripts.cldr` from CLDR {get_cldr_version()}. Do not edit.\n"
-        "   Copyright © Unicode, Inc., under the licence in cldr-licence.txt. :)",
+        "   Copyright © Unicode, Inc., under the licence in licence.txt. :)",
     ]
     for name, (comment, table) in tables.items():
         text = table if isinstance(table, str) else _table(table)
@@ -289,10 +289,10 @@ def files() -> dict[str, str]:
         "relative-times": ("# stands for the number.", _by_word(_relative_times())),
     }
     return {
-        "cldr-locales.xqm": _module(locales),
-        "cldr-numbers.xqm": _module(amounts),
-        "cldr-dates.xqm": _module(dates),
-        "cldr-licence.txt": licence.read_text("utf-8"),
+        "locales.xqm": _module(locales),
+        "numbers.xqm": _module(amounts),
+        "dates.xqm": _module(dates),
+        "licence.txt": licence.read_text("utf-8"),
     }
 
 

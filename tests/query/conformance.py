@@ -17,12 +17,12 @@ import saxonche
 
 from pagebase import Database
 from pagebase.errors import QueryError
-from pagebase.query.language.imports import source_of
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.extended import ContextDeclaration, ModuleImport
 from pagebase.query.language.syntax.names import Name
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.printer import print_module, quoted
+from pagebase.query.language.syntax.source import source_of
 from tests.query import qt3
 from tests.query.assertions import Judge, Raised
 

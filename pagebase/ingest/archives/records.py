@@ -15,7 +15,7 @@ from pagebase.ingest.cleaning import MAX_PAGE_BYTES
 from pagebase.ingest.cleaning.decoding import page_encoding, stream_codec
 from pagebase.ingest.cleaning.xml_input import explain_syntax_error, safe_parser
 from pagebase.ingest.inputs import Capture, Guess, Input, SplitEnd, is_blank, record_url
-from pagebase.query.language.syntax.scanner import is_ncname
+from pagebase.query.language.syntax.names import is_ncname
 
 _CHUNK_BYTES = 1 << 18
 _MOST_NAMES_SHOWN = 8

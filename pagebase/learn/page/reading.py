@@ -159,7 +159,7 @@ def visible_text(element: Element) -> str:
 
 
 def _seam(before: str, parent_before: Element, text: str, parent: Element) -> str:
-    """pb:seam of library/text.xqm, for a text that starts with a digit."""
+    """pb:seam of text.xqm, for a text that starts with a digit."""
     if not _NUMBER_END.search(before[-2:]):
         return "none"
     was_raised, is_raised = _is_raised(parent_before), _is_raised(parent)

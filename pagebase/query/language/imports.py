@@ -1,25 +1,17 @@
 """Loads the library modules that a query imports."""
 
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pagebase.errors import QueryError, UsageError
+from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.syntax import names
 from pagebase.query.language.syntax.extended import ModuleImport
 from pagebase.query.language.syntax.parser import is_library, parse
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.language.syntax.tree import Module, NamespaceDeclaration, error_at
 
-if TYPE_CHECKING:
-    from pagebase.query.language.module_files import ModuleFiles
 
-
-def source_of(text: str, file: Path | None) -> Source:
-    return Source(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), file)
-
-
-def load_libraries(main: Module, files: "ModuleFiles") -> tuple[Module, ...]:
+def load_libraries(main: Module, files: ModuleFiles) -> tuple[Module, ...]:
     """Every module that `main` imports, directly or not, once each. Imports may form a cycle."""
     loaded: dict[str, Module] = {}
     imports = _imports_of(main)

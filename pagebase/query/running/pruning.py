@@ -13,7 +13,7 @@ from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.nodes import PAGE_SOURCES, is_page_source
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.control import bound_variables
+from pagebase.query.language.syntax.extended import bound_variables
 from pagebase.query.language.syntax.names import FN, Name
 from pagebase.query.running.probes import is_abbreviation, probe, stages
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from pagebase.query.language.imports import source_of
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import PB, Name
 from pagebase.query.language.syntax.parser import parse
+from pagebase.query.language.syntax.source import source_of
 from pagebase.rows.items import Item
 from pagebase.rows.result import Items
 from pagebase.rows.spool import Spool

@@ -7,8 +7,8 @@ from pagebase.errors import QueryError
 from pagebase.query.language.prepare import prepare
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.parser import parse
+from pagebase.query.language.syntax.parser.sequence_types import MAX_DEPTH
 from pagebase.query.language.syntax.printer import print_module
-from pagebase.query.language.syntax.sequence_types import MAX_DEPTH
 from pagebase.query.language.syntax.source import Source
 
 

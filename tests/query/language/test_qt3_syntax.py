@@ -7,9 +7,9 @@ import pytest
 import saxonche
 
 from pagebase.errors import QueryError
-from pagebase.query.language.imports import source_of
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.printer import print_module
+from pagebase.query.language.syntax.source import source_of
 from tests.query import qt3
 
 # Queries whose answer depends on more than their text and source document, by reason.

@@ -8,9 +8,9 @@ from pagebase.query.engines.basex.functions import HOST
 from pagebase.query.engines.shared.corrections import temporary, unpack
 from pagebase.query.engines.shared.program import Reference
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.expressions import RESERVED_FUNCTION_NAMES
 from pagebase.query.language.syntax.extended import Placeholder
 from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax.parser.expressions import RESERVED_FUNCTION_NAMES
 
 OPAQUE = Name(HOST, "opaque")
 """Gives its argument back, and hides it from the optimiser."""

@@ -11,10 +11,9 @@ from dataclasses import replace
 
 from pagebase.query.engines.shared.host import PAGES, bind_pages
 from pagebase.query.engines.shared.program import Reference
-from pagebase.query.language.library import MODULE_OF
+from pagebase.query.language.library.functions import FILE_OF
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import PREDECLARED
+from pagebase.query.language.syntax.names import PREDECLARED, Name
 
 HOST = "urn:pagebase:basex"
 
@@ -111,11 +110,7 @@ class Resolver:
         is_standard = arity <= _MOST_ARGUMENTS.get(name, -1)
         if is_standard and name in _REACH_OUTSIDE and not self._allow_external:
             return replace(node, name=Name(HOST, f"closed-{name.local}"))
-        if (
-            is_standard
-            or name.uri == names.XS
-            or (name.uri == names.PB and name.local in MODULE_OF)
-        ):
+        if is_standard or name.uri == names.XS or name in FILE_OF:
             return node
         is_foreign = name.uri not in (*_SIGNATURES, names.PB, PAGES, PREDECLARED["local"])
         if is_foreign and self._allow_external and not moved:

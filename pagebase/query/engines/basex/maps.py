@@ -12,8 +12,7 @@ from pagebase.query.engines.shared.corrections import temporary
 from pagebase.query.engines.shared.program import Reference
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.extended import CollectionType, Placeholder, Switch
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import PREDECLARED
+from pagebase.query.language.syntax.names import PREDECLARED, Name
 
 _ORDER = tree.Variable(Name(HOST, "order"))
 _STAND_INS = {

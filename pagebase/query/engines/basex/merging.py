@@ -12,8 +12,7 @@ from typing import Any
 from pagebase.query.engines.shared.program import Reference
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.extended import ModuleImport, Setting
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import PREDECLARED
+from pagebase.query.language.syntax.names import PREDECLARED, Name
 
 _QNAME = Name(names.XS, "QName")
 _CODEPOINTS = f"{names.FN}/collation/codepoint"

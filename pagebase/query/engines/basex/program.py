@@ -13,7 +13,8 @@ from pagebase.query.engines.basex.maps import keep_key_order
 from pagebase.query.engines.shared import host
 from pagebase.query.engines.shared.corrections import temporary
 from pagebase.query.engines.shared.program import Program, Reference, base_uri_of
-from pagebase.query.language.library import MODULE_OF, modules_for
+from pagebase.query.language.library import modules_for
+from pagebase.query.language.library.functions import FILE_OF
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.extended import ContextDeclaration, InlineFunction, Setting
@@ -110,7 +111,7 @@ class Draft:
             for key in map(_key_of, tree.walk(pending.pop())):
                 if key is None or key in needed:
                     continue
-                if key not in available and key[0].uri == names.PB and key[0].local in MODULE_OF:
+                if key not in available and key[0] in FILE_OF:
                     available |= self._definitions_in(_library_modules(key[0]))
                 if key in available:
                     needed[key] = available[key]

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.control import bound_variables
-from pagebase.query.language.syntax.extended import Case, Switch, Try, Window
+from pagebase.query.language.syntax.extended import Case, Switch, Try, Window, bound_variables
 from pagebase.query.language.syntax.names import Name
 
 _TEMPORARY = "urn:pagebase:saxon:temporary"

@@ -5,8 +5,7 @@ import re
 from pagebase.errors import QueryError
 from pagebase.query.engines.shared.program import Program
 from pagebase.query.language.syntax import tree
-from pagebase.query.language.syntax.names import FN
-from pagebase.query.language.syntax.namespaces import PREDECLARED
+from pagebase.query.language.syntax.names import FN, PREDECLARED
 from pagebase.query.language.syntax.source import Span
 
 # What values:fail puts around a description. The last is from nearest the cause.

@@ -18,8 +18,7 @@ from pagebase.query.language.syntax.extended import (
     Placeholder,
     Try,
 )
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import ERR
+from pagebase.query.language.syntax.names import ERR, Name
 
 PAGES = "urn:pagebase:saxon:pages"
 VALUES = "urn:pagebase:saxon:values"

@@ -1,10 +1,14 @@
-"""The `pb:` functions that are written in XQuery, which every engine can run."""
+"""The `pb:` functions that are written in XQuery, which every engine can run.
+
+A query parses only the modules that it calls.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from pagebase.query.language.library.functions import FILE_OF
 from pagebase.query.language.syntax.names import FN, PB, Name
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.source import Source
@@ -19,55 +23,43 @@ from pagebase.query.language.syntax.tree import (
     walk,
 )
 
-# Listed here so that a query parses only the modules that it calls.
-MODULE_OF = {
-    "text": "text.xqm",
-    "link": "link.xqm",
-    "base-uri": "link.xqm",
-    "resolve-url": "url.xqm",
-    "url-host": "host.xqm",
-    "table": "table.xqm",
-    "number": "number.xqm",
-    "number-in": "number.xqm",
-    "date": "date.xqm",
-    "date-in": "date.xqm",
-    "json-ld": "json-ld.xqm",
-    "element-with-id": "id.xqm",
-    "locale": "locale.xqm",
-    "ascii-digits": "locale.xqm",
-    "refuse-text": "locale.xqm",
-    "language": "locale.xqm",
-    "meanings": "locale.xqm",
-    "word-table": "locale.xqm",
-}
+_FOLDER = Path(__file__).with_name("xquery")
 # Files with only private declarations, which come with the module that uses them.
 _PARTS_OF = {
-    "number.xqm": ("cldr-numbers.xqm", "number-scale.xqm", "number-sign.xqm"),
-    "date.xqm": ("cldr-dates.xqm", "date-calendar.xqm", "date-relative.xqm"),
-    "locale.xqm": ("cldr-locales.xqm",),
+    "numbers/number.xqm": (
+        "cldr/numbers.xqm",
+        "numbers/number-scale.xqm",
+        "numbers/number-sign.xqm",
+    ),
+    "dates/date.xqm": ("cldr/dates.xqm", "dates/date-calendar.xqm", "dates/date-relative.xqm"),
+    "locale.xqm": ("cldr/locales.xqm",),
 }
 _REFERENCES = Name(PB, "character-references")
 
 
 def modules_for(names: Iterable[Name]) -> tuple[Module, ...]:
     """The modules that define these functions and all that they call. Other names are ignored."""
-    return tuple(_module(file.name) for file in files_for(names))
+    return tuple(map(_module, _files_needed(names)))
 
 
 def files_for(names: Iterable[Name]) -> list[Path]:
     """The files of `modules_for`."""
+    return [_FOLDER / file for file in _files_needed(names)]
+
+
+def _files_needed(names: Iterable[Name]) -> list[str]:
     needed: set[str] = set()
     pending = _files_defining(names)
     while pending:
         needed.add(file := pending.pop())
         pending |= _files_called_by(file).union(_PARTS_OF.get(file, ())) - needed
-    return [Path(__file__).with_name(file) for file in sorted(needed)]
+    return sorted(needed)
 
 
 @cache
 def constant(function: str, variable: str) -> str:
     """A text that a function's module declares, for a kernel that must equal the function."""
-    file = MODULE_OF[function]
+    file = FILE_OF[Name(PB, function)]
     for part in (file, *_PARTS_OF.get(file, ())):
         prolog = _module(part).prolog
         values = {d.name.local: d.value for d in prolog if isinstance(d, VariableDeclaration)}
@@ -95,7 +87,7 @@ def listed(function: str, variable: str) -> frozenset[str]:
 
 @cache
 def _module(file: str) -> Module:
-    path = Path(__file__).with_name(file)
+    path = _FOLDER / file
     module = parse(Source(path.read_text(encoding="utf-8"), path))
     return replace(module, prolog=tuple(map(_with_value, module.prolog)))
 
@@ -122,4 +114,4 @@ def _files_called_by(file: str) -> set[str]:
 
 
 def _files_defining(names: Iterable[Name]) -> set[str]:
-    return {MODULE_OF[name.local] for name in names if name.uri == PB and name.local in MODULE_OF}
+    return {FILE_OF[name] for name in names if name in FILE_OF}

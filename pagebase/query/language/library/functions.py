@@ -114,7 +114,7 @@ _TABLE = (
         _INTERNAL,
     ),
     *(
-        Function(signature, "locales/locale.xqm", _INTERNAL)
+        Function(signature, "locale.xqm", _INTERNAL)
         for signature in (
             "pb:locale($tag as xs:string?, $default as map(*)? := ()) as map(*)?",
             "pb:language($node as node()) as xs:string?",

@@ -9,8 +9,7 @@ Every command reads all signatures at its start, so the parser, which is slower,
 import re
 from typing import Any, NamedTuple
 
-from pagebase.query.language.syntax.names import FN, Name
-from pagebase.query.language.syntax.namespaces import PREDECLARED
+from pagebase.query.language.syntax.names import FN, PREDECLARED, Name
 
 _ANYTHING = "item()*"
 _REST = re.compile(r"(.*?)\)(?: as (\S+))?")

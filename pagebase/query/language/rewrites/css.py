@@ -1,15 +1,50 @@
-"""Turns CSS selectors into paths.
+"""Turns `pb:css` into a path.
 
-pb:css($page, 'ul > li')    becomes a path from $page
+    pb:css($page, 'ul.menu > li')
+    $page/descendant::*:li[parent::*:ul[contains-token(@class, 'menu')]]
+
+As in a browser's querySelectorAll, the matches lie below the given nodes, and the rest of the
+selector may match anywhere in the page.
 """
 
-from pagebase.query.language.syntax import tree
+from dataclasses import replace
+
+from pagebase.query.language.syntax.names import PB, Name
+from pagebase.query.language.syntax.tree import (
+    Call,
+    Literal,
+    Module,
+    Path,
+    Syntax,
+    error_at,
+    transform,
+)
+
+_CSS = Name(PB, "css")
 
 
-def expand_css(module: tree.Module) -> tree.Module:
+def expand_css(module: Module) -> Module:
     # A name has no escapes, so text without these letters has no such call.
     if module.span and "css" not in module.span.text:
         return module
-    from pagebase.query.language.library.css import rewrite_css
+    return transform(module, _expanded)
 
-    return tree.transform(module, rewrite_css)
+
+def _expanded(node: Syntax) -> Syntax:
+    if not (isinstance(node, Call) and node.name == _CSS):
+        return node
+    if len(node.arguments) != 2:
+        raise error_at(
+            node, "pb:css takes nodes and a selector: pb:css($page, 'a.next')", "XPST0017"
+        )
+    nodes, selector = node.arguments
+    if not (isinstance(selector, Literal) and selector.type == "string"):
+        raise error_at(selector, "the selector of pb:css must be a string in quotes", "XPST0003")
+
+    from pagebase.query.language.library.selectors import SelectorError, selector_path
+
+    try:
+        path = selector_path(selector.text)
+    except SelectorError as error:
+        raise error_at(selector, f"invalid CSS selector: {error}", "XPST0003") from None
+    return Path(nodes, replace(path, span=selector.span), span=node.span)

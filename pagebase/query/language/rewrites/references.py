@@ -2,8 +2,7 @@
 
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.extended import Case, InlineFunction, Try
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import ERR
+from pagebase.query.language.syntax.names import ERR, Name
 
 _OWN = "urn:pagebase:reference"
 

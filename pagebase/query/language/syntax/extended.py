@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from pagebase.query.language.syntax.names import Name
 from pagebase.query.language.syntax.tree import (
     Annotation,
+    Call,
     Clause,
+    Count,
     Expr,
+    For,
+    Let,
     NameTest,
     Parameter,
     SequenceType,
@@ -44,6 +50,9 @@ class Placeholder(Expr):
 class FunctionReference(Expr):
     name: Name
     arity: int
+
+
+FunctionUse = Call | FunctionReference
 
 
 @syntax
@@ -142,3 +151,15 @@ class Setting(Syntax):
     keyword: str
     value: str
     name: Name | None = None
+
+
+def bound_variables(clauses: Iterable[Clause]) -> Iterator[Name]:
+    """The variables that these clauses bind, in order."""
+    for clause in clauses:
+        if isinstance(clause, For | Let | Count | Window):
+            yield clause.variable
+        if isinstance(clause, For) and clause.position:
+            yield clause.position
+        if isinstance(clause, Window):
+            for condition in filter(None, (clause.start, clause.end)):
+                yield from (name for _, name in condition.variables)

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import PREDECLARED
+from pagebase.query.language.syntax.names import PREDECLARED, Name
 from pagebase.query.language.syntax.source import Span
 
 # Text, a node, a name, nothing, or a run of these.

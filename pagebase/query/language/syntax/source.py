@@ -39,3 +39,7 @@ class Span:
             column=self.start - line_start + 1,
             line_text=text[line_start:].partition("\n")[0],
         )
+
+
+def source_of(text: str, file: Path | None) -> Source:
+    return Source(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), file)

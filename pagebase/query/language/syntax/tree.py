@@ -247,6 +247,10 @@ class Call(Expr):
     name: Name
     arguments: tuple[Expr, ...]
 
+    @property
+    def arity(self) -> int:
+        return len(self.arguments)
+
 
 @syntax
 class If(Expr):
@@ -428,6 +432,10 @@ class FunctionDeclaration(Syntax):
     body: Expr | None
     type: SequenceType | None = None
     annotations: tuple[Annotation, ...] = ()
+
+    @property
+    def arity(self) -> int:
+        return len(self.parameters)
 
 
 @syntax

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from pagebase import QueryError
-from pagebase.query.language.library import MODULE_OF, modules_for
-from pagebase.query.language.syntax.names import PB, Name
-from pagebase.query.language.syntax.tree import FunctionDeclaration
+from pagebase.query.language.library.functions import FUNCTIONS as TABLE
+from pagebase.query.language.library.functions import Visibility
+from pagebase.query.language.syntax.names import PB
 from tests.manual import ROOT
 
 DOCS = ROOT / "docs"
@@ -45,11 +45,7 @@ def test_format_example(ask, format, shown):
     assert ask(query).dumps(format).splitlines() == shown.splitlines()
 
 
-def test_the_list_of_modules_names_every_public_function():
-    public = {
-        declaration.name.local: declaration.span.source.file.name
-        for module in modules_for(Name(PB, name) for name in MODULE_OF)
-        for declaration in module.prolog
-        if isinstance(declaration, FunctionDeclaration) and not declaration.annotations
-    }
-    assert public == MODULE_OF
+def test_the_manual_lists_the_public_functions():
+    listed = set(re.findall(r"`pb:([\w-]+)\(", FUNCTIONS.partition("The examples below")[0]))
+    public = (name for name, each in TABLE.items() if each.visibility is Visibility.PUBLIC)
+    assert listed == {name.local for name in public if name.uri == PB}

@@ -1,4 +1,4 @@
-"""Which elements hide their content: the kernel of pb:hides-content in library/text.xqm."""
+"""Which elements hide their content: the kernel of pb:hides-content in text.xqm."""
 
 from functools import cache
 from weakref import WeakKeyDictionary

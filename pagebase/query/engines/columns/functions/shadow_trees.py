@@ -1,4 +1,4 @@
-"""The kernel of pb:composed-content in library/text.xqm: text in the order that slots give it.
+"""The kernel of pb:composed-content in text.xqm: text in the order that slots give it.
 
 Few pages have a shadow root, so these are walked a node at a time.
 """

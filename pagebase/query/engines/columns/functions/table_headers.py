@@ -1,4 +1,4 @@
-"""Tells the titles and headers of tables from their data. library/table.xqm explains the rules."""
+"""Tells the titles and headers of tables from their data. table.xqm explains the rules."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""HTML's table model for many tables at once. library/table.xqm is the definition.
+"""HTML's table model for many tables at once. table.xqm is the definition.
 
 Rows, cells and columns are numbered from zero, across all the tables unless said otherwise.
 """

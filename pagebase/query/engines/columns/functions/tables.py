@@ -1,4 +1,4 @@
-"""The kernel of pb:table. library/table.xqm defines the function, and explains its rules."""
+"""The kernel of pb:table. table.xqm defines the function, and explains its rules."""
 
 from collections import Counter
 from itertools import count

@@ -1,4 +1,4 @@
-"""The kernel of pb:text. library/text.xqm defines the function, and holds its lists."""
+"""The kernel of pb:text. text.xqm defines the function, and holds its lists."""
 
 import string
 from functools import partial

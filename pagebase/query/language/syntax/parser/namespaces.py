@@ -1,37 +1,12 @@
-"""Names, and the namespace bindings that resolve them."""
+"""Parses names, and keeps the namespace bindings that resolve them."""
 
 from collections.abc import Hashable, Iterable
 
 from pagebase.query.language.syntax import names
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.scanner import Scanner, collapse_space, is_ncname
+from pagebase.query.language.syntax.names import PREDECLARED, XMLNS, Name, is_ncname
+from pagebase.query.language.syntax.parser.scanner import Scanner, collapse_space
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.language.syntax.tree import NameTest
-
-XMLNS = "http://www.w3.org/2000/xmlns/"
-XSI = "http://www.w3.org/2001/XMLSchema-instance"
-XQUERY = "http://www.w3.org/2012/xquery"
-ERR = "http://www.w3.org/2005/xqt-errors"
-OUTPUT = "http://www.w3.org/2010/xslt-xquery-serialization"
-
-# The empty prefix stands for the default element namespace.
-PREDECLARED = {
-    "": "",
-    "xml": names.XML,
-    "xs": names.XS,
-    "xsi": XSI,
-    "fn": names.FN,
-    "local": "http://www.w3.org/2005/xquery-local-functions",
-    "map": names.MAP,
-    "array": names.ARRAY,
-    "math": names.MATH,
-    "err": ERR,
-    "output": OUTPUT,
-    "pb": names.PB,
-}
-RESERVED = frozenset(
-    {names.XML, names.XS, XSI, names.FN, names.MATH, names.MAP, names.ARRAY, XQUERY}
-)
 
 
 class NameParser(Scanner):

@@ -7,22 +7,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from pagebase.errors import QueryError
-from pagebase.query.language.syntax.hints import hint_for
+from pagebase.query.language.syntax.names import NCNAME
+from pagebase.query.language.syntax.parser.hints import hint_for
 from pagebase.query.language.syntax.source import Source, Span
 from pagebase.rows.items import NOT_XML
 
 _T = TypeVar("_T")
-
-# The exact classes take many milliseconds to compile, so these let all of non-ASCII through and
-# `is_ncname` looks again at the few names that have any.
-_START = r"[^\x00-\x40\x5b-\x5e\x60\x7b-\x7f]"
-NCNAME = rf"{_START}[^\x00-\x2c\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]*+"
-_EXACT_START = (
-    "A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d\u2070-\u218f"
-    "\u2c00-\u2fef\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\U00010000-\U000effff"
-)
-_EXACT_NCNAME = f"[{_EXACT_START}][{_EXACT_START}\\-.0-9\xb7\u0300-\u036f\u203f\u2040]*"
-_LOOSE_NCNAME = re.compile(NCNAME)
 
 _TOKEN = re.compile(
     rf"""[ \t\n\r]*+(?:
@@ -37,12 +27,6 @@ _TOKEN = re.compile(
 _COMMENT_EDGE = re.compile(r"\(:|:\)")
 _REFERENCE = re.compile(r"&(?:(lt|gt|amp|quot|apos)|#([0-9]+)|#x([0-9a-fA-F]+));")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
-
-
-def is_ncname(text: str) -> bool:
-    if text.isascii():
-        return _LOOSE_NCNAME.fullmatch(text) is not None
-    return re.fullmatch(_EXACT_NCNAME, text) is not None
 
 
 def collapse_space(text: str) -> str:

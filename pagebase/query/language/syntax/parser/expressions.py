@@ -1,17 +1,16 @@
 """Operators, by precedence climbing, then paths and primary expressions."""
 
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.constructors import NAMED_KINDS, UNNAMED_KINDS
-from pagebase.query.language.syntax.control import ControlParser
 from pagebase.query.language.syntax.extended import (
     DynamicCall,
     FunctionReference,
     InlineFunction,
     Placeholder,
 )
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.scanner import is_ncname
-from pagebase.query.language.syntax.sequence_types import KINDS, VISIBILITIES
+from pagebase.query.language.syntax.names import Name, is_ncname
+from pagebase.query.language.syntax.parser.constructors import NAMED_KINDS, UNNAMED_KINDS
+from pagebase.query.language.syntax.parser.control import ControlParser
+from pagebase.query.language.syntax.parser.sequence_types import KINDS, VISIBILITIES
 from pagebase.query.language.syntax.source import Span
 
 # From the loosest binding to the tightest.

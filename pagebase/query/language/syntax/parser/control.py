@@ -1,12 +1,18 @@
 """The expressions that begin with a keyword: FLWOR, quantifiers, branches and try."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
 
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.constructors import ConstructorParser
-from pagebase.query.language.syntax.extended import Case, Switch, Try, Window, WindowCondition
+from pagebase.query.language.syntax.extended import (
+    Case,
+    Switch,
+    Try,
+    Window,
+    WindowCondition,
+    bound_variables,
+)
 from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax.parser.constructors import ConstructorParser
 
 # Each keyword is an ordinary element name unless one of these tokens follows.
 _OPENINGS = {
@@ -19,18 +25,6 @@ _OPENINGS = {
     "typeswitch": ("(",),
     "try": ("{",),
 }
-
-
-def bound_variables(clauses: Iterable[tree.Clause]) -> Iterator[Name]:
-    """The variables that these clauses bind, in order."""
-    for clause in clauses:
-        if isinstance(clause, tree.For | tree.Let | tree.Count | Window):
-            yield clause.variable
-        if isinstance(clause, tree.For) and clause.position:
-            yield clause.position
-        if isinstance(clause, Window):
-            for condition in filter(None, (clause.start, clause.end)):
-                yield from (name for _, name in condition.variables)
 
 
 class ControlParser(ConstructorParser):

@@ -5,9 +5,9 @@ import sys
 from pagebase.errors import QueryError
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.extended import CollectionType, FunctionType
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import RESERVED, XQUERY, NameParser
-from pagebase.query.language.syntax.scanner import collapse_space, is_ncname
+from pagebase.query.language.syntax.names import RESERVED, XQUERY, Name, is_ncname
+from pagebase.query.language.syntax.parser.namespaces import NameParser
+from pagebase.query.language.syntax.parser.scanner import collapse_space
 
 MAX_DEPTH = 400
 # Up to this depth, a recursive pass over a tree fits in Python's default stack.

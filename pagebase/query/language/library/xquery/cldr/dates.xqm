@@ -1,7 +1,7 @@
 module namespace pb = "urn:pagebase:functions";
 
 (: Written by `python -m scripts.cldr` from CLDR 49. Do not edit.
-   Copyright © Unicode, Inc., under the licence in cldr-licence.txt. :)
+   Copyright © Unicode, Inc., under the licence in licence.txt. :)
 
 (: Numbers of months, each with its languages. :)
 declare %private variable $pb:months := "

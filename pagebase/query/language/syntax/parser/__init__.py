@@ -7,11 +7,13 @@ constructors, control, expressions, and here the prolog.
 import re
 
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.expressions import RESERVED_FUNCTION_NAMES, ExpressionParser
 from pagebase.query.language.syntax.extended import ContextDeclaration, ModuleImport, Setting
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import RESERVED, XMLNS, XQUERY
-from pagebase.query.language.syntax.sequence_types import (
+from pagebase.query.language.syntax.names import RESERVED, XMLNS, XQUERY, Name
+from pagebase.query.language.syntax.parser.expressions import (
+    RESERVED_FUNCTION_NAMES,
+    ExpressionParser,
+)
+from pagebase.query.language.syntax.parser.sequence_types import (
     MAX_DEPTH,
     SHALLOW_DEPTH,
     VISIBILITIES,

@@ -4,10 +4,9 @@ import re
 from abc import ABC, abstractmethod
 
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.names import Name
-from pagebase.query.language.syntax.namespaces import XMLNS
-from pagebase.query.language.syntax.scanner import NCNAME, collapse_space, is_ncname
-from pagebase.query.language.syntax.sequence_types import TypeParser
+from pagebase.query.language.syntax.names import NCNAME, XMLNS, Name, is_ncname
+from pagebase.query.language.syntax.parser.scanner import collapse_space
+from pagebase.query.language.syntax.parser.sequence_types import TypeParser
 from pagebase.query.language.syntax.source import Source, Span
 
 NAMED_KINDS = frozenset({"element", "attribute", "processing-instruction", "namespace"})
