@@ -11,11 +11,7 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 from pagebase import threads
 from pagebase.confinement import UNCONFINED, Confinement
 from pagebase.deadline import Deadline
-from pagebase.errors import (
-    DamagedSegmentError,
-    PagebaseError,
-    QueryError,
-)
+from pagebase.errors import DamagedSegmentError, PagebaseError, QueryError
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.engine import ColumnEngine, Connect
 from pagebase.query.engines.columns.trace import quote
@@ -79,7 +75,7 @@ class Runner:
                 )
             )
 
-        connect = _connector(request.cluster) if request.cluster is not None else None
+        connect = None if request.cluster is None else _connector(request.cluster)
 
         def hint() -> str | None:
             from pagebase.query.running.hints import explain_emptiness
@@ -103,9 +99,8 @@ class Runner:
             request.stream,
             connect=connect,
         )
-        collect = Spool if request.stream else _as_list
-        attempt = _Attempt(query, columns, snapshot, self.get_workers, collect, request.cluster)
-        return Result(*attempt.answer(request.engine), hint)
+        choice = _EngineChoice(request, query, columns, snapshot, self.get_workers)
+        return Result(*choice.answer(), hint)
 
     def _prepared(self, request: Request, snapshot: Snapshot) -> tuple[Query, Mapping[str, Value]]:
         values = {name: from_python(value) for name, value in request.variables.items()}
@@ -154,30 +149,39 @@ class Runner:
 
 
 @dataclass
-class _Attempt:
+class _EngineChoice:
+    """Answers one request on the engine that it names, or else on the first that can."""
+
+    request: Request
     query: Query
     columns: ColumnEngine
     snapshot: Snapshot
     workers: Callable[[], list["Saxon"]]
-    collect: Callable[[Iterable[list[Item]]], Items]
-    cluster: str | None
 
-    def answer(self, engine: str) -> tuple[Items, str]:
+    def answer(self) -> tuple[Items, str]:
         """The items, and the text of --explain."""
         started = time.perf_counter()
         items: Items
-        if engine == "saxon":
+        if self.request.engine == "saxon":
             items, lines = self._fallback().whole(self.snapshot), ["engine: saxon, as asked"]
         else:
             try:
-                items = self.collect(self.columns.run(self.query, self.snapshot))
+                items = self._collect(self.columns.run(self.query, self.snapshot))
                 lines = ["engine: columns", *self.columns.trace.lines()]
             except Declined as declined:
                 # Its frames hold every array that the attempt made.
                 declined.__traceback__ = declined.__context__ = None
-                items, lines = self._fall_back(declined, engine)
+                items, lines = self._fall_back(declined)
         milliseconds = (time.perf_counter() - started) * 1000
         return items, "\n".join([*lines, f"{len(items):,} items in {milliseconds:.1f} ms"])
+
+    def _collect(self, batches: Iterable[list[Item]]) -> Items:
+        if self.request.stream:
+            return Spool(batches)
+        items: list[Item] = []
+        for batch in batches:
+            items += batch
+        return items
 
     def _fallback(self) -> "Fallback":
         from pagebase.query.running.fallback import Fallback
@@ -189,10 +193,10 @@ class _Attempt:
             columns.variables,
             columns.deadline,
             columns.allow_external,
-            cluster=self.cluster,
+            cluster=self.request.cluster,
         )
 
-    def _fall_back(self, declined: Declined, engine: str) -> tuple[Items, list[str]]:
+    def _fall_back(self, declined: Declined) -> tuple[Items, list[str]]:
         from pagebase.query.running.pruning import pages_that_matter
 
         saxon, snapshot = self._fallback(), self.snapshot
@@ -201,19 +205,19 @@ class _Attempt:
             f"the column engine does not run {declined.reason}; --engine auto hands it to Saxon",
             position=position,
         )
-        if engine == "columns" and not declined.may_be_error:
+        if self.request.engine == "columns" and not declined.may_be_error:
             saxon.check_statically(snapshot)
             raise refusal
         versions = pages_that_matter(self.query, lambda it: self.columns.versions(it, snapshot))
         pages = snapshot if versions is None else snapshot.only(versions)
         try:
-            items = self.collect(saxon.spread(pages))
+            items = self._collect(saxon.spread(pages))
         except QueryError as error:
             # Saxon gives some errors no position, but columns met this one too.
             if declined.may_be_error and error.code and not error.position:
                 error.position = position
             raise
-        if engine == "columns":
+        if self.request.engine == "columns":
             raise refusal
         place = f" in line {position.line}" if position else ""
         excerpt = f": {quote(declined.span)}" if declined.span else ""
@@ -229,10 +233,3 @@ def _connector(address: str) -> Connect:
     from pagebase.query.running.cluster.on_columns import ColumnSession
 
     return lambda snapshot, deadline: closing(ColumnSession(address, snapshot, deadline))
-
-
-def _as_list(batches: Iterable[list[Item]]) -> list[Item]:
-    items: list[Item] = []
-    for batch in batches:
-        items += batch
-    return items

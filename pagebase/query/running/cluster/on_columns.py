@@ -50,7 +50,7 @@ class ColumnSession(ClusterSession):
 
 
 @dataclass
-class _Job:
+class _Shared:
     """What all the tasks have in common. A variable whose value failed holds that failure."""
 
     plan: Local
@@ -59,7 +59,7 @@ class _Job:
     settings: tuple[bool, bool, bool]
 
 
-class _Log(Trace):
+class _WorkerTrace(Trace):
     """A worker's trace, which the client adds to its own."""
 
     def __init__(self) -> None:
@@ -77,14 +77,14 @@ class _PackedPlan:
         self._plan = plan
         variables = {name: _value_of(name, scope) for name in facts(plan).free}
         settings = run.allow_external, run.saves_memory, run.has_default_namespace
-        self._job, ids = pack_for_workers(_Job(plan, work, variables, settings), run.forest)
-        self._shared = np.unique(run.forest.segment_numbers(ids))
+        self._packed, ids = pack_for_workers(_Shared(plan, work, variables, settings), run.forest)
+        self._shared_segments = np.unique(run.forest.segment_numbers(ids))
         self._columns = columns_read_by([plan])
         self._opens_pages = any(is_call(node, "doc") for node in tree.walk(plan))
 
     @property
     def is_too_large(self) -> bool:
-        return len(self._job) > LARGEST_SHARED_BYTES
+        return len(self._packed) > LARGEST_SHARED_BYTES
 
     def results(self, session: ClusterSession, parts: Sequence[Sequences]) -> Iterator[list[Any]]:
         # A worker's spans lie in its own copy of the text.
@@ -94,7 +94,7 @@ class _PackedPlan:
             if (span := node.span)
         }
         excerpts = map(self._excerpt, parts)
-        for _, packed in session.in_order(partial(_work, self._job), excerpts, self._answered):
+        for _, packed in session.in_order(partial(_work, self._packed), excerpts, self._answered):
             outcome, entries = unpack_on_client(packed, self._run.forest)
             if isinstance(outcome, Declined):
                 raise outcome
@@ -107,7 +107,7 @@ class _PackedPlan:
     def _excerpt(self, part: Sequences) -> Excerpt:
         forest = self._run.forest
         ids = forest.ids_of(part.items)
-        numbers = np.union1d(self._shared, forest.segment_numbers(ids))
+        numbers = np.union1d(self._shared_segments, forest.segment_numbers(ids))
         excerpt = Excerpt(forest.only(numbers), forest.versions(ids))
         return excerpt.with_columns(self._columns, self._run.snapshot)
 
@@ -117,7 +117,7 @@ class _PackedPlan:
         if self._opens_pages:
             reached.append(excerpt.found_versions)
         numbers = forest.segment_numbers(forest.documents(np.concatenate(reached)))
-        excerpt.forest = forest.only(np.union1d(self._shared, numbers))
+        excerpt.forest = forest.only(np.union1d(self._shared_segments, numbers))
         return excerpt
 
 
@@ -128,16 +128,16 @@ def _value_of(name: Name, scope: Scope) -> Sequences | Declined:
         return declined
 
 
-def _work(packed_job: bytes, excerpt: Excerpt, deadline: Deadline) -> bytes:
-    job: _Job = pickle.loads(packed_job)
-    forest, trace = excerpt.forest, _Log()
-    scope = Scope(QueryRun(excerpt, forest, _get_saxon, deadline, trace, *job.settings))
-    for name, value in job.variables.items():
+def _work(packed: bytes, excerpt: Excerpt, deadline: Deadline) -> bytes:
+    shared: _Shared = pickle.loads(packed)
+    forest, trace = excerpt.forest, _WorkerTrace()
+    scope = Scope(QueryRun(excerpt, forest, _get_saxon, deadline, trace, *shared.settings))
+    for name, value in shared.variables.items():
         scope.bindings[name] = Lazy(partial(_fail, value)) if isinstance(value, Declined) else value
     first_new, pages = forest.node_count, whole(Nodes(forest.documents(excerpt.versions)))
     outcome: object
     try:
-        outcome = on_part(job.plan, scope, job.work, deadline, pages)
+        outcome = on_part(shared.plan, scope, shared.work, deadline, pages)
     except Declined as declined:
         outcome = declined
     return pack_for_client((outcome, trace.entries), forest, first_new)

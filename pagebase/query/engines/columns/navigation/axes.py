@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pagebase.arrays import NO_INTS, Ints, sorted_distinct
+from pagebase.arrays import NO_INTS, Ints, Mask, sorted_distinct
 from pagebase.query.engines.columns.navigation.reach import Reach
 from pagebase.query.engines.columns.values.matching import Match
 from pagebase.store.index.nodes import Kind
@@ -39,6 +39,12 @@ def _of_unsorted_pairs(pairs: list[tuple[Ints, Ints]], context_count: int) -> Re
     keys = np.concatenate([contexts << _ROW_BITS | rows for contexts, rows in pairs])
     keys.sort(kind="stable")  # which merges runs that are sorted already
     return Reach.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, context_count)
+
+
+def _passing_pairs(segment: Segment, contexts: Ints, rows: Ints, passes: Mask) -> tuple[Ints, Ints]:
+    """Of aligned (context, row) pairs, those whose row has a name code that passes."""
+    passing = np.flatnonzero(passes.take(segment.name_codes(rows)))
+    return contexts.take(passing), rows.take(passing)
 
 
 def itself(segment: Segment, rows: Ints, match: Match) -> Reach:
@@ -104,8 +110,7 @@ def _children_by_hopping(segment: Segment, rows: Ints, match: Match) -> Reach:
         # A hop has a fixed cost, which a search of few rows does not repay.
         if not len(contexts) or hop == _MOST_HOPS or (stops - current).sum() < _FEWEST_ROWS_TO_HOP:
             break
-        passing = np.flatnonzero(match.as_child.take(segment.name_codes(current)))
-        pairs.append((contexts.take(passing), current.take(passing)))
+        pairs.append(_passing_pairs(segment, contexts, current, match.as_child))
         current = segment.ends(current)
     if len(contexts):
         pairs.append(
@@ -144,8 +149,7 @@ def attribute(segment: Segment, rows: Ints, match: Match) -> Reach:
     while len(contexts):
         live = np.flatnonzero(segment.name_is_attached.take(segment.name_codes(current + 1)))
         contexts, current = contexts.take(live), current.take(live) + 1
-        passing = np.flatnonzero(match.by_code.take(segment.name_codes(current)))
-        pairs.append((contexts.take(passing), current.take(passing)))
+        pairs.append(_passing_pairs(segment, contexts, current, match.by_code))
     return _of_unsorted_pairs(pairs, len(rows))
 
 
@@ -156,20 +160,19 @@ def _ancestors(segment: Segment, rows: Ints, match: Match, *, with_self: bool) -
         parents = segment.parents(current)
         live = np.flatnonzero(parents != current)
         contexts, current = contexts.take(live), parents.take(live)
-        passing = np.flatnonzero(match.by_code.take(segment.name_codes(current)))
-        pairs.append((contexts.take(passing), current.take(passing)))
+        pairs.append(_passing_pairs(segment, contexts, current, match.by_code))
     return _of_unsorted_pairs(pairs, len(rows))
 
 
 def _siblings(segment: Segment, rows: Ints, match: Match, *, after: bool) -> Reach:
     parents = segment.parents(rows)
-    families = sorted_distinct(parents)
-    family_of_child, pool = child(segment, families, match).pairs(families)
-    keys, own_family = family_of_child << _ROW_BITS | pool, parents << _ROW_BITS
+    distinct_parents = sorted_distinct(parents)
+    parent_of_child, pool = child(segment, distinct_parents, match).pairs(distinct_parents)
+    keys, own_parent = parent_of_child << _ROW_BITS | pool, parents << _ROW_BITS
     if after:
-        reach = _between(keys, (own_family | rows) + 1, own_family | _ROW_MASK)
+        reach = _between(keys, (own_parent | rows) + 1, own_parent | _ROW_MASK)
     else:
-        reach = _between(keys, own_family, own_family | rows)
+        reach = _between(keys, own_parent, own_parent | rows)
     has_none = (parents == rows) | segment.name_is_attached.take(segment.name_codes(rows))
     return Reach(pool, reach.starts, np.where(has_none, reach.starts, reach.stops))
 

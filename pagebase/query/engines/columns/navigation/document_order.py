@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagebase.arrays import Ints, run_starts
+from pagebase.arrays import Ints, Mask, run_starts
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
 from pagebase.query.engines.columns.scope import Scope
@@ -28,10 +28,10 @@ def in_document_order(size: int, iterations: Ints, ids: Ints, forest: Forest) ->
     return Sequences(size, iterations, Nodes(ids))
 
 
-def is_among(sorted_keys: Ints, keys: Ints) -> Ints:
+def _is_among(sorted_keys: Ints, keys: Ints) -> Mask:
     if not len(sorted_keys):
         return np.zeros(len(keys), np.bool_)
-    found: Ints = sorted_keys.take(sorted_keys.searchsorted(keys), mode="clip") == keys
+    found: Mask = sorted_keys.take(sorted_keys.searchsorted(keys), mode="clip") == keys
     return found
 
 
@@ -46,5 +46,5 @@ def _set_operation(expr: tree.SetOperation, scope: Scope) -> Sequences:
         return in_document_order(scope.size, iterations, ids, forest)
     bits = forest.node_count.bit_length()
     others = np.sort(right.iterations << bits | right_ids)
-    kept = is_among(others, left.iterations << bits | left_ids) == (expr.operator == "intersect")
+    kept = _is_among(others, left.iterations << bits | left_ids) == (expr.operator == "intersect")
     return in_document_order(scope.size, left.iterations[kept], left_ids[kept], forest)

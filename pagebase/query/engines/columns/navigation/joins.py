@@ -17,7 +17,6 @@ from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
     AS_WRITTEN,
-    INTEGER,
     Nodes,
     Scalars,
     Strings,
@@ -91,8 +90,7 @@ def _pair_all(
     candidates: Sequences, places: Ints, tests: Sequence[tree.Expr], scope: Scope
 ) -> Sequences:
     """With no equality, every pair is tested. But what depends on the item alone is found once."""
-    numbers = candidates.with_items(Scalars(np.arange(len(candidates.items)), INTEGER))
-    pairs = numbers.gather(places)
+    pairs = candidates.numbered().gather(places)
     assert isinstance(pairs.items, Scalars)
     result = pairs.with_items(candidates.items.take(pairs.items.values))
     inner = scope.over(result)

@@ -26,6 +26,7 @@ from pagebase.query.engines.columns.values.comparing import (
     compare,
     join_keys,
 )
+from pagebase.query.engines.columns.values.containers import Built
 from pagebase.query.engines.columns.values.node_values import equal_text
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans, pair_up
 from pagebase.query.language.syntax import tree
@@ -48,10 +49,8 @@ def _general(expr: tree.GeneralComparison, scope: Scope) -> Sequences:
     if not all(len(value.items) for value, _ in sides):
         return booleans(np.zeros(scope.size, np.bool_))
     # The side that iterations share, or else the shorter one, is looked up from the other.
-    mirrored = (sides[0][0].size, len(sides[0][0].items)) < (
-        sides[1][0].size,
-        len(sides[1][0].items),
-    )
+    left_size, right_size = ((value.size, len(value.items)) for value, _ in sides)
+    mirrored = left_size < right_size
     (left, left_places), (right, places) = sides[::-1] if mirrored else sides
     left = left if left_places is None else left.gather(left_places)
     try:
@@ -114,7 +113,7 @@ def _value(expr: tree.ValueComparison, scope: Scope) -> Sequences:
 def _node(expr: tree.NodeComparison, scope: Scope) -> Sequences:
     forest = scope.run.forest
     operands = [evaluate(each, scope) for each in (expr.left, expr.right)]
-    if any(types_of(each.items) - {"(node)", "(built)"} for each in operands):
+    if any(types_of(each.items) - {Nodes.type, Built.type} for each in operands):
         raise Failed("a value that is not a node in a node comparison")
     iterations, left, right = pair_up(*operands)
     left_ids, right_ids = forest.ids_of(left), forest.ids_of(right)

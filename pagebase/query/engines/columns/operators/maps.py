@@ -27,7 +27,6 @@ from pagebase.query.engines.columns.values.sequences import (
     Sequences,
     chain,
     empties,
-    integers,
     singles,
     stack,
 )
@@ -74,8 +73,7 @@ def _array(expr: tree.ArrayConstructor, scope: Scope) -> Sequences:
             Containers(_entries_by_position(len(members), scope.size), None, stack(members))
         )
     content = chain(members, scope.size)
-    entries = content.with_items(integers(np.arange(len(content.items))).items)
-    return singles(Containers(entries, None, singles(content.items)))
+    return singles(Containers(content.numbered(), None, singles(content.items)))
 
 
 def containers_of(items: Column, *types: str) -> Containers:
@@ -127,8 +125,7 @@ def _lookup(expr: tree.Lookup, scope: Scope) -> Sequences:
     if not len(base.items):
         return empties(scope.size)
     containers = containers_of(base.items, MAP, ARRAY)
-    chosen = base.with_items(integers(np.arange(len(containers))).items)
-    chosen = chosen if places is None else chosen.gather(places)
+    chosen = base.numbered() if places is None else base.numbered().gather(places)
     assert isinstance(chosen.items, Scalars)
     if expr.key is None:
         entries = containers.entries.gather(chosen.items.values)

@@ -84,6 +84,10 @@ class Sequences:
         """The same shape around other items."""
         return Sequences(self.size, None if self.is_single else self._iterations, items)
 
+    def numbered(self) -> Sequences:
+        """The same shape around each item's index in `items`."""
+        return self.with_items(Scalars(np.arange(len(self.items)), INTEGER))
+
     def pick(self, indices: Ints) -> Sequences:
         """Just these items. They must not move from one iteration past another's."""
         iterations = indices if self.is_single else self.iterations.take(indices)
