@@ -19,6 +19,7 @@ _CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
 _STRAY_CREDENTIALS = re.compile(r"^(\s*(?:[\w+.-]+://)?)[^/:@\[]+:(?!/|\d+(?:[/?#]|\Z)).*@")
 # Matches any text, and is empty unless that starts as a web address does.
 WEB_ORIGIN = re.compile(r"(?:https?://[^/?#]*)?", re.IGNORECASE)
+_SITE = re.compile(r"\s*(?:https?:)?//(?:www\.)?([^/?#:]+)", re.IGNORECASE)
 _UNDECODED_BYTES = re.compile("[\udc80-\udcff]+")
 
 
@@ -85,6 +86,12 @@ def web_host_in(text: str) -> str:
         return host_of(normalise(origin)) if (origin := web_origin_in(text)) else ""
     except UsageError:
         return ""
+
+
+def site_in(link: str) -> str | None:
+    """The host's name without `www.`, in a link that may lack its scheme."""
+    found = _SITE.match(link)
+    return found[1].lower() if found else None
 
 
 def without_credentials(url: str) -> str:

@@ -57,7 +57,7 @@ class Crawling(Base):
         at once, the report lists a failure and they stay, until a call with `accept`.
         """
         from pagebase.ingest.crawl.crawler import crawl
-        from pagebase.ingest.crawl.settings import Settings, texts
+        from pagebase.ingest.crawl.settings import CrawlSettings, texts
         from pagebase.ingest.fetching.credentials import Credentials
 
         starts = tuple(url for group in urls for url in texts(group))
@@ -65,7 +65,7 @@ class Crawling(Base):
             header = [f"{name}: {value}" for name, value in header.items()]
         headers = texts(header)
         names = {line.partition(":")[0].strip().lower() for line in headers}
-        settings = Settings(
+        settings = CrawlSettings(
             starts=starts,
             collection=collection,
             follow=texts(follow),

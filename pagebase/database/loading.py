@@ -48,8 +48,8 @@ class Loading(Base):
         """
         from pagebase.ingest.archives.records import Splitter
         from pagebase.ingest.loader import Loader, check_options
-        from pagebase.ingest.pruning import has_records
-        from pagebase.ingest.sources import Sources
+        from pagebase.ingest.sources.pruning import has_records
+        from pagebase.ingest.sources.reading import Sources
 
         check_options(collection, encoding, timeout)
         named = flat_locations(sources)

@@ -13,22 +13,22 @@ from typing import NamedTuple
 from pagebase.errors import InputError, StoreError
 from pagebase.ingest.cleaning import Cleaned, clean
 from pagebase.ingest.inputs import Capture, Failure, is_blank, require_page_size
-from pagebase.ingest.url_lists import is_url_list
+from pagebase.ingest.sources.url_lists import is_url_list
 from pagebase.store.catalog.content import Content, fingerprint_of, pack
-from pagebase.store.catalog.history import Sighting, Standing
+from pagebase.store.catalog.history import Sighting, StoredVersion
 from pagebase.store.catalog.segment_list import SEGMENT_BYTES
 from pagebase.store.index.segment_files import write_segment
 
 
 class Batch(NamedTuple):
-    """`standing` is aligned with `captures`: the stored version that each would follow.
+    """`stored` is aligned with `captures`: the stored version that each would follow.
 
     `files` has, by path, what was read already, or why it could not be.
     """
 
     database: Path
     captures: list[Capture]
-    standing: list[Standing | None]
+    stored: list[StoredVersion | None]
     encoding: str | None
     files: Mapping[str, bytes | InputError] | None = None
 
@@ -58,11 +58,11 @@ def prepare(batch: Batch, is_cancelled: Callable[[], bool] = lambda: False) -> P
     pages: list[bytes] = []
     if batch.files is None:
         _read_ahead(batch.captures)
-    for capture, standing in zip(batch.captures, batch.standing, strict=True):
+    for capture, stored in zip(batch.captures, batch.stored, strict=True):
         if is_cancelled():
             raise StoreError("the load was cancelled")
         try:
-            content, cleaned = _content(capture, standing, batch)
+            content, cleaned = _content(capture, stored, batch)
         except InputError as error:
             results.append(Failure(capture.label, str(error)))
             continue
@@ -75,7 +75,7 @@ def prepare(batch: Batch, is_cancelled: Callable[[], bool] = lambda: False) -> P
 
 
 def _content(
-    capture: Capture, standing: Standing | None, batch: Batch
+    capture: Capture, stored: StoredVersion | None, batch: Batch
 ) -> tuple[Content | int | None, Cleaned | None]:
     encoding = batch.encoding
     if capture.body is None:
@@ -91,24 +91,15 @@ def _content(
         raise InputError("it is empty")
     if capture.content_type is None and is_url_list(original):
         raise InputError("it is a list of addresses, not a page: `add DB --urls FILE` loads them")
-    if standing and standing.fingerprint == fingerprint_of(
-        original, capture.content_type, encoding
-    ):
-        return standing.number, None
-    return _clean_and_pack(original, capture.content_type, encoding, name)
+    if stored and stored.fingerprint == fingerprint_of(original, capture.content_type, encoding):
+        return stored.number, None
+    return clean_and_pack(original, capture.content_type, encoding, name)
 
 
-def content_of(
-    original: bytes, content_type: str | None, encoding: str | None, name: str
-) -> tuple[Content, bytes]:
-    """What the catalog stores of a page, and its XML. `name` is its URL or its file."""
-    content, cleaned = _clean_and_pack(original, content_type, encoding, name)
-    return content, cleaned.xml
-
-
-def _clean_and_pack(
+def clean_and_pack(
     original: bytes, content_type: str | None, encoding: str | None, name: str
 ) -> tuple[Content, Cleaned]:
+    """What the catalog stores of a page, and its XML. `name` is its URL or its file."""
     path = name.partition("?")[0] if "://" in name else name
     cleaned = clean(original, content_type=content_type, encoding=encoding, name=path)
     fingerprint = fingerprint_of(original, content_type, encoding)

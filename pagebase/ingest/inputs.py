@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO, NamedTuple, TypeAlias, cast
 
@@ -137,14 +138,19 @@ def read_page(stream: IO[bytes]) -> bytes:
 
 
 def unzipped_page(body: bytes, content_type: str | None) -> bytes | None:
-    """A body from the web, which may be a gzip file as sitemaps are; None if it is no page."""
-    if body.startswith(GZIP_START):
-        try:
-            with gzip.open(io.BytesIO(body)) as file:
-                if not (is_page_type(content_type) or starts_like_page(file.read(START_BYTES))):
-                    return None
-                file.seek(0)
-                return read_page(cast(IO[bytes], file))
-        except (OSError, EOFError, zlib.error):
-            raise InputError("it is a damaged gzip file") from None
-    return body if is_page_type(content_type) or starts_like_page(body) else None
+    """None if the body is no page."""
+    return unzipped(body, lambda start: is_page_type(content_type) or starts_like_page(start))
+
+
+def unzipped(body: bytes, is_wanted: Callable[[bytes], bool]) -> bytes | None:
+    """A body from the web, which may be a gzip file as sitemaps are, if its start is wanted."""
+    if not body.startswith(GZIP_START):
+        return body if is_wanted(body) else None
+    try:
+        with gzip.open(io.BytesIO(body)) as file:
+            if not is_wanted(file.read(START_BYTES)):
+                return None
+            file.seek(0)
+            return read_page(cast(IO[bytes], file))
+    except (OSError, EOFError, zlib.error):
+        raise InputError("it is a damaged gzip file") from None

@@ -15,7 +15,7 @@ from pagebase.store import disk
 from pagebase.store.catalog import history, segment_list
 from pagebase.store.catalog.content import Content
 from pagebase.store.catalog.file import Catalog
-from pagebase.store.catalog.history import Outcome, Sighting, Standing
+from pagebase.store.catalog.history import Outcome, Sighting, StoredVersion
 from pagebase.store.catalog.segment_list import Entry
 from pagebase.store.index.segment_files import SegmentFiles, write_segment
 
@@ -76,13 +76,13 @@ class Store:
             with suppress(StoreError):
                 self.sweep()
 
-    def standing(
+    def versions_at(
         self, collection: str, pages: Sequence[tuple[str, int | None]]
-    ) -> list[Standing | None]:
+    ) -> list[StoredVersion | None]:
         """For each URL and time (None for the latest), the version that was current then."""
         with self.catalog.querying() as connection:
             return [
-                history.standing_at(
+                history.version_at(
                     connection, collection, url, times.END_OF_TIME if moment is None else moment
                 )
                 for url, moment in pages

@@ -67,10 +67,10 @@ def test_threads_share_a_snapshot(db, store, tmp_path):
 
 def test_a_page_that_changed_after_it_was_found_unchanged(db, store):
     put(db, A, "one")
-    [standing] = store.standing("pages", [(A, None)])
+    [stored] = store.versions_at("pages", [(A, None)])
     put(db, A, "two")
     with store.loading():
-        assert store.commit("pages", [Sighting(A, standing.number)], None) == ["changed"]
+        assert store.commit("pages", [Sighting(A, stored.number)], None) == ["changed"]
     assert paragraphs(db, history=True) == ["one", "two", "one"]
     assert indexed(db) == ["one"]
 

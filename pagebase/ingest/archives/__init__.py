@@ -12,13 +12,13 @@ from typing import IO, NamedTuple, TypeAlias
 import xxhash
 
 from pagebase.errors import InputError, UsageError
-from pagebase.ingest import folders
 from pagebase.ingest.archives.bundles import Member, damage_errors, tar_members, zip_members
 from pagebase.ingest.archives.captures import Timeline, read_har, read_mhtml
 from pagebase.ingest.archives.compression import COMPRESSIONS, decompressed
 from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.archives.streams import peek
 from pagebase.ingest.archives.warc import WarcReader
+from pagebase.ingest.file_names import is_wanted
 from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, Skipped, is_blank, read_page
 from pagebase.urls import path_to_url
 
@@ -132,7 +132,7 @@ class Unpacker:
         try:
             with member.open() as stream:
                 start, whole = peek(stream)
-                if not folders.is_wanted(member.path.rpartition("/")[2], lambda: start):
+                if not is_wanted(member.path.rpartition("/")[2], lambda: start):
                     yield NOT_A_PAGE
                     return
                 if member.is_repeated:

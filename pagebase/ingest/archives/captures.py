@@ -25,7 +25,7 @@ from pagebase.ingest.inputs import (
     media_type,
     unzipped_page,
 )
-from pagebase.urls import normalise, with_query
+from pagebase.urls import is_web_url, normalise, with_query
 
 NO_BODY = Skipped("saved without a body")
 
@@ -156,7 +156,7 @@ def read_mhtml(
             yield NO_BODY
             continue
         location = "".join(str(part.get("Content-Location", "")).split())
-        is_named = location.lower().startswith(("http://", "https://"))
+        is_named = is_web_url(location)
         url = normalise(location) if is_named and (number or not chosen_url) else None
         # A frame that a script wrote has the address of its page.
         if url is None or url in urls:

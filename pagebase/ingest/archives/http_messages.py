@@ -12,7 +12,7 @@ _COMPRESSION = re.compile(r"gzip|deflate|\bbr\b|zstd", re.IGNORECASE)
 _TAG_FIRST = re.compile(rb"(\xef\xbb\xbf)?\s*<[!?]?[\w-][ -~]{2}")
 
 
-class Response(NamedTuple):
+class ArchivedResponse(NamedTuple):
     """`status` is 0 if there is none. `payload` is all that follows the headers."""
 
     status: int
@@ -38,7 +38,7 @@ class Response(NamedTuple):
         return body
 
 
-def parse_response(block: bytes) -> Response:
+def parse_response(block: bytes) -> ArchivedResponse:
     """The final response, after any interim ones such as 100 and 103."""
     from warcio.statusandheaders import StatusAndHeadersParser
 
@@ -47,7 +47,7 @@ def parse_response(block: bytes) -> Response:
     while stream.tell() < len(block) and (headers is None or 100 <= status < 200):
         headers = parser.parse(stream)
         status = _number(headers.get_statuscode())
-    return Response(status, headers, stream.read())
+    return ArchivedResponse(status, headers, stream.read())
 
 
 def require_length(size: int, announced: str) -> None:

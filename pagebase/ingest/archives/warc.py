@@ -14,12 +14,12 @@ from pagebase.ingest.archives.captures import (
     posted_url,
     reason_to_skip,
 )
-from pagebase.ingest.archives.http_messages import Response, parse_response
+from pagebase.ingest.archives.http_messages import ArchivedResponse, parse_response
 from pagebase.ingest.archives.warc_records import (
     HEAD_BYTES,
     MOST_BLOCK_BYTES,
-    Record,
-    Request,
+    WarcRecord,
+    WarcRequest,
     read_answers,
 )
 from pagebase.ingest.inputs import (
@@ -36,7 +36,7 @@ from pagebase.ingest.inputs import (
     starts_like_page,
     unzipped_page,
 )
-from pagebase.urls import normalise, without_credentials
+from pagebase.urls import is_web_url, normalise, without_credentials
 
 _TRUNCATED = Skipped("truncated by the archiver")
 _NOT_FROM_THE_WEB = Skipped("not from the web")
@@ -48,10 +48,10 @@ class _Segmented:
     """A record that the archiver cut into segments, which may lie in several files."""
 
     label: str
-    parts: dict[int, Record] = field(default_factory=dict)
+    parts: dict[int, WarcRecord] = field(default_factory=dict)
     last: int = 0
 
-    def joined(self) -> Record | None:
+    def joined(self) -> WarcRecord | None:
         numbers = range(1, self.last + 1)
         if len(self.parts) != self.last or not all(it in self.parts for it in numbers):
             return None
@@ -79,7 +79,7 @@ class WarcReader:
             record = self._join(found, label) if _is_segment(found) else found
             if record is None:
                 continue
-            if not record.target.lower().startswith(("http://", "https://")):
+            if not is_web_url(record.target):
                 yield _NOT_FROM_THE_WEB
                 continue
             record_label = _label(record, label)
@@ -96,7 +96,7 @@ class WarcReader:
             skipped = first and _reason_to_skip(first, _response(first))
             yield skipped or Failure(segmented.label, cause)
 
-    def _join(self, part: Record, label: str) -> Record | None:
+    def _join(self, part: WarcRecord, label: str) -> WarcRecord | None:
         origin = part.header("Segment-Origin-ID" if part.kind == "continuation" else "Record-ID")
         segmented = self._segmented.setdefault(origin, _Segmented(_label(part, label)))
         written = part.header("Segment-Number")
@@ -112,7 +112,7 @@ class WarcReader:
             self._segment_bytes -= len(whole.block)
         return whole
 
-    def _input(self, record: Record, label: str) -> Input:
+    def _input(self, record: WarcRecord, label: str) -> Input:
         response = _response(record)
         if skipped := _reason_to_skip(record, response):
             return skipped
@@ -134,7 +134,9 @@ class WarcReader:
             self._earlier[key] = (url, fetched)
         return Capture(url, label, body, len(body), fetched, response.status, content_type)
 
-    def _revisit(self, record: Record, response: Response, url: str, fetched: int) -> Revisit:
+    def _revisit(
+        self, record: WarcRecord, response: ArchivedResponse, url: str, fetched: int
+    ) -> Revisit:
         header = record.header
         digest = header("Payload-Digest")
         if earlier := self._earlier.get(header("Refers-To")) or self._earlier.get(digest):
@@ -149,45 +151,45 @@ class WarcReader:
         return Revisit(url, fetched, like_url, like_time, _sha1(digest))
 
 
-def _label(record: Record, file_label: str) -> str:
+def _label(record: WarcRecord, file_label: str) -> str:
     return f"{file_label}, {without_credentials(record.target)}"
 
 
-def _url(record: Record, target: str) -> str:
-    request = record.request or Request()
+def _url(record: WarcRecord, target: str) -> str:
+    request = record.request or WarcRequest()
     url = normalise(target)
     return posted_url(url, request.body_hash) if request.method == "POST" else url
 
 
-def _is_segment(record: Record) -> bool:
+def _is_segment(record: WarcRecord) -> bool:
     return record.kind == "continuation" or bool(record.header("Segment-Number"))
 
 
-def _is_wanted(start: Record) -> bool:
+def _is_wanted(start: WarcRecord) -> bool:
     return _is_segment(start) or not _reason_to_skip(start, _response(start))
 
 
-def _response(record: Record) -> Response:
+def _response(record: WarcRecord) -> ArchivedResponse:
     if record.kind == "resource" or not record.block:
-        return Response(200, None, record.block)
+        return ArchivedResponse(200, None, record.block)
     return parse_response(record.block)
 
 
-def _content_type(record: Record, response: Response) -> str | None:
+def _content_type(record: WarcRecord, response: ArchivedResponse) -> str | None:
     if record.kind == "resource":
         return record.headers.get_header("Content-Type") or None
     return response.header("Content-Type") or None
 
 
-def _is_plain(response: Response) -> bool:
+def _is_plain(response: ArchivedResponse) -> bool:
     return not (response.header("Content-Encoding") or response.header("Transfer-Encoding"))
 
 
-def _reason_to_skip(record: Record, response: Response) -> Skipped | None:
+def _reason_to_skip(record: WarcRecord, response: ArchivedResponse) -> Skipped | None:
     """The start of a record is enough to tell."""
     is_revisit, content_type = record.kind == "revisit", _content_type(record, response)
     status = 200 if is_revisit and response.status == 304 else response.status
-    if skipped := reason_to_skip((record.request or Request()).method, status, content_type):
+    if skipped := reason_to_skip((record.request or WarcRequest()).method, status, content_type):
         return skipped
     if is_revisit:
         return None

@@ -20,13 +20,13 @@ _ANSWERS = ("response", "resource", "revisit")
 _MOST_WAITING, _MOST_WAITING_BYTES = 1000, 16 << 20
 
 
-class Request(NamedTuple):
+class WarcRequest(NamedTuple):
     method: str = "GET"
     body_hash: str = ""
 
 
 @dataclass
-class Record:
+class WarcRecord:
     """`block` may be only the start of the `size` bytes that the record holds.
 
     `request` is the one that a request record holds, or that any other record answers.
@@ -36,7 +36,7 @@ class Record:
     headers: Any
     block: bytes
     size: int
-    request: Request | None = None
+    request: WarcRequest | None = None
     is_answered: bool = False
 
     def header(self, name: str) -> str:
@@ -60,7 +60,9 @@ class Record:
         return [(self.target, it.strip("<>")) for name, it in headers if name.lower() in names]
 
 
-def read_answers(stream: IO[bytes], is_wanted: Callable[[Record], bool]) -> Iterator[Record]:
+def read_answers(
+    stream: IO[bytes], is_wanted: Callable[[WarcRecord], bool]
+) -> Iterator[WarcRecord]:
     """The records that may hold a page or a part of one, in order, each with its request if any.
 
     Of a large record that `is_wanted` turns down, only the start is kept.
@@ -79,13 +81,13 @@ class _Pairing:
     """Requests and responses are paired by their IDs, or else by being neighbours."""
 
     def __init__(self) -> None:
-        self._waiting: deque[Record] = deque()
+        self._waiting: deque[WarcRecord] = deque()
         self._waiting_bytes = 0
-        self._previous: Record | None = None
-        self._requests: dict[tuple[str, str], Record] = {}
-        self._answers: dict[tuple[str, str], Record] = {}
+        self._previous: WarcRecord | None = None
+        self._requests: dict[tuple[str, str], WarcRecord] = {}
+        self._answers: dict[tuple[str, str], WarcRecord] = {}
 
-    def add(self, record: Record) -> Iterator[Record]:
+    def add(self, record: WarcRecord) -> Iterator[WarcRecord]:
         is_request = record.kind == "request"
         own, others = (
             (self._requests, self._answers) if is_request else (self._answers, self._requests)
@@ -103,15 +105,15 @@ class _Pairing:
         ):
             yield from self._release()
 
-    def rest(self) -> Iterator[Record]:
+    def rest(self) -> Iterator[WarcRecord]:
         while self._waiting:
             yield from self._release()
 
-    def _release(self) -> Iterator[Record]:
+    def _release(self) -> Iterator[WarcRecord]:
         record = self._waiting.popleft()
         self._waiting_bytes -= len(record.block)
         # Another method is remembered, however late its response comes.
-        if record.kind != "request" or record.is_answered or record.request == Request():
+        if record.kind != "request" or record.is_answered or record.request == WarcRequest():
             for link in record.links():
                 (self._requests if record.kind == "request" else self._answers).pop(link, None)
         if record.kind in _ANSWERS and not record.request and (found := self._neighbour(record)):
@@ -120,8 +122,8 @@ class _Pairing:
         if record.kind != "request":
             yield record
 
-    def _neighbour(self, answer: Record) -> Record | None:
-        def fits(it: Record) -> bool:
+    def _neighbour(self, answer: WarcRecord) -> WarcRecord | None:
+        def fits(it: WarcRecord) -> bool:
             return it.kind == "request" and it.target == answer.target and not it.is_answered
 
         if self._previous and fits(self._previous):
@@ -137,7 +139,7 @@ class _Pairing:
         return following
 
 
-def _records(stream: IO[bytes], is_wanted: Callable[[Record], bool]) -> Iterator[Record]:
+def _records(stream: IO[bytes], is_wanted: Callable[[WarcRecord], bool]) -> Iterator[WarcRecord]:
     """warcio's own iterator takes a file that was cut off for a whole one."""
     from warcio.exceptions import ArchiveLoadFailed
     from warcio.recordloader import ArcWarcRecordLoader
@@ -153,7 +155,7 @@ def _records(stream: IO[bytes], is_wanted: Callable[[Record], bool]) -> Iterator
         if not found.rec_headers.get_header("Content-Length", "").strip().isdecimal():
             raise EOFError("a record has no length")
         block = found.raw_stream
-        record = Record(found.rec_type, found.rec_headers, block.read(HEAD_BYTES), found.length)
+        record = WarcRecord(found.rec_type, found.rec_headers, block.read(HEAD_BYTES), found.length)
         if record.kind == "request":
             record.request, record.block = _request(record.block, block), b""
             yield record  # Even if it is cut off, it tells what its response is.
@@ -167,11 +169,11 @@ def _records(stream: IO[bytes], is_wanted: Callable[[Record], bool]) -> Iterator
             yield record
 
 
-def _request(start: bytes, rest: IO[bytes]) -> Request:
+def _request(start: bytes, rest: IO[bytes]) -> WarcRequest:
     method = start[:20].partition(b" ")[0].decode("latin-1").upper()
     if method == "GET" or not method.isalpha():
-        return Request()
+        return WarcRequest()
     body = xxhash.xxh32(start.partition(b"\r\n\r\n" if b"\r\n\r\n" in start else b"\n\n")[2])
     while more := rest.read(HEAD_BYTES):
         body.update(more)
-    return Request(method, body.hexdigest())
+    return WarcRequest(method, body.hexdigest())

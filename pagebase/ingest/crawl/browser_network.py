@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any
 
 from pagebase.errors import PagebaseError
 from pagebase.ingest.fetching.credentials import Cookie
-from pagebase.ingest.fetching.download import Answer, Downloader, Request
-from pagebase.ingest.links import host_of, name_of, origin_of, resolve, resolve_header
+from pagebase.ingest.fetching.download import Downloader, HttpRequest, HttpResponse
+from pagebase.ingest.fetching.links import resolve, resolve_header
+from pagebase.urls import hostname_of, origin_of
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -34,7 +35,7 @@ class Network:
     """
 
     def __init__(
-        self, downloader: Downloader, page: Page, document: Answer, seconds: float
+        self, downloader: Downloader, page: Page, document: HttpResponse, seconds: float
     ) -> None:
         self._downloader = downloader
         self._document = document
@@ -67,7 +68,7 @@ class Network:
                     return
             self._session.send("Fetch.failRequest", reply | {"errorReason": "Aborted"})
 
-    def _answer(self, asked: dict[str, Any]) -> Answer | None:
+    def _answer(self, asked: dict[str, Any]) -> HttpResponse | None:
         if self._main_frame is None:
             self._main_frame = asked["frameId"]
             return self._document
@@ -102,10 +103,10 @@ class Network:
         return answer
 
     def _note_loss(
-        self, request: Request, kind: str, error: PagebaseError, *, is_passing: bool
+        self, request: HttpRequest, kind: str, error: PagebaseError, *, is_passing: bool
     ) -> None:
         loss = f"{request.url.partition('?')[0]}, which failed: {error}"
-        is_own = name_of(host_of(request.url)) == name_of(host_of(self._document.url))
+        is_own = hostname_of(request.url) == hostname_of(self._document.url)
         # Modules are asked for with an origin. One that is missing stops all that import it.
         is_module = kind == "Script" and "origin" in request.headers
         if is_own and kind in ("Script", *_DATA) and (is_passing or is_module):
@@ -131,15 +132,15 @@ class Network:
                 )
 
 
-def _request(url: str, given: dict[str, Any]) -> Request:
+def _request(url: str, given: dict[str, Any]) -> HttpRequest:
     headers = {name.lower(): value for name, value in given["headers"].items()}
     headers = {name: headers[name] for name in headers if name not in _SET_BY_DOWNLOADER}
     parts = [b64decode(part.get("bytes", "")) for part in given.get("postDataEntries", [])]
     has_body = parts or given["method"] in ("POST", "PUT", "PATCH")
-    return Request(url, b"".join(parts) if has_body else None, headers, given["method"])
+    return HttpRequest(url, b"".join(parts) if has_body else None, headers, given["method"])
 
 
-def _fulfilment(answer: Answer) -> dict[str, Any]:
+def _fulfilment(answer: HttpResponse) -> dict[str, Any]:
     headers = {name.lower(): " ".join(value.split()) for name, value in answer.headers.items()}
     if "location" in headers:
         headers["location"] = resolve_header(headers["location"], answer.url) or "about:blank"
@@ -155,5 +156,5 @@ def _fulfilment(answer: Answer) -> dict[str, Any]:
     }
 
 
-def _unless_redirect(answer: Answer, _: bytes) -> bool:
+def _unless_redirect(answer: HttpResponse, _: bytes) -> bool:
     return not 300 <= answer.status < 400

@@ -9,9 +9,9 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
 
 from pagebase.errors import InputError
-from pagebase.ingest.batch import content_of
+from pagebase.ingest.batch import clean_and_pack
 from pagebase.ingest.crawl.fetcher import Fetched, Fetcher, Visit
-from pagebase.ingest.crawl.manners import (
+from pagebase.ingest.crawl.politeness import (
     ExcludedError,
     PoliteClient,
     RobotsUnavailableError,
@@ -21,16 +21,16 @@ from pagebase.ingest.crawl.removal import Removal
 from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.ingest.crawl.rules import FetchedPage, Rules, Verdict
 from pagebase.ingest.crawl.sessions import SessionFinder
-from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.crawl.settings import CrawlSettings
 from pagebase.ingest.crawl.sitemaps import as_urlset, starts_like_text_sitemap
 from pagebase.ingest.crawl.walk import Walk
 from pagebase.ingest.fetching.credentials import Credentials
 from pagebase.ingest.fetching.download import Downloader, NotAPageError
-from pagebase.ingest.fetching.guard import Guard, GuardedAdapter, PrivateAddressError
+from pagebase.ingest.fetching.guard import AddressGuard, GuardedAdapter, PrivateAddressError
 from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
 from pagebase.store.catalog.crawl_pages import CrawlPages
-from pagebase.store.catalog.frontier import Changes, Frontier, Walked
+from pagebase.store.catalog.frontier import Frontier, FrontierChanges, Walked
 from pagebase.store.catalog.history import Outcome, Sighting
 from pagebase.store.catalog.segment_list import SEGMENT_BYTES
 from pagebase.store.index.segment_files import save_segment
@@ -43,12 +43,12 @@ _SECONDS_BETWEEN_SIGNAL_CHECKS = 0.1
 
 
 def crawl(
-    store: Store, settings: Settings, credentials: Credentials, progress: Progress | None
+    store: Store, settings: CrawlSettings, credentials: Credentials, progress: Progress | None
 ) -> CrawlReport:
     with ExitStack() as stack:
         rules = stack.enter_context(closing(Rules(settings)))
         adapter = GuardedAdapter(
-            Guard(settings.confinement, settings.start_hosts), settings.concurrency + 1
+            AddressGuard(settings.confinement, settings.start_hosts), settings.concurrency + 1
         )
         downloader = stack.enter_context(
             closing(Downloader(settings.timeout, credentials, adapter))
@@ -70,7 +70,12 @@ class _Crawler:
     """Answers are taken in the order of asking, so the pages' order does not depend on timing."""
 
     def __init__(
-        self, store: Store, frontier: Frontier, settings: Settings, fetcher: Fetcher, rules: Rules
+        self,
+        store: Store,
+        frontier: Frontier,
+        settings: CrawlSettings,
+        fetcher: Fetcher,
+        rules: Rules,
     ) -> None:
         self._store = store
         self._frontier = frontier
@@ -113,7 +118,7 @@ class _Crawler:
                     done = walk.position.requested
                     known = done + len(self._under_way) + len(walk)
                     progress(done, min(known, self._settings.max_pages))
-                    self._digest(self._gather())
+                    self._process(self._gather())
                     self._stopped = self._stopped or self._reason_to_stop()
                     self._commit()
                     if self._is_complete or self._is_capped:
@@ -209,7 +214,7 @@ class _Crawler:
         while len(self._under_way) < room and (visit := self._walk.take()):
             self._under_way.append((visit, self._fetcher.submit(visit)))
 
-    def _digest(self, batch: list[Fetched]) -> None:
+    def _process(self, batch: list[Fetched]) -> None:
         for fetched in batch:
             self._removal.note_arrival(fetched)
         distinct = [fetched for fetched in batch if self._walk.finish(fetched)]
@@ -233,17 +238,15 @@ class _Crawler:
         if starts_like_text_sitemap(body):
             body, content_type, encoding = as_urlset(body), "application/xml", None
         try:
-            content, xml = content_of(body, content_type, encoding, address)
+            content, cleaned = clean_and_pack(body, content_type, encoding, address)
         except InputError as error:
             fetched.error = error
             return None
-        is_xml = content.kind == "xml"
-        return FetchedPage(
-            fetched.url, address, xml, content, lambda: "utf-8" if is_xml else fetched.codec
-        )
+        codec = (lambda: "utf-8") if content.kind == "xml" else (lambda: fetched.codec)
+        return FetchedPage(fetched.url, address, cleaned.xml, content, codec)
 
     def _enter_page(self, fetched: Fetched, page: FetchedPage, verdict: Verdict) -> None:
-        answer, standing = fetched.answer, fetched.standing
+        answer, stored = fetched.answer, fetched.stored
         identity_of = self._settings.identity_of
         if starts_like_text_sitemap(fetched.body or b""):
             verdict = verdict._replace(is_kept=False)
@@ -262,7 +265,7 @@ class _Crawler:
         links = list(map(identity_of.without_session, links))
         if answer is None:
             self._skipped["stored already"] += 1
-            self._remember(fetched, standing.digest if standing else None, links)
+            self._remember(fetched, fetched.stored_digest, links)
             return
         digest = page.content.digest if verdict.is_kept else None
         self._remember(fetched, digest, links, verdict.is_feed)
@@ -272,8 +275,8 @@ class _Crawler:
             return
         self._removal.note_kept(fetched)
         seen = Sighting(page.url, page.content, fetched.time, answer.status, fetched.content_type)
-        if standing and standing.digest == page.content.digest:
-            seen = seen._replace(content=standing.number)
+        if stored and stored.digest == page.content.digest:
+            seen = seen._replace(content=stored.number)
         else:
             self._new_pages.append(page.xml)
         self._sightings.append(seen)
@@ -288,17 +291,10 @@ class _Crawler:
         self._follow(fetched, known.links, [], known.is_feed)
         if fetched.answer is None:
             self._skipped["stored already"] += 1
-        elif known.digest and (standing := fetched.standing):
+        elif known.digest and (stored := fetched.stored):
             self._removal.note_kept(fetched)
-            self._sightings.append(
-                Sighting(
-                    fetched.url,
-                    standing.number,
-                    fetched.time,
-                    standing.status,
-                    standing.content_type,
-                )
-            )
+            labels = (fetched.time, stored.status, stored.content_type)
+            self._sightings.append(Sighting(fetched.url, stored.number, *labels))
         elif known.links or self._settings.keep:
             self._link_pages += 1
             self._removal.note_not_kept(fetched)
@@ -365,7 +361,7 @@ class _Crawler:
         self._removed += (
             it.url for it, outcome in zip(sightings, outcomes, strict=True) if outcome == "removed"
         )
-        walk.changes, self._sightings, self._new_pages = Changes(), [], []
+        walk.changes, self._sightings, self._new_pages = FrontierChanges(), [], []
 
     def _save(self, connection: sqlite3.Connection) -> None:
         self._frontier.save(self._walk.position, self._walk.changes, connection)

@@ -14,24 +14,24 @@ from pagebase import times
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.decoding import form_encoding
 from pagebase.ingest.crawl.forms import FormPage, Submission
-from pagebase.ingest.crawl.manners import ExcludedError, PoliteClient
-from pagebase.ingest.crawl.paging import Turn, digest_of, next_turn
-from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.crawl.sitemaps import starts_like_text_sitemap, text_sitemap
+from pagebase.ingest.crawl.pagination import ButtonPress, digest_of, next_press
+from pagebase.ingest.crawl.politeness import ExcludedError, PoliteClient
+from pagebase.ingest.crawl.settings import CrawlSettings
+from pagebase.ingest.crawl.sitemaps import starts_like_text_sitemap
 from pagebase.ingest.fetching.download import (
     GONE,
-    Answer,
     EmptyAnswerError,
+    HttpRequest,
+    HttpResponse,
     NotAPageError,
-    Request,
     follow_redirects,
     looks_like_page,
 )
-from pagebase.ingest.inputs import media_type, unzipped_page
-from pagebase.ingest.links import host_of, name_of
+from pagebase.ingest.inputs import media_type, unzipped, unzipped_page
 from pagebase.store.catalog.frontier import Frontier, Walked
-from pagebase.store.catalog.history import Standing
+from pagebase.store.catalog.history import StoredVersion
 from pagebase.store.store import Store
+from pagebase.urls import host_of, without_port
 
 if TYPE_CHECKING:
     from pagebase.ingest.crawl.render import Renderer
@@ -45,7 +45,7 @@ class Visit(NamedTuple):
     """`url` is the page's identity, and `address` what to ask for, if that differs.
 
     With `chosen`, the form at that address is to be submitted with these values. With
-    `submission`, this is a later page of its results, which a `turn` asks for by a button.
+    `submission`, this is a later page of its results, which a `press` of a button asks for.
     """
 
     url: str
@@ -54,7 +54,7 @@ class Visit(NamedTuple):
     chosen: dict[str, str] | None = None
     submission: Submission | None = None
     may_recall: bool = True
-    turn: Turn | None = None
+    press: ButtonPress | None = None
 
     @property
     def depends_on_session(self) -> bool:
@@ -72,16 +72,16 @@ class Fetched:
 
     visit: Visit
     url: str
-    answer: Answer | None = None
+    answer: HttpResponse | None = None
     error: InputError | None = None
     body: bytes | None = None
     content_type: str | None = None
     known: Walked | None = None
-    standing: Standing | None = None
+    stored: StoredVersion | None = None
     moved: list[tuple[str, int]] = field(default_factory=list)
     departures: Sequence[str] = ()
     submission: Submission | None = None
-    turn: Turn | None = None
+    press: ButtonPress | None = None
     time: int = 0
     encoding: str | None = None
 
@@ -94,6 +94,11 @@ class Fetched:
         return form_encoding(self.body or b"", self.encoding, self.content_type)
 
     @property
+    def stored_digest(self) -> bytes | None:
+        """None unless the page is in the collection now."""
+        return self.stored.digest if self.stored else None
+
+    @property
     def was_requested(self) -> bool:
         return bool(self.answer or (self.error and not isinstance(self.error, ExcludedError)))
 
@@ -103,7 +108,7 @@ class Fetcher:
         self,
         store: Store,
         frontier: Frontier,
-        settings: Settings,
+        settings: CrawlSettings,
         client: PoliteClient,
         renderer: Renderer | None,
     ) -> None:
@@ -152,24 +157,24 @@ class Fetcher:
         if not (self._settings.new_only and visit.may_recall and visit.depth) or visit.submission:
             return False
         self._look_up(fetched)
-        standing, known = fetched.standing, fetched.known
-        if not (standing and standing.digest) or (known and known.digest is None):
+        stored, known = fetched.stored, fetched.known
+        if not (stored and stored.digest) or (known and known.digest is None):
             return False
         if known is None:
             with self._store.snapshot() as snapshot:
-                fetched.body = snapshot.original(standing.number)
-            fetched.content_type = standing.content_type
+                fetched.body = snapshot.original(stored.number)
+            fetched.content_type = stored.content_type
         return True
 
     def _look_up(self, fetched: Fetched) -> None:
-        [fetched.standing] = self._store.standing(self._settings.collection, [(fetched.url, None)])
+        [fetched.stored] = self._store.versions_at(self._settings.collection, [(fetched.url, None)])
         known = self._frontier.walked(fetched.url) if self._has_walked_before else None
-        stored = fetched.standing.digest if fetched.standing else None
-        fetched.known = known if known and known.digest in (None, stored) else None
+        digests = (None, fetched.stored_digest)
+        fetched.known = known if known and known.digest in digests else None
 
     def _fetch(self, fetched: Fetched) -> None:
         visit = fetched.visit
-        request = visit.turn.request if visit.turn else Request(visit.address or visit.url)
+        request = visit.press.request if visit.press else HttpRequest(visit.address or visit.url)
         if visit.chosen is not None:
             # Read afresh each time, as a token in it may be good for one use.
             form = self._form_page(request).form_with(list(visit.chosen))
@@ -185,28 +190,28 @@ class Fetcher:
         elif answer.status not in GONE:
             raise answer.refusal()
         if fetched.submission and fetched.body is not None:
-            self._find_turn(fetched, answer, fetched.submission)
+            self._find_press(fetched, answer, fetched.submission)
 
-    def _find_turn(self, fetched: Fetched, answer: Answer, submission: Submission) -> None:
-        page, last = self._forms_of(answer, fetched.body), fetched.visit.turn
+    def _find_press(self, fetched: Fetched, answer: HttpResponse, submission: Submission) -> None:
+        page, last = self._forms_of(answer, fetched.body), fetched.visit.press
         # Many sites leave the button on the last page, where it brings a page that was seen.
         if last and digest_of(page) in last.earlier:
             raise ExcludedError("a repeated page of results", "it repeats an earlier page")
-        fetched.turn = next_turn(page, submission, last)
+        fetched.press = next_press(page, submission, last)
 
-    def _forms_of(self, page: Answer, shown: bytes | None) -> FormPage:
+    def _forms_of(self, page: HttpResponse, shown: bytes | None) -> FormPage:
         return FormPage(page, self._settings.identity_of(page.url), self._settings.encoding, shown)
 
-    def read(self, request: Request) -> Answer:
+    def read(self, request: HttpRequest) -> HttpResponse:
         """The page as the crawl would store it, whatever is known of it."""
         page = self._whole_page(request)
         return page._replace(body=self._renderer.render(page).html) if self._renderer else page
 
-    def _form_page(self, request: Request) -> FormPage:
+    def _form_page(self, request: HttpRequest) -> FormPage:
         page = self._whole_page(request)
         return self._forms_of(page, self._renderer.render(page).html if self._renderer else None)
 
-    def _whole_page(self, request: Request) -> Answer:
+    def _whole_page(self, request: HttpRequest) -> HttpResponse:
         page = follow_redirects(request, self._send)
         if not page.is_whole:
             raise page.refusal()
@@ -216,7 +221,7 @@ class Fetcher:
             raise EmptyAnswerError
         return page
 
-    def _hop(self, request: Request, fetched: Fetched) -> Answer:
+    def _hop(self, request: HttpRequest, fetched: Fetched) -> HttpResponse:
         if not fetched.visit.depends_on_session:
             fetched.url = self._settings.identity_of(request.url)
         self._look_up(fetched)
@@ -228,25 +233,25 @@ class Fetcher:
             given = {name: it for name, it in conditions.items() if it}
             request = request._replace(headers={**request.headers, **given})
         answer = self._send(request)
-        if answer.status in _MOVED_FOR_GOOD and fetched.standing and fetched.standing.digest:
+        if answer.status in _MOVED_FOR_GOOD and fetched.stored_digest:
             fetched.moved.append((fetched.url, answer.status))
         return answer
 
-    def _send(self, request: Request) -> Answer:
+    def _send(self, request: HttpRequest) -> HttpResponse:
         if not self._settings.allows_redirect(request.url):
             host = host_of(request.url)
             raise ExcludedError(
                 "on another host",
-                f"it leads to {host}: start there, or give --allow-host {name_of(host)}",
+                f"it leads to {host}: start there, or give --allow-host {without_port(host)}",
             )
         return self._client.send(request, _is_wanted)
 
-    def _take_body(self, fetched: Fetched, answer: Answer) -> None:
+    def _take_body(self, fetched: Fetched, answer: HttpResponse) -> None:
         body = answer.body
         if body is not None:
-            body = text_sitemap(body) or unzipped_page(body, answer.content_type)
-        is_stored = fetched.standing and fetched.standing.digest
-        if answer._replace(body=body).is_blank or (answer.is_blank and is_stored):
+            sitemap = unzipped(body, starts_like_text_sitemap)
+            body = sitemap or unzipped_page(body, answer.content_type)
+        if answer._replace(body=body).is_blank or (answer.is_blank and fetched.stored_digest):
             raise EmptyAnswerError
         if body is None:
             raise NotAPageError(answer.content_type)
@@ -259,5 +264,5 @@ class Fetcher:
             fetched.departures = [*fetched.departures, answer.refresh]
 
 
-def _is_wanted(answer: Answer, start: bytes) -> bool:
+def _is_wanted(answer: HttpResponse, start: bytes) -> bool:
     return looks_like_page(answer, start) or (answer.is_whole and starts_like_text_sitemap(start))

@@ -24,15 +24,9 @@ from pagebase.ingest.crawl.controls import (
     option_value,
     type_of,
 )
-from pagebase.ingest.fetching.download import Answer, Request, referrer
-from pagebase.ingest.links import (
-    ParameterFilter,
-    encode_text,
-    origin_of,
-    resolve,
-    with_encoded_query,
-)
-from pagebase.urls import normalise, with_query
+from pagebase.ingest.fetching.download import HttpRequest, HttpResponse, referrer
+from pagebase.ingest.fetching.links import ParameterFilter, encode_text, resolve, with_encoded_query
+from pagebase.urls import normalise, origin_of, with_query
 
 # Where a browser knows no label like the name of Python's encoder.
 _LABELS = {
@@ -55,7 +49,7 @@ _without_tokens = ParameterFilter(
 class Submission(NamedTuple):
     """`identity` is the URL under which the first page of results is stored."""
 
-    request: Request
+    request: HttpRequest
     identity: str
     chosen: frozenset[str]
 
@@ -85,7 +79,7 @@ class FormPage:
     """
 
     def __init__(
-        self, page: Answer, identity: str, encoding: str | None, rendered: bytes | None = None
+        self, page: HttpResponse, identity: str, encoding: str | None, rendered: bytes | None = None
     ) -> None:
         from lxml import etree
 
@@ -142,26 +136,25 @@ class Form:
         identity = with_query(_without_tokens(request.url), f"{named}&pagebase-post={source}")
         return Submission(request, normalise(identity), words)
 
-    def request(self, chosen: Mapping[str, str]) -> Request:
+    def request(self, chosen: Mapping[str, str]) -> HttpRequest:
         if self.action is None:
             raise InputError("a script submits its form: crawl the URL of the results instead")
         fields = self._fields(chosen)
         headers = referrer(self._page_url, self.action)
         if self._setting("method").lower() != "post":
-            return Request(self._url_with(self.action, fields), None, headers)
+            return HttpRequest(self._url_with(self.action, fields), None, headers)
         # A secure page is not named to an insecure one.
         origin = origin_of(self._page_url) if headers else "null"
         body, kind = self._body(fields)
-        return Request(self.action, body, headers | {"Content-Type": kind, "Origin": origin})
+        return HttpRequest(self.action, body, headers | {"Content-Type": kind, "Origin": origin})
 
     def _body(self, fields: Fields) -> tuple[bytes, str]:
         """With its content type."""
         match self._setting("enctype").lower():
             case "multipart/form-data":
                 boundary = secrets.token_hex(16)
-                return self._multipart(
-                    fields, boundary
-                ), f"multipart/form-data; boundary={boundary}"
+                kind = f"multipart/form-data; boundary={boundary}"
+                return self._multipart(fields, boundary), kind
             case "text/plain":
                 return self._bytes("".join(f"{n}={v}\n" for n, v in fields)), "text/plain"
         return self._encode(fields).encode(), "application/x-www-form-urlencoded"

@@ -5,15 +5,16 @@ from collections import Counter
 from typing import NamedTuple
 
 from pagebase.ingest.crawl.fetcher import Fetched
-from pagebase.ingest.crawl.manners import ExcludedError
-from pagebase.ingest.crawl.paging import is_other_page
-from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.crawl.pagination import is_other_page
+from pagebase.ingest.crawl.politeness import ExcludedError
+from pagebase.ingest.crawl.settings import CrawlSettings
 from pagebase.ingest.crawl.walk import Walk
 from pagebase.ingest.fetching.download import NotAPageError
-from pagebase.ingest.links import key_of
+from pagebase.ingest.fetching.links import key_of
 from pagebase.store.catalog.crawl_pages import Confirmed, CrawlPage, CrawlPages, Fate, PageChanges
 from pagebase.store.catalog.frontier import Walked
 from pagebase.store.catalog.history import Sighting
+from pagebase.urls import without_www
 
 _GONE_FOR_GOOD = ("not found", "moved")
 # These hold for whoever stored the page. The others hold only for this crawl.
@@ -33,7 +34,7 @@ class Settlement(NamedTuple):
 class Removal:
     """Is told what became of each visit. Nothing is removed before the walk's end."""
 
-    def __init__(self, stored: CrawlPages, walk: Walk, settings: Settings) -> None:
+    def __init__(self, stored: CrawlPages, walk: Walk, settings: CrawlSettings) -> None:
         self._stored = stored
         self._walk = walk
         self._settings = settings
@@ -73,7 +74,7 @@ class Removal:
                 self._note(url, "moved", status, target)
 
     def note_kept(self, fetched: Fetched) -> None:
-        url, before = fetched.url, fetched.standing
+        url, before = fetched.url, fetched.stored
         depth = None if fetched.submission else fetched.visit.depth
         checked = before.checked if before and before.digest else None
         self._changes.confirmed.append(Confirmed(url, depth, fetched.time, checked))
@@ -84,7 +85,7 @@ class Removal:
         self._note(fetched.url, "not kept")
 
     def note_not_found(self, fetched: Fetched, status: int) -> None:
-        if fetched.standing and fetched.standing.digest:
+        if fetched.stored_digest:
             self._take_on(fetched.url, None if fetched.submission else fetched.visit.depth)
         self._note(fetched.url, "not found", status)
         if not fetched.visit.depth:
@@ -222,4 +223,4 @@ class Removal:
 
 def _plain(url: str) -> str:
     """The same after a site has moved to https, or to its `www.` twin."""
-    return key_of(url).partition("://")[2].removeprefix("www.")
+    return without_www(key_of(url).partition("://")[2])

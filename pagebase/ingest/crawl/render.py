@@ -16,8 +16,8 @@ from pagebase.errors import InputError, PagebaseError, UsageError
 from pagebase.extras import needs_extra
 from pagebase.ingest.cleaning.decoding import decode_page, web_codec
 from pagebase.ingest.crawl.browser_network import Network
-from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.fetching.download import Answer, Downloader
+from pagebase.ingest.crawl.settings import CrawlSettings
+from pagebase.ingest.fetching.download import Downloader, HttpResponse
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
@@ -58,7 +58,7 @@ class Rendered(NamedTuple):
 class Renderer:
     """Playwright must be used from one thread, which has no event loop, so this has its own."""
 
-    def __init__(self, downloader: Downloader, settings: Settings) -> None:
+    def __init__(self, downloader: Downloader, settings: CrawlSettings) -> None:
         self._downloader = downloader
         self._settings = settings
         self._opened = ExitStack()
@@ -73,7 +73,7 @@ class Renderer:
         self._thread.submit(self._opened.close).result()
         self._thread.shutdown()
 
-    def render(self, answer: Answer) -> Rendered:
+    def render(self, answer: HttpResponse) -> Rendered:
         return self._thread.submit(self._render, answer).result()
 
     def _launch(self) -> Browser:
@@ -103,7 +103,7 @@ class Renderer:
                 ) from None
         return browser
 
-    def _render(self, answer: Answer) -> Rendered:
+    def _render(self, answer: HttpResponse) -> Rendered:
         from playwright.sync_api import Error
         from playwright.sync_api import TimeoutError as TimedOut
 
@@ -145,7 +145,7 @@ class Renderer:
         return Rendered(html.encode("utf-8-sig", "replace"), network.departures)
 
 
-def _with_charset(answer: Answer, settings: Settings) -> Answer:
+def _with_charset(answer: HttpResponse, settings: CrawlSettings) -> HttpResponse:
     """So that Chromium reads the page as `add` would.
 
     It keeps its encoding if Chromium knows that, since its scripts and queries go by it.

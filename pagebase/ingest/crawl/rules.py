@@ -13,9 +13,9 @@ from pagebase import times
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
 from pagebase.ingest.cleaning.sniffing import root_name
-from pagebase.ingest.crawl.paging import ONWARD_LINKS, PAGINATION_LINKS
-from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.links import folder_of, resolve, with_encoded_query
+from pagebase.ingest.crawl.pagination import ONWARD_LINKS, PAGINATION_LINKS
+from pagebase.ingest.crawl.settings import CrawlSettings
+from pagebase.ingest.fetching.links import folder_of, resolve, with_encoded_query
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.printer import print_module
@@ -162,7 +162,7 @@ class _BatchStore(Store):
 
 
 class Rules:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: CrawlSettings) -> None:
         @lru_cache(_LINKS_REMEMBERED)
         def resolve_to_identity(reference: str, base: str) -> str | None:
             url = resolve(reference, base)

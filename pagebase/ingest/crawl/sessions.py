@@ -13,10 +13,11 @@ from contextlib import suppress
 from pagebase.errors import InputError
 from pagebase.ingest.crawl.fetcher import Fetched
 from pagebase.ingest.crawl.forms import FormPage
-from pagebase.ingest.crawl.manners import StoppedError
-from pagebase.ingest.crawl.settings import Settings
-from pagebase.ingest.fetching.download import Answer, Request
-from pagebase.ingest.links import ParameterFilter, host_of, resolve
+from pagebase.ingest.crawl.politeness import StoppedError
+from pagebase.ingest.crawl.settings import CrawlSettings
+from pagebase.ingest.fetching.download import HttpRequest, HttpResponse
+from pagebase.ingest.fetching.links import ParameterFilter, resolve
+from pagebase.urls import host_of
 
 _SUSPECT = re.compile(
     r"[?&;](s|[\w-]*sid|[\w-]*sess[\w-]*|zenid|cfid|cftoken)=([^&;?\n]+)", re.IGNORECASE
@@ -29,7 +30,9 @@ _SHORTEST_MASKED_VALUE = 8
 
 
 class SessionFinder:
-    def __init__(self, read: Callable[[Request], Answer], settings: Settings) -> None:
+    def __init__(
+        self, read: Callable[[HttpRequest], HttpResponse], settings: CrawlSettings
+    ) -> None:
         self._read = read
         self._settings = settings
         self._tried = defaultdict[tuple[str, str], set[str]](set)
@@ -113,7 +116,7 @@ class SessionFinder:
         return [link for it in references if (link := resolve(it, page.base))]
 
     def _page(self, url: str) -> FormPage:
-        return FormPage(self._read(Request(url)), url, self._settings.encoding)
+        return FormPage(self._read(HttpRequest(url)), url, self._settings.encoding)
 
 
 def _values(url: str) -> dict[str, str]:

@@ -10,9 +10,16 @@ import xxhash
 
 from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
-from pagebase.ingest.links import ParameterFilter, host_of, name_of
+from pagebase.ingest.fetching.links import ParameterFilter
 from pagebase.ingest.loader import check_options
-from pagebase.urls import normalise, without_credentials
+from pagebase.urls import (
+    host_of,
+    is_web_url,
+    normalise,
+    without_credentials,
+    without_port,
+    without_www,
+)
 
 _TRACKING = ("utm_*", "gclid", "fbclid", "msclkid", "jsessionid", "phpsessid")
 _ASP_SESSION = re.compile(r"/\((?:[A-Z]\([\w-]{16,}\))+\)(?=/)")
@@ -57,7 +64,7 @@ class Identity:
 
 
 @dataclass(frozen=True)
-class Settings:
+class CrawlSettings:
     """The keywords of `Database.crawl`. `starts` are as given, so they may hold passwords."""
 
     starts: tuple[str, ...] = field(repr=False)
@@ -110,7 +117,7 @@ class Settings:
                 raise UsageError(
                     "a start URL has a line break or a second URL: give each by itself"
                 )
-            if not url.strip().lower().startswith(("http://", "https://")):
+            if not is_web_url(url.strip()):
                 raise UsageError(
                     f"a crawl starts at an http or https URL, not {without_credentials(url)!r}; "
                     "`pagebase add` loads files"
@@ -145,12 +152,12 @@ class Settings:
 
     def allows_redirect(self, url: str) -> bool:
         host = host_of(url)
-        twin = host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
+        twin = without_www(host) if host.startswith("www.") else f"www.{host}"
         return twin in self.start_hosts or self._is_named(host)
 
     def _is_named(self, host: str) -> bool:
         return host in self.start_hosts or any(
-            host == allowed or fnmatchcase(name_of(host), allowed)
+            host == allowed or fnmatchcase(without_port(host), allowed)
             for allowed in self._allowed_hosts
         )
 

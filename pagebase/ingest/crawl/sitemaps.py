@@ -1,14 +1,9 @@
 """Text sitemaps: one URL a line, plain or gzipped."""
 
-import gzip
-import io
 import re
-import zlib
 from html import escape
-from typing import IO, cast
 
-from pagebase.errors import InputError
-from pagebase.ingest.inputs import GZIP_START, START_BYTES, read_page
+from pagebase.ingest.inputs import START_BYTES
 
 _LIST_START = re.compile(
     rb"(\xef\xbb\xbf)?(\s|#[^\r\n]*+)*+https?://[^\r\n<>]*+([\r\n]|\Z)", re.IGNORECASE
@@ -18,20 +13,6 @@ _URL_LINE = re.compile(r"https?://[^\x00-\x1f\ufffe\uffff]+", re.IGNORECASE)
 
 def starts_like_text_sitemap(start: bytes) -> bool:
     return bool(_LIST_START.match(start[:START_BYTES]))
-
-
-def text_sitemap(body: bytes) -> bytes | None:
-    """The body, unzipped if need be, if it is a text sitemap."""
-    if not body.startswith(GZIP_START):
-        return body if starts_like_text_sitemap(body) else None
-    try:
-        with gzip.open(io.BytesIO(body)) as file:
-            if not starts_like_text_sitemap(file.read(START_BYTES)):
-                return None
-            file.seek(0)
-            return read_page(cast(IO[bytes], file))
-    except (OSError, EOFError, zlib.error):
-        raise InputError("it is a damaged gzip file") from None
 
 
 def as_urlset(sitemap: bytes) -> bytes:

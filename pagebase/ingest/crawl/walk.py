@@ -7,11 +7,11 @@ from itertools import islice
 
 from pagebase.ingest.crawl.fetcher import Fetched, Visit
 from pagebase.ingest.crawl.forms import Submission, combinations
-from pagebase.ingest.crawl.paging import is_other_page
-from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.crawl.pagination import is_other_page
+from pagebase.ingest.crawl.settings import CrawlSettings
+from pagebase.ingest.fetching.links import key_of
 from pagebase.ingest.inputs import NOT_A_PAGE
-from pagebase.ingest.links import key_of
-from pagebase.store.catalog.frontier import Changes, Frontier, Met, Position
+from pagebase.store.catalog.frontier import Frontier, FrontierChanges, FrontierEntry, WalkPosition
 
 _NAMED_AS_MEDIA = re.compile(
     r"""[^?]*/[^?:]*\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|og[gv]|wav|webm|avi
@@ -26,7 +26,7 @@ _TOO_DEEP = "beyond --depth"
 class Walk:
     """The frontier in memory. `changes` collects what the next commit has to write."""
 
-    def __init__(self, frontier: Frontier, settings: Settings) -> None:
+    def __init__(self, frontier: Frontier, settings: CrawlSettings) -> None:
         self._settings = settings
         self._waiting: deque[Visit] = deque()
         self._met: set[str] = set()
@@ -37,8 +37,8 @@ class Walk:
         earlier = None if settings.restart else frontier.unfinished()
         # A walk that has used up its cap is over, unless the cap was raised.
         self.is_resumed = earlier is not None and earlier.requested < settings.max_pages
-        self.position = earlier if earlier and self.is_resumed else Position()
-        self.changes = Changes(is_first=not self.is_resumed)
+        self.position = earlier if earlier and self.is_resumed else WalkPosition()
+        self.changes = FrontierChanges(is_first=not self.is_resumed)
         for host, name in frontier.session_parameters():
             settings.identity_of.add_session_parameter(host, name)
         met = frontier.met() if self.is_resumed else []
@@ -99,7 +99,7 @@ class Walk:
 
     def again(self, visit: Visit) -> None:
         self._done.discard(key_of(visit.url))
-        self.changes.met.append(Met(visit.url, visit.depth, False))
+        self.changes.met.append(FrontierEntry(visit.url, visit.depth, False))
         self._waiting.append(visit)
 
     def finish(self, fetched: Fetched) -> bool:
@@ -114,7 +114,7 @@ class Walk:
             self._met.add(key_of(url))
             self._done.add(key_of(url))
             if fetched.submission is None:
-                self.changes.met.append(Met(url, visit.depth, True))
+                self.changes.met.append(FrontierEntry(url, visit.depth, True))
         return is_new
 
     def follow(self, fetched: Fetched, links: list[str], pagination: list[str]) -> None:
@@ -141,10 +141,10 @@ class Walk:
             url = identity_of(submission.identity_of_next(link))
             yield Visit(url, depth, None if url == link else link, submission=submission)
         # Buttons count only where the results have no links, or each page would come twice.
-        is_pressing = fetched.visit.turn or (fetched.visit.chosen is not None and not links)
-        if is_pressing and (turn := fetched.turn):
-            url = identity_of(submission.identity_of_page(str(turn.number)))
-            yield Visit(url, depth, turn.request.url, submission=submission, turn=turn)
+        is_pressing = fetched.visit.press or (fetched.visit.chosen is not None and not links)
+        if is_pressing and (press := fetched.press):
+            url = identity_of(submission.identity_of_page(str(press.number)))
+            yield Visit(url, depth, press.request.url, submission=submission, press=press)
 
     def _offer(self, visit: Visit, page: str) -> None:
         link = visit.address or visit.url
@@ -163,7 +163,7 @@ class Walk:
             self.position.hides_results |= visit.submission is not None
             # The walk may be resumed with a greater depth.
             if visit.submission is None:
-                self.changes.met.append(Met(visit.url, visit.depth, False))
+                self.changes.met.append(FrontierEntry(visit.url, visit.depth, False))
 
     def is_near(self, depth: int) -> bool:
         return self._settings.depth is None or depth <= self._settings.depth
@@ -174,7 +174,7 @@ class Walk:
                 self._met.add(key)
                 self._waiting.append(visit)
                 if visit.depth and visit.submission is None:
-                    self.changes.met.append(Met(visit.url, visit.depth, False))
+                    self.changes.met.append(FrontierEntry(visit.url, visit.depth, False))
 
     def _each_submission(self, starts: list[Visit]) -> Iterator[Visit]:
         for start in starts if self._settings.form else ():

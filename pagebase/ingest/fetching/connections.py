@@ -10,8 +10,8 @@ from urllib.parse import quote, unquote
 import requests
 from requests.adapters import HTTPAdapter
 
-from pagebase.ingest.fetching.deadline import Expiring
-from pagebase.ingest.links import origin_of
+from pagebase.ingest.fetching.time_limit import TimeLimitedStream
+from pagebase.urls import origin_of
 
 _INTERIM = range(102, 200)  # http.client itself passes over 100.
 _HEADER_LINE = re.compile(rb"[!-9;-~]+:|\s")
@@ -52,7 +52,7 @@ def _exact(connection: Any) -> type:
 class _Response(http.client.HTTPResponse):
     def __init__(self, sock: Any, *arguments: Any, **keywords: Any) -> None:
         super().__init__(sock, *arguments, **keywords)
-        self.fp = self._lines = _WholeLines(Expiring(self.fp.detach(), sock.gettimeout()))
+        self.fp = self._lines = _WholeLines(TimeLimitedStream(self.fp.detach(), sock.gettimeout()))
 
     def begin(self) -> None:
         super().begin()

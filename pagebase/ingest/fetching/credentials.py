@@ -19,9 +19,14 @@ import requests
 
 from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
-from pagebase.ingest.links import host_of, name_of, origin_of
 from pagebase.text_files import read_text
-from pagebase.urls import normalise
+from pagebase.urls import (
+    host_of,
+    hostname_of,
+    normalise,
+    origin_of,
+    without_port,
+)
 
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*:[ \t]*([^\r\n\0]*?)\s*", re.ASCII)
 _HEADERS_FOR_ALL = ("user-agent", "accept", "accept-language")
@@ -63,7 +68,7 @@ class Credentials:
     def take_from_url(self, url: str) -> None:
         """Notes a URL that the user gave, and the name and password in it."""
         origin = origin_of(normalise(url))
-        self._named_origins.setdefault(name_of(host_of(origin)), set()).update(_trusted(origin))
+        self._named_origins.setdefault(hostname_of(origin), set()).update(_trusted(origin))
         if "@" in url:
             parts = ada_url.URL(url.encode(errors="replace").decode().strip())
             if parts.username or parts.password:
@@ -72,7 +77,7 @@ class Credentials:
     def admit(self, url: str) -> None:
         """Notes a URL on a host that the user allowed. Only the host's first one counts."""
         origin = origin_of(url)
-        self._named_origins.setdefault(name_of(host_of(origin)), _trusted(origin))
+        self._named_origins.setdefault(hostname_of(origin), _trusted(origin))
 
     def apply(self, request: requests.PreparedRequest) -> None:
         origin = origin_of(str(request.url))
@@ -94,9 +99,9 @@ class Credentials:
     def _login(self, origin: str) -> dict[str, str]:
         """.netrc names no port: it is the one that the user gave, or else the usual one."""
         host = host_of(origin)
-        named = self._named_origins.get(name_of(host))
-        is_meant = origin in named if named else host.strip("[]") == name_of(host)
-        return self._by_host.get(name_of(host), {}) if is_meant else {}
+        named = self._named_origins.get(without_port(host))
+        is_meant = origin in named if named else host.strip("[]") == without_port(host)
+        return self._by_host.get(without_port(host), {}) if is_meant else {}
 
     def receive(self, request: requests.PreparedRequest, response: object) -> None:
         """Takes the cookies from urllib3's response."""

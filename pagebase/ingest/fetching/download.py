@@ -18,14 +18,15 @@ from pagebase.confinement import Confinement
 from pagebase.errors import InputError
 from pagebase.ingest.fetching.connections import ChunkSizeError, CutLineError, ExactAdapter
 from pagebase.ingest.fetching.credentials import Credentials
-from pagebase.ingest.fetching.deadline import TooSlowError
-from pagebase.ingest.fetching.guard import Guard, GuardedAdapter
+from pagebase.ingest.fetching.guard import AddressGuard, GuardedAdapter
 from pagebase.ingest.fetching.http_bodies import (
     ACCEPTED_CODINGS,
     PAGE_STATUSES,
     CutBodyError,
     decode_chunks,
 )
+from pagebase.ingest.fetching.links import refresh_target, resolve_header
+from pagebase.ingest.fetching.time_limit import TooSlowError
 from pagebase.ingest.inputs import (
     GZIP_START,
     START_BYTES,
@@ -37,8 +38,7 @@ from pagebase.ingest.inputs import (
     starts_like_page,
     unzipped_page,
 )
-from pagebase.ingest.links import origin_of, refresh_target, resolve_header
-from pagebase.urls import normalise, without_credentials
+from pagebase.urls import normalise, origin_of, without_credentials
 
 AGENT = "pagebase"
 GONE = (404, 410)
@@ -76,7 +76,7 @@ class NotAPageError(InputError):
         super().__init__(f"it is {media_type(content_type) or 'of no type'}, not HTML or XML")
 
 
-class Request(NamedTuple):
+class HttpRequest(NamedTuple):
     """`url` is normalised. A request with a body is a POST, unless `method` says otherwise."""
 
     url: str
@@ -89,7 +89,7 @@ class Request(NamedTuple):
         return self.method or ("GET" if self.body is None else "POST")
 
 
-class Answer(NamedTuple):
+class HttpResponse(NamedTuple):
     """`body` is None if it was not wanted."""
 
     url: str
@@ -121,23 +121,25 @@ class Answer(NamedTuple):
         return InputError(message)
 
 
-Wanted = Callable[[Answer, bytes], bool]
+Wanted = Callable[[HttpResponse, bytes], bool]
 """Whether to read on, given the headers and the body's first bytes, which are none at first."""
 
 
-def may_be_page(answer: Answer, _: bytes) -> bool:
+def may_be_page(answer: HttpResponse, _: bytes) -> bool:
     kind = answer.content_type
     return answer.is_whole and (is_page_type(kind) or is_vague_type(kind))
 
 
-def looks_like_page(answer: Answer, start: bytes) -> bool:
+def looks_like_page(answer: HttpResponse, start: bytes) -> bool:
     """Stricter: under a vague type, a body has to start like a document."""
     if start and not is_page_type(answer.content_type):
         return start.startswith(GZIP_START) or starts_like_page(start)
     return may_be_page(answer, start)
 
 
-def follow_redirects(request: Request, send: Callable[[Request], Answer]) -> Answer:
+def follow_redirects(
+    request: HttpRequest, send: Callable[[HttpRequest], HttpResponse]
+) -> HttpResponse:
     """Calls `send` for each hop, and returns the last answer."""
     for _ in range(_MAX_REDIRECTS + 1):
         answer = send(request)
@@ -147,13 +149,13 @@ def follow_redirects(request: Request, send: Callable[[Request], Answer]) -> Ans
                 raise InputError("it redirects to an address that is not http or https")
             request = _redirected(request, url, answer.status)
         elif answer.is_whole and answer.is_blank and answer.refresh:
-            request = Request(answer.refresh)
+            request = HttpRequest(answer.refresh)
         else:
             return answer
     raise InputError(f"it redirects more than {_MAX_REDIRECTS} times")
 
 
-def _redirected(request: Request, url: str, status: int) -> Request:
+def _redirected(request: HttpRequest, url: str, status: int) -> HttpRequest:
     """The next request, as a browser makes it."""
     method, body = request.verb, request.body
     headers = {name.title(): value for name, value in request.headers.items()}
@@ -169,7 +171,7 @@ def _redirected(request: Request, url: str, status: int) -> Request:
             headers["Origin"] = "null"
     page = headers.pop("Referer", None)
     kept = {name: value for name, value in headers.items() if name not in dropped}
-    return Request(url, body, kept | (referrer(page, url) if page else {}), method)
+    return HttpRequest(url, body, kept | (referrer(page, url) if page else {}), method)
 
 
 def referrer(page: str, url: str) -> dict[str, str]:
@@ -200,7 +202,7 @@ class Downloader:
     def fetch(self, url: str) -> Capture:
         """The page at the end of the redirects. Raises InputError."""
         self.credentials.take_from_url(url)
-        answer = follow_redirects(Request(normalise(url)), self._send_until_whole)
+        answer = follow_redirects(HttpRequest(normalise(url)), self._send_until_whole)
         if not (answer.is_whole or answer.status in GONE):
             raise answer.refusal()
         if answer.body and answer.body.startswith(GZIP_START):
@@ -215,14 +217,14 @@ class Downloader:
             answer.url, label, body, size, times.now(), answer.status, answer.content_type
         )
 
-    def _send_until_whole(self, request: Request) -> Answer:
+    def _send_until_whole(self, request: HttpRequest) -> HttpResponse:
         for seconds in _SECONDS_BEFORE_RETRIES:
             with suppress(BrokenAnswerError):
                 return self.send(request, may_be_page)
             time.sleep(seconds)
         return self.send(request, may_be_page)
 
-    def send(self, request: Request, wanted: Wanted) -> Answer:
+    def send(self, request: HttpRequest, wanted: Wanted) -> HttpResponse:
         """One request, with no redirect followed. Raises InputError."""
         with self._explained():
             prepared = self._prepare(request)
@@ -230,7 +232,9 @@ class Downloader:
             with self._adapter.send(prepared, timeout=self._timeout, **settings) as response:
                 raw = response.raw
                 self.credentials.receive(prepared, raw)
-                answer = Answer(request.url, raw.status, raw.reason or "", response.headers, None)
+                answer = HttpResponse(
+                    request.url, raw.status, raw.reason or "", response.headers, None
+                )
                 if not wanted(answer, b""):
                     _drain(raw)
                     return answer
@@ -242,7 +246,7 @@ class Downloader:
                 response.headers.pop(name, None)
         return answer._replace(body=body)
 
-    def _prepare(self, request: Request) -> requests.PreparedRequest:
+    def _prepare(self, request: HttpRequest) -> requests.PreparedRequest:
         prepared = requests.PreparedRequest()
         prepared.method = request.verb
         # Set directly, or requests would spell it in its own way.
@@ -294,7 +298,7 @@ def adapter_for(confinement: Confinement) -> ExactAdapter:
     """For URLs that the user named one by one."""
     if confinement.allows_private_network:
         return ExactAdapter()
-    return GuardedAdapter(Guard(confinement), connections=1)
+    return GuardedAdapter(AddressGuard(confinement), connections=1)
 
 
 def _drain(raw: Any) -> None:
@@ -305,7 +309,7 @@ def _drain(raw: Any) -> None:
                 pass
 
 
-def _may_be_cut(body: bytes, answer: Answer) -> bool:
+def _may_be_cut(body: bytes, answer: HttpResponse) -> bool:
     """For a body that ends where its connection does. Compressed data and XML show their ends."""
     is_plain = "Content-Encoding" not in answer.headers and not body.startswith(GZIP_START)
     is_xml = media_type(answer.content_type).endswith("/xml") or body.startswith(b"<?xml")

@@ -17,7 +17,7 @@ from urllib3.util.connection import create_connection
 from pagebase.confinement import Confinement
 from pagebase.errors import InputError
 from pagebase.ingest.fetching.connections import ExactAdapter
-from pagebase.ingest.links import host_of, name_of
+from pagebase.urls import hostname_of, without_port
 
 _TRANSLATED = IPv6Network("64:ff9b::/96")
 
@@ -48,12 +48,14 @@ def _look_up(name: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(name, None, 0, socket.SOCK_STREAM)]
 
 
-class Guard:
+class AddressGuard:
     """Private addresses are open only to a crawl that the user started at one."""
 
     def __init__(self, confinement: Confinement, start_hosts: Iterable[str] = ()) -> None:
         self._confinement = confinement
-        self._starts = set(map(name_of, start_hosts if confinement.allows_private_network else ()))
+        self._starts = set(
+            map(without_port, start_hosts if confinement.allows_private_network else ())
+        )
 
     def addresses_of(self, name: str) -> list[str]:
         private = self._private_starts
@@ -76,7 +78,7 @@ class Guard:
 
 
 class GuardedAdapter(ExactAdapter):
-    def __init__(self, guard: Guard, connections: int) -> None:
+    def __init__(self, guard: AddressGuard, connections: int) -> None:
         super().__init__(pool_connections=100, pool_maxsize=connections)
         self._guard = guard
         self.poolmanager.pool_classes_by_scheme = {
@@ -89,11 +91,11 @@ class GuardedAdapter(ExactAdapter):
         url = str(request.url)
         if requests.utils.select_proxy(url, proxies):
             with suppress(socket.gaierror):  # Only the proxy may know it.
-                self._guard.addresses_of(name_of(host_of(url)))
+                self._guard.addresses_of(hostname_of(url))
         return super().request_url(request, proxies)
 
 
-def _guarded(pool: Any, guard: Guard) -> type:
+def _guarded(pool: Any, guard: AddressGuard) -> type:
     def connect(connection: Any) -> socket.socket:
         def to(address: str) -> socket.socket:
             return create_connection(

@@ -6,7 +6,6 @@ from the extracts on every call, so the rows depend on nothing but the pages tha
 
 from collections import defaultdict
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 from pagebase.deadline import Deadline
 from pagebase.learn.articles.extract import Extract
@@ -18,6 +17,7 @@ from pagebase.rows.spool import Spool
 from pagebase.store.catalog.articles import html_pages
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
+from pagebase.urls import hostname_of, without_www
 
 _ROWS_PER_BATCH = 256
 
@@ -51,8 +51,8 @@ def read_articles(
 
 def _site_of(page: Stored, extract: Extract) -> tuple[str, str]:
     """A host within a collection. A saved file may still say where it came from."""
-    host = urlsplit(page.url).hostname or extract.host or ""
-    return page.collection, host.removeprefix("www.")
+    host = hostname_of(page.url) or extract.host or ""
+    return page.collection, without_www(host)
 
 
 def _row(url: str, extract: Extract, site: Site) -> Item:

@@ -8,6 +8,8 @@ from contextlib import suppress
 
 from lxml import etree, html
 
+from pagebase.urls import site_in
+
 with warnings.catch_warnings():
     # Its downloader, which we never call, warns that it has no SOCKS support.
     warnings.simplefilter("ignore")
@@ -28,7 +30,6 @@ from pagebase.learn.page.reading import HEADINGS, Element, stable_classes
 _MOST_ELEMENTS_FOR_TRAFILATURA = 30_000
 _STRUCTURED = ("pre", "tr", "td", "th", "li", "dt", "dd")
 _SENTENCE_ENDS = tuple('.!?。！？…:：;；”"»)）」')
-_HOST = re.compile(r"\s*(?:https?:)?//(?:www\.)?([^/?#:]+)", re.IGNORECASE)
 _THREAD_TYPE = re.compile(r"DiscussionForumPosting|QAPage")
 _ARTICLE_TYPE = re.compile(r"(?:Article|BlogPosting)\b")
 _THREAD_URL = re.compile(
@@ -42,7 +43,7 @@ def read_page(url: str, xml: bytes) -> Extract:
     root = _parse(xml)
     declared, outline = Declared(root), outline_of(root)
     lines = outline.lines
-    page = Extract(host=_host(declared.canonical), regions=_regions(outline))
+    page = Extract(host=site_in(declared.canonical), regions=_regions(outline))
     page.lines = [line.text for line in lines]
     page.sizes = list(map(size_of, page.lines))
     aside = page.within(Role.FURNITURE, Role.COMMENTS)
@@ -81,11 +82,6 @@ def _text_by_trafilatura(root: Element) -> str | None:
         with suppress(RecursionError):
             return trafilatura.extract(root, include_comments=False, fast=True) or ""
     return None
-
-
-def _host(url: str) -> str | None:
-    found = _HOST.match(url)
-    return found[1].lower() if found else None
 
 
 def _regions(outline: Outline) -> list[tuple[int, int, int, int]]:
@@ -137,7 +133,7 @@ def _traits(page: Extract, lines: list[Line], essences: list[str], chosen: str |
 
 def _domain(url: str) -> str:
     """Roughly who owns a URL's host; empty for a relative URL."""
-    labels = (_host(url) or "").split(".")
+    labels = (site_in(url) or "").split(".")
     return ".".join(labels[-3:] if len(labels) > 2 and len(labels[-2]) <= 3 else labels[-2:])
 
 
@@ -156,7 +152,7 @@ def _genre(declared: Declared, url: str) -> Genre:
         return "thread"
     if _ARTICLE_TYPE.search(declared.types):
         return "article"
-    if _THREAD_URL.search(f"{declared.canonical} {url if _host(url) else ''}"):
+    if _THREAD_URL.search(f"{declared.canonical} {url if site_in(url) else ''}"):
         return "thread"
     return "article" if "article" in declared.metas("og:type") else "other"
 

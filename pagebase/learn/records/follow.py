@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from pagebase.ingest.crawl.paging import NEXT_MARK, NEXT_WORDS
+from pagebase.ingest.crawl.pagination import NEXT_MARK, NEXT_WORDS
 from pagebase.learn.page.writing import literal, regex_for
 from pagebase.learn.records import steps
 from pagebase.learn.records.alignment import is_address

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
 
-from pagebase.ingest.links import origin_of
 from pagebase.learn.page.reading import TEXT, Page, read_page
 from pagebase.learn.page.sampling import spread
 from pagebase.learn.page.writing import literal
@@ -17,6 +16,7 @@ from pagebase.learn.records.words import is_descriptive
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.store.snapshot import Snapshot
+from pagebase.urls import origin_of
 
 _NEIGHBOURS = 3
 _SAMPLED = 6  # Of the pages that records link to, of the host's others, and of the rest.

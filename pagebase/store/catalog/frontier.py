@@ -10,7 +10,7 @@ import zstandard
 from pagebase.store.catalog.file import Catalog
 
 
-class Met(NamedTuple):
+class FrontierEntry(NamedTuple):
     url: str
     depth: int
     is_done: bool
@@ -29,7 +29,7 @@ class Walked(NamedTuple):
 
 
 @dataclass
-class Position:
+class WalkPosition:
     """`submitted` counts the form submissions that were walked to their end.
 
     `hides_pages` says that the walk may have missed links, and `hides_results` pages of a form's
@@ -45,17 +45,17 @@ class Position:
 
 
 _WALKED = ", ".join(Walked._fields)
-_POSITION = ", ".join(each.name for each in fields(Position))
-_PLACES = ", ".join("?" * len(fields(Position)))
+_POSITION = ", ".join(each.name for each in fields(WalkPosition))
+_PLACES = ", ".join("?" * len(fields(WalkPosition)))
 
 
 @dataclass
-class Changes:
+class FrontierChanges:
     """What one batch does to the frontier."""
 
     is_first: bool = False
     is_last: bool = False
-    met: list[Met] = field(default_factory=list)
+    met: list[FrontierEntry] = field(default_factory=list)
     walked: list[Walked] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     session_parameters: list[tuple[str, str]] = field(default_factory=list)
@@ -66,15 +66,15 @@ class Frontier:
         self._select = partial(catalog.select, crawl=crawl)
         self._crawl = crawl
 
-    def unfinished(self) -> Position | None:
+    def unfinished(self) -> WalkPosition | None:
         rows = self._select(f"SELECT {_POSITION} FROM walks WHERE crawl = :crawl")
-        return Position(*rows[0]) if rows else None
+        return WalkPosition(*rows[0]) if rows else None
 
-    def met(self) -> list[Met]:
+    def met(self) -> list[FrontierEntry]:
         rows = self._select(
             "SELECT url, depth, is_done FROM frontier WHERE crawl = :crawl ORDER BY rowid"
         )
-        return [Met(*row) for row in rows]
+        return [FrontierEntry(*row) for row in rows]
 
     def has_walked(self) -> bool:
         return bool(self._select("SELECT 1 FROM walked WHERE crawl = :crawl LIMIT 1"))
@@ -89,7 +89,9 @@ class Frontier:
         """Hosts and names."""
         return self._select("SELECT host, name FROM session_parameters WHERE crawl = :crawl")
 
-    def save(self, position: Position, changes: Changes, connection: sqlite3.Connection) -> None:
+    def save(
+        self, position: WalkPosition, changes: FrontierChanges, connection: sqlite3.Connection
+    ) -> None:
         """Inside the transaction that commits the batch's pages."""
         crawl = self._crawl
         if changes.is_first or changes.is_last:

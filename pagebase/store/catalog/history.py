@@ -36,7 +36,7 @@ class Recorded(NamedTuple):
     version: int = 0
 
 
-class Standing(NamedTuple):
+class StoredVersion(NamedTuple):
     """The version of a page that was current at some moment."""
 
     number: int
@@ -48,21 +48,21 @@ class Standing(NamedTuple):
     content_type: str | None
 
 
-def standing_at(
+def version_at(
     connection: sqlite3.Connection, collection: str, url: str, moment: int
-) -> Standing | None:
+) -> StoredVersion | None:
     row = connection.execute(
-        f"SELECT {', '.join(Standing._fields)} FROM versions"
+        f"SELECT {', '.join(StoredVersion._fields)} FROM versions"
         " WHERE page = (SELECT id FROM pages WHERE url = ? AND collection = ?) AND fetched <= ?"
         " ORDER BY fetched DESC, number DESC LIMIT 1",
         (url, collection, moment),
     ).fetchone()
-    return Standing(*row) if row else None
+    return StoredVersion(*row) if row else None
 
 
 def next_seen(connection: sqlite3.Connection, collection: str, url: str, moment: int) -> int | None:
     """When a page that was there at `moment` was first seen after it, if it was."""
-    before = standing_at(connection, collection, url, moment)
+    before = version_at(connection, collection, url, moment)
     return before and _next_sighting(connection, 0, before, moment)
 
 
@@ -88,7 +88,7 @@ def record(
     """Enters a sighting into its page's history, inside the caller's transaction."""
     # A capture from a clock that ran ahead would hold back every later one.
     moment = END_OF_TIME if sighting.fetched is None else min(sighting.fetched, now)
-    before = standing_at(connection, collection, sighting.url, moment)
+    before = version_at(connection, collection, sighting.url, moment)
     if sighting.fetched is None:
         # What is seen now is the latest, even if this clock has been set back.
         moment = max(now, before.checked) if before else now
@@ -124,18 +124,18 @@ def record(
     return Recorded("changed" if was_present else "added", version)
 
 
-def _confirms(connection: sqlite3.Connection, sighting: Sighting, standing: Standing) -> bool:
-    if sighting.content == standing.number:
+def _confirms(connection: sqlite3.Connection, sighting: Sighting, stored: StoredVersion) -> bool:
+    if sighting.content == stored.number:
         return True
     content = _content_of(connection, sighting)
-    if standing.digest == (content.digest if content else None):
+    if stored.digest == (content.digest if content else None):
         return True
-    if not (content and standing.digest and sighting.guessed_encoding):
+    if not (content and stored.digest and sighting.guessed_encoding):
         return False
     # A guess at the same bytes does not undo the encoding that was chosen for them.
-    [(size,)] = connection.execute("SELECT size FROM versions WHERE number = ?", (standing.number,))
+    [(size,)] = connection.execute("SELECT size FROM versions WHERE number = ?", (stored.number,))
     original = unpack(content.frame, content.xml_size)[1] if size == content.size else None
-    return original is not None and original == read_content(connection, standing.number)[1]
+    return original is not None and original == read_content(connection, stored.number)[1]
 
 
 def _file_of(sighting: Sighting) -> bytes | None:
@@ -143,7 +143,7 @@ def _file_of(sighting: Sighting) -> bytes | None:
 
 
 def _next_sighting(
-    connection: sqlite3.Connection, page: int, before: Standing | None, moment: int
+    connection: sqlite3.Connection, page: int, before: StoredVersion | None, moment: int
 ) -> int | None:
     """When the page was first seen after `moment`, if it was."""
     if before is None:
@@ -158,20 +158,20 @@ def _next_sighting(
 
 
 def _resume(
-    connection: sqlite3.Connection, page: int, url: str, standing: Standing, moment: int
+    connection: sqlite3.Connection, page: int, url: str, stored: StoredVersion, moment: int
 ) -> None:
     """The page went back to this version at `moment`, so its later checks become a new one."""
-    content = standing.number if standing.digest else None
-    again = Sighting(url, content, moment, standing.status, standing.content_type)
-    number = _insert(connection, page, again, moment, standing.superseded)
+    content = stored.number if stored.digest else None
+    again = Sighting(url, content, moment, stored.status, stored.content_type)
+    number = _insert(connection, page, again, moment, stored.superseded)
     connection.execute(
         "UPDATE versions SET (checked, file) ="
         " (SELECT checked, file FROM versions WHERE number = ?) WHERE number = ?",
-        (standing.number, number),
+        (stored.number, number),
     )
     connection.execute(
         "UPDATE checks SET version = ? WHERE version = ? AND time >= ?",
-        (number, standing.number, moment),
+        (number, stored.number, moment),
     )
 
 

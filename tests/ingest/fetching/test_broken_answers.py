@@ -94,7 +94,7 @@ class Wire(socketserver.StreamRequestHandler):
 @pytest.fixture
 def wire(monkeypatch):
     monkeypatch.setattr("pagebase.ingest.fetching.download._SECONDS_BEFORE_RETRIES", (0, 0))
-    monkeypatch.setattr("pagebase.ingest.crawl.manners._FIRST_BACKOFF_SECONDS", 0)
+    monkeypatch.setattr("pagebase.ingest.crawl.politeness._FIRST_BACKOFF_SECONDS", 0)
     with socketserver.TCPServer(("127.0.0.1", 0), Wire) as server:
         server.requests, server.url = [], f"http://127.0.0.1:{server.server_address[1]}/"
         threading.Thread(target=server.serve_forever, args=(0.005,)).start()

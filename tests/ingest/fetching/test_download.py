@@ -157,7 +157,7 @@ def test_a_url_in_place_of_a_database(server):
     ids=["header", "interim answers", "chunk size", "gzip name"],
 )
 def test_an_answer_that_trickles_without_a_body_is_given_up_on(db, monkeypatch, start, drop):
-    monkeypatch.setattr("pagebase.ingest.fetching.deadline._TIMEOUTS_PER_ANSWER", 0.01)
+    monkeypatch.setattr("pagebase.ingest.fetching.time_limit._TIMEOUTS_PER_ANSWER", 0.01)
     over = threading.Event()
 
     def drip(listener):

@@ -5,7 +5,7 @@ import pytest
 from pagebase import Database
 from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
-from pagebase.ingest import importing
+from pagebase.ingest.sources import basex
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def pages(db):
 
 
 def test_a_database_is_loaded_as_it_is(db, source, monkeypatch):
-    monkeypatch.setattr(importing, "_NODES_PER_REQUEST", 5)
+    monkeypatch.setattr(basex, "_NODES_PER_REQUEST", 5)
     assert db.add(source, base_url="http://a.test/").added == 4
     assert pages(db) == [
         *("http://a.test/shelf/a%20b%23.xml", "<b>a <i>é</i><i>&#xD;c</i></b>"),

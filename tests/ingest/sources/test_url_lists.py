@@ -1,7 +1,7 @@
 import pytest
 
 from pagebase import UsageError
-from pagebase.ingest.url_lists import read_urls
+from pagebase.ingest.sources.url_lists import read_urls
 from tests.ingest.archives.test_archives import saved
 from tests.loading import indexed, run
 from tests.sites import serving

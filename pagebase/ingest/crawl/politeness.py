@@ -9,18 +9,18 @@ from threading import Event, Lock
 
 from pagebase.errors import InputError
 from pagebase.ingest.crawl.robots import Robots
-from pagebase.ingest.crawl.settings import Settings
+from pagebase.ingest.crawl.settings import CrawlSettings
 from pagebase.ingest.fetching.download import (
     AGENT,
-    Answer,
     Downloader,
-    Request,
+    HttpRequest,
+    HttpResponse,
     TransientError,
     Wanted,
     follow_redirects,
 )
 from pagebase.ingest.fetching.guard import PrivateAddressError
-from pagebase.ingest.links import host_of, origin_of
+from pagebase.urls import host_of, origin_of, without_www
 
 _TOO_MANY_REQUESTS = 429
 _WORTH_RETRYING = (408, _TOO_MANY_REQUESTS, 500, 502, 503, 504)
@@ -68,11 +68,11 @@ class _Host:
 class PoliteClient:
     """Threads may share one."""
 
-    def __init__(self, downloader: Downloader, settings: Settings, agent: str | None) -> None:
+    def __init__(self, downloader: Downloader, settings: CrawlSettings, agent: str | None) -> None:
         self._downloader = downloader
         self._settings = settings
         self._agent = agent or AGENT
-        self._start_hosts = {host.removeprefix("www.") for host in settings.start_hosts}
+        self._start_hosts = {without_www(host) for host in settings.start_hosts}
         self._lock = Lock()
         self._hosts = defaultdict[str, _Host](lambda: _Host(settings.delay))
         self._robots: dict[str, Robots | InputError] = {}
@@ -83,7 +83,7 @@ class PoliteClient:
         """Ends all waiting."""
         self._closed.set()
 
-    def send(self, request: Request, wanted: Wanted) -> Answer:
+    def send(self, request: HttpRequest, wanted: Wanted) -> HttpResponse:
         """One hop, if robots.txt allows it."""
         self._downloader.credentials.admit(request.url)
         if not self._settings.ignore_robots:
@@ -91,7 +91,7 @@ class PoliteClient:
                 raise ExcludedError("robots.txt", "the site's robots.txt does not allow it")
         return self._with_retries(request, wanted)
 
-    def _with_retries(self, request: Request, wanted: Wanted) -> Answer:
+    def _with_retries(self, request: HttpRequest, wanted: Wanted) -> HttpResponse:
         host = self._host(request.url)
         for attempt in count():
             is_last = attempt >= self._settings.retries
@@ -146,14 +146,14 @@ class PoliteClient:
         if not isinstance(robots, InputError):
             return robots
         # A link to a host that no longer exists must not hold the crawl up for ever.
-        is_start = host_of(url).removeprefix("www.") in self._start_hosts
+        is_start = without_www(host_of(url)) in self._start_hosts
         if is_start or isinstance(robots, _BusyError):
             raise RobotsUnavailableError(origin, robots)
         raise InputError(f"{origin}/robots.txt cannot be read, so nothing is allowed: {robots}")
 
     def _read_robots(self, origin: str) -> Robots:
         answer = follow_redirects(
-            Request(f"{origin}/robots.txt"),
+            HttpRequest(f"{origin}/robots.txt"),
             lambda hop: self._with_retries(hop, lambda head, _: head.is_whole),
         )
         if answer.status >= 500 or answer.status == _TOO_MANY_REQUESTS:
@@ -169,7 +169,7 @@ def _hold(host: _Host, seconds: float) -> None:
         host.held_until = max(host.held_until, time.monotonic() + seconds)
 
 
-def _retry_after(answer: Answer) -> float:
+def _retry_after(answer: HttpResponse) -> float:
     text = answer.headers.get("Retry-After", "").strip()
     if text.isdecimal():
         return float(text)

@@ -14,10 +14,10 @@ from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 from pagebase import times
 from pagebase.confinement import Confinement
 from pagebase.errors import InputError, UsageError
-from pagebase.ingest import folders
 from pagebase.ingest.archives import Place, Unpacker, is_packed
 from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.archives.streams import peek
+from pagebase.ingest.file_names import is_named_as_packed, is_wanted
 from pagebase.ingest.inputs import (
     START_BYTES,
     Capture,
@@ -28,12 +28,20 @@ from pagebase.ingest.inputs import (
     read_page,
     starts_like_page,
 )
-from pagebase.ingest.pruning import Folder
-from pagebase.ingest.url_lists import read_urls
+from pagebase.ingest.sources import folders
+from pagebase.ingest.sources.pruning import Folder
+from pagebase.ingest.sources.url_lists import read_urls
 from pagebase.query.engines.basex.address import is_address
 from pagebase.store.catalog.file import is_database
 from pagebase.text_files import decode_text
-from pagebase.urls import UrlFilter, file_url, normalise, path_to_url, without_credentials
+from pagebase.urls import (
+    UrlFilter,
+    file_url,
+    is_web_url,
+    normalise,
+    path_to_url,
+    without_credentials,
+)
 
 if TYPE_CHECKING:
     from pagebase.ingest.fetching.download import Downloader
@@ -72,7 +80,7 @@ _Planned: TypeAlias = Input | _Download | _Packed | _Remote
 
 
 def _is_web_address(source: Source) -> bool:
-    return isinstance(source, str) and source.lstrip().lower().startswith(("http://", "https://"))
+    return isinstance(source, str) and is_web_url(source.lstrip())
 
 
 class Sources:
@@ -197,11 +205,11 @@ class Sources:
                 seen.add(found)
 
     def _remote(self, text: str) -> _Remote | Failure:
-        from pagebase.ingest.importing import Import
+        from pagebase.ingest.sources.basex import BaseXSource
 
         if not self._confinement.allows_private_network:
             raise InputError("a BaseX database is loaded with the owner's password: use `add`")
-        database = Import(text, self._base_url, self._timeout)
+        database = BaseXSource(text, self._base_url, self._timeout)
         self._opened.callback(database.close)
         size = database.open()
         return size if isinstance(size, Failure) else _Remote(database.documents(), size)
@@ -216,7 +224,7 @@ class Sources:
             with path.open("rb") as file:
                 start = file.read(START_BYTES)
             capture = Capture(url, str(path), str(path.resolve()), status.st_size)
-            if not self._url and folders.is_wanted(path.name, lambda: start):
+            if not self._url and is_wanted(path.name, lambda: start):
                 capture = capture._replace(file=str(path.parent.resolve() / path.name))
             yield self._file(capture, is_packed(start, path.name))
         else:
@@ -230,11 +238,11 @@ class Sources:
         shown = str(folder)
         self.folders.append(listed := Folder(root, base, set()))
         for found in folders.members(folder):
-            if isinstance(found, folders.Member):
+            if isinstance(found, folders.FolderFile):
                 url, label = base + path_to_url(found.path), f"{shown}/{found.path}"
                 listed.files.add(path := root + found.path)
                 file = Capture(url, label, path, found.size, file=path)
-                yield self._file(file, folders.is_packed(found.path))
+                yield self._file(file, is_named_as_packed(found.path))
             else:
                 yield found
 

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import xxhash
 
 from pagebase.ingest.crawl.forms import Form, FormPage, Submission
-from pagebase.ingest.fetching.download import Request
-from pagebase.ingest.links import REFRESH
+from pagebase.ingest.fetching.download import HttpRequest
+from pagebase.ingest.fetching.links import REFRESH
 
 # These two are in the syntax that Python and XQuery share.
 NEXT_WORDS = (
@@ -38,10 +38,10 @@ _PAGE_PARAMETER = re.compile(r"[?&](pg|page\w*|start|offset|skip)=\d+(&|\Z)", re
 _POSTBACK = re.compile(r"\s*javascript:\s*__doPostBack\('([^']*)',\s*'([^']*)'\)")
 
 
-class Turn(NamedTuple):
+class ButtonPress(NamedTuple):
     """A press that should bring page `number`. `earlier` has the digests of the pages before."""
 
-    request: Request
+    request: HttpRequest
     number: int
     earlier: frozenset[int]
 
@@ -59,14 +59,16 @@ def digest_of(page: FormPage) -> int:
     return xxhash.xxh3_64_intdigest("".join(parts).encode())
 
 
-def next_turn(page: FormPage, submission: Submission, last: Turn | None) -> Turn | None:
+def next_press(
+    page: FormPage, submission: Submission, last: ButtonPress | None
+) -> ButtonPress | None:
     number = last.number + 1 if last else 2
     # A form that goes elsewhere is not this search, whatever its button says.
     places = {urlsplit(url).path for url in (page.url, submission.request.url)}
     for form, values in _ways_on(page, number):
         if form.action and urlsplit(form.action).path in places:
             earlier = last.earlier if last else frozenset()
-            return Turn(form.request(values), number, earlier | {digest_of(page)})
+            return ButtonPress(form.request(values), number, earlier | {digest_of(page)})
     return None
 
 

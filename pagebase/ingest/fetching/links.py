@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_plus
 
 import ada_url
 
-from pagebase.urls import normalise
+from pagebase.urls import is_web_url, normalise
 
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _UNRESERVED = re.compile(r"[\w.~|'-]", re.ASCII)
@@ -29,7 +29,7 @@ def resolve(reference: str, base: str) -> str | None:
         url = ada_url.join_url(base, reference).partition("#")[0]
     except ValueError:
         return None
-    if not url.startswith(("http://", "https://")):
+    if not is_web_url(url):
         return None
     return normalise(url) if "@" in url else url
 
@@ -68,20 +68,6 @@ def refresh_target(header: str, page: str) -> str | None:
 def resolve_header(reference: str, base: str) -> str | None:
     """Headers are read as Latin-1, so this keeps the bytes that the server sent."""
     return resolve(quote(reference, _ASCII, encoding="latin-1"), base)
-
-
-def host_of(url: str) -> str:
-    """With the port, unless that is the default."""
-    return url.split("/", 3)[2]
-
-
-def name_of(host: str) -> str:
-    """The host without its port, and without the brackets of an IPv6 address."""
-    return re.sub(r":\d+\Z", "", host).strip("[]")
-
-
-def origin_of(url: str) -> str:
-    return "/".join(url.split("/", 3)[:3])
 
 
 def folder_of(url: str) -> str:

@@ -18,7 +18,7 @@ class TooSlowError(InputError):
         super().__init__("the server is sending it too slowly; --timeout waits longer")
 
 
-class Expiring(io.RawIOBase):
+class TimeLimitedStream(io.RawIOBase):
     def __init__(self, raw: Any, timeout: float) -> None:
         self._raw = raw
         self._deadline = time.monotonic() + timeout * _TIMEOUTS_PER_ANSWER

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
-from pagebase.ingest import folders
+from pagebase.ingest.file_names import holds_captures
 from pagebase.ingest.inputs import SplitEnd, record_url
 from pagebase.store.catalog import history
 from pagebase.store.catalog.history import Sighting
@@ -55,7 +55,7 @@ def pages_without_files(
         # Where no file is noted, a `file:` URL names it.
         path = os.fsdecode(file or unquote_to_bytes(url.removeprefix("file://").partition("?")[0]))
         # Under another base URL, the folder held another site.
-        is_own = url.startswith(folder.base_url) or folders.holds_captures(path)
+        is_own = url.startswith(folder.base_url) or holds_captures(path)
         if is_own and path not in folder.files and _is_gone(path, is_noted=file is not None):
             missing.append(url)
     return missing

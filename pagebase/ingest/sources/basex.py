@@ -29,7 +29,7 @@ return if ($size > {MAX_PAGE_BYTES}) then string($size) else $xml
 """
 
 
-class Import:
+class BaseXSource:
     """A document's URL is its path after `base_url`, or else after the database's address."""
 
     def __init__(self, text: str, base_url: str | None, timeout: float) -> None:

@@ -5,7 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
-from pagebase.ingest.crawl import manners
+from pagebase.ingest.crawl import politeness
 from tests.sites import crawl, links, redirect, stored
 
 TEXT = {"Content-Type": "text/plain"}
@@ -13,7 +13,7 @@ TEXT = {"Content-Type": "text/plain"}
 
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
-    monkeypatch.setattr(manners, "_FIRST_BACKOFF_SECONDS", 0.01)
+    monkeypatch.setattr(politeness, "_FIRST_BACKOFF_SECONDS", 0.01)
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])

@@ -1,0 +1,41 @@
+"""Which files of a folder or an archive hold pages."""
+
+import re
+from collections.abc import Callable
+
+from pagebase.ingest.inputs import starts_like_page
+
+_PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
+_PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
+_COMPRESSED = r"\.(gz|zst)"
+_CAPTURES_NAME = re.compile(rf"\.(warc|har|mht(ml)?)({_COMPRESSED})?\Z", re.IGNORECASE)
+_PACKED_NAME = re.compile(
+    rf"{_PAGE_EXTENSION}{_COMPRESSED}\Z|{_CAPTURES_NAME.pattern}", re.IGNORECASE
+)
+_LONGEST_ENDING = len(".xhtml.zst")
+# Mirrors name pages after their URLs: `about`, `list.php`, `index.html?page=2`, `index.html.1`.
+_MIRRORED_NAME = re.compile(r"^[^.]*\Z|\?|\.(php|aspx?|jsp|cgi|cfm|do|\d+)\Z", re.IGNORECASE)
+# macOS writes `._page.html` beside `page.html` on foreign disks.
+_RESOURCE_FORK = "._"
+
+
+def is_named_as_packed(name: str) -> bool:
+    """Whether a member is named as a compressed page or as an archive of captures."""
+    return bool(_PACKED_NAME.search(name[-_LONGEST_ENDING:]))
+
+
+def holds_captures(name: str) -> bool:
+    return bool(_CAPTURES_NAME.search(name))
+
+
+def is_wanted(name: str, read_start: Callable[[], bytes]) -> bool:
+    """Whether a member of a folder or an archive holds pages. Most names decide it."""
+    if name.startswith(_RESOURCE_FORK):
+        return False
+    return is_named_as_page(name) or bool(
+        _MIRRORED_NAME.search(name) and starts_like_page(read_start())
+    )
+
+
+def is_named_as_page(name: str) -> bool:
+    return bool(_PAGE_NAME.search(name)) or is_named_as_packed(name)

@@ -1,0 +1,1 @@
+"""What users name as input: files, folders, URLs and lists of them, and BaseX databases."""
