@@ -16,7 +16,14 @@ from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.evaluator import evaluate
 from pagebase.query.engines.columns.functions import labels  # noqa: F401
 from pagebase.query.engines.columns.navigation import paths  # noqa: F401
-from pagebase.query.engines.columns.operators import expressions, flwor  # noqa: F401
+from pagebase.query.engines.columns.operators import (  # noqa: F401
+    arithmetic,
+    comparisons,
+    constructors,
+    expressions,
+    flwor,
+    maps,
+)
 from pagebase.query.engines.columns.plan.planner import plan
 from pagebase.query.engines.columns.scope import QueryRun, RemoteWorkers, Scope
 from pagebase.query.engines.columns.trace import Trace

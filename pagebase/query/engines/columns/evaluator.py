@@ -20,7 +20,7 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     mask_types,
 )
-from pagebase.query.engines.columns.values.containers import Built
+from pagebase.query.engines.columns.values.containers import Constructed
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
 from pagebase.query.language.syntax import tree
 
@@ -54,7 +54,7 @@ def evaluate_shared(expr: tree.Expr, scope: Scope) -> tuple[Sequences, Ints | No
     """
     if not scope.size:
         return empties(0), None
-    if scope.size == 1 or not (shared := sharing(expr, scope) or _by_focus(expr, scope)):
+    if scope.size == 1 or not (shared := shared_loop(expr, scope) or _by_focus(expr, scope)):
         return _dispatch(expr, scope), None
     outer, places = shared
     if outer.size > 1:
@@ -64,7 +64,7 @@ def evaluate_shared(expr: tree.Expr, scope: Scope) -> tuple[Sequences, Ints | No
     return outer.constants[id(expr)][1], places
 
 
-def sharing(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
+def shared_loop(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
     """A shorter loop that can stand in for this one, and the map to it."""
     known = facts(expr)
     return None if known.constructs else scope.narrowed(scope.home_of(known.free))
@@ -99,11 +99,11 @@ def holds(expr: tree.Expr, scope: Scope) -> Mask:
 
 
 def truth_of(value: Sequences) -> Mask:
-    if isinstance(value.items, Nodes | Built):
+    if isinstance(value.items, Nodes | Constructed):
         return value.any_of()
     if value.has_several:
         firsts = value.pick(np.flatnonzero(run_starts(value.iterations)))
-        is_node = mask_types(firsts.items, lambda part: isinstance(part, Nodes | Built))
+        is_node = mask_types(firsts.items, lambda part: isinstance(part, Nodes | Constructed))
         if (value.counts.take(firsts.iterations)[~is_node] > 1).any():
             raise Failed("several values where a condition is needed")
         value = firsts
@@ -116,6 +116,6 @@ def _is_true(items: Column) -> Mask | bool:
         return is_true & ~np.isnan(items.values) if items.type == DOUBLE else is_true
     if isinstance(items, Strings) and items.type in TEXTUAL:
         return items.spread(texts.byte_lengths(items.dictionary) > 0)
-    if isinstance(items, Nodes | Built):
+    if isinstance(items, Nodes | Constructed):
         return True
     raise Failed(f"a value of type {items.type} as a condition")

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from pagebase.arrays import NO_INTS, Ints, Texts
 from pagebase.query.engines.columns.values.column import Nodes, Strings
-from pagebase.query.engines.columns.values.containers import Built, Construction
+from pagebase.query.engines.columns.values.containers import Constructed, Construction
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.sequences import Sequences, whole
 
@@ -31,7 +31,7 @@ class _Packer(pickle.Pickler):
         match value:
             case Nodes():
                 self.nodes.append(value)
-            case Built() if self._indexing_in:
+            case Constructed() if self._indexing_in:
                 self._indexing_in.indexed(value)
             case Construction():
                 self.constructions.append(value)

@@ -18,7 +18,7 @@ from pagebase.query.engines.columns.plan.nodes import MayRead
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import Nodes
-from pagebase.query.engines.columns.values.forest import Share
+from pagebase.query.engines.columns.values.forest import SegmentRows
 from pagebase.query.engines.columns.values.node_values import contain_text, text_bounds
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans
 from pagebase.query.language import library
@@ -55,8 +55,8 @@ def _may_read(expr: MayRead, scope: Scope) -> Sequences:
     return booleans(found.astype(np.bool_, copy=False))
 
 
-def _in_segment(expr: MayRead, share: Share, scope: Scope) -> Mask:
-    segment, _, rows = share
+def _in_segment(expr: MayRead, group: SegmentRows, scope: Scope) -> Mask:
+    segment, _, rows = group
     is_in_heap = segment.name_codes(rows) < segment.first_remark_code
     is_visible = expr.reading == "text"
     needs_scan = (is_visible and segment not in _gaps) or expr.relation == "contains"

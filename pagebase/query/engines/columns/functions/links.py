@@ -36,8 +36,8 @@ def _link_base(scope: Scope, node: Sequences) -> Sequences:
     pages, each_page = singles(Nodes(roots)), scope.nested(np.zeros(len(roots), np.int64))
     hrefs = take_step(take_step(pages, _BASES, each_page), _HREF, each_page).window(0, 1)
     bases = _rebased(url_of(each_page, pages), hrefs, each_page).gather(places)
-    shares = forest.split(roots)[0]
-    if any(match(share.segment, (Kind.ATTRIBUTE, XML, "base")).by_code.any() for share in shares):
+    groups = forest.split(roots)[0]
+    if any(match(group.segment, (Kind.ATTRIBUTE, XML, "base")).by_code.any() for group in groups):
         hrefs = take_step(take_step(node, _ENCLOSING, scope), _XML_BASE, scope)
         for depth in range(hrefs.counts.max()):
             scope.run.deadline.check()

@@ -53,7 +53,7 @@ def _string_length(scope: Scope, value: Sequences) -> Ints:
         return np.asarray(converted(value, "string?", scope).measure(pc.utf8_length))
     lengths = np.zeros(scope.size, np.int64)
     lengths[value.iterations] = scope.run.forest.measure(
-        nodes.ids, lambda share: text_lengths(share.segment, share.rows)
+        nodes.ids, lambda group: text_lengths(group.segment, group.rows)
     )
     return lengths
 
@@ -104,7 +104,7 @@ def _contains(scope: Scope, value: Sequences, parts: Strings) -> Mask:
     if part and isinstance(nodes, Nodes) and len(nodes):
         return value.any_of(
             scope.run.forest.measure(
-                nodes.ids, lambda share: contain_text(share.segment, share.rows, part)
+                nodes.ids, lambda group: contain_text(group.segment, group.rows, part)
             )
         )
     return _test(texts.contains, str.__contains__, scope, converted(value, "string?", scope), parts)

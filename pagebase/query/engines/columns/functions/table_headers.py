@@ -20,7 +20,7 @@ from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import text_of
 from pagebase.query.engines.columns.values.column import Nodes, Strings
-from pagebase.query.engines.columns.values.forest import Share
+from pagebase.query.engines.columns.values.forest import SegmentRows
 from pagebase.query.language import library
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import PB, Name
@@ -115,8 +115,8 @@ class _OwnCells:
     def _are_bold(self, lines: Ints) -> Mask:
         """Unlike the others, this gives a mask of the given lines."""
 
-        def are_in_bold(share: Share) -> Mask:
-            in_b, in_strong = (lie_within(share.segment, share.rows, n) for n in ("b", "strong"))
+        def are_in_bold(group: SegmentRows) -> Mask:
+            in_b, in_strong = (lie_within(group.segment, group.rows, n) for n in ("b", "strong"))
             return in_b | in_strong
 
         forest, is_bold = self._scope.run.forest, np.ones(len(lines), np.bool_)

@@ -84,7 +84,7 @@ def are_named(ids: Ints, local: str, scope: Scope) -> Mask:
     pattern = (Kind.ELEMENT, None, local)
     return scope.run.forest.measure(
         ids,
-        lambda share: match(share.segment, pattern).by_code[share.segment.name_codes(share.rows)],
+        lambda group: match(group.segment, pattern).by_code[group.segment.name_codes(group.rows)],
     ).astype(np.bool_)
 
 

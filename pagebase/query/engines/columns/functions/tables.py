@@ -24,7 +24,7 @@ from pagebase.query.engines.columns.functions.table_layout import Cells, Grid
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import Strings
-from pagebase.query.engines.columns.values.containers import Built, Construction
+from pagebase.query.engines.columns.values.containers import Constructed, Construction
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
 
 
@@ -51,7 +51,7 @@ def _table(scope: Scope, value: Sequences) -> Sequences:
     names = _column_names(grid, np.flatnonzero(is_header), cells, contents)
     built = Construction(_as_xml(grid, data, names, contents), Strings.repeated("row", len(data)))
     return Sequences(
-        scope.size, value.iterations[grid.tables[data]], Built(built, np.arange(len(data)))
+        scope.size, value.iterations[grid.tables[data]], Constructed(built, np.arange(len(data)))
     )
 
 

@@ -44,7 +44,7 @@ _TAKE_TEXT = (
 _AFTER_ALL = b"\xff"  # in no UTF-8 text
 
 
-class Passing(NamedTuple):
+class PassingValues(NamedTuple):
     """The values of one attribute that pass, in one segment, as sorted ranges of value codes."""
 
     segment: Segment
@@ -99,19 +99,19 @@ class ValueTest:
     scope: Scope
     bounds: list[tuple[bytes, bytes]] | None
     """The values that pass as sorted ranges, if they are known without a look at them."""
-    _known: dict[Segment, Passing | None] = field(default_factory=dict)
+    _known: dict[Segment, PassingValues | None] = field(default_factory=dict)
 
-    def passing(self, segment: Segment, node_count: float) -> Passing | None:
+    def passing(self, segment: Segment, node_count: float) -> PassingValues | None:
         """None if it is less work to test that many nodes themselves."""
         if segment not in self._known:
             codes = match(segment, (Kind.ATTRIBUTE, "", self.attribute)).codes
             if not codes:
-                return Passing(segment, 0, NO_INTS, NO_INTS)
+                return PassingValues(segment, 0, NO_INTS, NO_INTS)
             first, stop = segment.column("value_starts")[codes[0] : codes[0] + 2].tolist()
             if self.bounds is None and stop - first > _MOST_VALUES_PER_NODE * node_count:
                 return None
             edges = self._edges(segment, first, stop)
-            self._known[segment] = edges and Passing(segment, codes[0], *edges)
+            self._known[segment] = edges and PassingValues(segment, codes[0], *edges)
         return self._known[segment]
 
     def _edges(self, segment: Segment, first: int, stop: int) -> tuple[Ints, Ints] | None:

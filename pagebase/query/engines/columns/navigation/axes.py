@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from pagebase.arrays import NO_INTS, Ints, Mask, sorted_distinct
-from pagebase.query.engines.columns.navigation.reach import Reach
-from pagebase.query.engines.columns.values.matching import Match
+from pagebase.query.engines.columns.navigation.axis_result import AxisResult
+from pagebase.query.engines.columns.values.matching import NodeMatch
 from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 from pagebase.thresholds import Threshold
@@ -22,23 +22,23 @@ _MOST_WASTE: Threshold = 6
 """How many descendants for each context a child step looks at before it tries another way."""
 
 
-def _between(pool: Ints, firsts: Ints, stops: Ints) -> Reach:
+def _between(pool: Ints, firsts: Ints, stops: Ints) -> AxisResult:
     # Searching for another integer type would convert the whole pool.
     starts = pool.searchsorted(firsts.astype(pool.dtype, copy=False))
-    return Reach(pool, starts, pool.searchsorted(stops.astype(pool.dtype, copy=False)))
+    return AxisResult(pool, starts, pool.searchsorted(stops.astype(pool.dtype, copy=False)))
 
 
-def _within(segment: Segment, match: Match, firsts: Ints, stops: Ints) -> Reach:
+def _within(segment: Segment, match: NodeMatch, firsts: Ints, stops: Ints) -> AxisResult:
     return _between(match.rows_covering(segment, firsts, stops), firsts, stops)
 
 
-def _of_unsorted_pairs(pairs: list[tuple[Ints, Ints]], context_count: int) -> Reach:
+def _of_unsorted_pairs(pairs: list[tuple[Ints, Ints]], context_count: int) -> AxisResult:
     pairs = [pair for pair in pairs if len(pair[0])] or [(NO_INTS, NO_INTS)]
     if len(pairs) == 1:
-        return Reach.of_pairs(*pairs[0], context_count)
+        return AxisResult.of_pairs(*pairs[0], context_count)
     keys = np.concatenate([contexts << _ROW_BITS | rows for contexts, rows in pairs])
     keys.sort(kind="stable")  # which merges runs that are sorted already
-    return Reach.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, context_count)
+    return AxisResult.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, context_count)
 
 
 def _passing_pairs(segment: Segment, contexts: Ints, rows: Ints, passes: Mask) -> tuple[Ints, Ints]:
@@ -47,21 +47,21 @@ def _passing_pairs(segment: Segment, contexts: Ints, rows: Ints, passes: Mask) -
     return contexts.take(passing), rows.take(passing)
 
 
-def itself(segment: Segment, rows: Ints, match: Match) -> Reach:
-    return Reach.of_optional(rows, match.by_code.take(segment.name_codes(rows)))
+def itself(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
+    return AxisResult.of_optional(rows, match.by_code.take(segment.name_codes(rows)))
 
 
-def parent(segment: Segment, rows: Ints, match: Match) -> Reach:
+def parent(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     parents = segment.parents(rows)
     passes = match.by_code.take(segment.name_codes(parents))
-    return Reach.of_optional(parents, passes & (parents != rows))
+    return AxisResult.of_optional(parents, passes & (parents != rows))
 
 
-def descendant(segment: Segment, rows: Ints, match: Match) -> Reach:
+def descendant(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     return _within(segment, match, rows + 1, segment.ends(rows))
 
 
-def descendant_or_self(segment: Segment, rows: Ints, match: Match) -> Reach:
+def descendant_or_self(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     reach = _within(segment, match, rows, segment.ends(rows))
     codes = segment.name_codes(rows)
     attributes = np.flatnonzero(segment.name_is_attached.take(codes) & match.by_code.take(codes))
@@ -70,14 +70,14 @@ def descendant_or_self(segment: Segment, rows: Ints, match: Match) -> Reach:
     return _of_unsorted_pairs([reach.pairs(), (attributes, rows[attributes])], len(rows))
 
 
-def child(segment: Segment, rows: Ints, match: Match) -> Reach:
+def child(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     if match.rows is None:
         return _children_by_hopping(segment, rows, match)
     if len(match.rows) <= len(rows) and (rows[1:] > rows[:-1]).all():
         return _children_by_their_parents(segment, rows, match.rows)
     below = descendant(segment, rows, match)
     if match.is_narrowed or (below.stops - below.starts).sum() <= _MOST_WASTE * len(rows):
-        return Reach.of_pairs(*_direct(segment, rows, *below.pairs()), len(rows))
+        return AxisResult.of_pairs(*_direct(segment, rows, *below.pairs()), len(rows))
     return _children_by_hopping(segment, rows, match)
 
 
@@ -87,19 +87,19 @@ def _direct(segment: Segment, rows: Ints, contexts: Ints, nodes: Ints) -> tuple[
     return contexts.take(direct), nodes.take(direct)
 
 
-def _children_by_their_parents(segment: Segment, ascending_rows: Ints, pool: Ints) -> Reach:
+def _children_by_their_parents(segment: Segment, ascending_rows: Ints, pool: Ints) -> AxisResult:
     parents = segment.parents(pool)
     if np.array_equal(parents, ascending_rows) and (parents != pool).all():
         places = np.arange(len(pool) + 1)
-        return Reach(pool, places[:-1], places[1:])
+        return AxisResult(pool, places[:-1], places[1:])
     contexts = ascending_rows.searchsorted(parents)
     found = (ascending_rows.take(contexts, mode="clip") == parents) & (parents != pool)
     keys = contexts[found] << _ROW_BITS | pool[found]
     keys = sorted_distinct(keys)
-    return Reach.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, len(ascending_rows))
+    return AxisResult.of_pairs(keys >> _ROW_BITS, keys & _ROW_MASK, len(ascending_rows))
 
 
-def _children_by_hopping(segment: Segment, rows: Ints, match: Match) -> Reach:
+def _children_by_hopping(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     """Hops over each child's subtree in all contexts at once. Long lists finish by a search."""
     contexts, current, stops = np.arange(len(rows)), rows + 1, segment.ends(rows)
     pairs = []
@@ -139,11 +139,11 @@ def find_attribute(segment: Segment, rows: Ints, code: int) -> Ints:
     return np.asarray(found)
 
 
-def attribute(segment: Segment, rows: Ints, match: Match) -> Reach:
+def attribute(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     codes = [code for code in match.codes if code >= segment.first_attached_code]
     if len(codes) == 1:
         found = find_attribute(segment, rows, codes[0])
-        return Reach.of_optional(found, found > 0)
+        return AxisResult.of_optional(found, found > 0)
     contexts = np.flatnonzero(segment.kinds(rows) == Kind.ELEMENT) if codes else NO_INTS
     current, pairs = rows.take(contexts), []
     while len(contexts):
@@ -153,7 +153,7 @@ def attribute(segment: Segment, rows: Ints, match: Match) -> Reach:
     return _of_unsorted_pairs(pairs, len(rows))
 
 
-def _ancestors(segment: Segment, rows: Ints, match: Match, *, with_self: bool) -> Reach:
+def _ancestors(segment: Segment, rows: Ints, match: NodeMatch, *, with_self: bool) -> AxisResult:
     contexts, current = np.arange(len(rows)), rows
     pairs = [itself(segment, rows, match).pairs()] if with_self else []
     while len(contexts):
@@ -164,7 +164,7 @@ def _ancestors(segment: Segment, rows: Ints, match: Match, *, with_self: bool) -
     return _of_unsorted_pairs(pairs, len(rows))
 
 
-def _siblings(segment: Segment, rows: Ints, match: Match, *, after: bool) -> Reach:
+def _siblings(segment: Segment, rows: Ints, match: NodeMatch, *, after: bool) -> AxisResult:
     parents = segment.parents(rows)
     distinct_parents = sorted_distinct(parents)
     parent_of_child, pool = child(segment, distinct_parents, match).pairs(distinct_parents)
@@ -174,20 +174,20 @@ def _siblings(segment: Segment, rows: Ints, match: Match, *, after: bool) -> Rea
     else:
         reach = _between(keys, own_parent, own_parent | rows)
     has_none = (parents == rows) | segment.name_is_attached.take(segment.name_codes(rows))
-    return Reach(pool, reach.starts, np.where(has_none, reach.starts, reach.stops))
+    return AxisResult(pool, reach.starts, np.where(has_none, reach.starts, reach.stops))
 
 
-def following(segment: Segment, rows: Ints, match: Match) -> Reach:
+def following(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     roots = segment.column("roots").take(segment.slots(rows))
     return _within(segment, match, segment.ends(rows), segment.ends(roots))
 
 
-def preceding_or_ancestor(segment: Segment, rows: Ints, match: Match) -> Reach:
+def preceding_or_ancestor(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
     """Ancestors interrupt the preceding nodes, so they are no range. The step takes them out."""
     return _within(segment, match, segment.column("roots").take(segment.slots(rows)), rows)
 
 
-AXES: dict[str, Callable[[Segment, Ints, Match], Reach]] = {
+AXES: dict[str, Callable[[Segment, Ints, NodeMatch], AxisResult]] = {
     "self": itself,
     "parent": parent,
     "child": child,

@@ -9,7 +9,7 @@ import numpy as np
 
 from pagebase.arrays import Ints, expand_ranges, run_starts, stable_order
 from pagebase.query.engines.columns.declined import check_size
-from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, holds, sharing
+from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, holds, shared_loop
 from pagebase.query.engines.columns.navigation.predicates import select
 from pagebase.query.engines.columns.plan.filters import filtered
 from pagebase.query.engines.columns.plan.nodes import FOCUS, Constant, facts, is_plain_test
@@ -79,7 +79,7 @@ def join_shared(expr: tree.Expr, scope: Scope) -> Sequences | None:
     if scope.size < 2:
         return None
     source, condition, rest = _split(expr, scope)
-    if not (condition or rest) or not (shared := sharing(source, scope)):
+    if not (condition or rest) or not (shared := shared_loop(source, scope)):
         return None
     if condition:
         return _join(source, condition, rest, *shared, scope)

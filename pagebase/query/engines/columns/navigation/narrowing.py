@@ -18,7 +18,7 @@ from pagebase.query.engines.columns.navigation.attribute_index import (
 )
 from pagebase.query.engines.columns.plan.nodes import CONTEXT_ITEM, FOCUS, facts, is_plain_test
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values.matching import Match, Pattern, match, pattern_of
+from pagebase.query.engines.columns.values.matching import NodeMatch, Pattern, match, pattern_of
 from pagebase.query.language.syntax import tree
 from pagebase.store.index.digests import digest_of
 from pagebase.store.index.segment import Segment
@@ -90,8 +90,8 @@ def _text_test(value: tree.Expr, fixed: Scope) -> _TextTest | None:
 
 
 def narrow(
-    segment: Segment, contexts: Ints, nodes: Match, tests: Sequence[IndexedTest]
-) -> tuple[Match, IndexedTest | None]:
+    segment: Segment, contexts: Ints, nodes: NodeMatch, tests: Sequence[IndexedTest]
+) -> tuple[NodeMatch, IndexedTest | None]:
     """Fewer nodes, if an index helps, and the test that all of them are then known to pass."""
     named = _count(segment, nodes)
     if named < _FEWEST_CANDIDATES:
@@ -107,17 +107,17 @@ def narrow(
     return nodes.narrowed(_among(segment, listing, nodes)), test if listing.is_exact else None
 
 
-def _count(segment: Segment, nodes: Match) -> int:
+def _count(segment: Segment, nodes: NodeMatch) -> int:
     return segment.row_count // 3 if nodes.rows is None else len(nodes.rows)
 
 
-def _among(segment: Segment, listing: _Listing, nodes: Match) -> Ints:
+def _among(segment: Segment, listing: _Listing, nodes: NodeMatch) -> Ints:
     rows = listing.rows()
     return sorted_distinct(rows[nodes.as_child.take(segment.name_codes(rows))])
 
 
 def _shortest(
-    segment: Segment, nodes: Match, tests: Sequence[IndexedTest], candidates: float
+    segment: Segment, nodes: NodeMatch, tests: Sequence[IndexedTest], candidates: float
 ) -> tuple[IndexedTest, _Listing] | None:
     """A listed row costs about as much as a tested one."""
     best = None
@@ -128,7 +128,9 @@ def _shortest(
     return best
 
 
-def _listing(segment: Segment, nodes: Match, method: _Method, candidates: float) -> _Listing | None:
+def _listing(
+    segment: Segment, nodes: NodeMatch, method: _Method, candidates: float
+) -> _Listing | None:
     if isinstance(method, ValueTest):
         if not (passing := method.passing(segment, candidates)):
             return None

@@ -8,7 +8,7 @@ from pagebase.query.engines.columns.navigation.steps import take_step
 from pagebase.query.engines.columns.plan.nodes import FOCUS
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes, parts_of
-from pagebase.query.engines.columns.values.containers import Built
+from pagebase.query.engines.columns.values.containers import Constructed
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import tree
 
@@ -32,7 +32,9 @@ def _path(expr: tree.Path, scope: Scope) -> Sequences:
     left = left.with_items(Nodes(forest.ids_of(left.items)))
     result = evaluate(expr.right, scope.over(left)).collect(left.iterations, scope.size)
     is_fresh = isinstance(expr.right, tree.DirectElement | tree.Computed)
-    if is_fresh or not any(isinstance(part, Nodes | Built) for part in parts_of(result.items)):
+    if is_fresh or not any(
+        isinstance(part, Nodes | Constructed) for part in parts_of(result.items)
+    ):
         return result
     return in_document_order(scope.size, result.iterations, forest.ids_of(result.items), forest)
 

@@ -10,9 +10,9 @@ from pagebase.query.engines.columns.evaluator import holds
 from pagebase.query.engines.columns.navigation import narrowing
 from pagebase.query.engines.columns.navigation.attribute_index import ValueTest
 from pagebase.query.engines.columns.navigation.axes import AXES, REVERSE_AXES
+from pagebase.query.engines.columns.navigation.axis_result import AxisResult
 from pagebase.query.engines.columns.navigation.document_order import in_document_order
 from pagebase.query.engines.columns.navigation.predicates import fixed_index, select
-from pagebase.query.engines.columns.navigation.reach import Reach
 from pagebase.query.engines.columns.plan.nodes import FOCUS, AnyName, facts, is_plain_test
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes
@@ -70,7 +70,9 @@ def take_step(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences:
     return result
 
 
-def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> tuple[Reach, bool]:
+def _reach(
+    ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope
+) -> tuple[AxisResult, bool]:
     """What the axis reaches and the tests pass, and whether the index helped."""
     pattern = pattern_of(step.test, step.axis)
     fixed = scope.home_of({name for test in tests for name in facts(test).free} - {FOCUS})
@@ -80,9 +82,9 @@ def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> 
     can_narrow = step.axis in _NARROWED_AXES or (
         step.axis == "descendant-or-self" and isinstance(step.test, tree.NameTest | AnyName)
     )
-    shares, order = scope.run.forest.split(ids)
+    groups, order = scope.run.forest.split(ids)
     parts, passed, used_index = [], [], False
-    for segment, base, rows in shares:
+    for segment, base, rows in groups:
         nodes, known = match(segment, pattern), set[int]()
         if indexed and can_narrow:
             nodes, exact = narrowing.narrow(segment, rows, nodes, indexed)
@@ -96,9 +98,9 @@ def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> 
         parts.append(reach._replace(pool=np.add(reach.pool, base, dtype=np.int64)))
         passed.append(known)
         used_index |= nodes.is_narrowed
-    reach = Reach.join(parts)
+    reach = AxisResult.join(parts)
     if order is not None:
-        reach = Reach(reach.pool, reach.starts.take(order), reach.stops.take(order))
+        reach = AxisResult(reach.pool, reach.starts.take(order), reach.stops.take(order))
     lengths = [len(part.pool) for part in parts]
     passes = None
     for test in tests:
@@ -114,7 +116,7 @@ def _reach(ids: Ints, step: tree.Step, tests: list[tree.Expr], scope: Scope) -> 
     return reach if passes is None else reach.keep(passes), used_index
 
 
-def _nearest_preceding(reach: Reach, ids: Ints, forest: Forest) -> Reach:
+def _nearest_preceding(reach: AxisResult, ids: Ints, forest: Forest) -> AxisResult:
     """Steps back over each context's ancestors."""
     stops = reach.stops.copy()
     pending = np.flatnonzero(stops > reach.starts)
@@ -122,4 +124,4 @@ def _nearest_preceding(reach: Reach, ids: Ints, forest: Forest) -> Reach:
         pending = pending[forest.ends(reach.pool[stops[pending] - 1]) > ids[pending]]
         stops[pending] -= 1
         pending = pending[stops[pending] > reach.starts[pending]]
-    return Reach(reach.pool, reach.starts, stops).nth(0, from_end=True)
+    return AxisResult(reach.pool, reach.starts, stops).nth(0, from_end=True)

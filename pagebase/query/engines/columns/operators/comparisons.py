@@ -26,7 +26,7 @@ from pagebase.query.engines.columns.values.comparing import (
     compare,
     join_keys,
 )
-from pagebase.query.engines.columns.values.containers import Built
+from pagebase.query.engines.columns.values.containers import Constructed
 from pagebase.query.engines.columns.values.node_values import equal_text
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans, pair_up
 from pagebase.query.language.syntax import tree
@@ -77,7 +77,7 @@ def _nodes_among_texts(left: _Side, right: _Side, scope: Scope) -> Mask | None:
         return None
     texts = strings.tolist()
     is_equal = scope.run.forest.measure(
-        nodes.items.ids, lambda share: equal_text(share.segment, share.rows, texts)
+        nodes.items.ids, lambda group: equal_text(group.segment, group.rows, texts)
     )
     found = nodes.any_of(is_equal.astype(np.bool_, copy=False))
     return found if places is None else found.take(places)
@@ -113,7 +113,7 @@ def _value(expr: tree.ValueComparison, scope: Scope) -> Sequences:
 def _node(expr: tree.NodeComparison, scope: Scope) -> Sequences:
     forest = scope.run.forest
     operands = [evaluate(each, scope) for each in (expr.left, expr.right)]
-    if any(types_of(each.items) - {Nodes.type, Built.type} for each in operands):
+    if any(types_of(each.items) - {Nodes.type, Constructed.type} for each in operands):
         raise Failed("a value that is not a node in a node comparison")
     iterations, left, right = pair_up(*operands)
     left_ids, right_ids = forest.ids_of(left), forest.ids_of(right)

@@ -18,7 +18,7 @@ from pagebase.query.engines.columns.values.column import (
     map_types,
     mask_types,
 )
-from pagebase.query.engines.columns.values.containers import Built, Construction, Containers
+from pagebase.query.engines.columns.values.containers import Constructed, Construction, Containers
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.keys import first_appearances
 from pagebase.query.engines.columns.values.node_values import name_parts, string_values
@@ -87,7 +87,7 @@ def _element(
         xml = pc.if_else(
             to_arrow(is_empty), texts.concatenated([start, "/>"], scope.size).texts, xml
         )
-    return singles(Built(Construction(xml, name), np.arange(scope.size)))
+    return singles(Constructed(Construction(xml, name), np.arange(scope.size)))
 
 
 def _value(part: tree.Expr, scope: Scope) -> _Text:
@@ -124,7 +124,7 @@ def _copied_attributes(
 
 def _content(value: Sequences, scope: Scope) -> Strings:
     def as_xml(items: Column) -> Strings:
-        if isinstance(items, Built):
+        if isinstance(items, Constructed):
             return items.xml
         if isinstance(items, Nodes):
             return serialize(scope.run.forest, items.ids, scope.run.deadline)
@@ -134,7 +134,9 @@ def _content(value: Sequences, scope: Scope) -> Strings:
 
     xml = text_of(map_types(value.items, as_xml))
     if value.has_several:
-        is_atomic = mask_types(value.items, lambda items: not isinstance(items, Nodes | Built))
+        is_atomic = mask_types(
+            value.items, lambda items: not isinstance(items, Nodes | Constructed)
+        )
         follows_one = np.zeros(len(xml), np.int64)
         iterations = value.iterations
         follows_one[1:] = is_atomic[1:] & is_atomic[:-1] & (iterations[1:] == iterations[:-1])

@@ -12,7 +12,7 @@ from pagebase.query.engines.columns.evaluator import (
     evaluate_atoms,
     evaluates,
     holds,
-    sharing,
+    shared_loop,
 )
 from pagebase.query.engines.columns.operators.parts import in_each_part, values_of_parts
 from pagebase.query.engines.columns.operators.windows import windows
@@ -114,7 +114,7 @@ def _for(clause: tree.For, tuples: Scope) -> Scope:
 
 def _let(clause: tree.Let, tuples: Scope) -> None:
     """Binds in the outermost loop that will do, so that what uses the value can be hoisted too."""
-    shared = sharing(clause.value, tuples)
+    shared = shared_loop(clause.value, tuples)
     home = tuples.home_of(facts(clause.value).free) if shared else tuples
     used = shared[0].outer if shared and shared[0] is not home else None
 

@@ -68,12 +68,12 @@ class Construction:
 
 
 @dataclass(eq=False)
-class Built(Column):
+class Constructed(Column):
     """Constructed elements, by their place in a construction."""
 
     construction: Construction
     places: Ints
-    type = "(built)"
+    type = "(constructed)"
 
     def __len__(self) -> int:
         return len(self.places)
@@ -86,9 +86,11 @@ class Built(Column):
     def xml(self) -> Strings:
         return Strings(self.construction.xml, self.places)
 
-    def take(self, indices: Ints) -> Built:
-        return Built(self.construction, self.places.take(indices))
+    def take(self, indices: Ints) -> Constructed:
+        return Constructed(self.construction, self.places.take(indices))
 
     @classmethod
-    def join(cls, columns: Sequence[Self]) -> Built:
-        return Built(columns[0].construction, np.concatenate([each.places for each in columns]))
+    def join(cls, columns: Sequence[Self]) -> Constructed:
+        return Constructed(
+            columns[0].construction, np.concatenate([each.places for each in columns])
+        )

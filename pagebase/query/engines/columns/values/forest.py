@@ -27,13 +27,13 @@ from pagebase.query.engines.columns.values.column import (
     concatenate,
     map_types,
 )
-from pagebase.query.engines.columns.values.containers import Built
+from pagebase.query.engines.columns.values.containers import Constructed
 from pagebase.store.index.indexer import index_trees
 from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
 
 
-class Share(NamedTuple):
+class SegmentRows(NamedTuple):
     """The nodes of a list that lie in one segment. A node's id is `base` plus its row."""
 
     segment: Segment
@@ -102,7 +102,7 @@ class Forest:
         """Zero for a stored node; for any other, a number that stands for its constructor."""
         return np.where(ids < self.stored_count, 0, self.segment_numbers(ids) + 1)
 
-    def split(self, ids: Ints) -> tuple[Iterator[Share], Ints | None]:
+    def split(self, ids: Ints) -> tuple[Iterator[SegmentRows], Ints | None]:
         """The ids segment by segment and, if that reorders them, where each id went."""
         bases = self._bases
         order, first = None, 0
@@ -122,17 +122,17 @@ class Forest:
                 by_segment = stable_order(numbers)
                 ids, order = ids[by_segment], np.empty(len(ids), np.int64)
                 order[by_segment] = np.arange(len(ids))
-        shares = (
-            Share(self._segments[number], base := int(bases[number]), ids[start:stop] - base)
+        groups = (
+            SegmentRows(self._segments[number], base := int(bases[number]), ids[start:stop] - base)
             for number, (start, stop) in enumerate(pairwise(cuts), first)
             if start < stop
         )
-        return shares, order
+        return groups, order
 
-    def measure(self, ids: Ints, kernel: Callable[[Share], Ints]) -> Ints:
+    def measure(self, ids: Ints, kernel: Callable[[SegmentRows], Ints]) -> Ints:
         """One number or boolean for each id, from a kernel that works within a segment."""
-        shares, order = self.split(ids)
-        parts = [kernel(share) for share in shares] or [NO_INTS]
+        groups, order = self.split(ids)
+        parts = [kernel(group) for group in groups] or [NO_INTS]
         values = parts[0] if len(parts) == 1 else np.concatenate(parts)
         return values if order is None else values.take(order)
 
@@ -142,8 +142,8 @@ class Forest:
         It sees each node once: all the links of a page may ask for the text of its body.
         """
         distinct, places = distinct_values(ids)
-        shares = self.split(distinct)[0]
-        items = concatenate([kernel(share.segment, share.rows) for share in shares])
+        groups = self.split(distinct)[0]
+        items = concatenate([kernel(group.segment, group.rows) for group in groups])
         return items if places is None else items.take(places)
 
     def read(self, ids: Ints, kernel: Callable[[Segment, Ints], Strings]) -> Strings:
@@ -151,14 +151,14 @@ class Forest:
         return strings if isinstance(strings, Strings) else Strings(texts_from(()))
 
     def kinds(self, ids: Ints) -> Ints:
-        return self.measure(ids, lambda share: share.segment.kinds(share.rows))
+        return self.measure(ids, lambda group: group.segment.kinds(group.rows))
 
     def ends(self, ids: Ints) -> Ints:
-        return self.measure(ids, lambda share: share.segment.ends(share.rows) + share.base)
+        return self.measure(ids, lambda group: group.segment.ends(group.rows) + group.base)
 
     def roots(self, ids: Ints) -> Ints:
-        def in_segment(share: Share) -> Ints:
-            return share.segment.column("roots")[share.segment.slots(share.rows)] + share.base
+        def in_segment(group: SegmentRows) -> Ints:
+            return group.segment.column("roots")[group.segment.slots(group.rows)] + group.base
 
         return self.measure(ids, in_segment)
 
@@ -173,7 +173,7 @@ class Forest:
 
     def indexed(self, items: Column) -> Column:
         """Constructed elements as nodes of this forest; any other column as it is."""
-        if not isinstance(items, Built):
+        if not isinstance(items, Constructed):
             return items
         construction = items.construction
         with construction.lock:

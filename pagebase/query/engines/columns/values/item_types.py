@@ -23,8 +23,8 @@ from pagebase.query.engines.columns.values.column import (
     map_types,
     mask_types,
 )
-from pagebase.query.engines.columns.values.containers import Built, Containers
-from pagebase.query.engines.columns.values.forest import Forest, Share
+from pagebase.query.engines.columns.values.containers import Constructed, Containers
+from pagebase.query.engines.columns.values.forest import Forest, SegmentRows
 from pagebase.query.engines.columns.values.matching import KINDS, match, pattern_of
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import extended, tree
@@ -70,14 +70,14 @@ def _fits(items: Column, type: tree.Syntax, forest: Forest) -> Mask | bool:
             return items.type in _MEMBERS.get(name.local, (name.local,))
         case extended.CollectionType(kind) if isinstance(items, Containers):
             return (kind == "array") == (items.keys is None)
-        case tree.KindTest("node" | "element", name=None) if isinstance(items, Built):
+        case tree.KindTest("node" | "element", name=None) if isinstance(items, Constructed):
             return True
-        case tree.KindTest() if isinstance(items, Nodes | Built):
+        case tree.KindTest() if isinstance(items, Nodes | Constructed):
             pattern = pattern_of(type)
 
-            def in_segment(share: Share) -> Mask:
-                codes = share.segment.name_codes(share.rows)
-                return np.take(match(share.segment, pattern).by_code, codes)
+            def in_segment(group: SegmentRows) -> Mask:
+                codes = group.segment.name_codes(group.rows)
+                return np.take(match(group.segment, pattern).by_code, codes)
 
             return forest.measure(forest.ids_of(items), in_segment)
     return isinstance(type, tree.AnyItem)

@@ -49,7 +49,7 @@ def _fits(name: NodeName, pattern: Pattern) -> bool:
     )
 
 
-class Match(NamedTuple):
+class NodeMatch(NamedTuple):
     codes: list[int]
     """The name codes that pass."""
     by_code: Mask
@@ -61,8 +61,8 @@ class Match(NamedTuple):
     is_narrowed: bool = False
     """Whether a predicate has cut `rows` down, so that the name alone does not decide."""
 
-    def narrowed(self, rows: Ints) -> "Match":
-        return Match(self.codes, self.by_code, self.as_child, rows, is_narrowed=True)
+    def narrowed(self, rows: Ints) -> "NodeMatch":
+        return NodeMatch(self.codes, self.by_code, self.as_child, rows, is_narrowed=True)
 
     def rows_covering(self, segment: Segment, starts: Ints, stops: Ints) -> Ints:
         """Sorted rows that pass, among them all those in the ranges."""
@@ -84,10 +84,10 @@ class Match(NamedTuple):
         return self.as_child.take(codes)
 
 
-_matches: WeakKeyDictionary[Segment, dict[Pattern, Match]] = WeakKeyDictionary()
+_matches: WeakKeyDictionary[Segment, dict[Pattern, NodeMatch]] = WeakKeyDictionary()
 
 
-def match(segment: Segment, pattern: Pattern) -> Match:
+def match(segment: Segment, pattern: Pattern) -> NodeMatch:
     known = _matches.get(segment) or _matches.setdefault(segment, {})
     if (found := known.get(pattern)) is None:
         if len(known) > _MOST_TESTS_KEPT:
@@ -96,7 +96,7 @@ def match(segment: Segment, pattern: Pattern) -> Match:
     return found
 
 
-def _match(segment: Segment, pattern: Pattern) -> Match:
+def _match(segment: Segment, pattern: Pattern) -> NodeMatch:
     by_code = np.array([_fits(name, pattern) for name in segment.names])
     as_child = by_code & ~segment.name_is_attached
     listed = np.flatnonzero(as_child).tolist()
@@ -104,4 +104,4 @@ def _match(segment: Segment, pattern: Pattern) -> Match:
     if len(listed) <= _MOST_LISTS_MERGED and TEXT_CODE not in listed:
         lists = [segment.rows_named(code) for code in listed] or [np.empty(0, np.int32)]
         rows = lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists), kind="stable")
-    return Match(np.flatnonzero(by_code).tolist(), by_code, as_child, rows)
+    return NodeMatch(np.flatnonzero(by_code).tolist(), by_code, as_child, rows)

@@ -15,7 +15,7 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     pieces_of,
 )
-from pagebase.query.engines.columns.values.containers import Built, Containers
+from pagebase.query.engines.columns.values.containers import Constructed, Containers
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.node_values import name_parts, string_values
 from pagebase.query.engines.columns.values.python_items import atomic_items
@@ -34,7 +34,7 @@ def items_of(column: Column, forest: Forest, deadline: Deadline) -> list[Item]:
     match column:
         case Strings() | Scalars():
             return atomic_items(column)
-        case Built():
+        case Constructed():
             names = column.construction.names.take(column.places)
             return _nodes("element", names, column.xml)
         case Nodes():

@@ -22,7 +22,7 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     assemble,
 )
-from pagebase.query.engines.columns.values.containers import Built, Construction, Containers
+from pagebase.query.engines.columns.values.containers import Constructed, Construction, Containers
 from pagebase.query.engines.columns.values.item_types import CONCRETE_TYPES
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text, members
@@ -78,7 +78,7 @@ def _column_of(key: Any, items: list[Any]) -> Column:
     if key == "element":
         names = Strings(texts_from(item.name for item in items))
         xml = texts_from(item.content for item in items)
-        return Built(Construction(xml, names), np.arange(len(items)))
+        return Constructed(Construction(xml, names), np.arange(len(items)))
     if key in (dict, list):
         return _containers_of(items, are_maps=key is dict)
     raise Declined(f"a value of type {getattr(key, '__name__', key)}")

@@ -11,7 +11,7 @@ from pagebase.arrays import NO_INTS, Ints, Mask, expand_ranges, offsets_of
 from pagebase.query.engines.columns.declined import check_size
 
 
-class Reach(NamedTuple):
+class AxisResult(NamedTuple):
     """Context i reaches `pool[starts[i]:stops[i]]`, in document order.
 
     Ranges may overlap. Every item of a list reaches most of the others along a sibling axis, and
@@ -23,13 +23,13 @@ class Reach(NamedTuple):
     stops: Ints
 
     @classmethod
-    def of_pairs(cls, contexts: Ints, nodes: Ints, context_count: int) -> Reach:
+    def of_pairs(cls, contexts: Ints, nodes: Ints, context_count: int) -> AxisResult:
         """From pairs that are sorted by context, then by node."""
         offsets = offsets_of(np.bincount(contexts, minlength=context_count))
         return cls(nodes, offsets[:-1], offsets[1:])
 
     @classmethod
-    def of_optional(cls, nodes: Ints, is_reached: Mask) -> Reach:
+    def of_optional(cls, nodes: Ints, is_reached: Mask) -> AxisResult:
         """From one candidate for each context."""
         if is_reached.all():
             places = np.arange(len(nodes) + 1)
@@ -38,7 +38,7 @@ class Reach(NamedTuple):
         return cls(nodes[is_reached], offsets[:-1], offsets[1:])
 
     @classmethod
-    def join(cls, parts: Sequence[Reach]) -> Reach:
+    def join(cls, parts: Sequence[AxisResult]) -> AxisResult:
         """The contexts of each part in turn."""
         if len(parts) <= 1:
             return parts[0] if parts else cls(NO_INTS, NO_INTS, NO_INTS)
@@ -54,24 +54,24 @@ class Reach(NamedTuple):
         """Whether each range starts where the one before it stops."""
         return bool((self.starts[1:] == self.stops[:-1]).all())
 
-    def trimmed(self) -> Reach:
+    def trimmed(self) -> AxisResult:
         """The same, with no node in the pool that no context reaches."""
         if self.is_tiled:
             first, last = self.starts[0], self.stops[-1]
             if first == 0:
-                return Reach(self.pool[:last], self.starts, self.stops)
-            return Reach(self.pool[first:last], self.starts - first, self.stops - first)
+                return AxisResult(self.pool[:last], self.starts, self.stops)
+            return AxisResult(self.pool[first:last], self.starts - first, self.stops - first)
         counts = self.stops - self.starts
         if counts.sum() <= len(self.pool):
             offsets = offsets_of(counts)
             members = expand_ranges(self.starts, counts)[1]
-            return Reach(self.pool.take(members), offsets[:-1], offsets[1:])
+            return AxisResult(self.pool.take(members), offsets[:-1], offsets[1:])
         places = len(self.pool) + 1
         opened = np.bincount(self.starts, minlength=places)
         opened -= np.bincount(self.stops, minlength=places)
         return self.keep(opened.cumsum()[:-1] > 0)
 
-    def keep(self, passes: Mask) -> Reach:
+    def keep(self, passes: Mask) -> AxisResult:
         """Only the nodes of the pool that pass."""
         kept = np.flatnonzero(passes)
         if len(self.starts) * 8 < len(passes):
@@ -79,14 +79,14 @@ class Reach(NamedTuple):
         else:
             kept_before = offsets_of(passes)
             starts, stops = kept_before.take(self.starts), kept_before.take(self.stops)
-        return Reach(self.pool.take(kept), starts, stops)
+        return AxisResult(self.pool.take(kept), starts, stops)
 
-    def nth(self, index: int, *, from_end: bool) -> Reach:
+    def nth(self, index: int, *, from_end: bool) -> AxisResult:
         """Only the node at that index of each range."""
         places = self.stops - 1 - index if from_end else self.starts + index
-        return Reach(self.pool, places, places + (self.stops - self.starts > index))
+        return AxisResult(self.pool, places, places + (self.stops - self.starts > index))
 
-    def without_repeats(self, groups: Ints) -> Reach:
+    def without_repeats(self, groups: Ints) -> AxisResult:
         """Clips ranges that cover what an earlier one of the same sorted group does."""
         lift = groups * (len(self.pool) + 1)
         starts, stops = self.starts + lift, self.stops + lift
@@ -95,7 +95,7 @@ class Reach(NamedTuple):
             starts, stops = starts[order], stops[order]
         stops = np.maximum.accumulate(stops)
         np.maximum(starts[1:], stops[:-1], out=starts[1:])
-        return Reach(self.pool, starts - lift, stops - lift)
+        return AxisResult(self.pool, starts - lift, stops - lift)
 
     def pairs(self, labels: Ints | None = None) -> tuple[Ints, Ints]:
         """Every (context, node), sorted by both. With `labels`, a context is given as its label."""
