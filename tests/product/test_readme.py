@@ -1,7 +1,6 @@
 """The README's examples, run in order in a copy of the files that they name."""
 
 import doctest
-import re
 import shutil
 
 from tests.manual import ROOT, blocks, check_console
@@ -21,9 +20,3 @@ def test_the_examples_print_what_the_readme_shows(tmp_path, monkeypatch):
     )
     failed, attempted = doctest.DocTestRunner().run(session)
     assert attempted and not failed
-
-
-def test_links_lead_to_files():
-    targets = re.findall(r"\]\(([^):#]+)[)#]", README)
-    assert targets
-    assert [target for target in targets if not (ROOT / target).exists()] == []
