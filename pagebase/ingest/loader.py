@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pagebase import times
 from pagebase.errors import StoreError, UsageError
-from pagebase.ingest import pruning
 from pagebase.ingest.batch import Batch, Prepared, prepare, with_files
 from pagebase.ingest.cleaning.decoding import any_codec
 from pagebase.ingest.inputs import Capture, Failure, Guess, Revisit, Skipped, SplitEnd
-from pagebase.ingest.sources import Sources
-from pagebase.store.catalog.history import Outcome, Sighting, Standing
+from pagebase.ingest.sources import pruning
+from pagebase.ingest.sources.reading import Sources
+from pagebase.store.catalog.history import Outcome, Sighting, StoredVersion
 from pagebase.store.catalog.segment_list import LARGEST_BYTES, SEGMENT_BYTES, SMALL_BYTES
 from pagebase.store.store import Store
 from pagebase.threads import CORES
@@ -161,8 +161,8 @@ class Loader:
 
     def _batch(self, captures: list[Capture]) -> Batch:
         pages = [(capture.url, capture.fetched) for capture in captures]
-        standing = self._store.standing(self._collection, pages)
-        return Batch(self._store.folder, captures, standing, self._encoding)
+        stored = self._store.versions_at(self._collection, pages)
+        return Batch(self._store.folder, captures, stored, self._encoding)
 
     def _captures(self, sources: Sources) -> Iterator[Capture]:
         for found in sources:
@@ -210,14 +210,14 @@ class Loader:
             self._outcomes.update(self._store.commit(self._collection, sightings, None))
 
     def _resolve(self, revisit: Revisit) -> Sighting | None:
-        [like] = self._store.standing(self._collection, [(revisit.like_url, revisit.like_time)])
+        [like] = self._store.versions_at(self._collection, [(revisit.like_url, revisit.like_time)])
         if like and like.digest and self._is_meant(revisit, like):
             labels = (revisit.fetched, like.status, like.content_type, revisit.file)
             return Sighting(revisit.url, like.number, *labels)
         self._skipped["revisiting a capture that is not stored"] += 1
         return None
 
-    def _is_meant(self, revisit: Revisit, like: Standing) -> bool:
+    def _is_meant(self, revisit: Revisit, like: StoredVersion) -> bool:
         if revisit.sha1 is None:
             # A capture dated in the future is stored with the time of its load.
             return like.checked >= min(revisit.seen_since or 0, self._started)
@@ -290,7 +290,7 @@ def _prepare_all(
     if count == 1:
         yield from ((batch, prepare(batch)) for batch in batches)
         return
-    from pagebase.processes import WorkerEndedError, Workers
+    from pagebase.processes.parent import WorkerEndedError, WorkerPool
 
     def finished(batch: Batch, future: Future[Prepared]) -> tuple[Batch, Prepared]:
         try:
@@ -303,7 +303,7 @@ def _prepare_all(
             ) from None
 
     in_flight: deque[tuple[Batch, Future[Prepared]]] = deque()
-    with closing(Workers(count)) as workers:
+    with closing(WorkerPool(count)) as workers:
         for batch in batches:
             in_flight.append((batch, workers.submit(prepare, batch)))
             while in_flight and (

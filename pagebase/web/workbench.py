@@ -20,7 +20,7 @@ from pagebase.web.access import OWNER, Gate, unknown_caller
 from pagebase.web.loads import Loads
 from pagebase.web.results import Results
 from pagebase.web.settings import TASKS_PER_USER, Settings
-from pagebase.web.workers import Workers
+from pagebase.web.workers import TaskPool
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -33,7 +33,7 @@ class Workbench:
         self.store = store
         self.settings = settings
         self.gate = Gate(store, token)
-        self.workers = Workers(store.folder, scratch)
+        self.workers = TaskPool(store.folder, scratch)
         self.results = Results()
         self.loads = Loads()
         self.turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(TASKS_PER_USER))

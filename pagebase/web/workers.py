@@ -7,29 +7,32 @@ store is built to survive.
 
 import asyncio
 import os
-import pickle
 import sys
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from pagebase.web.worker import SIZE_BYTES, packed
+from pagebase.errors import PagebaseError
+from pagebase.processes.parent import Worker, WorkerEndedError
+from pagebase.web.worker import TaskCrashedError, TaskHandler
 
-_WORK = "import sys; from pagebase.web.worker import work; work(sys.argv[1])"
 _MOST_IDLE = 3
 
 
-class Workers:
+class TaskPool:
     def __init__(self, database: Path, scratch: Path) -> None:
-        self._database = database
-        self._scratch = scratch
-        self._all: set[Process] = set()
+        self._make_handler = partial(TaskHandler, database)
+        # What a killed process leaves behind then goes with the server's own folder.
+        self._environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": str(scratch)}
+        # A thread waits for each busy worker, so that no task waits for a thread.
+        self._threads = ThreadPoolExecutor(sys.maxsize)
+        self._all: set[Worker] = set()
         # The last one used has the warmest caches. None stands for one that failed to start.
-        self._idle: asyncio.LifoQueue[Process | None] = asyncio.LifoQueue()
+        self._idle: asyncio.LifoQueue[Worker | None] = asyncio.LifoQueue()
         self._starting: set[asyncio.Task[None]] = set()
         self._waiting = 0
         self._is_closed = False
@@ -48,92 +51,85 @@ class Workers:
         keywords: dict[str, Any],
         *,
         private_network: bool = False,
-        progress: Callable[[int, int | None], None] = lambda done, total: None,
+        progress: Callable[[int, int | None], None] | None = None,
     ) -> Any:
-        """`function(database, *arguments, **keywords)`. Cancelling this kills the process."""
-        message = packed(function, arguments, keywords, private_network)
-        process = await self._take()
+        """`function(database, *arguments, **keywords)`. Cancelling this kills the process.
+
+        `progress`, if given, is one more keyword.
+        """
+        relay = progress and partial(asyncio.get_running_loop().call_soon_threadsafe, progress)
+        worker = await self._take()
         try:
-            assert process.stdin
-            process.stdin.write(message)
-            kind, content = await _receive(process)
-            while kind == "progress":
-                progress(*content)
-                kind, content = await _receive(process)
-        except BaseException:
-            await self._end(process)
-            self.top_up()
-            raise
-        if self._idle.qsize() < _MOST_IDLE + self._waiting:
-            self._idle.put_nowait(process)
-        else:
-            await self._end(process)
-        if kind == "crashed":
-            raise HTTPException(500, "the server failed; its log has the cause")
-        if kind == "failed":
-            raise content
-        return content
+            return await self._call(
+                worker, function, arguments, keywords, private_network, progress=relay
+            )
+        except TaskCrashedError:
+            raise HTTPException(500, "the server failed; its log has the cause") from None
+        except WorkerEndedError:
+            raise HTTPException(
+                503, "the work was cut short: the server is stopping, or ran out of memory"
+            ) from None
+        finally:
+            if worker.is_running and self._idle.qsize() < _MOST_IDLE + self._waiting:
+                self._idle.put_nowait(worker)
+            else:
+                self._stop(worker)
+                self.top_up()
 
     async def close(self) -> None:
         self._is_closed = True
         for task in self._starting:
             task.cancel()
         await asyncio.gather(*self._starting, return_exceptions=True)
-        await asyncio.gather(*map(self._end, list(self._all)))
+        for worker in self._all:
+            worker.kill()
+        self._threads.shutdown()
+        for worker in list(self._all):
+            self._stop(worker)
         for _ in range(self._waiting):
             self._idle.put_nowait(None)
 
-    async def _take(self) -> Process:
+    async def _take(self) -> Worker:
         self._waiting += 1
         try:
             while not self._is_closed:
                 self.top_up()
-                process = await self._idle.get()
-                if process is None:
+                worker = await self._idle.get()
+                if worker is None:
                     break
-                if process.returncode is None:
-                    return process
-                self._all.discard(process)
+                if worker.is_running:
+                    return worker
+                self._stop(worker)
         finally:
             self._waiting -= 1
         raise HTTPException(503, "the server is stopping, or cannot start a worker process")
 
     async def _start(self) -> None:
-        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
-        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
-        # What a killed process leaves behind then goes with the server's own folder.
-        environment["TMPDIR"] = str(self._scratch)
         try:
-            process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-c", _WORK, self._database),
-                stdin=PIPE,
-                stdout=PIPE,
-                env=environment,
-                start_new_session=True,  # Ctrl-C is for the server alone.
-            )
-            self._all.add(process)
-            await _receive(process)
-            self._idle.put_nowait(process)
-        except (OSError, HTTPException):
+            expected_errors = (PagebaseError, TaskCrashedError)
+            worker = Worker(self._make_handler, expected_errors, self._environment)
+            self._all.add(worker)
+            await self._call(worker, repr, (), {}, False)  # Any answer shows that it is ready.
+            self._idle.put_nowait(worker)
+        except (OSError, WorkerEndedError):
             self._idle.put_nowait(None)
         finally:
             self._starting -= {asyncio.current_task()}
 
-    async def _end(self, process: Process) -> None:
-        self._all.discard(process)
-        with suppress(ProcessLookupError):
-            process.kill()
-        assert process.stdin
-        process.stdin.close()
-        await process.wait()
+    async def _call(
+        self, worker: Worker, *arguments: object, progress: Callable[..., object] | None = None
+    ) -> Any:
+        call = asyncio.wrap_future(self._threads.submit(worker.call, *arguments, progress=progress))
+        try:
+            return await asyncio.shield(call)
+        except asyncio.CancelledError:
+            worker.kill()
+            try:
+                await asyncio.gather(call, return_exceptions=True)
+            finally:
+                self._stop(worker)
+            raise
 
-
-async def _receive(process: Process) -> Any:
-    assert process.stdout
-    try:
-        size = int.from_bytes(await process.stdout.readexactly(SIZE_BYTES))
-        return pickle.loads(await process.stdout.readexactly(size))
-    except asyncio.IncompleteReadError:
-        raise HTTPException(
-            503, "the work was cut short: the server is stopping, or ran out of memory"
-        ) from None
+    def _stop(self, worker: Worker) -> None:
+        self._all.discard(worker)
+        worker.stop()

@@ -14,7 +14,7 @@ import zstandard
 from pagebase.deadline import Deadline
 from pagebase.errors import StoreError
 from pagebase.extras import needs_extra
-from pagebase.processes import WorkerEndedError, Workers
+from pagebase.processes.parent import WorkerEndedError, WorkerPool
 from pagebase.store.catalog import articles
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
@@ -99,7 +99,7 @@ def _read(
             yield _read_batch(pages)
         return
     count = min(CORES, len(batches))
-    with closing(Workers(count)) as workers:
+    with closing(WorkerPool(count)) as workers:
         running: deque[Future[list[bytes]]] = deque()
         for batch in batches:
             for pages in islice(inputs, 4 * count - len(running)):

@@ -1,14 +1,16 @@
 """Bringing pages in."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from pagebase.database import Database
 from pagebase.errors import UsageError
 from pagebase.urls import without_credentials
-from pagebase.web.worker import report_progress
+
+Progress: TypeAlias = Callable[[int, int | None], None]
 
 _FAILURES_LISTED = 100
 _ACCEPT = "Accept that most pages are gone"
@@ -38,18 +40,22 @@ def require_web_addresses(urls: list[str]) -> None:
             )
 
 
-def add(database: Database, urls: list[str], collection: str) -> Report:
-    return _report(database.add(urls, collection=collection, progress=report_progress))
+def add(database: Database, urls: list[str], collection: str, progress: Progress) -> Report:
+    return _report(database.add(urls, collection=collection, progress=progress))
 
 
-def add_uploads(database: Database, folder: Path, collection: str, base_url: str) -> Report:
+def add_uploads(
+    database: Database, folder: Path, collection: str, base_url: str, progress: Progress
+) -> Report:
     files = sorted(folder.iterdir())
-    report = database.add(files, collection=collection, base_url=base_url, progress=report_progress)
+    report = database.add(files, collection=collection, base_url=base_url, progress=progress)
     return _report(report, hidden=f"{folder}{os.sep}")
 
 
-def crawl(database: Database, urls: list[str], keywords: dict[str, Any]) -> Report:
-    report = database.crawl(urls, progress=report_progress, **keywords)
+def crawl(
+    database: Database, urls: list[str], keywords: dict[str, Any], progress: Progress
+) -> Report:
+    report = database.crawl(urls, progress=progress, **keywords)
     if report.missing:
         count = len(report.missing)
         return _report(report, note=f'{count:,} gone but not removed: see "{_ACCEPT}" under Crawl')

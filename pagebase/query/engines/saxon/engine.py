@@ -8,13 +8,15 @@ from typing import cast
 
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
-from pagebase.query.engines.saxon.process import SaxonError, Worker
-from pagebase.query.engines.shared.corrections import temporary, unpack
-from pagebase.query.engines.shared.failures import query_error
-from pagebase.query.engines.shared.host import LASTING_TRANSFORM, PAGES, VALUES
+from pagebase.query.engines.saxon.failures import error_from
+from pagebase.query.engines.saxon.pages import QUESTION_IN_LOG, SaxonPages
+from pagebase.query.engines.saxon.process import SaxonProcess
+from pagebase.query.engines.saxon.program import LASTING_TRANSFORM, assemble
+from pagebase.query.engines.saxon.worker import SaxonError
+from pagebase.query.engines.shared.building import temporary, unpack
+from pagebase.query.engines.shared.host import PAGES, VALUES
 from pagebase.query.engines.shared.notes import print_notes
-from pagebase.query.engines.shared.pages import QUESTION_IN_LOG, Reach
-from pagebase.query.engines.shared.program import Program, assemble
+from pagebase.query.engines.shared.program import Program
 from pagebase.query.engines.shared.values import SEPARATOR, read_result, write_variables
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import names, tree
@@ -34,7 +36,7 @@ class Saxon:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         # By allow_external: a worker that may reach files never runs a query that may not.
-        self._workers: dict[bool, Worker] = {}
+        self._workers: dict[bool, SaxonProcess] = {}
 
     def close(self) -> None:
         with self._lock:
@@ -54,16 +56,16 @@ class Saxon:
         parameters = _parameters(variables)
         if any(node.name == _TRANSFORM for node in program.references):
             parameters[f"{{{VALUES}}}{LASTING_TRANSFORM.local}"] = None
-        reach = Reach(program, snapshot)
+        pages = SaxonPages(program, snapshot)
         with self._worker(allow_external, deadline) as worker:
             while True:
-                if program.reads_pages:
-                    versions = reach.versions
+                if program.page_references:
+                    versions = pages.versions
                     worker.build(versions, snapshot, deadline)
                     parameters[f"{{{PAGES}}}documents"] = versions
-                    parameters[f"{{{PAGES}}}catalog"] = reach.catalog(program, allow_external)
+                    parameters[f"{{{PAGES}}}catalog"] = pages.catalog(allow_external)
                 outcome, log = _attempt(worker, program, parameters, deadline)
-                if not reach.learn(log):
+                if not pages.learn(log):
                     break
             if isinstance(outcome, QueryError) and not outcome.code and not allow_external:
                 # Some errors escape a `try`, and lose their code and line on the way.
@@ -89,7 +91,7 @@ class Saxon:
         values = {str(table): tuple([sequence_of(cell) for cell in cells] for cells in rows)}
         program = assemble(Query(main), values, allow_external=False)
         parameters = _parameters(values)
-        if program.reads_pages:
+        if program.page_references:
             parameters[f"{{{PAGES}}}documents"] = []
             parameters[f"{{{PAGES}}}catalog"] = '{"answers": {}}'
         with self._worker(False, deadline) as worker:
@@ -100,13 +102,13 @@ class Saxon:
         return [list(members(value)) for (value,) in arrays]
 
     @contextmanager
-    def _worker(self, allow_external: bool, deadline: Deadline) -> Iterator[Worker]:
+    def _worker(self, allow_external: bool, deadline: Deadline) -> Iterator[SaxonProcess]:
         while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
             deadline.check()
         try:
             worker = self._workers.get(allow_external)
             if worker is None or not worker.is_running:
-                worker = self._workers[allow_external] = Worker(allow_external)
+                worker = self._workers[allow_external] = SaxonProcess(allow_external)
             yield worker
         finally:
             self._lock.release()
@@ -120,14 +122,14 @@ def _parameters(variables: Mapping[str, Value]) -> _Parameters:
 
 
 def _attempt(
-    worker: Worker, program: Program, parameters: _Parameters, deadline: Deadline
+    worker: SaxonProcess, program: Program, parameters: _Parameters, deadline: Deadline
 ) -> tuple[str | QueryError, str]:
     """The result or the error of one run, and its log."""
     outcome: str | QueryError
     try:
-        outcome = worker.call(deadline, "run", program.text, program.base_uri, parameters)
+        outcome = worker.ask(deadline, "run", program.text, program.base_uri, parameters)
     except SaxonError as error:
-        outcome = query_error(str(error), program)
+        outcome = error_from(str(error), program)
     return outcome, worker.take_log()
 
 

@@ -1,29 +1,22 @@
 """The parent's side of one worker process, and of the trees that it has built."""
 
-import contextlib
 import os
 import resource
-import selectors
-import subprocess
-import sys
 import tempfile
 import weakref
 from collections.abc import Sequence
-from typing import Any, BinaryIO, cast
+from functools import partial
+from typing import Any
 
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
-from pagebase.query.engines.saxon import worker
+from pagebase.processes.parent import Worker, WorkerEndedError
+from pagebase.query.engines.saxon.worker import SaxonError, SaxonWorker
 from pagebase.store.snapshot import PageReader
 
-_POLL_SECONDS = 0.02
 _BATCH_BYTES = 4 * 2**20
 # How much XML may stay built beyond what the current query reads.
 _SPARE_BYTES = 512 * 2**20
-
-
-class SaxonError(Exception):
-    """Saxon's own text for an error."""
 
 
 def _cannot_start() -> str:
@@ -36,60 +29,27 @@ def _cannot_start() -> str:
     return f"Saxon cannot start: it reserves 32 GB of addresses, without using them, and {cause}"
 
 
-class Worker:
+class SaxonProcess(Worker):
     def __init__(self, allow_external: bool) -> None:
-        resources = contextlib.ExitStack()
-        self.stop = weakref.finalize(self, _release, resources, os.getpid())
-        self._log = resources.enter_context(tempfile.TemporaryFile("a+b", buffering=0))  # noqa: SIM115
-        lifeline, held = os.pipe()
-        resources.callback(os.close, held)
-        mode = "external" if allow_external else "closed"
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", worker.__file__, str(lifeline), mode],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._log,
-                pass_fds=[lifeline],
-                # Ctrl-C reaches only the parent, which then kills the worker.
-                start_new_session=True,
-                # Saxon takes the implicit timezone from the system's.
-                env=os.environ | {"TZ": "UTC"},
-            )
-        finally:
-            os.close(lifeline)
-        resources.enter_context(self._process)
-        resources.callback(self._process.kill)
-        self._requests = cast(BinaryIO, self._process.stdin)
-        self._replies = cast(BinaryIO, self._process.stdout)
-        self._selector = resources.enter_context(selectors.DefaultSelector())
-        self._selector.register(self._replies, selectors.EVENT_READ)
+        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        weakref.finalize(self, self._log.close)
+        # Saxon takes the implicit timezone from the system's.
+        environment = os.environ | {"TZ": "UTC"}
+        super().__init__(
+            partial(SaxonWorker, allow_external), (SaxonError,), environment, self._log
+        )
         # The size of each built page's XML, by version, in ascending order.
         self._built: dict[int, int] = {}
         self._digests: dict[int, bytes | None] = {}
         self._generation: int | None = None
 
-    @property
-    def is_running(self) -> bool:
-        return self.stop.alive and self._process.poll() is None
-
-    def call(self, deadline: Deadline, method: str, *arguments: object) -> Any:
+    def ask(self, deadline: Deadline, method: str, *arguments: object) -> Any:
+        """Calls a method of SaxonWorker."""
         deadline.check()
         try:
-            worker.send(self._requests, (method, arguments))
-            while not self._selector.select(_POLL_SECONDS):
-                deadline.check()
-            succeeded, reply = worker.receive(self._replies)
-        except (EOFError, BrokenPipeError):
-            error = self._crash()
-            self.stop()
-            raise error from None
-        except BaseException:
-            self.stop()
-            raise
-        if not succeeded:
-            raise SaxonError(reply)
-        return reply
+            return self.call(method, *arguments, check=deadline.check)
+        except WorkerEndedError as error:
+            raise self._crash(error.status) from None
 
     def take_log(self) -> str:
         """What Saxon has printed since this was last called."""
@@ -98,8 +58,8 @@ class Worker:
         self._log.truncate(0)
         return text
 
-    def _crash(self) -> QueryError:
-        status, log = self._process.wait(), self.take_log()
+    def _crash(self, status: int) -> QueryError:
+        log = self.take_log()
         if status == -9 or "OutOfMemory" in log or "MemoryError" in log:
             return QueryError(
                 "Saxon ran out of memory or was killed: narrow the query to one collection, "
@@ -137,7 +97,7 @@ class Worker:
         self._build_batch(batch, snapshot, deadline)
 
     def _drop(self, versions: list[int], deadline: Deadline) -> None:
-        self.call(deadline, "drop", versions)
+        self.ask(deadline, "drop", versions)
         for version in versions:
             del self._built[version], self._digests[version]
 
@@ -145,7 +105,7 @@ class Worker:
         self, pages: list[tuple[int, bytes]], snapshot: PageReader, deadline: Deadline
     ) -> None:
         try:
-            self.call(deadline, "build", pages)
+            self.ask(deadline, "build", pages)
         except SaxonError as error:
             if len(pages) == 1:
                 message = f"Saxon cannot read a page: {' '.join(str(error).split())}"
@@ -154,10 +114,3 @@ class Worker:
                 self._build_batch([page], snapshot, deadline)
         self._digests.update(snapshot.digests(version for version, _ in pages))
         self._built.update((version, len(xml)) for version, xml in pages)
-
-
-def _release(resources: contextlib.ExitStack, owner: int) -> None:
-    # A forked copy of the parent must not kill the parent's worker.
-    if os.getpid() == owner:
-        with contextlib.suppress(BrokenPipeError):
-            resources.close()

@@ -1,17 +1,6 @@
-"""The worker process, run as a script. It imports nothing of pagebase, so that it starts fast.
+"""What runs in Saxon's worker process. It imports nothing of pagebase, so that it starts fast."""
 
-Requests and replies are pickles, each after its length. A request names a method of Session.
-"""
-
-import ctypes
-import fcntl
-import os
-import pickle
-import signal
-import sys
-from typing import Any, BinaryIO
-
-LENGTH_BYTES = 8
+from typing import Any
 
 _FEATURE = "http://saxon.sf.net/feature/"
 # Zero lifts a limit. The defaults refuse real pages.
@@ -33,20 +22,8 @@ _CLOSED = {
 }
 
 
-def send(stream: BinaryIO, message: object) -> None:
-    payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    stream.write(len(payload).to_bytes(LENGTH_BYTES))
-    stream.write(payload)
-    stream.flush()
-
-
-def receive(stream: BinaryIO) -> Any:
-    """Raises EOFError if the other side has gone."""
-    length = int.from_bytes(stream.read(LENGTH_BYTES))
-    payload = stream.read(length)
-    if len(payload) < length:
-        raise EOFError
-    return pickle.loads(payload)
+class SaxonError(Exception):
+    """Saxon's own text for an error."""
 
 
 class SaxonWorker:
@@ -63,6 +40,12 @@ class SaxonWorker:
         self._trees: dict[int, Any] = {}
         self._bound: tuple[list[int], Any] | None = None
         self._transform: Any = None
+
+    def __call__(self, method: str, *arguments: object) -> object:
+        try:
+            return getattr(self, method)(*arguments)
+        except self._saxon.PySaxonApiError as error:
+            raise SaxonError(str(error)) from None
 
     def build(self, pages: list[tuple[int, bytes]]) -> None:
         builder = self._processor.new_document_builder()
@@ -107,41 +90,3 @@ class SaxonWorker:
                 documents.add_xdm_item(self._trees[version])
             self._bound = versions, documents
         return self._bound[1]
-
-
-def _exit_with_parent(lifeline: int) -> None:
-    """The kernel sends SIGIO when the parent's end of the pipe closes, however the parent died.
-
-    The handler is C's _exit, because Saxon holds the GIL for as long as a query runs.
-    """
-    libc = ctypes.CDLL(None)
-    libc.signal(signal.SIGIO, libc._exit)
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
-    try:
-        os.read(lifeline, 1)
-    except BlockingIOError:
-        return
-    sys.exit()
-
-
-def _serve(lifeline: int, allow_external: bool) -> None:
-    _exit_with_parent(lifeline)
-    # Nothing that Saxon reads or prints may touch the conversation.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    session = SaxonWorker(allow_external)
-    from saxonche import PySaxonApiError
-
-    while True:
-        method, arguments = receive(requests)
-        try:
-            reply = True, getattr(session, method)(*arguments)
-        except PySaxonApiError as error:
-            reply = False, str(error)
-        send(replies, reply)
-
-
-if __name__ == "__main__":
-    _serve(int(sys.argv[1]), sys.argv[2] == "external")

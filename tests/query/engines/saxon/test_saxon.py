@@ -374,7 +374,7 @@ def test_an_interrupt_kills_the_worker(run):
 
 def test_a_killed_worker_is_a_clear_error(run):
     assert run("1") == [1]
-    threading.Timer(0.2, os.kill, [run.worker._process.pid, signal.SIGKILL]).start()
+    threading.Timer(0.2, os.kill, [run.worker.pid, signal.SIGKILL]).start()
     assert "memory" in run.error(ENDLESS).message
     assert run("count(//h1)") == [3]
 
@@ -388,13 +388,13 @@ def test_threads_share_one_engine(fresh):
 
 ORPHANING = """
 import os, signal, sys, threading
-from pagebase.query.deadline import Deadline
-from pagebase.query.saxon.process import Worker
-worker = Worker(False)
-worker.call(Deadline(), "drop", [])
-print(worker._process.pid, flush=True)
+from pagebase.deadline import Deadline
+from pagebase.query.engines.saxon.process import SaxonProcess
+worker = SaxonProcess(False)
+worker.ask(Deadline(), "drop", [])
+print(worker.pid, flush=True)
 threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGKILL]).start()
-worker.call(Deadline(), "run", sys.argv[1], "urn:query", {})
+worker.ask(Deadline(), "run", sys.argv[1], "urn:query", {})
 """
 
 
