@@ -12,3 +12,4 @@ WIDGET_WORDS = frozenset(("pagination", "pager", "dropdown", "trending", "modal"
 LAYOUT_WORDS = frozenset(("footer", "sidebar"))
 """A wrapper of the content may have these too, as in `with-sidebar`."""
 PROMOTION_WORDS = frozenset(("popular", "sponsor"))
+ALL_WORDS = WORDS | WIDGET_WORDS | LAYOUT_WORDS | PROMOTION_WORDS

@@ -4,22 +4,33 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from itertools import islice
-from typing import NamedTuple
 
-from pagebase.learn.page import writing
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Tree, Unit, among, by_order
-from pagebase.learn.page.writing import literal
+from pagebase.learn.page.writing import literal, name_test
 
 _FEW_NODES = 40
 _FEW_ORIGINS = 8
 LAST = -1
 NEXT = "next"
 """The axis of the one node after an element, which is often the text that it labels."""
+DEEP_CHILD = "deep-child"
+"""The axis of `//li[2]`: descendants, each counted among its own siblings."""
+
+
+class Cost:
+    """What a part adds to a path's intricacy and frailty, unless a learner says otherwise."""
+
+    STEP = 0.2
+    CLASS = 0.6
+    NEGATION = 0.5
+    NOT_FIRST_ROW = 0.5
+    UNDER_HEADER = 1.6
 
 
 class Risk(Flag):
@@ -35,22 +46,26 @@ class Risk(Flag):
 _RISKS = {"id": Risk.IDS, "class": Risk.CLASSES}
 
 
-class Test(NamedTuple):
-    """A predicate. `cost` says how much it adds to a rule's intricacy and frailty."""
+@dataclass(slots=True, unsafe_hash=True)
+class Test:
+    """A predicate, with its brackets. The higher its `cost`, the less it is to be trusted on other
+    pages. Tests that are written alike are equal, and must hold for the same nodes."""
 
     written: str
-    holds: Callable[[Node], object]
-    cost: float = 0
-    risk: Risk = Risk.NONE
+    holds: Callable[[Node], object] = field(compare=False)
+    cost: float = field(default=0, compare=False)
+    risk: Risk = field(default=Risk.NONE, compare=False)
 
 
-def has_class(name: str, cost: float = 0.6) -> Test:
-    return Test(writing.has_class(name), lambda node: name in node.classes, cost, Risk.CLASSES)
+def has_class(name: str, cost: float = Cost.CLASS) -> Test:
+    written = f"[contains-token(@class, {literal(name)})]"
+    return Test(written, lambda node: name in node.classes, cost, Risk.CLASSES)
 
 
 def has_attribute(name: str, value: str, cost: float) -> Test:
     risk = _RISKS.get(name, Risk.NONE)
-    return Test(writing.has_attribute(name, value), lambda n: n.get(name) == value, cost, risk)
+    written = f"[@{name_test(name)} = {literal(value)}]"
+    return Test(written, lambda node: node.get(name) == value, cost, risk)
 
 
 def has_any(name: str, cost: float) -> Test:
@@ -58,7 +73,7 @@ def has_any(name: str, cost: float) -> Test:
 
 
 def attribute_contains(name: str, part: str, cost: float) -> Test:
-    written = writing.attribute_contains(name, part)
+    written = f"[contains(@{name_test(name)}, {literal(part)})]"
     risk = _RISKS.get(name, Risk.NONE)
     return Test(written, lambda node: part in (node.get(name) or ""), cost, risk)
 
@@ -96,20 +111,25 @@ def text_matches(pattern: str, cost: float) -> Test:
     return Test(written, lambda node: matches(node.text), cost)
 
 
+def has_steps(steps: Sequence[Step], cost: float, risk: Risk = Risk.NONE) -> Test:
+    path = written(steps)
+    relative = f".{path}" if path.startswith("//") else path[1:]
+    return Test(f"[{relative}]", lambda node: select(steps, node), cost, risk)
+
+
 def has_path(path: Path) -> Test:
-    written = path.text[1:] if not path.text.startswith("//") else f".{path.text}"
-    return Test(f"[{written}]", lambda node: path.select(Unit(node)), path.cost, path.risk)
+    return has_steps(path.steps, path.cost, path.risk)
 
 
-def lacks(test: Test) -> Test:
+def lacks(test: Test, cost: float = Cost.NEGATION) -> Test:
     written = f"[not({test.written[1:-1]})]"
-    return Test(written, lambda node: not test.holds(node), test.cost + 0.5, test.risk)
+    return Test(written, lambda node: not test.holds(node), test.cost + cost, test.risk)
 
 
 NOT_FIRST_ROW = Test(
     "[preceding-sibling::tr]",
     lambda row: any(each.name == "tr" for each in _before(row.parent.children, row.order)),
-    0.5,
+    Cost.NOT_FIRST_ROW,
 )
 
 
@@ -131,7 +151,7 @@ def under_header(header: str) -> Test:
 
     place = "count(preceding-sibling::*)"
     headers = f"ancestor::table[1]/descendant::tr[1]/*[pb:text(.) = {literal(header)}]"
-    return Test(f"[{place} = {headers}/{place}]", holds, 1.6)
+    return Test(f"[{place} = {headers}/{place}]", holds, Cost.UNDER_HEADER)
 
 
 class Step:
@@ -151,9 +171,33 @@ class Step:
         )  # fmt: skip
         self.test_text = name + "".join(test.written for test in tests)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Step) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.test_text)
+
     def on(self, axis: str, position: int | None = None, head: Step | None = None) -> Step:
         """The same tests along another axis."""
         return Step(axis, self.name, *self.tests, position=position, head=head)
+
+    def deep(self) -> Step:
+        """This child step after `//`."""
+        return self.on(DEEP_CHILD if self.position else "descendant", self.position)
+
+    def where(self, test: Test) -> Step:
+        return Step(self.axis, self.name, *self.tests, test, position=self.position, head=self.head)
+
+    @property
+    def predicates(self) -> str:
+        written = self.test_text.removeprefix(self.name)
+        if self.position:
+            if self.name == TEXT and not self.tests:
+                written += "[pb:text(.)]"
+            written += "[last()]" if self.position == LAST else f"[{self.position}]"
+        if self.head:
+            written += f"[preceding-sibling::{self.head.test_text}[1] is $record]"
+        return written
 
     @property
     def text(self) -> str:
@@ -161,14 +205,8 @@ class Step:
             return "/.."
         if self.axis == NEXT:
             return "/following-sibling::node()[1]"
-        written = self.test_text
-        if self.position:
-            if self.name == TEXT and not self.tests:
-                written += "[pb:text(.)]"
-            written += "[last()]" if self.position == LAST else f"[{self.position}]"
-        if self.head:
-            written += f"[preceding-sibling::{self.head.test_text}[1] is $record]"
-        if self.axis == "descendant" and not self.position:
+        written = self.name + self.predicates
+        if self.axis == DEEP_CHILD or (self.axis == "descendant" and not self.position):
             return f"//{written}"
         return f"/{written}" if self.axis == "child" else f"/{self.axis}::{written}"
 
@@ -196,6 +234,9 @@ class Step:
     def select(self, origin: Node) -> list[Node]:
         """In the order of the axis."""
         nodes: Iterable[Node]
+        if self.axis == DEEP_CHILD:
+            parents = {node.parent for node in self.on("descendant").select(origin)}
+            return self.on("child", self.position).select_from(sorted(parents, key=by_order))
         if self.axis == "descendant" and origin.end - origin.order > _FEW_NODES:
             nodes = among(self.pool(origin.tree), origin.order + 1, origin.end)
         elif self.axis == "following":
@@ -252,8 +293,21 @@ def _until(siblings: Iterable[Node], head: Step) -> Iterator[Node]:
             return
 
 
+def written(steps: Iterable[Step]) -> str:
+    return "".join(step.text for step in steps)
+
+
+def select(steps: Iterable[Step], origin: Node) -> list[Node]:
+    """In document order."""
+    nodes = [origin]
+    for step in steps:
+        nodes = step.select_from(nodes)
+    return nodes
+
+
 class Path:
-    """Steps from a page or a record. `Path()` selects that itself.
+    """Steps from a page or a record, with their cost. `Path()` selects that itself. Paths that
+    start alike share what their first steps select.
 
     `label` is the template's text that the path is anchored on. A path `strays` if it may land
     on some other value where its own is missing.
@@ -269,6 +323,10 @@ class Path:
         self.risk = Risk.NONE
         self.strays = False
 
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return (*self.before.steps, self.step) if self.before and self.step else ()
+
     def then(
         self,
         step: Step,
@@ -280,7 +338,7 @@ class Path:
     ) -> Path:
         path = Path()
         path.before, path.step, path.text = self, step, self.text + step.text
-        path.cost = self.cost + 0.2 + cost + sum(test.cost for test in step.tests)
+        path.cost = self.cost + Cost.STEP + cost + sum(test.cost for test in step.tests)
         path.risk = self.risk | risk
         for test in step.tests:
             path.risk |= test.risk

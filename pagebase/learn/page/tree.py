@@ -1,4 +1,4 @@
-"""A page indexed for trying thousands of paths on it."""
+"""A page as the learners see it, indexed for trying thousands of paths on it."""
 
 from __future__ import annotations
 
@@ -9,24 +9,46 @@ from functools import cached_property
 from operator import attrgetter
 
 from pagebase.learn.page import reading as pages
-from pagebase.learn.page.reading import TEXT, Element, Page
+from pagebase.learn.page.reading import CODE, TEXT, Element, Page
 from pagebase.learn.page.writing import name_test
 
 DOCUMENT = "document-node()"
 by_order = attrgetter("order")
+# What these hold is never content.
+_OPAQUE = CODE | {"head", "template", "select", "svg", "textarea", "iframe", "datalist"}
 
 
 class Node:
     """The document, an element, or a text node whose `pb:text` is not empty.
 
     `order` is the place in document order, and `end` the place after the last descendant.
+    `index` is the place among the parent's children. The document is its own parent.
     `hider` is the order of the nearest hidden element at or above the node, or -1.
+    `raw` is a text as the page has it, or the blank text that an element starts with.
+    `blank_after` is the blank text that follows the node.
     """
 
     __slots__ = (
-        "_classes", "_marks", "_text", "children", "end", "hider", "name", "order", "parent",
-        "parts", "source", "tree",
+        "_classes", "_marks", "_text", "blank_after", "chars", "children", "end", "hider", "images",
+        "index", "is_hidden", "links", "name", "order", "parent", "parts", "pieces", "preview",
+        "raw", "shape", "source", "spaced", "template_classes", "tree",
     )  # fmt: skip
+
+    # Only the nodes of an `outline` have these measures.
+    preview: str
+    """The start of `text`, which costs nothing to read however much the node holds."""
+    spaced: str
+    """`preview` with the spaces that part it from its neighbours."""
+    chars: int
+    """About the length of `text`."""
+    pieces: int
+    """How many separate values it shows."""
+    links: int
+    images: int
+    shape: int
+    """A bit for each pair of a parent's and a child's name, and for each class, below it."""
+    template_classes: tuple[str, ...]
+    is_hidden: bool
 
     def __init__(
         self, tree: Tree, name: str, parent: Node | None, source: Element, text: str | None = None
@@ -35,18 +57,30 @@ class Node:
         self.parent: Node = parent or self
         self.order = len(tree.nodes)
         self.end = self.order + 1
+        self.index: int = len(parent.children) if parent else 0
         self.hider: int = parent.hider if parent else -1
+        self.raw = self.blank_after = ""
         self.children: list[Node] = []
         self._classes: list[str] | None = None
         self._marks: frozenset[str] | None = None
         self.parts: frozenset[str] | None = None
-        tree.nodes.append(self)
-        if parent:
-            parent.children.append(self)
 
     @property
     def is_element(self) -> bool:
         return self.source is not None
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.name in _OPAQUE and not pages.is_shadow_root(self.source)
+
+    @property
+    def has_content(self) -> bool:
+        return not self.is_hidden and bool(self.pieces or self.links or self.images)
+
+    @property
+    def is_words(self) -> bool:
+        """Whether it is a text node with more than punctuation."""
+        return self.name == TEXT and self.pieces > 0
 
     @property
     def element(self) -> Node:
@@ -97,6 +131,19 @@ class Node:
             yield node
             node = node.parent
 
+    def sibling(self, offset: int) -> Node | None:
+        siblings, place = self.parent.children, self.index + offset
+        return siblings[place] if 0 <= place < len(siblings) and self.parent is not self else None
+
+    def walk(self, *, only_shown: bool = False) -> Iterator[Node]:
+        """Itself and all below it, in document order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            if node is self or not (only_shown and (node.is_hidden or node.is_opaque)):
+                yield node
+                pending += reversed(node.children)
+
     def below(self, test: str) -> list[Node]:
         return self.tree.between(test, self.order + 1, self.end)
 
@@ -127,6 +174,7 @@ class Tree:
         self.page = page
         self.nodes: list[Node] = []
         self.document = Node(self, DOCUMENT, None, None, "")
+        self.nodes.append(self.document)
         self._named: dict[str, list[Node]] = defaultdict(list)
         self.pools: dict[str, list[Node]] = {}
         """The nodes that pass a step's tests, by the text of those."""
@@ -146,8 +194,7 @@ class Tree:
                 if parent.is_element:
                     self._add_text(parent.parent, parent.source.tail)
             elif isinstance(tag := source.tag, str):
-                node = Node(self, name_test(tag) if tag[0] == "{" else tag, parent, source)
-                self._named[node.name].append(node)
+                node = self._add(name_test(tag) if tag[0] == "{" else tag, parent, source)
                 if pages.is_hidden(source):
                     node.hider = node.order
                 self._add_text(node, source.text)
@@ -155,10 +202,26 @@ class Tree:
             else:
                 self._add_text(parent, source.tail)
 
+    def _add(self, name: str, parent: Node, source: Element, text: str | None = None) -> Node:
+        node = Node(self, name, parent, source, text)
+        self.nodes.append(node)
+        self._named[name].append(node)
+        parent.children.append(node)
+        return node
+
     def _add_text(self, parent: Node, raw: str | None) -> None:
-        if raw and parent.name.removeprefix("*:") not in pages.CODE:
-            if raw.strip(" \t\n\r") and (text := pages.fold_spaces(raw)):
-                self._named[TEXT].append(Node(self, TEXT, parent, None, text))
+        if not raw or parent.name.removeprefix("*:") in CODE:
+            return
+        if raw.strip(" \t\n\r") and (text := pages.fold_spaces(raw)):
+            self._add(TEXT, parent, None, text).raw = raw
+        elif parent.children:
+            parent.children[-1].blank_after = raw
+        else:
+            parent.raw = raw
+
+    @property
+    def is_xml(self) -> bool:
+        return pages.local_name(self.page.root) != "html"
 
     def named(self, test: str) -> list[Node]:
         """The nodes that pass a name test, in document order."""

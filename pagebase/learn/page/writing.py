@@ -47,21 +47,6 @@ def name_test(name: str) -> str:
     return f"*:{local}" if uri else local
 
 
-def has_class(name: str) -> str:
-    """A predicate, with its brackets."""
-    return f"[contains-token(@class, {literal(name)})]"
-
-
-def has_attribute(name: str, value: str) -> str:
-    """A predicate, with its brackets."""
-    return f"[@{name_test(name)} = {literal(value)}]"
-
-
-def attribute_contains(name: str, part: str) -> str:
-    """A predicate, with its brackets."""
-    return f"[contains(@{name_test(name)}, {literal(part)})]"
-
-
 def pages_of(collection: str | None) -> str:
     return f"collection({literal(collection) if collection else ''})"
 

@@ -1,7 +1,8 @@
 """Finds a page's list without examples, and writes the query that reads it.
 
-outline → groups → ranking choose the records; locating and kinds write the path to them;
+groups → ranking choose the records; locating and kinds write the path to them;
 alignment → tidying → naming make their columns; finder puts the query together.
+Every tuned number is in weights.
 """
 
 from pagebase.learn.records.finder import Records, Region, find_records

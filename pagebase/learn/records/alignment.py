@@ -7,13 +7,19 @@ from itertools import islice, pairwise
 from statistics import fmean
 from typing import Literal
 
+from pagebase.learn.page.outline import (
+    RUN,
+    is_amid_words,
+)
+from pagebase.learn.page.paths import Step, select, written
 from pagebase.learn.page.reading import BLOCKS, CELLS, HEADINGS, TEXT
+from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
 from pagebase.learn.records import slots, tables
 from pagebase.learn.records.labels import Labels, labelled_parts
-from pagebase.learn.records.outline import RUN, Node
+from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.prose import find_formatting, is_free_text
-from pagebase.learn.records.steps import Path, Step, select, written
+from pagebase.learn.records.weights import Splitting
 from pagebase.learn.records.words import PRICE
 
 _MOST_DEPTH = 40
@@ -32,7 +38,7 @@ class Field:
     With `inline`, it is only the element's own text and that of its children with these names.
     """
 
-    path: Path
+    path: Steps
     nodes: dict[int, list[Node]]
     kind: Literal["text", "link", "image"] = "text"
     attribute: str | None = None
@@ -56,15 +62,15 @@ class Field:
         if self.attribute:
             return node.get(self.attribute) or ""
         if self.inline:
-            return "".join(child.text for child in node.children if child.tag in self.inline)
-        return re.sub(self.trim, "", node.text) if self.trim else node.text
+            return "".join(child.preview for child in node.children if child.name in self.inline)
+        return re.sub(self.trim, "", node.preview) if self.trim else node.preview
 
     def expression(self, in_run: bool) -> str:
         if not self.path and self.is_joined:
             return "pb:text($record)"
         if in_run and not self.path:
             return f"pb:text($record[{' or '.join(f'self::{tag}' for tag in self.inline)}])"
-        first = f"[self::{self.path[0].tag}]{self.path[0].predicates}" if in_run else ""
+        first = f"[self::{self.path[0].name}]{self.path[0].predicates}" if in_run else ""
         nodes = f"$record{first}{written(self.path[in_run:])}"
         if self.kind != "text":
             return f"{nodes}/pb:link(@{self.attribute})"
@@ -104,15 +110,15 @@ def _is_of_a_reply(field: Field, records: Sequence[Node], known: set[Node]) -> b
 def _fields(field: Field, labels: Labels) -> Iterator[Field]:
     nodes = _all(field)
     model = nodes[0]
-    if model.tag == "img":
+    if model.name == "img":
         yield from _image(field, nodes)
         return
-    if model.tag == "button" and len({node.text for node in nodes}) == 1:
+    if model.name == "button" and len({node.preview for node in nodes}) == 1:
         return
     if len(field.path) == 1 and _is_plain_cell(nodes):
         yield from _value(field, nodes, labels)
         if 2 * sum(node.images > 0 for node in nodes) > len(nodes):
-            pictures = _below(field, (Step("img", is_deep=True),))
+            pictures = _below(field, (Step("descendant", "img"),))
             yield from _image(pictures, _all(pictures))
         return
     if field.path and is_free_text(nodes, labels):
@@ -123,16 +129,16 @@ def _fields(field: Field, labels: Labels) -> Iterator[Field]:
         yield from _value(field, nodes, labels)
         return
     if formatting:
-        inline = (TEXT, *sorted({node.tag for node in formatting}))
+        inline = (TEXT, *sorted({node.name for node in formatting}))
         yield replace(field, inline=inline)
-        formatting |= {child for node in nodes for child in node.children if child.tag == TEXT}
+        formatting |= {child for node in nodes for child in node.children if child.name == TEXT}
     parts = [_part(field, slot) for slot in slots.find_slots(nodes, labels, formatting)]
     parts = [pair for pair in parts if pair[0].nodes]
     for part, repeats in sorted(parts, key=lambda pair: _place(pair[0], field)):
-        if model.tag == RUN and _only_trails(part, field):
+        if model.name == RUN and _only_trails(part, field):
             continue
         if repeats:
-            is_prose = part.model.tag in ("p", TEXT)
+            is_prose = part.model.name in ("p", TEXT)
             yield from _value(replace(part, is_joined=is_prose), _all(part), labels)
         else:
             yield from _fields(part, labels)
@@ -146,10 +152,13 @@ def _is_plain_cell(nodes: Sequence[Node]) -> bool:
 
     def is_divided(cell: Node) -> bool:
         parts = [it for it in islice(cell.walk(only_shown=True), 1, 30) if it.pieces]
-        return cell.pieces > 1 and sum(it.tag in BLOCKS or bool(it.classes) for it in parts) > 1
+        return (
+            cell.pieces > 1
+            and sum(it.name in BLOCKS or bool(it.template_classes) for it in parts) > 1
+        )
 
-    row = nodes[0].parent
-    return bool(row and tables.header_of(row)) and fmean(map(is_divided, nodes)) <= 0.5
+    has_header = bool(tables.header_of(nodes[0].parent))
+    return has_header and fmean(map(is_divided, nodes)) <= Splitting.MAX_DIVIDED_CELLS
 
 
 def _lists_details(parts: Sequence[Field], whole: Field) -> bool:
@@ -158,17 +167,17 @@ def _lists_details(parts: Sequence[Field], whole: Field) -> bool:
     It is kept whole as well, since a label that only later pages have gets no column.
     """
     labelled = [part for part in parts if part.label and part.label.endswith((":", "："))]
-    return bool(whole.path) and len(labelled) == len(parts) >= 3
+    return bool(whole.path) and len(labelled) == len(parts) >= Splitting.MIN_DETAILS
 
 
 def _has_lines(node: Node) -> bool:
-    return any(child.tag in BLOCKS and child.is_amid_words() for child in node.children) or any(
-        child.tag == "br" for child in node.children
+    return any(child.name in BLOCKS and is_amid_words(child) for child in node.children) or any(
+        child.name == "br" for child in node.children
     )
 
 
 def _joins_digits(node: Node) -> bool:
-    texts = [child.text for child in node.children if child.text and not child.is_hidden]
+    texts = [child.preview for child in node.children if child.preview and not child.is_hidden]
     return any(one[-1].isdecimal() and other[0].isdecimal() for one, other in pairwise(texts))
 
 
@@ -181,7 +190,7 @@ def _part(whole: Field, slot: slots.Slot) -> tuple[Field, bool]:
     return replace(_below(whole, (slot.step,)), label=label), slot.repeats
 
 
-def _below(field: Field, path: Path) -> Field:
+def _below(field: Field, path: Steps) -> Field:
     found = {
         number: [it for node in nodes for it in select(path, node)]
         for number, nodes in field.nodes.items()
@@ -200,7 +209,7 @@ def _place(part: Field, whole: Field) -> float:
 
 def _only_trails(part: Field, whole: Field) -> bool:
     """What follows the list's last record is in its run, but no part of it."""
-    if part.model.tag in ("dd", "p") and not (part.model.classes or part.model.links):
+    if part.model.name in ("dd", "p") and not (part.model.template_classes or part.model.links):
         return False
     last = [runs[0] for number, runs in whole.nodes.items() if number in part.nodes]
     following = (whole.nodes.get(number + 1) for number in part.nodes)
@@ -213,26 +222,27 @@ def _only_trails(part: Field, whole: Field) -> bool:
 def _is_one_value(
     field: Field, nodes: Sequence[Node], formatting: set[Node], labels: Labels
 ) -> bool:
-    if nodes[0].tag == RUN:
+    if nodes[0].name == RUN:
         return False
     if len(field.path) >= _MOST_DEPTH or any(len(it.children) > _MOST_CHILDREN for it in nodes):
-        return nodes[0].tag != "tr"
+        return nodes[0].name != "tr"
     children = [child for node in nodes for child in node.children]
-    parts = [it for it in children if it.tag != TEXT and it not in formatting]
-    if any(it.tag == "br" for it in parts) and not formatting and nodes[0].tag not in HEADINGS:
-        if fmean(node.chars / max(node.pieces, 1) for node in nodes) < 80 or any(
-            it in labels for it in children
-        ):
-            return nodes[0].tag == "a" and not any(slots.is_shown(it) for it in parts)
+    parts = [it for it in children if it.name != TEXT and it not in formatting]
+    if any(it.name == "br" for it in parts) and not formatting and nodes[0].name not in HEADINGS:
+        line = fmean(node.chars / max(node.pieces, 1) for node in nodes)
+        if line < Splitting.MAX_LINE_CHARS or any(it in labels for it in children):
+            return nodes[0].name == "a" and not any(slots.is_shown(it) for it in parts)
     parts = [it for it in parts if slots.is_shown(it)]
-    if not parts or (all(_is_one_price(node) for node in nodes if node.text) and nodes[0].text):
+    if not parts or (
+        all(_is_one_price(node) for node in nodes if node.preview) and nodes[0].preview
+    ):
         return True
     if all(node.pieces <= 1 and not node.images for node in nodes):
         # One value, which some records link or put in bold.
-        holders = {tuple(it.tag for it in node.children if it.pieces) for node in nodes}
+        holders = {tuple(it.name for it in node.children if it.pieces) for node in nodes}
         if len(holders - {()}) > 1 and any(TEXT in tags for tags in holders):
             return not any(label in labels for label in children) and not any(
-                part.is_amid_words() for part in parts
+                is_amid_words(part) for part in parts
             )
     if any(child.is_words and child not in labels for child in children):
         # "<b>Price:</b> 12" is cut from the whole, so that no markup in the value gets lost.
@@ -241,7 +251,7 @@ def _is_one_value(
 
 
 def _is_one_price(node: Node) -> bool:
-    return not node.images and bool(PRICE.fullmatch(node.text))
+    return not node.images and bool(PRICE.fullmatch(node.preview))
 
 
 def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Field]:
@@ -259,31 +269,27 @@ def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Fiel
         if len(set(described.values().values())) > 1:
             yield described
     plain = replace(field, is_joined=False)
-    if nodes[0].tag == "time" and nodes[0].pieces:
+    if nodes[0].name == "time" and nodes[0].pieces:
         yield replace(plain, attribute="datetime")
-    if nodes[0].tag == "a":
+    if nodes[0].name == "a":
         yield from _link(plain)
     elif any(node.links for node in nodes):
-        links = _below(plain, (Step("a", is_deep=True),))
+        links = _below(plain, (Step("descendant", "a"),))
         # The links in a paragraph are not the record's.
         if any(
             2 * link.chars >= plain.nodes[n][0].chars for n, (link, *_) in links.nodes.items()
-        ) or (links.nodes and (field.label or nodes[0].tag in CELLS)):
+        ) or (links.nodes and (field.label or nodes[0].name in CELLS)):
             yield from _link(links)
 
 
 def _only_connects(nodes: Sequence[Node]) -> bool:
     """Whether it is a word between values, such as "by"."""
     first = nodes[0]
-    is_short = first.tag == TEXT and first.chars <= 4 and first.text.isalpha() and len(nodes) > 2
-    return (
-        is_short
-        and not first.text.isupper()
-        and all(
-            node.text == first.text and (after := node.sibling(1)) and after.pieces
-            for node in nodes
-        )
-    )
+    text = first.preview
+    is_short = first.name == TEXT and first.chars <= Splitting.MAX_CONNECTIVE_CHARS
+    if not (is_short and text.isalpha() and not text.isupper() and len(nodes) > 2):
+        return False
+    return all(it.preview == text and (after := it.sibling(1)) and after.pieces for it in nodes)
 
 
 def _label(field: Field, nodes: Sequence[Node], labels: Labels) -> str | None:
@@ -297,21 +303,23 @@ def _trimming(nodes: Sequence[Node], labels: Labels) -> str:
     leading = {labels.leading(node) for node in nodes} - {None}
     start = leading.pop() if len(leading) == 1 else ""
     end = ""
-    if nodes[0].tag == TEXT:
-        texts = [node.text for node in nodes if node.pieces]
+    if nodes[0].name == TEXT:
+        texts = [node.preview for node in nodes if node.pieces]
         opening = {text[: len(text) - len(text.lstrip(_SEPARATORS))] for text in texts}
         closing = {text[len(text.rstrip(_SEPARATORS)) :] for text in texts}
         # A minus sign has no space after it.
         start = start or max((it for it in opening if it.endswith(" ")), default="").strip()
         end = max(closing).strip() if len(closing - {""}) == 1 else ""
-    elif dash := next((it for it in "—–" if all(n.text.startswith(f"{it} ") for n in nodes)), ""):
+    elif dash := next(
+        (it for it in "—–" if all(n.preview.startswith(f"{it} ") for n in nodes)), ""
+    ):
         start = start or dash
     parts = (start and f"^{regex_for(start)} *", end and f" *{regex_for(end)}$")
     return "|".join(filter(None, parts))
 
 
 def _link(field: Field) -> Iterator[Field]:
-    if field.nodes and field.model.tag == "a":
+    if field.nodes and field.model.name == "a":
         link = replace(field, kind="link", attribute="href")
         if any(is_address(value) for value in link.values().values()):
             yield link

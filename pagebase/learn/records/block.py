@@ -1,17 +1,21 @@
 """One block of a page, worked out into the clauses and columns of a query."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
+from pagebase.learn.page.outline import (
+    run_of,
+)
+from pagebase.learn.page.paths import written
 from pagebase.learn.page.reading import TEXT, positional_path
+from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import comment
 from pagebase.learn.records import tables
 from pagebase.learn.records.alignment import Field, align
-from pagebase.learn.records.naming import Found, main_link, name_fields, unused
-from pagebase.learn.records.outline import Node, run_of
-from pagebase.learn.records.steps import Path, written
+from pagebase.learn.records.naming import NamedField, main_link, name_fields, unused
+from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.tidying import tidy
 from pagebase.learn.records.xml_columns import xml_columns
 
@@ -27,14 +31,14 @@ class Block:
     """`clauses` follow the one that binds `$page`. `details` is the path to the records' links."""
 
     clauses: list[str]
-    columns: list[Found]
+    columns: list[NamedField]
     details: str | None
 
 
-def work_out(path: Path, starts: Sequence[Node], is_runs: bool, ask: Ask) -> Block:
+def build_block(path: Steps, starts: Sequence[Node], is_runs: bool, ask: Ask) -> Block:
     """`starts` are the elements that the path gives, those of the page itself first."""
     records = _sample(_runs(starts) if is_runs else starts)
-    if starts[0].is_in_xml:
+    if starts[0].tree.is_xml:
         return Block([f"for $record in $page{written(path)}"], xml_columns(records), None)
     header = None if is_runs else tables.header_of(records[0])
     if header and tables.is_heading(header) and tables.has_spans(starts):
@@ -50,8 +54,8 @@ def work_out(path: Path, starts: Sequence[Node], is_runs: bool, ask: Ask) -> Blo
     if not is_runs:
         return Block(clauses, columns, written((*path, *link.path)))
     first, *rest = link.path
-    is_start = link.model.order <= records[next(iter(link.nodes))].children[0].end
-    part = path[-1] if is_start else replace(first, position=None)
+    is_start = records[next(iter(link.nodes))].children[0].holds(link.model)
+    part = path[-1] if is_start else first.on(first.axis)
     return Block(clauses, columns, written((*path[:-1], part, *rest)))
 
 
@@ -59,22 +63,22 @@ def _runs(starts: Sequence[Node]) -> list[Node]:
     """As the query's windows cut them."""
     runs = []
     for parent, group in groupby(starts, key=lambda start: start.parent):
-        siblings = parent.children if parent else []
+        siblings = parent.children
         bounds = pairwise([*(start.index for start in group), len(siblings)])
         runs += [run_of(siblings[start:end]) for start, end in bounds]
     return runs
 
 
-def _windows(path: Path, fields: Sequence[Field]) -> list[str]:
+def _windows(path: Steps, fields: Sequence[Field]) -> list[str]:
     start = path[-1]
     nodes = (
-        "node()" if any(not field.path or field.path[0].tag == TEXT for field in fields) else "*"
+        "node()" if any(not field.path or field.path[0].name == TEXT for field in fields) else "*"
     )
     return [
         comment("A record runs from the element that starts it up to the next such."),
         f"for $list in $page{written(path[:-1])}",
         f"for tumbling window $record in $list/{nodes}",
-        f"  start $first when $first[self::{start.tag}]{start.predicates}",
+        f"  start $first when $first[self::{start.name}]{start.predicates}",
     ]
 
 
@@ -108,23 +112,25 @@ def _headers(records: Sequence[Node], ask: Ask) -> dict[Node, str]:
         names = ask(f"pb:table({_table_path(first)})[1]/cell/string(@name)")
         names = ["" if name == f"column {n}" else name for n, name in enumerate(names, 1)]
     else:
-        before = header or first.sibling(-1) or (first.parent and first.parent.sibling(-1))
+        before = header or first.sibling(-1) or first.parent.sibling(-1)
         if not (before and tables.reads_as_header(before, records)) and not header:
             return {}
-        names = [cell.text for cell in (before.children if before else []) if cell.tag != TEXT]
+        names = [cell.preview for cell in (before.children if before else []) if cell.name != TEXT]
     return {
         cell: name
         for record in records
-        for cell, name in zip((it for it in record.children if it.tag != TEXT), names, strict=False)
+        for cell, name in zip(
+            (it for it in record.children if it.name != TEXT), names, strict=False
+        )
         if name
     }
 
 
 def _table_path(row: Node) -> str:
-    return positional_path((tables.table_of(row) or row).element)
+    return positional_path((tables.table_of(row) or row).source)
 
 
-def _spanned_table(path: Path, rows: Sequence[Node], ask: Ask) -> Block:
+def _spanned_table(path: Steps, rows: Sequence[Node], ask: Ask) -> Block:
     """Where cells span rows or columns, their places are not their columns: `pb:table` knows those.
 
     Its cells hold only text, so a link is looked up by its words, if they have only one address.
@@ -136,22 +142,24 @@ def _spanned_table(path: Path, rows: Sequence[Node], ask: Ask) -> Block:
     )
     links: dict[str, set[str | None]] = {}
     for node in table.walk():
-        if node.tag == "a" and node.get("href"):
-            links.setdefault(node.text, set()).add(node.get("href"))
-    columns: list[Found] = []
+        if node.name == "a" and node.get("href"):
+            links.setdefault(node.preview, set()).add(node.get("href"))
+    columns: list[NamedField] = []
     taken = {"url"}
     for place, header in enumerate(laid_out[0]["names"], 1):
         values = [text for row in laid_out if (text := row["cells"][place - 1])]
         cell, name = f"$record/cell[{place}]", unused(header, taken)
-        columns.append(Found(name, f"{cell}/string()", "text", values, [header]))
+        columns.append(NamedField(name, f"{cell}/string()", "text", values, [header]))
         linked = [links[text] for text in values if text in links]
         if 2 * len(linked) > len(values) and all(len(addresses) == 1 for addresses in linked):
             link = f"($table//a[pb:text(.) = {cell}[. != '']/string()])[1]/pb:link(@href)"
             is_main = all(column.kind == "text" for column in columns)
             columns.append(
-                Found(unused(f"{name}_url", taken), link, "link", values, [header], (), is_main)
+                NamedField(
+                    unused(f"{name}_url", taken), link, "link", values, [header], (), is_main
+                )
             )
-    up_to = max(place for place, step in enumerate(path) if step.tag == "table")
+    up_to = max(place for place, step in enumerate(path) if step.name == "table")
     clauses = [
         f"for $table in $page{written(path[: up_to + 1])}",
         "for $record in pb:table($table)",

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from pagebase.learn.records.naming import Found
+from pagebase.learn.records.naming import NamedField
 from pagebase.learn.records.vocabulary import Concept
+from pagebase.learn.records.weights import Fit
 from pagebase.learn.records.words import DATE, words_of
 
-_LEAST_FIT = 0.5
 _SAMPLE = 40
 _FORMER = frozenset(("old", "was", "before", "previous", "original", "regular"))
 # Scripts that put no space between words.
@@ -18,11 +18,11 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 class Match(NamedTuple):
-    column: Found
+    column: NamedField
     fit: float
 
 
-def match(concepts: Sequence[Concept], columns: Sequence[Found]) -> dict[Concept, Match]:
+def match(concepts: Sequence[Concept], columns: Sequence[NamedField]) -> dict[Concept, Match]:
     """Each concept has at most one column, and each column one concept. Best fits go first."""
     pairs = [(concept, Match(it, _fit(concept, it))) for concept in concepts for it in columns]
     matches: dict[Concept, Match] = {}
@@ -30,17 +30,19 @@ def match(concepts: Sequence[Concept], columns: Sequence[Found]) -> dict[Concept
         is_free = concept not in matches and all(
             it.column is not found.column for it in matches.values()
         )
-        if found.fit >= _LEAST_FIT and is_free:
+        if found.fit >= Fit.MIN_FIT and is_free:
             matches[concept] = found
     return matches
 
 
-def worth(matches: dict[Concept, Match]) -> float:
+def total_fit(matches: dict[Concept, Match]) -> float:
     """How well a block fits. Links and pictures say little, since every block has them."""
-    return sum(it.fit * (1 if it.column.kind == "text" else 0.2) for it in matches.values())
+    return sum(
+        it.fit * (1 if it.column.kind == "text" else Fit.LINK_IN_BLOCK) for it in matches.values()
+    )
 
 
-def _fit(concept: Concept, column: Found) -> float:
+def _fit(concept: Concept, column: NamedField) -> float:
     if column.kind != (concept.type if concept.type in ("link", "image") else "text"):
         return 0
     values = column.values[:_SAMPLE]
@@ -52,22 +54,22 @@ def _fit(concept: Concept, column: Found) -> float:
     guessed = max(
         (_resemblance(label, it) for label in concept.labels for it in column.guesses), default=0
     )
-    fit = max(2 * named, 0.6 * guessed)
+    fit = max(Fit.NAME * named, Fit.GUESS * guessed)
     if concept.pattern:
         share = fmean(bool(concept.pattern.search(value)) for value in values)
-        fit = fit + share if share >= 0.5 else fit * 0.6 * (named >= 0.5)
+        missed = Fit.PATTERN_MISSED * (named >= Fit.MIN_NAME_WITHOUT_PATTERN)
+        fit = fit + share if share >= Fit.MIN_PATTERN_SHARE else fit * missed
     if concept.type in ("number", "date"):
         if not any(re.search(r"\d", value) for value in values):
             return 0
         if concept.type == "date":
-            are_dates = fmean(len(it) < 50 and bool(DATE.search(it)) for it in values) > 0.5
-            fit = fit + 0.55 if are_dates else fit / 3
+            dates = fmean(len(it) < Fit.MAX_DATE_CHARS and bool(DATE.search(it)) for it in values)
+            fit = fit + Fit.DATES if dates > Fit.MIN_DATES else fit * Fit.NO_DATES
     if named < 1 and any(_FORMER.intersection(_words(clue)) for clue in column.clues):
-        fit *= 0.6
+        fit *= Fit.FORMER_VALUE
     if column.is_main_link or column.kind == "image":
-        fit += 0.6 * (not concept.pattern)
-    # Of two that fit alike, the one that more records have.
-    return fit * (1 + len(column.values) / (len(column.values) + 1) / 100)
+        fit += Fit.MAIN_LINK_OR_IMAGE * (not concept.pattern)
+    return fit * (1 + Fit.FILLED * len(column.values) / (len(column.values) + 1))
 
 
 def _resemblance(label: str, clue: str) -> float:
@@ -78,8 +80,9 @@ def _resemblance(label: str, clue: str) -> float:
     if "".join(wanted) == "".join(found):
         return 1
     if set(wanted) <= set(found):
-        return 0.3 + 0.4 * len(wanted) / len(found)
-    return 0.5 if _UNSPACED.search(label) and "".join(wanted) in "".join(found) else 0
+        return Fit.PART_OF_NAME + Fit.PER_SHARE_OF_NAME * len(wanted) / len(found)
+    is_part = _UNSPACED.search(label) and "".join(wanted) in "".join(found)
+    return Fit.PART_OF_UNSPACED_NAME if is_part else 0
 
 
 def _words(name: str) -> list[str]:

@@ -7,19 +7,24 @@ from typing import Any
 
 from pagebase.errors import NotFoundError, QueryError, UsageError
 from pagebase.learn.page import writing
+from pagebase.learn.page.outline import (
+    outline,
+)
+from pagebase.learn.page.paths import select
 from pagebase.learn.page.reading import Page, find_page, positional_path
+from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import OutputField, literal
 from pagebase.learn.records import concepts, kinds
-from pagebase.learn.records.block import Ask, Block, work_out
+from pagebase.learn.records.block import Ask, Block, build_block
 from pagebase.learn.records.follow import next_page_rule
 from pagebase.learn.records.groups import Group
 from pagebase.learn.records.kinds import Listing, Site, names_above
 from pagebase.learn.records.locating import locate, with_replies
-from pagebase.learn.records.naming import Found
-from pagebase.learn.records.outline import Node, outline
+from pagebase.learn.records.naming import NamedField
+from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.ranking import rank
-from pagebase.learn.records.steps import Path, select
 from pagebase.learn.records.vocabulary import Concept
+from pagebase.learn.records.weights import Fit
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.store.snapshot import Snapshot
@@ -114,12 +119,12 @@ def _over_records(block: Block, expression: str) -> str:
     return "\n".join(["for $page in collection()", *block.clauses, f"return {expression}"])
 
 
-def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Path, Listing, Block]:
+def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Steps, Listing, Block]:
     path = locate(group.starts, [document])
     if not group.is_runs:
         path = with_replies(path, document)
     own = Listing(url, document, select(path, document))
-    return path, own, work_out(path, own.starts, group.is_runs, ask)
+    return path, own, build_block(path, own.starts, group.is_runs, ask)
 
 
 def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) -> Block:
@@ -132,7 +137,7 @@ def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) 
             [start for it in listings for start in it.starts], [it.document for it in listings]
         )
         if all(select(shared, it.document) == it.starts for it in listings):
-            path, block = shared, work_out(shared, own.starts, group.is_runs, ask)
+            path, block = shared, build_block(shared, own.starts, group.is_runs, ask)
     has_details = block.details and site.has_other_pages
     details = set(ask(f"pb:link({block.details}/@href)")) if has_details else set()
     details |= {listing.url for listing in strangers}
@@ -149,7 +154,7 @@ def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) 
             select(narrower, listing.document) == listing.starts for listing in alike
         ):
             path, foreign = narrower, fewer
-    block = work_out(path, starts, group.is_runs, ask)
+    block = build_block(path, starts, group.is_runs, ask)
     wheres = [f"where {condition}" for condition in kinds.conditions(alike, foreign)]
     remark = [writing.comment("Pages of another kind have such a list too.")] * bool(wheres)
     return replace(block, clauses=[*remark, *wheres, *block.clauses])
@@ -160,10 +165,10 @@ def _best_fit(
 ) -> int:
     """A block further down the list has to fit clearly better."""
     fits = [
-        concepts.worth(
+        concepts.total_fit(
             concepts.match(vocabulary, _on_its_page(group, url, document, ask)[2].columns)
         )
-        / (1 + place / 10)
+        / (1 + Fit.PER_LOWER_RANK * place)
         for place, group in enumerate(groups)
     ]
     return fits.index(max(fits)) + 1
@@ -199,7 +204,7 @@ def _by_concept(
 
 
 def _typed(
-    concept: Concept, column: Found, block: Block, page: Page, ask: Ask, notes: list[str]
+    concept: Concept, column: NamedField, block: Block, page: Page, ask: Ask, notes: list[str]
 ) -> str:
     """Read as the concept's type. The page's language settles what `1.299` or `03/04/25` means."""
     if concept.type not in ("number", "date"):
@@ -222,7 +227,7 @@ def _typed(
     return column.expression
 
 
-def _example(column: Found) -> str:
+def _example(column: NamedField) -> str:
     if column.kind != "text" or not column.values:
         return ""
     return f"e.g. {_cut(column.values[0], _EXAMPLE_CHARS)}"
@@ -234,6 +239,6 @@ def _cut(text: str, length: int) -> str:
 
 def _region(number: int, group: Group) -> Region:
     holder, last = group.starts[0], group.starts[-1]
-    holder = next(node for node in holder.ancestors() if node.end >= last.order)
-    sample = _cut(group.members[0].text, _SAMPLE_CHARS)
-    return Region(number, len(group.members), positional_path(holder.element), sample)
+    holder = next(node for node in holder.ancestors() if node.holds(last))
+    sample = _cut(group.members[0].preview, _SAMPLE_CHARS)
+    return Region(number, len(group.members), positional_path(holder.source), sample)

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from pagebase.ingest.crawl.pagination import NEXT_MARK, NEXT_WORDS
+from pagebase.learn.page import paths
+from pagebase.learn.page.paths import Step, written
+from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
-from pagebase.learn.records import steps
+from pagebase.learn.records import predicates
 from pagebase.learn.records.alignment import is_address
-from pagebase.learn.records.outline import Node
-from pagebase.learn.records.steps import Step, Test, written
+from pagebase.learn.records.weights import NextPage, TestCost
 from pagebase.learn.records.words import words_of
 
 _MORE_WORDS = (
@@ -17,19 +19,20 @@ _MORE_WORDS = (
     r"|volgende|próxim[ao]|successiv[ao]"
     r"|avanti|nästa|następna|далее|следующая|다음|次のページ)\W*$"
 )
-_LAST_PAGE = re.compile("^(»|>>)$")
 
 
 def next_page_rule(document: Node, records: Sequence[Node]) -> str | None:
     """It names the link by what stays the same from page to page, never by its place."""
-    inside = {node for record in records[:-1] for node in record.walk() if node.tag == "a"}
+    inside = {node for record in records[:-1] for node in record.walk() if node.name == "a"}
     links = [
         node
-        for node in document.walk()
-        if node.tag in ("a", "link") and node not in inside and _leads_away(node)
+        for node in document.tree.nodes
+        if node.name in ("a", "link") and node not in inside and _leads_away(node)
     ]
     # The pager is likelier just after the list than anywhere before it.
-    links.sort(key=lambda node: (node.order < records[-1].order, abs(node.order - records[-1].end)))
+    links.sort(
+        key=lambda node: (node.order < records[-1].order, abs(node.order + 1 - records[-1].end))
+    )
     rules = [rule for link in links for rule in _ways_to_name(link)]
     if rules:
         return min(rules, key=lambda rule: rule[0])[1]
@@ -44,23 +47,26 @@ def _leads_away(link: Node) -> bool:
 def _ways_to_name(link: Node) -> Iterator[tuple[int, str]]:
     """Rules for a link that says "next", each with its rank."""
     if "next" in (link.get("rel") or "").split():
-        yield int(link.tag == "link"), f'//{link.tag}[contains-token(@rel, "next")]'
-    if link.tag != "a" or not link.parent:
+        rank = NextPage.LINK_REL if link.name == "link" else NextPage.ANCHOR_REL
+        yield rank, f'//{link.name}[contains-token(@rel, "next")]'
+    if link.name != "a":
         return
-    if _says_next(link.text):
-        rank = 2 if re.search(r"\w", link.text) else 5 + bool(_LAST_PAGE.match(link.text))
+    if _says_next(link.preview):
+        arrow = NextPage.DOUBLE_ARROW if link.preview in ("»", ">>") else NextPage.ARROW
+        rank = NextPage.WORDS if re.search(r"\w", link.preview) else arrow
         # In "Next 20" the number falls towards the end.
-        words = re.split(r" ?\d", link.text)[0]
-        counted = f"matches(pb:text(.), {literal(f'^{regex_for(words)} ?[0-9]')})"
-        yield rank, f"//a[{steps.has_text(words).xpath if words == link.text else counted}]"
-    for node, place in ((link, ""), *((child, f"{child.tag}/") for child in link.children[:2])):
+        words = re.split(r" ?\d", link.preview)[0]
+        counted = f"[matches(pb:text(.), {literal(f'^{regex_for(words)} ?[0-9]')})]"
+        yield rank, f"//a{predicates.has_text(words).written if words == link.preview else counted}"
+    for node, place in ((link, ""), *((child, f"{child.name}/") for child in link.children[:2])):
         for attribute in ("aria-label", "title", "alt"):
             if (value := node.get(attribute)) and (_says_next(value) or _ends_in_next_page(value)):
-                yield 3, f"//a[{place}@{attribute} = {literal(value)}]"
+                yield NextPage.DESCRIPTION, f"//a[{place}@{attribute} = {literal(value)}]"
     for node, below in ((link, ""), (link.parent, "/a")):
-        for name in node.classes:
+        for name in node.template_classes:
             if re.search(NEXT_MARK, " ".join(words_of(name))) or words_of(name)[:1] == ["next"]:
-                yield 4, written([Step(node.tag, (steps.has_class(name),), is_deep=True)]) + below
+                step = Step("descendant", node.name, predicates.has_class(name))
+                yield NextPage.CLASS, step.text + below
 
 
 def _says_next(text: str) -> bool:
@@ -73,23 +79,25 @@ def _ends_in_next_page(text: str) -> bool:
 
 def _numbered(link: Node) -> str | None:
     """A rule for all the numbers of the pager that this link is in."""
-    if not (link.text.isdecimal() and len(link.text) < 6):
+    if not (link.preview.isdecimal() and len(link.preview) < 6):
         return None
-    wanted = {str(int(link.text) + offset) for offset in (-1, 1)}
-    is_number = Test('matches(pb:text(.), "^[0-9]+$")', 1, lambda node: node.text.isdecimal())
+    wanted = {str(int(link.preview) + offset) for offset in (-1, 1)}
+    numbers = Step("descendant", "a", paths.text_matches("[0-9]+", TestCost.STRUCTURE))
     for pager in islice(link.ancestors(), 3):
         shown = (
-            re.findall(r"\d+", node.text) for node in islice(pager.walk(), 200) if node.is_words
+            re.findall(r"\d+", node.preview) for node in islice(pager.walk(), 200) if node.is_words
         )
-        if pager.chars < 200 and any(wanted.intersection(numbers) for numbers in shown):
+        if pager.chars < NextPage.MAX_PAGER_CHARS and any(map(wanted.intersection, shown)):
             line = (pager, *islice(pager.ancestors(), 2))
             named = [
-                Step(it.tag, name, is_deep=True) for it in line if (name := steps.identity([it]))
+                Step("descendant", it.name, *name)
+                for it in line
+                if (name := predicates.identity([it]))
             ]
             if named:
-                return written([named[0], Step("a", (is_number,), is_deep=True)])
+                return written([named[0], numbers])
             # Without a name, the pager is known by the form of its links.
             stem = re.match(r".*\D(?=\d)", link.get("href") or "")
             like = f"[starts-with(@href, {literal(stem[0])})]" if stem else ""
-            return written([Step("a", (is_number,), is_deep=True)]) + like
+            return numbers.text + like
     return None

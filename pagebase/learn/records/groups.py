@@ -11,9 +11,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from pagebase.learn.page.outline import (
+    RUN,
+    parents_of,
+    run_of,
+    similarity,
+)
 from pagebase.learn.page.reading import HEADINGS, TEXT
+from pagebase.learn.page.tree import Node, by_order
 from pagebase.learn.records import tables
-from pagebase.learn.records.outline import RUN, Node, likeness, parents_of, run_of
+from pagebase.learn.records.weights import Grouping, Menu, Runs
 from pagebase.learn.records.words import is_descriptive
 
 _MOST_KINDS = 24  # Of one element name in one pool.
@@ -36,7 +43,7 @@ class Group:
 
     @property
     def is_runs(self) -> bool:
-        return self.members[0].tag == RUN
+        return self.members[0].name == RUN
 
     @property
     def starts(self) -> list[Node]:
@@ -47,7 +54,7 @@ class Group:
 def find_groups(document: Node) -> Iterator[Group]:
     """Outer groups come first. Those of one member are included."""
     pending = [Group([document])]
-    is_xml = document.children[0].is_in_xml
+    is_xml = document.tree.is_xml
     while pending:
         outer = pending.pop()
         for members in (_namesakes if is_xml else _alike_children)(outer.members):
@@ -62,12 +69,19 @@ def find_groups(document: Node) -> Iterator[Group]:
                 yield group
 
 
+def is_menu(node: Node) -> bool:
+    """A menu has many values, but all are short links in much the same markup."""
+    is_links = node.links >= max(Menu.MIN_LINKS, node.pieces - 1) and not node.images
+    is_short = node.chars < Menu.MAX_LINK_CHARS * node.links
+    return is_links and is_short and node.shape.bit_count() < Menu.MAX_SHAPE_BITS
+
+
 def _namesakes(parents: Sequence[Node]) -> Iterator[list[Node]]:
     pools: dict[str, list[Node]] = defaultdict(list)
     for parent in parents:
         for child in parent.children:
-            if child.tag != TEXT and child.has_content:
-                pools[child.tag].append(child)
+            if child.name != TEXT and child.has_content:
+                pools[child.name].append(child)
     yield from pools.values()
 
 
@@ -75,9 +89,9 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
     pools: dict[tuple[str, bool, bool, str], list[Node]] = defaultdict(list)
     for parent in parents:
         for child in parent.children:
-            if child.tag != TEXT and not child.is_opaque:
+            if child.name != TEXT and not child.is_opaque:
                 is_empty = not (child.pieces or child.links or child.images)
-                pools[child.tag, child.is_hidden, is_empty, _layout(child)].append(child)
+                pools[child.name, child.is_hidden, is_empty, _layout(child)].append(child)
     for (tag, *_), pool in pools.items():
         if tag == "tr" and (rows := tables.data_rows(pool)):
             yield rows
@@ -90,20 +104,22 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
 
 def _layout(node: Node) -> str:
     """Tables with other headers are other lists, and a note across a table is unlike its rows."""
-    if node.tag == "tr" and len(node.children) == 1 and node.children[0].get("colspan"):
+    if node.name == "tr" and len(node.children) == 1 and node.children[0].get("colspan"):
         return "across"
-    return tables.header_text(node) if node.tag == "table" else ""
+    return tables.header_text(node) if node.name == "table" else ""
 
 
 def _kinds(pool: Sequence[Node]) -> list[list[Node]]:
     """Each node joins the kind whose commonest form it is most like."""
     forms: dict[tuple[tuple[str, ...], int], list[Node]] = defaultdict(list)
     # Where many of one shape each have classes of their own, those are ids.
-    uses = Counter(node.classes for node in pool)
-    unique = Counter(node.shape for node in pool if uses[node.classes] == 1 and node.pieces > 1)
+    uses = Counter(node.template_classes for node in pool)
+    unique = Counter(
+        node.shape for node in pool if uses[node.template_classes] == 1 and node.pieces > 1
+    )
     for node in pool:
-        is_id = uses[node.classes] == 1 and unique[node.shape] > 3
-        forms[() if is_id else node.classes, node.shape].append(node)
+        is_id = uses[node.template_classes] == 1 and unique[node.shape] >= Grouping.MIN_IDS
+        forms[() if is_id else node.template_classes, node.shape].append(node)
     kinds: list[list[Node]] = []
     for nodes in sorted(forms.values(), key=len, reverse=True):
         margins = [(_margin(nodes[0], kind), kind) for kind in kinds[:_MOST_KINDS]]
@@ -112,28 +128,32 @@ def _kinds(pool: Sequence[Node]) -> list[list[Node]]:
             kind += nodes
         else:
             kinds.append(nodes)
-    return [sorted(kind, key=lambda node: node.order) for kind in kinds]
+    return [sorted(kind, key=by_order) for kind in kinds]
 
 
 def _margin(node: Node, kind: Sequence[Node]) -> float:
     """By how much the node is more like the kind than it has to be. Names count for much."""
     model = kind[0]
-    shared = len(set(node.classes) & set(model.classes))
-    if node.is_menu != model.is_menu and not shared and max(node.links, model.links) > 5:
+    classes, known = node.template_classes, model.template_classes
+    shared = len(set(classes) & set(known))
+    is_long = max(node.links, model.links) > Menu.MAX_SHORT_LINKS
+    if is_long and not shared and is_menu(node) != is_menu(model):
         return -1
-    if node.classes == model.classes:
-        needed = 0.3 if node.classes or node.tag in _ITEMS else 0.55
-        needed -= 0.1 * any(map(is_descriptive, node.classes))
-    elif shared == len(model.classes) > 0 and _STANDS_OUT.search(" ".join(node.classes)):
-        needed = 0.2
+    if classes == known:
+        needed = Grouping.SAME_CLASSES if classes or node.name in _ITEMS else Grouping.NO_CLASSES
+        needed -= Grouping.DESCRIPTIVE_CLASS * any(map(is_descriptive, classes))
+    elif shared == len(known) > 0 and _STANDS_OUT.search(" ".join(classes)):
+        needed = Grouping.STANDS_OUT
     elif shared:
-        is_near = 2 * shared >= min(len(node.classes), len(model.classes))
-        needed = 0.45 if is_near else 0.7
-    elif node.tag in _ITEMS or node.tag == "tr":
-        needed = 0.6
+        is_near = 2 * shared >= min(len(classes), len(known))
+        needed = Grouping.MOST_CLASSES_SHARED if is_near else Grouping.FEW_CLASSES_SHARED
+    elif node.name in _ITEMS or node.name == "tr":
+        needed = Grouping.UNRELATED_ITEMS
+    elif model.shape.bit_count() >= Grouping.MIN_SHAPE_BITS:
+        needed = Grouping.UNRELATED
     else:
-        needed = 0.75 if model.shape.bit_count() > 3 else 2
-    return max(likeness(node.shape, other.shape) for other in (model, kind[-1])) - needed
+        return -1
+    return max(similarity(node.shape, other.shape) for other in (model, kind[-1])) - needed
 
 
 def _runs_from(marks: Sequence[Node]) -> list[Node]:
@@ -143,14 +163,14 @@ def _runs_from(marks: Sequence[Node]) -> list[Node]:
     is_separator = not (marks[0].pieces or marks[0].images)
     spans: list[list[Node]] = []
     for parent, group in groupby(marks, key=lambda mark: mark.parent):
-        siblings = parent.children if parent else []
+        siblings = parent.children
         places = [mark.index for mark in group]
         if is_separator:
             places = _starts_between(siblings, places)
         spans += (siblings[start:end] for start, end in pairwise([*places, len(siblings)]))
     # Whatever follows the list is in the last span, so that one shows nothing.
     longer = [any(node.pieces and not node.is_hidden for node in span[1:]) for span in spans[:-1]]
-    needed = 0.3 if marks[0].tag in HEADINGS or marks[0].tag == "dt" else 0.6
+    needed = Runs.MIN_AFTER_HEADING if marks[0].name in {*HEADINGS, "dt"} else Runs.MIN_AFTER_OTHER
     if not longer or sum(longer) < needed * len(longer):
         return []
     widest = max(map(len, spans[:-1]))
@@ -162,8 +182,8 @@ def _starts_between(siblings: Sequence[Node], separators: Sequence[int]) -> list
     bounds = pairwise([-1, *separators, len(siblings)])
     head, *stretches = ([it for it in siblings[a + 1 : b] if it.has_content] for a, b in bounds)
     firsts = [stretch[0] for stretch in stretches if stretch]
-    if not firsts or firsts[0].tag == TEXT:
+    if not firsts or firsts[0].name == TEXT:
         return []
-    firsts = [*[node for node in head if node.tag == firsts[0].tag][:1], *firsts]
-    starts = [node.index for node in firsts if node.tag == firsts[0].tag]
+    firsts = [*[node for node in head if node.name == firsts[0].name][:1], *firsts]
+    starts = [node.index for node in firsts if node.name == firsts[0].name]
     return starts if len(starts) >= len(firsts) - 1 else []

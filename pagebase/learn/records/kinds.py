@@ -2,16 +2,21 @@
 of the same kind."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
 
+from pagebase.learn.page.outline import (
+    outline,
+    similarity,
+)
+from pagebase.learn.page.paths import Step, select, written
 from pagebase.learn.page.reading import TEXT, Page, read_page
 from pagebase.learn.page.sampling import spread
+from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal
-from pagebase.learn.records import steps
-from pagebase.learn.records.outline import Node, likeness, outline
-from pagebase.learn.records.steps import Path, Step, select, written
+from pagebase.learn.records import predicates
+from pagebase.learn.records.predicates import Steps
+from pagebase.learn.records.weights import PageKind
 from pagebase.learn.records.words import is_descriptive
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
@@ -20,7 +25,6 @@ from pagebase.urls import origin_of
 
 _NEIGHBOURS = 3
 _SAMPLED = 6  # Of the pages that records link to, of the host's others, and of the rest.
-_SAME_FRAME = 0.9
 _MOST_NODES = 60_000  # No further page is read once the others have this many.
 
 
@@ -52,7 +56,7 @@ class Site:
         return [it for _, it in self._read(spread(urls, _NEIGHBOURS), _MOST_NODES // 3)]
 
     def sort_out(
-        self, path: Path, own: Listing, details: Collection[str]
+        self, path: Steps, own: Listing, details: Collection[str]
     ) -> tuple[list[Listing], list[Listing]]:
         """Some other pages where the path finds records: those of the same kind, and the rest.
 
@@ -70,11 +74,11 @@ class Site:
         detail_frames = [_frame(listing) for listing in foreign]
         foreign += [it for it in near if _is_foreign(it, own, frame, detail_frames)]
         # Another host has to be a twin of this one, and not merely run the same software.
-        if any(_overlap(_frame(listing), frame) < _SAME_FRAME for listing in far):
+        if any(_overlap(_frame(listing), frame) < PageKind.MIN_FRAME_OVERLAP for listing in far):
             foreign += far
         return [it for it in (*near, *linked, *far) if it not in foreign], foreign
 
-    def under_other_ids(self, path: Path, own: Listing) -> tuple[list[Listing], list[Listing]]:
+    def under_other_ids(self, path: Steps, own: Listing) -> tuple[list[Listing], list[Listing]]:
         """Pages with such a list under another id: those that differ in little else, as `teas`
         and `pots` do, and the rest."""
         loose = tuple(map(_with_any_id, path))
@@ -86,7 +90,7 @@ class Site:
         twins = [
             listing
             for listing in listings
-            if _overlap(_without_ids(_frame(listing)), frame) >= _SAME_FRAME
+            if _overlap(_without_ids(_frame(listing)), frame) >= PageKind.MIN_FRAME_OVERLAP
             and names_above(listing.starts[0]) == names_above(own.starts[0])
             and not _is_foreign(listing, own, frame, ())
         ]
@@ -100,7 +104,7 @@ class Site:
     def _is_near(self, url: str) -> bool:
         return origin_of(url) == origin_of(self._page.url)
 
-    def _listings(self, path: Path, urls: Sequence[str]) -> list[Listing]:
+    def _listings(self, path: Steps, urls: Sequence[str]) -> list[Listing]:
         read = self._read(spread(urls, _SAMPLED), _MOST_NODES)
         listings = (Listing(url, document, select(path, document)) for url, document in read)
         return [listing for listing in listings if listing.starts]
@@ -115,16 +119,18 @@ class Site:
 
 
 def names_above(node: Node) -> list[str]:
-    return [ancestor.tag for ancestor in node.ancestors()]
+    return [ancestor.name for ancestor in node.ancestors()]
 
 
 def _with_any_id(step: Step) -> Step:
-    tests = (steps.has_attribute("id") if test.is_id else test for test in step.tests)
-    return replace(step, tests=tuple(tests))
+    tests = (
+        predicates.has_attribute("id") if predicates.is_id(test) else test for test in step.tests
+    )
+    return Step(step.axis, step.name, *tests, position=step.position)
 
 
 def _without_ids(frame: set[Step]) -> set[Step]:
-    return {step for step in frame if not any(test.is_id for test in step.tests)}
+    return {step for step in frame if not any(predicates.is_id(test) for test in step.tests)}
 
 
 def _is_foreign(
@@ -133,10 +139,14 @@ def _is_foreign(
     its_frame = _frame(listing)
     overlap = _overlap(its_frame, frame)
     pairs = product(listing.starts[:9], own.starts[:9])
+    closest = max(similarity(one.shape, other.shape) for one, other in pairs)
     return (
         any(_overlap(its_frame, other) > overlap for other in detail_frames)
-        or (overlap < _SAME_FRAME and not _sit_alike(listing.starts[0], own.starts[0]))
-        or max(likeness(one.shape, other.shape) for one, other in pairs) < 0.5
+        or (
+            overlap < PageKind.MIN_FRAME_OVERLAP
+            and not _sit_alike(listing.starts[0], own.starts[0])
+        )
+        or closest < PageKind.MIN_RECORD_SIMILARITY
     )
 
 
@@ -157,7 +167,7 @@ def _telling_mark(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str |
     for having, lacking, form in ((theirs, ours, "not($page{})"), (ours, theirs, "$page{}")):
         marks = set.intersection(*having).difference(*lacking)
         absent = foreign if having is ours else alike
-        for mark in sorted(marks, key=lambda step: (not step.tests, str(step))):
+        for mark in sorted(marks, key=lambda step: (not step.tests, step.text)):
             path = (mark.deep(),)
             if not any(select(path, listing.document) for listing in absent):
                 return form.format(written(path))
@@ -170,10 +180,11 @@ def _frame(listing: Listing) -> set[Step]:
     found, pending = set(), [listing.document]
     while pending:
         node = pending.pop()
-        if node.tag == TEXT or node.is_opaque or node in skipped:
+        if node.name == TEXT or node.is_opaque or node in skipped:
             continue
-        found.add(Step(node.tag))
-        found.update(Step(node.tag, (it,)) for it in steps.names_of(node) if it.cost < 1.5)
+        found.add(Step("child", node.name))
+        names = filter(predicates.is_name, predicates.names_of(node))
+        found.update(Step("child", node.name, it) for it in names)
         pending += node.children
     return found
 
@@ -185,10 +196,10 @@ def _overlap(one: set[Step], other: set[Step]) -> float:
 def _sit_alike(one: Node, other: Node) -> bool:
     """Whether their nearest ancestors have the same names, and share a class if they have any."""
     ours, theirs = (list(islice(node.ancestors(), 4)) for node in (one, other))
-    if [node.tag for node in ours] != [node.tag for node in theirs]:
+    if [node.name for node in ours] != [node.name for node in theirs]:
         return False
     for pair in zip(ours, theirs, strict=True):
-        first, second = (set(filter(is_descriptive, node.classes)) for node in pair)
-        if pair[0].tag not in ("html", "body") and first != second and first.isdisjoint(second):
+        first, second = (set(filter(is_descriptive, node.template_classes)) for node in pair)
+        if pair[0].name not in ("html", "body") and first != second and first.isdisjoint(second):
             return False
     return True

@@ -6,17 +6,21 @@ from itertools import count, islice
 from statistics import fmean
 from typing import NamedTuple
 
+from pagebase.learn.page.outline import (
+    RUN,
+)
 from pagebase.learn.page.reading import HEADINGS
+from pagebase.learn.page.tree import Node
 from pagebase.learn.records.alignment import Field
-from pagebase.learn.records.outline import RUN, Node
-from pagebase.learn.records.steps import NAMING_ATTRIBUTES
+from pagebase.learn.records.predicates import NAMING_ATTRIBUTES
+from pagebase.learn.records.weights import MainLink, Naming
 from pagebase.learn.records.words import DATE, PRICE, UNIT, telling_words, words_of
 
 _BY_TAG = {"time": "date", "address": "address", "dt": "term", "dd": "description"}
 _BY_TAG |= dict.fromkeys(HEADINGS, "title")
 
 
-class Found(NamedTuple):
+class NamedField(NamedTuple):
     """A column of the query. `clues` are all that the page calls it, the most telling first,
     and `guesses` what its place and its values suggest."""
 
@@ -31,7 +35,7 @@ class Found(NamedTuple):
 
 def name_fields(
     fields: Sequence[Field], records: Sequence[Node], headers: Mapping[Node, str]
-) -> list[Found]:
+) -> list[NamedField]:
     """`headers` has the header of each cell."""
     main = main_link(fields)
     clues = {field: list(_clues(field, records, headers)) for field in fields}
@@ -56,9 +60,9 @@ def name_fields(
             names[field] = unused(f"{names[text]}_url" if text and field.path else "link", taken)
             clues[field] += clues[text] if text else []
     return [
-        Found(
+        NamedField(
             names[field],
-            field.expression(records[0].tag == RUN),
+            field.expression(records[0].name == RUN),
             field.kind,
             list(field.values().values()),
             clues[field],
@@ -72,16 +76,19 @@ def name_fields(
 def main_link(fields: Sequence[Field]) -> Field | None:
     """The link that most likely leads to a record's own page."""
 
-    def worth(field: Field) -> float:
+    def score(field: Field) -> float:
         addresses = {it for it in field.values().values() if not re.match("#|mailto:|tel:", it)}
         model = field.model
         near = (*islice(model.ancestors(), 2), *islice(model.walk(), 12))
-        is_title = any(node.tag in HEADINGS or "title" in " ".join(node.classes) for node in near)
+        is_title = any(
+            node.name in HEADINGS or "title" in " ".join(node.template_classes) for node in near
+        )
         chars = fmean(nodes[0].chars for nodes in field.nodes.values())
         is_single = all(len(nodes) == 1 for nodes in field.nodes.values())
-        return len(addresses) * (1 + is_title + is_single + min(chars, 60) / 200)
+        bonus = MainLink.IN_TITLE * is_title + MainLink.ONE_PER_RECORD * is_single
+        return len(addresses) * (1 + bonus + MainLink.PER_CHAR * min(chars, MainLink.MAX_CHARS))
 
-    return max(filter(worth, (it for it in fields if it.kind == "link")), key=worth, default=None)
+    return max(filter(score, (it for it in fields if it.kind == "link")), key=score, default=None)
 
 
 def unused(name: str, taken: set[str]) -> str:
@@ -105,7 +112,7 @@ def _shares_place(text: Field, link: Field) -> bool:
     if number is None or text.attribute or text.inline:
         return False
     one, other = text.nodes[number][0], link.nodes[number][0]
-    return one.order <= other.order <= one.end or other.order <= one.order <= other.end
+    return one.holds(other) or other.holds(one)
 
 
 def _line(field: Field, records: Sequence[Node]) -> list[Node]:
@@ -125,7 +132,7 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
         yield "datetime"
     if field.attribute == "alt":
         yield "image_text"
-    record_words = {word for name in records[0].classes for word in words_of(name)}
+    record_words = {word for name in records[0].template_classes for word in words_of(name)}
     samples = [nodes[0] for nodes in islice(field.nodes.values(), 20)]
     for depth, node in enumerate(line):
         # An element's name is a field's only if it holds little else.
@@ -133,15 +140,15 @@ def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -
             break
         if depth > 1 and node.pieces > max(line[0].pieces, len(next(iter(field.nodes.values())))):
             break
-        is_struck = any(re.search("line-through|strike", name) for name in node.classes)
-        if is_struck or (node.tag in ("del", "s", "strike") and not node.classes):
-            yield "old_price" if PRICE.fullmatch(node.text) else "old"
+        is_struck = any(re.search("line-through|strike", name) for name in node.template_classes)
+        if is_struck or (node.name in ("del", "s", "strike") and not node.template_classes):
+            yield "old_price" if PRICE.fullmatch(node.preview) else "old"
         for attribute in NAMING_ATTRIBUTES:
             if (value := node.get(attribute)) and not re.search(r"\d", value) and value != "url":
                 is_written = attribute in ("data-label", "data-th")
                 yield value if is_written else "_".join(words_of(value)) or value
-        for name in node.classes:
-            if depth or 2 * sum(name in it.classes for it in samples) > len(samples):
+        for name in node.template_classes:
+            if depth or 2 * sum(name in it.template_classes for it in samples) > len(samples):
                 words = telling_words(name)
                 if words := tuple(it for it in words if it not in record_words):
                     yield "_".join(words[-3:])
@@ -162,15 +169,16 @@ def _guesses(field: Field, records: Sequence[Node]) -> Iterator[str]:
     if field.kind != "text":
         return
     values = list(field.values().values())[:50]
-    if fmean(bool(PRICE.fullmatch(value)) for value in values) > 0.6:
+    are_dates = (len(it) < Naming.MAX_DATE_CHARS and bool(DATE.search(it)) for it in values)
+    if fmean(bool(PRICE.fullmatch(value)) for value in values) > Naming.MIN_PRICES:
         yield "price"
-    elif fmean(len(value) < 40 and bool(DATE.search(value)) for value in values) > 0.6:
+    elif fmean(are_dates) > Naming.MIN_DATES:
         yield "date"
     elif all(re.fullmatch(r"\S+@\S+\.\w+", value) for value in values):
         yield "email"
     elif unit := _unit(values):
         yield unit
-    yield from (_BY_TAG[it.tag] for it in _line(field, records)[:3] if it.tag in _BY_TAG)
-    if fmean(map(len, values)) > 60:
+    yield from (_BY_TAG[it.name] for it in _line(field, records)[:3] if it.name in _BY_TAG)
+    if fmean(map(len, values)) > Naming.MIN_DESCRIPTION_CHARS:
         yield "description"
     yield "text"

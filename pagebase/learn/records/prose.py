@@ -5,9 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from pagebase.learn.page.outline import (
+    FORMATTING,
+    is_amid_words,
+)
 from pagebase.learn.page.reading import BLOCKS, HEADINGS, TEXT
+from pagebase.learn.page.tree import Node
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import FORMATTING, Node
+from pagebase.learn.records.weights import Formatting, Prose
 from pagebase.learn.records.words import CURRENCY
 
 _PROSE = frozenset((TEXT, "p", "br", "blockquote", "pre", "ul", "ol"))
@@ -23,23 +28,26 @@ _MOST_PRICE_PARTS = 4
 
 def is_free_text(nodes: Sequence[Node], labels: Labels) -> bool:
     """Whether each has paragraphs, quotes and lists in an order of its own, as posts have."""
-    forms = {tuple(it.tag for it in node.children if it.tag in BLOCKS) for node in nodes}
+    forms = {tuple(it.name for it in node.children if it.name in BLOCKS) for node in nodes}
     if len(forms) < 2:
         return False
     parts = [[it for it in node.children if it.has_content] for node in nodes]
     openings = [each[0] for each in parts if each]
-    if not openings or fmean(it.tag in HEADINGS or it.links >= it.pieces for it in openings) > 0.5:
+    are_titles = [it.name in HEADINGS or it.links >= it.pieces for it in openings]
+    if not openings or fmean(are_titles) > Prose.MAX_TITLED:
         return False
-    if fmean(any(labels.of(it) for it in each[:20]) for each in parts) > 0.5:
+    if fmean(any(labels.of(it) for it in each[:20]) for each in parts) > Prose.MAX_LABELLED:
         return False
-    blocks = [it for each in parts for it in each if it.tag in BLOCKS or it.tag == TEXT]
-    if not blocks or fmean(it.tag in _PROSE and not it.classes for it in blocks) < 0.7:
+    blocks = [it for each in parts for it in each if it.name in BLOCKS or it.name == TEXT]
+    are_plain = [it.name in _PROSE and not it.template_classes for it in blocks]
+    if not blocks or fmean(are_plain) < Prose.MIN_PLAIN_BLOCKS:
         return False
-    is_called_so = bool(_CALLED_TEXT.search(" ".join(nodes[0].classes)))
-    is_long = fmean(node.chars for node in nodes) > 150
-    is_irregular = len(forms) >= max(3, min(len(nodes) / 3, 6))
-    has_quotes = any(it.tag in ("blockquote", "pre") for it in blocks)
-    return is_called_so + is_long + is_irregular + has_quotes >= 2
+    is_called_so = bool(_CALLED_TEXT.search(" ".join(nodes[0].template_classes)))
+    is_long = fmean(node.chars for node in nodes) > Prose.MIN_CHARS
+    many_forms = min(Prose.FORMS_PER_RECORD * len(nodes), Prose.MAX_FORMS)
+    is_irregular = len(forms) >= max(Prose.MIN_FORMS, many_forms)
+    has_quotes = any(it.name in ("blockquote", "pre") for it in blocks)
+    return is_called_so + is_long + is_irregular + has_quotes >= Prose.MIN_SIGNS
 
 
 def find_formatting(nodes: Sequence[Node], labels: Labels) -> set[Node]:
@@ -47,10 +55,10 @@ def find_formatting(nodes: Sequence[Node], labels: Labels) -> set[Node]:
     kinds: dict[tuple[str, tuple[str, ...]], list[Node]] = defaultdict(list)
     for node in nodes:
         for child in node.children:
-            if child.tag not in BLOCKS and child.tag != TEXT and child not in labels:
+            if child.name not in BLOCKS and child.name != TEXT and child not in labels:
                 is_shown = child.has_content or (not child.is_hidden and _is_part_of_number(child))
-                if is_shown and child.text and not labels.before(child):
-                    kinds[child.tag, child.classes].append(child)
+                if is_shown and child.preview and not labels.before(child):
+                    kinds[child.name, child.template_classes].append(child)
     return {child for kind in kinds.values() if _is_formatting(kind, nodes) for child in kind}
 
 
@@ -64,37 +72,39 @@ def _is_formatting(kind: Sequence[Node], parents: Sequence[Node]) -> bool:
     before = fmean(touches_words(node, 1) for node in kind)
     if not (after or before):
         return False
-    if kind[0].tag in _PHRASES and any(node.is_amid_words() for node in kind):
+    if kind[0].name in _PHRASES and any(is_amid_words(node) for node in kind):
         return True
     holders = len({node.parent for node in kind})
-    is_plain = kind[0].tag in FORMATTING and not kind[0].classes
-    is_regular = holders == len(kind) and holders >= 0.8 * len(parents) and not 0.1 < after < 0.9
-    is_same_word = len({node.text.lower()[:4] for node in kind}) <= max(1, len(kind) / 5)
-    is_same_word &= fmean(node.text.count(" ") for node in kind) < 1.5
-    if is_regular and not (is_same_word and kind[0].tag in FORMATTING):
-        return not kind[0].classes and fmean(map(_is_in_a_sentence, kind)) > 0.5
-    if is_plain or (is_same_word and kind[0].tag in FORMATTING and after):
+    is_style, is_bare = kind[0].name in FORMATTING, not kind[0].template_classes
+    is_regular = holders == len(kind) and holders >= Formatting.MIN_REGULAR_HOLDERS * len(parents)
+    is_regular &= not Formatting.SELDOM_AFTER_WORDS < after < Formatting.MOSTLY_AFTER_WORDS
+    stems = {node.preview.lower()[:4] for node in kind}
+    is_same_word = len(stems) <= max(1, Formatting.MAX_DISTINCT_WORDS * len(kind))
+    is_same_word &= fmean(node.preview.count(" ") for node in kind) < Formatting.MAX_SPACES
+    if is_regular and not (is_same_word and is_style):
+        return is_bare and fmean(map(_is_in_a_sentence, kind)) > Formatting.MIN_IN_SENTENCE
+    if is_style and (is_bare or (is_same_word and after)):
         return True
-    is_emphasis = kind[0].tag in FORMATTING and holders < len(kind)
-    return fmean(it.is_amid_words() for it in kind) > 0.3 and (is_emphasis or not kind[0].classes)
+    is_emphasis = is_style and holders < len(kind)
+    return fmean(map(is_amid_words, kind)) > Formatting.MIN_AMID_WORDS and (is_emphasis or is_bare)
 
 
 def _is_in_a_sentence(node: Node) -> bool:
     """A value is set off by punctuation, or by a word or two such as "by"."""
     before, after = node.sibling(-1), node.sibling(1)
-    if not (before and after and node.is_amid_words()):
+    if not (before and after and is_amid_words(node)):
         return False
-    return before.chars > 20 and before.text[-1].isalpha()
+    return before.chars > Formatting.MIN_CHARS_BEFORE and before.preview[-1].isalpha()
 
 
 def _is_part_of_number(node: Node) -> bool:
     """As in `$<b>11</b><sup>.99</sup>` and `<i>$</i>19<span>97</span>`."""
-    if not _PRICE_PART.fullmatch(node.text):
+    if not _PRICE_PART.fullmatch(node.preview):
         return False
     parts = [node]
     for offset, end in ((-1, 0), (1, -1)):
         while len(parts) <= _MOST_PRICE_PARTS and (it := parts[end].sibling(offset)):
-            if it.tag in BLOCKS or not _PRICE_PART.fullmatch(it.text):
+            if it.name in BLOCKS or not _PRICE_PART.fullmatch(it.preview):
                 break
             parts = [it, *parts] if offset < 0 else [*parts, it]
-    return len(parts) > 1 and bool(_PRICE_IN_PARTS.fullmatch(" ".join(it.text for it in parts)))
+    return len(parts) > 1 and bool(_PRICE_IN_PARTS.fullmatch(" ".join(it.preview for it in parts)))

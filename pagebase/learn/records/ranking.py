@@ -7,45 +7,50 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from statistics import fmean
 
+from pagebase.learn.page import navigation
+from pagebase.learn.page.outline import (
+    parents_of,
+    similarity,
+)
 from pagebase.learn.page.reading import CELLS, HEADINGS, TEXT
+from pagebase.learn.page.tree import Node
 from pagebase.learn.records import tables
-from pagebase.learn.records.groups import Group, find_groups
-from pagebase.learn.records.outline import Node, likeness, parents_of
+from pagebase.learn.records.groups import Group, find_groups, is_menu
+from pagebase.learn.records.weights import Nesting, Rank, RecordSize, Richness
 from pagebase.learn.records.words import CURRENCY
 
 _SAMPLE = 60
 _MOST_REGIONS = 12
 # A word such as "TOP" is a currency only beside a number.
 _MONEY = re.compile(rf"(?<![^\W\d]){CURRENCY} ?\d|\d ?{CURRENCY}(?![^\W\d])|^{CURRENCY}$(?<!\w)")
-_FRAME_TAGS = frozenset(("nav", "header", "footer", "aside", "menu", "dialog"))
-_FRAME_ROLES = frozenset(
-    ("navigation", "banner", "contentinfo", "complementary", "menu", "menubar", "dialog", "tablist")
+_FRAME_TAGS = navigation.TAGS | {"header", "menu", "dialog"}
+_FRAME_ROLES = navigation.ROLES | {"tablist"}
+# A page's frame has lists that are not its content, and these words mark them too.
+_SIDE_LISTS = (
+    *("pagina", "facet", "filter", "refine", "announcement", "promo-?bar", "marquee", "carousel"),
+    *("testimonial", "references", "reflist", "footnote"),
 )
-# The words that pages use for their frame, as against their content.
 _FRAME_WORDS = re.compile(
-    r"nav(?!y)|menu(?!-?item)|footer|sidebar|breadcrumb|pagina|pager|dropdown|facet|filter|refine"
-    r"|related|recommend|popular|trending|sponsor|modal|cookie|announcement|promo-?bar|marquee"
-    r"|carousel|testimonial|references|reflist|footnote",
-    re.IGNORECASE,
+    f"(?!navy|menu-?item)(?:{'|'.join((*navigation.ALL_WORDS, *_SIDE_LISTS))})", re.IGNORECASE
 )
 
 
 def rank(document: Node, other_pages: Sequence[Node]) -> list[Group]:
     """Blocks that do not overlap, best first, and then the titled parts of the best."""
-    judge = _Judge(document, other_pages)
+    scorer = _Scorer(document, other_pages)
     groups = list(find_groups(document))
-    scores = {group: judge.score(group) for group in groups if _is_repeated(group)}
+    scores = {group: scorer.score(group) for group in groups if _is_repeated(group)}
     chosen: list[Group] = []
-    covered = bytearray(document.end + 1)
+    covered = bytearray(document.end)
     for group in sorted(scores, key=lambda group: -scores[group]):
         if len(chosen) == _MOST_REGIONS or not scores[group]:
             break
         if chosen and len(group.members) == 2 and _values(group.members[0]) < 2:
             continue
-        if not any(covered.find(1, it.order, it.end + 1) >= 0 for it in group.members):
+        if not any(covered.find(1, it.order, it.end) >= 0 for it in group.members):
             chosen.append(group)
             for member in group.members:
-                covered[member.order : member.end + 1] = b"\1" * (member.end + 1 - member.order)
+                covered[member.order : member.end] = b"\1" * (member.end - member.order)
     return [*chosen, *(_titled_parts(chosen[0]) if chosen else [])]
 
 
@@ -53,12 +58,12 @@ def _is_repeated(group: Group) -> bool:
     """A node that each record has once is a field."""
     count = len(group.members)
     if count == 1:
-        return group.members[0].tag == "tr" and bool(tables.header_of(group.members[0]))
-    return count >= 1.3 * len(parents_of(group.members))
+        return group.members[0].name == "tr" and bool(tables.header_of(group.members[0]))
+    return count >= Rank.MIN_PER_PARENT * len(parents_of(group.members))
 
 
 def _titled_parts(group: Group) -> list[Group]:
-    parts: dict[Node | None, list[Node]] = {}
+    parts: dict[Node, list[Node]] = {}
     for member in group.members:
         parts.setdefault(member.parent, []).append(member)
     if not 1 < len(parts) <= _MOST_REGIONS:
@@ -68,56 +73,60 @@ def _titled_parts(group: Group) -> list[Group]:
 
 def _has_title(first: Node) -> bool:
     line = [first, *first.ancestors()][:3]
-    return any((before := node.sibling(-1)) and before.tag in HEADINGS for node in line)
+    return any((before := node.sibling(-1)) and before.name in HEADINGS for node in line)
 
 
-class _Judge:
+class _Scorer:
     def __init__(self, document: Node, other_pages: Sequence[Node]) -> None:
         self._chars = document.chars
         self._places: dict[Node, float] = {document: 1.0}
-        self._main = next((it for it in document.walk() if _is_main(it)), document)
-        titles = (it for it in self._main.walk(only_shown=True) if it.tag == "h1" and it.text)
+        self._main = next((it for it in document.tree.nodes if _is_main(it)), document)
+        titles = (it for it in self._main.walk(only_shown=True) if it.name == "h1" and it.preview)
         self._title = next(titles, document)
         self._other_pages = len(other_pages)
         self._pages_with = Counter(
-            text for page in other_pages for text in {node.text for node in page.walk()}
+            text for page in other_pages for text in {node.preview for node in page.tree.nodes}
         )
 
     def score(self, group: Group) -> float:
         members = group.members
         sample = members[:: math.ceil(len(members) / _SAMPLE)]
-        return math.prod(
-            (
-                fmean(map(_weight, sample)) * len(members),
-                {1: 0.5, 2: 0.5, 3: 0.8}.get(len(members), 1),
-                _richness(sample),
-                _regularity(members) ** 1.5,
-                _variety(sample),
-                self._novelty(sample),
-                fmean(self._place(member) for member in sample),
-                1 if self._main.order <= members[0].order <= self._main.end else 0.5,
-                0.1 if members[-1].end < self._title.order and all(map(_is_links, sample)) else 1,
-                1 + fmean(map(_has_price, sample[:12])) ** 2,
-                1.5 if tables.header_of(members[0]) else 1,
-                0.1 if group.is_hidden else 1,
-                0.25 if _is_part_of_records(group) else 1,
-                0.2 if _is_inside_a_few_records(group) else 1,
-                0.25 if _only_holds_records(group) else 1,
-                _start(group),
-            )
+        is_above_title = members[-1].end <= self._title.order
+        features = (
+            (len(members) <= 2, Rank.ONE_OR_TWO_RECORDS),
+            (len(members) == 3, Rank.THREE_RECORDS),
+            (not self._main.holds(members[0]), Rank.OUTSIDE_MAIN),
+            (is_above_title and all(map(_is_links, sample)), Rank.LINKS_ABOVE_TITLE),
+            (tables.header_of(members[0]), Rank.UNDER_HEADER),
+            (group.is_hidden, Rank.HIDDEN),
+            (_is_part_of_records(group), Rank.PART_OF_RECORDS),
+            (_is_inside_a_few_records(group), Rank.INSIDE_A_FEW_RECORDS),
+            (_only_holds_records(group), Rank.HOLDS_RECORDS),
+        )
+        return (
+            fmean(map(_size, sample))
+            * len(members)
+            * _richness(sample)
+            * math.pow(_regularity(members), Rank.REGULARITY_POWER)
+            * _variety(sample)
+            * self._novelty(sample)
+            * fmean(self._place(member) for member in sample)
+            * (1 + math.pow(fmean(map(_has_price, sample[:12])), Rank.PRICES_POWER))
+            * _start(group)
+            * math.prod(factor for applies, factor in features if applies)
         )
 
     def _novelty(self, sample: Sequence[Node]) -> float:
         """A block that is the same on every page is navigation."""
         if not self._other_pages:
             return 1
-        texts = [(it.children[-1] if it.element is None else it).text for it in sample]
+        texts = [(it if it.is_element else it.children[-1]).preview for it in sample]
         share = fmean(self._pages_with[text] for text in texts) / self._other_pages
-        return 1 - 0.97 * share
+        return 1 - Rank.ON_EVERY_PAGE * share
 
     def _place(self, node: Node) -> float:
         line = []
-        while node not in self._places and node.parent:
+        while node not in self._places:
             line.append(node)
             node = node.parent
         factor = self._places[node]
@@ -126,37 +135,40 @@ class _Judge:
         return factor
 
     def _own_place(self, node: Node) -> float:
-        if node.tag in _FRAME_TAGS or node.get("role") in _FRAME_ROLES:
-            return 0.1
+        if node.name in _FRAME_TAGS or node.get("role") in _FRAME_ROLES:
+            return Rank.IN_FRAME_ELEMENT
         # A wrapper of most of the page may say "with-sidebar".
-        is_small = node.chars < 0.6 * self._chars
-        names = " ".join((*node.classes, node.get("id") or ""))
-        return 0.3 if is_small and _FRAME_WORDS.search(names) else 1
+        is_small = node.chars < Rank.MAX_FRAME_SHARE * self._chars
+        names = " ".join((*node.template_classes, node.get("id") or ""))
+        return Rank.IN_FRAME_CLASS if is_small and _FRAME_WORDS.search(names) else 1
 
 
 def _is_main(node: Node) -> bool:
-    return node.tag == "main" or node.get("role") == "main"
+    return node.name == "main" or node.get("role") == "main"
 
 
 def _has_price(record: Node) -> bool:
-    texts = islice((it for it in record.walk(only_shown=True) if it.tag == TEXT), 100)
-    return any(it.chars < 30 and _MONEY.search(it.text) for it in texts)
+    texts = islice((it for it in record.walk(only_shown=True) if it.name == TEXT), 100)
+    return any(it.chars < Rank.MAX_PRICE_CHARS and _MONEY.search(it.preview) for it in texts)
 
 
 def _variety(sample: Sequence[Node]) -> float:
     """The share that differ. A record of XML may have attributes and no text."""
-    return len({it.text or (it.order if it.pieces else 0) for it in sample}) / len(sample)
+    return len({it.preview or (it.order if it.pieces else 0) for it in sample}) / len(sample)
 
 
 def _is_links(node: Node) -> bool:
     """Above the page's title, these are its navigation."""
-    return node.is_menu or (node.links >= node.pieces and not node.images)
+    return is_menu(node) or (node.links >= node.pieces and not node.images)
 
 
-def _weight(record: Node) -> float:
+def _size(record: Node) -> float:
     """Grows ever more slowly, so that a few parts of the layout do not outweigh many records."""
-    text = 300 * math.log1p(min(record.chars, 1500) / 150)
-    return 20 + text + 20 * bool(record.links) + 30 * bool(record.images)
+    text = RecordSize.TEXT * math.log1p(
+        min(record.chars, RecordSize.MAX_CHARS) / RecordSize.TEXT_UNIT
+    )
+    extras = RecordSize.LINK * bool(record.links) + RecordSize.IMAGE * bool(record.images)
+    return RecordSize.BASE + text + extras
 
 
 def _values(record: Node) -> int:
@@ -165,27 +177,29 @@ def _values(record: Node) -> int:
 
 def _richness(sample: Sequence[Node]) -> float:
     """Menus and paragraphs have one value each, and records several."""
-    is_terse = fmean(record.chars for record in sample) < 25
-    factors = {0: 0.01, 1: 0.04 if is_terse else 0.12, 2: 0.7}
-    is_linked = fmean(bool(record.links) for record in sample)
-    is_menu = fmean(record.is_menu for record in sample)
+    is_terse = fmean(record.chars for record in sample) < Richness.MAX_SHORT_CHARS
+    one_value = Richness.ONE_SHORT_VALUE if is_terse else Richness.ONE_VALUE
+    factors = {0: Richness.NO_VALUE, 1: one_value, 2: Richness.TWO_VALUES}
+    unlinked = fmean(not record.links for record in sample)
+    menus = fmean(map(is_menu, sample))
     values = fmean(factors.get(_values(record), 1) for record in sample)
-    return values * (0.7 + 0.3 * is_linked) * (1 - 0.9 * is_menu)
+    return values * (1 - (1 - Richness.UNLINKED) * unlinked) * (1 - Richness.MENU * menus)
 
 
 def _regularity(members: Sequence[Node], stride: int = 1) -> float:
     pairs = list(pairwise(members[: _SAMPLE * stride : stride]))
-    return fmean(likeness(one.shape, other.shape) for one, other in pairs) if pairs else 1
+    return fmean(similarity(one.shape, other.shape) for one, other in pairs) if pairs else 1
 
 
 def _start(group: Group) -> float:
     if not group.is_runs:
-        return 0.8 if group.runs else 1
+        return Rank.ALSO_STARTS_RUNS if group.runs else 1
     first = group.starts[0]
-    if first.tag in HEADINGS or first.tag == "dt":
-        return 1.1
+    if first.name in HEADINGS or first.name == "dt":
+        return Rank.RUNS_FROM_HEADING
     # A heading belongs to what follows it.
-    return 0.5 if group.members[0].children[-1].tag in {*HEADINGS, "dt"} else 0.9
+    last = group.members[0].children[-1]
+    return Rank.RUNS_TO_HEADING if last.name in {*HEADINGS, "dt"} else Rank.OTHER_RUNS
 
 
 def _enclosing(group: Group) -> Group | None:
@@ -205,18 +219,20 @@ def _is_part_of_records(group: Group) -> bool:
     parents = len(parents_of(group.members))
     members, first = group.members, group.members[0]
     sample = members[:_SAMPLE]
-    openings = {next((it.text for it in each.walk() if it.is_words), "") for each in sample}
-    is_labelled = len(openings) <= 0.55 * len(sample) and fmean(map(_values, sample)) < 2.5
+    openings = {next((it.preview for it in each.walk() if it.is_words), "") for each in sample}
+    is_labelled = len(openings) <= Nesting.MAX_DISTINCT_LABELS * len(sample)
+    is_labelled &= fmean(map(_values, sample)) < Nesting.MAX_LABELLED_VALUES
     outer = _enclosing(group)
     if parents == 1 or outer is None:
         return (
             is_labelled and len(openings) > 1 and all(it.endswith((":", "：")) for it in openings)
         )
-    if first.tag in CELLS and first.parent and tables.header_of(first.parent):
+    if first.name in CELLS and tables.header_of(first.parent):
         return True
-    if _chars(members) < 0.5 * _chars(outer.members):
+    if _chars(members) < Nesting.MAX_PART_TEXT * _chars(outer.members):
         return True
-    return is_labelled or _regularity(members, len(members) // parents) > _regularity(members) + 0.1
+    by_column = _regularity(members, len(members) // parents)
+    return is_labelled or by_column > _regularity(members) + Nesting.MIN_COLUMN_GAIN
 
 
 def _is_inside_a_few_records(group: Group) -> bool:
@@ -225,8 +241,11 @@ def _is_inside_a_few_records(group: Group) -> bool:
     for _ in range(10):
         if outer is None:
             break
-        if len(outer.members) >= 8 and _regularity(outer.members) > 0.8:
-            return 4 * len(parents_of(group.members)) <= len(outer.members)
+        if (
+            len(outer.members) >= Nesting.MIN_OUTER_RECORDS
+            and _regularity(outer.members) > Nesting.MIN_OUTER_REGULARITY
+        ):
+            return len(parents_of(group.members)) <= Nesting.MAX_OUTER_HOLDERS * len(outer.members)
         outer = outer.within
     return False
 
@@ -236,12 +255,12 @@ def _only_holds_records(group: Group) -> bool:
     chars = _chars(group.members)
     pending = list(group.within.inner if group.is_runs and group.within else group.inner)
     for inner in pending:
-        if inner is group or _chars(inner.members) < 0.65 * chars:
+        if inner is group or _chars(inner.members) < Nesting.MIN_INNER_TEXT * chars:
             continue
         if (
-            len(inner.members) >= 1.5 * len(group.members)
-            and fmean(map(_values, inner.members[:_SAMPLE])) >= 1.8
-            and _regularity(inner.members) >= 0.7
+            len(inner.members) >= Nesting.MIN_INNER_PER_OUTER * len(group.members)
+            and fmean(map(_values, inner.members[:_SAMPLE])) >= Nesting.MIN_INNER_VALUES
+            and _regularity(inner.members) >= Nesting.MIN_INNER_REGULARITY
             and not _is_part_of_records(inner)
         ):
             return True

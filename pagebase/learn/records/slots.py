@@ -7,15 +7,19 @@ label, then by what the records with the most children hold at each place, and l
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
+from pagebase.learn.page.outline import (
+    similarity,
+)
+from pagebase.learn.page.paths import Step, Test
 from pagebase.learn.page.reading import CELLS, HEADINGS, TEXT
-from pagebase.learn.records import steps, tables
+from pagebase.learn.page.tree import Node, by_order
+from pagebase.learn.records import predicates, tables
 from pagebase.learn.records.labels import Labels
-from pagebase.learn.records.outline import Node, likeness
-from pagebase.learn.records.steps import Step, Test, tell_apart
+from pagebase.learn.records.predicates import tell_apart
+from pagebase.learn.records.weights import Matching
 
 _MOST_POSITIONS = 12
 _TELLING = HEADINGS | {"a", "img", "time"}
@@ -32,21 +36,21 @@ class Slot(NamedTuple):
 
 def find_slots(parents: Sequence[Node], labels: Labels, skipped: set[Node]) -> Iterator[Slot]:
     if _are_rows(parents):
-        is_plain = all(child.tag == "td" for row in parents for child in row.children)
+        is_plain = all(child.name == "td" for row in parents for child in row.children)
         for place in range(max(len(row.children) for row in parents)):
             if not all(cell in labels for row in parents for cell in row.children[place:][:1]):
-                yield Slot(Step("td" if is_plain else "*", position=place + 1))
+                yield Slot(Step("child", "td" if is_plain else "*", position=place + 1))
         return
     pools: dict[str, list[Node]] = defaultdict(list)
     for parent in parents:
         for child in parent.children:
-            pools[child.tag].append(child)
+            pools[child.name].append(child)
     owner = {child: parent for parent in parents for child in parent.children}
     headings = [node for tag in pools if tag in HEADINGS for node in pools[tag]]
-    levels = sorted({node.tag for node in headings})
+    levels = sorted({node.name for node in headings})
     if len(levels) > 1 and len({owner[node] for node in headings}) == len(headings):
         # One title, which some records show larger.
-        yield Slot(Step("*", (steps.is_one_of(levels),)))
+        yield Slot(Step("child", "*", predicates.is_one_of(levels)))
         pools = {tag: pool for tag, pool in pools.items() if tag not in levels}
     for pool in pools.values():
         wanted = [it for it in pool if is_shown(it) and it not in labels and it not in skipped]
@@ -54,7 +58,7 @@ def find_slots(parents: Sequence[Node], labels: Labels, skipped: set[Node]) -> I
 
 
 def is_shown(node: Node) -> bool:
-    if node.is_hidden or node.is_opaque or node.tag in ("input", "br"):
+    if node.is_hidden or node.is_opaque or node.name in ("input", "br"):
         return False
     return node.has_content or any(description_of(it) for it in (node, *node.children[:3]))
 
@@ -66,13 +70,15 @@ def description_of(node: Node) -> str | None:
 
 def _are_rows(parents: Sequence[Node]) -> bool:
     """Whether they are table rows whose cells line up. Cells may be missing at the end."""
-    if parents[0].tag != "tr" or any(it.tag not in CELLS for row in parents for it in row.children):
+    if parents[0].name != "tr" or any(
+        it.name not in CELLS for row in parents for it in row.children
+    ):
         return False
     widths = Counter(len(row.children) for row in parents)
     if tables.header_of(parents[0]):
         return True
     return max(widths) == len(parents[0].children) and (
-        len(widths) == 1 or not any(cell.classes for cell in parents[0].children)
+        len(widths) == 1 or not any(cell.template_classes for cell in parents[0].children)
     )
 
 
@@ -81,7 +87,7 @@ class _Pool:
 
     def __init__(self, nodes: Sequence[Node], owner: dict[Node, Node], labels: Labels) -> None:
         self._nodes = nodes
-        self._tag = nodes[0].tag
+        self._name = nodes[0].name
         self._owner = owner
         self._labels = labels
 
@@ -91,11 +97,12 @@ class _Pool:
             for node in kind:
                 labelled[self._labels.of(node)].append(node)
             named = [label for label in labelled if label]
-            if len(named) > _MOST_LABELS and len(kind) < len(named) * self._count_owners(kind) / 3:
+            cells = len(named) * len({self._owner[node] for node in kind})
+            if len(named) > _MOST_LABELS and len(kind) < Matching.MIN_LABEL_USE * cells:
                 # Each record has labels of its own, which as columns would be mostly empty.
                 yield Slot(self._step(kind, ()), repeats=True)
                 continue
-            if len(named) == 1 and kind[0].classes and self._most_in_one(kind) == 1:
+            if len(named) == 1 and kind[0].template_classes and self._most_in_one(kind) == 1:
                 is_usual = 2 * len(labelled[named[0]]) > len(kind)
                 yield from self._divided(kind, (), named[0][0] if is_usual else None)
                 continue
@@ -106,7 +113,7 @@ class _Pool:
         """Classes that overlap, and never meet in one parent, are variants of one field."""
         forms: dict[frozenset[Test], list[Node]] = defaultdict(list)
         for node in nodes:
-            tests = (it for it in steps.names_of(node) if not it.is_id)
+            tests = (it for it in predicates.names_of(node) if not predicates.is_id(it))
             forms[frozenset(tests)].append(node)
         kinds: list[tuple[frozenset[Test], list[Node]]] = []
         for names, form in sorted(forms.items(), key=lambda pair: -len(pair[1])):
@@ -117,7 +124,7 @@ class _Pool:
             else:
                 if len(kinds) < _MOST_KINDS:
                     kinds.append((names, form))
-        return [sorted(kind, key=lambda node: node.order) for _, kind in kinds]
+        return [sorted(kind, key=by_order) for _, kind in kinds]
 
     def _are_variants(
         self, known: frozenset[Test], kind: list[Node], names: frozenset[Test], form: list[Node]
@@ -125,8 +132,8 @@ class _Pool:
         shared = known & names
         if not shared:
             # A wrapper is known by what it holds.
-            is_alike = likeness(kind[0].shape, form[0].shape) > 0.7
-            if not (is_alike and form[0].shape.bit_count() > 2):
+            is_alike = similarity(kind[0].shape, form[0].shape) > Matching.MIN_WRAPPER_SIMILARITY
+            if not (is_alike and form[0].shape.bit_count() >= Matching.MIN_WRAPPER_SHAPE_BITS):
                 return False
         elif 2 * len(shared) < min(len(known), len(names)):
             return False
@@ -140,22 +147,23 @@ class _Pool:
             for node in self._nodes
             if node not in own and (node.chars or node.children or self._owner[node] in owners)
         ]
-        name = given or steps.identity(nodes, others)
-        if not others and (nodes[0].pieces > 1 or self._tag in _TELLING):
-            name = tuple(test for test in name if test.cost < 1.5 or given)
-        return Step(self._tag, tell_apart(nodes, others, self._tests, name))
+        name = given or predicates.identity(nodes, others)
+        if not others and (nodes[0].pieces > 1 or self._name in _TELLING):
+            name = tuple(test for test in name if predicates.is_name(test) or given)
+        not_blank = [predicates.HAS_TEXT] if self._name == TEXT else []
+        return Step("child", self._name, *not_blank, *tell_apart(nodes, others, self._tests, name))
 
     def _divided(
         self, nodes: Sequence[Node], given: tuple[Test, ...], label: str | None
     ) -> Iterator[Slot]:
         own, step = set(nodes), self._step(nodes, given)
         parents = list(dict.fromkeys(self._owner[node] for node in nodes))
-        rows = [step.children_of(parent) for parent in parents]
+        rows = [step.select(parent) for parent in parents]
         most = max(map(len, rows))
         if most <= 1:
             yield Slot(step, label)
         elif self._most_in_one(nodes) == 1 and all(row[0] in own for row in rows):
-            yield Slot(replace(step, position=1), label)
+            yield Slot(step.on("child", 1), label)
         elif label:
             yield Slot(step, label, repeats=True)
         else:
@@ -163,12 +171,13 @@ class _Pool:
 
     def _by_place(self, step: Step, rows: list[list[Node]]) -> Iterator[Slot]:
         is_ragged = len(set(map(len, rows))) > 1
-        if is_ragged and self._tag == "p" and fmean(p.chars > 50 for it in rows for p in it) > 0.75:
+        are_long = (node.chars > Matching.MIN_PARAGRAPH_CHARS for row in rows for node in row)
+        if is_ragged and self._name == "p" and fmean(are_long) > Matching.MIN_PARAGRAPHS:
             yield Slot(step, repeats=True)
             return
         while is_ragged and (test := _test_of_one_place(rows)):
-            yield Slot(replace(step, tests=(*step.tests, test)))
-            step = replace(step, tests=(*step.tests, test.negated()))
+            yield Slot(step.where(test))
+            step = step.where(predicates.negated(test))
             rows = [[node for node in row if not test.holds(node)] for row in rows]
             is_ragged = len({len(row) for row in rows if row}) > 1
         most = max(map(len, rows))
@@ -177,21 +186,19 @@ class _Pool:
         elif most > _MOST_POSITIONS or _is_a_list(rows, is_ragged):
             yield Slot(step, repeats=True)
         else:
-            yield from (Slot(replace(step, position=place + 1)) for place in range(most))
-
-    def _count_owners(self, nodes: Sequence[Node]) -> int:
-        return len({self._owner[node] for node in nodes})
+            yield from (Slot(step.on("child", place + 1)) for place in range(most))
 
     def _most_in_one(self, nodes: Sequence[Node]) -> int:
         return max(Counter(self._owner[node] for node in nodes).values())
 
     def _tests(self, node: Node) -> Iterator[Test]:
-        yield from steps.marks_of(node)
+        yield from predicates.marks_of(node)
         if label := self._labels.of(node):
             yield label[1]
-            yield steps.HAS_COLON
-        if node in self._labels or (node.tag == TEXT and not node.pieces and node.chars < 4):
-            yield steps.has_text(node.text)
+            yield predicates.HAS_COLON
+        is_separator = not node.pieces and node.chars <= Matching.MAX_SEPARATOR_CHARS
+        if node in self._labels or (node.name == TEXT and is_separator):
+            yield predicates.has_text(node.preview)
 
 
 def _test_of_one_place(rows: Sequence[Sequence[Node]]) -> Test | None:
@@ -201,10 +208,12 @@ def _test_of_one_place(rows: Sequence[Sequence[Node]]) -> Test | None:
     found = []
     for place in range(most if 1 < most <= _MOST_POSITIONS else 0):
         model = fullest[0][place]
-        for test in (*steps.marks_of(model), *steps.shapes_of(model)):
+        for test in (*predicates.marks_of(model), *predicates.shapes_of(model)):
             if all(test.holds(row[place]) for row in fullest):
                 counts = [sum(bool(test.holds(node)) for node in row) for row in rows]
-                if max(counts) == 1 and sum(counts) >= max(2, len(rows) / 5):
+                if max(counts) == 1 and sum(counts) >= max(
+                    2, Matching.MIN_TESTED_RECORDS * len(rows)
+                ):
                     found.append(test)
     return min(found, key=lambda test: test.cost, default=None)
 
@@ -213,15 +222,18 @@ def _is_a_list(rows: Sequence[Sequence[Node]], is_ragged: bool) -> bool:
     """Whether the children are several values of one field, such as tags or paragraphs."""
     pairs = [(row[0], node) for row in rows for node in row[1:]]
     model = pairs[0][0]
-    if model.tag == "p" and is_ragged and fmean(first.chars for first, _ in pairs) > 50:
+    is_long = fmean(first.chars for first, _ in pairs) > Matching.MIN_PARAGRAPH_CHARS
+    if model.name == "p" and is_ragged and is_long:
         return True
-    is_even = fmean(
-        likeness(one.shape, other.shape) * (one.text[:1].isdigit() == other.text[:1].isdigit())
+    evenness = fmean(
+        similarity(one.shape, other.shape)
+        * (one.preview[:1].isdigit() == other.preview[:1].isdigit())
         for one, other in pairs
     )
-    if is_even < 0.8:
+    if evenness < Matching.MIN_ITEM_SIMILARITY:
         return False
-    is_item = model.tag in ("a", "li", "dd") and not model.text[:1].isdigit()
+    is_item = model.name in ("a", "li", "dd") and not model.preview[:1].isdigit()
     if is_ragged:
-        return is_item or bool(model.classes) or max(map(len, rows)) > 3 or model.tag == TEXT
-    return is_item and model.pieces == 1 and (bool(model.classes) or model.tag == "li")
+        are_many = max(map(len, rows)) >= Matching.MIN_ITEMS
+        return is_item or bool(model.template_classes) or are_many or model.name == TEXT
+    return is_item and model.pieces == 1 and (bool(model.template_classes) or model.name == "li")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 
 from pagebase.learn.page.reading import CELLS
-from pagebase.learn.records.outline import Node
+from pagebase.learn.page.tree import Node
+from pagebase.learn.records.weights import Labelling
 
 _DIGIT = re.compile(r"\d")
 _HEADER_CLASS = re.compile(r"head", re.IGNORECASE)
@@ -13,23 +14,23 @@ _MOST_HEADER_ROWS = 4
 
 
 def cells_of(row: Node) -> list[Node]:
-    return [child for child in row.children if child.tag in CELLS]
+    return [child for child in row.children if child.name in CELLS]
 
 
 def table_of(row: Node) -> Node | None:
-    return next((node for node in islice(row.ancestors(), 2) if node.tag == "table"), None)
+    return next((node for node in islice(row.ancestors(), 2) if node.name == "table"), None)
 
 
 def header_of(row: Node) -> Node | None:
     """The row that names the columns of this data row's table."""
-    table = table_of(row) if row.tag == "tr" else None
+    table = table_of(row) if row.name == "tr" else None
     header = table and _header(table)
     return header if header and header.order < row.order and not is_heading(row) else None
 
 
 def header_text(table: Node) -> str:
     header = _header(table)
-    return header.text if header else ""
+    return header.preview if header else ""
 
 
 def data_rows(rows: Sequence[Node]) -> list[Node]:
@@ -41,19 +42,18 @@ def data_rows(rows: Sequence[Node]) -> list[Node]:
         if (header := headers[row.parent])
         and header.order < row.order
         and not is_heading(row)
-        and row.text != header.text
-        and row.parent
-        and row.parent.tag != "tfoot"
+        and row.preview != header.preview
+        and row.parent.name != "tfoot"
         and (len(cells := cells_of(row)) > 1 or not any(cell.get("colspan") for cell in cells))
     ]
 
 
 def is_heading(row: Node) -> bool:
-    if row.parent and row.parent.tag == "thead":
+    if row.parent.name == "thead":
         return True
     cells = cells_of(row)
-    return any(cell.tag == "th" for cell in cells) and not any(
-        cell.tag == "td" and cell.has_content for cell in cells
+    return any(cell.name == "th" for cell in cells) and not any(
+        cell.name == "td" and cell.has_content for cell in cells
     )
 
 
@@ -64,34 +64,35 @@ def has_spans(rows: Sequence[Node]) -> bool:
 
 def reads_as_header(row: Node, records: Sequence[Node]) -> bool:
     """For a row that is not marked up as a header: it is short, and unlike the rows below."""
-    cells = [child for child in row.children if child.element is not None]
-    below = [[it for it in each.children if it.element is not None] for each in records[:20]]
+    cells = [child for child in row.children if child.is_element]
+    below = [[it for it in each.children if it.is_element] for each in records[:20]]
     below = [each for each in below if len(each) == len(cells)]
     if len(cells) < 2 or not below or row.pieces < 2:
         return False
     if any(cell.get("role") == "columnheader" for cell in cells):
         return True
-    if any(cell.chars > 40 or cell.pieces > 1 or cell.text[:1].isdigit() for cell in cells):
+    is_long = any(cell.chars > Labelling.MAX_HEADER_CHARS or cell.pieces > 1 for cell in cells)
+    if is_long or any(cell.preview[:1].isdigit() for cell in cells):
         return False
-    if any(_HEADER_CLASS.search(name) for name in row.classes if name not in records[0].classes):
+    if any(map(_HEADER_CLASS.search, set(row.template_classes) - set(records[0].template_classes))):
         return True
     if _is_bold(cells) and not _is_bold(below[0]):
         return True
     return (
         len(below) > 1
-        and not _DIGIT.search(row.text)
+        and not _DIGIT.search(row.preview)
         and any(
-            cell.text and all(_is_figure(each[place].text) for each in below)
+            cell.preview and all(_is_figure(each[place].preview) for each in below)
             for place, cell in enumerate(cells)
         )
-        and row.tag == "tr"
+        and row.name == "tr"
         and not (row.links and all(each.links for each in records[:20]))
     )
 
 
 def by_turns(rows: list[Node]) -> list[list[Node]]:
     """Where every second, third or fourth row starts in bold, it starts a record of several."""
-    if rows[0].tag != "tr" or len({row.parent for row in rows}) > 1:
+    if rows[0].name != "tr" or len({row.parent for row in rows}) > 1:
         return [rows]
     starts = [row for row in rows if _is_bold(cells_of(row)[:1])]
     for height in (2, 3, 4):
@@ -106,17 +107,17 @@ def _is_figure(text: str) -> bool:
 
 def _is_bold(cells: Sequence[Node]) -> bool:
     return all(
-        any(node.tag in ("b", "strong") for node in islice(cell.walk(), 4))
+        any(node.name in ("b", "strong") for node in islice(cell.walk(), 4))
         for cell in cells
-        if cell.text
+        if cell.preview
     )
 
 
 def _header(table: Node) -> Node | None:
-    sections = (section for section in table.children if section.tag in ("thead", "tbody"))
-    rows = list(islice((it for each in sections for it in each.children if it.tag == "tr"), 20))
+    sections = (section for section in table.children if section.name in ("thead", "tbody"))
+    rows = list(islice((it for each in sections for it in each.children if it.name == "tr"), 20))
     for place, row in enumerate(rows[:_MOST_HEADER_ROWS]):
         if len(cells_of(row)) > 1:
             is_header = is_heading(row) or reads_as_header(row, rows[place + 1 :])
-            return row if is_header and row.text else None
+            return row if is_header and row.preview else None
     return None

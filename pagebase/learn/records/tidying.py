@@ -3,10 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from pagebase.learn.page.outline import (
+    RUN,
+)
+from pagebase.learn.page.paths import Step, select
 from pagebase.learn.page.reading import HEADINGS, TEXT
+from pagebase.learn.page.tree import Node
+from pagebase.learn.records import predicates
 from pagebase.learn.records.alignment import Field
-from pagebase.learn.records.outline import RUN, Node
-from pagebase.learn.records.steps import Path, Step, is_one_of, select
+from pagebase.learn.records.predicates import Steps
+from pagebase.learn.records.weights import Splitting, TestCost
 
 
 def tidy(fields: Sequence[Field], records: Sequence[Node]) -> list[Field]:
@@ -49,7 +55,7 @@ def _without_repeats(fields: Sequence[Field]) -> list[Field]:
 def _repeats(values: dict[int, str], others: dict[int, str], kind: str) -> bool:
     if kind == "text":
         same = sum(" ".join(it.split()) == others.get(number) for number, it in values.items())
-        return same >= 0.8 * len(values)
+        return same >= Splitting.MIN_REPEATED * len(values)
     return values.items() <= others.items()
 
 
@@ -60,18 +66,19 @@ def _take_turns(one: Field, other: Field) -> bool:
     ours, theirs = one.path[-1], other.path[-1]
     return (
         one.path[:-1] == other.path[:-1]
-        and ours != theirs == replace(ours, tag=theirs.tag)
+        and ours.name != theirs.name
+        and (ours.axis, ours.predicates) == (theirs.axis, theirs.predicates)
         and not ours.position
-        and {ours.tag, theirs.tag}.isdisjoint((TEXT, "*"))
+        and {ours.name, theirs.name}.isdisjoint((TEXT, "*"))
         and one.nodes.keys().isdisjoint(other.nodes)
         and len({nodes[0].index for it in (one, other) for nodes in it.nodes.values()}) == 1
-        and ("a" in (ours.tag, theirs.tag) or bool(ours.tests))
+        and ("a" in (ours.name, theirs.name) or bool(ours.tests))
     )
 
 
 def _either(one: Field, other: Field) -> Field:
-    is_either = is_one_of((one.path[-1].tag, other.path[-1].tag))
-    step = Step("*", (is_either, *one.path[-1].tests))
+    is_either = predicates.is_one_of((one.path[-1].name, other.path[-1].name))
+    step = Step("child", "*", is_either, *one.path[-1].tests)
     nodes = dict(sorted((one.nodes | other.nodes).items()))
     return replace(one, path=(*one.path[:-1], step), nodes=nodes)
 
@@ -88,7 +95,7 @@ def _shortened(field: Field, others: Sequence[Field], records: Sequence[Node]) -
         for nodes in other.nodes.values()
         for node in nodes
     }
-    for path in _shorter_paths(field.path, records[0].tag == RUN):
+    for path in _shorter_paths(field.path, records[0].name == RUN):
         nodes = {}
         for number, record in enumerate(records):
             found = select(path, record)
@@ -102,13 +109,16 @@ def _shortened(field: Field, others: Sequence[Field], records: Sequence[Node]) -
     return field
 
 
-def _shorter_paths(path: Path, in_run: bool) -> Iterator[Path]:
+def _shorter_paths(path: Steps, in_run: bool) -> Iterator[Steps]:
     """Those that start at a step which says what it is."""
-    fixed = path[: in_run or (bool(path) and path[0].tag in ("td", "*"))]
+    fixed = path[: in_run or (bool(path) and path[0].name in ("td", "*"))]
     for start in range(len(path) - 1, max(len(fixed), len(path) - 5) - 1, -1):
         step = path[start]
-        is_named = any(not it.xpath.startswith("not(") and it.cost < 2 for it in step.tests)
-        if (is_named or step.tag in {*HEADINGS, "img", "time"}) and not step.position:
+        is_named = any(
+            not it.written.startswith("[not(") and it.cost < TestCost.MAX_ANCHOR
+            for it in step.tests
+        )
+        if (is_named or step.name in {*HEADINGS, "img", "time"}) and not step.position:
             if start > len(fixed) or is_named:
                 yield (*fixed, step.deep(), *path[start + 1 :])
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.reading import CODE, TEXT, fold_spaces, local_name
+from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import name_test
 from pagebase.learn.records.alignment import MOST_FIELDS
-from pagebase.learn.records.naming import Found, unused
-from pagebase.learn.records.outline import Node
+from pagebase.learn.records.naming import NamedField, unused
 
 _LINK_ATTRIBUTES = ("@href", "@src", "@url")
 _MOST_DEPTH = 20
@@ -28,14 +28,14 @@ class _Place(NamedTuple):
         return bool(self.steps) and self.steps[-1].startswith("@")
 
 
-def xml_columns(records: Sequence[Node]) -> list[Found]:
+def xml_columns(records: Sequence[Node]) -> list[NamedField]:
     """One for each path to an attribute or a text. A path that repeats gives a list."""
     values: dict[_Place, list[str]] = {}
     for record in records:
         for place, value in _values(record):
             values.setdefault(place, []).append(value)
-    own_name = records[0].tag.rpartition(":")[2]
-    columns: list[Found] = []
+    own_name = records[0].name.rpartition(":")[2]
+    columns: list[NamedField] = []
     taken = {"url"}
     for place, found in islice(values.items(), MOST_FIELDS):
         words = place.words or [own_name]
@@ -50,7 +50,7 @@ def xml_columns(records: Sequence[Node]) -> list[Found]:
         kind = "link" if is_link else "text"
         is_main = is_link and not any(column.is_main_link for column in columns)
         clues = [name, *reversed(words[-2:])]
-        columns.append(Found(unused(name, taken), expression, kind, found, clues, (), is_main))
+        columns.append(NamedField(unused(name, taken), expression, kind, found, clues, (), is_main))
     return columns
 
 
@@ -58,10 +58,11 @@ def _values(record: Node) -> Iterator[tuple[_Place, str]]:
     pending: list[tuple[Node, tuple[str, ...]]] = [(record, ())]
     while pending:
         node, steps = pending.pop()
-        has_words = any(child.tag == TEXT for child in node.children)
-        if has_words or len(steps) == _MOST_DEPTH:
-            yield _Place(steps), node.text
+        # In XML, <style> is a field like any other, though the tree leaves out its text.
+        code = fold_spaces(node.source.text or "") if local_name(node.source) in CODE else ""
+        if code or any(child.name == TEXT for child in node.children) or len(steps) == _MOST_DEPTH:
+            yield _Place(steps), code or node.preview
         else:
-            pending += ((child, (*steps, child.tag)) for child in reversed(node.children))
-        for name, value in node.element.items():
+            pending += ((child, (*steps, child.name)) for child in reversed(node.children))
+        for name, value in node.source.items():
             yield _Place((*steps, f"@{name_test(name)}")), value
