@@ -18,7 +18,7 @@ ENDLESS = {
 }
 ANNOUNCE_EVALUATION = """
 import sys
-from pagebase.query.columns.forest import Forest
+from pagebase.query.engines.columns.values.forest import Forest
 planted = Forest.__init__
 def announce(*arguments):
     planted(*arguments)

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from pagebase.confinement import Confinement
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.prepare import Query, prepare
 from pagebase.query.language.rewrites.library import as_library
@@ -35,6 +36,7 @@ _VIEW, _ARTICLES = Name(PB, "view"), Name(PB, "articles")
 class RowReader(Protocol):
     """Where the rows come from: the runner."""
 
+    confinement: Confinement
     read_articles: ArticleReader
     read_view: ViewReader
 

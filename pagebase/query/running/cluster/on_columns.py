@@ -14,12 +14,13 @@ from pagebase.deadline import Deadline
 from pagebase.query.engines.columns import engine  # noqa: F401 (it registers the evaluators)
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.operators.parts import Local, on_part
-from pagebase.query.engines.columns.plan.nodes import facts, is_call
+from pagebase.query.engines.columns.plan.nodes import is_call
 from pagebase.query.engines.columns.scope import Lazy, QueryRun, Scope, Sender
 from pagebase.query.engines.columns.trace import Trace
 from pagebase.query.engines.columns.values.column import Nodes
 from pagebase.query.engines.columns.values.sequences import Sequences, whole
 from pagebase.query.engines.saxon.engine import Saxon
+from pagebase.query.language.analysis.variables import free_variables
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
 from pagebase.query.language.syntax.source import Span
@@ -45,8 +46,8 @@ class ColumnSession(ClusterSession):
         return self.cluster.threads
 
     def sender(self, plan: Local, scope: Scope, work: Callable[[Any, Scope], Any]) -> Sender | None:
-        packed = _PackedPlan(plan, scope, work)
-        return None if packed.is_too_large else partial(packed.results, self)
+        packed = _PackedPlan(self, plan, scope, work)
+        return None if packed.is_too_large else packed.results
 
 
 @dataclass
@@ -72,10 +73,13 @@ class _WorkerTrace(Trace):
 class _PackedPlan:
     """One page-local part of a plan, ready to be sent."""
 
-    def __init__(self, plan: Local, scope: Scope, work: Callable[[Any, Scope], Any]) -> None:
+    def __init__(
+        self, session: ClusterSession, plan: Local, scope: Scope, work: Callable[[Any, Scope], Any]
+    ) -> None:
         run = self._run = scope.run
+        self._session = session
         self._plan = plan
-        variables = {name: _value_of(name, scope) for name in facts(plan).free}
+        variables = {name: _value_of(name, scope) for name in free_variables(plan)}
         settings = run.allow_external, run.saves_memory, run.has_default_namespace
         self._packed, ids = pack_for_workers(_Shared(plan, work, variables, settings), run.forest)
         self._shared_segments = np.unique(run.forest.segment_numbers(ids))
@@ -86,7 +90,7 @@ class _PackedPlan:
     def is_too_large(self) -> bool:
         return len(self._packed) > LARGEST_SHARED_BYTES
 
-    def results(self, session: ClusterSession, parts: Sequence[Sequences]) -> Iterator[list[Any]]:
+    def results(self, parts: Sequence[Sequences]) -> Iterator[list[Any]]:
         # A worker's spans lie in its own copy of the text.
         spans = {
             (span.source.text, span.start, span.end): span
@@ -94,7 +98,8 @@ class _PackedPlan:
             if (span := node.span)
         }
         excerpts = map(self._excerpt, parts)
-        for _, packed in session.in_order(partial(_work, self._packed), excerpts, self._answered):
+        work = partial(_work, self._packed)
+        for _, packed in self._session.in_order(work, excerpts, self._answered):
             outcome, entries = unpack_on_client(packed, self._run.forest)
             if isinstance(outcome, Declined):
                 raise outcome
@@ -109,10 +114,10 @@ class _PackedPlan:
         ids = forest.ids_of(part.items)
         numbers = np.union1d(self._shared_segments, forest.segment_numbers(ids))
         excerpt = Excerpt(forest.only(numbers), forest.versions(ids))
-        return excerpt.with_columns(self._columns, self._run.snapshot)
+        return excerpt.with_columns(self._columns, self._session.snapshot)
 
     def _answered(self, excerpt: Excerpt, questions: Questions) -> Excerpt:
-        excerpt, forest = excerpt.answered(questions, self._run.snapshot), self._run.forest
+        excerpt, forest = excerpt.answered(questions, self._session.snapshot), self._run.forest
         reached = [excerpt.versions, *excerpt.listed_versions]
         if self._opens_pages:
             reached.append(excerpt.found_versions)

@@ -17,6 +17,7 @@ class ClusterSession:
     """Connects only when there is work to send. Until it closes, no segment is deleted."""
 
     def __init__(self, address: str, snapshot: Snapshot, deadline: Deadline) -> None:
+        self.snapshot = snapshot
         self._address = address
         self._deadline = deadline
         self._held = ExitStack()

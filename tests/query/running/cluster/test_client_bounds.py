@@ -7,7 +7,7 @@ from tests.loading import indexed, put, run, segment_files, write_site
 LITTLE_ADDRESS_SPACE = """
 import resource, sys
 from pathlib import Path
-from pagebase.store.segment import Segment
+from pagebase.store.index.segment import Segment
 used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + (1 << 30),) * 2)
 """
