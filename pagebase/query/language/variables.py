@@ -1,11 +1,11 @@
 """The variables that a query takes, and given ones that cannot be what was meant."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from pagebase.errors import QueryError, UsageError
+from pagebase.query.language.analysis.variables import bound_by, free_variables
 from pagebase.query.language.prepare import Query
-from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax import tree
 from pagebase.rows.items import Atomic, Value
 from pagebase.store.catalog.views import View, current, find
 from pagebase.store.snapshot import Snapshot
@@ -18,26 +18,10 @@ def query_parameters(query: Query) -> tuple[str, ...]:
     written = (d for d in prolog if isinstance(d, tree.VariableDeclaration) and d.span)
     declared = {d.name: d.external for d in written}
     external = [name for name, is_external in declared.items() if is_external]
-    free = [name for name in _free_variables(query.main, set(declared)) if not name.uri]
+    undeclared = {name for name in free_variables(query.main) - declared.keys() if not name.uri}
+    uses = (node.name for node in tree.walk(query.main) if isinstance(node, tree.Variable))
+    free = [name for name in uses if name in undeclared]
     return tuple(dict.fromkeys(map(str, [*external, *free])))
-
-
-def _free_variables(node: tree.Syntax, bound: set[Name]) -> Iterator[Name]:
-    """A clause or a parameter adds to `bound`, for the rest of the expression that it is in."""
-    if isinstance(node, tree.Variable) and node.name not in bound:
-        yield node.name
-    if isinstance(node, tree.Expr | tree.FunctionDeclaration | extended.Case):
-        bound = set(bound)
-    if isinstance(node, extended.WindowCondition):
-        bound.update(name for _, name in node.variables)
-    elif isinstance(node, tree.Parameter):
-        bound.add(node.name)
-    elif isinstance(node, extended.Case) and node.variable:
-        bound.add(node.variable)
-    for child in tree.children(node):
-        yield from _free_variables(child, bound)
-    if isinstance(node, tree.Clause):
-        bound.update(filter(None, (getattr(node, each, None) for each in ("variable", "position"))))
 
 
 def parameters_of(view: View, library: Mapping[str, View]) -> list[str]:
@@ -88,10 +72,10 @@ def refuse_text_as_position(query: Query, values: Mapping[str, Value]) -> None:
                 predicates += own
             case tree.Filter(predicate=predicate):
                 predicates.append(predicate)
-            case tree.VariableDeclaration(name, type=tree.SequenceType()) | tree.Parameter(name):
+            case tree.VariableDeclaration(name, type=tree.SequenceType()):
                 numerals.discard(str(name))
             case _:
-                numerals -= {str(getattr(node, field, "")) for field in ("variable", "position")}
+                numerals.difference_update(map(str, bound_by(node)))
     for each in predicates:
         if isinstance(each, tree.Variable) and str(each.name) in numerals:
             raise QueryError(

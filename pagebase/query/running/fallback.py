@@ -56,7 +56,8 @@ class Fallback:
         """The answer in batches."""
         runs = _runs_of_pages(snapshot)
         is_worth_it = len(runs) > 1 or (self.cluster is not None and len(runs[0]))
-        split = spreading.split(self.query) if is_worth_it and not self.allow_external else None
+        may_split = is_worth_it and not self.allow_external
+        split = spreading.split(self.query, self.variables) if may_split else None
         if split and not split.rest:
             yield from self._local(split.local, snapshot, runs)
         elif split and (items := self._local_then_global(split, snapshot, runs)) is not None:

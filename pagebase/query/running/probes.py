@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pagebase.query.language.analysis.effects import function_of
+from pagebase.query.language.analysis.variables import free_variables
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
 
@@ -13,9 +15,8 @@ def probe(query: Query, body: tree.Expr) -> Query:
     unused = [each for each in query.main.prolog if isinstance(each, declarations)]
     pending: list[tree.Syntax] = [body]
     while pending:
-        names = {
-            n.name for n in tree.walk(pending.pop()) if isinstance(n, tree.Call | tree.Variable)
-        }
+        user = pending.pop()
+        names = {*free_variables(user), *map(function_of, tree.walk(user))}
         pending += [each for each in unused if each.name in names]
         unused = [each for each in unused if each.name not in names]
     prolog = tuple(each for each in query.main.prolog if not any(each is other for other in unused))

@@ -3,22 +3,24 @@
 A page adds nothing to `collection()//table[@id = 'x']/f(.)` unless it has such a table.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 import numpy as np
 
 from pagebase.arrays import NO_INTS, Ints
 from pagebase.query.engines.columns.declined import Declined
-from pagebase.query.engines.columns.plan.nodes import PAGE_SOURCES, is_page_source
+from pagebase.query.language.analysis.effects import function_of
+from pagebase.query.language.analysis.page_locality import (
+    MAY_LIST_PAGES,
+    gives_own_nodes,
+    is_plain_loop,
+    substituted,
+)
+from pagebase.query.language.analysis.variables import bound_by, free_variables
 from pagebase.query.language.prepare import Query
-from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.extended import bound_variables
-from pagebase.query.language.syntax.names import FN, Name
+from pagebase.query.language.syntax import tree
 from pagebase.query.running.probes import is_abbreviation, probe, stages
-
-_LIST_PAGES = {*PAGE_SOURCES, Name(FN, "uri-collection"), Name(FN, "function-lookup")}
-_COUNTERS = {Name(FN, "position"), Name(FN, "last")}
 
 
 class _EveryPageMatters(Exception):
@@ -37,28 +39,7 @@ def pages_that_matter(query: Query, versions_in: Callable[[Query], Ints]) -> Int
 
 
 def _lists_pages(node: tree.Syntax) -> bool:
-    return isinstance(node, tree.Call | extended.FunctionReference) and node.name in _LIST_PAGES
-
-
-def _stays_in_page(stage: tree.Expr) -> bool:
-    """Whether the last part of a stage looks at each page by itself."""
-    match stage:
-        case tree.Path(_, right):
-            return _is_navigation(right)
-        case tree.Filter(_, predicate):
-            is_test = isinstance(
-                predicate, tree.GeneralComparison | tree.Logical
-            ) or _is_navigation(predicate)
-            calls = (node.name for node in tree.walk(predicate) if isinstance(node, tree.Call))
-            return is_test and _COUNTERS.isdisjoint(calls)
-    return is_page_source(stage)
-
-
-def _is_navigation(expr: tree.Expr) -> bool:
-    match expr:
-        case tree.Path(left, right) | tree.SetOperation(_, left, right):
-            return _is_navigation(left) and _is_navigation(right)
-    return isinstance(expr, tree.Step | tree.ContextItem)
+    return function_of(node) in MAY_LIST_PAGES
 
 
 class _Search:
@@ -66,7 +47,7 @@ class _Search:
         self._query = query
         self._versions_in = versions_in
         # A probe knows global variables only, and would mistake a local one for its namesake.
-        self._local_names = {name for node in tree.walk(query.main) for name in _bound_by(node)}
+        self._local_names = {name for node in tree.walk(query.main) for name in bound_by(node)}
 
     def uses_in(self, node: tree.Syntax) -> Iterator[Ints]:
         """For each place that lists pages, the versions that can make a difference there."""
@@ -82,11 +63,13 @@ class _Search:
                 yield from self.uses_in(child)
             return
         yield versions
-        yield from self.uses_in(_without(start, node))
+        yield from self.uses_in(
+            substituted(node, start, tree.Sequence(tuple(tree.children(start))))
+        )
 
     def _first_answer(self, probes: list[tree.Expr]) -> Ints | None:
         for body in reversed(probes):
-            if _free_variables(body) & self._local_names:
+            if free_variables(body) & self._local_names:
                 continue
             try:
                 return self._versions_in(probe(self._query, body))
@@ -95,36 +78,9 @@ class _Search:
         return None
 
 
-def _bound_by(node: tree.Syntax) -> Iterable[Name]:
-    match node:
-        case tree.Clause():
-            return bound_variables([node])
-        case tree.Parameter(name) | extended.Case(variable=Name() as name):
-            return [name]
-    return []
-
-
-def _free_variables(node: tree.Syntax) -> set[Name]:
-    """Those that it may read from outside. A clause binds for the clauses and result after it."""
-    if isinstance(node, tree.Variable):
-        return {node.name}
-    free: set[Name] = set()
-    for child in reversed(list(tree.children(node))):
-        if isinstance(child, tree.Clause):
-            free.difference_update(_bound_by(child))
-        free |= _free_variables(child)
-    return free
-
-
-def _without(source: tree.Expr, node: tree.Syntax) -> tree.Syntax:
-    if node is source:
-        return tree.Sequence(tuple(getattr(source, "arguments", ())))
-    return tree.map_children(node, lambda child: _without(source, child))
-
-
 def _path_probes(path: tree.Expr) -> tuple[tree.Expr | None, list[tree.Expr]]:
     """The call that a path starts from, and its beginnings, shortest first."""
-    beginnings = list(takewhile(lambda pair: _stays_in_page(pair[0]), stages(path)))
+    beginnings = list(takewhile(lambda pair: gives_own_nodes(pair[0]), stages(path)))
     if not beginnings:
         return None, []
     source = beginnings[0][0]
@@ -134,14 +90,12 @@ def _path_probes(path: tree.Expr) -> tuple[tree.Expr | None, list[tree.Expr]]:
 def _loop_probes(flwor: tree.Flwor) -> tuple[tree.Expr | None, list[tree.Expr]]:
     """The same for a loop: which nodes of its first `for` outlive the clauses that follow."""
     first = flwor.clauses[0]
-    if not isinstance(first, tree.For) or first.position or first.allowing_empty:
-        return None, []
-    if not all(_stays_in_page(stage) for stage, _ in stages(first.source)):
+    if not (is_plain_loop(first) and gives_own_nodes(first.source)):
         return None, []
     node = tree.Variable(first.variable)
     probes: list[tree.Expr] = []
     for count, clause in enumerate(flwor.clauses[1:], start=2):
-        rebinds = first.variable in _bound_by(clause)
+        rebinds = first.variable in bound_by(clause)
         if rebinds or not isinstance(clause, tree.For | tree.Let | tree.Where):
             break
         if not isinstance(clause, tree.Let):

@@ -6,31 +6,29 @@ bounded. Only values, never nodes, go on to the global part:
     count(collection()//a/f(.))    is    count($rows), where $rows is //a/f(.) of each run of pages
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from typing import Any
 
-from pagebase.query.engines.columns.plan.nodes import PAGE_SOURCES, call, is_call, is_page_source
-from pagebase.query.engines.columns.values.item_types import CONCRETE_TYPES
+from pagebase.query.engines.columns.plan.nodes import call, is_call
+from pagebase.query.engines.columns.plan.types import CONCRETE_TYPES
+from pagebase.query.language.analysis.effects import function_of
+from pagebase.query.language.analysis.page_locality import (
+    DIFFER_BY_RUN,
+    gives_own_nodes,
+    local_clauses,
+    local_source,
+    substituted,
+)
+from pagebase.query.language.analysis.variables import bound_by, free_in_order, free_variables
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import FN, XS, Name
+from pagebase.query.language.syntax.names import XS, Name
 from pagebase.rows.items import Atomic, Node, Value
 
 ROWS = Name("urn:pagebase:spreading", "rows", "pagebase-spreading")
 
 _ROW = Name(ROWS.uri, "row", ROWS.prefix)
-# These see beyond one run of pages, or give another answer in each.
-_NOT_LOCAL = {
-    *PAGE_SOURCES,
-    *(
-        Name(FN, local)
-        for local in """uri-collection doc doc-available generate-id current-date current-dateTime
-        current-time random-number-generator function-lookup trace""".split()  # noqa: SIM905
-    ),
-}
-_TESTS = (tree.GeneralComparison, tree.ValueComparison, tree.Logical, tree.Quantified)
 
 
 @dataclass(frozen=True)
@@ -45,22 +43,23 @@ class Split:
         return tuple(row[:-1] for row in rows) if self.sorts_only else tuple(rows)
 
 
-def split(query: Query) -> Split | None:
+def split(query: Query, variables: Mapping[str, Value]) -> Split | None:
     nodes = [node for module in (query.main, *query.libraries) for node in tree.walk(module)]
-    named = [node for node in nodes if isinstance(node, tree.Call | extended.FunctionReference)]
-    beyond = [node for node in named if node.name in _NOT_LOCAL]
+    # The one that is allowed is the call that lists the pages.
+    beyond = [node for node in nodes if function_of(node) in DIFFER_BY_RUN]
     if len(beyond) != 1 or any(map(_has_shared_state, nodes)):
         return None
     body = query.main.body
     assert body is not None
-    if _is_local(body):
+    is_closed = all(map(can_travel, variables.values()))
+    if local_source(body, is_closed=is_closed):
         return Split(query, None)
     # A subtype, or a name's namespace, would be lost on the way between two workers.
     types = (node.name for node in nodes if isinstance(node, tree.Call | tree.AtomicType))
     if any(name.uri == XS and name.local not in CONCRETE_TYPES for name in types):
         return None
     for part in _unconditional_parts(body):
-        if found := _split_at(part, is_whole=part is body):
+        if found := _split_at(part, is_whole=part is body, is_closed=is_closed):
             local, rest, sorts_only = found
             return Split(_with_body(query, local), _global(query, part, rest), sorts_only)
     return None
@@ -97,74 +96,22 @@ def _unconditional_parts(expr: tree.Expr) -> Iterator[tree.Expr]:
                     yield from _unconditional_parts(child)
 
 
-def _counts_focus(node: tree.Syntax) -> bool:
-    match node:
-        case tree.Call(name) | extended.FunctionReference(name) if (
-            name.uri == FN and name.local in ("position", "last")
-        ):
-            return True
-        case tree.Step():
-            return False
-        case tree.Path(inner) | tree.SimpleMap(inner) | tree.Filter(inner):
-            return _counts_focus(inner)
-    return any(map(_counts_focus, tree.children(node)))
-
-
-def _is_local(expr: tree.Expr) -> bool:
-    """Whether its value on all pages is its values on each run of them, end to end."""
-    match expr:
-        case tree.Path(left, right):
-            return _gives_page_nodes(left) and not _counts_focus(right)
-        case tree.SimpleMap(left, right):
-            return _is_local(left) and not _counts_focus(right)
-        case tree.Filter(base, predicate):
-            is_test = isinstance(predicate, _TESTS) or _is_navigation(predicate)
-            is_test = is_test or is_call(predicate, "not", "contains", "matches", "starts-with")
-            return is_test and _is_local(base) and not _counts_focus(predicate)
-        case tree.Flwor(clauses):
-            return len(_local_clauses(clauses)) == len(clauses)
-    return is_page_source(expr)
-
-
-def _gives_page_nodes(expr: tree.Expr) -> bool:
-    match expr:
-        case tree.Path(left, right):
-            return _gives_page_nodes(left) and _is_navigation(right)
-        case tree.Filter(base):
-            return _gives_page_nodes(base) and _is_local(expr)
-    return isinstance(expr, tree.Call) and _is_local(expr)
-
-
-def _is_navigation(expr: tree.Expr) -> bool:
-    match expr:
-        case tree.Path(left, right) | tree.SetOperation(_, left, right):
-            return _is_navigation(left) and _is_navigation(right)
-        case tree.Filter(base):
-            return _is_navigation(base)
-    return isinstance(expr, tree.Step)
-
-
-def _local_clauses(clauses: tuple[tree.Clause, ...]) -> tuple[tree.Clause, ...]:
-    first = clauses[0]
-    if isinstance(first, tree.For) and not (first.position or first.allowing_empty):
-        if _is_local(first.source):
-            kinds = (tree.For, tree.Let, tree.Where, extended.Window)
-            return tuple(takewhile(lambda clause: isinstance(clause, kinds), clauses))
-    return ()
-
-
-def _split_at(part: tree.Expr, *, is_whole: bool) -> tuple[tree.Expr, tree.Expr, bool] | None:
+def _split_at(
+    part: tree.Expr, *, is_whole: bool, is_closed: bool
+) -> tuple[tree.Expr, tree.Expr, bool] | None:
     """The page-local expression, and what takes the place of `part`."""
-    if isinstance(part, tree.Flwor) and (local := _local_clauses(part.clauses)):
-        later = part.clauses[len(local) :]
-        if later and not any(isinstance(clause, extended.Window) for clause in local):
-            if len(later) == 1 and isinstance(later[0], tree.OrderBy):
-                return *_split_sort(local, later[0], part.result, is_whole), is_whole
-            return *_split_tuples(local, later, part.result), False
     match part:
-        case tree.Call(_, (counted,)) if is_call(part, "count") and _is_local(counted):
-            return part, call("sum", tree.Variable(ROWS)), False
-    if _is_local(part) and not _gives_page_nodes(part):
+        case tree.Flwor(clauses, result):
+            _, local = local_clauses(clauses, is_closed=is_closed)
+            later = clauses[len(local) :]
+            if local and later and not any(isinstance(each, extended.Window) for each in local):
+                if len(later) == 1 and isinstance(later[0], tree.OrderBy):
+                    return *_split_sort(local, later[0], result, is_whole), is_whole
+                return *_split_tuples(local, later, result), False
+        case tree.Call(_, (counted,)) if is_call(part, "count"):
+            if local_source(counted, is_closed=is_closed):
+                return part, call("sum", tree.Variable(ROWS)), False
+    if local_source(part, is_closed=is_closed) and not gives_own_nodes(part):
         return part, tree.Variable(ROWS), False
     return None
 
@@ -194,11 +141,14 @@ def _split_tuples(
         for node in nodes
         if is_call(node, "count") and isinstance(node, tree.Call) and node.arguments
     }
-    keys = {node.variable for node in nodes if isinstance(node, tree.GroupKey)}
-    uses = [node for node in nodes if isinstance(node, tree.Variable)]
+    uses = (node for node in nodes if isinstance(node, tree.Variable))
     read = {use.name for use in uses if id(use) not in counted}
-    bound = (getattr(clause, field, None) for clause in local for field in ("variable", "position"))
-    names = [name for name in dict.fromkeys(bound) if name in keys | {use.name for use in uses}]
+    read |= {node.variable for node in nodes if isinstance(node, tree.GroupKey)}
+    # Only a key that no clause sees before the grouping can travel atomized.
+    keys = free_variables(later[0]) if isinstance(later[0], tree.GroupBy) else frozenset()
+    used = free_in_order((*later, result))
+    bound = dict.fromkeys(name for clause in local for name in bound_by(clause))
+    names = [name for name in bound if name in used]
 
     def export(name: Name) -> tree.Expr:
         if name in keys:
@@ -216,9 +166,6 @@ def _with_body(query: Query, body: tree.Expr) -> Query:
 
 
 def _global(query: Query, part: tree.Expr, stand_in: tree.Expr) -> Query:
-    def replaced(node: Any) -> Any:
-        return stand_in if node is part else tree.map_children(node, replaced)
-
-    main = replaced(query.main)
+    main = substituted(query.main, part, stand_in)
     declaration = tree.VariableDeclaration(ROWS, None, external=True)
     return replace(query, main=replace(main, prolog=(*main.prolog, declaration)))

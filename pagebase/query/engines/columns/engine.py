@@ -13,8 +13,11 @@ import numpy as np
 
 from pagebase.arrays import Ints, cuts_by_weight
 from pagebase.deadline import Deadline
-from pagebase.query.engines.columns.evaluator import evaluate
-from pagebase.query.engines.columns.functions import labels  # noqa: F401
+from pagebase.query.engines.columns.evaluator import Constant, evaluate
+from pagebase.query.engines.columns.functions import (
+    is_known,
+    labels,  # noqa: F401
+)
 from pagebase.query.engines.columns.navigation import paths  # noqa: F401
 from pagebase.query.engines.columns.operators import (  # noqa: F401
     arithmetic,
@@ -30,8 +33,10 @@ from pagebase.query.engines.columns.trace import Trace
 from pagebase.query.engines.columns.values.column import Column, Nodes
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.output import items_of
+from pagebase.query.engines.columns.values.python_items import sequence_from
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.names import Name, is_rows
 from pagebase.rows.items import Item, Value
 from pagebase.store.snapshot import Snapshot
 from pagebase.thresholds import Threshold
@@ -60,7 +65,7 @@ class ColumnEngine:
 
     def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
         """The answer in batches."""
-        expr = plan(query, self.variables)
+        expr = plan(query, self._given, is_known)
         with self._scope(query, snapshot, self.trace) as scope:
             forest = scope.run.forest
             for column in flwor.in_parts(expr, scope):
@@ -83,7 +88,12 @@ class ColumnEngine:
 
     def _evaluate(self, query: Query, snapshot: Snapshot) -> tuple[Column, Forest]:
         with self._scope(query, snapshot, Trace()) as scope:
-            return evaluate(plan(query, self.variables), scope).items, scope.run.forest
+            return evaluate(plan(query, self._given, is_known), scope).items, scope.run.forest
+
+    def _given(self, name: Name) -> Constant | None:
+        if str(name) not in self.variables:
+            return None
+        return Constant(sequence_from(self.variables[str(name)], is_result=is_rows(name)))
 
     @contextmanager
     def _scope(self, query: Query, snapshot: Snapshot, trace: Trace) -> Iterator[Scope]:

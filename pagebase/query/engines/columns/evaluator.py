@@ -7,7 +7,6 @@ import numpy as np
 
 from pagebase.arrays import Ints, Mask, run_starts
 from pagebase.query.engines.columns.declined import Declined, Failed
-from pagebase.query.engines.columns.plan.nodes import FOCUS, facts
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import atomize
@@ -22,6 +21,8 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.containers import Constructed
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
+from pagebase.query.language.analysis.effects import constructs
+from pagebase.query.language.analysis.variables import FOCUS, free_variables
 from pagebase.query.language.syntax import tree
 
 _Handler = TypeVar("_Handler", bound=Callable[[Any, Scope], Sequences])
@@ -66,15 +67,14 @@ def evaluate_shared(expr: tree.Expr, scope: Scope) -> tuple[Sequences, Ints | No
 
 def shared_loop(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
     """A shorter loop that can stand in for this one, and the map to it."""
-    known = facts(expr)
-    return None if known.constructs else scope.narrowed(scope.home_of(known.free))
+    return None if constructs(expr) else scope.narrowed(scope.home_of(free_variables(expr)))
 
 
 def _by_focus(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
     """The same, for an expression that depends on nothing but a focus that recurs."""
-    if scope.repeats is None or facts(expr).constructs:
+    if scope.repeats is None or constructs(expr):
         return None
-    fixed = scope.home_of(facts(expr).free - {FOCUS})
+    fixed = scope.home_of(free_variables(expr) - {FOCUS})
     return (fixed.focused_on(scope.repeats[0]), scope.repeats[1]) if fixed.size == 1 else None
 
 
@@ -85,6 +85,18 @@ def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:
     except Declined as declined:
         declined.span = declined.span or expr.span
         raise
+
+
+@tree.syntax
+class Constant(tree.Expr):
+    """A value from outside the query, as the sequence of one iteration."""
+
+    value: Sequences
+
+
+@evaluates(Constant)
+def _constant(expr: Constant, scope: Scope) -> Sequences:
+    return expr.value if scope.size == 1 else expr.value.gather(np.zeros(scope.size, np.int64))
 
 
 @evaluates(tree.Variable)

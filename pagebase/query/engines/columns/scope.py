@@ -11,11 +11,11 @@ import numpy as np
 
 from pagebase.arrays import Ints, run_starts
 from pagebase.deadline import Deadline
-from pagebase.query.engines.columns.plan.nodes import FOCUS, LAST, POSITION
 from pagebase.query.engines.columns.trace import Trace
 from pagebase.query.engines.columns.values.column import Column
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.sequences import Sequences, integers, singles
+from pagebase.query.language.analysis.variables import FOCUS, LAST, POSITION
 from pagebase.query.language.syntax.names import Name
 from pagebase.store.snapshot import PageReader
 

@@ -15,13 +15,13 @@ from pagebase.query.engines.columns.functions.table_layout import (
     are_named,
     from_each,
 )
-from pagebase.query.engines.columns.plan.nodes import CONTEXT_ITEM
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import text_of
 from pagebase.query.engines.columns.values.column import Nodes, Strings
 from pagebase.query.engines.columns.values.forest import SegmentRows
 from pagebase.query.language import library
+from pagebase.query.language.analysis.variables import CONTEXT_ITEM
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import PB, Name
 

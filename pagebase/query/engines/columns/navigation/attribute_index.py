@@ -14,12 +14,13 @@ from pagebase.arrays import NO_INTS, Ints, Mask, expand_ranges
 from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.evaluator import evaluate_atoms, holds
 from pagebase.query.engines.columns.navigation.axes import find_attribute
-from pagebase.query.engines.columns.plan.nodes import FOCUS, call, facts, is_call
+from pagebase.query.engines.columns.plan.nodes import call, is_call
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import text_of
 from pagebase.query.engines.columns.values.column import AS_WRITTEN, UNTYPED, Strings, types_of
 from pagebase.query.engines.columns.values.matching import match
 from pagebase.query.engines.columns.values.sequences import empties, singles
+from pagebase.query.language.analysis.variables import FOCUS, free_variables
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
 from pagebase.store.index.nodes import Kind
@@ -133,7 +134,7 @@ def value_test(predicate: tree.Expr, fixed: Scope) -> ValueTest | None:
     """The predicate as a test of one attribute's value, if no element without it can pass."""
     attributes: set[str] = set()
     condition = _over_value(predicate, attributes, is_condition=True)
-    if len(attributes) != 1 or FOCUS in facts(condition).free:
+    if len(attributes) != 1 or FOCUS in free_variables(condition):
         return None
     try:
         if (bounds := _bounds(condition, fixed)) is None:
@@ -182,7 +183,7 @@ def _bounds(condition: tree.Expr, fixed: Scope) -> list[tuple[bytes, bytes]] | N
 def constant_texts(expr: tree.Expr, fixed: Scope) -> list[bytes] | None:
     if isinstance(expr, tree.Literal) and expr.type == "string":
         return [expr.text.encode()]
-    if _VALUE.name in facts(expr).free:
+    if _VALUE.name in free_variables(expr):
         return None
     atoms = evaluate_atoms(expr, fixed).items
     if not 0 < len(atoms) <= _MOST_SEARCHES or not types_of(atoms) <= AS_WRITTEN:

@@ -9,10 +9,15 @@ import numpy as np
 
 from pagebase.arrays import Ints, expand_ranges, run_starts, stable_order
 from pagebase.query.engines.columns.declined import check_size
-from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, holds, shared_loop
+from pagebase.query.engines.columns.evaluator import (
+    Constant,
+    evaluate,
+    evaluate_atoms,
+    holds,
+    shared_loop,
+)
 from pagebase.query.engines.columns.navigation.predicates import select
 from pagebase.query.engines.columns.plan.filters import filtered
-from pagebase.query.engines.columns.plan.nodes import FOCUS, Constant, facts, is_plain_test
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
@@ -24,6 +29,8 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.comparing import are_joinable, join_keys
 from pagebase.query.engines.columns.values.sequences import Sequences, empties, whole
+from pagebase.query.language.analysis.static_types import is_plain_test
+from pagebase.query.language.analysis.variables import FOCUS, free_variables
 from pagebase.query.language.syntax import tree
 
 
@@ -40,7 +47,7 @@ def _condition(test: tree.Expr, scope: Scope) -> _Condition | None:
     if not (isinstance(test, tree.Binary) and is_equality and test.operator in ("=", "eq")):
         return None
     for key, probe in ((test.left, test.right), (test.right, test.left)):
-        key_needs, probe_needs = facts(key).free, facts(probe).free
+        key_needs, probe_needs = free_variables(key), free_variables(probe)
         if FOCUS in key_needs and FOCUS not in probe_needs:
             if scope.home_of(key_needs - {FOCUS}).size == 1 < scope.home_of(probe_needs).size:
                 return _Condition(test, key, probe)
@@ -67,7 +74,7 @@ def _split(expr: tree.Expr, scope: Scope) -> tuple[tree.Expr, _Condition | None,
     source, tests = _peel(expr)
     condition, rest = None, list[tree.Expr]()
     for test in tests:
-        if not (condition or rest) and scope.home_of(facts(test).free - {FOCUS}).size == 1:
+        if not (condition or rest) and scope.home_of(free_variables(test) - {FOCUS}).size == 1:
             source = filtered(source, test)
         elif condition or not (condition := _condition(test, scope)):
             rest.append(test)
@@ -108,7 +115,7 @@ def join_by_context(contexts: Sequences, step: tree.Step, scope: Scope) -> Seque
     source, condition, rest = _split(step, scope)
     if not condition:
         return None
-    fixed = scope.home_of((facts(source).free | facts(condition.key).free) - {FOCUS})
+    fixed = scope.home_of((free_variables(source) | free_variables(condition.key)) - {FOCUS})
     distinct, places = np.unique(contexts.items.ids, return_inverse=True)
     if fixed.size > 1 or len(distinct) * 2 > scope.size:
         return None
@@ -134,7 +141,7 @@ def _join(
             wanted = Constant(whole(Strings(text_of(probes.items).distinct()[1])))
             source = filtered(source, tree.GeneralComparison("=", condition.key, wanted))
     candidates = evaluate(source, outer)
-    key_home = scope.home_of(facts(condition.key).free - {FOCUS})
+    key_home = scope.home_of(free_variables(condition.key) - {FOCUS})
     keys = atomize(evaluate(condition.key, key_home.focused_on(candidates.items)), forest)
     if not are_joinable(keys.items, probes.items):
         return None

@@ -16,9 +16,14 @@ from pagebase.query.engines.columns.navigation.attribute_index import (
     constant_texts,
     value_test,
 )
-from pagebase.query.engines.columns.plan.nodes import CONTEXT_ITEM, FOCUS, facts, is_plain_test
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.matching import NodeMatch, Pattern, match, pattern_of
+from pagebase.query.language.analysis.static_types import is_plain_test
+from pagebase.query.language.analysis.variables import (
+    CONTEXT_ITEM,
+    FOCUS,
+    free_variables,
+)
 from pagebase.query.language.syntax import tree
 from pagebase.store.index.digests import digest_of
 from pagebase.store.index.segment import Segment
@@ -68,7 +73,7 @@ def _other_test(predicate: tree.Expr, fixed: Scope) -> _Method | None:
         case tree.Step("child", tree.NameTest() | tree.KindTest("text") as test, predicates):
             inner = indexed_tests([each for each in predicates if is_plain_test(each)], fixed)
             return _ChildTest(pattern_of(test), inner, len(predicates) == len(inner) <= 1)
-        case tree.GeneralComparison("=", nodes, value) if FOCUS not in facts(value).free:
+        case tree.GeneralComparison("=", nodes, value) if FOCUS not in free_variables(value):
             if not (text := _text_test(value, fixed)):
                 return None
             if nodes == CONTEXT_ITEM:

@@ -5,11 +5,11 @@ from pagebase.query.engines.columns.navigation import joins
 from pagebase.query.engines.columns.navigation.document_order import in_document_order
 from pagebase.query.engines.columns.navigation.predicates import select, select_shared
 from pagebase.query.engines.columns.navigation.steps import take_step
-from pagebase.query.engines.columns.plan.nodes import FOCUS
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes, parts_of
 from pagebase.query.engines.columns.values.containers import Constructed
 from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.language.analysis.variables import FOCUS
 from pagebase.query.language.syntax import tree
 
 

@@ -5,13 +5,6 @@ import numpy as np
 from pagebase.arrays import Ints, Mask, run_starts
 from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, holds, truth_of
-from pagebase.query.engines.columns.plan.nodes import (
-    FOCUS_NAMES,
-    LAST,
-    POSITION,
-    facts,
-    is_plain_test,
-)
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.column import (
@@ -23,6 +16,13 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.comparing import compare
 from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.language.analysis.static_types import is_plain_test
+from pagebase.query.language.analysis.variables import (
+    FOCUS_NAMES,
+    LAST,
+    POSITION,
+    free_variables,
+)
 from pagebase.query.language.syntax import tree
 
 
@@ -70,7 +70,7 @@ def select_shared(
     value: Sequences, places: Ints, predicate: tree.Expr, scope: Scope
 ) -> Sequences | None:
     """`$long[$i]`, without a copy of the long sequence for every iteration. None for a test."""
-    if facts(predicate).free & FOCUS_NAMES or is_plain_test(predicate):
+    if free_variables(predicate) & FOCUS_NAMES or is_plain_test(predicate):
         return None
     wanted, wanted_places = evaluate_shared(predicate, scope)
     if types_of(wanted.items) != {INTEGER} or wanted.has_several:

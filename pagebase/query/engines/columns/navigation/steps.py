@@ -13,12 +13,14 @@ from pagebase.query.engines.columns.navigation.axes import AXES, REVERSE_AXES
 from pagebase.query.engines.columns.navigation.axis_result import AxisResult
 from pagebase.query.engines.columns.navigation.document_order import in_document_order
 from pagebase.query.engines.columns.navigation.predicates import fixed_index, select
-from pagebase.query.engines.columns.plan.nodes import FOCUS, AnyName, facts, is_plain_test
+from pagebase.query.engines.columns.plan.nodes import AnyName
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.matching import match, pattern_of
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
+from pagebase.query.language.analysis.static_types import is_plain_test
+from pagebase.query.language.analysis.variables import FOCUS, free_variables
 from pagebase.query.language.syntax import tree
 
 _NARROWED_AXES = frozenset({"child", "descendant", "following", "preceding"})
@@ -26,7 +28,7 @@ _NARROWED_AXES = frozenset({"child", "descendant", "following", "preceding"})
 
 def _is_fixed_test(predicate: tree.Expr, scope: Scope) -> bool:
     """Whether a predicate is a test whose variables are the same in all iterations."""
-    home = scope if scope.size == 1 else scope.home_of(facts(predicate).free - {FOCUS})
+    home = scope if scope.size == 1 else scope.home_of(free_variables(predicate) - {FOCUS})
     return home.size == 1 and is_plain_test(predicate)
 
 
@@ -75,7 +77,7 @@ def _reach(
 ) -> tuple[AxisResult, bool]:
     """What the axis reaches and the tests pass, and whether the index helped."""
     pattern = pattern_of(step.test, step.axis)
-    fixed = scope.home_of({name for test in tests for name in facts(test).free} - {FOCUS})
+    fixed = scope.home_of({name for test in tests for name in free_variables(test)} - {FOCUS})
     fixed = scope if scope.size == 1 else fixed
     indexed = narrowing.indexed_tests(tests, fixed) if step.axis != "attribute" else []
     # The index lists no attribute, and an attribute may be its own descendant-or-self::node().

@@ -8,7 +8,8 @@ import numpy as np
 from pagebase.query.engines.columns.declined import Declined, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates, holds
 from pagebase.query.engines.columns.operators.batches import in_saxon
-from pagebase.query.engines.columns.plan.nodes import Coerce, Constant
+from pagebase.query.engines.columns.plan.nodes import Coerce
+from pagebase.query.engines.columns.plan.types import CONCRETE_TYPES
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts, item_types
 from pagebase.query.engines.columns.values.atoms import atomize
@@ -25,11 +26,6 @@ def _literal(expr: tree.Literal, scope: Scope) -> Sequences:
         return singles(Strings.repeated(expr.text, scope.size))
     number = _NUMBER_READERS[expr.type](expr.text)
     return singles(casts.scalars_from([number] * scope.size, expr.type))
-
-
-@evaluates(Constant)
-def _constant(expr: Constant, scope: Scope) -> Sequences:
-    return expr.value if scope.size == 1 else expr.value.gather(np.zeros(scope.size, np.int64))
 
 
 @evaluates(tree.Sequence)
@@ -72,7 +68,7 @@ def _type_operation(expr: tree.TypeOperation, scope: Scope) -> Sequences:
         return item_types.treat(value, expr.type, forest)
     assert isinstance(expr.type.item, tree.AtomicType)
     value, target = atomize(value, forest), expr.type.item.name.local
-    if target not in item_types.CONCRETE_TYPES:
+    if target not in CONCRETE_TYPES:
         raise Declined(f"a cast to xs:{target}")
     try:
         if expr.operator == "castable":

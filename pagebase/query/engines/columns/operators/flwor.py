@@ -16,14 +16,7 @@ from pagebase.query.engines.columns.evaluator import (
 )
 from pagebase.query.engines.columns.operators.parts import in_each_part, values_of_parts
 from pagebase.query.engines.columns.operators.windows import windows
-from pagebase.query.engines.columns.plan.nodes import (
-    Limit,
-    PageLocal,
-    PageLocalClauses,
-    Windows,
-    bound_by,
-    facts,
-)
+from pagebase.query.engines.columns.plan.nodes import Limit, PageLocal, PageLocalClauses
 from pagebase.query.engines.columns.scope import Lazy, Scope
 from pagebase.query.engines.columns.values import keys
 from pagebase.query.engines.columns.values.atoms import atomize
@@ -35,7 +28,9 @@ from pagebase.query.engines.columns.values.sequences import (
     stack,
     whole,
 )
+from pagebase.query.language.analysis.variables import bound_by, free_variables
 from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.extended import Window
 from pagebase.query.language.syntax.names import Name
 
 
@@ -76,7 +71,7 @@ def _stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
         match clause:
             case tree.For():
                 tuples = _for(clause, tuples)
-            case Windows():
+            case Window():
                 tuples = windows(clause, tuples)
             case tree.Let():
                 _let(clause, tuples)
@@ -115,7 +110,7 @@ def _for(clause: tree.For, tuples: Scope) -> Scope:
 def _let(clause: tree.Let, tuples: Scope) -> None:
     """Binds in the outermost loop that will do, so that what uses the value can be hoisted too."""
     shared = shared_loop(clause.value, tuples)
-    home = tuples.home_of(facts(clause.value).free) if shared else tuples
+    home = tuples.home_of(free_variables(clause.value)) if shared else tuples
     used = shared[0].outer if shared and shared[0] is not home else None
 
     def value(home: Scope) -> Sequences:

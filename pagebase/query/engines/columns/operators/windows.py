@@ -3,17 +3,18 @@
 import numpy as np
 
 from pagebase.query.engines.columns.evaluator import evaluate, holds
-from pagebase.query.engines.columns.plan.nodes import Windows
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.sequences import Sequences, singles
+from pagebase.query.language.syntax.extended import Window
 
 
-def windows(clause: Windows, tuples: Scope) -> Scope:
+def windows(clause: Window, tuples: Scope) -> Scope:
     """A loop with one iteration for each window."""
+    [(_, first)] = clause.start.variables
     source = evaluate(clause.source, tuples)
     items = tuples.nested(source.iterations)
-    items.bindings[clause.first] = each = singles(source.items)
-    is_start = holds(clause.condition, items)
+    items.bindings[first] = each = singles(source.items)
+    is_start = holds(clause.start.condition, items)
     starts = np.flatnonzero(is_start)
     inner = tuples.nested(source.iterations.take(starts))
     # The items of a tuple before its first start are in no window.
@@ -21,5 +22,5 @@ def windows(clause: Windows, tuples: Scope) -> Scope:
     owners = np.append(source.iterations.take(starts), -1)
     kept = np.flatnonzero(owners[latest] == source.iterations)
     inner.bindings[clause.variable] = Sequences(inner.size, latest[kept], each.gather(kept).items)
-    inner.bindings[clause.first] = each.gather(starts)
+    inner.bindings[first] = each.gather(starts)
     return inner

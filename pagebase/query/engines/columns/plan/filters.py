@@ -3,14 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from pagebase.query.engines.columns.plan.nodes import (
+from pagebase.query.engines.columns.plan.nodes import call
+from pagebase.query.language.analysis.page_locality import is_plain_loop
+from pagebase.query.language.analysis.static_types import gives_nodes, is_plain_test
+from pagebase.query.language.analysis.variables import (
     CONTEXT_ITEM,
     FOCUS_NAMES,
-    bound_by,
-    call,
-    facts,
-    gives_nodes,
-    is_plain_test,
+    free_variables,
 )
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
@@ -39,7 +38,7 @@ def _nested(test: tree.Expr) -> tree.Expr:
         case tree.GeneralComparison(
             "=", tree.Path(left, tree.Step("attribute" | "child") as last), value
         ):
-            if gives_nodes(left) and not facts(value).free & FOCUS_NAMES:
+            if gives_nodes(left) and not free_variables(value) & FOCUS_NAMES:
                 return _nested(filtered(left, replace(test, left=last)))
         case tree.Path(
             tree.Step("child") | tree.Path(_, tree.Step("child")) as left, tree.Step() as last
@@ -90,20 +89,16 @@ def push_where(node: Any) -> Any:
 
 def _place(condition: tree.Expr, clauses: list[tree.Clause]) -> None:
     """A condition never passes another, which may be guarding it against an error."""
-    needs = facts(condition).free
+    needs = free_variables(condition)
     index = len(clauses)
     while index > 1 and isinstance(before := clauses[index - 1], tree.Let):
         if before.variable in needs:
             break
         index -= 1
     loop = clauses[index - 1]
-    if (
-        isinstance(loop, tree.For)
-        and not (loop.position or loop.allowing_empty or needs & FOCUS_NAMES)
-        and needs.intersection(bound_by(loop))
-    ):
+    if is_plain_loop(loop) and loop.variable in needs and not needs & FOCUS_NAMES:
         predicate = _with_focus_for(loop.variable, condition)
-        if loop.variable not in facts(predicate).free:
+        if loop.variable not in free_variables(predicate):
             clauses[index - 1] = replace(loop, source=filtered(loop.source, _as_test(predicate)))
             return
     clauses.insert(index, tree.Where(condition))

@@ -4,14 +4,9 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from pagebase.query.engines.columns.plan.nodes import (
-    POSITION,
-    Limit,
-    call,
-    facts,
-    is_call,
-    is_page_source,
-)
+from pagebase.query.engines.columns.plan.nodes import Limit, call, is_call
+from pagebase.query.language.analysis.effects import is_page_source, reads_pages
+from pagebase.query.language.analysis.variables import POSITION, free_variables
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
 
@@ -36,12 +31,12 @@ def inline_page_lists(node: Any) -> Any:
 
 
 def _lists_pages(expr: tree.Expr) -> bool:
-    return is_page_source(expr) and not facts(expr).free
+    return is_page_source(expr) and not free_variables(expr)
 
 
 def name_order_keys(node: Any) -> Any:
     """`order by f($x)` becomes `let $key := f($x) order by $key`, so that f is page-local."""
-    if not isinstance(node, tree.Flwor) or not facts(node).reads_pages:
+    if not isinstance(node, tree.Flwor) or not reads_pages(node):
         return node
     clauses: list[tree.Clause] = []
     for clause in node.clauses:

@@ -6,33 +6,28 @@ Variables get names of their own, functions are inlined, and the focus is made e
     becomes    let $x#1 := $a return $x#1/name($focus)
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from pagebase.query.engines.columns import functions
 from pagebase.query.engines.columns.declined import Declined
-from pagebase.query.engines.columns.plan.nodes import (
+from pagebase.query.engines.columns.plan.nodes import Coerce, call, is_call
+from pagebase.query.engines.columns.plan.types import check_type
+from pagebase.query.language import library
+from pagebase.query.language.analysis.variables import (
     CONTEXT_ITEM,
+    DEFAULT_TO_CONTEXT_ITEM,
     FOCUS_NAMES,
     LAST,
     POSITION,
-    Coerce,
-    Constant,
-    Windows,
-    call,
-    facts,
-    is_call,
+    free_variables,
 )
-from pagebase.query.engines.columns.values.item_types import check_type
-from pagebase.query.engines.columns.values.python_items import sequence_from
-from pagebase.query.language import library
 from pagebase.query.language.imports import namespace_of
+from pagebase.query.language.library.functions import FUNCTIONS, Visibility
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import FN, PB, XS, Name, is_rows
-from pagebase.rows.items import Value
+from pagebase.query.language.syntax.names import FN, PB, XS, Name
 
 _MOST_INLINED_CALLS = 500
 _AS_THEY_ARE = frozenset(
@@ -50,18 +45,16 @@ _DECLARATIONS = (
     tree.NamespaceDeclaration,
     extended.ModuleImport,
 )
-_TAKE_CONTEXT_ITEM = frozenset(
-    """base-uri data document-uri has-children local-name name namespace-uri number
-    root string""".split()  # noqa: SIM905
-)
-
-_LINK_BASE = Name(PB, "link-base")
 
 Renames = Mapping[Name, Name]
+Given = Callable[[Name], tree.Expr | None]
+"""The value that an external variable was given, if any."""
+IsKnown = Callable[[Name, int], bool]
+"""Whether the engine runs the function of this name and arity."""
 
 
-def lower(query: Query, variables: Mapping[str, Value]) -> tree.Expr:
-    return _Lowering(query, variables).run()
+def lower(query: Query, given: Given, is_known: IsKnown) -> tree.Expr:
+    return _Lowering(query, given, is_known).run()
 
 
 def _declined(node: tree.Syntax) -> Declined:
@@ -84,9 +77,10 @@ def _coerced(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
 
 
 class _Lowering:
-    def __init__(self, query: Query, variables: Mapping[str, Value]) -> None:
+    def __init__(self, query: Query, given: Given, is_known: IsKnown) -> None:
         self._query = query
-        self._given = variables
+        self._given = given
+        self._is_known = is_known
         self._module = query.main
         self._numbers = count()
         self._declared: dict[tuple[Name, int | None], tuple[Any, tree.Module]] = {}
@@ -141,7 +135,7 @@ class _Lowering:
         return Name(f"#{next(self._numbers)}", name.local)
 
     def _without_focus(self, expr: tree.Expr) -> tree.Expr:
-        if facts(expr).free & FOCUS_NAMES:
+        if free_variables(expr) & FOCUS_NAMES:
             raise Declined("a context item where there is none", expr.span)
         return expr
 
@@ -161,9 +155,8 @@ class _Lowering:
     def _global(self, declaration: tree.VariableDeclaration, module: tree.Module) -> Name:
         name = declaration.name
         if name not in self._globals:
-            if declaration.external and str(name) in self._given:
-                given = sequence_from(self._given[str(name)], is_result=is_rows(name))
-                value = _coerced(Constant(given), declaration.type)
+            if declaration.external and (given := self._given(name)):
+                value = _coerced(given, declaration.type)
                 self._visited.add(id(declaration))
             else:
                 lowered = self._body_of(declaration, module, declaration.value, {})
@@ -233,7 +226,7 @@ class _Lowering:
         name = node.name
         if found := self._visible(name, len(arguments)):
             return self._inline(*found, arguments)
-        if name.uri == PB and not functions.is_known(name, len(arguments)):
+        if name.uri == PB and not self._is_known(name, len(arguments)):
             if found := self._in_library(name, len(arguments)):
                 try:
                     return self._inline(*found, arguments)
@@ -247,15 +240,16 @@ class _Lowering:
                 return tree.Variable(LAST if name.local == "last" else POSITION, span=node.span)
             if name.local in ("normalize-space", "string-length"):
                 arguments = (call("string", CONTEXT_ITEM, like=node),)
-            elif name.local in _TAKE_CONTEXT_ITEM:
+            elif name in DEFAULT_TO_CONTEXT_ITEM and self._is_known(name, 1):
                 arguments = (CONTEXT_ITEM,)
-        if not functions.is_known(name, len(arguments)) or self._is_out_of_reach(name):
+        if not self._is_known(name, len(arguments)) or self._is_out_of_reach(name):
             raise Declined(f"the function {name}#{len(arguments)}", node.span)
         return tree.Call(name, arguments, span=node.span)
 
     def _is_out_of_reach(self, name: Name) -> bool:
         """A private function of the library has a kernel for the library's own use."""
-        return name == _LINK_BASE and self._module is self._query.main
+        is_private = name in FUNCTIONS and FUNCTIONS[name].visibility is Visibility.PRIVATE
+        return is_private and self._module is self._query.main
 
     def _clauses(
         self, clauses: tuple[tree.Clause, ...], outer: Renames
@@ -289,8 +283,8 @@ class _Lowering:
                     type=None,
                 ) if first != variable:
                     source, first = self._lower(source, names), bind(first)
-                    condition = self._lower(condition, names)
-                    lowered.append(Windows(bind(variable), first, source, condition))
+                    start = extended.WindowCondition((("", first),), self._lower(condition, names))
+                    lowered.append(extended.Window("tumbling", bind(variable), source, start))
                 case tree.Count(variable):
                     lowered.append(tree.Count(bind(variable)))
                 case _:

@@ -8,21 +8,10 @@ from dataclasses import replace
 from itertools import dropwhile, takewhile
 from typing import Any
 
-from pagebase.query.engines.columns.plan.nodes import (
-    FOCUS,
-    LAST,
-    POSITION,
-    PageLocal,
-    PageLocalClauses,
-    Windows,
-    bound_by,
-    call,
-    facts,
-    gives_nodes,
-    is_call,
-    is_page_source,
-    is_plain_test,
-)
+from pagebase.query.engines.columns.plan.nodes import PageLocal, PageLocalClauses, call, is_call
+from pagebase.query.language.analysis.effects import is_page_source, reads_pages
+from pagebase.query.language.analysis.page_locality import local_clauses, local_source, substituted
+from pagebase.query.language.analysis.variables import bound_by, free_in_order
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
 
@@ -32,18 +21,16 @@ _COMBINED_BY = {"count": "sum", "distinct-values": "distinct-values", "min": "mi
 
 
 def split_page_local(node: Any) -> Any:
-    if not facts(node).reads_pages or is_page_source(node):
+    if not reads_pages(node) or is_page_source(node):
         return node
-    if found := _over_part(node):
-        return PageLocal(found[0], _PART, found[1], span=node.span)
+    if pages := local_source(node):
+        return _in_parts(node, pages)
     match node:
         case tree.Flwor():
             return _split_flwor(node)
         case tree.Call(name, (items,)) if is_call(node, *_COMBINED_BY):
-            if not is_page_source(items) and (found := _over_part(items)):
-                body = replace(node, arguments=(found[1],))
-                each = PageLocal(found[0], _PART, body, span=node.span)
-                return call(_COMBINED_BY[name.local], each, like=node)
+            if not is_page_source(items) and (pages := local_source(items)):
+                return call(_COMBINED_BY[name.local], _in_parts(node, pages), like=node)
         # Whatever is evaluated in a loop is left whole, for joins and hoisting to work on.
         case tree.Path() | tree.SimpleMap():
             return replace(node, left=split_page_local(node.left))
@@ -52,85 +39,15 @@ def split_page_local(node: Any) -> Any:
     return tree.map_children(node, split_page_local)
 
 
-def _is_local(node: tree.Syntax) -> bool:
-    return not facts(node).reads_pages
-
-
-def _is_uncounted(expr: tree.Expr) -> bool:
-    return _is_local(expr) and not facts(expr).free & {POSITION, LAST}
-
-
-def _over_part(node: tree.Syntax) -> tuple[tree.Expr, tree.Expr] | None:
-    """The pages that an expression runs through in order, and the expression for some of them."""
-    match node:
-        case tree.Call() if is_page_source(node) and all(map(_is_local, node.arguments)):
-            return node, tree.Variable(_PART)
-        case tree.Path(left, right) if _is_uncounted(right) and _stays_in_page(left):
-            # The results are sorted as a whole, so they must not be nodes of other pages.
-            if (_never_leaves(right) or _gives_no_stored_node(right)) and (
-                found := _over_part(left)
-            ):
-                return found[0], replace(node, left=found[1])
-        case tree.SimpleMap(left, right) if _is_uncounted(right):
-            if found := _over_part(left):
-                return found[0], replace(node, left=found[1])
-        case tree.Filter(base, predicate) if _is_local(predicate) and is_plain_test(predicate):
-            if found := _over_part(base):
-                return found[0], replace(node, base=found[1])
-        case tree.Flwor(clauses, result) if _is_local(result):
-            if (start := _local_clauses(clauses)) and len(start[1]) == len(clauses):
-                return start[0], replace(node, clauses=start[1])
-    return None
-
-
-def _stays_in_page(expr: tree.Expr) -> bool:
-    """Whether each part's items are nodes of its own pages."""
-    match expr:
-        case tree.Path(left, right):
-            return _stays_in_page(left) and _never_leaves(right) and gives_nodes(right)
-        case tree.Filter(base):
-            return _stays_in_page(base)
-    return is_page_source(expr)
-
-
-def _never_leaves(expr: tree.Expr) -> bool:
-    """Whether an expression can reach no stored node outside its context's page."""
-    match expr:
-        case tree.Step():
-            return True
-        case tree.Path(left, right) | tree.SetOperation(_, left, right):
-            return _never_leaves(left) and _never_leaves(right)
-        case tree.Filter(base):
-            return _never_leaves(base)
-    return facts(expr).free <= {FOCUS} and not any(is_call(n, "doc") for n in tree.walk(expr))
-
-
-def _gives_no_stored_node(expr: tree.Expr) -> bool:
-    return isinstance(expr, tree.MapConstructor | tree.DirectElement) or (
-        isinstance(expr, tree.Call) and is_plain_test(expr) and not gives_nodes(expr)
-    )
-
-
-def _local_clauses(
-    clauses: tuple[tree.Clause, ...],
-) -> tuple[tree.Expr, tuple[tree.Clause, ...]] | None:
-    first = clauses[0]
-    if not isinstance(first, tree.For) or first.position or first.allowing_empty:
-        return None
-    if not (found := _over_part(first.source)):
-        return None
-    kinds = (tree.For, tree.Let, tree.Where, Windows)
-    rest = takewhile(lambda clause: isinstance(clause, kinds) and _is_local(clause), clauses[1:])
-    return found[0], (replace(first, source=found[1]), *rest)
+def _in_parts(expr: tree.Expr, pages: tree.Call) -> PageLocal:
+    return PageLocal(pages, _PART, substituted(expr, pages, tree.Variable(_PART)), span=expr.span)
 
 
 def _are_regrouped(lets: tuple[tree.Clause, ...], flwor: tree.Flwor) -> bool:
     """After `group by`, even a variable from before the loop has one value for each member."""
     later = list(dropwhile(lambda each: not isinstance(each, tree.GroupBy), flwor.clauses))
     names = [name for clause in lets for name in bound_by(clause)]
-    return bool(later) and not all(
-        facts(part).free.isdisjoint(names) for part in (*later, flwor.result)
-    )
+    return bool(later) and not free_in_order((*later, flwor.result)).isdisjoint(names)
 
 
 def _split_flwor(node: tree.Flwor) -> tree.Expr:
@@ -143,10 +60,11 @@ def _split_flwor(node: tree.Flwor) -> tree.Expr:
         return tree.Flwor(
             tuple(map(split_page_local, lets)), split_page_local(body), span=node.span
         )
-    if not (start := _local_clauses(node.clauses)):
+    pages, local = local_clauses(node.clauses)
+    if pages is None:
         return replace(node, clauses=(split_page_local(node.clauses[0]), *node.clauses[1:]))
-    pages, local = start
+    local = (substituted(local[0], pages, tree.Variable(_PART)), *local[1:])
     later = node.clauses[len(local) :]
-    used = frozenset[Name]().union(*(facts(part).free for part in (*later, node.result)))
+    used = free_in_order((*later, node.result))
     exports = tuple(name for clause in local for name in bound_by(clause) if name in used)
     return replace(node, clauses=(PageLocalClauses(pages, _PART, local, exports), *later))

@@ -5,17 +5,13 @@ from itertools import takewhile
 from typing import Any
 
 from pagebase.query.engines.columns.plan.filters import filtered
-from pagebase.query.engines.columns.plan.nodes import (
+from pagebase.query.engines.columns.plan.nodes import FIRST, AnyName, is_call
+from pagebase.query.language.analysis.static_types import gives_nodes, is_plain_test
+from pagebase.query.language.analysis.variables import (
     CONTEXT_ITEM,
-    FIRST,
     FOCUS,
-    LAST,
-    POSITION,
-    AnyName,
-    facts,
-    gives_nodes,
-    is_call,
-    is_plain_test,
+    counts_focus,
+    free_variables,
 )
 from pagebase.query.language.syntax import tree
 
@@ -93,7 +89,7 @@ def _path(start: tree.Expr, last: tree.Expr, like: tree.Expr) -> tree.Expr:
 
 def _below(start: tree.Expr, last: tree.Expr, like: tree.Expr) -> tree.Expr | None:
     """`start//last`, if there is a short way to it."""
-    if facts(last).free & {POSITION, LAST}:
+    if counts_focus(last):
         return None
     match last:
         case tree.Step("child", _, predicates) if all(map(is_plain_test, predicates)):
@@ -102,7 +98,7 @@ def _below(start: tree.Expr, last: tree.Expr, like: tree.Expr) -> tree.Expr | No
             # Positions count among siblings, so go to the parents and down again.
             named = _path(start, tree.Step("descendant", test, span=last.span), like)
             tests = takewhile(is_plain_test, last.predicates)
-            for each in (each for each in tests if facts(each).free <= {FOCUS}):
+            for each in (each for each in tests if free_variables(each) <= {FOCUS}):
                 named = filtered(named, each)
             return _path(_path(named, tree.Step("parent", _ANY_NODE), like), last, like)
         case tree.Step("attribute", test):
@@ -143,7 +139,7 @@ def stop_at_first(node: Any) -> Any:
 def _first_only(expr: tree.Expr) -> tree.Expr:
     match expr:
         case tree.Step(axis, _, predicates) if axis in _WIDE_AXES:
-            if all(facts(each).free <= {FOCUS} for each in predicates):
+            if all(free_variables(each) <= {FOCUS} for each in predicates):
                 return replace(expr, predicates=(*predicates, FIRST))
         case tree.Path(_, tree.Step() as last):
             return replace(expr, right=_first_only(last))

@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pagebase.arrays import Mask
-from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.declined import Failed
+from pagebase.query.engines.columns.plan.types import UNION_TYPES
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
@@ -25,30 +26,11 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.containers import Constructed, Containers
 from pagebase.query.engines.columns.values.forest import Forest, SegmentRows
-from pagebase.query.engines.columns.values.matching import KINDS, match, pattern_of
+from pagebase.query.engines.columns.values.matching import match, pattern_of
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import XS
-
-CONCRETE_TYPES = frozenset(
-    """string untypedAtomic anyURI boolean integer decimal double date dateTime time gYear
-    gYearMonth dayTimeDuration yearMonthDuration""".split()  # noqa: SIM905
-)
-"""A column's type is one of these. Any other would lose its subtype on the way from Saxon."""
 
 _DIGITS_OF_AN_INTEGER = 15
-_MEMBERS = {"numeric": NUMERIC, DECIMAL: {INTEGER, DECIMAL}, "anyAtomicType": CONCRETE_TYPES}
-
-
-def check_type(type: tree.SequenceType | tree.KindTest) -> None:
-    match type.item if isinstance(type, tree.SequenceType) else type:
-        case None | tree.AnyItem() | extended.CollectionType(members=()):
-            return
-        case tree.KindTest(kind, type_name=None, root_test=None) if kind in KINDS or kind == "node":
-            return
-        case tree.AtomicType(name) if name.uri == XS and name.local in {*CONCRETE_TYPES, *_MEMBERS}:
-            return
-    raise Declined("this type", type.span)
 
 
 def is_instance(value: Sequences, type: tree.SequenceType, forest: Forest) -> Mask:
@@ -67,7 +49,7 @@ def is_instance(value: Sequences, type: tree.SequenceType, forest: Forest) -> Ma
 def _fits(items: Column, type: tree.Syntax, forest: Forest) -> Mask | bool:
     match type:
         case tree.AtomicType(name) if isinstance(items, Strings | Scalars):
-            return items.type in _MEMBERS.get(name.local, (name.local,))
+            return items.type in UNION_TYPES.get(name.local, (name.local,))
         case extended.CollectionType(kind) if isinstance(items, Containers):
             return (kind == "array") == (items.keys is None)
         case tree.KindTest("node" | "element", name=None) if isinstance(items, Constructed):

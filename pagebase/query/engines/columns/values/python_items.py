@@ -9,6 +9,7 @@ import numpy as np
 
 from pagebase.arrays import texts_from
 from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.plan.types import CONCRETE_TYPES
 from pagebase.query.engines.columns.values.casts import scalars_from
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
@@ -23,7 +24,6 @@ from pagebase.query.engines.columns.values.column import (
     assemble,
 )
 from pagebase.query.engines.columns.values.containers import Constructed, Construction, Containers
-from pagebase.query.engines.columns.values.item_types import CONCRETE_TYPES
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text, members
 

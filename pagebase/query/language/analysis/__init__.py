@@ -1,0 +1,1 @@
+"""What can be told about an expression without evaluating it, parsed or planned."""
