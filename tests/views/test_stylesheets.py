@@ -44,7 +44,7 @@ def test_is_compiled_once_by_each_worker(db, shop, monkeypatch, capsys):
 def test_a_query_cannot_borrow_the_workers_transform(db, shop):
     db.view_save("v", stylesheet("<r/>"))
     db.view_run("v")
-    name = "$Q{urn:pagebase:saxon:values}transform"
+    name = "$Q{urn:pagebase:host:values}transform"
     with pytest.raises(QueryError, match="XPDY0002"):
         db.query(f"declare variable {name} external; exists({name})", engine="saxon")
 

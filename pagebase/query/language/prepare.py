@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pagebase.confinement import UNCONFINED
-from pagebase.errors import QueryError, UsageError
+from pagebase.errors import UsageError
 from pagebase.query.language.imports import drop_builtin_import, load_libraries
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.rewrites.base_uri import resolve_page_urls
@@ -16,7 +16,7 @@ from pagebase.query.language.rewrites.html import follow_html
 from pagebase.query.language.syntax.names import Name, is_ncname
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.source import source_of
-from pagebase.query.language.syntax.tree import Module, VariableDeclaration
+from pagebase.query.language.syntax.tree import Module, VariableDeclaration, error_at
 
 _RULES: tuple[Callable[[Module], Module], ...] = (
     drop_builtin_import,
@@ -50,11 +50,8 @@ def prepare(
     """
     main = parse(source_of(text, file))
     if main.body is None:
-        raise QueryError(
-            "this is a library module, which has no result: import it from a query",
-            "XPST0003",
-            main.span.position if main.span else None,
-        )
+        message = "this is a library module, which has no result: import it from a query"
+        raise error_at(main, message, "XPST0003")
     modules = [main, *load_libraries(main, files or ModuleFiles(file, UNCONFINED))]
     for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
         modules = [rule(module) for module in modules]
@@ -77,11 +74,10 @@ def _declare(variables: Collection[str], offered: Collection[str], modules: list
                 raise UsageError(f"{name!r} cannot name a variable: use a name such as min-price")
             added.append(VariableDeclaration(Name("", name), None, external=True))
         elif name in variables and not declared[name].external:
-            span = declared[name].span
-            raise QueryError(
+            raise error_at(
+                declared[name],
                 f"${name} was given a value, but the query sets it: "
                 f"write 'declare variable ${name} external := ...' to make that a default",
-                position=span.position if span else None,
             )
     if not added:
         return main

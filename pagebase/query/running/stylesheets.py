@@ -13,9 +13,9 @@ from pathlib import Path
 
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
+from pagebase.query.engines.saxon.program import LASTING_TRANSFORM, data_uri
 from pagebase.query.engines.saxon.stylesheet_text import XSLT, Stylesheet
-from pagebase.query.engines.shared.host import LASTING_TRANSFORM
-from pagebase.query.engines.shared.program import data_uri
+from pagebase.query.language.library.functions import FUNCTIONS, REWRITE, Visibility
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.prepare import prepare
 from pagebase.query.language.syntax.names import PB, is_ncname
@@ -29,18 +29,15 @@ from pagebase.rows.result import Items, Result
 from pagebase.rows.spool import Spool
 from pagebase.store.snapshot import Snapshot
 
-_ARITIES = {
-    "text": (1,),
-    "url": (1,),
-    "fetched": (1,),
-    "checked": (1,),
-    "link": (1,),
-    "resolve-url": (2,),
-    "table": (1,),
-    "number": (1, 2),
-    "date": (1, 2),
-    "json-ld": (1,),
-}
+# A stylesheet's function has no context item to stand in for an argument.
+_FUNCTIONS = [
+    (name.local, arity)
+    for name, each in FUNCTIONS.items()
+    if name.uri == PB and each.visibility is Visibility.PUBLIC
+    if each.is_page_local and each.defined_in != REWRITE
+    for arity in each.signature.arities
+    if arity
+]
 _SECONDS_TO_COMPILE = 60
 # What a stylesheet that compiles says when it is started at a template that it lacks.
 _COMPILED = ("XTDE0040", "XTDE0050", "XTDE3086")
@@ -127,9 +124,8 @@ def _transform(
     texts = [part.text for part in stylesheet.parts if PB in part.text]
     functions = [
         (name, arity)
-        for name, arities in _ARITIES.items()
+        for name, arity in _FUNCTIONS
         if any(re.search(rf"[:}}]{name}\s*[(#]", text) for text in texts)
-        for arity in arities
     ]
     variables: dict[str, Value] = {
         "stylesheet": _importing(stylesheet, functions),

@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from pagebase.query.engines.basex.functions import HOST
-from pagebase.query.engines.shared.corrections import temporary, unpack
-from pagebase.query.engines.shared.program import Reference
+from pagebase.query.engines.shared.building import temporary, unpack
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.extended import Placeholder
+from pagebase.query.language.syntax.extended import FunctionUse, Placeholder
 from pagebase.query.language.syntax.names import Name
 from pagebase.query.language.syntax.parser.expressions import RESERVED_FUNCTION_NAMES
 
@@ -125,7 +124,7 @@ def _hidden(expr: tree.Expr) -> tree.Expr:
 
 def without_keyword(node: Any) -> Any:
     """BaseX reads Q{URI}node(...) as a kind test."""
-    if isinstance(node, Reference | tree.FunctionDeclaration):
+    if isinstance(node, FunctionUse | tree.FunctionDeclaration):
         name = node.name
         if name.uri.startswith("urn:pagebase:") and name.local in RESERVED_FUNCTION_NAMES:
             return replace(node, name=replace(name, local=f"{name.local}-"))

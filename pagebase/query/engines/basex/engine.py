@@ -12,14 +12,15 @@ from pagebase.errors import QueryError, ServerError, UsageError
 from pagebase.query.engines.basex.address import parse_address
 from pagebase.query.engines.basex.client import BaseXClient, RefusedError
 from pagebase.query.engines.basex.corrections import respelled
+from pagebase.query.engines.basex.pages import MirrorPages
 from pagebase.query.engines.basex.program import Draft
-from pagebase.query.engines.basex.reach import MirrorPages
 from pagebase.query.engines.basex.remote import Remote
-from pagebase.query.engines.shared.failures import query_error
+from pagebase.query.engines.shared.failures import Failure, query_error, reported_failure
 from pagebase.query.engines.shared.host import PAGES, VALUES
 from pagebase.query.engines.shared.notes import NOTE_LABEL, print_notes
 from pagebase.query.engines.shared.program import Program
 from pagebase.query.engines.shared.values import SEPARATOR, read_result, write_variables
+from pagebase.query.language.library.functions import HOST_FUNCTIONS
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.names import Name
@@ -29,9 +30,13 @@ from pagebase.store.catalog.mirror import Mirror
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
-_OWN_NAMESPACE = re.compile(r"Q\{urn:pagebase:(?:basex|saxon|rows)[^{}]*\}")
+_OWN_NAMESPACE = re.compile(r"Q\{urn:pagebase:(?:basex|host|rows)[^{}]*\}")
 _NEED_A_ZONE = {
-    *(Name(PAGES, local) for local in ("fetched", "checked")),
+    *(
+        Name(PAGES, name.local)
+        for name, function in HOST_FUNCTIONS.items()
+        if function.signature.result.startswith("xs:dateTime")
+    ),
     *(Name(names.FN, f"current-{type}") for type in ("date", "time", "dateTime")),
     *(Name(names.FN, f"adjust-{type}-to-timezone") for type in ("date", "time", "dateTime")),
     *(Name(names.XS, type) for type in ("time", "dateTime")),
@@ -140,4 +145,5 @@ def _query_error(error: RefusedError, program: Program) -> QueryError:
         message = f"reference to variable ${variable[1]}"
     spans = program.spans
     line = next((each for each in error.lines if 0 < each <= len(spans) and spans[each - 1]), "")
-    return query_error(f"[[{line}|{code}]]{message}", program)
+    failure = reported_failure(f"[[{line}|{code}]]{message}") or Failure(code, None, message)
+    return query_error(failure, program)

@@ -1,8 +1,8 @@
-(: What BaseX needs beside, or in place of, the declarations in ../saxon/*.xqm. None of this is
+(: What BaseX needs beside, or in place of, the declarations in ../shared/*.xqm. None of this is
    rewritten, so here the standard functions are BaseX's own. :)
 declare namespace host = "urn:pagebase:basex";
-declare namespace pages = "urn:pagebase:saxon:pages";
-declare namespace values = "urn:pagebase:saxon:values";
+declare namespace pages = "urn:pagebase:host:pages";
+declare namespace values = "urn:pagebase:host:values";
 
 declare variable $values:parsed := parse-json($values:variables);
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from pagebase.query.engines.basex.functions import HOST
-from pagebase.query.engines.shared.corrections import temporary
-from pagebase.query.engines.shared.program import Reference
+from pagebase.query.engines.shared.building import temporary
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.extended import CollectionType, Placeholder, Switch
+from pagebase.query.language.syntax.extended import CollectionType, FunctionUse, Placeholder, Switch
 from pagebase.query.language.syntax.names import PREDECLARED, Name
 
 _ORDER = tree.Variable(Name(HOST, "order"))
@@ -39,7 +38,7 @@ def keep_key_order(node: Any) -> Any:
             return _typeswitch_on_plain(node)
         case tree.Call(name, arguments) if _is_foreign(name):
             return replace(node, arguments=tuple(map(_plain, arguments)))
-    if isinstance(node, Reference) and node.name in _STAND_INS:
+    if isinstance(node, FunctionUse) and node.name in _STAND_INS:
         return replace(node, name=_STAND_INS[node.name])
     declared = getattr(node, "type", None)
     if isinstance(declared, tree.Syntax) and _names_entries(declared):

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pagebase.query.engines.shared.program import Reference
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.extended import ModuleImport, Setting
+from pagebase.query.language.syntax.extended import FunctionUse, ModuleImport, Setting
 from pagebase.query.language.syntax.names import PREDECLARED, Name
 
 _QNAME = Name(names.XS, "QName")
@@ -73,7 +72,7 @@ def _resolves_prefixes(node: tree.Syntax) -> bool:
             return True
         case tree.TypeOperation("cast" | "castable", _, type):
             return type.item == tree.AtomicType(_QNAME)
-    return isinstance(node, Reference) and node.name == _QNAME
+    return isinstance(node, FunctionUse) and node.name == _QNAME
 
 
 def shared_settings(modules: Sequence[tree.Module]) -> list[Setting]:
@@ -109,5 +108,5 @@ def shared_settings(modules: Sequence[tree.Module]) -> list[Setting]:
 def _depends_on(module: tree.Module, setting: Setting) -> bool:
     if setting.keyword.endswith("decimal-format"):
         wanted = Name(names.FN, "format-number")
-        return any(isinstance(n, Reference) and n.name == wanted for n in tree.walk(module))
+        return any(isinstance(n, FunctionUse) and n.name == wanted for n in tree.walk(module))
     return any(isinstance(n, tree.DirectElement | tree.Computed) for n in tree.walk(module))

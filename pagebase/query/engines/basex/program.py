@@ -8,16 +8,21 @@ from typing import Any, TypeAlias
 
 from pagebase.query.engines.basex import merging
 from pagebase.query.engines.basex.corrections import OPAQUE, correct, without_keyword
-from pagebase.query.engines.basex.functions import HOST, Resolver, arity_of
+from pagebase.query.engines.basex.functions import HOST, Resolver
 from pagebase.query.engines.basex.maps import keep_key_order
 from pagebase.query.engines.shared import host
-from pagebase.query.engines.shared.corrections import temporary
-from pagebase.query.engines.shared.program import Program, Reference, base_uri_of
+from pagebase.query.engines.shared.building import temporary
+from pagebase.query.engines.shared.program import Program, base_uri_of
 from pagebase.query.language.library import modules_for
 from pagebase.query.language.library.functions import FILE_OF
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.extended import ContextDeclaration, InlineFunction, Setting
+from pagebase.query.language.syntax.extended import (
+    ContextDeclaration,
+    FunctionUse,
+    InlineFunction,
+    Setting,
+)
 from pagebase.query.language.syntax.names import Name
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.printer import print_module, quoted
@@ -66,9 +71,8 @@ class Draft:
         # Inside pages.xqm, collection($name) says nothing of the pages that the query wants.
         callers = [d for d in self._definitions if _namespace_of(d) != host.PAGES]
         nodes = (node for each in (self._body, *callers) for node in tree.walk(each))
-        references = [node for node in nodes if isinstance(node, Reference)]
-        reads_pages = any(reference.name.uri == host.PAGES for reference in references)
-        self.outline = Program("", base_uri, [], references, reads_pages)
+        references = [node for node in nodes if isinstance(node, FunctionUse)]
+        self.outline = Program("", base_uri, [], references)
 
     def completed(self, given: Mapping[Name, tree.Expr], shortcut: Callable[[Any], Any]) -> Program:
         """`given` has the host's variables, and `shortcut` is a last rewrite."""
@@ -122,7 +126,7 @@ class Draft:
         return {
             (
                 each.name,
-                arity_of(each) if isinstance(each, tree.FunctionDeclaration) else None,
+                each.arity if isinstance(each, tree.FunctionDeclaration) else None,
             ): each
             for module in modules
             for each in merging.under_bindings(module, self._bindings, is_own=True).prolog
@@ -158,13 +162,13 @@ def _has_focus(expr: tree.Syntax) -> bool:
         return _has_focus(tree.children(expr)[0])
     if isinstance(expr, tree.ContextItem | tree.Root | tree.Step):
         return True
-    takes_context = isinstance(expr, Reference) and expr.name.uri == names.FN and not arity_of(expr)
+    takes_context = isinstance(expr, FunctionUse) and expr.name.uri == names.FN and not expr.arity
     return takes_context or any(map(_has_focus, tree.children(expr)))
 
 
 def _key_of(node: tree.Syntax) -> _Key | None:
-    if isinstance(node, Reference):
-        return node.name, arity_of(node)
+    if isinstance(node, FunctionUse):
+        return node.name, node.arity
     return (node.name, None) if isinstance(node, tree.Variable) else None
 
 

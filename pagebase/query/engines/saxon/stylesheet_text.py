@@ -5,7 +5,7 @@ from contextlib import suppress
 from xml.parsers import expat
 
 from pagebase.errors import Position, QueryError, UsageError
-from pagebase.query.engines.shared.program import data_uri
+from pagebase.query.engines.saxon.program import data_uri
 from pagebase.query.language.module_files import MAX_MODULE_BYTES, ModuleFiles
 from pagebase.query.language.rewrites.external import EXTERNAL_FUNCTIONS
 from pagebase.query.language.syntax.names import PB

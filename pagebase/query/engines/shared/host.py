@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from pagebase.errors import QueryError
-from pagebase.query.engines.shared.corrections import correct_try, temporary
+from pagebase.query.engines.shared.building import correct_try, temporary
+from pagebase.query.language.library.functions import HOST_FUNCTIONS, Function
 from pagebase.query.language.rewrites.references import on_context_item
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.extended import (
@@ -13,62 +13,46 @@ from pagebase.query.language.syntax.extended import (
     CollectionType,
     ContextDeclaration,
     DynamicCall,
-    FunctionReference,
+    FunctionUse,
     InlineFunction,
     Placeholder,
     Try,
 )
 from pagebase.query.language.syntax.names import ERR, Name
 
-PAGES = "urn:pagebase:saxon:pages"
-VALUES = "urn:pagebase:saxon:values"
+PAGES = "urn:pagebase:host:pages"
+VALUES = "urn:pagebase:host:values"
 FILES = {
     VALUES: Path(__file__).with_name("values.xqm"),
     PAGES: Path(__file__).with_name("pages.xqm"),
 }
-LASTING_TRANSFORM = Name(VALUES, "transform")
-"""A variable that the worker sets to fn:transform, for a query that may call that anyway."""
 _ERROR = Name(names.FN, "error")
 _INTEGER, _UNTYPED = Name(names.XS, "integer"), Name(names.XS, "untypedAtomic")
-_ENVIRONMENT_VARIABLE = Name(names.FN, "environment-variable")
+_BY_LOCAL_NAME = {name.local: function for name, function in HOST_FUNCTIONS.items()}
+# What stands in for an argument that is left out, by its text in the signature.
+_DEFAULTS: dict[str | None, tree.Expr] = {"()": tree.Sequence(()), ".": tree.ContextItem()}
 
-# The functions of pages.xqm, each with what stands in for its argument when it is given none.
-_PAGE_FUNCTIONS: dict[Name, tree.Expr | None] = {
-    Name(names.FN, "collection"): tree.Sequence(()),
-    Name(names.FN, "uri-collection"): tree.Sequence(()),
-    Name(names.PB, "history"): tree.Sequence(()),
-    Name(names.FN, "doc"): None,
-    Name(names.FN, "doc-available"): None,
-    Name(names.FN, "document-uri"): tree.ContextItem(),
-    Name(names.FN, "base-uri"): tree.ContextItem(),
-    Name(names.PB, "url"): tree.ContextItem(),
-    Name(names.PB, "fetched"): tree.ContextItem(),
-    Name(names.PB, "checked"): tree.ContextItem(),
-}
+
+def function_behind(use: FunctionUse) -> Function:
+    """The function that `bind_pages` replaced by this one of pages.xqm."""
+    return _BY_LOCAL_NAME[use.name.local]
 
 
 def bind_pages(node: tree.Syntax) -> tree.Syntax:
     """collection('a')    becomes    pages:collection('a'), and so on."""
-    if not isinstance(node, tree.Call | FunctionReference) or node.name not in _PAGE_FUNCTIONS:
+    if not isinstance(node, FunctionUse) or node.name not in HOST_FUNCTIONS:
         return node
-    name, default = Name(PAGES, node.name.local), _PAGE_FUNCTIONS[node.name]
-    arity = len(node.arguments) if isinstance(node, tree.Call) else node.arity
-    if arity == 1:
+    (parameter,) = HOST_FUNCTIONS[node.name].signature.parameters
+    name, default = Name(PAGES, node.name.local), _DEFAULTS.get(parameter.default)
+    if node.arity == 1:
         return replace(node, name=name)
-    if arity > 1 or default is None:
-        position = node.span.position if node.span else None
-        raise QueryError(f"{node.name}() takes one argument, not {arity}", "XPST0017", position)
+    if node.arity > 1 or default is None:
+        raise tree.error_at(node, f"{node.name}() takes one argument, not {node.arity}", "XPST0017")
     if isinstance(node, tree.Call):
         return replace(node, name=name, arguments=(default,))
     if isinstance(default, tree.ContextItem):
         return on_context_item(name, 0, node)
     return InlineFunction((), tree.Call(name, (default,)), span=node.span)
-
-
-def hide_environment(node: tree.Syntax) -> tree.Syntax:
-    if isinstance(node, tree.Call | FunctionReference) and node.name == _ENVIRONMENT_VARIABLE:
-        return replace(node, name=Name(VALUES, node.name.local))
-    return node
 
 
 def check_lookup(node: tree.Syntax) -> tree.Syntax:
@@ -147,7 +131,7 @@ def result_of(body: tree.Expr, *, reports_errors: bool) -> tree.Expr:
 
 def bind_declaration(declaration: tree.Syntax, variables: Collection[str]) -> list[tree.Syntax]:
     """Gives an external variable its value, and has an error in any initial value reported."""
-    if isinstance(declaration, tree.VariableDeclaration) and declaration.name != LASTING_TRANSFORM:
+    if isinstance(declaration, tree.VariableDeclaration):
         return [_bind_variable(declaration, variables)]
     if isinstance(declaration, ContextDeclaration) and declaration.value:
         # Saxon aborts on a local variable in the value of the context item.

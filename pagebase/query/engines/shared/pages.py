@@ -1,73 +1,52 @@
 """Finds the pages that a query can reach, and describes them for pages.xqm.
 
 A query asks questions: "collection", "collection NAME", "history", "history NAME" or "doc URL".
-Those written as literals are answered before it runs. Any other comes to light in Saxon's log,
-and if its answer could change the result, the query runs again.
+Those written as literals are answered before it runs. Each engine has its own way with the rest.
 """
 
 import json
-import re
 from collections.abc import Iterable
-from urllib.parse import unquote
 
-from pagebase.errors import NotFoundError, QueryError
-from pagebase.query.engines.shared.host import PAGES
+from pagebase.errors import NotFoundError
+from pagebase.query.engines.shared.host import function_behind
 from pagebase.query.engines.shared.program import Program
 from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.extended import FunctionUse
 from pagebase.store.snapshot import PageReader
 
-QUESTION_IN_LOG = re.compile(r"pagebase-question \[1\]: xs:string: (\w+):(\S*)\n")
 
-_KIND_OF_QUESTION = {
-    "collection": "collection",
-    "uri-collection": "collection",
-    "history": "history",
-    "doc": "doc",
-    "doc-available": "doc",
-}
-# A query that finds each URL on the page before would run once for each, so it gets them all.
-_REPEATS_BEFORE_EVERY_URL = 3
-_MAX_REPEATS = 500
+def question_of(use: FunctionUse) -> str | None:
+    """What a use of a function of pages.xqm asks, if that is known before the query runs."""
+    match function_behind(use).finds, use:
+        case "doc", tree.Call(arguments=(tree.Literal("string", url),)):
+            return f"doc {url.partition('#')[0]}"
+        case str(kind), tree.Call(arguments=(tree.Literal("string", name),)):
+            return f"{kind} {name}"
+        case kind, tree.Call(arguments=(tree.Sequence(()),)):
+            return kind
+    return None
 
 
-class Reach:
+class ReachablePages:
     def __init__(self, program: Program, snapshot: PageReader) -> None:
+        self._program = program
         self._snapshot = snapshot
         # The versions, or the reason why there are none.
         self._answers: dict[str, list[int] | str] = {}
-        self._repeats = 0
-        computes_urls = False
-        for node in program.references:
-            if node.name.uri == PAGES and (kind := _KIND_OF_QUESTION.get(node.name.local)):
-                match node:
-                    case tree.Call(arguments=(tree.Literal("string", text),)):
-                        self._answer(f"{kind} {text.partition('#')[0] if kind == 'doc' else text}")
-                    case tree.Call(arguments=(tree.Sequence(()),)):
-                        self._answer(kind)
-                    case _:
-                        computes_urls |= kind == "doc"
-        if computes_urls:
+        self._knows_every_url = False
+        self._computed: set[str | None] = set()
+        """The kinds of question whose names the query computes."""
+        for use in program.page_references:
+            if (question := question_of(use)) is None:
+                self._computed.add(function_behind(use).finds)
+            else:
+                self._answer(question)
+        if "doc" in self._computed:
             self._answer_urls_of(self.versions)
 
     @property
     def versions(self) -> list[int]:
         return sorted({v for a in self._answers.values() if isinstance(a, list) for v in a})
-
-    def learn(self, log: str) -> bool:
-        """Answers the questions in a run's log. True if the query must run again."""
-        asked = {(mark, unquote(question)) for mark, question in QUESTION_IN_LOG.findall(log)}
-        misled = [question for mark, question in asked if self._answer(question) or mark != "guess"]
-        if not misled:
-            return False
-        self._repeats += 1
-        if self._repeats == _REPEATS_BEFORE_EVERY_URL:
-            self._answer_urls_of(self._snapshot.current().tolist())
-        if self._repeats == _MAX_REPEATS:
-            raise QueryError(
-                f"the query keeps computing new names for pages, such as {min(misled)}: "
-                "spell each URL as it is stored, as pb:link() does"
-            )
-        return True
 
     def _answer(self, question: str) -> bool:
         """True if the answer is some pages."""
@@ -95,7 +74,7 @@ class Reach:
         for url in self._snapshot.urls(list(versions)):
             self._answer(f"doc {url}")
 
-    def catalog(self, program: Program, allow_external: bool) -> str:
+    def catalog(self, allow_external: bool) -> str:
         versions = self.versions
         position = {version: index for index, version in enumerate(versions, start=1)}
         answers = {
@@ -106,11 +85,11 @@ class Reach:
             "answers": answers,
             "urls": self._snapshot.urls(versions),
             "external": allow_external,
-            "knows-every-url": self._repeats >= _REPEATS_BEFORE_EVERY_URL,
-            "base": program.base_uri,
+            "knows-every-url": self._knows_every_url,
+            "base": self._program.base_uri,
         }
-        called = {node.name.local for node in program.references if node.name.uri == PAGES}
+        columns = {function_behind(use).reads for use in self._program.page_references}
         for name, times in ("fetched", self._snapshot.fetched), ("checked", self._snapshot.checked):
-            if name in called:
+            if name in columns:
                 catalog[name] = [time.isoformat() for time in times(versions)]
         return json.dumps(catalog)

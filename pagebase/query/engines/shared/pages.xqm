@@ -1,5 +1,5 @@
 (: The functions that read the database. pages.py fills the variables. :)
-module namespace pages = "urn:pagebase:saxon:pages";
+module namespace pages = "urn:pagebase:host:pages";
 
 declare namespace err = "http://www.w3.org/2005/xqt-errors";
 

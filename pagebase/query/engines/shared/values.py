@@ -1,4 +1,4 @@
-"""Values as text, to cross to and from Saxon in one string. values.xqm has the other half.
+"""Values as text, to cross to and from Saxon or BaseX in one string. values.xqm has the other half.
 
 An atomic value is "TYPE:TEXT", with no type for a string.
 

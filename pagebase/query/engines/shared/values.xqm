@@ -1,5 +1,5 @@
 (: Carries values and errors across the process boundary. values.py has the other half. :)
-module namespace values = "urn:pagebase:saxon:values";
+module namespace values = "urn:pagebase:host:values";
 
 declare namespace err = "http://www.w3.org/2005/xqt-errors";
 

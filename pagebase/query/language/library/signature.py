@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pagebase.query.language.syntax.names import FN, PREDECLARED, Name
 
-_ANYTHING = "item()*"
+ANYTHING = "item()*"
 _REST = re.compile(r"(.*?)\)(?: as (\S+))?")
 _PARAMETER = re.compile(r"\$([\w-]+)(?: as (\S+))?(?: := (\S+))?")
 
@@ -42,8 +42,14 @@ def parse_signature(text: str) -> Signature:
     name, _, rest = text.partition("(")
     inside, result = _parts(_REST, rest)
     written = (_parts(_PARAMETER, each) for each in inside.split(", ") if each)
-    parameters = (Parameter(local, type or _ANYTHING, default) for local, type, default in written)
-    return Signature(function_name(name), tuple(parameters), result or _ANYTHING)
+    parameters = (Parameter(local, type or ANYTHING, default) for local, type, default in written)
+    return Signature(function_name(name), tuple(parameters), result or ANYTHING)
+
+
+def parse_references(text: str) -> list[tuple[Name, int]]:
+    """The names and arities in a list such as `abs#1 math:pow#2`."""
+    pairs = (reference.split("#") for reference in text.split())
+    return [(function_name(lexical), int(arity)) for lexical, arity in pairs]
 
 
 def _parts(pattern: re.Pattern[str], text: str) -> tuple[Any, ...]:

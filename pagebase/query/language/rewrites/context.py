@@ -92,9 +92,9 @@ def _no_context(first: tree.Expr, path: tree.Expr, enclosure: tuple[str, str]) -
         text = text.removeprefix(".")
     elif text == "/":
         text = ""
-    return QueryError(
+    return tree.error_at(
+        path,
         f"inside a {construct}, a path must say where it starts: write ${variable}{text}, "
         f"or collection(){text} for all pages",
         "XPDY0002",
-        path.span.position if path.span else None,
     )

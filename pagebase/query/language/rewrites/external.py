@@ -1,10 +1,11 @@
 """Refuses the functions that could reach files whatever limits an engine is given."""
 
-from pagebase.errors import QueryError
-from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.extended import FunctionReference
+from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.extended import FunctionUse
+from pagebase.query.language.syntax.names import FN, Name
 
 EXTERNAL_FUNCTIONS = ("transform", "function-lookup", "load-xquery-module")
+EXTERNAL_NAMES = {Name(FN, local) for local in EXTERNAL_FUNCTIONS}
 
 
 def refuse_external_functions(module: tree.Module) -> tree.Module:
@@ -12,14 +13,7 @@ def refuse_external_functions(module: tree.Module) -> tree.Module:
     if module.span and not any(word in module.span.source.text for word in EXTERNAL_FUNCTIONS):
         return module
     for node in tree.walk(module):
-        if (
-            isinstance(node, tree.Call | FunctionReference)
-            and node.name.uri == names.FN
-            and node.name.local in EXTERNAL_FUNCTIONS
-        ):
-            raise QueryError(
-                f"{node.name.local}() can reach files and the network, "
-                "so it needs --allow-external",
-                position=node.span.position if node.span else None,
-            )
+        if isinstance(node, FunctionUse) and node.name in EXTERNAL_NAMES:
+            reason = f"{node.name.local}() can reach files and the network"
+            raise tree.error_at(node, f"{reason}, so it needs --allow-external")
     return module

@@ -15,16 +15,13 @@ from pagebase.deadline import Deadline
 from pagebase.errors import NotFoundError
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.serializer import serialize
+from pagebase.query.language.library.functions import FUNCTIONS
 from pagebase.query.language.syntax import extended, tree
 from pagebase.store.snapshot import PageReader, Snapshot, Versions
 
 _T = TypeVar("_T")
 
-_COLUMN_READ_BY = {
-    **dict.fromkeys(("url", "link-base", "base-uri", "document-uri"), "url"),
-    "fetched": "fetched",
-    "checked": "checked",
-}
+_COLUMN_READ_BY = {name: each.reads for name, each in FUNCTIONS.items() if each.reads}
 
 
 class Unanswered(Exception):
@@ -44,10 +41,10 @@ class Questions(NamedTuple):
 def columns_read_by(nodes: Iterable[tree.Syntax]) -> set[str]:
     """Only saves asking, so it need not be exact."""
     named = (
-        each.name.local
+        each.name
         for node in nodes
         for each in tree.walk(node)
-        if isinstance(each, tree.Call | extended.FunctionReference)
+        if isinstance(each, extended.FunctionUse)
     )
     return {_COLUMN_READ_BY[name] for name in named if name in _COLUMN_READ_BY}
 

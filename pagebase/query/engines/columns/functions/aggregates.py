@@ -22,7 +22,7 @@ from pagebase.query.engines.columns.values.sequences import Sequences, chain
 from pagebase.query.language.syntax import tree
 
 
-@function("count", "expr")
+@function("count($items)", lazy=True)
 def _count(scope: Scope, expr: tree.Expr) -> Ints:
     if isinstance(expr, tree.Variable):
         return scope.length_of(expr.name)
@@ -46,14 +46,14 @@ def _totals(value: Sequences) -> Sequences:
     return Sequences(value.size, value.iterations[is_first], Scalars(totals, numbers.type))
 
 
-@function("sum", "atoms")
+@function("sum($values as xs:anyAtomicType*)")
 def _sum(scope: Scope, value: Sequences) -> Sequences:
     empty = np.flatnonzero(~value.any_of())
     zeros = Sequences(scope.size, empty, Scalars(np.zeros(len(empty), np.int64), INTEGER))
     return chain([_totals(value), zeros], scope.size)
 
 
-@function("avg", "atoms")
+@function("avg($values as xs:anyAtomicType*)")
 def _avg(scope: Scope, value: Sequences) -> Sequences:
     totals = _totals(value)
     counts = Scalars(value.counts.take(totals.iterations), INTEGER)
@@ -74,5 +74,5 @@ def _extreme(scope: Scope, value: Sequences, *, greatest: bool) -> Sequences:
     return best.keep(run_starts(best.iterations))
 
 
-function("min", "atoms")(partial(_extreme, greatest=False))
-function("max", "atoms")(partial(_extreme, greatest=True))
+function("min($values as xs:anyAtomicType*)")(partial(_extreme, greatest=False))
+function("max($values as xs:anyAtomicType*)")(partial(_extreme, greatest=True))

@@ -17,9 +17,9 @@ from pagebase.query.engines.columns.values.containers import ARRAY, MAP, Contain
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import tree
 
-function("map:entry", "items", "items")(lambda scope, key, value: maps_of([key], [value], scope))
-function("map:size", "items")(lambda _, maps: containers_of(maps.required(), MAP).entries.counts)
-function("array:size", "items")(
+function("map:entry($key, $value)")(lambda scope, key, value: maps_of([key], [value], scope))
+function("map:size($map)")(lambda _, maps: containers_of(maps.required(), MAP).entries.counts)
+function("array:size($array)")(
     lambda _, arrays: containers_of(arrays.required(), ARRAY).entries.counts
 )
 
@@ -31,24 +31,24 @@ def _find(scope: Scope, source: tree.Expr, key: Sequences) -> tuple[Containers, 
     return maps, find_in_shared(maps, places, key.required())
 
 
-@function("map:get", "expr", "atoms")
+@function("map:get($map, $key as xs:anyAtomicType*)", lazy=True)
 def _get(scope: Scope, source: tree.Expr, key: Sequences) -> Sequences:
     return values_at(*_find(scope, source, key))
 
 
-@function("map:contains", "expr", "atoms")
+@function("map:contains($map, $key as xs:anyAtomicType*)", lazy=True)
 def _contains(scope: Scope, source: tree.Expr, key: Sequences) -> Mask:
     return _find(scope, source, key)[1].any_of()
 
 
-@function("map:keys", "items")
+@function("map:keys($map)")
 def _keys(scope: Scope, value: Sequences) -> Sequences:
     maps = containers_of(value.required(), MAP)
     assert maps.keys is not None
     return maps.entries.with_items(maps.keys.take(maps.entry_numbers))
 
 
-@function("map:merge", "items")
+@function("map:merge($maps)")
 def _merge(scope: Scope, value: Sequences) -> Containers | Sequences:
     if not len(value.items):
         return maps_of([], [], scope)

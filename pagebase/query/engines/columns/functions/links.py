@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pagebase.arrays import Ints, buffers_of, slices_of
 from pagebase.query.engines.columns.functions.pages import url_of
 from pagebase.query.engines.columns.functions.regex import matches
-from pagebase.query.engines.columns.functions.registry import function
+from pagebase.query.engines.columns.functions.registry import library_function
 from pagebase.query.engines.columns.functions.shortcuts import completed_by_saxon
 from pagebase.query.engines.columns.navigation.steps import take_step
 from pagebase.query.engines.columns.scope import Scope
@@ -29,7 +29,7 @@ _ENCLOSING = tree.Step("ancestor-or-self", tree.NameTest(None, None))
 _XML_BASE = tree.Step("attribute", tree.NameTest(XML, "base"))
 
 
-@function("pb:link-base", "items")
+@library_function("pb:link-base")
 def _link_base(scope: Scope, node: Sequences) -> Sequences:
     forest = scope.run.forest
     roots, places = np.unique(forest.roots(forest.ids_of(node.required())), return_inverse=True)
@@ -107,7 +107,7 @@ def _plain_forms() -> list[tuple[str, bool, _Resolver]]:
     ]
 
 
-@function("pb:resolve-url", "atom?", "atom?")
+@library_function("pb:resolve-url", or_saxon=True)
 def _resolve_url(scope: Scope, reference: Sequences, base: Sequences) -> Sequences:
     references, bases = (or_empty_string(v.with_items(textual(v.items))) for v in (reference, base))
     exception = _pattern("exception")

@@ -25,18 +25,18 @@ def _name(part: Callable[[NodeName], str], type: str, scope: Scope, value: Seque
     return or_empty_string(value.with_items(names)).typed(type)
 
 
-function("name", "items")(partial(_name, lambda name: name.lexical, STRING))
-function("local-name", "items")(partial(_name, lambda name: name.local, STRING))
-function("namespace-uri", "items")(partial(_name, lambda name: name.uri, URI))
+function("name($node)")(partial(_name, lambda name: name.lexical, STRING))
+function("local-name($node)")(partial(_name, lambda name: name.local, STRING))
+function("namespace-uri($node)")(partial(_name, lambda name: name.uri, URI))
 
 
-@function("root", "items")
+@function("root($node)")
 def _root(scope: Scope, value: Sequences) -> Sequences:
     forest = scope.run.forest
     return value.with_items(Nodes(forest.roots(forest.ids_of(value.optional().items))))
 
 
-@function("has-children", "items")
+@function("has-children($node)")
 def _has_children(scope: Scope, value: Sequences) -> Mask:
     return take_step(value.optional(), tree.Step("child", tree.KindTest("node")), scope).any_of()
 
@@ -49,13 +49,13 @@ def _spans(scope: Scope, value: Sequences) -> tuple[Sequences, Ints, Ints]:
     return nodes, ids + lift, forest.ends(ids) + lift
 
 
-@function("outermost", "items")
+@function("outermost($nodes)")
 def _outermost(scope: Scope, value: Sequences) -> Sequences:
     nodes, starts, stops = _spans(scope, value)
     return nodes.keep(starts >= np.append(0, np.maximum.accumulate(stops))[:-1])
 
 
-@function("innermost", "items")
+@function("innermost($nodes)")
 def _innermost(scope: Scope, value: Sequences) -> Sequences:
     nodes, starts, stops = _spans(scope, value)
     return nodes.keep(stops <= np.append(starts, np.iinfo(np.int64).max)[1:])

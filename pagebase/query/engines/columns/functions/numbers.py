@@ -23,7 +23,7 @@ from pagebase.query.engines.columns.values.column import (
 from pagebase.query.engines.columns.values.sequences import Sequences
 
 
-@function("number", "atom?")
+@function("number($value as xs:anyAtomicType?)")
 def _number(scope: Scope, value: Sequences) -> Column:
     doubles = map_types(value.items, lambda part: casts.attempt(part, DOUBLE)[0])
     return value.with_items(doubles).filled(Scalars(np.array([np.nan]), DOUBLE))
@@ -50,13 +50,13 @@ for _name, _on_doubles, _mode in (
     ("floor", np.floor, decimal.ROUND_FLOOR),
     ("ceiling", np.ceil, decimal.ROUND_CEILING),
 ):
-    function(_name, "atom?")(
+    function(f"{_name}($number as xs:anyAtomicType?)")(
         partial(_each, _on_doubles, partial(decimal.Decimal.to_integral_value, rounding=_mode))
     )
-function("round", "atom?")(partial(_each, rounded, _half_up))
+function("round($number as xs:anyAtomicType?)")(partial(_each, rounded, _half_up))
 
 
-@function("round", "atom?", "atom?")
+@function("round($number as xs:anyAtomicType?, $precision as xs:anyAtomicType?)")
 def _round_to_places(scope: Scope, value: Sequences, precision: Sequences) -> Sequences:
     wanted = precision.required()
     if not isinstance(wanted, Scalars) or wanted.type != INTEGER:
@@ -71,7 +71,7 @@ def _round_to_places(scope: Scope, value: Sequences, precision: Sequences) -> Se
     return _each(on_doubles, partial(_half_up, places=places), scope, value)
 
 
-@function("abs", "atom?")
+@function("abs($number as xs:anyAtomicType?)")
 def _abs(scope: Scope, value: Sequences) -> Sequences:
     def of_one_type(numbers: Scalars) -> Column:
         if numbers.type == INTEGER:

@@ -9,7 +9,7 @@ import numpy as np
 from pagebase.arrays import Ints, Mask, texts_from
 from pagebase.errors import NotFoundError
 from pagebase.query.engines.columns.declined import Declined, Failed
-from pagebase.query.engines.columns.functions.registry import function
+from pagebase.query.engines.columns.functions.registry import library_function
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import textual
 from pagebase.query.engines.columns.values.column import STRING, URI, Nodes, Strings
@@ -38,8 +38,8 @@ def _pages(
     return pages[0] if scope.size == 1 else stack(pages).gather(choices)
 
 
-_collection = function("collection", "atom?", optional=1)(partial(_pages, PageReader.current))
-function("pb:history", "atom?", optional=1)(partial(_pages, PageReader.history))
+_collection = library_function("collection")(partial(_pages, PageReader.current))
+library_function("pb:history")(partial(_pages, PageReader.history))
 
 
 def _find(scope: Scope, url: Sequences) -> Ints:
@@ -52,7 +52,7 @@ def _find(scope: Scope, url: Sequences) -> Ints:
     return versions.take(codes)
 
 
-@function("doc", "atom?")
+@library_function("doc")
 def _doc(scope: Scope, url: Sequences) -> Sequences:
     versions = _find(scope, url)
     if not versions.all():
@@ -60,7 +60,7 @@ def _doc(scope: Scope, url: Sequences) -> Sequences:
     return url.with_items(Nodes(scope.run.forest.documents(versions)))
 
 
-@function("doc-available", "atom?")
+@library_function("doc-available")
 def _doc_available(scope: Scope, url: Sequences) -> Mask:
     return url.any_of(_find(scope, url) > 0)
 
@@ -83,17 +83,17 @@ def _times(
     return [text.rstrip("0").removesuffix(".") + "Z" for text in written]
 
 
-url_of = function("pb:url", "items")(partial(_about_page, PageReader.urls, STRING))
+url_of = library_function("pb:url")(partial(_about_page, PageReader.urls, STRING))
 _uri_of = partial(_about_page, PageReader.urls, URI)
-function("pb:fetched", "items")(
+library_function("pb:fetched")(
     partial(_about_page, partial(_times, PageReader.fetched), "dateTime")
 )
-function("pb:checked", "items")(
+library_function("pb:checked")(
     partial(_about_page, partial(_times, PageReader.checked), "dateTime")
 )
 
 
-@function("base-uri", "items")
+@library_function("base-uri")
 def _base_uri(scope: Scope, value: Sequences) -> Sequences:
     uris = _uri_of(scope, value)
     if len(uris.items) < len(value.items):
@@ -101,13 +101,13 @@ def _base_uri(scope: Scope, value: Sequences) -> Sequences:
     return uris
 
 
-@function("document-uri", "items")
+@library_function("document-uri")
 def _document_uri(scope: Scope, value: Sequences) -> Sequences:
     kinds = scope.run.forest.kinds(scope.run.forest.ids_of(value.optional().items))
     return _uri_of(scope, value.keep(kinds == Kind.DOCUMENT))
 
 
-@function("uri-collection", "atom?", optional=1)
+@library_function("uri-collection")
 def _uri_collection(scope: Scope, name: Sequences | None = None) -> Sequences:
     pages = _collection(scope, name)
     each = Sequences(len(pages.items), None, pages.items)

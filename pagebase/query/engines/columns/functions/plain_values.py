@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from pagebase.query.engines.columns.declined import Declined, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate
 from pagebase.query.engines.columns.functions.regex import matches
-from pagebase.query.engines.columns.functions.registry import converted, function
+from pagebase.query.engines.columns.functions.registry import converted, library_function
 from pagebase.query.engines.columns.functions.shortcuts import completed_by_saxon
 from pagebase.query.engines.columns.navigation.steps import take_step
 from pagebase.query.engines.columns.scope import Scope
@@ -61,12 +61,12 @@ def _of_nodes(local: str, nodes: Sequences, scope: Scope) -> Sequences:
     return evaluate(tree.Call(Name(PB, local, "pb"), (tree.Variable(_NODE),)), inner)
 
 
-@function("pb:language", "items")
+@library_function("pb:language")
 def _language(scope: Scope, node: Sequences) -> Sequences:
     forest = scope.run.forest
     node = node.keep(forest.kinds(forest.ids_of(node.items)) != Kind.ATTRIBUTE)
     tags = take_step(take_step(node, _ENCLOSING, scope), _LANG, scope)
-    nearest = converted(tags.window(tags.counts - 1, tags.counts), "atom?", scope)
+    nearest = converted(tags.window(tags.counts - 1, tags.counts), "xs:anyAtomicType?", scope)
     return nearest.with_items(text_of(nearest.items)) if len(nearest.items) else empties(scope.size)
 
 
@@ -76,7 +76,7 @@ def _stamp_or_text(node: Sequences, text: Sequences, scope: Scope) -> Sequences:
     if not len(attributes.items):
         return text
     lacks_year = text.any_of(~matches(scope, text_of(text.items), "[0-9]{4}"))
-    stamps = text_of(converted(attributes, "atom?", scope).items)
+    stamps = text_of(converted(attributes, "xs:anyAtomicType?", scope).items)
     is_plain = matches(scope, stamps, library.constant("date", "plain-date"))
     counts = is_plain & lacks_year.take(attributes.iterations)
     return chain([attributes.with_items(stamps).keep(counts), text], scope.size).window(0, 1)
@@ -117,11 +117,11 @@ def _parsed(local: str, scope: Scope, value: Sequences, locale: Sequences | None
     return completed_by_saxon(f"{local}-in", arguments, known, scope)
 
 
-@function("pb:number", "items", "atom?", optional=1)
+@library_function("pb:number", or_saxon=True)
 def _read_number(scope: Scope, value: Sequences, locale: Sequences | None = None) -> Sequences:
     return _parsed("number", scope, value, locale)
 
 
-@function("pb:date", "items", "atom?", optional=1)
+@library_function("pb:date", or_saxon=True)
 def _read_date(scope: Scope, value: Sequences, format: Sequences | None = None) -> Sequences:
     return _parsed("date", scope, value, format)

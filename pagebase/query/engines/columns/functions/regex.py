@@ -44,7 +44,7 @@ def _consuming(pattern: str, flags: str) -> Regex:
     return regex
 
 
-@function("matches", "string?", "constant", "constant", optional=1)
+@function("matches($text as xs:string?, $pattern as xs:string, $flags as xs:string := '')")
 def matches(scope: Scope, strings: Strings, pattern: str, flags: str = "") -> Mask:
     regex = translate(pattern, flags)
 
@@ -71,7 +71,10 @@ def matches(scope: Scope, strings: Strings, pattern: str, flags: str = "") -> Ma
     return found
 
 
-@function("replace", "string?", "constant", "constant", "constant", optional=1)
+@function(
+    "replace($text as xs:string?, $pattern as xs:string,"
+    " $new as xs:string, $flags as xs:string := '')"
+)
 def _replace(scope: Scope, strings: Strings, pattern: str, new: str, flags: str = "") -> Strings:
     regex = _consuming(pattern, flags)
     parts = [new] if "q" in flags else _REPLACEMENT_PART.findall(new)
@@ -91,7 +94,7 @@ def _rewritten(part: str, regex: Regex) -> str:
     return f"\\{part[1]}"
 
 
-@function("tokenize", "string?", "constant", "constant", optional=2)
+@function("tokenize($text as xs:string?, $pattern as xs:string := (), $flags as xs:string := '')")
 def _tokenize(
     scope: Scope, strings: Strings, pattern: str | None = None, flags: str = ""
 ) -> Sequences:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -22,56 +23,44 @@ from pagebase.query.engines.columns.values.column import (
     types_of,
 )
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans, integers, singles
-from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.library.functions import FUNCTIONS
+from pagebase.query.language.library.signature import (
+    ANYTHING,
+    Signature,
+    function_name,
+    parse_references,
+    parse_signature,
+)
+from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.names import FN, Name
 
 _Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
-_PREFIXES = {
-    "": names.FN,
-    "pb": names.PB,
-    "map": names.MAP,
-    "array": names.ARRAY,
-    "math": names.MATH,
-}
 
 # These depend on nothing but their atomized arguments, so Saxon can compute them out of context.
 _OF_ATOMIC_VALUES = """
-    abs:1 avg:1 ceiling:1 codepoint-equal:2 codepoints-to-string:1 compare:2-3 concat:2-999
-    contains:2-3 contains-token:2-3 dateTime:2 day-from-date:1 day-from-dateTime:1
-    days-from-duration:1 distinct-values:1-2 encode-for-uri:1 ends-with:2-3 escape-html-uri:1
-    floor:1
-    format-date:2 format-date:5 format-dateTime:2 format-dateTime:5 format-integer:2-3
-    format-number:2 format-time:2 format-time:5 hours-from-dateTime:1 hours-from-duration:1
-    hours-from-time:1 index-of:2-3 iri-to-uri:1 lower-case:1 matches:2-3 max:1-2 min:1-2
-    minutes-from-dateTime:1 minutes-from-duration:1 minutes-from-time:1 month-from-date:1
-    month-from-dateTime:1 months-from-duration:1 normalize-space:1 normalize-unicode:1-2 number:1
-    parse-ietf-date:1 replace:3-4 resolve-uri:2 round:1-2 round-half-to-even:1-2
-    seconds-from-dateTime:1 seconds-from-duration:1 seconds-from-time:1 starts-with:2-3
-    string-join:1-2 string-length:1 string-to-codepoints:1 substring:2-3 substring-after:2-3
-    substring-before:2-3 sum:1-2 timezone-from-date:1 timezone-from-dateTime:1 timezone-from-time:1
-    tokenize:1-3 translate:3 upper-case:1 year-from-date:1 year-from-dateTime:1
-    years-from-duration:1 adjust-date-to-timezone:1-2 adjust-dateTime-to-timezone:1-2
-    adjust-time-to-timezone:1-2 math:pi:0 math:exp:1 math:exp10:1 math:log:1 math:log10:1 math:pow:2
-    math:sqrt:1 math:sin:1 math:cos:1 math:tan:1 math:asin:1 math:acos:1 math:atan:1 math:atan2:2
-    pb:number:1-2 pb:date:1-2 pb:resolve-url:2
+    abs#1 avg#1 ceiling#1 codepoint-equal#2 codepoints-to-string#1 compare#2 compare#3 contains#2
+    contains#3 contains-token#2 contains-token#3 dateTime#2 day-from-date#1 day-from-dateTime#1
+    days-from-duration#1 distinct-values#1 distinct-values#2 encode-for-uri#1 ends-with#2
+    ends-with#3 escape-html-uri#1 floor#1 format-date#2 format-date#5 format-dateTime#2
+    format-dateTime#5 format-integer#2 format-integer#3 format-number#2 format-time#2 format-time#5
+    hours-from-dateTime#1 hours-from-duration#1 hours-from-time#1 index-of#2 index-of#3 iri-to-uri#1
+    lower-case#1 matches#2 matches#3 max#1 max#2 min#1 min#2 minutes-from-dateTime#1
+    minutes-from-duration#1 minutes-from-time#1 month-from-date#1 month-from-dateTime#1
+    months-from-duration#1 normalize-space#1 normalize-unicode#1 normalize-unicode#2 number#1
+    parse-ietf-date#1 replace#3 replace#4 resolve-uri#2 round#1 round#2 round-half-to-even#1
+    round-half-to-even#2 seconds-from-dateTime#1 seconds-from-duration#1 seconds-from-time#1
+    starts-with#2 starts-with#3 string-join#1 string-join#2 string-length#1 string-to-codepoints#1
+    substring#2 substring#3 substring-after#2 substring-after#3 substring-before#2
+    substring-before#3 sum#1 sum#2 timezone-from-date#1 timezone-from-dateTime#1
+    timezone-from-time#1 tokenize#1 tokenize#2 tokenize#3 translate#3 upper-case#1 year-from-date#1
+    year-from-dateTime#1 years-from-duration#1 adjust-date-to-timezone#1 adjust-date-to-timezone#2
+    adjust-dateTime-to-timezone#1 adjust-dateTime-to-timezone#2 adjust-time-to-timezone#1
+    adjust-time-to-timezone#2 math:pi#0 math:exp#1 math:exp10#1 math:log#1 math:log10#1 math:pow#2
+    math:sqrt#1 math:sin#1 math:cos#1 math:tan#1 math:asin#1 math:acos#1 math:atan#1 math:atan2#2
 """
-
-
-def _name(lexical: str) -> Name:
-    prefix, _, local = lexical.rpartition(":")
-    return Name(_PREFIXES[prefix], local)
-
-
-def _arities(listing: str) -> dict[Name, list[range]]:
-    arities: dict[Name, list[range]] = {}
-    for entry in listing.split():
-        lexical, _, span = entry.rpartition(":")
-        fewest, _, most = span.partition("-")
-        arities.setdefault(_name(lexical), []).append(range(int(fewest), int(most or fewest) + 1))
-    return arities
-
-
-_batched = _arities(_OF_ATOMIC_VALUES)
+_batched = set(parse_references(_OF_ATOMIC_VALUES))
+_CONCAT = Name(FN, "concat")
+_MOST_ARGUMENTS = 999
 
 
 def _doubles(value: Sequences) -> Any:
@@ -91,42 +80,64 @@ def _constant(value: Sequences) -> str:
     return constant
 
 
+_ATOMS = "xs:anyAtomicType*"
+_LAZY = "not yet evaluated"
+# How a kernel gets an argument of each atomic type. One of any other type comes as it is.
 _CONVERSIONS: dict[str, Callable[[Sequences], Any]] = {
-    "atoms": lambda value: value,
-    "atom?": lambda value: value.optional(),
-    "string?": lambda value: or_empty_string(value.with_items(textual(value.items))),
-    "string": lambda value: textual(value.required()),
-    "constant": _constant,
-    "double": _doubles,
+    _ATOMS: lambda value: value,
+    "xs:anyAtomicType?": lambda value: value.optional(),
+    "xs:string?": lambda value: or_empty_string(value.with_items(textual(value.items))),
+    # A pattern or a separator, which has a kernel only if it is the same in all iterations.
+    "xs:string": _constant,
+    "xs:double": _doubles,
 }
 
 
 class _Function(NamedTuple):
     kernel: Callable[..., Any]
-    parameters: tuple[str, ...]
+    types: tuple[str, ...]
 
 
 _functions: dict[tuple[Name, int], _Function] = {}
 
 
-def function(name: str, *parameters: str, optional: int = 0) -> Callable[[_Kernel], _Kernel]:
-    """Registers a kernel, which takes the scope and then its arguments.
+def function(signature: str, *, lazy: bool = False) -> Callable[[_Kernel], _Kernel]:
+    """Registers the kernel of a standard function, which takes the scope and then its arguments.
 
-    A parameter is `items` for a value as it is, `expr` for one not yet evaluated, or a key of
-    `_CONVERSIONS`. A kernel returns sequences, or one item for each iteration as a column or as
-    an array of booleans or integers.
+    With `lazy`, it gets the expression of each argument that has no type. It gets no argument that
+    a call leaves out. It returns sequences, or one item for each iteration as a column or as an
+    array of booleans or integers.
     """
+    parsed = parse_signature(signature)
+    types = (_LAZY if lazy and it.type == ANYTHING else it.type for it in parsed.parameters)
+    return partial(_register, parsed, tuple(types))
 
-    def register(kernel: _Kernel) -> _Kernel:
-        for arity in range(len(parameters) - optional, len(parameters) + 1):
-            _functions[_name(name), arity] = _Function(kernel, parameters[:arity])
-        return kernel
 
-    return register
+def library_function(lexical: str, *, or_saxon: bool = False) -> Callable[[_Kernel], _Kernel]:
+    """The same for a function in the library's table. An absent string stays absent.
+
+    With `or_saxon`, a batch computes what the kernel raises NoKernel for.
+    """
+    signature = FUNCTIONS[function_name(lexical)].signature
+    # The planner fills in the context item.
+    parameters = tuple(
+        it._replace(default=None) if it.default == "." else it for it in signature.parameters
+    )
+    signature = signature._replace(parameters=parameters)
+    if or_saxon:
+        _batched.update((signature.name, arity) for arity in signature.arities)
+    types = ("xs:anyAtomicType?" if it.type == "xs:string?" else it.type for it in parameters)
+    return partial(_register, signature, tuple(types))
+
+
+def _register(signature: Signature, types: tuple[str, ...], kernel: _Kernel) -> _Kernel:
+    for arity in signature.arities:
+        _functions[signature.name, arity] = _Function(kernel, types[:arity])
+    return kernel
 
 
 def _is_batched(name: Name, arity: int) -> bool:
-    return any(arity in arities for arities in _batched.get(name, ()))
+    return (name, arity) in _batched or (name == _CONCAT and 2 <= arity <= _MOST_ARGUMENTS)
 
 
 def is_known(name: Name, arity: int) -> bool:
@@ -137,13 +148,13 @@ def is_known(name: Name, arity: int) -> bool:
 def _call(expr: tree.Call, scope: Scope) -> Sequences:
     arity = len(expr.arguments)
     found = _functions.get((expr.name, arity))
-    parameters = found.parameters if found else ("atoms",) * arity
-    values = [_argument(*pair, scope) for pair in zip(expr.arguments, parameters, strict=True)]
+    types = found.types if found else (_ATOMS,) * arity
+    values = [_argument(*pair, scope) for pair in zip(expr.arguments, types, strict=True)]
     if found:
         try:
             arguments = [
-                _CONVERSIONS[parameter](value) if parameter in _CONVERSIONS else value
-                for parameter, value in zip(parameters, values, strict=True)
+                _CONVERSIONS[type](value) if type in _CONVERSIONS else value
+                for type, value in zip(types, values, strict=True)
             ]
             return _as_sequences(found.kernel(scope, *arguments))
         except NoKernel:
@@ -152,11 +163,11 @@ def _call(expr: tree.Call, scope: Scope) -> Sequences:
     return in_saxon(lambda *variables: replace(expr, arguments=variables), values, scope)
 
 
-def _argument(expr: tree.Expr, parameter: str, scope: Scope) -> Any:
-    if parameter == "expr":
+def _argument(expr: tree.Expr, type: str, scope: Scope) -> Any:
+    if type == _LAZY:
         return expr
     value = evaluate(expr, scope)
-    return atomize(value, scope.run.forest) if parameter in _CONVERSIONS else value
+    return atomize(value, scope.run.forest) if type in _CONVERSIONS else value
 
 
 def _as_sequences(result: Any) -> Sequences:
@@ -167,6 +178,6 @@ def _as_sequences(result: Any) -> Sequences:
     return booleans(result) if result.dtype == np.bool_ else integers(result)
 
 
-def converted(value: Sequences, parameter: str, scope: Scope) -> Any:
-    """For a kernel that took `items`, and has no shortcut for them after all."""
-    return _CONVERSIONS[parameter](atomize(value, scope.run.forest))
+def converted(value: Sequences, type: str, scope: Scope) -> Any:
+    """For a kernel that took any items, and has no shortcut for them after all."""
+    return _CONVERSIONS[type](atomize(value, scope.run.forest))

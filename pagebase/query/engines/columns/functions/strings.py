@@ -22,35 +22,35 @@ from pagebase.query.engines.columns.values.node_values import contain_text, text
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.thresholds import Threshold
 
-_MOST_CONCAT_ARGUMENTS = 64
+_FURTHER_PARTS = ", $further as xs:anyAtomicType? := ()" * 62
 _PAIR_BLOCK: Threshold = 256
 _FAR = 2.0**40
 
 
-@function("string", "atom?")
+@function("string($value as xs:anyAtomicType?)")
 def _string(scope: Scope, value: Sequences) -> Strings:
     return or_empty_string(value.with_items(text_of(value.items)))
 
 
-@function("concat", *["atom?"] * _MOST_CONCAT_ARGUMENTS, optional=_MOST_CONCAT_ARGUMENTS - 2)
+@function(f"concat($first as xs:anyAtomicType?, $second as xs:anyAtomicType?{_FURTHER_PARTS})")
 def _concat(scope: Scope, *parts: Sequences) -> Strings:
     return texts.concatenated([_string(scope, part) for part in parts], scope.size)
 
 
-@function("string-join", "atoms", "constant", optional=1)
+@function("string-join($values as xs:anyAtomicType*, $separator as xs:string := '')")
 def _string_join(scope: Scope, value: Sequences, separator: str = "") -> Strings:
     return joined(value.with_items(text_of(value.items)), separator)
 
 
-@function("normalize-space", "string?")
+@function("normalize-space($text as xs:string?)")
 def _normalize_space(scope: Scope, strings: Strings) -> Strings:
     return strings.map(texts.normalize_space)
 
 
-@function("string-length", "items")
+@function("string-length($text)")
 def _string_length(scope: Scope, value: Sequences) -> Ints:
     if not isinstance(nodes := value.optional().items, Nodes):
-        return np.asarray(converted(value, "string?", scope).measure(pc.utf8_length))
+        return np.asarray(converted(value, "xs:string?", scope).measure(pc.utf8_length))
     lengths = np.zeros(scope.size, np.int64)
     lengths[value.iterations] = scope.run.forest.measure(
         nodes.ids, lambda group: text_lengths(group.segment, group.rows)
@@ -69,9 +69,9 @@ def _change_case(
     return strings.map(kernel)
 
 
-function("upper-case", "string?")(partial(_change_case, pc.ascii_upper, str.upper))
+function("upper-case($text as xs:string?)")(partial(_change_case, pc.ascii_upper, str.upper))
 # Saxon goes letter by letter, where Python gives a sigma at the end of a word its own form.
-function("lower-case", "string?")(
+function("lower-case($text as xs:string?)")(
     partial(_change_case, pc.ascii_lower, lambda text: text.replace("Σ", "σ").lower())
 )
 
@@ -94,11 +94,15 @@ def _pair_by_pair(
         yield from block
 
 
-function("starts-with", "string?", "string?")(partial(_test, pc.starts_with, str.startswith))
-function("ends-with", "string?", "string?")(partial(_test, pc.ends_with, str.endswith))
+function("starts-with($text as xs:string?, $part as xs:string?)")(
+    partial(_test, pc.starts_with, str.startswith)
+)
+function("ends-with($text as xs:string?, $part as xs:string?)")(
+    partial(_test, pc.ends_with, str.endswith)
+)
 
 
-@function("contains", "items", "string?")
+@function("contains($text, $part as xs:string?)")
 def _contains(scope: Scope, value: Sequences, parts: Strings) -> Mask:
     nodes, part = value.optional().items, parts.constant
     if part and isinstance(nodes, Nodes) and len(nodes):
@@ -107,10 +111,12 @@ def _contains(scope: Scope, value: Sequences, parts: Strings) -> Mask:
                 nodes.ids, lambda group: contain_text(group.segment, group.rows, part)
             )
         )
-    return _test(texts.contains, str.__contains__, scope, converted(value, "string?", scope), parts)
+    return _test(
+        texts.contains, str.__contains__, scope, converted(value, "xs:string?", scope), parts
+    )
 
 
-@function("contains-token", "atoms", "constant")
+@function("contains-token($texts as xs:anyAtomicType*, $token as xs:string)")
 def _contains_token(scope: Scope, value: Sequences, token: str) -> Mask:
     strings, token = textual(value.items), token.strip(" \t\n\r")
     if not token or not len(strings) or any(space in token for space in " \t\n\r"):
@@ -138,8 +144,10 @@ def _beside(scope: Scope, strings: Strings, parts: Strings, *, after: bool) -> S
     return Strings(texts_from(_pair_by_pair(one, strings, parts, scope.run.deadline)))
 
 
-function("substring-before", "string?", "string?")(partial(_beside, after=False))
-function("substring-after", "string?", "string?")(partial(_beside, after=True))
+function("substring-before($text as xs:string?, $part as xs:string?)")(
+    partial(_beside, after=False)
+)
+function("substring-after($text as xs:string?, $part as xs:string?)")(partial(_beside, after=True))
 
 
 def rounded(doubles: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -162,7 +170,7 @@ def index_range(
     return firsts.astype(np.int64), stops.astype(np.int64)
 
 
-@function("substring", "string?", "double", "double", optional=1)
+@function("substring($text as xs:string?, $start as xs:double, $length as xs:double := ())")
 def _substring(scope: Scope, strings: Strings, starts: Any, lengths: Any = None) -> Strings:
     firsts, stops = index_range(starts, lengths)
     if (firsts == firsts[0]).all() and (stops == stops[0]).all():
@@ -170,7 +178,7 @@ def _substring(scope: Scope, strings: Strings, starts: Any, lengths: Any = None)
     return Strings(texts.substrings(strings.texts, firsts, stops))
 
 
-@function("translate", "string?", "constant", "constant")
+@function("translate($text as xs:string?, $old as xs:string, $new as xs:string)")
 def _translate(scope: Scope, strings: Strings, old: str, new: str) -> Strings:
     table = {ord(old[i]): new[i : i + 1] for i in reversed(range(len(old)))}
     return strings.map(lambda values: texts_from(t.translate(table) for t in values.to_pylist()))

@@ -18,7 +18,7 @@ from pagebase.arrays import (
 )
 from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.functions import table_layout as layout
-from pagebase.query.engines.columns.functions.registry import function
+from pagebase.query.engines.columns.functions.registry import library_function
 from pagebase.query.engines.columns.functions.table_headers import classify_lines, visible_texts
 from pagebase.query.engines.columns.functions.table_layout import Cells, Grid
 from pagebase.query.engines.columns.scope import Scope
@@ -28,7 +28,7 @@ from pagebase.query.engines.columns.values.containers import Constructed, Constr
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
 
 
-@function("pb:table", "items")
+@library_function("pb:table")
 def _table(scope: Scope, value: Sequences) -> Sequences:
     tables = scope.run.forest.ids_of(value.items)
     if not layout.are_named(tables, "table", scope).all():

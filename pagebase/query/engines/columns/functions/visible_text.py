@@ -15,7 +15,7 @@ from pagebase.query.engines.columns.functions.hidden import (
     listed_elements,
 )
 from pagebase.query.engines.columns.functions.regex import matches
-from pagebase.query.engines.columns.functions.registry import function
+from pagebase.query.engines.columns.functions.registry import library_function
 from pagebase.query.engines.columns.operators.constructors import joined
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
@@ -29,7 +29,7 @@ from pagebase.store.index.nodes import TEXT_CODE, Kind
 from pagebase.store.index.segment import Segment
 
 
-@function("pb:text", "items")
+@library_function("pb:text")
 def _text(scope: Scope, value: Sequences) -> Strings:
     forest = scope.run.forest
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from pagebase.errors import ServerError
 from pagebase.query.engines.basex.remote import PAGES_FOLDER
-from pagebase.query.engines.shared.corrections import temporary
+from pagebase.query.engines.shared.building import temporary
 from pagebase.query.engines.shared.host import PAGES
-from pagebase.query.engines.shared.pages import Reach
+from pagebase.query.engines.shared.pages import ReachablePages, question_of
 from pagebase.query.engines.shared.program import Program
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.names import Name
@@ -16,7 +16,7 @@ from pagebase.store.snapshot import Snapshot
 _DB = "http://basex.org/modules/db"
 
 
-class MirrorPages(Reach):
+class MirrorPages(ReachablePages):
     """The server has every page at hand, so it gets every answer at once and runs only once."""
 
     def __init__(
@@ -28,19 +28,13 @@ class MirrorPages(Reach):
         is_before_10: bool,
     ) -> None:
         super().__init__(program, snapshot)
-        self._program = program
         self._mirrored = mirrored
         arguments = tree.Literal("string", mirror.name), tree.Literal("string", PAGES_FOLDER)
         self._all = tree.Call(Name(_DB, "open" if is_before_10 else "get"), arguments)
-        computed = {
-            node.name.local
-            for node in program.references
-            if node.name.uri == PAGES and _question_of(node) is None
-        }
-        if computed & {"collection", "uri-collection"}:
+        if "collection" in self._computed:
             for name in ("", *(f" {name}" for name in snapshot.collections())):
                 self._answer(f"collection{name}")
-        if computed & {"doc", "doc-available"}:
+        if "doc" in self._computed:
             # doc() finds a page in the snapshot's collection, however else that is narrowed.
             pages = current_pages(snapshot.select, snapshot.collection)
             self._answer_urls_of(page.version for page in pages)
@@ -52,17 +46,16 @@ class MirrorPages(Reach):
 
     def variables(self, allow_external: bool) -> dict[Name, tree.Expr]:
         """The values of those that pages.xqm declares."""
-        uses = (node for node in self._program.references if node.name.uri == PAGES)
-        is_read = any(self.shortcut(node) is node for node in uses)
-        text = self.catalog(self._program, allow_external) if is_read else "{}"
+        is_read = any(self.shortcut(node) is node for node in self._program.page_references)
+        text = self.catalog(allow_external) if is_read else "{}"
         catalog = tree.Literal("string", text)
         return {Name(PAGES, "catalog"): catalog, Name(PAGES, "documents"): self._documents()}
 
     def shortcut(self, node: Any) -> Any:
         """BaseX uses its indexes only for a path that it sees start from the database."""
         is_collection = isinstance(node, tree.Call) and node.name == Name(PAGES, "collection")
-        if is_collection and (name := _question_of(node)) is not None:
-            return self._all if self._answers.get(f"collection{name}") == self._mirrored else node
+        if is_collection and (question := question_of(node)):
+            return self._all if self._answers.get(question) == self._mirrored else node
         return node
 
     def _documents(self) -> tree.Expr:
@@ -77,13 +70,3 @@ class MirrorPages(Reach):
         )
         number = tree.Call(Name(names.XS, "integer"), (tree.Variable(place),))
         return tree.Flwor(clauses, tree.Filter(tree.Variable(pages), number))
-
-
-def _question_of(node: tree.Syntax) -> str | None:
-    """What follows the kind in the question that a call asks. None if it is computed."""
-    match node:
-        case tree.Call(arguments=(tree.Literal("string", text),)):
-            return f" {text}"
-        case tree.Call(arguments=(tree.Sequence(()),)):
-            return ""
-    return None

@@ -1,20 +1,14 @@
 """Rewrites that make Saxon give the specified answer, or pagebase's where none is specified."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
+from pagebase.query.engines.shared.building import correct_try, temporary, unpack
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.extended import Case, Switch, Try, Window, bound_variables
 from pagebase.query.language.syntax.names import Name
 
-_TEMPORARY = "urn:pagebase:saxon:temporary"
 _DECIMAL, _INTEGER = Name(names.XS, "decimal"), Name(names.XS, "integer")
 _TAKE_A_LENGTH = Name(names.FN, "subsequence"), Name(names.FN, "substring")
-
-
-def temporary(local: str) -> Name:
-    """A variable that cannot hide one of the query's."""
-    return Name(_TEMPORARY, local)
 
 
 def correct(node: tree.Syntax) -> tree.Syntax:
@@ -83,26 +77,6 @@ def _never_integer(expr: tree.Expr) -> tree.Expr:
     as_decimal = tree.Arithmetic("+", tree.Variable(name), tree.Literal("decimal", "0.0"))
     whole = Case((tree.SequenceType(tree.AtomicType(_INTEGER)),), as_decimal, name)
     return Switch("typeswitch", expr, (whole, Case((), tree.Variable(name), name)), span=expr.span)
-
-
-def correct_try(node: Try) -> Try:
-    """Saxon cannot catch an error once a part of the value has been written into a node.
-
-    try { E }    becomes    try { [E]?1 }
-    """
-    return replace(node, body=_member(tree.ArrayConstructor((node.body,)), 1))
-
-
-def _member(array: tree.Expr, position: int) -> tree.Expr:
-    return tree.Lookup(array, tree.Literal("integer", str(position)))
-
-
-def unpack(array: Name, variables: Iterable[Name]) -> list[tree.Let]:
-    """Binds each variable to the next member of the array."""
-    return [
-        tree.Let(name, _member(tree.Variable(array), position))
-        for position, name in enumerate(variables, start=1)
-    ]
 
 
 def _correct_flwor(node: tree.Flwor) -> tree.Flwor:
