@@ -64,7 +64,7 @@ _HOMES = {
     "CheckReport": "store.check",
     "CompactReport": "store.compact",
     "CrawlReport": "ingest.crawl.report",
-    "Database": "database",
+    "Database": "api",
     "Diff": "views.diff",
     "Exported": "export.exported",
     "Info": "store.info",
@@ -83,7 +83,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from pagebase.database import Database
+    from pagebase.api import Database
     from pagebase.export.exported import Exported
     from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport

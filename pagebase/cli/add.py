@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import FAILED, options
 from pagebase.cli.messages import counted, say, tally
 from pagebase.cli.sources import progress_bar, say_guesses
-from pagebase.database import Database
 from pagebase.ingest.loader import AddReport
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import CHECKS_FAILED, FAILED, options
 from pagebase.cli.messages import counted, say, tally
 from pagebase.cli.sources import progress_bar
-from pagebase.database import Database
-from pagebase.database import crawling as defaults
+from pagebase.database import loading as defaults
 from pagebase.errors import UsageError
 from pagebase.ingest.crawl.report import CrawlReport
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import options, results
 from pagebase.cli.messages import say
-from pagebase.database import Database
 from pagebase.rows import formats
 
 

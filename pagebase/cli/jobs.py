@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import FAILED
 from pagebase.cli.crawl import say_crawl
 from pagebase.cli.messages import counted, say, show
 from pagebase.cli.results import Output
 from pagebase.cli.view_runs import say_findings
-from pagebase.database import Database
 from pagebase.errors import PagebaseError, UsageError
 from pagebase.jobs.job_file import SCHEMA, read_job
 from pagebase.jobs.running import JobReport, query_of

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import fail_afterwards, options
 from pagebase.cli.messages import counted, say, show
-from pagebase.database import Database
 from pagebase.errors import InputError, UsageError
 
 if TYPE_CHECKING:

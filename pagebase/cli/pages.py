@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import options
 from pagebase.cli.messages import counted, say
-from pagebase.database import Database
 from pagebase.rows import formats
 from pagebase.rows.formats.output import opened, write_text
 from pagebase.rows.result import Result

@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,7 +12,6 @@ from pagebase.cli.messages import say
 from pagebase.cli.results import Output, with_output
 from pagebase.cli.sources import database_or_pages
 from pagebase.errors import UsageError
-from pagebase.rows.items import Atomic
 from pagebase.text_files import checked_text
 
 _QUERY_SUFFIXES = (".xq", ".xql", ".xqy", ".xquery", ".xpath", ".xsl", ".xslt", ".txt")
@@ -39,15 +39,9 @@ def query(
     target: str,
     expression: str | None,
     file: Path | None,
-    variables: dict[str, Atomic],
-    collection: str | None,
-    as_of: str | None,
-    engine: str,
-    cluster: str | None,
     explain: bool,
-    timeout: float | None,
-    allow_external: bool,
     output: Output,
+    **keywords: Any,
 ) -> None:
     """Run XPath or XQuery 3.1 over all pages.
 
@@ -61,18 +55,7 @@ def query(
     """
     expression, file = given_query(expression, file)
     with database_or_pages(target) as database:
-        result = database.query(
-            expression,
-            file=file,
-            variables=variables,
-            collection=collection,
-            as_of=as_of,
-            engine=engine,
-            cluster=cluster,
-            timeout=timeout,
-            allow_external=allow_external,
-            stream=True,
-        )
+        result = database.query(expression, file=file, stream=True, **keywords)
         hint = result.hint()
 
     if explain:

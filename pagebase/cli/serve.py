@@ -5,11 +5,10 @@ from typing import Any
 
 import click
 
+from pagebase.api import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIME_LIMIT, Database
 from pagebase.cli import options
 from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
-from pagebase.database import Database
-from pagebase.database.serving import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIME_LIMIT
 from pagebase.errors import UsageError
 from pagebase.store.catalog.users import ROLES
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pagebase.api import Database
 from pagebase.cli import fail_afterwards
 from pagebase.cli.messages import counted, say
-from pagebase.database import Database
 from pagebase.errors import InputError
 from pagebase.store.catalog.file import is_database
 from pagebase.urls import without_credentials

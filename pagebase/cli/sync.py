@@ -2,10 +2,10 @@
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import options
 from pagebase.cli.messages import counted, say, tally
 from pagebase.cli.sources import progress_bar
-from pagebase.database import Database
 
 
 @click.command()

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import FAILED, options
 from pagebase.cli.messages import counted, say, show, size_text
-from pagebase.database import Database
 
 
 @click.command()

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import options, view_edits, view_runs
 from pagebase.cli.messages import counted, say
 from pagebase.cli.query import given_query
 from pagebase.cli.results import Output, with_output
 from pagebase.cli.view_runs import name, show_table
-from pagebase.database import Database
 from pagebase.rows.formats import output as files
 
 

@@ -2,11 +2,11 @@
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import options
 from pagebase.cli.messages import counted, say
 from pagebase.cli.results import Output, with_output
 from pagebase.cli.view_runs import name, show_table
-from pagebase.database import Database
 from pagebase.errors import UsageError
 
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pagebase.api import Database
 from pagebase.cli import options
 from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
-from pagebase.database import Database
 from pagebase.errors import ChecksFailedError, PagebaseError
 from pagebase.rows.result import Result
 from pagebase.times import iso_text

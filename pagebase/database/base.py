@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 from pagebase import forks
 from pagebase.confinement import UNCONFINED, Confinement
 from pagebase.errors import UsageError
+from pagebase.store.catalog.file import is_database
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Base:
 
     @property
     def path(self) -> Path:
+        """The database's folder."""
         return self._store.folder
 
     def __repr__(self) -> str:
@@ -46,6 +48,14 @@ class Base:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def exists(self) -> bool:
+        """Whether there is a database at `path`."""
+        return is_database(self.path)
+
+    def create(self) -> None:
+        """Makes an empty database, unless there is one."""
+        self._store.catalog.create()
 
     def close(self) -> None:
         """Ends worker processes and closes files."""

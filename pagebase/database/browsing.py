@@ -1,16 +1,26 @@
 """Looking through stored pages: a search, what changed in one, and which one gave an item."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
+from dataclasses import dataclass
+from datetime import datetime
 from difflib import SequenceMatcher
 from itertools import compress
-from typing import Literal, NamedTuple
 
-from pagebase.errors import QueryError
-from pagebase.learn.page.reading import BLOCKS, Element, fold_spaces, local_name, visible_text
+from pagebase.errors import NotFoundError, OutputError, QueryError
+from pagebase.learn.page.reading import (
+    BLOCKS,
+    Element,
+    element_at,
+    fold_spaces,
+    local_name,
+    read_page,
+    visible_text,
+)
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item
+from pagebase.store.pages import sole_version, versions_beside
 from pagebase.store.snapshot import Snapshot
 
 # The plain string rules out most pages quickly, but it holds scripts and joins neighbouring cells.
@@ -23,51 +33,185 @@ return contains(lower-case(pb:url($page)), $wanted) or (
 )
 """
 _TITLES = "collection() ! substring(pb:text(head(.//*:title)), 1, 300)"
+_MOST_TREE_BYTES = 20 << 20
 _LINES_OF_CONTEXT = 2
 _LINE_END = "\ufdd0"  # Unicode keeps this one out of all texts.
 
 
-class Line(NamedTuple):
-    change: Literal["same", "added", "removed", "gap"]
+@dataclass(frozen=True)
+class Listed:
+    version: int
+    url: str
+    title: str
+    fetched: datetime
+
+
+@dataclass(frozen=True)
+class Listing:
+    count: int
+    pages: list[Listed]
+
+
+@dataclass(frozen=True)
+class Version:
+    """`kind` is html or xml, or "removed" for the mark that a removal leaves."""
+
+    version: int
+    fetched: datetime
+    kind: str
+    size: int | None
+
+
+@dataclass(frozen=True)
+class PageDetails:
+    """`versions` are all of this page's, the latest first."""
+
+    version: int
+    url: str
+    collection: str
+    kind: str
+    versions: list[Version]
+
+
+@dataclass(frozen=True)
+class Change:
+    """`change` is added, removed, same, or gap where unchanged lines are left out."""
+
+    change: str
     text: str
 
 
-def search(runner: Runner, snapshot: Snapshot, words: str) -> list[int]:
-    """The current versions with each of these words in their URL or text, in any letter case."""
-    versions: list[int] = snapshot.current().tolist()
-    for word in dict.fromkeys(words.split()):
-        request = Request(_HOLDS_WORD, variables={"word": word})
-        versions = list(compress(versions, runner.answer(request, snapshot.only(versions))))
-        if not versions:
-            break
-    return versions
+class PageBrowser:
+    """What `Database.browse` gives. A version's number names its page too."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._store = runner.store
+
+    def search(self, words: str, collection: str | None, offset: int, limit: int) -> Listing:
+        """The current pages with each of these words in their URL or text, in any letter case."""
+
+        def read(snapshot: Snapshot) -> Listing:
+            found: list[int] = snapshot.current().tolist()
+            for word in dict.fromkeys(words.split()):
+                request = Request(_HOLDS_WORD, variables={"word": word})
+                found = list(compress(found, self._runner.answer(request, snapshot.only(found))))
+                if not found:
+                    break
+            shown = found[offset : offset + limit]
+            titles = self._runner.answer(Request(_TITLES), snapshot.only(shown))
+            columns = zip(shown, snapshot.urls(shown), titles, snapshot.fetched(shown), strict=True)
+            return Listing(len(found), [Listed(*page) for page in columns])
+
+        return self._runner.reading(read, collection=collection)
+
+    def find(
+        self,
+        urls: Iterable[str],
+        collection: str | None = None,
+        as_of: datetime | None = None,
+        *,
+        sole: bool = False,
+    ) -> dict[str, int | None]:
+        """Each URL's current version. If several collections hold one, the latest, or with `sole`
+        None."""
+        with self._store.snapshot(as_of=as_of, collection=collection) as snapshot:
+            return {
+                url: sole_version(snapshot, url) if sole else snapshot.find(url) for url in urls
+            }
+
+    def describe(self, version: int) -> PageDetails:
+        """The page's URL and its history."""
+        with self._store.snapshot() as snapshot:
+            return _describe(snapshot, version)
+
+    def original(self, version: int) -> bytes:
+        """The bytes as they came."""
+        with self._store.snapshot() as snapshot:
+            _describe(snapshot, version)
+            return snapshot.original(version)
+
+    def tree(self, version: int) -> Element:
+        """The root element, from lxml. A page of more than 20 MiB is refused."""
+        with self._store.snapshot() as snapshot:
+            _describe(snapshot, version)
+            return _root(snapshot, version)
+
+    def text_at(self, version: int, path: str) -> str:
+        """`pb:text` of the element at a positional path, such as /html[1]/body[1]/h1[1]."""
+        with self._store.snapshot() as snapshot:
+            _describe(snapshot, version)
+            element = element_at(read_page(snapshot, version), path)
+        if element is None:
+            raise NotFoundError(f"the page has no element {path}")
+        return visible_text(element)
+
+    def changes(self, version: int) -> list[Change]:
+        """How the visible text differs from that of the version before."""
+        with self._store.snapshot() as snapshot:
+            history = _describe(snapshot, version).versions
+            stored = [it.version for it in history if it.size is not None]
+            earlier = stored[stored.index(version) + 1 :]
+            return _changes(
+                _root(snapshot, earlier[0]) if earlier else None, _root(snapshot, version)
+            )
+
+    def source_of(
+        self,
+        item: Item,
+        repeat: int,
+        query: str,
+        *,
+        variables: Mapping[str, object] | None = None,
+        collection: str | None = None,
+        as_of: datetime | None = None,
+        engine: str = "auto",
+    ) -> int | None:
+        """The version on which the query gives the item, which it gave `repeat` times before."""
+        request = Request(query, variables=variables or {}, engine=engine)
+        return self._runner.reading(
+            lambda it: _source_of(self._runner, it, request, item, repeat), as_of, collection
+        )
 
 
-def titles(runner: Runner, snapshot: Snapshot, versions: list[int]) -> list[str]:
-    """Of current versions, which ascend."""
-    return list(runner.answer(Request(_TITLES), snapshot.only(versions)))
+def _describe(snapshot: Snapshot, version: int) -> PageDetails:
+    versions = versions_beside(snapshot, version)
+    own = next((it for it in versions if it.version == version and it.kind != "removed"), None)
+    if own is None:
+        raise NotFoundError(f"no page has a version {version}")
+    history = [Version(it.version, it.fetched, it.kind, it.size) for it in versions]
+    return PageDetails(version, own.url, own.collection, own.kind, history)
 
 
-def changes(before: Element | None, after: Element) -> list[Line]:
+def _root(snapshot: Snapshot, version: int) -> Element:
+    if len(snapshot.xml(version)) > _MOST_TREE_BYTES:
+        raise OutputError(
+            f"this page is larger than the {_MOST_TREE_BYTES >> 20} MiB that the workbench shows; "
+            "query it instead"
+        )
+    return read_page(snapshot, version).root
+
+
+def _changes(before: Element | None, after: Element) -> list[Change]:
     """The lines of visible text that differ, among a few of their neighbours."""
     old, new = [] if before is None else list(_lines(before)), list(_lines(after))
-    lines: list[Line] = []
+    lines: list[Change] = []
     for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_LINES_OF_CONTEXT):
         if lines:
-            lines.append(Line("gap", ""))
+            lines.append(Change("gap", ""))
         for kind, old_start, old_end, start, end in group:
             if kind != "equal":
-                lines += (Line("removed", text) for text in old[old_start:old_end])
-            lines += (Line("same" if kind == "equal" else "added", text) for text in new[start:end])
+                lines += (Change("removed", text) for text in old[old_start:old_end])
+            lines += (
+                Change("same" if kind == "equal" else "added", text) for text in new[start:end]
+            )
     return lines
 
 
-def page_behind(
+def _source_of(
     runner: Runner, snapshot: Snapshot, request: Request, item: Item, repeat: int
 ) -> int | None:
-    """The version on which the query gives the item, which it gave `repeat` times before.
-
-    Items do not know their pages, so this halves the pages until one is left. All those runs
+    """Items do not know their pages, so this halves the pages until one is left. All those runs
     together read about as much as the query did.
     """
 

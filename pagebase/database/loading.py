@@ -1,26 +1,34 @@
-"""The method that loads files and URLs."""
+"""The methods that bring pages in: from files and URLs, by a crawl, and by a job."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagebase import times
 from pagebase.database.base import Base, Location, flat_locations
-from pagebase.errors import UsageError
+from pagebase.errors import PagebaseError, UsageError
 from pagebase.times import Time
 
 if TYPE_CHECKING:
+    from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport, Progress
+    from pagebase.jobs.running import JobReport
 
 DEFAULT_COLLECTION = "pages"
 DEFAULT_DOWNLOAD_TIMEOUT = 30.0
+DEFAULT_MAX_PAGES = 10_000
+DEFAULT_DELAY = 0.5
+DEFAULT_CONCURRENCY = 4
+DEFAULT_RETRIES = 2
 
 
-class Loading(Base):
+class LoadingMethods(Base):
     def add(
         self,
         *sources: Location | Iterable[Location],
@@ -85,3 +93,104 @@ class Loading(Base):
                 prune=prune,
             )
             return loader.load(inputs)
+
+    def crawl(
+        self,
+        *urls: str | Iterable[str],
+        collection: str = DEFAULT_COLLECTION,
+        follow: str | Iterable[str] = (),
+        keep: str | None = None,
+        depth: int | None = None,
+        max_pages: int = DEFAULT_MAX_PAGES,
+        allow_host: str | Iterable[str] = (),
+        drop_param: str | Iterable[str] = (),
+        new_only: bool = False,
+        restart: bool = False,
+        accept: bool = False,
+        form: Mapping[str, str | Iterable[str]] | None = None,
+        header: str | Iterable[str] | Mapping[str, str] = (),
+        cookies: Location | None = None,
+        render: bool = False,
+        wait_for: str | None = None,
+        encoding: str | None = None,
+        delay: float = DEFAULT_DELAY,
+        concurrency: int = DEFAULT_CONCURRENCY,
+        retries: int = DEFAULT_RETRIES,
+        timeout: float = DEFAULT_DOWNLOAD_TIMEOUT,
+        ignore_robots: bool = False,
+        progress: Progress | None = None,
+        _job: str | None = None,
+    ) -> CrawlReport:
+        """Walks a site from these URLs along the links that `follow` picks, and stores the pages
+        for which `keep` holds.
+
+        The same call again resumes a crawl that was cut short, or else fetches what has changed.
+        `form` gives each field's value or values. A page that fails is listed in the report.
+
+        Pages that this crawl stored earlier and that are gone leave the collection. If most went
+        at once, the report lists a failure and they stay, until a call with `accept`.
+        """
+        from pagebase.ingest.crawl.crawler import crawl
+        from pagebase.ingest.crawl.settings import CrawlSettings, texts
+        from pagebase.ingest.fetching.credentials import Credentials
+
+        starts = tuple(url for group in urls for url in texts(group))
+        if isinstance(header, Mapping):
+            header = [f"{name}: {value}" for name, value in header.items()]
+        headers = texts(header)
+        names = {line.partition(":")[0].strip().lower() for line in headers}
+        settings = CrawlSettings(
+            starts=starts,
+            collection=collection,
+            follow=texts(follow),
+            keep=keep,
+            depth=depth,
+            max_pages=max_pages,
+            allow_host=texts(allow_host),
+            drop_param=texts(drop_param),
+            new_only=new_only,
+            restart=restart,
+            accept=accept,
+            form={name: texts(values) for name, values in (form or {}).items()},
+            render=render,
+            wait_for=wait_for,
+            encoding=encoding,
+            delay=delay,
+            concurrency=concurrency,
+            retries=retries,
+            timeout=timeout,
+            ignore_robots=ignore_robots,
+            is_logged_in=cookies is not None or bool(names & {"cookie", "authorization"}),
+            job=_job,
+            confinement=self._confinement,
+        )
+        credentials = Credentials(
+            self._confinement, starts, headers, None if cookies is None else Path(cookies)
+        )
+        return crawl(self._store, settings, credentials, progress)
+
+    def run(self, job: Location, *, accept: bool = False) -> JobReport:
+        """Crawls, extracts, checks and exports as the job's file says, in this database.
+
+        Failed checks raise ChecksFailedError, and nothing is exported. A page or an export that
+        fails is listed in the report.
+        """
+        from pagebase.jobs.job_file import read_job
+        from pagebase.jobs.running import run_job
+        from pagebase.jobs.validation import check_expressions
+
+        described = read_job(Path(job))
+        check_expressions(described)
+        self.create()
+        return run_job(described, self._get_runner(), self.crawl, accept=accept)
+
+    def watch(
+        self, job: Location, *, waiting: Callable[[datetime], None] = lambda due: None
+    ) -> Iterator[JobReport | PagebaseError]:
+        """Runs the job on its schedule, for ever, and yields each run's report or error.
+
+        `waiting` is told when the next run is due.
+        """
+        from pagebase.jobs.watching import watch
+
+        return watch(Path(job), lambda: self.run(job), waiting)

@@ -18,12 +18,13 @@ from pagebase.times import Time
 from pagebase.urls import UrlFilter, page_url
 
 if TYPE_CHECKING:
+    from pagebase.database.browsing import PageBrowser
     from pagebase.store.check import CheckReport
     from pagebase.store.compact import CompactReport
     from pagebase.store.info import Info
 
 
-class Pages(Base):
+class PageMethods(Base):
     def list(
         self,
         *,
@@ -47,7 +48,7 @@ class Pages(Base):
         as_of: Time | None = None,
     ) -> bytes:
         """A page, named by URL or by file: as XHTML or XML in UTF-8, or with `raw` as it came."""
-        from pagebase.ingest.cleaning import to_xhtml
+        from pagebase.ingest.cleaning.xhtml import to_xhtml
 
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
             found = pages.find_version(snapshot, page_url(page), version)
@@ -55,6 +56,12 @@ class Pages(Base):
                 return snapshot.original(found.version)
             xml = snapshot.xml(found.version)
         return to_xhtml(xml) if found.kind == "html" else xml
+
+    def browse(self) -> PageBrowser:
+        """Reads stored pages by the numbers of their versions, as the workbench shows them."""
+        from pagebase.database.browsing import PageBrowser
+
+        return PageBrowser(self._get_runner())
 
     def remove(
         self,
@@ -93,7 +100,7 @@ class Pages(Base):
         if not os.fspath(folder):
             raise UsageError("the backup's path is empty")
         backup(self._store, Path(folder))
-        with Pages(folder) as copy:
+        with PageMethods(folder) as copy:
             return copy.info()
 
     def check(self) -> CheckReport:

@@ -1,8 +1,11 @@
-"""The method that runs queries."""
+"""The methods that run queries, and mirror the pages to BaseX for them."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
 from threading import Event
+from typing import TYPE_CHECKING
 
 from pagebase import times
 from pagebase.database.base import Base, Location
@@ -13,8 +16,12 @@ from pagebase.rows.result import Result
 from pagebase.text_files import read_text
 from pagebase.times import Time
 
+if TYPE_CHECKING:
+    from pagebase.ingest.loader import Progress
+    from pagebase.query.engines.basex.sync import SyncReport
 
-class Querying(Base):
+
+class QueryMethods(Base):
     def query(
         self,
         query: str | None = None,
@@ -48,6 +55,22 @@ class Querying(Base):
             checks_names=True,
         )
         return self._get_runner().run(request, times.latest(as_of), collection)
+
+    def sync(
+        self,
+        address: str | None = None,
+        *,
+        collection: str | None = None,
+        progress: Progress | None = None,
+    ) -> SyncReport:
+        """Mirrors the current pages to basex://USER@HOST:PORT, for queries with engine="basex".
+
+        Only what changed is sent. Without an address, it goes to the last one, with the last
+        `collection`. The password is read from PAGEBASE_BASEX_PASSWORD.
+        """
+        from pagebase.query.engines.basex.sync import sync
+
+        return sync(self._store, address, collection, progress)
 
 
 def query_text(query: str | None, file: Path | None) -> str:

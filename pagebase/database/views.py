@@ -1,11 +1,11 @@
-"""The methods that keep views, run them and compare their runs."""
+"""The methods that keep views, run them, compare their runs and export their rows."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pagebase import times
 from pagebase.database.base import Base, Location
@@ -17,13 +17,14 @@ from pagebase.rows.result import Result
 from pagebase.times import Time
 
 if TYPE_CHECKING:
+    from pagebase.export.exported import Exported
     from pagebase.store.catalog.views import View
     from pagebase.views.diff import Diff
     from pagebase.views.repair.proposing import Repair
     from pagebase.views.runs.run import Run
 
 
-class Views(Base):
+class ViewMethods(Base):
     def view_save(
         self,
         name: str,
@@ -105,7 +106,7 @@ class Views(Base):
         from pagebase.views.library import folders
 
         files = folders.files_in(Path(folder))
-        self._store.catalog.create()
+        self.create()
         return folders.load(self._get_runner(), files)
 
     def view_run(
@@ -259,6 +260,53 @@ class Views(Base):
         if (key is None) != all:
             raise UsageError("give either a record's key or --all")
         return corrections.uncorrect(self._store, name, key, _names(column))
+
+    def export(
+        self,
+        view: str,
+        target: Location,
+        *,
+        table: str | None = None,
+        append: bool = False,
+        prune: bool = False,
+        accept: bool = False,
+        format: str | None = None,
+        exact: bool = False,
+        bom: bool = False,
+        variables: Mapping[str, object] | None = None,
+        collection: str | None = None,
+        as_of: Time | None = None,
+        engine: str = "auto",
+        cluster: str | None = None,
+        timeout: float | None = None,
+        cancel: Event | None = None,
+        allow_external: bool = False,
+    ) -> Exported:
+        """Runs a view, and writes its rows to a file or, given a database's URL, to a table.
+
+        A file is replaced, and a table is brought up to date by the view's key. With `append` the
+        run is added, with its time, to a table or an XML file. Failed checks raise
+        ChecksFailedError, and then nothing is written.
+        """
+        from pagebase.export import check_target, export_run
+
+        how: dict[str, Any] = {"table": table, "append": append, "prune": prune}
+        how |= {"format": format, "exact": exact, "bom": bom}
+        check_target(target, **how)
+        run = self.view_run(
+            view,
+            variables=variables,
+            collection=collection,
+            as_of=as_of,
+            accept=accept,
+            engine=engine,
+            cluster=cluster,
+            timeout=timeout,
+            cancel=cancel,
+            allow_external=allow_external,
+            stream=True,
+        )
+        return export_run(run, target, **how)
 
 
 def _names(names: str | Iterable[str]) -> Sequence[str]:

@@ -13,9 +13,8 @@ from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
 
-from pagebase.store.catalog import users
-from pagebase.store.catalog.users import User
-from pagebase.store.store import Store
+from pagebase.database import BaseDatabase
+from pagebase.store.catalog.users import User, folded
 from pagebase.web.settings import SESSION_SECONDS
 
 OWNER = User("", "editor", "")
@@ -70,8 +69,8 @@ class _Session:
 class Gate:
     """For the event loop's thread. Sessions live in memory, so a restart signs everyone out."""
 
-    def __init__(self, store: Store, token: str | None) -> None:
-        self._store = store
+    def __init__(self, database: BaseDatabase, token: str | None) -> None:
+        self._database = database
         self._sessions = {_digest(token): _Session(OWNER, math.inf)} if token else {}
         self._by_name = Throttle(_FREE_GUESSES_PER_NAME)
         self._by_address = Throttle(_FREE_GUESSES_PER_ADDRESS)
@@ -84,10 +83,10 @@ class Gate:
         raise unknown_caller("sign in, or send the token that `pagebase serve` printed")
 
     def still_has(self, user: User) -> bool:
-        return user is OWNER or users.find(self._store.catalog, user.name) == user
+        return user is OWNER or self._database.user_find(user.name) == user
 
     async def sign_in(self, name: str, password: str, address: str) -> str:
-        name, now = users.folded(name), time.monotonic()
+        name, now = folded(name), time.monotonic()
         wait = math.ceil(max(self._by_name.wait(name, now), self._by_address.wait(address, now)))
         if wait:
             message = f"too many wrong passwords; try again in {wait} s"
@@ -96,7 +95,7 @@ class Gate:
         self._by_name.count(name, now)
         self._by_address.count(address, now)
         async with self._hashing:
-            user = await asyncio.to_thread(users.verify, self._store.catalog, name, password)
+            user = await asyncio.to_thread(self._database.user_verify, name, password)
         if user is None:
             raise unknown_caller("the name or the password is wrong")
         self._by_name.clear(name)

@@ -46,7 +46,7 @@ def make_app(workbench: Workbench, hosts: Hosts) -> ASGIApp:
 
     @app.exception_handler(PagebaseError)
     async def on_failure(_: Request, error: PagebaseError) -> Response:
-        return failures.failure(error, workbench.store.folder)
+        return failures.failure(error, workbench.database.path)
 
     @app.exception_handler(HTTPException)
     async def on_refusal(_: Request, error: HTTPException) -> Response:

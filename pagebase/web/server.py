@@ -11,24 +11,20 @@ from threading import Event
 
 import uvicorn
 
+from pagebase.database import BaseDatabase
 from pagebase.errors import PagebaseError, UsageError
-from pagebase.store.catalog import users
-from pagebase.store.catalog.file import is_database
-from pagebase.store.store import Store
 from pagebase.web.app import make_app
 from pagebase.web.guards import Hosts
 from pagebase.web.settings import Settings
 from pagebase.web.workbench import Workbench
 
-__all__ = ["Settings", "serve"]
-
 
 def serve(
-    store: Store, settings: Settings, ready: Callable[[str], object], stop: Event | None
+    database: BaseDatabase, settings: Settings, ready: Callable[[str], object], stop: Event | None
 ) -> None:
     family, address = _look_up(settings)
     interface = ipaddress.ip_address(address)
-    if not (interface.is_loopback or (is_database(store.folder) and users.listed(store.catalog))):
+    if not (interface.is_loopback or (database.exists() and len(database.user_list()))):
         raise UsageError(
             f"other machines can reach {settings.host}, so it needs accounts: "
             "run `pagebase user add DB NAME --role editor` first"
@@ -39,10 +35,10 @@ def serve(
         _listen(family, address, settings.port) as listener,
         tempfile.TemporaryDirectory(prefix="pagebase-") as scratch,
     ):
-        store.catalog.create()
+        database.create()
         name = socket.gethostname() if interface.is_unspecified else settings.host
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
-        workbench = Workbench(store, settings, token, Path(scratch))
+        workbench = Workbench(database, settings, token, Path(scratch))
         server = _Server(workbench, hosts, stop or Event())
         ready(f"{url}?token={token}" if token else url)
         server.run([listener])

@@ -8,7 +8,6 @@ REQUEST_BYTES = 2 << 20
 REQUEST_DEPTH = 32
 UPLOAD_BYTES = 512 << 20
 UPLOAD_FILES = 5000
-SHOWN_PAGE_BYTES = 20 << 20
 # All HTML fits. XML may nest so deep that laying it out crashes a browser.
 SHOWN_PAGE_DEPTH = 520
 

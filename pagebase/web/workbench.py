@@ -12,10 +12,9 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 
-from pagebase.database import Database
+from pagebase.database import BaseDatabase
 from pagebase.errors import QueryTimeoutError
 from pagebase.store.catalog.users import User
-from pagebase.store.store import Store
 from pagebase.web.access import OWNER, Gate, unknown_caller
 from pagebase.web.loads import Loads
 from pagebase.web.results import Results
@@ -29,11 +28,13 @@ _SECONDS_BETWEEN_CHECKS = 0.2
 
 
 class Workbench:
-    def __init__(self, store: Store, settings: Settings, token: str | None, scratch: Path) -> None:
-        self.store = store
+    def __init__(
+        self, database: BaseDatabase, settings: Settings, token: str | None, scratch: Path
+    ) -> None:
+        self.database = database
         self.settings = settings
-        self.gate = Gate(store, token)
-        self.workers = TaskPool(store.folder, scratch)
+        self.gate = Gate(database, token)
+        self.workers = TaskPool(database.path, scratch)
         self.results = Results()
         self.loads = Loads()
         self.turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(TASKS_PER_USER))
@@ -53,7 +54,7 @@ class Caller:
 
     async def run(
         self,
-        task: Callable[Concatenate[Database, _P], _T],
+        task: Callable[Concatenate[BaseDatabase, _P], _T],
         *arguments: _P.args,
         **keywords: _P.kwargs,
     ) -> _T:

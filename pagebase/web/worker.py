@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pagebase.database.browsing  # noqa: F401 (loads the engines before a query waits for them)
 from pagebase.confinement import Confinement
-from pagebase.database import Database
+from pagebase.database import BaseDatabase
 from pagebase.errors import PagebaseError
 
 
@@ -20,7 +20,7 @@ class TaskHandler:
         with suppress(OSError):  # When memory runs out, Linux is to kill this and not the server.
             Path("/proc/self/oom_score_adj").write_text("1000")
         self._databases = {
-            allowed: Database(path, confinement=Confinement(allows_private_network=allowed))
+            allowed: BaseDatabase(path, confinement=Confinement(allows_private_network=allowed))
             for allowed in (False, True)
         }
 

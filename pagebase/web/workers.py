@@ -57,7 +57,8 @@ class TaskPool:
 
         `progress`, if given, is one more keyword.
         """
-        relay = progress and partial(asyncio.get_running_loop().call_soon_threadsafe, progress)
+        in_loop: Callable[..., object] = asyncio.get_running_loop().call_soon_threadsafe
+        relay = progress and partial(in_loop, progress)
         worker = await self._take()
         try:
             return await self._call(

@@ -1,4 +1,4 @@
-"""Adding, uploading and crawling."""
+"""Adding, uploading and loading."""
 
 import asyncio
 import re
@@ -11,7 +11,7 @@ from fastapi import APIRouter
 from pydantic import Field, StringConstraints
 from starlette.datastructures import UploadFile
 
-from pagebase.database import crawling, loading
+from pagebase.database import loading
 from pagebase.errors import InputError, UsageError
 from pagebase.urls import without_credentials
 from pagebase.web.api import Body
@@ -39,8 +39,8 @@ class Crawl(Addresses):
     follow: tuple[str, ...] = ()
     keep: str | None = None
     depth: int | None = None
-    max_pages: int = crawling.DEFAULT_MAX_PAGES
-    delay: float = crawling.DEFAULT_DELAY
+    max_pages: int = loading.DEFAULT_MAX_PAGES
+    delay: float = loading.DEFAULT_DELAY
     allow_host: tuple[str, ...] = ()
     drop_param: tuple[str, ...] = ()
     new_only: bool = False

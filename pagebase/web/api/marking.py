@@ -10,7 +10,7 @@ from pagebase.urls import normalise
 from pagebase.web.api import Body
 from pagebase.web.api.pages import Version
 from pagebase.web.api.results import Table, as_table, run_to_file
-from pagebase.web.tasks import marking
+from pagebase.web.tasks import marking, pages
 from pagebase.web.workbench import Reader
 
 router = APIRouter(tags=["learning"])
@@ -83,7 +83,7 @@ class Text(BaseModel):
 @router.get("/pages/{version}/text")
 async def get_text(caller: Reader, version: Version, path: str) -> Text:
     """`pb:text` of the element at a positional path."""
-    return Text(text=await caller.run(marking.text_at, version, path))
+    return Text(text=await caller.run(pages.text_at, version, path))
 
 
 @router.post("/learn")

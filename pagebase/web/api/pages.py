@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, Field
 
-from pagebase.store.info import CollectionInfo, describe
+from pagebase.database.browsing import Change, Listing, PageDetails
+from pagebase.store.info import CollectionInfo
 from pagebase.web.api import Limit, Offset
 from pagebase.web.tasks import pages
 from pagebase.web.workbench import Reader
@@ -29,7 +30,7 @@ class TextNode(BaseModel):
 
 @router.get("/collections")
 def list_collections(caller: Reader) -> list[CollectionInfo]:
-    return list(describe(caller.workbench.store, None).collections)
+    return list(caller.workbench.database.info().collections)
 
 
 @router.get("/pages")
@@ -39,13 +40,13 @@ async def list_pages(
     collection: str | None = None,
     offset: Offset = 0,
     limit: Limit = 100,
-) -> pages.Listing:
+) -> Listing:
     """The current pages that hold each word of `search` in their URL or text, in any case."""
-    return await caller.run(pages.listing, search, collection, offset, limit)
+    return await caller.run(pages.search, search, collection, offset, limit)
 
 
 @router.get("/pages/{version}")
-async def get_page(caller: Reader, version: Version) -> pages.PageDetails:
+async def get_page(caller: Reader, version: Version) -> PageDetails:
     """A page's URL and its history."""
     return await caller.run(pages.describe, version)
 
@@ -57,7 +58,7 @@ async def get_nodes(caller: Reader, version: Version) -> Response:
 
 
 @router.get("/pages/{version}/changes")
-async def get_changes(caller: Reader, version: Version) -> list[pages.Change]:
+async def get_changes(caller: Reader, version: Version) -> list[Change]:
     """How the visible text differs from that of the version before."""
     return await caller.run(pages.changes, version)
 

@@ -46,7 +46,7 @@ async def get_session(caller: Reader) -> Session:
     return Session(
         name=caller.user.name or None,
         role=caller.user.role,
-        database=caller.workbench.store.folder.name,
+        database=caller.workbench.database.path.name,
         time_limit=caller.workbench.settings.timeout,
         formats=list(formats.FORMATS),
     )
@@ -61,4 +61,4 @@ async def sign_out(workbench: Served, token: Token) -> None:
 @router.get("/ways")
 def get_ways_to_sign_in(workbench: Served) -> Ways:
     """Whether there is any account to sign in to."""
-    return Ways(has_accounts=bool(users.listed(workbench.store.catalog)))
+    return Ways(has_accounts=bool(len(workbench.database.user_list())))

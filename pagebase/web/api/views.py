@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from pagebase.database import Database
+from pagebase.database import BaseDatabase
 from pagebase.store.catalog import views as stored
 from pagebase.web.api import Body
 from pagebase.web.api.results import (
@@ -139,7 +139,7 @@ async def create_view(caller: Editor, new: NewView) -> View:
 
 @router.get("/{name}")
 async def get_view(caller: Reader, name: str) -> View:
-    return _shown(await caller.run(Database.view_show, name))
+    return _shown(await caller.run(BaseDatabase.view_show, name))
 
 
 @router.put("/{name}")
@@ -154,7 +154,7 @@ async def save_view(caller: Editor, name: str, given: Revision) -> View:
 @router.delete("/{name}", status_code=204)
 async def remove_view(caller: Editor, name: str) -> None:
     """Erases it with its runs and corrections."""
-    await caller.run(Database.view_remove, name)
+    await caller.run(BaseDatabase.view_remove, name)
 
 
 @router.post("/{name}/run", response_model=Run)
@@ -215,13 +215,18 @@ async def list_corrections(caller: Reader, name: str) -> Response:
 async def correct(caller: Editor, name: str, asked: Correcting) -> None:
     """Sets values in one record, or hides it, in every later run."""
     await caller.run(
-        Database.view_correct, name, asked.key, asked.values, asked.hide, variables=asked.bound()
+        BaseDatabase.view_correct,
+        name,
+        asked.key,
+        asked.values,
+        asked.hide,
+        variables=asked.bound(),
     )
 
 
 @router.post("/{name}/corrections/undo", status_code=204)
 async def uncorrect(caller: Editor, name: str, asked: Undoing) -> None:
-    await caller.run(Database.view_uncorrect, name, asked.key, column=asked.columns)
+    await caller.run(BaseDatabase.view_uncorrect, name, asked.key, column=asked.columns)
 
 
 async def _rows_of(caller: Caller, method: str, *arguments: str) -> Response:

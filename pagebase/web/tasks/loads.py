@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pagebase.database import Database
+from pagebase.database import BaseDatabase
 from pagebase.errors import UsageError
 from pagebase.urls import without_credentials
 
@@ -40,12 +40,12 @@ def require_web_addresses(urls: list[str]) -> None:
             )
 
 
-def add(database: Database, urls: list[str], collection: str, progress: Progress) -> Report:
+def add(database: BaseDatabase, urls: list[str], collection: str, progress: Progress) -> Report:
     return _report(database.add(urls, collection=collection, progress=progress))
 
 
 def add_uploads(
-    database: Database, folder: Path, collection: str, base_url: str, progress: Progress
+    database: BaseDatabase, folder: Path, collection: str, base_url: str, progress: Progress
 ) -> Report:
     files = sorted(folder.iterdir())
     report = database.add(files, collection=collection, base_url=base_url, progress=progress)
@@ -53,7 +53,7 @@ def add_uploads(
 
 
 def crawl(
-    database: Database, urls: list[str], keywords: dict[str, Any], progress: Progress
+    database: BaseDatabase, urls: list[str], keywords: dict[str, Any], progress: Progress
 ) -> Report:
     report = database.crawl(urls, progress=progress, **keywords)
     if report.missing:

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pagebase.database import Database
-from pagebase.errors import NotFoundError
-from pagebase.learn.page.reading import element_at, read_page, visible_text
+from pagebase.database import BaseDatabase
 from pagebase.learn.records import Region
-from pagebase.web.tasks import pages, results
+from pagebase.web.tasks import results
 from pagebase.web.tasks.results import Answer, Asked
 
 
@@ -44,17 +42,8 @@ class Place:
     path: str
 
 
-def text_at(database: Database, version: int, path: str) -> str:
-    pages.describe(database, version)
-    with database._store.snapshot() as snapshot:
-        element = element_at(read_page(snapshot, version), path)
-    if element is None:
-        raise NotFoundError(f"the page has no element {path}")
-    return visible_text(element)
-
-
 def learn(
-    database: Database,
+    database: BaseDatabase,
     examples: list[dict[str, Any]],
     collection: str | None,
     is_list: bool,
@@ -62,8 +51,8 @@ def learn(
     file: Path,
 ) -> tuple[Rule, list[Place], Answer]:
     rule = database.learn(examples, collection=collection, list=is_list)
-    with database._store.snapshot(collection=collection) as snapshot:
-        suggestions = [Suggestion(at, snapshot.find(at), why) for at, why in rule.suggestions]
+    versions = database.browse().find((at for at, _ in rule.suggestions), collection)
+    suggestions = [Suggestion(at, versions[at], why) for at, why in rule.suggestions]
     shown = Rule(
         rule.query,
         rule.locator,
@@ -78,13 +67,13 @@ def learn(
     return shown, places, results.query(database, Asked(rule.query, {}, collection), file)
 
 
-def locate(database: Database, locator: str, url: str, collection: str | None) -> list[Place]:
+def locate(database: BaseDatabase, locator: str, url: str, collection: str | None) -> list[Place]:
     rows = database.query(locator, variables={"url": url}, collection=collection).rows()
     return [Place(str(row.get("field")), str(row.get("path"))) for row in rows]
 
 
 def records(
-    database: Database, url: str, region: int | None, collection: str | None, file: Path
+    database: BaseDatabase, url: str, region: int | None, collection: str | None, file: Path
 ) -> tuple[str, int, list[Region], Answer]:
     found = database.records(url, region=region, collection=collection)
     answer = results.query(database, Asked(found.query, {}, collection), file)

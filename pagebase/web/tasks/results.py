@@ -8,17 +8,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from pagebase.database import Database, browsing
+from pagebase.database import BaseDatabase
 from pagebase.errors import NotFoundError, OutputError
-from pagebase.query.running.request import Request
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.items import Item, Node
 from pagebase.rows.result import Result
 from pagebase.rows.spool import Spool
 from pagebase.rows.tabular import VALUE, Rows, in_batches
-from pagebase.store.pages import sole_version
-from pagebase.store.snapshot import Snapshot
 from pagebase.web.settings import CELL_CHARACTERS, RESULT_BYTES
 
 FIRST_ROWS = 100
@@ -81,7 +78,7 @@ class _Reread(Result):
         return origin and origin._replace(changes=None if changes is None else lambda: changes)
 
 
-def keep(database: Database, result: Result, file: Path, asked: Asked | None = None) -> Answer:
+def keep(database: BaseDatabase, result: Result, file: Path, asked: Asked | None = None) -> Answer:
     origin = result.origin()
     changes = list(origin.changes()) if origin and origin.changes else None
     holds_records = bool(origin and origin.key) or result.holds_records()
@@ -91,28 +88,29 @@ def keep(database: Database, result: Result, file: Path, asked: Asked | None = N
     return Answer(kept, rows(database, kept, 0, FIRST_ROWS), result.plan, result.hint())
 
 
-def query(database: Database, asked: Asked, file: Path) -> Answer:
-    keywords = {name: value for name, value in vars(asked).items() if name != "query"}
-    return keep(database, database.query(asked.query, stream=True, **keywords), file, asked)
+def query(database: BaseDatabase, asked: Asked, file: Path) -> Answer:
+    return keep(database, database.query(**vars(asked), stream=True), file, asked)
 
 
 def rows(
-    database: Database, kept: Kept, offset: int, limit: int, *, whole: bool = False
+    database: BaseDatabase, kept: Kept, offset: int, limit: int, *, whole: bool = False
 ) -> list[Row]:
     longest = None if whole else CELL_CHARACTERS
     asked = kept.asked or Asked("", {})
-    with database._store.snapshot(as_of=asked.as_of, collection=asked.collection) as snapshot:
-        return [
-            Row(
-                [cell and cell[:longest] for cell in cells],
-                _page_named(snapshot, dict(zip(kept.columns, cells, strict=True))),
-                any(cell and cell[:longest] != cell for cell in cells),
-            )
-            for cells in (_cells(kept, item) for item in islice(_items(kept, offset), limit))
-        ]
+    table = [_cells(kept, item) for item in islice(_items(kept, offset), limit)]
+    urls = [_page_urls(dict(zip(kept.columns, cells, strict=True))) for cells in table]
+    versions = database.browse().find(chain(*urls), asked.collection, asked.as_of, sole=True)
+    return [
+        Row(
+            [cell and cell[:longest] for cell in cells],
+            next(filter(None, map(versions.get, own)), None),
+            any(cell and cell[:longest] != cell for cell in cells),
+        )
+        for cells, own in zip(table, urls, strict=True)
+    ]
 
 
-def search(database: Database, kept: Kept, words: str, file: Path) -> Answer:
+def search(database: BaseDatabase, kept: Kept, words: str, file: Path) -> Answer:
     """The rows that hold the words, as a result of their own."""
     wanted = words.casefold()
     items = (
@@ -131,22 +129,16 @@ def item_at(kept: Kept, index: int) -> Item:
     return next(_items(kept, index))
 
 
-def whole_row(database: Database, kept: Kept, index: int) -> Row:
+def whole_row(database: BaseDatabase, kept: Kept, index: int) -> Row:
     item_at(kept, index)
     return rows(database, kept, index, 1, whole=True)[0]
 
 
-def page_of_row(database: Database, kept: Kept, index: int) -> int:
+def page_of_row(database: BaseDatabase, kept: Kept, index: int) -> int:
     item, version = item_at(kept, index), None
     if asked := kept.asked:
         repeat = sum(other == item for other in islice(_items(kept), index))
-        runner = database._get_runner()
-        request = Request(asked.query, variables=asked.variables, engine=asked.engine)
-        version = runner.reading(
-            lambda snapshot: browsing.page_behind(runner, snapshot, request, item, repeat),
-            asked.as_of,
-            asked.collection,
-        )
+        version = database.browse().source_of(item, repeat, **vars(asked))
     if version is None:
         raise NotFoundError(
             "no single page gives this row; a column `url` of pb:url(.) would name one"
@@ -155,7 +147,7 @@ def page_of_row(database: Database, kept: Kept, index: int) -> int:
 
 
 def download(
-    database: Database, kept: Kept, format: str, exact: bool, bom: bool, file: Path
+    database: BaseDatabase, kept: Kept, format: str, exact: bool, bom: bool, file: Path
 ) -> Path:
     with file.open("wb") as stream:
         _Reread(kept).write(stream, format, exact=exact, bom=bom)
@@ -200,10 +192,7 @@ def _cells(kept: Kept, item: Item) -> list[str | None]:
     return [None if values.get(name) is None else cell_text(values[name]) for name in kept.columns]
 
 
-def _page_named(snapshot: Snapshot, cells: dict[str, str | None]) -> int | None:
+def _page_urls(cells: dict[str, str | None]) -> list[str]:
     """A column of links also holds stored pages' URLs, so only these names count."""
-    for name in ("page", "url", "source"):
-        url = cells.get(name)
-        if url and len(url) <= _LONGEST_URL and (version := sole_version(snapshot, url)):
-            return version
-    return None
+    named = (cells.get(name) for name in ("page", "url", "source"))
+    return [url for url in named if url and len(url) <= _LONGEST_URL]

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from pagebase import times
-from pagebase.database import Database
+from pagebase.database import BaseDatabase
 from pagebase.errors import ChecksFailedError
-from pagebase.learn.page.writing import literal
 from pagebase.rows.items import Atomic
 from pagebase.store.catalog.views import View
 from pagebase.web.tasks.results import Answer, Asked, keep
@@ -34,13 +33,13 @@ class Compared:
     changed: int
 
 
-def as_json(database: Database, method: str, *arguments: str) -> str:
+def as_json(database: BaseDatabase, method: str, *arguments: str) -> str:
     text: str = getattr(database, method)(*arguments).dumps("json")
     return text
 
 
 def save(
-    database: Database, /, name: str, query: str, revision: int | None, **settings: Any
+    database: BaseDatabase, /, name: str, query: str, revision: int | None, **settings: Any
 ) -> View | None:
     """None if the view is not at this revision, where 0 stands for no view of that name."""
     if revision is not None:
@@ -51,7 +50,7 @@ def save(
 
 
 def run(
-    database: Database, name: str, keywords: dict[str, Any], file: Path
+    database: BaseDatabase, name: str, keywords: dict[str, Any], file: Path
 ) -> tuple[Answer, Outcome]:
     try:
         made = database.view_run(name, stream=True, **keywords)
@@ -67,7 +66,7 @@ def run(
     return keep(database, made, file, asked), outcome
 
 
-def recorded_rows(database: Database, name: str, number: int, file: Path) -> Answer:
+def recorded_rows(database: BaseDatabase, name: str, number: int, file: Path) -> Answer:
     """They link to the pages as those were at the time."""
     rows = database.view_rows(name, run=number)
     [run] = [row for row in database.view_runs(name) if row["run"] == number]
@@ -77,7 +76,7 @@ def recorded_rows(database: Database, name: str, number: int, file: Path) -> Ans
 
 
 def diff(
-    database: Database, name: str, old: int | None, new: int | None, file: Path
+    database: BaseDatabase, name: str, old: int | None, new: int | None, file: Path
 ) -> tuple[Answer, Compared]:
     found = database.view_diff(name, old, new)
     return keep(database, found, file), Compared(
@@ -87,4 +86,4 @@ def diff(
 
 def _reading(name: str) -> str:
     """A query for the view's rows, by which one of them can be traced to its page."""
-    return f"pb:view({literal(name)})"
+    return f"pb:view('{name}')"  # No view's name has a quote or an ampersand.

@@ -177,7 +177,7 @@ def test_a_feed_is_a_start(db, site, feed):
 
 def test_an_endless_site_stops_at_the_default_cap_and_says_so(db, site):
     site.routes["/?*"] = lambda it: links(f"?p={int(it.path.partition('=')[2]) + 1}")
-    lower_cap = "import pagebase.database.crawling as it; it.DEFAULT_MAX_PAGES //= 500"
+    lower_cap = "import pagebase.database.loading as it; it.DEFAULT_MAX_PAGES //= 500"
     result = run("crawl", db.path, site.url + "/?p=0", "--delay", "0", prelude=lower_cap)
     assert len(site.asked()) == len(db.list()) == 20
     assert "stopped: the cap of 20 pages was reached, with 1 waiting" in result.stderr

@@ -1,0 +1,43 @@
+"""`pagebase.Database`: every method of database/, and `serve`, which needs web/ above that."""
+
+from collections.abc import Callable, Iterable
+from threading import Event
+
+from pagebase.database import BaseDatabase
+from pagebase.extras import needs_extra
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8642
+DEFAULT_TIME_LIMIT = 60.0
+
+
+class Database(BaseDatabase):
+    """A database folder. `add`, `crawl`, `run`, `serve` and `user_add` make it if need be.
+
+    Threads may share one, and any number of processes may use the same folder. A time is a
+    datetime, a date or ISO 8601 text, in UTC unless it has an offset. `confinement` is for a
+    server, which acts for other people: it closes module files and private addresses.
+    """
+
+    def serve(
+        self,
+        *,
+        host: str = DEFAULT_HOST,
+        port: int = DEFAULT_PORT,
+        allow_host: str | Iterable[str] = (),
+        allow_private: bool = False,
+        timeout: float = DEFAULT_TIME_LIMIT,
+        ready: Callable[[str], object] = print,
+        stop: Event | None = None,
+    ) -> None:
+        """Serves the workbench and its HTTP API until Ctrl-C, or until `stop` is set.
+
+        `ready` is given the address to open. Port 0 takes any free one. A `host` other than
+        loopback needs accounts. A missing database is made.
+        """
+        with needs_extra("web", "serve"):
+            from pagebase.web.server import serve
+            from pagebase.web.settings import Settings
+
+        names = (allow_host,) if isinstance(allow_host, str) else tuple(allow_host)
+        serve(self, Settings(host, port, names, allow_private, timeout), ready, stop)

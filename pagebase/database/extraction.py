@@ -1,0 +1,71 @@
+"""The methods that get data out of pages without a hand-written query."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from pagebase import times
+from pagebase.database.base import Base, Location
+from pagebase.deadline import Deadline
+from pagebase.rows.result import Result
+from pagebase.times import Time
+
+if TYPE_CHECKING:
+    from pagebase.learn.fields import Rule
+    from pagebase.learn.fields.examples import Examples
+    from pagebase.learn.records import Records
+
+_NONE_FOUND = (
+    "No HTML page has text to read. Pages that scripts fill in need `pagebase crawl --render`."
+)
+
+
+class ExtractionMethods(Base):
+    def learn(
+        self, examples: Examples, *, collection: str | None = None, list: bool = False
+    ) -> Rule:
+        """Writes the query that gives the examples' values, and their like on other pages.
+
+        `examples` is a CSV or JSON file, or mappings, each with a page's `url` and a value for
+        each field: a text, a list of texts, or a `Mark`. Two examples for one page, or `list`,
+        ask for a row from each record of a list, and not from each page.
+        """
+        from pagebase.learn.fields.examples import read_examples
+        from pagebase.learn.fields.learner import learn_from
+
+        runner, given = self._get_runner(), read_examples(examples)
+        return runner.reading(
+            lambda snapshot: learn_from(runner, snapshot, given, is_list=list), None, collection
+        )
+
+    def records(
+        self,
+        url: Location,
+        *,
+        region: int | None = None,
+        vocabulary: Location | None = None,
+        collection: str | None = None,
+    ) -> Records:
+        """Writes a query for the main list of a stored page, and for the pages like it.
+
+        `region` picks another of the page's blocks by its number in `Records.regions`.
+        `vocabulary` is a file of concepts, or the name of a shipped one, such as "products".
+        """
+        from pagebase.learn.records import find_records, read_vocabulary
+
+        concepts = None if vocabulary is None else read_vocabulary(vocabulary)
+        runner = self._get_runner()
+        return runner.reading(
+            lambda snapshot: find_records(runner, snapshot, os.fspath(url), region, concepts),
+            collection=collection,
+        )
+
+    def articles(self, *, collection: str | None = None, as_of: Time | None = None) -> Result:
+        """A row of url, title, date, author and body for each HTML page that has text to read.
+
+        What each page gives is kept, so a second call has only new pages to work on.
+        """
+        with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
+            rows = self._read_articles(collection, snapshot, Deadline())
+            return Result(rows, hint=lambda: _NONE_FOUND)
