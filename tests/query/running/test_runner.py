@@ -101,6 +101,7 @@ def test_columns_alone_refuses_what_it_declines_but_reports_a_real_error_first(s
         ("//h1[. = ('Page 1', 'Page 3')][path()]", 2),
         ("declare variable $n := 1; for $n in 7 return collection()//td[. = $n]/path()", 1),
         ("declare variable $n := 1; for $n in 3 return collection()//p[. = '' || $n]/path()", 8),
+        ("(//body)[exists(table)]/path()", 1),
         ("//table/path(), count(collection())", None),
         ("collection()[3]//table/path()", None),
         ("for $page at $n in collection() where $page//table return $n || path($page)", None),

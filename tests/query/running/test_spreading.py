@@ -13,6 +13,7 @@ LOCAL = [
     "//b/local:depth(.)",
     "//b[local:depth(.) > 4]",
     "(//b)[local:depth(.) > 4] ! <x>{.}</x>",
+    "(//b)[exists(.[local:depth(.) > 4])]",
     "for $b in //b let $d := local:depth($b) where $d > 4 return map { 'd': $d, 'b': $b }",
     "for $p in collection() for tumbling window $w in $p//b start when true() return $w",
 ]
@@ -33,6 +34,7 @@ WHOLE = [
     "for $b in //b group by $d := local:depth($b) return $b[last()]/..",
     "(for $b in //b order by local:depth($b) return $b)/..",
     "for $b in //b return count(collection()//b[local:depth(.) = $b])",
+    "for $b in //b count $i where $b instance of element() group by $b return local:depth(<a/>)",
     "let $node := <n/> return count(//b[local:depth(.) > 0]/$node)",
     "count(distinct-values(//b[local:depth(.) > 0]/node-name()))",
     "head(//b/(local:depth(.) idiv xs:integer(. != 19)))",
@@ -79,6 +81,12 @@ def test_values_go_on_to_the_global_part(site, query):
 @pytest.mark.parametrize("query", WHOLE)
 def test_what_needs_all_pages_at_once_gets_them(site, query):
     assert "parts" not in same_as_saxon(site, query)
+
+
+def test_a_row_of_a_view_that_every_page_leads_to_comes_once(site):
+    # With a context item of its own, a view is computed first, and its rows are given as a value.
+    site.view_save("one", "declare context item := 1; <n/>")
+    assert len(site.query(PROLOG + "//b[local:depth(.) > 0]/pb:view('one')")) == 1
 
 
 @pytest.mark.parametrize("form", ["{}", "sum({})"])
