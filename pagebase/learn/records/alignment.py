@@ -16,8 +16,8 @@ from pagebase.learn.page.reading import BLOCKS, CELLS, HEADINGS, TEXT
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
 from pagebase.learn.records import slots, tables
-from pagebase.learn.records.labels import Labels, labelled_parts
-from pagebase.learn.records.predicates import Steps
+from pagebase.learn.records.labels import RecordLabels, labelled_parts
+from pagebase.learn.records.predicates import Steps, is_one_of
 from pagebase.learn.records.prose import find_formatting, is_free_text
 from pagebase.learn.records.weights import Splitting
 from pagebase.learn.records.words import PRICE
@@ -31,7 +31,7 @@ _IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "src")
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class AlignedField:
     """`nodes` holds what the path selects, by the number of the record.
 
     The value is the `attribute` if there is one, and else the text without what `trim` matches.
@@ -69,7 +69,7 @@ class Field:
         if not self.path and self.is_joined:
             return "pb:text($record)"
         if in_run and not self.path:
-            return f"pb:text($record[{' or '.join(f'self::{tag}' for tag in self.inline)}])"
+            return f"pb:text($record{is_one_of(self.inline).written})"
         first = f"[self::{self.path[0].name}]{self.path[0].predicates}" if in_run else ""
         nodes = f"$record{first}{written(self.path[in_run:])}"
         if self.kind != "text":
@@ -88,11 +88,11 @@ class Field:
         return f"{nodes}/{text}"
 
 
-def align(records: Sequence[Node]) -> list[Field]:
+def align(records: Sequence[Node]) -> list[AlignedField]:
     """In the order in which the records show them."""
-    whole = Field((), {number: [record] for number, record in enumerate(records)})
+    whole = AlignedField((), {number: [record] for number, record in enumerate(records)})
     fields, known = [], set(records)
-    for field in _fields(whole, Labels(records)):
+    for field in _fields(whole, RecordLabels(records)):
         if field.values() and not _is_of_a_reply(field, records, known):
             fields.append(field)
         if len(fields) == MOST_FIELDS:
@@ -100,14 +100,14 @@ def align(records: Sequence[Node]) -> list[Field]:
     return fields or [replace(whole, is_joined=True)]
 
 
-def _is_of_a_reply(field: Field, records: Sequence[Node], known: set[Node]) -> bool:
+def _is_of_a_reply(field: AlignedField, records: Sequence[Node], known: set[Node]) -> bool:
     """A record within a record has a row of its own."""
     number, (node, *_) = next(iter(field.nodes.items()))
     nearest = next((it for it in (node, *node.ancestors()) if it in known), records[number])
     return nearest is not records[number]
 
 
-def _fields(field: Field, labels: Labels) -> Iterator[Field]:
+def _fields(field: AlignedField, labels: RecordLabels) -> Iterator[AlignedField]:
     nodes = _all(field)
     model = nodes[0]
     if model.name == "img":
@@ -161,7 +161,7 @@ def _is_plain_cell(nodes: Sequence[Node]) -> bool:
     return has_header and fmean(map(is_divided, nodes)) <= Splitting.MAX_DIVIDED_CELLS
 
 
-def _lists_details(parts: Sequence[Field], whole: Field) -> bool:
+def _lists_details(parts: Sequence[AlignedField], whole: AlignedField) -> bool:
     """Whether it is a part of the record that holds only lines such as "Size: M".
 
     It is kept whole as well, since a label that only later pages have gets no column.
@@ -181,24 +181,26 @@ def _joins_digits(node: Node) -> bool:
     return any(one[-1].isdecimal() and other[0].isdecimal() for one, other in pairwise(texts))
 
 
-def _all(field: Field) -> list[Node]:
+def _all(field: AlignedField) -> list[Node]:
     return [node for nodes in field.nodes.values() for node in nodes]
 
 
-def _part(whole: Field, slot: slots.Slot) -> tuple[Field, bool]:
+def _part(whole: AlignedField, slot: slots.Slot) -> tuple[AlignedField, bool]:
     label = slot.label or (whole.label if whole.model.pieces <= 2 else None)
     return replace(_below(whole, (slot.step,)), label=label), slot.repeats
 
 
-def _below(field: Field, path: Steps) -> Field:
+def _below(field: AlignedField, path: Steps) -> AlignedField:
     found = {
         number: [it for node in nodes for it in select(path, node)]
         for number, nodes in field.nodes.items()
     }
-    return Field((*field.path, *path), {n: it for n, it in found.items() if it}, label=field.label)
+    return AlignedField(
+        (*field.path, *path), {n: it for n, it in found.items() if it}, label=field.label
+    )
 
 
-def _place(part: Field, whole: Field) -> float:
+def _place(part: AlignedField, whole: AlignedField) -> float:
     """How far into its parent a child comes, from 0 to 1."""
     shares = []
     for number, nodes in part.nodes.items():
@@ -207,7 +209,7 @@ def _place(part: Field, whole: Field) -> float:
     return fmean(shares)
 
 
-def _only_trails(part: Field, whole: Field) -> bool:
+def _only_trails(part: AlignedField, whole: AlignedField) -> bool:
     """What follows the list's last record is in its run, but no part of it."""
     if part.model.name in ("dd", "p") and not (part.model.template_classes or part.model.links):
         return False
@@ -220,7 +222,7 @@ def _only_trails(part: Field, whole: Field) -> bool:
 
 
 def _is_one_value(
-    field: Field, nodes: Sequence[Node], formatting: set[Node], labels: Labels
+    field: AlignedField, nodes: Sequence[Node], formatting: set[Node], labels: RecordLabels
 ) -> bool:
     if nodes[0].name == RUN:
         return False
@@ -254,7 +256,9 @@ def _is_one_price(node: Node) -> bool:
     return not node.images and bool(PRICE.fullmatch(node.preview))
 
 
-def _value(field: Field, nodes: Sequence[Node], labels: Labels) -> Iterator[Field]:
+def _value(
+    field: AlignedField, nodes: Sequence[Node], labels: RecordLabels
+) -> Iterator[AlignedField]:
     if _only_connects(nodes):
         return
     if not field.is_joined and (line := labelled_parts(nodes)):
@@ -292,13 +296,13 @@ def _only_connects(nodes: Sequence[Node]) -> bool:
     return all(it.preview == text and (after := it.sibling(1)) and after.pieces for it in nodes)
 
 
-def _label(field: Field, nodes: Sequence[Node], labels: Labels) -> str | None:
+def _label(field: AlignedField, nodes: Sequence[Node], labels: RecordLabels) -> str | None:
     leading = [labels.leading(node) for node in nodes]
     is_shared = len(set(leading) - {None}) == 1 and 2 * leading.count(None) < len(nodes)
     return field.label or (next(filter(None, leading)) if is_shared else None)
 
 
-def _trimming(nodes: Sequence[Node], labels: Labels) -> str:
+def _trimming(nodes: Sequence[Node], labels: RecordLabels) -> str:
     """A pattern for the label, and for the punctuation that parts a text from its neighbours."""
     leading = {labels.leading(node) for node in nodes} - {None}
     start = leading.pop() if len(leading) == 1 else ""
@@ -318,7 +322,7 @@ def _trimming(nodes: Sequence[Node], labels: Labels) -> str:
     return "|".join(filter(None, parts))
 
 
-def _link(field: Field) -> Iterator[Field]:
+def _link(field: AlignedField) -> Iterator[AlignedField]:
     if field.nodes and field.model.name == "a":
         link = replace(field, kind="link", attribute="href")
         if any(is_address(value) for value in link.values().values()):
@@ -331,7 +335,7 @@ def is_address(reference: str) -> bool:
     )
 
 
-def _image(field: Field, nodes: Sequence[Node]) -> Iterator[Field]:
+def _image(field: AlignedField, nodes: Sequence[Node]) -> Iterator[AlignedField]:
     for attribute in _IMAGE_SOURCES:
         if sum(is_address(node.get(attribute) or "") for node in nodes) > len(nodes) / 2:
             yield replace(field, kind="image", attribute=attribute)

@@ -13,7 +13,7 @@ from pagebase.learn.page.reading import TEXT, positional_path
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import comment
 from pagebase.learn.records import tables
-from pagebase.learn.records.alignment import Field, align
+from pagebase.learn.records.alignment import AlignedField, align
 from pagebase.learn.records.naming import NamedField, main_link, name_fields, unused
 from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.tidying import tidy
@@ -69,7 +69,7 @@ def _runs(starts: Sequence[Node]) -> list[Node]:
     return runs
 
 
-def _windows(path: Steps, fields: Sequence[Field]) -> list[str]:
+def _windows(path: Steps, fields: Sequence[AlignedField]) -> list[str]:
     start = path[-1]
     nodes = (
         "node()" if any(not field.path or field.path[0].name == TEXT for field in fields) else "*"

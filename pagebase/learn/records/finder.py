@@ -18,7 +18,7 @@ from pagebase.learn.records import concepts, kinds
 from pagebase.learn.records.block import Ask, Block, build_block
 from pagebase.learn.records.follow import next_page_rule
 from pagebase.learn.records.groups import Group
-from pagebase.learn.records.kinds import Listing, Site, names_above
+from pagebase.learn.records.kinds import ListPage, OtherPages, names_above
 from pagebase.learn.records.locating import locate, with_replies
 from pagebase.learn.records.naming import NamedField
 from pagebase.learn.records.predicates import Steps
@@ -76,9 +76,9 @@ def find_records(
 ) -> Records:
     page = find_page(snapshot, url)
     document = outline(page)
-    site = Site(runner, snapshot, page)
+    others = OtherPages(runner, snapshot, page)
     ask = partial(_ask, runner, snapshot.only([page.version]))
-    groups = rank(document, site.neighbours())
+    groups = rank(document, others.neighbours())
     if not groups:
         raise NotFoundError(
             f"{page.url} has no list of records. If scripts make it, crawl with --render; "
@@ -89,7 +89,7 @@ def find_records(
     elif not (isinstance(region, int) and 1 <= region <= len(groups)):
         raise UsageError(f"there is no region {region!r}; choose from 1 to {len(groups)}")
     group = groups[region - 1]
-    block = _across_pages(group, page.url, document, site, ask)
+    block = _across_pages(group, page.url, document, others, ask)
     notes: list[str] = []
     if vocabulary:
         columns = _by_concept(vocabulary, block, page, partial(_ask, runner, snapshot), notes)
@@ -119,18 +119,18 @@ def _over_records(block: Block, expression: str) -> str:
     return "\n".join(["for $page in collection()", *block.clauses, f"return {expression}"])
 
 
-def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Steps, Listing, Block]:
+def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Steps, ListPage, Block]:
     path = locate(group.starts, [document])
     if not group.is_runs:
         path = with_replies(path, document)
-    own = Listing(url, document, select(path, document))
+    own = ListPage(url, document, select(path, document))
     return path, own, build_block(path, own.starts, group.is_runs, ask)
 
 
-def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) -> Block:
+def _across_pages(group: Group, url: str, document: Node, others: OtherPages, ask: Ask) -> Block:
     """Worked out again with the list's other pages, and against the pages that only resemble it."""
     path, own, block = _on_its_page(group, url, document, ask)
-    twins, strangers = site.under_other_ids(path, own)
+    twins, strangers = others.under_other_ids(path, own)
     if twins:
         listings = [own, *twins]
         shared = locate(
@@ -138,10 +138,10 @@ def _across_pages(group: Group, url: str, document: Node, site: Site, ask: Ask) 
         )
         if all(select(shared, it.document) == it.starts for it in listings):
             path, block = shared, build_block(shared, own.starts, group.is_runs, ask)
-    has_details = block.details and site.has_other_pages
+    has_details = block.details and others.exist
     details = set(ask(f"pb:link({block.details}/@href)")) if has_details else set()
     details |= {listing.url for listing in strangers}
-    alike, foreign = site.sort_out(path, own, {link.partition("#")[0] for link in details})
+    alike, foreign = others.sort_out(path, own, {link.partition("#")[0] for link in details})
     if not (alike or foreign):
         return block
     alike.insert(0, own)

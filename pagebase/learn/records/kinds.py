@@ -28,7 +28,7 @@ _SAMPLED = 6  # Of the pages that records link to, of the host's others, and of 
 _MOST_NODES = 60_000  # No further page is read once the others have this many.
 
 
-class Listing(NamedTuple):
+class ListPage(NamedTuple):
     """A page, and the elements that the records' path gives on it."""
 
     url: str
@@ -36,7 +36,7 @@ class Listing(NamedTuple):
     starts: list[Node]
 
 
-class Site:
+class OtherPages:
     def __init__(self, runner: Runner, snapshot: Snapshot, page: Page) -> None:
         self._runner = runner
         self._snapshot = snapshot
@@ -47,7 +47,7 @@ class Site:
         self._outlines: dict[str, Node] = {}
 
     @property
-    def has_other_pages(self) -> bool:
+    def exist(self) -> bool:
         return bool(self._versions)
 
     def neighbours(self) -> list[Node]:
@@ -56,8 +56,8 @@ class Site:
         return [it for _, it in self._read(spread(urls, _NEIGHBOURS), _MOST_NODES // 3)]
 
     def sort_out(
-        self, path: Steps, own: Listing, details: Collection[str]
-    ) -> tuple[list[Listing], list[Listing]]:
+        self, path: Steps, own: ListPage, details: Collection[str]
+    ) -> tuple[list[ListPage], list[ListPage]]:
         """Some other pages where the path finds records: those of the same kind, and the rest.
 
         `details` are suspected to be of another kind, as the pages that the records link to are.
@@ -78,7 +78,7 @@ class Site:
             foreign += far
         return [it for it in (*near, *linked, *far) if it not in foreign], foreign
 
-    def under_other_ids(self, path: Steps, own: Listing) -> tuple[list[Listing], list[Listing]]:
+    def under_other_ids(self, path: Steps, own: ListPage) -> tuple[list[ListPage], list[ListPage]]:
         """Pages with such a list under another id: those that differ in little else, as `teas`
         and `pots` do, and the rest."""
         loose = tuple(map(_with_any_id, path))
@@ -104,9 +104,9 @@ class Site:
     def _is_near(self, url: str) -> bool:
         return origin_of(url) == origin_of(self._page.url)
 
-    def _listings(self, path: Steps, urls: Sequence[str]) -> list[Listing]:
+    def _listings(self, path: Steps, urls: Sequence[str]) -> list[ListPage]:
         read = self._read(spread(urls, _SAMPLED), _MOST_NODES)
-        listings = (Listing(url, document, select(path, document)) for url, document in read)
+        listings = (ListPage(url, document, select(path, document)) for url, document in read)
         return [listing for listing in listings if listing.starts]
 
     def _read(self, urls: Sequence[str], most_nodes: int) -> Iterator[tuple[str, Node]]:
@@ -134,7 +134,7 @@ def _without_ids(frame: set[Step]) -> set[Step]:
 
 
 def _is_foreign(
-    listing: Listing, own: Listing, frame: set[Step], detail_frames: Sequence[set[Step]]
+    listing: ListPage, own: ListPage, frame: set[Step], detail_frames: Sequence[set[Step]]
 ) -> bool:
     its_frame = _frame(listing)
     overlap = _overlap(its_frame, frame)
@@ -150,7 +150,7 @@ def _is_foreign(
     )
 
 
-def conditions(alike: Sequence[Listing], foreign: Sequence[Listing]) -> Iterator[str]:
+def conditions(alike: Sequence[ListPage], foreign: Sequence[ListPage]) -> Iterator[str]:
     """Tests of `$page`, for when pages of another kind have the same list in the same place."""
     origins = {origin_of(listing.url) for listing in alike}
     near = [listing for listing in foreign if origin_of(listing.url) in origins]
@@ -161,7 +161,7 @@ def conditions(alike: Sequence[Listing], foreign: Sequence[Listing]) -> Iterator
         yield mark
 
 
-def _telling_mark(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str | None:
+def _telling_mark(alike: Sequence[ListPage], foreign: Sequence[ListPage]) -> str | None:
     """What the others have is safer than what a list has, since a last page has no pager."""
     ours, theirs = ([_frame(listing) for listing in part] for part in (alike, foreign))
     for having, lacking, form in ((theirs, ours, "not($page{})"), (ours, theirs, "$page{}")):
@@ -174,7 +174,7 @@ def _telling_mark(alike: Sequence[Listing], foreign: Sequence[Listing]) -> str |
     return None
 
 
-def _frame(listing: Listing) -> set[Step]:
+def _frame(listing: ListPage) -> set[Step]:
     """The kinds of elements around the list."""
     skipped = {*listing.starts}
     found, pending = set(), [listing.document]

@@ -20,7 +20,7 @@ _PART_SEPARATORS = (" | ", " · ", " • ", "; ", ", ", " - ", " / ", "｜")
 _NEVER_LABELS = HEADINGS | {"a", "button"}
 
 
-class Labels:
+class RecordLabels:
     def __init__(self, records: Sequence[Node]) -> None:
         self._nodes: set[Node] = set()
         self._prefixes: dict[Node, str] = {}

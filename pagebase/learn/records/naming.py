@@ -11,7 +11,7 @@ from pagebase.learn.page.outline import (
 )
 from pagebase.learn.page.reading import HEADINGS
 from pagebase.learn.page.tree import Node
-from pagebase.learn.records.alignment import Field
+from pagebase.learn.records.alignment import AlignedField
 from pagebase.learn.records.predicates import NAMING_ATTRIBUTES
 from pagebase.learn.records.weights import MainLink, Naming
 from pagebase.learn.records.words import DATE, PRICE, UNIT, telling_words, words_of
@@ -34,7 +34,7 @@ class NamedField(NamedTuple):
 
 
 def name_fields(
-    fields: Sequence[Field], records: Sequence[Node], headers: Mapping[Node, str]
+    fields: Sequence[AlignedField], records: Sequence[Node], headers: Mapping[Node, str]
 ) -> list[NamedField]:
     """`headers` has the header of each cell."""
     main = main_link(fields)
@@ -47,7 +47,7 @@ def name_fields(
         if title and not title.attribute and len(set(title.values().values())) > 1:
             guesses[title].insert(0, "title")
     taken = {"url"}
-    names: dict[Field, str] = {}
+    names: dict[AlignedField, str] = {}
     for field in texts:
         names[field] = unused(_best([*clues[field], *guesses[field]], taken), taken)
     for field in fields:
@@ -73,10 +73,10 @@ def name_fields(
     ]
 
 
-def main_link(fields: Sequence[Field]) -> Field | None:
+def main_link(fields: Sequence[AlignedField]) -> AlignedField | None:
     """The link that most likely leads to a record's own page."""
 
-    def score(field: Field) -> float:
+    def score(field: AlignedField) -> float:
         addresses = {it for it in field.values().values() if not re.match("#|mailto:|tel:", it)}
         model = field.model
         near = (*islice(model.ancestors(), 2), *islice(model.walk(), 12))
@@ -106,7 +106,7 @@ def _best(names: Sequence[str], taken: set[str]) -> str:
     return next((it for it in names[:2] if it.casefold() not in {*taken, "text"}), names[0])
 
 
-def _shares_place(text: Field, link: Field) -> bool:
+def _shares_place(text: AlignedField, link: AlignedField) -> bool:
     """Whether the text is the link's own, or holds the link."""
     number = next((it for it in link.nodes if it in text.nodes), None)
     if number is None or text.attribute or text.inline:
@@ -115,7 +115,7 @@ def _shares_place(text: Field, link: Field) -> bool:
     return one.holds(other) or other.holds(one)
 
 
-def _line(field: Field, records: Sequence[Node]) -> list[Node]:
+def _line(field: AlignedField, records: Sequence[Node]) -> list[Node]:
     """From a node of the field up to its record, without that."""
     number, nodes = next(iter(field.nodes.items()))
     record = records[number]
@@ -123,7 +123,9 @@ def _line(field: Field, records: Sequence[Node]) -> list[Node]:
     return [node for node in line if node.order >= record.order and node is not record]
 
 
-def _clues(field: Field, records: Sequence[Node], headers: Mapping[Node, str]) -> Iterator[str]:
+def _clues(
+    field: AlignedField, records: Sequence[Node], headers: Mapping[Node, str]
+) -> Iterator[str]:
     line = _line(field, records)
     if field.label:
         yield re.sub(r"^\W+|[\s:：]+$", "", field.label)
@@ -165,7 +167,7 @@ def _unit(values: Sequence[str]) -> str | None:
     return (unit + "s" * any(unit + "s" in value for value in values)).lower()
 
 
-def _guesses(field: Field, records: Sequence[Node]) -> Iterator[str]:
+def _guesses(field: AlignedField, records: Sequence[Node]) -> Iterator[str]:
     if field.kind != "text":
         return
     values = list(field.values().values())[:50]

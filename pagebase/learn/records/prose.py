@@ -11,7 +11,7 @@ from pagebase.learn.page.outline import (
 )
 from pagebase.learn.page.reading import BLOCKS, HEADINGS, TEXT
 from pagebase.learn.page.tree import Node
-from pagebase.learn.records.labels import Labels
+from pagebase.learn.records.labels import RecordLabels
 from pagebase.learn.records.weights import Formatting, Prose
 from pagebase.learn.records.words import CURRENCY
 
@@ -26,7 +26,7 @@ _PRICE_IN_PARTS = re.compile(
 _MOST_PRICE_PARTS = 4
 
 
-def is_free_text(nodes: Sequence[Node], labels: Labels) -> bool:
+def is_free_text(nodes: Sequence[Node], labels: RecordLabels) -> bool:
     """Whether each has paragraphs, quotes and lists in an order of its own, as posts have."""
     forms = {tuple(it.name for it in node.children if it.name in BLOCKS) for node in nodes}
     if len(forms) < 2:
@@ -50,7 +50,7 @@ def is_free_text(nodes: Sequence[Node], labels: Labels) -> bool:
     return is_called_so + is_long + is_irregular + has_quotes >= Prose.MIN_SIGNS
 
 
-def find_formatting(nodes: Sequence[Node], labels: Labels) -> set[Node]:
+def find_formatting(nodes: Sequence[Node], labels: RecordLabels) -> set[Node]:
     """The inline children that are part of a sentence, such as search words in bold."""
     kinds: dict[tuple[str, tuple[str, ...]], list[Node]] = defaultdict(list)
     for node in nodes:

@@ -17,7 +17,7 @@ from pagebase.learn.page.paths import Step, Test
 from pagebase.learn.page.reading import CELLS, HEADINGS, TEXT
 from pagebase.learn.page.tree import Node, by_order
 from pagebase.learn.records import predicates, tables
-from pagebase.learn.records.labels import Labels
+from pagebase.learn.records.labels import RecordLabels
 from pagebase.learn.records.predicates import tell_apart
 from pagebase.learn.records.weights import Matching
 
@@ -34,7 +34,7 @@ class Slot(NamedTuple):
     repeats: bool = False
 
 
-def find_slots(parents: Sequence[Node], labels: Labels, skipped: set[Node]) -> Iterator[Slot]:
+def find_slots(parents: Sequence[Node], labels: RecordLabels, skipped: set[Node]) -> Iterator[Slot]:
     if _are_rows(parents):
         is_plain = all(child.name == "td" for row in parents for child in row.children)
         for place in range(max(len(row.children) for row in parents)):
@@ -85,7 +85,9 @@ def _are_rows(parents: Sequence[Node]) -> bool:
 class _Pool:
     """The children of one name."""
 
-    def __init__(self, nodes: Sequence[Node], owner: dict[Node, Node], labels: Labels) -> None:
+    def __init__(
+        self, nodes: Sequence[Node], owner: dict[Node, Node], labels: RecordLabels
+    ) -> None:
         self._nodes = nodes
         self._name = nodes[0].name
         self._owner = owner

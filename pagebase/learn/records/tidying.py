@@ -10,12 +10,12 @@ from pagebase.learn.page.paths import Step, select
 from pagebase.learn.page.reading import HEADINGS, TEXT
 from pagebase.learn.page.tree import Node
 from pagebase.learn.records import predicates
-from pagebase.learn.records.alignment import Field
+from pagebase.learn.records.alignment import AlignedField
 from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.weights import Splitting, TestCost
 
 
-def tidy(fields: Sequence[Field], records: Sequence[Node]) -> list[Field]:
+def tidy(fields: Sequence[AlignedField], records: Sequence[Node]) -> list[AlignedField]:
     left = _without_repeats(fields)
     for field in list(left):
         if field in left and (other := next((it for it in left if _take_turns(field, it)), None)):
@@ -29,10 +29,10 @@ def tidy(fields: Sequence[Field], records: Sequence[Node]) -> list[Field]:
     return tidied
 
 
-def _without_repeats(fields: Sequence[Field]) -> list[Field]:
+def _without_repeats(fields: Sequence[AlignedField]) -> list[AlignedField]:
     """A picture and a title often have the same link, and the picture the title's words."""
     values = {field: field.values() for field in fields}
-    kept: list[Field] = []
+    kept: list[AlignedField] = []
     by_worth = sorted(
         fields,
         key=lambda it: (
@@ -59,7 +59,7 @@ def _repeats(values: dict[int, str], others: dict[int, str], kind: str) -> bool:
     return values.items() <= others.items()
 
 
-def _take_turns(one: Field, other: Field) -> bool:
+def _take_turns(one: AlignedField, other: AlignedField) -> bool:
     """Whether they differ only in the name of their element, as a title does without its link."""
     if not (one.path and other.path and one.kind == "text" and _reads_alike(one, other)):
         return False
@@ -76,14 +76,16 @@ def _take_turns(one: Field, other: Field) -> bool:
     )
 
 
-def _either(one: Field, other: Field) -> Field:
+def _either(one: AlignedField, other: AlignedField) -> AlignedField:
     is_either = predicates.is_one_of((one.path[-1].name, other.path[-1].name))
     step = Step("child", "*", is_either, *one.path[-1].tests)
     nodes = dict(sorted((one.nodes | other.nodes).items()))
     return replace(one, path=(*one.path[:-1], step), nodes=nodes)
 
 
-def _shortened(field: Field, others: Sequence[Field], records: Sequence[Node]) -> Field:
+def _shortened(
+    field: AlignedField, others: Sequence[AlignedField], records: Sequence[Node]
+) -> AlignedField:
     """With the shortest path that gives its nodes, and at most those of fields that it can absorb.
 
     So a price is one field even where a sale puts it into another wrapper.
@@ -123,14 +125,14 @@ def _shorter_paths(path: Steps, in_run: bool) -> Iterator[Steps]:
                 yield (*fixed, step.deep(), *path[start + 1 :])
 
 
-def _reads_alike(one: Field, other: Field) -> bool:
-    def reading(field: Field) -> object:
+def _reads_alike(one: AlignedField, other: AlignedField) -> bool:
+    def reading(field: AlignedField) -> object:
         return field.kind, field.attribute, field.trim, field.inline, field.is_joined
 
     return reading(one) == reading(other)
 
 
-def _is_within(part: Field, whole: Field) -> bool:
+def _is_within(part: AlignedField, whole: AlignedField) -> bool:
     return _reads_alike(part, whole) and all(
         whole.nodes.get(number) == nodes for number, nodes in part.nodes.items()
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from pagebase.learn.page.reading import CODE, TEXT, fold_spaces, local_name
 from pagebase.learn.page.tree import Node
@@ -14,18 +13,8 @@ _LINK_ATTRIBUTES = ("@href", "@src", "@url")
 _MOST_DEPTH = 20
 
 
-class _Place(NamedTuple):
-    """The steps from a record to a value. The last may name an attribute."""
-
-    steps: tuple[str, ...]
-
-    @property
-    def words(self) -> list[str]:
-        return [step.removeprefix("@").rpartition(":")[2] for step in self.steps]
-
-    @property
-    def is_attribute(self) -> bool:
-        return bool(self.steps) and self.steps[-1].startswith("@")
+_Place = tuple[str, ...]
+"""The steps from a record to a value. The last may name an attribute."""
 
 
 def xml_columns(records: Sequence[Node]) -> list[NamedField]:
@@ -38,12 +27,12 @@ def xml_columns(records: Sequence[Node]) -> list[NamedField]:
     columns: list[NamedField] = []
     taken = {"url"}
     for place, found in islice(values.items(), MOST_FIELDS):
-        words = place.words or [own_name]
+        words = [step.removeprefix("@").rpartition(":")[2] for step in place] or [own_name]
         name = "_".join(words[-2:])
-        path = "/".join(("$record", *place.steps))
-        is_link = place.is_attribute and place.steps[-1] in _LINK_ATTRIBUTES
+        path = "/".join(("$record", *place))
+        is_link = bool(place) and place[-1] in _LINK_ATTRIBUTES
         if is_link:
-            expression = f"{path.rpartition('/')[0]}/pb:link({place.steps[-1]})"
+            expression = f"{path.rpartition('/')[0]}/pb:link({place[-1]})"
         else:
             expression = f"{path}/normalize-space()"
         is_link |= all(value.startswith(("http://", "https://")) for value in found)
@@ -55,14 +44,14 @@ def xml_columns(records: Sequence[Node]) -> list[NamedField]:
 
 
 def _values(record: Node) -> Iterator[tuple[_Place, str]]:
-    pending: list[tuple[Node, tuple[str, ...]]] = [(record, ())]
+    pending: list[tuple[Node, _Place]] = [(record, ())]
     while pending:
         node, steps = pending.pop()
         # In XML, <style> is a field like any other, though the tree leaves out its text.
         code = fold_spaces(node.source.text or "") if local_name(node.source) in CODE else ""
         if code or any(child.name == TEXT for child in node.children) or len(steps) == _MOST_DEPTH:
-            yield _Place(steps), code or node.preview
+            yield steps, code or node.preview
         else:
             pending += ((child, (*steps, child.name)) for child in reversed(node.children))
         for name, value in node.source.items():
-            yield _Place((*steps, f"@{name_test(name)}")), value
+            yield (*steps, f"@{name_test(name)}"), value

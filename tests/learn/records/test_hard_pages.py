@@ -68,8 +68,14 @@ def test_a_container_with_an_id_of_its_own_on_each_page(site):
             "<rates>" + each(lambda n, tea: f'<rate of="{tea}" value="1.{n}"/>') + "</rates>",
             {"of": "Matcha Uji", "value": "1.1"},
         ),
+        (
+            "<teas>"
+            + each(lambda n, tea: f"<tea><name>{tea}</name><style>Style {n}</style></tea>")
+            + "</teas>",
+            {"name": "Matcha Uji", "style": "Style 1"},
+        ),
     ],
-    ids=["feed", "attributes"],
+    ids=["feed", "attributes", "a field with the name of HTML's code"],
 )
 def test_xml(site, tmp_path, xml, second):
     file = tmp_path / "data.xml"
