@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pagebase.deadline import Deadline
+from pagebase.learn.articles.cache import StoredPage, packed_extracts
 from pagebase.learn.articles.extract import Extract
-from pagebase.learn.articles.extracting import Stored, packed_extracts
 from pagebase.learn.articles.site import Site, fingerprints
 from pagebase.rows.items import Atomic, Item
 from pagebase.rows.result import Items
@@ -27,10 +27,10 @@ def read_articles(
 ) -> Items:
     """A map of url, title, date, author and body for each HTML page that has a body."""
     versions = snapshot.current(collection).tolist()
-    pages = [Stored(*row) for row in html_pages(snapshot.select, versions)]
+    pages = [StoredPage(*row) for row in html_pages(snapshot.select, versions)]
     packed = packed_extracts(store, snapshot, pages, deadline)
 
-    def unpacked(some: list[Stored]) -> Iterator[tuple[Stored, Extract]]:
+    def unpacked(some: list[StoredPage]) -> Iterator[tuple[StoredPage, Extract]]:
         for page in some:
             deadline.check()
             yield page, Extract.unpack(packed[page.version])
@@ -49,7 +49,7 @@ def read_articles(
     )
 
 
-def _site_of(page: Stored, extract: Extract) -> tuple[str, str]:
+def _site_of(page: StoredPage, extract: Extract) -> tuple[str, str]:
     """A host within a collection. A saved file may still say where it came from."""
     host = hostname_of(page.url) or extract.host or ""
     return page.collection, without_www(host)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pagebase.learn.articles.dates import day_in
-from pagebase.learn.articles.declared import Declared
-from pagebase.learn.articles.extract import essence
-from pagebase.learn.articles.outline import Line
+from pagebase.learn.articles.extract import text_key
+from pagebase.learn.articles.lines import Line
+from pagebase.learn.articles.metadata import Metadata
+from pagebase.learn.articles.weights import Length
 from pagebase.learn.page.reading import Element, visible_text
 from pagebase.query.language.library.words import month_numbers
 
@@ -46,24 +47,23 @@ _CHINESE_REST = re.compile(
     r"来源|來源|时间|時間|日期|[责責]任|责编|[编編][辑輯]|发布|發[布佈]|浏览|阅读|点击|字[号体]|通讯员|"
     r"实习|摄影?(?!\w)|[报報][道導]|[记記]者|[0-9]{4}|\w*[:：]|[。/]"
 )
-_LONGEST_NAME = 60
 _LONGEST_LIST = 1000
 
 
 def find_author(
-    declared: Declared, credits: list[Line], ends: list[str], others: set[str]
+    metadata: Metadata, bylines: list[Line], ends: list[str], others: set[str]
 ) -> str | None:
     """Names joined by "; ". `ends` are the body's first and last lines, where agencies sign.
 
-    `others` are the essences of names that sites put in an author's place: their own, an editor's.
+    `others` are the keys of names that sites put in an author's place: their own, an editor's.
     """
-    texts = [line.text for line in credits]
+    texts = [line.text for line in bylines]
     signed = _signed_names(texts)
     stated = [
         *_declared_names(
-            declared.of_work("author")
-            or declared.metas("citation_author")
-            or [value for value in declared.metas(_METAS) if not _NOBODY.search(value)][:1]
+            metadata.of_work("author")
+            or metadata.metas("citation_author")
+            or [value for value in metadata.metas(_METAS) if not _NOBODY.search(value)][:1]
         )
     ]
     sources = (
@@ -71,16 +71,16 @@ def find_author(
         [name for name in signed if " " in name and name not in "; ".join(stated)] and signed,
         stated,
         signed,
-        _marked_names(credits),
+        _marked_names(bylines),
         _dated_names(texts[:3]),
-        _declared_names(declared.of_page("author")),
+        _declared_names(metadata.of_page("author")),
     )
     for source in sources:
         names = [
             name
             for name in dict.fromkeys(source)
-            if 1 < len(name) <= _LONGEST_NAME
-            and not (_NOBODY.search(name) or essence(name) in others)
+            if 1 < len(name) <= Length.NAME
+            and not (_NOBODY.search(name) or text_key(name) in others)
         ]
         if names:
             return "; ".join(names)
@@ -114,8 +114,8 @@ def _signed_names(texts: list[str]) -> list[str]:
     return []
 
 
-def _marked_names(credits: list[Line]) -> list[str]:
-    for line in credits:
+def _marked_names(bylines: list[Line]) -> list[str]:
+    for line in bylines:
         for element in _around(line.holder):
             if _AUTHOR_CLASS.search(
                 " ".join(element.get(it, "") for it in ("class", "rel", "itemprop", "href"))
@@ -146,13 +146,13 @@ def _around(holder: Element) -> Iterator[Element]:
         yield parent
 
 
-def _chinese_names(credits: list[str], ends: list[str]) -> list[str]:
+def _chinese_names(bylines: list[str], ends: list[str]) -> list[str]:
     # In a paragraph a credit is set in brackets; elsewhere there, 记者 starts a sentence.
     bracketed = [
         it for text in ends for it in re.findall(r"[（(【][^（(【）)】]{2,60}[）)】]", text)
     ]
     for pattern in (_CHINESE_AUTHOR, _CHINESE_REPORTER):
-        for text in credits + bracketed:
+        for text in bylines + bracketed:
             if found := pattern.search(text):
                 listed = _CHINESE_REST.split(found[found.lastindex or 0], maxsplit=1)[0].strip()
                 if not re.search("[A-Za-z]", listed):

@@ -1,6 +1,6 @@
 """Chooses the lines that are the body.
 
-First the furniture is struck out. Every other line gets a weight: prose counts for the elements
+First the boilerplate is removed. Every other line gets a weight: prose counts for the elements
 around it, the more if trafilatura chose it, and links count against them. The body is what is left
 in the tightest element that has nearly the best sum.
 """
@@ -11,18 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagebase.learn.articles.extract import Extract, Role, Trait
+from pagebase.learn.articles.weights import Body, Break, Length, Letter, Teaser
 
 Mask: TypeAlias = NDArray[np.bool_]
 Numbers: TypeAlias = NDArray[Any]
 
-PROSE = 50
-"""The size from which a line is taken for running text."""
-_UNDER_WAY = 300
-"""After this much prose, the article has surely begun."""
-_LINES_OF_A_BREAK = 20
-_NEARLY = 0.85
-_NEARLY_IF_CLAIMED = 0.6
-"""The share of the best score that a tighter element needs; less if it claims to be the body."""
+_TIE_BREAK = 0.001
+"""Of elements with the same text left, the one with fewer lines is the tighter."""
 
 
 class _Layout:
@@ -32,9 +27,9 @@ class _Layout:
         self.genre, self.headline, self.lead = page.genre, page.headline, page.lead
         self.size = np.array(page.sizes, float)
         self._traits = np.array(page.traits)
-        self.start, self.stop, self.role, self.look = np.array(page.regions).T
+        self.start, self.stop, self.role, self.group = np.array(page.regions).T
         self.link, self.chosen = self.has(Trait.LINK), self.has(Trait.CHOSEN)
-        self.prose = (self.size >= PROSE) & ~self.link
+        self.prose = (self.size >= Length.PROSE) & ~self.link
 
     def has(self, traits: Trait) -> Mask:
         return np.asarray(self._traits & traits > 0)
@@ -44,9 +39,9 @@ class _Layout:
         before = _running_sum(per_line)
         return np.asarray(before[self.stop] - before[self.start])
 
-    def with_look_alikes(self, per_region: Numbers) -> Numbers:
+    def sum_by_group(self, per_region: Numbers) -> Numbers:
         """For each region, the sum over all that look like it."""
-        return np.asarray(np.bincount(self.look, per_region)[self.look])
+        return np.asarray(np.bincount(self.group, per_region)[self.group])
 
     def lines_of(self, regions: Mask) -> Mask:
         ends = len(self.size) + 1
@@ -67,12 +62,12 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
     if template is not None:
         layout.size[template] = 0
         layout.prose &= ~template
-    furniture = _furniture(layout) | layout.has(Trait.NOTICE)
-    struck = furniture | _above_headline(layout, furniture)
+    boilerplate = _boilerplate(layout) | layout.has(Trait.NOTICE)
+    removed = boilerplate | _above_headline(layout, boilerplate)
     if page.genre != "thread":
-        struck |= _teasers(layout, struck) | _discussion(layout, struck)
-    inside = _container(layout, struck)
-    wanted = inside & ~struck & ~layout.has(Trait.TITLE) & (~layout.link | layout.chosen)
+        removed |= _teasers(layout, removed) | _comments(layout, removed)
+    inside = _container(layout, removed)
+    wanted = inside & ~removed & ~layout.has(Trait.TITLE) & (~layout.link | layout.chosen)
     if page.genre == "article":
         # "Read also" links between the paragraphs.
         wanted &= ~(layout.has(Trait.OWN_LINK) & ~layout.has(Trait.STRUCTURED | Trait.HEADING))
@@ -80,25 +75,24 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
     if page.genre == "thread":
         body = _without_quotations(page, body)
     # A catalogue or an index has little prose, and trafilatura knows better what it lists.
-    listed = layout.chosen & ~furniture & ~layout.has(Trait.TITLE)
+    listed = layout.chosen & ~boilerplate & ~layout.has(Trait.TITLE)
     size = layout.size[body].sum()
-    if size < min(2 * _UNDER_WAY, 0.3 * layout.size[listed].sum()):
-        is_menu = (layout.link & (layout.size < PROSE / 2))[listed].all()
+    if size < min(Length.SHORT_BODY, Body.MIN_OF_CHOSEN * layout.size[listed].sum()):
+        is_menu = (layout.link & (layout.size < Length.MENU_ENTRY))[listed].all()
         if not is_menu and (page.genre != "article" or not layout.prose[body].any()):
             return np.flatnonzero(listed).tolist()
     return body
 
 
-def _furniture(layout: _Layout) -> Mask:
+def _boilerplate(layout: _Layout) -> Mask:
     """The lines of elements that say they are no part of the article, unless they plainly are."""
     role, size = layout.role, layout.size
-    evidence = (
-        size * ~layout.link * np.where(layout.prose, 1, 0.2) * np.where(layout.chosen, 1, 0.3)
-    )
+    evidence = size * ~layout.link * np.where(layout.prose, 1, Body.SHORT_EVIDENCE)
+    evidence *= np.where(layout.chosen, 1, Body.UNCHOSEN_EVIDENCE)
     share = layout.in_regions(evidence) / (evidence.sum() or 1)
     has_headline = layout.holding(layout.headline)
     is_comments = role == Role.COMMENTS
-    marked = (role == Role.FURNITURE) | (role == Role.DOUBTFUL) | is_comments
+    marked = (role == Role.BOILERPLATE) | (role == Role.DOUBTFUL) | is_comments
     if layout.genre == "thread":
         outside = ~layout.lines_of(is_comments)
         posts = (role == Role.BODY) & (layout.in_regions(outside * layout.prose) > 0)
@@ -106,51 +100,55 @@ def _furniture(layout: _Layout) -> Mask:
         if posts.sum() < 2:
             marked &= ~is_comments
     # A wrapper may be named after anything in it, as "content-with-sidebar" is.
-    wraps = np.where(has_headline, share >= 0.2, layout.with_look_alikes(share * marked) >= 0.5)
+    alike_share = layout.sum_by_group(share * marked)
+    wraps = np.where(has_headline, share >= Body.MIN_WITH_HEADLINE, alike_share >= Body.MIN_WRAPPER)
     is_doubtful = role == Role.DOUBTFUL
-    vouched = layout.in_regions(size * layout.prose * layout.chosen)
-    wraps_some = is_doubtful & (vouched >= _UNDER_WAY) & (vouched >= 0.5 * layout.in_regions(size))
+    chosen_prose = layout.in_regions(size * layout.prose * layout.chosen)
+    least = np.maximum(Length.UNDER_WAY, Body.MIN_CHOSEN_PROSE * layout.in_regions(size))
+    wraps_some = is_doubtful & (chosen_prose >= least)
     wraps |= layout.holding(layout.lead) & is_doubtful
     # But none begins when the article is under way, and comments follow even a short one.
     plain = size * layout.prose * ~layout.lines_of(marked & ~wraps)
     plain[: layout.headline or 0] = 0
-    first = np.full(layout.look.max() + 1, len(size))
-    np.minimum.at(first, layout.look[marked], layout.start[marked])
-    enough = np.where(is_comments, 1, np.inf if layout.headline is None else _UNDER_WAY)
-    wraps &= has_headline | (_running_sum(plain)[first[layout.look]] < enough)
+    first = np.full(layout.group.max() + 1, len(size))
+    np.minimum.at(first, layout.group[marked], layout.start[marked])
+    enough = np.where(is_comments, 1, np.inf if layout.headline is None else Length.UNDER_WAY)
+    wraps &= has_headline | (_running_sum(plain)[first[layout.group]] < enough)
     return layout.lines_of(marked & ~wraps & ~wraps_some)
 
 
-def _above_headline(layout: _Layout, furniture: Mask) -> Mask:
+def _above_headline(layout: _Layout, boilerplate: Mask) -> Mask:
     """Unless the text is up there, and what we took for the headline is something else."""
     above = np.arange(len(layout.size)) < (layout.headline or 0)
-    text = layout.size * layout.prose * ~furniture
-    is_headline = text[above].sum() < max(0.3 * text.sum(), 1) or text[~above].sum() > 500
+    text = layout.size * layout.prose * ~boilerplate
+    is_near_top = text[above].sum() < max(Body.MAX_ABOVE_HEADLINE * text.sum(), 1)
+    is_headline = is_near_top or text[~above].sum() > Length.BELOW_HEADLINE
     return np.asarray(above & is_headline)
 
 
-def _teasers(layout: _Layout, struck: Mask) -> Mask:
+def _teasers(layout: _Layout, removed: Mask) -> Mask:
     """Rows of look-alikes, each a link to another page of the site with a few words about it."""
     lines = layout.stop - layout.start
     is_teaser = (
         (layout.in_regions(layout.has(Trait.OWN_LINK)) > 0)
-        & (layout.in_regions(layout.prose) <= 2)
-        & (layout.in_regions(layout.size * layout.prose) < 2 * _UNDER_WAY)
-        & (lines >= 2)
-        & (lines <= 12)
+        & (layout.in_regions(layout.prose) <= Teaser.MAX_PARAGRAPHS)
+        & (layout.in_regions(layout.size * layout.prose) < Length.TEASER)
+        & (lines >= Teaser.MIN_LINES)
+        & (lines <= Teaser.MAX_LINES)
         & ~layout.holding(layout.headline)
     )
-    alike = layout.with_look_alikes(is_teaser)
-    in_row = (alike >= 3) & (alike >= 0.7 * layout.with_look_alikes(lines > 0))
+    alike = layout.sum_by_group(is_teaser)
+    least = np.maximum(Teaser.MIN_IN_ROW, Teaser.MIN_SHARE * layout.sum_by_group(lines > 0))
+    in_row = alike >= least
     teasers = layout.lines_of(is_teaser & in_row)
-    has_other_text = layout.size[layout.prose & ~struck & ~teasers].sum() >= PROSE
+    has_other_text = layout.size[layout.prose & ~removed & ~teasers].sum() >= Length.PROSE
     return np.asarray(teasers & has_other_text)
 
 
-def _discussion(layout: _Layout, struck: Mask) -> Mask:
+def _comments(layout: _Layout, removed: Mask) -> Mask:
     """Everything from the heading of the comments on. Above the text, that is only their count."""
-    written = _running_sum(layout.size * layout.prose * ~struck)[:-1]
-    enough = np.where(layout.has(Trait.HEADING), PROSE, 2 * _UNDER_WAY)
+    written = _running_sum(layout.size * layout.prose * ~removed)[:-1]
+    enough = np.where(layout.has(Trait.HEADING), Length.PROSE, Length.BEFORE_COMMENTS)
     opens = layout.has(Trait.DISCUSSION) & (written >= enough)
     # Nor can it stand in the middle of the element that claims to be the body.
     claimed = layout.lines_of(layout.role == Role.BODY) & layout.prose & layout.chosen
@@ -158,64 +156,71 @@ def _discussion(layout: _Layout, struck: Mask) -> Mask:
     return np.logical_or.accumulate(opens)
 
 
-def _weights(layout: _Layout, struck: Mask) -> Numbers:
+def _line_scores(layout: _Layout, removed: Mask) -> Numbers:
     prose, chosen = layout.prose, layout.chosen
     if layout.genre == "thread":
         # Whatever is not a sentence is the frame around a post: name, rank, date.
-        rates = np.select([struck, prose, layout.has(Trait.SENTENCE)], [-0.03, 1, 0.5], -0.5)
+        rates = np.select(
+            [removed, prose, layout.has(Trait.SENTENCE)],
+            [Letter.REMOVED, Letter.THREAD_PROSE, Letter.THREAD_SENTENCE],
+            Letter.THREAD_OTHER,
+        )
         return np.asarray(layout.size * rates)
-    link, short = (-0.2, 0) if layout.genre == "article" else (0.1, 0.3)
+    is_article = layout.genre == "article"
+    link = Letter.ARTICLE_LINK if is_article else Letter.LINK
     rates = np.select(
-        [struck, layout.link, prose & chosen, prose, chosen], [-0.03, link, 1, 0.5, 0.5], short
+        [removed, layout.link, prose & chosen, prose, chosen],
+        [Letter.REMOVED, link, Letter.CHOSEN_PROSE, Letter.PROSE, Letter.CHOSEN],
+        Letter.ARTICLE_OTHER if is_article else Letter.OTHER,
     )
-    return np.asarray(layout.size * np.where(rates > 0, rates * _nearness(layout, struck), rates))
+    return np.asarray(layout.size * np.where(rates > 0, rates * _decay(layout, removed), rates))
 
 
-def _nearness(layout: _Layout, struck: Mask) -> Numbers:
+def _decay(layout: _Layout, removed: Mask) -> Numbers:
     """Text counts for less past each break.
 
-    That is a closing phrase, a long run of furniture, or the end of the headline's `article`.
+    That is a closing phrase, a long run of boilerplate, or the end of the headline's `article`.
     """
     top = layout.lead if layout.headline is None else layout.headline
-    text = layout.prose & ~struck
+    text = layout.prose & ~removed
     text[: top or 0] = False
-    has_begun = _running_sum(layout.size * text)[:-1] >= 2 * PROSE
-    factors = np.where(layout.has(Trait.CLOSING) & has_begun, 0.3, 1.0)
+    has_begun = _running_sum(layout.size * text)[:-1] >= Length.BEFORE_BREAK
+    factors = np.where(layout.has(Trait.CLOSING) & has_begun, Break.CLOSING_PHRASE, 1.0)
     if top is not None:
         paragraphs = np.flatnonzero(text)
-        gaps = np.diff(_running_sum(struck | layout.link)[paragraphs])
-        resumed = paragraphs[1:][gaps >= _LINES_OF_A_BREAK]
-        factors[resumed[has_begun[resumed]]] *= 0.3
+        gaps = np.diff(_running_sum(removed | layout.link)[paragraphs])
+        resumed = paragraphs[1:][gaps >= Break.GAP_LINES]
+        factors[resumed[has_begun[resumed]]] *= Break.GAP
     story = np.flatnonzero((layout.role == Role.STORY) & layout.holding(layout.headline))
     for end in layout.stop[story[:1]]:
-        factors[end : end + 1] *= np.where(has_begun[end : end + 1], 0.1, 1)
+        factors[end : end + 1] *= np.where(has_begun[end : end + 1], Break.END_OF_ARTICLE, 1)
     return np.cumprod(factors)
 
 
-def _container(layout: _Layout, struck: Mask) -> Mask:
+def _container(layout: _Layout, removed: Mask) -> Mask:
     """The lines of the element that holds the text; of several look-alikes, if it is in parts."""
-    score = layout.in_regions(_weights(layout, struck))
-    extent = layout.in_regions(layout.size * ~struck + 0.001)
+    score = layout.in_regions(_line_scores(layout, removed))
+    extent = layout.in_regions(layout.size * ~removed + _TIE_BREAK)
     claims = layout.role == Role.BODY
-    has_class = layout.look % 2 == 1
+    has_class = layout.group % 2 == 1
     joined = has_class & (layout.genre == "thread" or claims)
-    score = np.where(joined, layout.with_look_alikes(score), score)
-    extent = np.where(joined, layout.with_look_alikes(extent), extent)
+    score = np.where(joined, layout.sum_by_group(score), score)
+    extent = np.where(joined, layout.sum_by_group(extent), extent)
     best = score.max()
     if best <= 0:
         return np.zeros(len(layout.size), bool)
-    is_whole = _holds_text_whole(layout, struck) | (layout.genre == "thread") | claims
-    fit = claims & (score >= _NEARLY_IF_CLAIMED * best)
+    is_whole = _holds_text_whole(layout, removed) | (layout.genre == "thread") | claims
+    fit = claims & (score >= Body.MIN_SCORE_IF_CLAIMED * best)
     if not fit.any():
-        fit = (score >= _NEARLY * best) & is_whole | (score == best)
+        fit = (score >= Body.MIN_SCORE * best) & is_whole | (score == best)
     winner = np.flatnonzero(fit)[extent[fit].argmin()]
     alone = np.arange(len(score)) == winner
-    return layout.lines_of(layout.look == layout.look[winner] if joined[winner] else alone)
+    return layout.lines_of(layout.group == layout.group[winner] if joined[winner] else alone)
 
 
-def _holds_text_whole(layout: _Layout, struck: Mask) -> Mask:
+def _holds_text_whole(layout: _Layout, removed: Mask) -> Mask:
     """False for a paragraph, a list or a section that has more of the text next to it."""
-    sure = layout.prose & layout.chosen & ~struck
+    sure = layout.prose & layout.chosen & ~removed
     is_at, is_before = np.append(sure, False), np.append(False, sure)
     return np.asarray(
         (layout.stop - layout.start > 1) & ~is_before[layout.start] & ~is_at[layout.stop]
@@ -228,7 +233,7 @@ def _trimmed(layout: _Layout, lines: Numbers) -> list[int]:
     done = np.cumsum(layout.size[lines])
     if len(lines) and layout.genre == "article":
         closings = np.flatnonzero(layout.has(Trait.CLOSING))
-        late = closings[closings > lines[np.searchsorted(done, 0.8 * done[-1])]]
+        late = closings[closings > lines[np.searchsorted(done, Body.LATE_CLOSING * done[-1])]]
         lines = lines[lines < late[0]] if len(late) else lines
     is_text = (layout.chosen | layout.prose | layout.has(Trait.SENTENCE)) & ~layout.link
     is_text &= ~heading | (layout.prose & layout.chosen)
@@ -244,7 +249,7 @@ def _trimmed(layout: _Layout, lines: Numbers) -> list[int]:
 def _without_quotations(page: Extract, body: list[int]) -> list[int]:
     """Replies repeat what they answer."""
     firsts = {page.lines[at]: at for at in reversed(body)}
-    return [at for at in body if page.sizes[at] < PROSE or firsts[page.lines[at]] == at]
+    return [at for at in body if page.sizes[at] < Length.PROSE or firsts[page.lines[at]] == at]
 
 
 def _running_sum(values: Numbers) -> Numbers:

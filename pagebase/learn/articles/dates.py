@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 
-from pagebase.learn.articles.declared import Declared
-from pagebase.learn.articles.outline import Line
+from pagebase.learn.articles.lines import Line
+from pagebase.learn.articles.metadata import Metadata
+from pagebase.learn.articles.weights import Length
 from pagebase.learn.page.reading import Element, visible_text
 from pagebase.query.language.library.words import month_numbers
 
@@ -56,7 +57,7 @@ _PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
 
 
 def find_date(
-    root: Element, declared: Declared, above: list[Line], below: list[Line], url: str
+    root: Element, metadata: Metadata, above: list[Line], below: list[Line], url: str
 ) -> str | None:
     """`above` and `below` are the short lines around the headline and at the body's end."""
     # Below the body, a bare date is more often that of the next article.
@@ -65,13 +66,13 @@ def find_date(
     marked = {day_in(_value(element)[:200]) for element in root.xpath(_MARKED)} - {None}
     address = url if url.startswith("http") else ""
     day = (
-        _first(declared.of_work("datePublished") + declared.metas(_PUBLISHED))
-        or _first(declared.of_work("dateCreated"))
+        _first(metadata.of_work("datePublished") + metadata.metas(_PUBLISHED))
+        or _first(metadata.of_work("dateCreated"))
         or (marked.pop() if len(marked) == 1 else None)
         or _first(text for text, is_revision in shown if not is_revision)
-        or _first(declared.of_page("datePublished") + declared.metas("date dc.date dcterms.date"))
-        or _from_match(_IN_URL.search(f"{address} {declared.canonical}"))
-        or _first(declared.of_work("dateModified") + [text for text, _ in shown])
+        or _first(metadata.of_page("datePublished") + metadata.metas("date dc.date dcterms.date"))
+        or _from_match(_IN_URL.search(f"{address} {metadata.canonical}"))
+        or _first(metadata.of_work("dateModified") + [text for text, _ in shown])
     )
     return day.isoformat() if day else None
 
@@ -92,12 +93,12 @@ def day_in(text: str) -> date | None:
     return day
 
 
-def _shown(credits: list[Line]) -> Iterator[tuple[str, bool]]:
+def _shown(bylines: list[Line]) -> Iterator[tuple[str, bool]]:
     """Texts that may hold the date, each with whether it is that of a revision."""
     before = ""
-    for line in credits:
+    for line in bylines:
         label = f"{before} {line.text}"
-        before = line.text if len(line.text) < 20 and not day_in(line.text) else ""
+        before = line.text if len(line.text) < Length.DATE_LABEL and not day_in(line.text) else ""
         if _is_about_something_else(label, line):
             continue
         published = _SAYS_PUBLISHED.search(line.text)

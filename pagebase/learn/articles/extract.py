@@ -9,11 +9,12 @@ from typing import Literal, Self, TypeAlias
 
 import zstandard
 
+from pagebase.learn.articles.weights import Body, Length
+
 Genre: TypeAlias = Literal["article", "thread", "other"]
 
 _NOT_WORDS = re.compile(r"[\W_]+")
 _IDEOGRAPHS = re.compile("[\u3040-\u9fff\uac00-\ud7af]+")
-_LETTERS_PER_IDEOGRAPH = 2.5
 
 
 class Role(IntEnum):
@@ -21,10 +22,10 @@ class Role(IntEnum):
 
     PLAIN = 0
     BODY = 1
-    FURNITURE = 2
+    BOILERPLATE = 2
     COMMENTS = 3
     DOUBTFUL = 4
-    """Hidden, or named as furniture often is."""
+    """Hidden, or named as boilerplate often is."""
     STORY = 5
     """An `article` element, which holds the headline and credits too."""
 
@@ -78,7 +79,7 @@ class Extract:
         steps = [0] * (len(self.lines) + 1)
         before = [0, *accumulate(self.sizes)]
         for start, stop, role, _ in self.regions:
-            if role in roles and before[stop] - before[start] < before[-1] / 2:
+            if role in roles and before[stop] - before[start] < Body.PAGE_WRAPPER * before[-1]:
                 steps[start] += 1
                 steps[stop] -= 1
         return [depth > 0 for depth in accumulate(steps)]
@@ -98,9 +99,9 @@ def size_of(text: str) -> int:
     if text.isascii():
         return len(text)
     ideographs = sum(map(len, _IDEOGRAPHS.findall(text)))
-    return len(text) + int(ideographs * (_LETTERS_PER_IDEOGRAPH - 1))
+    return len(text) + int(ideographs * (Length.PER_IDEOGRAPH - 1))
 
 
-def essence(text: str) -> str:
+def text_key(text: str) -> str:
     """Its letters and digits, for comparing two spellings of one text."""
     return _NOT_WORDS.sub("", text).casefold()

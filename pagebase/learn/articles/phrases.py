@@ -2,7 +2,8 @@
 
 import re
 
-_LONGEST_NOTICE = 300
+from pagebase.learn.articles.weights import Length
+
 _NOTICE = re.compile(
     r"""
     ^\W*(?:advertisement|sponsored(?:\ content)?|anzeige|publicidade?|广告|廣告|広告
@@ -47,12 +48,12 @@ _DISCUSSION = re.compile(
 
 
 def is_notice(text: str) -> bool:
-    return len(text) <= _LONGEST_NOTICE and bool(_NOTICE.search(text))
+    return len(text) <= Length.NOTICE and bool(_NOTICE.search(text))
 
 
 def opens_discussion(text: str) -> bool:
-    return len(text) <= _LONGEST_NOTICE and bool(_DISCUSSION.fullmatch(text))
+    return len(text) <= Length.NOTICE and bool(_DISCUSSION.fullmatch(text))
 
 
 def is_closing(text: str) -> bool:
-    return len(text) <= _LONGEST_NOTICE and bool(_CLOSING.fullmatch(text))
+    return len(text) <= Length.NOTICE and bool(_CLOSING.fullmatch(text))

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from pagebase.learn.articles.extract import Role, essence
+from pagebase.learn.articles.extract import Role, text_key
+from pagebase.learn.page import navigation
 from pagebase.learn.page.reading import HEADINGS, Element, is_hidden
 
 
@@ -12,24 +13,23 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_FURNITURE_NAMES = _words("aside button dialog fieldset footer label menu nav search")
-_FURNITURE_ROLES = _words(
-    "alertdialog banner complementary contentinfo dialog menu menubar navigation search toolbar"
-)
-_FURNITURE_WORDS = _words(
+_BOILERPLATE_TAGS = navigation.TAGS | _words("button dialog fieldset label menu search")
+_BOILERPLATE_ROLES = navigation.ROLES | _words("alertdialog search toolbar")
+_BOILERPLATE_WORDS = navigation.WORDS | navigation.WIDGET_WORDS
+_BOILERPLATE_WORDS |= _words(
     """
-    nav navbar navigation menu breadcrumb breadcrumbs crumb crumbs pagination pager prev toolbar
-    masthead copyright colophon toc dropdown share shares sharing qrcode reactions
-    subscribe subscription newsletter signup login modal popup cookie cookies consent
-    advert advertisement outbrain taboola related recommend recommended recommendation
-    recommendations recirc recirculation trending byline bylines dateline bio vcard timestamp
+    navbar navigation breadcrumbs crumb crumbs prev toolbar masthead copyright colophon toc
+    share shares sharing qrcode reactions subscribe subscription newsletter signup login popup
+    cookies consent advert advertisement outbrain taboola recommended recommendation
+    recommendations recirc recirculation byline bylines dateline bio vcard timestamp
     signature feedback
     """
 )
-_DOUBTFUL_WORDS = _words(
+_DOUBTFUL_WORDS = navigation.LAYOUT_WORDS | navigation.PROMOTION_WORDS
+_DOUBTFUL_WORDS |= _words(
     """
-    footer foot sidebar aside social follow paywall ad ads adv advertising sponsor sponsored promo
-    popular author authors meta tags btn buttons player disclaimer
+    foot aside social follow paywall ad ads adv advertising sponsored promo
+    author authors meta tags btn buttons player disclaimer
     """
 )
 _COMMENT_WORDS = _words("comment comments commentlist disqus respond replies pinglun")
@@ -50,13 +50,15 @@ def role_of(element: Element) -> Role:
     named = _role_by_names(names)
     if named is Role.COMMENTS:
         return named
-    if element.tag in _FURNITURE_NAMES or element.get("role") in _FURNITURE_ROLES:
-        return Role.FURNITURE
+    if element.tag in _BOILERPLATE_TAGS or element.get("role") in _BOILERPLATE_ROLES:
+        return Role.BOILERPLATE
     if element.get("itemprop") == "articleBody":
         return Role.BODY
     if element.tag == "article" and named in (Role.PLAIN, Role.DOUBTFUL) and not is_hidden(element):
         return Role.STORY
-    if named is not Role.FURNITURE and (is_hidden(element) or element.tag in ("noscript", "form")):
+    if named is not Role.BOILERPLATE and (
+        is_hidden(element) or element.tag in ("noscript", "form")
+    ):
         return Role.DOUBTFUL
     return named
 
@@ -67,10 +69,10 @@ def _is_anchor(element: Element, name: str) -> bool:
         return True
     for heading in islice(element.iterchildren(*HEADINGS), 1):
         if (
-            essence("".join(heading.itertext())).endswith(essence(name))
+            text_key("".join(heading.itertext())).endswith(text_key(name))
             and element.tag == "section"
         ):
-            return essence(name) not in _COMMENT_WORDS
+            return text_key(name) not in _COMMENT_WORDS
     return len(_WORD.findall(name)) > _LONGEST_ID_WORDS
 
 
@@ -80,8 +82,8 @@ def _role_by_names(names: str) -> Role:
     words = {word.lower() for name in classes for word in _WORD.findall(name)}
     if words & _COMMENT_WORDS:
         return Role.COMMENTS
-    if words & _FURNITURE_WORDS or _HIDING_CLASSES.intersection(classes):
-        return Role.FURNITURE
+    if words & _BOILERPLATE_WORDS or _HIDING_CLASSES.intersection(classes):
+        return Role.BOILERPLATE
     if words & _DOUBTFUL_WORDS:
         return Role.DOUBTFUL
     return Role.BODY if any(map(_BODY_CLASS.search, classes)) else Role.PLAIN

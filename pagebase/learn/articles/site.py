@@ -1,6 +1,6 @@
 """What only a database can tell: which lines belong to the site and not to the article.
 
-Lines are counted once for each title, so copies of an article under several URLs are one witness.
+Lines are counted once for each title, so that an article's copies under other URLs add nothing.
 """
 
 from collections import defaultdict
@@ -9,15 +9,11 @@ from collections.abc import Iterable
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from pagebase.learn.articles.body import PROSE, Mask, Numbers, choose_body
-from pagebase.learn.articles.extract import Extract, Trait, essence
+from pagebase.learn.articles.body import Mask, Numbers, choose_body
+from pagebase.learn.articles.extract import Extract, Trait, text_key
+from pagebase.learn.articles.weights import Length, Teaser, Template
 
-_ALWAYS_ENOUGH = 5
-"""A line at an article's edge is the site's if this many titles have it, or half of all do."""
-_ENOUGH_TO_OUTWEIGH = 6
-"""Fewer titles that share most of their text may be one story, headed anew by each desk."""
 _HEADLINE = Trait.LINK | Trait.HEADING
-_LINES_OF_A_TEASER = 6
 
 
 class Site:
@@ -25,7 +21,7 @@ class Site:
         """Takes the title and the `fingerprints` of each page."""
         stories: dict[str | bytes, list[Numbers]] = defaultdict(list)
         for title, lines in pages:
-            stories[essence(title or "") or lines.tobytes()].append(lines)
+            stories[text_key(title or "") or lines.tobytes()].append(lines)
         distinct = [np.unique(np.concatenate(copies)) for copies in stories.values()]
         self._keys, self._counts = np.unique(np.concatenate(distinct), return_counts=True)
         self._stories = len(stories)
@@ -40,13 +36,12 @@ class Site:
         body = np.array(choose_body(page, template), int)
         own = np.flatnonzero(~template[body])
         traits = np.array(page.traits)[body]
-        has_prose = any(page.sizes[at] >= PROSE for at in page.body)
-        if not len(own) or (has_prose and sum(page.sizes[at] for at in body[own]) < PROSE):
+        has_prose = any(page.sizes[at] >= Length.PROSE for at in page.body)
+        if not len(own) or (has_prose and sum(page.sizes[at] for at in body[own]) < Length.PROSE):
             return page.body
         # Amid the text, headings, code and rows recur by their nature, and so may a paragraph.
-        is_part = (traits & (Trait.HEADING | Trait.STRUCTURED) > 0) | (
-            counts[body] < max(3, self._stories / 2)
-        )
+        least = max(Template.MIN_INSIDE, self._stories * Template.SHARE)
+        is_part = (traits & (Trait.HEADING | Trait.STRUCTURED) > 0) | (counts[body] < least)
         first = own[0]
         while first and traits[first - 1] & Trait.HEADING:
             first -= 1
@@ -55,8 +50,9 @@ class Site:
         return list(body[keep].tolist())
 
     def _template(self, page: Extract, lines: Numbers, counts: Numbers) -> Mask:
-        template = counts >= min(_ALWAYS_ENOUGH, max(2, self._stories / 2))
-        prose = np.array([at for at in page.body if page.sizes[at] >= PROSE], int)
+        least = max(Template.MIN_AT_EDGE, self._stories * Template.SHARE)
+        template = counts >= min(Template.ENOUGH_AT_EDGE, least)
+        prose = np.array([at for at in page.body if page.sizes[at] >= Length.PROSE], int)
         if not template[prose].any():
             return np.asarray(template)
         if page.headline is not None:
@@ -64,10 +60,11 @@ class Site:
             quotes = self._count(_paired(lines[[page.headline]], lines[prose[:3]])).max()
             template[prose[counts[prose] <= quotes + 1]] = False
         sizes = np.array(page.sizes)[prose]
-        if 2 * sizes[template[prose]].sum() > sizes.sum():
+        if sizes[template[prose]].sum() > Template.COPY * sizes.sum():
             # Most of the text is elsewhere too. It is a copy, unless it starts in its own words.
             opening = prose[0] if page.lead is None else page.lead
-            is_common = counts[prose] >= max(_ENOUGH_TO_OUTWEIGH, self._stories / 5)
+            least = max(Template.MIN_IN_COPY, self._stories / Template.ONE_IN_COPY)
+            is_common = counts[prose] >= least
             template[prose] &= is_common & ~template[opening]
         return np.asarray(template)
 
@@ -80,11 +77,11 @@ class Site:
 def fingerprints(page: Extract) -> Numbers:
     """Of each line, and of each possible teaser: a link or heading with the prose after it."""
     lines, traits = _line_keys(page), np.array(page.traits, int)
-    prose = np.flatnonzero((np.array(page.sizes) >= PROSE) & (traits & _HEADLINE == 0))
+    prose = np.flatnonzero((np.array(page.sizes) >= Length.PROSE) & (traits & _HEADLINE == 0))
     headlines = np.flatnonzero((traits & _HEADLINE > 0) & (traits & Trait.TITLE == 0))
     headlines = headlines[headlines < prose.max(initial=0)]
     following = prose[np.searchsorted(prose, headlines)]
-    is_near = following - headlines <= _LINES_OF_A_TEASER
+    is_near = following - headlines <= Teaser.MAX_GAP
     return np.concatenate([lines, _paired(lines[headlines], lines[following])[is_near]])
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from pagebase.learn.fields.weights import CutCost
 from pagebase.learn.page.reading import fold_spaces
 from pagebase.learn.page.writing import literal, regex_for
 
@@ -103,8 +104,9 @@ def shape_pattern(
 def _delimiter_cost(delimiter: str) -> float:
     """Words and signs of the template make good delimiters; digits and bare spaces do not."""
     if delimiter.isspace():
-        return 1.2
-    return 1.5 * any(c.isdigit() for c in delimiter) + 0.3 * (delimiter in ("-", ".", "/"))
+        return CutCost.BLANK
+    has_digit = any(map(str.isdigit, delimiter))
+    return CutCost.DIGIT * has_digit + CutCost.IN_WORD_SIGN * (delimiter in ("-", ".", "/"))
 
 
 def _left_cuts(prefix: str) -> Iterator[Cut]:
@@ -117,22 +119,23 @@ def _left_cuts(prefix: str) -> Iterator[Cut]:
         if len(delimiter := prefix[start:]) > _LONGEST_DELIMITER:
             break
         is_sign = not any(c.isalnum() for c in delimiter)
-        cost = 0.3 + 0.1 * count + 0.5 * is_sign - 0.2 * (start == 0 and not is_sign)
+        cost = CutCost.DELIMITER + CutCost.PER_TOKEN * count + CutCost.ONLY_SIGNS * is_sign
+        cost += CutCost.WHOLE_PREFIX * (start == 0 and not is_sign)
         if delimiter.rstrip()[-1] in ":：":
             delimiter = delimiter.rstrip()
         elif start and prefix[start - 1] == " " and (is_sign or count == 0):
             delimiter = f" {delimiter}"
         delimiters[delimiter] = cost + _delimiter_cost(delimiter)
     if re.search(f"[{_CJK}]$", prefix):
-        delimiters.setdefault(prefix[-1], 0.9)
+        delimiters.setdefault(prefix[-1], CutCost.IDEOGRAPH_BEFORE)
     if prefix.endswith(" "):
-        delimiters[" "] = 1.6
+        delimiters[" "] = CutCost.SPACE_BEFORE
     for count, (delimiter, cost) in enumerate(delimiters.items()):
         yield _after(delimiter, cost)
         if count < 2 or delimiter == " ":
-            yield _piece(delimiter, -1, cost + 0.7)
+            yield _piece(delimiter, -1, cost + CutCost.LAST_PIECE)
             if (repeats := prefix.count(delimiter)) > 1:
-                yield _piece(delimiter, repeats + 1, cost + 0.6)
+                yield _piece(delimiter, repeats + 1, cost + CutCost.NTH_PIECE)
 
 
 def _right_cuts(suffix: str) -> Iterator[Cut]:
@@ -144,17 +147,20 @@ def _right_cuts(suffix: str) -> Iterator[Cut]:
         if len(delimiter := suffix[: token.end()]) > _LONGEST_DELIMITER:
             break
         if count == 0 and suffix[token.end() : token.end() + 1] == " ":
-            delimiters[f"{delimiter} "] = 0.25 + _delimiter_cost(f"{delimiter} ")
-        delimiters[delimiter] = 0.3 + 0.1 * count + _delimiter_cost(delimiter)
+            spaced = f"{delimiter} "
+            delimiters[spaced] = CutCost.SPACED_DELIMITER + _delimiter_cost(spaced)
+        delimiters[delimiter] = (
+            CutCost.DELIMITER + CutCost.PER_TOKEN * count + _delimiter_cost(delimiter)
+        )
     if re.match(f"[{_CJK}]", suffix):
-        delimiters.setdefault(suffix[0], 0.6)
+        delimiters.setdefault(suffix[0], CutCost.IDEOGRAPH_AFTER)
     if suffix.startswith(" "):
-        delimiters[" "] = 1.5
+        delimiters[" "] = CutCost.SPACE_AFTER
     for count, (delimiter, cost) in enumerate(delimiters.items()):
-        yield _piece(delimiter, 1, cost + 0.1 * (count > 1))
-        yield _before(delimiter, cost + 0.05)
+        yield _piece(delimiter, 1, cost + CutCost.LONG_SPLIT * (count > 1))
+        yield _before(delimiter, cost + CutCost.NEEDS_DELIMITER)
         if count == 0:
-            yield _group(f"(.*){regex_for(delimiter)}", cost + 0.6)
+            yield _group(f"(.*){regex_for(delimiter)}", cost + CutCost.UP_TO_LAST)
 
 
 @lru_cache(maxsize=256)
@@ -167,14 +173,12 @@ def cuts_for(text: str, start: int, stop: int) -> list[Cut]:
     cuts = [left.then(right) for left in _left_cuts(text[:start]) for right in rights]
     patterns = (shape_pattern(value), shape_pattern(value, keep_words=False))
     for rank, pattern in enumerate(filter(None, dict.fromkeys(patterns))):
-        cuts.append(_group(f".*?({pattern})", 1.4 + 0.3 * rank))
-        cuts += [
-            left.then(_group(f".*?({pattern})", 1.4 + 0.3 * rank))
-            for left in sorted(_left_cuts(text[:start]), key=_cost)[:1]
-            if start
-        ]
+        by_shape = _group(f".*?({pattern})", CutCost.SHAPE + CutCost.ANY_WORDS * rank)
+        cuts.append(by_shape)
+        if start:
+            cuts += [it.then(by_shape) for it in sorted(_left_cuts(text[:start]), key=_cost)[:1]]
         if value.isdigit():
-            cuts.append(_group(rf".*?(\d{{{len(value)}}})", 1.8))
+            cuts.append(_group(rf".*?(\d{{{len(value)}}})", CutCost.DIGIT_COUNT))
     return sorted((cut for cut in cuts if fold_spaces(cut.apply(text)) == value), key=_cost)
 
 

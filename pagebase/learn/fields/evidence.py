@@ -4,60 +4,60 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from pagebase.learn.fields.finding import Occurrence
-from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.readings import VISIBLE, Hit
-from pagebase.learn.fields.scoring import is_aside
+from pagebase.learn.fields.extractors import VISIBLE, Hit
+from pagebase.learn.fields.labels import Labels, is_aside
+from pagebase.learn.fields.occurrences import Occurrence
+from pagebase.learn.fields.weights import ConstantTrust, Label, Size
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
 
-_MOST_SETTINGS = 12
+_MOST_CONTEXTS = 12
 _SHORTEST_PART = 4
 
-_Setting = tuple[str, str, frozenset[str]]
+_Context = tuple[str, str, frozenset[str]]
 
 
-def _setting(element: Node) -> _Setting:
+def _context(element: Node) -> _Context:
     return element.name, element.parent.name, element.marks or element.parent.marks
 
 
-class Echoes:
+class Repetitions:
     """A page repeats its own values, in its title, its heading or a caption. So the right value of
-    another page stands in the same settings as the example's does, and a chance find in one."""
+    another page stands in the same contexts as the example's does, and a chance find in one."""
 
     def __init__(self, occurrences: Sequence[Occurrence]) -> None:
-        self._settings: dict[_Setting, bool] = {}
+        self._contexts: dict[_Context, bool] = {}
         """Whether the value is the whole text there."""
         for each in sorted(occurrences, key=lambda it: not it.is_whole):
-            is_telling = each.is_whole or len(each.value) >= _SHORTEST_PART
-            if each.source == VISIBLE and is_telling and not is_aside(each.node):
-                if len(self._settings) < _MOST_SETTINGS:
-                    self._settings.setdefault(_setting(each.node.element), each.is_whole)
+            is_distinctive = each.is_whole or len(each.value) >= _SHORTEST_PART
+            if each.source == VISIBLE and is_distinctive and not is_aside(each.node):
+                if len(self._contexts) < _MOST_CONTEXTS:
+                    self._contexts.setdefault(_context(each.node.element), each.is_whole)
         self._texts: dict[Unit, list[set[str]]] = {}
         self._shares: dict[tuple[str, Unit], float] = {}
 
     def share(self, value: str, unit: Unit) -> float:
-        """Of the settings other than the one that the value was read from."""
-        if len(self._settings) < 2:
+        """Of the contexts other than the one that the value was read from."""
+        if len(self._contexts) < 2:
             return 0
         if (value, unit) not in self._shares:
             if unit not in self._texts:
-                self._texts[unit] = [_texts_in(each, unit) for each in self._settings]
+                self._texts[unit] = [_texts_in(each, unit) for each in self._contexts]
             count = sum(
                 value in texts or (not is_whole and any(value in text for text in texts))
-                for texts, is_whole in zip(self._texts[unit], self._settings.values(), strict=True)
+                for texts, is_whole in zip(self._texts[unit], self._contexts.values(), strict=True)
             )
-            self._shares[value, unit] = max(0, count - 1) / (len(self._settings) - 1)
+            self._shares[value, unit] = max(0, count - 1) / (len(self._contexts) - 1)
         return self._shares[value, unit]
 
 
-def _texts_in(setting: _Setting, unit: Unit) -> set[str]:
-    elements = [each for each in unit.all(setting[0]) if _setting(each) == setting]
+def _texts_in(context: _Context, unit: Unit) -> set[str]:
+    elements = [each for each in unit.all(context[0]) if _context(each) == context]
     own = {text.text for each in elements for text in each.children if text.name == TEXT}
-    return own | {each.text for each in elements if each.end - each.order < 12}
+    return own | {each.text for each in elements if each.end - each.order < Size.BOX}
 
 
-def _make(element: Node) -> list[object]:
+def _structure(element: Node) -> list[object]:
     nodes = element.tree.nodes[element.order : min(element.end, element.order + 8)]
     return [(each.name, each.marks) for each in nodes]
 
@@ -65,44 +65,44 @@ def _make(element: Node) -> list[object]:
 def entry_of(node: Node) -> Node | None:
     """The item that holds the node, in a run of three or more that are made alike."""
     for item in (node.element, *islice(node.element.ancestors(), 3)):
-        if item.end - item.order > 40:
+        if item.end - item.order > Size.LIST_ITEM:
             break
         siblings = [each for each in item.parent.children if each.is_element and each.children]
         if item in siblings:
-            place, make, run = siblings.index(item), _make(item), 0
+            place, structure, run = siblings.index(item), _structure(item), 0
             for each in siblings[max(0, place - 2) : place + 3]:
-                run = run + 1 if _make(each) == make else 0
+                run = run + 1 if _structure(each) == structure else 0
                 if run == 3:
                     return item
     return None
 
 
-def variety(hits: Sequence[Hit], model: Hit, labels: Labels) -> float:
+def variety(hits: Sequence[Hit], exemplar: Hit, labels: Labels) -> float:
     """From 0 to 1. A text that is the same nearly everywhere may be a menu's entry and not the
     field. But pages that were fetched together often do share a maker, a team or a date."""
     if len(hits) < 3:
         return 1
     changes = 1 - max(Counter(hit.value for hit in hits).values()) / len(hits)
-    least = _trust_in_constant(model, labels)
-    if model.value != model.text and all(hit.text == model.text for hit in hits):
-        is_labelled = model.text.partition(model.value)[0].rstrip().endswith((":", "："))
-        least = least if is_labelled else min(least, 0.35)
-    return least + (1 - least) * min(1, 2.5 * changes)
+    least = _trust_in_constant(exemplar, labels)
+    if exemplar.value != exemplar.text and all(hit.text == exemplar.text for hit in hits):
+        is_labelled = exemplar.text.partition(exemplar.value)[0].rstrip().endswith((":", "："))
+        least = least if is_labelled else min(least, ConstantTrust.UNLABELLED_PART)
+    return least + (1 - least) * min(1, ConstantTrust.RECOVERY * changes)
 
 
-def _trust_in_constant(model: Hit, labels: Labels) -> float:
-    node = model.node
+def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
+    node = exemplar.node
     # A trail of links is the page's own, unlike other navigation.
     if any("crumb" in mark.lower() for each in node.ancestors() for mark in each.marks):
-        return 0.6
+        return ConstantTrust.BREADCRUMB
     if is_aside(node):
-        return 0.15
-    if model.source != VISIBLE or node.hider >= 0:
-        return 0.5
+        return ConstantTrust.ASIDE
+    if exemplar.source != VISIBLE or node.hider >= 0:
+        return ConstantTrust.UNSEEN
     lead, entry = labels.lead(node), entry_of(node)
-    if lead and labels.strength_for(lead, node) > 0.7:
+    if lead and labels.strength_for(lead, node) > Label.STRONG:
         if not entry or entry.holds(lead):
-            return 0.85
+            return ConstantTrust.LABELLED
         if lead.text[-1] in ":：":
-            return 0.6
-    return 0.35 if entry else 0.7
+            return ConstantTrust.IN_LABELLED_LIST
+    return ConstantTrust.IN_LIST if entry else ConstantTrust.ELSEWHERE

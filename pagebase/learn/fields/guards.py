@@ -5,17 +5,23 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from pagebase.learn.fields.candidates import descriptions, label_path
-from pagebase.learn.fields.choosing import Field, frailty
-from pagebase.learn.fields.kinds import Kinds, census, is_layout, is_telling, surroundings
+from pagebase.learn.fields.extractors import Field
 from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.page_types import (
+    PageTypes,
+    feature_counts,
+    is_distinctive,
+    is_layout,
+    surroundings,
+)
+from pagebase.learn.fields.proposals import fragility, label_path, steps_matching
+from pagebase.learn.fields.weights import Guarding, Label
 from pagebase.learn.page.paths import Path, Risk, Step
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
 
 _DEEPEST_LANDMARK = 12
 _MOST_CONDITIONS = 3
-_NOISE = 0.1
 _ADDRESS_TEST = re.compile(r"\(@(?:href|src),")
 
 
@@ -31,28 +37,30 @@ class Condition(NamedTuple):
 
 
 class Guard(NamedTuple):
-    """A page gives a row if any field has a value, any of `signs` holds if there are some, and none
-    of `bars` does. It counts as redesigned if it lacks the `landmark`."""
+    """A page gives a row if any field has a value, any of `inclusions` holds if there are some,
+    and none of `exclusions` does. It counts as redesigned if it lacks the `landmark`."""
 
-    signs: list[Condition]
-    bars: list[Condition]
+    inclusions: list[Condition]
+    exclusions: list[Condition]
     landmark: Path | None = None
 
 
 def _has(path: Path) -> Condition:
-    cost = 2 + path.cost + 0.2 * frailty(path.risk)
+    cost = Guarding.MARKER + path.cost + Guarding.FRAGILITY * fragility(path.risk)
     return Condition(path.select, cost, path.risk, f"$page{path.text}")
 
 
 def _has_one(path: Path) -> Condition:
     written = f"count($page{path.text}) = 1"
-    return Condition(lambda unit: len(path.select(unit)) == 1, 5 + path.cost, path.risk, written)
+    cost = Guarding.SINGLE_MARKER + path.cost
+    return Condition(lambda unit: len(path.select(unit)) == 1, cost, path.risk, written)
 
 
 def _is_wording(text: Node, labels: Labels) -> bool:
     """Of the template, as a price or a link to a neighbour is not, however many pages share it."""
     share, strength = labels.share(text.text), labels.strength(text)
-    return (share > 0.1 and strength > 0.85) or (share > 0.7 and strength > 0.3)
+    is_label = share > Label.MIN_ANCHOR_SHARE and strength > Label.CERTAIN
+    return is_label or (share > Guarding.MIN_WORDING_SHARE and strength > Guarding.MIN_WORDING)
 
 
 def _markers(examples: dict[Unit, list[Node]], labels: Labels) -> list[Path]:
@@ -60,17 +68,20 @@ def _markers(examples: dict[Unit, list[Node]], labels: Labels) -> list[Path]:
     for values in islice(examples.values(), 6):
         for node in surroundings(values):
             distance = min(abs(node.order - value.order) for value in values)
-            far = 0.02 * min(distance, 50) + any(map(is_layout, node.marks))
+            far = Guarding.DISTANCE * min(distance, Guarding.MAX_DISTANCE)
+            far += Guarding.LAYOUT_MARK * any(map(is_layout, node.marks))
             if node.name != TEXT:
                 # Where a link leads is content.
                 steps = [
                     step
-                    for step in descriptions(node)[1:3]
-                    if step.tests[0].cost < 1 and not _ADDRESS_TEST.search(step.text)
+                    for step in steps_matching(node)[1:3]
+                    if step.tests[0].cost < Guarding.MAX_TEST_COST
+                    and not _ADDRESS_TEST.search(step.text)
                 ]
                 found = [Path().then(step, far) for step in steps]
             elif _is_wording(node, labels) and not any(each.holds(node) for each in values):
-                found = [label_path(node, labels, far + 2 * (1 - labels.strength(node)))[0]]
+                cost = far + Guarding.WEAK_LABEL * (1 - labels.strength(node))
+                found = [label_path(node, labels, cost)[0]]
             else:
                 found = []
             markers |= {path.text: path for path in found}
@@ -82,9 +93,10 @@ def landmark_for(
 ) -> Path | None:
     """A class that every page of this kind has, and as many others as may be."""
     choices = []
-    for model, _ in (model for field in fields for model in field.models[:1]):
-        for rank, node in enumerate([model.node.element, *islice(model.node.ancestors(), 40)]):
-            for step in descriptions(node):
+    for exemplar, _ in (exemplar for field in fields for exemplar in field.exemplars[:1]):
+        around = [exemplar.node.element, *islice(exemplar.node.ancestors(), 40)]
+        for rank, node in enumerate(around):
+            for step in steps_matching(node):
                 path = Path().then(step)
                 if path.risk == Risk.CLASSES and all(map(path.select, alike)):
                     lacking = sum(not path.select(unit) for unit in others)
@@ -103,7 +115,7 @@ def landmark_for(
 
 
 def guard_for(
-    examples: dict[Unit, list[Node]], kinds: Kinds, fields: Sequence[Field], labels: Labels
+    examples: dict[Unit, list[Node]], kinds: PageTypes, fields: Sequence[Field], labels: Labels
 ) -> Guard:
     alike = [*examples, *kinds.alike]
     landmark = landmark_for(fields, alike, kinds.other) if any(f.spares for f in fields) else None
@@ -118,7 +130,7 @@ def guard_for(
         )
 
     def risk_of(field: Field) -> Risk:
-        return min((each.path.risk for each in field.readings + field.spares), key=frailty)
+        return min((each.path.risk for each in field.extractors + field.spares), key=fragility)
 
     alike = [unit for unit in alike if any(has_values(field)(unit) for field in fields)]
     # A page on which no field has a value needs no keeping out.
@@ -126,10 +138,10 @@ def guard_for(
     conditions = [
         Condition(has_values(field), 0, risk_of(field), fields=(field.name,))
         for field in fields
-        if all(map(is_telling, field.readings + field.spares))
+        if all(map(is_distinctive, field.extractors + field.spares))
     ]
     # What only a page or two have is their content.
-    least = min(len(alike), max(2, _NOISE * len(alike)))
+    least = min(len(alike), max(2, Guarding.NOISE * len(alike)))
     markers = [
         path
         for path in _markers(examples, labels)
@@ -137,31 +149,35 @@ def guard_for(
     ]
     conditions += [*map(_has, markers), *map(_has_one, markers if others else [])]
     if len(fields) > 1:
-        risk = max(map(risk_of, fields), key=frailty)
+        risk = max(map(risk_of, fields), key=fragility)
         names = tuple(field.name for field in fields)
-        conditions.append(Condition(has_values(*fields), 4.5, risk, fields=names))
+        conditions.append(Condition(has_values(*fields), Guarding.ALL_FIELDS, risk, fields=names))
     clean = [each for each in conditions if not any(map(each.holds, others))]
-    signs = [each for each in clean if len(each.fields) == 1]
-    if len(signs) == len(fields):
+    inclusions = [each for each in clean if len(each.fields) == 1]
+    if len(inclusions) == len(fields):
         return Guard([], [], landmark)
-    signs += _cover(conditions, [unit for unit in alike if not _any_holds(signs, unit)], others)
-    left = [unit for unit in alike if not _any_holds(signs, unit)]
+    inclusions += _cover(
+        conditions, [unit for unit in alike if not _any_holds(inclusions, unit)], others
+    )
+    left = [unit for unit in alike if not _any_holds(inclusions, unit)]
     # Without pages to keep out, none is worth losing.
-    if len(left) > _NOISE * len(alike) * bool(others) or any(unit in examples for unit in left):
-        return Guard([], _bars(alike, others), landmark)
+    if len(left) > Guarding.NOISE * len(alike) * bool(others) or any(
+        unit in examples for unit in left
+    ):
+        return Guard([], _exclusions(alike, others), landmark)
     # The fields outlast a redesign, and so must the test for their page.
     sturdy = [each for each in clean if not each.risk & ~Risk.IDS]
-    sturdy_signs = [each for each in signs if each in sturdy]
-    exposed = [unit for unit in alike if not _any_holds(sturdy_signs, unit)]
-    if len(exposed) > _NOISE * len(alike):
-        extra = _cover(sturdy, exposed, [], least=0.6 * len(exposed))[:1]
-        if not (extra or any(each.fields for each in signs)):
+    sturdy_inclusions = [each for each in inclusions if each in sturdy]
+    exposed = [unit for unit in alike if not _any_holds(sturdy_inclusions, unit)]
+    if len(exposed) > Guarding.NOISE * len(alike):
+        extra = _cover(sturdy, exposed, [], least=Guarding.MIN_STURDY_COVER * len(exposed))[:1]
+        if not (extra or any(each.fields for each in inclusions)):
             extra = [each for each in clean if each.fields[1:]]
-        signs += [each for each in extra if each not in signs]
-    admitted = [unit for unit in others if _any_holds(signs, unit)]
-    if others and admitted == others and any(each.written for each in signs):
-        signs = []  # They would keep nothing out.
-    return Guard(signs, _bars(alike, admitted), landmark)
+        inclusions += [each for each in extra if each not in inclusions]
+    admitted = [unit for unit in others if _any_holds(inclusions, unit)]
+    if others and admitted == others and any(each.written for each in inclusions):
+        inclusions = []  # They would keep nothing out.
+    return Guard(inclusions, _exclusions(alike, admitted), landmark)
 
 
 def _any_holds(conditions: Sequence[Condition], unit: Unit) -> bool:
@@ -177,7 +193,7 @@ def _cover(
 
     def gain(condition: Condition) -> float:
         taken = (sum(bool(condition.holds(unit)) for unit in units) for units in (wanted, unwanted))
-        return next(taken) - 2 * next(taken)
+        return next(taken) - Guarding.FALSE_POSITIVE * next(taken)
 
     while choices and wanted and len(chosen) < _MOST_CONDITIONS:
         best = max(choices, key=lambda each: (gain(each), -each.cost))
@@ -188,14 +204,14 @@ def _cover(
     return chosen
 
 
-def _bars(alike: Sequence[Unit], others: Sequence[Unit]) -> list[Condition]:
+def _exclusions(alike: Sequence[Unit], others: Sequence[Unit]) -> list[Condition]:
     """What marks the other pages, where nothing marks those of the examples' kind."""
     markers = {
         step.text: Path().then(step)
         for unit in others[:8]
         for node in unit.all("*")[:1500]
-        if node.marks and not any(map(census(alike[0]).get, node.marks))
-        for step in descriptions(node)[1:2]
+        if node.marks and not any(map(feature_counts(alike[0]).get, node.marks))
+        for step in steps_matching(node)[1:2]
     }
     choices = [
         _has(path)
@@ -204,4 +220,4 @@ def _bars(alike: Sequence[Unit], others: Sequence[Unit]) -> list[Condition]:
         # An id that one page has may name its content.
         and (path.risk == Risk.CLASSES or sum(bool(path.select(unit)) for unit in others) > 1)
     ]
-    return _cover(choices, others, [], least=max(1, len(others) / 3))
+    return _cover(choices, others, [], least=max(1, len(others) / Guarding.EXCLUDED_ONE_IN))

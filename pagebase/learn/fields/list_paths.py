@@ -3,11 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from pagebase.learn.fields.candidates import anchored_paths, descriptions, structural_paths
-from pagebase.learn.fields.choosing import frailty
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.lists import Record
-from pagebase.learn.fields.resembling import is_heading, record_belief
+from pagebase.learn.fields.proposals import (
+    anchored_paths,
+    fragility,
+    steps_matching,
+    structural_paths,
+)
+from pagebase.learn.fields.similarity import is_heading, record_confidence
+from pagebase.learn.fields.weights import ListChoice
 from pagebase.learn.page import paths
 from pagebase.learn.page.paths import Path, Risk, Step, Test
 from pagebase.learn.page.reading import TEXT
@@ -22,30 +27,31 @@ def record_paths(
     """Paths that together select the examples' records and their like, and little else; and one
     that selects the same without classes."""
     pages = [*dict.fromkeys(page for page, _ in examples), *sample]
-    models = [record.unit.node for _, record in examples]
-    beliefs: dict[Node, float] = {}
+    exemplars = [record.unit.node for _, record in examples]
+    confidences: dict[Node, float] = {}
 
-    def belief(node: Node) -> float:
-        if node not in beliefs:
-            beliefs[node] = max(record_belief(node, model) for model in models[:6])
+    def confidence(node: Node) -> float:
+        if node not in confidences:
+            confidences[node] = max(record_confidence(node, exemplar) for exemplar in exemplars[:6])
             # A list that is the same on every page is a menu.
-            if len(pages) > 3 and not any(node.parent is model.parent for model in models):
+            if len(pages) > 3 and not any(node.parent is exemplar.parent for exemplar in exemplars):
                 if texts := node.below(TEXT)[:4]:
-                    beliefs[node] -= 1.2 * all(labels.share(each.text) > 0.8 for each in texts)
-        return beliefs[node]
+                    if all(labels.share(each.text) > ListChoice.MIN_MENU_SHARE for each in texts):
+                        confidences[node] -= ListChoice.MENU
+        return confidences[node]
 
-    def merit(path: Path) -> float:
+    def path_score(path: Path) -> float:
         total = 0.0
         for page in pages:
             nodes = [node for node in path.select(page) if node not in taken]
             some = nodes[:: 1 + len(nodes) // _RECORDS_COMPARED]
-            total += sum(map(belief, some)) * len(nodes) / (len(some) or 1)
+            total += sum(map(confidence, some)) * len(nodes) / (len(some) or 1)
             # Replies nest in comments, but an element around a record is mostly no record.
-            total -= 2 * sum(
+            total -= ListChoice.NESTED * sum(
                 outer.holds(inner) and not outer.marks & inner.marks
                 for outer, inner in pairwise(nodes)
             )
-        return total - 0.1 * (path.cost + 0.25 * frailty(path.risk))
+        return total - ListChoice.COST * (path.cost + ListChoice.FRAGILITY * fragility(path.risk))
 
     chosen: list[Path] = []
     taken: set[Node] = set()
@@ -60,7 +66,8 @@ def record_paths(
             best = max(
                 fitting,
                 key=lambda path: (
-                    merit(path) + 3 * sum(node in path.select(unit) for unit, node in left)
+                    path_score(path)
+                    + ListChoice.EXAMPLE * sum(node in path.select(unit) for unit, node in left)
                 ),
             )
             chosen.append(best)
@@ -70,26 +77,29 @@ def record_paths(
             )
             sturdy = [path for path in same if Risk.CLASSES not in path.risk]
             if Risk.CLASSES in best.risk and len(chosen) == 1:
-                spare = min(sturdy, key=lambda it: it.cost + frailty(it.risk), default=None)
+                spare = min(sturdy, key=lambda it: it.cost + fragility(it.risk), default=None)
     return chosen, spare if len(chosen) == 1 else None
 
 
 def _record_paths(page: Unit, record: Record, labels: Labels) -> Iterator[Path]:
     node = record.unit.node
-    steps = [record.head] if record.head else descriptions(node)[:4]
-    telling = [
+    steps = [record.head] if record.head else steps_matching(node)[:4]
+    distinctive = [
         paths.has_path(Path().then(step.on("child" if part.parent is node else "descendant")))
         for part in node.below("*")[:6]
-        for step in descriptions(part)[:2]
+        for step in steps_matching(part)[:2]
     ]
-    telling[:0] = _exclusions(node)
+    distinctive[:0] = _exclusions(node)
     refined = [
-        Step("descendant", step.name, *step.tests, test) for step in steps[:2] for test in telling
+        Step("descendant", step.name, *step.tests, test)
+        for step in steps[:2]
+        for test in distinctive
     ]
     for step in (*steps, *refined):
-        yield Path().then(step, 0 if step.tests and step in steps else 1.2)
+        yield Path().then(step, 0 if step.tests and step in steps else ListChoice.UNMARKED_RECORD)
     for rank, ancestor in enumerate(islice(node.ancestors(), 6)):
-        starts = [Path().then(step, 0 if step.tests else 1) for step in descriptions(ancestor)[:4]]
+        holders = steps_matching(ancestor)[:4]
+        starts = [Path().then(it, 0 if it.tests else ListChoice.UNMARKED_LIST) for it in holders]
         if rank < 2:
             starts += anchored_paths(page, ancestor, labels, is_list=True)
             starts += structural_paths(page, ancestor)
@@ -97,14 +107,14 @@ def _record_paths(page: Unit, record: Record, labels: Labels) -> Iterator[Path]:
             for header in ancestor.below("th")[:2]:
                 cell = Step("descendant", "th", paths.text_is((header.text,)))
                 table = Step("descendant", "table", paths.has_path(Path().then(cell)))
-                starts.append(Path().then(table, 0.2, label=header.text))
+                starts.append(Path().then(table, ListChoice.TABLE_BY_HEADER, label=header.text))
         for number, start in enumerate(starts):
             for step in (*steps, *(refined[:6] if number < 4 else ())):
-                yield start.then(step, 0.1 * rank)
+                yield start.then(step, ListChoice.PER_LEVEL * rank)
                 if rank == 0:
                     yield start.then(
                         step.on("child"),
-                        -0.1,
+                        ListChoice.CHILD,
                         Risk.NONE if step.name in ("li", "tr") else Risk.WRAPPERS,
                     )
 
@@ -113,8 +123,8 @@ def _exclusions(node: Node) -> list[Test]:
     """Tests that keep out the record's siblings that are none, such as a heading or an advert."""
     tests: dict[str, Test] = {}
     for other in node.parent.children[:60]:
-        if other.name == node.name and record_belief(other, node) < -0.1:
-            marks = [step.tests[0] for step in descriptions(other)[1:2]]
+        if other.name == node.name and record_confidence(other, node) < ListChoice.MAX_EXCLUDED:
+            marks = [step.tests[0] for step in steps_matching(other)[1:2]]
             found = [paths.lacks(test) for test in marks if not test.holds(node)]
             if is_heading(other, node):
                 found.append(paths.NOT_FIRST_ROW)

@@ -5,11 +5,12 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from pagebase.learn.fields.candidates import descriptions
-from pagebase.learn.fields.finding import Occurrence
-from pagebase.learn.fields.readings import VISIBLE
-from pagebase.learn.fields.resembling import record_belief, resemblance
-from pagebase.learn.fields.scoring import is_aside
+from pagebase.learn.fields.extractors import VISIBLE
+from pagebase.learn.fields.labels import is_aside
+from pagebase.learn.fields.occurrences import Occurrence
+from pagebase.learn.fields.proposals import steps_matching
+from pagebase.learn.fields.similarity import element_similarity, record_confidence
+from pagebase.learn.fields.weights import RecordChoice
 from pagebase.learn.page import paths
 from pagebase.learn.page.paths import Path, Step
 from pagebase.learn.page.reading import CELLS
@@ -42,7 +43,7 @@ def _peers(node: Node) -> list[Node]:
         each
         for parent in parents
         for each in parent.children
-        if each is not node and resemblance(each, node) > 0.45
+        if each is not node and element_similarity(each, node) > RecordChoice.MIN_PEER
     )
     return list(islice(alike, 30))
 
@@ -52,7 +53,10 @@ def _is_twin(one: Node, other: Node) -> bool:
         one.name == other.name
         and one.marks == other.marks
         and len(other.children) > 1
-        and all(resemblance(each, other.children[0]) > 0.6 for each in other.children[:4])
+        and all(
+            element_similarity(each, other.children[0]) > RecordChoice.MIN_GRID
+            for each in other.children[:4]
+        )
     )
 
 
@@ -87,11 +91,16 @@ def _shapes(seed: Node) -> Iterator[Record]:
         if element.name in ("html", "body", "head") or not element.parent.is_element:
             return
         yield Record(Unit(element))
-        for head in (*descriptions(element)[:3], *_by_content(element)):
+        for head in (*steps_matching(element)[:3], *_by_content(element)):
             unit = spanning(element, head)
             size = sum(unit.holds(each) for each in element.parent.children)
             if 1 < size <= _MOST_SIBLINGS:
                 yield Record(unit, head)
+
+
+def _value_score(found: Occurrence) -> float:
+    score = RecordChoice.VALUE + RecordChoice.WHOLE_VALUE * found.is_whole
+    return score + RecordChoice.VALUE_IN_TEXT * (found.source == VISIBLE)
 
 
 def find_record(row: Row, rivals: Sequence[Row]) -> Record:
@@ -116,31 +125,31 @@ def find_record(row: Row, rivals: Sequence[Row]) -> Record:
         for unit, head in shapes.values()
         if not head and sum(_holds(unit, found) for found in row.values()) >= 2
         for peer in peers_of(unit.node)[:3]
-        if resemblance(peer, unit.node) > 0.7
+        if element_similarity(peer, unit.node) > RecordChoice.MIN_GROUP
     ]
 
-    def merit(record: Record) -> tuple[float, int]:
+    def record_score(record: Record) -> tuple[float, int]:
         unit = record.unit
         inside = [[each for each in found if unit.holds(each.node)] for found in row.values()]
-        held = sum(
-            max(0.8 + 0.1 * each.is_whole + 0.1 * (each.source == VISIBLE) for each in found)
-            for found in inside
-            if found
-        )
+        score = sum(max(map(_value_score, found)) for found in inside if found)
         peers = peers_of(unit.node)
         if record.head:
             peers = [each for each in peers if each.parent is unit.node.parent]
-        held += 1.5 * bool(peers) + 0.01 * min(len(peers), 10) - 0.3 * is_aside(unit.node)
-        held -= 0.2 * bool(record.head) + 0.6 * (unit.node.name in CELLS) + (unit.node.hider >= 0)
-        held -= 3 * any(
+        holds_rival = any(
             all(_holds(unit, found) for found in other.values()) for other in rivals if other != row
         )
-        # A group of records, such as a section under its heading, is no record.
-        held -= 1.2 * any(map(unit.holds, groups))
-        return round(held, 2), unit.node.order - unit.end
+        score += RecordChoice.REPEATS * bool(peers)
+        score += RecordChoice.PER_PEER * min(len(peers), RecordChoice.MAX_PEERS)
+        score -= RecordChoice.IN_ASIDE * is_aside(unit.node)
+        score -= RecordChoice.SPANS * bool(record.head)
+        score -= RecordChoice.CELL * (unit.node.name in CELLS)
+        score -= RecordChoice.HIDDEN * (unit.node.hider >= 0)
+        score -= RecordChoice.TWO_EXAMPLES * holds_rival
+        score -= RecordChoice.GROUP * any(map(unit.holds, groups))
+        return round(score, 2), unit.node.order - unit.end
 
     everything = Record(Unit(next(iter(seeds)).tree.document.children[0]))
-    return max(shapes.values(), key=merit, default=everything)
+    return max(shapes.values(), key=record_score, default=everything)
 
 
 def records_on(page: Unit, lists: Sequence[Path], head: Step | None) -> list[Unit]:
@@ -151,7 +160,7 @@ def records_on(page: Unit, lists: Sequence[Path], head: Step | None) -> list[Uni
 def in_one_shape(records: Sequence[Record], rows: Sequence[Row]) -> list[Record]:
     """A row with few values fits a smaller part of its record. The fullest row shows the whole."""
     fullest = max(zip(rows, records, strict=True), key=lambda each: len(each[0]))[1]
-    model, head = fullest.unit.node, fullest.head
+    exemplar, head = fullest.unit.node, fullest.head
     shaped = []
     for record in records:
         node = record.unit.node
@@ -161,18 +170,20 @@ def in_one_shape(records: Sequence[Record], rows: Sequence[Row]) -> list[Record]
                 first for each in choices for first in head.on("preceding-sibling", 1).select(each)
             ]
         alike = [
-            each for each in choices if each.name == model.name and record_belief(each, model) > 0
+            each
+            for each in choices
+            if each.name == exemplar.name and record_confidence(each, exemplar) > 0
         ]
         shaped.append(Record(spanning(alike[0] if alike else node, head), head))
     return shaped
 
 
 def varied(records: Sequence[Unit], count: int) -> list[Unit]:
-    """One record of each make, since the odd ones tell rules apart."""
-    makes = {
+    """One record of each structure, since the odd ones tell rules apart."""
+    structures = {
         tuple(
             (node.name, node.marks) for node in unit.tree.nodes[unit.node.order : unit.end][:200]
         ): unit
         for unit in records[:3000]
     }
-    return spread(list(makes.values()), count)
+    return spread(list(structures.values()), count)

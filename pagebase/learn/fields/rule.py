@@ -5,11 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pagebase.learn.fields.scoring import outline, shape_likeness
+from pagebase.learn.fields.similarity import outline, shape_similarity
+from pagebase.learn.fields.weights import Outlier
 from pagebase.learn.page.sampling import in_turn
-
-_RARE = 0.05
-_UNLIKE = 0.55
 
 
 class Suggestion(NamedTuple):
@@ -49,23 +47,27 @@ class Rule:
 
 
 def doubtful_pages(
-    rows: Sequence[Mapping[str, Any]], models: Mapping[str, list[str]], known: Collection[str]
+    rows: Sequence[Mapping[str, Any]], exemplars: Mapping[str, list[str]], known: Collection[str]
 ) -> list[Suggestion]:
     """The pages whose rows have gaps or odd values: one of each sort first, commonest sort first.
 
-    `models` has the examples' values of each field.
+    `exemplars` has the examples' values of each field.
     """
     groups: dict[object, dict[str, str]] = defaultdict(dict)
     for row in rows:
-        if missing := tuple(name for name in models if not row[name]):
+        if missing := tuple(name for name in exemplars if not row[name]):
             groups[missing].setdefault(row["url"], f"no {', '.join(missing)}")
-    for name, examples in models.items():
+    for name, examples in exemplars.items():
         values = {row[name]: row["url"] for row in rows if isinstance(row[name], str)}
         outlines = {value: outline(value) for value in values}
         counts = Counter(outlines.values())
-        rare = [value for value in values if counts[outlines[value]] <= max(1, _RARE * len(values))]
+        rare = [
+            value
+            for value in values
+            if counts[outlines[value]] <= max(1, Outlier.MAX_SHARE * len(values))
+        ]
         for value in rare[:500]:
-            if all(shape_likeness(value, each) < _UNLIKE for each in examples[:5]):
+            if all(shape_similarity(value, each) < Outlier.MAX_SIMILARITY for each in examples[:5]):
                 groups[name].setdefault(values[value], f"an unusual {name}: {value[:50]!r}")
     ranked = sorted(groups.values(), key=len, reverse=True)
     doubts = in_turn(

@@ -2,213 +2,188 @@
 
 import math
 import re
-from difflib import SequenceMatcher
-from functools import lru_cache
 from itertools import islice, takewhile
 
-from pagebase.learn.fields.finding import Occurrence
-from pagebase.learn.fields.labels import Labels, icon_of, stem
-from pagebase.learn.fields.readings import VISIBLE, Hit
+from pagebase.learn.fields.extractors import VISIBLE, Hit
+from pagebase.learn.fields.labels import Labels, icon_of, is_aside, stem
+from pagebase.learn.fields.occurrences import Occurrence
+from pagebase.learn.fields.similarity import (
+    mask_numbers,
+    outline,
+    place_similarity,
+    shape_similarity,
+)
+from pagebase.learn.fields.weights import Confidence, Label, LabelMatch, Salience, Similarity, Size
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_WORDS = re.compile(r"[^\W\d]+(?:[ .,'’&/-]+[^\W\d]+)*")
 _UNIT = re.compile(r" ([a-z]{4})")
 _TOP_FOLDER = re.compile(r"(?:https?://[^/]+)?/([a-z_]+)[/?]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FORMATTING = ("b", "i", "em", "strong", "u", "sup", "sub", "mark", "code", "a", "abbr", "wbr")
-_ASIDES = ("nav", "footer", "aside", "select")
-_ASIDE_MARK = re.compile(r".(?:nav|menu$|footer|sidebar$|breadcrumb|related|recommend)", re.I)
-_HEADINGS = {"h1": 0.6, "h2": 0.3, "h3": 0.15}
 _SEPARATORS = ("|", "·", "•")
-_EDGE = 12
-_LOOK_WEIGHTS = (0.4, 0.8, 0.9, 0.9, 0.25, 0.25, 1.2)
-
-
-def outline(value: str) -> str:
-    """`$9`, `a 9` or `9-9-9`: numbers and runs of words reduced to one sign each."""
-    return _NUMBER.sub("9", _WORDS.sub("a", value[:80]))
-
-
-@lru_cache(maxsize=20_000)
-def shape_likeness(one: str, other: str) -> float:
-    """From 0 to 1."""
-    outlines = SequenceMatcher(None, outline(one), outline(other), autojunk=False).ratio()
-    digits = [sum(map(str.isdigit, text[:80])) / len(text[:80]) for text in (one, other)]
-    lengths = min(len(one), len(other)) / max(len(one), len(other))
-    return 0.35 * outlines + 0.35 * (1 - abs(digits[0] - digits[1])) + 0.3 * math.sqrt(lengths)
-
-
-def place_likeness(one: Node, other: Node, depth: int = 6) -> float:
-    """How alike two elements and those around them are, from 0 to 1. Nearer ones count more."""
-    total = most = 0.0
-    for level in range(depth):
-        weight = 0.75**level
-        most += weight
-        if one.name == other.name:
-            either = one.marks | other.marks
-            shared = len(one.marks & other.marks) / len(either) if either else 1
-            total += weight * (0.3 + 0.7 * math.sqrt(shared))
-        one, other = one.parent, other.parent
-    return total / most
-
-
-def is_aside(node: Node) -> bool:
-    """Whether it is in a menu, a sidebar or the like."""
-    return any(
-        each.name in _ASIDES or (any(map(_ASIDE_MARK.match, each.marks)) and not _is_main(each))
-        for each in node.ancestors()
-    )
-
-
-def _is_main(element: Node) -> bool:
-    """A class such as `with-sidebar` may mark what holds the whole page."""
-    return element.name == "body" or bool(element.below("h1") and element.below(TEXT)[40:])
 
 
 def _words(text: str) -> set[str]:
     return {word[:5] for word in stem(_CAMEL.sub(" ", text)).split() if len(word) > 2}
 
 
-class Judge:
+class Scorer:
     """Compares what rules read with what an example's field looks like, and where it stands."""
 
     def __init__(self, field: str, labels: Labels) -> None:
         self._field_words = _words(field)
         self._labels = labels
-        self._beliefs: dict[tuple[Hit, Hit], float] = {}
-        self._known_looks: dict[Node, tuple[object, ...]] = {}
+        self._confidences: dict[tuple[Hit, Hit], float] = {}
+        self._features: dict[Node, tuple[tuple[float, object], ...]] = {}
         self._twins: dict[tuple[Node, Unit], bool] = {}
 
-    def promise(self, occurrence: Occurrence | Hit) -> float:
+    def salience(self, occurrence: Occurrence | Hit) -> float:
         """How likely it is that the user meant this occurrence, of several."""
-        node, element, labels = occurrence.node, occurrence.node.element, self._labels
-        before = occurrence.text.partition(occurrence.value)[0]
-        promise = (
-            0.6
-            if occurrence.value == occurrence.text
-            else 0.3 * len(occurrence.value) / len(occurrence.text)
-        )
-        promise += 0.5 * (occurrence.source == VISIBLE) + 0.9 * (node.hider < 0)
+        node, value, text, labels = occurrence.node, occurrence.value, occurrence.text, self._labels
+        element, before = node.element, text.partition(value)[0]
+        is_visible = occurrence.source == VISIBLE
         near = [element, *islice(element.ancestors(), 2)]
-        promise += max(_HEADINGS.get(each.name, 0) for each in near) - 0.6 * is_aside(node)
+        headings = {"h1": Salience.IN_H1, "h2": Salience.IN_H2, "h3": Salience.IN_H3}
+        score = Salience.WHOLE if value == text else Salience.PART * len(value) / len(text)
+        score += Salience.IN_TEXT * is_visible + Salience.SHOWN * (node.hider < 0)
+        score += max(headings.get(it.name, 0) for it in near) - Salience.IN_ASIDE * is_aside(node)
         names = [mark for each in near[:2] for mark in each.marks]
         names += [element.get("name") or "", element.get("property") or "", before[-30:]]
         label = ""
         if before.rstrip().endswith((":", "：")):
-            promise += 0.7
+            score += Salience.AFTER_COLON
             label = before
-        elif occurrence.source == VISIBLE and (lead := labels.lead(node)):
-            promise += 0.5 * labels.strength(lead)
-            names.append(label := lead.text if labels.strength(lead) > 0.4 else "")
+        elif is_visible and (lead := labels.lead(node)):
+            score += Salience.LABELLED * labels.strength(lead)
+            names.append(label := lead.text if labels.strength(lead) > Salience.MIN_LABEL else "")
         if self._field_words:
             named = max(len(self._field_words & _words(name)) for name in names)
-            promise += 0.9 * named / len(self._field_words)
-            # A label that says just what the user calls the field leaves little doubt.
-            promise += 1.5 * (_words(label) == self._field_words)
-        return promise
+            score += Salience.NAME_NEARBY * named / len(self._field_words)
+            score += Salience.LABEL_IS_NAME * (_words(label) == self._field_words)
+        return score
 
-    def belief(self, hit: Hit, unit: Unit, model: Hit, home: Unit) -> float:
-        """From -1.5 to 1: whether the hit is on its unit what the model is on the example."""
-        if (belief := self._beliefs.get((hit, model))) is None:
-            shape = shape_likeness(hit.value, model.value)
-            place = place_likeness(hit.node.element, model.node.element)
-            odds = 0.9 + 2.6 * (shape - 0.75) + 1.2 * (place - 0.8)
-            # A figure does not turn into words, unless its label says so.
-            odds -= 0.8 * ("a" not in outline(model.value) and "9" not in outline(hit.value))
-            if model.source == VISIBLE:
-                odds += self._company(hit.node, model.node)
-                labelling = self._labelling(hit, unit, model, home)
-                odds += labelling - self._rivalry(hit, model, home)
+    def confidence(self, hit: Hit, unit: Unit, exemplar: Hit, home: Unit) -> float:
+        """At most 1, and negative if the hit is not on its unit what the exemplar is on its own."""
+        if (confidence := self._confidences.get((hit, exemplar))) is None:
+            shape = shape_similarity(hit.value, exemplar.value)
+            place = place_similarity(hit.node.element, exemplar.node.element)
+            lost_digits = "a" not in outline(exemplar.value) and "9" not in outline(hit.value)
+            odds = Confidence.BIAS + Confidence.SHAPE * (shape - Confidence.USUAL_SHAPE)
+            odds += Confidence.PLACE * (place - Confidence.USUAL_PLACE)
+            odds -= Confidence.LOST_DIGITS * lost_digits
+            if exemplar.source == VISIBLE:
+                odds += self._context_odds(hit.node, exemplar.node)
+                label_odds = self._label_odds(hit, unit, exemplar, home)
+                odds += label_odds - self._neighbour_penalty(hit, exemplar, home)
                 # What stands under the same label is the field, whatever it looks like.
-                odds = max(odds, 0.8) if labelling > 0.5 else odds
-            belief = math.tanh(odds + self._edges(hit, model))
-            belief *= (
-                (0.75 + 0.25 * shape) * _wholeness(hit, model, self._labels) if belief > 0 else 1.5
-            )
-            self._beliefs[hit, model] = belief
-        return belief
+                if label_odds > Confidence.MIN_LABEL_MATCH:
+                    odds = max(odds, Confidence.LABELLED_FLOOR)
+            confidence = math.tanh(odds + self._affix_odds(hit, exemplar))
+            if confidence > 0:
+                fit = 1 - Confidence.SHAPE_SHARE + Confidence.SHAPE_SHARE * shape
+                confidence *= fit * _completeness(hit, exemplar, self._labels)
+            else:
+                confidence *= Confidence.WRONG_VALUE
+            self._confidences[hit, exemplar] = confidence
+        return confidence
 
-    def _company(self, node: Node, model: Node) -> float:
+    def _context_odds(self, node: Node, exemplar: Node) -> float:
         """Whether it links to the same kind of page as the example's value, and is followed by the
         same words of the template, such as `(Author)`."""
-        ours, theirs = _link_kind(node), _link_kind(model)
-        odds = -0.7 if ours and theirs and ours != theirs else 0.0
-        found, expected = (each.tree.texts_after(each, 1) for each in (node, model))
+        ours, theirs = _link_kind(node), _link_kind(exemplar)
+        odds = -Confidence.OTHER_LINK if ours and theirs and ours != theirs else 0.0
+        found, expected = (each.tree.texts_after(each, 1) for each in (node, exemplar))
         if found and expected and (words := stem(expected[0].text)):
-            is_beside = expected[0].parent is _outermost(model).parent
+            is_beside = expected[0].parent is _outermost(exemplar).parent
             is_beside &= not expected[0].text.endswith(":")
-            if is_beside and self._labels.share(expected[0].text) > 0.8:
-                odds -= 0.6 * (stem(found[0].text) != words)
+            if is_beside and self._labels.share(expected[0].text) > Confidence.MIN_SUFFIX_SHARE:
+                odds -= Confidence.OTHER_SUFFIX * (stem(found[0].text) != words)
         return odds
 
-    def _rivalry(self, hit: Hit, model: Hit, home: Unit) -> float:
+    def _neighbour_penalty(self, hit: Hit, exemplar: Hit, home: Unit) -> float:
         """How much more the hit is like a neighbour of the example's value than like that value.
         This is what a path finds once a missing line has moved the others up."""
-        ours, theirs = _first_text(hit.node), _first_text(model.node)
-        one, other = hit.node.element, model.node.element
+        ours, theirs = _first_text(hit.node), _first_text(exemplar.node)
+        one, other = hit.node.element, exemplar.node.element
         is_same_place = one.marks == other.marks and (
             bool(one.marks)
-            or (hit.node.name == model.node.name and place_likeness(one, other) > 0.99)
+            or (
+                hit.node.name == exemplar.node.name
+                and place_similarity(one, other) > Confidence.SAME_PLACE
+            )
         )
-        if not (ours and theirs) or (is_same_place and not self._has_twins(model.node, home)):
+        if not (ours and theirs) or (is_same_place and not self._has_twins(exemplar.node, home)):
             return 0
-        near = home.tree.texts_before(model.node, 5) + home.tree.texts_after(model.node, 7)
+        near = home.tree.texts_before(exemplar.node, Size.NEIGHBOURS_BEFORE)
+        near += home.tree.texts_after(exemplar.node, Size.NEIGHBOURS_AFTER)
         rivals = [each for each in near if home.holds(each) and each.text != theirs.text]
-        best = max((self._kinship(ours, each) for each in rivals), default=0)
-        return 3.5 * max(0, best - self._kinship(ours, theirs) - 0.15)
+        best = max((self._text_similarity(ours, each) for each in rivals), default=0)
+        lead = best - self._text_similarity(ours, theirs)
+        return Confidence.LIKE_NEIGHBOUR * max(0, lead - Confidence.NEIGHBOUR_MARGIN)
 
-    def _kinship(self, one: Node, other: Node) -> float:
-        ours, theirs = self._looks(one), self._looks(other)
-        same = (weight * (a == b) for weight, a, b in zip(_LOOK_WEIGHTS, ours, theirs, strict=True))
-        return sum(same) + shape_likeness(one.text, other.text)
+    def _text_similarity(self, one: Node, other: Node) -> float:
+        pairs = zip(self._text_features(one), self._text_features(other), strict=True)
+        same = sum(weight for (weight, ours), (_, theirs) in pairs if ours == theirs)
+        return same + shape_similarity(one.text, other.text)
 
-    def _looks(self, text: Node) -> tuple[object, ...]:
-        """Its markup, label, icon, outline, unit of measure, and the text if that is a label."""
-        if text not in self._known_looks:
+    def _text_features(self, text: Node) -> tuple[tuple[float, object], ...]:
+        """The features by which two texts are compared, each after its weight."""
+        if text not in self._features:
             labels, parent = self._labels, text.parent
             lead, icon = labels.lead(text), icon_of(text)
-            self._known_looks[text] = (
-                parent.name,
-                (parent.marks or parent.parent.marks),
-                stem(lead.text) if lead and labels.strength_for(lead, text) > 0.45 else None,
-                icon and (icon.marks, icon.get("src")),
-                outline(text.text),
-                _NUMBER.sub("9", text.text) if _NUMBER.search(text.text) else None,
-                text.text if labels.strength(text) > 0.45 else None,
+            label = stem(lead.text) if lead and labels.is_label_of(lead, text) else None
+            is_label = labels.strength(text) > Label.MIN
+            has_digits = any(map(str.isdecimal, text.text))
+            self._features[text] = (
+                (Similarity.TAG, parent.name),
+                (Similarity.MARKS, parent.marks or parent.parent.marks),
+                (Similarity.LABEL, label),
+                (Similarity.ICON, icon and (icon.marks, icon.get("src"))),
+                (Similarity.OUTLINE, outline(text.text)),
+                (Similarity.UNIT, mask_numbers(text.text) if has_digits else None),
+                (Similarity.WORDING, text.text if is_label else None),
             )
-        return self._known_looks[text]
+        return self._features[text]
 
-    def _labelling(self, hit: Hit, unit: Unit, model: Hit, home: Unit) -> float:
+    def _label_odds(self, hit: Hit, unit: Unit, exemplar: Hit, home: Unit) -> float:
         labels = self._labels
-        own, other = _inner_label(model), _inner_label(hit)
-        if own and (other or model.value != model.text):
-            return 0.6 if own == other else -1.8
+        own, other = _inner_label(exemplar), _inner_label(hit)
+        if own and (other or exemplar.value != exemplar.text):
+            return LabelMatch.SAME_INNER if own == other else -LabelMatch.OTHER_INNER
         odds = 0.0
         if other and not own and labels.share(other) == 0 and self._is_elsewhere(other, home):
-            odds -= 1.5
-        expected, found = labels.lead(model.node), labels.lead(hit.node)
-        if hit.value != model.value and (hit.value.endswith(":") or hit.value in home.texts):
+            odds -= LabelMatch.FOREIGN_INNER
+        expected, found = labels.lead(exemplar.node), labels.lead(hit.node)
+        is_same_label = bool(expected and found and stem(expected.text) == stem(found.text))
+        if hit.value != exemplar.value and (hit.value.endswith(":") or hit.value in home.texts):
             first = _first_text(hit.node)
-            if first and labels.share(hit.value) > 0.5 > labels.share(model.value):
+            share, usual_share = labels.share(hit.value), labels.share(exemplar.value)
+            if first and share > LabelMatch.TEMPLATE_SHARE > usual_share:
                 # Under the field's own label, `N/A` is a value, and only the next label is none.
-                is_own = expected and found and stem(expected.text) == stem(found.text)
-                if not (is_own and labels.strength(first) < 0.7 < labels.strength(found or first)):
-                    odds -= 0.5 + 3.5 * labels.strength(first)
+                strength = labels.strength(first)
+                is_led = strength < Label.STRONG < labels.strength(found or first)
+                if not (is_same_label and is_led):
+                    odds -= LabelMatch.IS_TEMPLATE + LabelMatch.IS_LABEL * strength
         if not (expected and found):
             return odds
-        strength = labels.strength_for(expected, model.node)
+        strength = labels.strength_for(expected, exemplar.node)
         other_strength = labels.strength_for(found, hit.node)
-        if stem(expected.text) == stem(found.text):
-            return odds + 0.7 * strength
-        if _form(hit.value) == _form(model.value) and labels.take_turns(expected.text, found.text):
+        if is_same_label:
+            return odds + LabelMatch.SAME * strength
+        is_same_form = mask_numbers(hit.value) == mask_numbers(exemplar.value)
+        if is_same_form and labels.take_turns(expected.text, found.text):
             return odds
         # Where the markup cannot tell the value from its neighbours, only the label can.
-        has_twins = self._has_twins(model.node, home) or self._has_twins(hit.node, unit)
+        has_twins = self._has_twins(exemplar.node, home) or self._has_twins(hit.node, unit)
         is_displaced = found.text in home.texts or expected.text in unit.texts
-        doubt = max(strength * (0.5 + 0.5 * other_strength), 0.7 * other_strength**2)
-        return odds - doubt * (2.2 if has_twins else 0.5) * (1.3 if is_displaced else 0.9)
+        penalty = max(
+            strength * (LabelMatch.MISSING + LabelMatch.REPLACED * other_strength),
+            LabelMatch.UNEXPECTED * other_strength**2,
+        )
+        penalty *= LabelMatch.TWINS if has_twins else LabelMatch.NO_TWINS
+        penalty *= LabelMatch.DISPLACED if is_displaced else LabelMatch.NOT_DISPLACED
+        return odds - penalty
 
     def _is_elsewhere(self, label: str, home: Unit) -> bool:
         return any(stem(text.partition(":")[0]) == label for text in home.texts if ":" in text)
@@ -219,59 +194,63 @@ class Judge:
             self._twins[node, unit] = (node is not element and len(element.children) > 3) or any(
                 other is not element
                 and other.marks == element.marks
-                and (not element.marks or place_likeness(other, element, 2) > 0.9)
+                and (
+                    not element.marks
+                    or place_similarity(other, element, Size.TWIN_DEPTH) > LabelMatch.MIN_TWIN_PLACE
+                )
                 and other.parent.name == element.parent.name
                 and other.parent.marks == element.parent.marks
                 for other in unit.all(element.name)
             )
         return self._twins[node, unit]
 
-    def _edges(self, hit: Hit, model: Hit) -> float:
+    def _affix_odds(self, hit: Hit, exemplar: Hit) -> float:
         """Whether a cut leaves the same words on either side as in the example."""
-        if model.value == model.text:
+        if exemplar.value == exemplar.text:
             return 0
         (before, _, after), (left, _, right) = (
-            each.text.partition(each.value) for each in (model, hit)
+            each.text.partition(each.value) for each in (exemplar, hit)
         )
         units = [_UNIT.match(text) for text in (after, right)]
         # 4 hours are not 4 points.
         is_other_unit = units[0] and units[1] and units[0][1] != units[1][1]
-        odds = -1.5 if is_other_unit and model.value.isdigit() else 0.0
+        odds = -Confidence.OTHER_UNIT if is_other_unit and exemplar.value.isdigit() else 0.0
         # What follows a value is often optional, and what introduces it seldom is.
-        for expected, found, bare in ((before[::-1], left[::-1], 0.1), (after, right, 0.5)):
-            if expected := _NUMBER.sub("9", expected[:40]).strip()[:_EDGE]:
-                pairs = zip(expected, _NUMBER.sub("9", found[:40]).strip(), strict=False)
+        for expected, found, if_absent in (
+            (before[::-1], left[::-1], Confidence.NO_PREFIX),
+            (after, right, Confidence.NO_SUFFIX),
+        ):
+            if expected := mask_numbers(expected[:40]).strip()[: Size.AFFIX]:
+                pairs = zip(expected, mask_numbers(found[:40]).strip(), strict=False)
                 same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-                odds += (math.sqrt(same / len(expected)) if found else bare) - 0.7
+                match = math.sqrt(same / len(expected)) if found else if_absent
+                odds += match - Confidence.USUAL_AFFIX
         return odds
 
 
-def _wholeness(hit: Hit, model: Hit, labels: Labels) -> float:
+def _completeness(hit: Hit, exemplar: Hit, labels: Labels) -> float:
     """A text node is less than the value if it runs on in bold or in a link. An element is more
     than the value if it has gained a part of its own, or a further link."""
     if hit.node.name == TEXT:
-        return (
-            0.6
-            if hit.value == hit.text
-            and _runs_on(hit.node, labels)
-            and not _runs_on(model.node, labels)
-            else 1
-        )
-    if hit.source != VISIBLE or not model.node.is_element:
+        is_cut_short = _runs_on(hit.node, labels) and not _runs_on(exemplar.node, labels)
+        return Confidence.CUT_SHORT if hit.value == hit.text and is_cut_short else 1
+    if hit.source != VISIBLE or not exemplar.node.is_element:
         return 1
     ours, theirs = (
         [text for text in each.node.below(TEXT)[:20] if text.text in each.value]
-        for each in (hit, model)
+        for each in (hit, exemplar)
     )
     if len(theirs) != 1 or len(ours) < 2:
         return 1
     if theirs[0].parent.name == "a" and sum(text.parent.name == "a" for text in ours) > 1:
-        return 0.6
+        return Confidence.EXTRA_PART
     parts = {text.parent for text in ours} - {hit.node, ours[0].parent}
     is_apart = ours[0].text.endswith(_SEPARATORS) or any(
         each.marks or each.name not in _FORMATTING or _is_stock_link(each, labels) for each in parts
     )
-    return 0.6 if is_apart else 0.9 if hit.node.below("br") else 1
+    if is_apart:
+        return Confidence.EXTRA_PART
+    return Confidence.EXTRA_LINE if hit.node.below("br") else 1
 
 
 def _link_kind(node: Node) -> str:
@@ -286,11 +265,6 @@ def _outermost(node: Node) -> Node:
     while len(node.parent.children) == 1 and node.parent.is_element:
         node = node.parent
     return node
-
-
-def _form(value: str) -> str:
-    """Equal for `12 pages` and `340 pages`. Words alone have no form but their own."""
-    return _NUMBER.sub("9", value)
 
 
 def _first_text(node: Node) -> Node | None:
@@ -308,7 +282,7 @@ def _inner_label(hit: Hit) -> str:
 
 def _is_stock_link(node: Node, labels: Labels) -> bool:
     """Such as "Show on map": it belongs to the template, and not to the value beside it."""
-    return node.name == "a" and labels.share(node.text) >= 0.2
+    return node.name == "a" and labels.share(node.text) >= Confidence.MIN_STOCK_LINK
 
 
 def _runs_on(node: Node, labels: Labels) -> bool:

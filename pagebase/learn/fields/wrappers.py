@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pagebase.learn.fields import disputes, guards, kinds, list_paths, lists
-from pagebase.learn.fields.choosing import Chooser, Field, Lesson
+from pagebase.learn.fields import conflicts, guards, list_paths, lists, page_types
+from pagebase.learn.fields.annotations import Annotation, TrainingSet
+from pagebase.learn.fields.extractors import Field
+from pagebase.learn.fields.induction import FieldLearner
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.lessons import Course
-from pagebase.learn.fields.printing import Wrapper
-from pagebase.learn.fields.scoring import Judge
+from pagebase.learn.fields.queries import Wrapper
+from pagebase.learn.fields.scoring import Scorer
+from pagebase.learn.fields.weights import PageType
 from pagebase.learn.page.paths import Path, Step
 from pagebase.learn.page.sampling import spread
 from pagebase.learn.page.tree import Node, Unit
@@ -16,62 +18,65 @@ from pagebase.learn.page.tree import Node, Unit
 _RECORDS_TRIED = 70
 
 
-def _choose_fields(
-    course: Course,
-    rows: Sequence[dict[str, Lesson]],
+def _learn_fields(
+    training: TrainingSet,
+    rows: Sequence[dict[str, Annotation]],
     sample: dict[Unit, float],
     labels: Labels,
     head: Step | None = None,
 ) -> list[Field]:
     fields = (
-        Chooser(name, name in course.list_fields, lessons, sample, labels, head).choose()
-        for name in course.misses
-        if (lessons := [row[name] for row in rows if name in row])
+        FieldLearner(name, name in training.list_fields, annotations, sample, labels, head).learn()
+        for name in training.misses
+        if (annotations := [row[name] for row in rows if name in row])
     )
-    learned = [field for field in fields if field.readings]
-    disputes.settle(learned, [unit for unit, weight in sample.items() if weight > 0])
+    learned = [field for field in fields if field.extractors]
+    conflicts.resolve(learned, [unit for unit, weight in sample.items() if weight > 0])
     return learned
 
 
-def page_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[Unit]]:
+def page_wrapper(training: TrainingSet, sample: Sequence[Unit]) -> tuple[Wrapper, list[Unit]]:
     """For a row from each page. Also gives the sampled pages that may be of the examples' kind."""
-    pages = [each.page for each in course.taught]
+    pages = [each.page for each in training.labelled]
     labels = Labels([*pages, *sample])
     values: dict[Unit, list[Node]] = {
         each.page: [
-            max(lesson.occurrences[:50], key=Judge(name, labels).promise).node
-            for name, lesson in each.lessons.items()
+            max(annotation.occurrences[:50], key=Scorer(name, labels).salience).node
+            for name, annotation in each.annotations.items()
         ]
-        for each in course.taught
+        for each in training.labelled
     }
-    likeness = kinds.likenesses(values, sample, labels)
-    weights = {unit: kinds.weight_of(share) for unit, share in likeness.items()}
-    labels = Labels([*pages, *(unit for unit in sample if weights[unit] > 0.5)], _values(course))
-    fields = _choose_fields(course, [each.lessons for each in course.taught], weights, labels)
+    similarity = page_types.page_similarities(values, sample, labels)
+    weights = {unit: page_types.weight_of(share) for unit, share in similarity.items()}
+    alike = [unit for unit in sample if weights[unit] > PageType.MIN_FOR_LABELS]
+    labels = Labels([*pages, *alike], _values(training))
+    fields = _learn_fields(
+        training, [each.annotations for each in training.labelled], weights, labels
+    )
     if not fields:
         return Wrapper([], guards.Guard([], [])), []
     for page in pages:
-        read = [hit.node for field in fields for hit, home in field.models if home is page]
+        read = [hit.node for field in fields for hit, home in field.exemplars if home is page]
         values[page] = read or values[page]
-    sorted_pages = kinds.sort_pages(values, sample, fields, labels)
-    guard = guards.guard_for(values, sorted_pages, fields, labels)
-    return Wrapper(fields, guard), [unit for unit in sample if unit not in sorted_pages.other]
+    types = page_types.classify_pages(values, sample, fields, labels)
+    guard = guards.guard_for(values, types, fields, labels)
+    return Wrapper(fields, guard), [unit for unit in sample if unit not in types.other]
 
 
-def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[Unit]]:
+def list_wrapper(training: TrainingSet, sample: Sequence[Unit]) -> tuple[Wrapper, list[Unit]]:
     """For a row from each record. Also gives the sampled pages that have records."""
-    rows = [_row(each.lessons) for each in course.taught]
+    rows = [_row(each.annotations) for each in training.labelled]
     by_page: dict[Unit, list[lists.Row]] = defaultdict(list)
-    for each, row in zip(course.taught, rows, strict=True):
+    for each, row in zip(training.labelled, rows, strict=True):
         by_page[each.page].append(row)
     records = [
         lists.find_record(row, by_page[each.page])
-        for each, row in zip(course.taught, rows, strict=True)
+        for each, row in zip(training.labelled, rows, strict=True)
     ]
     records = lists.in_one_shape(records, rows)
     head = records[0].head
-    pages = list(dict.fromkeys(each.page for each in course.taught))
-    placed = [(each.page, record) for each, record in zip(course.taught, records, strict=True)]
+    pages = list(dict.fromkeys(each.page for each in training.labelled))
+    placed = [(each.page, record) for each, record in zip(training.labelled, records, strict=True)]
     paths, spare = list_paths.record_paths(placed, sample, Labels([*pages, *sample]))
 
     known = {record.unit.node for record in records}
@@ -79,12 +84,12 @@ def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     unlabelled = [unit for units in found.values() for unit in units if unit.node not in known]
     tried = lists.varied(unlabelled, _RECORDS_TRIED // 2)
     tried = list(dict.fromkeys([*tried, *spread(unlabelled, _RECORDS_TRIED // 2)]))
-    lessons = [
-        {name: _within(lesson, record.unit) for name, lesson in each.lessons.items()}
-        for each, record in zip(course.taught, records, strict=True)
+    annotations = [
+        {name: _within(annotation, record.unit) for name, annotation in each.annotations.items()}
+        for each, record in zip(training.labelled, records, strict=True)
     ]
-    labels = Labels([*(record.unit for record in records), *tried], _values(course))
-    fields = _choose_fields(course, lessons, dict.fromkeys(tried, 1.0), labels, head)
+    labels = Labels([*(record.unit for record in records), *tried], _values(training))
+    fields = _learn_fields(training, annotations, dict.fromkeys(tried, 1.0), labels, head)
 
     landmark: Path | None = paths[0] if spare else None
     if landmark:
@@ -99,21 +104,23 @@ def list_wrapper(course: Course, sample: Sequence[Unit]) -> tuple[Wrapper, list[
     return wrapper, [page for page in sample if found[page]]
 
 
-def _values(course: Course) -> list[str]:
-    return [text for each in course.taught for it in each.lessons.values() for text in it.values]
+def _values(training: TrainingSet) -> list[str]:
+    return [
+        text for each in training.labelled for it in each.annotations.values() for text in it.values
+    ]
 
 
-def _row(lessons: dict[str, Lesson]) -> lists.Row:
+def _row(annotations: dict[str, Annotation]) -> lists.Row:
     """The 3 in another field's `Room 3` is not the value 3, if the page has that elsewhere."""
-    taken = {each.node for it in lessons.values() for each in it.occurrences if each.is_whole}
+    taken = {each.node for it in annotations.values() for each in it.occurrences if each.is_whole}
     return {
-        name: [each for each in lesson.occurrences if each.is_whole or each.node not in taken]
-        or lesson.occurrences
-        for name, lesson in lessons.items()
+        name: [each for each in annotation.occurrences if each.is_whole or each.node not in taken]
+        or annotation.occurrences
+        for name, annotation in annotations.items()
     }
 
 
-def _within(lesson: Lesson, record: Unit) -> Lesson:
+def _within(annotation: Annotation, record: Unit) -> Annotation:
     """A value that is not in its record is one that records share, such as their heading."""
-    inside = [each for each in lesson.occurrences if record.holds(each.node)]
-    return lesson._replace(unit=record, occurrences=inside or lesson.occurrences)
+    inside = [each for each in annotation.occurrences if record.holds(each.node)]
+    return annotation._replace(unit=record, occurrences=inside or annotation.occurrences)

@@ -345,7 +345,7 @@ class Path:
         path.label, path.strays = label or self.label, self.strays or strays
         return path
 
-    def burdened(self, cost: float, risk: Risk = Risk.NONE, *, strays: bool = False) -> Path:
+    def penalized(self, cost: float, risk: Risk = Risk.NONE, *, strays: bool = False) -> Path:
         path = copy(self)
         path.cost, path.risk, path.strays = (
             self.cost + cost,

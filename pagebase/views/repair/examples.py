@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any, TypeAlias
 
 from pagebase.errors import InputError
-from pagebase.learn.fields.finding import find
+from pagebase.learn.fields.occurrences import find
 from pagebase.learn.page.reading import read_page, visible_text
 from pagebase.learn.page.sampling import in_turn, spread
 from pagebase.learn.page.tree import Tree

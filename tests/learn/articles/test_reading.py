@@ -6,7 +6,7 @@ import random
 import pytest
 
 from pagebase.ingest.cleaning import clean
-from pagebase.learn.articles.reading import read_page
+from pagebase.learn.articles.extraction import extract_page
 from tests.learn.articles.support import MENU, marked_up, page, paragraphs
 
 TEXT = paragraphs(1)
@@ -19,7 +19,7 @@ CHINESE = [
 
 
 def read(html, url="https://courier.example/story"):
-    return read_page(url, clean(html.encode(), content_type="text/html").xml)
+    return extract_page(url, clean(html.encode(), content_type="text/html").xml)
 
 
 def body(html, **options):

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from pagebase.learn.fields import candidates
+from pagebase.learn.fields import proposals
 from pagebase.learn.fields.cuts import cuts_for
-from pagebase.learn.fields.finding import Occurrence
+from pagebase.learn.fields.extractors import VISIBLE, Extractor
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.readings import VISIBLE, Reading
+from pagebase.learn.fields.occurrences import Occurrence
 from pagebase.learn.page.reading import TEXT, element_at, positional_path, read_page, visible_text
 from pagebase.learn.page.tree import Tree, Unit
 
@@ -40,10 +40,10 @@ def test_visible_text_and_positional_paths(pages):
     assert all(element_at(page, positional_path(each)) is each for page, each in elements)
 
 
-def test_readings(pages):
+def test_extractors(pages):
     db, rng, read = pages
     units = [Unit(Tree(page).document) for page in read]
-    labels, readings = Labels(units), []
+    labels, extractors = Labels(units), []
     for unit in units:
         for text in rng.sample(unit.all(TEXT), 4):
             node = rng.choice([text, text.parent])
@@ -51,19 +51,19 @@ def test_readings(pages):
             start = whole.find(word := rng.choice([*whole.split(), whole]))
             occurrence = Occurrence(node, VISIBLE, whole, start, start + len(word))
             paths = [
-                *candidates.structural_paths(unit, node),
-                *candidates.anchored_paths(unit, node, labels),
-                *candidates.paths_by_content(unit, occurrence, labels),
+                *proposals.structural_paths(unit, node),
+                *proposals.anchored_paths(unit, node, labels),
+                *proposals.paths_by_content(unit, occurrence, labels),
             ]
             cuts = cuts_for(whole, occurrence.start, occurrence.stop)
-            readings += [Reading(path, VISIBLE, rng.choice(cuts)) for path in paths if cuts]
-    readings = rng.sample(readings, 120)
+            extractors += [Extractor(path, VISIBLE, rng.choice(cuts)) for path in paths if cuts]
+    extractors = rng.sample(extractors, 120)
     believed = [
-        "|".join(hit.value for hit in reading.read(unit, 1000))
+        "|".join(hit.value for hit in extractor.read(unit, 1000))
         for unit in units
-        for reading in readings
+        for extractor in extractors
     ]
-    each = (f'string-join((({r.write("$page")}) ! pb:text(.))[. != ""], "|")' for r in readings)
+    each = (f'string-join((({r.write("$page")}) ! pb:text(.))[. != ""], "|")' for r in extractors)
     query = f"for $page in collection() return ({', '.join(each)})"
     assert list(db.query(query, engine="columns")) == believed
     assert list(db.query(query, engine="saxon")) == believed

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from pagebase.learn.articles.extract import essence
+from pagebase.learn.articles.extract import text_key
 from pagebase.learn.page.reading import Element, fold_spaces
 from pagebase.rows.items import NOT_XML
 
@@ -17,18 +17,18 @@ _WORK = re.compile(r"Article|Posting|Report|Recipe|Question|Review$")
 _PAGE = re.compile(r"Page$")
 
 
-class Declared:
+class Metadata:
     def __init__(self, root: Element) -> None:
         self._metas: dict[str, list[str]] = defaultdict(list)
         for meta in root.iter("meta"):
             if content := _tidy(meta.get("content", "")):
                 for name in filter(None, map(meta.get, ("name", "property", "itemprop"))):
                     self._metas[name.strip().lower()].append(content)
-        things = list(_things(root))
-        self._by_id = {str(thing.get("@id")): thing for thing in things if "name" in thing}
-        self._works = [thing for thing in things if _WORK.search(_type_of(thing))]
-        self._pages = [thing for thing in things if _PAGE.search(_type_of(thing))]
-        self.types = " ".join([*map(_type_of, things), *root.xpath("//@itemtype")])
+        items = list(_json_ld_items(root))
+        self._by_id = {str(item.get("@id")): item for item in items if "name" in item}
+        self._works = [item for item in items if _WORK.search(_type_of(item))]
+        self._pages = [item for item in items if _PAGE.search(_type_of(item))]
+        self.types = " ".join([*map(_type_of, items), *root.xpath("//@itemtype")])
         self.canonical: str = root.xpath("string(//link[@rel = 'canonical']/@href)")
 
     def metas(self, names: str) -> list[str]:
@@ -36,8 +36,8 @@ class Declared:
         return [value for name in names.split() for value in self._metas.get(name, ())]
 
     def site_names(self) -> set[str]:
-        """Their essences."""
-        return set(map(essence, self.metas("og:site_name application-name sitename")))
+        """Their keys, as `text_key` gives them."""
+        return set(map(text_key, self.metas("og:site_name application-name sitename")))
 
     def of_work(self, key: str) -> list[str]:
         """A property of the first article in JSON-LD that has it. A person gives their name."""
@@ -46,9 +46,9 @@ class Declared:
     def of_page(self, key: str) -> list[str]:
         return self._property(self._pages, key)
 
-    def _property(self, things: list[dict[str, Any]], key: str) -> list[str]:
-        for thing in things:
-            if texts := list(filter(None, map(self._text, _listed(thing.get(key))))):
+    def _property(self, items: list[dict[str, Any]], key: str) -> list[str]:
+        for item in items:
+            if texts := list(filter(None, map(self._text, _listed(item.get(key))))):
                 return texts
         return []
 
@@ -62,21 +62,21 @@ def _tidy(text: str) -> str:
     return fold_spaces(NOT_XML.sub(" ", html.unescape(text)))
 
 
-def _things(root: Element) -> Iterator[dict[str, Any]]:
+def _json_ld_items(root: Element) -> Iterator[dict[str, Any]]:
     for script in root.xpath("//script[contains(@type, 'ld+json')]/text()"):
         text = _WRAPPER.sub("", script)
         start = min((at for at in map(text.find, "[{") if at >= 0), default=0)
         with suppress(ValueError, RecursionError):
             pending = _listed(json.JSONDecoder(strict=False).raw_decode(text, start)[0])
-            for thing in pending:
-                if isinstance(thing, dict):
-                    yield thing
-                    pending += _listed(thing.get("@graph")) + _listed(thing.get("mainEntity"))
+            for item in pending:
+                if isinstance(item, dict):
+                    yield item
+                    pending += _listed(item.get("@graph")) + _listed(item.get("mainEntity"))
 
 
 def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list) else [] if value is None else [value]
 
 
-def _type_of(thing: dict[str, Any]) -> str:
-    return " ".join(map(str, _listed(thing.get("@type"))))
+def _type_of(item: dict[str, Any]) -> str:
+    return " ".join(map(str, _listed(item.get("@type"))))

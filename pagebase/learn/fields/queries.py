@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pagebase.learn.fields.choosing import Field
+from pagebase.learn.fields.extractors import Extractor, Field
 from pagebase.learn.fields.guards import Guard
-from pagebase.learn.fields.readings import Reading
 from pagebase.learn.page import writing
 from pagebase.learn.page.paths import Path
 from pagebase.learn.page.writing import OutputField, comment, literal
@@ -59,20 +58,20 @@ def _quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
 
 
-def _remark(field: Field) -> str:
+def _description(field: Field) -> str:
     remark = field.name
-    if field.models:
-        remark += f", such as {_quoted(field.models[0][0].value)}"
-    first = field.readings[0]
+    if field.exemplars:
+        remark += f", such as {_quoted(field.exemplars[0][0].value)}"
+    first = field.extractors[0]
     if label := first.path.label or first.cut.label:
         remark += f", found by the text {_quoted(label)}"
     return remark
 
 
-def _origins(wrapper: Wrapper, field: Field) -> Iterator[tuple[str, Reading]]:
+def _origins(wrapper: Wrapper, field: Field) -> Iterator[tuple[str, Extractor]]:
     origin = "$record" if wrapper.lists else "$page"
-    yield from ((origin, reading) for reading in field.readings)
-    yield from ((f"{origin}[$redesigned]", reading) for reading in field.spares)
+    yield from ((origin, extractor) for extractor in field.extractors)
+    yield from ((f"{origin}[$redesigned]", extractor) for extractor in field.spares)
 
 
 def _loops(wrapper: Wrapper, most: int | None) -> Iterator[str]:
@@ -91,8 +90,8 @@ def _bindings(wrapper: Wrapper) -> Iterator[str]:
     variables = _variables(wrapper.fields)
     for field in wrapper.fields:
         start = f"let {variables[field.name]} := local:{'all' if field.is_list else 'first'}("
-        items = [reading.write(origin) for origin, reading in _origins(wrapper, field)]
-        yield comment(_remark(field))
+        items = [extractor.write(origin) for origin, extractor in _origins(wrapper, field)]
+        yield comment(_description(field))
         if len(items) > 1:
             yield f"{start}(\n  " + ",\n  ".join(items) + "\n))"
         elif len(start + items[0]) < _WIDTH:
@@ -107,17 +106,17 @@ def _any_of(variables: list[str]) -> str:
 
 def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> Iterator[str]:
     """What needs no field is tested first, so that other pages cost nothing."""
-    variables, (signs, bars, _) = _variables(wrapper.fields), wrapper.guard
-    single = [variables[each.fields[0]] for each in signs if len(each.fields) == 1]
+    variables, (inclusions, exclusions, _) = _variables(wrapper.fields), wrapper.guard
+    single = [variables[each.fields[0]] for each in inclusions if len(each.fields) == 1]
     tests = [_any_of(single)] if single else []
-    for sign in signs:
-        if len(sign.fields) > 1:
-            tests.append("(" + " and ".join(variables[name] for name in sign.fields) + ")")
-        elif sign.written:
-            tests.append(sign.written)
-    early = [f"where empty({bar.written})" for bar in bars]
+    for inclusion in inclusions:
+        if len(inclusion.fields) > 1:
+            tests.append("(" + " and ".join(variables[name] for name in inclusion.fields) + ")")
+        elif inclusion.written:
+            tests.append(inclusion.written)
+    early = [f"where empty({exclusion.written})" for exclusion in exclusions]
     late = ["where " + "\n  or ".join(tests)] if tests else []
-    if not any(sign.fields for sign in signs):
+    if not any(inclusion.fields for inclusion in inclusions):
         early, late = late + early, []
     remark = comment("Pages of another kind give no row.")
 
@@ -125,7 +124,7 @@ def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> I
     yield from [remark, *early] if early else []
     yield from _loops(wrapper, most_records)
     yield from _bindings(wrapper)
-    if not signs or any(sign.written for sign in signs):
+    if not inclusions or any(inclusion.written for inclusion in inclusions):
         yield f"where {_any_of(list(variables.values()))}"
     yield from [remark, *late] if late else []
 
@@ -153,10 +152,10 @@ def locator_for(wrapper: Wrapper) -> str:
     places = []
     for field in wrapper.fields:
         nodes = []
-        for origin, reading in _origins(wrapper, field):
-            item = reading.source.write(".")
-            value = reading.write_cut(item) or item
-            nodes.append(f"({origin}{reading.path.text})[pb:text({value})]")
+        for origin, extractor in _origins(wrapper, field):
+            item = extractor.source.write(".")
+            value = extractor.write_cut(item) or item
+            nodes.append(f"({origin}{extractor.path.text})[pb:text({value})]")
         chosen = f"({', '.join(nodes)})" + ("" if field.is_list else "[1]")
         places.append(f'{chosen} ! map {{ "field": {literal(field.name)}, "path": local:path(.) }}')
     clauses = _clauses(wrapper, "doc($url)", _RECORDS_LOCATED)

@@ -28,7 +28,7 @@ _SECONDS_BETWEEN_COMMITS = 2
 _SECONDS_BETWEEN_CHECKS = 0.05
 
 
-class Stored(NamedTuple):
+class StoredPage(NamedTuple):
     version: int
     collection: str
     url: str
@@ -36,12 +36,12 @@ class Stored(NamedTuple):
 
 
 def packed_extracts(
-    store: Store, snapshot: Snapshot, pages: Sequence[Stored], deadline: Deadline
+    store: Store, snapshot: Snapshot, pages: Sequence[StoredPage], deadline: Deadline
 ) -> dict[int, bytes]:
     """By version. New ones are kept as they come, so that an interrupted call is not in vain."""
     method = _method()
     kept = articles.kept_extracts(snapshot.select, [page.version for page in pages], method)
-    extracts = {version: packed for version, packed in kept.items() if _is_sound(packed)}
+    extracts = {version: packed for version, packed in kept.items() if _is_intact(packed)}
     batches = list(_batches([page for page in pages if page.version not in extracts]))
     fresh: dict[int, bytes] = {}
     committed = time.monotonic()
@@ -64,7 +64,7 @@ def _method() -> str:
         return f"{_REVISION} with trafilatura {installed_version('trafilatura')}"
 
 
-def _is_sound(packed: bytes) -> bool:
+def _is_intact(packed: bytes) -> bool:
     with suppress(zstandard.ZstdError):
         return bool(zstandard.decompress(packed))
     return False
@@ -77,8 +77,8 @@ def _keep(store: Store, extracts: Mapping[int, bytes], method: str) -> None:
             articles.keep_extracts(store.catalog, extracts, method)
 
 
-def _batches(pages: Sequence[Stored]) -> Iterator[list[Stored]]:
-    batch: list[Stored] = []
+def _batches(pages: Sequence[StoredPage]) -> Iterator[list[StoredPage]]:
+    batch: list[StoredPage] = []
     for page in pages:
         batch.append(page)
         if len(batch) == _BATCH_PAGES or sum(each.size for each in batch) >= _BATCH_BYTES:
@@ -89,7 +89,7 @@ def _batches(pages: Sequence[Stored]) -> Iterator[list[Stored]]:
 
 
 def _read(
-    snapshot: Snapshot, batches: list[list[Stored]], deadline: Deadline
+    snapshot: Snapshot, batches: list[list[StoredPage]], deadline: Deadline
 ) -> Generator[list[bytes], None, None]:
     """Each batch's packed extracts, in order."""
     inputs = ([(page.url, snapshot.xml(page.version)) for page in batch] for batch in batches)
@@ -104,17 +104,19 @@ def _read(
         for batch in batches:
             for pages in islice(inputs, 4 * count - len(running)):
                 running.append(workers.submit(_read_batch, pages))
-            yield _outcome(running.popleft(), batch, deadline)
+            yield _result(running.popleft(), batch, deadline)
 
 
 def _read_batch(pages: list[tuple[str, bytes]]) -> list[bytes]:
     with needs_extra("articles", "extracting articles"):
-        from pagebase.learn.articles.reading import read_page
+        from pagebase.learn.articles.extraction import extract_page
 
-    return [read_page(url, xml).pack() for url, xml in pages]
+    return [extract_page(url, xml).pack() for url, xml in pages]
 
 
-def _outcome(future: Future[list[bytes]], batch: list[Stored], deadline: Deadline) -> list[bytes]:
+def _result(
+    future: Future[list[bytes]], batch: list[StoredPage], deadline: Deadline
+) -> list[bytes]:
     deadline.check()
     while wait([future], _SECONDS_BETWEEN_CHECKS).not_done:
         deadline.check()

@@ -1,4 +1,4 @@
-"""A page as a list of lines of text, and the stretches of that list which its elements cover."""
+"""A page as a list of lines of text, and the spans of that list which its elements cover."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from pagebase.learn.page.reading import (
     local_name,
 )
 
-_UNREAD = CODE | {
+_SKIPPED = CODE | {
     *("head", "title", "template", "iframe", "noembed", "noframes", "rp", "rt", "annotation"),
     *("svg", "canvas", "object", "video", "audio", "select", "datalist", "textarea"),
 }
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     """Where its last link leads."""
 
 
-class Stretch(NamedTuple):
+class LineSpan(NamedTuple):
     """The element holds the whole of lines[start:stop]."""
 
     start: int
@@ -41,40 +41,40 @@ class Stretch(NamedTuple):
     element: Element
 
 
-class Outline(NamedTuple):
-    """Inner stretches come before those around them."""
+class Segmentation(NamedTuple):
+    """Inner spans come before those around them."""
 
     lines: list[Line]
-    stretches: list[Stretch]
+    spans: list[LineSpan]
 
 
-def outline_of(root: Element) -> Outline:
-    reader = _Reader([root])
+def segment(root: Element) -> Segmentation:
+    segmenter = _Segmenter([root])
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         name = local_name(element)
         if event == "start":
-            if _is_unread(element, name):
+            if _is_skipped(element, name):
                 walk.skip_subtree()
-                reader.opened.append((len(reader.lines) + 1, False))
+                segmenter.opened.append((len(segmenter.lines) + 1, False))
             else:
-                reader.enter(element, name)
+                segmenter.enter(element, name)
         else:
-            reader.leave(element, name)
-    return Outline(reader.lines, reader.stretches)
+            segmenter.leave(element, name)
+    return Segmentation(segmenter.lines, segmenter.spans)
 
 
-def _is_unread(element: Element, name: str) -> bool:
+def _is_skipped(element: Element, name: str) -> bool:
     # A hidden block may be a folded section, or an article that a script will show.
     is_inline = name not in BLOCKS and not len(element)
-    return name in _UNREAD or (is_inline and is_hidden(element))
+    return name in _SKIPPED or (is_inline and is_hidden(element))
 
 
 @dataclass
-class _Reader:
+class _Segmenter:
     holders: list[Element]
     lines: list[Line] = field(default_factory=list)
-    stretches: list[Stretch] = field(default_factory=list)
+    spans: list[LineSpan] = field(default_factory=list)
     opened: list[tuple[int, bool]] = field(default_factory=list)
     """For each open element, the first line that it can hold whole, and whether it is a block."""
     pieces: list[str] = field(default_factory=list)
@@ -114,7 +114,7 @@ class _Reader:
             self._end_line()
             self.holders.pop()
         if start < len(self.lines):
-            self.stretches.append(Stretch(start, len(self.lines), element))
+            self.spans.append(LineSpan(start, len(self.lines), element))
         if element is self.link:
             self.link = None
         elif element is self.code:

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from pagebase.learn.fields import spellings
-from pagebase.learn.fields.readings import VISIBLE, Accessor, Hit
+from pagebase.learn.fields.extractors import VISIBLE, Accessor
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Tree
 
@@ -37,10 +37,6 @@ class Occurrence(NamedTuple):
     @property
     def is_whole(self) -> bool:
         return self.stop - self.start == len(self.text)
-
-    @property
-    def hit(self) -> Hit:
-        return Hit(self.node, self.value, self.text, self.source)
 
 
 @cache

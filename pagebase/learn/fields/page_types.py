@@ -7,10 +7,11 @@ from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
-from pagebase.learn.fields.choosing import Field
-from pagebase.learn.fields.labels import LONGEST_LABEL, Labels, stem
-from pagebase.learn.fields.readings import Reading
-from pagebase.learn.fields.scoring import Judge, is_aside, outline
+from pagebase.learn.fields.extractors import Extractor, Field
+from pagebase.learn.fields.labels import LONGEST_LABEL, Labels, is_aside, stem
+from pagebase.learn.fields.scoring import Scorer
+from pagebase.learn.fields.similarity import outline
+from pagebase.learn.fields.weights import Label, PageType, Size
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.sampling import are_numbered_alike
 from pagebase.learn.page.tree import Node, Unit
@@ -23,11 +24,6 @@ is_layout = re.compile(
     re.IGNORECASE,
 ).fullmatch
 """Whether a mark is one that pages of every kind tend to have."""
-_REACH = 30
-_LEAST_REGION = 5
-_SURELY_ALIKE = 0.6
-_SURELY_OTHER = 0.4
-_MOST_ODD = 0.45
 
 
 def surroundings(values: Sequence[Node]) -> list[Node]:
@@ -37,7 +33,7 @@ def surroundings(values: Sequence[Node]) -> list[Node]:
     region = values[0].element
     for node in values:
         region = region.common_ancestor(node)
-    while region.end - region.order < _LEAST_REGION * (2 if len(values) < 2 else 1):
+    while region.end - region.order < Size.MIN_REGION * (2 if len(values) < 2 else 1):
         if not region.parent.is_element or (region.parent.name == "body" and region not in values):
             break
         region = region.parent
@@ -45,13 +41,15 @@ def surroundings(values: Sequence[Node]) -> list[Node]:
     near = {each: None for node in values for each in islice(node.ancestors(), 5)}
     for node in values:
         window = nodes[
-            max(region.order, node.order - _REACH) : min(region.end, node.order + _REACH)
+            max(region.order, node.order - Size.SURROUNDINGS) : min(
+                region.end, node.order + Size.SURROUNDINGS
+            )
         ]
         near |= {each: None for each in window if is_aside(node) or not is_aside(each)}
     return [*near, *hidden]
 
 
-def _traits(node: Node) -> Iterator[str]:
+def _features(node: Node) -> Iterator[str]:
     if node.name == TEXT:
         text = node.text[:200]
         if labels := _INNER_LABEL.findall(text):
@@ -66,16 +64,16 @@ def _traits(node: Node) -> Iterator[str]:
         yield f"{node.parent.name}/{node.name}/{node.get('type') or node.get('property') or ''}"
 
 
-def census(unit: Unit) -> Counter[str]:
+def feature_counts(unit: Unit) -> Counter[str]:
     if unit.census is None:
-        unit.census = Counter(trait for node in unit.tree.nodes for trait in _traits(node))
+        unit.census = Counter(feature for node in unit.tree.nodes for feature in _features(node))
     return unit.census
 
 
 def _is_of_series(unit: Unit, home: Unit) -> bool:
     """Whether a page is numbered like an example, and has most of its site's frame."""
     urls = unit.tree.page.url, home.tree.page.url
-    return are_numbered_alike(*urls) and _shared_texts(unit, home) >= 0.25
+    return are_numbered_alike(*urls) and _shared_texts(unit, home) >= PageType.MIN_SERIES_TEXTS
 
 
 def _shared_texts(one: Unit, other: Unit) -> float:
@@ -86,7 +84,8 @@ def _shared_texts(one: Unit, other: Unit) -> float:
 def _is_of_another_site(unit: Unit, examples: Collection[Unit]) -> bool:
     """Which may have common labels such as `Phone:` too, but not the examples' menus."""
     return all(
-        min(len(unit.texts), len(home.texts)) > 50 and _shared_texts(unit, home) < 0.1
+        min(len(unit.texts), len(home.texts)) > PageType.MIN_TEXTS
+        and _shared_texts(unit, home) < PageType.MAX_FOREIGN_TEXTS
         for home in examples
     )
 
@@ -98,71 +97,76 @@ def _share_of_labels(unit: Unit, wanted: set[str]) -> float:
     return len(wanted & found) / (len(wanted) or 1)
 
 
-def likenesses(
+def page_similarities(
     examples: dict[Unit, list[Node]], sample: Sequence[Unit], labels: Labels
 ) -> dict[Unit, float]:
     """For each page, the share that it has of what stands around some example's values.
 
     A list of products repeats what a product's page has once, so that does not count.
     """
-    likeness = dict.fromkeys(sample, 0.0)
+    similarity = dict.fromkeys(sample, 0.0)
     for home, values in islice(examples.items(), 12):
-        own = census(home)
-        traits = {trait for node in surroundings(values) for trait in _traits(node)}
-        traits -= {f" {node.text}" for node in values}
+        own = feature_counts(home)
+        features = {feature for node in surroundings(values) for feature in _features(node)}
+        features -= {f" {node.text}" for node in values}
         # The words before a value may be its label, even if no sampled page is of this kind.
         leads = (text for node in values for text in home.tree.texts_before(node, 1))
         openings = {
-            trait
+            feature
             for text in leads
-            if len(text.text) < 25 and not any(node.holds(text) for node in values)
-            for trait in _traits(text)
+            if len(text.text) < PageType.LONGEST_OPENING
+            and not any(node.holds(text) for node in values)
+            for feature in _features(text)
         }
         weights: dict[str, float] = {}
-        for trait in sorted(traits):
-            holders = sum(trait in census(unit) for unit in sample)
-            if trait in openings:
-                weights[trait] = 1.5
-            elif trait[0] == " ":
-                weights[trait] = min(1, holders / min(3, len(sample) or 1)) * (trait != " 9")
+        for feature in sorted(features):
+            holders = sum(feature in feature_counts(unit) for unit in sample)
+            if feature in openings:
+                weights[feature] = PageType.OPENING
+            elif feature[0] == " ":
+                enough = min(PageType.ENOUGH_PAGES, len(sample) or 1)
+                weights[feature] = min(1, holders / enough) * (feature != " 9")
+            elif is_layout(feature):
+                weights[feature] = PageType.LAYOUT_MARK
             else:
-                weights[trait] = 0.15 if is_layout(trait) else 1 if trait[0] in ".#@" else 0.4
+                weights[feature] = PageType.MARK if feature[0] in ".#@" else PageType.TAG
             # What few pages have is a passing detail, unless few pages are of this kind.
-            weights[trait] *= 1 if holders else 0.5
+            weights[feature] *= 1 if holders else PageType.UNSHARED
         captions = {
             stem(lead.text)
             for node in values
-            if (lead := labels.lead(node)) and labels.strength_for(lead, node) > 0.85
+            if (lead := labels.lead(node)) and labels.strength_for(lead, node) > Label.CERTAIN
         }
         for unit in sample:
-            counts = census(unit)
+            counts = feature_counts(unit)
             if _is_of_series(unit, home):
                 # It is no list of such pages, even if it has two models or two offices.
                 counts = Counter(counts.keys())
-                likeness[unit] = max(likeness[unit], 0.65 * _share_of_labels(unit, captions))
+                by_labels = PageType.SERIES_LABELS * _share_of_labels(unit, captions)
+                similarity[unit] = max(similarity[unit], by_labels)
             shared = sum(
-                weight * _is_as_often(counts[trait], own[trait], trait)
-                for trait, weight in weights.items()
+                weight * _is_as_often(counts[feature], own[feature], feature)
+                for feature, weight in weights.items()
             )
-            likeness[unit] = max(likeness[unit], shared / (sum(weights.values()) or 1))
-    return likeness
+            similarity[unit] = max(similarity[unit], shared / (sum(weights.values()) or 1))
+    return similarity
 
 
-def _is_as_often(count: int, expected: int, trait: str) -> float:
-    if not count or expected > 1 or "/" in trait:
+def _is_as_often(count: int, expected: int, feature: str) -> float:
+    if not count or expected > 1 or "/" in feature:
         return min(1, count)
-    return {1: 1, 2: 0.6}.get(count, 0.2)
+    return {1: 1, 2: PageType.TWICE}.get(count, PageType.OFTEN)
 
 
-def weight_of(likeness: float) -> float:
+def weight_of(similarity: float) -> float:
     """How much a page counts when rules are compared."""
-    return min(1, max(0, (likeness - 0.3) / 0.35))
+    return min(1, max(0, (similarity - PageType.MIN_TO_COUNT) / PageType.RAMP))
 
 
-def is_telling(reading: Reading) -> bool:
-    """Whether a page of another kind is unlikely to give this reading a value."""
-    path = reading.path
-    if path.label or reading.cut.label:
+def is_distinctive(extractor: Extractor) -> bool:
+    """Whether a page of another kind is unlikely to give this extractor a value."""
+    path = extractor.path
+    if path.label or extractor.cut.label:
         return True
     name = path.step.name if path.step else ""
     if name == TEXT and path.step and path.step.tests:
@@ -170,7 +174,7 @@ def is_telling(reading: Reading) -> bool:
     return not path.strays and "[" in path.text and name not in ("h1", "title", "meta", TEXT)
 
 
-class Kinds(NamedTuple):
+class PageTypes(NamedTuple):
     alike: list[Unit]
     other: list[Unit]
 
@@ -186,65 +190,68 @@ def _box_marks(values: Sequence[Node]) -> set[str]:
 def _has_a_figure(unit: Unit, fields: Sequence[Field]) -> bool:
     """Whether a field such as a price has the very form that it has in an example."""
     return any(
-        "9" in (form := outline(model.value)) and "a" not in form and outline(hit.value) == form
+        "9" in (form := outline(exemplar.value)) and "a" not in form and outline(hit.value) == form
         for field in fields
-        for model, _ in field.models[:3]
+        for exemplar, _ in field.exemplars[:3]
         for hit in field.read(unit)[:1]
     )
 
 
 def _is_sparse_copy(unit: Unit, examples: Collection[Unit]) -> bool:
     """Whether it has no markup that an example lacks, as a page without its optional lines."""
-    markup = [trait for trait in census(unit) if trait[0] not in " #"]
-    return all(any(trait in census(home) for home in examples) for trait in markup)
+    markup = [feature for feature in feature_counts(unit) if feature[0] not in " #"]
+    return all(any(feature in feature_counts(home) for home in examples) for feature in markup)
 
 
-def sort_pages(
+def classify_pages(
     examples: dict[Unit, list[Node]],
     sample: Sequence[Unit],
     fields: Sequence[Field],
     labels: Labels,
-) -> Kinds:
-    """By their likeness, and by what the rules find on them. Doubtful pages are in neither list."""
-    kinds = Kinds([], [])
-    likeness = likenesses(examples, sample, labels)
+) -> PageTypes:
+    """By their similarity, and by what the rules find there. Doubtful pages are in neither list."""
+    types = PageTypes([], [])
+    similarity = page_similarities(examples, sample, labels)
     boxes = [marks for values in examples.values() if (marks := _box_marks(values))]
-    telling = [each for each in fields if each.models and any(map(is_telling, each.readings))]
-    judges = [Judge(each.name, labels) for each in telling]
+    distinctive = [
+        each for each in fields if each.exemplars and any(map(is_distinctive, each.extractors))
+    ]
+    scorers = [Scorer(each.name, labels) for each in distinctive]
     series = [unit for unit in sample if any(_is_of_series(unit, home) for home in examples)]
-    for unit, share in likeness.items():
+    for unit, share in similarity.items():
         found = repeated = 0
-        for field, judge in zip(telling, judges, strict=True):
-            model, home = field.models[0]
-            for reading in filter(is_telling, field.readings):
-                if hits := reading.read(unit, 4):
-                    is_repeated = len(hits) > len(reading.read(home, 4)) == 1
+        for field, scorer in zip(distinctive, scorers, strict=True):
+            exemplar, home = field.exemplars[0]
+            for extractor in filter(is_distinctive, field.extractors):
+                if hits := extractor.read(unit, 4):
+                    is_repeated = len(hits) > len(extractor.read(home, 4)) == 1
                     if is_repeated and not field.is_list and unit not in series:
                         repeated += 1
                     else:
-                        found += judge.belief(hits[0], unit, model, home) > 0
+                        found += scorer.confidence(hits[0], unit, exemplar, home) > 0
                     break
         filled = sum(bool(field.read(unit)) for field in fields)
-        is_listing = repeated > found and (share < 0.7 or 2 * filled <= len(fields))
-        is_foreign = share < _SURELY_OTHER and _is_of_another_site(unit, examples)
+        is_mostly_filled = filled > PageType.MIN_FILLED * len(fields)
+        is_listing = repeated > found and (share < PageType.MAX_LISTING or not is_mostly_filled)
+        is_foreign = share < PageType.SURELY_OTHER and _is_of_another_site(unit, examples)
         if is_listing or (is_foreign and filled < len(fields)):
-            kinds.other.append(unit)
+            types.other.append(unit)
         elif (
-            share >= _SURELY_ALIKE
-            or (found and 2 * found >= len(telling) and 2 * filled > len(fields))
+            share >= PageType.SURELY_SAME
+            or (found and found >= PageType.MIN_FOUND * len(distinctive) and is_mostly_filled)
             or ((found or _has_a_figure(unit, fields)) and _is_sparse_copy(unit, examples))
         ):
-            kinds.alike.append(unit)
-        elif share < _SURELY_OTHER and found < 2 and not (found and filled == len(fields)):
-            kinds.other.append(unit)
-        elif any(all(census(unit)[mark] == 1 for mark in marks) for marks in boxes):
-            kinds.alike.append(unit)
-    odd = [unit for unit in series if unit not in kinds.alike]
-    if len(odd) <= _MOST_ODD * len(series):
+            types.alike.append(unit)
+        elif share < PageType.SURELY_OTHER and found < 2 and not (found and filled == len(fields)):
+            types.other.append(unit)
+        elif any(all(feature_counts(unit)[mark] == 1 for mark in marks) for marks in boxes):
+            types.alike.append(unit)
+    odd = [unit for unit in series if unit not in types.alike]
+    if len(odd) <= PageType.MAX_ODD * len(series):
         # In a series of one kind, the few that differ are sparse, or in a second template.
         kept = [unit for unit in odd if _has_a_subject(unit, fields)]
-        return Kinds(kinds.alike + kept, [unit for unit in kinds.other if unit not in kept])
-    return kinds
+        return PageTypes(types.alike + kept, [unit for unit in types.other if unit not in kept])
+    return types
 
 
 def _has_a_subject(unit: Unit, fields: Sequence[Field]) -> bool:
@@ -252,9 +259,10 @@ def _has_a_subject(unit: Unit, fields: Sequence[Field]) -> bool:
     as full as the example. A page that only says "Not found" is neither."""
     for field in fields:
         for hit in field.read(unit)[:1]:
-            for model, home in field.models[:3]:
-                marks = hit.node.element.marks & model.node.element.marks
+            for exemplar, home in field.exemplars[:3]:
+                marks = hit.node.element.marks & exemplar.node.element.marks
                 own = [len(one.texts - other.texts) for one, other in ((unit, home), (home, unit))]
-                if not all(map(is_layout, marks)) or own[0] >= max(8, 0.3 * own[1]):
+                enough = max(PageType.MIN_OWN_TEXTS, PageType.MIN_OWN_SHARE * own[1])
+                if not all(map(is_layout, marks)) or own[0] >= enough:
                     return True
     return False

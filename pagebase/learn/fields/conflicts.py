@@ -1,21 +1,20 @@
-"""Keeps a field from reading its neighbour's value where its own is missing."""
+"""Keeps a field from taking its neighbour's value where its own is missing."""
 
 import re
 from collections.abc import Sequence
 from itertools import permutations
 
-from pagebase.learn.fields.choosing import Field
 from pagebase.learn.fields.cuts import shape_pattern, unless
-from pagebase.learn.fields.readings import VISIBLE, Hit
+from pagebase.learn.fields.extractors import VISIBLE, Field, Hit, overlap
 from pagebase.learn.page.tree import Unit
 from pagebase.learn.page.writing import regex_for
 
 _LONGEST_OPENING = 30
 
 
-def settle(fields: Sequence[Field], units: Sequence[Unit]) -> None:
+def resolve(fields: Sequence[Field], units: Sequence[Unit]) -> None:
     """Where two fields read one text that has the form of only one, the other passes it over."""
-    single = [field for field in fields if field.models and not field.is_list]
+    single = [field for field in fields if field.exemplars and not field.is_list]
     read = {field.name: [field.read(unit) for unit in units] for field in single}
     for owner, other in permutations(single, 2):
         shared = [
@@ -27,14 +26,14 @@ def settle(fields: Sequence[Field], units: Sequence[Unit]) -> None:
             pattern = _form(hit)
             if (
                 pattern
-                and any(re.match(pattern, model.text) for model, _ in owner.models)
-                and not any(re.match(pattern, model.text) for model, _ in other.models)
+                and any(re.match(pattern, exemplar.text) for exemplar, _ in owner.exemplars)
+                and not any(re.match(pattern, exemplar.text) for exemplar, _ in other.exemplars)
             ):
-                _pass_over(other, pattern, hit, unit)
+                _exclude(other, pattern, hit, unit)
 
 
 def _are_one(one: Hit, other: Hit) -> bool:
-    is_nested = one.node.holds(other.node) or other.node.holds(one.node)
+    is_nested = overlap(one.node, other.node)
     return is_nested and one.text == other.text and one.source == other.source == VISIBLE
 
 
@@ -48,7 +47,7 @@ def _form(hit: Hit) -> str | None:
     return f"^{shape}$" if shape and shape != "[0-9.,]+" else None
 
 
-def _pass_over(field: Field, pattern: str, hit: Hit, unit: Unit) -> None:
-    for place, reading in enumerate(field.readings):
-        if any(_are_one(each, hit) for each in reading.read(unit, 1)):
-            field.readings[place] = reading._replace(cut=unless(pattern).then(reading.cut))
+def _exclude(field: Field, pattern: str, hit: Hit, unit: Unit) -> None:
+    for place, extractor in enumerate(field.extractors):
+        if any(_are_one(each, hit) for each in extractor.read(unit, 1)):
+            field.extractors[place] = extractor._replace(cut=unless(pattern).then(extractor.cut))

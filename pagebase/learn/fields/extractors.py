@@ -1,5 +1,6 @@
-"""One way to read a field: a path, what to take from its nodes, and how to cut that."""
+"""An extractor is a path, what to take from its nodes, and how to cut that. A field has several."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from pagebase.learn.page.reading import fold_spaces, local_name
 from pagebase.learn.page.tree import Node, Unit
 from pagebase.learn.page.writing import literal, regex_for
 
+MOST_VALUES = 10_000
 _REST_OF_LINE = """
     let $end := following-sibling::br[1]
     return string-join(following-sibling::node()[not(. >> $end)]/descendant-or-self::text())
@@ -82,7 +84,11 @@ class Hit(NamedTuple):
 Hits = tuple[Hit, ...]
 
 
-class Reading(NamedTuple):
+def overlap(one: Node, other: Node) -> bool:
+    return one.holds(other) or other.holds(one)
+
+
+class Extractor(NamedTuple):
     """With a `separator`, each text holds several values."""
 
     path: Path
@@ -117,3 +123,21 @@ class Reading(NamedTuple):
         if self.separator:
             return f"tokenize({cut}, {literal(regex_for(self.separator))})"
         return None if cut == text else cut
+
+
+@dataclass
+class Field:
+    """The extractors are tried in order. `spares` are tried last, and only on a redesigned page."""
+
+    name: str
+    is_list: bool
+    extractors: list[Extractor] = field(default_factory=list)
+    spares: list[Extractor] = field(default_factory=list)
+    exemplars: list[tuple[Hit, Unit]] = field(default_factory=list)
+    """The hits on the examples, each with its unit. Other hits are compared with these."""
+
+    def read(self, unit: Unit, *, is_redesigned: bool = False) -> Hits:
+        extractors = self.extractors + self.spares if is_redesigned else self.extractors
+        if self.is_list:
+            return tuple(hit for each in extractors for hit in each.read(unit, MOST_VALUES))
+        return next(filter(None, (each.read(unit, 1) for each in extractors)), ())

@@ -1,0 +1,151 @@
+"""Ranks the extractors of one field by what they give on the unlabelled pages."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pagebase.learn.fields import evidence
+from pagebase.learn.fields.cuts import WHOLE
+from pagebase.learn.fields.extractors import Extractor, Hit, Hits
+from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.occurrences import Occurrence
+from pagebase.learn.fields.scoring import Scorer
+from pagebase.learn.fields.similarity import place_similarity
+from pagebase.learn.fields.weights import Ranking, Size
+from pagebase.learn.page.paths import Path
+from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.tree import Node, Unit
+
+_ONE_A_PAGE = ("h1", "title")
+
+_Exemplars = list[tuple[Hit, Unit]]
+
+
+@dataclass(eq=False)
+class Candidate:
+    """Extractors that give the same from the same nodes, on the examples and on the sample."""
+
+    labelled: tuple[Hits, ...]
+    sampled: tuple[Hits, ...]
+    right: frozenset[int]
+    extractors: list[tuple[float, Extractor]] = field(default_factory=list)
+    confidences: list[float] = field(default_factory=list)
+    prior: float = 0
+
+    @cached_property
+    def best(self) -> tuple[float, Extractor]:
+        return min(self.extractors, key=lambda each: each[0])
+
+
+@dataclass
+class Ranker:
+    """`examples` has each example's unit, and how many values it gives."""
+
+    scorer: Scorer
+    labels: Labels
+    examples: Sequence[tuple[Unit, int]]
+    units: Sequence[Unit]
+    is_list: bool
+
+    def score(self, candidates: Sequence[Candidate], occurrences: Sequence[Occurrence]) -> None:
+        """Sets their confidences and priors. The occurrences are those of one example's value."""
+        repetitions = evidence.Repetitions(occurrences)
+        most_repeated = dict.fromkeys(self.units, 0.0)
+        for candidate in (each for each in candidates if each.best[1].cut is WHOLE):
+            for unit, hits in zip(self.units, candidate.sampled, strict=True):
+                for hit in hits[:1]:
+                    share = repetitions.share(hit.value, unit)
+                    most_repeated[unit] = max(most_repeated[unit], share)
+        for candidate in candidates:
+            exemplars = [
+                (candidate.labelled[n][0], self.examples[n][0]) for n in sorted(candidate.right)[:3]
+            ]
+            firsts = [hits[0] for hits in (*candidate.labelled, *candidate.sampled) if hits]
+            variety = evidence.variety(firsts, exemplars[0][0], self.labels)
+            path = candidate.best[1].path
+            is_unanchored = _is_unanchored(path, exemplars[0][1])
+            for unit, hits in zip(self.units, candidate.sampled, strict=True):
+                confidence = self._confidence(hits, unit, exemplars)
+                if confidence > 0:
+                    lag = max(0, most_repeated[unit] - repetitions.share(hits[0].value, unit))
+                    confidence *= variety * (1 - Ranking.NOT_REPEATED * lag)
+                    if is_unanchored or not path.label:
+                        confidence *= _place_factor(hits[0].node, exemplars, is_unanchored)
+                candidate.confidences.append(confidence)
+            candidate.prior = self._prior(candidate, exemplars, is_unanchored)
+
+    def _confidence(self, hits: Hits, unit: Unit, exemplars: _Exemplars) -> float:
+        if not hits:
+            return 0
+        first = max(self.scorer.confidence(hits[0], unit, *exemplar) for exemplar in exemplars)
+        other_tags = sum(hit.node.element.name != hits[0].node.element.name for hit in hits[1:20])
+        further = min(len(hits) - 1, Ranking.MAX_FURTHER)
+        return first + Ranking.FURTHER_VALUE * further - Ranking.OTHER_TAG * other_tags
+
+    def _prior(self, candidate: Candidate, exemplars: _Exemplars, is_unanchored: bool) -> float:
+        (exemplar, home), (cost, extractor) = exemplars[0], candidate.best
+        salience = sum(self.scorer.salience(hit) for hit, _ in exemplars) / len(exemplars)
+        prior = Ranking.SALIENCE * salience - Ranking.COST * cost
+        prior -= Ranking.UNANCHORED * is_unanchored
+        prior -= Ranking.SURPLUS * any(
+            len(hits := candidate.labelled[n]) > self.examples[n][1] and not _are_one_list(hits)
+            for n in candidate.right
+        )
+        # A page's own value seldom stands in a list of its like.
+        path = extractor.path
+        is_pinned = path.label and not is_unanchored and len(path.select(home)) == 1
+        if home.is_page and not is_pinned and not self.is_list:
+            prior -= Ranking.IN_LIST * bool(evidence.entry_of(exemplar.node))
+        # Cutting makes values alike, but a user who gave a whole text wants whole texts.
+        if extractor.cut is not WHOLE:
+            read = [hits[0] for hits in candidate.sampled if hits]
+            penalty = Ranking.LABELLED_CUT if extractor.cut.label else Ranking.CUT
+            is_idle = len(read) > 3 and all(hit.value == hit.text for hit in read)
+            prior -= penalty * (1 + is_idle)
+            # What is cut away is the template's, and so the same on every page.
+            changed = sum(_affixes(hit) != _affixes(exemplar) for hit in read)
+            prior -= Ranking.VARYING_AFFIX * changed / (len(read) or 1)
+        return prior
+
+
+def _is_unanchored(path: Path, home: Unit) -> bool:
+    """Whether it has nothing to go by. A text in each row of a list labels none of them."""
+    if not (path.strays and path.label):
+        return path.strays
+    return sum(text.text == path.label for text in home.all(TEXT)) > 2
+
+
+def _place_factor(node: Node, exemplars: _Exemplars, is_unanchored: bool) -> float:
+    """From 0 to 1. Without a label, the same path may end anywhere on another page."""
+    exemplar = exemplars[0][0].node
+    if exemplar.name in _ONE_A_PAGE:
+        return 1
+    place = max(place_similarity(node, each.node, Size.PATH_DEPTH) for each, _ in exemplars)
+    if not is_unanchored:
+        return math.pow(place, Ranking.PLACE_POWER)
+    has_moved = _is_last(exemplar) and not _is_last(node)
+    factor = Ranking.UNANCHORED_FACTOR * math.pow(place, Ranking.UNANCHORED_POWER)
+    return factor * (Ranking.NO_LONGER_LAST if has_moved else 1)
+
+
+def _are_one_list(hits: Hits) -> bool:
+    """Whether they are made alike, and nothing but punctuation stands with them."""
+    box = hits[0].node.common_ancestor(hits[-1].node)
+    worded = [text for text in box.below(TEXT) if any(map(str.isalnum, text.text))]
+    structures = {
+        (hit.node.element.name, hit.node.element.marks, hit.node.parent.name) for hit in hits
+    }
+    return len(structures) == 1 and len(worded) == len(hits)
+
+
+def _is_last(node: Node) -> bool:
+    """Of several siblings of its name."""
+    if len(node.parent.children) == 1:
+        node = node.parent
+    alike = [each for each in node.parent.children if each.name == node.name]
+    return len(alike) > 1 and alike[-1] is node
+
+
+def _affixes(hit: Hit) -> tuple[str, ...]:
+    return hit.text.partition(hit.value)[::2]
