@@ -34,10 +34,11 @@ have one base class. `python -m scripts.api_reference` writes this page from the
 | `Time` | a `datetime`, a `date` or ISO 8601 text |
 | `Progress` | a function that is called with the number done, and the total or `None` |
 | `Failure` | an input that could not be loaded, with its `source` and the `cause` |
+| `User` | an account, with its `name` and `role` |
+| `Confinement` | what a database may reach for its callers; import it from `pagebase.confinement` |
 """
 # Only other parts of the package use these.
-_INTERNAL_MEMBERS = {"as_rows", "holds_records", "origin", "stream", "with_items"}
-_INTERNAL_PARAMETERS = {"confinement"}
+_INTERNAL = {"as_rows", "holds_records", "origin", "stream", "with_items"}
 
 
 def reference() -> str:
@@ -75,7 +76,7 @@ def _members(cls: type) -> Iterator[tuple[str, Any]]:
     """Its methods and properties by name, less those listed under a base class."""
     for name, member in inspect.getmembers(cls):
         is_inherited = any(hasattr(base, name) for base in _public_bases(cls))
-        is_public = not name.startswith("_") and name not in _INTERNAL_MEMBERS
+        is_public = not name.startswith("_") and name not in _INTERNAL
         if is_public and not is_inherited:
             if inspect.isfunction(member) or isinstance(member, property):
                 yield name, member
@@ -123,7 +124,7 @@ def _signature(name: str, method: Any) -> str:
     parameters: list[str] = []
     has_star = False
     for parameter in list(inspect.signature(method).parameters.values())[1:]:
-        if parameter.name.startswith("_") or parameter.name in _INTERNAL_PARAMETERS:
+        if parameter.name.startswith("_"):
             continue
         text = ast.unparse(types[parameter.name]) + _default(parameter.default)
         if parameter.kind is parameter.VAR_POSITIONAL:
