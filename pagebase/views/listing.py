@@ -1,6 +1,6 @@
 """The rule library as rows."""
 
-from pagebase.query.language.variables import parameters_of
+from pagebase.query.language.parameters import parameters_of
 from pagebase.rows.items import Item
 from pagebase.store.catalog import runs, views
 from pagebase.store.catalog.connections import Select

@@ -16,8 +16,8 @@ from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.engine import ColumnEngine, Connect
 from pagebase.query.engines.columns.trace import quote
 from pagebase.query.language.module_files import ModuleFiles
+from pagebase.query.language.parameters import refuse_text_as_position, refuse_unused_variables
 from pagebase.query.language.prepare import Query, prepare
-from pagebase.query.language.variables import refuse_text_as_position, refuse_unused_variables
 from pagebase.query.running.named_rows import link_rows, views_read_by
 from pagebase.query.running.request import ArticleReader, Request, ViewReader
 from pagebase.rows.items import Item, Value, from_python

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Mapping
 
-from pagebase.query.language.variables import parameters_of, refuse_unknown
+from pagebase.query.language.parameters import parameters_of, refuse_unknown
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import from_python
 from pagebase.store.catalog import views

@@ -9,9 +9,9 @@ from pathlib import Path
 from pagebase.errors import QueryError, UsageError
 from pagebase.query.engines.saxon.stylesheet_text import XSLT
 from pagebase.query.language.module_files import ModuleFiles
+from pagebase.query.language.parameters import query_parameters
 from pagebase.query.language.prepare import prepare
 from pagebase.query.language.syntax.source import source_of
-from pagebase.query.language.variables import query_parameters
 from pagebase.query.running.named_rows import views_read_by
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import NOT_XML

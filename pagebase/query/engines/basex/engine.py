@@ -15,7 +15,7 @@ from pagebase.query.engines.basex.corrections import respelled
 from pagebase.query.engines.basex.pages import MirrorPages
 from pagebase.query.engines.basex.program import Draft
 from pagebase.query.engines.basex.remote import Remote
-from pagebase.query.engines.shared.failures import Failure, query_error, reported_failure
+from pagebase.query.engines.shared.failures import ErrorReport, query_error, reported_failure
 from pagebase.query.engines.shared.host import PAGES, VALUES
 from pagebase.query.engines.shared.notes import NOTE_LABEL, print_notes
 from pagebase.query.engines.shared.program import Program
@@ -145,5 +145,5 @@ def _query_error(error: RefusedError, program: Program) -> QueryError:
         message = f"reference to variable ${variable[1]}"
     spans = program.spans
     line = next((each for each in error.lines if 0 < each <= len(spans) and spans[each - 1]), "")
-    failure = reported_failure(f"[[{line}|{code}]]{message}") or Failure(code, None, message)
+    failure = reported_failure(f"[[{line}|{code}]]{message}") or ErrorReport(code, None, message)
     return query_error(failure, program)

@@ -3,7 +3,7 @@
 import re
 
 from pagebase.errors import QueryError
-from pagebase.query.engines.shared.failures import Failure, query_error, reported_failure
+from pagebase.query.engines.shared.failures import ErrorReport, query_error, reported_failure
 from pagebase.query.engines.shared.program import Program
 from pagebase.query.language.syntax.names import Name
 
@@ -33,16 +33,16 @@ def error_from(text: str, program: Program) -> QueryError:
         span = next((it.span for it in program.references if (it.name, it.arity) == function), None)
     if "has been prohibited" in message:
         message += " (a query reads only the database, unless given --allow-external)"
-    return query_error(Failure(code, line, message), program, span)
+    return query_error(ErrorReport(code, line, message), program, span)
 
 
-def _failure_in(text: str) -> Failure:
+def _failure_in(text: str) -> ErrorReport:
     if reported := reported_failure(text):
         return reported
     if found := _CODED.search(text):
         place = _LINE.search(text, 0, found.start())
-        return Failure(found["code"], place[1] if place else None, found["message"])
-    return Failure(None, None, text)
+        return ErrorReport(found["code"], place[1] if place else None, found["message"])
+    return ErrorReport(None, None, text)
 
 
 def _without_code(match: re.Match[str]) -> str:

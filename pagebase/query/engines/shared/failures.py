@@ -18,20 +18,20 @@ _EXPANDED_NAME = re.compile(r"Q\{([^{}]*)\}")
 _PREFIXES = {uri: f"{prefix}:" for prefix, uri in PREDECLARED.items() if prefix} | {FN: ""}
 
 
-class Failure(NamedTuple):
+class ErrorReport(NamedTuple):
     code: str | None
     line: str | None
     """In the program's text."""
     message: str
 
 
-def reported_failure(text: str) -> Failure | None:
+def reported_failure(text: str) -> ErrorReport | None:
     """The one that values:fail wrote into the text."""
     found = _REPORTED.search(text)
-    return Failure(found["code"], found["line"], found["message"]) if found else None
+    return ErrorReport(found["code"], found["line"], found["message"]) if found else None
 
 
-def query_error(failure: Failure, program: Program, span: Span | None = None) -> QueryError:
+def query_error(failure: ErrorReport, program: Program, span: Span | None = None) -> QueryError:
     """`span` is a better place than the failure's line."""
     code, line, message = failure
     if not span and line and 0 < int(line) <= len(program.spans):

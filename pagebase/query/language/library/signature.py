@@ -16,7 +16,7 @@ _REST = re.compile(r"(.*?)\)(?: as (\S+))?")
 _PARAMETER = re.compile(r"\$([\w-]+)(?: as (\S+))?(?: := (\S+))?")
 
 
-class Parameter(NamedTuple):
+class WrittenParameter(NamedTuple):
     name: str
     type: str
     default: str | None
@@ -24,7 +24,7 @@ class Parameter(NamedTuple):
 
 class Signature(NamedTuple):
     name: Name
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[WrittenParameter, ...]
     result: str
 
     @property
@@ -42,7 +42,9 @@ def parse_signature(text: str) -> Signature:
     name, _, rest = text.partition("(")
     inside, result = _parts(_REST, rest)
     written = (_parts(_PARAMETER, each) for each in inside.split(", ") if each)
-    parameters = (Parameter(local, type or ANYTHING, default) for local, type, default in written)
+    parameters = (
+        WrittenParameter(local, type or ANYTHING, default) for local, type, default in written
+    )
     return Signature(function_name(name), tuple(parameters), result or ANYTHING)
 
 

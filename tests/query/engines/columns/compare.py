@@ -1,6 +1,8 @@
 """Compares the default engine with Saxon alone, on random pages and queries.
 
 python -m tests.query.engines.columns.compare --cases 10000 --seed 1
+
+With each difference it prints what BaseX and elementpath say.
 """
 
 import argparse
@@ -23,14 +25,15 @@ from unittest.mock import patch
 import pagebase
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError
+from pagebase.query.language.parameters import query_parameters
 from pagebase.query.language.prepare import prepare
-from pagebase.query.language.variables import query_parameters
 from pagebase.rows.result import Result
 from pagebase.thresholds import RowThreshold, Threshold
 from tests.query.engines.columns import sites
 from tests.query.engines.columns.grammar import VARIABLES
 from tests.query.engines.columns.operations import operation
 from tests.query.engines.columns.queries import Phrase, Writer
+from tests.query.engines.columns.third_opinions import ThirdOpinions
 
 CASES_PER_SITE = 250
 OPERATION_SHARE = 0.1
@@ -192,6 +195,15 @@ def shrink(db, phrase, verdict, options):
             return phrase, verdict
 
 
+def with_opinions(db, query, verdict, options, opinions):
+    outcomes = {engine: _run(db, query, engine, options) for engine in ("auto", "saxon")}
+    answers = {
+        engine: it.items if isinstance(it, Result) else None for engine, it in outcomes.items()
+    }
+    lines = opinions.on(query, variables_of(query), options, answers)
+    return verdict._replace(detail="\n".join([verdict.detail, *lines]))
+
+
 def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHARE):
     """Each query on one random site, with its verdict. Those of the kinds `shown` are shrunk."""
     random = Random(seed)
@@ -199,6 +211,7 @@ def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHAR
     with (
         Database(folder / f"{seed}.pb") as db,
         patch("pagebase.query.running.blame.needed_pages", return_value=[]),
+        ThirdOpinions(db, folder / f"{seed}-basex") as opinions,
     ):
         sites.fill(db, random, random.choice((8, 15, 15, 25, 25, 50)))
         for done in range(0, count, _BATCH):
@@ -212,6 +225,8 @@ def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHAR
                 for phrase, verdict in zip(phrases, _judge_all(db, phrases, options), strict=True):
                     if verdict.kind in shown:
                         phrase, verdict = shrink(db, phrase, verdict, options)
+                    if verdict.kind in DIFFERENCES:
+                        verdict = with_opinions(db, phrase.query, verdict, options, opinions)
                     yield phrase.query + f"  (: {options} :)" * bool(options), verdict
 
 

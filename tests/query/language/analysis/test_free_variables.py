@@ -4,8 +4,8 @@ import pytest
 
 from pagebase.query.language.analysis.effects import constructs
 from pagebase.query.language.analysis.variables import free_variables
+from pagebase.query.language.parameters import query_parameters
 from pagebase.query.language.prepare import prepare
-from pagebase.query.language.variables import query_parameters
 from tests.query.rewrite_fixtures import parsed
 
 WINDOW = "for sliding window $w in {} start $s at $i previous $p next $n when {} "

@@ -6,8 +6,8 @@ import pytest
 
 from pagebase import Database
 from pagebase.errors import QueryError
+from pagebase.query.language.parameters import query_parameters
 from pagebase.query.language.prepare import prepare
-from pagebase.query.language.variables import query_parameters
 from pagebase.query.running import blame
 from pagebase.query.running.cluster import excerpt, on_columns
 from tests.manual import ROOT
