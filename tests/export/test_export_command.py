@@ -190,7 +190,7 @@ def test_appending_against_a_unique_key_names_the_remedy(shop, db, target):
 def test_a_killed_writers_draft_is_removed_but_a_live_ones_is_not(shop, tmp_path):
     script = """
 import sys
-from pagebase.query.formats.output import opened
+from pagebase.rows.formats.output import opened
 with opened("out.csv") as stream:
     stream.write(b"half"), stream.flush(), print(flush=True), sys.stdin.read()
 """
