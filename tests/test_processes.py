@@ -27,7 +27,7 @@ def make_handler():
 
 @pytest.fixture
 def worker():
-    started = Worker(make_handler, (UsageError,), os.environ)
+    started = Worker("test", make_handler, (UsageError,), os.environ)
     yield started
     started.stop()
 

@@ -43,11 +43,12 @@ class Worker:
 
     The handler's `expected_errors` are raised again by `call`. Any other error ends the worker,
     which prints it to `log`, or else to standard error. It also ends with `stop`, with this
-    object, and with this process.
+    object, and with this process. `name` shows in `ps`.
     """
 
     def __init__(
         self,
+        name: str,
         make_handler: Callable[[], Callable[..., object]],
         expected_errors: tuple[type[Exception], ...],
         environment: Mapping[str, str],
@@ -59,7 +60,7 @@ class Worker:
         resources.callback(os.close, held)
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _MAIN, str(lifeline)],
+                [sys.executable, "-P", "-c", _MAIN, str(lifeline), name],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -133,7 +134,9 @@ def _release(resources: ExitStack, owner: int) -> None:
 class WorkerPool:
     def __init__(self, count: int) -> None:
         environment = _POOL_ENVIRONMENT | os.environ
-        self._workers = [Worker(_any_function, (PagebaseError,), environment) for _ in range(count)]
+        self._workers = [
+            Worker("pool", _any_function, (PagebaseError,), environment) for _ in range(count)
+        ]
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for worker in self._workers:
             self._idle.put(worker)

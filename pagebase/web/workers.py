@@ -108,7 +108,7 @@ class TaskPool:
     async def _start(self) -> None:
         try:
             expected_errors = (PagebaseError, TaskCrashedError)
-            worker = Worker(self._make_handler, expected_errors, self._environment)
+            worker = Worker("workbench", self._make_handler, expected_errors, self._environment)
             self._all.add(worker)
             await self._call(worker, repr, (), {}, False)  # Any answer shows that it is ready.
             self._idle.put_nowait(worker)

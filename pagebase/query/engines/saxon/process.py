@@ -36,7 +36,7 @@ class SaxonProcess(Worker):
         # Saxon takes the implicit timezone from the system's.
         environment = os.environ | {"TZ": "UTC"}
         super().__init__(
-            partial(SaxonWorker, allow_external), (SaxonError,), environment, self._log
+            "saxon", partial(SaxonWorker, allow_external), (SaxonError,), environment, self._log
         )
         # The size of each built page's XML, by version, in ascending order.
         self._built: dict[int, int] = {}
