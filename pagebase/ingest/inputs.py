@@ -10,6 +10,7 @@ from typing import IO, NamedTuple, TypeAlias, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
+from pagebase.ingest.cleaning.sniffing import media_type
 from pagebase.urls import with_query
 
 GZIP_START = b"\x1f\x8b"
@@ -91,10 +92,6 @@ class Failure:
 Input: TypeAlias = Capture | Revisit | SplitEnd | Guess | Skipped | Failure
 
 NOT_A_PAGE = Skipped("not HTML or XML")
-
-
-def media_type(content_type: str | None) -> str:
-    return (content_type or "").partition(";")[0].strip().lower()
 
 
 def is_page_type(content_type: str | None) -> bool:

@@ -80,8 +80,6 @@ def _save_view(job: Job, runner: Runner) -> None:
             job.view_file,
             key=job.key or (None if job.view_file else ()),
             description=job.description or None,
-            on=None,
-            collection=None,
         )
     except UsageError:
         with blaming_line(job.file, job.line):

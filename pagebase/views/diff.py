@@ -45,9 +45,8 @@ class Diff(Result):
             if row["change"] == "changed"
         }
         kinds = [row["change"] for row in rows]
-        return {kind: kinds.count(kind) for kind in ("added", "removed")} | {
-            "changed": len(changed)
-        }
+        counts = {kind: kinds.count(kind) for kind in ("added", "removed")}
+        return counts | {"changed": len(changed)}
 
 
 class _Keyed:

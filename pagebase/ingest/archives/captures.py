@@ -13,6 +13,7 @@ import xxhash
 from pagebase import times
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest.archives.http_messages import require_length
+from pagebase.ingest.cleaning.sniffing import media_type
 from pagebase.ingest.inputs import (
     NOT_A_PAGE,
     Capture,
@@ -22,7 +23,6 @@ from pagebase.ingest.inputs import (
     is_blank,
     is_page_type,
     is_vague_type,
-    media_type,
     unzipped_page,
 )
 from pagebase.urls import is_web_url, normalise, with_query

@@ -12,7 +12,7 @@ import zstandard
 
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
-from pagebase.ingest.cleaning.decoding import page_encoding, stream_codec
+from pagebase.ingest.cleaning.decoding import any_codec, page_encoding
 from pagebase.ingest.cleaning.xml_input import explain_syntax_error, safe_parser
 from pagebase.ingest.inputs import Capture, Guess, Input, SplitEnd, is_blank, record_url
 from pagebase.query.language.syntax.names import is_ncname
@@ -50,7 +50,8 @@ class Splitter:
         start = stream.read(_CHUNK_BYTES)
         if is_blank(start) and len(start) < _CHUNK_BYTES:
             raise InputError("it is empty")
-        codec = stream_codec(start, self._encoding)
+        encoding, is_guessed = page_encoding(start, self._encoding, _XML_TYPE, "")
+        codec = any_codec(encoding) or "utf-8"
         chunks: Iterator[bytes] = chain([start], iter(partial(stream.read, _CHUNK_BYTES), b""))
         if not codec.endswith("utf-8"):
             chunks = (text.encode(errors="replace") for text in _decode(chunks, codec))
@@ -63,7 +64,6 @@ class Splitter:
             yield Capture(
                 record_url(url, number), record_label, body, len(body), None, None, _XML_TYPE
             )
-        encoding, is_guessed = page_encoding(start, self._encoding, _XML_TYPE, "")
         if is_guessed and encoding != "utf-8":
             yield Guess(label, encoding)
         yield SplitEnd(url, number)

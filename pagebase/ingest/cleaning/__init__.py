@@ -13,10 +13,7 @@ from pagebase.errors import InputError
 from pagebase.ingest.cleaning.decoding import decode_page, refuse_binary
 from pagebase.ingest.cleaning.html_input import clean_html
 from pagebase.ingest.cleaning.sniffing import Reading, choose_reading
-from pagebase.ingest.cleaning.xhtml import to_xhtml
 from pagebase.ingest.cleaning.xml_input import IllFormedError, clean_xml
-
-__all__ = ["MAX_PAGE_BYTES", "Cleaned", "clean", "to_xhtml"]
 
 MAX_PAGE_BYTES = 100 * 2**20
 

@@ -55,12 +55,6 @@ def decode_page(
     return Decoded(content.decode(codec, "replace").encode(errors="replace"), encoding, is_guessed)
 
 
-def stream_codec(start: bytes, chosen: str | None) -> str:
-    """The decoder for an XML file that is read in pieces, from its first piece."""
-    encoding, _ = page_encoding(start, chosen, "application/xml", "")
-    return any_codec(encoding) or "utf-8"
-
-
 def form_encoding(page: bytes, chosen: str | None, content_type: str | None) -> str:
     """Python's encoder for what this page's forms and links send: its own encoding, as a rule."""
     usable = chosen if chosen and web_codec(chosen) else None

@@ -52,11 +52,14 @@ def root_name(content: bytes) -> bytes:
     return (start["doctype"] or start["root"] or b"").lower() if start else b""
 
 
+def media_type(content_type: str | None) -> str:
+    return (content_type or "").partition(";")[0].strip().lower()
+
+
 def _labelled_as(content_type: str | None, name: str) -> Reading | None:
-    media_type = (content_type or "").partition(";")[0].strip().lower()
-    if media_type == "text/html":
+    if media_type(content_type) == "text/html":
         return Reading.HTML
-    if media_type.endswith(("/xml", "+xml")):
+    if media_type(content_type).endswith(("/xml", "+xml")):
         return Reading.XML
     found = _EXTENSION.search(name.lower())
     extension = found[1] if found else ""

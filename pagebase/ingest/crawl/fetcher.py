@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pagebase import times
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.decoding import form_encoding
+from pagebase.ingest.cleaning.sniffing import media_type
 from pagebase.ingest.crawl.forms import FormPage, Submission
 from pagebase.ingest.crawl.pagination import ButtonPress, digest_of, next_press
 from pagebase.ingest.crawl.politeness import ExcludedError, PoliteClient
@@ -27,7 +28,7 @@ from pagebase.ingest.fetching.download import (
     follow_redirects,
     looks_like_page,
 )
-from pagebase.ingest.inputs import media_type, unzipped, unzipped_page
+from pagebase.ingest.inputs import unzipped, unzipped_page
 from pagebase.store.catalog.frontier import Frontier, Walked
 from pagebase.store.catalog.history import StoredVersion
 from pagebase.store.store import Store
@@ -213,12 +214,7 @@ class Fetcher:
 
     def _whole_page(self, request: HttpRequest) -> HttpResponse:
         page = follow_redirects(request, self._send)
-        if not page.is_whole:
-            raise page.refusal()
-        if page.body is None:
-            raise NotAPageError(page.content_type)
-        if page.is_blank:
-            raise EmptyAnswerError
+        page.require_page()
         return page
 
     def _hop(self, request: HttpRequest, fetched: Fetched) -> HttpResponse:

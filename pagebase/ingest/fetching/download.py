@@ -16,6 +16,7 @@ import urllib3
 from pagebase import times
 from pagebase.confinement import Confinement
 from pagebase.errors import InputError
+from pagebase.ingest.cleaning.sniffing import media_type
 from pagebase.ingest.fetching.connections import ChunkSizeError, CutLineError, ExactAdapter
 from pagebase.ingest.fetching.credentials import Credentials
 from pagebase.ingest.fetching.guard import AddressGuard, GuardedAdapter
@@ -33,7 +34,6 @@ from pagebase.ingest.inputs import (
     Capture,
     is_page_type,
     is_vague_type,
-    media_type,
     require_page_size,
     starts_like_page,
     unzipped_page,
@@ -113,6 +113,14 @@ class HttpResponse(NamedTuple):
     @property
     def refresh(self) -> str | None:
         return refresh_target(self.headers.get("Refresh", ""), self.url)
+
+    def require_page(self) -> None:
+        if not self.is_whole:
+            raise self.refusal()
+        if self.body is None:
+            raise NotAPageError(self.content_type)
+        if self.is_blank:
+            raise EmptyAnswerError
 
     def refusal(self) -> InputError:
         message = f"the server answered {self.status} {self.reason}".strip()
@@ -203,15 +211,11 @@ class Downloader:
         """The page at the end of the redirects. Raises InputError."""
         self.credentials.take_from_url(url)
         answer = follow_redirects(HttpRequest(normalise(url)), self._send_until_whole)
-        if not (answer.is_whole or answer.status in GONE):
-            raise answer.refusal()
         if answer.body and answer.body.startswith(GZIP_START):
             answer = answer._replace(body=unzipped_page(answer.body, answer.content_type))
+        if answer.status not in GONE:
+            answer.require_page()
         body = answer.body
-        if answer.is_whole and body is None:
-            raise NotAPageError(answer.content_type)
-        if answer.is_blank:
-            raise EmptyAnswerError
         label, size = without_credentials(url), len(body or b"")
         return Capture(
             answer.url, label, body, size, times.now(), answer.status, answer.content_type

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from pagebase import times
 from pagebase.confinement import Confinement
@@ -302,8 +303,6 @@ def _standard_input() -> IO[bytes]:
 
 def _as_path(source: Source) -> Path:
     if isinstance(source, str) and source.lower().startswith("file://"):
-        from urllib.parse import unquote_to_bytes, urlsplit
-
         return Path(os.fsdecode(unquote_to_bytes(urlsplit(normalise(source)).path)))
     if source == "" or "\0" in os.fspath(source):
         raise InputError("that is not the name of a file")

@@ -58,18 +58,14 @@ def by_id(select: Select, id: int | None) -> RunRecord | None:
     return next((RunRecord(*row) for row in select(f"{_RECORDS} WHERE id = :id", id=id)), None)
 
 
-def latest(
-    select: Select, series: Series, statuses: Iterable[Status], count: int = 1
-) -> list[RunRecord]:
-    """Newest first."""
+def latest(select: Select, series: Series, statuses: Iterable[Status]) -> RunRecord | None:
     rows = select(
         f"{_RECORDS} WHERE view = :view AND variables = :variables AND collection IS :collection"
-        " AND status IN (SELECT value FROM json_each(:statuses)) ORDER BY number DESC LIMIT :count",
+        " AND status IN (SELECT value FROM json_each(:statuses)) ORDER BY number DESC LIMIT 1",
         **series._asdict(),
         statuses=json.dumps(list(statuses)),
-        count=count,
     )
-    return [RunRecord(*row) for row in rows]
+    return RunRecord(*rows[0]) if rows else None
 
 
 def has_only_been_empty(select: Select, series: Series) -> bool:

@@ -99,12 +99,12 @@ def _propose(
             f"the view {name!r} has no good run with these variables, whose rows could be the "
             "examples: give examples of your own to `pagebase learn`"
         )
-    before = list(history.items_of_run(select, good[0]))
+    before = list(history.items_of_run(select, good))
     now = _current_run(runner, snapshot, view, request)
 
-    profile = Profile.from_json(runs.profiles(select, good[0])[name]["now"])
+    profile = Profile.from_json(runs.profiles(select, good)[name]["now"])
     items = [] if now is None else now.items
-    loss = find_loss(snapshot, good[0], profile.page_column, before, items)
+    loss = find_loss(snapshot, good, profile.page_column, before, items)
     examples = examples_for(snapshot, loss)
     rule = learn(runner, _pages_for(snapshot, loss), examples, is_list=loss.is_list)
 

@@ -1,7 +1,7 @@
 """Evaluates a view and each view that it reads once, checks them, and drafts the run's record."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -278,12 +278,10 @@ class Evaluation:
         return None
 
     def _series_of(self, view: View) -> runs.Series:
-        variables: Mapping[str, object] = self.request.variables
-        return series_of(self.select, view, variables, self.snapshot.collection)
+        return series_of(self.select, view, self.request.variables, self.snapshot.collection)
 
     def _latest(self, series: runs.Series, statuses: Sequence[Status]) -> RunRecord | None:
-        found = runs.latest(self.select, series, statuses) if self.is_compared else []
-        return found[0] if found else None
+        return runs.latest(self.select, series, statuses) if self.is_compared else None
 
 
 @dataclass(frozen=True)
