@@ -140,7 +140,7 @@ def _signature(name: str, method: Any) -> str:
     return "\n".join([f"{name}(", *(f"    {parameter}," for parameter in parameters), f"){result}"])
 
 
-def _default(value: object) -> str:
+def _default(value: Any) -> str:
     if value is inspect.Parameter.empty:
         return ""
     return f" = {value.__name__.replace('<lambda>', '...') if callable(value) else repr(value)}"
