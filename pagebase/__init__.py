@@ -8,20 +8,6 @@ with pagebase.Database("site.pb") as db:
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pagebase.errors import (
-    ChecksFailedError,
-    ClusterError,
-    InputError,
-    NotFoundError,
-    OutputError,
-    PagebaseError,
-    QueryError,
-    QueryTimeoutError,
-    ServerError,
-    StoreError,
-    UsageError,
-)
-
 __all__ = [
     "AddReport",
     "Atomic",
@@ -58,6 +44,7 @@ __all__ = [
 ]
 
 # Imported on first use, because every worker process and every command imports this module.
+# The names that are not here are in `errors`.
 _HOMES = {
     "AddReport": "ingest.loader",
     "Atomic": "rows.items",
@@ -84,6 +71,19 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from pagebase.api import Database
+    from pagebase.errors import (
+        ChecksFailedError,
+        ClusterError,
+        InputError,
+        NotFoundError,
+        OutputError,
+        PagebaseError,
+        QueryError,
+        QueryTimeoutError,
+        ServerError,
+        StoreError,
+        UsageError,
+    )
     from pagebase.export.exported import Exported
     from pagebase.ingest.crawl.report import CrawlReport
     from pagebase.ingest.loader import AddReport
@@ -104,9 +104,11 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name == "errors":
+            return import_module("pagebase.errors")
+        if name not in __all__:
             raise AttributeError(f"module 'pagebase' has no attribute {name!r}")
-        return getattr(import_module(f"pagebase.{_HOMES[name]}"), name)
+        return getattr(import_module(f"pagebase.{_HOMES.get(name, 'errors')}"), name)
 
     def __dir__() -> list[str]:
         return __all__
