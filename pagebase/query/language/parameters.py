@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from pagebase.errors import QueryError, UsageError
+from pagebase.errors import UsageError
 from pagebase.query.language.analysis.variables import bound_by, free_variables
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
@@ -78,8 +78,8 @@ def refuse_text_as_position(query: Query, values: Mapping[str, Value]) -> None:
                 numerals.difference_update(map(str, bound_by(node)))
     for each in predicates:
         if isinstance(each, tree.Variable) and str(each.name) in numerals:
-            raise QueryError(
+            raise tree.error_at(
+                each,
                 f"${each.name} was given as text, so this predicate would pass every item: "
                 f"write [position() = ${each.name}]",
-                position=each.span.position if each.span else None,
             )

@@ -18,7 +18,7 @@ from pagebase.query.language.rewrites.library import as_library
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.extended import (
     ContextDeclaration,
-    FunctionReference,
+    FunctionUse,
     ModuleImport,
 )
 from pagebase.query.language.syntax.names import PB, Name, rows_variable
@@ -59,13 +59,12 @@ def link_rows(
 
 
 def _uses(module: tree.Module) -> Iterator[Any]:
-    # A name has no escapes, so text without these letters has no such call.
-    if not module.span or any(name.local in module.span.text for name in (_VIEW, _ARTICLES)):
+    if module.may_name(_VIEW.local, _ARTICLES.local):
         yield from filter(_is_use, tree.walk(module))
 
 
 def _is_use(node: tree.Syntax) -> bool:
-    return isinstance(node, tree.Call | FunctionReference) and node.name in (_VIEW, _ARTICLES)
+    return isinstance(node, FunctionUse) and node.name in (_VIEW, _ARTICLES)
 
 
 def _view_name(use: tree.Syntax) -> str:

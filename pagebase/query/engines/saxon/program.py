@@ -16,11 +16,7 @@ from pagebase.query.language.imports import namespace_of
 from pagebase.query.language.library import modules_for
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.extended import (
-    FunctionUse,
-    ModuleImport,
-    Setting,
-)
+from pagebase.query.language.syntax.extended import FunctionUse, ModuleImport, Setting
 from pagebase.query.language.syntax.names import OUTPUT, Name
 from pagebase.query.language.syntax.printer import print_module, quoted
 from pagebase.query.language.syntax.source import Span

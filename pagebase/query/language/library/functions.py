@@ -4,10 +4,11 @@ Every list of such functions is derived from this table. A private function of a
 here only if Python code must know it.
 """
 
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
-from pagebase.query.language.library.signature import parse_signature
-from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.library.signature import Signature, parse_signature
 
 HOST = "the host"
 """Each engine provides it, from the database."""
@@ -24,28 +25,22 @@ class Visibility(Enum):
     """Only its own module may call it."""
 
 
+@dataclass(frozen=True)
 class Function:
-    def __init__(
-        self,
-        signature: str,
-        defined_in: str,
-        visibility: Visibility = Visibility.PUBLIC,
-        *,
-        reads: str | None = None,
-        finds: str | None = None,
-        makes_nodes: bool = False,
-    ) -> None:
-        self.signature = parse_signature(signature)
-        self.name = self.signature.name
-        self.defined_in = defined_in
-        """HOST, REWRITE, or a file of the folder `xquery`."""
-        self.visibility = visibility
-        self.reads = reads
-        """The catalog's column that it reads for the page of its argument."""
-        self.finds = finds
-        """What it asks the catalog for: a `collection`, its `history`, one `doc`, or `rows`."""
-        self.makes_nodes = makes_nodes
-        """Then two calls with the same arguments differ."""
+    declaration: str
+    defined_in: str
+    """HOST, REWRITE, or a file of the folder `xquery`."""
+    visibility: Visibility = Visibility.PUBLIC
+    reads: str | None = None
+    """The catalog's column that it reads for the page of its argument."""
+    finds: str | None = None
+    """What it asks the catalog for: a `collection`, its `history`, one `doc`, or `rows`."""
+    makes_nodes: bool = False
+    """Then two calls with the same arguments differ."""
+
+    @cached_property
+    def signature(self) -> Signature:
+        return parse_signature(self.declaration)
 
     @property
     def is_page_local(self) -> bool:
@@ -126,7 +121,7 @@ _TABLE = (
     ),
 )
 
-FUNCTIONS: dict[Name, Function] = {function.name: function for function in _TABLE}
+FUNCTIONS = {function.signature.name: function for function in _TABLE}
 HOST_FUNCTIONS = {name: each for name, each in FUNCTIONS.items() if each.defined_in == HOST}
 FILE_OF = {
     name: each.defined_in

@@ -24,10 +24,7 @@ _CSS = Name(PB, "css")
 
 
 def expand_css(module: Module) -> Module:
-    # A name has no escapes, so text without these letters has no such call.
-    if module.span and "css" not in module.span.text:
-        return module
-    return transform(module, _expanded)
+    return transform(module, _expanded) if module.may_name("css") else module
 
 
 def _expanded(node: Syntax) -> Syntax:

@@ -9,8 +9,7 @@ EXTERNAL_NAMES = {Name(FN, local) for local in EXTERNAL_FUNCTIONS}
 
 
 def refuse_external_functions(module: tree.Module) -> tree.Module:
-    # A name has no escapes, so text without these words has no such call.
-    if module.span and not any(word in module.span.source.text for word in EXTERNAL_FUNCTIONS):
+    if not module.may_name(*EXTERNAL_FUNCTIONS):
         return module
     for node in tree.walk(module):
         if isinstance(node, FunctionUse) and node.name in EXTERNAL_NAMES:

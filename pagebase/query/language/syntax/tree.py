@@ -464,3 +464,7 @@ class Module(Syntax):
     prolog: tuple[Syntax, ...]
     body: Expr | None
     namespace: NamespaceDeclaration | None = None
+
+    def may_name(self, *locals: str) -> bool:
+        """Saves a walk: a name has no escapes, so text without its letters has no use of it."""
+        return not self.span or any(local in self.span.source.text for local in locals)
