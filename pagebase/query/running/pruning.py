@@ -63,9 +63,8 @@ class _Search:
                 yield from self.uses_in(child)
             return
         yield versions
-        yield from self.uses_in(
-            substituted(node, start, tree.Sequence(tuple(tree.children(start))))
-        )
+        arguments = tree.Sequence(getattr(start, "arguments", ()))
+        yield from self.uses_in(substituted(node, start, arguments))
 
     def _first_answer(self, probes: list[tree.Expr]) -> Ints | None:
         for body in reversed(probes):
