@@ -140,7 +140,7 @@ def test_a_killed_run_leaves_nothing(db, shop):
     db.view_run("prices")
     script = """
 import os, sys, pagebase
-from pagebase.store import run_frames
+from pagebase.store.catalog import run_frames
 insert = run_frames.insert
 run_frames.insert = lambda *given: (insert(*given), os.kill(os.getpid(), 9))
 pagebase.Database(sys.argv[1]).view_run("prices")"""
