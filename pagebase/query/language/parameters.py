@@ -6,6 +6,7 @@ from pagebase.errors import UsageError
 from pagebase.query.language.analysis.variables import bound_by, free_variables
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.names import Name
 from pagebase.rows.items import Atomic, Value
 from pagebase.store.catalog.views import View, current, find
 from pagebase.store.snapshot import Snapshot
@@ -18,10 +19,16 @@ def query_parameters(query: Query) -> tuple[str, ...]:
     written = (d for d in prolog if isinstance(d, tree.VariableDeclaration) and d.span)
     declared = {d.name: d.external for d in written}
     external = [name for name, is_external in declared.items() if is_external]
-    undeclared = {name for name in free_variables(query.main) - declared.keys() if not name.uri}
-    uses = (node.name for node in tree.walk(query.main) if isinstance(node, tree.Variable))
-    free = [name for name in uses if name in undeclared]
+    free = [name for name in _free_uses(query.main) if name not in declared and not name.uri]
     return tuple(dict.fromkeys(map(str, [*external, *free])))
+
+
+def _free_uses(node: tree.Syntax) -> list[Name]:
+    """The free variables in the order of their use."""
+    if isinstance(node, tree.Variable):
+        return [node.name]
+    free = free_variables(node)
+    return [name for child in tree.children(node) for name in _free_uses(child) if name in free]
 
 
 def parameters_of(view: View, library: Mapping[str, View]) -> list[str]:
