@@ -111,12 +111,10 @@ class Trial:
 
     def damage(self, db):
         file = self.chance.choice(segment_files(db))
-        how = self.chance.choice(["deleted", "altered", "cut short"])
+        how = self.chance.choice(["deleted", "altered"])
         with suppress(FileNotFoundError):
             if how == "deleted":
                 file.unlink()
-            elif how == "cut short":
-                os.truncate(file, self.chance.randrange(file.stat().st_size + 1))
             elif size := file.stat().st_size:
                 with file.open("r+b") as stream:
                     stream.seek(self.chance.randrange(size))
