@@ -1,0 +1,5 @@
+(: The mean and deviation of the links on a page. :)
+let $counts := collection('pages') ! xs:double(count(.//a))
+let $mean := avg($counts)
+let $deviation := math:sqrt(sum(for-each($counts, function($count) { math:pow($count - $mean, 2) })) div count($counts))
+return (format-number($mean, '0.00'), format-number($deviation, '0.00'))
