@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pagebase.errors import QueryError, QueryTimeoutError
-from pagebase.query.engines.columns.declined import Failed, NoKernel
+from pagebase.query.engines.columns.declined import Failed, NoKernel, failing_in
 from pagebase.query.engines.columns.evaluator import evaluate_atoms
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize
@@ -27,7 +27,8 @@ def evaluate_binary(
     operands = [evaluate_atoms(expr.left, scope), evaluate_atoms(expr.right, scope)]
     iterations, left, right = pair_up(*operands)
     try:
-        return Sequences(scope.size, iterations, kernel(left, right))
+        with failing_in(pairs := Sequences(scope.size, iterations, left)):
+            return pairs.with_items(kernel(left, right))
     except NoKernel:
         return binary_in_saxon(expr, operands, scope)
 

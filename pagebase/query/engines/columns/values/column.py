@@ -24,7 +24,7 @@ from pagebase.arrays import (
     texts_from,
     to_numpy,
 )
-from pagebase.query.engines.columns.declined import MAX_BYTES, check_bytes
+from pagebase.query.engines.columns.declined import MAX_BYTES, check_bytes, failing_at
 
 STRING, UNTYPED, URI = "string", "untypedAtomic", "anyURI"
 INTEGER, DECIMAL, DOUBLE, BOOLEAN = "integer", "decimal", "double", "boolean"
@@ -283,7 +283,11 @@ def concatenate(columns: Sequence[Column]) -> Column:
 def map_types(column: Column, change: Callable[[Any], Column]) -> Column:
     """Applies a function of one type's column, which keeps its length, to each type in turn."""
     if isinstance(column, Mixed):
-        return assemble([(places, change(part)) for places, part in pieces_of(column)])
+        pieces = []
+        for places, part in pieces_of(column):
+            with failing_at(places, len(column)):
+                pieces.append((places, change(part)))
+        return assemble(pieces)
     return change(column) if len(column) else column
 
 
@@ -295,7 +299,11 @@ def map_type_pairs(left: Column, right: Column, combine: Callable[[Any, Any], Co
         pairs = [(at, left.take(at), part) for at, part in pieces_of(right)]
     else:
         return combine(left, right) if len(left) else left
-    return assemble([(at, map_type_pairs(a, b, combine)) for at, a, b in pairs])
+    pieces = []
+    for at, a, b in pairs:
+        with failing_at(at, len(left)):
+            pieces.append((at, map_type_pairs(a, b, combine)))
+    return assemble(pieces)
 
 
 def mask_types(column: Column, test: Callable[[Any], Mask | bool]) -> Mask:
@@ -303,7 +311,8 @@ def mask_types(column: Column, test: Callable[[Any], Mask | bool]) -> Mask:
     mask = np.empty(len(column), np.bool_)
     if isinstance(column, Mixed):
         for places, part in pieces_of(column):
-            mask[places] = test(part)
+            with failing_at(places, len(column)):
+                mask[places] = test(part)
     elif len(column):
         mask[:] = test(column)
     return mask

@@ -121,12 +121,18 @@ class Sequences:
 
     def optional(self) -> Sequences:
         if self.has_several:
-            raise Failed("several items where at most one is allowed")
+            raise Failed(
+                "several items where at most one is allowed", "XPTY0004", iterations=self.counts > 1
+            )
         return self
 
     def required(self) -> Column:
         if not self.is_single:
-            raise Failed("no item, or several, where exactly one is needed")
+            raise Failed(
+                "no item, or several, where exactly one is needed",
+                "XPTY0004",
+                iterations=self.counts != 1,
+            )
         return self.items
 
     def filled(self, default: Column) -> Column:
