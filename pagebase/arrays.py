@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from pagebase import compute as pc
 
 Ints: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -31,7 +32,7 @@ def to_arrow(array: NDArray[Any]) -> Any:
 def to_numpy(array: Any) -> NDArray[Any]:
     """A view of an Arrow array of numbers, or a copy of one of booleans. Nulls are not allowed."""
     if array.type == pa.bool_():
-        return to_numpy(array.cast(pa.uint8())).view(np.bool_)
+        return to_numpy(pc.cast(array, pa.uint8())).view(np.bool_)
     return np.from_dlpack(array) if len(array) else np.empty(0, array.type.to_pandas_dtype())
 
 

@@ -7,8 +7,8 @@ in attribute values, so those three bytes are all the syntax that there is.
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import (
     Ints,
     Mask,

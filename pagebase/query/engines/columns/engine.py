@@ -1,7 +1,4 @@
-"""The column engine's one entry point.
-
-The modules that it imports and never names register how each kind of expression is evaluated.
-"""
+"""The column engine's one entry point."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -14,19 +11,8 @@ import numpy as np
 from pagebase.arrays import Ints, cuts_by_weight
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.evaluator import Constant, evaluate
-from pagebase.query.engines.columns.functions import (
-    is_known,
-    labels,  # noqa: F401
-)
-from pagebase.query.engines.columns.navigation import paths  # noqa: F401
-from pagebase.query.engines.columns.operators import (  # noqa: F401
-    arithmetic,
-    comparisons,
-    constructors,
-    expressions,
-    flwor,
-    maps,
-)
+from pagebase.query.engines.columns.functions import is_known
+from pagebase.query.engines.columns.operators import flwor
 from pagebase.query.engines.columns.plan.planner import plan
 from pagebase.query.engines.columns.scope import QueryRun, RemoteWorkers, Scope
 from pagebase.query.engines.columns.trace import Trace

@@ -1,11 +1,13 @@
 """Evaluates an expression for all the iterations of a loop. Other modules register each kind."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 
 from pagebase.arrays import Ints, Mask, run_starts
+from pagebase.query.engines.columns import loading
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
@@ -35,6 +37,14 @@ def evaluates(*kinds: type) -> Callable[[_Handler], _Handler]:
         return handler
 
     return register
+
+
+@cache
+def _handler_of(kind: type) -> Callable[[Any, Scope], Sequences]:
+    loading.load(kind.__name__)
+    if kind not in _handlers:
+        loading.load_all()
+    return _handlers[kind]
 
 
 def evaluate(expr: tree.Expr, scope: Scope) -> Sequences:
@@ -81,7 +91,7 @@ def _by_focus(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
 def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:
     scope.run.deadline.check()
     try:
-        return _handlers[type(expr)](expr, scope)
+        return _handler_of(type(expr))(expr, scope)
     except Declined as declined:
         declined.span = declined.span or expr.span
         raise

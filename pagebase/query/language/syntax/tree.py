@@ -7,9 +7,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from operator import is_
-from typing import Any, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 from pagebase.errors import QueryError
 from pagebase.query.language.syntax.names import Name
@@ -21,14 +21,40 @@ _S = TypeVar("_S", bound="Syntax")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def syntax(cls: type[_T]) -> type[_T]:
-    return dataclass(frozen=True)(cls)
+    """A frozen dataclass with the methods of Syntax. To generate its own would slow each start."""
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` works one out.
+    made: Any = dataclass(init=False, repr=False, eq=False)(cls)
+    made._defaults = {it.name: it.default for it in fields(made) if it.default is not MISSING}
+    return cls
 
 
 @syntax
 class Syntax:
-    """Any node. One that a rewrite made up has no span."""
+    """Any node. One that a rewrite made up has no span, and equal nodes may differ in theirs."""
 
-    span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
+    span: Span | None = field(default=None, kw_only=True)
+
+    if not TYPE_CHECKING:
+
+        def __init__(self, *values, **named):
+            own, known = self.__dict__, self.__dataclass_fields__.keys()
+            own.update(self._defaults)
+            own.update(zip(self.__match_args__, values), **named)  # noqa: B905
+            if own.keys() != known or len(values) > len(self.__match_args__):
+                raise TypeError(f"{type(self).__name__} takes {', '.join(known)}")
+
+        def __setattr__(self, name, value):
+            raise FrozenInstanceError(name)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and _values(self) == _values(other))
+
+    def __hash__(self) -> int:
+        return hash(_values(self))
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={self.__dict__[name]!r}" for name in _fields(self))
+        return f"{type(self).__name__}({shown})"
 
 
 class Expr(Syntax):
@@ -45,6 +71,10 @@ def error_at(node: Syntax, message: str, code: str | None = None) -> QueryError:
 
 def _fields(node: Syntax) -> tuple[str, ...]:
     return node.__match_args__
+
+
+def _values(node: Syntax) -> tuple[Any, ...]:
+    return tuple(map(node.__dict__.__getitem__, node.__match_args__))
 
 
 def children(node: Syntax) -> list[Syntax]:

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from pagebase.deadline import Deadline
-from pagebase.query.engines.columns import engine  # noqa: F401 (it registers the evaluators)
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.operators.parts import Local, on_part
 from pagebase.query.engines.columns.plan.nodes import is_call

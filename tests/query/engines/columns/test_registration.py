@@ -1,20 +1,39 @@
-"""Each kind of expression is registered when its module is imported."""
+"""Operators and kernels are imported when a query first needs them."""
 
 import subprocess
 import sys
-from pathlib import Path
 
-from pagebase.query.engines import columns
+import pytest
+
+from pagebase import Database
+from pagebase.query.engines.columns import evaluator, loading
+from pagebase.query.engines.columns.functions import registry
+
+COLUMNS = "pagebase.query.engines.columns"
 
 
-def test_importing_the_engine_registers_every_kind_of_expression():
-    root = Path(columns.__file__).parent
-    registering = {
-        ".".join((columns.__name__, *file.relative_to(root).with_suffix("").parts))
-        for file in root.rglob("*.py")
-        if "\n@evaluates(" in file.read_text(encoding="utf-8")
-    }
-    code = f"import sys, {columns.__name__}.engine; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert registering
-    assert registering - set(loaded) == set()
+def test_the_table_of_homes_lists_only_what_is_registered():
+    loading.load_all()
+    registered = {kind.__name__ for kind in evaluator._handlers}
+    registered |= {registry.label_of(name) for name, _ in registry._functions}
+    assert {name for names in loading.HOMES.values() for name in names.split()} <= registered
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "//a[starts-with(@href, 'x')]/normalize-space()",
+        "for $a in //a order by $a/@href return <a n='{count($a/*)}'>{string($a)}</a>",
+        "//a ! map { 'text': pb:text(.), 'page': pb:url(.) }",
+    ],
+)
+def test_a_plain_query_imports_nothing_that_it_does_not_need(query, tmp_path):
+    (tmp_path / "a.html").write_text("<a href=x>link</a>")
+    with Database(tmp_path / "db") as db:
+        db.add(tmp_path / "a.html")
+    code = "import sys, pagebase.cli as c; c.main(standalone_mode=False); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "query", tmp_path / "db", query]
+    output = subprocess.check_output(command, text=True)
+    assert "link" in output.rsplit("\n", 2)[0]
+    slow = {"pyarrow.compute", "numpy.ma", "pandas", "pagebase.store.index.indexer"}
+    assert set(output.split()) & {*slow, f"{COLUMNS}.functions.tables"} == set()

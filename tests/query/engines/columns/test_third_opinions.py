@@ -37,6 +37,7 @@ def report(tmp_path_factory):
 def faulty_columns(monkeypatch):
     """reverse() changes nothing."""
     key = Name(FN, "reverse"), 1
+    assert registry.is_known(*key)
     faulty = registry._functions[key]._replace(kernel=lambda _scope, items: items)
     monkeypatch.setitem(registry._functions, key, faulty)
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pagebase.arrays import NO_INTS, Ints, Mask
+from pagebase.arrays import NO_INTS, Ints, Mask, sorted_distinct
 from pagebase.query.engines.columns.functions.regex import matches
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.matching import Pattern, match
@@ -75,7 +75,7 @@ def hiding_places(segment: Segment, rows: Ints, codes: Ints, scope: Scope) -> In
         hiders.append(
             places[known.take(known.searchsorted(rows[places]), mode="clip") == rows[places]]
         )
-    return np.unique(np.concatenate(hiders))
+    return sorted_distinct(np.concatenate(hiders))
 
 
 def _find_hidden_by_place(segment: Segment, scope: Scope) -> Ints:
@@ -85,7 +85,7 @@ def _find_hidden_by_place(segment: Segment, scope: Scope) -> Ints:
         ancestor, local = entry.split("/")
         if len(rows := rows_of(segment, local)):
             found.append(rows[lie_within(segment, rows, ancestor)])
-    return np.unique(np.concatenate(found))
+    return sorted_distinct(np.concatenate(found))
 
 
 def _footnote_marks(segment: Segment, scope: Scope) -> Ints:

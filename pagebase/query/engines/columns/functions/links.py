@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import Ints, buffers_of, slices_of
 from pagebase.query.engines.columns.functions.pages import url_of
 from pagebase.query.engines.columns.functions.regex import matches

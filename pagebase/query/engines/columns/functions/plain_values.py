@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.query.engines.columns.declined import Declined, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate
 from pagebase.query.engines.columns.functions.regex import matches

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import Mask, Texts, expand_ranges, offsets_of
 from pagebase.query.engines.columns.declined import NoKernel, check_size
 from pagebase.query.engines.columns.evaluator import truth_of

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from pagebase.query.engines.columns import loading
 from pagebase.query.engines.columns.declined import Failed, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
 from pagebase.query.engines.columns.operators.batches import in_saxon
@@ -32,7 +33,7 @@ from pagebase.query.language.library.signature import (
     parse_signature,
 )
 from pagebase.query.language.syntax import tree
-from pagebase.query.language.syntax.names import FN, Name
+from pagebase.query.language.syntax.names import FN, PREDECLARED, Name
 
 _Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
@@ -61,6 +62,7 @@ _OF_ATOMIC_VALUES = """
 _batched = set(parse_references(_OF_ATOMIC_VALUES))
 _CONCAT = Name(FN, "concat")
 _MOST_ARGUMENTS = 999
+_PREFIXES = {uri: prefix for prefix, uri in PREDECLARED.items()}
 
 
 def _doubles(value: Sequences) -> Any:
@@ -140,13 +142,27 @@ def _is_batched(name: Name, arity: int) -> bool:
     return (name, arity) in _batched or (name == _CONCAT and 2 <= arity <= _MOST_ARGUMENTS)
 
 
+def label_of(name: Name) -> str:
+    """As `loading.HOMES` writes it."""
+    return name.local if name.uri == FN else f"{_PREFIXES.get(name.uri)}:{name.local}"
+
+
+@lru_cache(maxsize=1024)
+def _load(name: Name, arity: int) -> None:
+    loading.load(label_of(name))
+    if (name, arity) not in _functions:
+        loading.load_all()
+
+
 def is_known(name: Name, arity: int) -> bool:
+    _load(name, arity)
     return (name, arity) in _functions or _is_batched(name, arity)
 
 
 @evaluates(tree.Call)
 def _call(expr: tree.Call, scope: Scope) -> Sequences:
     arity = len(expr.arguments)
+    _load(expr.name, arity)
     found = _functions.get((expr.name, arity))
     types = found.types if found else (_ATOMS,) * arity
     values = [_argument(*pair, scope) for pair in zip(expr.arguments, types, strict=True)]

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from pagebase import compute as pc
 from pagebase.arrays import Ints, Mask, Texts, texts_from
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import check_bytes

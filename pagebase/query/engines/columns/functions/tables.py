@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import count
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import (
     Ints,
     Mask,
@@ -13,6 +13,7 @@ from pagebase.arrays import (
     expand_ranges,
     offsets_of,
     run_starts,
+    sorted_distinct,
     texts_from,
     to_arrow,
 )
@@ -94,7 +95,7 @@ def _column_names(grid: Grid, header: Ints, cells: Cells, contents: Strings) -> 
     names = Strings(pc.if_else(to_arrow(counts > 0), stacked, Strings(blanks, numbers).texts))
 
     keys = np.sort(tables * len(names) + names.distinct()[0])
-    if not len(clashing := np.unique(keys[~run_starts(keys)] // len(names))):
+    if not len(clashing := sorted_distinct(keys[~run_starts(keys)] // len(names))):
         return names
     listed, offsets = names.tolist(), offsets_of(grid.widths)
     for first, stop in zip(offsets[clashing].tolist(), offsets[clashing + 1].tolist(), strict=True):

@@ -5,9 +5,17 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
-import pyarrow.compute as pc
 
-from pagebase.arrays import Ints, Mask, Texts, expand_ranges, offsets_of, texts_from
+from pagebase import compute as pc
+from pagebase.arrays import (
+    Ints,
+    Mask,
+    Texts,
+    expand_ranges,
+    offsets_of,
+    sorted_distinct,
+    texts_from,
+)
 from pagebase.query.engines.columns.functions import shadow_trees
 from pagebase.query.engines.columns.functions.hidden import (
     hiding_places,
@@ -177,7 +185,7 @@ def _part_numbers(
     if len(emphasised := np.flatnonzero(may_part & ~is_apart & is_cents)):
         holders, places = np.unique(after[emphasised], return_inverse=True)
         is_apart[emphasised] = match_text(holders, "currency-sign")[places]
-    return is_apart, np.unique((seams - was_raised)[is_step])
+    return is_apart, sorted_distinct((seams - was_raised)[is_step])
 
 
 def _with_superscripts(words: Strings, raised: Ints) -> Strings:

@@ -3,8 +3,8 @@
 import operator
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import Ints, Mask
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, evaluates

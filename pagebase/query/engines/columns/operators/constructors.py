@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import Mask, texts_from, to_arrow
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, evaluates

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from pagebase import compute as pc
 from pagebase.arrays import texts_from, to_arrow
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.values.column import (
@@ -56,7 +57,7 @@ def _text_of_one_type(atoms: Column) -> Strings:
     if atoms.type == BOOLEAN:
         return Strings(_BOOLEAN_TEXTS, atoms.values.astype(np.int64))
     if atoms.type == INTEGER:
-        return Strings(to_arrow(atoms.values).cast(pa.large_string()))
+        return Strings(pc.cast(to_arrow(atoms.values), pa.large_string()))
     if atoms.type == DOUBLE:
         bits, codes = np.unique(atoms.values.view(np.int64), return_inverse=True)
         return Strings(texts_from(map(atomic_text, bits.view(np.float64).tolist())), codes)

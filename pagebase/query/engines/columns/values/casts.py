@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from pagebase import compute as pc
 from pagebase.arrays import Mask, Texts, to_arrow, to_numpy
 from pagebase.query.engines.columns.declined import Failed, NoKernel
 from pagebase.query.engines.columns.values.atoms import text_of
@@ -94,13 +94,13 @@ def _from_double(values: NDArray[np.float64], target: str) -> tuple[Column, Mask
 def _parse(texts: Texts, target: str) -> tuple[NDArray[np.generic], Mask]:
     trimmed = pc.ascii_trim_whitespace(texts)
     is_valid = to_numpy(pc.match_substring_regex(trimmed, _FORMS[target]))
-    valid = pc.ascii_ltrim(trimmed.filter(to_arrow(is_valid)), "+")
+    valid = pc.ascii_ltrim(pc.filter(trimmed, to_arrow(is_valid)), "+")
     values: NDArray[Any] = np.full(len(texts), _INVALID[target], _DTYPES[target])
     if target == DECIMAL:
         values[is_valid] = list(map(Decimal, valid.to_pylist()))
     else:
         try:
-            values[is_valid] = to_numpy(valid.cast(pa.from_numpy_dtype(values.dtype)))
+            values[is_valid] = to_numpy(pc.cast(valid, pa.from_numpy_dtype(values.dtype)))
         except pa.ArrowInvalid:
             raise NoKernel("a number of more than 64 bits") from None
     return values, is_valid

@@ -3,8 +3,8 @@
 import operator
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import Ints, Mask, to_numpy
 from pagebase.query.engines.columns.declined import NoKernel
 from pagebase.query.engines.columns.values import casts, keys

@@ -28,7 +28,6 @@ from pagebase.query.engines.columns.values.column import (
     map_types,
 )
 from pagebase.query.engines.columns.values.containers import Constructed
-from pagebase.store.index.indexer import index_trees
 from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
 
@@ -175,6 +174,8 @@ class Forest:
         """Constructed elements as nodes of this forest; any other column as it is."""
         if not isinstance(items, Constructed):
             return items
+        from pagebase.store.index.indexer import index_trees
+
         construction = items.construction
         with construction.lock:
             if construction.roots is None:

@@ -1,8 +1,8 @@
 """Sequence types: which ones columns knows, and which values match them."""
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import Mask
 from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.plan.types import UNION_TYPES

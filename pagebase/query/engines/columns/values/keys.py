@@ -1,8 +1,8 @@
 """Atomic values as integer codes, for grouping, joining and sorting."""
 
 import numpy as np
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import NO_INTS, Ints, Mask, sorting_order, to_arrow, to_numpy
 from pagebase.query.engines.columns.declined import NoKernel
 from pagebase.query.engines.columns.values import casts

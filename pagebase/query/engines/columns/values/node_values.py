@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pyarrow.compute as pc
 
-from pagebase.arrays import Ints, Mask, slices_of, texts_from
+from pagebase import compute as pc
+from pagebase.arrays import Ints, Mask, slices_of, sorted_distinct, texts_from
 from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
@@ -46,7 +46,7 @@ def typed_values(segment: Segment, rows: Ints) -> Column:
     kinds = segment.name_kinds.take(codes)
     if kinds.min() > Kind.TEXT and kinds.max() < Kind.ATTRIBUTE:
         return Strings(segment.remarks, segment.column("remark_rows").searchsorted(rows))
-    groups = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
+    groups = [np.flatnonzero(kinds == kind) for kind in sorted_distinct(kinds)]
     return assemble([(group, typed_values(segment, rows[group])) for group in groups])
 
 

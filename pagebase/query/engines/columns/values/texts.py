@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from pagebase import compute as pc
 from pagebase.arrays import (
     NO_INTS,
     Bytes,
@@ -145,7 +145,7 @@ def concatenated(parts: Sequence[Strings | str], count: int) -> Strings:
 def split(texts: Texts, separator: str) -> tuple[Ints, Texts]:
     """How many tokens each text has, and all the tokens. An empty text has none."""
     is_filled = byte_lengths(texts) > 0
-    filled = texts if is_filled.all() else texts.filter(to_arrow(is_filled))
+    filled = texts if is_filled.all() else pc.filter(texts, to_arrow(is_filled))
     lists = pc.split_pattern(filled, separator)
     counts = np.zeros(len(texts), np.int64)
     counts[is_filled] = np.diff(to_numpy(lists.offsets))
