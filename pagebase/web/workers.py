@@ -122,7 +122,7 @@ class TaskPool:
     ) -> Any:
         call = asyncio.wrap_future(self._threads.submit(worker.call, *arguments, progress=progress))
         try:
-            return await asyncio.shield(call)
+            await asyncio.wait([call])  # Unlike `await call`, a cancellation leaves it running.
         except asyncio.CancelledError:
             worker.kill()
             try:
@@ -130,6 +130,7 @@ class TaskPool:
             finally:
                 self._stop(worker)
             raise
+        return call.result()
 
     def _stop(self, worker: Worker) -> None:
         self._all.discard(worker)

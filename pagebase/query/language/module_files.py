@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from posixpath import normpath
+from stat import S_ISREG
 from urllib.parse import unquote, urlsplit
 
 from pagebase.confinement import Confinement
@@ -61,12 +62,15 @@ class ModuleFiles:
             text = self._kept.get(normpath(path))
             return None if text is None else Source(text, file)
         try:
-            if not file.is_file():
-                return None
-            if file.stat().st_size > MAX_MODULE_BYTES:
-                raise UsageError(f"{file} is larger than a module may be, 16 MB")
+            status = file.stat()
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return None
         except OSError as error:
             raise UsageError(f"cannot read the module {file}: {error.strerror}") from None
+        if not S_ISREG(status.st_mode):
+            return None
+        if status.st_size > MAX_MODULE_BYTES:
+            raise UsageError(f"{file} is larger than a module may be, 16 MB")
         return source_of(read_text(file, "the module"), file)
 
     def _file_at(self, path: PurePosixPath) -> Path:

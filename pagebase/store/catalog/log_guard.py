@@ -89,12 +89,11 @@ class LogGuard:
                 yield
             else:
                 with self._door():
+                    # SQLite would take either lock for another user's, and keep the log.
                     _lock(self._catalog, fcntl.F_UNLCK, _SHARED_RANGE)
-                    try:
-                        yield
-                    finally:
-                        if self._index is not None:
-                            _lock(self._index, fcntl.F_UNLCK, _DEAD_MANS_SWITCH)
+                    if self._index is not None:
+                        _lock(self._index, fcntl.F_UNLCK, _DEAD_MANS_SWITCH)
+                    yield
         finally:
             os.close(self._catalog)
             if self._index is not None:
