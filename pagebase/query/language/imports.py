@@ -1,5 +1,6 @@
 """Loads the library modules that a query imports."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from pagebase.errors import QueryError, UsageError
@@ -10,8 +11,10 @@ from pagebase.query.language.syntax.parser import is_library, parse
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.language.syntax.tree import Module, NamespaceDeclaration, error_at
 
+_Reader = Callable[[Source], Module]
 
-def load_libraries(main: Module, files: ModuleFiles) -> tuple[Module, ...]:
+
+def load_libraries(main: Module, files: ModuleFiles, read: _Reader = parse) -> tuple[Module, ...]:
     """Every module that `main` imports, directly or not, once each. Imports may form a cycle."""
     loaded: dict[str, Module] = {}
     imports = _imports_of(main)
@@ -23,7 +26,7 @@ def load_libraries(main: Module, files: ModuleFiles) -> tuple[Module, ...]:
                 raise _error(str(error), declaration) from None
             # By text, since several paths may lead to one file.
             if source.text not in loaded:
-                loaded[source.text] = _parsed(source, declaration)
+                loaded[source.text] = _parsed(source, declaration, read)
                 imports += _imports_of(loaded[source.text])
             if (uri := namespace_of(loaded[source.text])) != declaration.uri:
                 message = f"{source.file} has the namespace {uri}, not {declaration.uri}"
@@ -61,12 +64,12 @@ def _imports_of(module: Module) -> list[ModuleImport]:
     return [d for d in module.prolog if isinstance(d, ModuleImport) and d.uri != names.PB]
 
 
-def _parsed(source: Source, declaration: ModuleImport) -> Module:
+def _parsed(source: Source, declaration: ModuleImport, read: _Reader) -> Module:
     # A syntax error quotes its line, so nothing is parsed that does not claim to be a module.
     if not claims_to_be_module(source):
         message = f"{source.file} is not a library module, which begins with 'module namespace'"
         raise _error(message, declaration)
-    return parse(source)
+    return read(source)
 
 
 def _error(message: str, declaration: ModuleImport) -> QueryError:

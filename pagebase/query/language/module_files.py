@@ -32,7 +32,7 @@ class ModuleFiles:
         self._confinement = confinement
         self._kept = kept
         self._gathered = gathered
-        self._paths: dict[Source, PurePosixPath] = {}
+        self._paths: dict[Path | None, PurePosixPath] = {}
         self.texts: dict[str, str] = {}
 
     def read(self, location: str, importer: Source | None) -> Source:
@@ -45,11 +45,11 @@ class ModuleFiles:
             location = unquote(urlsplit(location).path)
         elif "://" in location or location.startswith(("//", "\\\\")):
             raise UsageError(f"a module must be a local file, and {location} is not")
-        base = self._paths[importer].parent if importer in self._paths else PurePosixPath()
+        base = self._paths.get(importer.file if importer else None, PurePosixPath()).parent
         # A location is a URI, but people write plain file names too.
         for path in (base / location, base / unquote(location)):
             if source := self._source_at(path):
-                self._paths[source] = path
+                self._paths[source.file] = path
                 self.texts[normpath(path)] = source.text
                 return source
         if self._kept is not None:

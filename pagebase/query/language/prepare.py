@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pagebase.confinement import UNCONFINED
 from pagebase.errors import UsageError
 from pagebase.query.language.imports import drop_builtin_import, load_libraries
 from pagebase.query.language.module_files import ModuleFiles
+from pagebase.query.language.recent import Recent
 from pagebase.query.language.rewrites.base_uri import resolve_page_urls
 from pagebase.query.language.rewrites.context import start_paths_from_collection
 from pagebase.query.language.rewrites.css import expand_css
@@ -15,7 +17,7 @@ from pagebase.query.language.rewrites.external import refuse_external_functions
 from pagebase.query.language.rewrites.html import follow_html
 from pagebase.query.language.syntax.names import Name, is_ncname
 from pagebase.query.language.syntax.parser import parse
-from pagebase.query.language.syntax.source import source_of
+from pagebase.query.language.syntax.source import Source, source_of
 from pagebase.query.language.syntax.tree import Module, VariableDeclaration, error_at
 
 _RULES: tuple[Callable[[Module], Module], ...] = (
@@ -25,6 +27,7 @@ _RULES: tuple[Callable[[Module], Module], ...] = (
     follow_html,
     resolve_page_urls,
 )
+_modules = Recent[Module]()
 
 
 @dataclass(frozen=True)
@@ -48,14 +51,25 @@ def prepare(
 
     So does `offered`, but the query is free to set one of those itself.
     """
-    main = parse(source_of(text, file))
+    read = partial(_read, allow_external=allow_external)
+    main = read(source_of(text, file))
     if main.body is None:
         message = "this is a library module, which has no result: import it from a query"
         raise error_at(main, message, "XPST0003")
-    modules = [main, *load_libraries(main, files or ModuleFiles(file, UNCONFINED))]
-    for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
-        modules = [rule(module) for module in modules]
+    modules = [main, *load_libraries(main, files or ModuleFiles(file, UNCONFINED), read)]
     return Query(_declare(variables, offered, modules), tuple(modules[1:]))
+
+
+def _read(source: Source, allow_external: bool) -> Module:
+    """Files are read every time, so a module that has changed is never taken for the old one."""
+
+    def rewritten() -> Module:
+        module = parse(source)
+        for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
+            module = rule(module)
+        return module
+
+    return _modules.get((source.text, source.file, allow_external), len(source.text), rewritten)
 
 
 def _declare(variables: Collection[str], offered: Collection[str], modules: list[Module]) -> Module:

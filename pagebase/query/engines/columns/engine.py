@@ -13,6 +13,7 @@ from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.evaluator import Constant, evaluate
 from pagebase.query.engines.columns.functions import is_known
 from pagebase.query.engines.columns.operators import flwor
+from pagebase.query.engines.columns.plan.cache import cached_plan
 from pagebase.query.engines.columns.plan.planner import plan
 from pagebase.query.engines.columns.scope import QueryRun, RemoteWorkers, Scope
 from pagebase.query.engines.columns.trace import Trace
@@ -51,7 +52,7 @@ class ColumnEngine:
 
     def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
         """The answer in batches."""
-        expr = plan(query, self._given, is_known)
+        expr = cached_plan(query, self.variables, self._given, is_known)
         with self._scope(query, snapshot, self.trace) as scope:
             forest = scope.run.forest
             for column in flwor.in_parts(expr, scope):
