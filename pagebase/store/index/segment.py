@@ -19,7 +19,8 @@ directly. A last, spare row closes the ranges.
 | remark_rows, remark_data, remark_offsets | comment, instruction | its row and its content |
 
 `size` and `rise` take two bytes; the few larger values lie in `*_far_rows` and `*_far`.
-The file is Arrow IPC: one record whose fields are lists, with a checksum for each.
+The file is Arrow IPC: one record whose fields are lists, with a checksum for each. The columns in
+`_COMPRESSED` are decompressed as they are read; the others are used straight from the mapped file.
 Limits: under 2**31 rows and 2 GB of text.
 """
 
@@ -29,20 +30,41 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
 import xxhash
+import zstandard
 
-from pagebase.arrays import Ints, Mask, Texts, offsets_of, texts_from_buffers, to_arrow, to_numpy
+from pagebase.arrays import (
+    Ints,
+    Mask,
+    Texts,
+    offsets_of,
+    texts_from_buffers,
+    to_arrow,
+    to_numpy,
+)
 from pagebase.errors import DamagedSegmentError, StoreError
 from pagebase.store import disk
+from pagebase.store.index.compression import CompressedColumn, Encoding, compress
 from pagebase.store.index.nodes import Kind, NodeName
 
-LAYOUT = b"4"
+LAYOUT = b"5"
 """Changes with the columns' meaning. A segment in another layout is rebuilt."""
 
 _FAR = np.iinfo(np.uint16).max
+# Those that shrink the most for the time that queries spend on decompressing them.
+_COMPRESSED = {
+    "heap": Encoding(np.uint8),
+    "size": Encoding(np.uint16),
+    "digest": Encoding(np.uint8),
+    "named_rows": Encoding(np.int32, as_differences=True),
+    "valued_rows": Encoding(np.int32, as_differences=True),
+    "value_data": Encoding(np.uint8),
+    "remark_data": Encoding(np.uint8),
+}
 
 
 def narrow_columns(name: str, parts: Sequence[Ints]) -> dict[str, Ints]:
@@ -79,6 +101,9 @@ class Segment:
         self.path = path
         self._checksums = checksums or {}
         self._sound = dict(columns) if checksums is None else {}
+        self._compressed: dict[str, CompressedColumn] = {}
+        self._encodings = {} if checksums is None else _COMPRESSED
+        self._texts_in_use: WeakValueDictionary[str, Texts] = WeakValueDictionary()
         self._stamp = _stamp_of(path) if path else None
 
     @classmethod
@@ -109,6 +134,7 @@ class Segment:
 
     def write(self, path: Path) -> None:
         columns = {name: self.column(name) for name in self._columns}
+        columns |= {name: compress(columns[name], how) for name, how in _COMPRESSED.items()}
         checksums = {name: _checksum(column) for name, column in columns.items()}
         lists = [
             pa.LargeListArray.from_arrays(to_arrow(np.array([0, len(column)])), to_arrow(column))
@@ -124,7 +150,7 @@ class Segment:
 
     def verify(self) -> None:
         for name in self._columns:
-            self.column(name)
+            self._stored(name)
 
     def is_as_opened(self) -> bool:
         """What is written to a file shows in its mapping, also after its checksums were met."""
@@ -139,9 +165,31 @@ class Segment:
         # Its name is gone, most likely because it was merged into another.
         used, self._sound = list(self._sound), {}
         for name in used:
-            self.column(name)
+            self._stored(name)
 
     def column(self, name: str) -> Ints:
+        if name not in self._encodings:
+            return self._stored(name)
+        try:
+            return self._compressed_column(name).whole()
+        except zstandard.ZstdError:
+            raise self._damage(f"is damaged in its column {name}") from None
+
+    def column_covering(self, name: str, starts: Ints, stops: Ints) -> Ints:
+        """The column, of which only these ranges may be read. They may come in any order."""
+        if name not in self._encodings:
+            return self._stored(name)
+        try:
+            return self._compressed_column(name).covering(starts, stops)
+        except zstandard.ZstdError:
+            raise self._damage(f"is damaged in its column {name}") from None
+
+    def _compressed_column(self, name: str) -> CompressedColumn:
+        return self._compressed.get(name) or self._compressed.setdefault(
+            name, CompressedColumn(self._stored(name), self._encodings[name])
+        )
+
+    def _stored(self, name: str) -> Ints:
         if name in self._sound:
             return self._sound[name]
         column = self._columns.get(name)
@@ -157,7 +205,7 @@ class Segment:
     @cached_property
     def row_count(self) -> int:
         """Reads no column: every query asks it of every segment. The lengths check each other."""
-        lengths = {len(self._columns.get(name, ())) for name in ("name", "size", "rise")}
+        lengths = {len(self._columns.get(name, ())) for name in ("name", "content", "rise")}
         if len(lengths) > 1 or 0 in lengths:
             raise self._damage("is damaged in its number of rows")
         return lengths.pop() - 1
@@ -185,15 +233,15 @@ class Segment:
         """Which name codes are of attributes or xmlns declarations: rows that are not children."""
         return self.name_kinds >= Kind.ATTRIBUTE
 
-    @cached_property
+    @property
     def values(self) -> Texts:
-        return texts_from_buffers(self.column("value_offsets"), self.column("value_data"))
+        return self._texts("value")
 
-    @cached_property
+    @property
     def remarks(self) -> Texts:
-        return texts_from_buffers(self.column("remark_offsets"), self.column("remark_data"))
+        return self._texts("remark")
 
-    @cached_property
+    @property
     def value_bytes(self) -> Callable[[int], bytes]:
         """Reads one entry of `values`, quickly enough for a binary search."""
         offsets, data = self.column("value_offsets").data, self.column("value_data").data
@@ -218,8 +266,15 @@ class Segment:
         return self.column("roots").searchsorted(rows, "right") - 1
 
     def rows_named(self, code: int) -> Ints:
-        starts = self.column("named_starts")
-        return self.column("named_rows")[starts[code] : starts[code + 1]]
+        bounds = self.column("named_starts")[code : code + 2]
+        return self.column_covering("named_rows", bounds[:1], bounds[1:])[bounds[0] : bounds[1]]
+
+    def _texts(self, name: str) -> Texts:
+        """The same object while anyone holds it. A cache would never let go of its bytes."""
+        if (texts := self._texts_in_use.get(name)) is None:
+            texts = texts_from_buffers(self.column(f"{name}_offsets"), self.column(f"{name}_data"))
+            texts = self._texts_in_use.setdefault(name, texts)
+        return texts
 
     def _damage(self, reason: str) -> DamagedSegmentError:
         return DamagedSegmentError(self.path.name if self.path else "", reason)

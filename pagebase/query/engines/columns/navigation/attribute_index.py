@@ -68,9 +68,10 @@ class PassingValues(NamedTuple):
             rows = np.flatnonzero(segment.column("name") == self.name_code)
             return rows if self._is_every_value else rows[self._have_value(rows)]
         firsts, stops = starts.take(self.firsts), starts.take(self.stops)
+        rows = segment.column_covering("valued_rows", firsts, stops)
         if len(firsts) == 1:
-            return segment.column("valued_rows")[firsts[0] : stops[0]]
-        return segment.column("valued_rows").take(expand_ranges(firsts, stops - firsts)[1])
+            return rows[firsts[0] : stops[0]]
+        return rows.take(expand_ranges(firsts, stops - firsts)[1])
 
     def holds_for(self, rows: Ints) -> Mask:
         if not len(self.firsts):

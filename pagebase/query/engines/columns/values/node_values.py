@@ -40,7 +40,8 @@ def typed_values(segment: Segment, rows: Ints) -> Column:
     if codes.max() < segment.first_remark_code:
         starts, stops = text_bounds(segment, rows)
         check_bytes((stops - starts).sum())
-        return Strings(slices_of(segment.column("heap"), starts, stops), None, UNTYPED)
+        heap = segment.column_covering("heap", starts, stops)
+        return Strings(slices_of(heap, starts, stops), None, UNTYPED)
     if codes.min() >= segment.first_attached_code:
         return Strings(segment.values, segment.column("content").take(rows), UNTYPED)
     kinds = segment.name_kinds.take(codes)
