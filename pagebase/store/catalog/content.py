@@ -10,7 +10,7 @@ from typing import NamedTuple
 import xxhash
 import zstandard
 
-_LEVEL = 1
+_LEVEL = 3
 _LARGEST_WINDOW_LOG = 27
 _LARGEST_HASH_LOG = 22
 

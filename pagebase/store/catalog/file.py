@@ -146,7 +146,8 @@ class Catalog:
         for abandoned in entries:
             abandoned.unlink()
         with closing(connect(self.folder / DRAFT, "mode=rwc")) as connection:
-            connection.execute("PRAGMA page_size = 4096")
+            # A frame wastes part of its last page, and most frames are a few kilobytes.
+            connection.execute("PRAGMA page_size = 2048")
             connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             schema.migrate(connection)
             connection.execute("PRAGMA journal_mode = WAL")

@@ -18,7 +18,7 @@ directly. A last, spare row closes the ranges.
 | valued_rows, valued_starts | attribute | rows, sorted by value code, then row |
 | remark_rows, remark_data, remark_offsets | comment, instruction | its row and its content |
 
-`size` and `rise` take two bytes; the few larger values lie in `*_far_rows` and `*_far`.
+`size` takes one byte and `rise` two; the few larger values lie in `*_far_rows` and `*_far`.
 The file is Arrow IPC: one record whose fields are lists, with a checksum for each. The columns in
 `_COMPRESSED` are decompressed as they are read; the others are used straight from the mapped file.
 Limits: under 2**31 rows and 2 GB of text.
@@ -54,27 +54,31 @@ from pagebase.store.index.nodes import Kind, NodeName
 LAYOUT = b"5"
 """Changes with the columns' meaning. A segment in another layout is rebuilt."""
 
-_FAR = np.iinfo(np.uint16).max
-# Those that shrink the most for the time that queries spend on decompressing them.
+_FAR = {"size": 0xFF, "rise": 0xFFFF}
+"""The mark, in a narrow column, of a value that does not fit."""
+# Not those that nearly every step reads: each command would have to decompress them whole.
 _COMPRESSED = {
     "heap": Encoding(np.uint8),
-    "size": Encoding(np.uint16),
     "digest": Encoding(np.uint8),
     "named_rows": Encoding(np.int32, as_differences=True),
     "valued_rows": Encoding(np.int32, as_differences=True),
     "value_data": Encoding(np.uint8),
+    "value_offsets": Encoding(np.int64, as_differences=True),
+    "remark_rows": Encoding(np.int64, as_differences=True),
     "remark_data": Encoding(np.uint8),
+    "remark_offsets": Encoding(np.int64, as_differences=True),
 }
 
 
 def narrow_columns(name: str, parts: Sequence[Ints]) -> dict[str, Ints]:
-    """The columns that hold the values of all the parts in two bytes each."""
-    near = np.concatenate(parts, dtype=np.uint16, casting="unsafe")
+    """The columns that hold the values of all the parts in one or two bytes each."""
+    mark = _FAR[name]
+    near = np.concatenate(parts, dtype=np.min_scalar_type(mark), casting="unsafe")
     firsts = offsets_of(np.array([len(part) for part in parts]))
-    places = [np.flatnonzero(part >= _FAR) for part in parts]
+    places = [np.flatnonzero(part >= mark) for part in parts]
     far_rows = np.concatenate([own + firsts[index] for index, own in enumerate(places)])
     far = np.concatenate([part[own] for part, own in zip(parts, places, strict=True)])
-    near[far_rows] = _FAR
+    near[far_rows] = mark
     return {name: near, f"{name}_far_rows": far_rows, f"{name}_far": far}
 
 
@@ -205,7 +209,7 @@ class Segment:
     @cached_property
     def row_count(self) -> int:
         """Reads no column: every query asks it of every segment. The lengths check each other."""
-        lengths = {len(self._columns.get(name, ())) for name in ("name", "content", "rise")}
+        lengths = {len(self._columns.get(name, ())) for name in ("name", "size", "rise")}
         if len(lengths) > 1 or 0 in lengths:
             raise self._damage("is damaged in its number of rows")
         return lengths.pop() - 1
@@ -255,11 +259,11 @@ class Segment:
 
     def ends(self, rows: Ints) -> Ints:
         """The row after each subtree."""
-        return rows + self._widened("size", rows)
+        return self._moved(rows, np.add, "size")
 
     def parents(self, rows: Ints) -> Ints:
         """Each row's parent. A root gives itself."""
-        return rows - self._widened("rise", rows)
+        return self._moved(rows, np.subtract, "rise")
 
     def slots(self, rows: Ints) -> Ints:
         """The index of the page that holds each row."""
@@ -279,11 +283,12 @@ class Segment:
     def _damage(self, reason: str) -> DamagedSegmentError:
         return DamagedSegmentError(self.path.name if self.path else "", reason)
 
-    def _widened(self, name: str, rows: Ints) -> Ints:
-        values = self.column(name).take(rows)
-        far_rows = self.column(f"{name}_far_rows")
-        if len(far_rows) and values.max(initial=0) == _FAR:
-            far = np.flatnonzero(values == _FAR)
-            values = values.astype(np.int32)
-            values[far] = self.column(f"{name}_far")[far_rows.searchsorted(rows[far])]
-        return values
+    def _moved(self, rows: Ints, move: np.ufunc, name: str) -> Ints:
+        """Each row, moved by its value in a narrow column."""
+        distances = self._stored(name).take(rows)
+        moved: Ints = move(rows, distances)
+        far_rows = self._stored(f"{name}_far_rows")
+        if len(far_rows) and len(far := (distances == _FAR[name]).nonzero()[0]):
+            own = rows[far]
+            moved[far] = move(own, self._stored(f"{name}_far")[far_rows.searchsorted(own)])
+        return moved

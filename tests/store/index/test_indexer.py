@@ -78,6 +78,12 @@ def test_distances_past_two_bytes():
     assert set(segment.parents(np.arange(2, 70_002)).tolist()) == {1}
 
 
+def test_sizes_around_one_byte():
+    segment = index_pages([b"<a>" + b"<b/>" * count + b"</a>" for count in range(250, 260)])
+    elements = segment.column("roots") + 1
+    assert (segment.ends(elements) - elements).tolist() == list(range(251, 261))
+
+
 def test_no_pages():
     assert index_pages([]).page_count == 0
 
