@@ -44,10 +44,16 @@ def _chunks(pages: Iterable[bytes]) -> Iterator[bytes]:
     yield b"".join(pieces)
 
 
-def index_trees(chunks: Iterable[bytes]) -> Segment:
-    """A segment with one slot for each outermost element. No element spans two chunks."""
+def index_trees(chunks: Iterable[bytes], *, unwrap: bool = False) -> Segment:
+    """A segment with one slot for each outermost element. No element spans two chunks.
+
+    With `unwrap`, the root of each slot is that element's first attribute or child instead.
+    """
     table = NameTable()
     parts = [node_rows(chunk, table) for chunk in chunks]
+    for part in parts if unwrap else ():
+        part.roots += 1
+        part.rise[part.roots] = 0
     names = _sort_names(table, parts)
     name_count = len(names)
     firsts = offsets_of(np.array([len(part.name) for part in parts])).tolist()

@@ -22,7 +22,6 @@ from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.output import items_of
 from pagebase.query.engines.columns.values.python_items import sequence_from
 from pagebase.query.language.prepare import Query
-from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name, is_rows
 from pagebase.rows.items import Item, Value
 from pagebase.store.snapshot import Snapshot
@@ -93,18 +92,9 @@ class ColumnEngine:
                 trace,
                 self.allow_external,
                 self.saves_memory,
-                _has_default_namespace(query),
                 workers,
             )
             yield Scope(run)
-
-
-def _has_default_namespace(query: Query) -> bool:
-    return any(
-        isinstance(declaration, tree.NamespaceDeclaration) and not declaration.prefix
-        for module in (query.main, *query.libraries)
-        for declaration in module.prolog
-    )
 
 
 def _batches(column: Column, forest: Forest) -> Iterator[Column]:

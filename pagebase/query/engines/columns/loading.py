@@ -35,7 +35,7 @@ HOMES = {
     "navigation.paths": "Filter Path SimpleMap Step",
     "operators.arithmetic": "Arithmetic Range Unary",
     "operators.comparisons": "GeneralComparison NodeComparison ValueComparison",
-    "operators.constructors": "Computed DirectElement",
+    "operators.constructors": "Constructor DirectElement",
     "operators.expressions": "Coerce If Literal Logical Sequence TypeOperation",
     "operators.flwor": "Flwor Limit",
     "operators.maps": "ArrayConstructor Lookup MapConstructor",

@@ -56,7 +56,6 @@ class QueryRun:
     trace: Trace
     allow_external: bool
     saves_memory: bool
-    has_default_namespace: bool
     workers: RemoteWorkers | None = None
 
 

@@ -56,7 +56,7 @@ class _Shared:
     plan: Local
     work: Callable[[Any, Scope], Any]
     variables: dict[Name, Sequences | Declined]
-    settings: tuple[bool, bool, bool]
+    settings: tuple[bool, bool]
 
 
 class _WorkerTrace(Trace):
@@ -79,7 +79,7 @@ class _PackedPlan:
         self._session = session
         self._plan = plan
         variables = {name: _value_of(name, scope) for name in free_variables(plan)}
-        settings = run.allow_external, run.saves_memory, run.has_default_namespace
+        settings = run.allow_external, run.saves_memory
         self._packed, ids = pack_for_workers(_Shared(plan, work, variables, settings), run.forest)
         self._shared_segments = np.unique(run.forest.segment_numbers(ids))
         self._columns = columns_read_by([plan])

@@ -35,7 +35,8 @@ class _Packer(pickle.Pickler):
                 self._indexing_in.indexed(value)
             case Construction():
                 self.constructions.append(value)
-                return Construction, (_own(value.xml), value.names, value.roots)
+                fields = value.names, value.roots, value.kind, value.uris
+                return Construction, (_own(value.xml), *fields)
             case Strings():
                 used = value.compact()
                 return Strings, (_own(used.dictionary), used.codes, used.type)

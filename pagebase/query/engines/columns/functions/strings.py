@@ -13,10 +13,9 @@ from pagebase.arrays import Ints, Mask, Texts, texts_from
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.functions.registry import converted, function
-from pagebase.query.engines.columns.operators.constructors import joined
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
-from pagebase.query.engines.columns.values.atoms import or_empty_string, text_of, textual
+from pagebase.query.engines.columns.values.atoms import joined, or_empty_string, text_of, textual
 from pagebase.query.engines.columns.values.column import Nodes, Strings
 from pagebase.query.engines.columns.values.node_values import contain_text, text_lengths
 from pagebase.query.engines.columns.values.sequences import Sequences

@@ -24,10 +24,9 @@ from pagebase.query.engines.columns.functions.hidden import (
 )
 from pagebase.query.engines.columns.functions.regex import matches
 from pagebase.query.engines.columns.functions.registry import library_function
-from pagebase.query.engines.columns.operators.constructors import joined
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
-from pagebase.query.engines.columns.values.atoms import atomize, text_of
+from pagebase.query.engines.columns.values.atoms import atomize, joined, text_of
 from pagebase.query.engines.columns.values.column import Column, Nodes, Strings, assemble, map_types
 from pagebase.query.engines.columns.values.node_values import string_values, text_bounds
 from pagebase.query.engines.columns.values.sequences import Sequences, singles

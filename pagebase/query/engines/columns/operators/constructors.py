@@ -1,145 +1,303 @@
-"""Element constructors. They write XML text, which is what most of their elements are for."""
+"""Node constructors."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from pagebase import compute as pc
-from pagebase.arrays import Mask, texts_from, to_arrow
-from pagebase.query.engines.columns.declined import Declined
+from pagebase.arrays import Ints, Mask, run_starts, texts_from
+from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, evaluates
+from pagebase.query.engines.columns.operators.constructor_names import (
+    Names,
+    names_of,
+    namespaces_of,
+    written_name,
+)
+from pagebase.query.engines.columns.plan.constructors import Constructor
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
-from pagebase.query.engines.columns.values.atoms import or_empty_string, text_of, textual
+from pagebase.query.engines.columns.values.atoms import joined, text_of
 from pagebase.query.engines.columns.values.column import (
     Column,
     Nodes,
+    Piece,
+    Scalars,
     Strings,
-    map_types,
-    mask_types,
+    assemble,
+    parts_of,
+    pieces_of,
 )
-from pagebase.query.engines.columns.values.containers import Constructed, Construction, Containers
+from pagebase.query.engines.columns.values.constructed import (
+    FRAGMENT,
+    MARKUP,
+    Attributes,
+    Constructed,
+    Construction,
+    Template,
+    is_filled,
+    leaf_xml,
+)
+from pagebase.query.engines.columns.values.containers import ARRAY, MAP, Containers
 from pagebase.query.engines.columns.values.forest import Forest
-from pagebase.query.engines.columns.values.keys import first_appearances
-from pagebase.query.engines.columns.values.node_values import name_parts, string_values
+from pagebase.query.engines.columns.values.matching import KINDS
+from pagebase.query.engines.columns.values.namespaces import Bindings
+from pagebase.query.engines.columns.values.node_values import (
+    name_parts,
+    namespace_uris,
+    string_values,
+)
 from pagebase.query.engines.columns.values.sequences import Sequences, singles
 from pagebase.query.engines.columns.values.serializer import serialize
 from pagebase.query.language.syntax import tree
-from pagebase.rows.items import escape_attribute, escape_text
 from pagebase.store.index.nodes import Kind
 
-_Text = Strings | str
-_PLAIN_NAME = r"^[A-Za-z_][A-Za-z0-9_.-]*$"
 
+class _Attributes(NamedTuple):
+    """As Attributes. `uris` is None if no name has a prefix."""
 
-def joined(strings: Sequences, separator: str) -> Strings:
-    """Each iteration's strings as one."""
-    if not strings.has_several:
-        return or_empty_string(strings)
-    return Strings(texts.join_runs(text_of(strings.items).texts, strings.offsets, separator))
+    names: Strings
+    values: Sequences
+    uris: Strings | None
 
 
 @evaluates(tree.DirectElement)
 def _direct(expr: tree.DirectElement, scope: Scope) -> Sequences:
-    name = Strings.repeated(expr.name.local, scope.size)
-    return _element(name, expr.attributes, expr.content, scope)
+    attributes = []
+    for attribute in expr.attributes:
+        names, uris = written_name(attribute.name, "attribute", scope.size)
+        parts = [_value(part, scope) for part in attribute.parts]
+        values = parts[0] if len(parts) == 1 else texts.concatenated(parts, scope.size)
+        values = singles(_attribute_values(names, values))
+        attributes.append(_Attributes(names, values, uris if attribute.name.uri else None))
+    own = written_name(expr.name, "element", scope.size)
+    return _elements(own, expr.namespaces, attributes, expr.content, scope)
 
 
-@evaluates(tree.Computed)
-def _computed(expr: tree.Computed, scope: Scope) -> Sequences:
-    assert isinstance(expr.name, tree.Expr)
-    name = textual(evaluate_atoms(expr.name, scope).required())
-    if not name.measure(lambda names: pc.match_substring_regex(names, _PLAIN_NAME)).all():
-        raise Declined("a computed name that is not a plain one")
-    if scope.run.has_default_namespace:
-        raise Declined("a computed name with a default namespace")
-    return _element(name, (), (expr.content,), scope)
+@evaluates(Constructor)
+def _computed(expr: Constructor, scope: Scope) -> Sequences:
+    names = names_of(expr, scope)
+    if expr.kind == "element":
+        return _elements(names, expr.namespaces, [], (expr.content,), scope)
+    if expr.kind == "document":
+        return documents_of(evaluate(expr.content, scope), scope)
+    kind, atoms = KINDS.get(expr.kind, Kind.TEXT), evaluate_atoms(expr.content, scope)
+    values = joined(atoms.with_items(text_of(atoms.items)), " ")
+    if kind == Kind.ATTRIBUTE:
+        values = _attribute_values(names.lexicals, values)
+    elif kind == Kind.COMMENT:
+        _refuse(values, "--|-$", "XQDY0072")
+    elif kind == Kind.INSTRUCTION:
+        _refuse(values, r"\?>", "XQDY0026")
+        values = values.map(pc.ascii_ltrim_whitespace)
+    made = singles(Constructed(Construction(values.texts, names.lexicals, None, kind, names.uris)))
+    return made.keep(atoms.any_of()) if kind == Kind.TEXT else made
 
 
-def _element(
-    name: Strings,
-    attributes: Sequence[tree.DirectAttribute],
-    content: Sequence[tree.Expr],
+def documents_of(value: Sequences, scope: Scope) -> Sequences:
+    attributes, content = _split(value, scope)
+    if attributes:
+        failing = attributes[1].values.any_of()
+        raise Failed("an attribute in a document", "XPTY0004", iterations=failing)
+    nameless = Strings.repeated("", value.size)
+    template = Template(value.size, (), [content])
+    return singles(Constructed(Construction(template, nameless, None, Kind.DOCUMENT, nameless)))
+
+
+def _refuse(values: Strings, pattern: str, code: str) -> None:
+    failing = values.measure(lambda own: pc.match_substring_regex(own, pattern))
+    if failing.any():
+        raise Failed("text that would end its comment or instruction", code, iterations=failing)
+
+
+def _value(part: tree.Expr, scope: Scope) -> Strings:
+    if isinstance(part, tree.DirectText):
+        return Strings.repeated(part.text, scope.size)
+    atoms = evaluate_atoms(part, scope)
+    return joined(atoms.with_items(text_of(atoms.items)), " ")
+
+
+def _attribute_values(names: Strings, values: Strings) -> Strings:
+    if names.constant == "xml:id":
+        return values.map(texts.normalize_space)
+    if names.constant is None and "xml:id" in names.compact().dictionary.to_pylist():
+        raise Declined("xml:id as a computed name")
+    return values
+
+
+def _elements(
+    names: Names,
+    declared: Bindings,
+    attributes: list[_Attributes],
+    parts: Sequence[tree.Expr],
     scope: Scope,
 ) -> Sequences:
-    tag: list[_Text] = ["<", name]
-    for attribute in attributes:
-        tag += [f' {attribute.name.local}="', *(_value(p, scope) for p in attribute.parts), '"']
-    taken = [attribute.name.local for attribute in attributes]
-    pieces: list[_Text] = []
-    for part in content:
+    written_count = len(attributes)
+    content: list[Sequences] = []
+    for part in parts:
         if isinstance(part, tree.DirectText):
-            pieces.append(escape_text(part.text))
+            content.append(singles(Strings.repeated(part.text, scope.size)))
             continue
         value = evaluate(part, scope)
-        is_attribute = mask_types(value.items, lambda items: _are_attributes(items, scope))
-        if is_attribute.any():
-            if pieces:
-                raise Declined("attributes after the first part of an element's content")
-            tag.append(_copied_attributes(value, is_attribute, taken, scope.run.forest))
-            value = value.keep(~is_attribute)
-        pieces.append(_content(value, scope))
+        found, own = _split(value, scope)
+        if found:
+            _check_order(found[0], found[1].values, own, content)
+            attributes.append(found[1])
+        if len(own.items):
+            content.append(own)
+    if len(attributes) > written_count:
+        _check_distinct(attributes, scope.size)
+    prefixed = [(it.values, Names(it.names, it.uris)) for it in attributes if it.uris is not None]
+    template = Template(
+        scope.size,
+        [Attributes(each.names, each.values) for each in attributes],
+        content,
+        *namespaces_of(declared, names, prefixed),
+    )
+    return singles(Constructed(Construction(template, names.lexicals, uris=names.uris)))
 
-    inside = texts.concatenated(pieces, scope.size).texts
-    start = texts.concatenated(tag, scope.size)
-    xml = texts.concatenated([start, ">", Strings(inside), "</", name, ">"], scope.size).texts
-    if (is_empty := texts.byte_lengths(inside) == 0).any():
-        xml = pc.if_else(
-            to_arrow(is_empty), texts.concatenated([start, "/>"], scope.size).texts, xml
+
+def flattened(value: Sequences) -> Sequences:
+    """With each array replaced by its members."""
+    while any(part.type == ARRAY for part in parts_of(value.items)):
+        pieces = [(at, _members(items)) for at, items in pieces_of(value.items)]
+        counts = np.empty(len(value.items), np.int64)
+        for at, members in pieces:
+            counts[at] = members.counts
+        firsts = counts.cumsum() - counts
+        items = assemble(
+            [(firsts[at][own.iterations] + own.positions() - 1, own.items) for at, own in pieces]
         )
-    return singles(Constructed(Construction(xml, name), np.arange(scope.size)))
+        value = Sequences(value.size, np.repeat(value.iterations, counts), items)
+    return value
 
 
-def _value(part: tree.Expr, scope: Scope) -> _Text:
-    if isinstance(part, tree.DirectText):
-        return escape_attribute(part.text)
-    atoms = evaluate_atoms(part, scope)
-    value = joined(atoms.with_items(text_of(atoms.items)), " ")
-    return value.map(lambda values: texts.escape(values, texts.ATTRIBUTE_ESCAPES))
+def _members(items: Column) -> Sequences:
+    if not isinstance(items, Containers) or items.type != ARRAY:
+        return singles(items)
+    return items.values.gather(items.entry_numbers).collect(items.entries.iterations, len(items))
 
 
-def _are_attributes(items: Column, scope: Scope) -> Mask | bool:
-    return isinstance(items, Nodes) and scope.run.forest.kinds(items.ids) == Kind.ATTRIBUTE
+def _split(value: Sequences, scope: Scope) -> tuple[tuple[Ints, _Attributes] | None, Sequences]:
+    """The attributes, with the number of other items before each, and the rest as content."""
+    value, forest = flattened(value), scope.run.forest
+    is_atomic = np.zeros(len(value.items), np.bool_)
+    is_attribute = is_atomic.copy()
+    content: list[Piece] = []
+    attributes: list[Piece] = []
+    for places, items in pieces_of(value.items) if len(value.items) else ():
+        if isinstance(items, Strings | Scalars):
+            is_atomic[places] = True
+            content.append((places, text_of(items)))
+            continue
+        for at, kind, nodes in _by_kind(places, items, forest):
+            if kind == Kind.ATTRIBUTE:
+                is_attribute[at] = True
+                attributes.append((at, nodes))
+            else:
+                content.append((at, _copied(kind, nodes, scope)))
+    if is_atomic.any() and value.has_several:
+        follows_one = is_atomic & ~run_starts(value.iterations)
+        follows_one[1:] &= is_atomic[:-1]
+        content = [(at, _spaced(items, follows_one[at])) for at, items in content]
+    if not attributes:
+        return None, value.with_items(assemble(content))
+    before = (~is_attribute).cumsum() - ~is_attribute
+    rest = assemble([(before[at], items) for at, items in content])
+    own = [(at - before[at], _attribute_parts(nodes, forest)) for at, nodes in attributes]
+    names, values = (_strings([(at, parts[index]) for at, parts in own]) for index in (0, 1))
+    uris = None
+    if texts.contains(names.dictionary, ":").any():
+        uris = _strings([(at - before[at], _uris(nodes, forest)) for at, nodes in attributes])
+    found = _Attributes(names, Sequences(value.size, value.iterations[is_attribute], values), uris)
+    others = Sequences(value.size, value.iterations[~is_attribute], rest)
+    return (before[is_attribute], found), others
 
 
-def _copied_attributes(
-    value: Sequences, is_attribute: Mask, taken: list[str], forest: Forest
-) -> Strings:
-    attributes = value.keep(is_attribute)
-    ids = forest.ids_of(attributes.items)
-    names = forest.read(ids, name_parts)
-    codes, distinct = names.distinct()
-    firsts = first_appearances(attributes.iterations * len(distinct) + codes)[1]
-    if (
-        len(firsts) < len(ids)
-        or any(":" in name or name in taken for name in distinct.to_pylist())
-        or (value.positions()[is_attribute] != attributes.positions()).any()
-    ):
-        raise Declined("copied attributes that clash, come late or have a namespace")
-    values = forest.read(ids, string_values)
-    escaped = values.map(lambda values: texts.escape(values, texts.ATTRIBUTE_ESCAPES))
-    written = texts.concatenated([" ", names, '="', escaped, '"'], len(ids))
-    return joined(attributes.with_items(written), "")
+def _by_kind(
+    places: Ints, items: Column, forest: Forest
+) -> list[tuple[Ints, int, Nodes | Constructed]]:
+    if isinstance(items, Constructed):
+        return [(places, items.kind, items)]
+    if not isinstance(items, Nodes):
+        raise Declined(f"{'a map' if items.type == MAP else 'a function'} in a constructor")
+    kinds = forest.kinds(items.ids)
+    present = np.flatnonzero(np.bincount(kinds)).tolist()
+    groups = [(kind, np.flatnonzero(kinds == kind)) for kind in present]
+    return [(places.take(at), kind, items.take(at)) for kind, at in groups]
 
 
-def _content(value: Sequences, scope: Scope) -> Strings:
-    def as_xml(items: Column) -> Strings:
-        if isinstance(items, Constructed):
-            return items.xml
-        if isinstance(items, Nodes):
-            return serialize(scope.run.forest, items.ids, scope.run.deadline)
-        if isinstance(items, Containers):
-            raise Declined("a map or an array in an element")
-        return text_of(items).map(lambda values: texts.escape(values, texts.TEXT_ESCAPES))
-
-    xml = text_of(map_types(value.items, as_xml))
-    if value.has_several:
-        is_atomic = mask_types(
-            value.items, lambda items: not isinstance(items, Nodes | Constructed)
+def _copied(kind: int, nodes: Nodes | Constructed, scope: Scope) -> Column:
+    forest = scope.run.forest
+    if kind == Kind.TEXT:
+        return (
+            nodes.xml if isinstance(nodes, Constructed) else forest.read(nodes.ids, string_values)
         )
-        follows_one = np.zeros(len(xml), np.int64)
-        iterations = value.iterations
-        follows_one[1:] = is_atomic[1:] & is_atomic[:-1] & (iterations[1:] == iterations[:-1])
-        if follows_one.any():
-            xml = texts.concatenated([Strings(texts_from(["", " "]), follows_one), xml], len(xml))
-    return joined(value.with_items(xml), "")
+    if isinstance(nodes, Nodes):
+        xml = serialize(forest, nodes.ids, scope.run.deadline)
+    elif kind == Kind.ELEMENT and nodes.construction.template:
+        return nodes
+    else:
+        xml = nodes.xml if kind <= Kind.ELEMENT else leaf_xml(kind, nodes.names, nodes.xml)
+    return xml.typed(FRAGMENT if kind == Kind.DOCUMENT else MARKUP)
+
+
+def _spaced(items: Column, follows_one: Mask) -> Column:
+    if not follows_one.any():
+        return items
+    assert isinstance(items, Strings)
+    spaces = Strings(texts_from(["", " "]), follows_one.astype(np.int64))
+    return texts.concatenated([spaces, items], len(items))
+
+
+def _strings(pieces: Sequence[Piece]) -> Strings:
+    strings = assemble(pieces)
+    assert isinstance(strings, Strings)
+    return strings
+
+
+def _attribute_parts(nodes: Column, forest: Forest) -> tuple[Strings, Strings]:
+    if isinstance(nodes, Constructed):
+        return nodes.names, nodes.xml
+    ids = forest.ids_of(nodes)
+    return forest.read(ids, name_parts), forest.read(ids, string_values)
+
+
+def _uris(nodes: Column, forest: Forest) -> Strings:
+    if isinstance(nodes, Constructed) and nodes.construction.uris is not None:
+        return nodes.construction.uris.take(nodes.places)
+    return forest.read(forest.ids_of(nodes), namespace_uris)
+
+
+def _check_order(
+    before: Ints, attributes: Sequences, own: Sequences, earlier: Sequence[Sequences]
+) -> None:
+    """`before` has, for each attribute, the index in `own` of the first item after it."""
+    firsts = own.offsets.take(attributes.iterations)
+    is_late = np.zeros(attributes.size, np.bool_)
+    if (before > firsts).any():
+        filled = np.append(0, is_filled(own).cumsum())
+        is_late |= attributes.any_of(filled.take(before) > filled.take(firsts))
+    for part in earlier:
+        is_late |= attributes.any_of() & part.any_of(is_filled(part))
+    if is_late.any():
+        raise Failed("an attribute after other content", "XQTY0024", iterations=is_late)
+
+
+def _check_distinct(attributes: Sequence[_Attributes], size: int) -> None:
+    def expanded(own: _Attributes) -> Strings:
+        if own.uris is None:
+            return own.names
+        locals = own.names.map(lambda names: pc.replace_substring_regex(names, "^.*:", " "))
+        return texts.concatenated([own.uris, locals], len(locals))
+
+    if len(attributes) == 1 and not attributes[0].values.has_several:
+        return
+    codes, distinct = Strings.join(list(map(expanded, attributes))).distinct()
+    keys = np.concatenate([each.values.iterations for each in attributes]) * len(distinct) + codes
+    keys.sort()
+    if len(repeats := keys[~run_starts(keys)]):
+        failing = np.zeros(size, np.bool_)
+        failing[repeats // len(distinct)] = True
+        raise Failed("two attributes with one name", "XQDY0025", iterations=failing)

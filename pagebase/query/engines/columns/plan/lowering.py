@@ -12,6 +12,7 @@ from itertools import count
 from typing import Any
 
 from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.plan.constructors import with_namespaces
 from pagebase.query.engines.columns.plan.nodes import Coerce, call, is_call
 from pagebase.query.engines.columns.plan.types import check_type
 from pagebase.query.language import library
@@ -35,7 +36,8 @@ _AS_THEY_ARE = frozenset(
         *(tree.Literal, tree.Sequence, tree.Range, tree.Unary, tree.If, tree.Lookup),
         *(tree.Arithmetic, tree.GeneralComparison, tree.ValueComparison, tree.NodeComparison),
         *(tree.Logical, tree.SetOperation, tree.Path, tree.Filter, tree.SimpleMap, tree.NameTest),
-        *(tree.DirectText, tree.MapConstructor, tree.MapEntry, tree.ArrayConstructor),
+        *(tree.DirectAttribute, tree.DirectText),
+        *(tree.MapConstructor, tree.MapEntry, tree.ArrayConstructor),
         *(tree.Where, tree.OrderBy, tree.GroupBy),
     }
 )
@@ -207,8 +209,8 @@ class _Lowering:
                     pass
                 case tree.TypeOperation() | tree.OrderKey(collation=None):
                     pass
-                case tree.DirectElement() | tree.DirectAttribute() | tree.Computed():
-                    node = _direct(node)
+                case tree.DirectElement() | tree.Computed():
+                    node = with_namespaces(node, self._module)
                 case _:
                     raise _declined(node)
         return tree.map_children(node, lambda child: self._lower(child, names))
@@ -320,32 +322,3 @@ def _quantified(
     where = tree.Where(condition if is_some else call("not", condition))
     witnesses = tree.Flwor((*clauses, where), tree.Literal("integer", "1"), span=node.span)
     return call("exists" if is_some else "empty", witnesses, like=node)
-
-
-def _direct(node: Any) -> Any:
-    """A constructor with no namespace, with what can be written directly so written."""
-    if isinstance(node, tree.Computed):
-        if node.kind != "element":
-            raise Declined(f"a computed {node.kind} constructor", node.span)
-        if not isinstance(node.name, Name):
-            return replace(node, content=_as_content(node.content))
-        node = tree.DirectElement(node.name, (), (node.content,), span=node.span)
-    if node.name.uri or getattr(node, "namespaces", ()):
-        raise Declined("a constructor with a namespace", node.span)
-    if isinstance(node, tree.DirectAttribute):
-        return node
-    attributes, content = list(node.attributes), list(node.content)
-    while content:
-        first, *rest = _as_content(content[0]).items or (None,)
-        if not (isinstance(first, tree.Computed) and first.kind == "attribute"):
-            break
-        taken = [attribute.name for attribute in attributes]
-        if not isinstance(first.name, Name) or first.name in taken or first.name.local == "xmlns":
-            break
-        attributes.append(tree.DirectAttribute(first.name, (first.content,), span=first.span))
-        content[:1] = [tree.Sequence(tuple(filter(None, rest)))] if rest else []
-    return replace(node, attributes=tuple(attributes), content=tuple(content))
-
-
-def _as_content(expr: tree.Expr) -> tree.Sequence:
-    return expr if isinstance(expr, tree.Sequence) else tree.Sequence((expr,), span=expr.span)

@@ -6,12 +6,14 @@ import pyarrow as pa
 from pagebase import compute as pc
 from pagebase.arrays import texts_from, to_arrow
 from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
     DOUBLE,
     INTEGER,
     STRING,
     TEXTUAL,
+    UNTYPED,
     Column,
     Nodes,
     Scalars,
@@ -19,11 +21,13 @@ from pagebase.query.engines.columns.values.column import (
     map_types,
     types_of,
 )
+from pagebase.query.engines.columns.values.constructed import Constructed
 from pagebase.query.engines.columns.values.containers import ARRAY, Containers
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.node_values import typed_values
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.items import atomic_text
+from pagebase.store.index.nodes import Kind
 
 _EMPTY_STRING = Strings(texts_from([""]))
 _BOOLEAN_TEXTS = texts_from(["false", "true"])
@@ -36,6 +40,8 @@ def atomize(value: Sequences, forest: Forest) -> Sequences:
 
 
 def _typed_values(items: Column, forest: Forest) -> Column:
+    if isinstance(items, Constructed) and items.kind > Kind.ELEMENT:
+        return items.xml.typed(UNTYPED if items.kind in (Kind.TEXT, Kind.ATTRIBUTE) else STRING)
     items = forest.indexed(items)
     if isinstance(items, Containers):
         raise Declined("an array as a value") if items.type == ARRAY else Failed("a map as a value")
@@ -75,3 +81,10 @@ def or_empty_string(strings: Sequences) -> Strings:
     filled = strings.filled(_EMPTY_STRING)
     assert isinstance(filled, Strings)
     return filled
+
+
+def joined(strings: Sequences, separator: str) -> Strings:
+    """Each iteration's strings as one."""
+    if not strings.has_several:
+        return or_empty_string(strings)
+    return Strings(texts.join_runs(text_of(strings.items).texts, strings.offsets, separator))

@@ -1,16 +1,17 @@
-"""Columns of items that hold other items: maps, arrays and constructed elements."""
+"""Columns of items that hold other items: maps and arrays."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from pagebase.arrays import Ints, Texts, offsets_of
+from pagebase.arrays import Ints, offsets_of
 from pagebase.query.engines.columns.values.column import Column, Scalars, Strings
+from pagebase.query.engines.columns.values.constructed import Constructed as Constructed
+from pagebase.query.engines.columns.values.constructed import Construction as Construction
 from pagebase.query.engines.columns.values.sequences import Sequences, stack
 
 MAP, ARRAY = "(map)", "(array)"
@@ -52,45 +53,3 @@ class Containers(Column):
         keys = [column.keys for column in columns if column.keys is not None]
         values = stack([column.values for column in columns])
         return Containers(stack(entries), Strings.join(keys) if keys else None, values)
-
-
-@dataclass(eq=False)
-class Construction:
-    """The elements that one constructor made in one loop, as canonical XML.
-
-    Most are only ever written out. They are indexed, once, if a query looks inside.
-    """
-
-    xml: Texts
-    names: Strings
-    roots: Ints | None = None
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-
-@dataclass(eq=False)
-class Constructed(Column):
-    """Constructed elements, by their place in a construction."""
-
-    construction: Construction
-    places: Ints
-    type = "(constructed)"
-
-    def __len__(self) -> int:
-        return len(self.places)
-
-    @property
-    def family(self) -> Hashable:
-        return self.construction
-
-    @property
-    def xml(self) -> Strings:
-        return Strings(self.construction.xml, self.places)
-
-    def take(self, indices: Ints) -> Constructed:
-        return Constructed(self.construction, self.places.take(indices))
-
-    @classmethod
-    def join(cls, columns: Sequence[Self]) -> Constructed:
-        return Constructed(
-            columns[0].construction, np.concatenate([each.places for each in columns])
-        )

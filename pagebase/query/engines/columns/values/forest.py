@@ -19,7 +19,8 @@ from pagebase.arrays import (
     stable_order,
     texts_from,
 )
-from pagebase.query.engines.columns.declined import Failed
+from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
     Column,
     Nodes,
@@ -27,7 +28,8 @@ from pagebase.query.engines.columns.values.column import (
     concatenate,
     map_types,
 )
-from pagebase.query.engines.columns.values.containers import Constructed
+from pagebase.query.engines.columns.values.constructed import Constructed, Construction, leaf_xml
+from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
 
@@ -171,15 +173,14 @@ class Forest:
         return nodes.ids
 
     def indexed(self, items: Column) -> Column:
-        """Constructed elements as nodes of this forest; any other column as it is."""
+        """Constructed nodes as nodes of this forest; any other column as it is."""
         if not isinstance(items, Constructed):
             return items
-        from pagebase.store.index.indexer import index_trees
 
         construction = items.construction
         with construction.lock:
             if construction.roots is None:
-                segment = index_trees([buffers_of(construction.xml)[1].tobytes()])
+                segment = _segment_of(construction)
                 construction.roots = segment.column("roots") + self.add([segment])
         return Nodes(construction.roots.take(items.places))
 
@@ -191,3 +192,32 @@ class Forest:
             ends = base + np.cumsum([segment.row_count for segment in segments])
             self._bases = np.append(self._bases, ends)
         return base
+
+
+def _segment_of(construction: Construction) -> Segment:
+    """An attribute or a text is indexed within an element, which no axis then reaches."""
+    from pagebase.store.index.indexer import index_trees
+    from pagebase.store.index.tags import DOCUMENT_TAG
+
+    kind, names, own = construction.kind, construction.names, Strings(construction.xml)
+    if kind == Kind.TEXT and not texts.byte_lengths(own.dictionary).all():
+        raise Declined("a look into an empty text node")
+    parts: list[Strings | str] = [own if kind <= Kind.ELEMENT else leaf_xml(kind, names, own)]
+    if kind == Kind.DOCUMENT:
+        parts = [f"<{DOCUMENT_TAG}>", *parts, f"</{DOCUMENT_TAG}>"]
+    elif kind == Kind.TEXT:
+        parts = ["<_>", *parts, "</_>"]
+    elif kind == Kind.ATTRIBUTE:
+        parts = ["<_", *parts, _declarations(construction), "/>"]
+    xml = texts.concatenated(parts, len(names)).texts
+    unwrap = kind in (Kind.TEXT, Kind.ATTRIBUTE)
+    return index_trees([buffers_of(xml)[1].tobytes()], unwrap=unwrap)
+
+
+def _declarations(attributes: Construction) -> Strings | str:
+    if attributes.uris is None or attributes.uris.constant == "":
+        return ""
+    prefixes = attributes.names.map(
+        lambda names: texts_from(f"xmlns:{name.partition(':')[0]}" for name in names.to_pylist())
+    )
+    return leaf_xml(Kind.ATTRIBUTE, prefixes, attributes.uris)

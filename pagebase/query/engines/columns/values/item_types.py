@@ -26,7 +26,7 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.containers import Constructed, Containers
 from pagebase.query.engines.columns.values.forest import Forest, SegmentRows
-from pagebase.query.engines.columns.values.matching import match, pattern_of
+from pagebase.query.engines.columns.values.matching import constructed_match, match, pattern_of
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import extended, tree
 
@@ -52,8 +52,8 @@ def _fits(items: Column, type: tree.Syntax, forest: Forest) -> Mask | bool:
             return items.type in UNION_TYPES.get(name.local, (name.local,))
         case extended.CollectionType(kind) if isinstance(items, Containers):
             return (kind == "array") == (items.keys is None)
-        case tree.KindTest("node" | "element", name=None) if isinstance(items, Constructed):
-            return True
+        case tree.KindTest() if isinstance(items, Constructed) and items.construction.uris:
+            return constructed_match(items, type)
         case tree.KindTest() if isinstance(items, Nodes | Constructed):
             pattern = pattern_of(type)
 

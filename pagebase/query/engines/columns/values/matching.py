@@ -7,6 +7,8 @@ import numpy as np
 
 from pagebase.arrays import Ints, Mask, expand_ranges, sorted_distinct
 from pagebase.query.engines.columns.plan.nodes import AnyName
+from pagebase.query.engines.columns.values.constructed import Constructed
+from pagebase.query.engines.columns.values.texts import is_among
 from pagebase.query.language.syntax.tree import KindTest, NameTest
 from pagebase.store.index.nodes import TEXT_CODE, Kind, NodeName
 from pagebase.store.index.segment import Segment
@@ -105,3 +107,18 @@ def _match(segment: Segment, pattern: Pattern) -> NodeMatch:
         lists = [segment.rows_named(code) for code in listed] or [np.empty(0, np.int32)]
         rows = lists[0] if len(lists) == 1 else np.sort(np.concatenate(lists), kind="stable")
     return NodeMatch(np.flatnonzero(by_code).tolist(), by_code, as_child, rows)
+
+
+def constructed_match(nodes: Constructed, test: KindTest) -> Mask | bool:
+    """Which pass a type's test. Their names tell, so they need no index."""
+    if KINDS.get(test.kind, nodes.kind) != nodes.kind:
+        return False
+    if test.name is None:
+        return True
+    assert nodes.construction.uris
+    uri, local = test.name.uri, test.name.local
+    has_local = nodes.names.measure(
+        lambda names: np.array([name.rpartition(":")[2] == local for name in names.to_pylist()])
+    )
+    uris = nodes.construction.uris.take(nodes.places)
+    return np.asarray(has_local & uris.measure(lambda own: is_among([uri], own)))

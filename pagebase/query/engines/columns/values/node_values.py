@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pagebase import compute as pc
-from pagebase.arrays import Ints, Mask, slices_of, sorted_distinct, texts_from
+from pagebase.arrays import Ints, Mask, Texts, slices_of, sorted_distinct, texts_from
 from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
@@ -101,7 +102,18 @@ def _is_much(starts: Ints, stops: Ints) -> bool:
     return bool(copied * 4 > stops.max() - starts.min())
 
 
+_name_texts: WeakKeyDictionary[Segment, dict[Callable[[NodeName], str], Texts]]
+_name_texts = WeakKeyDictionary()
+
+
 def name_parts(
     segment: Segment, rows: Ints, part: Callable[[NodeName], str] = lambda name: name.lexical
 ) -> Strings:
-    return Strings(texts_from(map(part, segment.names)), segment.name_codes(rows))
+    """Its texts are kept with the segment, so `part` is a function that lasts."""
+    known = _name_texts.setdefault(segment, {})
+    if part not in known:
+        known[part] = texts_from(map(part, segment.names))
+    return Strings(known[part], segment.name_codes(rows))
+
+
+namespace_uris = partial(name_parts, part=lambda name: name.uri)

@@ -35,8 +35,7 @@ def items_of(column: Column, forest: Forest, deadline: Deadline) -> list[Item]:
         case Strings() | Scalars():
             return atomic_items(column)
         case Constructed():
-            names = column.construction.names.take(column.places)
-            return _nodes("element", names, column.xml)
+            return _nodes(_KIND_NAMES[column.kind], column.names, column.xml)
         case Nodes():
             kinds = forest.kinds(column.ids)
             groups = [(kind, np.flatnonzero(kinds == kind)) for kind in np.unique(kinds).tolist()]
