@@ -14,9 +14,10 @@ def test_a_run_says_that_a_correction_no_longer_applies(editor):
     asked = {"key": {"k": 1}, "values": {"price": "11"}, "variables": {"p": "10.50"}}
     assert editor.post("views/moving/corrections", json=asked).status_code == 204
     moved = {"variables": {"p": "99 €"}}
-    [warning] = editor.post("views/moving/run", json=moved).json()["run"]["warnings"]
-    assert "no longer applies" in warning
+    warnings = editor.post("views/moving/run", json=moved).json()["run"]["warnings"]
+    # Other tests' pages, in the same database, may bring further warnings.
+    [warning] = [each for each in warnings if "no longer applies" in each]
     download = editor.post("views/moving/run?format=json", json=moved)
     assert download.json() == [{"k": 1, "price": "99 €"}]
-    assert json.loads(download.headers["Pagebase-Warning"]) == warning
+    assert warning in map(json.loads, download.headers.get_list("Pagebase-Warning"))
     editor.delete("views/moving")
