@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pagebase import times
 from pagebase.errors import StoreError
 from pagebase.store.catalog import run_frames, runs
+from pagebase.store.catalog.schema import HAS_CONTENT
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 
@@ -20,7 +22,7 @@ class CheckReport:
 
 def check(store: Store) -> CheckReport:
     with store.snapshot() as snapshot:
-        versions = len(snapshot.history())
+        [(versions,)] = snapshot.select(f"SELECT count(*) FROM versions WHERE {HAS_CONTENT}")
         problems = [*_catalog_problems(snapshot), *_run_problems(snapshot)]
     rebuilt = []
     for entry in store.damaged_segments():
@@ -40,18 +42,33 @@ def _catalog_problems(snapshot: Snapshot) -> Iterator[str]:
             yield f"the catalog is damaged: {finding}"
     if snapshot.select("PRAGMA foreign_key_check"):
         yield "the catalog is damaged: some rows refer to rows that are missing"
-    versions = snapshot.history().tolist()
-    if versions != [number for entry in snapshot.segment_entries() for number in entry.versions]:
+    indexed = [number for entry in snapshot.segment_entries() for number in entry.versions]
+    current, known = (set(each.tolist()) for each in (snapshot.current(), snapshot.history()))
+    if indexed != sorted(set(indexed)) or not current <= set(indexed) <= known:
         yield "the catalog is damaged: its segments do not cover its versions"
-    for version in versions:
+    yield from _lost_versions(snapshot)
+
+
+def _lost_versions(snapshot: Snapshot) -> Iterator[str]:
+    """One line for each version that cannot be read."""
+    lost: dict[int, int | None] = {}
+    for version, base in snapshot.select(
+        "SELECT number, base FROM versions LEFT JOIN deltas ON version = number"
+        f" WHERE {HAS_CONTENT} ORDER BY number"
+    ):
         try:
             snapshot.xml(version)
         except StoreError:
-            [url] = snapshot.urls([version])
-            yield (
-                f"version {version} of {url} is damaged: restore a backup, or remove the page, "
-                "compact with --drop-history and add it again"
-            )
+            lost[version] = base
+    ends = snapshot.read_column("superseded", lost)
+    for (version, base), url in zip(lost.items(), snapshot.urls(list(lost)), strict=True):
+        cause = f"is lost with version {base}, its base" if base in lost else "is damaged"
+        if ends[version] is None:
+            remedy = "remove the page, compact with --drop-history and add it again"
+        else:
+            end = times.iso_text(times.from_microseconds(ends[version]))
+            remedy = f"erase it and all older history with compact --drop-before {end}"
+        yield f"version {version} of {url} {cause}: restore a backup, or {remedy}"
 
 
 def _run_problems(snapshot: Snapshot) -> Iterator[str]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from pagebase.store.catalog.schema import HAS_CONTENT
 from pagebase.store.store import Store
 
 
@@ -45,7 +46,7 @@ def describe(store: Store, collection: str | None) -> Info:
         rows = snapshot.select(
             "SELECT collection, sum(superseded IS NULL), count(*), sum(size)"
             " FROM versions JOIN pages ON page = id"
-            " WHERE kind IS NOT NULL AND (:collection IS NULL OR collection = :collection)"
+            f" WHERE {HAS_CONTENT} AND (:collection IS NULL OR collection = :collection)"
             " GROUP BY collection ORDER BY collection"
         )
         collections = tuple(CollectionInfo(*row) for row in rows)

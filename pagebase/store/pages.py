@@ -10,7 +10,7 @@ from pagebase import times
 from pagebase.errors import NotFoundError
 from pagebase.store.catalog import history
 from pagebase.store.catalog.history import Sighting
-from pagebase.store.catalog.schema import CURRENT, UP_TO_MOMENT
+from pagebase.store.catalog.schema import HAS_CONTENT, LIVE, UP_TO_MOMENT
 from pagebase.store.store import Store
 from pagebase.urls import UrlFilter
 
@@ -40,14 +40,14 @@ _VERSIONS = (
 
 def list_versions(snapshot: Snapshot, match: UrlFilter, *, with_history: bool) -> list[Version]:
     """In document order."""
-    found = _select(snapshot, f"{UP_TO_MOMENT if with_history else CURRENT} ORDER BY number")
+    found = _select(snapshot, f"{UP_TO_MOMENT if with_history else LIVE} ORDER BY number")
     return [version for version in found if match.accepts(version.url)]
 
 
 def find_version(snapshot: Snapshot, url: str, number: int | None) -> Version:
     """That version of the page, or its current one."""
-    number_wanted = snapshot.find(url) if number is None else number
-    known = _select(snapshot, f"url = :url AND kind IS NOT NULL AND {UP_TO_MOMENT}", url=url)
+    number_wanted = snapshot.find(url, LIVE) if number is None else number
+    known = _select(snapshot, f"url = :url AND {HAS_CONTENT} AND {UP_TO_MOMENT}", url=url)
     for version in known:
         if version.version == number_wanted:
             return version
@@ -63,7 +63,7 @@ def sole_version(snapshot: Snapshot, url: str) -> int | None:
     version = snapshot.find(url)
     if version is None:
         return None
-    holders = _select(snapshot, f"url = :url AND {CURRENT}", url=snapshot.urls([version])[0])
+    holders = _select(snapshot, f"url = :url AND {LIVE}", url=snapshot.urls([version])[0])
     return version if len(holders) == 1 else None
 
 
@@ -80,12 +80,12 @@ def remove(
     with store.snapshot(collection=collection) as snapshot:
         chosen = list_versions(snapshot, match, with_history=False) if match else []
         for url in urls:
-            holders = _select(snapshot, f"url = :url AND {CURRENT}", url=url)
+            holders = _select(snapshot, f"url = :url AND {LIVE}", url=url)
             if not holders:
                 raise _no_page(url)
             chosen += holders
     outcomes = []
-    with store.catalog.writing() as connection:
+    with store.loading(), store.catalog.writing() as connection:
         now = times.now()
         for page in chosen:
             gone = Sighting(page.url, None, None)

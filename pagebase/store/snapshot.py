@@ -6,7 +6,7 @@ import json
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from copy import copy
 from datetime import datetime
 from pathlib import Path
@@ -19,13 +19,14 @@ from numpy.typing import NDArray
 from pagebase import forks, times
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.store import disk
-from pagebase.store.catalog import history, segment_list
-from pagebase.store.catalog.schema import CURRENT, UP_TO_MOMENT
+from pagebase.store.catalog import frames, segment_list
+from pagebase.store.catalog.schema import CURRENT, HAS_XML, UP_TO_MOMENT
 from pagebase.store.catalog.segment_list import Entry
 from pagebase.store.index.segment_files import SegmentFiles
 from pagebase.urls import normalise
 
 if TYPE_CHECKING:
+    from pagebase.store.index.deferred import DeferredSegment, Source
     from pagebase.store.index.segment import Segment
 
 Versions: TypeAlias = NDArray[np.int64]
@@ -45,8 +46,8 @@ class PageReader(ABC):
         return self.versions_where(CURRENT, collection)
 
     def history(self, collection: str | None = None) -> Versions:
-        """Every version with content, ascending."""
-        return self.versions_where(f"{UP_TO_MOMENT} AND kind IS NOT NULL", collection)
+        """Every version with XML, ascending."""
+        return self.versions_where(f"{UP_TO_MOMENT} AND {HAS_XML}", collection)
 
     def urls(self, versions: Sequence[int] | Versions) -> list[str]:
         return self._column("url", versions, str)
@@ -110,8 +111,15 @@ class Snapshot(PageReader):
         self.collection = collection
         self._only: Versions | None = None
         self._findable: set[int] | None = None
-        self._segments: list[tuple[Segment, Versions]] = []
+        self.reads_history = False
+        self._check: Callable[[], None] = lambda: None
+        self._listed: list[tuple[Segment, Versions]] = []
+        self._segments: list[tuple[Segment | DeferredSegment, Versions]] = []
+        self._held = ExitStack()
         self._require(collection)
+
+    def close(self) -> None:
+        self._held.close()
 
     @property
     def generation(self) -> int:
@@ -121,6 +129,19 @@ class Snapshot(PageReader):
     def collections(self) -> list[str]:
         statement = "SELECT name FROM collections ORDER BY name"
         return self._remember("collections", lambda: [name for (name,) in self.select(statement)])
+
+    def for_query(self, *, reads_history: bool, check: Callable[[], None]) -> Snapshot:
+        """The same view. If the query `reads_history`, segments() has the old versions too.
+
+        `check` is called while old versions are indexed, and raises if the query must stop.
+        """
+        own = copy(self)
+        own.reads_history, own._check, own._segments = reads_history, check, []
+        return own
+
+    def reachable(self) -> Versions:
+        """Every version that the query might list, ascending."""
+        return self.history() if self.reads_history else self.current()
 
     def only(self, versions: Sequence[int] | Versions) -> Snapshot:
         """The same view with current() and history() cut down to these; find() is not."""
@@ -134,13 +155,13 @@ class Snapshot(PageReader):
         narrowed._findable = set(np.asarray(versions).tolist())
         return narrowed
 
-    def find(self, url: str) -> int | None:
+    def find(self, url: str, condition: str = CURRENT) -> int | None:
         try:
             url = normalise(url)
         except UsageError:
             return None
         rows = self.select(
-            f"SELECT number FROM versions JOIN pages ON page = id WHERE url = :url AND {CURRENT}"
+            f"SELECT number FROM versions JOIN pages ON page = id WHERE url = :url AND {condition}"
             " ORDER BY fetched DESC, number DESC LIMIT 1",
             url=url,
         )
@@ -151,27 +172,30 @@ class Snapshot(PageReader):
         return self.read_column("digest", versions)
 
     def xml(self, version: int) -> bytes:
-        with self._catalog() as connection:
-            return history.read_content(connection, version)[0]
+        return self._stored(version).content()[0]
 
     def original(self, version: int) -> bytes:
-        with self._catalog() as connection:
-            return history.read_content(connection, version)[1]
+        return self._stored(version).content()[1]
 
     def segment_entries(self) -> list[Entry]:
         with self._catalog() as connection:
             return self._remember("segments", lambda: segment_list.entries(connection))
 
-    def segments(self) -> list[tuple[Segment, Versions]]:
+    def segments(self) -> list[tuple[Segment | DeferredSegment, Versions]]:
         """Each segment with the version in each of its slots, 0 where a slot is unused.
 
-        Versions ascend through the whole list, and include those that are not current.
+        Versions ascend through the whole list. They include all that a query can reach, and
+        some that it cannot.
         """
         with self._lock:
-            if not self._segments:
+            if not self._listed:
                 listed = self.segment_entries()
                 slots = [np.frombuffer(entry.packed_slots, "<i8") for entry in listed]
-                self._segments.extend(zip(self._open_segments(listed), slots, strict=True))
+                self._listed.extend(zip(self._open_segments(listed), slots, strict=True))
+            if self.as_of is None and not self.reads_history:
+                return list(self._listed)
+            if not self._segments:
+                self._segments.extend(self._with_old_versions())
             return list(self._segments)
 
     def files_kept(self) -> AbstractContextManager[None]:
@@ -192,6 +216,34 @@ class Snapshot(PageReader):
         scope = {"moment": self._moment, "collection": self.collection}
         with self._catalog() as connection:
             return connection.execute(statement, scope | parameters).fetchall()
+
+    def _stored(self, version: int) -> frames.Stored:
+        with self._catalog() as connection:
+            return frames.fetch(connection, version)
+
+    def _with_old_versions(self) -> Sequence[tuple[Segment | DeferredSegment, Versions]]:
+        from pagebase.store.index import deferred
+
+        def describe(versions: Versions) -> tuple[Versions, Versions]:
+            columns = (
+                self.read_column(name, versions.tolist())
+                for name in ("xml_size", "coalesce(row_count, 0)")
+            )
+            sizes, row_counts = (np.array([*map(it.get, versions.tolist())]) for it in columns)
+            return sizes, row_counts
+
+        def source(size: int) -> Source:
+            cache = self._remember("deferred segments", deferred.SegmentCache)
+            spill = self._held.enter_context(closing(deferred.Spill()))
+            # One moment's pages are indexed only once. All history may be too much for the disk,
+            # and most queries pass over it once.
+            at_once = not self.reads_history and size > deferred.CACHE_BYTES
+            return deferred.Source(self.xml, self._check, cache, spill, 0 if at_once else 1)
+
+        # A query may name any collection, and doc() is not narrowed.
+        condition = f"{UP_TO_MOMENT} AND {HAS_XML}" if self.reads_history else CURRENT
+        needed = self._versions_in(condition, None)
+        return deferred.covering(needed, self._listed, describe, source)
 
     @contextmanager
     def _catalog(self) -> Iterator[sqlite3.Connection]:
@@ -229,7 +281,9 @@ class Snapshot(PageReader):
     def versions_where(self, condition: str, collection: str | None) -> Versions:
         name = collection or self.collection
         self._require(name)
+        return self._narrow(self._versions_in(condition, name))
 
+    def _versions_in(self, condition: str, name: str | None) -> Versions:
         def read_from(first: int) -> Versions:
             # One string of numbers crosses into Python much faster than one row for each.
             [(numbers,)] = self.select(
@@ -248,7 +302,7 @@ class Snapshot(PageReader):
             versions.flags.writeable = False
             return versions
 
-        return self._narrow(self._remember((condition, name, self._moment), compute))
+        return self._remember((condition, name, self._moment), compute)
 
     def _narrow(self, versions: Versions) -> Versions:
         """Both lists ascend. The time depends on the shorter, which may be one run of pages."""

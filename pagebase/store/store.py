@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 from pagebase import forks, times
 from pagebase.errors import StoreError
 from pagebase.store import disk
-from pagebase.store.catalog import history, segment_list
+from pagebase.store.catalog import frames, history, segment_list
 from pagebase.store.catalog.content import Content
 from pagebase.store.catalog.file import Catalog
 from pagebase.store.catalog.history import Outcome, Sighting, StoredVersion
+from pagebase.store.catalog.schema import HAS_XML
 from pagebase.store.catalog.segment_list import Entry
 from pagebase.store.index.segment_files import SegmentFiles, write_segment
 
@@ -55,9 +56,11 @@ class Store:
                 return segments
 
             memo = self._memo_for(connection)
+            snapshot = Snapshot(self.folder, connection, memo, open_segments, as_of, collection)
             try:
-                yield Snapshot(self.folder, connection, memo, open_segments, as_of, collection)
+                yield snapshot
             finally:
+                snapshot.close()
                 for segment in segments:
                     segment.confirm()
 
@@ -68,10 +71,11 @@ class Store:
         try:
             with self.catalog.pinned(), self.files.kept():
                 yield
-            # The pages are safe by now. A merge that fails is tried again by the next load.
+            # The pages are safe by now. A rebuild that fails is tried again by the next load.
             with suppress(StoreError):
-                for run in segment_list.due_for_merging(self._outline()):
-                    self.reindex(run)
+                for run in segment_list.due_for_rebuilding(self._outline()):
+                    with suppress(StoreError):
+                        self.reindex(run)
         finally:
             with suppress(StoreError):
                 self.sweep()
@@ -97,7 +101,7 @@ class Store:
     ) -> list[Outcome]:
         """Records a batch in one transaction, with whatever `also` writes.
 
-        `segment` has a slot for each sighting that brings new Content, in the same order.
+        `segment` has a slot for each sighting that brings new Content with XML, in the same order.
         """
         with self.catalog.writing() as connection:
             now = times.now()
@@ -106,12 +110,12 @@ class Store:
             slots = [
                 result.version
                 for seen, result in zip(sightings, recorded, strict=True)
-                if isinstance(seen.content, Content)
+                if isinstance(seen.content, Content) and seen.content.xml_size
             ]
             made = _versions_after(connection, last)
             if made != [version for version in slots if version]:
                 # A page went back to content that was stored already, so no loader indexed it.
-                pages = [history.read_content(connection, version)[0] for version in made]
+                pages = [frames.read(connection, version)[0] for version in made]
                 segment, slots = write_segment(self.folder, pages), made
             if segment:
                 segment_list.insert(connection, segment, slots)
@@ -136,18 +140,22 @@ class Store:
             return [entry for entry in self.segment_entries() if not self.files.is_sound(entry)]
 
     def reindex(self, run: Sequence[Entry]) -> None:
-        """Replaces neighbouring segments with one built from the stored XML.
+        """Replaces neighbouring segments with one of their current versions, built from the XML.
 
         Writers wait only for the swap. If one of them changed the run first, nothing happens.
         """
-        versions = [version for entry in run for version in entry.versions]
         with self.files.kept():
-            if pages := self._pages_in(run, versions):
-                name = write_segment(self.folder, pages)
-                with self.catalog.writing() as connection:
-                    if _still_listed(connection, run):
-                        segment_list.delete(connection, run)
-                        segment_list.insert(connection, name, versions)
+            with self.catalog.querying() as connection:
+                versions = segment_list.current_in(connection, run)
+            if (pages := self._pages_in(run, versions)) is None:
+                return
+            name = write_segment(self.folder, pages) if pages else ""
+            row_counts = self.files.row_counts(run, but=set(versions))
+            with self.catalog.writing() as connection:
+                if _still_listed(connection, run):
+                    segment_list.delete(connection, run)
+                    segment_list.insert(connection, name, versions)
+                    segment_list.note_row_counts(connection, row_counts)
 
     def sweep(self) -> None:
         self.files.sweep(self._outline)
@@ -165,7 +173,7 @@ class Store:
             if not _still_listed(connection, run):
                 return None
             return [
-                history.read_content(connection, version)[0] if version else _UNUSED_SLOT
+                frames.read(connection, version)[0] if version else _UNUSED_SLOT
                 for version in slots
             ]
 
@@ -181,7 +189,7 @@ class Store:
 
 def _versions_after(connection: sqlite3.Connection, last: int) -> list[int]:
     rows = connection.execute(
-        "SELECT number FROM versions WHERE number > ? AND kind IS NOT NULL ORDER BY number", (last,)
+        f"SELECT number FROM versions WHERE number > ? AND {HAS_XML} ORDER BY number", (last,)
     )
     return [number for (number,) in rows]
 

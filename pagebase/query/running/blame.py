@@ -18,7 +18,7 @@ def is_about_data(error: QueryError) -> bool:
 
 def needed_pages(snapshot: Snapshot, fails: Callable[[Snapshot], bool]) -> list[int]:
     """A few versions on which alone the query still fails. None if it needs none, or many."""
-    candidates = snapshot.history().tolist()
+    candidates = snapshot.reachable().tolist()
     needed: list[int] = []
 
     def fails_with_first(count: int) -> bool:

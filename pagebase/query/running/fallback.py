@@ -162,5 +162,5 @@ class Fallback:
 
 def _runs_of_pages(snapshot: Snapshot) -> list[Ints]:
     """Every version that the query might list, in runs with about as many rows."""
-    versions = snapshot.history()
+    versions = snapshot.reachable()
     return np.split(versions, cuts_by_weight(Forest(snapshot).weights(versions), ROWS_PER_RUN))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from pagebase import threads
@@ -19,6 +20,7 @@ from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.parameters import refuse_text_as_position, refuse_unused_variables
 from pagebase.query.language.prepare import Query, prepare
 from pagebase.query.running.named_rows import link_rows, views_read_by
+from pagebase.query.running.reach import pages_for
 from pagebase.query.running.request import ArticleReader, Request, ViewReader
 from pagebase.rows.items import Item, Value, from_python
 from pagebase.rows.result import Items, Result
@@ -66,6 +68,7 @@ class Runner:
     def answer(self, request: Request, snapshot: Snapshot) -> Result:
         """For use within `reading`, where several queries must see the same pages."""
         query, values = self._prepared(request, snapshot)
+        snapshot = pages_for(query, snapshot, request.deadline)
         if request.engine == "basex":
             from pagebase.query.engines.basex.engine import answer_on_basex
 
@@ -84,7 +87,9 @@ class Runner:
             columns = ColumnEngine(values, deadline, self.get_saxon, connect=connect)
             with suppress(Declined, PagebaseError):
                 cause = self.reading(
-                    lambda pages: explain_emptiness(query, lambda it: columns.count(it, pages)),
+                    lambda pages: explain_emptiness(
+                        query, partial(columns.count, snapshot=pages_for(query, pages, deadline))
+                    ),
                     snapshot.as_of,
                     snapshot.collection,
                 )

@@ -22,6 +22,7 @@ from pagebase.query.language.syntax.names import PB, is_ncname
 from pagebase.query.language.syntax.printer import quoted
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.running.fallback import Fallback
+from pagebase.query.running.reach import pages_for
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item, Value, from_python
@@ -146,8 +147,9 @@ def _transform(
     saxon = Fallback(
         query, runner.get_workers(), variables, request.deadline, request.allow_external
     )
+    pages = pages_for(query, snapshot, request.deadline)
     try:
-        items: Items = Spool[Item](saxon.spread(snapshot), spills=request.stream)
+        items: Items = Spool[Item](saxon.spread(pages), spills=request.stream)
     except QueryError as error:
         _point_into(stylesheet, error)
         raise

@@ -4,9 +4,8 @@ import os
 import sqlite3
 from typing import Literal, NamedTuple, TypeAlias
 
-import zstandard
-
 from pagebase.errors import StoreError
+from pagebase.store.catalog import frames, segment_list
 from pagebase.store.catalog.content import Content, unpack
 from pagebase.times import END_OF_TIME
 
@@ -66,22 +65,6 @@ def next_seen(connection: sqlite3.Connection, collection: str, url: str, moment:
     return before and _next_sighting(connection, 0, before, moment)
 
 
-def read_content(connection: sqlite3.Connection, version: int) -> tuple[bytes, bytes]:
-    """A version's canonical XML and its original bytes."""
-    row = connection.execute(
-        "SELECT frame, xml_size FROM versions JOIN frames ON version = number WHERE number = ?",
-        (int(version),),
-    ).fetchone()
-    try:
-        if row:
-            return unpack(*row)
-    except (zstandard.ZstdError, MemoryError):
-        pass
-    raise StoreError(
-        f"version {version} is damaged in the catalog: `pagebase check` names its page"
-    )
-
-
 def record(
     connection: sqlite3.Connection, collection: str, sighting: Sighting, now: int
 ) -> Recorded:
@@ -105,16 +88,25 @@ def record(
 
     page = _page_id(connection, collection, sighting.url)
     superseded = _next_sighting(connection, page, before, moment)
+    latest = frames.latest_of(connection, page) if before else None
     number = _insert(connection, page, sighting, moment, superseded)
+    # The page's latest version stays whole, and that may now be any of these.
+    displaceable = [] if superseded is None else [number]
     if before:
+        if before.superseded is None:
+            segment_list.note_superseded(connection, before.number)
         if superseded is not None and before.checked > moment:
-            _resume(connection, page, sighting.url, before, superseded)
+            displaceable.append(_resume(connection, page, sighting.url, before, superseded))
         connection.execute(
             "UPDATE versions SET superseded = ?1, checked ="
             " coalesce((SELECT max(time) FROM checks WHERE version = ?2), fetched)"
             " WHERE number = ?2",
             (moment, before.number),
         )
+    if latest and latest != frames.latest_of(connection, page):
+        displaceable.insert(0, latest)
+    for displaced in displaceable:
+        frames.shrink(connection, displaced)
 
     version = 0 if sighting.content is None else number
     if superseded is not None:
@@ -135,7 +127,7 @@ def _confirms(connection: sqlite3.Connection, sighting: Sighting, stored: Stored
     # A guess at the same bytes does not undo the encoding that was chosen for them.
     [(size,)] = connection.execute("SELECT size FROM versions WHERE number = ?", (stored.number,))
     original = unpack(content.frame, content.xml_size)[1] if size == content.size else None
-    return original is not None and original == read_content(connection, stored.number)[1]
+    return original is not None and original == frames.read(connection, stored.number)[1]
 
 
 def _file_of(sighting: Sighting) -> bytes | None:
@@ -159,7 +151,7 @@ def _next_sighting(
 
 def _resume(
     connection: sqlite3.Connection, page: int, url: str, stored: StoredVersion, moment: int
-) -> None:
+) -> int:
     """The page went back to this version at `moment`, so its later checks become a new one."""
     content = stored.number if stored.digest else None
     again = Sighting(url, content, moment, stored.status, stored.content_type)
@@ -173,19 +165,19 @@ def _resume(
         "UPDATE checks SET version = ? WHERE version = ? AND time >= ?",
         (number, stored.number, moment),
     )
+    return number
 
 
 def _content_of(connection: sqlite3.Connection, sighting: Sighting) -> Content | None:
     if not isinstance(sighting.content, int):
         return sighting.content
     row = connection.execute(
-        f"SELECT {', '.join(Content._fields)} FROM versions JOIN frames ON version = number"
-        " WHERE number = ?",
+        "SELECT kind, fingerprint, digest, size, xml_size FROM versions WHERE number = ?",
         (sighting.content,),
     ).fetchone()
     if row is None:
         raise StoreError(f"{sighting.url} was erased while it was being loaded: add it again")
-    return Content(*row)
+    return Content._make((*row, frames.whole_frame(connection, sighting.content)))
 
 
 def _page_id(connection: sqlite3.Connection, collection: str, url: str) -> int:
@@ -207,7 +199,7 @@ def _insert(
     superseded: int | None,
 ) -> int:
     content = _content_of(connection, sighting)
-    *description, frame = content or (None,) * len(Content._fields)
+    *description, _ = content or (None,) * len(Content._fields)
     number = _inserted(
         connection.execute(
             "INSERT INTO versions (page, fetched, checked, superseded, status, content_type, file,"
@@ -226,7 +218,7 @@ def _insert(
         )
     )
     if content:
-        connection.execute("INSERT INTO frames VALUES (?, ?)", (number, frame))
+        frames.insert(connection, number, content.frame)
     return number
 
 

@@ -2,6 +2,7 @@
 
 Times are microseconds since 1970, UTC. A page's versions tile time: each is current from its
 `fetched` up to its `superseded`. A version with no `kind` holds nothing: it marks a removal.
+One whose `xml_size` is 0 has only its original bytes: it is listed and read, but never indexed.
 """
 
 import sqlite3
@@ -31,7 +32,11 @@ MIGRATIONS = _read_migrations()
 
 # Conditions on `versions JOIN pages`.
 UP_TO_MOMENT = "fetched <= :moment AND (:collection IS NULL OR collection = :collection)"
-CURRENT = f"{UP_TO_MOMENT} AND kind IS NOT NULL AND (superseded IS NULL OR superseded > :moment)"
+HAS_CONTENT = "kind IS NOT NULL"
+HAS_XML = "xml_size > 0"
+LIVE = f"{UP_TO_MOMENT} AND {HAS_CONTENT} AND (superseded IS NULL OR superseded > :moment)"
+CURRENT = f"{LIVE} AND {HAS_XML}"
+"""The live versions that queries see."""
 
 
 def is_outdated(connection: sqlite3.Connection, folder: Path) -> bool:

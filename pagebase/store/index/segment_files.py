@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
@@ -104,6 +104,21 @@ class SegmentFiles:
         except DamagedSegmentError:
             return False
         return segment.page_count == len(entry.slots)
+
+    def row_counts(self, listed: Sequence[Entry], but: Container[int]) -> dict[int, int]:
+        """The number of rows of each version, as far as the files can be read."""
+        found: dict[int, int] = {}
+        for entry in listed:
+            if all(version in but for version in entry.versions):
+                continue
+            from pagebase.store.index.deferred import row_counts_in
+            from pagebase.store.index.segment import Segment
+
+            with suppress(DamagedSegmentError):
+                counts = row_counts_in(Segment.open(self._folder / entry.name)).tolist()
+                if len(counts) == len(slots := entry.slots):
+                    found.update(zip(slots, counts, strict=True))
+        return {version: count for version, count in found.items() if version not in but}
 
     def stand_in(self, entry: Entry, pages: Sequence[bytes]) -> None:
         """Uses an index in memory in place of a file that cannot be rewritten."""

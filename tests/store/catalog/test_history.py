@@ -110,9 +110,10 @@ def test_compact_erases_only_when_told_to(db):
 
 def test_compact_gives_space_back(db, tmp_path):
     db.add(write_site(tmp_path / "site", 100, padding=300))
+    loaded = db.info().disk_bytes
     db.remove(match="[1-9][.]html")
     report = db.compact(drop_history=True)
-    assert report.bytes_after < report.bytes_before / 3
+    assert report.bytes_after < min(report.bytes_before, loaded / 3)
     assert indexed(db) == [f"page {number}" for number in range(0, 100, 10)]
 
 

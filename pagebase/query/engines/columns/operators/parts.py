@@ -87,7 +87,8 @@ def _parts(pages: Sequences, scope: Scope, cores: int, *, apart: bool = False) -
     ids = forest.ids_of(pages.items)
     rows = int(ids[-1] - ids[0])
     if rows * 8 < ROWS_PER_PART:
-        return [pages]
+        runs = forest.in_bounded_runs(ids)
+        return [pages] if len(runs) == 1 else [whole(Nodes(run)) for run in runs]
     at_once = ROWS_PER_PART * cores
     if scope.run.saves_memory:
         at_once = min(at_once, _ROWS_AT_ONCE_TO_SAVE_MEMORY * (cores if apart else 1))
@@ -99,7 +100,8 @@ def _parts(pages: Sequences, scope: Scope, cores: int, *, apart: bool = False) -
     if len(edges) >= count > 1:
         midpoints = (ids[edges[:-1]] + ids[edges[1:]]) // 2
         cuts = edges[midpoints.searchsorted(ids[cuts])]
-    return [whole(Nodes(part)) for part in np.split(ids, cuts) if len(part)]
+    parts = (part for part in np.split(ids, cuts) if len(part))
+    return [whole(Nodes(run)) for part in parts for run in forest.in_bounded_runs(part)]
 
 
 @evaluates(PageLocal)

@@ -13,9 +13,11 @@ from pagebase.arrays import (
     NO_INTS,
     Ints,
     buffers_of,
+    cuts_by_weight,
     distinct_values,
     expand_ranges,
     offsets_of,
+    run_starts,
     stable_order,
     texts_from,
 )
@@ -29,6 +31,7 @@ from pagebase.query.engines.columns.values.column import (
     map_types,
 )
 from pagebase.query.engines.columns.values.constructed import Constructed, Construction, leaf_xml
+from pagebase.store.index.deferred import PART_BYTES, DeferredSegment
 from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
@@ -42,17 +45,26 @@ class SegmentRows(NamedTuple):
     rows: Ints
 
 
+def _roots_of(segment: Segment | DeferredSegment) -> Ints:
+    return segment.roots if isinstance(segment, DeferredSegment) else segment.column("roots")
+
+
+def _built(segment: Segment | DeferredSegment) -> Segment:
+    return segment.built() if isinstance(segment, DeferredSegment) else segment
+
+
 class Forest:
     """Stored segments in version order, then one for each construction that was looked into."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         stored = snapshot.segments()
         self._segments = [segment for segment, _ in stored]
+        self._defers = any(isinstance(each, DeferredSegment) for each in self._segments)
         self._bases = offsets_of(np.array([each.row_count for each in self._segments], np.int64))
         self._lock = threading.Lock()
         self.stored_count = int(self._bases[-1])
         """Ids from here on are of constructed nodes."""
-        roots = [each.column("roots") + self._bases[i] for i, each in enumerate(self._segments)]
+        roots = [_roots_of(each) + self._bases[i] for i, each in enumerate(self._segments)]
         versions = np.concatenate([NO_INTS, *(versions for _, versions in stored)])
         self._roots = np.concatenate([NO_INTS, *roots])[versions > 0]
         self._versions = versions[versions > 0]
@@ -78,7 +90,7 @@ class Forest:
         return [segment.path for segment in self._segments if segment.path]
 
     def segments_from(self, base: int) -> list[Segment]:
-        return self._segments[self._bases.searchsorted(base) :]
+        return [_built(each) for each in self._segments[self._bases.searchsorted(base) :]]
 
     @property
     def node_count(self) -> int:
@@ -87,7 +99,19 @@ class Forest:
     def documents(self, versions: Ints) -> Ints:
         if np.array_equal(versions, self._versions):
             return self._roots
-        return self._roots[self._versions.searchsorted(versions)]
+        places = self._versions.searchsorted(versions)
+        assert np.array_equal(self._versions[places], versions), "a version is not indexed"
+        return self._roots[places]
+
+    def in_bounded_runs(self, ids: Ints) -> list[Ints]:
+        """Cuts ascending ids so that the deferred segments of each run fit in memory together."""
+        if not self._defers:
+            return [ids]
+        numbers = self.segment_numbers(ids)
+        firsts = np.flatnonzero(run_starts(numbers))
+        segments = (self._segments[number] for number in numbers[firsts].tolist())
+        sizes = [each.xml_size if isinstance(each, DeferredSegment) else 0 for each in segments]
+        return np.split(ids, firsts[cuts_by_weight(np.array(sizes, np.int64), PART_BYTES)])
 
     def versions(self, stored_ids: Ints) -> Ints:
         return self._versions[self._roots.searchsorted(stored_ids, "right") - 1]
@@ -124,7 +148,9 @@ class Forest:
                 ids, order = ids[by_segment], np.empty(len(ids), np.int64)
                 order[by_segment] = np.arange(len(ids))
         groups = (
-            SegmentRows(self._segments[number], base := int(bases[number]), ids[start:stop] - base)
+            SegmentRows(
+                _built(self._segments[number]), base := int(bases[number]), ids[start:stop] - base
+            )
             for number, (start, stop) in enumerate(pairwise(cuts), first)
             if start < stop
         )
