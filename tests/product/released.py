@@ -10,6 +10,7 @@ import json
 import shutil
 import tempfile
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from pagebase import ChecksFailedError, Database
@@ -50,10 +51,24 @@ def fill(db):
     with suppress(ChecksFailedError):
         db.view_run("projects")
     db.view_save("projects", PROJECTS)
+    _write_history(db)
     db.user_add("editor", PASSWORD, role="editor")
     with serving() as site:
         site.routes |= {"/": links("/a", "/b"), "/a": "<p>a", "/b": "<p>b"}
         crawl(db, site.url, collection="crawled", max_pages=2)
+
+
+def _write_history(db):
+    """Deltas on two bases, an older capture, a return to an earlier state, and a removal."""
+    text = (ROOT / "examples/university/index.html").read_text()
+    url = "https://shop.example/offer.html"
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "offer.html")
+        for day in [*range(1, 10), *range(11, 40), 10]:
+            file.write_text(text.replace("</body>", f"<p>{day % 20}.99</p></body>"))
+            at = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(days=day)
+            db.add(file, url=url, at=at, collection="shop")
+    db.remove(url)
 
 
 def contents(db):
@@ -71,6 +86,11 @@ def contents(db):
         "originals": [
             {"sha256": digest(db.get(row["url"], version=row["version"], raw=True))}
             for row in rows(db.list()) + rows(db.list(as_of="2025-01-31"))
+        ],
+        "old originals": [
+            {"sha256": digest(db.get(row["url"], version=row["version"], raw=True))}
+            for row in versions
+            if row["kind"] != "removed"
         ],
         "trees": [{"sha256": digest(page.xml.encode())} for page in db.query("pb:history()")],
         "articles": rows(db.query("pb:articles('news') ! map { 'title': ?title }")),

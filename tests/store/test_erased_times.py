@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 import pytest
 
 from pagebase import NotFoundError, PagebaseError
-from pagebase.store.catalog import schema
+from pagebase.store.catalog import frames, schema
 from pagebase.store.catalog.file import CATALOG
 from tests.loading import paragraphs, put
 
@@ -51,6 +51,9 @@ def test_whole_times_and_collections_stay_readable(compacted):
 
 def as_format_3(db):
     """Moves the pages into a catalog that never recorded what it erased."""
+    with db._store.catalog.writing() as connection:
+        for (version,) in connection.execute("SELECT version FROM deltas").fetchall():
+            frames.insert(connection, version, frames.whole_frame(connection, version))
     db.close()
     newer = (db.path / CATALOG).rename(db.path.parent / "newer.sqlite")
     with closing(sqlite3.connect(db.path / CATALOG, isolation_level=None)) as catalog:

@@ -92,11 +92,11 @@ def test_a_kill_at_each_sync_of_a_first_load(db, tmp_path, syncs):
 
 
 def test_a_kill_between_erasing_and_packing(db):
-    db.add(write_site(db.path.parent / "site", 3), base_url=URL)
+    db.add(write_site(db.path.parent / "site", 4), base_url=URL)
     db.remove(URL + "0001.html")
     prelude = "import os; os.fsync = lambda file: os.kill(os.getpid(), 9)"
     assert run("compact", db.path, "--drop-history", prelude=prelude).returncode == -signal.SIGKILL
-    assert indexed(db) == ["page 0", "page 2"]
+    assert indexed(db) == ["page 0", "page 2", "page 3"]
     db.compact()
     [file] = segment_files(db)
     assert b"page 1" not in file.read_bytes()

@@ -19,7 +19,6 @@ import numpy as np
 from pagebase import forks
 from pagebase.arrays import Ints, cuts_by_weight, offsets_of
 from pagebase.errors import StoreError
-from pagebase.store.index.indexer import index_pages
 from pagebase.store.index.segment import Segment
 from pagebase.threads import CORES
 
@@ -115,7 +114,7 @@ class DeferredSegment:
 
     def __reduce__(self) -> tuple[Callable[..., Segment], tuple[object]]:
         """Whoever receives it builds it."""
-        return index_pages, (self._pages(),)
+        return _indexed, (self._pages(),)
 
     @cached_property
     def roots(self) -> Ints:
@@ -140,7 +139,7 @@ class DeferredSegment:
         return [self._source.xml(version) for version in self._key]
 
     def _build(self) -> Segment:
-        segment = index_pages(self._pages())
+        segment = _indexed(self._pages())
         if (
             self._offsets is not None
             and (self._offsets[1:] != row_counts_in(segment).cumsum()).any()
@@ -153,6 +152,12 @@ class DeferredSegment:
         if self._builds > self._source.builds_before_spill:
             self._source.spill.put(self._key, segment)
         return segment
+
+
+def _indexed(pages: Sequence[bytes]) -> Segment:
+    from pagebase.store.index.indexer import index_pages
+
+    return index_pages(pages)
 
 
 def row_counts_in(segment: Segment) -> Ints:

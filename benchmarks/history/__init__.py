@@ -1,0 +1,1 @@
+"""What many crawls of the same pages cost, beside a packed git repository."""
