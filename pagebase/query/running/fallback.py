@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
 from typing import Any
 
@@ -12,9 +12,12 @@ from pagebase import threads
 from pagebase.arrays import Ints, cuts_by_weight
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError, QueryTimeoutError
+from pagebase.query.engines.columns.plan.nodes import FIRST, call
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.saxon.engine import Saxon
+from pagebase.query.engines.shared.building import temporary
 from pagebase.query.language.prepare import Query
+from pagebase.query.language.syntax import tree
 from pagebase.query.running import blame, spreading
 from pagebase.rows.items import Item, Value, members
 from pagebase.store.snapshot import Snapshot
@@ -46,8 +49,15 @@ class Fallback:
         return self._blaming(self.workers[0], self.query, snapshot, self.deadline)
 
     def check_statically(self, snapshot: Snapshot) -> None:
+        """Compiles the query, with a body that never runs."""
+        main = self.query.main
+        assert main.body is not None
+        # Saxon passes over an unknown function in a branch of `if`, but not in a loop.
+        never = tree.Range(call("year-from-date", call("current-date")), FIRST)
+        body = tree.Flwor((tree.For(temporary("never"), never),), main.body)
+        query = replace(self.query, main=replace(main, body=body))
         try:
-            self._run(self.workers[0], self.query, snapshot.nothing_but([]), self.deadline)
+            self._run(self.workers[0], query, snapshot.nothing_but([]), self.deadline)
         except QueryError as error:
             if not blame.is_about_data(error):
                 raise

@@ -13,9 +13,9 @@ from pagebase import threads
 from pagebase.confinement import UNCONFINED, Confinement
 from pagebase.deadline import Deadline
 from pagebase.errors import DamagedSegmentError, PagebaseError, QueryError
-from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.engine import ColumnEngine, Connect
-from pagebase.query.engines.columns.trace import quote
+from pagebase.query.engines.columns.trace import Trace, quote
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.parameters import refuse_text_as_position, refuse_unused_variables
 from pagebase.query.language.prepare import Query, prepare
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 _MOST_REPAIRS = 3
+_MOST_HAND_OVERS = 40
 _SECONDS_FOR_A_HINT = 10
 
 
@@ -170,15 +171,45 @@ class _EngineChoice:
         if self.request.engine == "saxon":
             items, lines = self._fallback().whole(self.snapshot), ["engine: saxon, as asked"]
         else:
-            try:
-                items = self._collect(self.columns.run(self.query, self.snapshot))
-                lines = ["engine: columns", *self.columns.trace.lines()]
-            except Declined as declined:
-                # Its frames hold every array that the attempt made.
-                declined.__traceback__ = declined.__context__ = None
-                items, lines = self._fall_back(declined)
+            outcome = self._on_columns(self.query)
+            if isinstance(outcome, Declined):
+                items, lines = self._with_hand_overs(outcome) or self._fall_back(outcome)
+            else:
+                items, lines = outcome, ["engine: columns", *self.columns.trace.lines()]
         milliseconds = (time.perf_counter() - started) * 1000
         return items, "\n".join([*lines, f"{len(items):,} items in {milliseconds:.1f} ms"])
+
+    def _on_columns(self, query: Query) -> Items | Declined:
+        try:
+            return self._collect(self.columns.run(query, self.snapshot))
+        except Declined as declined:
+            # Its frames hold every array that the attempt made.
+            declined.__traceback__ = declined.__context__ = None
+            if isinstance(declined, Failed):
+                declined.blame = None
+            return declined
+
+    def _with_hand_overs(self, declined: Declined) -> tuple[Items, list[str]] | None:
+        """On columns again, with each expression that it declines handed to Saxon."""
+        request = self.request
+        # What a worker of a cluster can reach outside is not what the client can.
+        if request.engine == "columns" or (request.cluster and request.allow_external):
+            return None
+        from pagebase.query.running.handing_over import HandOvers
+
+        hand_overs = HandOvers(self.query, self.columns.variables, request.allow_external)
+        outcome: Items | Declined = declined
+        for _ in range(_MOST_HAND_OVERS):
+            assert isinstance(outcome, Declined)
+            if (query := hand_overs.after(outcome)) is None:
+                break
+            self.columns.trace = Trace()
+            if not isinstance(outcome := self._on_columns(query), Declined):
+                # An expression that no iteration reached can still hold a static error.
+                self._fallback().check_statically(self.snapshot)
+                lines = [*map(_declined_line, hand_overs.reasons), *self.columns.trace.lines()]
+                return outcome, ["engine: columns", *dict.fromkeys(lines)]
+        return None
 
     def _collect(self, batches: Iterable[list[Item]]) -> Items:
         if self.request.stream:
@@ -224,14 +255,18 @@ class _EngineChoice:
             raise
         if self.request.engine == "columns":
             raise refusal
-        place = f" in line {position.line}" if position else ""
-        excerpt = f": {quote(declined.span)}" if declined.span else ""
-        lines = ["engine: saxon", f"columns declined {declined.reason}{place}{excerpt}"]
+        lines = ["engine: saxon", _declined_line(declined)]
         if versions is not None:
             lines.append(
                 f"the index left {len(pages.current()):,} of {len(snapshot.current()):,} pages"
             )
         return items, [*lines, *saxon.notes]
+
+
+def _declined_line(declined: Declined) -> str:
+    span = declined.span
+    place = f" in line {span.position.line}: {quote(span)}" if span else ""
+    return f"columns declined {declined.reason}{place}"
 
 
 def _connector(address: str) -> Connect:

@@ -70,24 +70,25 @@ def test_the_plan_says_how_columns_ran(site, query, line):
     assert re.search(line, plan), plan
 
 
-def test_page_local_work_runs_in_parts_on_both_engines(site, monkeypatch):
+def test_page_local_work_runs_in_parts_on_both_engines(site, monkeypatch, request):
     monkeypatch.setattr(parts, "ROWS_PER_PART", 1000)
     monkeypatch.setattr(fallback, "ROWS_PER_RUN", 1000)
-    for query in ("//h1/string()", "//h1/concat(., path()[2])"):
-        result = site.query(query)
+    on_columns = site.query("//h1/string()")
+    request.getfixturevalue("all_declined")
+    for result in (on_columns, site.query("//h1/string()")):
         assert re.search(r"in [2-9] (page-local )?parts", result.plan), result.plan
         assert result.items == [f"Page {n}" for n in range(8)]
 
 
 def test_the_plan_names_what_was_declined(site):
-    lines = site.query("1,\ntry { 2 } catch * { 3 }").plan.splitlines()
+    lines = site.query("1,\ntrace(2)").plan.splitlines()
     assert lines[0] == "engine: saxon"
-    assert lines[1] == "columns declined the construct 'try' in line 2: try { 2 } catch * { 3 }"
+    assert lines[1] == "columns declined the function trace#1 in line 2: trace(2)"
 
 
 def test_columns_alone_refuses_what_it_declines_but_reports_a_real_error_first(site):
-    with pytest.raises(QueryError, match=r"does not run the function path#0; --engine auto"):
-        site.query("//h1/path()", engine="columns")
+    with pytest.raises(QueryError, match=r"does not run the function trace#1; --engine auto"):
+        site.query("//h1/trace(.)", engine="columns")
     with pytest.raises(QueryError, match="XPST0017"):
         site.query("//h1/pth()", engine="columns")
 
@@ -107,6 +108,7 @@ def test_columns_alone_refuses_what_it_declines_but_reports_a_real_error_first(s
         ("for $page at $n in collection() where $page//table return $n || path($page)", None),
     ],
 )
+@pytest.mark.usefixtures("all_declined")
 def test_saxon_gets_only_the_pages_that_can_matter(site, query, pages):
     result = site.query(query)
     left = re.search(r"the index left (\d+) of 9 pages", result.plan)

@@ -5,7 +5,8 @@ import pytest
 from pagebase import Database, QueryError
 from pagebase.query.running import fallback
 
-# Recursion is what sends each query to Saxon.
+pytestmark = pytest.mark.usefixtures("all_declined")
+
 PROLOG = """
 declare function local:depth($node) { if ($node/..) then 1 + local:depth($node/..) else 0 };
 """

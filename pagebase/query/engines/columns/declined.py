@@ -22,6 +22,8 @@ class Declined(Exception):
         super().__init__(reason)
         self.reason = reason
         self.span = span
+        self.spans = [span]
+        """That, and those of the expressions around it."""
 
 
 class Failed(Declined):
@@ -46,8 +48,9 @@ class Failed(Declined):
         self.code = code
         self.items = items
         self.iterations = iterations
-        self.loop: Any = None
-        """The scope whose iterations those are, once the evaluator has seen the error."""
+        self.is_placed = False
+        self.blame: Any = None
+        """Once it is placed: whose those iterations are, if that is known. See failures.py."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Failed, (self.reason, self.code), {"span": self.span}
@@ -94,6 +97,14 @@ def _marks(failing: Mask, places: Ints, length: int) -> Mask | None:
 
 class NoKernel(Declined):
     """No array code for these values. An operation on atomic values then goes to Saxon alone."""
+
+
+class TooNarrow(Declined):
+    """A value cannot travel to or from this hand-over, so the expression around it must go too."""
+
+    def __init__(self, reason: str, number: int = 0) -> None:
+        super().__init__(reason)
+        self.number = number
 
 
 class TooLarge(Declined):

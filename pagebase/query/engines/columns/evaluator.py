@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pagebase.arrays import Ints, Mask, run_starts
-from pagebase.query.engines.columns import loading
-from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns import failures, loading
+from pagebase.query.engines.columns.declined import Declined, Failed, failing_in
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import atomize
@@ -49,7 +49,7 @@ def _handler_of(kind: type) -> Callable[[Any, Scope], Sequences]:
 
 def evaluate(expr: tree.Expr, scope: Scope) -> Sequences:
     if isinstance(expr, tree.Variable) and scope.size:
-        return scope.lookup(expr.name)
+        return _variable(expr, scope)
     value, places = evaluate_shared(expr, scope)
     return value if places is None else value.gather(places)
 
@@ -68,10 +68,14 @@ def evaluate_shared(expr: tree.Expr, scope: Scope) -> tuple[Sequences, Ints | No
     if scope.size == 1 or not (shared := shared_loop(expr, scope) or _by_focus(expr, scope)):
         return _dispatch(expr, scope), None
     outer, places = shared
-    if outer.size > 1:
-        return _dispatch(expr, outer), places
-    if id(expr) not in outer.constants:
-        outer.constants[id(expr)] = expr, _dispatch(expr, outer)
+    try:
+        if outer.size > 1:
+            return _dispatch(expr, outer), places
+        if id(expr) not in outer.constants:
+            outer.constants[id(expr)] = expr, _dispatch(expr, outer)
+    except Failed as failed:
+        failures.shared_with(failed, outer, places, scope)
+        raise
     return outer.constants[id(expr)][1], places
 
 
@@ -94,6 +98,9 @@ def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:
         return _handler_of(type(expr))(expr, scope)
     except Declined as declined:
         declined.span = declined.span or expr.span
+        declined.spans.append(expr.span)
+        if isinstance(declined, Failed):
+            failures.leaves(declined, expr, scope)
         raise
 
 
@@ -111,13 +118,23 @@ def _constant(expr: Constant, scope: Scope) -> Sequences:
 
 @evaluates(tree.Variable)
 def _variable(expr: tree.Variable, scope: Scope) -> Sequences:
-    return scope.lookup(expr.name)
+    try:
+        return scope.lookup(expr.name)
+    except Failed as failed:
+        home = scope.home_of((expr.name,))
+        failures.shared_with(failed, home, scope.map_to(home), scope)
+        raise
 
 
 def holds(expr: tree.Expr, scope: Scope) -> Mask:
     """The effective boolean value in each iteration."""
     value, places = evaluate_shared(expr, scope)
-    return truth_of(value) if places is None else truth_of(value).take(places)
+    try:
+        return truth_of(value) if places is None else truth_of(value).take(places)
+    except Failed as failed:
+        if failed.iterations is not None and places is not None:
+            failed.iterations = failed.iterations.take(places)
+        raise failures.blame(failed, scope) from None
 
 
 def truth_of(value: Sequences) -> Mask:
@@ -126,10 +143,12 @@ def truth_of(value: Sequences) -> Mask:
     if value.has_several:
         firsts = value.pick(np.flatnonzero(run_starts(value.iterations)))
         is_node = mask_types(firsts.items, lambda part: isinstance(part, Nodes | Constructed))
-        if (value.counts.take(firsts.iterations)[~is_node] > 1).any():
-            raise Failed("several values where a condition is needed")
+        if (are_many := firsts.any_of(~is_node) & (value.counts > 1)).any():
+            reason = "several values where a condition is needed"
+            raise Failed(reason, "FORG0006", iterations=are_many)
         value = firsts
-    return value.any_of(mask_types(value.items, _is_true))
+    with failing_in(value):
+        return value.any_of(mask_types(value.items, _is_true))
 
 
 def _is_true(items: Column) -> Mask | bool:
@@ -140,4 +159,5 @@ def _is_true(items: Column) -> Mask | bool:
         return items.spread(texts.byte_lengths(items.dictionary) > 0)
     if isinstance(items, Nodes | Constructed):
         return True
-    raise Failed(f"a value of type {items.type} as a condition")
+    reason = f"a value of type {items.type} as a condition"
+    raise Failed(reason, "FORG0006", items=np.ones(len(items), np.bool_))

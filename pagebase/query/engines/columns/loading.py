@@ -34,10 +34,13 @@ HOMES = {
     "navigation.document_order": "SetOperation",
     "navigation.paths": "Filter Path SimpleMap Step",
     "operators.arithmetic": "Arithmetic Range Unary",
+    "operators.collations": "CollationKey",
     "operators.comparisons": "GeneralComparison NodeComparison ValueComparison",
     "operators.constructors": "Constructor DirectElement",
+    "operators.errors": "Raise Try",
     "operators.expressions": "Coerce If Literal Logical Sequence TypeOperation",
     "operators.flwor": "Flwor Limit",
+    "operators.hand_over": "HandOver",
     "operators.maps": "ArrayConstructor Lookup MapConstructor",
     "operators.parts": "PageLocal",
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
@@ -57,6 +57,8 @@ class QueryRun:
     allow_external: bool
     saves_memory: bool
     workers: RemoteWorkers | None = None
+    batches_with_errors: dict[Any, dict[str, Any]] = field(default_factory=dict, kw_only=True)
+    """By operation and row: Saxon's outcomes, which `try` will ask for again."""
 
 
 class Lazy:

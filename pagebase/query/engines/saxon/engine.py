@@ -4,24 +4,23 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import cast
 
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError
+from pagebase.query.engines.saxon.batch import Batch, Outcome, Table, as_one_query, outcomes_of
 from pagebase.query.engines.saxon.failures import error_from
 from pagebase.query.engines.saxon.pages import QUESTION_IN_LOG, SaxonPages
 from pagebase.query.engines.saxon.process import SaxonProcess
 from pagebase.query.engines.saxon.program import LASTING_TRANSFORM, assemble
 from pagebase.query.engines.saxon.worker import SaxonError
-from pagebase.query.engines.shared.building import temporary, unpack
 from pagebase.query.engines.shared.host import PAGES, VALUES
 from pagebase.query.engines.shared.notes import print_notes
 from pagebase.query.engines.shared.program import Program
 from pagebase.query.engines.shared.values import SEPARATOR, read_result, write_variables
 from pagebase.query.language.prepare import Query
-from pagebase.query.language.syntax import names, tree
+from pagebase.query.language.syntax import names
 from pagebase.query.language.syntax.names import Name
-from pagebase.rows.items import AtomicItem, Item, Value, members, sequence_of
+from pagebase.rows.items import Item, Value
 from pagebase.store.snapshot import PageReader
 
 _LOCK_POLL_SECONDS = 0.02
@@ -76,30 +75,23 @@ class Saxon:
 
     def evaluate_each(
         self,
-        expression: tree.Expr,
-        variables: Sequence[Name],
-        rows: Sequence[Sequence[Sequence[AtomicItem]]],
+        batch: Batch,
+        tables: Sequence[Table],
         deadline: Deadline,
-    ) -> list[list[Item]]:
-        """Evaluates a page-free expression once for each row of values for the variables."""
-        table, row = temporary("rows"), temporary("row")
-        loop = tree.Flwor(
-            (tree.For(row, tree.Variable(table)), *unpack(row, variables)),
-            tree.ArrayConstructor((expression,)),
-        )
-        main = tree.Module((tree.VariableDeclaration(table, None, external=True),), loop)
-        values = {str(table): tuple([sequence_of(cell) for cell in cells] for cells in rows)}
-        program = assemble(Query(main), values, allow_external=False)
+        choices: Sequence[Sequence[int]] | None = None,
+    ) -> list[Outcome]:
+        """Evaluates a page-free expression once for each row of values for its parameters."""
+        query, values = as_one_query(batch, tables, choices)
+        program = assemble(query, values, batch.allow_external)
         parameters = _parameters(values)
         if program.page_references:
             parameters[f"{{{PAGES}}}documents"] = []
             parameters[f"{{{PAGES}}}catalog"] = '{"answers": {}}'
-        with self._worker(False, deadline) as worker:
+        with self._worker(batch.allow_external, deadline) as worker:
             outcome, log = _attempt(worker, program, parameters, deadline)
         if QUESTION_IN_LOG.search(log):
             raise QueryError("an expression that reads pages cannot be evaluated in a batch")
-        arrays = cast(list[list[Value]], _conclude(program, outcome, log))
-        return [list(members(value)) for (value,) in arrays]
+        return outcomes_of(_conclude(program, outcome, log))
 
     @contextmanager
     def _worker(self, allow_external: bool, deadline: Deadline) -> Iterator[SaxonProcess]:

@@ -23,6 +23,7 @@ from pagebase.query.language.syntax.source import Span
 
 LASTING_TRANSFORM = Name(host.VALUES, "transform")
 """A variable that the worker sets to fn:transform, for a query that may call that anyway."""
+WITHOUT_REPEATS = Name(host.VALUES, "without-repeats")
 _ENVIRONMENT_VARIABLE = Name(names.FN, "environment-variable")
 _SAXON = "http://saxon.sf.net/"
 _STANDARD = {names.FN, names.XS, names.MAP, names.ARRAY, names.MATH, names.PB, host.PAGES}
@@ -66,7 +67,8 @@ def _refuse_extensions(references: list[FunctionUse], modules: list[tree.Module]
     }
     for reference in references:
         name = reference.name
-        if name.uri.startswith(_SAXON) or not (name.uri in _STANDARD or name in declared):
+        is_known = name.uri in _STANDARD or name in declared or name == WITHOUT_REPEATS
+        if name.uri.startswith(_SAXON) or not is_known:
             raise tree.error_at(reference, f"there is no function {name}()", "XPST0017")
 
 

@@ -7,6 +7,17 @@ declare variable $values:variables as xs:string external;
 declare variable $values:separator as xs:string external;
 declare %private variable $values:parsed := parse-json($values:variables);
 
+(: Only a batch has trees. A node in them travels as its number, and so keeps its identity. :)
+declare %private variable $values:is-batch := exists($values:parsed("#trees"));
+declare %private variable $values:trees :=
+  for $tree in $values:parsed("#trees")?* return values:node($tree(2), $tree(3), $tree(4));
+declare %private variable $values:nodes := array {
+  $values:trees ! descendant-or-self::node() ! (., @*)
+};
+declare %private variable $values:numbers := map:merge(
+  for $node at $number in $values:nodes?* return map:entry(generate-id($node), $number)
+);
+
 declare function values:variable($name as xs:string) as item()* {
   values:read($values:parsed($name))
 };
@@ -47,7 +58,7 @@ declare %private function values:node(
     default return text { $content }
 };
 
-declare %private function values:atomic($type as xs:string, $text as xs:string) as xs:anyAtomicType {
+declare %private function values:atomic($type as xs:string, $text as xs:string) as item() {
   switch ($type)
     case "" return $text
     case "untypedAtomic" return xs:untypedAtomic($text)
@@ -57,6 +68,9 @@ declare %private function values:atomic($type as xs:string, $text as xs:string) 
     case "decimal" return xs:decimal($text) + 0.0
     case "boolean" return xs:boolean($text)
     case "anyURI" return xs:anyURI($text)
+    case "sent-node" return $values:nodes(xs:integer($text))
+    case "sent-QName" return QName(replace($text, "^\{|\}[^}]*$", ""), replace($text, "^.*\}", ""))
+    case "integers" return array { tokenize($text, " ") ! xs:integer(.) }
     case "dateTime" return xs:dateTime($text)
     case "date" return xs:date($text)
     case "time" return xs:time($text)
@@ -83,19 +97,58 @@ declare %private function values:write($items as item()*) as xs:string* {
   for $item in $items
   return typeswitch ($item)
     case xs:string return ":" || $item
+    case xs:QName return
+      if ($values:is-batch) then "sent-QName:{" || namespace-uri-from-QName($item) || "}" || $item
+      else "QName:" || $item
     case xs:anyAtomicType return values:type($item) || ":" || $item
-    case element() return "element:" || name($item) || " " || serialize($item)
-    case document-node() return "document: " || serialize($item)
-    case node() return values:kind($item) || ":" || name($item) || " " || $item
+    case node() return
+      if ($values:is-batch) then values:write-from-batch($item) else values:write-node($item)
     case map(*) return (
       "(", for $key in map:keys($item) return (values:write(($key, $item($key))), ","), "}"
     )
     case array(*) return (
       "(", for $index in 1 to array:size($item) return (values:write($item($index)), ","), "]"
     )
-    default return error(
-      xs:QName("err:SENR0001"), "the result holds a function: call it, and return its value"
-    )
+    default return
+      if ($values:is-batch) then "function:"
+      else error(
+        xs:QName("err:SENR0001"), "the result holds a function: call it, and return its value"
+      )
+};
+
+declare %private function values:write-node($node as node()) as xs:string {
+  typeswitch ($node)
+    case element() return "element:" || name($node) || " " || serialize($node)
+    case document-node() return "document: " || serialize($node)
+    default return values:kind($node) || ":" || name($node) || " " || $node
+};
+
+(: Of new nodes, only a document or an element with no parent is all there in its text. :)
+declare %private function values:write-from-batch($node as node()) as xs:string {
+  let $is-whole := empty($node/..) and ($node/self::* or $node/self::document-node())
+  let $number := if (empty($values:trees)) then () else $values:numbers(generate-id($node))
+  return
+    if (exists($number)) then "sent-node:" || $number
+    else if ($is-whole) then values:write-node($node)
+    else "new node:"
+};
+
+(: A new node that is in a value twice would arrive as two, so one that cannot travel stands in. :)
+declare function values:without-repeats($outcome as array(*)) as array(*) {
+  let $nodes := values:nodes-in($outcome)
+  return
+    if (count($nodes) = count($nodes/.)) then $outcome
+    else
+      let $new := $nodes[not(map:contains($values:numbers, generate-id(.)))]
+      return if (count($new) = count($new/.)) then $outcome else [attribute twice { }]
+};
+
+declare %private function values:nodes-in($items as item()*) as node()* {
+  for $item in $items
+  return typeswitch ($item)
+    case node() return $item
+    case map(*) | array(*) return values:nodes-in($item?*)
+    default return ()
 };
 
 declare %private function values:type($item as xs:anyAtomicType) as xs:string {
@@ -119,8 +172,7 @@ declare %private function values:type($item as xs:anyAtomicType) as xs:string {
     case xs:gMonth return "gMonth"
     case xs:gDay return "gDay"
     case xs:hexBinary return "hexBinary"
-    case xs:base64Binary return "base64Binary"
-    default return "QName"
+    default return "base64Binary"
 };
 
 declare %private function values:kind($node as node()) as xs:string {

@@ -14,6 +14,7 @@ import pytest
 from pagebase import Database
 from pagebase.deadline import Deadline
 from pagebase.errors import QueryError, QueryTimeoutError
+from pagebase.query.engines.saxon.batch import Batch
 from pagebase.query.engines.saxon.engine import Saxon
 from pagebase.query.language.prepare import prepare
 from pagebase.query.language.syntax.names import Name
@@ -223,12 +224,12 @@ def test_untyped_variables_are_cast_to_their_declared_type(run):
 
 
 def test_a_batch_gives_one_result_for_each_row(run):
-    expression = prepare("pb:number($a), $b").main.body
-    names = [Name("", "a"), Name("", "b")]
-    rows = [[["$1,299.50"], [1, "x"]], [[], []]]
-    assert run.saxon.evaluate_each(expression, names, rows, Deadline()) == [[1299.5, 1, "x"], []]
-    with pytest.raises(QueryError, match="ambiguous"):
-        run.saxon.evaluate_each(expression, names, [[["1 or 2"], []]], Deadline())
+    query = prepare("pb:number($a), $b")
+    batch = Batch(query, (Name("", "a"), Name("", "b")))
+    tables = [[["$1,299.50"], [], ["1 or 2"]], [[1, "x"], [], []]]
+    *results, error = run.saxon.evaluate_each(batch, tables, Deadline())
+    assert results == [[1299.5, 1, "x"], []]
+    assert "ambiguous" in error.description
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,7 @@ def test_values_of_every_kind_come_back(cluster, site, query):
         "sum(collection('pages')//div ! local:depth(.))",
     ],
 )
+@pytest.mark.usefixtures("all_declined")
 def test_saxon_takes_its_page_local_part_on_the_workers(cluster, site, query):
     plan = same_on(cluster, site, DEPTH + query)
     assert plan.startswith("engine: saxon") and ON_WORKERS in plan

@@ -13,7 +13,9 @@ from typing import Any
 
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.constructors import with_namespaces
-from pagebase.query.engines.columns.plan.nodes import Coerce, call, is_call
+from pagebase.query.engines.columns.plan.errors import Raise, lower_try
+from pagebase.query.engines.columns.plan.nodes import Coerce, HandOver, call, is_call
+from pagebase.query.engines.columns.plan.settings import CollationKey, apply_settings
 from pagebase.query.engines.columns.plan.types import check_type
 from pagebase.query.language import library
 from pagebase.query.language.analysis.variables import (
@@ -39,6 +41,7 @@ _AS_THEY_ARE = frozenset(
         *(tree.DirectAttribute, tree.DirectText),
         *(tree.MapConstructor, tree.MapEntry, tree.ArrayConstructor),
         *(tree.Where, tree.OrderBy, tree.GroupBy),
+        *(CollationKey, HandOver),
     }
 )
 _DECLARATIONS = (
@@ -56,7 +59,7 @@ IsKnown = Callable[[Name, int], bool]
 
 
 def lower(query: Query, given: Given, is_known: IsKnown) -> tree.Expr:
-    return _Lowering(query, given, is_known).run()
+    return _Lowering(apply_settings(query), given, is_known).run()
 
 
 def _declined(node: tree.Syntax) -> Declined:
@@ -185,8 +188,11 @@ class _Lowering:
             match node:
                 case tree.Variable() | tree.GroupKey(collation=None):
                     return self._reference(node, names)
-                case tree.Call() if is_call(node, "error") and namespace_of(self._module) == PB:
-                    return replace(node, arguments=())  # Saxon words it.
+                case tree.Call(_, arguments) if is_call(node, "error") and len(arguments) <= 3:
+                    is_own = namespace_of(self._module) != PB
+                    node = Raise(arguments if is_own else None, span=node.span)
+                case extended.Try():
+                    return lower_try(node, names, self._lower)
                 case tree.Call():
                     return self._call(node, tuple(self._lower(a, names) for a in node.arguments))
                 case tree.ContextItem():
@@ -231,7 +237,7 @@ class _Lowering:
         if name.uri == PB and not self._is_known(name, len(arguments)):
             if found := self._in_library(name, len(arguments)):
                 try:
-                    return self._inline(*found, arguments)
+                    return replace(self._inline(*found, arguments), span=node.span)
                 except Declined:
                     raise Declined(f"the function {name}", node.span) from None
         if name.uri == XS and len(arguments) == 1:

@@ -3,6 +3,8 @@
 In a plan every variable has a name of its own, and the focus is three more variables.
 """
 
+from typing import Any
+
 from pagebase.query.language.analysis.variables import bound_by, free_in_order, scoping_rule
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import FN, Name
@@ -74,6 +76,22 @@ class MayRead(Expr):
     reading: str
     relation: str
     labels: tuple[str, ...]
+
+
+@syntax
+class HandOver(Expr):
+    """Saxon evaluates `batch`, which has one parameter for each operand.
+
+    An operand is `guarded` if an error in it may not be one of the whole expression.
+    """
+
+    operands: tuple[Expr, ...]
+    guarded: frozenset[int]
+    batch: Any
+    number: int
+    makes_nodes: bool
+    looks_outward: bool
+    orders_nodes: bool
 
 
 def call(local: str, *arguments: Expr, like: Syntax | None = None) -> tree.Call:

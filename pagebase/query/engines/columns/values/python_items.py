@@ -26,6 +26,10 @@ from pagebase.query.engines.columns.values.column import (
 from pagebase.query.engines.columns.values.containers import Constructed, Construction, Containers
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text, members
+from pagebase.store.index.nodes import Kind
+
+SENT_NODE, SENT_QNAME = "sent-node", "sent-QName"
+"""The types under which a batch's nodes, and names with their namespace, travel."""
 
 _SCALAR_TYPES = {bool: BOOLEAN, int: INTEGER, float: DOUBLE, Decimal: DECIMAL}
 
@@ -73,12 +77,15 @@ def _column_of(key: Any, items: list[Any]) -> Column:
         return Strings(texts_from(items))
     if key in _SCALAR_TYPES:
         return scalars_from(items, _SCALAR_TYPES[key])
+    if key in (SENT_NODE, SENT_QNAME):
+        type = "QName" if key == SENT_QNAME else key
+        return Strings(texts_from(item.text for item in items), None, type)
     if key in CONCRETE_TYPES:
         return Strings(texts_from(item.text for item in items), None, key)
-    if key == "element":
+    if key in ("document", "element"):
         names = Strings(texts_from(item.name for item in items))
         xml = texts_from(item.content for item in items)
-        return Constructed(Construction(xml, names), np.arange(len(items)))
+        return Constructed(Construction(xml, names, kind=Kind[key.upper()]))
     if key in (dict, list):
         return _containers_of(items, are_maps=key is dict)
     raise Declined(f"a value of type {getattr(key, '__name__', key)}")

@@ -1,0 +1,89 @@
+"""Follows a dynamic error outwards from loop to loop, so that `try` knows whose it is."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pagebase.arrays import Ints
+from pagebase.query.engines.columns.declined import Failed
+from pagebase.query.engines.columns.plan.nodes import Coerce
+from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.language.syntax import tree
+
+# These have no loop of their own, so a kernel's iterations are theirs.
+_IN_ONE_LOOP = (
+    *(tree.Call, tree.Binary, tree.Unary, tree.Range, tree.TypeOperation, tree.Lookup),
+    *(tree.MapConstructor, Coerce),
+)
+
+
+Fact = Callable[[Ints], Sequences]
+"""Gives one of the `$err:` variables for some iterations that failed."""
+
+
+class Facts(NamedTuple):
+    code: Fact
+    description: Fact
+    value: Fact | None = None
+
+
+class Blame(NamedTuple):
+    """For each iteration of `loop`: the iteration of `origin` that failed it, or -1."""
+
+    loop: Scope
+    sources: Ints
+    origin: Scope
+    expr: tree.Expr | None = None
+    facts: Facts | None = None
+    is_sure: bool = True
+    """False if it lies in a variable's value that the iterations may have no use for."""
+
+
+def blame(
+    failed: Failed, scope: Scope, expr: tree.Expr | None = None, facts: Facts | None = None
+) -> Failed:
+    """Says that the iterations which the error marks are those of this loop."""
+    marks = np.ones(1, np.bool_) if scope.size == 1 else failed.iterations
+    if not failed.is_placed and marks is not None and len(marks) == scope.size:
+        failed.blame = Blame(scope, np.where(marks, np.arange(scope.size), -1), scope, expr, facts)
+    failed.is_placed = True
+    return failed
+
+
+def leaves(failed: Failed, expr: tree.Expr, scope: Scope) -> None:
+    """The error ends the evaluation of this expression in this loop."""
+    if not failed.is_placed and (scope.size == 1 or isinstance(expr, _IN_ONE_LOOP)):
+        blame(failed, scope, expr)
+    failed.is_placed = True
+    if failed.blame is not None and failed.blame.is_sure:
+        failed.blame = blame_within(failed, scope)
+
+
+def blame_within(failed: Failed, scope: Scope) -> Blame | None:
+    """For a loop that encloses the error's. An iteration's first error is the one that counts."""
+    found: Blame | None = failed.blame
+    if found is None or found.loop is scope:
+        return found
+    outer = found.loop.parent
+    while outer is not None and outer is not scope:
+        outer = outer.parent
+    if outer is None:
+        return None
+    failing = np.flatnonzero(found.sources >= 0)[::-1]
+    sources = np.full(scope.size, -1)
+    sources[found.loop.map_to(scope).take(failing)] = found.sources.take(failing)
+    return found._replace(loop=scope, sources=sources)
+
+
+def shared_with(failed: Failed, shared: Scope, places: Ints, scope: Scope) -> None:
+    """The error is in a value of another loop, of which this one needs these iterations."""
+    found = blame_within(failed, shared)
+    if found is not None:
+        sources = found.sources.take(places)
+        if (sources >= 0).any():
+            found = found._replace(loop=scope, sources=sources)
+        else:
+            found = found._replace(is_sure=False)
+    failed.blame, failed.is_placed = found, True

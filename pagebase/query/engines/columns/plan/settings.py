@@ -1,0 +1,106 @@
+"""Applies the prolog's settings to the expressions that they concern, before lowering."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.plan.nodes import HandOver
+from pagebase.query.language.analysis.effects import function_of
+from pagebase.query.language.analysis.variables import FOCUS_NAMES, free_variables
+from pagebase.query.language.prepare import Query
+from pagebase.query.language.syntax import extended, tree
+from pagebase.query.language.syntax.names import FN, OUTPUT, Name
+
+CODEPOINTS = f"{FN}/collation/codepoint"
+_HAS_KEYS = re.compile(
+    rf"{re.escape(FN)}/collation/html-ascii-case-insensitive"
+    r"|http://www\.w3\.org/2013/collation/UCA"
+    r"(\?((lang=[a-zA-Z-]+|strength=(primary|secondary|tertiary|[123]))(;|$))+)?"
+)
+_PLAIN_URI = re.compile(r"""["']https?://[\w.-]+(/[\w./~-]*)?["']""", re.ASCII)
+_CONTEXT = Name("#", "context")
+
+
+@tree.syntax
+class CollationKey(tree.Expr):
+    """Each text as one that sorts by code points as it does by the collation."""
+
+    operand: tree.Expr
+    collation: str
+
+
+def apply_settings(query: Query) -> Query:
+    """The same query with no setting and no declaration of a context item."""
+    main, *libraries = map(_applied, (query.main, *query.libraries))
+    return Query(_with_context(main), tuple(libraries))
+
+
+def _applied(module: tree.Module) -> tree.Module:
+    if module.may_name("collation"):
+        module = tree.transform(module, _without_collation)
+    settings = [each for each in module.prolog if isinstance(each, extended.Setting)]
+    for setting in settings:
+        _check(setting, module)
+    prolog = tuple(each for each in module.prolog if not isinstance(each, extended.Setting))
+    return replace(module, prolog=prolog) if settings else module
+
+
+def _without_collation(node: tree.Syntax) -> tree.Syntax:
+    match node:
+        case tree.OrderKey() | tree.GroupKey() if node.collation == CODEPOINTS:
+            return replace(node, collation=None)
+        case tree.OrderKey(value, collation=str(uri)) if _HAS_KEYS.fullmatch(uri):
+            return replace(node, value=CollationKey(value, uri, span=value.span), collation=None)
+    return node
+
+
+def _check(setting: extended.Setting, module: tree.Module) -> None:
+    """Declines the first expression whose value the setting changes."""
+
+    def decline_first(is_changed: Callable[[tree.Syntax], bool]) -> None:
+        if changed := next(filter(is_changed, tree.walk(module)), None):
+            raise Declined(f"an expression under 'declare {setting.keyword}'", changed.span)
+
+    match setting.keyword:
+        case "option":
+            is_harmless = setting.name != Name(OUTPUT, "parameter-document")
+        case "construction":
+            is_harmless = True
+        case "base-uri":
+            is_harmless = _PLAIN_URI.fullmatch(setting.value) is not None
+        case "default collation":
+            is_harmless = setting.value[1:-1] == CODEPOINTS
+        case "copy-namespaces":
+            if "no-" in setting.value:
+                decline_first(lambda node: isinstance(node, tree.DirectElement | tree.Computed))
+            is_harmless = True
+        case _:
+            decline_first(lambda node: function_of(node) == Name(FN, "format-number"))
+            # Saxon must check a decimal format, and does if it is handed anything.
+            is_harmless = any(isinstance(node, HandOver) for node in tree.walk(module))
+    if not is_harmless:
+        raise Declined(f"this 'declare {setting.keyword}'", setting.span)
+
+
+def _with_context(main: tree.Module) -> tree.Module:
+    """declare context item := E; BODY    becomes    declare variable $c := E; $c ! BODY"""
+    declared = next((d for d in main.prolog if isinstance(d, extended.ContextDeclaration)), None)
+    if declared is None or declared.value is None or main.body is None:
+        return main
+
+    def focused(expr: tree.Expr) -> tree.Expr:
+        if free_variables(expr).isdisjoint(FOCUS_NAMES):
+            return expr
+        return tree.SimpleMap(tree.Variable(_CONTEXT), expr, span=expr.span)
+
+    type = tree.SequenceType(declared.type or tree.AnyItem())
+    prolog: list[tree.Syntax] = []
+    for each in main.prolog:
+        if each is declared:
+            each = tree.VariableDeclaration(_CONTEXT, declared.value, type, span=declared.span)
+        elif isinstance(each, tree.VariableDeclaration) and each.value:
+            each = replace(each, value=focused(each.value))
+        prolog.append(each)
+    body = tree.SimpleMap(tree.Variable(_CONTEXT), main.body, span=main.body.span)
+    return replace(main, prolog=tuple(prolog), body=body)

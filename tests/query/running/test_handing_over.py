@@ -1,0 +1,148 @@
+"""What columns declines goes to Saxon alone, and the rest of the query stays on columns."""
+
+from random import Random
+from unittest.mock import patch
+
+import pytest
+
+from pagebase import Database
+from pagebase.errors import QueryError
+from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.engine import ColumnEngine
+from pagebase.query.language.syntax import tree
+from tests.query.engines.columns import compare, sites
+from tests.query.engines.columns.queries import Writer
+
+
+def declining(choose):
+    """Has columns decline the expressions that `choose` picks from those of each query."""
+    run, pending = ColumnEngine.run, {}
+
+    def refusing(self, query, *rest):
+        if id(self) not in pending:
+            exprs = [n for n in tree.walk(query.main) if isinstance(n, tree.Expr) and n.span]
+            pending[id(self)] = self, choose(exprs)
+        if chosen := pending[id(self)][1]:
+            raise Declined("this expression", chosen.pop().span)
+        return run(self, query, *rest)
+
+    return patch.object(ColumnEngine, "run", refusing)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    for n in range(3):
+        (folder / f"{n}.xml").write_text(
+            f'<r id="r{n}" xmlns:x="urn:x"><p n="{n}">a<b>{n}</b></p><p x:n="9"><b>z</b></p></r>'
+        )
+    with Database(tmp_path_factory.mktemp("handing") / "db") as db:
+        db.add(folder, base_url="https://site.test/")
+        yield db
+
+
+@pytest.mark.parametrize(
+    ("query", "declined", "handed"),
+    [
+        ("//b ! string-length(.)", "string-length(.)", None),
+        ("//p ! reverse(node())/../@n/string()", "reverse(node())", None),
+        ("//p ! reverse(@*)/../b", "reverse(@*)", None),
+        ("//b ! (for $b in . return $b/../../@id/string())", "for $b in . return", None),
+        ("for $p in //p return (for $n in ($p/b, $p, $p) return $n) | $p", "for $n in", None),
+        ("let $all := //b return //p ! count(for $b in b return $all[. >> $b])", "for $b", None),
+        ("(//p ! map { 'p': ., 'b': [b] })?b?1 ! pb:url(.)", "map { 'p'", None),
+        ("//p ! (for $i in 1 to 2 return position() * $i + last())", "for $i", None),
+        ("count((//b ! <e><f/></e>)/f)", "<e><f/></e>", None),
+        ("//p/@* ! namespace-uri-from-QName(node-name(.))", "node-name(.)", None),
+        ("//b ! string(<e>{.}</e>/b/..)", "<e>{.}</e>/b", "string(<e>"),
+        ("//b ! <e>{attribute n { . }}</e>", "attribute n", "<e>{attribute n { . }}</e>"),
+        ("//b ! count((let $e := <e/> return ($e, $e))/.)", "let $e", "(let $e"),
+        ("//b ! for-each(., function($b) { name($b) })", "function($b)", "for-each("),
+        (
+            "declare variable $k := 2; declare function local:f($n) { $n * $k };"
+            "//p/@n ! local:f(.)",
+            "local:f(.)",
+            None,
+        ),
+        ("//b ! (try { xs:integer(.) } catch err:FORG0001 { 0 })", "xs:integer(.)", None),
+        ("//b ! (if (. = 'z') then 0 else ../@n + .)", "if (", None),
+    ],
+)
+def test_the_smallest_expression_that_can_stand_alone_goes(site, query, declined, handed):
+    expected = site.query(query, engine="saxon").items
+
+    def smallest(exprs):
+        found = (each for each in exprs if each.span.text.startswith(declined))
+        return [min(found, key=lambda each: len(each.span.text))]
+
+    with declining(smallest):
+        result = site.query(query)
+    assert expected
+    assert compare.exact(result.items) == compare.exact(expected)
+    assert result.plan.startswith("engine: columns\ncolumns declined this expression in line 1")
+    assert f"handed to Saxon: {handed or declined}" in result.plan, result.plan
+
+
+SHUFFLED = "//p[count(random-number-generator(1)?permute(node())) = 2]/b/string()"
+
+
+def test_a_declined_function_leaves_the_path_on_columns(site):
+    result = site.query(SHUFFLED)
+    assert result.items == ["0", "1", "2"]
+    assert result.plan.startswith("engine: columns")
+    assert "handed to Saxon: random-number-generator(1)?permute(node())" in result.plan
+
+
+def test_columns_alone_hands_nothing_over(site):
+    with pytest.raises(QueryError, match="the column engine does not run"):
+        site.query(SHUFFLED, engine="columns")
+
+
+def test_a_static_error_is_raised_where_no_iteration_goes(site):
+    with pytest.raises(QueryError) as raised:
+        site.query("//missing ! no-such-function(.)")
+    assert raised.value.code == "XPST0017"
+
+
+def test_an_error_in_a_handed_expression_names_its_page(site):
+    with pytest.raises(QueryError) as raised:
+        site.query("//p[@n = 1] ! format-number(b, '#;#;#', ())")
+    assert (raised.value.code, raised.value.page) == ("FODF1310", "https://site.test/1.xml")
+
+
+def test_a_decimal_format_holds_in_what_is_handed_over(site):
+    result = site.query(
+        "declare default decimal-format decimal-separator = ',' grouping-separator = '.';"
+        "//@n ! format-number(. + 0.5, '0,0')"
+    )
+    assert result.items == ["0,5", "1,5", "2,5"]
+    assert result.plan.startswith("engine: columns")
+
+
+def test_an_expression_of_a_library_goes_with_its_private_functions(site, tmp_path):
+    (tmp_path / "m.xqm").write_text(
+        "module namespace m = 'urn:m'; declare decimal-format m:f zero-digit = '٠';"
+        "declare %private function m:next($n) { $n + 1 };"
+        "declare function m:f($n) { format-number(m:next($n), '٠', 'm:f') };"
+    )
+    result = site.query(f"import module namespace m = 'urn:m' at '{tmp_path}/m.xqm'; //@n ! m:f(.)")
+    assert result.items == ["١", "٢", "٣"]
+    assert result.plan.startswith("engine: columns")
+
+
+def random_verdicts(db, seed, count):
+    random = Random(seed)
+    sites.fill(db, random, 10)
+    with (
+        patch("pagebase.query.running.blame.needed_pages", return_value=[]),
+        declining(lambda exprs: random.sample(exprs, min(len(exprs), random.choice((1, 1, 3))))),
+    ):
+        for _ in range(count):
+            with compare.thresholds(random):
+                yield (query := Writer(random).query().query), compare.judge(db, query)
+
+
+def test_any_expression_of_a_random_query_can_go_alone(db):
+    judged = list(random_verdicts(db, 1, 60))
+    assert [each for each in judged if each[1].kind in compare.DIFFERENCES] == []
+    assert sum(verdict.kind == "same" for _, verdict in judged) > 35
