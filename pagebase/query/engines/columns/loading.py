@@ -14,6 +14,7 @@ HOMES = {
     "evaluator": "Constant Variable",
     "functions.aggregates": "avg count max min sum",
     "functions.containers": "array:size map:contains map:entry map:get map:keys map:merge map:size",
+    "functions.function_items": "apply function-arity",
     "functions.labels": "MayRead",
     "functions.links": "pb:link-base pb:resolve-url",
     "functions.nodes": "has-children innermost local-name name namespace-uri outermost root",
@@ -35,14 +36,18 @@ HOMES = {
     "navigation.paths": "Filter Path SimpleMap Step",
     "operators.arithmetic": "Arithmetic Range Unary",
     "operators.collations": "CollationKey",
+    "operators.closures": "Apply Closure",
     "operators.comparisons": "GeneralComparison NodeComparison ValueComparison",
     "operators.constructors": "Constructor DirectElement",
     "operators.errors": "Raise Try",
     "operators.expressions": "Coerce If Literal Logical Sequence TypeOperation",
     "operators.flwor": "Flwor Limit",
     "operators.hand_over": "HandOver",
+    "operators.folds": "Fold",
     "operators.maps": "ArrayConstructor Lookup MapConstructor",
     "operators.parts": "PageLocal",
+    "operators.recursion": "Invoke",
+    "operators.sorting": "SortByKey",
 }
 _HOME_OF = {name: module for module, names in HOMES.items() for name in names.split()}
 

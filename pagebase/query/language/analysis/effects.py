@@ -31,12 +31,13 @@ def is_opaque(function: Name) -> bool:
 
 
 def constructs(node: tree.Syntax) -> bool:
-    """Whether it may make nodes, so that two evaluations differ."""
+    """Whether it may make nodes, so that two evaluations differ. A plan's node can say so."""
     found: bool | None = node.__dict__.get("constructs")
     if found is None:
         function = function_of(node)
         found = node.__dict__["constructs"] = (
             isinstance(node, _MAY_CONSTRUCT)
+            or getattr(node, "makes_nodes", False)
             or getattr(node, "makes_nodes", False)
             or (function is not None and (function in _MAKE_NODES or is_opaque(function)))
             or any(map(constructs, tree.children(node)))

@@ -36,7 +36,7 @@ from pagebase.query.language.syntax.names import Name
 
 @evaluates(tree.Flwor)
 def _flwor(expr: tree.Flwor, scope: Scope) -> Sequences:
-    tuples = _stream(expr.clauses, scope)
+    tuples = stream(expr.clauses, scope)
     result = evaluate(expr.result, tuples)
     return result if tuples is scope else result.collect(tuples.map_to(scope), scope.size)
 
@@ -46,7 +46,7 @@ def in_parts(expr: tree.Expr, scope: Scope) -> Iterator[Column]:
     if isinstance(expr, PageLocal):
         return (part.items for part in values_of_parts(expr, scope))
     if isinstance(expr, tree.Flwor) and all(isinstance(each, tree.Let) for each in expr.clauses):
-        return in_parts(expr.result, _stream(expr.clauses, scope))
+        return in_parts(expr.result, stream(expr.clauses, scope))
     return iter([evaluate(expr, scope).items])
 
 
@@ -54,7 +54,7 @@ def in_parts(expr: tree.Expr, scope: Scope) -> Iterator[Column]:
 def _limit(expr: Limit, scope: Scope) -> Sequences:
     if scope.size > 1 or not isinstance(expr.flwor, tree.Flwor):
         return evaluate(expr.flwor, scope)
-    tuples = _stream(expr.flwor.clauses, scope)
+    tuples = stream(expr.flwor.clauses, scope)
     # A tuple may give no item, in which case the first few do not suffice.
     for size in (min(expr.count, tuples.size), tuples.size):
         items = evaluate(expr.flwor.result, tuples.nested(np.arange(size))).items
@@ -63,7 +63,7 @@ def _limit(expr: Limit, scope: Scope) -> Sequences:
     return whole(items)
 
 
-def _stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
+def stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
     tuples, variables = base, list[Name]()
     for clause in clauses:
         if not tuples.size:
@@ -74,7 +74,7 @@ def _stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
             case Window():
                 tuples = windows(clause, tuples)
             case tree.Let():
-                _let(clause, tuples)
+                bind_lazily(clause, tuples)
             case tree.Where():
                 tuples = tuples.nested(np.flatnonzero(holds(clause.condition, tuples)))
             case tree.Count():
@@ -107,7 +107,7 @@ def _for(clause: tree.For, tuples: Scope) -> Scope:
     return inner
 
 
-def _let(clause: tree.Let, tuples: Scope) -> None:
+def bind_lazily(clause: tree.Let, tuples: Scope) -> None:
     """Binds in the outermost loop that will do, so that what uses the value can be hoisted too."""
     shared = shared_loop(clause.value, tuples)
     home = tuples.home_of(free_variables(clause.value)) if shared else tuples
@@ -122,7 +122,7 @@ def _let(clause: tree.Let, tuples: Scope) -> None:
 
 
 def _exports(clause: PageLocalClauses, part: Scope) -> tuple[Ints, list[Sequences]]:
-    tuples = _stream(clause.clauses, part)
+    tuples = stream(clause.clauses, part)
     return tuples.map_to(part), [evaluate(tree.Variable(name), tuples) for name in clause.exports]
 
 

@@ -212,7 +212,9 @@ class _Level:
             first = tree.children(node)[0]
             if isinstance(node, tree.Flwor | tree.For | tree.Let | tree.Where | extended.Window):
                 change = with_variables if isinstance(node, tree.Flwor) else replaced
-            elif isinstance(node, tree.If | tree.Logical | tree.Path | tree.SimpleMap | tree.Filter):
+            elif isinstance(
+                node, tree.If | tree.Logical | tree.Path | tree.SimpleMap | tree.Filter
+            ):
                 change = replaced
             else:
                 return node

@@ -147,7 +147,7 @@ class _Search:
             for start in heads:
                 while start < count and following[start] >= 0:
                     chosen.append(start)
-                    start = following[start]  # noqa: PLW2901
+                    start = following[start]
                 if start < count:
                     waiting.append(start)
             if heads := waiting:

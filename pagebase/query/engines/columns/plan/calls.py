@@ -1,19 +1,21 @@
 """Lowers function items, and the calls of declared functions that are not inlined."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.function_nodes import (
     Apply,
     Closure,
     FunctionGroup,
     Invoke,
 )
-from pagebase.query.engines.columns.plan.nodes import Coerce
+from pagebase.query.engines.columns.plan.higher_order import expand
+from pagebase.query.engines.columns.plan.inlining import inline_functions
+from pagebase.query.engines.columns.plan.nodes import coerced
 from pagebase.query.engines.columns.plan.renaming import fresh_variable, within
-from pagebase.query.engines.columns.plan.types import check_type
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import Name
 
@@ -21,17 +23,6 @@ Renames = Mapping[Name, Name]
 
 _ANYTHING = tree.SequenceType(tree.AnyItem(), "*")
 _MOST_PARAMETERS = 999
-
-
-def coerced(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
-    if type is None:
-        return value
-    check_type(type)
-    return Coerce(value, type, span=value.span)
-
-
-def is_partial(node: tree.Call | extended.DynamicCall) -> bool:
-    return any(isinstance(each, extended.Placeholder) for each in node.arguments)
 
 
 def _signature(function: Any) -> extended.FunctionType:
@@ -48,42 +39,55 @@ class OpenGroup:
     pending: list[tuple[Any, tree.Module]] = field(default_factory=list)
 
 
-class CallLowering(ABC):
-    _group: OpenGroup | None = None
+@dataclass
+class CallLowering:
+    """Its fields are the methods by which plan/lowering.py lowers all the rest."""
 
-    @abstractmethod
-    def _lower(self, node: Any, names: Renames) -> Any: ...
+    lower: Callable[[Any, Renames], Any]
+    call: Callable[[tree.Call, tuple[tree.Expr, ...]], tree.Expr]
+    visible: Callable[[Name, int], tuple[Any, tree.Module] | None]
+    body_of: Callable[[Any, tree.Module, Any, Renames], Any]
+    without_focus: Callable[[tree.Expr], tree.Expr]
+    group: OpenGroup | None = None
 
-    @abstractmethod
-    def _call(self, node: tree.Call, arguments: tuple[tree.Expr, ...]) -> tree.Expr: ...
-
-    @abstractmethod
-    def _visible(self, name: Name, arity: int | None) -> tuple[Any, tree.Module] | None: ...
-
-    @abstractmethod
-    def _body_of(self, declaration: Any, module: tree.Module, body: Any, names: Renames) -> Any: ...
-
-    @abstractmethod
-    def _without_focus(self, expr: tree.Expr) -> tree.Expr: ...
-
-    def _function_item(self, node: Any, names: Renames) -> tree.Expr:
+    def function_item(self, node: Any, names: Renames) -> tree.Expr:
         """An inline function, a named one, a partial application or a dynamic call."""
         match node:
             case extended.InlineFunction():
                 return self._inline_function(node, names)
             case extended.FunctionReference(name, arity):
-                gaps = (extended.Placeholder(),) * min(arity, _MOST_PARAMETERS + 1)
-                closure = self._function_item(tree.Call(name, gaps, span=node.span), names)
+                if arity > _MOST_PARAMETERS:
+                    raise Declined("a function of so many parameters", node.span)
+                gaps = (extended.Placeholder(),) * arity
+                closure = self.function_item(tree.Call(name, gaps, span=node.span), names)
                 assert isinstance(closure, Closure)
-                found = self._visible(name, arity)
+                found = self.visible(name, arity)
                 return replace(closure, signature=_signature(found[0])) if found else closure
             case tree.Call():
-                return self._partial(node, node.arguments, names, lambda it: self._call(node, it))
+                return self._partial(node, node.arguments, names, lambda it: self.call(node, it))
         operands = (node.function, *node.arguments)
-        if is_partial(node):
+        if extended.Placeholder() in node.arguments:
             return self._partial(node, operands, names, lambda it: Apply(it[0], it[1:]))
-        function, *arguments = (self._lower(each, names) for each in operands)
+        function, *arguments = (self.lower(each, names) for each in operands)
         return Apply(function, tuple(arguments), span=node.span)
+
+    def higher_order(self, node: tree.Call, arguments: tuple[tree.Expr, ...]) -> tree.Expr | None:
+        loop = expand(node.name, arguments, self.lower)
+        if isinstance(loop, tree.Call):
+            return self.call(replace(loop, span=node.span), loop.arguments)
+        return loop and replace(loop, span=node.span)
+
+    def finished(self, plan: tree.Expr) -> tree.Expr:
+        return inline_functions(plan)
+
+    @contextmanager
+    def outside_group(self) -> Iterator[None]:
+        """For a global variable, which is bound outside every function."""
+        group, self.group = self.group, None
+        try:
+            yield
+        finally:
+            self.group = group
 
     def _inline_function(self, node: extended.InlineFunction, outer: Renames) -> Closure:
         names, parameters, lets = dict(outer), [], []
@@ -94,7 +98,7 @@ class CallLowering(ABC):
                 value, variable = variable, fresh_variable(parameter.name.local)
                 lets.append(tree.Let(variable.name, coerced(value, parameter.type)))
             names[parameter.name] = variable.name
-        body = coerced(self._without_focus(self._lower(node.body, names)), node.type)
+        body = coerced(self.without_focus(self.lower(node.body, names)), node.type)
         return Closure(tuple(parameters), within(lets, body), _signature(node), span=node.span)
 
     def _partial(
@@ -112,57 +116,34 @@ class CallLowering(ABC):
             if isinstance(operand, extended.Placeholder):
                 parameters.append(variable.name)
             elif not isinstance(operand, tree.Literal) and operand != tree.Sequence(()):
-                lets.append(tree.Let(variable.name, self._lower(operand, names)))
+                lets.append(tree.Let(variable.name, self.lower(operand, names)))
             else:
                 arguments.append(operand)
                 continue
             arguments.append(variable)
         return within(lets, Closure(tuple(parameters), calling(tuple(arguments)), span=node.span))
 
-    def _invoke(
+    def invoke(
         self, function: tree.FunctionDeclaration, module: tree.Module, arguments: tuple[Any, ...]
     ) -> tree.Expr:
         """The first such call holds every function that it leads to, each lowered once."""
         arguments = tuple(map(coerced, arguments, (each.type for each in function.parameters)))
-        if group := self._group:
+        if group := self.group:
             if id(function) not in group.places:
                 group.places[id(function)] = len(group.pending)
                 group.pending.append((function, module))
             return Invoke(group.variable, group.places[id(function)], arguments, span=function.span)
         group = OpenGroup(fresh_variable("functions"), {id(function): 0}, [(function, module)])
-        self._group = group
+        self.group = group
         try:
             # The list grows while it is read.
             closures = tuple(self._member(*each) for each in group.pending)
         finally:
-            self._group = None
+            self.group = None
         whole = FunctionGroup(group.variable.name, closures, span=function.span)
         return Invoke(whole, 0, arguments, span=function.span)
 
     def _member(self, function: tree.FunctionDeclaration, module: tree.Module) -> Closure:
         names = {each.name: fresh_variable(each.name.local).name for each in function.parameters}
-        body = coerced(self._body_of(function, module, function.body, names), function.type)
+        body = coerced(self.body_of(function, module, function.body, names), function.type)
         return Closure(tuple(names.values()), body, span=function.span)
-
-
-def recursive_functions(declared: Mapping[tuple[Name, int | None], Any]) -> set[int]:
-    """The ids of the declarations that lead back to themselves. `declared` holds them first."""
-    callees = {
-        key: {
-            (node.name, node.arity)
-            for node in tree.walk(declaration)
-            if isinstance(node, extended.FunctionUse) and (node.name, node.arity) in declared
-        }
-        for key, (declaration, _) in declared.items()
-        if key[1] is not None
-    }
-    found = set()
-    for key, direct in callees.items():
-        reached, pending = set(direct), list(direct)
-        while pending and key not in reached:
-            new = callees[pending.pop()] - reached
-            reached |= new
-            pending += new
-        if key in reached:
-            found.add(id(declared[key][0]))
-    return found

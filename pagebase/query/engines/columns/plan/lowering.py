@@ -7,14 +7,16 @@ Variables get names of their own, functions are inlined, and the focus is made e
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.plan.call_graph import recursive_functions
 from pagebase.query.engines.columns.plan.constructors import with_namespaces
 from pagebase.query.engines.columns.plan.errors import Raise, lower_try
-from pagebase.query.engines.columns.plan.nodes import Coerce, HandOver, call, is_call
+from pagebase.query.engines.columns.plan.nodes import HandOver, call, coerced, is_call
 from pagebase.query.engines.columns.plan.settings import CollationKey, apply_settings
 from pagebase.query.engines.columns.plan.types import check_type
 from pagebase.query.language import library
@@ -32,7 +34,19 @@ from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import FN, PB, XS, Name
 
-_MOST_INLINED_CALLS = 500
+if TYPE_CHECKING:
+    from pagebase.query.engines.columns.plan.calls import CallLowering
+
+_MOST_INLINED_CALLS = 200
+_TAKE_A_FUNCTION = (
+    "apply",
+    "filter",
+    "fold-left",
+    "fold-right",
+    "for-each",
+    "for-each-pair",
+    "sort",
+)
 _AS_THEY_ARE = frozenset(
     {
         *(tree.Literal, tree.Sequence, tree.Range, tree.Unary, tree.If, tree.Lookup),
@@ -74,13 +88,6 @@ def _checked(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
     return tree.TypeOperation("treat", value, type, span=value.span)
 
 
-def _coerced(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
-    if type is None:
-        return value
-    check_type(type)
-    return Coerce(value, type, span=value.span)
-
-
 class _Lowering:
     def __init__(self, query: Query, given: Given, is_known: IsKnown) -> None:
         self._query = query
@@ -96,6 +103,18 @@ class _Lowering:
         for module in (query.main, *query.libraries):
             for declaration in module.prolog:
                 self._declare(declaration, module)
+        self._recursive = recursive_functions(self._declared)
+        self._made_calls: CallLowering | None = None
+
+    @property
+    def _calls(self) -> "CallLowering":
+        if self._made_calls is None:
+            from pagebase.query.engines.columns.plan.calls import CallLowering
+
+            self._made_calls = CallLowering(
+                self._lower, self._call, self._visible, self._body_of, self._without_focus
+            )
+        return self._made_calls
 
     def run(self) -> tree.Expr:
         assert self._query.main.body is not None
@@ -108,7 +127,8 @@ class _Lowering:
                     self._global(declaration, module)
                 else:
                     self._inline(declaration, module, (tree.Sequence(()),) * arity)
-        return tree.Flwor(lets, body) if lets else body
+        whole = tree.Flwor(lets, body) if lets else body
+        return self._made_calls.finished(whole) if self._made_calls else whole
 
     def _declare(self, declaration: tree.Syntax, module: tree.Module) -> None:
         if not isinstance(declaration, _DECLARATIONS):
@@ -161,10 +181,11 @@ class _Lowering:
         name = declaration.name
         if name not in self._globals:
             if declaration.external and (given := self._given(name)):
-                value = _coerced(given, declaration.type)
+                value = coerced(given, declaration.type)
                 self._visited.add(id(declaration))
             else:
-                lowered = self._body_of(declaration, module, declaration.value, {})
+                with self._made_calls.outside_group() if self._made_calls else nullcontext():
+                    lowered = self._body_of(declaration, module, declaration.value, {})
                 value = _checked(lowered, declaration.type)
             self._globals[name] = tree.Let(self._fresh(name), value)
         return self._globals[name].variable
@@ -173,14 +194,14 @@ class _Lowering:
         self, function: tree.FunctionDeclaration, module: tree.Module, arguments: tuple[Any, ...]
     ) -> tree.Expr:
         self._inlined += 1
-        if self._inlined > _MOST_INLINED_CALLS:
-            raise Declined("so many calls of declared functions", function.span)
+        if self._inlined > _MOST_INLINED_CALLS or id(function) in self._recursive:
+            return self._calls.invoke(function, module, arguments)
         names = {parameter.name: self._fresh(parameter.name) for parameter in function.parameters}
         lets = tuple(
-            tree.Let(names[parameter.name], _coerced(argument, parameter.type))
+            tree.Let(names[parameter.name], coerced(argument, parameter.type))
             for parameter, argument in zip(function.parameters, arguments, strict=True)
         )
-        body = _coerced(self._body_of(function, module, function.body, names), function.type)
+        body = coerced(self._body_of(function, module, function.body, names), function.type)
         return tree.Flwor(lets, body, span=function.span) if lets else body
 
     def _lower(self, node: Any, names: Renames) -> Any:
@@ -193,6 +214,12 @@ class _Lowering:
                     node = Raise(arguments if is_own else None, span=node.span)
                 case extended.Try():
                     return lower_try(node, names, self._lower)
+                case extended.InlineFunction() | extended.FunctionReference():
+                    return self._calls.function_item(node, names)
+                case extended.DynamicCall():
+                    return self._calls.function_item(node, names)
+                case tree.Call() if extended.Placeholder() in node.arguments:
+                    return self._calls.function_item(node, names)
                 case tree.Call():
                     return self._call(node, tuple(self._lower(a, names) for a in node.arguments))
                 case tree.ContextItem():
@@ -240,6 +267,9 @@ class _Lowering:
                     return replace(self._inline(*found, arguments), span=node.span)
                 except Declined:
                     raise Declined(f"the function {name}", node.span) from None
+        if name.local in _TAKE_A_FUNCTION and len(arguments) > 1:
+            if loop := self._calls.higher_order(node, arguments):
+                return loop
         if name.uri == XS and len(arguments) == 1:
             check_type(type := tree.SequenceType(tree.AtomicType(name), "?"))
             return tree.TypeOperation("cast", arguments[0], type, span=node.span)
@@ -268,6 +298,10 @@ class _Lowering:
             names[name] = self._fresh(name)
             return names[name]
 
+        def condition(written: extended.WindowCondition) -> extended.WindowCondition:
+            variables = tuple((role, bind(name)) for role, name in written.variables)
+            return extended.WindowCondition(variables, self._lower(written.condition, names))
+
         lowered: list[tree.Clause] = []
         for clause in clauses:
             match clause:
@@ -282,17 +316,15 @@ class _Lowering:
                 case tree.Let(variable, value, type):
                     value = _checked(self._lower(value, names), type)
                     lowered.append(tree.Let(bind(variable), value))
-                case extended.Window(
-                    "tumbling",
-                    variable,
-                    source,
-                    extended.WindowCondition((("", first),), condition),
-                    end=None,
-                    type=None,
-                ) if first != variable:
-                    source, first = self._lower(source, names), bind(first)
-                    start = extended.WindowCondition((("", first),), self._lower(condition, names))
-                    lowered.append(extended.Window("tumbling", bind(variable), source, start))
+                case extended.Window(_, variable, source, start, end, _, type):
+                    source, start = self._lower(source, names), condition(start)
+                    end, window = end and condition(end), bind(variable)
+                    lowered.append(
+                        extended.Window(clause.kind, window, source, start, end, clause.only_end)
+                    )
+                    if type is not None:
+                        members = _checked(tree.Variable(window), type)
+                        lowered.append(tree.Let(bind(variable), members))
                 case tree.Count(variable):
                     lowered.append(tree.Count(bind(variable)))
                 case _:

@@ -5,6 +5,7 @@ In a plan every variable has a name of its own, and the focus is three more vari
 
 from typing import Any
 
+from pagebase.query.engines.columns.plan.types import check_type
 from pagebase.query.language.analysis.variables import bound_by, free_in_order, scoping_rule
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import FN, Name
@@ -100,3 +101,10 @@ def call(local: str, *arguments: Expr, like: Syntax | None = None) -> tree.Call:
 
 def is_call(node: Syntax, *locals: str) -> bool:
     return isinstance(node, tree.Call) and node.name.local in locals and node.name.uri == FN
+
+
+def coerced(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
+    if type is None:
+        return value
+    check_type(type)
+    return Coerce(value, type, span=value.span)

@@ -29,4 +29,8 @@ def check_type(type: tree.SequenceType | tree.KindTest) -> None:
             return
         case tree.AtomicType(name) if name.uri == XS and name.local in _ATOMIC_TYPES:
             return
+        case extended.FunctionType(parameters, result):
+            for each in filter(None, (*parameters, result)):
+                check_type(each)
+            return
     raise Declined("this type", type.span)

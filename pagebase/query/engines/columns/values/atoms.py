@@ -10,6 +10,7 @@ from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
     DOUBLE,
+    FUNCTION,
     INTEGER,
     STRING,
     TEXTUAL,
@@ -45,6 +46,8 @@ def _typed_values(items: Column, forest: Forest) -> Column:
     items = forest.indexed(items)
     if isinstance(items, Containers):
         raise Declined("an array as a value") if items.type == ARRAY else Failed("a map as a value")
+    if items.type == FUNCTION:
+        raise Failed("a function as a value", "FOTY0013")
     if not isinstance(items, Nodes):
         return items
     return forest.gather(items.ids, typed_values)
@@ -59,7 +62,8 @@ def text_of(atoms: Column) -> Strings:
 def _text_of_one_type(atoms: Column) -> Strings:
     if isinstance(atoms, Strings):
         return atoms.typed(STRING)
-    assert isinstance(atoms, Scalars)
+    if not isinstance(atoms, Scalars):
+        raise Declined(f"the text of a {atoms.type}")
     if atoms.type == BOOLEAN:
         return Strings(_BOOLEAN_TEXTS, atoms.values.astype(np.int64))
     if atoms.type == INTEGER:

@@ -32,6 +32,7 @@ TEXTUAL = frozenset({STRING, UNTYPED, URI})
 AS_WRITTEN = frozenset({STRING, UNTYPED})
 """Text compares with these as it is. To compare with a URI, its spaces are collapsed."""
 NUMERIC = frozenset({INTEGER, DECIMAL, DOUBLE})
+FUNCTION = "(function)"
 
 
 class Column(ABC):

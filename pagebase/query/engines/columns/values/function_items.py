@@ -11,7 +11,7 @@ import numpy as np
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.function_nodes import Closure, FunctionGroup
-from pagebase.query.engines.columns.values.column import Column, Nodes, parts_of
+from pagebase.query.engines.columns.values.column import FUNCTION, Column, Nodes, parts_of
 from pagebase.query.engines.columns.values.containers import Containers
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import extended, tree
@@ -69,7 +69,7 @@ class Functions(Column):
 
     environment: Environment
     places: Ints
-    type = "(function)"
+    type = FUNCTION
 
     def __len__(self) -> int:
         return len(self.places)

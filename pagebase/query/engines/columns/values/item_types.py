@@ -62,6 +62,10 @@ def _fits(items: Column, type: tree.Syntax, forest: Forest) -> Mask | bool:
                 return np.take(match(group.segment, pattern).by_code, codes)
 
             return forest.measure(forest.ids_of(items), in_segment)
+        case extended.FunctionType():
+            from pagebase.query.engines.columns.values.function_items import are_functions
+
+            return are_functions(items, type)
     return isinstance(type, tree.AnyItem)
 
 

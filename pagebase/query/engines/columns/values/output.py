@@ -7,6 +7,7 @@ import numpy as np
 
 from pagebase.arrays import Ints
 from pagebase.deadline import Deadline
+from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.values.column import (
     Column,
     Mixed,
@@ -44,7 +45,8 @@ def items_of(column: Column, forest: Forest, deadline: Deadline) -> list[Item]:
             )
         case Containers():
             return _containers(column, forest, deadline)
-    assert isinstance(column, Mixed)
+    if not isinstance(column, Mixed):
+        raise Declined("a function in a result")
     return _merged(
         [(places, items_of(part, forest, deadline)) for places, part in pieces_of(column)]
     )
