@@ -27,6 +27,9 @@ from tests.query import qt3
 from tests.query.assertions import Judge, Raised
 
 FAILED = "fails on pagebase alone"
+ON_COLUMNS = "passes on columns"
+WITH_HAND_OVER = "passes on columns, with an expression handed to Saxon"
+ON_SAXON = "passes on saxon"
 _READS_A_URI = re.compile(
     r"\b(doc|doc-available|collection|json-doc|unparsed-text[\w-]*|transform|load-xquery-module)"
     r"\s*[(#]|\bimport\s+schema\b|\b(SYSTEM|PUBLIC)\b|parameter-document"
@@ -155,7 +158,9 @@ class Suite:
             result = self._db.query(text, collection=collection, timeout=60)
         except QueryError as error:
             return Raised(f"{error.code} {error.message}"), "passes, with an error"
-        return result.items, f"passes on {result.plan.split()[1]}"
+        if not result.plan.startswith("engine: columns"):
+            return result.items, ON_SAXON
+        return result.items, WITH_HAND_OVER if "columns declined" in result.plan else ON_COLUMNS
 
     def run(self, case):
         """What became of the case, and pagebase's outcome if it is wrong."""
@@ -175,23 +180,41 @@ class Suite:
         return (f"excluded: {reason}", None) if reason else (FAILED, f"{success}: {outcome}")
 
 
+def is_use_case(case):
+    return case.file.name.startswith("UseCase")
+
+
+def shares_on_columns(verdicts):
+    """Of the cases that pass with an answer: the share on columns, and that with no hand-over."""
+    alone, handing, declined = map(verdicts.count, (ON_COLUMNS, WITH_HAND_OVER, ON_SAXON))
+    answered = alone + handing + declined
+    return (alone + handing) / answered, alone / answered
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the suite's catalog.xml")
-    parser.add_argument("--only", default="", help="runs the cases whose names match")
+    parser.add_argument("--only", default="", help="runs the cases whose name or set matches")
+    parser.add_argument("--show", action="append", default=[], help="names the cases of a verdict")
     arguments = parser.parse_args()
-    counts = Counter()
+    counts, use_cases = Counter(), []
     with tempfile.TemporaryDirectory() as scratch, Database(Path(scratch, "qt3.pb")) as db:
         suite = Suite(db)
         for case in qt3.cases(arguments.folder.resolve()):
-            if re.search(arguments.only, case.name):
+            if re.search(arguments.only, f"{case.name} {case.file.stem}"):
                 verdict, wrong = suite.run(case)
                 counts[verdict] += 1
+                use_cases += [verdict] * is_use_case(case)
+                if verdict in arguments.show:
+                    print(f"{case.name}: {verdict}")
                 if verdict == FAILED:
                     query = " ".join(case.query.split())
                     print(f"{case.name}: {query[:300]}\n  {case.expected[:200]}\n  {wrong[:300]}")
     for verdict, count in [*counts.most_common(), ("in all", counts.total())]:
         print(f"{count:>8,}  {verdict}")
+    if {ON_COLUMNS, WITH_HAND_OVER, ON_SAXON}.intersection(use_cases):
+        on_columns, alone = shares_on_columns(use_cases)
+        print(f"use cases on columns: {on_columns:.1%}; with nothing handed to Saxon: {alone:.1%}")
     return bool(counts[FAILED])
 
 

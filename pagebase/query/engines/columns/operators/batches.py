@@ -70,7 +70,7 @@ def in_saxon(
         except QueryTimeoutError:
             raise
         except QueryError as error:
-            raise Failed(error.message) from None
+            raise failure_of_batch(error) from None
         known = known | dict(zip((keys[place] for place in asked), answers, strict=True))
         run.trace.add("batch to Saxon", operation.span, len(asked), started)
     try:
@@ -80,6 +80,13 @@ def in_saxon(
     except Failed:
         run.batches_with_errors[operation] = known
         raise
+
+
+def failure_of_batch(error: QueryError) -> Failed:
+    """It is no one iteration's error, and may be a static one, so no `try` catches it."""
+    failed = Failed(error.message)
+    failed.is_placed = True
+    return failed
 
 
 def distinct_rows(rows: Sequence[_T]) -> tuple[Ints, list[str], list[_T]]:

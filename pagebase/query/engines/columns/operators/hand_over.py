@@ -10,7 +10,11 @@ from pagebase.arrays import Ints, cuts_by_weight, run_starts
 from pagebase.errors import QueryError, QueryTimeoutError
 from pagebase.query.engines.columns.declined import Declined, Failed, TooLarge, TooNarrow
 from pagebase.query.engines.columns.evaluator import evaluate_shared, evaluates
-from pagebase.query.engines.columns.operators.batches import distinct_rows, without_errors
+from pagebase.query.engines.columns.operators.batches import (
+    distinct_rows,
+    failure_of_batch,
+    without_errors,
+)
 from pagebase.query.engines.columns.plan.nodes import HandOver
 from pagebase.query.engines.columns.scope import QueryRun, Scope
 from pagebase.query.engines.columns.values.column import Nodes
@@ -105,5 +109,5 @@ def _ask(
     except QueryTimeoutError:
         raise
     except QueryError as error:
-        raise Failed(error.message) from None
+        raise failure_of_batch(error) from None
     return shipment, answers, numbers
