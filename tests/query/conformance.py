@@ -34,6 +34,8 @@ _READS_A_URI = re.compile(
     r"\b(doc|doc-available|collection|json-doc|unparsed-text[\w-]*|transform|load-xquery-module)"
     r"\s*[(#]|\bimport\s+schema\b|\b(SYSTEM|PUBLIC)\b|parameter-document"
 )
+_READS_A_FILE = re.compile(r"""\b(json-doc|unparsed-text-lines)\((["'])(.*?)\2\)""")
+_READS_OWN_FILE = re.compile(r'(json-doc|unparsed-text-lines)\("file:///[^"]*"\)')
 _IMPORT = re.compile(r"\bimport\s+module\b")
 _LEADING_VERSION = re.compile(r"\s*xquery\s+(version|encoding)[^;]*;|")
 _FEATURE = "http://saxon.sf.net/feature/"
@@ -52,8 +54,22 @@ EXCLUSIONS = {
 }
 
 
+def with_own_files(case):
+    """A use case, with the place in the data set of each text file that it reads."""
+
+    def located(call):
+        file = case.resources.get(call[3], case.file.parent / call[3])
+        return f'{call[1]}("{file.as_uri()}")' if file.is_file() else call[0]
+
+    return (
+        replace(case, query=_READS_A_FILE.sub(located, case.query)) if is_use_case(case) else case
+    )
+
+
 def reason_not_to_run(case):
-    if _READS_A_URI.search(case.query):
+    if _READS_A_URI.search(
+        _READS_OWN_FILE.sub("", case.query) if is_use_case(case) else case.query
+    ):
         return "it names a resource to load"
     files = [*case.sources.values(), *(file for _, file in case.modules)]
     if not all(file.exists() for file in files):
@@ -155,7 +171,12 @@ class Suite:
         )
         collection = self._stored(case.sources["."]) if context else self._nothing
         try:
-            result = self._db.query(text, collection=collection, timeout=60)
+            result = self._db.query(
+                text,
+                collection=collection,
+                timeout=60,
+                allow_external=bool(_READS_OWN_FILE.search(case.query)),
+            )
         except QueryError as error:
             return Raised(f"{error.code} {error.message}"), "passes, with an error"
         if not result.plan.startswith("engine: columns"):
@@ -164,7 +185,7 @@ class Suite:
 
     def run(self, case):
         """What became of the case, and pagebase's outcome if it is wrong."""
-        if reason := reason_not_to_run(case):
+        if reason := reason_not_to_run(case := with_own_files(case)):
             return f"not run: {reason}", None
         if not self._judge.accepts(case, self._on_saxon(case)):
             return "fails on plain Saxon", None

@@ -57,6 +57,14 @@ class Case:
             for source in self._declared("t:source[@role]")
         }
 
+    @property
+    def resources(self):
+        """The other files that it may read, by URI."""
+        return {
+            each.get("uri"): Path(each.base).parent / each.get("file")
+            for each in self._declared("t:resource")
+        }
+
     def _declared(self, path):
         return [] if self.environment is None else self.environment.xpath(path, namespaces=NS)
 

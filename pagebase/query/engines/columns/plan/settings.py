@@ -72,15 +72,25 @@ def _check(setting: extended.Setting, module: tree.Module) -> None:
         case "default collation":
             is_harmless = setting.value[1:-1] == CODEPOINTS
         case "copy-namespaces":
-            if "no-" in setting.value:
+            # No XML text has a child that lacks a prefix of its parent.
+            inherits = "no-inherit" not in setting.value
+            is_harmless = inherits or not any(map(_may_bind_prefix, tree.walk(module)))
+            if is_harmless and "no-preserve" in setting.value:
                 decline_first(lambda node: isinstance(node, tree.DirectElement | tree.Computed))
-            is_harmless = True
         case _:
             decline_first(lambda node: function_of(node) == Name(FN, "format-number"))
             # Saxon must check a decimal format, and does if it is handed anything.
             is_harmless = any(isinstance(node, HandOver) for node in tree.walk(module))
     if not is_harmless:
         raise Declined(f"this 'declare {setting.keyword}'", setting.span)
+
+
+def _may_bind_prefix(node: tree.Syntax) -> bool:
+    if not isinstance(node, tree.DirectElement | tree.DirectAttribute | tree.Computed):
+        return False
+    is_plain = node.name is None or (isinstance(node.name, Name) and not node.name.uri)
+    is_namespace = isinstance(node, tree.Computed) and node.kind == "namespace"
+    return not is_plain or is_namespace or bool(getattr(node, "namespaces", ()))
 
 
 def _with_context(main: tree.Module) -> tree.Module:
