@@ -2,24 +2,24 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from pagebase.arrays import (
     Bytes,
     Ints,
+    Mask,
     Texts,
     buffers_of,
-    encode_texts,
     expand_ranges,
     offsets_of,
-    slices_of,
     stable_order,
     take_texts,
 )
 from pagebase.store.index.digests import digests
 from pagebase.store.index.nodes import TEXT_CODE, Kind
-from pagebase.store.index.tags import NameTable, Tags, find_tags, parse_heads, unescape
+from pagebase.store.index.tags import NameTable, Tags, find_tags, parse_heads
 
 
 @dataclass
@@ -41,82 +41,104 @@ class NodeRows:
     remarks: Texts
 
 
+class _Places(NamedTuple):
+    """Each tag gives the rows of its element, of the attributes, and of the text after it."""
+
+    starts: Ints
+    """Which tags are start tags."""
+    before_text: Ints
+    """Which tags have text after them."""
+    first_rows: Ints
+    """For each tag; and lastly the number of rows."""
+    element_rows: Ints
+    text_rows: Ints
+
+
 def node_rows(xml: bytes, table: NameTable) -> NodeRows:
-    data = np.frombuffer(xml, np.uint8)
+    """In steps, each of which lets go of its arrays: a chunk may be one huge page."""
     tags = find_tags(xml)
-    starts = np.flatnonzero(~tags.is_end)
-    head_codes, head_texts = encode_texts(
-        slices_of(data, tags.opens.take(starts) + 1, tags.head_stops.take(starts))
-    )
-    heads = parse_heads(head_texts, table)
-    attribute_counts = heads.attribute_counts.take(head_codes)
+    heads = parse_heads(tags.heads, table)
+    attribute_counts = heads.attribute_counts.take(tags.head_codes)
+    places = _places(tags, attribute_counts)
+    rise, size, roots = _shape(tags, places, attribute_counts)
+    heap, content, digest = _text_columns(tags, places, size)
 
-    # Each tag gives the rows of its element, of the attributes, and of the text after it.
-    has_text = np.append(tags.closes[:-1] + 1 < tags.opens[1:], False)[: len(tags.opens)]
-    before_text = np.flatnonzero(has_text)
-    row_counts = has_text.astype(np.int64)
-    row_counts[starts] += attribute_counts + 1
-    first_rows = offsets_of(row_counts)
-    element_rows, text_rows = first_rows.take(starts), first_rows[1:].take(before_text) - 1
-    owners, places = expand_ranges(np.zeros(len(starts), np.int64), attribute_counts)
-    in_heads = offsets_of(heads.attribute_counts).take(head_codes.take(owners)) + places
-    attribute_rows = element_rows.take(owners) + places + 1
-    row_count = first_rows[-1]
+    name = np.full(len(size), TEXT_CODE, np.int32)
+    name[places.element_rows] = heads.names.take(tags.head_codes)
 
-    name = np.full(row_count, TEXT_CODE, np.int32)
-    name[element_rows] = heads.names.take(head_codes)
+    owners, ranks = expand_ranges(np.zeros(len(attribute_counts), np.int8), attribute_counts)
+    in_heads = offsets_of(heads.attribute_counts).take(tags.head_codes.take(owners)) + ranks
+    ranks += 1
+    attribute_rows = places.element_rows.take(owners) + ranks
     name[attribute_rows] = heads.attribute_names.take(in_heads)
-
-    inside, roots = _open_after(tags, starts)
-    inside_rows = first_rows.take(inside)
-    rise = np.empty(row_count, np.int32)
-    rise[element_rows] = element_rows - inside_rows.take(starts - 1)
-    rise[element_rows[roots]] = 0
-    rise[text_rows], rise[attribute_rows] = text_rows - inside_rows.take(before_text), places + 1
-
-    size = np.ones(row_count, np.int32)
-    size[element_rows] = attribute_counts + 1
-    end_tags = np.flatnonzero(tags.is_end)
-    closed_rows = inside_rows.take(end_tags - 1)
-    size[closed_rows] = first_rows.take(end_tags) - closed_rows
-
-    texts = slices_of(data, tags.closes.take(before_text) + 1, tags.opens[1:].take(before_text))
-    text_offsets, heap = buffers_of(unescape(texts))
-    content = np.empty(row_count, np.int32)
-    texts_before = offsets_of(has_text)
-    content[element_rows] = text_offsets.take(texts_before.take(starts))
-    content[text_rows] = text_offsets[:-1]
-    content[attribute_rows] = in_heads
-
-    text_stops = text_offsets.take(texts_before.take(end_tags))
-    digest = np.zeros(row_count, np.uint8)
-    digest[text_rows] = digests(heap, text_offsets[:-1], text_offsets[1:])
-    digest[closed_rows] = digests(heap, content.take(closed_rows), text_stops)
+    rise[attribute_rows], content[attribute_rows] = ranks, in_heads
 
     rows = NodeRows(
-        *(name, size, rise, content, digest, heap),
-        roots=element_rows[roots],
-        named_rows=element_rows.astype(np.int32),
+        *(name, size, rise, content, digest, heap, roots),
+        named_rows=places.element_rows.astype(np.int32),
         attribute_rows=attribute_rows.astype(np.int32),
         values=heads.values,
         value_names=heads.attribute_names,
-        remark_rows=first_rows[tags.remarks],
+        remark_rows=places.first_rows[tags.remarks].astype(np.int64),
         remarks=tags.remark_texts,
     )
     _resolve_prefixes(rows, table)
     return rows
 
 
-def _open_after(tags: Tags, starts: Ints) -> tuple[Ints, Ints]:
-    """The innermost start tag still open after each tag, and which of `starts` are outermost."""
+def _places(tags: Tags, attribute_counts: Ints) -> _Places:
+    starts, before_text = np.flatnonzero(~tags.is_end), np.flatnonzero(tags.has_text)
+    first_rows = np.zeros(len(tags.is_end) + 1, np.int32)
+    first_rows[1:][starts] = attribute_counts + 1
+    first_rows[1:] += tags.has_text
+    first_rows.cumsum(dtype=np.int32, out=first_rows)
+    element_rows = first_rows.take(starts).astype(np.int64)
+    text_rows = np.subtract(first_rows[1:].take(before_text), 1, dtype=np.int64)
+    return _Places(starts, before_text, first_rows, element_rows, text_rows)
+
+
+def _shape(tags: Tags, places: _Places, attribute_counts: Ints) -> tuple[Ints, Ints, Ints]:
+    """The columns `rise`, which is not set for attributes, `size` and `roots`."""
+    starts, before_text, first_rows, element_rows, text_rows = places
+    around, is_outermost = _open_around(tags, first_rows)
+    roots = first_rows[:-1][is_outermost].astype(np.int64)
+    rise = np.empty(first_rows[-1], np.int32)
+    rise[element_rows] = element_rows - around.take(starts)
+    rise[text_rows] = text_rows - around[1:].take(before_text)
+    rise[roots] = 0
+
+    size = np.ones(first_rows[-1], np.int32)
+    size[element_rows] = attribute_counts + 1
+    end_tags = np.flatnonzero(tags.is_end)
+    closed_rows = around.take(end_tags)
+    size[closed_rows] = first_rows.take(end_tags) - closed_rows
+    return rise, size, roots
+
+
+def _open_around(tags: Tags, first_rows: Ints) -> tuple[Ints, Mask]:
+    """The row of the innermost element open before each tag, and which start tags have none."""
     deepens = ~(tags.is_end | tags.is_empty)
     depths = np.cumsum(deepens.view(np.int8) - tags.is_end.view(np.int8), dtype=np.int32)
     # Sorted by depth, a start tag is followed by the tags that bring the depth back to its own.
     order = stable_order(depths)
-    leaders = np.maximum.accumulate(np.arange(len(order)) * deepens.take(order))
-    inside = np.empty(len(order), np.int64)
-    inside[order] = order.take(leaders)
-    return inside, np.flatnonzero((depths == deepens).take(starts))
+    leaders = np.flatnonzero(deepens.take(order))
+    bounds = np.append(leaders, len(order))
+    around = np.zeros(len(order) + 1, np.int32)
+    around[1:][order[bounds[0] :]] = first_rows.take(order.take(leaders)).repeat(np.diff(bounds))
+    return around, (depths == deepens) & ~tags.is_end
+
+
+def _text_columns(tags: Tags, places: _Places, size: Ints) -> tuple[Bytes, Ints, Bytes]:
+    """The columns `heap`, `content`, which is not right for attributes, and `digest`."""
+    offsets, heap = buffers_of(tags.texts)
+    content = np.zeros(len(size) + 1, np.int32)
+    content[1:][places.text_rows] = np.diff(offsets)
+    content.cumsum(dtype=np.int32, out=content)
+    digest = np.zeros(len(size), np.uint8)
+    digest[places.text_rows] = digests(heap, offsets[:-1], offsets[1:])
+    filled = places.element_rows[~tags.is_empty.take(places.starts)]
+    digest[filled] = digests(heap, content.take(filled), content.take(filled + size.take(filled)))
+    return heap, content[:-1], digest
 
 
 def _resolve_prefixes(rows: NodeRows, table: NameTable) -> None:
