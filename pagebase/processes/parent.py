@@ -28,6 +28,8 @@ _POOL_ENVIRONMENT = {
     # Have glibc reuse one batch's memory for the next instead of faulting it in afresh.
     "MALLOC_MMAP_THRESHOLD_": str(1 << 30),
     "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
+    # So that Arrow reuses it too, such as what a huge page's tree took.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
 }
 
 

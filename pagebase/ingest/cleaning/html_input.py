@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.names import FORBIDDEN, allowed_text, xml_name
@@ -26,33 +26,50 @@ _VALUE_ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
     | {"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 )
+_TO_REPLACE_IN_VALUE = re.compile('[\x00-\x1f&<>"\ufffe\uffff]')
 # Comments and processing instructions are matched so that markup inside them is passed over.
 _TAG_TO_MEND = re.compile(
     rf"""<(?:
         /{_MARK}(?P<end>\d++)>
       | (?P<name>[^ >!?/][^ >]*+)
         (?: (?:\ xmlns="[^"]*+")?+\ {_MARK}(?P<start>\d++)="" | \ xmlns="[^"]*+" )
-      | !--.*?--> | \?.*?\?>
+      | !--.*?(?:-->|\Z) | \?.*?(?:\?>|\Z)
     )""".encode(),
     re.VERBOSE | re.DOTALL,
 )
+# The serialiser declares the namespaces of SVG and MathML.
+_DECLARATION = b' xmlns="http://www.w3.org/'
 _HARMLESS_BYTES = 2**17
 _XLINK_ATTRIBUTES = {
     f"xlink:{name}" for name in ("actuate", "arcrole", "href", "role", "show", "title", "type")
 }
 
 
+class _Draft(NamedTuple):
+    """What the serialiser wrote. It outlives the tree, which can be twenty times as large."""
+
+    pieces: list[bytes]
+    tags: list[tuple[bytes, bytes]]
+    """The name and the attributes of each marked element."""
+
+    def finished(self) -> bytes:
+        xml = b"".join(self.pieces)
+        return _mended(xml, self.tags) if self.tags or _DECLARATION in xml else xml
+
+
 def clean_html(content: bytes, *, is_xhtml: bool) -> bytes:
     """`content` is UTF-8."""
-    if is_xhtml:
-        content = in_html_syntax(content)
+    return _screened_draft(in_html_syntax(content) if is_xhtml else content).finished()
+
+
+def _screened_draft(content: bytes) -> _Draft:
     document = parse_html(content)
     if len(content) > _HARMLESS_BYTES:
         _refuse_multiplied(document, len(content))
     if may_hold_forbidden_characters(content):
-        return write_carefully(document)
+        return careful_draft(document)
     tags = suspect_tags(content)
-    return _write(document, () if tags == set() else document.iter_elements(tags))
+    return _draft(document, () if tags == set() else document.iter_elements(tags))
 
 
 def parse_html(content: bytes) -> Document:
@@ -75,19 +92,19 @@ def _refuse_multiplied(document: Document, size: int) -> None:
         )
 
 
-def write_carefully(document: Document) -> bytes:
+def careful_draft(document: Document) -> _Draft:
     """Looks at every node, so it is right for any page. It changes the document."""
     from turbohtml import Comment, Text
 
     for node in document.descendants:
         if isinstance(node, Text | Comment) and FORBIDDEN.search(node.data):
             node.data = allowed_text(node.data)
-    return _write(document, document.iter_elements(), check_values=True)
+    return _draft(document, document.iter_elements(), check_values=True)
 
 
-def _write(document: Document, suspects: Iterable[Element], *, check_values: bool = False) -> bytes:
-    from turbohtml import Doctype, Html
-
+def _draft(
+    document: Document, suspects: Iterable[Element], *, check_values: bool = False
+) -> _Draft:
     odd = [
         element
         for element in suspects
@@ -96,13 +113,24 @@ def _write(document: Document, suspects: Iterable[Element], *, check_values: boo
         or (check_values and _has_forbidden_value(element))
     ]
     tags = [_mark(element, number) for number, element in enumerate(odd)]
+    return _Draft(_serialised(document), tags)
+
+
+def _serialised(document: Document) -> list[bytes]:
+    """In pieces: all at once, the serialiser would take four more bytes for each character."""
+    from turbohtml import Doctype, Html
+
     options = Html(xml=True)
     nodes = (node for node in document.children if not isinstance(node, Doctype))
-    xml = "".join(node.serialize(options) for node in nodes).encode()
-    # The serialiser declares the namespaces of SVG and MathML.
-    if tags or next(document.iter_elements(("svg", "math")), None) is not None:
-        return _TAG_TO_MEND.sub(lambda found: _mend(found, tags), xml)
-    return xml
+    return [piece.encode() for node in nodes for piece in node.serialize_iter(options)]
+
+
+def _mended(xml: bytes, tags: list[tuple[bytes, bytes]]) -> bytes:
+    """Reads no further than the last tag that may need it, which is often the root's."""
+    last = xml.rfind(_MARK.encode()) if tags else -1
+    last = max(last, xml.rfind(b' xmlns="', max(last, 0)))
+    stop, whole = xml.find(b">", last) + 1, memoryview(xml)
+    return _TAG_TO_MEND.sub(lambda found: _mend(found, tags), whole[:stop]) + whole[stop:]
 
 
 @lru_cache(maxsize=4096)
@@ -138,12 +166,13 @@ def _attributes(element: Element) -> str:
         if declarations.get(name) == value:
             continue  # It states what is so anyway, and `to_xhtml` writes it again.
         uses_xlink |= name in _XLINK_ATTRIBUTES
-        written.append(
-            f' {_attribute_name(name)}="{allowed_text(value).translate(_VALUE_ESCAPES)}"'
-        )
+        if _TO_REPLACE_IN_VALUE.search(value):
+            value = allowed_text(value).translate(_VALUE_ESCAPES)
+        written.append(f' {_attribute_name(name)}="{value}"')
     return (f' xmlns:xlink="{XLINK}"' if uses_xlink else "") + "".join(written)
 
 
+@lru_cache(maxsize=4096)
 def _attribute_name(name: str) -> str:
     if name in _XLINK_ATTRIBUTES or name in ("xml:lang", "xml:space"):
         return name

@@ -6,7 +6,7 @@ from lxml import etree
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES, clean
-from pagebase.ingest.cleaning.html_input import parse_html, write_carefully
+from pagebase.ingest.cleaning.html_input import careful_draft, parse_html
 from pagebase.ingest.cleaning.names import xml_name
 from pagebase.ingest.cleaning.screening import may_hold_forbidden_characters, suspect_tags
 from pagebase.ingest.cleaning.xhtml import to_xhtml
@@ -60,7 +60,7 @@ def test_screening_gives_what_looking_at_every_node_gives():
     passed_screening = 0
     for page in random_pages(seed=1, count=6000):
         xml = clean(page).xml
-        assert xml == write_carefully(parse_html(page)), page
+        assert xml == careful_draft(parse_html(page)).finished(), page
         read_canonical(xml)
         passed_screening += not may_hold_forbidden_characters(page) and not suspect_tags(page)
     assert passed_screening > 1000
