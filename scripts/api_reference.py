@@ -38,7 +38,7 @@ have one base class. `python -m scripts.api_reference` writes this page from the
 | `Confinement` | what a database may reach for its callers; import it from `pagebase.confinement` |
 """
 # Only other parts of the package use these.
-_INTERNAL = {"as_rows", "holds_records", "origin", "stream", "with_items"}
+_INTERNAL = {"holds_records", "origin", "stream", "with_items"}
 
 
 def reference() -> str:

@@ -170,14 +170,12 @@ class ViewMethods(Base):
 
     def view_rows(self, name: str, *, run: int | None = None) -> Result:
         """The rows of a recorded run, by default the last, exactly as it gave them."""
-        from pagebase.rows.spool import Spool
-        from pagebase.rows.tabular import in_batches
         from pagebase.views.runs import history
 
         view = self.view_show(name)
         with self._store.snapshot() as snapshot:
             record = history.chosen(view, history.matching(snapshot.select, view, None, None), run)
-            return Result(Spool(in_batches(history.items_of_run(snapshot.select, record))))
+            return Result(history.items_of_run(snapshot.select, record))
 
     def view_diff(
         self,
@@ -202,7 +200,7 @@ class ViewMethods(Base):
         with self._store.snapshot() as snapshot:
             records = history.matching(snapshot.select, view, variables, collection)
             pair = history.to_compare(view, records, old, new, times.earliest(since))
-            before, after = (history.items_of_run(snapshot.select, record) for record in pair)
+            before, after = (history.batches_of_run(snapshot.select, record) for record in pair)
             items = differences(before, after, _names(key) or view.key)
         return Diff(items, *(Side(it.number, times.from_microseconds(it.time)) for it in pair))
 

@@ -16,16 +16,17 @@ from typing import Any, NoReturn
 from pagebase import times
 from pagebase.errors import ChecksFailedError, StoreError
 from pagebase.rows.items import Item
+from pagebase.rows.spool import batches_of
 from pagebase.store.catalog import exports, runs, views
 from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.exports import LastExport
 from pagebase.store.catalog.runs import RunRecord
+from pagebase.views.cells import identities_in
 from pagebase.views.checks.problems import find_drops
 from pagebase.views.checks.profiles import Profile
 from pagebase.views.runs import history
 from pagebase.views.runs.evaluation import GOOD
 from pagebase.views.runs.run import Run
-from pagebase.views.tables import tables
 
 # A file's time comes from a coarser clock than a run's.
 _CLOCK_TICK_MICROSECONDS = 10_000
@@ -174,7 +175,7 @@ class Appends(_Target):
 
 
 def _keys(items: Iterable[Item], key: Sequence[str]) -> set[int]:
-    return {hash(each) for table in tables(items) for each in table.identities(key)}
+    return {hash(each) for batch in batches_of(items) for each in identities_in(batch, key)}
 
 
 def _removal(held: int, lost: int) -> str:

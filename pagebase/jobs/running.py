@@ -14,13 +14,14 @@ from pagebase.jobs.compiling import compile_view, page_column
 from pagebase.jobs.crawl_checks import crawl_problem, stale_pages
 from pagebase.jobs.job import CrawlStep, Export, Job, blaming_line
 from pagebase.query.running.runner import Runner
+from pagebase.rows.spool import batches_of
 from pagebase.store import disk
 from pagebase.text_files import read_text
+from pagebase.views.cells import texts_in
 from pagebase.views.checks.problems import Problem
 from pagebase.views.library import saving
 from pagebase.views.runs.run import Run
 from pagebase.views.runs.running import run_view
-from pagebase.views.tables import tables
 
 Crawl = Callable[..., CrawlReport]
 
@@ -125,7 +126,7 @@ def _export(job: Job, export: Export, run: Run, stale: set[str]) -> Exported:
 
 def _without_stale_rows(run: Run, page_column: str, stale: set[str]) -> Run:
     """A series would take them for new readings."""
-    pages = [page for table in tables(run.stream) for page in table.column(page_column).texts()]
+    pages = [page for batch in batches_of(run.stream) for page in texts_in(batch, page_column)]
     if not all(pages):
         raise UsageError(
             f"nothing was appended: {len(stale):,} pages are stale, and the view has no column "

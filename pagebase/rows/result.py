@@ -3,17 +3,16 @@
 from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 from pagebase.rows import formats
 from pagebase.rows.formats import output
 from pagebase.rows.formats.options import Options, Origin
 from pagebase.rows.items import Item, Node
 from pagebase.rows.python_values import column_to_python, to_python
+from pagebase.rows.spool import Items as Items
 from pagebase.rows.spool import Spool
-from pagebase.rows.tabular import Rows, is_record
-
-Items: TypeAlias = list[Item] | Spool[Item]
+from pagebase.rows.tabular import is_record
 
 
 class Result:
@@ -27,16 +26,23 @@ class Result:
         self, items: Items, plan: str = "", hint: Callable[[], str | None] = lambda: None
     ) -> None:
         self._items = items
+        self._listed: tuple[Spool, list[Item]] | None = None
         self.plan = plan
         self._hint = hint
 
     @property
     def items(self) -> list[Item]:
-        return self._items if isinstance(self._items, list) else list(self._items)
+        if isinstance(self._items, list):
+            return self._items
+        if not self._items.is_in_memory:
+            return list(self._items)
+        if self._listed is None or self._listed[0] is not self._items:
+            self._listed = self._items, list(self._items)
+        return self._listed[1]
 
     @property
     def stream(self) -> Items:
-        """The same as `items`, but left in their temporary file if the result is large."""
+        """The same as `items`, but left in their columns, and in their file if they are many."""
         return self._items
 
     def __len__(self) -> int:
@@ -60,19 +66,19 @@ class Result:
         """Whether a table would show all there is in every item."""
         return bool(self._items) and all(map(is_record, self._items))
 
-    def as_rows(self) -> Rows:
-        """The items as rows that are read column by column, with their XQuery types."""
-        return Rows(self._items)
-
     def rows(self) -> list[dict[str, Any]]:
         """One dict for each item, all with the same keys. A missing value is None."""
-        rows = self.as_rows()
-        columns = map(column_to_python, rows.columns())
-        return [dict(zip(rows.names, row, strict=True)) for row in zip(*columns, strict=True)]
+        rows = Spool.of(self._items)
+        return [
+            dict(zip(rows.names, row, strict=True))
+            for columns in rows.columns_in_batches()
+            for row in zip(*(column_to_python(each.values()) for each in columns), strict=True)
+        ]
 
     def dumps(self, format: str = "items", *, exact: bool = False) -> str:
         """The result as text. With `exact`, CSV cells that look like formulas stay as they are."""
-        return "".join(formats.writer_for(format)(self._items, Options(exact, None, self.origin())))
+        pieces = formats.writer_for(format)(self._items, Options(exact, None, self.origin()))
+        return "".join(map(output.as_text, pieces))
 
     def write(
         self,

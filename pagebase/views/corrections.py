@@ -12,20 +12,22 @@ from pagebase import times
 from pagebase.errors import NotFoundError, QueryError, UsageError
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
+from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic, Item, Value, from_python, members
+from pagebase.rows.spool import batches_of
 from pagebase.store.catalog import corrections, runs, views
 from pagebase.store.catalog.connections import Select, selecting
 from pagebase.store.catalog.corrections import Correction
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
+from pagebase.views.cells import key_text, keys_in
 from pagebase.views.library.corrected_rows import is_same
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output
 from pagebase.views.row_format import decode_value, encode_value
 from pagebase.views.runs import history
-from pagebase.views.tables import Table, key_text, tables
 
 Key: TypeAlias = object
 """The value of the key's column; or, for any key, a sequence of values or a mapping by column."""
@@ -47,15 +49,17 @@ def correct(
         view = views.find(snapshot.select, name)
         texts = _key_texts(view, key)
         refuse_unknown_variables(snapshot.select, view, variables)
-        table, row, columns = _find_record(runner, snapshot, view, texts, variables)
+        batch, row, columns = _find_record(runner, snapshot, view, texts, variables)
         cells = {}
         for column, value in values.items():
             if column not in columns:
                 known = ", ".join(map(repr, columns))
                 raise UsageError(f"the view {name!r} has no column {column!r}; it has {known}")
-            examples = table.column(column)
-            is_array = isinstance(value, list) and list in examples.kinds
-            new = _typed_like(from_python([value] if is_array else value), column, examples.values)
+            examples = batch.column(column)
+            is_array = isinstance(value, list) and list in examples.kinds()
+            new = _typed_like(
+                from_python([value] if is_array else value), column, examples.values()
+            )
             if column not in view.key:
                 cells[column] = [encode_value(new), encode_value(row.get(column))]
             elif cell_text(new) != cell_text(row.get(column)):
@@ -130,22 +134,22 @@ def _find_record(
     view: View,
     texts: tuple[str, ...],
     variables: Mapping[str, object],
-) -> tuple[Table, dict[str, Any], dict[str, None]]:
+) -> tuple[Batch, dict[str, Any], dict[str, None]]:
     """The record's batch, the record, and the view's columns. A mistyped key is an error."""
 
     for items, is_corrected in _sources(runner, snapshot, view, variables):
         found, columns = None, {}
-        for table in tables(items):
-            columns.update(dict.fromkeys(table.columns))
-            if found is None and texts in (keys := list(table.keys(view.key))):
-                found = table, table.row(keys.index(texts))
+        for batch in batches_of(items):
+            columns.update(dict.fromkeys(batch.columns))
+            if found is None and texts in (keys := list(keys_in(batch, view.key))):
+                found = batch, batch.rows_at([keys.index(texts)])[0]
         if found:
-            table, row = found
+            batch, row = found
             earlier = corrections.of_view(snapshot.select, view.name).get(texts)
             for column, (new, old) in earlier.cells.items() if earlier and is_corrected else ():
                 if is_same(row.get(column), decode_value(new)):
                     row[column] = decode_value(old)
-            return table, row, columns
+            return batch, row, columns
     raise NotFoundError(f"the view {view.name!r} has no row with {key_text(view.key, texts)}")
 
 

@@ -1,8 +1,10 @@
-"""Rows as a run records them: lines of JSON that keep every type. docs/views.md has the format.
+"""Rows as a run records them: lines of JSON, and the bytes of typed columns.
 
-Every later release must read this. Add tags and kinds of line; never change what one means.
+docs/views.md has the format, which every later release must read. Add tags and kinds of line;
+never change what one means.
 """
 
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
@@ -10,12 +12,14 @@ from functools import partial
 from itertools import chain
 from operator import itemgetter
 from types import NoneType
-from typing import Any
+from typing import IO, Any
 
-from pagebase.rows.items import Atomic, Item, Node, Value
-from pagebase.rows.tabular import maps_of
-from pagebase.views.tables import CellColumn, Table
+from pagebase.rows.batch import Batch
+from pagebase.rows.columns import Column, Objects
+from pagebase.rows.items import Atomic, Node, Value
 
+# A run is compressed against the one before, so a row must stay near where it was.
+_ROWS_PER_LINE = 8192
 _PLAIN = {str, bool, int, NoneType}
 # Python refuses to write or read integers of thousands of digits.
 _LARGEST_PLAIN_INTEGER = 2**63 - 1
@@ -34,26 +38,35 @@ _READERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def encode(table: Table) -> bytes:
-    line: dict[str, Any]
-    if table.is_uniform or (shapes := _shapes(table)):
-        line = {"maps": {name: _encode_column(each) for name, each in table.columns.items()}}
-        line |= {} if table.is_uniform else shapes
-    else:
-        line = {"items": _encode_column(CellColumn.of(table.items))}
-    text = json.dumps(line, ensure_ascii=False, check_circular=False, separators=(",", ":"))
-    return text.encode() + b"\n"
+def encode(batch: Batch) -> bytes:
+    starts = range(0, len(batch), _ROWS_PER_LINE)
+    return b"".join(
+        part
+        for start in starts
+        for part in _encode_line(batch.slice(start, start + _ROWS_PER_LINE))
+    )
 
 
-def decode(pieces: Iterable[bytes]) -> Iterator[list[Item]]:
-    """The items in batches, from the lines' bytes, however those are cut."""
-    unfinished: list[bytes] = []
-    for piece in pieces:
-        *ends, start = piece.split(b"\n")
-        for end in ends:
-            yield _decode_line(json.loads(b"".join([*unfinished, end])))
-            unfinished = []
-        unfinished.append(start)
+def decode(pieces: Iterable[bytes]) -> Iterator[Batch]:
+    """The batches in these bytes, however those are cut."""
+    stream = io.BufferedReader(_Pieces(pieces))
+    for line in stream:
+        yield _decode_line(json.loads(line), stream)
+
+
+class _Pieces(io.RawIOBase):
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces = filter(None, pieces)
+        self._left = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        left = self._left or memoryview(next(self._pieces, b""))
+        count = min(len(buffer), len(left))
+        buffer[:count], self._left = left[:count], left[count:]
+        return count
 
 
 def encode_value(value: Any) -> Any:
@@ -76,23 +89,49 @@ def decode_value(encoded: Any) -> Value:
     return value
 
 
-def _shapes(table: Table) -> dict[str, Any]:
-    """For maps whose text keys vary: the lists of keys that occur, and which each map has."""
-    maps: list[Any] = table.items
-    if set(map(type, maps)) != {dict}:
-        return {}
-    keys = list(map(tuple, maps))
+def _encode_line(batch: Batch) -> list[bytes]:
+    """The line, and the bytes that follow it."""
+    packed: list[bytes] = []
+
+    def encoded(column: Column) -> dict[str, Any]:
+        if not column.typed:
+            return _encode_values(column.values())
+        from pagebase.views.packed_columns import pack
+
+        runs, data = pack(column.typed)
+        packed.append(data)
+        return {"type": column.typed.tag, "runs": runs, "bytes": len(data)}
+
+    line: dict[str, Any] = {}
+    shapes = {} if batch.content is None else _shapes(batch.content)
+    if batch.content is not None and shapes is None:
+        line["items"] = encoded(batch.content)
+    if shapes is not None or batch.is_flat:
+        columns = {name: encoded(column) for name, column in batch.columns.items()}
+        line |= {"fields": columns} if shapes is None else {"maps": columns, **shapes}
+    text = json.dumps(line, ensure_ascii=False, check_circular=False, separators=(",", ":"))
+    return [text.encode(), b"\n", *packed]
+
+
+def _shapes(items: Column) -> dict[str, Any] | None:
+    """For maps with text keys: if those vary, the lists that occur, and which each map has."""
+    if items.kinds() != {dict}:
+        return None
+    keys = list(map(tuple, items.values()))
     numbers = {shape: number for number, shape in enumerate(dict.fromkeys(keys))}
     if set(map(type, chain.from_iterable(numbers))) != {str}:
+        return None
+    if len(numbers) == 1:
         return {}
     return {"shapes": list(numbers), "shape": list(map(numbers.__getitem__, keys))}
 
 
-def _encode_column(column: CellColumn) -> dict[str, Any]:
-    values, kinds = column.values, column.kinds - {NoneType}
+def _encode_values(values: list[Any]) -> dict[str, Any]:
+    has_gaps = NoneType in (kinds := set(map(type, values)))
+    kinds.discard(NoneType)
     if kinds <= _PLAIN - {int}:
         return {"values": values}
-    present = [v for v in values if v is not None] if NoneType in column.kinds else values
+    present = [v for v in values if v is not None] if has_gaps else values
     if kinds == {int} and max(max(present), -min(present)) <= _LARGEST_PLAIN_INTEGER:
         return {"values": values}
     if len(kinds) > 1 or not (tag := _shared_tag(present)):
@@ -114,17 +153,27 @@ def _shared_tag(values: list[Any]) -> list[str] | None:
     return list(encode_value(first)[:-1])
 
 
-def _decode_line(line: dict[str, Any]) -> list[Item]:
-    if "items" in line:
-        return _decode_column(line["items"])
-    maps: list[Any] = maps_of({name: _decode_column(each) for name, each in line["maps"].items()})
+def _decode_line(line: dict[str, Any], stream: IO[bytes]) -> Batch:
+    def decoded(column: dict[str, Any]) -> Column:
+        if "values" in column:
+            return Objects(_decode_values(column))
+        from pagebase.views.packed_columns import unpack
+
+        return unpack(tuple(column["type"]), column["runs"], stream.read(column["bytes"]))
+
+    content = decoded(line["items"]) if "items" in line else None
+    columns = {
+        name: decoded(each) for name, each in line.get("maps", line.get("fields", {})).items()
+    }
+    batch = Batch(content, columns or None)
     if "shapes" not in line:
-        return maps
+        return batch
     shapes = map(line["shapes"].__getitem__, line["shape"])
-    return [{key: row[key] for key in keys} for row, keys in zip(maps, shapes, strict=True)]
+    rows = zip(batch.rows(), shapes, strict=True)
+    return Batch.of([{key: row[key] for key in keys} for row, keys in rows])
 
 
-def _decode_column(column: dict[str, Any]) -> list[Any]:
+def _decode_values(column: dict[str, Any]) -> list[Any]:
     values: list[Any] = column["values"]
     if "tag" in column:
         read = partial(_READERS[column["tag"][0]], *column["tag"][1:])

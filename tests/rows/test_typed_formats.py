@@ -192,7 +192,7 @@ def test_a_column_at_once_is_the_same_as_each_value_alone():
 
 
 def test_batches_of_different_types_make_one_column(monkeypatch):
-    monkeypatch.setattr("pagebase.rows.tabular._ROWS_PER_BATCH", 20)
+    monkeypatch.setattr("pagebase.rows.spool.BATCH_SIZE", 20)
     chance = random.Random(4)
     for _ in range(200):
         values = random_column(chance, chance.choice([17, 20])) + random_column(chance, 5)

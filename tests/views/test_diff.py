@@ -5,7 +5,12 @@ from decimal import Decimal
 import pytest
 
 from pagebase.errors import NotFoundError, UsageError
-from pagebase.views.diff import differences
+from pagebase.rows.spool import batches_of
+from pagebase.views import diff
+
+
+def differences(old, new, key):
+    return diff.differences(batches_of(old), batches_of(new), key)
 
 
 def test_shows_old_and_new_values_by_key(db, shop):

@@ -10,10 +10,10 @@ import pytest
 
 from pagebase import Atomic, Node
 from pagebase.errors import ChecksFailedError, NotFoundError, StoreError
+from pagebase.rows.batch import Batch
 from pagebase.store.catalog import run_frames
 from pagebase.views import row_format
 from pagebase.views.runs import evaluation
-from pagebase.views.tables import Table
 
 ATOMS = [
     *("", "007", 'a\n"b\\\u2028𠀀', 0, -1, 2**63, -(10**5000), True, False),
@@ -50,9 +50,9 @@ def test_any_rows_come_back_exactly():
         maps = [{name: generator.choice(pool) for name, pool in pools.items()} for _ in range(4)]
         ragged = [dict(generator.sample([*row.items()], generator.randrange(4))) for row in maps]
         batches = [maps, ragged, [item(2) for _ in range(generator.randint(1, 3))]]
-        data = b"".join(row_format.encode(Table(batch)) for batch in batches)
+        data = b"".join(row_format.encode(Batch.of(batch)) for batch in batches)
         pieces = [data[start : start + 50] for start in range(0, len(data), 50)]
-        assert spelled(list(row_format.decode(pieces))) == spelled(batches)
+        assert spelled([it.items() for it in row_format.decode(pieces)]) == spelled(batches)
 
 
 def test_the_first_format_stays_readable():
@@ -62,7 +62,7 @@ def test_the_first_format_stays_readable():
         '{"items":{"values":[["map",["k",["sequence",true,["double","inf"]]]],'
         '["array",["integer","7"],null],["node","element","a","<a/>"]]}}\n'
     )
-    assert list(row_format.decode([lines.encode()])) == [
+    assert [it.items() for it in row_format.decode([lines.encode()])] == [
         [
             {"n": 1, "p": Decimal("1.50"), "d": None},
             {"n": None, "p": None, "d": Atomic("date", "2024-03-05")},

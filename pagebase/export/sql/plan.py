@@ -13,11 +13,11 @@ from pagebase.export.sql.columns import NUMBERS, Kind, SqlColumn, Type
 from pagebase.export.sql.names import column_names
 from pagebase.export.sql.server import ColumnChanges, Retyped, Server
 from pagebase.export.sql.values import Values
-from pagebase.rows.formats.arrow import Chunks
+from pagebase.rows.formats.arrow import arrow_columns
 from pagebase.rows.formats.cells import DOUBLE_DIGITS
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.items import Item
-from pagebase.rows.tabular import Rows
+from pagebase.rows.spool import Spool
 
 RUN_MAKER = "(run)"
 """The maker of the column that holds each appended run's time. No view's name is spelled so."""
@@ -38,11 +38,9 @@ class Plan:
 
 
 def values_of(items: Iterable[Item], key: list[str]) -> dict[str, Values]:
-    chunks = Chunks()
-    rows = Rows(items, chunks.add)
-    values = {
-        name: Values(chunks.column(rows, name), partial(rows.column, name)) for name in rows.names
-    }
+    rows = Spool.of(items)
+    arrays = zip(rows.names, arrow_columns(rows, rows.names), strict=True)
+    values = {name: Values(array, partial(rows.values, name)) for name, array in arrays}
     return values | {name: Values.of([None] * len(rows)) for name in key if name not in values}
 
 

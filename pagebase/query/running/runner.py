@@ -22,6 +22,7 @@ from pagebase.query.language.prepare import Query, prepare
 from pagebase.query.running.named_rows import link_rows, views_read_by
 from pagebase.query.running.reach import pages_for
 from pagebase.query.running.request import ArticleReader, Request, ViewReader
+from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Value, from_python
 from pagebase.rows.result import Items, Result
 from pagebase.rows.spool import Spool
@@ -211,13 +212,8 @@ class _EngineChoice:
                 return outcome, ["engine: columns", *dict.fromkeys(lines)]
         return None
 
-    def _collect(self, batches: Iterable[list[Item]]) -> Items:
-        if self.request.stream:
-            return Spool(batches)
-        items: list[Item] = []
-        for batch in batches:
-            items += batch
-        return items
+    def _collect(self, batches: Iterable[Batch | list[Item]]) -> Items:
+        return Spool(batches, spills=self.request.stream)
 
     def _fallback(self) -> "Fallback":
         from pagebase.query.running.fallback import Fallback

@@ -25,7 +25,7 @@ from pagebase.query.running.fallback import Fallback
 from pagebase.query.running.reach import pages_for
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
-from pagebase.rows.items import Item, Value, from_python
+from pagebase.rows.items import Value, from_python
 from pagebase.rows.result import Items, Result
 from pagebase.rows.spool import Spool
 from pagebase.store.snapshot import Snapshot
@@ -149,7 +149,7 @@ def _transform(
     )
     pages = pages_for(query, snapshot, request.deadline)
     try:
-        items: Items = Spool[Item](saxon.spread(pages), spills=request.stream)
+        items: Items = Spool(saxon.spread(pages), spills=request.stream)
     except QueryError as error:
         _point_into(stylesheet, error)
         raise

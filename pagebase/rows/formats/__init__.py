@@ -4,38 +4,39 @@ The writer of a binary format writes to a stream instead.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from pagebase.errors import UsageError
-from pagebase.rows.formats.csv import write_csv
-from pagebase.rows.formats.html import write_html
-from pagebase.rows.formats.json import write_json, write_jsonl
-from pagebase.rows.formats.lines import write_items, write_text
-from pagebase.rows.formats.options import Options
-from pagebase.rows.formats.parquet import write_parquet
-from pagebase.rows.formats.table import write_table
-from pagebase.rows.formats.turtle import write_turtle
-from pagebase.rows.formats.xlsx import require_xlsx, write_xlsx
-from pagebase.rows.formats.xml import write_xml
+from pagebase.rows.formats.options import Options, Piece
 from pagebase.rows.items import Item
 
-Writer: TypeAlias = Callable[[Iterable[Item], Options], Iterator[str]]
+Writer: TypeAlias = Callable[[Iterable[Item], Options], Iterator[Piece]]
+
+
+def _imported_when_used(format: str, module: str | None = None) -> Callable[..., Any]:
+    def write(*arguments: Any) -> Any:
+        home = import_module(f"{__name__}.{module or format}")
+        return getattr(home, f"write_{format}")(*arguments)
+
+    return write
+
 
 WRITERS: dict[str, Writer] = {
-    "items": write_items,
-    "text": write_text,
-    "table": write_table,
-    "csv": write_csv,
-    "json": write_json,
-    "jsonl": write_jsonl,
-    "xml": write_xml,
-    "html": write_html,
-    "turtle": write_turtle,
+    "items": _imported_when_used("items", "lines"),
+    "text": _imported_when_used("text", "lines"),
+    "table": _imported_when_used("table"),
+    "csv": _imported_when_used("csv"),
+    "json": _imported_when_used("json"),
+    "jsonl": _imported_when_used("jsonl", "json"),
+    "xml": _imported_when_used("xml"),
+    "html": _imported_when_used("html"),
+    "turtle": _imported_when_used("turtle"),
 }
 BINARY: dict[str, Callable[[Iterable[Item], Options, IO[bytes]], None]] = {
-    "xlsx": write_xlsx,
-    "parquet": write_parquet,
+    "xlsx": _imported_when_used("xlsx"),
+    "parquet": _imported_when_used("parquet"),
 }
 FORMATS = (*WRITERS, *BINARY)
 _FORMAT_OF_EXTENSION = {
@@ -72,5 +73,7 @@ def choose(format: str | None, file: Path | None, *, bom: bool = False) -> str:
     if bom and chosen != "csv":
         raise UsageError("--bom is for CSV; add --format csv, or write to a .csv file")
     if chosen == "xlsx":
+        from pagebase.rows.formats.xlsx import require_xlsx
+
         require_xlsx()
     return chosen

@@ -12,16 +12,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pagebase.rows.columns import Column
 from pagebase.rows.formats.by_type import atomic_texts, atomic_types
 from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
 from pagebase.rows.items import Atomic, Item, Value, members
 from pagebase.rows.python_values import column_to_python
-from pagebase.rows.tabular import Row, Rows, values_of
+from pagebase.rows.spool import Spool
+from pagebase.rows.typed import DECIMAL, SCALAR_TYPES
 
 _PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
-# Arrow takes nothing else for these, whereas it would round a double to make an integer.
-_STRICT = (str, bool)
-_SAMPLE = 16
 _TEXTUAL = ("untypedAtomic", "anyURI")
 _TEMPORAL = {
     "date": [pa.date32()],
@@ -30,46 +29,35 @@ _TEMPORAL = {
 _MOST_DIGITS = {pa.decimal128: 38, pa.decimal256: 76}
 
 
-class Chunks:
-    """Converts each batch of rows as it is read, while its values are in the processor's cache."""
-
-    def __init__(self) -> None:
-        self._arrays: dict[str, list[pa.Array]] = {}
-        self._count = 0
-
-    def add(self, batch: list[Row], names: list[str]) -> None:
-        ready = _strict_arrays(batch, names)
-        for name in names:
-            if name not in self._arrays:
-                self._arrays[name] = [pa.nulls(self._count)] if self._count else []
-            array = ready[name] if name in ready else arrow_array(values_of(name, batch))
-            self._arrays[name].append(array)
-        self._count += len(batch)
-
-    def column(self, rows: Rows, name: str) -> pa.ChunkedArray:
-        """A column that was left out of some batch is converted afresh."""
-        if name not in self._arrays or sum(map(len, self._arrays[name])) != len(rows):
-            return pa.chunked_array(arrow_array(rows.column(name)))
-        return _joined(self._arrays[name], rows, name)
-
-
 def arrow_table(items: Iterable[Item]) -> pa.Table:
-    chunks = Chunks()
-    rows = Rows(items, chunks.add)
-    return pa.table([chunks.column(rows, name) for name in rows.names], names=rows.names)
+    rows = Spool.of(items)
+    return pa.Table.from_arrays(arrow_columns(rows, rows.names), names=rows.names)
 
 
-def _strict_arrays(batch: list[Row], names: list[str]) -> dict[str, pa.Array]:
-    """The columns that Arrow can read straight from the rows, if the first rows are a guide."""
-    types = {}
-    for name in names:
-        kinds = set(map(type, values_of(name, batch[:_SAMPLE]))) - {NoneType}
-        if len(kinds) == 1 and (kind := kinds.pop()) in _STRICT:
-            types[name] = _PLAIN[kind]
-    with suppress(pa.ArrowException):
-        if types and isinstance(array := pa.array(batch, pa.struct(types)), pa.StructArray):
-            return dict(zip(types, array.flatten(), strict=True))
-    return {}
+def arrow_columns(rows: Spool, names: list[str]) -> list[pa.ChunkedArray]:
+    arrays: dict[str, list[pa.Array]] = {name: [] for name in names}
+    for batch in rows.batches():
+        for name, own in arrays.items():
+            column = batch.columns.get(name)
+            own.append(pa.nulls(len(batch)) if column is None else _column_array(column))
+    return [_joined(own, rows, name) for name, own in arrays.items()]
+
+
+def _column_array(column: Column) -> pa.Array:
+    if not (typed := column.typed):
+        return arrow_array(column.values())
+    if typed.tag in SCALAR_TYPES:
+        return typed.spread_array(typed.entries)
+    # Over 2 GB of text is an error here, and so is a value that fits no type.
+    with suppress(pa.ArrowException, OverflowError, ValueError):
+        if typed.holds_text and len(typed.entries):
+            texts = typed.entries.cast(pa.string())
+            if typed.tag == DECIMAL:
+                return typed.spread_array(_decimal_array(texts))
+            if typed.tag[0] == "atomic" and typed.tag[1] not in _TEXTUAL:
+                texts = _temporal_array(texts, _TEMPORAL.get(typed.tag[1], []))
+            return typed.spread_array(texts)
+    return arrow_array(column.values())
 
 
 def arrow_array(values: list[Value]) -> pa.Array:
@@ -91,18 +79,20 @@ def text_array(values: list[Value]) -> pa.Array:
     return pa.array(texts, pa.string(), mask=gaps)
 
 
-def _joined(arrays: list[pa.Array], rows: Rows, name: str) -> pa.ChunkedArray:
+def _joined(arrays: list[pa.Array], rows: Spool, name: str) -> pa.ChunkedArray:
     types = {array.type for array in arrays} - {pa.null()} or {pa.null()}
     with suppress(ValueError):
         if all(map(pa.types.is_decimal, types)):
             whole = max(type.precision - type.scale for type in types)
             types = {_decimal_type(whole, max(type.scale for type in types))}
     if len(types) > 1:
-        return pa.chunked_array(arrow_array(rows.column(name)))
+        return pa.chunked_array(arrow_array(rows.values(name)))
     [type] = types
     # An array is itself in chunks if it holds over 2 GB of text.
     chunks = [chunk for array in arrays for chunk in getattr(array, "chunks", [array])]
-    return pa.chunked_array([each if each.type == type else each.cast(type) for each in chunks])
+    return pa.chunked_array(
+        [each if each.type == type else each.cast(type) for each in chunks], type
+    )
 
 
 def _uniform_array(values: list[Any], kinds: set[type]) -> pa.Array:

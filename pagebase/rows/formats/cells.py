@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import repeat
 from types import NoneType
+from typing import TYPE_CHECKING
 
+from pagebase.rows.columns import Column
 from pagebase.rows.formats.by_type import (
     EXACT_TEXTS,
     Conversion,
@@ -15,6 +17,9 @@ from pagebase.rows.formats.by_type import (
 )
 from pagebase.rows.formats.json import json_text
 from pagebase.rows.items import Atomic, Node, Value, atomic_text
+
+if TYPE_CHECKING:
+    from pagebase.rows.typed import Typed
 
 DOUBLE_DIGITS = 15
 """How many significant digits a double keeps of any number."""
@@ -38,8 +43,21 @@ def cell_texts(values: list[Value]) -> Iterable[str]:
     return by_type(values, _CONVERSIONS, cell_text)
 
 
-def is_numeric(values: list[Value]) -> bool:
-    return set(map(type, values)) <= {int, float, Decimal, NoneType}
+def cell_strings(column: Column) -> "Typed":
+    """The same texts, in Arrow."""
+    from pagebase.rows.formats.lines_in_arrow import converted, spelled
+
+    return spelled(column, "") or converted(column, cell_texts)
+
+
+def column_texts(column: Column) -> list[str]:
+    if column.typed:
+        return cell_strings(column).values()
+    return list(cell_texts(column.values()))
+
+
+def is_numeric(column: Column) -> bool:
+    return column.kinds() <= {int, float, Decimal, NoneType}
 
 
 def has_at_most(digits: int, number: int | Decimal) -> bool:

@@ -9,37 +9,36 @@ import numpy as np
 import pyarrow as pa
 
 from pagebase.extras import needs_extra
-from pagebase.rows.formats.arrow import Chunks
+from pagebase.rows.formats.arrow import arrow_columns
 from pagebase.rows.items import Item
-from pagebase.rows.tabular import Row, Rows, values_of
+from pagebase.rows.spool import Spool
 
 with needs_extra("pandas", "to_pandas"):
     import pandas
 
 
 def data_frame(items: Iterable[Item]) -> Any:
-    chunks = Chunks()
+    rows = Spool.of(items)
     # These would come back from Arrow as what they already are.
-    decimals: dict[str, list[Any]] = {}
-
-    def add(batch: list[Row], names: list[str]) -> None:
-        kept = {name for name in names if name in decimals or type(batch[0].get(name)) is Decimal}
-        for name in kept:
-            found = decimals.setdefault(name, [])
-            if set(map(type, values := values_of(name, batch))) <= {Decimal, NoneType}:
-                found += values
-        chunks.add(batch, [name for name in names if name not in kept])
-
-    rows = Rows(items, add)
+    decimals = [name for name in rows.names if _holds_decimals(rows, name)]
+    others = [name for name in rows.names if name not in decimals]
+    arrays = dict(zip(others, arrow_columns(rows, others), strict=True))
     # The type of text depends on the release of pandas.
     text_type = pandas.api.types.pandas_dtype(str)
     columns = {
-        name: np.fromiter(decimals[name], object, len(rows))
-        if len(decimals.get(name, ())) == len(rows)
-        else _column(chunks.column(rows, name), text_type)
+        name: _column(arrays[name], text_type)
+        if name in arrays
+        else np.fromiter(rows.values(name), object, len(rows))
         for name in rows.names
     }
     return pandas.DataFrame(columns, copy=False)
+
+
+def _holds_decimals(rows: Spool, name: str) -> bool:
+    columns = (batch.column(name) for batch in rows.batches())
+    return next(rows.batches()).column(name).take([0]).kinds() == {Decimal} and all(
+        column.kinds() <= {Decimal, NoneType} for column in columns
+    )
 
 
 def _column(array: pa.ChunkedArray, text_type: Any) -> Any:

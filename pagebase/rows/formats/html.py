@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pagebase.rows.formats.cells import cell_texts, escaped, is_numeric
-from pagebase.rows.formats.options import Options, Origin
+from pagebase.rows.columns import Column
+from pagebase.rows.formats.cells import cell_strings, cell_texts, escaped, is_numeric
+from pagebase.rows.formats.options import Options, Origin, Piece
 from pagebase.rows.items import Item, escape_text
-from pagebase.rows.tabular import Rows
+from pagebase.rows.spool import Spool
+
+if TYPE_CHECKING:
+    from pagebase.rows.typed import Typed
 
 
-def write_html(items: Iterable[Item], options: Options) -> Iterator[str]:
-    rows, origin = Rows(items), options.origin
+def write_html(items: Iterable[Item], options: Options) -> Iterator[Piece]:
+    rows, origin = Spool.of(items), options.origin
     title = escape_text(origin.view) if origin else "Results"
     style, script = (
         Path(__file__).with_name(name).read_text("utf-8") for name in ("report.css", "report.js")
@@ -48,20 +53,20 @@ def _about(origin: Origin) -> Iterator[str]:
         yield f'<p class="problem">{escape_text(problem)}</p>\n'
 
 
-def _changes(items: Iterable[Item] | None) -> Iterator[str]:
+def _changes(items: Iterable[Item] | None) -> Iterator[Piece]:
     if items is None:
         yield "<p>There is no earlier run to compare with.</p>\n"
-    elif rows := Rows(items):
+    elif rows := Spool.of(items):
         yield from _table(rows, "changes")
     else:
         yield "<p>Nothing has changed.</p>\n"
 
 
-def _table(rows: Rows, id: str) -> Iterator[str]:
+def _table(rows: Spool, id: str) -> Iterator[Piece]:
     if not rows:
         return
     numeric = [True] * len(rows.names)
-    for columns in rows.batches():
+    for columns in rows.columns_in_batches():
         numeric = [so_far and is_numeric(v) for so_far, v in zip(numeric, columns, strict=True)]
     classes = [' class="n"' if is_number else "" for is_number in numeric]
     header = "".join(
@@ -69,8 +74,20 @@ def _table(rows: Rows, id: str) -> Iterator[str]:
         for name, kind in zip(rows.names, classes, strict=True)
     )
     yield f'<table id="{id}">\n<thead><tr>{header}</tr></thead>\n<tbody>\n'
-    template = "<tr>" + "".join(f"<td{kind}>%s</td>" for kind in classes) + "</tr>\n"
-    for columns in rows.batches():
-        texts = (escaped(cell_texts(values), escape_text) for values in columns)
-        yield "".join(map(template.__mod__, zip(*texts, strict=True)))
+    starts = [f"{'</td>' if at else '<tr>'}<td{kind}>" for at, kind in enumerate(classes)]
+    for columns in rows.columns_in_batches():
+        yield from _rows(starts, columns, "</td></tr>\n")
     yield "</tbody>\n</table>\n"
+
+
+def _rows(starts: list[str], columns: list[Column], end: str) -> Iterator[Piece]:
+    if not any(column.typed for column in columns):
+        texts = (escaped(cell_texts(column.values()), escape_text) for column in columns)
+        yield "".join(map("%s".join([*starts, end]).__mod__, zip(*texts, strict=True)))
+        return
+    from pagebase.rows.formats.lines_in_arrow import joined, xml_escaped
+
+    parts: list[str | Typed] = []
+    for start, column in zip(starts, columns, strict=True):
+        parts += [start, xml_escaped(cell_strings(column))]
+    yield from joined([*parts, end])

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator
 from json.encoder import encode_basestring
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from pagebase.rows.columns import Column
 from pagebase.rows.formats.by_type import (
     EXACT_TEXTS,
     Conversion,
@@ -13,26 +14,74 @@ from pagebase.rows.formats.by_type import (
     by_type,
     double_texts,
 )
-from pagebase.rows.formats.options import Options
+from pagebase.rows.formats.options import Options, Piece
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text
 from pagebase.rows.python_values import NUMBER_TYPES, as_number
-from pagebase.rows.tabular import Rows, with_text_keys
+from pagebase.rows.spool import Spool
+from pagebase.rows.tabular import with_text_keys
+
+if TYPE_CHECKING:
+    from pagebase.rows.typed import Typed
+
+_ESCAPES = {each: encode_basestring(each)[1:-1] for each in '\\"\n\r\t'}
+"""XML has no other character that JSON escapes."""
 
 
-def write_json(items: Iterable[Item], options: Options) -> Iterator[str]:
+def write_json(items: Iterable[Item], options: Options) -> Iterator[Piece]:
     """An array of objects, one on each line."""
-    rows = Rows(items)
+    rows = Spool.of(items)
+    pieces = (
+        piece
+        for columns in rows.columns_in_batches()
+        for piece in json_objects(rows.names, columns, ",\n  ", "")
+    )
+    first = next(pieces, "")
     yield "["
-    for index, objects in enumerate(_object_batches(rows)):
-        yield ",\n  " if index else "\n  "
-        yield ",\n  ".join(objects)
+    yield first[1:]  # It has no comma before it.
+    yield from pieces
     yield "\n]\n" if rows else "]\n"
 
 
-def write_jsonl(items: Iterable[Item], options: Options) -> Iterator[str]:
-    for objects in _object_batches(Rows(items)):
-        yield "\n".join(objects)
-        yield "\n"
+def write_jsonl(items: Iterable[Item], options: Options) -> Iterator[Piece]:
+    rows = Spool.of(items)
+    for columns in rows.columns_in_batches():
+        yield from json_objects(rows.names, columns, "", "\n")
+
+
+def json_objects(
+    names: Iterable[str], columns: list[Column], before: str, after: str
+) -> Iterator[Piece]:
+    """An object for each row, with these texts around it."""
+    keys = list(map(encode_basestring, names))
+    if not any(column.typed for column in columns):
+        fields = ", ".join(f"{key.replace('%', '%%')}: %s" for key in keys)
+        texts = zip(*(json_texts(column.values()) for column in columns), strict=True)
+        yield "".join(map(f"{before}{{{fields}}}{after}".__mod__, texts))
+        return
+    from pagebase.rows.formats.lines_in_arrow import joined
+
+    parts: list[str | Typed] = []
+    start, quote = f"{before}{{", ""
+    for key, column in zip(keys, columns, strict=True):
+        cells, quote = _json_strings(column)
+        parts += [f"{start}{key}: {quote}", cells]
+        start = f"{quote}, "
+    yield from joined([*parts, f"{quote}}}{after}"])
+
+
+def _json_strings(column: Column) -> tuple["Typed", str]:
+    """The cells as JSON, once the second result is put on either side of each."""
+    from pagebase.rows.formats import lines_in_arrow as arrow
+
+    typed, cells = column.typed, arrow.spelled(column, "null")
+    if not (typed and cells) or (typed.tag[0] == "atomic" and typed.tag[1] in NUMBER_TYPES):
+        return arrow.converted(column, json_texts), ""
+    if typed.tag[0] in ("integer", "decimal", "boolean"):
+        return cells, ""
+    special = arrow.holding(typed.entries, '"\\', controls=True)
+    if typed.gaps() is None:
+        return cells.rewritten(special, arrow.replacing(_ESCAPES)), '"'
+    return typed.with_texts(arrow.replacing(_ESCAPES, around='"')(typed.entries), "null"), ""
 
 
 def json_text(value: Value) -> str:
@@ -63,13 +112,6 @@ def _object_text(entries: dict[Any, Value]) -> str:
     except TypeError:  # a key that is not a string
         return _object_text(with_text_keys(entries))
     return f"{{{', '.join(fields)}}}"
-
-
-def _object_batches(rows: Rows) -> Iterator[Iterable[str]]:
-    keys = [encode_basestring(name).replace("%", "%%") for name in rows.names]
-    template = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
-    for columns in rows.batches():
-        yield map(template.__mod__, zip(*map(json_texts, columns), strict=True))
 
 
 def json_texts(values: list[Value]) -> Iterable[str]:

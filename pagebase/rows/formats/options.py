@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from pagebase.rows.items import Item
+
+Piece: TypeAlias = str | memoryview
+"""Some of what a writer writes: text, or whole lines of it in UTF-8."""
 
 
 class Origin(NamedTuple):

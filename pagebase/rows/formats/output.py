@@ -14,6 +14,7 @@ from stat import S_ISREG
 from typing import IO, Any
 
 from pagebase.errors import OutputError, UsageError
+from pagebase.rows.formats.options import Piece
 from pagebase.store import disk
 from pagebase.store.catalog.file import is_reserved
 
@@ -32,15 +33,23 @@ def terminal_width(stream: IO[Any]) -> int | None:
     return shutil.get_terminal_size().columns if stream.isatty() else None
 
 
-def write_text(stream: IO[Any], pieces: Iterable[str], *, bom: bool = False) -> None:
+def as_text(piece: Piece) -> str:
+    return piece if isinstance(piece, str) else str(piece, "utf-8")
+
+
+def _as_bytes(piece: Piece) -> bytes | memoryview:
+    return piece.encode() if isinstance(piece, str) else piece
+
+
+def write_text(stream: IO[Any], pieces: Iterable[Piece], *, bom: bool = False) -> None:
     """Writes UTF-8, whatever the stream's own encoding and line ends."""
     if stream.isatty():
-        pieces = map(printable, pieces)
+        pieces = map(printable, map(as_text, pieces))
     if bom:
         pieces = chain(["\ufeff"], pieces)
     stream.flush()
     stream = getattr(stream, "buffer", stream)
-    stream.writelines(pieces if isinstance(stream, io.TextIOBase) else map(str.encode, pieces))
+    stream.writelines(map(as_text if isinstance(stream, io.TextIOBase) else _as_bytes, pieces))
     stream.flush()
 
 

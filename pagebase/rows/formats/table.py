@@ -4,12 +4,13 @@ It lays out plain text itself, since a Rich table is too slow for many thousands
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from pagebase.rows.formats.cells import cell_texts, is_numeric
+from pagebase.rows.formats.cells import column_texts, is_numeric
 from pagebase.rows.formats.options import Options
 from pagebase.rows.formats.output import printable
 from pagebase.rows.items import Item
-from pagebase.rows.tabular import Rows
+from pagebase.rows.spool import Spool
 
 _GAP = "  "
 _NARROWEST = 8
@@ -17,13 +18,13 @@ _WIDEST = 120
 
 
 def write_table(items: Iterable[Item], options: Options) -> Iterator[str]:
-    if not (rows := Rows(items)):
+    if not (rows := Spool.of(items)):
         return
-    columns = rows.columns()
-    numeric = list(map(is_numeric, columns))
+    columns = list(map(rows.column, rows.names))
+    numeric = [all(map(is_numeric, pieces)) for pieces in columns]
     texts = [
-        _one_line_each([name, *cell_texts(values)])
-        for name, values in zip(rows.names, columns, strict=True)
+        _one_line_each([name, *chain.from_iterable(map(column_texts, pieces))])
+        for name, pieces in zip(rows.names, columns, strict=True)
     ]
     sizes = [list(map(_width, column)) for column in texts]
     widths = _fitted([max(1, max(column)) for column in sizes], options.width)

@@ -10,7 +10,8 @@ from pagebase.rows.formats.by_type import Conversion, boolean_texts, by_type, in
 from pagebase.rows.formats.cells import cell_text, cell_texts
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text, members
-from pagebase.rows.tabular import Rows, with_text_keys
+from pagebase.rows.spool import Spool
+from pagebase.rows.tabular import with_text_keys
 
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 # RDF 1.1 says not to use these as datatypes.
@@ -18,23 +19,26 @@ _PLAIN_TEXT = {"untypedAtomic", "QName", "NOTATION", "ID", "IDREF", "ENTITY"}
 
 
 def write_turtle(items: Iterable[Item], options: Options) -> Iterator[str]:
-    rows, origin = Rows(items), options.origin
+    rows, origin = Spool.of(items), options.origin
     base = f"urn:pagebase:view:{quote(origin.view, safe='')}" if origin else "urn:pagebase:query"
     yield f"@prefix : <{base}#> .\n@prefix xsd: <{_XSD}> .\n"
     starts = [f" ;\n  {_property(name)} " for name in rows.names]
     subjects = iter(_subjects(rows, base, origin.key if origin else ()))
-    for columns in rows.batches():
+    for columns in rows.columns_in_batches():
         statements = [
-            [objects and start + objects for objects in by_type(values, _CONVERSIONS, _objects)]
-            for start, values in zip(starts, columns, strict=True)
+            [
+                objects and start + objects
+                for objects in by_type(each.values(), _CONVERSIONS, _objects)
+            ]
+            for start, each in zip(starts, columns, strict=True)
         ]
         texts = map("".join, zip(*statements, strict=True))
         yield "".join([f"\n{next(subjects)} a <{base}>{text} .\n" for text in texts])
 
 
-def _subjects(rows: Rows, base: str, key: Sequence[str]) -> list[str]:
+def _subjects(rows: Spool, base: str, key: Sequence[str]) -> list[str]:
     """A key names a row across runs. Rows that it does not tell apart must not merge."""
-    parts = [[quote(text, safe="") for text in cell_texts(rows.column(name))] for name in key]
+    parts = [[quote(text, safe="") for text in cell_texts(rows.values(name))] for name in key]
     named = [f"<{base}:row:{'/'.join(each)}>" for each in zip(*parts, strict=True)]
     return named if len(set(named)) == len(rows) else ["[]"] * len(rows)
 

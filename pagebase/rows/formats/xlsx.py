@@ -11,11 +11,11 @@ from typing import IO, Any
 
 from pagebase.errors import OutputError
 from pagebase.extras import needs_extra
-from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_text, cell_texts, has_at_most
+from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_text, column_texts, has_at_most
 from pagebase.rows.formats.options import Options
 from pagebase.rows.items import Atomic, Item, Value
 from pagebase.rows.python_values import to_python
-from pagebase.rows.tabular import Rows
+from pagebase.rows.spool import Spool
 
 ROWS_PER_SHEET = 1_048_575  # below the header
 _LONGEST_TEXT = 32_767
@@ -37,7 +37,7 @@ def write_xlsx(items: Iterable[Item], options: Options, stream: IO[bytes]) -> No
 
     import xlsxwriter
 
-    rows = Rows(items)
+    rows = Spool.of(items)
     # A zip file that fails half-way complains again when it is collected, so it is made apart.
     archive = io.BytesIO()
     with tempfile.TemporaryDirectory(prefix="pagebase-") as folder:
@@ -57,7 +57,7 @@ def write_xlsx(items: Iterable[Item], options: Options, stream: IO[bytes]) -> No
 class _Sheets:
     """As many sheets as the rows need, each with the header."""
 
-    def __init__(self, book: Any, rows: Rows, title: str) -> None:
+    def __init__(self, book: Any, rows: Spool, title: str) -> None:
         self._book = book
         self._rows = rows
         self._title = "".join(each if each.isalnum() else "_" for each in title)[:25]
@@ -67,7 +67,10 @@ class _Sheets:
         self._start_sheet()
 
     def fill(self) -> None:
-        batches = (zip(*columns, strict=True) for columns in self._rows.batches())
+        batches = (
+            zip(*(each.values() for each in columns), strict=True)
+            for columns in self._rows.columns_in_batches()
+        )
         for index, values in enumerate(chain.from_iterable(batches)):
             row = index % ROWS_PER_SHEET + 1
             if index and row == 1:
@@ -80,8 +83,8 @@ class _Sheets:
                 self._write_text(row, column, cell_text(value), index + 1)
 
     def _fitting_widths(self) -> list[int]:
-        first = next(self._rows.batches(), [])
-        samples = (cell_texts(values[:_ROWS_THAT_SET_WIDTHS]) for values in first)
+        first = next(self._rows.columns_in_batches(), [])
+        samples = (column_texts(column.slice(0, _ROWS_THAT_SET_WIDTHS)) for column in first)
         longest = (
             max(len(name), *map(len, texts), _NARROWEST)
             for name, texts in zip(self._rows.names, samples, strict=True)

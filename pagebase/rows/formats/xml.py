@@ -1,10 +1,13 @@
 """The format `xml`: one well-formed document, whatever the items."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from types import NoneType
+from typing import TYPE_CHECKING
 from xml.parsers import expat
 
-from pagebase.rows.formats.options import Options
+from pagebase.rows.batch import Batch
+from pagebase.rows.formats.options import Options, Piece
 from pagebase.rows.items import (
     Item,
     Node,
@@ -14,17 +17,48 @@ from pagebase.rows.items import (
     escape_text,
     members,
 )
+from pagebase.rows.spool import batches_of
 from pagebase.rows.tabular import VALUE, with_text_keys
 
+if TYPE_CHECKING:
+    from pagebase.rows.typed import Typed
 
-def write_xml(items: Iterable[Item], options: Options) -> Iterator[str]:
+
+def write_xml(items: Iterable[Item], options: Options) -> Iterator[Piece]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<results>\n'
-    for item in items:
-        if isinstance(item, Node) and _is_markup(item):
-            yield f"{item.xml}\n"
-        else:
-            yield _field("row" if isinstance(item, dict) else VALUE, item) + "\n"
+    for batch in batches_of(items):
+        yield from _from_columns(batch) or map(_line, batch.items())
     yield "</results>\n"
+
+
+def _line(item: Item) -> str:
+    if isinstance(item, Node) and _is_markup(item):
+        return f"{item.xml}\n"
+    return _field("row" if isinstance(item, dict) else VALUE, item) + "\n"
+
+
+def _from_columns(batch: Batch) -> Iterator[Piece] | None:
+    """The lines, if they can be made without the items."""
+    if batch.content is not None and not batch.content.typed:
+        return None
+    from pagebase.rows.formats import lines_in_arrow as arrow
+
+    if batch.content and (elements := batch.content.typed) and elements.is_markup:
+        return arrow.joined([elements, "\n"])
+    if batch.content and Node in batch.content.kinds():
+        return None
+    parts: list[str | Typed] = []
+    for name, column in batch.columns.items():
+        if column.kinds().isdisjoint({Node, NoneType}) and (cells := arrow.spelled(column, "")):
+            start, end = _tags(name)
+            parts += [start, arrow.xml_escaped(cells), end]
+        else:
+            parts.append(arrow.converted(column, partial(_fields, name)))
+    return arrow.joined([*parts, "\n"] if batch.content else ["<row>", *parts, "</row>\n"])
+
+
+def _fields(name: str, values: list[Value]) -> list[str]:
+    return [_field(name, value) for value in values]
 
 
 def _field(name: str, value: Value) -> str:

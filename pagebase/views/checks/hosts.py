@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from pagebase.errors import QueryError, QueryTimeoutError
 from pagebase.rows.result import Items
+from pagebase.rows.spool import batches_of
 from pagebase.store.catalog import runs
 from pagebase.store.snapshot import Snapshot
 from pagebase.urls import web_host_in
 from pagebase.views.checks.profiles import Counts, Profiler
-from pagebase.views.tables import tables
 
 # Within these, running the rule a second time costs little beside starting the command.
 MOST_HOSTS = 10
@@ -45,8 +45,8 @@ def counts_by_host(
         if (rows := rows - len(items)) < 0:
             return None
         profiler = Profiler(snapshot.select)
-        for table in tables(items):
-            profiler.add(table)
+        for batch in batches_of(items):
+            profiler.add(batch)
         if host and items:
             counts[host] = profiler.finish().total
     return None if rows else counts

@@ -8,7 +8,7 @@ from typing import Any
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Item, Node
 from pagebase.rows.tabular import VALUE, cell_name, has_own_text, parse_element
-from pagebase.views.tables import has_value
+from pagebase.views.cells import has_value
 
 # A child with attributes or children of its own.
 _INNER_RECORD = re.compile(r"<(?!cell name=)[^/>\s]+(?: |>\s*<[^/])")

@@ -8,10 +8,12 @@ from typing import Literal
 
 import numpy as np
 
+from pagebase.rows.batch import Batch
 from pagebase.rows.result import Items
+from pagebase.rows.spool import batches_of
 from pagebase.store.catalog.runs import RunRecord
+from pagebase.views.cells import identities_in, key_text, keys_in, texts_in
 from pagebase.views.checks.profiles import Counts, Profile
-from pagebase.views.tables import Table, key_text, tables
 
 SAMPLES = 3
 
@@ -96,11 +98,11 @@ class KeyCheck:
         self._hashes = [np.empty(0, np.int64)]
         self._columns: dict[str, None] = {}
 
-    def add(self, table: Table) -> None:
+    def add(self, batch: Batch) -> None:
         if self._key:
-            self._columns.update(dict.fromkeys(table.columns))
-            hashes = map(hash, table.identities(self._key))
-            self._hashes.append(np.fromiter(hashes, np.int64, len(table)))
+            self._columns.update(dict.fromkeys(batch.columns))
+            hashes = map(hash, identities_in(batch, self._key))
+            self._hashes.append(np.fromiter(hashes, np.int64, len(batch)))
 
     def problems(self, items: Items, page_column: str | None) -> list[Problem]:
         view, key = self._view, self._key
@@ -111,9 +113,9 @@ class KeyCheck:
         hashes = np.sort(np.concatenate(self._hashes))
         suspects = set(hashes[1:][hashes[1:] == hashes[:-1]].tolist())
         pages: dict[tuple[str, ...], list[str]] = {}
-        for table in tables(items) if suspects else ():
-            urls = table.column(page_column).texts() if page_column else [""] * len(table)
-            for texts, url in zip(table.keys(key), urls, strict=True):
+        for batch in batches_of(items) if suspects else ():
+            urls = texts_in(batch, page_column) if page_column else [""] * len(batch)
+            for texts, url in zip(keys_in(batch, key), urls, strict=True):
                 if hash(texts if key[1:] else texts[0]) in suspects:
                     pages.setdefault(texts, []).append(url)
         repeated = [texts for texts, urls in pages.items() if len(urls) > 1]

@@ -3,17 +3,22 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from itertools import compress, repeat
-from operator import itemgetter
+from itertools import chain, repeat
 from types import NoneType
 from typing import Any
 
+import numpy as np
+
+from pagebase.arrays import Ints
+from pagebase.rows.batch import Batch
+from pagebase.rows.columns import Column
+from pagebase.rows.formats.cells import cell_strings, column_texts
 from pagebase.rows.items import Atomic, Node
 from pagebase.store.catalog import runs
 from pagebase.store.catalog.connections import Select
-from pagebase.urls import WEB_ORIGIN, web_host_in, web_origin_in
+from pagebase.urls import web_host_in, web_origin_in
+from pagebase.views.cells import filled
 from pagebase.views.checks.inner_fields import InnerFields
-from pagebase.views.tables import CellColumn, Table, filled
 
 _URL = re.compile(r"https?://|file:", re.IGNORECASE)
 _VALUES_TO_RECOGNISE_URLS = 20
@@ -72,23 +77,22 @@ class Profiler:
         self._filled: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._inner: defaultdict[str, InnerFields] = defaultdict(InnerFields)
 
-    def add(self, table: Table) -> None:
-        self._page_column = self._page_column or self._find_page_column(table)
-        origins = _origins(table.column(self._page_column).texts()) if self._page_column else ""
-        rows = {origins: len(table)} if isinstance(origins, str) else Counter(origins)
-        self._rows.update(rows)
-        for name, column in table.columns.items():
-            marks = filled(column)
-            if marks is None:
-                self._filled[name].update(rows)
-            elif isinstance(origins, str):
-                self._filled[name][origins] += sum(marks)
-            else:
-                self._filled[name].update(compress(origins, marks))
-        if table.may_nest():
-            each = [origins] * len(table) if isinstance(origins, str) else origins
-            for origin, item in zip(each, table.items, strict=True):
-                self._inner[origin].add(item)
+    def add(self, batch: Batch) -> None:
+        self._page_column = self._page_column or self._find_page_column(batch)
+        origins, codes = [""], np.zeros(len(batch), np.int64)
+        if self._page_column:
+            origins, codes = _origins(batch.column(self._page_column))
+
+        def by_origin(own: Ints) -> dict[str, int]:
+            counts = np.bincount(own, minlength=len(origins)).tolist()
+            return {origin: n for origin, n in zip(origins, counts, strict=True) if n}
+
+        self._rows.update(by_origin(codes))
+        for name, column in batch.columns.items():
+            self._filled[name].update(by_origin(codes[filled(column)]))
+        if _may_nest(batch):
+            for code, item in zip(codes.tolist(), batch.items(), strict=True):
+                self._inner[origins[code]].add(item)
 
     def finish(self) -> Profile:
         by_host = defaultdict(list)
@@ -107,23 +111,45 @@ class Profiler:
             inner.update(self._inner[origin])
         return Counts(rows, fill, inner.counts(rows))
 
-    def _find_page_column(self, table: Table) -> str | None:
+    def _find_page_column(self, batch: Batch) -> str | None:
         ranks = {}
-        for name, column in table.columns.items():
-            if column.kinds <= {str, Atomic, Node, NoneType}:
-                step = len(table) // _VALUES_TO_RECOGNISE_URLS + 1
-                urls = list(filter(_URL.match, CellColumn.of(column.values[::step]).texts()))
+        for name, column in batch.columns.items():
+            if column.kinds() <= {str, Atomic, Node, NoneType}:
+                step = len(batch) // _VALUES_TO_RECOGNISE_URLS + 1
+                urls = list(
+                    filter(_URL.match, column_texts(column.take(range(0, len(batch), step))))
+                )
                 if urls:
                     share = runs.count_stored(self._select, urls) / len(set(urls))
                     ranks[name] = (name == self._preferred, share, name.lower() == "url")
         return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _origins(urls: list[str]) -> str | list[str]:
-    """One for each URL, or just one if they share it, as neighbouring rows mostly do."""
+def _origins(column: Column) -> tuple[list[str], Ints]:
+    """The distinct origins of the URLs, and each cell's place among them."""
+    cells = cell_strings(column)
+    urls = cells.entry_values()
     first = web_origin_in(urls[0])
+    # Neighbouring rows mostly share it.
     if first and all(map(str.startswith, urls, repeat(first + "/"))):
-        return first
-    distinct = set(urls)
-    origins = dict(zip(distinct, map(itemgetter(0), map(WEB_ORIGIN.match, distinct)), strict=True))  # type: ignore[arg-type]
-    return list(map(origins.__getitem__, urls))
+        return [first], np.zeros(len(column), np.int64)
+    places: dict[str, int] = {}
+    codes = [places.setdefault(web_origin_in(url), len(places)) for url in urls]
+    return list(places), cells.spread(np.array(codes), 0)
+
+
+def _may_nest(batch: Batch) -> bool:
+    """Whether a row may have records inside it. It is quick to say no."""
+    if batch.content is not None and not batch.is_flat:
+        [first] = batch.content.take([0]).values()
+        if type(first) is Node:
+            return first.kind == "element"
+    return any(map(_holds_maps, batch.columns.values()))
+
+
+def _holds_maps(column: Column) -> bool:
+    """As values, or as members of lists."""
+    if dict in (kinds := column.kinds()) or kinds.isdisjoint({tuple, list}):
+        return dict in kinds
+    lists = (value for value in column.values() if type(value) in (tuple, list))
+    return dict in map(type, chain.from_iterable(lists))

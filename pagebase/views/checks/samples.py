@@ -8,11 +8,12 @@ from itertools import compress, islice
 
 from pagebase.rows.items import Item
 from pagebase.rows.result import Items
+from pagebase.rows.spool import batches_of
 from pagebase.store.catalog import runs
 from pagebase.store.catalog.connections import Select
 from pagebase.urls import web_host_in
+from pagebase.views.cells import filled, texts_in
 from pagebase.views.checks.problems import SAMPLES, Problem
-from pagebase.views.tables import filled, tables
 
 # Each column that is sampled takes a pass over all rows.
 _MOST_SAMPLED = 20
@@ -65,8 +66,7 @@ def _cells_by_page(
     counts: Counter[str] = Counter()
     if page_column is None:
         return counts
-    for table in tables(items):
-        urls = table.column(page_column).texts()
-        marks = None if column is None else filled(table.column(column))
-        counts.update(urls if marks is None else compress(urls, marks))
+    for batch in batches_of(items):
+        urls = texts_in(batch, page_column)
+        counts.update(urls if column is None else compress(urls, filled(batch.column(column))))
     return counts

@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Item, Node, Value, members
 from pagebase.rows.result import Items
-from pagebase.rows.spool import Spool
+from pagebase.rows.spool import Spool, batches_of
 from pagebase.rows.tabular import VALUE
 from pagebase.store.catalog.corrections import Correction
+from pagebase.views.cells import key_text, keys_in
 from pagebase.views.row_format import decode_value
-from pagebase.views.tables import Table, key_text, tables
 
 Edits = Mapping[tuple[str, ...], Correction]
 
@@ -45,7 +46,7 @@ def corrected(
     if not (edits and key):
         return items
     skipped = [] if outdated is None else outdated
-    batches = (_corrected_batch(table, key, edits, skipped) for table in tables(items))
+    batches = (_corrected_batch(batch, key, edits, skipped) for batch in batches_of(items))
     return Spool(batches, spills=not isinstance(items, list))
 
 
@@ -55,17 +56,17 @@ def is_same(one: Value, other: Value) -> bool:
 
 
 def _corrected_batch(
-    table: Table, key: Sequence[str], edits: Edits, outdated: list[Outdated]
-) -> list[Item]:
-    found = list(map(edits.get, table.keys(key)))
+    batch: Batch, key: Sequence[str], edits: Edits, outdated: list[Outdated]
+) -> Batch | list[Item]:
+    found = list(map(edits.get, keys_in(batch, key)))
     if not any(found):
-        return table.items
+        return batch
     items = []
-    for place, (item, edit) in enumerate(zip(table.items, found, strict=True)):
+    for place, (item, edit) in enumerate(zip(batch.items(), found, strict=True)):
         if edit is None:
             items.append(item)
         elif not edit.hidden:
-            row, cells = table.row(place), {}
+            row, cells = batch.rows_at([place])[0], {}
             for column, encoded in edit.cells.items():
                 (new, old), current = map(decode_value, encoded), row.get(column)
                 if is_same(current, old):

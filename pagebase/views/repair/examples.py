@@ -16,12 +16,13 @@ from pagebase.learn.page.sampling import in_turn, spread
 from pagebase.learn.page.tree import Tree
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic, Item
+from pagebase.rows.spool import batches_of
 from pagebase.store.catalog import runs
 from pagebase.store.catalog.runs import RunRecord
 from pagebase.store.snapshot import Snapshot
 from pagebase.urls import web_origin_in
+from pagebase.views.cells import has_value
 from pagebase.views.repair.shapes import Shape, shape_of
-from pagebase.views.tables import has_value, tables
 
 Row: TypeAlias = dict[str, Any]
 
@@ -68,7 +69,9 @@ def find_loss(
     before: list[Item],
     now: list[Item],
 ) -> Loss:
-    old, new = ([row for table in tables(items) for row in table.rows()] for items in (before, now))
+    old, new = (
+        [row for batch in batches_of(items) for row in batch.rows()] for items in (before, now)
+    )
     names = list(dict.fromkeys(name for row in old for name in row))
     versions = snapshot.current()
     urls = snapshot.urls(versions)

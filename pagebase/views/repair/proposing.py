@@ -13,9 +13,11 @@ from pagebase.learn.fields import learn
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item
+from pagebase.rows.spool import batches_of
 from pagebase.store.catalog import runs, views
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
+from pagebase.views.cells import filled, texts_in
 from pagebase.views.checks.problems import Problem
 from pagebase.views.checks.profiles import Profile
 from pagebase.views.library import saving
@@ -27,7 +29,6 @@ from pagebase.views.runs import history
 from pagebase.views.runs.evaluation import GOOD
 from pagebase.views.runs.run import Run
 from pagebase.views.runs.running import try_view
-from pagebase.views.tables import filled, tables
 
 
 @dataclass(frozen=True)
@@ -162,10 +163,10 @@ def _pages_for(snapshot: Snapshot, loss: Loss) -> Snapshot:
 def _cells(items: Iterable[Item], page_column: str | None) -> Counter[tuple[str, str, str]]:
     """Each value as its column, its page and its text."""
     cells: Counter[tuple[str, str, str]] = Counter()
-    for table in tables(items):
-        pages = table.column(page_column).texts() if page_column else [""] * len(table)
-        for name, column in table.columns.items():
-            marked = zip(pages, column.texts(), filled(column) or [True] * len(table), strict=True)
+    for batch in batches_of(items):
+        pages = texts_in(batch, page_column) if page_column else [""] * len(batch)
+        for name, column in batch.columns.items():
+            marked = zip(pages, texts_in(batch, name), filled(column), strict=True)
             cells.update((name, page, text) for page, text, has_value in marked if has_value)
     return cells
 

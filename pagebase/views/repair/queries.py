@@ -13,9 +13,9 @@ from pagebase.query.language.syntax.source import source_of
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic
 from pagebase.store.catalog.views import View
+from pagebase.views.cells import has_value
 from pagebase.views.repair.examples import Loss
 from pagebase.views.repair.shapes import MapShape
-from pagebase.views.tables import has_value
 
 # pb:number and pb:date refuse a value that could be read two ways, so each way is tried.
 _LOCALES = ("", ', "en-US"', ', "de"')

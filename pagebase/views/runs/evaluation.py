@@ -10,8 +10,10 @@ from pagebase.query.language.syntax.source import Source
 from pagebase.query.running.named_rows import MAX_VIEW_DEPTH
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
+from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Node
 from pagebase.rows.result import Items, Result
+from pagebase.rows.spool import Spool, batches_of
 from pagebase.store.catalog import corrections, run_frames, runs, views
 from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.run_frames import Frame, Packer
@@ -28,8 +30,7 @@ from pagebase.views.library.parameters import refuse_unknown_variables, series_o
 from pagebase.views.library.reading import rule_output, source_of
 from pagebase.views.runs import history
 from pagebase.views.runs.run import Provenance, Run
-from pagebase.views.runs.unions import Chain, united_views
-from pagebase.views.tables import Table, tables
+from pagebase.views.runs.unions import united_views
 
 GOOD: tuple[Status, ...] = ("good", "accepted")
 MOST_PROBLEMS_SHOWN = 10
@@ -50,8 +51,8 @@ class DraftRun:
             views.find(select, self.record.view, self.record.revision)
             if not run_frames.have_their_bases(select, self.frames):
                 packer = Packer(select, None)
-                for table in tables(self.run.stream):
-                    packer.write(row_format.encode(table))
+                for batch in batches_of(self.run.stream):
+                    packer.write(row_format.encode(batch))
                 self.frames = packer.finish()
             record = runs.insert(connection, self.record, self.profiles, self.frames)
         self.run.number, self.run.provenance.record = record.number, record
@@ -84,7 +85,7 @@ class Evaluation:
         output, items = self._checked(
             view,
             replace(self.request, read_view=self._read_view),
-            (lambda table: packer.write(row_format.encode(table))) if is_recorded else None,
+            (lambda batch: packer.write(row_format.encode(batch))) if is_recorded else None,
         )
         status: Status = "accepted" if accept else "failed" if self.problems else "good"
         record = RunRecord(
@@ -129,7 +130,7 @@ class Evaluation:
             view = views.find(self.select, name, as_of=self.snapshot.as_of)
             with_nodes: list[bool] = []
             output, items = self._checked(
-                view, request, lambda table: with_nodes.append(_holds_nodes(table))
+                view, request, lambda batch: with_nodes.append(_holds_nodes(batch))
             )
             is_plain = view.language == "xquery" and items is output.stream
             # A node that is handed on as a value has lost its page and its parent.
@@ -150,10 +151,10 @@ class Evaluation:
             for name in names
         ]
         plans = "\n".join(part.plan for part in parts)
-        return Result(Chain([part.items for part in parts]), plans)
+        return Result(Spool((part.items for part in parts), spills=False), plans)
 
     def _checked(
-        self, view: View, request: Request, observe: Callable[[Table], None] | None
+        self, view: View, request: Request, observe: Callable[[Batch], None] | None
     ) -> tuple[Result, Items]:
         """The rule's output, and the corrected rows, which `observe` sees batch by batch.
 
@@ -175,15 +176,15 @@ class Evaluation:
         baseline = self._baseline(view)
         profiler = Profiler(self.select, baseline.profile.page_column if baseline else None)
         keys = KeyCheck(view.name, view.key)
-        for table in tables(raw) if items is not raw else ():
-            profiler.add(table)
-        for table in tables(items):
+        for batch in batches_of(raw) if items is not raw else ():
+            profiler.add(batch)
+        for batch in batches_of(items):
             request.deadline.check()
             if items is raw:
-                profiler.add(table)
-            keys.add(table)
+                profiler.add(batch)
+            keys.add(batch)
             if observe:
-                observe(table)
+                observe(batch)
         profile = profiler.finish()
         if profile.hosts is None and raw and self.is_compared:
             profile = replace(profile, hosts=self._hosts(view, request, len(raw), baseline is None))
@@ -310,17 +311,17 @@ def _changes(
         from pagebase.views.diff import differences
 
         with store.snapshot() as snapshot:
-            return Result(differences(history.items_of_run(snapshot.select, earlier), items, key))
+            before = history.batches_of_run(snapshot.select, earlier)
+            return Result(differences(before, batches_of(items), key))
 
     return changes
 
 
-def _holds_nodes(table: Table) -> bool:
-    if not table.is_uniform:
-        return any(map(_has_node, table.items))
+def _holds_nodes(batch: Batch) -> bool:
     return any(
-        column.kinds & {Node, tuple, list, dict} and any(map(_has_node, column.values))
-        for column in table.columns.values()
+        Node in (kinds := column.kinds())
+        or (kinds & {tuple, list, dict} and any(map(_has_node, column.values())))
+        for column in (batch.columns.values() if batch.content is None else [batch.content])
     )
 
 

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from itertools import chain
 
 from pagebase import times
 from pagebase.errors import NotFoundError, UsageError
+from pagebase.rows.batch import Batch
 from pagebase.rows.items import Atomic, Item
+from pagebase.rows.spool import Spool
 from pagebase.store.catalog import run_frames, runs
 from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.runs import RunRecord
@@ -17,13 +18,17 @@ from pagebase.views.checks.problems import problems_of
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 
 
-def items_of_run(select: Select, record: RunRecord) -> Iterator[Item]:
+def items_of_run(select: Select, record: RunRecord) -> Spool:
+    return Spool(batches_of_run(select, record))
+
+
+def batches_of_run(select: Select, record: RunRecord) -> Iterator[Batch]:
     if not select("SELECT 1 FROM runs WHERE id = :id AND has_rows", id=record.id):
         raise NotFoundError(
             f"the rows of run {record.number} of the view {record.view!r} were erased; "
             "`view runs` shows which runs still have theirs"
         )
-    return chain.from_iterable(row_format.decode(run_frames.pieces(select, record.id)))
+    return row_format.decode(run_frames.pieces(select, record.id))
 
 
 def time_value(moment: datetime | int) -> Atomic:

@@ -1,31 +1,12 @@
 """Views that only unite others. A run has evaluated those to check them, so it has the rows."""
 
-from collections.abc import Iterator
-
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import PB, Name
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.source import source_of
-from pagebase.rows.items import Item
-from pagebase.rows.result import Items
-from pagebase.rows.spool import Spool
 from pagebase.store.catalog.views import View
 
 _VIEW = Name(PB, "view")
-
-
-class Chain(Spool[Item]):
-    """Several results as one, each left where it is."""
-
-    def __init__(self, parts: list[Items]) -> None:
-        self._parts = parts
-
-    def __len__(self) -> int:
-        return sum(map(len, self._parts))
-
-    def batches(self) -> Iterator[list[Item]]:
-        for part in filter(None, self._parts):
-            yield from [part] if isinstance(part, list) else part.batches()
 
 
 def united_views(view: View) -> list[str]:

@@ -10,12 +10,13 @@ from typing import Any
 
 from pagebase.database import BaseDatabase
 from pagebase.errors import NotFoundError, OutputError
+from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.items import Item, Node
 from pagebase.rows.result import Result
 from pagebase.rows.spool import Spool
-from pagebase.rows.tabular import VALUE, Rows, in_batches
+from pagebase.rows.tabular import VALUE
 from pagebase.web.settings import CELL_CHARACTERS, RESULT_BYTES
 
 FIRST_ROWS = 100
@@ -68,7 +69,7 @@ class Answer:
 
 class _Reread(Result):
     def __init__(self, kept: Kept) -> None:
-        super().__init__(Spool(in_batches(_items(kept))))
+        super().__init__(Spool.of(_items(kept)))
         self._file = kept.file
 
     def origin(self) -> Origin | None:
@@ -82,7 +83,7 @@ def keep(database: BaseDatabase, result: Result, file: Path, asked: Asked | None
     origin = result.origin()
     changes = list(origin.changes()) if origin and origin.changes else None
     holds_records = bool(origin and origin.key) or result.holds_records()
-    columns = Rows(result.stream).names if holds_records else [VALUE]
+    columns = Spool.of(result.stream).names if holds_records else [VALUE]
     header = (origin and origin._replace(changes=None), changes)
     kept = Kept(file, *_write(file, header, result.stream), columns, holds_records, asked)
     return Answer(kept, rows(database, kept, 0, FIRST_ROWS), result.plan, result.hint())
@@ -187,8 +188,7 @@ def _items(kept: Kept, offset: int = 0) -> Iterator[Item]:
 def _cells(kept: Kept, item: Item) -> list[str | None]:
     if not kept.holds_records:
         return [item.xml if isinstance(item, Node) else cell_text(item)]
-    row = Rows([item])
-    values = {name: value for name, [value] in zip(row.names, row.columns(), strict=True)}
+    [values] = Batch.of([item]).rows()
     return [None if values.get(name) is None else cell_text(values[name]) for name in kept.columns]
 
 

@@ -3,7 +3,7 @@ import pytest
 from pagebase import Database, threads
 from pagebase.query.engines.columns import engine
 from pagebase.query.engines.columns.operators import parts
-from pagebase.rows import spool, tabular
+from pagebase.rows import spool
 
 QUERIES = [
     "//b",
@@ -28,7 +28,7 @@ def test_a_result_that_went_through_a_file_is_the_same(site, monkeypatch, query,
     expected = site.query(query)
     text = expected.dumps(format)
     monkeypatch.setattr(spool, "MEMORY_BYTES", 2000)
-    monkeypatch.setattr(tabular, "BATCH_SIZE", 7)
+    monkeypatch.setattr(spool, "BATCH_SIZE", 7)
     monkeypatch.setattr(engine, "_ITEMS_PER_BATCH", 4)
     monkeypatch.setattr(parts, "ROWS_PER_PART", 40)
     streamed = site.query(query, stream=True)

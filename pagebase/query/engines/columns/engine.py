@@ -19,10 +19,11 @@ from pagebase.query.engines.columns.scope import QueryRun, RemoteWorkers, Scope
 from pagebase.query.engines.columns.trace import Trace
 from pagebase.query.engines.columns.values.column import Column, Nodes
 from pagebase.query.engines.columns.values.forest import Forest
-from pagebase.query.engines.columns.values.output import items_of
 from pagebase.query.engines.columns.values.python_items import sequence_from
+from pagebase.query.engines.columns.values.result_batches import batches_of
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax.names import Name, is_rows
+from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Value
 from pagebase.store.snapshot import Snapshot
 from pagebase.thresholds import Threshold
@@ -49,7 +50,7 @@ class ColumnEngine:
     trace: Trace = field(default_factory=Trace)
     connect: Connect | None = None
 
-    def run(self, query: Query, snapshot: Snapshot) -> Iterator[list[Item]]:
+    def run(self, query: Query, snapshot: Snapshot) -> Iterator[Batch | list[Item]]:
         """The answer in batches."""
         expr = cached_plan(query, self.variables, self._given, is_known)
         with self._scope(query, snapshot, self.trace) as scope:
@@ -57,7 +58,7 @@ class ColumnEngine:
             for column in flwor.in_parts(expr, scope):
                 for batch in _batches(column, forest) if self.saves_memory else [column]:
                     self.deadline.check()
-                    yield items_of(batch, forest, self.deadline)
+                    yield from batches_of(batch, forest, self.deadline)
             if scope.run.workers and not scope.run.workers.is_used:
                 self.trace.add(
                     "sent to the cluster: all ran on the client", None, 0, perf_counter()

@@ -22,11 +22,11 @@ from pagebase.query.engines.columns.values.node_values import name_parts, string
 from pagebase.query.engines.columns.values.python_items import atomic_items
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.engines.columns.values.serializer import serialize
+from pagebase.rows.batch import maps_of
 from pagebase.rows.items import Item, Node, Value
-from pagebase.rows.tabular import maps_of
 from pagebase.store.index.nodes import Kind
 
-_KIND_NAMES = ("document", "element", "text", "comment", "processing-instruction", "attribute")
+KIND_NAMES = ("document", "element", "text", "comment", "processing-instruction", "attribute")
 
 
 def items_of(column: Column, forest: Forest, deadline: Deadline) -> list[Item]:
@@ -36,7 +36,7 @@ def items_of(column: Column, forest: Forest, deadline: Deadline) -> list[Item]:
         case Strings() | Scalars():
             return atomic_items(column)
         case Constructed():
-            return _nodes(_KIND_NAMES[column.kind], column.names, column.xml)
+            return _nodes(KIND_NAMES[column.kind], column.names, column.xml)
         case Nodes():
             kinds = forest.kinds(column.ids)
             groups = [(kind, np.flatnonzero(kinds == kind)) for kind in np.unique(kinds).tolist()]
@@ -68,9 +68,13 @@ def _nodes(kind: str, names: Strings, contents: Strings) -> list[Any]:
 
 def _stored(kind: int, ids: Ints, forest: Forest, deadline: Deadline) -> list[Item]:
     names = forest.read(ids, name_parts)
+    return _nodes(KIND_NAMES[kind], names, contents_of(kind, ids, forest, deadline))
+
+
+def contents_of(kind: int, ids: Ints, forest: Forest, deadline: Deadline) -> Strings:
+    """The XML of documents and elements, and the text of other nodes."""
     is_tree = kind <= Kind.ELEMENT
-    contents = serialize(forest, ids, deadline) if is_tree else forest.read(ids, string_values)
-    return _nodes(_KIND_NAMES[kind], names, contents)
+    return serialize(forest, ids, deadline) if is_tree else forest.read(ids, string_values)
 
 
 def rows_of(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[list[Item]]:
@@ -78,7 +82,7 @@ def rows_of(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[li
     return [items[start:stop] for start, stop in pairwise(sequences.offsets.tolist())]
 
 
-def _values(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[Value]:
+def values_of(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[Value]:
     if sequences.is_single:
         return list(items_of(sequences.items, forest, deadline))
     if not sequences.has_several:
@@ -92,22 +96,26 @@ def _values(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[Va
     ]
 
 
-def _shared_keys(maps: Containers) -> list[str] | None:
+def shared_keys(maps: Containers) -> list[str] | None:
     """The keys, if all the maps have the same ones in the same order, as rows mostly do."""
     counts = maps.entries.counts
     if maps.keys is None or not counts[0] or (counts != counts[0]).any():
         return None
-    codes, distinct = maps.keys.take(maps.entry_numbers).distinct()
-    by_map = codes.reshape(len(maps), -1)
-    return Strings(distinct, by_map[0]).tolist() if (by_map == by_map[0]).all() else None
+    keys = maps.keys.take(maps.entry_numbers)
+    assert keys.codes is not None
+    by_map = keys.codes.reshape(len(maps), -1)
+    if (by_map != by_map[0]).any():
+        codes, distinct = keys.distinct()
+        keys, by_map = Strings(distinct), codes.reshape(len(maps), -1)
+    return Strings(keys.dictionary, by_map[0]).tolist() if (by_map == by_map[0]).all() else None
 
 
 def _containers(column: Containers, forest: Forest, deadline: Deadline) -> list[Item]:
-    if keys := _shared_keys(column):
+    if keys := shared_keys(column):
         by_key = column.entry_numbers.reshape(len(column), -1).T
-        cells = (_values(column.values.gather(each), forest, deadline) for each in by_key)
+        cells = (values_of(column.values.gather(each), forest, deadline) for each in by_key)
         return [*maps_of(dict(zip(keys, cells, strict=True)))]
-    values = _values(column.values.gather(column.entry_numbers), forest, deadline)
+    values = values_of(column.values.gather(column.entry_numbers), forest, deadline)
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:
         return [values[start:stop] for start, stop in bounds]
