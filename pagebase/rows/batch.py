@@ -10,17 +10,17 @@ from pagebase.rows.tabular import VALUE, checked_names, rows_of, with_text_keys
 
 
 class Batch:
-    """Has its items in one column, its rows in a column for each name, or both.
+    """Is given its items as one column, or its rows as a column for each name.
 
     It makes either from the other when asked. Without `content`, the items are the maps that
     have these columns as their keys, in this order. A batch is never empty.
     """
 
-    def __init__(self, content: Column | None, columns: dict[str, Column] | None = None) -> None:
+    def __init__(self, content: Column | None, columns: Mapping[str, Column] | None = None) -> None:
         self.content = content
-        self._columns = columns
-        self.is_flat = columns is not None
-        """Whether the columns are known to show all that is in the items."""
+        self._columns = columns if content is None else content.fields
+        self.is_flat = self._columns is not None
+        """Whether the columns came ready, and so hold all there is in the items."""
 
     @staticmethod
     def of(items: list[Any]) -> "Batch":
@@ -38,7 +38,7 @@ class Batch:
         return self._columns is not None
 
     @property
-    def columns(self) -> dict[str, Column]:
+    def columns(self) -> Mapping[str, Column]:
         if self._columns is None:
             assert self.content is not None
             self._columns = _columns_of(self.content)
@@ -59,10 +59,11 @@ class Batch:
     def slice(self, start: int, stop: int) -> "Batch":
         if start == 0 and stop >= len(self):
             return self
-        columns = (
-            {n: c.slice(start, stop) for n, c in self.columns.items()} if self.is_flat else None
-        )
-        return Batch(None if self.content is None else self.content.slice(start, stop), columns)
+        if self.content is None:
+            return Batch(
+                None, {name: each.slice(start, stop) for name, each in self.columns.items()}
+            )
+        return Batch(self.content.slice(start, stop))
 
 
 def maps_of(columns: Mapping[str, list[Any]]) -> list[Any]:

@@ -1,6 +1,9 @@
-"""A column of cells, and the two kinds that hold Python values. `typed.py` has the third."""
+"""A column of cells, and the kinds that hold Python values.
 
-from collections.abc import Iterable
+`typed.py` and `elements.py` have those that are in Arrow.
+"""
+
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -26,7 +29,12 @@ class Column(Protocol):
 
     @property
     def typed(self) -> "Typed | None":
-        """The column itself, if it is in Arrow. Asking so spares the others that import."""
+        """The cells in one Arrow array, if they are no Python objects."""
+        return None
+
+    @property
+    def fields(self) -> "Mapping[str, Column] | None":
+        """Of elements that were never written as XML: the columns of their rows."""
         return None
 
 

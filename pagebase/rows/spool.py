@@ -161,8 +161,9 @@ def _kinds_of(batch: Batch) -> set[type]:
 
 
 def _estimated_bytes(batch: Batch) -> int:
-    columns = [*batch.columns.values()] if batch.is_flat else []
-    return sum(map(_column_bytes, filter(None, [batch.content, *columns])))
+    if batch.content is None or batch.is_flat:
+        return sum(map(_column_bytes, batch.columns.values()))
+    return _column_bytes(batch.content)
 
 
 def _column_bytes(column: Column) -> int:

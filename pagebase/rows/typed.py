@@ -96,6 +96,10 @@ class Typed:
         return self
 
     @property
+    def fields(self) -> None:
+        return None
+
+    @property
     def is_markup(self) -> bool:
         return self.tag[:2] in (("node", "element"), ("node", "document"))
 

@@ -91,6 +91,8 @@ def decode_value(encoded: Any) -> Value:
 
 def _encode_line(batch: Batch) -> list[bytes]:
     """The line, and the bytes that follow it."""
+    from pagebase.rows.elements import Elements
+
     packed: list[bytes] = []
 
     def encoded(column: Column) -> dict[str, Any]:
@@ -102,13 +104,18 @@ def _encode_line(batch: Batch) -> list[bytes]:
         packed.append(data)
         return {"type": column.typed.tag, "runs": runs, "bytes": len(data)}
 
-    line: dict[str, Any] = {}
-    shapes = {} if batch.content is None else _shapes(batch.content)
-    if batch.content is not None and shapes is None:
-        line["items"] = encoded(batch.content)
-    if shapes is not None or batch.is_flat:
-        columns = {name: encoded(column) for name, column in batch.columns.items()}
-        line |= {"fields": columns} if shapes is None else {"maps": columns, **shapes}
+    def encoded_columns() -> dict[str, Any]:
+        return {name: encoded(column) for name, column in batch.columns.items()}
+
+    line: dict[str, Any]
+    if (content := batch.content) is None:
+        line = {"maps": encoded_columns()}
+    elif isinstance(content, Elements):
+        line = {"elements": content.name, "forms": content.forms, "fields": encoded_columns()}
+    elif (shapes := _shapes(content)) is not None:
+        line = {"maps": encoded_columns(), **shapes}
+    else:
+        line = {"items": encoded(content)}
     text = json.dumps(line, ensure_ascii=False, check_circular=False, separators=(",", ":"))
     return [text.encode(), b"\n", *packed]
 
@@ -161,11 +168,14 @@ def _decode_line(line: dict[str, Any], stream: IO[bytes]) -> Batch:
 
         return unpack(tuple(column["type"]), column["runs"], stream.read(column["bytes"]))
 
-    content = decoded(line["items"]) if "items" in line else None
-    columns = {
-        name: decoded(each) for name, each in line.get("maps", line.get("fields", {})).items()
-    }
-    batch = Batch(content, columns or None)
+    if "items" in line:
+        return Batch(decoded(line["items"]))
+    if "elements" in line:
+        from pagebase.rows.elements import Elements
+
+        fields: dict[str, Any] = {name: decoded(each) for name, each in line["fields"].items()}
+        return Batch(Elements(line["elements"], fields, line["forms"]))
+    batch = Batch(None, {name: decoded(each) for name, each in line["maps"].items()})
     if "shapes" not in line:
         return batch
     shapes = map(line["shapes"].__getitem__, line["shape"])

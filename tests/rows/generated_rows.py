@@ -67,7 +67,13 @@ def element_row(chance):
             *(f"<{name} k='v'>{text()}</{name}>", f"<{name}><i>{text()}</i>!</{name}>", text()),
             *(f"{{{plain}[$i mod 2 = 0]}}", "{$pages//b}", f"<{name}>{{$pages//b}}</{name}>"),
             *(f"<x:{name} xmlns:x='u'>{text()}</x:{name}>", f"<{name}>a{text()}b</{name}>"),
-            *(f"<{name}>{{$pages//b/text()}}</{name}>", "<!--c-->", "<cell name=''>x</cell>"),
+            *(
+                f"<{name}>{{$pages//b/text()}}</{name}>",
+                "<!--c-->",
+                f"<cell name='&lt;\"'>{text()}</cell>",
+                f"<{name} xml:lang='a'/>",
+                "<cell name=''>x</cell>",
+            ),
         ]
         return chance.choice([plain, plain, plain, chance.choice(rare)])
 

@@ -8,9 +8,8 @@ import pytest
 
 from pagebase import Database, Result
 from pagebase.query.engines.columns.values import result_batches
-from pagebase.rows import spool
+from pagebase.rows import spool, text_kernels
 from pagebase.rows.batch import Batch
-from pagebase.rows.formats import lines_in_arrow
 from pagebase.rows.spool import Spool, batches_of
 from pagebase.rows.typed import Typed
 from pagebase.views import row_format
@@ -33,8 +32,8 @@ def site(tmp_path_factory):
 def small_batches(monkeypatch):
     monkeypatch.setattr(result_batches, "_FEWEST_IN_COLUMNS", 1)
     monkeypatch.setattr(result_batches, "_ROWS_PER_BATCH", 6)
-    monkeypatch.setattr(lines_in_arrow, "_PIECES_AT_ONCE", 9)
-    monkeypatch.setattr(lines_in_arrow, "_SCAN_BLOCK", 7)
+    monkeypatch.setattr(text_kernels, "_PIECES_AT_ONCE", 9)
+    monkeypatch.setattr(text_kernels, "_SCAN_BLOCK", 7)
     monkeypatch.setattr(row_format, "_ROWS_PER_LINE", 4)
     monkeypatch.setattr(spool, "MEMORY_BYTES", 300)
 
@@ -90,7 +89,9 @@ def test_differences_agree(site):
 
 
 @pytest.mark.parametrize("format", ["items", "csv", "json", "jsonl", "xml", "html", "parquet"])
-@pytest.mark.parametrize("row", ["map { 'n': $i, 'text': 'a,' || $i }"])
+@pytest.mark.parametrize(
+    "row", ["map { 'n': $i, 'text': 'a,' || $i }", "<r n='{$i}'><text>a,{$i}</text></r>"]
+)
 def test_writing_makes_no_python_values(site, monkeypatch, tmp_path, row, format):
     monkeypatch.delattr(Typed, "entry_values")
     site.query(f"for $i in 1 to 20 return {row}").write(tmp_path / "rows", format)

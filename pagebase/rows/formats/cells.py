@@ -45,7 +45,7 @@ def cell_texts(values: list[Value]) -> Iterable[str]:
 
 def cell_strings(column: Column) -> "Typed":
     """The same texts, in Arrow."""
-    from pagebase.rows.formats.lines_in_arrow import converted, spelled
+    from pagebase.rows.text_kernels import converted, spelled
 
     return spelled(column, "") or converted(column, cell_texts)
 

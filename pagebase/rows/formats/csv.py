@@ -28,7 +28,7 @@ def write_csv(items: Iterable[Item], options: Options) -> Iterator[Piece]:
         yield _lines([_csv_column(rows.names, exact)])
     for columns in rows.columns_in_batches():
         if any(column.typed for column in columns):
-            from pagebase.rows.formats.lines_in_arrow import interleaved, joined
+            from pagebase.rows.text_kernels import interleaved, joined
 
             fields = (_fields(each, exact, is_alone=len(columns) == 1) for each in columns)
             yield from joined([*interleaved(fields, ","), "\r\n"])
@@ -38,7 +38,7 @@ def write_csv(items: Iterable[Item], options: Options) -> Iterator[Piece]:
 
 def _fields(column: Column, exact: bool, *, is_alone: bool) -> "Typed":
     """Quoted where the csv module would quote them."""
-    from pagebase.rows.formats import lines_in_arrow as arrow
+    from pagebase.rows import text_kernels as arrow
 
     cells = cell_strings(column)
     if int in (kinds := column.kinds()) and len(kinds) == 1:

@@ -85,7 +85,7 @@ def _rows(starts: list[str], columns: list[Column], end: str) -> Iterator[Piece]
         texts = (escaped(cell_texts(column.values()), escape_text) for column in columns)
         yield "".join(map("%s".join([*starts, end]).__mod__, zip(*texts, strict=True)))
         return
-    from pagebase.rows.formats.lines_in_arrow import joined, xml_escaped
+    from pagebase.rows.text_kernels import joined, xml_escaped
 
     parts: list[str | Typed] = []
     for start, column in zip(starts, columns, strict=True):

@@ -58,7 +58,7 @@ def json_objects(
         texts = zip(*(json_texts(column.values()) for column in columns), strict=True)
         yield "".join(map(f"{before}{{{fields}}}{after}".__mod__, texts))
         return
-    from pagebase.rows.formats.lines_in_arrow import joined
+    from pagebase.rows.text_kernels import joined
 
     parts: list[str | Typed] = []
     start, quote = f"{before}{{", ""
@@ -71,7 +71,7 @@ def json_objects(
 
 def _json_strings(column: Column) -> tuple["Typed", str]:
     """The cells as JSON, once the second result is put on either side of each."""
-    from pagebase.rows.formats import lines_in_arrow as arrow
+    from pagebase.rows import text_kernels as arrow
 
     typed, cells = column.typed, arrow.spelled(column, "null")
     if not (typed and cells) or (typed.tag[0] == "atomic" and typed.tag[1] in NUMBER_TYPES):

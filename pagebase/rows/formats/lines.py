@@ -52,7 +52,7 @@ def _from_columns(batch: Batch, *, as_xml: bool) -> Iterator[Piece] | None:
         return json_objects(batch.columns, list(batch.columns.values()), "", "\n")
     if not (column := batch.content.typed):
         return None
-    from pagebase.rows.formats.lines_in_arrow import joined, spelled
+    from pagebase.rows.text_kernels import joined, spelled
 
     if as_xml and column.tag[0] == "node":
         return joined([column, "\n"]) if column.is_markup else None

@@ -39,12 +39,13 @@ def _line(item: Item) -> str:
 
 def _from_columns(batch: Batch) -> Iterator[Piece] | None:
     """The lines, if they can be made without the items."""
-    if batch.content is not None and not batch.content.typed:
+    items = batch.content and batch.content.typed
+    if batch.content and not items:
         return None
-    from pagebase.rows.formats import lines_in_arrow as arrow
+    from pagebase.rows import text_kernels as arrow
 
-    if batch.content and (elements := batch.content.typed) and elements.is_markup:
-        return arrow.joined([elements, "\n"])
+    if items and items.is_markup:
+        return arrow.joined([items, "\n"])
     if batch.content and Node in batch.content.kinds():
         return None
     parts: list[str | Typed] = []

@@ -19,6 +19,7 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
 )
 from pagebase.query.engines.columns.values.containers import Constructed, Containers
+from pagebase.query.engines.columns.values.element_fields import fields_of, one_text
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.node_values import name_parts
 from pagebase.query.engines.columns.values.output import (
@@ -31,6 +32,7 @@ from pagebase.query.engines.columns.values.output import (
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows import columns as rows
 from pagebase.rows.batch import Batch
+from pagebase.rows.elements import Elements
 from pagebase.rows.items import Item, atomic_text
 from pagebase.rows.tabular import MAX_COLUMNS
 from pagebase.rows.typed import Typed
@@ -59,6 +61,10 @@ def _batch(column: Column, forest: Forest, deadline: Deadline) -> Batch | None:
         by_key = column.entry_numbers.reshape(len(column), -1).T
         cells = (_cells(column.values.gather(each), forest, deadline) for each in by_key)
         return Batch(None, dict(zip(keys, cells, strict=True)))
+    if isinstance(column, Constructed) and (name := one_text(column.names)):
+        if (fields := fields_of(column)) and len(fields) <= MAX_COLUMNS:
+            texts = {field.name: _texts((STRING,), field.texts) for field in fields}
+            return Batch(Elements(name, texts, [field.form for field in fields]))
     content = _typed(column, forest, deadline)
     return Batch(content) if content else None
 
@@ -86,11 +92,15 @@ def _typed(column: Column, forest: Forest, deadline: Deadline) -> Typed | None:
         case Scalars() if column.type == DECIMAL:
             return Typed((DECIMAL,), texts_from(map(atomic_text, column.values.tolist())))
         case Constructed():
-            name = _one_text(column.names)
-            return None if name is None else _texts(("node", KIND_NAMES[column.kind], name), column.xml)
+            name = one_text(column.names)
+            return (
+                None
+                if name is None
+                else _texts(("node", KIND_NAMES[column.kind], name), column.xml)
+            )
         case Nodes():
             kinds = forest.kinds(column.ids)
-            name = _one_text(forest.read(column.ids, name_parts))
+            name = one_text(forest.read(column.ids, name_parts))
             if name is not None and (kinds == (kind := int(kinds[0]))).all():
                 contents = contents_of(kind, column.ids, forest, deadline)
                 return _texts(("node", KIND_NAMES[kind], name), contents)
@@ -100,8 +110,3 @@ def _typed(column: Column, forest: Forest, deadline: Deadline) -> Typed | None:
 def _texts(tag: tuple[str, ...], strings: Strings) -> Typed:
     """A copy, since the strings may lie in a file of the index."""
     return Typed(tag, strings.dictionary, strings.codes).compact()
-
-
-def _one_text(strings: Strings) -> str | None:
-    distinct = strings.distinct()[1]
-    return distinct[0].as_py() if len(distinct) == 1 else None

@@ -1,4 +1,4 @@
-"""Puts lines of text together from typed columns, with no Python object for a cell or a line."""
+"""Makes text from typed columns, with no Python object for a cell or a line."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
@@ -15,9 +15,10 @@ from pagebase.arrays import (
     run_starts,
     take_texts,
     texts_from,
+    texts_from_buffers,
 )
 from pagebase.rows.columns import Column
-from pagebase.rows.items import Value, escape_text
+from pagebase.rows.items import Value, escape_attribute, escape_text
 from pagebase.rows.typed import BOOLEAN, INTEGER, Typed
 from pagebase.thresholds import Threshold
 
@@ -29,6 +30,22 @@ _SPACE = ord(" ")
 
 def joined(parts: Sequence[str | Typed]) -> Iterator[memoryview]:
     """For each row: the constants, and between them its cells, which are strings without gaps."""
+    pieces, order = _pieces(parts)
+    # What is given ends with a row, so that it can be decoded and shown by itself.
+    step = max(_PIECES_AT_ONCE // order.shape[1], 1)
+    for start in range(0, len(order), step):
+        yield buffers_of(take_texts(pieces, order[start : start + step].ravel()))[1].data
+
+
+def concatenated(parts: Sequence[str | Typed]) -> Texts:
+    """The same, as a text for each row."""
+    pieces, order = _pieces(parts)
+    offsets, data = buffers_of(take_texts(pieces, order.ravel()))
+    return texts_from_buffers(offsets[:: order.shape[1]], data)
+
+
+def _pieces(parts: Sequence[str | Typed]) -> tuple[Texts, Ints]:
+    """All the entries and constants, and for each row the places of its own among those."""
     count = next(len(part) for part in parts if isinstance(part, Typed))
     parts = [part for part in parts if part != ""]
     entries = [texts_from([part]) if isinstance(part, str) else part.entries for part in parts]
@@ -39,11 +56,7 @@ def joined(parts: Sequence[str | Typed]) -> Iterator[memoryview]:
         else:
             indices[:, place] = (np.arange(count) if part.codes is None else part.codes) + first
         first += len(own)
-    pieces, order = pa.concat_arrays(entries), indices.ravel()
-    # A piece ends with its row, so that it can be decoded and shown by itself.
-    step = max(_PIECES_AT_ONCE // len(parts), 1) * len(parts)
-    for start in range(0, len(order), step):
-        yield buffers_of(take_texts(pieces, order[start : start + step]))[1].data
+    return pa.concat_arrays(entries), indices
 
 
 def interleaved(cells: Iterable[Typed], separator: str) -> list[str | Typed]:
@@ -111,8 +124,9 @@ def replacing(replacements: Mapping[str, str], around: str = "") -> Callable[[Te
     return replace
 
 
-def xml_escaped(cells: Typed) -> Typed:
-    escapes = {each: escape_text(each) for each in "&<>\r"}
+def xml_escaped(cells: Typed, *, in_attribute: bool = False) -> Typed:
+    escape = escape_attribute if in_attribute else escape_text
+    escapes = {each: escape(each) for each in '&<>\r"\t\n' if escape(each) != each}
     return cells.rewritten(holding(cells.entries, "".join(escapes)), replacing(escapes))
 
 
