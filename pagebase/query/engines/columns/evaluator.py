@@ -13,7 +13,7 @@ from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import atomize
 from pagebase.query.engines.columns.values.column import (
-    DOUBLE,
+    FLOATING,
     TEXTUAL,
     Column,
     Nodes,
@@ -154,7 +154,7 @@ def truth_of(value: Sequences) -> Mask:
 def _is_true(items: Column) -> Mask | bool:
     if isinstance(items, Scalars):
         is_true = items.values.astype(np.bool_, copy=False)
-        return is_true & ~np.isnan(items.values) if items.type == DOUBLE else is_true
+        return is_true & ~np.isnan(items.values) if items.type in FLOATING else is_true
     if isinstance(items, Strings) and items.type in TEXTUAL:
         return items.spread(texts.byte_lengths(items.dictionary) > 0)
     if isinstance(items, Nodes | Constructed):

@@ -37,11 +37,12 @@ RESERVED = frozenset({XML, XS, XSI, FN, MATH, MAP, ARRAY, XQUERY})
 # `is_ncname` looks again at the few names that have any.
 _START = r"[^\x00-\x40\x5b-\x5e\x60\x7b-\x7f]"
 NCNAME = rf"{_START}[^\x00-\x2c\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]*+"
-_EXACT_START = (
+NAME_START = (
     "A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d\u2070-\u218f"
     "\u2c00-\u2fef\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\U00010000-\U000effff"
 )
-_EXACT_NCNAME = f"[{_EXACT_START}][{_EXACT_START}\\-.0-9\xb7\u0300-\u036f\u203f\u2040]*"
+NAME_REST = f"{NAME_START}\\-.0-9\xb7\u0300-\u036f\u203f\u2040"
+EXACT_NCNAME = f"[{NAME_START}][{NAME_REST}]*"
 _LOOSE_NCNAME = re.compile(NCNAME)
 
 _ROWS = "pagebase.rows."
@@ -62,7 +63,7 @@ class Name:
 def is_ncname(text: str) -> bool:
     if text.isascii():
         return _LOOSE_NCNAME.fullmatch(text) is not None
-    return re.fullmatch(_EXACT_NCNAME, text) is not None
+    return re.fullmatch(EXACT_NCNAME, text) is not None
 
 
 def rows_variable(number: int) -> Name:

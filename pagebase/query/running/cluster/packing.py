@@ -39,7 +39,7 @@ class _Packer(pickle.Pickler):
                 return Construction, (_own(value.xml), *fields)
             case Strings():
                 used = value.compact()
-                return Strings, (_own(used.dictionary), used.codes, used.type)
+                return Strings, (_own(used.dictionary), used.codes, used.type, used.subtypes)
             case Sequences(size=1):
                 return whole, (value.items,)
             case Sequences():

@@ -1,12 +1,13 @@
 """Functions that reduce a sequence to one value."""
 
 import decimal
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from pagebase.arrays import Ints, run_starts
-from pagebase.query.engines.columns.declined import NoKernel
+from pagebase.arrays import Ints, Mask, run_starts
+from pagebase.query.engines.columns.declined import NoKernel, failing_in
 from pagebase.query.engines.columns.evaluator import evaluate
 from pagebase.query.engines.columns.functions.registry import function
 from pagebase.query.engines.columns.operators.arithmetic import (
@@ -17,8 +18,24 @@ from pagebase.query.engines.columns.operators.arithmetic import (
 )
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts, keys
-from pagebase.query.engines.columns.values.column import DOUBLE, INTEGER, Scalars, types_of
-from pagebase.query.engines.columns.values.sequences import Sequences, chain
+from pagebase.query.engines.columns.values.column import (
+    DOUBLE,
+    FLOATING,
+    INTEGER,
+    NUMERIC,
+    Column,
+    Mixed,
+    Scalars,
+    mask_types,
+    types_of,
+)
+from pagebase.query.engines.columns.values.durations import (
+    DAY_TIME,
+    YEAR_MONTH,
+    column_of_lengths,
+    durations_of,
+)
+from pagebase.query.engines.columns.values.sequences import Sequences, chain, integers
 from pagebase.query.language.syntax import tree
 
 
@@ -31,26 +48,59 @@ def _count(scope: Scope, expr: tree.Expr) -> Ints:
 
 def _totals(value: Sequences) -> Sequences:
     """The sum of each sequence that has items."""
-    numbers = numbers_of(value.items)
-    if not len(numbers):
+    if not len(value.items):
         return value
-    if not isinstance(numbers, Scalars):
-        raise NoKernel("a sum of numbers of several types")
     is_first = run_starts(value.iterations)
+    if (type := value.items.type) in (DAY_TIME, YEAR_MONTH):
+        lengths = Scalars(durations_of(value.items).length(type), INTEGER)
+        sums = column_of_lengths(_sums(lengths, is_first).values, type)
+        return Sequences(value.size, value.iterations[is_first], sums)
+    with failing_in(value):
+        value = value.with_items(numbers_of(value.items))
+    parts = [
+        Sequences(
+            part.size,
+            part.iterations[firsts := run_starts(part.iterations)],
+            _sums(part.items, firsts),
+        )
+        for part in _in_widest_types(value)
+    ]
+    return chain(parts, value.size)
+
+
+def _in_widest_types(numbers: Sequences) -> Iterator[Sequences]:
+    """The sequences, in groups that each have one type: the widest of their own."""
+    while isinstance(numbers.items, Mixed):
+        if types_of(numbers.items) & FLOATING:
+            keys.comparable(numbers.items)  # It declines if a promotion would lose a digit.
+        type = casts.widest(types_of(numbers.items))
+        is_wide = mask_types(numbers.items, partial(_has_type, type))
+        goes = numbers.any_of(is_wide).take(numbers.iterations)
+        group, numbers = numbers.keep(goes), numbers.keep(~goes)
+        yield group.with_items(casts.cast(group.items, type))
+    if len(numbers.items):
+        yield numbers
+
+
+def _has_type(type: str, items: Column) -> bool:
+    return items.type == type
+
+
+def _sums(numbers: Column, is_first: Mask) -> Scalars:
+    assert isinstance(numbers, Scalars)
     if numbers.type == INTEGER:
         check_magnitude(np.abs(numbers.values.astype(np.float64)).sum(keepdims=True))
     # Item by item, since the order of additions decides a double's last digits.
     totals = numbers.values[is_first]
     with np.errstate(all="ignore"), decimal.localcontext(EXACT):
         np.add.at(totals, is_first.cumsum()[~is_first] - 1, numbers.values[~is_first])
-    return Sequences(value.size, value.iterations[is_first], Scalars(totals, numbers.type))
+    return Scalars(totals, numbers.type)
 
 
-@function("sum($values as xs:anyAtomicType*)")
-def _sum(scope: Scope, value: Sequences) -> Sequences:
-    empty = np.flatnonzero(~value.any_of())
-    zeros = Sequences(scope.size, empty, Scalars(np.zeros(len(empty), np.int64), INTEGER))
-    return chain([_totals(value), zeros], scope.size)
+@function("sum($values as xs:anyAtomicType*, $zero as xs:anyAtomicType? := 0)")
+def _sum(scope: Scope, value: Sequences, zero: Sequences | None = None) -> Sequences:
+    zero = integers(np.zeros(scope.size, np.int64)) if zero is None else zero
+    return chain([_totals(value), zero.keep(~value.any_of().take(zero.iterations))], scope.size)
 
 
 @function("avg($values as xs:anyAtomicType*)")
@@ -61,9 +111,13 @@ def _avg(scope: Scope, value: Sequences) -> Sequences:
 
 
 def _extreme(scope: Scope, value: Sequences, *, greatest: bool) -> Sequences:
-    value = value.with_items(casts.untyped_as(value.items, DOUBLE))
-    if len(types_of(value.items)) > 1:
-        raise NoKernel("the extreme of values of several types")
+    with failing_in(value):
+        value = value.with_items(casts.untyped_as(value.items, DOUBLE))
+    if len(types := types_of(value.items)) > 1:
+        if not types <= NUMERIC:
+            raise NoKernel("the extreme of values of several types")
+        if types & FLOATING:
+            value = chain(list(_in_widest_types(value)), value.size)
     if not len(value.items):
         return value
     ranks, bound = keys.ranks(value.items)

@@ -1,25 +1,29 @@
-"""Arithmetic on integers, decimals and doubles."""
+"""Arithmetic on numbers, and ranges."""
 
 import decimal
 import operator
+from typing import Any
 
 import numpy as np
 
-from pagebase.arrays import expand_ranges
-from pagebase.query.engines.columns.declined import Failed, NoKernel, check_size
+from pagebase.arrays import NO_INTS, Ints, expand_ranges
+from pagebase.query.engines.columns.declined import Failed, NoKernel, check_size, failing_in
 from pagebase.query.engines.columns.evaluator import evaluate_atoms, evaluates
+from pagebase.query.engines.columns.operators import calendar
 from pagebase.query.engines.columns.operators.batches import evaluate_binary
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.column import (
     DECIMAL,
     DOUBLE,
+    FLOATING,
     INTEGER,
     NUMERIC,
     Column,
     Scalars,
     map_type_pairs,
     map_types,
+    mask_types,
     types_of,
 )
 from pagebase.query.engines.columns.values.sequences import Sequences, empties, pair_up
@@ -44,8 +48,10 @@ def check_magnitude(estimates: np.typing.NDArray[np.float64]) -> None:
 
 
 def calculate(sign: str, left: Column, right: Column) -> Column:
-    def of_two_types(left: Scalars, right: Scalars) -> Column:
-        if sign == "div" and DOUBLE not in (left.type, right.type):
+    def of_two_types(left: Any, right: Any) -> Column:
+        if not (types := {left.type, right.type}) <= NUMERIC:
+            return calendar.calculate(sign, left, right)
+        if sign == "div" and not types & FLOATING:
             return _quotients(left, right)
         return _of_one_type(sign, *casts.promoted(left, right))
 
@@ -59,11 +65,13 @@ def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
             if type == INTEGER:
                 check_magnitude(_RING[sign](a.astype(np.float64), b.astype(np.float64)))
             return Scalars(_RING[sign](a, b), type)
-        if type == DOUBLE and sign != "idiv":
-            return Scalars(a / b if sign == "div" else np.fmod(a, b), DOUBLE)
-        if type == DOUBLE:
-            raise NoKernel("integer division of doubles")
+        if type in FLOATING and sign != "idiv":
+            return Scalars(a / b if sign == "div" else np.fmod(a, b), type)
         _check_divisors(right)
+        if type in FLOATING:
+            if not (np.abs(quotients := a / b) < _SAFE_MAGNITUDE).all():
+                raise NoKernel("this integer division of doubles")
+            return Scalars(quotients.astype(np.int64), INTEGER)
         if type == DECIMAL:
             return (
                 Scalars(a % b, DECIMAL)
@@ -75,8 +83,8 @@ def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
 
 
 def _check_divisors(divisors: Scalars) -> None:
-    if not divisors.values.astype(np.bool_).all():
-        raise Failed("division by zero")
+    if (is_zero := ~divisors.values.astype(np.bool_)).any():
+        raise Failed("division by zero", "FOAR0001", items=is_zero)
 
 
 def _quotients(dividends: Scalars, divisors: Scalars) -> Column:
@@ -101,7 +109,7 @@ def _quotient(dividend: decimal.Decimal | int, divisor: decimal.Decimal | int) -
 @evaluates(tree.Arithmetic)
 def _arithmetic(expr: tree.Arithmetic, scope: Scope) -> Sequences:
     def kernel(left: Column, right: Column) -> Column:
-        return calculate(expr.operator, numbers_of(left), numbers_of(right))
+        return calculate(expr.operator, *(casts.untyped_as(each, DOUBLE) for each in (left, right)))
 
     return evaluate_binary(expr, scope, kernel)
 
@@ -115,18 +123,34 @@ def _unary(expr: tree.Unary, scope: Scope) -> Sequences:
             return Scalars(-numbers.values, numbers.type)
 
     value = evaluate_atoms(expr.operand, scope).optional()
-    numbers = numbers_of(value.items)
-    return value.with_items(map_types(numbers, negated) if expr.operator == "-" else numbers)
+    with failing_in(value):
+        numbers = numbers_of(value.items)
+    return value.with_items(map_types(numbers, negated if expr.operator == "-" else _unmarked))
+
+
+def _unmarked(numbers: Scalars) -> Column:
+    return Scalars(numbers.values, numbers.type)
+
+
+def integers_of(atoms: Column) -> Ints:
+    """For an argument of the type xs:integer."""
+    atoms = casts.untyped_as(atoms, INTEGER)
+    if types_of(atoms) - {INTEGER}:
+        wrong = mask_types(atoms, lambda part: part.type != INTEGER)
+        raise Failed("a value that is not an integer", "XPTY0004", items=wrong)
+    return atoms.values if isinstance(atoms, Scalars) else NO_INTS
+
+
+def as_integers(atoms: Sequences) -> Sequences:
+    with failing_in(atoms):
+        return atoms.with_items(Scalars(integers_of(atoms.items), INTEGER))
 
 
 @evaluates(tree.Range)
 def _range(expr: tree.Range, scope: Scope) -> Sequences:
-    bounds = [evaluate_atoms(each, scope) for each in (expr.left, expr.right)]
-    bounds = [each.with_items(casts.untyped_as(each.items, INTEGER)) for each in bounds]
-    if any(types_of(each.items) - {INTEGER} for each in bounds):
-        raise Failed("a bound of a range that is not an integer")
+    bounds = [as_integers(evaluate_atoms(each, scope)) for each in (expr.left, expr.right)]
     iterations, low, high = pair_up(*bounds)
-    if not isinstance(low, Scalars) or not isinstance(high, Scalars):
+    if not len(low) or not isinstance(low, Scalars) or not isinstance(high, Scalars):
         return empties(scope.size)
     check_size(int(np.maximum(high.values.astype(np.float64) - low.values, 0).sum()))
     counts = np.where(high.values >= low.values, high.values - low.values + 1, 0)

@@ -6,7 +6,13 @@ import numpy as np
 
 from pagebase import compute as pc
 from pagebase.arrays import Ints, Mask
-from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
+from pagebase.query.engines.columns.declined import (
+    Declined,
+    Failed,
+    NoKernel,
+    failing_at,
+    failing_in,
+)
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, evaluates
 from pagebase.query.engines.columns.operators.batches import binary_in_saxon, evaluate_binary
 from pagebase.query.engines.columns.scope import Scope
@@ -85,7 +91,8 @@ def _nodes_among_texts(left: _Side, right: _Side, scope: Scope) -> Mask | None:
 
 def _any_pair(relation: str, left: Sequences, right: Sequences, places: Ints | None) -> Mask:
     if places is None and left.is_single and right.is_single:
-        return compare(relation, left.items, right.items, general=True)
+        with failing_in(left):
+            return compare(relation, left.items, right.items, general=True)
     if places is None:
         groups = left.iterations
     else:
@@ -98,7 +105,14 @@ def _any_pair(relation: str, left: Sequences, right: Sequences, places: Ints | N
         return left.any_of(found)
     partners = right.gather(groups)
     items = left.items if partners.is_single else left.items.take(partners.iterations)
-    return left.any_of(partners.any_of(compare(relation, items, partners.items, general=True)))
+    try:
+        with failing_in(left), failing_at(partners.iterations, len(left.items)):
+            holds = compare(relation, items, partners.items, general=True)
+    except Failed:
+        if left.has_several or partners.has_several:
+            raise NoKernel("an error that an earlier match may forestall") from None
+        raise
+    return left.any_of(partners.any_of(holds))
 
 
 @evaluates(tree.ValueComparison)

@@ -5,16 +5,17 @@ from decimal import Decimal
 
 import numpy as np
 
-from pagebase.query.engines.columns.declined import Declined, NoKernel
+from pagebase.query.engines.columns.declined import Declined, NoKernel, failing_in
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates, holds
 from pagebase.query.engines.columns.operators.batches import in_saxon
 from pagebase.query.engines.columns.plan.nodes import Coerce
-from pagebase.query.engines.columns.plan.types import CONCRETE_TYPES
+from pagebase.query.engines.columns.plan.types import SUBTYPES
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts, item_types
 from pagebase.query.engines.columns.values.atoms import atomize
 from pagebase.query.engines.columns.values.column import DECIMAL, DOUBLE, INTEGER, STRING, Strings
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans, chain, singles
+from pagebase.query.engines.columns.values.subtypes import marked
 from pagebase.query.language.syntax import tree
 
 _NUMBER_READERS = {INTEGER: Decimal, DECIMAL: Decimal, DOUBLE: float}
@@ -68,7 +69,7 @@ def _type_operation(expr: tree.TypeOperation, scope: Scope) -> Sequences:
         return item_types.treat(value, expr.type, forest)
     assert isinstance(expr.type.item, tree.AtomicType)
     value, target = atomize(value, forest), expr.type.item.name.local
-    if target not in CONCRETE_TYPES:
+    if target == "anyAtomicType":
         raise Declined(f"a cast to xs:{target}")
     try:
         if expr.operator == "castable":
@@ -76,6 +77,10 @@ def _type_operation(expr: tree.TypeOperation, scope: Scope) -> Sequences:
             has_invalid = value.any_of(~casts.castable(value.items, target))
             return booleans((value.counts >= fewest) & (value.counts <= 1) & ~has_invalid)
         atoms = value.optional().items if expr.type.occurrence else value.required()
-        return value.with_items(casts.cast(atoms, target))
+        with failing_in(value):
+            return value.with_items(casts.cast(atoms, target))
     except NoKernel:
-        return in_saxon(lambda operand: replace(expr, operand=operand), [value], scope)
+        result = in_saxon(lambda operand: replace(expr, operand=operand), [value], scope)
+        if expr.operator == "cast" and target in SUBTYPES:
+            return result.with_items(marked(result.items, target))
+        return result

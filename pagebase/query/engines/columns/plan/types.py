@@ -1,29 +1,66 @@
-"""The sequence types that a plan may hold."""
+"""The atomic types, and the sequence types that a plan may hold."""
+
+from functools import cache
 
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import XS
 
 CONCRETE_TYPES = frozenset(
-    """string untypedAtomic anyURI boolean integer decimal double date dateTime time gYear
-    gYearMonth dayTimeDuration yearMonthDuration""".split()  # noqa: SIM905
+    """string untypedAtomic anyURI boolean integer decimal double float date dateTime time gYear
+    gYearMonth gMonth gMonthDay gDay duration dayTimeDuration yearMonthDuration hexBinary
+    base64Binary""".split()  # noqa: SIM905
 )
-"""A column's type is one of these. Any other would lose its subtype on the way from Saxon."""
+"""The types of columns whose values go to Saxon and back as a type and a text."""
 
-UNION_TYPES = {
-    "numeric": {"integer", "decimal", "double"},
-    "decimal": {"integer", "decimal"},
-    "anyAtomicType": CONCRETE_TYPES,
+SUBTYPES = {
+    "long": "integer",
+    "int": "long",
+    "short": "int",
+    "byte": "short",
+    "nonNegativeInteger": "integer",
+    "positiveInteger": "nonNegativeInteger",
+    "unsignedLong": "nonNegativeInteger",
+    "unsignedInt": "unsignedLong",
+    "unsignedShort": "unsignedInt",
+    "unsignedByte": "unsignedShort",
+    "nonPositiveInteger": "integer",
+    "negativeInteger": "nonPositiveInteger",
+    "normalizedString": "string",
+    "token": "normalizedString",
+    "language": "token",
+    "NMTOKEN": "token",
+    "Name": "token",
+    "NCName": "Name",
+    "ID": "NCName",
+    "IDREF": "NCName",
+    "ENTITY": "NCName",
 }
-"""The concrete types that each of these stands for."""
+"""The types that are marks on a column of integers or strings, each with its parent."""
 
-_ATOMIC_TYPES = CONCRETE_TYPES.union(UNION_TYPES)
+_PARENTS = {
+    **SUBTYPES,
+    "integer": "decimal",
+    **dict.fromkeys(("decimal", "double", "float"), "numeric"),
+    **dict.fromkeys(("dayTimeDuration", "yearMonthDuration"), "duration"),
+}
+_ATOMIC_TYPES = CONCRETE_TYPES.union(SUBTYPES, ("QName", "numeric", "anyAtomicType"))
 _UNKNOWN_KINDS = ("namespace-node", "schema-element", "schema-attribute")
+
+
+@cache
+def lineage(type: str) -> tuple[str, ...]:
+    """The type, and then each type that its values are also instances of."""
+    return (type, *lineage(_PARENTS[type])) if type in _PARENTS else (type, "anyAtomicType")
 
 
 def check_type(type: tree.SequenceType | tree.KindTest) -> None:
     match type.item if isinstance(type, tree.SequenceType) else type:
-        case None | tree.AnyItem() | extended.CollectionType(members=()):
+        case None | tree.AnyItem():
+            return
+        case extended.CollectionType(members=members):
+            for member in members:
+                check_type(member)
             return
         case tree.KindTest(kind, type_name=None, root_test=None) if kind not in _UNKNOWN_KINDS:
             return

@@ -1,17 +1,23 @@
 """Atomization, and atomic values as text."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from pagebase import compute as pc
 from pagebase.arrays import texts_from, to_arrow
-from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel, failing_in
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
     DOUBLE,
+    FLOAT,
     FUNCTION,
     INTEGER,
+    QNAME,
     STRING,
     TEXTUAL,
     UNTYPED,
@@ -23,13 +29,16 @@ from pagebase.query.engines.columns.values.column import (
     types_of,
 )
 from pagebase.query.engines.columns.values.constructed import Constructed
-from pagebase.query.engines.columns.values.containers import ARRAY, Containers
+from pagebase.query.engines.columns.values.containers import Containers
+from pagebase.query.engines.columns.values.entries import flattened
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.node_values import typed_values
+from pagebase.query.engines.columns.values.qnames import lexicals_of
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.items import atomic_text
 from pagebase.store.index.nodes import Kind
 
+_LEAST_NORMAL_FLOAT = 2.0**-126
 _EMPTY_STRING = Strings(texts_from([""]))
 _BOOLEAN_TEXTS = texts_from(["false", "true"])
 
@@ -37,7 +46,9 @@ _BOOLEAN_TEXTS = texts_from(["false", "true"])
 def atomize(value: Sequences, forest: Forest) -> Sequences:
     if isinstance(value.items, Strings | Scalars):
         return value
-    return value.with_items(map_types(value.items, lambda part: _typed_values(part, forest)))
+    value = flattened(value)
+    with failing_in(value):
+        return value.with_items(map_types(value.items, lambda part: _typed_values(part, forest)))
 
 
 def _typed_values(items: Column, forest: Forest) -> Column:
@@ -45,7 +56,7 @@ def _typed_values(items: Column, forest: Forest) -> Column:
         return items.xml.typed(UNTYPED if items.kind in (Kind.TEXT, Kind.ATTRIBUTE) else STRING)
     items = forest.indexed(items)
     if isinstance(items, Containers):
-        raise Declined("an array as a value") if items.type == ARRAY else Failed("a map as a value")
+        raise Failed("a map as a value", "FOTY0013", items=np.ones(len(items), np.bool_))
     if items.type == FUNCTION:
         raise Failed("a function as a value", "FOTY0013")
     if not isinstance(items, Nodes):
@@ -61,7 +72,7 @@ def text_of(atoms: Column) -> Strings:
 
 def _text_of_one_type(atoms: Column) -> Strings:
     if isinstance(atoms, Strings):
-        return atoms.typed(STRING)
+        return lexicals_of(atoms) if atoms.type == QNAME else atoms.typed(STRING)
     if not isinstance(atoms, Scalars):
         raise Declined(f"the text of a {atoms.type}")
     if atoms.type == BOOLEAN:
@@ -69,9 +80,26 @@ def _text_of_one_type(atoms: Column) -> Strings:
     if atoms.type == INTEGER:
         return Strings(pc.cast(to_arrow(atoms.values), pa.large_string()))
     if atoms.type == DOUBLE:
-        bits, codes = np.unique(atoms.values.view(np.int64), return_inverse=True)
-        return Strings(texts_from(map(atomic_text, bits.view(np.float64).tolist())), codes)
+        return each_distinct(atoms.values, atomic_text)
+    if atoms.type == FLOAT:
+        return each_distinct(atoms.values, _float_text)
     return Strings(texts_from(map(atomic_text, atoms.values.tolist())))
+
+
+def _float_text(number: float) -> str:
+    """The fewest digits that tell it from other floats."""
+    if 0 < abs(number) < _LEAST_NORMAL_FLOAT:
+        raise NoKernel("the text of so small a float")
+    return atomic_text(float(str(np.float32(number))))
+
+
+def each_distinct(numbers: NDArray[Any], write: Callable[[Any], str]) -> Strings:
+    """A text for each number, written once for all that are the same."""
+    is_floating = numbers.dtype.kind == "f"  # Only their bits tell 0 from -0.
+    keys = numbers.view(f"i{numbers.itemsize}") if is_floating else numbers
+    distinct, codes = np.unique(keys, return_inverse=True)
+    distinct = distinct.view(numbers.dtype) if is_floating else distinct
+    return Strings(texts_from(map(write, distinct.tolist())), codes)
 
 
 def textual(atoms: Column) -> Strings:

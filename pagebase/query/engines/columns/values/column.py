@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -28,10 +28,12 @@ from pagebase.query.engines.columns.declined import MAX_BYTES, check_bytes, fail
 
 STRING, UNTYPED, URI = "string", "untypedAtomic", "anyURI"
 INTEGER, DECIMAL, DOUBLE, BOOLEAN = "integer", "decimal", "double", "boolean"
+FLOAT, QNAME = "float", "QName"
 TEXTUAL = frozenset({STRING, UNTYPED, URI})
 AS_WRITTEN = frozenset({STRING, UNTYPED})
 """Text compares with these as it is. To compare with a URI, its spaces are collapsed."""
-NUMERIC = frozenset({INTEGER, DECIMAL, DOUBLE})
+FLOATING = frozenset({FLOAT, DOUBLE})
+NUMERIC = frozenset({INTEGER, DECIMAL, *FLOATING})
 FUNCTION = "(function)"
 
 
@@ -78,20 +80,32 @@ NO_ITEMS = Nodes(NO_INTS)
 
 @dataclass(eq=False)
 class Scalars(Column):
-    """Integers as int64, doubles, booleans, or decimals as Python objects."""
+    """Integers as int64, doubles, floats, booleans, or decimals as Python objects."""
 
     values: NDArray[Any]
     type: str
+    subtypes: Ints | None = None
+    """Marks the items of derived types, such as xs:int, as `subtypes.py` numbers them."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def take(self, indices: Ints) -> Scalars:
-        return Scalars(self.values.take(indices), self.type)
+        subtypes = None if self.subtypes is None else self.subtypes.take(indices)
+        return Scalars(self.values.take(indices), self.type, subtypes)
 
     @classmethod
     def join(cls, columns: Sequence[Self]) -> Scalars:
-        return Scalars(np.concatenate([column.values for column in columns]), columns[0].type)
+        values = np.concatenate([column.values for column in columns])
+        return Scalars(values, columns[0].type, _joined_subtypes(columns))
+
+
+def _joined_subtypes(columns: Sequence[Scalars | Strings]) -> Ints | None:
+    if all(column.subtypes is None for column in columns):
+        return None
+    return np.concatenate(
+        [np.zeros(len(it), np.uint8) if it.subtypes is None else it.subtypes for it in columns]
+    )
 
 
 @dataclass(eq=False)
@@ -104,6 +118,7 @@ class Strings(Column):
     dictionary: Texts
     codes: Ints | None = None
     type: str = STRING
+    subtypes: Ints | None = None
 
     @classmethod
     def repeated(cls, text: str, count: int) -> Strings:
@@ -114,20 +129,21 @@ class Strings(Column):
 
     def take(self, indices: Ints) -> Strings:
         codes = indices if self.codes is None else self.codes.take(indices)
-        return Strings(self.dictionary, codes, self.type)
+        subtypes = None if self.subtypes is None else self.subtypes.take(indices)
+        return Strings(self.dictionary, codes, self.type, subtypes)
 
     @classmethod
     def join(cls, columns: Sequence[Self]) -> Strings:
         parts = [column.compact() for column in columns]
         dictionary = pa.concat_arrays([part.dictionary for part in parts])
         if all(part.codes is None for part in parts):
-            return Strings(dictionary, None, parts[0].type)
+            return Strings(dictionary, None, parts[0].type, _joined_subtypes(parts))
         firsts = offsets_of(np.array([len(part.dictionary) for part in parts]))
         codes = [
             part.spread(np.arange(firsts[index], firsts[index + 1]))
             for index, part in enumerate(parts)
         ]
-        return Strings(dictionary, np.concatenate(codes), parts[0].type)
+        return Strings(dictionary, np.concatenate(codes), parts[0].type, _joined_subtypes(parts))
 
     @property
     def constant(self) -> str | None:
@@ -151,7 +167,7 @@ class Strings(Column):
         return entries
 
     def typed(self, type: str) -> Strings:
-        return replace(self, type=type)
+        return Strings(self.dictionary, self.codes, type)
 
     def spread(self, per_entry: NDArray[Any]) -> NDArray[Any]:
         """From one value for each dictionary entry to one for each item."""
@@ -172,7 +188,7 @@ class Strings(Column):
             renumbered = np.empty(len(is_used), np.int64)
             renumbered[used] = np.arange(len(used))
             codes = renumbered.take(self.codes)
-        return Strings(take_texts(self.dictionary, used), codes, self.type)
+        return Strings(take_texts(self.dictionary, used), codes, self.type, self.subtypes)
 
     def distinct(self) -> tuple[Ints, Texts]:
         """A code for each item, equal where the texts are, and the text of each code."""

@@ -6,15 +6,17 @@ import numpy as np
 
 from pagebase import compute as pc
 from pagebase.arrays import Ints, Mask, to_numpy
-from pagebase.query.engines.columns.declined import NoKernel
+from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.values import casts, keys
 from pagebase.query.engines.columns.values.atoms import text_of
 from pagebase.query.engines.columns.values.column import (
     AS_WRITTEN,
     BOOLEAN,
+    DECIMAL,
     DOUBLE,
     INTEGER,
     NUMERIC,
+    QNAME,
     STRING,
     TEXTUAL,
     UNTYPED,
@@ -47,6 +49,8 @@ def compare(relation: str, left: Column, right: Column, *, general: bool = False
     def of_two_types(left: Column, right: Column) -> Column:
         if general and UNTYPED in (types := {left.type, right.type}) and not types <= TEXTUAL:
             (other,) = types - {UNTYPED}
+            if other == QNAME:
+                raise Declined("a comparison of a name with untyped text")
             target = DOUBLE if other in NUMERIC else other
             left, right = casts.untyped_as(left, target), casts.untyped_as(right, target)
         elif general and {left.type, right.type} == {UNTYPED, URI}:
@@ -62,9 +66,14 @@ def _compare_typed(relation: str, left: Column, right: Column) -> Mask:
     types = {left.type, right.type}
     if types <= NUMERIC:
         left, right = casts.promoted(left, right)
-    elif not types <= TEXTUAL and len(types) > 1:
-        raise NoKernel("a comparison of values of two types")
-    left, right = keys.comparable(left), keys.comparable(right)
+    elif types == {"hexBinary", "base64Binary"}:
+        raise NoKernel("a comparison of binary values")
+    elif right.type not in keys.family_of(left.type):
+        raise Failed("values that cannot be compared", "XPTY0004", items=np.ones(len(left), bool))
+    elif len(types) > 1 and not types <= TEXTUAL and relation not in ("eq", "ne"):
+        raise NoKernel("an order of durations of two types")
+    prepare = keys.equatable if relation in ("eq", "ne") else keys.comparable
+    left, right = prepare(left), prepare(right)
     if isinstance(left, Scalars) and isinstance(right, Scalars):
         return np.asarray(getattr(operator, relation)(left.values, right.values), np.bool_)
     assert isinstance(left, Strings) and isinstance(right, Strings)
@@ -80,7 +89,16 @@ def _compare_typed(relation: str, left: Column, right: Column) -> Mask:
 def are_joinable(left: Column, right: Column) -> bool:
     """Whether `=` between these values is the equality of their codes."""
     types = types_of(left) | types_of(right)
-    return types <= AS_WRITTEN or types <= {STRING, URI} or types == {INTEGER}
+    if types <= AS_WRITTEN or types <= {STRING, URI} or types <= {INTEGER, DECIMAL}:
+        return True
+    if len(set(map(keys.family_of, types))) > 1 or types <= TEXTUAL:
+        return False
+    both = concatenate([left, right])
+    try:
+        keys.equatable(both)
+    except NoKernel:
+        return False
+    return not keys.is_nan(both).any()
 
 
 def join_keys(

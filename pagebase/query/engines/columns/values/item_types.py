@@ -4,15 +4,15 @@ import numpy as np
 
 from pagebase import compute as pc
 from pagebase.arrays import Mask
-from pagebase.query.engines.columns.declined import Failed
-from pagebase.query.engines.columns.plan.types import UNION_TYPES
+from pagebase.query.engines.columns.declined import Failed, failing_in
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
     DECIMAL,
     DOUBLE,
+    FLOAT,
     INTEGER,
-    NUMERIC,
+    QNAME,
     STRING,
     UNTYPED,
     URI,
@@ -23,14 +23,18 @@ from pagebase.query.engines.columns.values.column import (
     assemble,
     map_types,
     mask_types,
+    types_of,
 )
 from pagebase.query.engines.columns.values.containers import Constructed, Containers
+from pagebase.query.engines.columns.values.entries import keys_of, members_of
 from pagebase.query.engines.columns.values.forest import Forest, SegmentRows
 from pagebase.query.engines.columns.values.matching import constructed_match, match, pattern_of
-from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.engines.columns.values.sequences import Sequences, singles
+from pagebase.query.engines.columns.values.subtypes import are_instances
 from pagebase.query.language.syntax import extended, tree
 
 _DIGITS_OF_AN_INTEGER = 15
+_PROMOTED_TO = {DOUBLE: (INTEGER, DECIMAL, FLOAT), FLOAT: (INTEGER, DECIMAL), STRING: (URI,)}
 
 
 def is_instance(value: Sequences, type: tree.SequenceType, forest: Forest) -> Mask:
@@ -49,9 +53,10 @@ def is_instance(value: Sequences, type: tree.SequenceType, forest: Forest) -> Ma
 def _fits(items: Column, type: tree.Syntax, forest: Forest) -> Mask | bool:
     match type:
         case tree.AtomicType(name) if isinstance(items, Strings | Scalars):
-            return items.type in UNION_TYPES.get(name.local, (name.local,))
-        case extended.CollectionType(kind) if isinstance(items, Containers):
-            return (kind == "array") == (items.keys is None)
+            return are_instances(items, name.local)
+        case extended.CollectionType(kind, members) if isinstance(items, Containers):
+            is_of_kind = (kind == "array") == (items.keys is None)
+            return _entries_fit(items, members, forest) if is_of_kind and members else is_of_kind
         case tree.KindTest() if isinstance(items, Constructed) and items.construction.uris:
             return constructed_match(items, type)
         case tree.KindTest() if isinstance(items, Nodes | Constructed):
@@ -69,9 +74,21 @@ def _fits(items: Column, type: tree.Syntax, forest: Forest) -> Mask | bool:
     return isinstance(type, tree.AnyItem)
 
 
-def treat(value: Sequences, type: tree.SequenceType, forest: Forest) -> Sequences:
-    if not is_instance(value, type, forest).all():
-        raise Failed("a value that does not have its declared type")
+def _entries_fit(
+    containers: Containers, types: tuple[tree.SequenceType, ...], forest: Forest
+) -> Mask:
+    distinct, places = containers.distinct()
+    fits = is_instance(members_of(distinct)[1], types[-1], forest)
+    if containers.keys is not None:
+        fits &= is_instance(singles(keys_of(distinct)), types[0], forest)
+    return ~distinct.entries.any_of(~fits).take(places)
+
+
+def treat(
+    value: Sequences, type: tree.SequenceType, forest: Forest, code: str | None = None
+) -> Sequences:
+    if not (fits := is_instance(value, type, forest)).all():
+        raise Failed("a value that does not have its declared type", code, iterations=~fits)
     return value
 
 
@@ -79,19 +96,20 @@ def coerce(value: Sequences, type: tree.SequenceType, forest: Forest) -> Sequenc
     """The function conversion rules."""
     if isinstance(type.item, tree.AtomicType):
         value, target = atomize(value, forest), type.item.name.local
-        if target != "anyAtomicType":
-            target = DOUBLE if target == "numeric" else target
-            is_double = type.item.name.local == DOUBLE
-            sources = {UNTYPED, *(NUMERIC if is_double else [URI] if target == STRING else [])}
-            items = map_types(
-                value.items, lambda part: _converted(part, target) if part.type in sources else part
-            )
+        if target not in ("anyAtomicType", QNAME):
+            sources = {UNTYPED, *_PROMOTED_TO.get(target, ())}
+            with failing_in(value):
+                items = map_types(
+                    value.items, lambda it: _converted(it, target) if it.type in sources else it
+                )
             value = value.with_items(items)
-    return treat(value, type, forest)
+        elif target == QNAME and UNTYPED in types_of(value.items):
+            raise Failed("untyped text as a name")
+    return treat(value, type, forest, "XPTY0004")
 
 
 def _converted(atoms: Column, target: str) -> Column:
-    if target != DECIMAL:
+    if target != DECIMAL or not casts.castable(atoms, DECIMAL).all():
         return casts.cast(atoms, target)
     # As in Saxon, where no rewrite reaches this conversion, a few digits make an integer.
     lengths = text_of(atoms).map(pc.ascii_trim_whitespace).measure(pc.utf8_length)

@@ -11,8 +11,11 @@ from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
     DECIMAL,
     DOUBLE,
+    FLOAT,
+    FLOATING,
     INTEGER,
     NUMERIC,
+    QNAME,
     TEXTUAL,
     Column,
     Scalars,
@@ -22,10 +25,23 @@ from pagebase.query.engines.columns.values.column import (
     pieces_of,
     types_of,
 )
+from pagebase.query.engines.columns.values.durations import (
+    DAY_TIME,
+    DURATIONS,
+    YEAR_MONTH,
+    durations_of,
+)
+from pagebase.query.engines.columns.values.moments import MOMENTS, moments_of
+from pagebase.query.engines.columns.values.qnames import expanded
 
-_EXACT_IN_DOUBLE = 2**53
-# Dates with no time zone, and times in UTC, compare as their text does.
-_ORDERED_AS_TEXT = {"date": r"^\d{4}-\d\d-\d\d$", "dateTime": r"^\d{4}-.*Z$"}
+_EXACT_BITS = {DOUBLE: 53, FLOAT: 24}
+_FAMILIES = TEXTUAL, NUMERIC, DURATIONS
+_PARTS_OF_DATES = {"gYear", "gYearMonth", "gMonth", "gMonthDay", "gDay"}
+
+
+def family_of(type: str) -> frozenset[str]:
+    """The types whose values may equal this one's."""
+    return next((each for each in _FAMILIES if type in each), frozenset({type}))
 
 
 def comparable(atoms: Column) -> Strings | Scalars:
@@ -34,43 +50,70 @@ def comparable(atoms: Column) -> Strings | Scalars:
     if types <= TEXTUAL:
         return text_of(atoms)
     if types <= NUMERIC and len(types) > 1:
-        if DOUBLE in types and not all(map(_is_exact_as_double, parts_of(atoms))):
+        narrowest = FLOAT if FLOAT in types else DOUBLE
+        if types & FLOATING and not all(_is_exact(part, narrowest) for part in parts_of(atoms)):
             raise NoKernel("a comparison of doubles with more precise numbers")
-        atoms = casts.cast(atoms, DOUBLE if DOUBLE in types else DECIMAL)
+        atoms = casts.cast(atoms, casts.widest(types))
     if isinstance(atoms, Scalars):
         return atoms
-    if isinstance(atoms, Strings) and (form := _ORDERED_AS_TEXT.get(atoms.type)):
-        if atoms.measure(lambda texts: pc.match_substring_regex(texts, form)).all():
-            return atoms.map(lambda texts: pc.ascii_rtrim(texts, "Z"))
+    if atoms.type in MOMENTS:
+        return Scalars(moments_of(atoms).instants, INTEGER)
+    if atoms.type in (DAY_TIME, YEAR_MONTH):
+        return Scalars(durations_of(atoms).length(atoms.type), INTEGER)
     raise NoKernel(f"a comparison of values of type {' and '.join(sorted(types))}")
 
 
-def _is_exact_as_double(numbers: Column) -> bool:
+def equatable(atoms: Column) -> Strings | Scalars:
+    """The same for `eq` alone, which more types have."""
+    if len(atoms) and types_of(atoms) <= DURATIONS:
+        return text_of(atoms).map(lambda texts: pc.replace_substring(texts, "P0M", "PT0S"))
+    if isinstance(atoms, Strings) and atoms.type == QNAME:
+        return expanded(atoms)
+    if isinstance(atoms, Strings) and atoms.type in _PARTS_OF_DATES:
+        if not _have_zones(atoms).any():
+            return text_of(atoms)
+    return comparable(atoms)
+
+
+def _have_zones(atoms: Strings) -> Mask:
+    return atoms.measure(lambda texts: pc.match_substring_regex(texts, r"(Z|[+-]\d\d:\d\d)$"))
+
+
+def _is_exact(numbers: Column, floating: str) -> bool:
     assert isinstance(numbers, Scalars)
     if numbers.type == INTEGER:
-        return bool(np.abs(numbers.values).max() < _EXACT_IN_DOUBLE)
-    return numbers.type == DOUBLE or all(float(each) == each for each in numbers.values)
+        return bool(np.abs(numbers.values.astype(np.float64)).max() < 2 ** _EXACT_BITS[floating])
+    if numbers.type != DECIMAL:
+        return True
+    return floating == DOUBLE and all(float(each) == each for each in numbers.values)
 
 
 def equality_codes(atoms: Column) -> tuple[Ints, int]:
     """Codes that are equal where the values are, NaN included, and a bound on them."""
     if not len(atoms):
         return NO_INTS, 0
-    types = types_of(atoms)
-    if len(types) > 1 and not (types <= TEXTUAL or types <= NUMERIC):
+    if len(set(map(family_of, types_of(atoms)))) > 1:
         return _codes_by_family(atoms)
-    values = comparable(atoms)
+    values = equatable(atoms)
     if isinstance(values, Strings):
         codes, texts = values.distinct()
         return codes, len(texts)
     return ranks(values)
 
 
+def map_key_codes(atoms: Column) -> tuple[Ints, int]:
+    """The same for the keys of maps, where a time with a zone is never one without."""
+    codes, bound = equality_codes(atoms)
+    if types_of(atoms) & MOMENTS:
+        has_zone = mask_types(atoms, lambda part: part.type in MOMENTS and _have_zones(part))
+        return codes * 2 + has_zone, bound * 2
+    return codes, bound
+
+
 def _codes_by_family(atoms: Column) -> tuple[Ints, int]:
     families: dict[object, list[Ints]] = {}
     for places, part in pieces_of(atoms):
-        family = next((each for each in (TEXTUAL, NUMERIC) if part.type in each), part.type)
-        families.setdefault(family, []).append(places)
+        families.setdefault(family_of(part.type), []).append(places)
     codes, bound = np.empty(len(atoms), np.int64), 0
     for members in families.values():
         places = np.concatenate(members)
@@ -98,7 +141,7 @@ def ranks(atoms: Column) -> tuple[Ints, int]:
 
 
 def is_nan(atoms: Column) -> Mask:
-    return mask_types(atoms, lambda part: part.type == DOUBLE and np.isnan(part.values))
+    return mask_types(atoms, lambda part: part.type in FLOATING and np.isnan(part.values))
 
 
 def first_appearances(keys: Ints) -> tuple[Ints, Ints]:

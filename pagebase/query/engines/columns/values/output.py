@@ -7,8 +7,9 @@ import numpy as np
 
 from pagebase.arrays import Ints
 from pagebase.deadline import Deadline
-from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.values.column import (
+    STRING,
     Column,
     Mixed,
     Nodes,
@@ -99,7 +100,9 @@ def values_of(sequences: Sequences, forest: Forest, deadline: Deadline) -> list[
 def shared_keys(maps: Containers) -> list[str] | None:
     """The keys, if all the maps have the same ones in the same order, as rows mostly do."""
     counts = maps.entries.counts
-    if maps.keys is None or not counts[0] or (counts != counts[0]).any():
+    if not isinstance(maps.keys, Strings) or maps.keys.type != STRING:
+        return None
+    if not counts[0] or (counts != counts[0]).any():
         return None
     keys = maps.keys.take(maps.entry_numbers)
     assert keys.codes is not None
@@ -119,7 +122,9 @@ def _containers(column: Containers, forest: Forest, deadline: Deadline) -> list[
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:
         return [values[start:stop] for start, stop in bounds]
-    entries: list[Any] = list(
-        zip(column.keys.take(column.entry_numbers).tolist(), values, strict=True)
-    )
-    return [dict(entries[start:stop]) for start, stop in bounds]
+    keys = items_of(column.keys.take(column.entry_numbers), forest, deadline)
+    entries: list[Any] = list(zip(keys, values, strict=True))
+    maps: list[Any] = [dict(entries[start:stop]) for start, stop in bounds]
+    if sum(map(len, maps)) < len(entries):
+        raise Failed("a map with keys that Python takes for one, such as 1 and true()")
+    return maps

@@ -10,11 +10,13 @@ import numpy as np
 from pagebase.arrays import texts_from
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.types import CONCRETE_TYPES
-from pagebase.query.engines.columns.values.casts import scalars_from
+from pagebase.query.engines.columns.values.atoms import text_of
+from pagebase.query.engines.columns.values.casts import cast, scalars_from
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
     DECIMAL,
     DOUBLE,
+    FLOAT,
     INTEGER,
     STRING,
     TEXTUAL,
@@ -23,7 +25,12 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     assemble,
 )
-from pagebase.query.engines.columns.values.containers import Constructed, Construction, Containers
+from pagebase.query.engines.columns.values.containers import (
+    Constructed,
+    Construction,
+    Containers,
+    numbered,
+)
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text, members
 from pagebase.store.index.nodes import Kind
@@ -80,6 +87,8 @@ def _column_of(key: Any, items: list[Any]) -> Column:
     if key in (SENT_NODE, SENT_QNAME):
         type = "QName" if key == SENT_QNAME else key
         return Strings(texts_from(item.text for item in items), None, type)
+    if key == FLOAT:
+        return cast(Strings(texts_from(item.text for item in items)), FLOAT)
     if key in CONCRETE_TYPES:
         return Strings(texts_from(item.text for item in items), None, key)
     if key in ("document", "element"):
@@ -93,19 +102,18 @@ def _column_of(key: Any, items: list[Any]) -> Column:
 
 def _containers_of(items: list[Any], *, are_maps: bool) -> Containers:
     values = list(chain.from_iterable(map(dict.values, items) if are_maps else items))
-    keys = _column_from(list(chain.from_iterable(items))) if are_maps and values else None
-    if keys is not None and not (isinstance(keys, Strings) and keys.type == STRING):
-        raise Declined("a map with other keys than strings")
     owners = np.repeat(np.arange(len(items)), np.fromiter(map(len, items), np.int64, len(items)))
-    entries = Sequences(len(items), owners, Scalars(np.arange(len(values)), INTEGER))
-    no_keys = Strings(texts_from(())) if are_maps else None
-    return Containers(entries, keys or no_keys, sequences_from(list(map(members, values))))
+    keys = _column_from(list(chain.from_iterable(items))) if are_maps else None
+    return Containers(
+        numbered(owners, len(items)), keys, sequences_from(list(map(members, values)))
+    )
 
 
 def atomic_items(atoms: Strings | Scalars) -> list[Any]:
-    if isinstance(atoms, Scalars):
+    if isinstance(atoms, Scalars) and atoms.type != FLOAT:
         values: list[Any] = atoms.values.tolist()
         return [Decimal(atomic_text(each)) for each in values] if atoms.type == DECIMAL else values
+    texts = text_of(atoms).tolist()
     if atoms.type == STRING:
-        return atoms.tolist()
-    return list(map(tuple.__new__, repeat(Atomic), zip(repeat(atoms.type), atoms.tolist())))
+        return texts
+    return list(map(tuple.__new__, repeat(Atomic), zip(repeat(atoms.type), texts)))

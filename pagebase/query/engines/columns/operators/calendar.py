@@ -1,0 +1,71 @@
+"""Arithmetic on dates, times and durations."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from pagebase.arrays import Ints
+from pagebase.query.engines.columns.declined import NoKernel
+from pagebase.query.engines.columns.values.casts import scalars_from
+from pagebase.query.engines.columns.values.column import DECIMAL, INTEGER, Column, Scalars
+from pagebase.query.engines.columns.values.durations import (
+    DAY_TIME,
+    YEAR_MONTH,
+    check_lengths,
+    column_of_lengths,
+    durations_of,
+)
+from pagebase.query.engines.columns.values.moments import (
+    MOMENTS,
+    TIME,
+    column_of_moments,
+    moments_of,
+)
+
+_SPANS = DAY_TIME, YEAR_MONTH
+_EXACT_PLACES = 9
+
+
+def calculate(sign: str, left: Column, right: Column) -> Column:
+    """For aligned columns, each of one type. Saxon does what must be rounded."""
+    if right.type in _SPANS and left.type != right.type:
+        if sign == "*" or (sign == "+" and left.type not in MOMENTS):
+            left, right = right, left
+    elif sign == "+" and right.type in MOMENTS:
+        left, right = right, left
+    if left.type in MOMENTS:
+        if sign == "-" and right.type == left.type:
+            spans = moments_of(left).instants - moments_of(right).instants
+            return column_of_lengths(spans, DAY_TIME)
+        if sign in ("+", "-") and right.type in _SPANS:
+            if (left.type, right.type) != (TIME, YEAR_MONTH):
+                return _shifted(left, right, -1 if sign == "-" else 1)
+    elif left.type in _SPANS:
+        lengths = durations_of(left).length(left.type)
+        if right.type == left.type:
+            others = durations_of(right).length(left.type)
+            if sign in ("+", "-"):
+                return column_of_lengths(lengths + (others if sign == "+" else -others), left.type)
+            if sign == "div" and others.all():
+                return _ratios(lengths, others)
+        elif isinstance(right, Scalars) and right.type == INTEGER:
+            if sign == "*":
+                check_lengths(lengths * right.values.astype(np.float64), left.type)
+                return column_of_lengths(lengths * right.values, left.type)
+            if sign == "div" and right.values.all() and not (lengths % right.values).any():
+                return column_of_lengths(lengths // right.values, left.type)
+    raise NoKernel(f"xs:{left.type} {sign} xs:{right.type}")
+
+
+def _shifted(atoms: Column, spans: Column, direction: int) -> Column:
+    moments, lengths = moments_of(atoms), durations_of(spans).length(spans.type) * direction
+    if spans.type == YEAR_MONTH:
+        return column_of_moments(moments.plus_months(lengths), atoms.type)
+    return column_of_moments(moments._replace(local=moments.local + lengths), atoms.type)
+
+
+def _ratios(dividends: Ints, divisors: Ints) -> Column:
+    if (10**_EXACT_PLACES % (divisors // np.gcd(dividends, divisors))).any():
+        raise NoKernel("a ratio of durations that must be rounded")
+    pairs = zip(dividends.tolist(), divisors.tolist(), strict=True)
+    return scalars_from([Decimal(a) / b for a, b in pairs], DECIMAL)
