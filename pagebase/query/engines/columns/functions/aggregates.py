@@ -55,8 +55,7 @@ def _totals(value: Sequences) -> Sequences:
         lengths = Scalars(durations_of(value.items).length(type), INTEGER)
         sums = column_of_lengths(_sums(lengths, is_first).values, type)
         return Sequences(value.size, value.iterations[is_first], sums)
-    with failing_in(value):
-        value = value.with_items(numbers_of(value.items))
+    value = value.with_items(numbers_of(value))
     parts = [
         Sequences(
             part.size,

@@ -15,12 +15,17 @@ from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.column import (
     DECIMAL,
     DOUBLE,
+    FLOAT,
+    FLOATING,
     INTEGER,
     Column,
     Scalars,
     map_types,
 )
 from pagebase.query.engines.columns.values.sequences import Sequences
+
+_NUMBER = "$number as xs:anyAtomicType?"
+_MOST_PLACES = 100
 
 
 @function("number($value as xs:anyAtomicType?)")
@@ -29,49 +34,63 @@ def _number(scope: Scope, value: Sequences) -> Column:
     return value.with_items(doubles).filled(Scalars(np.array([np.nan]), DOUBLE))
 
 
-def _half_up(number: decimal.Decimal, places: int = 0) -> decimal.Decimal:
-    mode = decimal.ROUND_HALF_UP if number > 0 else decimal.ROUND_HALF_DOWN
-    return number.quantize(decimal.Decimal(1).scaleb(-places), mode)
+def _half_up(number: decimal.Decimal, unit: decimal.Decimal) -> decimal.Decimal:
+    return number.quantize(unit, decimal.ROUND_HALF_UP if number > 0 else decimal.ROUND_HALF_DOWN)
 
 
-def _each(on_doubles: Any, on_decimal: Any, scope: Scope, value: Sequences) -> Sequences:
-    """For a function that leaves integers as they are."""
-
-    def of_one_type(numbers: Scalars) -> Column:
-        if numbers.type == DECIMAL:
-            with decimal.localcontext(EXACT):
-                return casts.scalars_from(list(map(on_decimal, numbers.values)), DECIMAL)
-        return Scalars(on_doubles(numbers.values), DOUBLE) if numbers.type == DOUBLE else numbers
-
-    return value.with_items(map_types(numbers_of(value.items), of_one_type))
-
-
-for _name, _on_doubles, _mode in (
-    ("floor", np.floor, decimal.ROUND_FLOOR),
-    ("ceiling", np.ceil, decimal.ROUND_CEILING),
-):
-    function(f"{_name}($number as xs:anyAtomicType?)")(
-        partial(_each, _on_doubles, partial(decimal.Decimal.to_integral_value, rounding=_mode))
-    )
-function("round($number as xs:anyAtomicType?)")(partial(_each, rounded, _half_up))
-
-
-@function("round($number as xs:anyAtomicType?, $precision as xs:anyAtomicType?)")
-def _round_to_places(scope: Scope, value: Sequences, precision: Sequences) -> Sequences:
+def _places(precision: Sequences | None) -> int:
+    if precision is None:
+        return 0
     wanted = precision.required()
     if not isinstance(wanted, Scalars) or wanted.type != INTEGER:
         raise NoKernel("this precision")
     places = int(wanted.values[0])
-    if not 0 <= places < 100 or (wanted.values != places).any():
+    if abs(places) >= _MOST_PLACES or (wanted.values != places).any():
         raise NoKernel("this precision")
-
-    def on_doubles(doubles: Any) -> Any:
-        raise NoKernel("a double rounded to places")
-
-    return _each(on_doubles, partial(_half_up, places=places), scope, value)
+    return places
 
 
-@function("abs($number as xs:anyAtomicType?)")
+def _rounded(
+    to_whole: Any, to_unit: Any, scope: Scope, value: Sequences, precision: Sequences | None = None
+) -> Sequences:
+    """`to_whole` rounds an array of doubles, and `to_unit` one decimal."""
+    places = _places(precision)
+    unit = decimal.Decimal(1).scaleb(-places)
+
+    def of_one_type(numbers: Scalars) -> Column:
+        type, values = numbers.type, numbers.values
+        if type == INTEGER and places >= 0:
+            return numbers
+        if type in FLOATING and not places:
+            return Scalars(to_whole(values).astype(values.dtype), type)
+        if type == FLOAT:
+            raise NoKernel("a float rounded to places")
+        with decimal.localcontext(EXACT):
+            if type == DECIMAL:
+                return casts.scalars_from([to_unit(each, unit) for each in values], type)
+            bits, codes = np.unique(values.view(np.int64), return_inverse=True)
+            exact = map(decimal.Decimal, bits.view(values.dtype).tolist())
+            results = [to_unit(each, unit) if each.is_finite() else each for each in exact]
+        plain = list(map(int if type == INTEGER else float, results))
+        return casts.scalars_from(plain, type).take(codes)
+
+    return value.with_items(map_types(numbers_of(value), of_one_type))
+
+
+for _signature, _to_whole, _to_unit in (
+    ("floor({})", np.floor, partial(decimal.Decimal.quantize, rounding=decimal.ROUND_FLOOR)),
+    ("ceiling({})", np.ceil, partial(decimal.Decimal.quantize, rounding=decimal.ROUND_CEILING)),
+    ("round({}, $places as xs:anyAtomicType? := 0)", rounded, _half_up),
+    (
+        "round-half-to-even({}, $places as xs:anyAtomicType? := 0)",
+        np.rint,
+        decimal.Decimal.quantize,
+    ),
+):
+    function(_signature.format(_NUMBER))(partial(_rounded, _to_whole, _to_unit))
+
+
+@function(f"abs({_NUMBER})")
 def _abs(scope: Scope, value: Sequences) -> Sequences:
     def of_one_type(numbers: Scalars) -> Column:
         if numbers.type == INTEGER:
@@ -79,4 +98,4 @@ def _abs(scope: Scope, value: Sequences) -> Sequences:
         with decimal.localcontext(EXACT):
             return Scalars(np.abs(numbers.values), numbers.type)
 
-    return value.with_items(map_types(numbers_of(value.items), of_one_type))
+    return value.with_items(map_types(numbers_of(value), of_one_type))

@@ -34,9 +34,10 @@ _RING = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _SAFE_MAGNITUDE = 2.0**62
 
 
-def numbers_of(atoms: Column) -> Column:
+def numbers_of(atoms: Sequences) -> Column:
     """Numbers as they are, and untyped values as doubles."""
-    numbers = casts.untyped_as(atoms, DOUBLE)
+    with failing_in(atoms):
+        numbers = casts.untyped_as(atoms.items, DOUBLE)
     if not types_of(numbers) <= NUMERIC:
         raise NoKernel("arithmetic on other values than numbers")
     return numbers
@@ -123,8 +124,7 @@ def _unary(expr: tree.Unary, scope: Scope) -> Sequences:
             return Scalars(-numbers.values, numbers.type)
 
     value = evaluate_atoms(expr.operand, scope).optional()
-    with failing_in(value):
-        numbers = numbers_of(value.items)
+    numbers = numbers_of(value)
     return value.with_items(map_types(numbers, negated if expr.operator == "-" else _unmarked))
 
 

@@ -15,10 +15,9 @@ DURATION, DAY_TIME, YEAR_MONTH = "duration", "dayTimeDuration", "yearMonthDurati
 DURATIONS = frozenset({DURATION, DAY_TIME, YEAR_MONTH})
 LONGEST = {YEAR_MONTH: 2**31, DAY_TIME: 2**61}
 
-_FORM = re.compile(
-    r"(-)?P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?"
-    r"(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)(?:\.(\d+))?S)?)?",
-    re.ASCII,
+_FORM = (
+    r"(?a)(-)?P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?"
+    r"(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)(?:\.(\d+))?S)?)?"
 )
 _LONGEST_TEXT = 100
 
@@ -33,7 +32,7 @@ class Durations(NamedTuple):
 
 
 def _read(text: str, type: str) -> tuple[int, int] | None:
-    if not (found := _FORM.fullmatch(text.strip(" \t\n\r"))):
+    if not (found := re.fullmatch(_FORM, text.strip(" \t\n\r"))):
         return None
     sign, *fields, fraction = found.groups("")
     if any(fields[:2] if type == DAY_TIME else fields[2:] if type == YEAR_MONTH else ()):
