@@ -95,7 +95,12 @@ class ColumnEngine:
                 self.saves_memory,
                 workers,
             )
-            yield Scope(run)
+            try:
+                yield Scope(run)
+            except GeneratorExit:  # The caller has all the items that it wants.
+                self.trace.print_notes()
+                raise
+            self.trace.print_notes()
 
 
 def _batches(column: Column, forest: Forest) -> Iterator[Column]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -57,6 +58,7 @@ class QueryRun:
     allow_external: bool
     saves_memory: bool
     workers: RemoteWorkers | None = None
+    now: int = field(default_factory=time.time_ns)
     batches_with_errors: dict[Any, dict[str, Any]] = field(default_factory=dict, kw_only=True)
     """By operation and row: Saxon's outcomes, which `try` will ask for again."""
 

@@ -1,11 +1,14 @@
 """What the column engine did, for --explain."""
 
+import sys
 import threading
 import time
 from dataclasses import dataclass
 
 from pagebase.query.language.syntax.source import Span
 
+NOTE = "note: "
+"""An operation that starts so is a remark about a page, for standard error."""
 _LONGEST_QUOTE = 60
 
 
@@ -28,6 +31,12 @@ class Trace:
             entry = self._entries.setdefault((operation, span), _Entry())
             entry.rows += rows
             entry.seconds += seconds
+
+    def print_notes(self) -> None:
+        notes = [operation for operation, _ in self._entries if operation.startswith(NOTE)]
+        for note in sorted(notes):
+            del self._entries[note, None]
+            sys.stderr.write(note + "\n")
 
     def lines(self) -> list[str]:
         return [

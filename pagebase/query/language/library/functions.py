@@ -76,6 +76,15 @@ _TABLE = (
     Function("pb:text($items as item()*) as xs:string", "text.xqm"),
     Function("pb:table($tables as node()*) as element(row)*", "table.xqm", makes_nodes=True),
     Function("pb:json-ld($nodes as node()*) as map(*)*", "json-ld.xqm"),
+    Function("pb:json-ld-things($json as item()*) as map(*)*", "json-ld.xqm", _PRIVATE),
+    Function("pb:exact-json($text as xs:string?) as item()?", "json-ld.xqm", _INTERNAL),
+    Function("pb:decode-references($text as xs:string?) as xs:string?", "json-ld.xqm", _PRIVATE),
+    Function(
+        "pb:note($node as node(), $message as xs:string?) as xs:string?",
+        "json-ld.xqm",
+        _PRIVATE,
+        reads="url",
+    ),
     Function(
         "pb:element-with-id($ids as xs:string*, $node as node()) as element()*", "id.xqm", _INTERNAL
     ),

@@ -103,7 +103,7 @@ def _put(scope: Scope, maps: Containers, key: Sequences, value: Sequences) -> Co
     return without_duplicates(_joined(both, MAP), "use-last")
 
 
-@function("map:merge($maps, $options := map {})")
+@function("map:merge($maps, $options := ())")
 def _merge(scope: Scope, value: Sequences, options: Sequences | None = None) -> Column:
     policy = "use-first" if options is None else duplicates_option(options)
     if not len(value.items):

@@ -150,7 +150,7 @@ def _replacement(forbidden: re.Match[str]) -> str:
     return "\ufffd"
 
 
-@function("parse-json($text as xs:anyAtomicType?, $options := map {})")
+@function("parse-json($text as xs:anyAtomicType?, $options := ())")
 def _parse_json(scope: Scope, text: Sequences, options: Sequences | None = None) -> Sequences:
     policy = "use-first"
     if options is not None:
@@ -186,15 +186,15 @@ _EXACT = _Dialect(
 
 
 @library_function("pb:exact-json", or_saxon=True)
-def _exact_json(scope: Scope, text: Sequences) -> Sequences:
-    strings = textual(text.required())
+def _exact_json(scope: Scope, value: Sequences) -> Sequences:
+    strings = textual(value.items)
     is_filled = strings.measure(lambda texts: pc.match_substring_regex(texts, r"[^ \t\n\r]"))
-    return _parsed(text.keep(is_filled), _EXACT, scope)
+    return _parsed(value.keep(is_filled), _EXACT, scope)
 
 
 @library_function("pb:decode-references")
-def _decode_references(scope: Scope, text: Sequences) -> Column:
-    return Strings(texts_from(map(_decoded, textual(text.required()).tolist())))
+def _decode_references(scope: Scope, text: Sequences) -> Sequences:
+    return text.with_items(Strings(texts_from(map(_decoded, textual(text.items).tolist()))))
 
 
 @library_function("pb:json-ld-things")

@@ -48,12 +48,9 @@ def calculate(sign: str, left: Column, right: Column) -> Column:
                 return column_of_lengths(lengths + (others if sign == "+" else -others), left.type)
             if sign == "div" and others.all():
                 return _ratios(lengths, others)
-        elif isinstance(right, Scalars) and right.type == INTEGER:
-            if sign == "*":
-                check_lengths(lengths * right.values.astype(np.float64), left.type)
-                return column_of_lengths(lengths * right.values, left.type)
-            if sign == "div" and right.values.all() and not (lengths % right.values).any():
-                return column_of_lengths(lengths // right.values, left.type)
+        elif sign == "*" and isinstance(right, Scalars) and right.type == INTEGER:
+            check_lengths(lengths * right.values.astype(np.float64), left.type)
+            return column_of_lengths(lengths * right.values, left.type)
     raise NoKernel(f"xs:{left.type} {sign} xs:{right.type}")
 
 

@@ -17,6 +17,7 @@ from pagebase.query.engines.columns.plan.call_graph import recursive_functions
 from pagebase.query.engines.columns.plan.constructors import with_namespaces
 from pagebase.query.engines.columns.plan.errors import Raise, lower_try
 from pagebase.query.engines.columns.plan.nodes import HandOver, call, coerced, is_call
+from pagebase.query.engines.columns.plan.qnames import resolved_cast
 from pagebase.query.engines.columns.plan.settings import CollationKey, apply_settings
 from pagebase.query.engines.columns.plan.types import check_type
 from pagebase.query.language import library
@@ -240,7 +241,9 @@ class _Lowering:
                     return node
                 case tree.Step() if node.axis != "namespace":
                     pass
-                case tree.TypeOperation() | tree.OrderKey(collation=None):
+                case tree.TypeOperation():
+                    node = resolved_cast(node, self._module)
+                case tree.OrderKey(collation=None):
                     pass
                 case tree.DirectElement() | tree.Computed():
                     node = with_namespaces(node, self._module)
@@ -272,8 +275,13 @@ class _Lowering:
                 return loop
         if name.uri == XS and len(arguments) == 1:
             check_type(type := tree.SequenceType(tree.AtomicType(name), "?"))
-            return tree.TypeOperation("cast", arguments[0], type, span=node.span)
+            cast = tree.TypeOperation("cast", arguments[0], type, span=node.span)
+            return resolved_cast(cast, self._module)
         if name.uri == FN and not arguments:
+            if name.local in ("current-date", "current-dateTime", "current-time"):
+                # As a variable, it has one value on every engine and machine that takes a part.
+                now = self._globals.setdefault(name, tree.Let(self._fresh(name), node))
+                return tree.Variable(now.variable, span=node.span)
             if name.local in ("position", "last"):
                 return tree.Variable(LAST if name.local == "last" else POSITION, span=node.span)
             if name.local in ("normalize-space", "string-length"):

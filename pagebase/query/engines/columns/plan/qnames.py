@@ -8,7 +8,7 @@ from pagebase.query.language.syntax.names import PREDECLARED, XS, Name, is_ncnam
 _QNAME = tree.AtomicType(Name(XS, "QName"))
 
 
-def with_namespaces(cast: tree.TypeOperation, module: tree.Module) -> tree.Expr:
+def resolved_cast(cast: tree.TypeOperation, module: tree.Module) -> tree.Expr:
     """xs:QName('local:a')    becomes    QName('http://...', 'local:a')"""
     if cast.type.item != _QNAME or cast.operator not in ("cast", "castable"):
         return cast

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -31,6 +32,7 @@ def numbers_in(entries: Sequences) -> Ints:
     return entries.items.values if isinstance(entries.items, Scalars) else NO_INTS
 
 
+@dataclass(eq=False)
 class Containers(Column):
     """Maps, or arrays.
 
@@ -40,14 +42,13 @@ class Containers(Column):
     A container that is taken many times is not copied: item i is row `places[i]` of `table`.
     """
 
-    def __init__(
-        self, table: Sequences, keys: Column | None, values: Sequences, places: Ints | None = None
-    ) -> None:
-        self.table = table
-        self.keys = keys
-        self.values = values
-        self.places = places
-        self.type = ARRAY if keys is None else MAP
+    table: Sequences
+    keys: Column | None
+    values: Sequences
+    places: Ints | None = None
+
+    def __post_init__(self) -> None:
+        self.type = ARRAY if self.keys is None else MAP
 
     def __len__(self) -> int:
         return self.table.size if self.places is None else len(self.places)

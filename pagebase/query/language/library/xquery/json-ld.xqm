@@ -38,7 +38,7 @@ declare %private function pb:script-json($script as element()) as item()* {
 };
 
 (: The engine prints what is traced under this label. The test keeps the call from being dropped. :)
-declare %private function pb:note($node as node(), $message as xs:string) as xs:string? {
+declare %private function pb:note($node as node(), $message as xs:string?) as xs:string? {
   let $page := head((pb:url($node), "a constructed page"))
   return trace(encode-for-uri($page || ": " || $message), "pagebase-note")[. = ""]
 };
@@ -68,7 +68,7 @@ declare %private function pb:mended-json($text as xs:string) as xs:string {
 };
 
 (: parse-json would make every number a double. :)
-declare %private function pb:exact-json($text as xs:string) as item()? {
+declare function pb:exact-json($text as xs:string?) as item()? {
   if (normalize-space($text)) then pb:json-value(json-to-xml($text)/*) else ()
 };
 
@@ -90,7 +90,7 @@ declare %private function pb:json-value($value as element()) as item()? {
 };
 
 (: Only with a semicolon, since "?a=1&copy=2" is a URL. :)
-declare %private function pb:decode-references($text as xs:string) as xs:string {
+declare %private function pb:decode-references($text as xs:string?) as xs:string? {
   if (not(contains($text, "&amp;") and contains($text, ";"))) then $text
   else string-join(
     for $part in analyze-string($text, "&amp;(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z0-9]+);")/*
