@@ -5,6 +5,7 @@ Nothing here can be skipped as unneeded, so an error on Saxon must be an error o
 
 # ruff: noqa: SIM905
 
+from tests.query.engines.columns.atomic_operations import atomic_operation
 from tests.query.engines.columns.grammar import DECLARATIONS, WORDS_OF
 from tests.query.engines.columns.queries import Phrase
 
@@ -91,6 +92,8 @@ def _regex_call(random):
 
 
 def operation(random):
+    if random.random() < 0.4:
+        return atomic_operation(random)
     if random.random() < 0.25:
         return Phrase("operation", (_regex_call(random),))
     mixed = [*_NUMBERS, *_TEXTS, *_OTHERS * 3]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from pagebase.query.engines.columns import loading
-from pagebase.query.engines.columns.declined import Failed, NoKernel
+from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
 from pagebase.query.engines.columns.operators.batches import in_saxon
 from pagebase.query.engines.columns.scope import Scope
@@ -16,6 +16,7 @@ from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import atomize, or_empty_string, textual
 from pagebase.query.engines.columns.values.column import (
     DOUBLE,
+    FUNCTION,
     NUMERIC,
     UNTYPED,
     Column,
@@ -23,6 +24,7 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     types_of,
 )
+from pagebase.query.engines.columns.values.containers import ARRAY, MAP
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans, integers, singles
 from pagebase.query.language.library.functions import FUNCTIONS
 from pagebase.query.language.library.signature import (
@@ -196,4 +198,6 @@ def _as_sequences(result: Any) -> Sequences:
 
 def converted(value: Sequences, type: str, scope: Scope) -> Any:
     """For a kernel that took any items, and has no shortcut for them after all."""
+    if types_of(value.items) & {ARRAY, MAP, FUNCTION}:
+        raise Declined("a map, an array or a function as this argument")
     return _CONVERSIONS[type](atomize(value, scope.run.forest))

@@ -26,8 +26,9 @@ _PAIR_BLOCK: Threshold = 256
 _FAR = 2.0**40
 
 
-@function("string($value as xs:anyAtomicType?)")
+@function("string($item)")
 def _string(scope: Scope, value: Sequences) -> Strings:
+    value = converted(value, "xs:anyAtomicType?", scope)
     return or_empty_string(value.with_items(text_of(value.items)))
 
 

@@ -23,10 +23,10 @@ from pagebase.query.engines.columns.functions.hidden import (
     listed_elements,
 )
 from pagebase.query.engines.columns.functions.regex import matches
-from pagebase.query.engines.columns.functions.registry import library_function
+from pagebase.query.engines.columns.functions.registry import converted, library_function
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
-from pagebase.query.engines.columns.values.atoms import atomize, joined, text_of
+from pagebase.query.engines.columns.values.atoms import joined, text_of
 from pagebase.query.engines.columns.values.column import Column, Nodes, Strings, assemble, map_types
 from pagebase.query.engines.columns.values.node_values import string_values, text_bounds
 from pagebase.query.engines.columns.values.sequences import Sequences, singles
@@ -44,7 +44,7 @@ def _text(scope: Scope, value: Sequences) -> Strings:
         items = forest.indexed(items)
         if isinstance(items, Nodes):
             return forest.read(items.ids, partial(_of_nodes, scope=scope))
-        return text_of(atomize(singles(items), forest).items)
+        return text_of(converted(singles(items), "xs:anyAtomicType*", scope).items)
 
     return joined(value.with_items(map_types(value.items, of_one_type)), " ").map(_fold_spaces)
 
