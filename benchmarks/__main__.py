@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import click
 
 import pagebase
+from benchmarks import data_sets
 from benchmarks.chart import chart
-from benchmarks.measuring import BenchmarkError, folder_bytes
+from benchmarks.measuring import BenchmarkError
 from benchmarks.sections import PEERS, Benchmark
-from benchmarks.tables import megabytes
 from benchmarks.workspace import PACKAGES, WIDE_PACKAGES, Workspace
 
 _SAMPLES = Path("../shared/bench/queries")
@@ -41,6 +41,14 @@ _SECTIONS = {
     multiple=True,
     show_default=", ".join(PACKAGES),
     help="A Debian package or a folder, whose .html files are loaded. Repeatable.",
+)
+@click.option(
+    "--data-set",
+    "archives",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    show_default=f"without --corpus, {' and '.join(map(str, data_sets.ARCHIVES))}",
+    help="A tar archive, whose .html files get their own load and disk tables. Repeatable.",
 )
 @click.option(
     "--queries",
@@ -89,6 +97,7 @@ _SECTIONS = {
 def main(
     wide: bool,
     corpus: tuple[str, ...],
+    archives: tuple[Path, ...],
     queries: tuple[Path, ...],
     only: tuple[str, ...],
     sections: tuple[str, ...],
@@ -109,6 +118,8 @@ def main(
     Example:
       python -m benchmarks --corpus postgresql-doc-15 --section warm --peer basex --only 04
     """
+    if not archives and not corpus:
+        archives = tuple(filter(Path.is_file, data_sets.ARCHIVES))
     corpus = corpus or (WIDE_PACKAGES if wide else PACKAGES)
     sections = sections or (("warm",) if wide else tuple(_SECTIONS))
     folders = _by_folder(queries or (sorted(_OWN_QUERIES.glob("*/")) if wide else [_SAMPLES]), only)
@@ -119,8 +130,8 @@ def main(
     try:
         with TemporaryDirectory(prefix="pagebase-benchmark-") as temporary:
             workspace = Workspace(work or Path(temporary), corpus)
-            benchmark = Benchmark(workspace, folders, peers, engine, runs, copies, qt3)
-            click.echo(_setting(workspace.html(), engine))
+            benchmark = Benchmark(workspace, folders, peers, engine, runs, copies, qt3, archives)
+            click.echo(_setting(workspace, engine))
             for name, (title, section) in _SECTIONS.items():
                 if name in sections:
                     click.echo(f"\n## {title}\n\n{section(benchmark)}")
@@ -128,6 +139,8 @@ def main(
         raise click.ClickException(str(error)) from None
     if chart_file:
         chart_file.write_text(chart(benchmark.races), encoding="utf-8")
+    if benchmark.failures:
+        raise click.ClickException(f"a data set did not load: {benchmark.failures[0]}")
     if benchmark.has_faults():
         raise click.ClickException("a query failed, or two answers differ")
 
@@ -144,10 +157,9 @@ def _by_folder(folders: Sequence[Path], only: Sequence[str]) -> dict[str, list[P
     return found
 
 
-def _setting(html: Path, engine: str) -> str:
-    pages = sum(1 for _ in html.rglob("*.html"))
+def _setting(workspace: Workspace, engine: str) -> str:
     return (
-        f"{pages:,} pages, {megabytes(folder_bytes(html))}. {len(os.sched_getaffinity(0))} "
+        f"{workspace.summary()}. {len(os.sched_getaffinity(0))} "
         f"{platform.machine()} cores, Python {platform.python_version()}, --engine {engine}. "
         "A ratio is the peer's figure divided by pagebase's."
     )

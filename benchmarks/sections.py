@@ -1,14 +1,14 @@
 """The parts of the benchmark. Each returns Markdown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 import pagebase
-from benchmarks import basex, lxml_loop, ours, tables, xmark
-from benchmarks.measuring import Contestant, folder_bytes
+from benchmarks import basex, data_sets, lxml_loop, ours, tables, xmark
+from benchmarks.measuring import BenchmarkError, Contestant, folder_bytes
 from benchmarks.race import CAPPED, OURS, Race, race
 from benchmarks.saxon import PreloadedSaxon
 from benchmarks.scaling import scaling_table
@@ -17,6 +17,7 @@ from benchmarks.workspace import Workspace
 
 PEERS = ("Saxon", "BaseX", "lxml")
 _FEW_PAGES = 10
+_HELD_OUT = ("held-out", "language-held-out")
 
 
 @dataclass
@@ -29,26 +30,48 @@ class Benchmark:
     runs: int
     copies: int
     qt3: Path
+    archives: Sequence[Path]
+    """More corpora, for the load and disk sections."""
     races: dict[str, list[Race]] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
 
     def has_faults(self) -> bool:
         races = [each for group in self.races.values() for each in group]
         return any(each.faults or each.seconds.get(OURS) == CAPPED for each in races)
 
     def load(self) -> str:
-        self.workspace.html()
-        loads = {OURS: self.workspace.rebuild("site.pb", self.workspace.load_pagebase)}
-        if "BaseX" in self.peers:
-            build = partial(basex.load_html, html=self.workspace.html())
-            loads["BaseX"] = self.workspace.rebuild("basex-html", build)
-        return tables.load_table(loads)
+        return self._for_each_corpus(self._load)
 
     def disk(self) -> str:
-        folders = {OURS: self.workspace.database()}
+        return self._for_each_corpus(self._disk)
+
+    def _for_each_corpus(self, section: Callable[[Workspace], str]) -> str:
+        parts = [section(self.workspace)]
+        for archive in self.archives:
+            workspace = data_sets.workspace_of(archive, self.workspace)
+            parts += f"### {data_sets.name_of(archive)}", f"{workspace.summary()}."
+            try:
+                parts.append(section(workspace))
+            except BenchmarkError as error:  # A peer may refuse untidy pages.
+                self.failures.append(str(error))
+                parts.append(f"Failed: {error}")
+        return "\n\n".join(parts)
+
+    def _load(self, workspace: Workspace) -> str:
+        workspace.html()
+        loads = {OURS: workspace.rebuild("site.pb", workspace.load_pagebase)}
         if "BaseX" in self.peers:
-            build = partial(basex.load_html, html=self.workspace.html())
-            folders["BaseX, from HTML"] = self.workspace.part("basex-html", build) / "data"
-            folders["BaseX, for the queries"] = self.workspace.basex_home() / "data"
+            build = partial(basex.load_html, html=workspace.html())
+            loads["BaseX"] = workspace.rebuild("basex-html", build)
+        return tables.load_table(loads)
+
+    def _disk(self, workspace: Workspace) -> str:
+        folders = {OURS: workspace.database()}
+        if "BaseX" in self.peers:
+            build = partial(basex.load_html, html=workspace.html())
+            folders["BaseX, from HTML"] = workspace.part("basex-html", build) / "data"
+            if workspace is self.workspace:
+                folders["BaseX, for the queries"] = workspace.basex_home() / "data"
         return tables.disk_table({name: folder_bytes(folder) for name, folder in folders.items()})
 
     def warm(self) -> str:
@@ -111,10 +134,14 @@ class Benchmark:
             yield contestants
 
     def _race_folders(self, kind: str, contestants: dict[str, Contestant], *, warm: bool) -> str:
-        return "\n\n".join(
+        parts = [
             f"### {name}\n\n{self._race(f'{name}, {kind}', queries, contestants, warm=warm)}"
             for name, queries in self.folders.items()
-        )
+        ]
+        if all(name in self.folders for name in _HELD_OUT):
+            races = [each for name in _HELD_OUT for each in self.races[f"{name}, {kind}"]]
+            parts += f"### {' and '.join(_HELD_OUT)} together", tables.overall(races, PEERS)
+        return "\n\n".join(parts)
 
     def _race(
         self, title: str, queries: list[Path], contestants: dict[str, Contestant], *, warm: bool

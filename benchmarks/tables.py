@@ -40,7 +40,26 @@ def race_table(races: Sequence[Race], peers: Sequence[str]) -> str:
     for title, group in groups.items():
         pairs = [("", _mean_ratio(group, peer)) for peer in peers]
         rows.append([f"**{title}**", "", *chain(*pairs), ""])
-    return table([*header, "Checked against"], rows) + _share_of_columns(races)
+    return table([*header, "Checked against"], rows) + _counts(races)
+
+
+def overall(races: Sequence[Race], peers: Sequence[str]) -> str:
+    """One geometric mean for each peer that took part."""
+    rows = [[peer, mean] for peer in peers if (mean := _mean_ratio(races, peer))]
+    return table(["Peer", f"Geometric mean of {len(races)} queries"], rows) + _counts(races)
+
+
+def _counts(races: Sequence[Race]) -> str:
+    return _share_of_columns(races) + _slower_than_basex(races)
+
+
+def _slower_than_basex(races: Sequence[Race]) -> str:
+    ratios = [(race.query, value) for race in races if (value := race.ratio("BaseX"))]
+    if not ratios:
+        return ""
+    slower = [query for query, value in ratios if value < 1]
+    names = f" ({', '.join(slower)})" if slower else ""
+    return f"\n\nSlower than BaseX: {len(slower)} of {len(ratios)}{names}."
 
 
 def _share_of_columns(races: Sequence[Race]) -> str:

@@ -11,8 +11,9 @@ from typing import TypeVar
 
 import pagebase
 from benchmarks import basex
-from benchmarks.measuring import BenchmarkError, note
+from benchmarks.measuring import BenchmarkError, folder_bytes, note
 from benchmarks.memory import Cost, run_watched
+from benchmarks.tables import megabytes
 
 PACKAGES = ("openjdk-17-doc", "python3.11-doc", "postgresql-doc-15")
 WIDE_PACKAGES = (*PACKAGES, "sqlite3-doc", "git-doc", "apache2-doc")
@@ -61,6 +62,9 @@ class Workspace:
 
     def pages(self) -> list[Path]:
         return sorted((file for file in self.html().rglob("*") if file.is_file()), key=str)
+
+    def summary(self) -> str:
+        return f"{len(self.pages()):,} pages, {megabytes(folder_bytes(self.html()))}"
 
     def spread_pages(self, count: int) -> list[Path]:
         """The middle page of each of `count` equal stretches of the corpus."""

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tarfile
 from xml.etree import ElementTree
 
 import pytest
@@ -7,8 +8,8 @@ import pytest
 from benchmarks import xmark
 from benchmarks.measuring import CappedError, Run
 from benchmarks.memory import run_watched
-from benchmarks.race import race
-from benchmarks.tables import race_table
+from benchmarks.race import Race, race
+from benchmarks.tables import overall, race_table
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.source import Source
 from tests.manual import ROOT
@@ -17,9 +18,12 @@ from tests.manual import ROOT
 def test_a_small_benchmark_runs_from_end_to_end(tmp_path):
     (tmp_path / "10-count.xq").write_text("count(collection('pages')//a[@href])")
     (tmp_path / "more").mkdir()
+    with tarfile.open(tmp_path / "shops.tar", "w") as archive:
+        archive.add(ROOT / "examples/university", "pages")
     (tmp_path / "more/links.xq").write_text("collection('pages')//a ! (pb:link(.), pb:text(.))")
     options = ["--corpus", "examples/university", "--queries", tmp_path, "--runs", "1"]
     options += ["--queries", tmp_path / "more", "--chart", tmp_path / "chart.svg", "--copies", "2"]
+    options += ["--data-set", tmp_path / "shops.tar"]
     for section in ("load", "disk", "warm", "cold", "update", "small", "scale"):
         options += ["--section", section]
     done = subprocess.run(
@@ -39,6 +43,7 @@ def test_a_small_benchmark_runs_from_end_to_end(tmp_path):
     assert small.endswith("| lxml |")
     assert rows("links")[0].endswith("| Saxon |")
     assert len(rows("**Geometric mean**")) == 5
+    assert done.stdout.count("### shops") == 2 and len(rows("pagebase |")) == 4
     assert "Columns ran 1 of 1 (100%)." in done.stdout
     assert len(rows("Replacing one page")) == len(rows("Writing every link")) == 2
     dots = ElementTree.parse(tmp_path / "chart.svg").iterfind("{*}circle/{*}title")
@@ -73,6 +78,18 @@ def test_each_benchmark_query_parses_and_says_what_it_is_for(query):
     text = query.read_text(encoding="utf-8")
     assert parse(Source(text)).body is not None
     assert text.startswith("(: ") and "collection('pages')" in text
+
+
+def test_the_mean_of_several_folders_counts_the_queries_that_basex_wins():
+    races = [
+        Race("quick", False, seconds={"pagebase": 1.0, "BaseX": 32.0}),
+        Race("slow", False, seconds={"pagebase": 2.0, "BaseX": 1.0}),
+    ]
+    assert overall(races, ["Saxon", "BaseX"]).splitlines()[2:] == [
+        "| BaseX | 4.0× |",
+        "",
+        "Slower than BaseX: 1 of 2 (slow).",
+    ]
 
 
 def test_a_different_answer_is_not_timed_and_a_capped_peer_gives_a_bound(tmp_path):
