@@ -9,7 +9,8 @@ import numpy as np
 from pagebase.arrays import Ints, Mask, run_starts
 from pagebase.query.engines.columns import failures, loading
 from pagebase.query.engines.columns.declined import Declined, Failed, failing_in
-from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.plan.overlap import overlap_of
+from pagebase.query.engines.columns.scope import Lazy, Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import atomize
 from pagebase.query.engines.columns.values.column import (
@@ -26,6 +27,10 @@ from pagebase.query.engines.columns.values.sequences import Sequences, empties
 from pagebase.query.language.analysis.effects import constructs
 from pagebase.query.language.analysis.variables import FOCUS, free_variables
 from pagebase.query.language.syntax import tree
+from pagebase.thresholds import Threshold
+
+_MOST_TO_LIST: Threshold = 24
+"""So few iterations may as well each have a copy of the items that they share."""
 
 _Handler = TypeVar("_Handler", bound=Callable[[Any, Scope], Sequences])
 _handlers: dict[type, Callable[[Any, Scope], Sequences]] = {}
@@ -92,10 +97,30 @@ def _by_focus(expr: tree.Expr, scope: Scope) -> tuple[Scope, Ints] | None:
     return (fixed.focused_on(scope.repeats[0]), scope.repeats[1]) if fixed.size == 1 else None
 
 
+class Overlapping:
+    """Stands for any kind of expression in a loop whose iterations may share many items."""
+
+
+def may_overlap(expr: tree.Expr, scope: Scope) -> bool:
+    if scope.size <= _MOST_TO_LIST:
+        return False
+    is_likely, name = overlap_of(expr)
+    if is_likely or name is None:
+        return is_likely
+    home = scope.home_of((name,))
+    bound = home.bindings.get(name)
+    return isinstance(bound, Lazy) and bound.expr is not None and may_overlap(bound.expr, home)
+
+
+def evaluate_plainly(expr: tree.Expr, scope: Scope) -> Sequences:
+    return _handler_of(type(expr))(expr, scope)
+
+
 def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:
     scope.run.deadline.check()
     try:
-        return _handler_of(type(expr))(expr, scope)
+        overlaps = may_overlap(expr, scope) and not isinstance(expr, tree.Variable)
+        return _handler_of(Overlapping if overlaps else type(expr))(expr, scope)
     except Declined as declined:
         declined.span = declined.span or expr.span
         declined.spans.append(expr.span)

@@ -34,6 +34,7 @@ HOMES = {
     "functions.visible_text": "pb:text",
     "navigation.document_order": "SetOperation",
     "navigation.paths": "Filter Path SimpleMap Step",
+    "navigation.slicing": "Overlapping",
     "operators.arithmetic": "Arithmetic Range Unary",
     "operators.collations": "CollationKey",
     "operators.closures": "Apply Closure",

@@ -18,6 +18,7 @@ from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.sequences import Sequences, integers, singles
 from pagebase.query.language.analysis.variables import FOCUS, LAST, POSITION
 from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax.tree import Expr
 from pagebase.store.snapshot import PageReader
 
 if TYPE_CHECKING:
@@ -71,9 +72,15 @@ class Lazy:
     """
 
     def __init__(
-        self, compute: Callable[[Scope], Sequences], count: Callable[[], Ints] | None = None
+        self,
+        compute: Callable[[Scope], Sequences],
+        count: Callable[[], Ints] | None = None,
+        expr: Expr | None = None,
     ) -> None:
         self.count = count
+        self.expr = expr
+        """What gives the value in that scope, for whoever needs only a part of it."""
+        self.slices: Any = None
         self._compute = compute
         self._value: Sequences | None = None
         self._lock = threading.Lock()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pagebase.arrays import NO_INTS, Ints, Mask, sorted_distinct
+from pagebase.arrays import NO_INTS, Ints, Mask, run_starts, sorted_distinct
 from pagebase.query.engines.columns.navigation.axis_result import AxisResult
 from pagebase.query.engines.columns.values.matching import NodeMatch
 from pagebase.store.index.nodes import Kind
@@ -14,6 +14,8 @@ from pagebase.thresholds import Threshold
 REVERSE_AXES = frozenset(
     {"parent", "ancestor", "ancestor-or-self", "preceding", "preceding-sibling"}
 )
+NESTING_AXES = frozenset({"ancestor", "ancestor-or-self", "preceding"})
+"""These give no range for each context, only a sorted pool for `nesting.py` to pick from."""
 _ROW_BITS = 32
 _ROW_MASK = (1 << _ROW_BITS) - 1
 _MOST_HOPS: Threshold = 24
@@ -58,7 +60,32 @@ def parent(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
 
 
 def descendant(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
-    return _within(segment, match, rows + 1, segment.ends(rows))
+    if (bounds := _bounds_of_pages(segment, rows, match)) is None:
+        return _within(segment, match, rows + 1, segment.ends(rows))
+    pool = match.rows_covering(segment, bounds[:1], bounds[-1:])
+    if len(pool) * 2 < len(rows):
+        offsets = np.bincount(bounds.searchsorted(pool), minlength=len(bounds) + 1).cumsum()[:-1]
+    else:
+        offsets = pool.searchsorted(bounds.astype(pool.dtype, copy=False))
+    return AxisResult(pool, offsets[:-1], offsets[1:])
+
+
+def descendants_of_all(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
+    """For when it does not matter which context reaches which node."""
+    if (bounds := _bounds_of_pages(segment, rows, match)) is None:
+        return descendant(segment, rows, match)
+    return _within(segment, match, bounds[:1], bounds[-1:])
+
+
+def _bounds_of_pages(segment: Segment, rows: Ints, match: NodeMatch) -> Ints | None:
+    """For contexts that are a run of pages, and do not pass: their rows and the last one's end."""
+    roots = segment.column("roots")
+    first = roots.searchsorted(roots.dtype.type(rows[0]))
+    if len(run := roots[first : first + len(rows)]) < len(rows) or run[-1] != rows[-1]:
+        return None
+    if not segment.path or not (run == rows).all() or match.by_code[segment.name_codes(rows[0])]:
+        return None
+    return np.append(rows, segment.ends(rows[-1:]))
 
 
 def descendant_or_self(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
@@ -154,14 +181,16 @@ def attribute(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
 
 
 def _ancestors(segment: Segment, rows: Ints, match: NodeMatch, *, with_self: bool) -> AxisResult:
-    contexts, current = np.arange(len(rows)), rows
-    pairs = [itself(segment, rows, match).pairs()] if with_self else []
-    while len(contexts):
+    """Each once: a climb ends where that of the context before it has been."""
+    current = sorted_distinct(rows)
+    floors, found = np.append(0, current[:-1]), [current] if with_self else [NO_INTS]
+    while len(current):
         parents = segment.parents(current)
-        live = np.flatnonzero(parents != current)
-        contexts, current = contexts.take(live), parents.take(live)
-        pairs.append(_passing_pairs(segment, contexts, current, match.by_code))
-    return _of_unsorted_pairs(pairs, len(rows))
+        live = ((parents != current) & (parents >= floors)).nonzero()[0]
+        current, floors = parents.take(live), floors.take(live)
+        found.append(current)
+    nodes = np.concatenate(found)
+    return AxisResult.of_all(sorted_distinct(nodes[match.by_code.take(segment.name_codes(nodes))]))
 
 
 def _siblings(segment: Segment, rows: Ints, match: NodeMatch, *, after: bool) -> AxisResult:
@@ -183,8 +212,12 @@ def following(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
 
 
 def preceding_or_ancestor(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
-    """Ancestors interrupt the preceding nodes, so they are no range. The step takes them out."""
-    return _within(segment, match, segment.column("roots").take(segment.slots(rows)), rows)
+    """All that starts before the last context of each page."""
+    rows = sorted_distinct(rows)
+    slots = segment.slots(rows)
+    is_last = run_starts(slots[::-1])[::-1]
+    reach = _within(segment, match, segment.column("roots").take(slots[is_last]), rows[is_last])
+    return AxisResult.of_all(reach.trimmed().pool)
 
 
 AXES: dict[str, Callable[[Segment, Ints, NodeMatch], AxisResult]] = {

@@ -38,6 +38,11 @@ class AxisResult(NamedTuple):
         return cls(nodes[is_reached], offsets[:-1], offsets[1:])
 
     @classmethod
+    def of_all(cls, nodes: Ints) -> AxisResult:
+        """As from one context."""
+        return cls(nodes, np.zeros(1, np.int64), np.array([len(nodes)]))
+
+    @classmethod
     def join(cls, parts: Sequence[AxisResult]) -> AxisResult:
         """The contexts of each part in turn."""
         if len(parts) <= 1:
@@ -80,11 +85,6 @@ class AxisResult(NamedTuple):
             kept_before = offsets_of(passes)
             starts, stops = kept_before.take(self.starts), kept_before.take(self.stops)
         return AxisResult(self.pool.take(kept), starts, stops)
-
-    def nth(self, index: int, *, from_end: bool) -> AxisResult:
-        """Only the node at that index of each range."""
-        places = self.stops - 1 - index if from_end else self.starts + index
-        return AxisResult(self.pool, places, places + (self.stops - self.starts > index))
 
     def without_repeats(self, groups: Ints) -> AxisResult:
         """Clips ranges that cover what an earlier one of the same sorted group does."""

@@ -3,23 +3,28 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from pagebase.arrays import Ints, expand_ranges, run_starts, stable_order
-from pagebase.query.engines.columns.declined import check_size
+from pagebase.arrays import Ints
 from pagebase.query.engines.columns.evaluator import (
     Constant,
     evaluate,
-    evaluate_atoms,
     holds,
     shared_loop,
 )
-from pagebase.query.engines.columns.navigation.predicates import select
+from pagebase.query.engines.columns.navigation.predicates import fixed_loop, select
+from pagebase.query.engines.columns.navigation.refining import (
+    Condition,
+    condition_of,
+    matching,
+    refine,
+)
+from pagebase.query.engines.columns.navigation.slices import Slices
 from pagebase.query.engines.columns.plan.filters import filtered
+from pagebase.query.engines.columns.plan.overlap import last_step
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values.atoms import atomize, text_of
+from pagebase.query.engines.columns.values.atoms import text_of
 from pagebase.query.engines.columns.values.column import (
     AS_WRITTEN,
     Nodes,
@@ -27,31 +32,14 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     types_of,
 )
-from pagebase.query.engines.columns.values.comparing import are_joinable, join_keys
 from pagebase.query.engines.columns.values.sequences import Sequences, empties, whole
 from pagebase.query.language.analysis.static_types import is_plain_test
 from pagebase.query.language.analysis.variables import FOCUS, free_variables
 from pagebase.query.language.syntax import tree
 
 
-class _Condition(NamedTuple):
-    test: tree.Binary
-    key: tree.Expr
-    """The side that depends on the item, and on no variable that changes in the loop."""
-    probe: tree.Expr
-    """The side that does not depend on the item."""
-
-
-def _condition(test: tree.Expr, scope: Scope) -> _Condition | None:
-    is_equality = isinstance(test, tree.GeneralComparison | tree.ValueComparison)
-    if not (isinstance(test, tree.Binary) and is_equality and test.operator in ("=", "eq")):
-        return None
-    for key, probe in ((test.left, test.right), (test.right, test.left)):
-        key_needs, probe_needs = free_variables(key), free_variables(probe)
-        if FOCUS in key_needs and FOCUS not in probe_needs:
-            if scope.home_of(key_needs - {FOCUS}).size == 1 < scope.home_of(probe_needs).size:
-                return _Condition(test, key, probe)
-    return None
+def _ends_in_test(expr: tree.Expr) -> bool:
+    return isinstance(expr, tree.Filter) or bool((step := last_step(expr)) and step.predicates)
 
 
 def _peel(expr: tree.Expr) -> tuple[tree.Expr, list[tree.Expr]]:
@@ -69,28 +57,28 @@ def _peel(expr: tree.Expr) -> tuple[tree.Expr, list[tree.Expr]]:
     return expr, []
 
 
-def _split(expr: tree.Expr, scope: Scope) -> tuple[tree.Expr, _Condition | None, list[tree.Expr]]:
+def _split(expr: tree.Expr, scope: Scope) -> tuple[tree.Expr, Condition | None, list[tree.Expr]]:
     """The source with the tests that need no loop variable, a join condition, and the rest."""
     source, tests = _peel(expr)
     condition, rest = None, list[tree.Expr]()
     for test in tests:
-        if not (condition or rest) and scope.home_of(free_variables(test) - {FOCUS}).size == 1:
+        if not (condition or rest) and fixed_loop(test, scope):
             source = filtered(source, test)
-        elif condition or not (condition := _condition(test, scope)):
+        elif condition or not (condition := condition_of(test, scope)):
             rest.append(test)
     return source, condition, rest
 
 
-def join_shared(expr: tree.Expr, scope: Scope) -> Sequences | None:
+def join_shared(expr: tree.Expr, scope: Scope) -> Slices | None:
     """For a source whose variables change less often than the loop goes round."""
-    if scope.size < 2:
+    if scope.size < 2 or not _ends_in_test(expr):
         return None
     source, condition, rest = _split(expr, scope)
     if not (condition or rest) or not (shared := shared_loop(source, scope)):
         return None
     if condition:
         return _join(source, condition, rest, *shared, scope)
-    return _pair_all(evaluate(source, shared[0]), shared[1], rest, scope)
+    return Slices.of(_pair_all(evaluate(source, shared[0]), shared[1], rest, scope))
 
 
 def _pair_all(
@@ -108,9 +96,11 @@ def _pair_all(
     return result
 
 
-def join_by_context(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences | None:
+def join_by_context(contexts: Sequences, step: tree.Step, scope: Scope) -> Slices | None:
     """For a step whose iterations turn out to start from the same few nodes."""
-    if scope.size < 2 or not (contexts.is_single and isinstance(contexts.items, Nodes)):
+    if scope.size < 2 or not step.predicates:
+        return None
+    if not (contexts.is_single and isinstance(contexts.items, Nodes)):
         return None
     source, condition, rest = _split(step, scope)
     if not condition:
@@ -124,49 +114,24 @@ def join_by_context(contexts: Sequences, step: tree.Step, scope: Scope) -> Seque
 
 def _join(
     source: tree.Expr,
-    condition: _Condition,
+    condition: Condition,
     rest: Sequence[tree.Expr],
     outer: Scope,
     places: Ints,
     scope: Scope,
-) -> Sequences | None:
+) -> Slices | None:
     """`source` is evaluated in `outer`, whose iteration `places[i]` serves this loop's i."""
-    forest, started = scope.run.forest, time.perf_counter()
-    probes = evaluate_atoms(condition.probe, scope)
+    started, probes = time.perf_counter(), condition.probes(scope)
     if not len(probes.items):
-        return empties(scope.size)
+        return Slices.of(empties(scope.size))
     if isinstance(condition.key, tree.Step) and condition.key.axis == "attribute":
         if types_of(probes.items) <= AS_WRITTEN:
             # Lets the attribute index skip the elements that no iteration asks for.
             wanted = Constant(whole(Strings(text_of(probes.items).distinct()[1])))
             source = filtered(source, tree.GeneralComparison("=", condition.key, wanted))
-    candidates = evaluate(source, outer)
-    key_home = scope.home_of(free_variables(condition.key) - {FOCUS})
-    keys = atomize(evaluate(condition.key, key_home.focused_on(candidates.items)), forest)
-    if not are_joinable(keys.items, probes.items):
+    if not (found := matching(Slices.of(evaluate(source, outer), places), condition, probes)):
         return None
-    if condition.test.operator == "eq" and (keys.has_several or probes.has_several):
-        return None
-
-    key_codes, probe_codes = join_keys(
-        keys.items,
-        candidates.iterations.take(keys.iterations),
-        probes.items,
-        places.take(probes.iterations),
-    )
-    order = stable_order(key_codes)
-    key_codes = key_codes.take(order)
-    firsts = key_codes.searchsorted(probe_codes)
-    counts = key_codes.searchsorted(probe_codes, "right") - firsts
-    check_size(counts.sum())
-    probe_numbers, sorted_keys = expand_ranges(firsts, counts)
-    iterations = probes.iterations.take(probe_numbers)
-    matched = keys.iterations.take(order.take(sorted_keys))
-    if keys.has_several or probes.has_several:
-        pairs = np.sort(iterations * keys.size + matched)
-        iterations, matched = np.divmod(pairs[run_starts(pairs)], max(keys.size, 1))
-    result = Sequences(scope.size, iterations, candidates.items.take(matched))
-    scope.run.trace.add("hash join", condition.test.span, len(matched), started)
+    scope.run.trace.add("hash join", condition.test.span, int(found.counts.sum()), started)
     for test in rest:
-        result = select(result, test, scope)
-    return result
+        found = refine(found, test, scope)
+    return found

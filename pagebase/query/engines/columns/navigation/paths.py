@@ -1,9 +1,9 @@
 """The operators that set the focus: `/`, `!` and `[]`."""
 
-from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, evaluates
+from pagebase.query.engines.columns.evaluator import evaluate, evaluates
 from pagebase.query.engines.columns.navigation import joins
 from pagebase.query.engines.columns.navigation.document_order import in_document_order
-from pagebase.query.engines.columns.navigation.predicates import select, select_shared
+from pagebase.query.engines.columns.navigation.predicates import select
 from pagebase.query.engines.columns.navigation.steps import take_step
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes, parts_of
@@ -14,7 +14,8 @@ from pagebase.query.language.syntax import tree
 
 
 def _step_from(contexts: Sequences, step: tree.Step, scope: Scope) -> Sequences:
-    return joins.join_by_context(contexts, step, scope) or take_step(contexts, step, scope)
+    joined = joins.join_by_context(contexts, step, scope)
+    return joined.listed() if joined else take_step(contexts, step, scope)
 
 
 @evaluates(tree.Step)
@@ -25,7 +26,7 @@ def _step(expr: tree.Step, scope: Scope) -> Sequences:
 @evaluates(tree.Path)
 def _path(expr: tree.Path, scope: Scope) -> Sequences:
     if joined := joins.join_shared(expr, scope):
-        return joined
+        return joined.listed()
     left, forest = evaluate(expr.left, scope), scope.run.forest
     if isinstance(expr.right, tree.Step):
         return _step_from(left, expr.right, scope)
@@ -48,10 +49,5 @@ def _simple_map(expr: tree.SimpleMap, scope: Scope) -> Sequences:
 @evaluates(tree.Filter)
 def _filter(expr: tree.Filter, scope: Scope) -> Sequences:
     if joined := joins.join_shared(expr, scope):
-        return joined
-    base, places = evaluate_shared(expr.base, scope)
-    if places is not None:
-        if picked := select_shared(base, places, expr.predicate, scope):
-            return picked
-        base = base.gather(places)
-    return select(base, expr.predicate, scope)
+        return joined.listed()
+    return select(evaluate(expr.base, scope), expr.predicate, scope)

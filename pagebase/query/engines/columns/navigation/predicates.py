@@ -1,16 +1,11 @@
 """Predicates: tests and positions."""
 
-import numpy as np
-
-from pagebase.arrays import Ints, Mask, run_starts
+from pagebase.arrays import Mask, run_starts
 from pagebase.query.engines.columns.declined import Failed
-from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, holds, truth_of
+from pagebase.query.engines.columns.evaluator import evaluate, holds, truth_of
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.column import (
-    INTEGER,
     NUMERIC,
-    Scalars,
     mask_types,
     types_of,
 )
@@ -18,7 +13,7 @@ from pagebase.query.engines.columns.values.comparing import compare
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.analysis.static_types import is_plain_test
 from pagebase.query.language.analysis.variables import (
-    FOCUS_NAMES,
+    FOCUS,
     LAST,
     POSITION,
     free_variables,
@@ -34,6 +29,12 @@ def fixed_index(predicate: tree.Expr) -> tuple[int, bool] | None:
         case tree.Variable(name) if name == LAST:
             return 0, True
     return None
+
+
+def fixed_loop(expr: tree.Expr, scope: Scope) -> Scope | None:
+    """A loop of one iteration with all that it needs but a focus, if there is one."""
+    home = scope if scope.size == 1 else scope.home_of(free_variables(expr) - {FOCUS})
+    return home if home.size == 1 else None
 
 
 def select(
@@ -64,21 +65,3 @@ def _passes(result: Sequences, inner: Scope) -> Mask:
     positions = inner.lookup(POSITION).items.take(numbers.iterations)
     passes[numbers.iterations] = compare("eq", numbers.items, positions)
     return passes
-
-
-def select_shared(
-    value: Sequences, places: Ints, predicate: tree.Expr, scope: Scope
-) -> Sequences | None:
-    """`$long[$i]`, without a copy of the long sequence for every iteration. None for a test."""
-    if free_variables(predicate) & FOCUS_NAMES or is_plain_test(predicate):
-        return None
-    wanted, wanted_places = evaluate_shared(predicate, scope)
-    if types_of(wanted.items) != {INTEGER} or wanted.has_several:
-        return None
-    wanted = wanted if wanted_places is None else wanted.gather(wanted_places)
-    positions = casts.cast(wanted.items, INTEGER)
-    assert isinstance(positions, Scalars)
-    sources = places.take(wanted.iterations)
-    found = np.flatnonzero((positions.values >= 1) & (positions.values <= value.counts[sources]))
-    indices = value.offsets[sources[found]] + positions.values[found] - 1
-    return Sequences(scope.size, wanted.iterations[found], value.items.take(indices))

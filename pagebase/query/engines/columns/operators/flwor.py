@@ -118,7 +118,7 @@ def bind_lazily(clause: tree.Let, tuples: Scope) -> None:
             return evaluate(clause.value, home)
         return evaluate(clause.value, home.nested(used)).collect(used, home.size)
 
-    home.bindings[clause.variable] = Lazy(value)
+    home.bindings[clause.variable] = Lazy(value, expr=clause.value if used is None else None)
 
 
 def _exports(clause: PageLocalClauses, part: Scope) -> tuple[Ints, list[Sequences]]:

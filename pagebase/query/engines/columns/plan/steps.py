@@ -5,7 +5,8 @@ from itertools import takewhile
 from typing import Any
 
 from pagebase.query.engines.columns.plan.filters import filtered
-from pagebase.query.engines.columns.plan.nodes import FIRST, AnyName, is_call
+from pagebase.query.engines.columns.plan.nodes import AnyName, call, is_call
+from pagebase.query.engines.columns.plan.overlap import last_step, overlap_of
 from pagebase.query.language.analysis.static_types import gives_nodes, is_plain_test
 from pagebase.query.language.analysis.variables import (
     CONTEXT_ITEM,
@@ -18,9 +19,6 @@ from pagebase.query.language.syntax import tree
 _ANY_NODE = tree.KindTest("node")
 
 _ANY_DESCENDANT = tree.Step("descendant", tree.NameTest(None, None))
-_WIDE_AXES = frozenset(
-    {"descendant", "following", "preceding", "following-sibling", "preceding-sibling"}
-)
 
 
 def merge_names(node: Any) -> Any:
@@ -121,26 +119,24 @@ def _below(start: tree.Expr, last: tree.Expr, like: tree.Expr) -> tree.Expr | No
 
 
 def stop_at_first(node: Any) -> Any:
-    """One node proves that there is one: `[following::a]` becomes `[following::a[1]]`."""
+    """One node proves that there is one: `[following::a]` becomes `[exists(following::a)]`."""
     match node:
         case tree.Step(predicates=predicates) if predicates:
-            return replace(node, predicates=tuple(map(_first_only, predicates)))
+            return replace(node, predicates=tuple(map(_unlisted, predicates)))
         case tree.Filter():
-            return replace(node, predicate=_first_only(node.predicate))
+            return replace(node, predicate=_unlisted(node.predicate))
         case tree.Where() | tree.If():
-            return replace(node, condition=_first_only(node.condition))
+            return replace(node, condition=_unlisted(node.condition))
         case tree.Logical():
-            return tree.map_children(node, _first_only)
-        case tree.Call() if is_call(node, "not", "boolean", "exists", "empty"):
-            return tree.map_children(node, _first_only)
+            return tree.map_children(node, _unlisted)
+        case tree.Call() if is_call(node, "not", "boolean"):
+            return tree.map_children(node, _unlisted)
     return node
 
 
-def _first_only(expr: tree.Expr) -> tree.Expr:
-    match expr:
-        case tree.Step(axis, _, predicates) if axis in _WIDE_AXES:
-            if all(free_variables(each) <= {FOCUS} for each in predicates):
-                return replace(expr, predicates=(*predicates, FIRST))
-        case tree.Path(_, tree.Step() as last):
-            return replace(expr, right=_first_only(last))
-    return expr
+def _unlisted(condition: tree.Expr) -> tree.Expr:
+    step = last_step(condition)
+    if not step or (step is condition and step.axis == "parent"):
+        return condition
+    is_long = step.axis == "descendant" or overlap_of(condition).is_likely
+    return call("exists", condition, like=condition) if is_long else condition
