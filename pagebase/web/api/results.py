@@ -66,7 +66,7 @@ class Table(BaseModel):
     hint: str | None = Field(description="Why the result is empty, if that is known.")
 
 
-class Source(BaseModel):
+class RowSource(BaseModel):
     page: int = Field(description="A version's number.")
 
 
@@ -166,9 +166,9 @@ async def get_row(caller: Reader, kept: Result, index: Index) -> Row:
 
 
 @router.get("/results/{id}/rows/{index}/source")
-async def get_source(caller: Reader, kept: Result, index: Index) -> Source:
+async def get_source(caller: Reader, kept: Result, index: Index) -> RowSource:
     """The page behind a row that has no `page`. This runs the query on parts of the database."""
-    return Source(page=await caller.run(results.page_of_row, kept, index))
+    return RowSource(page=await caller.run(results.page_of_row, kept, index))
 
 
 @router.post("/results/{id}/search")
