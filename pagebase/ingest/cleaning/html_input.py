@@ -9,10 +9,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from pagebase.errors import InputError
+from pagebase.ingest.cleaning.huge_pages import clean_in_parts
 from pagebase.ingest.cleaning.names import FORBIDDEN, allowed_text, xml_name
 from pagebase.ingest.cleaning.screening import may_hold_forbidden_characters, suspect_tags
 from pagebase.ingest.cleaning.xhtml import NAMESPACES, XLINK, in_html_syntax
@@ -40,6 +42,7 @@ _TAG_TO_MEND = re.compile(
 # The serialiser declares the namespaces of SVG and MathML.
 _DECLARATION = b' xmlns="http://www.w3.org/'
 _HARMLESS_BYTES = 2**17
+_HUGE_BYTES = 8 << 20
 _XLINK_ATTRIBUTES = {
     f"xlink:{name}" for name in ("actuate", "arcrole", "href", "role", "show", "title", "type")
 }
@@ -59,7 +62,18 @@ class _Draft(NamedTuple):
 
 def clean_html(content: bytes, *, is_xhtml: bool) -> bytes:
     """`content` is UTF-8."""
-    return _screened_draft(in_html_syntax(content) if is_xhtml else content).finished()
+    if is_xhtml:
+        content = in_html_syntax(content)
+    if len(content) > _HUGE_BYTES:
+        # A part may multiply more than the whole page does.
+        with suppress(InputError):
+            if xml := clean_in_parts(content, clean_whole):
+                return xml
+    return clean_whole(content)
+
+
+def clean_whole(content: bytes) -> bytes:
+    return _screened_draft(content).finished()
 
 
 def _screened_draft(content: bytes) -> _Draft:

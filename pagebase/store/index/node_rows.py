@@ -75,7 +75,7 @@ def node_rows(xml: bytes, table: NameTable) -> NodeRows:
 
     rows = NodeRows(
         *(name, size, rise, content, digest, heap, roots),
-        named_rows=places.element_rows.astype(np.int32),
+        named_rows=places.element_rows,
         attribute_rows=attribute_rows.astype(np.int32),
         values=heads.values,
         value_names=heads.attribute_names,
@@ -92,8 +92,7 @@ def _places(tags: Tags, attribute_counts: Ints) -> _Places:
     first_rows[1:][starts] = attribute_counts + 1
     first_rows[1:] += tags.has_text
     first_rows.cumsum(dtype=np.int32, out=first_rows)
-    element_rows = first_rows.take(starts).astype(np.int64)
-    text_rows = np.subtract(first_rows[1:].take(before_text), 1, dtype=np.int64)
+    element_rows, text_rows = first_rows.take(starts), first_rows[1:].take(before_text) - 1
     return _Places(starts, before_text, first_rows, element_rows, text_rows)
 
 
@@ -119,18 +118,21 @@ def _open_around(tags: Tags, first_rows: Ints) -> tuple[Ints, Mask]:
     """The row of the innermost element open before each tag, and which start tags have none."""
     deepens = ~(tags.is_end | tags.is_empty)
     depths = np.cumsum(deepens.view(np.int8) - tags.is_end.view(np.int8), dtype=np.int32)
+    is_outermost = (depths == deepens) & ~tags.is_end
     # Sorted by depth, a start tag is followed by the tags that bring the depth back to its own.
     order = stable_order(depths)
-    leaders = np.flatnonzero(deepens.take(order))
-    bounds = np.append(leaders, len(order))
+    del depths
+    is_leader = deepens.take(order)
+    leader_rows = np.append(np.int32(0), first_rows.take(order[is_leader]))
     around = np.zeros(len(order) + 1, np.int32)
-    around[1:][order[bounds[0] :]] = first_rows.take(order.take(leaders)).repeat(np.diff(bounds))
-    return around, (depths == deepens) & ~tags.is_end
+    around[1:][order] = leader_rows[is_leader.cumsum(dtype=np.int32)]
+    return around, is_outermost
 
 
 def _text_columns(tags: Tags, places: _Places, size: Ints) -> tuple[Bytes, Ints, Bytes]:
     """The columns `heap`, `content`, which is not right for attributes, and `digest`."""
     offsets, heap = buffers_of(tags.texts)
+    offsets = offsets.astype(np.int32)
     content = np.zeros(len(size) + 1, np.int32)
     content[1:][places.text_rows] = np.diff(offsets)
     content.cumsum(dtype=np.int32, out=content)
