@@ -62,7 +62,7 @@ class HandOvers:
 
     def after(self, declined: Declined) -> Query | None:
         """The query to try next. None if only the whole of it can go to Saxon."""
-        if isinstance(declined, Failed | TooLarge) or portability.tests_subtypes(self._nodes):
+        if isinstance(declined, Failed | TooLarge):
             return None
         try:
             if isinstance(declined, TooNarrow):
@@ -167,6 +167,10 @@ class HandOvers:
             raise _Stuck
         if any(isinstance(d, tree.VariableDeclaration) and self._has_identity(d) for d in reached):
             raise _Stuck
+        # A value comes back with its base type, which only a test of its type can tell.
+        tests, own = portability.subtype_tests(self._nodes), set(map(id, tree.walk(body)))
+        if any(map(portability.may_give_subtype, parts)) and not own.issuperset(map(id, tests)):
+            raise _Stuck
         makes_nodes = constructs(body)
         batch = Batch(
             self._program(body, module),
@@ -183,6 +187,7 @@ class HandOvers:
             makes_nodes,
             looks_outward=any(map(portability.looks_outward, parts)),
             orders_nodes=any(map(portability.orders_nodes, parts)),
+            needs_subtypes=bool(tests),
             span=node.span,
         )
 

@@ -10,7 +10,11 @@ declare %private variable $values:parsed := parse-json($values:variables);
 (: Only a batch has trees. A node in them travels as its number, and so keeps its identity. :)
 declare %private variable $values:is-batch := exists($values:parsed("#trees"));
 declare %private variable $values:trees :=
-  for $tree in $values:parsed("#trees")?* return values:node($tree(2), $tree(3), $tree(4));
+  for $tree in $values:parsed("#trees")?* return
+    if ($tree(2) = "document") then
+      (: A large document cannot be read as a fragment, and a constructed one may be no more. :)
+      try { parse-xml($tree(4)) } catch * { parse-xml-fragment($tree(4)) }
+    else values:node($tree(2), $tree(3), $tree(4));
 declare %private variable $values:nodes := array {
   $values:trees ! descendant-or-self::node() ! (., @*)
 };

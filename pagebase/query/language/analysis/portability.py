@@ -33,6 +33,9 @@ _TAKE_OPTIONS = standard_functions("json-to-xml parse-json")
 _READING = _OF_THE_RUN | standard_functions(
     "count data empty exists last local-name name normalize-space position root string"
 )
+_GIVE_SUBTYPES = standard_functions(
+    "default-language in-scope-prefixes local-name-from-QName prefix-from-QName"
+)
 _OF_NODES = frozenset(Name(PB, local) for local in ("base-uri", "link", "text"))
 _PRIMITIVE = frozenset(
     """anyAtomicType anyURI base64Binary boolean date dateTime dayTimeDuration decimal double
@@ -62,15 +65,25 @@ def orders_nodes(node: tree.Syntax) -> bool:
     return is_sorting or function_of(node) in _LOOK_OUTWARD
 
 
-def tests_subtypes(nodes: Iterable[tree.Syntax]) -> bool:
-    """Whether any tells a derived type, such as xs:int, from its base, which a copy has."""
-    return any(
-        isinstance(type.item, tree.AtomicType) and type.item.name.local not in _PRIMITIVE
+def _is_derived(type: tree.Syntax | None) -> bool:
+    return isinstance(type, tree.AtomicType) and type.name.local not in _PRIMITIVE
+
+
+def subtype_tests(nodes: Iterable[tree.Syntax]) -> list[tree.SequenceType]:
+    """The types among their children that tell a derived type, such as xs:int, from its base."""
+    return [
+        type
         for node in nodes
         if not (isinstance(node, tree.TypeOperation) and node.operator.startswith("cast"))
         for type in tree.children(node)
-        if isinstance(type, tree.SequenceType)
-    )
+        if isinstance(type, tree.SequenceType) and _is_derived(type.item)
+    ]
+
+
+def may_give_subtype(node: tree.Syntax) -> bool:
+    if (function := function_of(node)) is None:
+        return _is_derived(node)
+    return function.local not in _PRIMITIVE if function.uri == XS else function in _GIVE_SUBTYPES
 
 
 def gives_function(node: tree.Syntax) -> bool:

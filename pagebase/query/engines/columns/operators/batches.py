@@ -15,7 +15,8 @@ from pagebase.query.engines.columns.declined import Failed, NoKernel, failing_in
 from pagebase.query.engines.columns.evaluator import evaluate_atoms
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize
-from pagebase.query.engines.columns.values.column import Column, Strings
+from pagebase.query.engines.columns.values.column import Column, Nodes, Scalars, Strings
+from pagebase.query.engines.columns.values.keys import first_appearances
 from pagebase.query.engines.columns.values.python_items import sequences_from
 from pagebase.query.engines.columns.values.sequences import Sequences, pair_up, singles
 from pagebase.query.language.prepare import Query
@@ -57,9 +58,11 @@ def in_saxon(
     names = tuple(Name("", f"argument{index}") for index in range(len(arguments)))
     operation = build(*map(tree.Variable, names))
     atoms = [atomize(each, run.forest) for each in arguments]
+    firsts, alike = combinations([quick_codes(each) for each in atoms], scope.size)
+    atoms = [each.gather(firsts) for each in atoms]
     columns = Shipment(atoms, run.forest, run.deadline, whole_trees=False).rows()
-    rows = list(zip(*columns, strict=True)) if columns else [()] * scope.size
-    codes, keys, distinct = distinct_rows(rows)
+    codes, keys, distinct = distinct_rows(list(zip(*columns, strict=True)) if columns else [()])
+    codes = codes.take(alike)
     # After an error, `try` asks again for the same rows.
     known = run.batches_with_errors.get(operation, {})
     if asked := [place for place, key in enumerate(keys) if key not in known]:
@@ -73,13 +76,11 @@ def in_saxon(
             raise failure_of_batch(error) from None
         known = known | dict(zip((keys[place] for place in asked), answers, strict=True))
         run.trace.add("batch to Saxon", operation.span, len(asked), started)
-    try:
-        return sequences_from(without_errors([known[key] for key in keys], codes, scope)).gather(
-            codes
-        )
-    except Failed:
+    outcomes = [known[key] for key in keys]
+    if failed := failure_in(outcomes, codes, scope):
         run.batches_with_errors[operation] = known
-        raise
+        raise failed
+    return sequences_from(cast("list[list[Item]]", outcomes)).gather(codes)
 
 
 def failure_of_batch(error: QueryError) -> Failed:
@@ -87,6 +88,32 @@ def failure_of_batch(error: QueryError) -> Failed:
     failed = Failed(error.message)
     failed.is_placed = True
     return failed
+
+
+def quick_codes(value: Sequences) -> Ints:
+    """A number for each sequence. Those with one number are the same, but others may be too."""
+    items = value.items
+    if value.has_several or not isinstance(items, Strings | Scalars | Nodes):
+        return np.arange(value.size)
+    if isinstance(items, Strings):
+        own = items.distinct()[0]
+    else:
+        values = items.ids if isinstance(items, Nodes) else items.values
+        if values.dtype == object:
+            return np.arange(value.size)
+        # By their bits, since 0 and -0 differ.
+        own = np.unique(values.view(f"i{values.itemsize}"), return_inverse=True)[1]
+    codes = np.zeros(value.size, np.int64)
+    codes[value.iterations] = own + 1
+    return codes
+
+
+def combinations(columns: Sequence[Ints], size: int) -> tuple[Ints, Ints]:
+    """The first place of each distinct row of codes, and the number of each place's row."""
+    firsts, numbers = np.zeros(1, np.int64), np.zeros(size, np.int64)
+    for codes in columns:
+        numbers, firsts = first_appearances(numbers * (int(codes.max()) + 1) + codes)
+    return firsts, numbers
 
 
 def distinct_rows(rows: Sequence[_T]) -> tuple[Ints, list[str], list[_T]]:
@@ -99,11 +126,11 @@ def distinct_rows(rows: Sequence[_T]) -> tuple[Ints, list[str], list[_T]]:
     return codes, list(numbers), [rows[place] for place in places.tolist()]
 
 
-def without_errors(outcomes: Sequence["Outcome"], codes: Ints, scope: Scope) -> list[list[Item]]:
+def failure_in(outcomes: Sequence["Outcome"], codes: Ints, scope: Scope) -> Failed | None:
     """Iteration i has `outcomes[codes[i]]`. Those that have an error fail."""
     is_error = np.array([not isinstance(each, list) for each in outcomes], np.bool_)
     if not is_error.any():
-        return cast("list[list[Item]]", outcomes)
+        return None
 
     def fact(field: int, type: str, sources: Ints) -> Sequences:
         texts = texts_from("" if isinstance(each, list) else each[field] for each in outcomes)
@@ -112,4 +139,4 @@ def without_errors(outcomes: Sequence["Outcome"], codes: Ints, scope: Scope) -> 
     first = cast("RowError", outcomes[is_error.argmax()])
     facts = failures.Facts(partial(fact, 0, "QName"), partial(fact, 1, "string"))
     failed = Failed(first.description, iterations=is_error.take(codes))
-    raise failures.blame(failed, scope, facts=facts)
+    return failures.blame(failed, scope, facts=facts)

@@ -93,6 +93,7 @@ class HandOver(Expr):
     makes_nodes: bool
     looks_outward: bool
     orders_nodes: bool
+    needs_subtypes: bool
 
 
 def call(local: str, *arguments: Expr, like: Syntax | None = None) -> tree.Call:

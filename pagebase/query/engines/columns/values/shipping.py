@@ -34,12 +34,15 @@ class Shipment:
     ) -> None:
         self._forest, self._deadline = forest, deadline
         found = [NO_INTS]
+        self.loses_subtypes = False
 
         def note(part: Column) -> Column:
             if isinstance(part := forest.indexed(part), Nodes):
                 found.append(part.ids)
             elif not isinstance(part, Strings | Scalars):
                 raise Declined("a function as a value for Saxon")
+            else:
+                self.loses_subtypes |= getattr(part, "subtypes", None) is not None
             return part
 
         self._values = [_change_leaves(value, note) for value in values]
@@ -78,8 +81,8 @@ class Shipment:
         else:
             # One document parses much faster than many. It and each wrapper have a number too.
             parts = serialize(forest, tops, self._deadline).tolist()
-            self.trees = [Node("document", "", f"<t>{'</t><t>'.join(parts)}</t>")]
-            self._numbers += owners[is_node] + 2
+            self.trees = [Node("document", "", f"<r><t>{'</t><t>'.join(parts)}</t></r>")]
+            self._numbers += owners[is_node] + 3
 
     def rows(self) -> list[list[list[Item]]]:
         """For each value, the items of each of its iterations."""
