@@ -148,7 +148,8 @@ class Runner:
             if not self._workers:
                 from pagebase.query.engines.saxon.engine import Saxon
 
-                self._workers = [Saxon() for _ in range(threads.CORES)]
+                for _ in range(threads.CORES):
+                    self._workers.insert(0, Saxon(*self._workers[:1]))
             return self._workers
 
     def get_saxon(self) -> "Saxon":

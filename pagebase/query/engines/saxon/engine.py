@@ -24,6 +24,7 @@ from pagebase.rows.items import Item, Value
 from pagebase.store.snapshot import PageReader
 
 _LOCK_POLL_SECONDS = 0.02
+_SECONDS_TO_START = 0.5
 _TRACE, _TRANSFORM = Name(names.FN, "trace"), Name(names.FN, "transform")
 
 _Parameters = dict[str, str | list[int] | None]
@@ -32,7 +33,9 @@ _Parameters = dict[str, str | list[int] | None]
 class Saxon:
     """Runs one query at a time, for one database. A worker starts when it is first needed."""
 
-    def __init__(self) -> None:
+    def __init__(self, spare: "Saxon | None" = None) -> None:
+        """`spare` takes a batch that would wait for longer than it takes to start."""
+        self._spare = spare
         self._lock = threading.Lock()
         # By allow_external: a worker that may reach files never runs a query that may not.
         self._workers: dict[bool, SaxonProcess] = {}
@@ -81,6 +84,10 @@ class Saxon:
         choices: Sequence[Sequence[int]] | None = None,
     ) -> list[Outcome]:
         """Evaluates a page-free expression once for each row of values for its parameters."""
+        if self._spare:
+            if not self._lock.acquire(timeout=_SECONDS_TO_START):
+                return self._spare.evaluate_each(batch, tables, deadline, choices)
+            self._lock.release()
         query, values = as_one_query(batch, tables, choices)
         program = assemble(query, values, batch.allow_external)
         parameters = _parameters(values)

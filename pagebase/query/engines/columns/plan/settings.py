@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pagebase.query.engines.columns.declined import Declined
-from pagebase.query.engines.columns.plan.nodes import HandOver
+from pagebase.query.engines.columns.plan.nodes import HandOver, call
 from pagebase.query.language.analysis.effects import function_of
 from pagebase.query.language.analysis.variables import FOCUS_NAMES, free_variables
 from pagebase.query.language.prepare import Query
@@ -52,7 +52,26 @@ def _without_collation(node: tree.Syntax) -> tree.Syntax:
             return replace(node, collation=None)
         case tree.OrderKey(value, collation=str(uri)) if _HAS_KEYS.fullmatch(uri):
             return replace(node, value=CollationKey(value, uri, span=value.span), collation=None)
+        case tree.Flwor(clauses):
+            return replace(node, clauses=tuple(new for each in clauses for new in _by_keys(each)))
     return node
+
+
+def _by_keys(clause: tree.Clause) -> list[tree.Clause]:
+    """group by $k collation C
+    becomes    let $c := CollationKey($k) group by $c let $k := head(data($k))
+    """
+    if not isinstance(clause, tree.GroupBy):
+        return [clause]
+    before, keys, after = list[tree.Clause](), [], list[tree.Clause]()
+    for key in clause.keys:
+        if key.collation and _HAS_KEYS.fullmatch(key.collation):
+            own, name = tree.Variable(key.variable), Name(f"#{key.variable.uri}", key.variable.local)
+            before.append(tree.Let(name, CollationKey(own, key.collation, span=key.span)))
+            after.append(tree.Let(key.variable, call("head", call("data", own))))
+            key = tree.GroupKey(name, span=key.span)
+        keys.append(key)
+    return [*before, replace(clause, keys=tuple(keys)), *after]
 
 
 def _check(setting: extended.Setting, module: tree.Module) -> None:
