@@ -9,6 +9,7 @@ A singular sort gives at most one item. Forms are separated by a line break or b
 
 # ruff: noqa: SIM905
 
+from tests.query.engines.columns import error_forms
 from tests.query.engines.columns.sites import SITE, WORDS
 
 
@@ -302,3 +303,7 @@ for _type in (*WORDS_OF["target"], "xs:numeric", "xs:anyAtomicType"):
     _name = _type.replace("xs:", "local:as-")
     DECLARATIONS[_name] = f"declare function {_name}($value as {_type}) {{ $value }};"
 VARIABLES = {"text": "a b", "numbers": [3, 1, 2], "limit": 2}
+
+WORDS_OF |= error_forms.WORDS_OF
+FORMS["risk"] = _forms(error_forms.RISKS)
+FORMS["items"] += _forms(error_forms.ITEMS)

@@ -1,0 +1,120 @@
+"""`try` on columns, with an error for each iteration, and the settings of the prolog."""
+
+import pytest
+
+from pagebase import Database
+from pagebase.errors import QueryError
+from tests.query.engines.columns.compare import exact
+
+CELLS = "for $c in //td return "
+CAUGHT = [
+    (CELLS + "try { xs:integer($c) } catch * { () }", [4, 0, 7]),
+    (CELLS + "try { 8 idiv xs:integer($c) } catch * { -1 }", [2, -1, -1, 1, -1]),
+    (
+        CELLS
+        + "try { 8 idiv xs:integer($c) } catch err:FOAR0001 { 'zero' } catch err:* { 'text' }",
+        [2, "text", "zero", 1, "text"],
+    ),
+    (
+        CELLS + "try { try { 8 idiv xs:integer($c) } catch *:FOAR0001 { 'zero' } }"
+        " catch * { string($err:code) }",
+        [2, "err:FORG0001", "zero", 1, "err:FORG0001"],
+    ),
+    ("//tr ! (try { string(exactly-one(td)) } catch * { count(td) })", [3, 2, 0]),
+    ("//tr ! (try { sum(td ! xs:integer(.)[. < 5]) } catch * { 'bad' })", ["bad", "bad", 0]),
+    (
+        "//tr ! (try { for $c in td[@ok] let $n := xs:integer($c) return $n } catch * { 'bad' })",
+        [4, 0, "bad"],
+    ),
+    (
+        CELLS + "try { if ($c/@ok) then 1 else error(xs:QName('local:odd'), $c || '!', $c) }"
+        " catch local:odd { $err:description || name($err:value) }",
+        [1, "n/a!td", 1, "7!td", 1],
+    ),
+    ("try { error() } catch err:FOER0000 { 1 }", [1]),
+    (
+        "('1,5 kg', '1 or 2') ! (try { pb:number(.) > 1 } catch pb:* { 'unclear' })",
+        [True, "unclear"],
+    ),
+    ("('2024-02-30', '2024-02-03') ! (try { day-from-date(pb:date(.)) } catch * { 0 })", [0, 3]),
+    ("('NFC', 'X') ! (try { normalize-unicode('a', .) } catch err:FOCH0003 { 0 })", ["a", 0]),
+    (
+        "(//td)[2] ! (try { xs:integer(.) } catch * { $err:description })",
+        ['Cannot convert string "n/a" to an integer'],
+    ),
+]
+SETTINGS = [
+    ("declare construction strip; declare option output:indent 'no'; count(//td)", [5]),
+    ("declare copy-namespaces preserve, inherit; <a>{(//td)[1]}</a>/td/string()", ["4"]),
+    ("declare base-uri 'https://site.test/'; count(doc('a.xml')//td)", [5]),
+    (
+        "declare default collation 'http://www.w3.org/2005/xpath-functions/collation/codepoint';"
+        "declare ordering unordered; unordered { (# local:x #) { 'a' < 'B' } }",
+        [False],
+    ),
+    (
+        "declare context item := (collection()//tr)[2];"
+        "declare variable $n := count(td); $n, td/string()",
+        [2, "7", ""],
+    ),
+    (
+        "for $w in ('b', 'Z', 'é', 'A', '', 'a', 'ab') order by $w"
+        " collation 'http://www.w3.org/2013/collation/UCA?lang=en' return $w",
+        ["", "a", "A", "ab", "b", "é", "Z"],
+    ),
+    (
+        "for $w in ('b', 'Z', 'é', 'a', 'A') order by $w descending collation"
+        " 'http://www.w3.org/2005/xpath-functions/collation/html-ascii-case-insensitive' return $w",
+        ["é", "Z", "b", "a", "A"],
+    ),
+    (
+        "for $w in ('é', 'b', 'E', 'e') group by $k := $w collation"
+        " 'http://www.w3.org/2013/collation/UCA?strength=primary' return $k || count($w)",
+        ["é3", "b1"],
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    page = tmp_path_factory.mktemp("errors") / "a.xml"
+    page.write_text(
+        '<table><tr><td ok="">4</td><td>n/a</td><td ok="">0</td></tr>'
+        '<tr><td>7</td><td ok=""/></tr><tr/></table>'
+    )
+    with Database(page.with_name("db")) as db:
+        db.add(page, base_url="https://site.test/")
+        yield db
+
+
+@pytest.mark.parametrize("engine", ["columns", "saxon"])
+@pytest.mark.parametrize(("query", "expected"), CAUGHT + SETTINGS)
+def test_the_answer_is_the_specified_one(site, engine, query, expected):
+    assert exact(site.query(query, engine=engine).items) == exact(expected)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        CELLS + "try { xs:integer($c) } catch err:FOAR0001 { 0 }",
+        CELLS + "try { xs:integer($c) } catch * { xs:double($c) }",
+        "declare variable $n := //td ! xs:integer(.); try { sum($n) } catch * { 0 }",
+    ],
+)
+def test_an_error_that_no_catch_is_for_ends_the_query(site, query):
+    with pytest.raises(QueryError) as raised:
+        site.query(query)
+    assert raised.value.code == "FORG0001"
+
+
+def test_an_error_in_a_variable_that_an_iteration_never_reads_is_not_caught(site):
+    query = (
+        CELLS + "try { let $n := xs:integer($c) return if ($c = '7') then $n else 1 } catch * { 0 }"
+    )
+    assert site.query(query).items == [1, 1, 1, 7, 1]
+
+
+def test_saxon_sees_each_value_once_though_some_fail(site):
+    query = "('NFC', 'X', 'Y', 'X') ! (try { normalize-unicode('a', .) } catch * { 0 })"
+    (line,) = (each for each in site.query(query).plan.splitlines() if "batch to Saxon" in each)
+    assert line.split()[0] == "3"
