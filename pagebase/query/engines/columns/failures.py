@@ -7,7 +7,7 @@ import numpy as np
 
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import Failed
-from pagebase.query.engines.columns.plan.nodes import Coerce
+from pagebase.query.engines.columns.plan.nodes import Coerce, is_call
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import tree
@@ -56,6 +56,8 @@ def leaves(failed: Failed, expr: tree.Expr, scope: Scope) -> None:
     """The error ends the evaluation of this expression in this loop."""
     if not failed.is_placed and (scope.size == 1 or isinstance(expr, _IN_ONE_LOOP)):
         blame(failed, scope, expr)
+        if expr.span is None and is_call(expr, "exactly-one", "zero-or-one"):
+            failed.code = None  # The planner wrote it, for a check that has another code.
     failed.is_placed = True
     if failed.blame is not None and failed.blame.is_sure:
         failed.blame = blame_within(failed, scope)

@@ -31,6 +31,12 @@ CAUGHT = [
         " catch local:odd { $err:description || name($err:value) }",
         [1, "n/a!td", 1, "7!td", 1],
     ),
+    (
+        "('a.xml', 'b.xml') ! (try { name(doc('https://site.test/' || .)/*) }"
+        " catch err:FODC0002 { 'none' })",
+        ["table", "none"],
+    ),
+    ("('a', 1) ! (try { upper-case(.) } catch err:XPTY0004 { 0 })", ["A", 0]),
     ("try { error() } catch err:FOER0000 { 1 }", [1]),
     (
         "('1,5 kg', '1 or 2') ! (try { pb:number(.) > 1 } catch pb:* { 'unclear' })",

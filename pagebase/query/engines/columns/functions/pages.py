@@ -56,7 +56,8 @@ def _find(scope: Scope, url: Sequences) -> Ints:
 def _doc(scope: Scope, url: Sequences) -> Sequences:
     versions = _find(scope, url)
     if not versions.all():
-        raise Failed("a document that is not stored")
+        missing = url.any_of(versions == 0)
+        raise Failed("a document that is not stored", "FODC0002", iterations=missing)
     return url.with_items(Nodes(scope.run.forest.documents(versions)))
 
 

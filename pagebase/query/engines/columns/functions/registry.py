@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from pagebase.query.engines.columns import loading
-from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
+from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel, failing_in
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
 from pagebase.query.engines.columns.operators.batches import in_saxon
 from pagebase.query.engines.columns.scope import Scope
@@ -22,6 +22,7 @@ from pagebase.query.engines.columns.values.column import (
     Column,
     Scalars,
     Strings,
+    mask_types,
     types_of,
 )
 from pagebase.query.engines.columns.values.containers import ARRAY, MAP
@@ -70,7 +71,10 @@ _PREFIXES = {uri: prefix for prefix, uri in PREDECLARED.items()}
 def _doubles(value: Sequences) -> Any:
     atoms = value.required()
     if not types_of(atoms) <= {*NUMERIC, UNTYPED}:
-        raise Failed("a value that is not a number where a number is needed")
+        wrong = mask_types(atoms, lambda part: part.type not in {*NUMERIC, UNTYPED})
+        raise Failed(
+            "a value that is not a number where a number is needed", "XPTY0004", items=wrong
+        )
     doubles = casts.cast(atoms, DOUBLE)
     assert isinstance(doubles, Scalars)
     return doubles.values
@@ -171,7 +175,7 @@ def _call(expr: tree.Call, scope: Scope) -> Sequences:
     if found:
         try:
             arguments = [
-                _CONVERSIONS[type](value) if type in _CONVERSIONS else value
+                _convert(value, type) if type in _CONVERSIONS else value
                 for type, value in zip(types, values, strict=True)
             ]
             return _as_sequences(found.kernel(scope, *arguments))
@@ -179,6 +183,11 @@ def _call(expr: tree.Call, scope: Scope) -> Sequences:
             if not _is_batched(expr.name, arity):
                 raise
     return in_saxon(lambda *variables: replace(expr, arguments=variables), values, scope)
+
+
+def _convert(value: Sequences, type: str) -> Any:
+    with failing_in(value):
+        return _CONVERSIONS[type](value)
 
 
 def _argument(expr: tree.Expr, type: str, scope: Scope) -> Any:
@@ -200,4 +209,4 @@ def converted(value: Sequences, type: str, scope: Scope) -> Any:
     """For a kernel that took any items, and has no shortcut for them after all."""
     if types_of(value.items) & {ARRAY, MAP, FUNCTION}:
         raise Declined("a map, an array or a function as this argument")
-    return _CONVERSIONS[type](atomize(value, scope.run.forest))
+    return _convert(atomize(value, scope.run.forest), type)

@@ -26,6 +26,7 @@ from pagebase.query.engines.columns.values.column import (
     Scalars,
     Strings,
     map_types,
+    mask_types,
     types_of,
 )
 from pagebase.query.engines.columns.values.constructed import Constructed
@@ -105,7 +106,10 @@ def each_distinct(numbers: NDArray[Any], write: Callable[[Any], str]) -> Strings
 def textual(atoms: Column) -> Strings:
     """Atomic values that must be strings already, or untyped."""
     if not types_of(atoms) <= TEXTUAL:
-        raise Failed("a value that is not a string where a string is needed")
+        wrong = mask_types(atoms, lambda part: part.type not in TEXTUAL)
+        raise Failed(
+            "a value that is not a string where a string is needed", "XPTY0004", items=wrong
+        )
     return text_of(atoms)
 
 
