@@ -100,7 +100,8 @@ _FORMS = _forms("""
     @text cast as xs:%type ¦ @text castable as xs:%type ¦ @any castable as xs:%type
     @number cast as xs:%type ¦ @stamp cast as xs:%type ¦ @date cast as xs:%type
     xs:%type(@duration)
-    @any instance of xs:%type ¦ xs:%derived(@small) instance of xs:%derived ¦ xs:%derived(@word)
+    @any instance of xs:%type ¦ xs:%derived(@word)
+    for $v in (xs:%derived(@small), 1e0) return ($v, $v instance of xs:%derived)
     (@text[. castable as xs:date] ! xs:date(.), @text[. castable as xs:dateTime] ! xs:dateTime(.))
     (@text[. castable as xs:time] ! xs:time(.), @text[. castable as xs:duration] ! xs:duration(.))
     @number %sign @number ¦ @number %order @number ¦ -@number ¦ string(@number %sign @number)
@@ -140,7 +141,7 @@ _FORMS = _forms("""
     map:put(@map, @key, @any) ¦ map:remove(@map, (@key, @key)) ¦ map { @key: 1, @key: 2 }
     map:merge((@map, @map, map:entry(@key, 0)), map { 'duplicates': '%policy' }) ¦ map:size(@map)
     map:merge((@map, @map)) ¦ map:find((@map, @array), @key) ¦ (@map, @array)?(@small)
-    @map instance of map(xs:%type, item()*) ¦ @array instance of array(xs:integer+)
+    @map instance of map(xs:%type, item()*) ¦ array:append(@array, 1) instance of array(xs:integer+)
     array:get(@array, @small) ¦ array:put(@array, @small, @any) ¦ array:append(@array, @any)
     array:subarray(@array, @small) ¦ array:subarray(@array, @small, @small) ¦ array:head(@array)
     array:remove(@array, (@small, @small)) ¦ array:insert-before(@array, @small, @any)
@@ -157,14 +158,18 @@ def atomic_operation(random):
         kinds.append(found[1])
         return f"$row?{len(kinds)}"
 
-    def value(kind):
-        return random.choice(_KINDS["any" if random.random() < 0.03 else kind])
-
     form = re.sub(r"%(\w+)", lambda it: random.choice(_CHOICES[it[1]]), random.choice(_FORMS))
     form = re.sub(r"@(\w+)", variable, form)
-    rows = (", ".join(map(value, kinds)) for _ in range(random.choice((1, 2, 3, 4))))
-    # The last row keeps Saxon from knowing the types, whose errors no `try` would then catch.
-    table = f"([{'], ['.join(rows)}], [map {{}}, 1])[position() < last()]"
-    if random.random() < 0.5:
+    # Of several errors, an engine may report any.
+    is_caught = random.random() < 0.5 and kinds.count("any") < 2
+    odd_share = 0 if is_caught and kinds[1:] else 0.04
+
+    def value(kind):
+        return random.choice(_KINDS["any" if random.random() < odd_share else kind])
+
+    rows = (", ".join(map(value, kinds)) for _ in range(random.randint(1, 4)))
+    # The path finds nothing. It hides the types from Saxon, whose static errors no `try` catches.
+    table = f"([{'], ['.join(rows)}], collection()/nothing)"
+    if is_caught:
         form = f"try {{ {form} }} catch * {{ string($err:code) }}"
     return Phrase("operation", (f"for $row in {table} return array {{ {form} }}",))
