@@ -89,6 +89,13 @@ def _checked(value: tree.Expr, type: tree.SequenceType | None) -> tree.Expr:
     return tree.TypeOperation("treat", value, type, span=value.span)
 
 
+def _key_of(
+    declaration: tree.FunctionDeclaration | tree.VariableDeclaration,
+) -> tuple[Name, int | None]:
+    parameters = getattr(declaration, "parameters", None)
+    return declaration.name, None if parameters is None else len(parameters)
+
+
 class _Lowering:
     def __init__(self, query: Query, given: Given, is_known: IsKnown) -> None:
         self._query = query
@@ -135,8 +142,7 @@ class _Lowering:
         if not isinstance(declaration, _DECLARATIONS):
             raise _declined(declaration)
         if isinstance(declaration, tree.FunctionDeclaration | tree.VariableDeclaration):
-            parameters = getattr(declaration, "parameters", None)
-            key = (declaration.name, None if parameters is None else len(parameters))
+            key = _key_of(declaration)
             if key in self._declared:
                 raise Declined("a name that is declared twice", declaration.span)
             self._declared[key] = declaration, module
@@ -149,11 +155,13 @@ class _Lowering:
         is_private = any(each.name.local == "private" for each in found[0].annotations)
         return found if name.uri in imports and not is_private else None
 
-    def _in_library(self, name: Name, arity: int) -> tuple[Any, tree.Module] | None:
-        for module in library.modules_for([name]):
+    def _in_library(self, name: Name, arity: int | None) -> tuple[Any, tree.Module] | None:
+        """A module of the library also sees its own private functions and variables."""
+        own = (self._module,) if namespace_of(self._module) == PB else ()
+        for module in (*own, *(() if arity is None else library.modules_for([name]))):
             for declaration in module.prolog:
-                if isinstance(declaration, tree.FunctionDeclaration):
-                    if (declaration.name, len(declaration.parameters)) == (name, arity):
+                if isinstance(declaration, tree.FunctionDeclaration | tree.VariableDeclaration):
+                    if _key_of(declaration) == (name, arity):
                         return declaration, module
         return None
 
@@ -256,7 +264,7 @@ class _Lowering:
             return tree.GroupKey(names[node.variable], span=node.span)
         if node.name in names:
             return tree.Variable(names[node.name], span=node.span)
-        if found := self._visible(node.name, None):
+        if found := self._visible(node.name, None) or self._in_library(node.name, None):
             return tree.Variable(self._global(*found), span=node.span)
         raise Declined(f"the unknown variable ${node.name}", node.span)
 

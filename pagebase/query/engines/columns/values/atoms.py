@@ -1,6 +1,9 @@
 """Atomization, and atomic values as text."""
 
+import math
 from collections.abc import Callable
+from decimal import ROUND_HALF_DOWN, Decimal, localcontext
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -88,10 +91,19 @@ def _text_of_one_type(atoms: Column) -> Strings:
 
 
 def _float_text(number: float) -> str:
-    """The fewest digits that tell it from other floats."""
-    if 0 < abs(number) < _LEAST_NORMAL_FLOAT:
+    """The fewest digits that are less than half a step from it. Of two such, the nearer."""
+    if not number or not math.isfinite(number):
+        return atomic_text(number)
+    if abs(number) < _LEAST_NORMAL_FLOAT:
         raise NoKernel("the text of so small a float")
-    return atomic_text(float(str(np.float32(number))))
+    with localcontext(prec=200):
+        exact, half_step = Decimal(abs(number)), Decimal(2) ** (math.frexp(number)[1] - 25)
+        for places in count():
+            unit = Decimal(1).scaleb(exact.adjusted() - places)
+            nearest = exact.quantize(unit, ROUND_HALF_DOWN)
+            if abs(nearest - exact) < half_step:
+                break
+    return atomic_text(math.copysign(float(nearest), number))
 
 
 def each_distinct(numbers: NDArray[Any], write: Callable[[Any], str]) -> Strings:
