@@ -60,10 +60,11 @@ declare %private function pb:mended-json($text as xs:string) as xs:string {
     pb:unwrapped-json(if ($is-escaped) then pb:decode-references($text) else $text)
     => replace("(\\\\)|\\(['&amp;])", "$1$2")
     => replace('(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|(\\)', "$1$2$2")
-  let $parted := string-join(
-    analyze-string($quoted, $pb:json-string || "|\}\s*\{|\]\s*\[", "s")/*
-    ! (if (local-name() = "match") then replace(., "^([}\]])", "$1,") else string())
-  )
+  (: No tab is left by now, so one can mark the places. Those after a string are taken out again. :)
+  let $parted :=
+    replace($quoted, "(" || $pb:json-string || ")|(\})\s*(\{)|(\])\s*(\[)", "$1$2$4&#9;$3$5", "s")
+    => replace('"\t', '"')
+    => translate("&#9;", ",")
   return "[" || replace($parted, ",\s*$", "") || "]"
 };
 
