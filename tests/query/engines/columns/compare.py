@@ -1,8 +1,9 @@
 """Compares the default engine with Saxon alone, on random pages and queries.
 
-python -m tests.query.engines.columns.compare --cases 10000 --seed 1
+python -m tests.query.engines.columns.compare --cases 1000000 --seconds 600 --jobs 2
 
-With each difference it prints what BaseX and elementpath say.
+With each difference it prints what BaseX and elementpath say. An empty answer proves little, so
+only one case in five may have one. Any more are compared too, but do not count as cases.
 """
 
 import argparse
@@ -12,11 +13,12 @@ import tempfile
 import time
 import traceback
 from collections import Counter
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache, partial
 from importlib import import_module
 from inspect import get_annotations
-from itertools import takewhile
+from itertools import count, takewhile
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -35,11 +37,15 @@ from tests.query.engines.columns.operations import operation
 from tests.query.engines.columns.queries import Phrase, Writer
 from tests.query.engines.columns.third_opinions import ThirdOpinions
 
-CASES_PER_SITE = 250
+CASES_PER_SITE = 1000
 OPERATION_SHARE = 0.1
+EMPTY = ("same", "empty")
+SURPLUS = "surplus"
+_OVERLAP_SHARE = 0.05
+_MOST_EMPTY_SHARE = 0.2
 DIFFERENCES = ("different", "crashed", "wrongly failed", "missed an error")
 _SECONDS = 2
-_BATCH = 25
+_BATCH = 40
 _SECONDS_TO_SHRINK = 5
 _TINY = {Threshold: (1, 2, 5), RowThreshold: (60, 120, 300)}
 
@@ -62,7 +68,9 @@ def variables_of(query):
     """Only those that it has a use for, since any other is refused."""
     names = ()
     with suppress(QueryError):
-        names = query_parameters(prepare(query)) if "$" in query else ()
+        names = (
+            query_parameters(prepare(query)) if any(f"${it}" in query for it in VARIABLES) else ()
+        )
     return {name: value for name, value in VARIABLES.items() if name in names}
 
 
@@ -126,16 +134,26 @@ def _judge_all(db, phrases, options):
     """The verdicts, most of them from one run of Saxon: much of a run's time is its start."""
     outcomes = {phrase: _run(db, phrase.query, "auto", options) for phrase in phrases}
     answers = {p: outcome for p, outcome in outcomes.items() if isinstance(outcome, Result)}
-    verdicts, rest = {}, [phrase for phrase, result in answers.items() if _agreement(result)]
-    together = Phrase("items", (", ".join(f"array {{ {phrase} }}" for phrase in rest),))
-    if isinstance(theirs := _run(db, together.query, "saxon", options), Result):
-        for phrase, items in zip(rest, theirs.items, strict=True):
-            if exact(answers[phrase].items) == exact(items):
-                verdicts[phrase] = _agreement(answers[phrase])
+    rest = [phrase for phrase, result in answers.items() if _agreement(result)]
+    verdicts = {
+        phrase: _agreement(answers[phrase])
+        for phrase, items in _from_saxon(db, rest, options)
+        if exact(answers[phrase].items) == exact(items)
+    }
     return [
         verdicts.get(p) or _judged(db, p.query, outcomes[p], _may_skip_errors(p), options)
         for p in phrases
     ]
+
+
+def _from_saxon(db, phrases, options):
+    """Each phrase with its items, but for the few around one that fails."""
+    if len(phrases) < 3:
+        return []
+    together = Phrase("items", (", ".join(f"array {{ {phrase} }}" for phrase in phrases),))
+    if isinstance(theirs := _run(db, together.query, "saxon", options), Result):
+        return list(zip(phrases, theirs.items, strict=True))
+    return [each for start in range(4) for each in _from_saxon(db, phrases[start::4], options)]
 
 
 def _may_skip_errors(phrase):
@@ -204,7 +222,14 @@ def with_opinions(db, query, verdict, options, opinions):
     return verdict._replace(detail="\n".join([verdict.detail, *lines]))
 
 
-def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHARE):
+def _drawn(random, operation_share):
+    if random.random() < operation_share:
+        return operation(random)
+    writer = Writer(random)
+    return writer.overlapping_query() if random.random() < _OVERLAP_SHARE else writer.query()
+
+
+def cases(folder, seed, wanted, shown=DIFFERENCES, operation_share=OPERATION_SHARE):
     """Each query on one random site, with its verdict. Those of the kinds `shown` are shrunk."""
     random = Random(seed)
     # Finding the page behind an error would take most of the time.
@@ -213,13 +238,11 @@ def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHAR
         patch("pagebase.query.running.blame.needed_pages", return_value=[]),
         ThirdOpinions(db, folder / f"{seed}-basex") as opinions,
     ):
-        sites.fill(db, random, random.choice((8, 15, 15, 25, 25, 50)))
-        for done in range(0, count, _BATCH):
-            random = Random(f"{seed} {done}")
-            phrases = [
-                operation(random) if random.random() < operation_share else Writer(random).query()
-                for _ in range(min(_BATCH, count - done))
-            ]
+        sites.fill(db, random, random.choice((10, 15, 25, 25, 35, 50)))
+        done = empty = 0
+        for batch in count():
+            random = Random(f"{seed} {batch}")
+            phrases = [_drawn(random, operation_share) for _ in range(_BATCH)]
             options = random.choice([{}] * 18 + [{"as_of": "2024-03-04"}, {"collection": "pages"}])
             with thresholds(random):
                 for phrase, verdict in zip(phrases, _judge_all(db, phrases, options), strict=True):
@@ -227,37 +250,67 @@ def cases(folder, seed, count, shown=DIFFERENCES, operation_share=OPERATION_SHAR
                         phrase, verdict = shrink(db, phrase, verdict, options)
                     if verdict.kind in DIFFERENCES:
                         verdict = with_opinions(db, phrase.query, verdict, options, opinions)
+                    if verdict == EMPTY and empty >= done * _MOST_EMPTY_SHARE:
+                        verdict = Verdict(SURPLUS)
                     yield phrase.query + f"  (: {options} :)" * bool(options), verdict
+                    done, empty = done + (verdict.kind != SURPLUS), empty + (verdict == EMPTY)
+                    if done == wanted:
+                        return
+
+
+def _on_one_site(arguments, end, first):
+    """How often each verdict was given, in the cases from `first` on."""
+    shown, verdicts = (*DIFFERENCES, *arguments.show), Counter()
+    seed = arguments.seed + first // CASES_PER_SITE
+    if time.time() > end:
+        return verdicts
+    with tempfile.TemporaryDirectory() as folder:
+        wanted = min(CASES_PER_SITE, arguments.cases - first)
+        with closing(cases(Path(folder), seed, wanted, shown, arguments.operations)) as judged:
+            for query, verdict in judged:
+                verdicts[verdict] += 1
+                if verdict.kind in shown and verdicts[verdict] <= 2:
+                    print(f"{verdict.kind}, seed {seed}: {query}\n{verdict.detail}\n", flush=True)
+                if time.time() > end:
+                    break
+    return verdicts
+
+
+def _print_totals(verdicts, *, with_reasons):
+    surplus, kinds = verdicts.pop(Verdict(SURPLUS), 0), Counter()
+    for verdict, times in verdicts.items():
+        kinds[verdict.kind] += times
+    for kind, times in kinds.most_common():
+        print(f"{times:>9,} {times / kinds.total():>7.2%}  {kind}")
+    print(f"{kinds.total():>9,} cases in all, of which {verdicts[EMPTY]:,} had an empty answer")
+    print(f"{surplus:>9,} more queries had the same, empty answer, and are not counted")
+    for (kind, detail), times in verdicts.most_common(40 * with_reasons):
+        print(f"{times:>9,} {kind}: {detail.partition(chr(10))[0]}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=1000)
+    parser.add_argument(
+        "--seconds", type=float, default=float("inf"), help="stop early after these"
+    )
+    parser.add_argument("--jobs", type=int, default=1, help="how many sites to try at once")
     parser.add_argument("--seed", type=int, default=1, help="each further site takes the next one")
     parser.add_argument("--show", action="append", default=[], help="a further verdict to print")
     parser.add_argument("--reasons", action="store_true", help="count declines and errors by cause")
     parser.add_argument("--operations", type=float, default=OPERATION_SHARE, help="their share")
-    arguments = parser.parse_args()
-    shown, kinds, reasons = (*DIFFERENCES, *arguments.show), Counter(), Counter()
-    # Ctrl-C ends the run early, with the figures so far.
-    with suppress(KeyboardInterrupt):
-        for seed, done in enumerate(
-            range(0, arguments.cases, CASES_PER_SITE), start=arguments.seed
-        ):
-            with tempfile.TemporaryDirectory() as folder:
-                count = min(CASES_PER_SITE, arguments.cases - done)
-                for query, verdict in cases(Path(folder), seed, count, shown, arguments.operations):
-                    kinds[verdict.kind] += 1
-                    reasons[verdict] += 1
-                    if verdict.kind in shown and reasons[verdict] <= 2:
-                        print(f"{verdict.kind}, seed {seed}: {query}\n{verdict.detail}\n")
-    for kind, count in kinds.most_common():
-        print(f"{count:>8,} {count / kinds.total():>7.2%}  {kind}")
-    print(f"{kinds.total():>8,} in all")
-    print(f"{reasons['same', 'empty']:>8,} of the same answers from columns were empty")
-    for (kind, detail), count in reasons.most_common(40 * arguments.reasons):
-        print(f"{count:>8,} {kind}: {detail.partition(chr(10))[0]}")
-    return any(kinds[kind] for kind in DIFFERENCES)
+    arguments, verdicts = parser.parse_args(), Counter()
+    work = partial(_on_one_site, arguments, time.time() + arguments.seconds)
+    pool = ProcessPoolExecutor(arguments.jobs)
+    try:
+        # Ctrl-C ends the run early, with the figures of the sites that are done.
+        with suppress(KeyboardInterrupt):
+            for counts in pool.map(work, range(0, arguments.cases, CASES_PER_SITE)):
+                verdicts += counts
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        _print_totals(verdicts, with_reasons=arguments.reasons)
+    return any(verdict.kind in DIFFERENCES for verdict in verdicts)
 
 
 if __name__ == "__main__":

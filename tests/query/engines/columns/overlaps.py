@@ -3,8 +3,17 @@
 from tests.query.engines.columns.grammar import _forms
 
 WORDS = {
-    "wide": """preceding-sibling following-sibling preceding following ancestor ancestor-or-self
-        preceding-sibling following-sibling descendant""".split(),
+    "wide": [
+        "preceding-sibling",
+        "following-sibling",
+        "preceding",
+        "following",
+        "ancestor",
+        "ancestor-or-self",
+        "preceding-sibling",
+        "following-sibling",
+        "descendant",
+    ],
     "shared": _forms("""
         $x/%wide::* ¦ $x/%wide::* ¦ $x/%wide::%kind ¦ $x/%wide::*[%cut] ¦ $x/%wide::*[%cut][%cut]
         $x/%wide::node()[%cut] ¦ $x/../* ¦ $x/../*[%cut] ¦ $x/..//* ¦ $x/ancestor::*[%cut]/*
@@ -40,9 +49,8 @@ WORDS = {
     """),
 }
 
-FORMS = _forms("""
-    (let $all := %pages//%name, $numbered := $all/%reading for $x at $i in $all \
-let $near := $x/%wide::* return [%use])
-    (for $page in %pages let $all := $page//*, $numbered := $all/%reading for $x at $i in $all \
-let $near := $x/.. return [%use, %use])
-""")
+_LOOP = "$numbered := $all/%reading for $x at $i in $all"
+FORMS = (
+    f"(let $all := %pages//%name, {_LOOP} let $near := $x/%wide::* return [%use])",
+    f"(for $page in %pages let $all := $page//*, {_LOOP} let $near := $x/.. return [%use, %use])",
+)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from tests.query.engines.columns import grammar
+from tests.query.engines.columns import grammar, overlaps
 from tests.query.engines.columns.grammar import PLURAL, SINGULAR
 
 _HOLE = re.compile(r"%(\+?)([a-zA-Z]+)(?:@([a-z]+))?")
@@ -11,6 +11,7 @@ _STARTS = ("nodes", "nodes", "nodes", "items", "items", "items", "strs", "nums",
 _LOOPS = ("%flwor", "%flwor", "(%nodes ! %T@node)", "%T", "%T")
 _SIMPLEST = {sort: forms[0] for sort, forms in grammar.LEAVES.items()}
 _SIMPLEST |= {"clause": "", "condition": "true()", "pages": "collection()", "kind": "*"}
+_WORDS_OF = grammar.WORDS_OF | overlaps.WORDS
 _ALWAYS_ONE = ("map", "array", "built")
 
 
@@ -73,13 +74,16 @@ class Writer:
             return self._expand(random.choice(grammar.IDIOMS), "items", _Context(2))
         return self._expand(random.choice(_LOOPS), random.choice(_STARTS), context)
 
+    def overlapping_query(self):
+        return self._expand(self._random.choice(overlaps.FORMS), "items", _Context(2))
+
     def _phrase(self, sort, context):
         return self._expand(self._form(sort, context), sort, context)
 
     def _form(self, sort, context):
         random = self._random
-        if sort in grammar.WORDS_OF:
-            return random.choice(grammar.WORDS_OF[sort])
+        if sort in _WORDS_OF:
+            return random.choice(_WORDS_OF[sort])
         if sort in grammar.LEAVES and (context.depth <= 0 or random.random() < 0.15):
             if (names := context.at_hand(sort)) and random.random() < 0.6:
                 return random.choice(names)
@@ -154,7 +158,9 @@ _FIRST_CLAUSES = (
 _LATER_CLAUSES = (
     *_FIRST_CLAUSES,
     "for tumbling window %+nodes in %nodes start $first when ($first/self::*, %bool)[1]",
-    *["where %condition", "where %bool", "where %bool and %bool"] * 3,
+    # A random condition is mostly false.
+    *("where %condition", "where %bool", "where not(%bool) and %condition", "where not(%bool)"),
+    *("where %bool or %condition", "where not(%bool and %bool)", "where %bool or not(%bool)"),
     *("let %+str := %str", "let %+int := %int", "let %+node := %node", "let %+map := %map"),
     *("let %+built := %built", "let %+nodes := %nodes", "count %+int", "count %+int"),
     *["order by %sortkey %direction", "order by %sortkey %direction, %sortkey %direction"] * 2,

@@ -18,10 +18,10 @@ _XML_NAMES = ("div", "div", "span", "b", "a", "p", "li", "x:div", "x:b", "y:b")
 _DECLARATIONS = ("", "", "", "", ' xmlns="urn:x"', ' xmlns=""', ' xmlns:y="urn:x"', ' xmlns:z="z"')
 _ATTRIBUTES = (
     ("class", ("a", "a", *WORDS[:6]), 0.7),
-    ("id", WORDS, 0.3),
+    ("id", ("a", "a", "b", "b", *WORDS), 0.6),
     ("n", NUMBERS, 0.7),
-    ("price", PRICES, 0.4),
-    ("href", LINKS, 0.3),
+    ("price", PRICES, 0.6),
+    ("href", LINKS, 0.5),
     ("hidden", ("",), 0.03),
     ("style", ("display: none", "color: red"), 0.05),
 )

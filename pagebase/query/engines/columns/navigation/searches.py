@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pagebase.arrays import Ints, run_starts, sorted_distinct
-from pagebase.query.engines.columns.declined import NoKernel
+from pagebase.arrays import NO_INTS, Ints, run_starts, sorted_distinct
 from pagebase.query.engines.columns.navigation.slices import Slices
 from pagebase.query.engines.columns.values import casts, keys
 from pagebase.query.engines.columns.values.column import (
@@ -11,7 +10,6 @@ from pagebase.query.engines.columns.values.column import (
     DOUBLE,
     INTEGER,
     NUMERIC,
-    UNTYPED,
     Column,
     Scalars,
     concatenate,
@@ -23,17 +21,13 @@ from pagebase.query.engines.columns.values.sequences import Sequences
 
 def equality_codes(own: Column, probes: Column, *, general: bool) -> tuple[Ints, Ints] | None:
     """Codes that are equal where `=`, or else `eq`, holds. None if no codes can say that."""
+    if not len(probes):
+        return np.zeros(len(own), np.int64), NO_INTS
+    if general and (types_of(own) <= NUMERIC or types_of(probes) <= NUMERIC):
+        own, probes = casts.untyped_as(own, DOUBLE), casts.untyped_as(probes, DOUBLE)
     if not are_joinable(own, probes):
-        if general and {UNTYPED} in (types_of(own), types_of(probes)):
-            if not (types_of(own) <= NUMERIC or types_of(probes) <= NUMERIC):
-                return None
-            own, probes = casts.untyped_as(own, DOUBLE), casts.untyped_as(probes, DOUBLE)
-        if not types_of(own) | types_of(probes) <= NUMERIC or keys.is_nan(probes).any():
-            return None
-    try:
-        codes = keys.equality_codes(concatenate([own, probes]))[0]
-    except NoKernel:
         return None
+    codes = keys.equality_codes(concatenate([own, probes]))[0]
     return codes[: len(own)], codes[len(own) :]
 
 
