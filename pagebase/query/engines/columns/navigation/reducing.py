@@ -12,13 +12,10 @@ from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import atomize
 from pagebase.query.engines.columns.values.column import (
-    AS_WRITTEN,
     DOUBLE,
     INTEGER,
-    NUMERIC,
     Nodes,
     Scalars,
-    Strings,
     types_of,
 )
 from pagebase.query.engines.columns.values.sequences import (
@@ -92,16 +89,10 @@ def _compared(expr: tree.GeneralComparison, atoms: Slices, scope: Scope) -> Sequ
             return None
         found = searches.equal_to(atoms, np.arange(len(atoms.items)), codes, probes.iterations)
         return booleans(probes.any_of(found.counts > 0))
-    # If any item passes, then the least or the greatest does.
-    if types_of(probes.items) <= NUMERIC:
-        atoms = atoms._replace(items=casts.untyped_as(atoms.items, DOUBLE))
-    elif isinstance(atoms.items, Strings) and not types_of(probes.items) <= AS_WRITTEN:
-        return None
-    least, greatest = (searches.extremes(atoms, greatest=each) for each in (False, True))
-    if least is None or greatest is None:
+    if not (ends := searches.both_extremes(atoms, probes.items)):
         return None
     inner = scope.nested(np.arange(scope.size))
-    inner.bindings[HEAD.name] = chain([least, greatest], scope.size)
+    inner.bindings[HEAD.name] = ends
     return evaluate_plainly(over_head(expr), inner)
 
 

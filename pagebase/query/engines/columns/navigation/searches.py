@@ -3,6 +3,7 @@
 import numpy as np
 
 from pagebase.arrays import NO_INTS, Ints, run_starts, sorted_distinct
+from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.navigation.slices import Slices
 from pagebase.query.engines.columns.values import casts, keys
 from pagebase.query.engines.columns.values.column import (
@@ -12,11 +13,12 @@ from pagebase.query.engines.columns.values.column import (
     NUMERIC,
     Column,
     Scalars,
+    Strings,
     concatenate,
     types_of,
 )
 from pagebase.query.engines.columns.values.comparing import are_joinable
-from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.engines.columns.values.sequences import Sequences, chain
 
 
 def equality_codes(own: Column, probes: Column, *, general: bool) -> tuple[Ints, Ints] | None:
@@ -62,6 +64,19 @@ def equal_items(
 def indices_in(items: Column) -> Ints:
     assert isinstance(items, Scalars)
     return items.values
+
+
+def both_extremes(slices: Slices, probes: Column) -> Sequences | None:
+    """If `<`, `>` or `!=` holds between a probe and any item, it does for one of these two."""
+    if types_of(probes) <= NUMERIC:
+        try:
+            slices = slices._replace(items=casts.untyped_as(slices.items, DOUBLE))
+        except Failed:
+            return None
+    elif isinstance(slices.items, Strings) and not types_of(probes) <= AS_WRITTEN:
+        return None
+    least, greatest = (extremes(slices, greatest=each) for each in (False, True))
+    return least and greatest and chain([least, greatest], least.size)
 
 
 def extremes(slices: Slices, *, greatest: bool) -> Sequences | None:

@@ -41,6 +41,7 @@ from pagebase.thresholds import Threshold
 _Side = tuple[Sequences, Ints | None]
 
 _MOST_TEXTS: Threshold = 8
+_MOST_PARTNERS: Threshold = 8
 _VALUE_OPERATORS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _NODE_OPERATORS = {"is": operator.eq, "<<": operator.lt, ">>": operator.gt}
 
@@ -103,6 +104,11 @@ def _any_pair(relation: str, left: Sequences, right: Sequences, places: Ints | N
             return left.any_of(left.items.measure(lambda texts: pc.is_in(texts, wanted)))
         found = np.isin(*join_keys(left.items, groups, right.items, right.iterations))
         return left.any_of(found)
+    if relation != "eq" and len(right.items) > _MOST_PARTNERS * right.size and len(groups) > 1:
+        from pagebase.query.engines.columns.navigation.searches import both_extremes
+        from pagebase.query.engines.columns.navigation.slices import Slices
+
+        right = both_extremes(Slices.of(right), left.items) or right
     partners = right.gather(groups)
     items = left.items if partners.is_single else left.items.take(partners.iterations)
     try:
