@@ -60,6 +60,8 @@ class QueryRun:
     saves_memory: bool
     workers: RemoteWorkers | None = None
     now: int = field(default_factory=time.time_ns)
+    found_urls: dict[str, int] = field(default_factory=dict, kw_only=True)
+    """The version of each URL that was looked for, or zero."""
     batches_with_errors: dict[Any, dict[str, Any]] = field(default_factory=dict, kw_only=True)
     """By operation and row: Saxon's outcomes, which `try` will ask for again."""
 

@@ -45,8 +45,12 @@ library_function("pb:history")(partial(_pages, PageReader.history))
 def _find(scope: Scope, url: Sequences) -> Ints:
     """The version of each URL, or zero."""
     codes, distinct = textual(url.items).distinct()
-    urls = (each.partition("#")[0] for each in distinct.to_pylist())
-    versions = np.array([scope.run.snapshot.find(each) or 0 for each in urls], np.int64)
+    urls, known = [each.partition("#")[0] for each in distinct.to_pylist()], scope.run.found_urls
+    for each in urls:
+        if each not in known:
+            scope.run.deadline.check()
+            known[each] = scope.run.snapshot.find(each) or 0
+    versions = np.array([known[each] for each in urls], np.int64)
     if scope.run.allow_external and not versions.all():
         raise Declined("a document that is not stored")
     return versions.take(codes)
