@@ -51,11 +51,6 @@ def _one_or_more(scope: Scope, value: Sequences) -> Sequences:
     return value
 
 
-@function("error($code := (), $description := (), $value := ())", lazy=True)
-def _error(scope: Scope, *arguments: tree.Expr) -> Sequences:
-    raise Failed("a call of error()")
-
-
 @function("reverse($items)")
 def _reverse(scope: Scope, value: Sequences) -> Sequences:
     return value.pick(value.offsets.take(value.iterations + 1) - value.positions())
