@@ -5,7 +5,7 @@ import numpy as np
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.functions.registry import function
-from pagebase.query.engines.columns.operators.closures import call_each, in_order, out_of_loop
+from pagebase.query.engines.columns.operators.closures import call_each, in_order
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import pieces_of
 from pagebase.query.engines.columns.values.containers import ARRAY, Containers
@@ -35,7 +35,7 @@ def _apply(scope: Scope, functions: Sequences, arguments: Sequences) -> Sequence
     for arity in set(arities.tolist()):
         callers = np.flatnonzero(arities == arity)
         members = arrays.take(callers).entry_numbers.reshape(len(callers), arity).T
-        with out_of_loop():
-            values = [arrays.values.gather(numbers) for numbers in members]
-            results.append((callers, call_each(functions.items, callers, values, scope)))
+        values = [arrays.values.gather(numbers) for numbers in members]
+        inner = scope.nested(callers)
+        results.append((callers, call_each(functions.items, callers, values, inner)))
     return in_order(results)

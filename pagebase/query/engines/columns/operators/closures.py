@@ -10,17 +10,19 @@ from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, evaluates
 from pagebase.query.engines.columns.plan.function_nodes import Apply, Closure, FunctionGroup
 from pagebase.query.engines.columns.scope import QueryRun, Scope
-from pagebase.query.engines.columns.values.atoms import atomize
+from pagebase.query.engines.columns import failures
+from pagebase.query.engines.columns.plan.nodes import Coerce
 from pagebase.query.engines.columns.values.column import Column, Mixed, pieces_of
 from pagebase.query.engines.columns.values.containers import Containers
 from pagebase.query.engines.columns.values.function_items import Environment, Frame, Functions
 from pagebase.query.engines.columns.values.sequences import Sequences, singles, stack
 from pagebase.query.language.analysis.variables import free_variables
 from pagebase.query.language.syntax import tree
-from pagebase.query.language.syntax.names import Name
+from pagebase.query.language.syntax.names import XS, Name
 
 _CONTAINER, _KEY = Name("call", "container"), Name("call", "key")
-_LOOKUP = tree.Lookup(tree.Variable(_CONTAINER), tree.Variable(_KEY))
+_ONE_ATOM = tree.SequenceType(tree.AtomicType(Name(XS, "anyAtomicType")))
+_LOOKUP = tree.Lookup(tree.Variable(_CONTAINER), Coerce(tree.Variable(_KEY), _ONE_ATOM))
 
 
 def capture(code: Closure | FunctionGroup, scope: Scope) -> Functions:
@@ -71,12 +73,17 @@ def enter(
 
 
 @contextmanager
-def out_of_loop() -> Iterator[None]:
-    """Around a body, whose failing iterations mean nothing to the caller."""
+def on_behalf_of(caller: Scope, owners: Ints, inner: Scope) -> Iterator[None]:
+    """Around a body: an error in its iteration i is one of the caller's `owners[i]`."""
     try:
         yield
     except Failed as failed:
-        failed.iterations = failed.items = failed.loop = None
+        if blame := failures.blame_within(failed, inner):
+            failing = np.flatnonzero(blame.sources >= 0)[::-1]
+            sources = np.full(caller.size, -1)
+            sources[owners.take(failing)] = blame.sources.take(failing)
+            blame = blame._replace(loop=caller, sources=sources)
+        failed.blame, failed.is_placed = blame, True
         raise
     except RecursionError:
         raise Declined("calls that nest so deeply") from None
@@ -117,23 +124,24 @@ def call_each(
     for tag, (own, part) in enumerate(pieces_of(functions)):
         if len(callers := np.flatnonzero(tags == tag)):
             values = [each.gather(callers) for each in arguments]
-            with out_of_loop():
-                result = _call(part, own.searchsorted(places[callers]), values, scope)
-            results.append((callers, result))
+            own_places = own.searchsorted(places[callers])
+            results.append((callers, _call(part, own_places, values, scope.nested(callers))))
     return in_order(results)
 
 
 def _call(functions: Column, places: Ints, arguments: list[Sequences], scope: Scope) -> Sequences:
+    body: tree.Expr
     if isinstance(functions, Functions) and len(functions.closure.parameters) == len(arguments):
-        with out_of_loop():
-            inner = enter(functions.take(places), functions.closure, arguments, scope.run)
-            return evaluate(functions.closure.body, inner)
-    if not isinstance(functions, Containers) or len(arguments) != 1:
-        raise Failed("a call of what is no function of so many arguments", "XPTY0004")
-    keys = atomize(arguments[0], scope.run.forest).required()
-    outer = Scope(scope.run).nested(np.zeros(len(functions), np.int64))
-    outer.bindings[_CONTAINER] = singles(functions)
-    inner = outer.nested(places)
-    inner.bindings[_KEY] = singles(keys)
-    with out_of_loop():
-        return evaluate(_LOOKUP, inner)
+        body = functions.closure.body
+        inner = enter(functions.take(places), functions.closure, arguments, scope.run)
+    elif isinstance(functions, Containers) and len(arguments) == 1:
+        outer = Scope(scope.run).nested(np.zeros(len(functions), np.int64))
+        outer.bindings[_CONTAINER] = singles(functions)
+        body, inner = _LOOKUP, outer.nested(places)
+        inner.bindings[_KEY] = arguments[0]
+    else:
+        reason = "a call of what is no function of so many arguments"
+        failed = Failed(reason, "XPTY0004", iterations=np.ones(scope.size, np.bool_))
+        raise failures.blame(failed, scope)
+    with on_behalf_of(scope, np.arange(scope.size), inner):
+        return evaluate(body, inner)

@@ -41,8 +41,12 @@ def _fold_of_some(expr: Fold, items: Sequences, zero: Sequences, scope: Scope) -
     steps = int(items.counts.max())
     if steps > _FEW_STEPS:
         if expr.shortcut:
-            with suppress(Declined):
+            try:
                 return evaluate(expr.shortcut, scope)
+            except Declined as declined:
+                # The steps would decline that part of the query too.
+                if not declined.may_be_error and any(declined.spans[:2]):
+                    raise
         if changes := _change_test(expr.step.body, {expr.step.parameters[0]}):
             with suppress(Failed):
                 return _take_steps(expr.step, items, zero, scope, changes)

@@ -16,7 +16,7 @@ import numpy as np
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import check_size
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates, holds
-from pagebase.query.engines.columns.operators.closures import capture, enter, out_of_loop
+from pagebase.query.engines.columns.operators.closures import capture, enter, on_behalf_of
 from pagebase.query.engines.columns.operators.flwor import bind_lazily, stream
 from pagebase.query.engines.columns.plan.function_nodes import Apply, FunctionGroup, Invoke
 from pagebase.query.engines.columns.plan.nodes import Coerce, call
@@ -47,10 +47,11 @@ _IN_DOCUMENT_ORDER = tree.Path(_RESULT, CONTEXT_ITEM)
 
 @dataclass
 class _Calls:
-    """What one place in a body asks for."""
+    """What one place in a body asks for. `owners` are iterations of the outermost call."""
 
     functions: Functions
     arguments: list[Sequences]
+    owners: Ints
     result: Sequences | None = None
 
     def take_result(self) -> Sequences:
@@ -61,35 +62,38 @@ class _Calls:
 
 @evaluates(Invoke)
 def _invoke(expr: Invoke, scope: Scope) -> Sequences:
-    first = _calls_of(expr, scope)
+    first = _calls_of(expr, scope, np.arange(scope.size))
     group = first.functions.environment.code
     assert isinstance(group, FunctionGroup)
     level, held = {expr.index: [first]}, 0
-    started: list[tuple[list[_Calls], _Finish]] = []
-    with out_of_loop():
-        while level:
-            below = _Level(group.variable)
-            for index, members in level.items():
-                functions = Functions.join([each.functions for each in members])
-                columns = zip(*(each.arguments for each in members), strict=True)
-                arguments = [stack(it) if len(it) > 1 else it[0] for it in columns]
-                check_size(held := held + len(functions) + sum(len(it.items) for it in arguments))
-                closure = group.functions[index]
-                inner = enter(functions, closure, arguments, scope.run)
-                started.append((members, below.start(closure.body, inner)))
-            level = below.calls
-        while started:
-            members, finish = started.pop()
+    started: list[tuple[list[_Calls], Ints, Scope, _Finish]] = []
+    while level:
+        below: dict[int, list[_Calls]] = {}
+        for index, members in level.items():
+            functions = Functions.join([each.functions for each in members])
+            owners = np.concatenate([each.owners for each in members])
+            columns = zip(*(each.arguments for each in members), strict=True)
+            arguments = [stack(it) if len(it) > 1 else it[0] for it in columns]
+            check_size(held := held + len(functions) + sum(len(it.items) for it in arguments))
+            closure = group.functions[index]
+            inner = enter(functions, closure, arguments, scope.run)
+            with on_behalf_of(scope, owners, inner):
+                finish = _Body(group.variable, inner, owners, below).start(closure.body, inner)
+            started.append((members, owners, inner, finish))
+        level = below
+    while started:
+        members, owners, inner, finish = started.pop()
+        with on_behalf_of(scope, owners, inner):
             _share_out(finish(), members)
     return first.take_result()
 
 
-def _calls_of(expr: Invoke, scope: Scope) -> _Calls:
+def _calls_of(expr: Invoke, scope: Scope, owners: Ints) -> _Calls:
     if isinstance(expr.group, FunctionGroup):
         functions: Any = capture(expr.group, scope)
     else:
         functions = evaluate(expr.group, scope).items
-    return _Calls(functions, [evaluate(each, scope) for each in expr.arguments])
+    return _Calls(functions, [evaluate(each, scope) for each in expr.arguments], owners)
 
 
 def _share_out(results: Sequences, members: list[_Calls]) -> None:
@@ -100,11 +104,13 @@ def _share_out(results: Sequences, members: list[_Calls]) -> None:
         start = stop
 
 
-class _Level:
-    """Starts bodies, and collects their calls by the function's place in the group."""
+class _Body:
+    """Starts a body in the loop `scope`, and adds to `calls`, which is by the function called."""
 
-    def __init__(self, group: Name) -> None:
-        self.calls: dict[int, list[_Calls]] = {}
+    def __init__(
+        self, group: Name, scope: Scope, owners: Ints, calls: dict[int, list[_Calls]]
+    ) -> None:
+        self._scope, self._owners, self._calls = scope, owners, calls
         self._group = tree.Variable(group)
         self._awaited = {group}
         """The group, and the variables whose values need a result."""
@@ -121,7 +127,8 @@ class _Level:
         scope.run.deadline.check()
         match expr:
             case Invoke() if self._is_due(expr):
-                self.calls.setdefault(expr.index, []).append(calls := _calls_of(expr, scope))
+                calls = _calls_of(expr, scope, self._owners.take(scope.map_to(self._scope)))
+                self._calls.setdefault(expr.index, []).append(calls)
                 return calls.take_result
             case tree.If(test) if self._is_ready(test):
                 return self._conditional(expr, scope)

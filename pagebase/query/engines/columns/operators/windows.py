@@ -53,7 +53,7 @@ def _testing_ahead() -> Iterator[None]:
     try:
         yield
     except Failed as failed:
-        raise Declined(f"a window's condition that meets {failed.reason}", failed.span) from None
+        raise Declined(f"a window's condition that meets {failed.reason}") from None
 
 
 def _bind(condition: WindowCondition, source: Sequences, indices: Ints, scope: Scope) -> None:

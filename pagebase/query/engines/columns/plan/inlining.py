@@ -117,7 +117,9 @@ class _Inlining:
                 may_go = index or not later or isinstance(later[0], _OPEN_A_FLWOR)
                 if may_go and clause.variable not in free_in_order((*later, result)):
                     del clauses[index]
-        return replace(node, clauses=tuple(clauses), result=result) if clauses else result
+        if clauses:
+            return replace(node, clauses=tuple(clauses), result=result)
+        return replace(result, span=result.span or node.span)
 
     def _apply(self, node: Apply, known: _Known) -> tree.Expr:
         lets, called = _unwrapped(node.function)

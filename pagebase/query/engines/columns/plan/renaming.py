@@ -46,4 +46,4 @@ def substitute(node: Any, values: Mapping[Name, tree.Expr]) -> Any:
 
 def within(clauses: Any, result: tree.Expr) -> tree.Expr:
     """A FLWOR, unless there is no clause."""
-    return tree.Flwor(tuple(clauses), result, span=result.span) if clauses else result
+    return tree.Flwor(tuple(clauses), result) if clauses else result
