@@ -44,7 +44,7 @@ HOMES = {
     "operators.expressions": "Coerce If Literal Logical Sequence TypeOperation",
     "operators.flwor": "Flwor Limit",
     "operators.hand_over": "HandOver",
-    "operators.folds": "Fold",
+    "operators.folds": "Fold RunningTotals",
     "operators.maps": "ArrayConstructor Lookup MapConstructor",
     "operators.parts": "PageLocal",
     "operators.recursion": "Invoke",

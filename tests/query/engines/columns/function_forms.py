@@ -39,7 +39,10 @@ WORDS_OF = {
     "closes": """
         $j - $i = %small ¦ $j >= $i * 2 ¦ $j mod 4 = 0 ¦ empty($f) ¦ false() ¦ $j - $i = 7
         not(deep-equal($s, $f)) ¦ $e instance of %type ¦ deep-equal($d, $c)
+        %endkey %general %startkey ¦ %startkey %value %endkey ¦ not(%endkey = %startkey) ¦ $j - $i + 1 %value 3
     """,
+    "endkey": "$j mod 5 ¦ (7 * $j mod 11)[exists($f)] ¦ $e[. instance of node()] ! string-length()",
+    "startkey": "$i mod 5 ¦ (3 * $i mod 7)[exists($b)] ¦ $s[. instance of node()] ! string-length()",
     "unary": """
         string#1 ¦ data#1 ¦ count#1 ¦ boolean#1 ¦ string-length#1 ¦ name#1 ¦ number#1 ¦ xs:string#1
         concat("<", ?, ">") ¦ substring(?, 2) ¦ local:both(?, 1) ¦ local:size#1 ¦ map { "a": 1 }
@@ -68,6 +71,7 @@ FORMS = {
         fold-left(%strs, "", function($a as xs:string, $p) as xs:string { if ($p > $a) then $p else $a })
         fold-left(%strs, (), function($a, $p) { if ($p = %word) then $a || $p else $a })
         fold-left(%strs, "", function($a, $p) { if ($a = "") then $p else $a || "," || $p })
+        fold-right(%strs, (), function($p, $a) { if (not($a)) then string($p) else concat($p, "/", $a) })
     """,
     "int": """
         local:size(%node) ¦ local:fibonacci(count(%items) mod 7) ¦ function-arity(%unary)
@@ -80,6 +84,14 @@ FORMS = {
         fold-left(%nums, (), function($a, $p) { sum(($a, $p)) })
         fold-left(%nums, 0, function($a as %declared, $p) { if ($p < $a) then $a else $p })
     """,
+    "nums": """
+        fold-left(%nums, %num, function($a, $p) { $a, $a[last()] + $p })
+        fold-left(%ints, (0, 0), function($a, $p) { if ($p > %small) then ($a[1] + 1, max(($a[2], $p))) else $a })
+        fold-left(%nums, [0, ()], function($a, $p) { [$a(1) + $p, ($p, $a?2)] })?*
+        fold-left(%nums, map { "n": 0, "c": 1 }, function($a, $p) { map { "n": $a?n + 1, "m": min(($a("m"), $p)) } })?("c", "n", "m")
+        fold-left(%nums, (), function($a, $p) { if (empty($a)) then $p else $a + $p })
+    """,
+    "strs": "fold-left(%strs, (), function($a, $p) { if ($a = $p) then $a else ($a, $p) })",
     "bool": """
         local:is-even(count(%items) mod 9) ¦ ((%unary, %item)[%small] instance of function(*))
         fold-left(%nodes, %bool, function($a, $p) { $a or $p ! %bool@node })

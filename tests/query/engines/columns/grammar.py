@@ -9,7 +9,7 @@ A singular sort gives at most one item. Forms are separated by a line break or b
 
 # ruff: noqa: SIM905
 
-from tests.query.engines.columns import error_forms
+from tests.query.engines.columns import error_forms, function_forms
 from tests.query.engines.columns.sites import SITE, WORDS
 
 
@@ -307,3 +307,8 @@ VARIABLES = {"text": "a b", "numbers": [3, 1, 2], "limit": 2}
 WORDS_OF |= error_forms.WORDS_OF
 FORMS["risk"] = _forms(error_forms.RISKS)
 FORMS["items"] += _forms(error_forms.ITEMS)
+DECLARATIONS |= function_forms.DECLARATIONS
+FOR_PLURALS += _forms(function_forms.FOR_PLURALS)
+WORDS_OF |= {sort: _forms(text) for sort, text in function_forms.WORDS_OF.items()}
+for _sort, _text in function_forms.FORMS.items():
+    FORMS[_sort] += _forms(_text)

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 import numpy as np
 
 from pagebase.arrays import Ints
+from pagebase.query.engines.columns import failures
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared, evaluates
 from pagebase.query.engines.columns.plan.function_nodes import Apply, Closure, FunctionGroup
-from pagebase.query.engines.columns.scope import QueryRun, Scope
-from pagebase.query.engines.columns import failures
 from pagebase.query.engines.columns.plan.nodes import Coerce
+from pagebase.query.engines.columns.scope import QueryRun, Scope
 from pagebase.query.engines.columns.values.column import Column, Mixed, pieces_of
 from pagebase.query.engines.columns.values.containers import Containers
 from pagebase.query.engines.columns.values.function_items import Environment, Frame, Functions

@@ -15,7 +15,6 @@ from pagebase.query.engines.columns.evaluator import (
     shared_loop,
 )
 from pagebase.query.engines.columns.operators.parts import in_each_part, values_of_parts
-from pagebase.query.engines.columns.operators.windows import windows
 from pagebase.query.engines.columns.plan.nodes import Limit, PageLocal, PageLocalClauses
 from pagebase.query.engines.columns.scope import Lazy, Scope
 from pagebase.query.engines.columns.values import keys
@@ -72,6 +71,8 @@ def stream(clauses: Sequence[tree.Clause], base: Scope) -> Scope:
             case tree.For():
                 tuples = _for(clause, tuples)
             case Window():
+                from pagebase.query.engines.columns.operators.windows import windows
+
                 tuples = windows(clause, tuples)
             case tree.Let():
                 bind_lazily(clause, tuples)

@@ -8,10 +8,11 @@ from pagebase.arrays import Ints, expand_ranges, run_starts
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates, holds
 from pagebase.query.engines.columns.operators.closures import in_order
-from pagebase.query.engines.columns.plan.function_nodes import Closure, Fold
+from pagebase.query.engines.columns.plan.function_nodes import Closure, Fold, RunningTotals
 from pagebase.query.engines.columns.plan.nodes import Coerce, call
 from pagebase.query.engines.columns.plan.renaming import within
 from pagebase.query.engines.columns.scope import Scope
+from pagebase.query.engines.columns.values.column import DOUBLE, INTEGER, Scalars
 from pagebase.query.engines.columns.values.function_items import Effort
 from pagebase.query.engines.columns.values.sequences import Sequences, singles
 from pagebase.query.language.analysis.variables import free_variables
@@ -35,6 +36,25 @@ def _fold(expr: Fold, scope: Scope) -> Sequences:
             scope, items, zero = scope.nested(active), items.gather(active), zero.gather(active)
         pieces.append((active, _fold_of_some(expr, items, zero, scope)))
     return in_order(pieces)
+
+
+@evaluates(RunningTotals)
+def _running_totals(expr: RunningTotals, scope: Scope) -> Sequences:
+    value = evaluate(expr.numbers, scope)
+    numbers, first = value.items, value.items.take(value.offsets[:1])
+    if isinstance(numbers, Scalars) and numbers.type == INTEGER:
+        if np.abs(numbers.values.astype(np.float64)).sum() < 2.0**62:
+            sums = numbers.values.cumsum()
+            before = (sums - numbers.values).take(value.offsets.take(value.iterations))
+            return value.with_items(Scalars(sums - before, INTEGER))
+    elif scope.size == 1 and first.type in (INTEGER, DOUBLE):
+        rest = numbers.take(np.arange(1, len(numbers)))
+        if isinstance(rest, Scalars) and isinstance(first, Scalars) and rest.type == DOUBLE:
+            with np.errstate(all="ignore"):
+                return value.with_items(
+                    Scalars(np.append(first.values, rest.values).cumsum(), DOUBLE)
+                )
+    raise Declined("running totals of these numbers")
 
 
 def _fold_of_some(expr: Fold, items: Sequences, zero: Sequences, scope: Scope) -> Sequences:

@@ -8,7 +8,8 @@ import numpy as np
 
 from pagebase.arrays import Ints, cuts_by_weight, expand_ranges, run_starts
 from pagebase.query.engines.columns.declined import Declined, Failed, check_size
-from pagebase.query.engines.columns.evaluator import evaluate, holds
+from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, holds
+from pagebase.query.engines.columns.operators.window_ends import first_matches, key_comparison
 from pagebase.query.engines.columns.scope import Lazy, Scope
 from pagebase.query.engines.columns.values.sequences import Sequences, integers, singles
 from pagebase.query.language.analysis.variables import bound_by, free_variables
@@ -93,6 +94,8 @@ class _Search:
         if free_variables(end).isdisjoint(bound_by(self._clause.start)):
             found = np.append(self._where(end), len(self._source.items))
             self._ends = np.minimum(found.take(found.searchsorted(starts)), stops)
+        elif (ends := self._by_keys(end)) is not None:
+            self._ends = np.minimum(ends, stops)
         else:
             pending = np.arange(len(starts))
             while len(pending) and self._is_worth_testing_all(pending):
@@ -101,9 +104,26 @@ class _Search:
         return starts[chosen], self._ends[chosen]
 
     def _where(self, condition: WindowCondition) -> Ints:
-        items = self._tuples.nested(self._source.iterations)
-        _bind(condition, self._source, np.arange(items.size), items)
+        items = self._loop(condition, np.arange(len(self._source.items)))
         return np.flatnonzero(holds(condition.condition, items))
+
+    def _loop(self, condition: WindowCondition, indices: Ints) -> Scope:
+        items = self._tuples.nested(self._source.iterations.take(indices))
+        _bind(condition, self._source, indices, items)
+        return items
+
+    def _by_keys(self, end: WindowCondition) -> Ints | None:
+        start = self._clause.start
+        comparison = key_comparison(end.condition, bound_by(start), bound_by(end))
+        if comparison is None or not len(self._starts):
+            return None
+        try:
+            items = self._loop(end, np.arange(len(self._source.items)))
+            own = evaluate_atoms(comparison.of_end, items)
+            wanted = evaluate_atoms(comparison.of_start, self._loop(start, self._starts))
+        except Failed:
+            return None
+        return first_matches(comparison, own, wanted, self._starts)
 
     def _is_worth_testing_all(self, pending: Ints) -> bool:
         """Most starts within a long tumbling window are none. To skip them takes a step for it."""
@@ -120,8 +140,7 @@ class _Search:
         lengths = np.minimum(self._stops[pending] - firsts, reach)
         for batch in np.split(np.arange(len(pending)), cuts_by_weight(lengths, _PAIRS_AT_ONCE)):
             members = pending[batch]
-            starts = self._tuples.nested(self._owners[members])
-            _bind(self._clause.start, self._source, self._starts[members], starts)
+            starts = self._loop(self._clause.start, self._starts[members])
             owners, indices = expand_ranges(firsts[batch], lengths[batch])
             pairs = starts.nested(owners)
             _bind(self._clause.end, self._source, indices, pairs)
@@ -136,12 +155,11 @@ class _Search:
     def _one_by_one(self) -> Ints:
         """The starts of tumbling windows: in each tuple the first, then the first after its end."""
         count = len(self._starts)
-        successors = self._successors(np.arange(count))
-        if (self._ends >= 0).all() and (self._ends[:-1] <= self._starts[1:] - 1).all():
+        if (self._ends >= 0).all() and (self._ends[:-1] < self._starts[1:]).all():
             return np.arange(count)
-        following: list[int] = successors.tolist()
+        following = self._successors(np.arange(count)).data
         heads: list[int] = np.flatnonzero(run_starts(self._owners)).tolist()
-        chosen, reach = [], 2
+        chosen = []
         while heads:
             waiting = []
             for start in heads:
@@ -152,7 +170,7 @@ class _Search:
                     waiting.append(start)
             if heads := waiting:
                 pending = np.array(heads)
-                least = max(reach, _PAIRS_PER_STEP // 8 // len(heads))
+                least = max(2, _PAIRS_PER_STEP // 8 // len(heads))
                 self._look_further(pending, np.maximum(self._tested[pending], least))
                 for start, after in zip(heads, self._successors(pending).tolist(), strict=True):
                     following[start] = after

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from pagebase.query.engines.columns.plan.function_nodes import Apply, Closure, Fold
+from pagebase.query.engines.columns.plan.function_nodes import Apply, Closure, Fold, RunningTotals
 from pagebase.query.engines.columns.plan.nodes import FIRST, Coerce, call, is_call
 from pagebase.query.engines.columns.plan.renaming import (
     copied,
@@ -19,9 +19,9 @@ from pagebase.query.engines.columns.plan.renaming import (
     within,
 )
 from pagebase.query.language.analysis.effects import constructs
-from pagebase.query.language.analysis.variables import FOCUS_NAMES, free_variables
+from pagebase.query.language.analysis.variables import FOCUS_NAMES, LAST, free_variables
 from pagebase.query.language.syntax import tree
-from pagebase.query.language.syntax.names import ARRAY, MAP, Name
+from pagebase.query.language.syntax.names import ARRAY, MAP, XS, Name
 
 _PUT, _MERGE, _ENTRY, _GET, _CONTAINS = (
     Name(MAP, local, "map") for local in ("put", "merge", "entry", "get", "contains")
@@ -30,6 +30,8 @@ _APPEND, _JOIN = Name(ARRAY, "append", "array"), Name(ARRAY, "join", "array")
 _NOTHING = tree.Sequence(())
 _EMPTY_TEXT = tree.Literal("string", "")
 _TRUE = call("true")
+_FAIL = call("exactly-one", _NOTHING)
+_STRINGS = tree.SequenceType(tree.AtomicType(Name(XS, "string")), "*")
 _USE_LAST = tree.MapConstructor(
     (tree.MapEntry(tree.Literal("string", "duplicates"), tree.Literal("string", "use-last")),)
 )
@@ -76,7 +78,8 @@ def with_shortcut(fold: Fold) -> Fold:
         return fold
     step = _Step(copied(fold.step))
     zero = fresh_variable("zero")
-    shortcut = step.by_terms(fold.items, zero) or step.by_keys(fold.items, zero)
+    ways = (step.by_terms, step.by_keys, step.by_fields, step.after_first, step.without_repeats)
+    shortcut = next(filter(None, (way(fold.items, zero) for way in ways)), None)
     if shortcut is None:
         return fold
     first = Coerce(fold.zero, step.declared) if step.declared else fold.zero
@@ -127,18 +130,24 @@ class _Step:
         return None
 
     def by_terms(self, items: tree.Expr, zero: tree.Expr) -> tree.Expr | None:
-        if not (found := self._term(self.core)):
-            return None
-        operation, term = found
-        as_term, combine = _OPERATIONS[operation.name]
+        found = self._term(self.core)
+        return found and self._combined(*found, items, zero)
+
+    def _combined(
+        self, operation: _Operation, term: tree.Expr, items: tree.Expr, zero: tree.Expr
+    ) -> tree.Expr:
         loop = tree.For(self.item.name, call("reverse", items) if operation.prepends else items)
         terms = fresh_variable("terms")
+        if operation.name == "running":
+            last = _number(tree.Filter(zero, tree.Variable(LAST)))
+            sums = RunningTotals(tree.Sequence((last, within([loop, *self.clauses], term))))
+            return tree.Sequence((zero, call("tail", sums)))
+        as_term, combine = _OPERATIONS[operation.name]
         parts = (terms, as_term(zero)) if operation.prepends else (as_term(zero), terms)
         total = combine(tree.Sequence(parts), *operation.options)
         if operation.name != ",":
             # With no term, the zero is not converted. The steps decide unless it is the total.
-            same = call("one-or-more", terms)
-            total = tree.If(call("exists", terms), total, zero if self._is_total(term) else same)
+            total = tree.If(call("exists", terms), total, zero if self._is_total(term) else _FAIL)
         return within([tree.Let(terms.name, within([loop, *self.clauses], term))], total)
 
     def _is_total(self, term: tree.Expr) -> bool:
@@ -157,6 +166,13 @@ class _Step:
                 first, second = self._term(then), self._term(otherwise)
                 if first and second and first[0] == second[0]:
                     return first[0], tree.If(test, first[1], second[1])
+            case tree.Sequence((total, tree.Arithmetic("+", left, right))) if total == self.total:
+                last = tree.Filter(total, tree.Variable(LAST))
+                term = right if left == last else left
+                if last in (left, right) and not self._reads_total(term):
+                    return _Operation("running"), _number(term)
+                if not self._reads_total(left, right):
+                    return _Operation(","), expr.items[1]
             case tree.Sequence(parts) if rest := self._beside_total(parts):
                 return _Operation(",", parts[0] != self.total), tree.Sequence(rest)
             case tree.Arithmetic("+" | "-" as sign, left, right):
@@ -210,12 +226,121 @@ class _Step:
                 return first if first == self.total else expr
             case tree.Call(_, (tree.Sequence((first, _)),)) if is_call(expr, "head"):
                 return first if first == self.total else expr
+            case tree.Call(_, (first,)) if is_call(expr, "sum") and first == self.total:
+                return first
             case tree.If(test, then, otherwise):
                 if test == call("exists", self.total) and then == self.total:
                     return then
                 if test == call("empty", self.total) and otherwise == self.total:
                     return otherwise
         return expr
+
+    def _as_step(self, total: tree.Variable, value: tree.Expr) -> Closure:
+        """A step with the same clauses, and another core."""
+        for clause in reversed(self.clauses):
+            if isinstance(clause, tree.Where):
+                value = tree.If(clause.condition, value, total)
+            else:
+                value = within([clause], value)
+        return copied(Closure((total.name, self.item.name), value))
+
+    def by_fields(self, items: tree.Expr, zero: tree.Expr) -> tree.Expr | None:
+        """A total with fields, of which each reads only itself, is one fold for each field."""
+        fields: list[tuple[tree.Expr, tree.Expr]]
+        match self.core:
+            case tree.MapConstructor(entries):
+                fields = [(entry.key, entry.value) for entry in entries]
+            case tree.ArrayConstructor(values, curly=False) | tree.Sequence(values):
+                places = (tree.Literal("integer", str(n + 1)) for n in range(len(values)))
+                fields = list(zip(places, values, strict=True))
+            case _:
+                return None
+        is_sequence = isinstance(self.core, tree.Sequence)
+        totals = []
+        for key, value in fields:
+            old, first = fresh_variable("old"), fresh_variable("first")
+            own = tree.Filter(self.total, key)
+            if is_sequence:
+                new = tree.transform(value, lambda it, own=own, old=old: old if it == own else it)
+            else:
+                new = self._given_entry(value, key, old, is_present=False)
+            step = self._as_step(old, new)
+            if not isinstance(key, tree.Literal) or self._reads_total(new):
+                return None
+            fold = with_shortcut(Fold(items, first, step))
+            if is_sequence and not _Step(step).gives_one_item():
+                return None
+            start = tree.Filter(zero, key) if is_sequence else Apply(zero, (key,))
+            totals.append(within([tree.Let(first.name, start)], fold))
+        if isinstance(self.core, tree.MapConstructor):
+            keys = (key for key, _ in fields)
+            whole: tree.Expr = tree.MapConstructor(tuple(map(tree.MapEntry, keys, totals)))
+        elif is_sequence:
+            whole = tree.Sequence(tuple(call("exactly-one", each) for each in totals))
+        else:
+            whole = tree.ArrayConstructor(tuple(totals))
+        steps = within([tree.For(self.item.name, items), *self.clauses], FIRST)
+        return tree.If(call("exists", steps), whole, zero) if self.clauses else whole
+
+    def gives_one_item(self) -> bool:
+        """Whether no total has several items, and an empty one stays empty."""
+        found = self._term(self.core)
+        if found and found[0].name in ("min", "max"):
+            return isinstance(self.core, tree.Call) and all(
+                is_call(each, "count", "string-length") or each == self.item
+                for each in tree.children(self.core.arguments[0])
+                if each != self.total
+            )
+        return bool(found and found[0].name in ("+", "concat", "sum", "and", "or"))
+
+    def after_first(self, items: tree.Expr, zero: tree.Expr) -> tree.Expr | None:
+        """`if ($total = '') then $x else $total || ',' || $x` takes one branch after one step."""
+        if not isinstance(self.core, tree.If):
+            return None
+        total, test = self.total, self.core.condition
+        if is_negated := is_call(test, "not"):
+            test = tree.children(test)[0]  # type: ignore[assignment]
+        signs = ((tree.GeneralComparison, "=", "!="), (tree.ValueComparison, "eq", "ne"))
+        empty = [call("empty", total), *(kind(it, total, _EMPTY_TEXT) for kind, it, _ in signs)]
+        full = [call("exists", total), total]
+        full += [kind(it, total, _EMPTY_TEXT) for kind, _, it in signs]
+        if test not in (*empty, *full):
+            return None
+        later = self.core.then if (test in full) != is_negated else self.core.otherwise
+        found = self._term(later)
+        is_of_text = test not in (empty[0], full[0])
+        if not found or found[0].name not in (("concat",) if is_of_text else ("concat", ",", "+")):
+            return None
+        first, head, rest = map(fresh_variable, ("first", "head", "rest"))
+        lets = (
+            tree.Let(head.name, call("head", items)),
+            tree.Let(rest.name, call("tail", items)),
+            tree.Let(first.name, Fold(head, zero, self._as_step(total, self.core))),
+        )
+        is_full: tree.Expr = call("exists", first)
+        if is_of_text:
+            is_full = tree.Logical("and", first, call("string", first))
+        return within(lets, tree.If(is_full, self._combined(*found, rest, first), _FAIL))
+
+    def without_repeats(self, items: tree.Expr, zero: tree.Expr) -> tree.Expr | None:
+        """`if ($x = $total) then $total else ($total, $x)`, for strings."""
+        match self.core:
+            case tree.If(tree.Call(_, (test,)) as negation, added, kept) if is_call(
+                negation, "not"
+            ):
+                pass
+            case tree.If(test, kept, added):
+                pass
+            case _:
+                return None
+        if not isinstance(test, tree.GeneralComparison) or test.operator != "=":
+            return None
+        rest = self._beside_total((test.left, test.right))
+        if not rest or kept != self.total or added != tree.Sequence((kept, *rest)):
+            return None
+        terms = within([tree.For(self.item.name, items), *self.clauses], call("zero-or-one", *rest))
+        distinct = call("distinct-values", tree.TypeOperation("treat", terms, _STRINGS))
+        return tree.If(call("empty", zero), distinct, _FAIL)
 
     def by_keys(self, items: tree.Expr, zero: tree.Expr) -> tree.Expr | None:
         """If a step reads and writes one entry of a map, each key has a fold of its own."""
@@ -260,7 +385,9 @@ class _Step:
                     return first[0], tree.If(test, first[1], second[1])
         return None
 
-    def _given_entry(self, value: tree.Expr, key: tree.Expr, old: tree.Expr) -> tree.Expr:
+    def _given_entry(
+        self, value: tree.Expr, key: tree.Expr, old: tree.Expr, *, is_present: bool = True
+    ) -> tree.Expr:
         """The new value, if the total holds `old` under the key."""
         lookups = (tree.Call(_GET, (self.total, key)), tree.Lookup(self.total, key))
 
@@ -270,7 +397,7 @@ class _Step:
                     return old
                 case tree.If(test, then, otherwise) if test in (_TRUE, call("not", _TRUE)):
                     return then if test == _TRUE else otherwise
-            if node == tree.Call(_CONTAINS, (self.total, key)):
+            if is_present and node == tree.Call(_CONTAINS, (self.total, key)):
                 return _TRUE
             return old if node in lookups else node
 

@@ -56,6 +56,13 @@ class Fold(Expr):
 
 
 @syntax
+class RunningTotals(Expr):
+    """For each of the numbers, the sum of those up to it."""
+
+    numbers: Expr
+
+
+@syntax
 class SortByKey(Expr):
     """The first members of `pairs`, which are arrays, in the order of their second members."""
 

@@ -22,11 +22,13 @@ Lower = Callable[[tree.Expr, dict[Name, Name]], tree.Expr]
 
 _CODEPOINTS = "http://www.w3.org/2005/xpath-functions/collation/codepoint"
 _PLACES = "(1 to array:size($a))"
-_IS_KEPT = "function($verdict as xs:boolean) { $verdict }"
 # The parameters of each, and its body. `$items` occurs once, and its argument is written there.
 _DEFINITIONS = {
     "for-each": ("items f", "for $item in $items return $f($item)"),
-    "filter": ("items f", f"for $item in $items where {_IS_KEPT}($f($item)) return $item"),
+    "filter": (
+        "items f",
+        "for $item in $items where function() as xs:boolean { $f($item) }() return $item",
+    ),
     "for-each-pair": (
         "items others f",
         """for $item at $place in $items let $other := $others[$place]
@@ -37,7 +39,8 @@ _DEFINITIONS = {
     "array:for-each": ("a f", f"array:join(for $i in {_PLACES} return [$f($a?($i))])"),
     "array:filter": (
         "a f",
-        f"array:join(for $i in {_PLACES} where {_IS_KEPT}($f($a?($i))) return [$a?($i)])",
+        f"array:join(for $i in {_PLACES} where function() as xs:boolean {{ $f($a?($i)) }}()"
+        " return [$a?($i)])",
     ),
     "array:for-each-pair": (
         "a b f",

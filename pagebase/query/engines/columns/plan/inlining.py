@@ -18,7 +18,7 @@ from pagebase.query.engines.columns.plan.function_nodes import (
     FunctionGroup,
     Invoke,
 )
-from pagebase.query.engines.columns.plan.nodes import Coerce
+from pagebase.query.engines.columns.plan.nodes import Coerce, is_call
 from pagebase.query.engines.columns.plan.renaming import (
     copied,
     fresh_variable,
@@ -37,6 +37,7 @@ _MOST_INLINED_CALLS = 200
 _MOST_NESTED_CALLS = 8
 _ANY_FUNCTION = extended.FunctionType((), None)
 _BOOLEAN = tree.SequenceType(tree.AtomicType(Name(XS, "boolean")))
+_TESTS = "boolean contains contains-token empty ends-with exists matches not starts-with".split()  # noqa: SIM905
 _OPEN_A_FLWOR = (tree.For, tree.Let, extended.Window)
 
 
@@ -71,6 +72,12 @@ def _unwrapped(expr: tree.Expr) -> tuple[list[tree.Clause], tree.Expr]:
     return (lets, inner) if isinstance(inner, Closure) else ([], expr)
 
 
+def _is_one_boolean(expr: tree.Expr) -> bool:
+    if isinstance(expr, tree.TypeOperation):
+        return expr.operator in ("instance", "castable")
+    return isinstance(expr, tree.GeneralComparison | tree.Logical) or is_call(expr, *_TESTS)
+
+
 def _is_alias(expr: tree.Expr) -> bool:
     return isinstance(expr, tree.Variable) and expr.name not in FOCUS_NAMES
 
@@ -91,8 +98,8 @@ class _Inlining:
                 return _capture_constant_arguments(node, group)
             case Coerce(_, tree.SequenceType(extended.FunctionType(result=tree.SequenceType()))):
                 return self._wrapped(node, known)
-            case Coerce(tree.GeneralComparison() | tree.Logical() as test, type):
-                return test if type == _BOOLEAN else node
+            case Coerce(test, type) if type == _BOOLEAN and _is_one_boolean(test):
+                return test
         return node
 
     def _flwor(self, node: tree.Flwor, outer: _Known) -> tree.Expr:
