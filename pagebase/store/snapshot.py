@@ -6,7 +6,7 @@ import json
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
 from datetime import datetime
 from pathlib import Path
@@ -26,7 +26,7 @@ from pagebase.store.index.segment_files import SegmentFiles
 from pagebase.urls import normalise
 
 if TYPE_CHECKING:
-    from pagebase.store.index.deferred import DeferredSegment, Source
+    from pagebase.store.index.deferred import DeferredSegment
     from pagebase.store.index.segment import Segment
 
 Versions: TypeAlias = NDArray[np.int64]
@@ -232,18 +232,13 @@ class Snapshot(PageReader):
             sizes, row_counts = (np.array([*map(it.get, versions.tolist())]) for it in columns)
             return sizes, row_counts
 
-        def source(size: int) -> Source:
-            cache = self._remember("deferred segments", deferred.SegmentCache)
-            spill = self._held.enter_context(closing(deferred.Spill()))
-            # One moment's pages are indexed only once. All history may be too much for the disk,
-            # and most queries pass over it once.
-            at_once = not self.reads_history and size > deferred.CACHE_BYTES
-            return deferred.Source(self.xml, self._check, cache, spill, 0 if at_once else 1)
-
+        cache = self._remember("deferred segments", deferred.SegmentCache)
+        builder = deferred.Builder(self.xml, self._check, cache, keeps_all=not self.reads_history)
+        self._held.callback(builder.close)
         # A query may name any collection, and doc() is not narrowed.
         condition = f"{UP_TO_MOMENT} AND {HAS_XML}" if self.reads_history else CURRENT
         needed = self._versions_in(condition, None)
-        return deferred.covering(needed, self._listed, describe, source)
+        return deferred.covering(needed, self._listed, describe, builder)
 
     @contextmanager
     def _catalog(self) -> Iterator[sqlite3.Connection]:

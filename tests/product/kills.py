@@ -126,6 +126,9 @@ class Trial:
             floor, runs = dict(self.seen), self.runs
         editions = editions_in(db.query(VIEW).rows())
         assert all(editions[url] >= edition for url, edition in floor.items())
+        past = f"pb:history()[ends-with(pb:url(.), '/{self.reads % PAGES}.html')]{VIEW}"
+        for row in db.query(past).rows():
+            assert row["text"] == text_of(row["number"], row["edition"]), row
         recorded = len(db.view_runs("all"))
         assert recorded >= runs
         editions_in(db.view_rows("all").rows())

@@ -73,6 +73,7 @@ def builds(monkeypatch):
     """A tiny cache, and the number of pages of each deferred segment that is built."""
     monkeypatch.setattr(deferred, "SEGMENT_BYTES", 10_000)
     monkeypatch.setattr(deferred, "CACHE_BYTES", 50_000)
+    monkeypatch.setattr(deferred, "SPILL_BYTES", 20_000)
     monkeypatch.setattr("pagebase.query.engines.columns.values.forest.PART_BYTES", 10_000)
     counts, build = [], deferred._indexed
     monkeypatch.setattr(deferred, "_indexed", lambda it: counts.append(len(it)) or build(it))

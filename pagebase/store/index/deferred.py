@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from threading import Lock
-from typing import IO, NamedTuple
+from typing import IO
 
 import numpy as np
 
@@ -24,9 +23,12 @@ from pagebase.threads import CORES
 
 SEGMENT_BYTES = 1 << 20
 """Of XML. Small, so that reading the versions of one page indexes few others."""
+_SMALLEST_ALONE = SEGMENT_BYTES // 4
 PART_BYTES = 16 << 20
 """What one core works on at a time. The cache has room for two of these for each core."""
 CACHE_BYTES = 2 * max(CORES, 3) * PART_BYTES
+SPILL_BYTES = 256 << 20
+"""Of disk, for history that a query has read once and may never read again."""
 
 _Key = tuple[int, ...]
 
@@ -47,56 +49,80 @@ class SegmentCache:
             self._segments.move_to_end(key)
             return self._segments[key][0]
 
-    def put(self, key: _Key, segment: Segment, size: int) -> None:
+    def put(self, key: _Key, segment: Segment, size: int) -> list[tuple[_Key, Segment]]:
+        """Returns those that had to make room."""
+        evicted = []
         with self._lock:
             if key not in self._segments:
                 self._segments[key] = segment, size
                 self._size += size
             while self._size > CACHE_BYTES and len(self._segments) > 1:
-                self._size -= self._segments.popitem(last=False)[1][1]
+                oldest, (dropped, freed) = self._segments.popitem(last=False)
+                self._size -= freed
+                evicted.append((oldest, dropped))
+        return evicted
 
     def _renew_lock(self) -> None:
         self._lock = Lock()
 
 
-class Spill:
-    """A temporary file with no name, for segments that a query reads again after the cache."""
+class Builder:
+    """Builds the deferred segments of one query. `check` raises if the query must stop.
 
-    def __init__(self) -> None:
+    What the cache drops goes to a temporary file with no name. All history may be too much for the
+    disk, and most queries pass over it once. So past SPILL_BYTES, unless it `keeps_all`, the file
+    takes only segments that were needed twice.
+    """
+
+    def __init__(
+        self,
+        xml: Callable[[int], bytes],
+        check: Callable[[], None],
+        cache: SegmentCache,
+        *,
+        keeps_all: bool,
+    ) -> None:
+        self._xml = xml
+        self._check = check
+        self._cache = cache
+        self._keeps_all = keeps_all
+        self._builds: Counter[_Key] = Counter()
         self._file: IO[bytes] | None = None
         self._places: dict[_Key, tuple[int, int]] = {}
         self._end = 0
         self._lock = Lock()
 
-    def get(self, key: _Key) -> Segment | None:
-        if self._file is None or key not in self._places:
-            return None
-        segment: Segment = pickle.loads(os.pread(self._file.fileno(), *self._places[key]))
+    def pages(self, key: _Key) -> list[bytes]:
+        return [self._xml(version) for version in key]
+
+    def segment(self, key: _Key, size: int) -> Segment:
+        if (segment := self._cache.get(key)) is None:
+            self._check()
+            if self._file and key in self._places:
+                segment = pickle.loads(os.pread(self._file.fileno(), *self._places[key]))
+            else:
+                segment = _indexed(self.pages(key))
+                self._builds[key] += 1
+            for evicted in self._cache.put(key, segment, size):
+                self._spill(*evicted)
         return segment
-
-    def put(self, key: _Key, segment: Segment) -> None:
-        import tempfile
-
-        packed = pickle.dumps(segment, pickle.HIGHEST_PROTOCOL)
-        with self._lock, suppress(OSError):  # Without room, it is built again.
-            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see close)
-            if os.pwrite(self._file.fileno(), packed, self._end) == len(packed):
-                self._places[key] = len(packed), self._end
-                self._end += len(packed)
 
     def close(self) -> None:
         if self._file:
             self._file.close()
 
+    def _spill(self, key: _Key, segment: Segment) -> None:
+        import tempfile
 
-class Source(NamedTuple):
-    """Where deferred segments come from and go to. `check` raises if the query must stop."""
-
-    xml: Callable[[int], bytes]
-    check: Callable[[], None]
-    cache: SegmentCache
-    spill: Spill
-    builds_before_spill: int
+        has_room = self._keeps_all or self._end < SPILL_BYTES or self._builds[key] > 1
+        if key in self._places or not has_room:
+            return
+        packed = pickle.dumps(segment, pickle.HIGHEST_PROTOCOL)
+        with self._lock, suppress(OSError):  # On a full disk, it is built again.
+            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see close)
+            if os.pwrite(self._file.fileno(), packed, self._end) == len(packed):
+                self._places[key] = len(packed), self._end
+                self._end += len(packed)
 
 
 class DeferredSegment:
@@ -104,53 +130,28 @@ class DeferredSegment:
 
     path = None
 
-    def __init__(self, source: Source, versions: Ints, row_counts: Ints, xml_size: int) -> None:
+    def __init__(self, builder: Builder, versions: Ints, row_counts: Ints, xml_size: int) -> None:
         self.xml_size = xml_size
-        self._source = source
+        self._builder = builder
         self._key: _Key = tuple(versions.tolist())
-        self._offsets = offsets_of(row_counts) if row_counts.all() else None
-        self._builds = 0
+        if not row_counts.all():
+            row_counts = row_counts_in(builder.segment(self._key, xml_size))
+        self.roots = offsets_of(row_counts)[:-1]
+        self.row_count = int(row_counts.sum())
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[Callable[..., Segment], tuple[object]]:
         """Whoever receives it builds it."""
-        return _indexed, (self._pages(),)
-
-    @cached_property
-    def roots(self) -> Ints:
-        return self.built().column("roots") if self._offsets is None else self._offsets[:-1]
-
-    @cached_property
-    def row_count(self) -> int:
-        if self._offsets is None:
-            self._offsets = offsets_of(row_counts_in(self.built()))
-        return int(self._offsets[-1])
+        return _indexed, (self._builder.pages(self._key),)
 
     def built(self) -> Segment:
-        source = self._source
         with self._lock:
-            if (segment := source.cache.get(self._key)) is None:
-                source.check()
-                segment = source.spill.get(self._key) or self._build()
-                source.cache.put(self._key, segment, self.xml_size)
-            return segment
-
-    def _pages(self) -> list[bytes]:
-        return [self._source.xml(version) for version in self._key]
-
-    def _build(self) -> Segment:
-        segment = _indexed(self._pages())
-        if (
-            self._offsets is not None
-            and (self._offsets[1:] != row_counts_in(segment).cumsum()).any()
-        ):
+            segment = self._builder.segment(self._key, self.xml_size)
+        if segment.row_count != self.row_count or (segment.column("roots") != self.roots).any():
             raise StoreError(
                 f"the catalog is damaged: it miscounts the nodes of a version from {self._key[0]} "
                 f"to {self._key[-1]}. Restore it from a backup"
             )
-        self._builds += 1
-        if self._builds > self._source.builds_before_spill:
-            self._source.spill.put(self._key, segment)
         return segment
 
 
@@ -169,13 +170,12 @@ def covering(
     needed: Ints,
     listed: Sequence[tuple[Segment, Ints]],
     describe: Callable[[Ints], tuple[Ints, Ints]],
-    source: Callable[[int], Source],
+    builder: Builder,
 ) -> Sequence[tuple[Segment | DeferredSegment, Ints]]:
     """The listed segments with their slots, and deferred ones for the versions that they lack.
 
     Versions must ascend through the list, so a segment is left out if a lacking version belongs
-    amid its own. `describe` gives the XML sizes and row counts that the catalog has of some
-    versions, and `source` takes their total size.
+    amid its own. `describe` gives the XML sizes and row counts that the catalog has for them.
     """
     held = [slots[slots > 0] for _, slots in listed]
     lacking = np.setdiff1d(needed, np.concatenate([needed[:0], *held]), assume_unique=True)
@@ -191,17 +191,15 @@ def covering(
     sizes, row_counts = describe(deferred)
     for (segment, slots), own in zip(left_out, reused, strict=True):
         row_counts[deferred.searchsorted(slots[own])] = row_counts_in(segment)[own]
-    shared = source(int(sizes.sum()))
-    made = [
-        (
-            DeferredSegment(shared, deferred[run], row_counts[run], int(sizes[run].sum())),
-            deferred[run],
-        )
-        for run in _runs(sizes, deferred.searchsorted([slots.max() for _, slots in kept]))
-    ]
+    made = []
+    for run in _runs(sizes, deferred.searchsorted([slots.max() for _, slots in kept])):
+        segment = DeferredSegment(builder, deferred[run], row_counts[run], int(sizes[run].sum()))
+        made.append((segment, deferred[run]))
     return sorted([*kept, *made], key=lambda pair: int(pair[1].max()))
 
 
 def _runs(sizes: Ints, breaks: Ints) -> Iterator[slice]:
-    cuts = np.unique([0, *cuts_by_weight(sizes, SEGMENT_BYTES), *breaks, len(sizes)]).tolist()
+    alone = np.flatnonzero(sizes >= _SMALLEST_ALONE)
+    by_size = cuts_by_weight(sizes, SEGMENT_BYTES)
+    cuts = np.unique(np.concatenate([[0, len(sizes)], by_size, alone, alone + 1, breaks])).tolist()
     return map(slice, cuts, cuts[1:])

@@ -170,7 +170,11 @@ class Forest:
         """
         distinct, places = distinct_values(ids)
         groups = self.split(distinct)[0]
-        items = concatenate([kernel(group.segment, group.rows) for group in groups])
+        parts = (kernel(group.segment, group.rows) for group in groups)
+        if self._defers:
+            # A segment's whole dictionary would outlive its time in the cache.
+            parts = (each.compact() if isinstance(each, Strings) else each for each in parts)
+        items = concatenate(list(parts))
         return items if places is None else items.take(places)
 
     def read(self, ids: Ints, kernel: Callable[[Segment, Ints], Strings]) -> Strings:
