@@ -22,6 +22,8 @@ _PAGEBASE = [sys.executable, "-m", "pagebase"]
 _SITE = "https://shop.example/"
 _QUERY = "count({}//a[@href])"
 
+_Command = list[str | Path]
+
 
 def _day(crawl: int) -> str:
     return (datetime(2024, 1, 1, tzinfo=UTC) + timedelta(days=crawl)).isoformat()
@@ -60,13 +62,13 @@ def _crawl(site: Site, db: Path, options: argparse.Namespace) -> Iterator[tuple[
 
 def _reads(site: Site, db: Path, options: argparse.Namespace) -> Iterator[list[str]]:
     middle = options.crawls // 2
-    get = [*_PAGEBASE, "get", db, f"{_SITE}0000.html", "--raw", "--as-of", _day(middle)]
+    get: _Command = [*_PAGEBASE, "get", db, f"{_SITE}0000.html", "--raw", "--as-of", _day(middle)]
     if options.git:
         commit = f"HEAD~{options.crawls - 1 - middle}"
         if run_command(get).answer != _git(site, "show", f"{commit}:0000.html"):
             raise BenchmarkError("pagebase and git give different pages")
-    current = [*_PAGEBASE, "query", db, _QUERY.format("collection()")]
-    commands = {
+    current: _Command = [*_PAGEBASE, "query", db, _QUERY.format("collection()")]
+    commands: dict[str, _Command] = {
         "one load of the pages": [*_PAGEBASE, "add", db.with_name("one.pb"), site.folder],
         "query the current pages": current,
         "query as of the middle crawl": [*current, "--as-of", _day(middle)],
