@@ -24,7 +24,7 @@ HOMES = {
     "functions.plain_values": "pb:date pb:language pb:number",
     "functions.regex": "matches replace tokenize",
     "functions.registry": "Call",
-    "functions.sequences": """boolean data deep-equal distinct-values empty exactly-one exists
+    "functions.sequences": """boolean data distinct-values empty exactly-one exists
         false head index-of not one-or-more reverse sort subsequence tail true unordered
         zero-or-one""",
     "functions.strings": """concat contains contains-token ends-with lower-case normalize-space

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from tests.query.engines.columns import grammar, overlaps
+from tests.query.engines.columns import grammar, node_grammar, overlaps
 from tests.query.engines.columns.grammar import PLURAL, SINGULAR
 
 _HOLE = re.compile(r"%(\+?)([a-zA-Z]+)(?:@([a-z]+))?")
@@ -70,6 +70,8 @@ class Writer:
         context = _Context(random.choice((2, 2, 3, 3, 3, 4)))
         if random.random() < 0.05:
             return self._expand(random.choice(grammar.DECLINED), "items", context)
+        if random.random() < 0.1:
+            return self._expand(random.choice(node_grammar.QUERIES), "items", _Context(2))
         if random.random() < 0.1:
             return self._expand(random.choice(grammar.IDIOMS), "items", _Context(2))
         return self._expand(random.choice(_LOOPS), random.choice(_STARTS), context)

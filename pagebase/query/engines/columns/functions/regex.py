@@ -21,23 +21,27 @@ from pagebase.query.engines.columns.values.sequences import Sequences, singles
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import FN, Name
 
-_SEPARATOR = "\x01"  # in no XML text
+SEPARATOR = "\x01"  # in no XML text
 _REPLACEMENT_PART = re.compile(r"\\[\\$]|\$[0-9](?![0-9])|[^\\$]+")
-# Saxon pairs these with ASCII letters when it ignores case, and RE2 pairs others.
-_ODDLY_CASED = "[\u0130\u0131\u017f\u212a]"
+# Saxon pairs these with common letters when it ignores case, and RE2 pairs others.
+_ODD_LETTERS = "\u0130\u0131\u017f\u212a\u212b\u1c80\u1c81\u1c82\u1c83\u1c84\u1c85\u1c86"
+_ODDLY_CASED = f"[{_ODD_LETTERS}]"
 
 
-def _on_re2(kernel: Callable[..., Any], values: Texts, regex: Regex, *arguments: str) -> Any:
+def on_re2(kernel: Callable[..., Any], values: Texts, regex: Regex, *arguments: str) -> Any:
     try:
-        if regex.pattern.startswith("(?i)") and not texts.is_ascii(values):
-            if pc.any(pc.match_substring_regex(values, _ODDLY_CASED)).as_py():
-                raise NoKernel("letters with unusual case variants")
+        if regex.may_match_last_line and pc.any(pc.ends_with(values, "\n")).as_py():
+            raise NoKernel("the start of a line after the last line break")
+        if texts.is_ascii(values):
+            return kernel(values, regex.ascii_pattern, *arguments)
+        if regex.ignores_case and texts.characters_among(values, _ODD_LETTERS):
+            raise NoKernel("letters with unusual case variants")
         return kernel(values, regex.pattern, *arguments)
     except pa.ArrowInvalid:
         raise NoKernel("a regular expression that is too large") from None
 
 
-def _consuming(pattern: str, flags: str) -> Regex:
+def consuming(pattern: str, flags: str) -> Regex:
     regex = translate(pattern, flags)
     if regex.can_be_empty:
         raise NoKernel("a regular expression that may match no character")
@@ -48,11 +52,11 @@ def _consuming(pattern: str, flags: str) -> Regex:
 def matches(scope: Scope, strings: Strings, pattern: str, flags: str = "") -> Mask:
     regex = translate(pattern, flags)
 
-    def on_re2(own: Strings) -> Mask:
-        return own.measure(lambda values: _on_re2(pc.match_substring_regex, values, regex))
+    def test(own: Strings) -> Mask:
+        return own.measure(lambda values: on_re2(pc.match_substring_regex, values, regex))
 
     try:
-        return on_re2(strings)
+        return test(strings)
     except NoKernel:
         # One Turkish word in one page need not send all the pages to Saxon.
         is_odd = strings.measure(lambda values: pc.match_substring_regex(values, _ODDLY_CASED))
@@ -60,7 +64,7 @@ def matches(scope: Scope, strings: Strings, pattern: str, flags: str = "") -> Ma
         if not (len(plain) and len(odd)):
             raise
     found = np.empty(len(strings), np.bool_)
-    found[plain] = on_re2(strings.take(plain))
+    found[plain] = test(strings.take(plain))
     constants = (tree.Literal("string", pattern), tree.Literal("string", flags))
     answers = in_saxon(
         lambda text: tree.Call(Name(FN, "matches"), (text, *constants)),
@@ -76,22 +80,22 @@ def matches(scope: Scope, strings: Strings, pattern: str, flags: str = "") -> Ma
     " $new as xs:string, $flags as xs:string := '')"
 )
 def _replace(scope: Scope, strings: Strings, pattern: str, new: str, flags: str = "") -> Strings:
-    regex = _consuming(pattern, flags)
+    regex = consuming(pattern, flags)
     parts = [new] if "q" in flags else _REPLACEMENT_PART.findall(new)
     if "".join(parts) != new:
         raise NoKernel("this replacement")
     rewrite = "".join(
         part.replace("\\", "\\\\") if "q" in flags else _rewritten(part, regex) for part in parts
     )
-    return strings.map(lambda values: _on_re2(pc.replace_substring_regex, values, regex, rewrite))
+    return strings.map(lambda values: on_re2(pc.replace_substring_regex, values, regex, rewrite))
 
 
 def _rewritten(part: str, regex: Regex) -> str:
     if not part.startswith("$"):
         return "$" if part == "\\$" else part
-    if part != "$0" and (regex.repeats_a_group or int(part[1]) > regex.groups):
+    if int(part[1]) in regex.repeated_groups:
         raise NoKernel("this reference to a group")
-    return f"\\{part[1]}"
+    return f"\\{part[1]}" if int(part[1]) <= regex.groups else ""
 
 
 @function("tokenize($text as xs:string?, $pattern as xs:string := (), $flags as xs:string := '')")
@@ -100,13 +104,13 @@ def _tokenize(
 ) -> Sequences:
     if pattern is None:
         strings, pattern = strings.map(texts.normalize_space), " "
-    regex = _consuming(pattern, flags)
+    regex = consuming(pattern, flags)
     if regex.literal is None:
         strings = strings.map(
-            lambda values: _on_re2(pc.replace_substring_regex, values, regex, _SEPARATOR)
+            lambda values: on_re2(pc.replace_substring_regex, values, regex, SEPARATOR)
         )
     strings = strings.compact()
-    counts, tokens = texts.split(strings.dictionary, regex.literal or _SEPARATOR)
+    counts, tokens = texts.split(strings.dictionary, regex.literal or SEPARATOR)
     firsts = strings.spread(offsets_of(counts)[:-1])
     check_size((counts := strings.spread(counts)).sum())
     iterations, codes = expand_ranges(firsts, counts)

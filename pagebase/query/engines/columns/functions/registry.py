@@ -1,6 +1,6 @@
 """Which functions columns runs, and how a call reaches its kernel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +10,7 @@ import numpy as np
 from pagebase.query.engines.columns import loading
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel, failing_in
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
+from pagebase.query.engines.columns.functions.varying import by_constants
 from pagebase.query.engines.columns.operators.batches import in_saxon
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
@@ -95,7 +96,7 @@ _CONVERSIONS: dict[str, Callable[[Sequences], Any]] = {
     _ATOMS: lambda value: value,
     "xs:anyAtomicType?": lambda value: value.optional(),
     "xs:string?": lambda value: or_empty_string(value.with_items(textual(value.items))),
-    # A pattern or a separator, which has a kernel only if it is the same in all iterations.
+    # A pattern or a separator, which a kernel gets one at a time.
     "xs:string": _constant,
     "xs:double": _doubles,
 }
@@ -174,11 +175,10 @@ def _call(expr: tree.Call, scope: Scope) -> Sequences:
     values = [_argument(*pair, scope) for pair in zip(expr.arguments, types, strict=True)]
     if found:
         try:
-            arguments = [
-                _convert(value, type) if type in _CONVERSIONS else value
-                for type, value in zip(types, values, strict=True)
-            ]
-            return _as_sequences(found.kernel(scope, *arguments))
+            if "xs:string" in types and scope.size > 1 and set(types) <= _CONVERSIONS.keys():
+                constants = [values[i] for i, type in enumerate(types) if type == "xs:string"]
+                return by_constants(partial(_run, found), scope, values, constants)
+            return _run(found, scope, values)
         except NoKernel:
             if not _is_batched(expr.name, arity):
                 raise
@@ -188,6 +188,14 @@ def _call(expr: tree.Call, scope: Scope) -> Sequences:
 def _convert(value: Sequences, type: str) -> Any:
     with failing_in(value):
         return _CONVERSIONS[type](value)
+
+
+def _run(function: _Function, scope: Scope, values: Sequence[Any]) -> Sequences:
+    arguments = [
+        _convert(value, type) if type in _CONVERSIONS else value
+        for type, value in zip(function.types, values, strict=True)
+    ]
+    return _as_sequences(function.kernel(scope, *arguments))
 
 
 def _argument(expr: tree.Expr, type: str, scope: Scope) -> Any:

@@ -1,25 +1,26 @@
 """Functions on sequences of any items, and on truth."""
 
+import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from pagebase.arrays import Mask, run_starts, stable_order
-from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
+from pagebase.arrays import Ints, Mask, run_starts, stable_order
+from pagebase.query.engines.columns.declined import MAX_ITEMS, Declined, Failed, NoKernel
 from pagebase.query.engines.columns.evaluator import holds
 from pagebase.query.engines.columns.functions.registry import converted, function
 from pagebase.query.engines.columns.functions.strings import index_range
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values import keys
+from pagebase.query.engines.columns.values import casts, keys
 from pagebase.query.engines.columns.values.column import (
     INTEGER,
+    UNTYPED,
     Scalars,
-    Strings,
-    concatenate,
-    parts_of,
+    types_of,
 )
 from pagebase.query.engines.columns.values.comparing import are_joinable, compare
-from pagebase.query.engines.columns.values.sequences import Sequences
+from pagebase.query.engines.columns.values.sequences import Sequences, chain
 from pagebase.query.language.syntax import tree
 
 function("true()")(lambda scope: np.ones(scope.size, np.bool_))
@@ -28,8 +29,6 @@ function("exists($items)")(lambda scope, value: value.any_of())
 function("empty($items)")(lambda scope, value: ~value.any_of())
 function("data($values as xs:anyAtomicType*)")(lambda scope, value: value)
 function("unordered($items)")(lambda scope, value: value)
-function("zero-or-one($items)")(lambda scope, value: value.optional())
-function("exactly-one($items)")(lambda scope, value: value.required())
 function("head($items)")(lambda scope, value: value.keep(run_starts(value.iterations)))
 function("tail($items)")(lambda scope, value: value.keep(~run_starts(value.iterations)))
 
@@ -44,11 +43,15 @@ def _not(scope: Scope, condition: tree.Expr) -> Mask:
     return ~holds(condition, scope)
 
 
-@function("one-or-more($items)")
-def _one_or_more(scope: Scope, value: Sequences) -> Sequences:
-    if not value.any_of().all():
-        raise Failed("no item where one is needed")
+def _counted(fewest: int, most: int, code: str, scope: Scope, value: Sequences) -> Sequences:
+    if not value.is_single and (failing := (value.counts < fewest) | (value.counts > most)).any():
+        raise Failed("too few items, or too many", code, iterations=failing)
     return value
+
+
+function("zero-or-one($items)")(partial(_counted, 0, 1, "FORG0003"))
+function("one-or-more($items)")(partial(_counted, 1, sys.maxsize, "FORG0004"))
+function("exactly-one($items)")(partial(_counted, 1, 1, "FORG0005"))
 
 
 @function("reverse($items)")
@@ -82,12 +85,26 @@ def _sort(scope: Scope, value: Sequences) -> Sequences:
     return value.pick(order.take(stable_order(value.iterations.take(order))))
 
 
-@function("deep-equal($left, $right)")
-def _deep_equal(scope: Scope, left: Sequences, right: Sequences) -> Mask:
-    parts = [*parts_of(left.items), *parts_of(right.items)]
-    if not all(isinstance(part, Strings | Scalars) for part in parts):
-        raise Declined("deep-equal of other items than atomic values")
-    same_length: Mask = left.counts == right.counts
-    left, right = (each.keep(same_length[each.iterations]) for each in (left, right))
-    codes, _ = keys.equality_codes(concatenate([left.items, right.items]))
-    return same_length & ~left.any_of(codes[: len(left.items)] != codes[len(left.items) :])
+def _places(value: Sequences) -> Ints:
+    """From zero, and never far beyond any sequence."""
+    atoms = value.required()
+    if not types_of(atoms) <= {INTEGER, UNTYPED}:
+        raise Declined("a position that is not an integer")
+    positions = casts.cast(atoms, INTEGER)
+    assert isinstance(positions, Scalars)
+    return np.asarray(np.clip(positions.values, 0, MAX_ITEMS + 2) - 1)
+
+
+@function("remove($items, $position as xs:anyAtomicType*)")
+def _remove(scope: Scope, value: Sequences, positions: Sequences) -> Sequences:
+    return value.keep(value.positions() - 1 != _places(positions).take(value.iterations))
+
+
+@function("insert-before($items, $position as xs:anyAtomicType*, $inserted)")
+def _insert_before(
+    scope: Scope, value: Sequences, positions: Sequences, inserted: Sequences
+) -> Sequences:
+    places = np.maximum(_places(positions), 0)
+    return chain(
+        [value.window(0, places), inserted, value.window(places, value.counts)], scope.size
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pagebase import compute as pc
-from pagebase.arrays import Ints, Mask, run_starts, texts_from
+from pagebase.arrays import Ints, Mask, run_starts
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, evaluates
 from pagebase.query.engines.columns.operators.constructor_names import (
@@ -247,8 +247,7 @@ def _spaced(items: Column, follows_one: Mask) -> Column:
     if not follows_one.any():
         return items
     assert isinstance(items, Strings)
-    spaces = Strings(texts_from(["", " "]), follows_one.astype(np.int64))
-    return texts.concatenated([spaces, items], len(items))
+    return texts.concatenated([texts.either(follows_one, " ", ""), items], len(items))
 
 
 def _strings(pieces: Sequence[Piece]) -> Strings:

@@ -296,6 +296,8 @@ class _Lowering:
                 arguments = (call("string", CONTEXT_ITEM, like=node),)
             elif name in DEFAULT_TO_CONTEXT_ITEM and self._is_known(name, 1):
                 arguments = (CONTEXT_ITEM,)
+        if is_call(node, "lang") and len(arguments) == 1:
+            arguments += (CONTEXT_ITEM,)
         if not self._is_known(name, len(arguments)) or self._is_out_of_reach(name):
             raise Declined(f"the function {name}#{len(arguments)}", node.span)
         return tree.Call(name, arguments, span=node.span)

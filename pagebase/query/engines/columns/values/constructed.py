@@ -161,7 +161,7 @@ def leaf_xml(kind: int, names: Strings, values: Strings) -> Strings:
         case Kind.COMMENT:
             parts = ["<!--", values, "-->"]
         case _:
-            parts = ["<?", names, _either(values.measure(texts.byte_lengths) > 0, " ", "")]
+            parts = ["<?", names, texts.either(values.measure(texts.byte_lengths) > 0, " ", "")]
             parts += values, "?>"
     return texts.concatenated(parts, len(values))
 
@@ -177,12 +177,6 @@ def is_filled(part: Sequences) -> Mask:
         if isinstance(items, Strings):
             found[places] = items.measure(texts.byte_lengths) > 0
     return found
-
-
-def _either(holds: Mask, then: str, otherwise: str) -> Strings | str:
-    if holds.all() or not holds.any():
-        return then if holds.any() else otherwise
-    return Strings(texts_from([otherwise, then]), holds.astype(np.int64))
 
 
 def _template_of(elements: Constructed) -> Template:
@@ -273,7 +267,7 @@ class _Writer:
                 assert isinstance(values, Strings)
                 written = leaf_xml(Kind.ATTRIBUTE, attributes.names.take(numbers), values)
                 tag.append(written if own.is_single else _joined(written, own.offsets))
-        tag.append(_either(has_content, ">", "/>"))
+        tag.append(texts.either(has_content, ">", "/>"))
         self._put(slots, texts.concatenated(tag, len(places)))
         used = names.compact()
         ends = texts.concatenated(["</", Strings(used.dictionary), ">"], len(used.dictionary))

@@ -17,6 +17,12 @@ def bindings_of(uris: dict[str, str]) -> Bindings:
     return tuple(sorted((p, escape_attribute(uri)) for p, uri in uris.items() if p != "xml"))
 
 
+def uris_in(declarations: str) -> dict[str, str]:
+    from html import unescape
+
+    return {prefix: unescape(uri) for prefix, uri in re.findall(_DECLARATION, declarations)}
+
+
 @lru_cache(maxsize=1024)
 def declare(own: Bindings, outer: Bindings) -> tuple[str, Bindings]:
     """What an element with these bindings declares within `outer`, and what is then in scope."""

@@ -97,6 +97,13 @@ def _values(segment: Segment, rows: Ints, kinds: Ints, tops: Ints) -> list[tuple
     return found
 
 
+def declarations_in_scope(segment: Segment, elements: Ints) -> Strings:
+    """The xmlns attributes that each would have if it stood alone."""
+    if not (segment.name_kinds == Kind.NAMESPACE).any():
+        return Strings.repeated("", len(elements))
+    return _declarations(segment, elements, segment.kinds(elements), elements)[1]
+
+
 def _declarations(segment: Segment, rows: Ints, kinds: Ints, tops: Ints) -> tuple[Ints, Strings]:
     """The xmlns attributes, as Saxon writes them: all on the top element, sorted, none twice."""
     declarations = np.flatnonzero((segment.name_kinds == Kind.NAMESPACE)[segment.column("name")])

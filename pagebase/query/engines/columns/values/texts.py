@@ -1,6 +1,6 @@
 """Kernels on arrays of UTF-8 text. XML has no character below the space but tab, LF and CR."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +16,7 @@ from pagebase.arrays import (
     Texts,
     buffers_of,
     slices_of,
+    take_texts,
     texts_from,
     texts_from_buffers,
     to_arrow,
@@ -165,3 +166,20 @@ def characters_among(texts: Texts, characters: str) -> list[str]:
     data = buffers_of(texts)[1]
     beyond_ascii = data[data >= 0x80].tobytes()
     return [character for character in characters if character.encode() in beyond_ascii]
+
+
+def map_matching(texts: Texts, pattern: str, change: Callable[[str], str]) -> Texts:
+    """Python changes the texts in which RE2 finds the pattern, and never sees the others."""
+    places = np.flatnonzero(to_numpy(pc.match_substring_regex(texts, pattern)))
+    if not len(places):
+        return texts
+    changed = texts_from(map(change, take_texts(texts, places).to_pylist()))
+    sources = np.arange(len(texts))
+    sources[places] = len(texts) + np.arange(len(places))
+    return take_texts(pa.concat_arrays([texts, changed]), sources)
+
+
+def either(holds: Mask, then: str, otherwise: str) -> Strings:
+    if holds.all() or not holds.any():
+        return Strings.repeated(then if holds.any() else otherwise, len(holds))
+    return Strings(texts_from([otherwise, then]), holds.astype(np.int64))
