@@ -17,7 +17,7 @@ WORDS_OF |= {
         f'"{pattern}"'
         for pattern in r"""(a)|(b) ((a)|b)(x?) (\w)(\w*) ^(a)?(.) (\d+)(\.(\d+))? [\W_]+ \p{Lu}
             (\s*)(\S)(b?) (a(b?))(c?) ^. .$ É \P{IsBasicLatin} (&amp;|<)(.)? [à-þ]+ a|b \s+
-            (a)+(b) ^\s*$ [^\p{Ll}\d] (?:a|(b))(\D)""".split()
+            (a)+(b) \w+ [^a] (\S) ([ab]+) ab [h-j]+ i [^I] ^\s*$ [^\p{Ll}\d] (?:a|(b))(\D)""".split()
     ],
     "output": [
         f"map {{ {options} }}"
@@ -47,10 +47,12 @@ LEAVES |= {
 
 FORMS |= {
     "made": _forms("""
-        <e %xmlns>{%mark}{%child}</e> ¦ <local:e %xmlns>{%child, %child}<f %xmlns>{%child}</f></local:e>
+        <e %xmlns>{%mark}{%child}</e>
+        <local:e %xmlns>{%child, %child}<f %xmlns>{%child}</f></local:e>
         element { %label } { %mark, %child } ¦ element g { %mark, %child, %child }
         document { %child, %child } ¦ text { %atoms } ¦ comment { %atoms } ¦ <e %xmlns>%content</e>
-        processing-instruction p { %atoms } ¦ processing-instruction { %label } { normalize-space(%str) }
+        processing-instruction p { %atoms }
+        processing-instruction { %label } { normalize-space(%str) }
         (let $made := %made return <e %xmlns>{$made, $made}</e>) ¦ <e>{%array}</e>
         (let $child := %child return <e %xmlns>{$child}</e>) ¦ parse-xml-fragment(serialize(%child))
         (%pages//*)[%small] ! element { node-name() } { @*, node() } ¦ parse-xml(serialize(%built))
@@ -58,7 +60,8 @@ FORMS |= {
     """),
     "child": _forms("""
         %made ¦ %made ¦ %atoms ¦ (%child, %child) ¦ (%ints ! %made) ¦ %node/node() ¦ %made/node()
-        (%nodes ! (if (%bool@node) then %made@node else %child@node)) ¦ %node[not(self::attribute())]
+        (%nodes ! (if (%bool@node) then %made@node else %child@node))
+        %node[not(self::attribute())]
     """),
     "mark": _forms("""
         %node/@* ¦ %made/@* ¦ (%small to 3) ! attribute { "a" || . } { %atoms } ¦ (%mark, %mark)
@@ -81,7 +84,8 @@ QUERIES = _forms(f"""
     %pages//* ! deep-equal(., element {{ node-name() }} {{ reverse(@*), node() except comment() }})
     deep-equal(%any, %any) ¦ (let $a := %any return deep-equal(($a, 1), ($a, 1e0)))
     serialize(%child) ¦ serialize(%child, %output) ¦ %nodes ! serialize(%child@node, %output)
-    serialize(%any, %output) ¦ %nodes ! serialize((%map@node, %array@node)[%small], map {{ "method": "json" }})
+    serialize(%any, %output)
+    %nodes ! serialize((%map@node, %array@node)[%small], map {{ "method": "json" }})
     serialize(array {{ %atoms, %nums }}, map {{ "method": "json" }})
     %strs ! analyze-string(., %regex) ¦ %pages//* ! analyze-string(., %regex, %flags)
     %pages//* ! analyze-string(., %regex)//fn:group[@nr = %small]/string()

@@ -75,9 +75,7 @@ def _containers(left: Column, right: Column, scope: Scope) -> Mask:
         return are_equal
     differs = np.zeros(len(lefts), np.bool_)
     if left.keys is not None and right.keys is not None:
-        codes, _ = keys.equality_codes(
-            concatenate([left.keys.take(lefts), right.keys.take(rights)])
-        )
+        codes, _ = keys.map_key_codes(concatenate([left.keys.take(lefts), right.keys.take(rights)]))
         left_codes, right_codes = np.split(codes, 2)
         left_order, right_order = (
             np.lexsort((own, left.entries.iterations)) for own in (left_codes, right_codes)

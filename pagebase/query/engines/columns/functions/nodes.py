@@ -16,6 +16,7 @@ from pagebase.query.engines.columns.values.atoms import or_empty_string, text_of
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
     INTEGER,
+    QNAME,
     STRING,
     URI,
     Column,
@@ -34,8 +35,6 @@ from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import XML, is_ncname
 from pagebase.store.index.nodes import Kind, NodeName
 from pagebase.store.snapshot import Snapshot
-
-QNAME = "QName"
 
 
 def _names(part: Callable[[NodeName], str], scope: Scope, nodes: Column) -> Strings:

@@ -27,6 +27,9 @@ _BLOCKS = {
 }
 # Runs of letters that Saxon and RE2 pair alike when they ignore case.
 _PLAINLY_CASED = ((0, 0x7F), (0xC0, 0xDE), (0xE0, 0xFE), (0x400, 0x45F))
+_ONE_CLASS = r"(\(\?i\))?(\()?(\[[^]]*\]|\\x\{\w+\}|\w)\+?(?(2)\))"
+# Saxon pairs these with i when it ignores case, and RE2 does not.
+_TURKISH_I = r"\x{130}\x{131}"
 _QUANTIFIER = re.compile(r"(?:([?*+])|\{([0-9]{1,3})(?:,([0-9]{1,3})?)?\})\??")
 
 
@@ -48,6 +51,11 @@ class Regex(NamedTuple):
     may_match_last_line: bool = False
     """RE2, unlike XPath, has a line start after a final line break."""
 
+    @property
+    def is_one_class(self) -> bool:
+        """Whether it matches one character of a class, or a run of them, perhaps as a group."""
+        return re.fullmatch(_ONE_CLASS, self.pattern) is not None
+
     def for_groups(self) -> "Regex":
         """Matches just the text of a match, with the names that Arrow needs for groups."""
 
@@ -63,6 +71,10 @@ def _character(text: str) -> str:
     return text if text.isascii() and text.isalnum() else f"\\x{{{ord(text):X}}}"
 
 
+def _letter(text: str, ignores_case: bool) -> str:
+    return f"[i{_TURKISH_I}]" if ignores_case and text in "iI" else _character(text)
+
+
 @lru_cache(maxsize=256)
 def translate(pattern: str, flags: str) -> Regex:
     """Raises NoKernel for anything else, an invalid expression too."""
@@ -75,7 +87,7 @@ def translate(pattern: str, flags: str) -> Regex:
         pattern = re.sub(r"(\\.|\[(?:\\.|[^\]\\])*\])|[ \t\n\r]", r"\1", pattern)
     prefix = "(?i)" * ignores_case
     if "q" in flags or re.fullmatch(r"[^\\.?*+(){}|\[\]^$]*", pattern):
-        text = prefix + "".join(map(_character, pattern))
+        text = prefix + "".join(_letter(each, ignores_case) for each in pattern)
         return Regex(text, 0, not pattern, None if ignores_case else pattern, text, ignores_case)
     reader = _Reader(pattern, flags, is_for_ascii=False)
     translated, can_be_empty = reader.alternatives()
@@ -192,7 +204,7 @@ class _Reader:
                 return f"[{self._escape()[0]}]", False
             case "?" | "*" | "+" | "{" | "}" | "]":
                 raise self.unsupported()
-        return _character(character), False
+        return _letter(character, self._ignores_case), False
 
     def _escape(self) -> tuple[str, str | None]:
         """As members of a class, and as a character if it is just one."""
@@ -238,6 +250,7 @@ class _Reader:
                 members.append("")
                 continue
             text, low = self._member()
+            high = low
             if not self.rest.startswith("-]") and self._accept("-"):
                 high_text, high = self._member()
                 if low is None or high is None or low > high:
@@ -245,6 +258,8 @@ class _Reader:
                 if self._ignores_case and not _is_plainly_cased(low, high):
                     raise self.unsupported()
                 text = f"{text}-{high_text}"
+            if self._ignores_case and low and high and any(low <= each <= high for each in "iI"):
+                text += _TURKISH_I
             members.append(text)
         if "" in members:  # which stands for \W, a negated class
             others = f"|[{''.join(members)}]" * any(members)

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from pagebase.arrays import Ints, Mask, run_starts, stable_order
-from pagebase.query.engines.columns.declined import MAX_ITEMS, Declined, Failed, NoKernel
+from pagebase.query.engines.columns.declined import MAX_ITEMS, Failed, NoKernel
 from pagebase.query.engines.columns.evaluator import holds
 from pagebase.query.engines.columns.functions.registry import converted, function
 from pagebase.query.engines.columns.functions.strings import index_range
+from pagebase.query.engines.columns.operators.arithmetic import as_integers
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values import casts, keys
+from pagebase.query.engines.columns.values import keys
 from pagebase.query.engines.columns.values.column import (
     INTEGER,
-    UNTYPED,
     Scalars,
-    types_of,
 )
 from pagebase.query.engines.columns.values.comparing import are_joinable, compare
+from pagebase.query.engines.columns.values.containers import numbers_in
 from pagebase.query.engines.columns.values.sequences import Sequences, chain
 from pagebase.query.language.syntax import tree
 
@@ -87,12 +87,8 @@ def _sort(scope: Scope, value: Sequences) -> Sequences:
 
 def _places(value: Sequences) -> Ints:
     """From zero, and never far beyond any sequence."""
-    atoms = value.required()
-    if not types_of(atoms) <= {INTEGER, UNTYPED}:
-        raise Declined("a position that is not an integer")
-    positions = casts.cast(atoms, INTEGER)
-    assert isinstance(positions, Scalars)
-    return np.asarray(np.clip(positions.values, 0, MAX_ITEMS + 2) - 1)
+    value.required()
+    return np.asarray(np.clip(numbers_in(as_integers(value)), 0, MAX_ITEMS + 2) - 1)
 
 
 @function("remove($items, $position as xs:anyAtomicType*)")

@@ -13,7 +13,7 @@ from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared
 from pagebase.query.engines.columns.functions.registry import function
 from pagebase.query.engines.columns.operators.batches import in_saxon
-from pagebase.query.engines.columns.operators.constructors import documents_of, flattened
+from pagebase.query.engines.columns.operators.constructors import documents_of
 from pagebase.query.engines.columns.plan.nodes import call
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import keys, texts
@@ -32,6 +32,7 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.constructed import Constructed
 from pagebase.query.engines.columns.values.containers import Containers
+from pagebase.query.engines.columns.values.entries import flattened
 from pagebase.query.engines.columns.values.output import items_of
 from pagebase.query.engines.columns.values.sequences import Sequences, singles
 from pagebase.query.language.syntax import tree

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pagebase import compute as pc
-from pagebase.arrays import Ints, Mask, Texts, texts_from
+from pagebase.arrays import Ints, Mask, Texts, buffers_of, slices_of, texts_from, to_numpy
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.functions.registry import converted, function
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import joined, or_empty_string, text_of, textual
+from pagebase.query.engines.columns.values.characters import map_characters
 from pagebase.query.engines.columns.values.column import Nodes, Strings
 from pagebase.query.engines.columns.values.node_values import contain_text, text_lengths
 from pagebase.query.engines.columns.values.sequences import Sequences
@@ -64,24 +65,14 @@ def _change_case(
     def kernel(values: Texts) -> Texts:
         if texts.is_ascii(values):
             return in_ascii(values)
-        return texts_from(map(in_full, values.to_pylist()))
+        return map_characters(values, in_full)
 
     return strings.map(kernel)
 
 
 function("upper-case($text as xs:string?)")(partial(_change_case, pc.ascii_upper, str.upper))
-# Saxon goes letter by letter, where Python gives a sigma at the end of a word its own form.
-function("lower-case($text as xs:string?)")(
-    partial(_change_case, pc.ascii_lower, lambda text: text.replace("Σ", "σ").lower())
-)
-
-
-def _test(kernel: Any, method: Any, scope: Scope, strings: Strings, parts: Strings) -> Mask:
-    if (part := parts.constant) is not None:
-        return strings.measure(lambda values: kernel(values, part))
-    return np.fromiter(
-        _pair_by_pair(method, strings, parts, scope.run.deadline), np.bool_, len(strings)
-    )
+# Saxon too goes letter by letter, so a sigma at the end of a word has no form of its own.
+function("lower-case($text as xs:string?)")(partial(_change_case, pc.ascii_lower, str.lower))
 
 
 def _pair_by_pair(
@@ -89,17 +80,30 @@ def _pair_by_pair(
 ) -> Iterator[Any]:
     """For arguments that both vary. Python's strings, like XQuery's, are code points."""
     results = map(method, left.tolist(), right.tolist())
-    while block := list(islice(results, _PAIR_BLOCK)):
+
+    def next_block() -> list[Any]:
         deadline.check()
-        yield from block
+        return list(islice(results, _PAIR_BLOCK))
+
+    return chain.from_iterable(iter(next_block, []))
+
+
+def _has_at_edge(scope: Scope, strings: Strings, parts: Strings, *, at_end: bool) -> Mask:
+    if (part := parts.constant) is not None:
+        kernel = pc.ends_with if at_end else pc.starts_with
+        return strings.measure(lambda values: kernel(values, part))
+    # As bytes, since a cut may split a character.
+    offsets, data = buffers_of(strings.dictionary)
+    starts, stops = strings.spread(offsets[:-1]), strings.spread(offsets[1:])
+    lengths = np.minimum(texts.byte_lengths(wanted := parts.texts), stops - starts)
+    starts = stops - lengths if at_end else starts
+    return to_numpy(pc.equal(slices_of(data, starts, starts + lengths), wanted))
 
 
 function("starts-with($text as xs:string?, $part as xs:string?)")(
-    partial(_test, pc.starts_with, str.startswith)
+    partial(_has_at_edge, at_end=False)
 )
-function("ends-with($text as xs:string?, $part as xs:string?)")(
-    partial(_test, pc.ends_with, str.endswith)
-)
+function("ends-with($text as xs:string?, $part as xs:string?)")(partial(_has_at_edge, at_end=True))
 
 
 @function("contains($text, $part as xs:string?)")
@@ -111,9 +115,11 @@ def _contains(scope: Scope, value: Sequences, parts: Strings) -> Mask:
                 nodes.ids, lambda group: contain_text(group.segment, group.rows, part)
             )
         )
-    return _test(
-        texts.contains, str.__contains__, scope, converted(value, "xs:string?", scope), parts
-    )
+    strings = converted(value, "xs:string?", scope)
+    if part is not None:
+        return np.asarray(strings.measure(lambda values: texts.contains(values, part)))
+    found = _pair_by_pair(str.__contains__, strings, parts, scope.run.deadline)
+    return np.fromiter(found, np.bool_, len(strings))
 
 
 @function("contains-token($texts as xs:anyAtomicType*, $token as xs:string)")
@@ -172,13 +178,13 @@ def index_range(
 
 @function("substring($text as xs:string?, $start as xs:double, $length as xs:double := ())")
 def _substring(scope: Scope, strings: Strings, starts: Any, lengths: Any = None) -> Strings:
-    firsts, stops = index_range(starts, lengths)
-    if (firsts == firsts[0]).all() and (stops == stops[0]).all():
-        return strings.map(lambda values: texts.substrings(values, firsts[0], stops[0]))
-    return Strings(texts.substrings(strings.texts, firsts, stops))
+    if (starts == starts[0]).all() and (lengths is None or (lengths == lengths[0]).all()):
+        first, stop = index_range(starts[:1], None if lengths is None else lengths[:1])
+        return strings.map(lambda values: texts.substrings(values, first, stop))
+    return Strings(texts.substrings(strings.texts, *index_range(starts, lengths)))
 
 
 @function("translate($text as xs:string?, $old as xs:string, $new as xs:string)")
 def _translate(scope: Scope, strings: Strings, old: str, new: str) -> Strings:
-    table = {ord(old[i]): new[i : i + 1] for i in reversed(range(len(old)))}
-    return strings.map(lambda values: texts_from(t.translate(table) for t in values.to_pylist()))
+    table = {old[i]: new[i : i + 1] for i in reversed(range(len(old)))}
+    return strings.map(lambda values: map_characters(values, lambda each: table.get(each, each)))

@@ -14,6 +14,7 @@ from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import joined
 from pagebase.query.engines.columns.values.column import (
     AS_WRITTEN,
+    QNAME,
     Strings,
     assemble,
     mask_types,
@@ -24,7 +25,6 @@ from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import XML, XMLNS, Name, is_ncname
 
-_QNAME = "QName"
 # No XML text has these.
 _AFTER_NAME, _AFTER_URI = "\x01", "\x02"
 
@@ -43,14 +43,14 @@ def names_of(expr: Constructor, scope: Scope) -> Names:
     if not isinstance(expr.name, tree.Expr):
         return written_name(expr.name or Name("", ""), expr.kind, scope.size)
     atoms = evaluate_atoms(expr.name, scope).required()
-    allowed = AS_WRITTEN if expr.kind == "processing-instruction" else {*AS_WRITTEN, _QNAME}
+    allowed = AS_WRITTEN if expr.kind == "processing-instruction" else {*AS_WRITTEN, QNAME}
     if not mask_types(atoms, lambda part: part.type in allowed).all():
         raise Declined("a name that is neither a string nor a QName")
     lexicals, uris = [], []
     for places, part in pieces_of(atoms):
         assert isinstance(part, Strings)
         codes, distinct = part.distinct()
-        read = _from_qname if part.type == _QNAME else _from_text
+        read = _from_qname if part.type == QNAME else _from_text
         names = [read(text, expr) for text in distinct.to_pylist()]
         if None in names:
             failing = np.zeros(scope.size, np.bool_)

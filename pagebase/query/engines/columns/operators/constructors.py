@@ -26,7 +26,6 @@ from pagebase.query.engines.columns.values.column import (
     Scalars,
     Strings,
     assemble,
-    parts_of,
     pieces_of,
 )
 from pagebase.query.engines.columns.values.constructed import (
@@ -39,7 +38,8 @@ from pagebase.query.engines.columns.values.constructed import (
     is_filled,
     leaf_xml,
 )
-from pagebase.query.engines.columns.values.containers import ARRAY, MAP, Containers
+from pagebase.query.engines.columns.values.containers import MAP
+from pagebase.query.engines.columns.values.entries import flattened
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.matching import KINDS
 from pagebase.query.engines.columns.values.namespaces import Bindings
@@ -156,27 +156,6 @@ def _elements(
         *namespaces_of(declared, names, prefixed),
     )
     return singles(Constructed(Construction(template, names.lexicals, uris=names.uris)))
-
-
-def flattened(value: Sequences) -> Sequences:
-    """With each array replaced by its members."""
-    while any(part.type == ARRAY for part in parts_of(value.items)):
-        pieces = [(at, _members(items)) for at, items in pieces_of(value.items)]
-        counts = np.empty(len(value.items), np.int64)
-        for at, members in pieces:
-            counts[at] = members.counts
-        firsts = counts.cumsum() - counts
-        items = assemble(
-            [(firsts[at][own.iterations] + own.positions() - 1, own.items) for at, own in pieces]
-        )
-        value = Sequences(value.size, np.repeat(value.iterations, counts), items)
-    return value
-
-
-def _members(items: Column) -> Sequences:
-    if not isinstance(items, Containers) or items.type != ARRAY:
-        return singles(items)
-    return items.values.gather(items.entry_numbers).collect(items.entries.iterations, len(items))
 
 
 def _split(value: Sequences, scope: Scope) -> tuple[tuple[Ints, _Attributes] | None, Sequences]:

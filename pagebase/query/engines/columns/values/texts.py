@@ -15,13 +15,13 @@ from pagebase.arrays import (
     Mask,
     Texts,
     buffers_of,
+    offsets_of,
     slices_of,
     take_texts,
     texts_from,
     texts_from_buffers,
     to_arrow,
     to_numpy,
-    without_bytes,
 )
 from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.values.column import Strings
@@ -50,8 +50,29 @@ def is_ascii(texts: Texts) -> bool:
 def normalize_space(texts: Texts) -> Texts:
     offsets, data = buffers_of(pc.ascii_trim_whitespace(texts))
     is_space = data <= _SPACE
-    repeats = np.flatnonzero(is_space[1:] & is_space[:-1])
-    return without_bytes(offsets, np.maximum(data, _SPACE), repeats)
+    is_repeat = np.zeros(len(data) + 1, np.bool_)
+    np.logical_and(is_space[1:], is_space[:-1], out=is_repeat[1:-1])
+    is_repeat[offsets] = False
+    starts, stops = (np.flatnonzero(is_repeat[1:] != is_repeat[:-1]) + 1).reshape(-1, 2).T
+    return spliced(texts_from_buffers(offsets, np.maximum(data, _SPACE)), starts, stops)
+
+
+def spliced(texts: Texts, starts: Ints, stops: Ints, insertions: Texts | None = None) -> Texts:
+    """The texts with some ranges of their bytes cut out, or replaced.
+
+    The ranges ascend, are not empty, and lie each within one text.
+    """
+    if not len(starts):
+        return texts
+    offsets, data = buffers_of(texts)
+    firsts, ends, growth = np.append(0, stops), np.append(starts, len(data)), starts - stops
+    if insertions is not None and len((added := buffers_of(insertions))[1]):
+        bounds, growth = added[0] + len(data), growth + np.diff(added[0])
+        firsts = np.column_stack((firsts, bounds)).ravel()[:-1]
+        ends = np.column_stack((ends, np.roll(bounds, -1))).ravel()[:-1]
+        data = np.append(data, added[1])
+    offsets = offsets + offsets_of(growth).take(starts.searchsorted(offsets))
+    return texts_from_buffers(offsets, buffers_of(slices_of(data, firsts, ends))[1])
 
 
 def occurrences(data: Bytes, needle: bytes) -> Ints:
@@ -109,14 +130,17 @@ def beside_first(texts: Texts, needle: str, *, after: bool) -> Texts:
 def substrings(texts: Texts, firsts: Ints, stops: Ints) -> Texts:
     """Characters `firsts[i]` to before `stops[i]` of each text, as far as they go."""
     offsets, data = buffers_of(texts)
-    character_starts = None
-    if not is_ascii(texts):
-        character_starts = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
-        offsets = character_starts.searchsorted(offsets)
-    starts = np.clip(offsets[:-1] + firsts, offsets[:-1], offsets[1:])
-    ends = np.clip(offsets[:-1] + stops, starts, offsets[1:])
-    if character_starts is not None:
-        starts, ends = character_starts[starts], character_starts[ends]
+    starts, ends = offsets[:-1], offsets[1:]
+    if is_ascii(texts):
+        starts = np.minimum(starts + firsts, ends)
+        return slices_of(data, starts, np.clip(offsets[:-1] + stops, starts, ends))
+    # As signed numbers, the bytes that continue a character are the lowest.
+    following = np.flatnonzero(data.view(np.int8) < -64)
+    counted = offsets - following.searchsorted(offsets)
+    starts = np.minimum(counted[:-1] + firsts, counted[1:])
+    ends = np.clip(counted[:-1] + stops, starts, counted[1:])
+    before = following - np.arange(len(following))
+    starts, ends = (each + before.searchsorted(each, "right") for each in (starts, ends))
     return slices_of(data, starts, ends)
 
 
