@@ -48,8 +48,8 @@ class Fallback:
     def whole(self, snapshot: Snapshot) -> list[Item]:
         return self._blaming(self.workers[0], self.query, snapshot, self.deadline)
 
-    def check_statically(self, snapshot: Snapshot) -> None:
-        """Compiles the query, with a body that never runs."""
+    def check_statically(self, snapshot: Snapshot) -> bool:
+        """Compiles the query, with a body that never runs. False if Saxon foresees an error."""
         main = self.query.main
         assert main.body is not None
         # Saxon passes over an unknown function in a branch of `if`, but not in a loop.
@@ -61,6 +61,8 @@ class Fallback:
         except QueryError as error:
             if not blame.is_about_data(error):
                 raise
+            return False
+        return True
 
     def spread(self, snapshot: Snapshot) -> Iterator[list[Item]]:
         """The answer in batches."""

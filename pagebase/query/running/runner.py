@@ -208,7 +208,8 @@ class _EngineChoice:
             self.columns.trace = Trace()
             if not isinstance(outcome := self._on_columns(query), Declined):
                 # An expression that no iteration reached can still hold a static error.
-                self._fallback().check_statically(self.snapshot)
+                if not self._fallback().check_statically(self.snapshot):
+                    break
                 lines = [*map(_declined_line, hand_overs.reasons), *self.columns.trace.lines()]
                 return outcome, ["engine: columns", *dict.fromkeys(lines)]
         return None

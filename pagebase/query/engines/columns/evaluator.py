@@ -143,11 +143,28 @@ def _constant(expr: Constant, scope: Scope) -> Sequences:
 
 @evaluates(tree.Variable)
 def _variable(expr: tree.Variable, scope: Scope) -> Sequences:
+    home = scope.home_of((expr.name,))
+    bound = home.bindings.get(expr.name)
+    if isinstance(bound, Lazy) and bound.has_failed and bound.definition:
+        return _where_read(bound.definition, home, scope)
     try:
         return scope.lookup(expr.name)
     except Failed as failed:
-        home = scope.home_of((expr.name,))
-        failures.shared_with(failed, home, scope.map_to(home), scope)
+        if not (isinstance(bound, Lazy) and bound.definition) or home is scope or home.size == 1:
+            failures.shared_with(failed, home, scope.map_to(home), scope)
+            raise
+        bound.has_failed = True
+    return _where_read(bound.definition, home, scope)
+
+
+def _where_read(definition: tree.Expr, home: Scope, scope: Scope) -> Sequences:
+    """A variable's error may lie in iterations that never read it, as when a test guards it."""
+    needed, places = np.unique(scope.map_to(home), return_inverse=True)
+    inner = home.nested(needed)
+    try:
+        return evaluate(definition, inner).gather(places)
+    except Failed as failed:
+        failures.shared_with(failed, inner, places, scope)
         raise
 
 

@@ -83,6 +83,9 @@ class Lazy:
         self.expr = expr
         """What gives the value in that scope, for whoever needs only a part of it."""
         self.slices: Any = None
+        self.definition: Expr | None = None
+        """What gives the value in any loop within that scope, with no new nodes."""
+        self.has_failed = False
         self._compute = compute
         self._value: Sequences | None = None
         self._lock = threading.Lock()

@@ -113,11 +113,16 @@ def test_an_error_that_no_catch_is_for_ends_the_query(site, query):
     assert raised.value.code == "FORG0001"
 
 
-def test_an_error_in_a_variable_that_an_iteration_never_reads_is_not_caught(site):
-    query = (
-        CELLS + "try { let $n := xs:integer($c) return if ($c = '7') then $n else 1 } catch * { 0 }"
-    )
-    assert site.query(query).items == [1, 1, 1, 7, 1]
+@pytest.mark.parametrize(
+    "body",
+    [
+        "try { let $n := xs:integer($c) return if ($c = '7') then $n else 1 } catch * { 0 }",
+        "let $n := xs:integer($c) let $m := $n - 1 return if ($c = '7') then $m + 1 else 1",
+        "let $n := xs:integer($c) return if ($c = '7') then try { $n } catch * { 0 } else 1",
+    ],
+)
+def test_a_variable_cannot_fail_in_an_iteration_that_never_reads_it(site, body):
+    assert site.query(CELLS + body, engine="columns").items == [1, 1, 1, 7, 1]
 
 
 def test_saxon_sees_each_value_once_though_some_fail(site):

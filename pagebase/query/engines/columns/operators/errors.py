@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from pagebase.arrays import Ints, Mask
+from pagebase.arrays import Ints, Mask, sorted_distinct
 from pagebase.query.engines.columns import failures
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, evaluates
@@ -58,7 +58,9 @@ def _evaluate_outer_variables(expr: Try, scope: Scope) -> None:
     """A variable is evaluated on first use, but an error in it is not for this `try` to catch."""
     for name in free_variables(expr.body):
         try:
-            scope.home_of((name,)).lookup(name)
+            home = scope.home_of((name,))
+            if isinstance(home.bindings[name], Lazy):
+                evaluate(tree.Variable(name), home.nested(sorted_distinct(scope.map_to(home))))
         except Failed as failed:
             if failed.blame is not None:
                 failed.blame = failed.blame._replace(is_sure=False)

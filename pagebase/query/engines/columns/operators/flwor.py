@@ -27,6 +27,7 @@ from pagebase.query.engines.columns.values.sequences import (
     stack,
     whole,
 )
+from pagebase.query.language.analysis.effects import constructs
 from pagebase.query.language.analysis.variables import bound_by, free_variables
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.extended import Window
@@ -119,7 +120,8 @@ def bind_lazily(clause: tree.Let, tuples: Scope) -> None:
             return evaluate(clause.value, home)
         return evaluate(clause.value, home.nested(used)).collect(used, home.size)
 
-    home.bindings[clause.variable] = Lazy(value, expr=clause.value if used is None else None)
+    home.bindings[clause.variable] = lazy = Lazy(value, expr=clause.value if used is None else None)
+    lazy.definition = None if constructs(clause.value) else clause.value
 
 
 def _exports(clause: PageLocalClauses, part: Scope) -> tuple[Ints, list[Sequences]]:

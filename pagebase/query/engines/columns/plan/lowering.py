@@ -218,9 +218,8 @@ class _Lowering:
             match node:
                 case tree.Variable() | tree.GroupKey(collation=None):
                     return self._reference(node, names)
-                case tree.Call(_, arguments) if is_call(node, "error") and len(arguments) <= 3:
-                    is_own = namespace_of(self._module) != PB
-                    node = Raise(arguments if is_own else None, span=node.span)
+                case tree.Call() if is_call(node, "error") and namespace_of(self._module) == PB:
+                    return Raise(None, span=node.span)
                 case extended.Try():
                     return lower_try(node, names, self._lower)
                 case extended.InlineFunction() | extended.FunctionReference():
@@ -296,6 +295,8 @@ class _Lowering:
                 arguments = (call("string", CONTEXT_ITEM, like=node),)
             elif name in DEFAULT_TO_CONTEXT_ITEM and self._is_known(name, 1):
                 arguments = (CONTEXT_ITEM,)
+        if is_call(node, "error") and len(arguments) <= 3:
+            return Raise(arguments, span=node.span)
         if is_call(node, "lang") and len(arguments) == 1:
             arguments += (CONTEXT_ITEM,)
         if not self._is_known(name, len(arguments)) or self._is_out_of_reach(name):
