@@ -61,7 +61,7 @@ def test_a_path_from_one_page_stays_in_it(db, engine):
             "for $h in //h1, $e in collection()//*:entry where $e/@id = $h/@id return $h",
             r" 1 rows? .* hash join: \$e/@id = \$h/@id",
         ),
-        ("//h1/normalize-unicode(.)", r"8 rows .* batch to Saxon: normalize-unicode\(\.\)"),
+        ("//h1/format-integer(string-length(), 'w')", r"1 rows .* batch to Saxon: format-integer"),
     ],
 )
 def test_the_plan_says_how_columns_ran(site, query, line):
@@ -138,7 +138,7 @@ def test_an_empty_result_names_the_step_that_lost_everything(site, query, hint):
     assert hint in site.query(query).hint()
 
 
-@pytest.mark.parametrize("query", ["//h1", "()", "//h1[path() = 'x']"])
+@pytest.mark.parametrize("query", ["//h1", "()", "//h1[in-scope-prefixes(.) = 'x']"])
 def test_there_is_no_hint_without_a_known_cause(site, query):
     assert site.query(query).hint() is None
 

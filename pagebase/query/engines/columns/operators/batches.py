@@ -136,7 +136,7 @@ def failure_in(outcomes: Sequence["Outcome"], codes: Ints, scope: Scope) -> Fail
         texts = texts_from("" if isinstance(each, list) else each[field] for each in outcomes)
         return singles(Strings(texts, codes.take(sources), type))
 
-    first = cast("RowError", outcomes[is_error.argmax()])
+    first = cast("RowError", outcomes[int(is_error.argmax())])
     facts = failures.Facts(partial(fact, 0, "QName"), partial(fact, 1, "string"))
     failed = Failed(first.description, iterations=is_error.take(codes))
     return failures.blame(failed, scope, facts=facts)

@@ -83,7 +83,7 @@ def _weights(expr: HandOver, value: Sequences, places: Ints, run: QueryRun) -> I
         tops = run.forest.roots(tops) if expr.looks_outward else tops
         sizes = (run.forest.ends(tops) - tops) * run_starts(tops)
         weights = weights + np.bincount(value.iterations, sizes, value.size).astype(np.int64)
-    return weights.take(places) * run_starts(places) * (value.size > 1)
+    return np.where(run_starts(places) & (value.size > 1), weights.take(places), 0)
 
 
 def _ask(
