@@ -193,8 +193,8 @@ def covering(
         row_counts[deferred.searchsorted(slots[own])] = row_counts_in(segment)[own]
     made = []
     for run in _runs(sizes, deferred.searchsorted([slots.max() for _, slots in kept])):
-        segment = DeferredSegment(builder, deferred[run], row_counts[run], int(sizes[run].sum()))
-        made.append((segment, deferred[run]))
+        stand_in = DeferredSegment(builder, deferred[run], row_counts[run], int(sizes[run].sum()))
+        made.append((stand_in, deferred[run]))
     return sorted([*kept, *made], key=lambda pair: int(pair[1].max()))
 
 
