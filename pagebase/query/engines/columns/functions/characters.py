@@ -59,23 +59,34 @@ def _from_code_points(scope: Scope, value: Sequences) -> Column:
     return Strings(texts_from_buffers(offsets_of(widths).take(value.offsets), data))
 
 
-def _changed(strings: Strings, change: Any) -> Strings:
-    def each(texts: Texts) -> Texts:
-        return texts_from(map(change, texts.to_pylist()))
-
-    codes, distinct = strings.distinct()
-    return Strings(each(distinct), codes)
-
-
 @function("normalize-unicode($text as xs:string?, $form as xs:string := 'NFC')")
-def _normalize(scope: Scope, strings: Strings, form: str = "NFC") -> Column:
+def _normalize(scope: Scope, strings: Strings, form: Any = "NFC") -> Column:
     if not re.fullmatch("NFK?[CD]", form := form.upper()):
         raise NoKernel("this normal form")
-    return _changed(strings, partial(unicodedata.normalize, form))  # type: ignore[arg-type]
+
+    def normalized(texts: Texts) -> Texts:
+        is_wide = pc.invert(pc.string_is_ascii(texts))
+        wide = pc.filter(texts, is_wide).to_pylist()
+        changed = texts_from(map(partial(unicodedata.normalize, form), wide))
+        return pc.replace_with_mask(texts, is_wide, changed)
+
+    return strings.map(normalized)
 
 
 def _escape(kept: str, scope: Scope, strings: Strings) -> Column:
-    return _changed(strings, partial(quote, safe=kept))
+    forms = [quote(bytes([byte]), safe=kept).encode() for byte in range(256)]
+    table, widths = (
+        np.array(forms, "S3").view(np.uint8).reshape(-1, 3),
+        np.array(list(map(len, forms)), np.uint8),
+    )
+
+    def escaped(texts: Texts) -> Texts:
+        offsets, data = buffers_of(texts)
+        written = table.take(data, axis=0)
+        return texts_from_buffers(offsets_of(widths.take(data)).take(offsets), written[written > 0])
+
+    codes, distinct = strings.distinct()
+    return Strings(escaped(distinct), codes)
 
 
 for _name, _kept in _KEPT_IN_URIS.items():

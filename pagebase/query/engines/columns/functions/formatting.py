@@ -60,7 +60,7 @@ def _grouped(digits: str, picture: str) -> str:
 
 def _check_groups(picture: str) -> None:
     first, comma, last = picture.partition(",")
-    if comma and (not first or "," in last or len(first) > len(last)):
+    if comma and (not first or not last or "," in last or len(first) > len(last)):
         raise NoKernel("this picture")
 
 
@@ -73,7 +73,9 @@ def _number_writer(picture: str) -> Callable[[Any], str]:
     least_whole, least_places = whole.count("0"), len(required)
     if not least_whole and not least_places:
         least_whole, least_places = (0, 1) if optional else (1, 0)
-    unit = decimal.Decimal(1).scaleb(-len(required + optional))
+    # Python's own formats do the commonest pictures whole.
+    is_plain = least_whole == 1 and not optional and len(whole.partition(",")[2]) in (0, 3)
+    form = f"{',' * (is_plain and ',' in whole)}.{len(required + optional)}f"
     factor = 100 if "%" in picture else 1
 
     def write(number: Any) -> str:
@@ -86,7 +88,10 @@ def _number_writer(picture: str) -> Callable[[Any], str]:
             if math.isinf(number):
                 return f"{'-' * is_negative}{prefix}Infinity{suffix}"
             number = repr(number)
-        digits, _, places = f"{abs(decimal.Decimal(number)).quantize(unit):f}".partition(".")
+        text = format(decimal.Decimal(number).copy_abs(), form)
+        if is_plain:
+            return f"{'-' * is_negative}{prefix}{text}{suffix}"
+        digits, _, places = text.partition(".")
         digits = _grouped(digits.lstrip("0").zfill(least_whole), whole)
         places = places.rstrip("0").ljust(least_places, "0")
         return f"{'-' * is_negative}{prefix}{digits}{places and '.'}{places}{suffix}"

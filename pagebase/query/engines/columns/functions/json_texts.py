@@ -137,7 +137,7 @@ class _Converter(NamedTuple):
             raise Failed("an object with one key twice") from None
 
     def _strings(self, texts: list[str], changed: Callable[[str], str] | None) -> Strings:
-        if self.is_suspect:
+        if self.is_suspect and NOT_XML.search("".join(texts)):
             texts = [NOT_XML.sub(_replacement, text) for text in texts]
         if changed:
             texts = [changed(text) if "&" in text else text for text in texts]

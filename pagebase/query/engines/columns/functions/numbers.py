@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from pagebase.arrays import Mask
 from pagebase.query.engines.columns.declined import NoKernel
 from pagebase.query.engines.columns.functions.registry import function
 from pagebase.query.engines.columns.functions.strings import rounded
 from pagebase.query.engines.columns.operators.arithmetic import EXACT, check_magnitude, numbers_of
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
+from pagebase.query.engines.columns.values.atoms import distinct_numbers
 from pagebase.query.engines.columns.values.column import (
     DECIMAL,
     DOUBLE,
@@ -25,7 +27,8 @@ from pagebase.query.engines.columns.values.column import (
 from pagebase.query.engines.columns.values.sequences import Sequences
 
 _NUMBER = "$number as xs:anyAtomicType?"
-_MOST_PLACES = 100
+_MOST_PLACES, _MOST_QUICK_PLACES = 100, 15
+_PYTHON_TYPES: dict[str, Any] = {INTEGER: int, DECIMAL: decimal.Decimal, DOUBLE: float}
 
 
 @function("number($value as xs:anyAtomicType?)")
@@ -50,6 +53,13 @@ def _places(precision: Sequences | None) -> int:
     return places
 
 
+def _rounded_doubles(doubles: Any, scale: float) -> tuple[Any, Mask]:
+    """Also says which are too large, or too near a half, for doubles to decide."""
+    with np.errstate(all="ignore"):
+        nearest = np.rint(scaled := doubles * scale)
+        return nearest / scale, ~((np.abs(scaled - nearest) < 0.499) & (np.abs(scaled) < 1e12))
+
+
 def _rounded(
     to_whole: Any, to_unit: Any, scope: Scope, value: Sequences, precision: Sequences | None = None
 ) -> Sequences:
@@ -65,14 +75,18 @@ def _rounded(
             return Scalars(to_whole(values).astype(values.dtype), type)
         if type == FLOAT:
             raise NoKernel("a float rounded to places")
+        if type == DOUBLE and 0 < places <= _MOST_QUICK_PLACES:
+            values, is_open = _rounded_doubles(values, 10.0**places)
+            values[is_open] = exactly(numbers.values[is_open], type).values
+            return Scalars(values, type)
+        return exactly(values, type)
+
+    def exactly(values: Any, type: str) -> Scalars:
+        distinct, codes = distinct_numbers(values)
         with decimal.localcontext(EXACT):
-            if type == DECIMAL:
-                return casts.scalars_from([to_unit(each, unit) for each in values], type)
-            bits, codes = np.unique(values.view(np.int64), return_inverse=True)
-            exact = map(decimal.Decimal, bits.view(values.dtype).tolist())
+            exact = map(decimal.Decimal, distinct.tolist())
             results = [to_unit(each, unit) if each.is_finite() else each for each in exact]
-        plain = list(map(int if type == INTEGER else float, results))
-        return casts.scalars_from(plain, type).take(codes)
+        return casts.scalars_from(list(map(_PYTHON_TYPES[type], results)), type).take(codes)
 
     return value.with_items(map_types(numbers_of(value), of_one_type))
 

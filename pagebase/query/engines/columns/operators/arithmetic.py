@@ -13,6 +13,7 @@ from pagebase.query.engines.columns.operators import calendar
 from pagebase.query.engines.columns.operators.batches import evaluate_binary
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
+from pagebase.query.engines.columns.values.atoms import distinct_numbers
 from pagebase.query.engines.columns.values.column import (
     DECIMAL,
     DOUBLE,
@@ -90,9 +91,18 @@ def _check_divisors(divisors: Scalars) -> None:
 
 def _quotients(dividends: Scalars, divisors: Scalars) -> Column:
     _check_divisors(divisors)
+    (a, a_codes), (b, b_codes) = (distinct_numbers(it.values) for it in (dividends, divisors))
+    pairs, codes = np.unique(a_codes * len(b) + b_codes, return_inverse=True)
+    divide = _integer_quotient if dividends.type == divisors.type == INTEGER else _quotient
     with decimal.localcontext(EXACT):
-        quotients = map(_quotient, dividends.values.tolist(), divisors.values.tolist())
-        return casts.scalars_from(list(quotients), DECIMAL)
+        quotients = map(divide, a[pairs // len(b)].tolist(), b[pairs % len(b)].tolist())
+        return casts.scalars_from(list(quotients), DECIMAL).take(codes)
+
+
+def _integer_quotient(dividend: int, divisor: int) -> decimal.Decimal:
+    """A quicker `_quotient`."""
+    magnitude = (abs(dividend) * 2 * 10**18 + abs(divisor) - 1) // (2 * abs(divisor))
+    return decimal.Decimal(magnitude if (dividend < 0) == (divisor < 0) else -magnitude).scaleb(-18)
 
 
 def _quotient(dividend: decimal.Decimal | int, divisor: decimal.Decimal | int) -> decimal.Decimal:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import NoKernel
-from pagebase.query.engines.columns.values.casts import scalars_from
+from pagebase.query.engines.columns.values.casts import cast, scalars_from
 from pagebase.query.engines.columns.values.column import DECIMAL, INTEGER, Column, Scalars
 from pagebase.query.engines.columns.values.durations import (
     DAY_TIME,
@@ -64,5 +64,7 @@ def _shifted(atoms: Column, spans: Column, direction: int) -> Column:
 def _ratios(dividends: Ints, divisors: Ints) -> Column:
     if (10**_EXACT_PLACES % (divisors // np.gcd(dividends, divisors))).any():
         raise NoKernel("a ratio of durations that must be rounded")
+    if not (dividends % divisors).any():
+        return cast(Scalars(dividends // divisors, INTEGER), DECIMAL)
     pairs = zip(dividends.tolist(), divisors.tolist(), strict=True)
     return scalars_from([Decimal(a) / b for a, b in pairs], DECIMAL)

@@ -11,12 +11,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pagebase import compute as pc
-from pagebase.arrays import texts_from, to_arrow
+from pagebase.arrays import Ints, texts_from, to_arrow
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel, failing_in
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
-    DOUBLE,
     FLOAT,
     FUNCTION,
     INTEGER,
@@ -83,11 +82,7 @@ def _text_of_one_type(atoms: Column) -> Strings:
         return Strings(_BOOLEAN_TEXTS, atoms.values.astype(np.int64))
     if atoms.type == INTEGER:
         return Strings(pc.cast(to_arrow(atoms.values), pa.large_string()))
-    if atoms.type == DOUBLE:
-        return each_distinct(atoms.values, atomic_text)
-    if atoms.type == FLOAT:
-        return each_distinct(atoms.values, _float_text)
-    return Strings(texts_from(map(atomic_text, atoms.values.tolist())))
+    return each_distinct(atoms.values, _float_text if atoms.type == FLOAT else atomic_text)
 
 
 def _float_text(number: float) -> str:
@@ -106,12 +101,23 @@ def _float_text(number: float) -> str:
     return atomic_text(math.copysign(float(nearest), number))
 
 
+def distinct_numbers(numbers: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """Fewer numbers, and the place of each given one among them. 0 and -0 stay apart.
+
+    Decimals are slow to compare, so they count as the same only if they are one object, as those
+    from one text or one calculation are.
+    """
+    if numbers.dtype == object:
+        identities = np.fromiter(map(id, numbers), np.int64, len(numbers))
+        _, firsts, codes = np.unique(identities, return_index=True, return_inverse=True)
+        return numbers.take(firsts), codes
+    bits, codes = np.unique(numbers.view(f"i{numbers.itemsize}"), return_inverse=True)
+    return bits.view(numbers.dtype), codes
+
+
 def each_distinct(numbers: NDArray[Any], write: Callable[[Any], str]) -> Strings:
     """A text for each number, written once for all that are the same."""
-    is_floating = numbers.dtype.kind == "f"  # Only their bits tell 0 from -0.
-    keys = numbers.view(f"i{numbers.itemsize}") if is_floating else numbers
-    distinct, codes = np.unique(keys, return_inverse=True)
-    distinct = distinct.view(numbers.dtype) if is_floating else distinct
+    distinct, codes = distinct_numbers(numbers)
     return Strings(texts_from(map(write, distinct.tolist())), codes)
 
 

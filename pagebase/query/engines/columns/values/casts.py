@@ -12,7 +12,7 @@ from pagebase.arrays import Mask, Texts, to_arrow, to_numpy
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.plan.types import SUBTYPES
 from pagebase.query.engines.columns.values import durations, moments, qnames, subtypes
-from pagebase.query.engines.columns.values.atoms import each_distinct, text_of
+from pagebase.query.engines.columns.values.atoms import distinct_numbers, each_distinct, text_of
 from pagebase.query.engines.columns.values.column import (
     AS_WRITTEN,
     BOOLEAN,
@@ -140,7 +140,8 @@ def _from_scalars(atoms: Scalars, target: str) -> tuple[Column, Mask]:
         if target == INTEGER and np.abs(values).max() >= 2**62:
             raise NoKernel("an integer of more than 62 bits")
     if target == DECIMAL:
-        return scalars_from(list(map(Decimal, values.tolist())), DECIMAL), is_valid
+        distinct, codes = distinct_numbers(values)
+        return scalars_from(list(map(Decimal, distinct.tolist())), DECIMAL).take(codes), is_valid
     if atoms.type == DECIMAL and target == INTEGER:
         return scalars_from(list(map(int, values)), INTEGER), is_valid
     if atoms.type == DECIMAL and target == FLOAT:

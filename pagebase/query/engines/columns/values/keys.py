@@ -6,7 +6,7 @@ from pagebase import compute as pc
 from pagebase.arrays import NO_INTS, Ints, Mask, sorting_order, to_arrow, to_numpy
 from pagebase.query.engines.columns.declined import NoKernel
 from pagebase.query.engines.columns.values import casts
-from pagebase.query.engines.columns.values.atoms import text_of
+from pagebase.query.engines.columns.values.atoms import distinct_numbers, text_of
 from pagebase.query.engines.columns.values.column import (
     BOOLEAN,
     DECIMAL,
@@ -136,6 +136,10 @@ def ranks(atoms: Column) -> tuple[Ints, int]:
         low, high = int(values.values.min()), int(values.values.max())
         if high - low <= 4 * len(values):
             return values.values.astype(np.int64) - low, high - low + 1
+    if values.type == DECIMAL:
+        fewer, places = distinct_numbers(values.values)
+        distinct, codes = np.unique(fewer, return_inverse=True)
+        return codes.take(places), len(distinct)
     distinct, codes = np.unique(values.values, return_inverse=True)
     return codes, len(distinct)
 

@@ -21,6 +21,7 @@ MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86400 * SECOND
 NO_ZONE = 9999
 
 _FIRST, _END = np.array(["0001-01-01", "10000-01-01"], "M8[us]").view(np.int64)
+_UNITS = {DATE: DAY, TIME: 1, DATE_TIME: 1}
 _FIELDS = {DATE: r"\d{4}-\d\d-\d\d", TIME: r"\d\d:\d\d:\d\d(\.\d{1,6})?"}
 _FIELDS[DATE_TIME] = f"{_FIELDS[DATE]}T{_FIELDS[TIME]}"
 _ZONE = r"(Z|[+-]((0\d|1[0-3]):[0-5]\d|14:00))?"
@@ -111,8 +112,10 @@ def _read_fields(texts: Texts, type: str) -> tuple[Moments, Mask]:
     starts, stops = offsets[:-1], offsets[1:]
 
     def number(places: Ints, width: int) -> Ints:
-        digits = data.take(places[:, None] + np.arange(width), mode="clip").astype(np.int64)
-        return (digits - ord("0")) @ 10 ** np.arange(width - 1, -1, -1)
+        total = np.zeros(len(places), np.int64)
+        for place in range(width):
+            total = total * 10 + data.take(places + place, mode="clip") - ord("0")
+        return total
 
     is_utc, signs = data[stops - 1] == ord("Z"), data[stops - 6]
     has_offset = (data[stops - 3] == ord(":")) & ((signs == ord("+")) | (signs == ord("-")))
@@ -145,12 +148,22 @@ def column_of_moments(moments: Moments, type: str) -> Strings:
     """What the type has no place for is left out."""
     if type != TIME and ((moments.local < _FIRST) | (moments.local >= _END)).any():
         raise NoKernel("a year before 1 or after 9999")
+    if len(moments.zones) > 1 and (moments.zones == moments.zones[0]).all():
+        local, codes = np.unique(moments.local // _UNITS[type], return_inverse=True)
+        return _written(Moments(local * _UNITS[type], moments.zones[: len(local)]), type).take(
+            codes
+        )
+    return _written(moments, type)
+
+
+def _written(moments: Moments, type: str) -> Strings:
     layout = {DATE: "YYYY-MM-DD", TIME: "HH:mm:ss", DATE_TIME: "YYYY-MM-DDTHH:mm:ss"}[type]
     written = np.tile(np.frombuffer(layout.encode(), np.uint8), (len(moments.local), 1))
     for name in set(layout) - set("-:T"):
         first, width = layout.index(name), layout.count(name)
-        digits = moments.field(name)[:, None] // 10 ** np.arange(width - 1, -1, -1) % 10
-        written[:, first : first + width] = digits + ord("0")
+        numbers = moments.field(name).astype(np.int16)
+        for place in range(width):
+            written[:, first + place] = numbers // 10 ** (width - 1 - place) % 10 + ord("0")
     offsets = np.arange(len(written) + 1) * len(layout)
     parts = [Strings(texts_from_buffers(offsets, written.ravel()))]
     if type != DATE and (fractions := moments.local % SECOND).any():
