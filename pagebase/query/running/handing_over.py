@@ -12,6 +12,7 @@ from itertools import takewhile
 from typing import Any
 
 from pagebase.query.engines.columns.declined import Declined, Failed, TooLarge, TooNarrow
+from pagebase.query.engines.columns.plan.fold_terms import with_terms_apart
 from pagebase.query.engines.columns.plan.nodes import HandOver, call
 from pagebase.query.engines.saxon.batch import Batch
 from pagebase.query.engines.shared.building import temporary
@@ -47,7 +48,7 @@ class HandOvers:
     """For one request: which of its expressions go to Saxon."""
 
     def __init__(self, query: Query, variables: Mapping[str, Value], allow_external: bool) -> None:
-        self._query = query
+        self._query = query = with_terms_apart(query)
         self._variables = variables
         self._allow_external = allow_external
         self._modules = (query.main, *query.libraries)

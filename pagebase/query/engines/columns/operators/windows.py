@@ -155,10 +155,17 @@ class _Search:
     def _one_by_one(self) -> Ints:
         """The starts of tumbling windows: in each tuple the first, then the first after its end."""
         count = len(self._starts)
-        if (self._ends >= 0).all() and (self._ends[:-1] < self._starts[1:]).all():
-            return np.arange(count)
-        following = self._successors(np.arange(count)).data
-        heads: list[int] = np.flatnonzero(run_starts(self._owners)).tolist()
+        successors = self._successors(np.arange(count))
+        # A start that no earlier one can reach past needs no following up.
+        reaches = np.minimum(np.where(self._ends < 0, self._stops, self._ends), self._stops - 1)
+        is_sure = np.append(-1, np.maximum.accumulate(reaches))[:-1] < self._starts
+        ends_chain = np.append(is_sure, True)
+        heads: list[int] = np.flatnonzero(
+            is_sure & ((successors < 0) | ~ends_chain.take(successors))
+        ).tolist()
+        following = np.where(
+            (successors >= 0) & ends_chain.take(successors), count, successors
+        ).data
         chosen = []
         while heads:
             waiting = []
@@ -174,7 +181,8 @@ class _Search:
                 self._look_further(pending, np.maximum(self._tested[pending], least))
                 for start, after in zip(heads, self._successors(pending).tolist(), strict=True):
                     following[start] = after
-        return np.sort(np.array(chosen, np.int64))
+        is_sure[chosen] = True
+        return np.flatnonzero(is_sure)
 
     def _successors(self, members: Ints) -> Ints:
         """For each start, the next after its end: -1 if unknown, past all if its tuple has none."""
