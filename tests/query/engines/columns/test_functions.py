@@ -1,5 +1,7 @@
 """Function items, recursion and folds. Each query runs on both engines."""
 
+from functools import reduce
+
 import pytest
 
 from pagebase import Database, QueryError
@@ -56,6 +58,14 @@ CASES = [
     (f"{FACTORIAL} declare variable $six := local:f(3);"
      "declare function local:g($n) { if ($n) then $six + local:g($n - 1) else 0 }; local:g(2)",
      [12]),
+    ("declare function local:f($e) { for $c in $e/* return typeswitch ($c) case element(b) |"
+     " element(i) return let $name := name($e) return (local:f($c), $name) default return 0 };"
+     "local:f(<x><p><b/><b/></p><q><i/><i/></q></x>/*[1]), string-join("
+     "<x><p><b/><b/></p><q><i/><i/></q></x>/* ! local:f(.))", ["p", "p", "ppqq"]),
+    ("declare function local:f($n) { if ($n > 9) then 0 else 12 idiv $n + local:f($n + 4) };"
+     "(-4, 6, 0, 3) ! (try { local:f(.) } catch err:FOAR0001 { 'zero' })", ["zero", 2, "zero", 5]),
+    ("for $f in (abs#1, function($n) { 1 idiv $n }, concat#2), $n in (0, 1)"
+     " return try { $f($n) } catch * { 9 }", [0, 1, 9, 1, 9, 9]),
     # Folds
     ("for $n in 0 to 3 return fold-left(1 to $n, 'z', function($a, $x) { $x || $a || $x })",
      ["z", "1z1", "21z12", "321z123"]),
@@ -69,7 +79,14 @@ LONG_FOLDS = [
     ("''", "$a || 'x'[$x < 3] || 'y'[$x = 5000]", ["xxy"]),
     ("true()", "$a and $x < 5000", [False]),
     ("1", "if ($x mod 50 > $a mod 50 + 9) then $x else $a", [41]),
-]
+    ("(0, 1)", "$a[1] + 1, $a[2] + 2", [5000, 10001]),
+    ("map { 'n': 0 }", "map { 'n': $a?n + 1, 'm': min(($a?m, $x)) }", [{"n": 5000, "m": 1}]),
+    ("map {}", "let $k := 'k' || $x mod 2 return map:put($a, $k, ($a($k), 0)[1] + 1)",
+     [{"k1": 2500, "k0": 2500}]),
+    ("''", "if ($a = '') then 'x' else $a || 'y'[$x = 9]", ["xy"]),
+    ("()", "let $k := string($x mod 2) return if ($k = $a) then $a else ($a, $k)", ["1", "0"]),
+    ("0", "$a, $a[last()] + $x", [n * (n + 1) // 2 for n in range(5001)]),
+]  # fmt: skip
 WINDOWS = [
     ("tumbling", "start at $s when true() end at $e when $e - $s = 2", ["123", "456", "7"]),
     ("tumbling", "start at $s when true() only end at $e when $e - $s = 2", ["123", "456"]),
@@ -79,6 +96,8 @@ WINDOWS = [
      ["12", "345", "67"]),
     ("sliding", "start $s when $s > 3 end $e when $e = $s + 1", ["45", "56", "67", "7"]),
     ("sliding", "start next $n when $n < 4 only end previous $p when $p = 3", ["1234", "234"]),
+    ("sliding", "start $s when $s < 4 end $e when $e * 3 mod 7 < $s * 3 mod 7",
+     ["123", "23", "345"]),
     ("sliding", "start when false() end when true()", []),
 ]  # fmt: skip
 
@@ -136,6 +155,16 @@ def test_a_long_chain_of_calls_goes_to_saxon(site):
     )
     assert result.items == [200010000]
     assert "a long chain of calls" in result.plan
+
+
+def test_a_fold_that_goes_to_saxon_takes_no_page_along(site):
+    result = site.query(
+        "fold-left(for $n in 1 to 500, $b in collection()//b return $b, 0,"
+        " function($hash, $b) { ($hash * 31 + xs:integer($b/@n)) mod 1009 })"
+    )
+    assert result.items == [reduce(lambda a, n: (a * 31 + n) % 1009, [1, 5, 7, 0] * 500, 0)]
+    assert result.plan.startswith("engine: columns")
+    assert "handed to Saxon: fold-left" in result.plan
 
 
 @pytest.mark.parametrize(

@@ -86,11 +86,12 @@ def _change_test(body: tree.Expr, totals: set[Name]) -> tree.Expr | None:
 
     `totals` names the total, before and after the conversion to its type.
     """
+    test: tree.Expr | None
     match body:
-        case tree.If(test, _, tree.Variable(name)) if name in totals:
-            return call("boolean", test)
-        case tree.If(test, tree.Variable(name), _) if name in totals:
-            return call("not", test)
+        case tree.If(condition, _, tree.Variable(name)) if name in totals:
+            return call("boolean", condition)
+        case tree.If(condition, tree.Variable(name), _) if name in totals:
+            return call("not", condition)
         case Coerce(operand, type) if test := _change_test(operand, totals):
             return _unless_converted(test, totals, type)
         case tree.Flwor((tree.Let(name, value) as first, *rest), result):

@@ -50,7 +50,8 @@ def key_comparison(
     written = left
     while isinstance(left, tree.Arithmetic) and left.operator in "+-" and reads(left, start):
         opposite = "+" if left.operator == "-" else "-"
-        left, right = left.left, tree.Arithmetic(opposite, right, left.right)
+        right = tree.Arithmetic(opposite, right, left.right)
+        left = left.left
     if reads(left, start) or reads(right, end) or (is_negated and relation != "eq"):
         return None
     return KeyComparison(left, relation, right, is_negated, left is not written)
@@ -107,7 +108,8 @@ def _first_at_least(values: Ints, least: Ints, firsts: Ints) -> Ints:
     for depth in reversed(range(len(values).bit_length())):
         children = maxima[2 << depth : 4 << depth]
         maxima[1 << depth : 2 << depth] = np.maximum(children[::2], children[1::2])
-    nodes, active = firsts + leaves, np.arange(len(firsts))
+    nodes: Ints = firsts + leaves
+    active = np.arange(len(firsts))
     while len(active := active[maxima[nodes[active]] < least[active]]):
         following = nodes[active] + 1
         nodes[active] = np.where(following & 1, following, following >> 1)
@@ -115,4 +117,5 @@ def _first_at_least(values: Ints, least: Ints, firsts: Ints) -> Ints:
     while len(active := active[nodes[active] < leaves]):
         left = 2 * nodes[active]
         nodes[active] = left + (maxima[left] < least[active])
-    return nodes - leaves
+    nodes -= leaves
+    return nodes

@@ -75,6 +75,8 @@ class CallLowering:
         loop = expand(node.name, arguments, self.lower)
         if isinstance(loop, tree.Call):
             return self.call(replace(loop, span=node.span), loop.arguments)
+        if isinstance(loop, tree.Flwor):
+            loop = replace(loop, result=replace(loop.result, span=node.span))
         return loop and replace(loop, span=node.span)
 
     def finished(self, plan: tree.Expr) -> tree.Expr:

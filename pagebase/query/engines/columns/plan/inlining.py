@@ -8,7 +8,7 @@ The other rules then see loops and paths, as if no function had been written.
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from pagebase.query.engines.columns.plan.fold_shapes import with_shortcut
 from pagebase.query.engines.columns.plan.function_nodes import (
@@ -30,6 +30,7 @@ from pagebase.query.language.analysis.variables import FOCUS_NAMES, free_in_orde
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import XS, Name
 
+_S = TypeVar("_S", bound=tree.Syntax)
 _Known = Mapping[Name, Closure]
 
 _MOST_INLINED_CALLS = 200
@@ -46,7 +47,11 @@ def inline_functions(expr: tree.Expr) -> tree.Expr:
     # Any call that is left may reach any function.
     if any(isinstance(node, Closure) and constructs(node) for node in tree.walk(expr)):
         expr = tree.transform(expr, _making_nodes)
-    return tree.transform(expr, lambda it: with_shortcut(it) if isinstance(it, Fold) else it)
+    return tree.transform(expr, _with_shortcut)
+
+
+def _with_shortcut(node: Any) -> Any:
+    return with_shortcut(node) if isinstance(node, Fold) else node
 
 
 def _making_nodes(node: Any) -> Any:
@@ -87,7 +92,11 @@ class _Inlining:
         self._inlined = 0
         self._depth = 0
 
-    def visit(self, node: Any, known: _Known) -> Any:
+    def visit(self, node: _S, known: _Known) -> _S:
+        visited: _S = self._visited(node, known)
+        return visited
+
+    def _visited(self, node: Any, known: _Known) -> Any:
         if isinstance(node, tree.Flwor):
             return self._flwor(node, known)
         node = tree.map_children(node, lambda child: self.visit(child, known))

@@ -9,6 +9,7 @@ Variables get names of their own, functions are inlined, and the focus is made e
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -360,14 +361,16 @@ class _Lowering:
         for case in reversed(node.cases):
             inner = {**names, case.variable: operand.name} if case.variable else names
             result = self._lower(case.result, inner)
-            for test in (self._lower(test, names) for test in reversed(case.tests)):
-                holds = (
-                    tree.TypeOperation("instance", operand, test)
-                    if node.keyword == "typeswitch"
-                    else call("deep-equal", operand, call("zero-or-one", call("data", test)))
-                )
-                chain = tree.If(holds, result, chain, span=case.span)
-            chain = chain if case.tests else result
+            tests: list[Any] = [
+                tree.TypeOperation("instance", operand, test)
+                if node.keyword == "typeswitch"
+                else call("deep-equal", operand, call("zero-or-one", call("data", test)))
+                for test in (self._lower(test, names) for test in case.tests)
+            ]
+            if tests:
+                holds = reduce(partial(tree.Logical, "or"), tests)
+                result = tree.If(holds, result, chain, span=case.span)
+            chain = result
         return tree.Flwor((tree.Let(operand.name, value),), chain, span=node.span)
 
 

@@ -27,8 +27,8 @@ def copied(node: _S) -> _S:
                 names[value] = fresh_variable(value.local).name
             return names[value]
         if isinstance(value, tree.Syntax):
-            fields = {field: copy(getattr(value, field)) for field in value.__match_args__}
-            return replace(value, **fields)
+            fields: tuple[str, ...] = value.__match_args__
+            return replace(value, **{field: copy(getattr(value, field)) for field in fields})
         return tuple(map(copy, value)) if type(value) is tuple else value
 
     result: _S = copy(node)
