@@ -1,4 +1,4 @@
-"""python -m benchmarks.exports [--rows 1000 --rows 1000000] [--only csv] [--cap SECONDS]"""
+"""python -m benchmarks.exports [--rows 1000000] [--only csv] [--again] [--cap SECONDS]"""
 
 import gc
 import signal
@@ -31,9 +31,11 @@ the table. A ratio is pandas' time over pagebase's.
 @click.command()
 @click.option("--rows", "sizes", type=int, multiple=True, default=(1000, 1_000_000))
 @click.option("--only", type=click.Choice(NAMES), multiple=True, default=NAMES)
+@click.option("--again", is_flag=True, help="Only the repeated exports to SQL.")
 @click.option("--cap", type=float, default=20.0, help="Stop a run of pandas after so many seconds.")
 @click.option("--cpu", is_flag=True, help="Count this process's CPU time, on a busy machine.")
-def main(sizes: tuple[int, ...], only: tuple[str, ...], cap: float, cpu: bool) -> None:
+def main(sizes: tuple[int, ...], only: tuple[str, ...], again: bool, cap: float, cpu: bool) -> None:
+    only = tuple(name for name in only if name.endswith(" again") or not again)
     clock = time.process_time if cpu else time.perf_counter
     per_row: dict[str, list[str]] = {name: [] for name in only}
     print(_ABOUT.lstrip())

@@ -1,4 +1,4 @@
-"""python -m benchmarks.views [--database site.pb] [--quick]
+"""python -m benchmarks.views [--database site.pb] [--quick] [--only diff] [--rows 1000000]
 
 Each figure is one whole command that writes to a file. The rows are the links of a made-up site,
 or of a copy of the database given.
@@ -118,6 +118,7 @@ def main() -> None:
     parser.add_argument("--database", type=Path, help="a corpus with enough links; it is copied")
     parser.add_argument("--quick", action="store_true", help="up to 1,000 rows, once each")
     parser.add_argument("--rows", type=int, action="append", help="this many rows; repeatable")
+    parser.add_argument("--only", choices=["run", "diff"], help="just this table")
     parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
     options = parser.parse_args()
     counts = options.rows or ([1000] if options.quick else [10, 10_000, 100_000, 1_000_000])
@@ -129,10 +130,13 @@ def main() -> None:
         [links] = database.query("count(collection()//a)")
         counts = [min(count, links) for count in counts]
         bench = Bench(database, Path(scratch), 1 if options.quick else 3, options.cpu)
-        runs = [row for count in counts for row in bench.runs(count)]
-        print(table(["Rows", "Kind", "Format", "`query`", "`view run`", "Ratio"], runs), end="\n\n")
-        header = ["Rows", "`view diff`", "pandas", "First run on disk", "Next run, 2% changed"]
-        print(table(header, map(bench.diff, counts)))
+        if options.only != "diff":
+            runs = [row for count in counts for row in bench.runs(count)]
+            header = ["Rows", "Kind", "Format", "`query`", "`view run`", "Ratio"]
+            print(table(header, runs), end="\n\n")
+        if options.only != "run":
+            header = ["Rows", "`view diff`", "pandas", "First run on disk", "Next run, 2% changed"]
+            print(table(header, map(bench.diff, counts)))
 
 
 if __name__ == "__main__":

@@ -3,20 +3,23 @@
 import os
 import pickle
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, islice
-from typing import IO, NamedTuple, TypeAlias
+from typing import IO, NamedTuple, TypeAlias, TypeVar
 
+from pagebase import threads
 from pagebase.errors import OutputError
 from pagebase.rows.batch import Batch
 from pagebase.rows.columns import Column, Objects
 from pagebase.rows.items import Item, Value
 from pagebase.rows.tabular import VALUE, checked_names
 
+_T = TypeVar("_T")
+
 MEMORY_BYTES = 128 << 20
-BATCH_SIZE = 8192
-"""For items that are Python objects."""
+BATCH_SIZE = 4096
+"""For Python objects: few enough to stay in the processor's cache from one column to the next."""
 _CELLS_AT_ONCE = 1 << 20
 _SAMPLE = 16
 _BYTES_PER_OBJECT = 200
@@ -76,6 +79,10 @@ class Spool:
 
     def batches(self) -> Iterator[Batch]:
         return map(_loaded, self._kept)
+
+    def map(self, work: Callable[[Batch], _T]) -> Iterator[_T]:
+        """For each batch in turn, on all cores."""
+        return threads.in_order(lambda kept: work(_loaded(kept)), self._kept, lambda: None)
 
     @cached_property
     def names(self) -> list[str]:

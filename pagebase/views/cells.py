@@ -86,3 +86,12 @@ def has_value(value: Any) -> bool:
     if isinstance(value, tuple | list | dict):
         return any(map(has_value, value.values() if isinstance(value, dict) else value))
     return value is not None and value == value
+
+
+def comparable(value: Any) -> Hashable:
+    """NaN equals NaN here, and containers can be hashed."""
+    if type(value) is dict:
+        return frozenset((key, comparable(member)) for key, member in value.items())
+    if type(value) in (tuple, list):
+        return tuple(map(comparable, value))
+    return value if value == value else float

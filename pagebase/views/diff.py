@@ -15,6 +15,7 @@ from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Item
 from pagebase.rows.result import Result
+from pagebase.views.cells import comparable
 
 _OWN_COLUMNS = ("change", "column", "old", "new")
 _IMPLIED_KEY = "url"
@@ -40,8 +41,9 @@ class Diff(Result):
     def counts(self) -> dict[str, int]:
         """How many records were added, removed and changed."""
         rows: list[Any] = self.items
+        labels = [name for name in rows[0] if name not in _OWN_COLUMNS] if rows else []
         changed = {
-            tuple(cell_text(value) for name, value in row.items() if name not in _OWN_COLUMNS)
+            tuple([cell_text(row[name]) for name in labels])
             for row in rows
             if row["change"] == "changed"
         }
@@ -85,12 +87,6 @@ def _paired(before: _Keyed, after: _Keyed) -> Iterator[tuple[_Row | None, _Row |
     yield from ((row, None) for rows in unmatched.values() for row in rows)
 
 
-def _differ(old: Any, new: Any) -> bool:
-    from pagebase.views.matching import comparable
-
-    return comparable(old) != comparable(new)
-
-
 def _lines(old: _Row | None, new: _Row | None, key: Sequence[str]) -> Iterator[Item]:
     row = (old if new is None else new) or {}
     label = {f"key {name}" if name in _OWN_COLUMNS else name: row.get(name) for name in key}
@@ -103,6 +99,6 @@ def _lines(old: _Row | None, new: _Row | None, key: Sequence[str]) -> Iterator[I
         return
     for name in new | old:
         before, after = old.get(name), new.get(name)
-        if before != after and _differ(before, after):
+        if before != after and comparable(before) != comparable(after):
             line = {"change": "changed", **label, "column": name, "old": before, "new": after}
             yield line

@@ -1,7 +1,7 @@
 """Finds the rows that two runs share, a column at a time."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, reduce
 from itertools import chain
 from operator import ne
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pagebase import compute as pc
+from pagebase import threads
 from pagebase.arrays import (
     Ints,
     Mask,
@@ -24,6 +25,7 @@ from pagebase.rows.batch import Batch
 from pagebase.rows.columns import Column
 from pagebase.rows.formats.cells import cell_strings
 from pagebase.rows.typed import DOUBLE, INTEGER, STRING, Typed
+from pagebase.views.cells import comparable
 
 _CELLS_AT_ONCE = 1 << 13
 
@@ -61,7 +63,7 @@ class Runs:
                 column = Typed.join(list(map(cell_strings, pieces)))
             return _typed_codes(column)
 
-        return self._combined(map(codes, map(self._pieces, key)))
+        return self._combined(key if self._count else (), codes)
 
     def are_unique(self, codes: Ints) -> bool:
         """Within each run."""
@@ -76,18 +78,21 @@ class Runs:
         new = np.flatnonzero(partners >= 0)
         old, new = partners.take(new), new + self.old_count
         is_same = np.ones(len(new), np.bool_)
-        for name in self.names:
-            is_same &= ~_may_differ(self._pieces(name), old, new)
+        columns = self.names if len(new) else []
+        for differs in threads.in_order(
+            lambda name: _may_differ(old, new, self._pieces(name)), columns, lambda: None
+        ):
+            is_same &= ~differs
         is_changed = np.ones(self._count, np.bool_)
         is_changed[old[is_same]] = is_changed[new[is_same]] = False
         return np.flatnonzero(is_changed)
 
     def unmatched(self) -> Ints:
         """The rows that are left when each has cancelled one equal row of the other run."""
-        codes = self._combined(_equality_codes(self._pieces(name)) for name in self.names)
+        codes = self._combined(self.names, _equality_codes)
         old, new = np.split(codes, [self.old_count])
         is_left = [
-            _repeat_numbers(own) >= np.bincount(other, minlength=len(codes)).take(own)
+            repeat_numbers(own) >= np.bincount(other, minlength=len(codes)).take(own)
             for own, other in ((old, new), (new, old))
         ]
         return np.flatnonzero(np.concatenate(is_left))
@@ -95,24 +100,17 @@ class Runs:
     def _pieces(self, name: str) -> list[Column]:
         return [batch.column(name) for batch in self._batches]
 
-    def _combined(self, columns: Iterable[Ints]) -> Ints:
-        """Each result is below the number of rows."""
-        combined = None
-        for codes in columns if self._count else ():
-            if combined is not None or codes.max() >= self._count:
-                before = 0 if combined is None else combined * (int(codes.max()) + 1)
-                codes = encode_texts(to_arrow(before + codes))[0]
-            combined = codes
-        return np.zeros(self._count, np.int64) if combined is None else combined
+    def _combined(self, names: Sequence[str], codes_of: Callable[[list[Column]], Ints]) -> Ints:
+        return (
+            combined_codes(map(codes_of, map(self._pieces, names)))
+            if names
+            else np.zeros(self._count, np.int64)
+        )
 
 
-def comparable(value: Any) -> Hashable:
-    """NaN equals NaN here, and containers can be hashed."""
-    if type(value) is dict:
-        return frozenset((key, comparable(member)) for key, member in value.items())
-    if type(value) in (tuple, list):
-        return tuple(map(comparable, value))
-    return value if value == value else float
+def combined_codes(columns: Iterable[Ints]) -> Ints:
+    """From codes for each column to codes for whole rows. All are below the number of rows."""
+    return reduce(lambda so_far, own: encode_texts(to_arrow(so_far * len(own) + own))[0], columns)
 
 
 def _joined(pieces: list[Column]) -> Typed | None:
@@ -129,23 +127,31 @@ def _values(pieces: list[Column]) -> list[Any]:
     return list(chain.from_iterable(piece.values() for piece in pieces))
 
 
-def _may_differ(pieces: list[Column], old: Ints, new: Ints) -> Mask:
-    if not len(old) or not (column := _joined(pieces)) or not len(column.entries):
-        cell = _values(pieces).__getitem__ if len(old) else id
+def _may_differ(old: Ints, new: Ints, pieces: list[Column]) -> Mask:
+    if not (column := _joined(pieces)) or not len(column.entries):
+        cell = _values(pieces).__getitem__
         marks = map(ne, map(cell, old.tolist()), map(cell, new.tolist()))
         return np.fromiter(marks, np.bool_, len(old))
     if column.codes is not None:
         old, new = column.codes.take(old), column.codes.take(new)
-    last = len(column.entries) - 1
+    # Neighbours that share an entry on each side need comparing only once.
+    is_first = run_starts(old) | run_starts(new)
+    old, new, last = old[is_first], new[is_first], len(column.entries) - 1
     differs = np.empty(len(old), np.bool_)
     for start in range(0, len(old), _CELLS_AT_ONCE):
         some = slice(start, start + _CELLS_AT_ONCE)
         sides = (take_texts(column.entries, side[some].clip(max=last)) for side in (old, new))
         differs[some] = to_numpy(pc.not_equal(*sides))
-    return np.where((old > last) | (new > last), old != new, differs)
+    if column.codes is not None:
+        differs = np.where((old > last) | (new > last), old != new, differs)
+    return differs if len(old) == len(is_first) else differs.take(is_first.cumsum() - 1)
 
 
 def _typed_codes(column: Typed) -> Ints:
+    if column.tag == INTEGER and column.codes is None:
+        numbers = to_numpy(column.entries)
+        if int(numbers.max()) - int(lowest := numbers.min()) < len(numbers):
+            return np.asarray(numbers - lowest)
     codes, distinct = encode_texts(column.entries)
     return np.asarray(column.spread(codes, len(distinct)))
 
@@ -162,7 +168,7 @@ def _equality_codes(pieces: list[Column]) -> Ints:
     return np.fromiter(map(places.__getitem__, values), np.int64, len(values))
 
 
-def _repeat_numbers(codes: Ints) -> Ints:
+def repeat_numbers(codes: Ints) -> Ints:
     """How many equal codes come before each."""
     order, places = stable_order(codes), np.arange(len(codes))
     numbers = np.empty(len(codes), np.int64)

@@ -2,10 +2,12 @@ import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 
-from pagebase import OutputError, UsageError
+from pagebase import Atomic, OutputError, UsageError
+from pagebase.export.sql import tables
 from tests.export.targets import NOON
 
 
@@ -72,6 +74,35 @@ def test_random_runs_leave_what_a_model_predicts(target, key):
         assert done.added == (run + old).total() - model.total()
         model = run if prune else run + old
         assert Counter(target.tuples()) == model
+
+
+@pytest.mark.parametrize("key", [["k"], ["k", "v"], []])
+def test_reading_the_table_ends_as_comparing_in_the_database_does(target, monkeypatch, key):
+    chance, outcomes = random.Random(5), []
+    compare = tables.merge_by_comparing
+
+    def only_for_one(server, table, *arguments, **options):
+        outcomes.append(compare(server, table, *arguments, **options) if table == "read" else None)
+        return outcomes[-1]
+
+    monkeypatch.setattr(tables, "merge_by_comparing", only_for_one)
+    pools = {
+        "v": [Decimal("1.50"), Decimal("2"), Decimal("-0.125")],
+        "x": [0.0, -0.0, 0.1 + 0.2, 1e300],
+        "on": [True, False, None],
+        "at": [Atomic("dateTime", f"2024-03-05T10:00:00{end}") for end in ("Z", ".5+01:00")],
+        "day": [Atomic("date", "2024-03-05"), None],
+        "text": ["", "é ", "É", None],
+    }
+    rows = [{"k": k} | {name: pool[0] for name, pool in pools.items()} for k in range(12)]
+    for _ in range(8):
+        for row, name in zip(chance.sample(rows, 4), chance.sample(list(pools), 4), strict=True):
+            row[name] = chance.choice(pools[name])
+        run, prune = (chance.sample if key else chance.choices)(rows, k=10), chance.random() < 0.7
+        done = [target.export(run, key, table=name, prune=prune) for name in ("read", "sent")]
+        assert counts(done[0]) == counts(done[1])
+        assert Counter(target.tuples("read")) == Counter(target.tuples("sent"))
+    assert any(outcomes) or target.kind == "postgresql"
 
 
 def test_a_column_that_every_row_lacks_is_emptied_but_not_those_of_others(target):

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+from pagebase import Database
 from tests.manual import ROOT
 
 
@@ -44,3 +45,11 @@ def test_the_benchmark_runs():
     command = [sys.executable, "-m", "benchmarks.views", "--quick"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert "| 1,000 | maps | csv |" in done.stdout, done.stderr
+
+
+def test_the_links_benchmark_runs(tmp_path):
+    (tmp_path / "a.html").write_text("<a href='a,b'>one</a><a href='=1'>\"two\"</a>" * 300)
+    with Database(tmp_path / "db") as database:
+        database.add(tmp_path / "a.html")
+    command = [sys.executable, "-m", "benchmarks.links", tmp_path / "db", "--runs", "1"]
+    assert "| 600 links |" in subprocess.check_output(command, text=True)

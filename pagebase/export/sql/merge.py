@@ -7,7 +7,6 @@ many of them as the view has.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +59,7 @@ class Merge:
 
     def stage(self, data: pa.Table) -> Lookup:
         integer = self._server.types[Kind.INTEGER]
-        primary = replace(integer, declared=f"{integer.declared} {self._server.stage_order}")
+        primary = self._server.position_type()
         own = [SqlColumn(name, integer if at else primary) for at, name in enumerate(self._own)]
         for name, numbers in zip(self._own, self._numbers(data), strict=True):
             data = data.append_column(name, pa.array(numbers, pa.int64()))

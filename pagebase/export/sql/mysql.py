@@ -37,6 +37,9 @@ _SYSTEM_COLUMNS = {"db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id"}
 _MOST_WHOLE_DIGITS, _MOST_SCALE = 35, 30
 _FLOAT_DIGITS = 6
 _BYTES_PER_STATEMENT = 1 << 18
+_ROWS_READ_AT_ONCE = 8192
+# No text that is exported holds these, since XML has neither.
+_SEPARATOR, _NULL = "\x1f", "\x1e"
 # These share their declared type with another kind, so the column's comment tells them apart.
 _REMARKS = {Kind.BOOLEAN: " boolean", Kind.INSTANT: " UTC", Kind.JSON: " JSON"}
 _THIS_TABLE = "table_schema = DATABASE() AND table_name = %s"
@@ -212,6 +215,26 @@ class Mysql(Server):
             rows = pc.binary_join_element_wise(*map(_literals, part.columns), ",")
             cursor.execute(f"{start}{'),('.join(rows.to_numpy())})")
 
+    def read_beside(self, table: str, data: pa.Table) -> tuple[pa.Table, pa.Table] | None:
+        """Each row comes as one text, since the driver is slow to take a row apart."""
+        wanted = pa.table(list(map(_comparable, data.columns)), names=data.column_names)
+        cells = (
+            f"IFNULL(CAST({self.quote(name)} AS BINARY), '{_NULL}')" for name in data.column_names
+        )
+        line = f"CONCAT_WS('{_SEPARATOR}', {', '.join(cells)})"
+        batches = []
+        with self.cursor(self.engine.dialect.loaded_dbapi.cursors.SSCursor) as cursor:
+            cursor.execute(f"SELECT {line} FROM {self.quote(table)} LOCK IN SHARE MODE")
+            try:
+                while rows := cursor.fetchmany(_ROWS_READ_AT_ONCE):
+                    arrays = _parsed(
+                        [line for (line,) in rows], data.schema.types, wanted.schema.types
+                    )
+                    batches.append(pa.record_batch(arrays, wanted.schema))
+            except (pa.ArrowException, ValueError):
+                return None
+        return pa.Table.from_batches(batches, wanted.schema), wanted
+
     def plain_text(self, value: str, kind: Kind) -> str:
         text = f"CAST({value} AS CHAR)"
         if kind in (Kind.DECIMAL, Kind.DATETIME, Kind.INSTANT, Kind.TIME):
@@ -277,6 +300,27 @@ def _column(name: str, declared: str, comment: str) -> SqlColumn:
         digits = _FLOAT_DIGITS if declared.startswith("float") else None
         type = replace(type, digits=digits, has_infinity=False)
     return SqlColumn(name, type, maker)
+
+
+def _comparable(array: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_decimal(array.type):
+        return array.cast(pa.decimal256(76, max(array.type.scale, _MOST_SCALE)))
+    return plain_texts(array) if pa.types.is_temporal(array.type) else array
+
+
+def _parsed(
+    lines: list[bytes], sent_as: list[pa.DataType], types: list[pa.DataType]
+) -> list[pa.Array]:
+    cells = pc.split_pattern(pa.array(lines, pa.string()), _SEPARATOR)
+    if cells.null_count or cells.value_lengths().unique().to_pylist() != [len(types)]:
+        raise ValueError("a row is too long for the server, or holds the separator")
+    arrays = []
+    for place, (original, type) in enumerate(zip(sent_as, types, strict=True)):
+        texts = pc.list_element(cells, place)
+        if pa.types.is_temporal(original):
+            texts = pc.replace_substring(texts, ".000000", "")
+        arrays.append(pc.if_else(pc.equal(texts, _NULL), None, texts).cast(type))
+    return arrays
 
 
 def _literals(array: pa.ChunkedArray) -> pa.ChunkedArray:

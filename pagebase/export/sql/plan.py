@@ -39,7 +39,7 @@ class Plan:
 
 def values_of(items: Iterable[Item], key: list[str]) -> dict[str, Values]:
     rows = Spool.of(items)
-    arrays = zip(rows.names, arrow_columns(rows, rows.names), strict=True)
+    arrays = arrow_columns(rows).items()
     values = {name: Values(array, partial(rows.values, name)) for name, array in arrays}
     return values | {name: Values.of([None] * len(rows)) for name in key if name not in values}
 

@@ -6,7 +6,7 @@ A name is only ever quoted, and a value only ever bound or loaded in bulk.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple
 
 import pyarrow as pa
@@ -78,8 +78,8 @@ class Server(ABC):
         options = {"no_parameters": not parameters}
         return self._connection.exec_driver_sql(statement, tuple(parameters), options)
 
-    def cursor(self) -> Any:
-        return self._connection.connection.cursor()
+    def cursor(self, *options: Any) -> Any:
+        return self._connection.connection.cursor(*options)
 
     def commit(self) -> None:
         self.is_committing = True
@@ -108,6 +108,18 @@ class Server(ABC):
 
     def decimal_type(self, needed: pa.DataType, least_scale: int) -> Type:
         return self.types[Kind.DECIMAL]
+
+    def position_type(self) -> Type:
+        """For the column that numbers the staged rows."""
+        integer = self.types[Kind.INTEGER]
+        return replace(integer, declared=f"{integer.declared} {self.stage_order}")
+
+    def read_beside(self, table: str, data: pa.Table) -> tuple[pa.Table, pa.Table] | None:
+        """The table's rows and `data`, in types whose values are equal where `same` says so.
+
+        None if the database compares them sooner itself, or if a value is of another type.
+        """
+        return None
 
     def has_row(self, table: str, condition: str) -> bool:
         return bool(self.run(f"SELECT 1 FROM {self.quote(table)} WHERE {condition} LIMIT 1").all())

@@ -1,6 +1,7 @@
 """SQLite. A column's comment is kept in the text of the table's definition."""
 
 import re
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,6 +27,7 @@ from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_text
 
 _MOST_VARIABLES = 999
 _ROWS_PER_BATCH = 8192
+_ROWS_READ_AT_ONCE = 2048
 _CACHE_KIB = 256 << 10
 
 
@@ -122,6 +124,19 @@ class Sqlite(Server):
                 some = cells[at : at + step]
                 cursor.execute(start + ",".join([row] * (len(some) // width)), some)
 
+    def read_beside(self, table: str, data: pa.Table) -> tuple[pa.Table, pa.Table] | None:
+        wanted = pa.table(list(map(_stored, data.columns)), names=data.column_names)
+        cursor, row, batches = self.cursor(), pa.struct(wanted.schema), []
+        try:
+            cursor.execute(f"SELECT {self.listed(data.column_names)} FROM {self.quote(table)}")
+            while rows := cursor.fetchmany(_ROWS_READ_AT_ONCE):
+                batches.append(pa.RecordBatch.from_struct_array(pa.array(rows, row)))
+        except (pa.ArrowException, sqlite3.OperationalError):
+            return None
+        finally:
+            cursor.close()
+        return pa.Table.from_batches(batches, wanted.schema), wanted
+
     def plain_text(self, value: str, kind: Kind) -> str:
         if kind is Kind.INSTANT:
             return f"replace({value}, '+00:00', 'Z')"
@@ -168,7 +183,8 @@ def _foreign_type(declared: str) -> Type:
     return Type(kind, declared)
 
 
-def _bound(array: pa.Array) -> list[Any]:
+def _stored(array: pa.Array) -> pa.Array:
+    """As one of SQLite's own types."""
     if pa.types.is_decimal(array.type):
         array = plain_texts(array).cast(pa.float64())
     elif pa.types.is_timestamp(array.type):
@@ -180,6 +196,11 @@ def _bound(array: pa.Array) -> list[Any]:
         array = plain_texts(array)
     elif array.type == pa.bool_():
         array = array.cast(pa.int64())
+    return array
+
+
+def _bound(array: pa.Array) -> list[Any]:
+    array = _stored(array)
     # NumPy is the quicker way, but turns integers with gaps into doubles.
     slow = array.null_count and array.type != pa.string()
     values: list[Any] = array.to_pylist() if slow else array.to_numpy(zero_copy_only=False).tolist()

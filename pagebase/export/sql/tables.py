@@ -12,6 +12,7 @@ from pagebase.export.exported import Exported
 from pagebase.export.guard import Appends, TableGuard
 from pagebase.export.sql.address import PASSWORD_VARIABLE, SqlAddress
 from pagebase.export.sql.columns import SqlColumn
+from pagebase.export.sql.comparing import merge_by_comparing
 from pagebase.export.sql.merge import Merge, MergeCounts, distinct_count, identities
 from pagebase.export.sql.mysql import Mysql
 from pagebase.export.sql.names import unused
@@ -135,12 +136,20 @@ def _upsert(
     data, columns = plan.data(), list(plan.columns.values())
     identity = [plan.columns[name] for name in key] or _telling_columns(plan, data)
     merge = Merge(server, columns, identity, is_keyed=bool(key))
-    lookup = merge.stage(data)
+
+    def merged(working: str) -> MergeCounts:
+        # Reading the table pays only if it is not much larger than the rows.
+        if (key or identity == columns) and server.count(working) <= 2 * data.num_rows:
+            own = identity if key else []
+            if counts := merge_by_comparing(server, working, columns, own, data, prune=prune):
+                return counts
+        return merge.into(working, merge.stage(data), data.num_rows, prune=prune)
+
     with server.altered(table, plan.changes, plan.notes) as working:
         if not guard or guard.is_checked:
-            return merge.into(working, lookup, data.num_rows, prune=prune)
+            return merged(working)
         rows, values = server.value_counts(working, data.column_names)
-        counts = merge.into(working, lookup, data.num_rows, prune=prune)
+        counts = merged(working)
         guard.check_rows(table, rows, counts.removed)
         guard.check_values(table, values, server.value_counts(working, data.column_names)[1])
         return counts

@@ -1,6 +1,6 @@
 """Rows as an Arrow table. A column that no one Arrow type holds exactly becomes text."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
@@ -12,12 +12,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pagebase.rows.batch import Batch
 from pagebase.rows.columns import Column
 from pagebase.rows.formats.by_type import atomic_texts, atomic_types
 from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
 from pagebase.rows.items import Atomic, Item, Value, members
 from pagebase.rows.python_values import column_to_python
 from pagebase.rows.spool import Spool
+from pagebase.rows.tabular import checked_names
 from pagebase.rows.typed import DECIMAL, SCALAR_TYPES
 
 _PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
@@ -30,17 +32,26 @@ _MOST_DIGITS = {pa.decimal128: 38, pa.decimal256: 76}
 
 
 def arrow_table(items: Iterable[Item]) -> pa.Table:
-    rows = Spool.of(items)
-    return pa.Table.from_arrays(arrow_columns(rows, rows.names), names=rows.names)
+    columns = arrow_columns(Spool.of(items))
+    return pa.Table.from_arrays(list(columns.values()), names=list(columns))
 
 
-def arrow_columns(rows: Spool, names: list[str]) -> list[pa.ChunkedArray]:
-    arrays: dict[str, list[pa.Array]] = {name: [] for name in names}
-    for batch in rows.batches():
-        for name, own in arrays.items():
-            column = batch.columns.get(name)
-            own.append(pa.nulls(len(batch)) if column is None else _column_array(column))
-    return [_joined(own, rows, name) for name, own in arrays.items()]
+def arrow_columns(rows: Spool, without: Container[str] = ()) -> dict[str, pa.ChunkedArray]:
+    def converted(batch: Batch) -> tuple[int, dict[str, pa.Array]]:
+        columns = batch.columns.items()
+        return len(batch), {name: _column_array(it) for name, it in columns if name not in without}
+
+    # Threads would only wait for each other over Python's objects.
+    is_in_arrow = rows and next(rows.batches()).is_flat
+    names: dict[str, None] = {}
+    batches = []
+    for count, arrays in rows.map(converted) if is_in_arrow else map(converted, rows.batches()):
+        names = checked_names(names | dict.fromkeys(arrays))
+        batches.append((count, arrays))
+    return {
+        name: _joined([own[name] if name in own else pa.nulls(n) for n, own in batches], rows, name)
+        for name in names or [each for each in rows.names if each not in without]
+    }
 
 
 def _column_array(column: Column) -> pa.Array:

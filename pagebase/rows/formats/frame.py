@@ -20,9 +20,7 @@ with needs_extra("pandas", "to_pandas"):
 def data_frame(items: Iterable[Item]) -> Any:
     rows = Spool.of(items)
     # These would come back from Arrow as what they already are.
-    decimals = [name for name in rows.names if _holds_decimals(rows, name)]
-    others = [name for name in rows.names if name not in decimals]
-    arrays = dict(zip(others, arrow_columns(rows, others), strict=True))
+    arrays = arrow_columns(rows, {name for name in rows.names if _holds_decimals(rows, name)})
     # The type of text depends on the release of pandas.
     text_type = pandas.api.types.pandas_dtype(str)
     columns = {

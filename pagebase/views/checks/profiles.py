@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 from types import NoneType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pagebase.arrays import Ints
 from pagebase.rows.batch import Batch
 from pagebase.rows.columns import Column
 from pagebase.rows.formats.cells import cell_strings, column_texts
@@ -19,6 +18,9 @@ from pagebase.store.catalog.connections import Select
 from pagebase.urls import web_host_in, web_origin_in
 from pagebase.views.cells import filled
 from pagebase.views.checks.inner_fields import InnerFields
+
+if TYPE_CHECKING:
+    from pagebase.arrays import Ints
 
 _URL = re.compile(r"https?://|file:", re.IGNORECASE)
 _VALUES_TO_RECOGNISE_URLS = 20
@@ -83,7 +85,7 @@ class Profiler:
         if self._page_column:
             origins, codes = _origins(batch.column(self._page_column))
 
-        def by_origin(own: Ints) -> dict[str, int]:
+        def by_origin(own: "Ints") -> dict[str, int]:
             counts = np.bincount(own, minlength=len(origins)).tolist()
             return {origin: n for origin, n in zip(origins, counts, strict=True) if n}
 
@@ -125,7 +127,7 @@ class Profiler:
         return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _origins(column: Column) -> tuple[list[str], Ints]:
+def _origins(column: Column) -> tuple[list[str], "Ints"]:
     """The distinct origins of the URLs, and each cell's place among them."""
     cells = cell_strings(column)
     urls = cells.entry_values()

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from pagebase.arrays import Ints, Mask, texts_from
+from pagebase.arrays import Ints, Mask, run_starts, texts_from
 from pagebase.errors import NotFoundError
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.functions.registry import library_function
@@ -75,7 +75,11 @@ def _about_page(
 ) -> Sequences:
     forest = scope.run.forest
     value = value.optional().keep(forest.ids_of(value.items) < forest.stored_count)
-    versions, codes = np.unique(forest.versions(forest.ids_of(value.items)), return_inverse=True)
+    of_each = forest.versions(forest.ids_of(value.items))
+    # A page's nodes mostly come together, and sorting one of them is enough.
+    firsts = np.flatnonzero(run_starts(of_each))
+    versions, codes = np.unique(of_each.take(firsts), return_inverse=True)
+    codes = codes.repeat(np.diff(firsts, append=len(of_each)))
     return value.with_items(Strings(texts_from(read(scope.run.snapshot, versions)), codes, type))
 
 

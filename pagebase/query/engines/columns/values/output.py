@@ -107,10 +107,12 @@ def shared_keys(maps: Containers) -> list[str] | None:
     keys = maps.keys.take(maps.entry_numbers)
     assert keys.codes is not None
     by_map = keys.codes.reshape(len(maps), -1)
-    if (by_map != by_map[0]).any():
+    if (by_map[1:] != by_map[:-1]).any():
         codes, distinct = keys.distinct()
         keys, by_map = Strings(distinct), codes.reshape(len(maps), -1)
-    return Strings(keys.dictionary, by_map[0]).tolist() if (by_map == by_map[0]).all() else None
+        if (by_map[1:] != by_map[:-1]).any():
+            return None
+    return Strings(keys.dictionary, by_map[0]).tolist()
 
 
 def _containers(column: Containers, forest: Forest, deadline: Deadline) -> list[Item]:

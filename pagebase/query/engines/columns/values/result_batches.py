@@ -1,6 +1,7 @@
 """Columns as the batches of a result. What has one type stays in Arrow."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,19 +49,19 @@ def batches_of(column: Column, forest: Forest, deadline: Deadline) -> Iterator[B
         yield items_of(column, forest, deadline)
         return
     count = -(-len(column) // _ROWS_PER_BATCH)
-    for places in np.array_split(np.arange(len(column)), count):
+    keys = shared_keys(column) if isinstance(column, Containers) else None
+    for start, stop in pairwise(len(column) * part // count for part in range(count + 1)):
         deadline.check()
-        some = column.take(places) if count > 1 else column
-        yield _batch(some, forest, deadline) or items_of(some, forest, deadline)
+        if isinstance(column, Containers) and keys and len(keys) <= MAX_COLUMNS:
+            by_key = column.entry_numbers.reshape(len(column), -1)[start:stop].T
+            cells = (_cells(column.values.gather(each), forest, deadline) for each in by_key)
+            yield Batch(None, dict(zip(keys, cells, strict=True)))
+        else:
+            some = column.take(np.arange(start, stop)) if count > 1 else column
+            yield _batch(some, forest, deadline) or items_of(some, forest, deadline)
 
 
 def _batch(column: Column, forest: Forest, deadline: Deadline) -> Batch | None:
-    if isinstance(column, Containers):
-        if not (keys := shared_keys(column)) or len(keys) > MAX_COLUMNS:
-            return None
-        by_key = column.entry_numbers.reshape(len(column), -1).T
-        cells = (_cells(column.values.gather(each), forest, deadline) for each in by_key)
-        return Batch(None, dict(zip(keys, cells, strict=True)))
     if isinstance(column, Constructed) and (name := one_text(column.names)):
         if (fields := fields_of(column)) and len(fields) <= MAX_COLUMNS:
             texts = {field.name: _texts((STRING,), field.texts) for field in fields}
