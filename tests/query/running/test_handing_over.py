@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from pagebase import Database
-from pagebase.errors import QueryError
+from pagebase.errors import QueryError, QueryTimeoutError
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.engine import ColumnEngine
 from pagebase.query.language.syntax import tree
@@ -128,6 +128,19 @@ def test_an_expression_of_a_library_goes_with_its_private_functions(site, tmp_pa
     result = site.query(f"import module namespace m = 'urn:m' at '{tmp_path}/m.xqm'; //@n ! m:f(.)")
     assert result.items == ["١", "٢", "٣"]
     assert result.plan.startswith("engine: columns")
+
+
+def test_a_view_can_hold_a_hand_over(site):
+    site.view_save("padded", "//@n ! <row><n>{format-number(., '00', ())}</n></row>")
+    result = site.query("pb:view('padded')[n != '01']/string()")
+    assert result.items == ["00", "02"]
+    assert "handed to Saxon" in result.plan
+
+
+def test_the_time_limit_ends_a_hand_over(site):
+    query = "//@n ! count(random-number-generator(.)?permute(1 to 50000000))"
+    with pytest.raises(QueryTimeoutError):
+        site.query(query, timeout=0.3)
 
 
 def random_verdicts(db, seed, count):

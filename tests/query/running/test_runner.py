@@ -138,7 +138,7 @@ def test_an_empty_result_names_the_step_that_lost_everything(site, query, hint):
     assert hint in site.query(query).hint()
 
 
-@pytest.mark.parametrize("query", ["//h1", "()", "//h1[in-scope-prefixes(.) = 'x']"])
+@pytest.mark.parametrize("query", ["//h1", "()", "//h1[format-number(1, '0', ()) = .]"])
 def test_there_is_no_hint_without_a_known_cause(site, query):
     assert site.query(query).hint() is None
 
