@@ -67,7 +67,9 @@ def slices_of(data: Bytes, starts: Ints, stops: Ints) -> Texts:
         return texts_from(())
     # Every second entry of this view is a slice. The entries between them are never read.
     bounds = np.zeros(2 * len(starts) + 2, np.int64)
-    bounds[1:-1:2], bounds[2::2], bounds[-1] = starts, stops, len(data)
+    bounds[1:-1:2], bounds[2::2] = starts, stops
+    # Arrow makes room for the result by the view's mean length, which it takes from the last bound.
+    bounds[-1] = min(len(data), 2 * int((stops - starts).sum()) + 8 * len(starts))
     return take_texts(texts_from_buffers(bounds, data), np.arange(1, 2 * len(starts), 2))
 
 

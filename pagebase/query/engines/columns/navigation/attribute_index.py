@@ -6,21 +6,29 @@ once for each distinct href. The index then lists the attributes that have the v
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from pagebase import compute as pc
 from pagebase.arrays import NO_INTS, Ints, Mask, expand_ranges
 from pagebase.query.engines.columns.declined import Failed
-from pagebase.query.engines.columns.evaluator import evaluate_atoms, holds
+from pagebase.query.engines.columns.evaluator import Constant, evaluate_atoms, holds
 from pagebase.query.engines.columns.navigation.axes import find_attribute
 from pagebase.query.engines.columns.plan.nodes import call, is_call
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import text_of
-from pagebase.query.engines.columns.values.column import AS_WRITTEN, UNTYPED, Strings, types_of
+from pagebase.query.engines.columns.values.column import (
+    AS_WRITTEN,
+    STRING,
+    UNTYPED,
+    Strings,
+    types_of,
+)
 from pagebase.query.engines.columns.values.matching import match
 from pagebase.query.engines.columns.values.sequences import empties, singles
-from pagebase.query.language.analysis.variables import FOCUS, free_variables
+from pagebase.query.language.analysis.variables import CONTEXT_ITEM, FOCUS, free_variables
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import Name
 from pagebase.store.index.nodes import Kind
@@ -42,7 +50,10 @@ _TAKE_TEXT = (
     *("substring", "substring-after", "substring-before", "tokenize", "translate", "upper-case"),
     *("exists", "empty"),
 )
+_PLAIN_NODES = (tree.Step, tree.NameTest, tree.KindTest, tree.Literal, tree.Sequence, tree.Binary)
 _AFTER_ALL = b"\xff"  # in no UTF-8 text
+
+_Bounds = list[tuple[bytes, bytes]]
 
 
 class PassingValues(NamedTuple):
@@ -55,7 +66,11 @@ class PassingValues(NamedTuple):
 
     @property
     def attribute_count(self) -> int:
+        if not len(self.firsts):
+            return 0
         starts = self.segment.column("valued_starts")
+        if len(self.firsts) == 1:
+            return int(starts[self.stops[0]] - starts[self.firsts[0]])
         return int((starts.take(self.stops) - starts.take(self.firsts)).sum())
 
     def attributes(self) -> Ints:
@@ -98,9 +113,9 @@ class ValueTest:
     attribute: str
     condition: tree.Expr
     """The predicate, with a variable for the attribute's value."""
-    scope: Scope
-    bounds: list[tuple[bytes, bytes]] | None
+    bounds: _Bounds | None
     """The values that pass as sorted ranges, if they are known without a look at them."""
+    scope: Scope
     _known: dict[Segment, PassingValues | None] = field(default_factory=dict)
 
     def passing(self, segment: Segment, node_count: float) -> PassingValues | None:
@@ -110,17 +125,35 @@ class ValueTest:
             if not codes:
                 return PassingValues(segment, 0, NO_INTS, NO_INTS)
             first, stop = segment.column("value_starts")[codes[0] : codes[0] + 2].tolist()
+            if self._span:
+                text = segment.value_bytes
+                first, stop = (bisect_left(range(stop), b, first, key=text) for b in self._span)
+            if first == stop:
+                return PassingValues(segment, 0, NO_INTS, NO_INTS)
             if self.bounds is None and stop - first > _MOST_VALUES_PER_NODE * node_count:
                 return None
             edges = self._edges(segment, first, stop)
             self._known[segment] = edges and PassingValues(segment, codes[0], *edges)
         return self._known[segment]
 
+    @cached_property
+    def _span(self) -> tuple[bytes, bytes] | None:
+        """A join asks for many values, but they often start alike."""
+        match self.condition:
+            case tree.GeneralComparison("=", left, Constant(wanted)) if left is _VALUE:
+                if self.bounds is None and types_of(wanted.items) in ({STRING}, {UNTYPED}):
+                    ends = pc.min_max(text_of(wanted.items).texts).as_py()
+                    return ends["min"].encode(), ends["max"].encode() + b"\0"
+        return None
+
     def _edges(self, segment: Segment, first: int, stop: int) -> tuple[Ints, Ints] | None:
         if self.bounds is not None:
             text = segment.value_bytes
             places = [bisect_left(range(stop), b, first, key=text) for r in self.bounds for b in r]
-            return np.array(places[::2]), np.array(places[1::2])
+            edges = np.array(
+                [r for r in zip(places[::2], places[1::2], strict=True) if r[0] < r[1]]
+            )
+            return (edges[:, 0], edges[:, 1]) if len(edges) else (NO_INTS, NO_INTS)
         values = self.scope.nested(np.zeros(stop - first, np.int64))
         values.bindings[_VALUE.name] = singles(Strings(segment.values[first:stop], None, UNTYPED))
         try:
@@ -133,6 +166,23 @@ class ValueTest:
 
 def value_test(predicate: tree.Expr, fixed: Scope) -> ValueTest | None:
     """The predicate as a test of one attribute's value, if no element without it can pass."""
+    if "value_test" in predicate.__dict__:
+        shape = predicate.__dict__["value_test"]
+    else:
+        shape = _shape(predicate, fixed)
+        if all(map(_is_the_same_in_every_run, tree.walk(predicate))):
+            predicate.__dict__["value_test"] = shape
+    return shape and ValueTest(*shape, fixed)
+
+
+def _is_the_same_in_every_run(node: tree.Syntax) -> bool:
+    """Unlike a variable, or a function that reads the pages or the clock."""
+    if isinstance(node, tree.Call):
+        return is_call(node, "not", "boolean", *_TAKE_TEXT)
+    return isinstance(node, _PLAIN_NODES) or node == CONTEXT_ITEM
+
+
+def _shape(predicate: tree.Expr, fixed: Scope) -> tuple[str, tree.Expr, _Bounds | None] | None:
     attributes: set[str] = set()
     condition = _over_value(predicate, attributes, is_condition=True)
     if len(attributes) != 1 or FOCUS in free_variables(condition):
@@ -145,7 +195,7 @@ def value_test(predicate: tree.Expr, fixed: Scope) -> ValueTest | None:
                 return None
     except Failed:
         return None
-    return ValueTest(attributes.pop(), condition, fixed, bounds)
+    return attributes.pop(), condition, bounds
 
 
 def _over_value(node: Any, attributes: set[str], *, is_condition: bool = False) -> Any:
@@ -169,7 +219,7 @@ def _over_value(node: Any, attributes: set[str], *, is_condition: bool = False) 
     )
 
 
-def _bounds(condition: tree.Expr, fixed: Scope) -> list[tuple[bytes, bytes]] | None:
+def _bounds(condition: tree.Expr, fixed: Scope) -> _Bounds | None:
     match condition:
         case tree.GeneralComparison("=", left, right) if left is _VALUE or right is _VALUE:
             wanted = constant_texts(right if left is _VALUE else left, fixed)

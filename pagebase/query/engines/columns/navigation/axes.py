@@ -74,7 +74,9 @@ def descendants_of_all(segment: Segment, rows: Ints, match: NodeMatch) -> AxisRe
     """For when it does not matter which context reaches which node."""
     if (bounds := _bounds_of_pages(segment, rows, match)) is None:
         return descendant(segment, rows, match)
-    return _within(segment, match, bounds[:1], bounds[-1:])
+    pool = match.rows_covering(segment, bounds[:1], bounds[-1:])
+    start, stop = pool.searchsorted(bounds[[0, -1]].astype(pool.dtype))
+    return AxisResult.of_all(pool[start:stop])
 
 
 def _bounds_of_pages(segment: Segment, rows: Ints, match: NodeMatch) -> Ints | None:
@@ -85,7 +87,8 @@ def _bounds_of_pages(segment: Segment, rows: Ints, match: NodeMatch) -> Ints | N
         return None
     if not segment.path or not (run == rows).all() or match.by_code[segment.name_codes(rows[0])]:
         return None
-    return np.append(rows, segment.ends(rows[-1:]))
+    after = roots[first + len(rows) :][:1]
+    return np.concatenate([rows, after if len(after) else [segment.row_count]])
 
 
 def descendant_or_self(segment: Segment, rows: Ints, match: NodeMatch) -> AxisResult:
@@ -117,8 +120,7 @@ def _direct(segment: Segment, rows: Ints, contexts: Ints, nodes: Ints) -> tuple[
 def _children_by_their_parents(segment: Segment, ascending_rows: Ints, pool: Ints) -> AxisResult:
     parents = segment.parents(pool)
     if np.array_equal(parents, ascending_rows) and (parents != pool).all():
-        places = np.arange(len(pool) + 1)
-        return AxisResult(pool, places[:-1], places[1:])
+        return AxisResult.tiled(pool, np.arange(len(pool) + 1))
     contexts = ascending_rows.searchsorted(parents)
     found = (ascending_rows.take(contexts, mode="clip") == parents) & (parents != pool)
     keys = contexts[found] << _ROW_BITS | pool[found]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -21,33 +22,47 @@ class AxisResult(NamedTuple):
     pool: Ints
     starts: Ints
     stops: Ints
+    fills_pool: bool = False
+    """Whether the ranges are known to lie end to end over the whole pool."""
+
+    @classmethod
+    def tiled(cls, pool: Ints, offsets: Ints) -> AxisResult:
+        return cls(pool, offsets[:-1], offsets[1:], fills_pool=True)
 
     @classmethod
     def of_pairs(cls, contexts: Ints, nodes: Ints, context_count: int) -> AxisResult:
         """From pairs that are sorted by context, then by node."""
         offsets = offsets_of(np.bincount(contexts, minlength=context_count))
-        return cls(nodes, offsets[:-1], offsets[1:])
+        return cls.tiled(nodes, offsets)
 
     @classmethod
     def of_optional(cls, nodes: Ints, is_reached: Mask) -> AxisResult:
         """From one candidate for each context."""
         if is_reached.all():
-            places = np.arange(len(nodes) + 1)
-            return cls(nodes, places[:-1], places[1:])
+            return cls.tiled(nodes, np.arange(len(nodes) + 1))
         offsets = offsets_of(is_reached)
-        return cls(nodes[is_reached], offsets[:-1], offsets[1:])
+        return cls.tiled(nodes[is_reached], offsets)
 
     @classmethod
     def of_all(cls, nodes: Ints) -> AxisResult:
         """As from one context."""
-        return cls(nodes, np.zeros(1, np.int64), np.array([len(nodes)]))
+        return cls.tiled(nodes, np.array([0, len(nodes)]))
+
+    @classmethod
+    def of_none(cls, context_count: int) -> AxisResult:
+        return cls.tiled(NO_INTS, np.zeros(context_count + 1, np.int64))
 
     @classmethod
     def join(cls, parts: Sequence[AxisResult]) -> AxisResult:
         """The contexts of each part in turn."""
         if len(parts) <= 1:
             return parts[0] if parts else cls(NO_INTS, NO_INTS, NO_INTS)
-        firsts = offsets_of(np.array([len(part.pool) for part in parts])).tolist()
+        firsts = [0, *accumulate(len(part.pool) for part in parts)]
+        if all(part.fills_pool for part in parts):
+            stops = [part.stops + firsts[i] for i, part in enumerate(parts)]
+            return cls.tiled(
+                np.concatenate([it.pool for it in parts]), np.concatenate([[0], *stops])
+            )
         return cls(
             np.concatenate([part.pool for part in parts]),
             np.concatenate([part.starts + firsts[i] for i, part in enumerate(parts)]),
@@ -57,20 +72,24 @@ class AxisResult(NamedTuple):
     @property
     def is_tiled(self) -> bool:
         """Whether each range starts where the one before it stops."""
-        return bool((self.starts[1:] == self.stops[:-1]).all())
+        return self.fills_pool or bool((self.starts[1:] == self.stops[:-1]).all())
 
     def trimmed(self) -> AxisResult:
         """The same, with no node in the pool that no context reaches."""
+        if self.fills_pool:
+            return self
         if self.is_tiled:
             first, last = self.starts[0], self.stops[-1]
             if first == 0:
-                return AxisResult(self.pool[:last], self.starts, self.stops)
-            return AxisResult(self.pool[first:last], self.starts - first, self.stops - first)
+                return AxisResult(self.pool[:last], self.starts, self.stops, fills_pool=True)
+            return AxisResult(
+                self.pool[first:last], self.starts - first, self.stops - first, fills_pool=True
+            )
         counts = self.stops - self.starts
         if counts.sum() <= len(self.pool):
             offsets = offsets_of(counts)
             members = expand_ranges(self.starts, counts)[1]
-            return AxisResult(self.pool.take(members), offsets[:-1], offsets[1:])
+            return AxisResult.tiled(self.pool.take(members), offsets)
         places = len(self.pool) + 1
         opened = np.bincount(self.starts, minlength=places)
         opened -= np.bincount(self.stops, minlength=places)
@@ -84,7 +103,7 @@ class AxisResult(NamedTuple):
         else:
             kept_before = offsets_of(passes)
             starts, stops = kept_before.take(self.starts), kept_before.take(self.stops)
-        return AxisResult(self.pool.take(kept), starts, stops)
+        return AxisResult(self.pool.take(kept), starts, stops, self.fills_pool)
 
     def without_repeats(self, groups: Ints) -> AxisResult:
         """Clips ranges that cover what an earlier one of the same sorted group does."""

@@ -21,7 +21,7 @@ def in_document_order(size: int, iterations: Ints, ids: Ints, forest: Forest) ->
         keys = np.sort(keys, kind="stable" if descents < 4 or descents * 64 < len(keys) else None)
         keys = keys[run_starts(keys)]
         iterations, ids = keys >> bits, keys & ((1 << bits) - 1)
-    if len(ids) and ids.max() >= forest.stored_count:
+    if len(ids) and (ids[-1] if size == 1 else ids.max()) >= forest.stored_count:
         # Saxon orders trees as it happens to build them, which only one constructor makes plain.
         if (run_starts(forest.origins(ids)) & ~run_starts(iterations)).any():
             raise Declined("the order of nodes from different constructors")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagebase.arrays import Ints, sorted_distinct
+from pagebase.arrays import NO_INTS, Ints, sorted_distinct
 from pagebase.query.engines.columns.declined import Failed
 from pagebase.query.engines.columns.navigation.attribute_index import (
     ValueTest,
@@ -26,6 +26,7 @@ from pagebase.query.language.analysis.variables import (
 )
 from pagebase.query.language.syntax import tree
 from pagebase.store.index.digests import digest_of
+from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 from pagebase.thresholds import Threshold
 
@@ -101,9 +102,7 @@ def narrow(
     named = _count(segment, nodes)
     if named < _FEWEST_CANDIDATES:
         return nodes, None
-    sample = contexts[:: len(contexts) // 64 + 1]
-    reached = int((segment.ends(sample) - sample).sum()) * len(contexts) / len(sample)
-    candidates = named * min(1, reached / segment.row_count)
+    candidates = named * min(1, _share_below(segment, contexts))
     if candidates < _FEWEST_CANDIDATES or not (
         best := _shortest(segment, nodes, tests, candidates)
     ):
@@ -112,11 +111,22 @@ def narrow(
     return nodes.narrowed(_among(segment, listing, nodes)), test if listing.is_exact else None
 
 
+def _share_below(segment: Segment, contexts: Ints) -> float:
+    """About how much of the segment lies in these subtrees."""
+    if segment.kinds(contexts[0]) == Kind.DOCUMENT:
+        return len(contexts) / segment.page_count
+    sample = contexts[:: len(contexts) // 32 + 1]
+    mean_size = int((segment.ends(sample) - sample).sum()) / len(sample)
+    return mean_size * len(contexts) / segment.row_count
+
+
 def _count(segment: Segment, nodes: NodeMatch) -> int:
     return segment.row_count // 3 if nodes.rows is None else len(nodes.rows)
 
 
 def _among(segment: Segment, listing: _Listing, nodes: NodeMatch) -> Ints:
+    if not listing.length and listing.is_exact:
+        return NO_INTS
     rows = listing.rows()
     return sorted_distinct(rows[nodes.as_child.take(segment.name_codes(rows))])
 

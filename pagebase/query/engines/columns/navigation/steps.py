@@ -139,36 +139,40 @@ def _reach(
     With `as_one`, only the pool counts.
     """
     pattern = pattern_of(step.test, step.axis)
-    fixed = scope.home_of({name for test in tests for name in free_variables(test)} - {FOCUS})
-    fixed = scope if scope.size == 1 else fixed
-    indexed = narrowing.indexed_tests(tests, fixed) if step.axis != "attribute" else []
+    fixed = scope
+    if tests and scope.size > 1:
+        fixed = scope.home_of({name for test in tests for name in free_variables(test)} - {FOCUS})
+    indexed = narrowing.indexed_tests(tests, fixed) if tests and step.axis != "attribute" else []
     # The index lists no attribute, and an attribute may be its own descendant-or-self::node().
     can_narrow = step.axis in _NARROWED_AXES or (
         step.axis == "descendant-or-self" and isinstance(step.test, tree.NameTest | AnyName)
     )
     walk = descendants_of_all if as_one and step.axis == "descendant" else AXES[step.axis]
     has_ranges = not as_one and step.axis not in NESTING_AXES
-    groups, order = scope.run.forest.split(ids)
+    groups, order = scope.run.forest.split(ids, ascend=as_one or step.axis == "child")
     parts, passed, used_index = [], [], False
     for segment, base, rows in groups:
         nodes, known = match(segment, pattern), set[int]()
         if indexed and can_narrow:
             nodes, exact = narrowing.narrow(segment, rows, nodes, indexed)
             known.add(id(exact and exact.predicate))
-        reach = walk(segment, rows, nodes).trimmed()
-        reach = reach if has_ranges else AxisResult.of_all(reach.pool)
+        if not nodes.codes or (can_narrow and nodes.rows is not None and not len(nodes.rows)):
+            reach = AxisResult.of_none(len(rows) if has_ranges else 1)
+        else:
+            reach = walk(segment, rows, nodes).trimmed()
+            reach = reach if has_ranges else AxisResult.of_all(reach.pool)
         for predicate, method in indexed:
             if id(predicate) not in known and isinstance(method, ValueTest) and len(reach.pool):
                 if passing := method.passing(segment, len(reach.pool)):
                     reach = reach.keep(passing.holds_for(reach.pool))
                     known.add(id(predicate))
-        parts.append(reach._replace(pool=np.add(reach.pool, base, dtype=np.int64)))
+        parts.append(AxisResult(np.add(reach.pool, base, dtype=np.int64), *reach[1:]))
         passed.append(known)
         used_index |= nodes.is_narrowed
     reach = AxisResult.join(parts)
     if order is not None and has_ranges:
         reach = AxisResult(reach.pool, reach.starts.take(order), reach.stops.take(order))
-    lengths = [len(part.pool) for part in parts]
+    lengths = [len(part.pool) for part in parts] if tests else []
     passes = None
     for test in tests:
         is_open = [id(test) not in known for known in passed]

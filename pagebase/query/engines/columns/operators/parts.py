@@ -14,6 +14,7 @@ from pagebase.arrays import run_starts
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import TooLarge
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
+from pagebase.query.engines.columns.operators.timings import Timings
 from pagebase.query.engines.columns.plan.nodes import PageLocal, PageLocalClauses
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes, concatenate
@@ -46,10 +47,14 @@ def in_each_part(plan: _P, scope: Scope, work: Callable[[_P, Scope], _T]) -> Ite
             note(parts, f" on {run.workers.place}")
             return chain.from_iterable(send(parts))
         place = " on the client, as each would carry too large a value to the cluster"
-    note(parts := _parts(pages, scope, threads.CORES), place)
+    timings = Timings.of(plan)
+    is_alone = timings.favour_one_thread and scope.size == 1 and not run.saves_memory
+    parts = _runs(pages, scope) if is_alone else _parts(pages, scope, threads.CORES)
+    note(parts, place)
     deadline = Deadline(parent=run.deadline)
     on_thread = partial(on_part, plan, scope, work, deadline)
-    return chain.from_iterable(threads.in_order(on_thread, parts, deadline.cancel))
+    results = threads.in_order(on_thread, parts, deadline.cancel)
+    return chain.from_iterable(timings.timed(results, on_one_thread=is_alone))
 
 
 def on_part(
@@ -76,6 +81,12 @@ def _body(expr: PageLocal, part: Scope) -> Sequences:
     return evaluate(expr.body, part)
 
 
+def _runs(pages: Sequences, scope: Scope) -> list[Sequences]:
+    """As few as memory allows."""
+    runs = scope.run.forest.in_bounded_runs(scope.run.forest.ids_of(pages.items))
+    return [pages] if len(runs) == 1 else [whole(Nodes(run)) for run in runs]
+
+
 def _parts(pages: Sequences, scope: Scope, cores: int, *, apart: bool = False) -> list[Sequences]:
     """Runs of about equal size. Each ends with a segment, unless there are too few of those.
 
@@ -87,8 +98,7 @@ def _parts(pages: Sequences, scope: Scope, cores: int, *, apart: bool = False) -
     ids = forest.ids_of(pages.items)
     rows = int(ids[-1] - ids[0])
     if rows * 8 < ROWS_PER_PART:
-        runs = forest.in_bounded_runs(ids)
-        return [pages] if len(runs) == 1 else [whole(Nodes(run)) for run in runs]
+        return _runs(pages, scope)
     at_once = ROWS_PER_PART * cores
     if scope.run.saves_memory:
         at_once = min(at_once, _ROWS_AT_ONCE_TO_SAVE_MEMORY * (cores if apart else 1))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -35,6 +35,11 @@ AS_WRITTEN = frozenset({STRING, UNTYPED})
 FLOATING = frozenset({FLOAT, DOUBLE})
 NUMERIC = frozenset({INTEGER, DECIMAL, *FLOATING})
 FUNCTION = "(function)"
+
+
+@lru_cache(maxsize=1024)
+def _short_text(text: str) -> Texts:
+    return texts_from([text])
 
 
 class Column(ABC):
@@ -122,7 +127,9 @@ class Strings(Column):
 
     @classmethod
     def repeated(cls, text: str, count: int) -> Strings:
-        return cls(texts_from([text]), np.zeros(count, np.int64))
+        return cls(
+            _short_text(text) if len(text) < 200 else texts_from([text]), np.zeros(count, np.int64)
+        )
 
     def __len__(self) -> int:
         return len(self.dictionary if self.codes is None else self.codes)

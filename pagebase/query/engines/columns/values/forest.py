@@ -66,8 +66,9 @@ class Forest:
         """Ids from here on are of constructed nodes."""
         roots = [_roots_of(each) + self._bases[i] for i, each in enumerate(self._segments)]
         versions = np.concatenate([NO_INTS, *(versions for _, versions in stored)])
-        self._roots = np.concatenate([NO_INTS, *roots])[versions > 0]
-        self._versions = versions[versions > 0]
+        self._roots, self._versions = np.concatenate([NO_INTS, *roots]), versions
+        if not versions.all():
+            self._roots, self._versions = self._roots[versions > 0], versions[versions > 0]
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_lock": None}
@@ -127,13 +128,15 @@ class Forest:
         """Zero for a stored node; for any other, a number that stands for its constructor."""
         return np.where(ids < self.stored_count, 0, self.segment_numbers(ids) + 1)
 
-    def split(self, ids: Ints) -> tuple[Iterator[SegmentRows], Ints | None]:
+    def split(
+        self, ids: Ints, *, ascend: bool = False
+    ) -> tuple[Iterator[SegmentRows], Ints | None]:
         """The ids segment by segment and, if that reorders them, where each id went."""
         bases = self._bases
         order, first = None, 0
         if len(bases) == 2 or not len(ids):
             cuts = [0, len(ids)]
-        elif (ids[1:] >= ids[:-1]).all():
+        elif ascend or (ids[1:] >= ids[:-1]).all():
             # A part spans a few segments out of what may be thousands.
             first = int(bases.searchsorted(ids[0], "right")) - 1
             cuts = ids.searchsorted(
@@ -169,7 +172,7 @@ class Forest:
         It sees each node once: all the links of a page may ask for the text of its body.
         """
         distinct, places = distinct_values(ids)
-        groups = self.split(distinct)[0]
+        groups = self.split(distinct, ascend=True)[0]
         parts = (kernel(group.segment, group.rows) for group in groups)
         if self._defers:
             # A segment's whole dictionary would outlive its time in the cache.
