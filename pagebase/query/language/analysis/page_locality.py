@@ -138,4 +138,4 @@ def _never_leaves(expr: tree.Expr) -> bool:
 def _gives_no_stored_node(expr: tree.Expr) -> bool:
     if isinstance(expr, tree.Call):
         return expr.name in GIVE_STRINGS_OR_BOOLEANS
-    return isinstance(expr, tree.MapConstructor | tree.DirectElement)
+    return isinstance(expr, tree.MapConstructor | tree.DirectElement | tree.Computed)

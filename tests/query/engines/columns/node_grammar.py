@@ -15,9 +15,10 @@ WORDS_OF |= {
     """),
     "regex": [
         f'"{pattern}"'
-        for pattern in r"""(a)|(b) ((a)|b)(x?) (\w)(\w*) ^(a)?(.) (\d+)(\.(\d+))? [\W_]+ \p{Lu}
+        for pattern in r"""(a)|(b) ((a)|b)(x?) (\w)(\w*) ^(a)?([^a]) (\d+)(\.(\d+))? [\W_]+ \p{Lu}
             (\s*)(\S)(b?) (a(b?))(c?) ^. .$ É \P{IsBasicLatin} (&amp;|<)(.)? [à-þ]+ a|b \s+
-            (a)+(b) \w+ [^a] (\S) ([ab]+) ab [h-j]+ i [^I] ^\s*$ [^\p{Ll}\d] (?:a|(b))(\D)""".split()
+            (a)+(b) \w+ [^a]
+            (\S) ([ab]+) ab [h-j]+ i [^I] ^\s*$ [^\p{Ll}\d] (?:a|(b))(\D)""".split()
     ],
     "output": [
         f"map {{ {options} }}"
@@ -54,6 +55,8 @@ FORMS |= {
         processing-instruction p { %atoms }
         processing-instruction { %label } { normalize-space(%str) }
         (let $made := %made return <e %xmlns>{$made, $made}</e>) ¦ <e>{%array}</e>
+        <local:e><f><local:g/>{%child}</f></local:e>
+        <e local:n="1"><f %xmlns><math:g/></f>{%child}</e>
         (let $child := %child return <e %xmlns>{$child}</e>) ¦ parse-xml-fragment(serialize(%child))
         (%pages//*)[%small] ! element { node-name() } { @*, node() } ¦ parse-xml(serialize(%built))
         analyze-string(%str, %regex) ¦ analyze-string(%str, %regex, %flags)

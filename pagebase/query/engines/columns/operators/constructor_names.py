@@ -1,5 +1,6 @@
 """The names of constructed nodes, and the namespaces that an element needs for them."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -58,7 +59,9 @@ def names_of(expr: Constructor, scope: Scope) -> Names:
             code = "XQDY0041" if expr.kind == "processing-instruction" else "XQDY0074"
             raise Failed("a name that is not valid", code, iterations=failing)
         valid = list(filter(None, names))
-        lexicals.append((places, _coded([_checked(name, expr.kind) for name in valid], codes)))
+        stand_in = "_" if isinstance(expr.name, tree.Literal) else "ns0"
+        written = [_checked(name, expr.kind, stand_in) for name in valid]
+        lexicals.append((places, _coded(written, codes)))
         uris.append((places, _coded([name.uri for name in valid], codes)))
     all_lexicals, all_uris = assemble(lexicals), assemble(uris)
     assert isinstance(all_lexicals, Strings) and isinstance(all_uris, Strings)
@@ -79,7 +82,10 @@ def _from_qname(text: str, expr: Constructor) -> Name | None:
 
 def _from_text(text: str, expr: Constructor) -> Name | None:
     if "{" in text:
-        raise Declined("a computed name with its namespace in braces")
+        braced = re.fullmatch(r"Q\{([^{}\s&]*)\}(.*)", text)
+        if not (braced and is_ncname(braced[2])) or expr.kind == "processing-instruction":
+            raise Declined("this computed name with its namespace in braces")
+        return Name(braced[1], braced[2])
     prefix, colon, local = text.strip(" \t\n\r").rpartition(":")
     if not is_ncname(local):
         return None
@@ -90,8 +96,8 @@ def _from_text(text: str, expr: Constructor) -> Name | None:
     return Name(uri, local, prefix) if uri and is_valid else None
 
 
-def _checked(name: Name, kind: str) -> str:
-    """The name as it is written. Saxon knows the errors of those that XML reserves."""
+def _checked(name: Name, kind: str, stand_in: str = "_") -> str:
+    """The name as it is written, with a stand-in where an attribute needs a prefix and has none."""
     if (
         name.prefix == "xmlns"
         or name.uri == XMLNS
@@ -100,7 +106,8 @@ def _checked(name: Name, kind: str) -> str:
         or (kind == "processing-instruction" and name.local.lower() == "xml")
     ):
         raise Declined("a reserved name")
-    return f"_:{name.local}" if kind == "attribute" and name.uri and not name.prefix else str(name)
+    needs_prefix = kind == "attribute" and name.uri and not name.prefix
+    return f"{stand_in}:{name.local}" if needs_prefix else str(name)
 
 
 def namespaces_of(

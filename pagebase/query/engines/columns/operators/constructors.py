@@ -34,6 +34,7 @@ from pagebase.query.engines.columns.values.constructed import (
     Attributes,
     Constructed,
     Construction,
+    Origin,
     Template,
     is_filled,
     leaf_xml,
@@ -50,6 +51,7 @@ from pagebase.query.engines.columns.values.node_values import (
 )
 from pagebase.query.engines.columns.values.sequences import Sequences, singles
 from pagebase.query.engines.columns.values.serializer import serialize
+from pagebase.query.language.analysis.effects import constructs
 from pagebase.query.language.syntax import tree
 from pagebase.store.index.nodes import Kind
 
@@ -79,7 +81,7 @@ def _direct(expr: tree.DirectElement, scope: Scope) -> Sequences:
 def _computed(expr: Constructor, scope: Scope) -> Sequences:
     names = names_of(expr, scope)
     if expr.kind == "element":
-        return _elements(names, expr.namespaces, [], (expr.content,), scope)
+        return _elements(names, expr.namespaces, [], (expr.content,), scope, is_direct=False)
     if expr.kind == "document":
         return documents_of(evaluate(expr.content, scope), scope)
     kind, atoms = KINDS.get(expr.kind, Kind.TEXT), evaluate_atoms(expr.content, scope)
@@ -101,7 +103,7 @@ def documents_of(value: Sequences, scope: Scope) -> Sequences:
         failing = attributes[1].values.any_of()
         raise Failed("an attribute in a document", "XPTY0004", iterations=failing)
     nameless = Strings.repeated("", value.size)
-    template = Template(value.size, (), [content])
+    template = Template(value.size, (), [content], [Origin.MADE])
     return singles(Constructed(Construction(template, nameless, None, Kind.DOCUMENT, nameless)))
 
 
@@ -132,12 +134,16 @@ def _elements(
     attributes: list[_Attributes],
     parts: Sequence[tree.Expr],
     scope: Scope,
+    *,
+    is_direct: bool = True,
 ) -> Sequences:
     written_count = len(attributes)
     content: list[Sequences] = []
+    origins: list[Origin] = []
     for part in parts:
         if isinstance(part, tree.DirectText):
             content.append(singles(Strings.repeated(part.text, scope.size)))
+            origins.append(Origin.MADE)
             continue
         value = evaluate(part, scope)
         found, own = _split(value, scope)
@@ -146,6 +152,7 @@ def _elements(
             attributes.append(found[1])
         if len(own.items):
             content.append(own)
+            origins.append(_origin(part, is_direct))
     if len(attributes) > written_count:
         _check_distinct(attributes, scope.size)
     prefixed = [(it.values, Names(it.names, it.uris)) for it in attributes if it.uris is not None]
@@ -153,9 +160,16 @@ def _elements(
         scope.size,
         [Attributes(each.names, each.values) for each in attributes],
         content,
+        origins,
         *namespaces_of(declared, names, prefixed),
     )
     return singles(Constructed(Construction(template, names.lexicals, uris=names.uris)))
+
+
+def _origin(part: tree.Expr, is_direct: bool) -> Origin:
+    if is_direct and isinstance(part, tree.DirectElement):
+        return Origin.NESTED
+    return Origin.MADE if constructs(part) else Origin.COPIED
 
 
 def _split(value: Sequences, scope: Scope) -> tuple[tuple[Ints, _Attributes] | None, Sequences]:

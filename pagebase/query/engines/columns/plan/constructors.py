@@ -5,7 +5,7 @@ from typing import Any
 
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import PREDECLARED, Name
+from pagebase.query.language.syntax.names import FN, PREDECLARED
 
 _Bindings = tuple[tuple[str, str], ...]
 
@@ -27,15 +27,20 @@ def with_namespaces(node: tree.DirectElement | tree.Computed, module: tree.Modul
     if namespaces:
         node = tree.map_children(node, lambda child: _inheriting(child, namespaces))
     if isinstance(node, tree.DirectElement):
-        return node
+        return replace(node, content=tuple(map(_never_nested, node.content)))
     if node.kind == "namespace":
         raise Declined("a computed namespace constructor", node.span)
-    if node.kind == "element" and isinstance(node.name, Name):
-        return tree.DirectElement(node.name, (), (node.content,), namespaces, span=node.span)
     prefixes = PREDECLARED | _declared_in(module) | dict(namespaces)
     return Constructor(
         node.kind, node.name, node.content, namespaces, (*prefixes.items(),), span=node.span
     )
+
+
+def _never_nested(part: tree.Expr) -> tree.Expr:
+    """An inlined function's constructor must not look as if it were written here."""
+    if isinstance(part, tree.Call) and part.name.uri != FN:
+        return tree.Sequence((part,), span=part.span)
+    return part
 
 
 def _declared_in(module: tree.Module) -> dict[str, str]:

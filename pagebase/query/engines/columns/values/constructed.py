@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Hashable, Sequence
+from enum import Enum, auto
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -23,7 +24,7 @@ from pagebase.query.engines.columns.values.column import (
     parts_of,
     pieces_of,
 )
-from pagebase.query.engines.columns.values.namespaces import Bindings, declare, fitted
+from pagebase.query.engines.columns.values.namespaces import Bindings, declare, declare_only, fitted
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.store.index.nodes import Kind
 
@@ -38,6 +39,25 @@ class Attributes(NamedTuple):
     values: Sequences
 
 
+class Origin(Enum):
+    """How a part of an element's content got there, which decides the namespaces that it gets."""
+
+    NESTED = auto()
+    """A direct constructor within a direct one. It has only its own."""
+    MADE = auto()
+    """It was made for this place, and adds those of its parent."""
+    COPIED = auto()
+    """It was made before. All of its descendants add those of its parent too."""
+
+
+class _Around(NamedTuple):
+    """The namespaces of some elements' parent, those that they add, and that all below add."""
+
+    parent: Bindings = ()
+    inherited: Bindings = ()
+    copied: Bindings = ()
+
+
 class Template:
     """What elements or documents are built from, with one iteration for each.
 
@@ -50,11 +70,13 @@ class Template:
         size: int,
         attributes: Sequence[Attributes],
         content: Sequence[Sequences],
+        origins: Sequence[Origin],
         namespaces: Sequence[Bindings] = ((),),
         namespace_codes: Ints | None = None,
     ) -> None:
         self.attributes = attributes
         self.content = content
+        self.origins = origins
         self.namespaces = namespaces
         self.namespace_codes = namespace_codes
         self.height: int = 1 + max(
@@ -104,6 +126,12 @@ class Construction:
     @property
     def xml(self) -> Texts:
         return self.xml_at(np.arange(len(self.names))).texts if self.template else self._written
+
+    def xml_to_index(self) -> Texts:
+        """With `xmlns:p=""`, as in XML 1.1, where an element lacks a prefix of its parent."""
+        if self.template is None:
+            return self._written
+        return _Writer(undeclares=True).write(self, np.arange(len(self.names)))
 
     def xml_at(self, places: Ints) -> Strings:
         if self.template is None:
@@ -200,11 +228,12 @@ def _sum_each(part: Sequences, numbers: Ints) -> Ints:
 class _Writer:
     """Gives each tag and each text a slot in one list of pieces, and then joins those."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, undeclares: bool = False) -> None:
+        self._undeclares = undeclares
         self._pieces = np.empty(0, np.int64)
         self._dictionaries: list[Texts] = []
         self._entry_count = 0
-        self._waiting: dict[int, dict[tuple[Construction, Bindings], list[tuple[Ints, Ints]]]] = {}
+        self._waiting: dict[int, dict[tuple[Construction, _Around], list[tuple[Ints, Ints]]]] = {}
         """By height, construction and the namespaces around them: places, and their first slots."""
 
     def write(self, construction: Construction, places: Ints) -> Texts:
@@ -214,7 +243,7 @@ class _Writer:
         bounds = offsets_of(_piece_counts(tops))
         check_size(bounds[-1] // 4)
         self._pieces = np.empty(bounds[-1], np.int64)
-        self._queue(tops, bounds[:-1], ())
+        self._queue(tops, bounds[:-1], _Around())
         for height in range(_template_of(tops).height, 0, -1):
             for (own, outer), batches in self._waiting.pop(height, {}).items():
                 at, slots = map(np.concatenate, zip(*batches, strict=True))
@@ -222,7 +251,7 @@ class _Writer:
         pieces = Strings(pa.concat_arrays(self._dictionaries), self._pieces)
         return texts.join_runs(pieces.texts, bounds)
 
-    def _queue(self, elements: Constructed, slots: Ints, outer: Bindings) -> None:
+    def _queue(self, elements: Constructed, slots: Ints, outer: _Around) -> None:
         level = self._waiting.setdefault(_template_of(elements).height, {})
         level.setdefault((elements.construction, outer), []).append((elements.places, slots))
 
@@ -233,27 +262,31 @@ class _Writer:
         self._dictionaries.append(used.dictionary)
         self._entry_count += len(used.dictionary)
 
-    def _by_namespaces(self, elements: Constructed, slots: Ints, outer: Bindings) -> None:
+    def _by_namespaces(self, elements: Constructed, slots: Ints, outer: _Around) -> None:
         template = _template_of(elements)
         if template.namespace_codes is None:
-            self._elements(elements, slots, *declare(template.namespaces[0], outer))
+            self._elements(elements, slots, template.namespaces[0], outer)
             return
         codes = template.namespace_codes.take(elements.places)
         order = codes.argsort(kind="stable")
         for group in np.split(order, np.flatnonzero(np.diff(codes.take(order))) + 1):
             own = template.namespaces[codes[group[0]]]
-            self._elements(elements.take(group), slots.take(group), *declare(own, outer))
+            self._elements(elements.take(group), slots.take(group), own, outer)
 
     def _elements(
-        self, elements: Constructed, slots: Ints, declarations: str, inner: Bindings
+        self, elements: Constructed, slots: Ints, bindings: Bindings, outer: _Around
     ) -> None:
+        inner = declare(bindings, outer.inherited)[1]
+        declarations = declare_only(inner, outer.parent, undeclares=self._undeclares)
         template, places = _template_of(elements), elements.places
         is_all = np.array_equal(places, np.arange(len(template.piece_counts)))
         has_content, next_slots = np.zeros(len(places), np.bool_), slots + 1
-        for whole_part in template.content:
+        for whole_part, origin in zip(template.content, template.origins, strict=True):
+            copied = inner if origin is Origin.COPIED else outer.copied
+            around = _Around(inner, copied if origin is Origin.NESTED else inner, copied)
             part = whole_part if is_all else whole_part.gather(places)
             has_content |= part.any_of(is_filled(part))
-            next_slots = self._content(part, next_slots, inner)
+            next_slots = self._content(part, next_slots, around)
         if elements.kind == Kind.DOCUMENT:
             self._put(np.append(slots, next_slots), Strings.repeated("", 2 * len(slots)))
             return
@@ -276,7 +309,7 @@ class _Writer:
             empty = next_slots[~has_content]
             self._put(empty, Strings.repeated("", len(empty)))
 
-    def _content(self, part: Sequences, firsts: Ints, outer: Bindings) -> Ints:
+    def _content(self, part: Sequences, firsts: Ints, outer: _Around) -> Ints:
         """Takes each sequence's first slot, and returns the one after its last."""
         counts = _piece_counts(part.items)
         if part.is_single:
@@ -290,7 +323,7 @@ class _Writer:
             if isinstance(items, Constructed):
                 self._queue(items, slots.take(places), outer)
             elif isinstance(items, Strings):
-                self._put(slots.take(places), _as_xml(items, outer))
+                self._put(slots.take(places), _as_xml(items, outer.parent))
         return stops
 
 

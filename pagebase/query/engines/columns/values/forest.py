@@ -232,7 +232,7 @@ def _segment_of(construction: Construction) -> Segment:
     from pagebase.store.index.indexer import index_trees
     from pagebase.store.index.tags import DOCUMENT_TAG
 
-    kind, names, own = construction.kind, construction.names, Strings(construction.xml)
+    kind, names, own = construction.kind, construction.names, Strings(construction.xml_to_index())
     if kind == Kind.TEXT and not texts.byte_lengths(own.dictionary).all():
         raise Declined("a look into an empty text node")
     parts: list[Strings | str] = [own if kind <= Kind.ELEMENT else leaf_xml(kind, names, own)]

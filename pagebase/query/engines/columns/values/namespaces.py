@@ -33,6 +33,13 @@ def declare(own: Bindings, outer: Bindings) -> tuple[str, Bindings]:
     return written, tuple(sorted(pair for pair in (known | dict(own)).items() if pair[1]))
 
 
+@lru_cache(maxsize=1024)
+def declare_only(inner: Bindings, outer: Bindings, *, undeclares: bool) -> str:
+    """What an element declares if all that it has in scope is `inner`."""
+    lacking = {prefix: "" for prefix, _ in outer if undeclares or not prefix}
+    return declare(tuple(sorted((lacking | dict(inner)).items())), outer)[0]
+
+
 def fitted(xml: str, outer: Bindings, *, is_one_node: bool) -> str:
     """Canonical XML that stood alone, with the declarations that it needs within `outer`."""
     scopes: list[tuple[Bindings, bool]] = [(outer, False)]
@@ -47,6 +54,8 @@ def fitted(xml: str, outer: Bindings, *, is_one_node: bool) -> str:
         own = dict(re.findall(_DECLARATION, declarations))
         if ":" not in name and not has_own_default:
             own.setdefault("", "")
+        # A declaration that the XML repeats stays, unless `outer` makes it needless.
+        around = tuple(pair for pair in around if pair in outer or own.get(pair[0]) != pair[1])
         written, inner = declare(tuple(sorted(own.items())), around)
         if xml[xml.index(">", tag.end()) - 1] != "/":
             scopes.append((inner, has_own_default or "" in own))

@@ -138,7 +138,7 @@ def _declarations(segment: Segment, rows: Ints, kinds: Ints, tops: Ints) -> tupl
         return "".join(
             f' xmlns{":" * bool(prefix)}{prefix}="{escape_attribute(uri)}"'
             for prefix, uri in sorted(in_scope(row).items())
-            if known.get(prefix) != uri and prefix != "xml"
+            if known.get(prefix) != uri and prefix != "xml" and (uri or not prefix)
         )
 
     places = np.flatnonzero((kinds == Kind.ELEMENT) & ((rows == tops) | np.isin(rows, declaring)))
