@@ -15,7 +15,7 @@ from pagebase.query.language.syntax import tree
 # These have no loop of their own, so a kernel's iterations are theirs.
 _IN_ONE_LOOP = (
     *(tree.Call, tree.Binary, tree.Unary, tree.Range, tree.TypeOperation, tree.Lookup),
-    *(tree.MapConstructor, Coerce),
+    *(tree.MapConstructor, Coerce, tree.DirectElement, tree.Computed),
 )
 
 
