@@ -1,12 +1,14 @@
 """The command line: parse the request, call the library, show the answer."""
 
+import atexit
 import gc
 import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from types import ModuleType
 
 import click
 
@@ -21,6 +23,8 @@ READER_LEFT = 128 + signal.SIGPIPE
 
 _STATUS = {UsageError: WRONG_USAGE, ChecksFailedError: CHECKS_FAILED}
 _LATE_ERROR = "pagebase.late_error"
+# These only attach help texts to NumPy's functions.
+_NUMPY_DOCSTRINGS = ("numpy._core._add_newdocs", "numpy._core._add_newdocs_scalars")
 
 # Each command's module, in the order of the help. Only the one that runs is imported.
 _COMMANDS = {
@@ -87,11 +91,28 @@ def run() -> None:
     # NumPy would start a thread for each core, for linear algebra that nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and results make many objects and few cycles.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
+    for name in _NUMPY_DOCSTRINGS:
+        sys.modules.setdefault(name, ModuleType(name))
+    atexit.register(_leave_at_once)  # The first to be registered is the last to run.
+    is_query_answered = False
     try:
         main()
+    except SystemExit as end:
+        is_query_answered = end.code == 0 and sys.argv[1:2] == ["query"]
+        raise
     finally:
+        if not is_query_answered:
+            atexit.unregister(_leave_at_once)
         gc.freeze()  # Or Python searches every module for cycles on its way out.
+
+
+def _leave_at_once() -> None:
+    """Threads have ended and files are closed. To take each module apart would only cost time."""
+    with suppress(OSError, ValueError):  # Python reports those itself.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(0)
 
 
 def fail_afterwards(error: PagebaseError) -> None:

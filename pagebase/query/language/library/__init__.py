@@ -1,8 +1,9 @@
 """The `pb:` functions that are written in XQuery, which every engine can run.
 
-A query parses only the modules that it calls.
+A query parses only the modules that it calls, and on columns only the declarations.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -56,27 +57,45 @@ def _files_needed(names: Iterable[Name]) -> list[str]:
     return sorted(needed)
 
 
+def file_of(function: Name) -> Path | None:
+    return _FOLDER / FILE_OF[function] if function in FILE_OF else None
+
+
+@cache
+def declaring(file: Path, lexical: str) -> tuple[Module, ...]:
+    """A module of its own for each declaration of `pb:name` or `$pb:name`. No other is parsed."""
+    header, *declarations = _declarations(file)
+    start = re.compile(rf"declare (?:%\w+ )?(?:function|variable) {re.escape(lexical)}[\s(;]")
+    return tuple(_parsed(header + each, file) for each in declarations if start.match(each))
+
+
+@cache
+def _declarations(file: Path) -> list[str]:
+    return re.split(r"\n(?=declare )", file.read_text(encoding="utf-8"))
+
+
 @cache
 def constant(function: str, variable: str) -> str:
     """A text that a function's module declares, for a kernel that must equal the function."""
     file = FILE_OF[Name(PB, function)]
-    for part in (file, *_PARTS_OF.get(file, ())):
-        prolog = _module(part).prolog
-        values = {d.name.local: d.value for d in prolog if isinstance(d, VariableDeclaration)}
-        if variable in values:
-            break
+    files = [_FOLDER / part for part in (file, *_PARTS_OF.get(file, ()))]
+
+    def value_of(local: str) -> Expr | None:
+        found = next(module for each in files for module in declaring(each, f"$pb:{local}"))
+        assert isinstance(found.prolog[0], VariableDeclaration)
+        return found.prolog[0].value
 
     def text_of(value: Expr | None) -> str:
         match value:
             case Literal(text=text):
                 return text
             case Variable(name):
-                return text_of(values[name.local])
+                return text_of(value_of(name.local))
             case Call(name, parts) if name == Name(FN, "concat"):
                 return "".join(map(text_of, parts))
         raise TypeError(f"$pb:{variable} is not a constant")
 
-    return text_of(values[variable])
+    return text_of(value_of(variable))
 
 
 @cache
@@ -88,7 +107,11 @@ def listed(function: str, variable: str) -> frozenset[str]:
 @cache
 def _module(file: str) -> Module:
     path = _FOLDER / file
-    module = parse(Source(path.read_text(encoding="utf-8"), path))
+    return _parsed(path.read_text(encoding="utf-8"), path)
+
+
+def _parsed(text: str, path: Path) -> Module:
+    module = parse(Source(text, path))
     return replace(module, prolog=tuple(map(_with_value, module.prolog)))
 
 

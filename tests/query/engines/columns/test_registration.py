@@ -12,11 +12,12 @@ from pagebase.query.engines.columns.functions import registry
 COLUMNS = "pagebase.query.engines.columns"
 
 
-def test_the_table_of_homes_lists_only_what_is_registered():
+def test_the_table_of_homes_lists_what_is_registered():
     loading.load_all()
     registered = {kind.__name__ for kind in evaluator._handlers}
     registered |= {registry.label_of(name) for name, _ in registry._functions}
-    assert {name for names in loading.HOMES.values() for name in names.split()} <= registered
+    listed = {name for names in loading.HOMES.values() for name in names.split()}
+    assert {name for name in registered if name.startswith("pb:")} <= listed <= registered
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ def test_the_table_of_homes_lists_only_what_is_registered():
     [
         "//a[starts-with(@href, 'x')]/normalize-space()",
         "for $a in //a order by $a/@href return <a n='{count($a/*)}'>{string($a)}</a>",
-        "//a ! map { 'text': pb:text(.), 'page': pb:url(.) }",
+        "//a ! map { 'text': pb:text(.), 'target': pb:link(@href) }",
     ],
 )
 def test_a_plain_query_imports_nothing_that_it_does_not_need(query, tmp_path):

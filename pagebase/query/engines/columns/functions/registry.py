@@ -37,7 +37,7 @@ from pagebase.query.language.library.signature import (
     parse_signature,
 )
 from pagebase.query.language.syntax import tree
-from pagebase.query.language.syntax.names import FN, PREDECLARED, Name
+from pagebase.query.language.syntax.names import FN, PB, PREDECLARED, Name
 
 _Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
@@ -157,7 +157,7 @@ def label_of(name: Name) -> str:
 @lru_cache(maxsize=1024)
 def _load(name: Name, arity: int) -> None:
     loading.load(label_of(name))
-    if (name, arity) not in _functions:
+    if (name, arity) not in _functions and name.uri != PB:
         loading.load_all()
 
 

@@ -158,12 +158,13 @@ class _Lowering:
 
     def _in_library(self, name: Name, arity: int | None) -> tuple[Any, tree.Module] | None:
         """A module of the library also sees its own private functions and variables."""
-        own = (self._module,) if namespace_of(self._module) == PB else ()
-        for module in (*own, *(() if arity is None else library.modules_for([name]))):
-            for declaration in module.prolog:
-                if isinstance(declaration, tree.FunctionDeclaration | tree.VariableDeclaration):
-                    if _key_of(declaration) == (name, arity):
-                        return declaration, module
+        span = self._module.span if namespace_of(self._module) == PB else None
+        files = (span and span.source.file, None if arity is None else library.file_of(name))
+        for file in filter(None, files):
+            for module in library.declaring(file, f"{'$' * (arity is None)}pb:{name.local}"):
+                declaration: Any = module.prolog[0]
+                if _key_of(declaration) == (name, arity):
+                    return declaration, module
         return None
 
     def _fresh(self, name: Name) -> Name:
