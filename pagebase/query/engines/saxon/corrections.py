@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pagebase.query.engines.shared.building import correct_try, temporary, unpack
+from pagebase.query.language.analysis.variables import FOCUS, counts_focus, free_variables
 from pagebase.query.language.syntax import names, tree
 from pagebase.query.language.syntax.extended import Case, Switch, Try, Window, bound_variables
 from pagebase.query.language.syntax.names import Name
@@ -14,7 +15,7 @@ _TAKE_A_LENGTH = Name(names.FN, "subsequence"), Name(names.FN, "substring")
 def correct(node: tree.Syntax) -> tree.Syntax:
     match node:
         case Try():
-            return correct_try(node)
+            return correct_try(_with_own_errors(node))
         case tree.Flwor():
             return _correct_flwor(node)
         case tree.Arithmetic("div"):
@@ -32,6 +33,17 @@ def correct(node: tree.Syntax) -> tree.Syntax:
 
 def _call(local: str, *arguments: tree.Expr) -> tree.Call:
     return tree.Call(Name(names.FN, local), arguments, span=arguments[0].span)
+
+
+def _with_own_errors(node: Try) -> Try:
+    """Saxon lifts what reads only the focus out of a loop, and out of the `try` around it.
+
+    try { E }    becomes    try { [.]?* ! E }
+    """
+    if FOCUS not in free_variables(node.body) or counts_focus(node.body):
+        return node
+    focus = tree.Lookup(tree.ArrayConstructor((tree.ContextItem(),)), None)
+    return replace(node, body=tree.SimpleMap(focus, node.body, span=node.body.span))
 
 
 def _never_a_position(condition: tree.Expr) -> tree.Expr:

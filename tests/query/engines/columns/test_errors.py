@@ -37,6 +37,10 @@ CAUGHT = [
         ["table", "none"],
     ),
     ("('a', 1) ! (try { upper-case(.) } catch err:XPTY0004 { 0 })", ["A", 0]),
+    (
+        "//td ! (try { sum(for $n in 1 to 2 return $n * xs:integer(.)) } catch * { -1 })",
+        [12, -1, 0, 21, -1],
+    ),
     ("try { error() } catch err:FOER0000 { 1 }", [1]),
     (
         "('1,5 kg', '1 or 2') ! (try { pb:number(.) > 1 } catch pb:* { 'unclear' })",
@@ -123,6 +127,12 @@ def test_an_error_that_no_catch_is_for_ends_the_query(site, query):
 )
 def test_a_variable_cannot_fail_in_an_iteration_that_never_reads_it(site, body):
     assert site.query(CELLS + body, engine="columns").items == [1, 1, 1, 7, 1]
+
+
+@pytest.mark.parametrize("engine", ["auto", "saxon"])
+def test_an_unknown_function_is_not_caught(site, engine):
+    with pytest.raises(QueryError, match="XPST0017"):
+        site.query("//td ! (try { no-such-function(.) } catch * { 0 })", engine=engine)
 
 
 def test_saxon_sees_each_value_once_though_some_fail(site):
