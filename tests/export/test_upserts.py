@@ -86,13 +86,14 @@ def test_reading_the_table_ends_as_comparing_in_the_database_does(target, monkey
         return outcomes[-1]
 
     monkeypatch.setattr(tables, "merge_by_comparing", only_for_one)
+    monkeypatch.setattr("pagebase.export.sql.sqlite._ROWS_PER_BATCH", 3)
     pools = {
         "v": [Decimal("1.50"), Decimal("2"), Decimal("-0.125")],
         "x": [0.0, -0.0, 0.1 + 0.2, 1e300],
         "on": [True, False, None],
         "at": [Atomic("dateTime", f"2024-03-05T10:00:00{end}") for end in ("Z", ".5+01:00")],
         "day": [Atomic("date", "2024-03-05"), None],
-        "text": ["", "é ", "É", None],
+        "text": ["", "é ", 'É\n"\\𠀀', None],
     }
     rows = [{"k": k} | {name: pool[0] for name, pool in pools.items()} for k in range(12)]
     for _ in range(8):
@@ -102,7 +103,16 @@ def test_reading_the_table_ends_as_comparing_in_the_database_does(target, monkey
         done = [target.export(run, key, table=name, prune=prune) for name in ("read", "sent")]
         assert counts(done[0]) == counts(done[1])
         assert Counter(target.tuples("read")) == Counter(target.tuples("sent"))
-    assert any(outcomes) or target.kind == "postgresql"
+    assert sum(map(bool, outcomes)) > 3 or target.kind == "postgresql"
+
+
+@pytest.mark.parametrize("edit", ["x\x1fy", "", "b "])
+def test_a_value_that_was_edited_in_the_table_is_put_right(target, edit):
+    rows = pairs((1, "a"), (2, "b"), (3, None))
+    target.export(rows, ["k"])
+    target.run(f"UPDATE \"rows\" SET v = '{edit}' WHERE k > 1")
+    assert counts(target.export(rows, ["k"])) == (0, 2, 0, 0)
+    assert sorted(target.tuples()) == [(1, "a"), (2, "b"), (3, None)]
 
 
 def test_a_column_that_every_row_lacks_is_emptied_but_not_those_of_others(target):

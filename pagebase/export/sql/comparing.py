@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pagebase import threads
 from pagebase.arrays import NO_INTS, Ints, Mask
 from pagebase.export.sql.columns import Kind, SqlColumn
 from pagebase.export.sql.merge import MergeCounts
@@ -39,30 +40,39 @@ def merge_by_comparing(
         return None
     if not (both := server.read_beside(table, data)):
         return None
-    held, wanted = both
+    held, wanted, ids = both
     codes = combined_codes(_codes(held[it.name], wanted[it.name]) for it in identity)
     old, new = np.split(codes, [len(held)])
     present, copies = (np.bincount(side, minlength=len(codes)) for side in (old, new))
     if key and present.max() > 1:
         return None
 
-    is_added = repeat_numbers(new) >= present.take(new)
+    is_added = present.take(new) <= (0 if key else repeat_numbers(new))
     added = int(is_added.sum())
     extra = len(held) - len(wanted) + added
     # Equal rows cannot be deleted singly: all go, and as many as are wanted come back.
     is_surplus = (present > copies) & prune
     gone = np.flatnonzero(is_surplus.take(old))
-    gone = gone[repeat_numbers(old.take(gone)) == 0]
-    changed = NO_INTS
+    changed = outdated = NO_INTS
     if others := [column.name for column in columns if column not in identity]:
         places = np.empty(len(codes), np.int64)
         places[old] = np.arange(len(old))
         kept = np.flatnonzero(~is_added)
         partners = places.take(new.take(kept))
-        differences = (_differ(held[it].take(partners), wanted[it].take(kept)) for it in others)
-        changed = kept[np.logical_or.reduce(list(differences))]
+        differs = np.zeros(len(kept), np.bool_)
+        for own in threads.in_order(
+            lambda name: _differ(held[name].take(partners), wanted[name].take(kept)),
+            others,
+            lambda: None,
+        ):
+            differs |= own
+        changed, outdated = kept[differs], partners[differs]
 
-    if len(gone) or len(changed):
+    if ids is not None:
+        values = wanted.select(others).take(changed)
+        server.change_by_id(table, ids.take(gone), ids.take(outdated), values)
+    elif len(gone) or len(changed):
+        gone = gone[repeat_numbers(old.take(gone)) == 0]
         _change(server, table, columns, identity, held.take(gone), wanted.take(changed))
     if (is_loaded := is_added | is_surplus.take(new)).any():
         server.load(table, data.filter(is_loaded))

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import ClassVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import URL
@@ -19,12 +20,16 @@ from pagebase.export.sql.columns import Kind, SqlColumn, Type, parse_type
 from pagebase.export.sql.names import is_plain, tagged
 from pagebase.export.sql.server import (
     CONNECT_SECONDS,
+    GAP,
     MARK,
+    SEPARATOR,
     STAGE,
     WAIT_SECONDS,
     ColumnChanges,
+    Comparison,
     Lookup,
     Server,
+    cells_in,
     in_slices,
     maker_in,
     plain_texts,
@@ -38,8 +43,6 @@ _MOST_WHOLE_DIGITS, _MOST_SCALE = 35, 30
 _FLOAT_DIGITS = 6
 _BYTES_PER_STATEMENT = 1 << 18
 _ROWS_READ_AT_ONCE = 8192
-# No text that is exported holds these, since XML has neither.
-_SEPARATOR, _NULL = "\x1f", "\x1e"
 # These share their declared type with another kind, so the column's comment tells them apart.
 _REMARKS = {Kind.BOOLEAN: " boolean", Kind.INSTANT: " UTC", Kind.JSON: " JSON"}
 _THIS_TABLE = "table_schema = DATABASE() AND table_name = %s"
@@ -215,13 +218,13 @@ class Mysql(Server):
             rows = pc.binary_join_element_wise(*map(_literals, part.columns), ",")
             cursor.execute(f"{start}{'),('.join(rows.to_numpy())})")
 
-    def read_beside(self, table: str, data: pa.Table) -> tuple[pa.Table, pa.Table] | None:
+    def read_beside(self, table: str, data: pa.Table) -> Comparison | None:
         """Each row comes as one text, since the driver is slow to take a row apart."""
         wanted = pa.table(list(map(_comparable, data.columns)), names=data.column_names)
         cells = (
-            f"IFNULL(CAST({self.quote(name)} AS BINARY), '{_NULL}')" for name in data.column_names
+            f"IFNULL(CAST({self.quote(name)} AS BINARY), '{GAP}')" for name in data.column_names
         )
-        line = f"CONCAT_WS('{_SEPARATOR}', {', '.join(cells)})"
+        line = f"CONCAT_WS('{SEPARATOR}', {', '.join(cells)})"
         batches = []
         with self.cursor(self.engine.dialect.loaded_dbapi.cursors.SSCursor) as cursor:
             cursor.execute(f"SELECT {line} FROM {self.quote(table)} LOCK IN SHARE MODE")
@@ -231,9 +234,9 @@ class Mysql(Server):
                         [line for (line,) in rows], data.schema.types, wanted.schema.types
                     )
                     batches.append(pa.record_batch(arrays, wanted.schema))
-            except (pa.ArrowException, ValueError):
+            except pa.ArrowException:
                 return None
-        return pa.Table.from_batches(batches, wanted.schema), wanted
+        return Comparison(pa.Table.from_batches(batches, wanted.schema), wanted)
 
     def plain_text(self, value: str, kind: Kind) -> str:
         text = f"CAST({value} AS CHAR)"
@@ -311,15 +314,13 @@ def _comparable(array: pa.ChunkedArray) -> pa.ChunkedArray:
 def _parsed(
     lines: list[bytes], sent_as: list[pa.DataType], types: list[pa.DataType]
 ) -> list[pa.Array]:
-    cells = pc.split_pattern(pa.array(lines, pa.string()), _SEPARATOR)
-    if cells.null_count or cells.value_lengths().unique().to_pylist() != [len(types)]:
-        raise ValueError("a row is too long for the server, or holds the separator")
+    cells = cells_in(lines, len(types))
     arrays = []
     for place, (original, type) in enumerate(zip(sent_as, types, strict=True)):
-        texts = pc.list_element(cells, place)
+        texts = cells.take(np.arange(place, len(cells), len(types)))
         if pa.types.is_temporal(original):
             texts = pc.replace_substring(texts, ".000000", "")
-        arrays.append(pc.if_else(pc.equal(texts, _NULL), None, texts).cast(type))
+        arrays.append(texts.cast(type))
     return arrays
 
 

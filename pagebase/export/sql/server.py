@@ -23,6 +23,8 @@ WAIT_SECONDS = 60
 """How long to wait for another writer."""
 CONNECT_SECONDS = 15
 STAGE = "pagebase_stage"
+SEPARATOR, GAP = "\x1f", "\x1e"
+"""Part cells, and stand for null, where many are read as one text. XML has neither."""
 
 
 class Retyped(NamedTuple):
@@ -42,6 +44,17 @@ class Lookup(NamedTuple):
 
     source: str
     condition: str
+
+
+class Comparison(NamedTuple):
+    """A table's rows and those that it should have, in types that are equal where `same` says so.
+
+    `ids` are the database's own numbers for the rows held, if it has such.
+    """
+
+    held: pa.Table
+    wanted: pa.Table
+    ids: pa.ChunkedArray | None = None
 
 
 class Server(ABC):
@@ -114,12 +127,13 @@ class Server(ABC):
         integer = self.types[Kind.INTEGER]
         return replace(integer, declared=f"{integer.declared} {self.stage_order}")
 
-    def read_beside(self, table: str, data: pa.Table) -> tuple[pa.Table, pa.Table] | None:
-        """The table's rows and `data`, in types whose values are equal where `same` says so.
-
-        None if the database compares them sooner itself, or if a value is of another type.
-        """
+    def read_beside(self, table: str, data: pa.Table) -> Comparison | None:
+        """None if the database compares sooner itself, or if a value is of another type."""
         return None
+
+    def change_by_id(self, table: str, gone: pa.Array, changed: pa.Array, data: pa.Table) -> None:
+        """For a database whose comparison has ids. `data` has the changed rows' new values."""
+        raise NotImplementedError
 
     def has_row(self, table: str, condition: str) -> bool:
         return bool(self.run(f"SELECT 1 FROM {self.quote(table)} WHERE {condition} LIMIT 1").all())
@@ -216,6 +230,14 @@ def plain_texts(array: pa.Array) -> pa.Array:
     if pa.types.is_timestamp(array.type) or pa.types.is_time(array.type):
         return pc.replace_substring(texts, ".000000", "")
     return texts
+
+
+def cells_in(texts: list[bytes], count: int) -> pa.Array:
+    """The cells of texts that have so many each."""
+    lists = pc.split_pattern(pa.array(texts, pa.string()), SEPARATOR)
+    if lists.value_lengths().unique().to_pylist() != [count]:
+        raise pa.ArrowInvalid("a cell holds the separator, or a text was too long for the server")
+    return pc.if_else(pc.equal(cells := lists.flatten(), GAP), None, cells)
 
 
 def in_slices(data: pa.Table, size: int) -> Iterator[pa.Table]:

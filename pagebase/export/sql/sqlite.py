@@ -14,20 +14,24 @@ from sqlalchemy import URL
 from pagebase.export.sql.columns import Kind, SqlColumn, Type, parse_type
 from pagebase.export.sql.names import is_plain, tagged
 from pagebase.export.sql.server import (
+    GAP,
     MARK,
+    SEPARATOR,
     STAGE,
     WAIT_SECONDS,
     ColumnChanges,
+    Comparison,
     Lookup,
     Retyped,
     Server,
+    cells_in,
     plain_texts,
 )
 from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_text
 
 _MOST_VARIABLES = 999
 _ROWS_PER_BATCH = 8192
-_ROWS_READ_AT_ONCE = 2048
+_ID, _LAST_ID = "_rowid_", 2**63 - 1
 _CACHE_KIB = 256 << 10
 
 
@@ -124,18 +128,52 @@ class Sqlite(Server):
                 some = cells[at : at + step]
                 cursor.execute(start + ",".join([row] * (len(some) // width)), some)
 
-    def read_beside(self, table: str, data: pa.Table) -> tuple[pa.Table, pa.Table] | None:
+    def read_beside(self, table: str, data: pa.Table) -> Comparison | None:
+        if _ID in (column.name.lower() for column in self.columns(table)):
+            return None
         wanted = pa.table(list(map(_stored, data.columns)), names=data.column_names)
-        cursor, row, batches = self.cursor(), pa.struct(wanted.schema), []
+        schema = wanted.schema.append(pa.field(_ID, pa.int64()))
         try:
-            cursor.execute(f"SELECT {self.listed(data.column_names)} FROM {self.quote(table)}")
-            while rows := cursor.fetchmany(_ROWS_READ_AT_ONCE):
-                batches.append(pa.RecordBatch.from_struct_array(pa.array(rows, row)))
+            held = pa.Table.from_batches(self._read(table, schema), schema)
         except (pa.ArrowException, sqlite3.OperationalError):
             return None
-        finally:
-            cursor.close()
-        return pa.Table.from_batches(batches, wanted.schema), wanted
+        return Comparison(held, wanted, held[_ID])
+
+    def _read(self, table: str, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+        """A column comes as one text, which is quicker than its cells. That would round doubles."""
+        doubles = pa.struct(field for field in schema if field.type == pa.float64())
+        others = [field for field in schema if field.type != pa.float64()]
+        joined = ", ".join(
+            f"CAST(group_concat(ifnull({self.quote(it.name)}, '{GAP}'), '{SEPARATOR}') AS BLOB)"
+            for it in others
+        )
+        cursor, source = self.cursor(), f"FROM {self.quote(table)} NOT INDEXED"
+        some = f"{source} WHERE {_ID} BETWEEN ? AND ?"
+        [first] = cursor.execute(f"SELECT min({_ID}) {source}").fetchone()
+        following = f"SELECT {_ID} {source} WHERE {_ID} >= ? ORDER BY 1 LIMIT 1 OFFSET ?"
+        while first is not None:
+            [stop] = cursor.execute(following, [first, _ROWS_PER_BATCH]).fetchone() or [None]
+            bounds = first, _LAST_ID if stop is None else stop - 1
+            count, *texts = cursor.execute(f"SELECT count(*), {joined} {some}", bounds).fetchone()
+            arrays = {
+                field.name: cells_in([text or b""], count).cast(field.type)
+                for field, text in zip(others, texts, strict=True)
+            }
+            if names := [field.name for field in doubles]:
+                rows = cursor.execute(f"SELECT {self.listed(names)} {some}", bounds).fetchall()
+                arrays.update(zip(names, pa.array(rows, doubles).flatten(), strict=True))
+            yield pa.record_batch(list(map(arrays.get, schema.names)), schema)
+            first = stop
+
+    def change_by_id(self, table: str, gone: pa.Array, changed: pa.Array, data: pa.Table) -> None:
+        cursor, name = self.cursor(), self.quote(table)
+        cursor.executemany(f"DELETE FROM {name} WHERE {_ID} = ?", zip(_bound(gone)))
+        settings = ", ".join(f"{self.quote(each)} = ?" for each in data.column_names)
+        for batch in (
+            data.append_column(_ID, changed).to_batches(_ROWS_PER_BATCH) if settings else ()
+        ):
+            rows = zip(*map(_bound, batch.columns), strict=True)
+            cursor.executemany(f"UPDATE {name} SET {settings} WHERE {_ID} = ?", rows)
 
     def plain_text(self, value: str, kind: Kind) -> str:
         if kind is Kind.INSTANT:
