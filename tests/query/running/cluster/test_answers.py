@@ -45,6 +45,10 @@ DEPTH = "declare function local:depth($n) { max((0, $n/* ! (local:depth(.) + 1))
         "collection()//p ! (try { xs:integer(@class) } catch * { $err:code })",
         "collection()//p ! random-number-generator(1)?permute(node())[1]/..",
         "let $bad := xs:integer('x') return collection()//none ! $bad",
+        f"{DEPTH} collection() ! local:depth(.)",
+        "let $fs := (1, 2) ! substring(?, .) return collection()//p ! (for $f in $fs return $f(.))",
+        "reverse(for $p in collection()//p let $r := <r>{$p/@n}</r>/@n"
+        " return function($n) { $p/name(), $r, $n }) ! .(1)",
     ],
 )
 def test_values_of_every_kind_come_back(cluster, site, query):

@@ -19,7 +19,9 @@ from pagebase.query.language.syntax.names import Name
 
 _CALLS_PER_STEP = 300
 """Saxon makes about so many calls in the time that arrays take for one step, however narrow."""
-_MOST_NARROW_STEPS = 80
+_ITEMS_PER_STEP = 20
+"""And so many items travel to Saxon in that time."""
+_MOST_NARROW_STEPS = 200
 _MOST_NARROW_STEPS_ON_NODES = 1500
 """Saxon would have to build their pages first."""
 _ANYTHING = tree.SequenceType(tree.AnyItem(), "*")
@@ -31,14 +33,17 @@ class Effort:
     def __init__(self) -> None:
         self._narrow_steps = 0.0
         self._most = _MOST_NARROW_STEPS
+        self._items = 0
 
     def expect(self, values: Sequence[Sequences]) -> None:
+        """These values would have to travel."""
+        self._items = max(self._items, sum(len(each.items) for each in values))
         if any(isinstance(part, Nodes) for each in values for part in parts_of(each.items)):
             self._most = _MOST_NARROW_STEPS_ON_NODES
 
     def spend(self, calls: int, steps: int = 1) -> None:
         self._narrow_steps += steps - calls / _CALLS_PER_STEP
-        if self._narrow_steps > self._most:
+        if self._narrow_steps > self._most + self._items / _ITEMS_PER_STEP:
             raise Declined("a long chain of calls, with few side by side")
 
 
