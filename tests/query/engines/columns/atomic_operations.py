@@ -45,7 +45,8 @@ _KINDS = {
     "number": """0 1 2 -7 1250 1234567 0.5 2.5 -2.5 0.125 2.675 1.0 -0.001 999.995 1e0 2.675e0 0.1e0
         -0e0 0.285e0 1e21 1e-7 12345.678e0 xs:double('NaN') xs:double('-INF') xs:float(1.5)
         xs:float('0.1') xs:float(2) xs:float('16777217') xs:float('NaN') xs:int(3) xs:long(-2)
-        xs:unsignedByte(200) xs:untypedAtomic('4.5')""".split(),
+        xs:unsignedByte(200) xs:untypedAtomic('4.5') 18446744073709551615 -9223372036854775809
+        9223372036854775807""".split(),
     "text": [
         f'{wrapper}("{text}")'
         for text in (
@@ -124,6 +125,7 @@ _FORMS = _forms("""
     dateTime(@date, @time)
     adjust-time-to-timezone(@time, @span) ¦ adjust-dateTime-to-timezone(@stamp, ())
     format-date(@date, '[%day]/[%day]') ¦ format-time(@time, '[%clock]:[%clock]')
+    format-date(@date, '[%day]', 'en', (), ()) ¦ @span * @number
     format-dateTime(@stamp, '[%day] at [%clock]') ¦ format-number(@number, '%digits')
     format-number(@number, '%digits') ¦ format-integer(@integer, '%numerals')
     round(@number, 2) ¦ round(@number, -2) ¦ round(@number) ¦ floor(@number), ceiling(@number)

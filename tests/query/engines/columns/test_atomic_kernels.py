@@ -10,6 +10,9 @@ from pagebase.query.engines.columns import declined
 from tests.query.engines.columns.compare import exact
 
 CASES = [
+    ("sum(('18446744073709551615', '1') ! xs:integer(.)) idiv 2 - 1", "9223372036854775807"),
+    ("(9223372036854775807 + 1) ! (. instance of xs:integer, . gt 1)", "true true"),
+    ("sum(xs:byte(1)) instance of xs:byte", "true"),
     ("(xs:int(1), 1, xs:byte(1) + 0) ! (. instance of xs:long)", "true false false"),
     (
         "('127', '128', '99999999999999999999', ' +1 ') ! (. castable as xs:byte)",
@@ -111,7 +114,7 @@ def test_a_large_map_is_not_copied_for_each_lookup(site, monkeypatch):
 
 
 def test_a_batch_to_saxon_sees_the_same_time(site):
-    query = "format-dateTime(current-dateTime(), '[f000001]', 'en', (), ()), current-dateTime()"
+    query = "format-dateTime(current-dateTime(), '[f000001]'), current-dateTime()"
     fraction, now = site.query(query).items
     assert now.text.removesuffix("Z").partition(".")[2].ljust(6, "0") == fraction
 

@@ -13,12 +13,14 @@ from pagebase.query.engines.columns.functions.registry import function
 from pagebase.query.engines.columns.operators.arithmetic import (
     EXACT,
     calculate,
-    check_magnitude,
+    may_overflow,
     numbers_of,
 )
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts, keys
 from pagebase.query.engines.columns.values.column import (
+    BIG_INTEGER,
+    DECIMAL,
     DOUBLE,
     FLOATING,
     INTEGER,
@@ -27,6 +29,7 @@ from pagebase.query.engines.columns.values.column import (
     Mixed,
     Scalars,
     mask_types,
+    parts_of,
     types_of,
 )
 from pagebase.query.engines.columns.values.durations import (
@@ -53,9 +56,16 @@ def _totals(value: Sequences) -> Sequences:
     is_first = run_starts(value.iterations)
     if (type := value.items.type) in (DAY_TIME, YEAR_MONTH):
         lengths = Scalars(durations_of(value.items).length(type), INTEGER)
+        if _may_overflow(lengths):
+            raise NoKernel("so long a duration")
         sums = column_of_lengths(_sums(lengths, is_first).values, type)
         return Sequences(value.size, value.iterations[is_first], sums)
     value = value.with_items(numbers_of(value))
+    if any(map(_may_overflow, parts_of(value.items))):
+        if not types_of(value.items) <= {INTEGER, BIG_INTEGER}:
+            raise NoKernel("a sum of huge integers and other numbers")
+        totals = _sums(casts.cast(value.items, DECIMAL), is_first)
+        return Sequences(value.size, value.iterations[is_first], casts.cast(totals, INTEGER))
     parts = [
         Sequences(
             part.size,
@@ -65,6 +75,12 @@ def _totals(value: Sequences) -> Sequences:
         for part in _in_widest_types(value)
     ]
     return chain(parts, value.size)
+
+
+def _may_overflow(numbers: Column) -> bool:
+    if isinstance(numbers, Scalars) and numbers.type == INTEGER:
+        return may_overflow(np.abs(numbers.values.astype(np.float64)).sum(keepdims=True))
+    return numbers.type == BIG_INTEGER
 
 
 def _in_widest_types(numbers: Sequences) -> Iterator[Sequences]:
@@ -87,13 +103,14 @@ def _has_type(type: str, items: Column) -> bool:
 
 def _sums(numbers: Column, is_first: Mask) -> Scalars:
     assert isinstance(numbers, Scalars)
-    if numbers.type == INTEGER:
-        check_magnitude(np.abs(numbers.values.astype(np.float64)).sum(keepdims=True))
     # Item by item, since the order of additions decides a double's last digits.
     totals = numbers.values[is_first]
     with np.errstate(all="ignore"), decimal.localcontext(EXACT):
         np.add.at(totals, is_first.cumsum()[~is_first] - 1, numbers.values[~is_first])
-    return Scalars(totals, numbers.type)
+    if numbers.subtypes is None:
+        return Scalars(totals, numbers.type)
+    is_alone = np.append(is_first[1:], True)  # The sum of one item is that item.
+    return Scalars(totals, numbers.type, (numbers.subtypes * is_alone)[is_first])
 
 
 @function("sum($values as xs:anyAtomicType*, $zero as xs:anyAtomicType? := 0)")

@@ -16,10 +16,12 @@ from pagebase.query.engines.columns.values.atoms import each_distinct, or_empty_
 from pagebase.query.engines.columns.values.column import (
     FLOAT,
     INTEGER,
+    STRING,
     Column,
     Scalars,
     Strings,
     map_types,
+    types_of,
 )
 from pagebase.query.engines.columns.values.moments import (
     DATE,
@@ -35,6 +37,7 @@ from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.engines.columns.values.texts import concatenated
 
 _ARGUMENTS = "$value as xs:anyAtomicType?, $picture as xs:string"
+_LOCALE = "language", "calendar", "place"
 _PASSIVE = r"[^\d#.,;e‰]*"
 _NUMBER_PICTURE = re.compile(rf"({_PASSIVE})((?:#+,)?#*(?:0+,)?0*)(?:\.(0*)(#*))?({_PASSIVE})")
 _MARKER = re.compile(r"([YMDdFWHhmsfPZ])(?:(\d+)(o?)|(Nn|N|n))?(?:,(\*|\d)(?:-(\*|\d))?)?", re.A)
@@ -179,7 +182,12 @@ def _component(marker: str, moments: Moments, type: str) -> Strings:
     )
 
 
-def _format_moment(type: str, scope: Scope, value: Sequences, picture: str) -> Sequences:
+def _format_moment(
+    type: str, scope: Scope, value: Sequences, picture: str, *locale: Sequences
+) -> Sequences:
+    for given, usual in zip(locale, ({"en"}, set(), set()), strict=False):
+        if types_of(given.items) - {STRING} or set(text_of(given.items).tolist()) - usual:
+            raise NoKernel("this language, calendar or place")
     if not len(items := of_type(value, type)):
         return value
     if not re.fullmatch(r"(?:[^\[\]]|\[[^\[\]]+\])+", picture):
@@ -194,4 +202,5 @@ def _format_moment(type: str, scope: Scope, value: Sequences, picture: str) -> S
 
 
 for _type in MOMENTS:
-    function(f"format-{_type}({_ARGUMENTS})")(partial(_format_moment, _type))
+    for _more in ("", "".join(f", ${it} as xs:anyAtomicType?" for it in _LOCALE)):
+        function(f"format-{_type}({_ARGUMENTS}{_more})")(partial(_format_moment, _type))

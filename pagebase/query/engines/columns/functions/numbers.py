@@ -10,11 +10,12 @@ from pagebase.arrays import Mask
 from pagebase.query.engines.columns.declined import NoKernel
 from pagebase.query.engines.columns.functions.registry import function
 from pagebase.query.engines.columns.functions.strings import rounded
-from pagebase.query.engines.columns.operators.arithmetic import EXACT, check_magnitude, numbers_of
+from pagebase.query.engines.columns.operators.arithmetic import EXACT, check_negatable, numbers_of
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import distinct_numbers
 from pagebase.query.engines.columns.values.column import (
+    BIG_INTEGER,
     DECIMAL,
     DOUBLE,
     FLOAT,
@@ -69,7 +70,7 @@ def _rounded(
 
     def of_one_type(numbers: Scalars) -> Column:
         type, values = numbers.type, numbers.values
-        if type == INTEGER and places >= 0:
+        if type in (INTEGER, BIG_INTEGER) and places >= 0:
             return numbers
         if type in FLOATING and not places:
             return Scalars(to_whole(values).astype(values.dtype), type)
@@ -79,9 +80,9 @@ def _rounded(
             values, is_open = _rounded_doubles(values, 10.0**places)
             values[is_open] = exactly(numbers.values[is_open], type).values
             return Scalars(values, type)
-        return exactly(values, type)
+        return exactly(values, INTEGER if type == BIG_INTEGER else type)
 
-    def exactly(values: Any, type: str) -> Scalars:
+    def exactly(values: Any, type: str) -> Any:
         distinct, codes = distinct_numbers(values)
         with decimal.localcontext(EXACT):
             exact = map(decimal.Decimal, distinct.tolist())
@@ -107,8 +108,7 @@ for _signature, _to_whole, _to_unit in (
 @function(f"abs({_NUMBER})")
 def _abs(scope: Scope, value: Sequences) -> Sequences:
     def of_one_type(numbers: Scalars) -> Column:
-        if numbers.type == INTEGER:
-            check_magnitude(numbers.values.astype(np.float64))
+        check_negatable(numbers)
         with decimal.localcontext(EXACT):
             return Scalars(np.abs(numbers.values), numbers.type)
 

@@ -15,6 +15,7 @@ from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import distinct_numbers
 from pagebase.query.engines.columns.values.column import (
+    BIG_INTEGER,
     DECIMAL,
     DOUBLE,
     FLOATING,
@@ -44,9 +45,13 @@ def numbers_of(atoms: Sequences) -> Column:
     return numbers
 
 
-def check_magnitude(estimates: np.typing.NDArray[np.float64]) -> None:
-    if np.abs(estimates).max(initial=0) >= _SAFE_MAGNITUDE:
-        raise NoKernel("an integer of more than 62 bits")
+def may_overflow(estimates: np.typing.NDArray[np.float64]) -> bool:
+    return bool(np.abs(estimates).max(initial=0) >= _SAFE_MAGNITUDE)
+
+
+def check_negatable(numbers: Scalars) -> None:
+    if numbers.type == INTEGER and numbers.values.min(initial=0) == -(2**63):
+        raise NoKernel("an integer of more than 64 bits")
 
 
 def calculate(sign: str, left: Column, right: Column) -> Column:
@@ -55,17 +60,25 @@ def calculate(sign: str, left: Column, right: Column) -> Column:
             return calendar.calculate(sign, left, right)
         if sign == "div" and not types & FLOATING:
             return _quotients(left, right)
+        if types <= {INTEGER, BIG_INTEGER} and not _fits_64_bits(sign, left, right):
+            decimals = casts.cast(left, DECIMAL), casts.cast(right, DECIMAL)
+            return casts.cast(calculate(sign, *decimals), INTEGER)
         return _of_one_type(sign, *casts.promoted(left, right))
 
     return map_type_pairs(left, right, of_two_types)
+
+
+def _fits_64_bits(sign: str, left: Scalars, right: Scalars) -> bool:
+    if BIG_INTEGER in (left.type, right.type):
+        return False
+    a, b = left.values.astype(np.float64), right.values.astype(np.float64)
+    return not may_overflow(_RING[sign](a, b) if sign in _RING else a)
 
 
 def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
     type, a, b = left.type, left.values, right.values
     with np.errstate(all="ignore"), decimal.localcontext(EXACT):
         if sign in _RING:
-            if type == INTEGER:
-                check_magnitude(_RING[sign](a.astype(np.float64), b.astype(np.float64)))
             return Scalars(_RING[sign](a, b), type)
         if type in FLOATING and sign != "idiv":
             return Scalars(a / b if sign == "div" else np.fmod(a, b), type)
@@ -80,7 +93,6 @@ def _of_one_type(sign: str, left: Scalars, right: Scalars) -> Column:
                 if sign == "mod"
                 else casts.cast(Scalars(a // b, type), INTEGER)
             )
-        check_magnitude(a.astype(np.float64))
         return Scalars(np.fmod(a, b) if sign == "mod" else (a - np.fmod(a, b)) // b, INTEGER)
 
 
@@ -128,8 +140,7 @@ def _arithmetic(expr: tree.Arithmetic, scope: Scope) -> Sequences:
 @evaluates(tree.Unary)
 def _unary(expr: tree.Unary, scope: Scope) -> Sequences:
     def negated(numbers: Scalars) -> Column:
-        if numbers.type == INTEGER:
-            check_magnitude(numbers.values.astype(np.float64))
+        check_negatable(numbers)
         with decimal.localcontext(EXACT):
             return Scalars(-numbers.values, numbers.type)
 
@@ -145,6 +156,8 @@ def _unmarked(numbers: Scalars) -> Column:
 def integers_of(atoms: Column) -> Ints:
     """For an argument of the type xs:integer."""
     atoms = casts.untyped_as(atoms, INTEGER)
+    if BIG_INTEGER in types_of(atoms):
+        raise NoKernel("an integer of more than 64 bits")
     if types_of(atoms) - {INTEGER}:
         wrong = mask_types(atoms, lambda part: part.type != INTEGER)
         raise Failed("a value that is not an integer", "XPTY0004", items=wrong)

@@ -7,7 +7,7 @@ import numpy as np
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import NoKernel
 from pagebase.query.engines.columns.values.casts import cast, scalars_from
-from pagebase.query.engines.columns.values.column import DECIMAL, INTEGER, Column, Scalars
+from pagebase.query.engines.columns.values.column import DECIMAL, DOUBLE, INTEGER, Column, Scalars
 from pagebase.query.engines.columns.values.durations import (
     DAY_TIME,
     YEAR_MONTH,
@@ -48,9 +48,10 @@ def calculate(sign: str, left: Column, right: Column) -> Column:
                 return column_of_lengths(lengths + (others if sign == "+" else -others), left.type)
             if sign == "div" and others.all():
                 return _ratios(lengths, others)
-        elif sign == "*" and isinstance(right, Scalars) and right.type == INTEGER:
-            check_lengths(lengths * right.values.astype(np.float64), left.type)
-            return column_of_lengths(lengths * right.values, left.type)
+        elif sign == "*" and isinstance(right, Scalars) and right.type in (INTEGER, DOUBLE):
+            if (np.abs(factors := right.values) < 2**53).all() and not (factors % 1).any():
+                check_lengths(lengths * factors.astype(np.float64), left.type)
+                return column_of_lengths(lengths * factors.astype(np.int64), left.type)
     raise NoKernel(f"xs:{left.type} {sign} xs:{right.type}")
 
 

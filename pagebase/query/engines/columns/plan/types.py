@@ -40,6 +40,7 @@ SUBTYPES = {
 
 _PARENTS = {
     **SUBTYPES,
+    "bigInteger": "integer",
     "integer": "decimal",
     **dict.fromkeys(("decimal", "double", "float"), "numeric"),
     **dict.fromkeys(("dayTimeDuration", "yearMonthDuration"), "duration"),

@@ -15,6 +15,7 @@ from pagebase.query.engines.columns.values import durations, moments, qnames, su
 from pagebase.query.engines.columns.values.atoms import distinct_numbers, each_distinct, text_of
 from pagebase.query.engines.columns.values.column import (
     AS_WRITTEN,
+    BIG_INTEGER,
     BOOLEAN,
     DECIMAL,
     DOUBLE,
@@ -28,8 +29,10 @@ from pagebase.query.engines.columns.values.column import (
     Column,
     Scalars,
     Strings,
+    assemble,
     map_types,
     mask_types,
+    types_of,
 )
 from pagebase.query.engines.columns.values.durations import DURATION, DURATIONS
 from pagebase.query.engines.columns.values.moments import DATE, DATE_TIME, MOMENTS, TIME
@@ -60,11 +63,15 @@ _PARTS_OF_DATES = {
 }
 
 
-def scalars_from(values: list[Any], type: str) -> Scalars:
+def scalars_from(values: list[Any], type: str) -> Column:
     try:
         return Scalars(np.array(values, _DTYPES[type]), type)
     except OverflowError:
-        raise NoKernel("an integer of more than 64 bits") from None
+        integers = np.array(list(map(int, values)), object)
+    is_small = (integers >= -(2**63)) & (integers < 2**63)
+    small = Scalars(integers[is_small].astype(np.int64), INTEGER)
+    big = Scalars(integers[~is_small], BIG_INTEGER)
+    return assemble([(np.flatnonzero(is_small), small), (np.flatnonzero(~is_small), big)])
 
 
 def cast(atoms: Column, target: str) -> Column:
@@ -110,6 +117,8 @@ def attempt(atoms: Column, target: str) -> tuple[Column, Mask]:
         return (atoms, all_valid) if atoms.type in NUMERIC else attempt(atoms, DOUBLE)
     if target in SUBTYPES:
         values, is_valid = _attempt(atoms, subtypes.base_of(target), target)
+        if BIG_INTEGER in types_of(values):
+            raise NoKernel("so large a value of a derived type")
         values, is_within = subtypes.restricted(values, target)
         return values, is_valid & is_within
     return _attempt(atoms, target, target)
@@ -131,21 +140,23 @@ def _attempt(atoms: Column, target: str, final: str) -> tuple[Column, Mask]:
 
 def _from_scalars(atoms: Scalars, target: str) -> tuple[Column, Mask]:
     values, is_valid = atoms.values, np.ones(len(atoms), np.bool_)
-    if atoms.type == target:
-        return Scalars(values, target), is_valid
+    if atoms.type == target or (atoms.type, target) == (BIG_INTEGER, INTEGER):
+        return Scalars(values, atoms.type), is_valid
     if atoms.type in FLOATING and target == BOOLEAN:
         values = (values != 0) & ~np.isnan(values)
     elif atoms.type in FLOATING and target not in FLOATING:
         values = np.where(is_valid := np.isfinite(values), values, 0)
         if target == INTEGER and np.abs(values).max() >= 2**62:
-            raise NoKernel("an integer of more than 62 bits")
+            return scalars_from(list(map(int, values.tolist())), INTEGER), is_valid
     if target == DECIMAL:
         distinct, codes = distinct_numbers(values)
         return scalars_from(list(map(Decimal, distinct.tolist())), DECIMAL).take(codes), is_valid
     if atoms.type == DECIMAL and target == INTEGER:
         return scalars_from(list(map(int, values)), INTEGER), is_valid
-    if atoms.type == DECIMAL and target == FLOAT:
-        return attempt(text_of(atoms), FLOAT)
+    if (atoms.type, target) == (DECIMAL, FLOAT) or (
+        atoms.type == BIG_INTEGER and target in FLOATING
+    ):
+        return attempt(text_of(atoms), target)
     with np.errstate(over="ignore"):
         numbers: NDArray[Any] = values.astype(_DTYPES[target])
     # A decimal has no negative zero, but Python's does.
@@ -204,7 +215,9 @@ def _parse_scalars(trimmed: Texts, target: str, final: str) -> tuple[Column, Mas
         try:
             values[is_valid] = to_numpy(pc.cast(valid, pa.from_numpy_dtype(values.dtype)))
         except pa.ArrowInvalid:
-            raise NoKernel("a number of more than 64 bits") from None
+            if target != INTEGER:
+                raise NoKernel("a number that Arrow does not read") from None
+            return cast(_parse_scalars(trimmed, DECIMAL, DECIMAL)[0], INTEGER), is_valid
     return Scalars(values, target), is_valid
 
 
@@ -217,7 +230,9 @@ def _exceed_64_bits(texts: Texts, is_integer: Mask) -> Mask:
 
 def widest(types: set[str]) -> str:
     """The numeric type that the others are promoted to."""
-    return next(each for each in (DOUBLE, FLOAT, DECIMAL, INTEGER) if each in types)
+    if types == {INTEGER}:
+        return INTEGER
+    return DOUBLE if DOUBLE in types else FLOAT if FLOAT in types else DECIMAL
 
 
 def promoted(left: Column, right: Column) -> tuple[Scalars, Scalars]:

@@ -32,8 +32,10 @@ FLOAT, QNAME = "float", "QName"
 TEXTUAL = frozenset({STRING, UNTYPED, URI})
 AS_WRITTEN = frozenset({STRING, UNTYPED})
 """Text compares with these as it is. To compare with a URI, its spaces are collapsed."""
+BIG_INTEGER = "bigInteger"
+"""An xs:integer of more than 64 bits. It is a Python object, and is calculated with as a decimal."""
 FLOATING = frozenset({FLOAT, DOUBLE})
-NUMERIC = frozenset({INTEGER, DECIMAL, *FLOATING})
+NUMERIC = frozenset({INTEGER, BIG_INTEGER, DECIMAL, *FLOATING})
 FUNCTION = "(function)"
 
 

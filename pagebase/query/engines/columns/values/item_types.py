@@ -12,6 +12,7 @@ from pagebase.query.engines.columns.values.column import (
     DOUBLE,
     FLOAT,
     INTEGER,
+    NUMERIC,
     QNAME,
     STRING,
     UNTYPED,
@@ -34,7 +35,7 @@ from pagebase.query.engines.columns.values.subtypes import are_instances
 from pagebase.query.language.syntax import extended, tree
 
 _DIGITS_OF_AN_INTEGER = 15
-_PROMOTED_TO = {DOUBLE: (INTEGER, DECIMAL, FLOAT), FLOAT: (INTEGER, DECIMAL), STRING: (URI,)}
+_PROMOTED_TO = {DOUBLE: NUMERIC, FLOAT: NUMERIC - {DOUBLE}, STRING: {URI}}
 
 
 def is_instance(value: Sequences, type: tree.SequenceType, forest: Forest) -> Mask:

@@ -83,9 +83,10 @@ def _is_exact(numbers: Column, floating: str) -> bool:
     assert isinstance(numbers, Scalars)
     if numbers.type == INTEGER:
         return bool(np.abs(numbers.values.astype(np.float64)).max() < 2 ** _EXACT_BITS[floating])
-    if numbers.type != DECIMAL:
+    if numbers.type in FLOATING:
         return True
-    return floating == DOUBLE and all(float(each) == each for each in numbers.values)
+    is_decimal = numbers.type == DECIMAL
+    return is_decimal and floating == DOUBLE and all(float(it) == it for it in numbers.values)
 
 
 def equality_codes(atoms: Column) -> tuple[Ints, int]:

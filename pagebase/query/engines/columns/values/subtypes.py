@@ -1,13 +1,21 @@
 """The types derived from xs:integer and xs:string, such as xs:int and xs:token."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from pagebase import compute as pc
 from pagebase.arrays import Mask
 from pagebase.query.engines.columns.plan.types import SUBTYPES, lineage
-from pagebase.query.engines.columns.values.column import INTEGER, STRING, Column, Scalars, Strings
+from pagebase.query.engines.columns.values.column import (
+    INTEGER,
+    STRING,
+    Column,
+    Scalars,
+    Strings,
+    map_types,
+)
 from pagebase.query.engines.columns.values.texts import normalize_space
 from pagebase.query.language.syntax.names import EXACT_NCNAME, NAME_REST, NAME_START
 
@@ -46,7 +54,7 @@ def is_within_64_bits(type: str) -> bool:
 def marked(atoms: Column, subtype: str) -> Column:
     """Values of the base type, which are known to be valid, as values of the subtype."""
     if not isinstance(atoms, Scalars | Strings):
-        return atoms
+        return map_types(atoms, partial(marked, subtype=subtype))
     return replace(atoms, subtypes=np.full(len(atoms), _NAMES.index(subtype) + 1, np.uint8))
 
 
