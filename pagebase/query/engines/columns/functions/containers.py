@@ -21,6 +21,7 @@ from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import keys
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
+    FUNCTION,
     STRING,
     Column,
     Strings,
@@ -116,17 +117,14 @@ def _merge(scope: Scope, value: Sequences, options: Sequences | None = None) -> 
 def duplicates_option(options: Sequences) -> str:
     with failing_in(options):
         maps = containers_of(options.required(), MAP)
-    found = _get_text(maps, "duplicates")
-    if not find_entries(maps, Strings.repeated("duplicates", len(maps))).any_of().any():
+    entries = find_entries(maps, Strings.repeated("duplicates", len(maps)))
+    if not len(entries.items):
         return "use-first"
+    found = values_at(maps, entries)
     policies = text_of(found.items).distinct()[1].to_pylist() if found.items.type == STRING else []
     if not found.is_single or len(policies) != 1 or policies[0] not in _POLICIES:
         raise Declined("these options")
     return str(policies[0])
-
-
-def _get_text(maps: Containers, key: str) -> Sequences:
-    return values_at(maps, find_entries(maps, Strings.repeated(key, len(maps))))
 
 
 @function(f"map:find($items, $key {_ATOMS})")
@@ -233,9 +231,8 @@ def _reverse(scope: Scope, arrays: Containers) -> Column:
 @_on_one("array:sort($array)")
 def _sort(scope: Scope, arrays: Containers) -> Column:
     owners, members = members_of(arrays)
-    if MAP in types_of(flattened(members).items):
-        raise Declined("a sort of maps")
-    if not (atoms := atomize(members, scope.run.forest)).is_single:
+    is_plain = not types_of(members.items) & {MAP, ARRAY, FUNCTION}
+    if not is_plain or not (atoms := atomize(members, scope.run.forest)).is_single:
         raise Declined("a sort of members that are not single values")
     ranks = np.where(keys.is_nan(atoms.items), 0, keys.ranks(atoms.items)[0] + 1)
     order = stable_order(ranks)

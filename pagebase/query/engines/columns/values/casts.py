@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pagebase import compute as pc
 from pagebase.arrays import Mask, Texts, to_arrow, to_numpy
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
-from pagebase.query.engines.columns.plan.types import SUBTYPES
+from pagebase.query.engines.columns.plan.types import SUBTYPES, lineage
 from pagebase.query.engines.columns.values import durations, moments, qnames, subtypes
 from pagebase.query.engines.columns.values.atoms import distinct_numbers, each_distinct, text_of
 from pagebase.query.engines.columns.values.column import (
@@ -24,6 +24,7 @@ from pagebase.query.engines.columns.values.column import (
     INTEGER,
     NUMERIC,
     QNAME,
+    STRING,
     UNTYPED,
     URI,
     Column,
@@ -86,7 +87,7 @@ def cast(atoms: Column, target: str) -> Column:
 
 def _failure(atoms: Column, target: str, failing: Mask) -> Failed:
     code: str | None = "FORG0001"
-    if isinstance(atoms, Scalars) and atoms.type in FLOATING and target not in _ALL_STRINGS:
+    if isinstance(atoms, Scalars) and atoms.type in FLOATING and STRING not in lineage(target):
         if not (is_finite := np.isfinite(atoms.values)).all():
             code, failing = "FOCA0002", ~is_finite
     elif isinstance(atoms, Strings) and target in MOMENTS | DURATIONS:
@@ -96,9 +97,6 @@ def _failure(atoms: Column, target: str, failing: Mask) -> Failed:
         if target != TIME and (is_huge & failing).any():
             raise NoKernel("the error of so large a number")
     return Failed(f"a value that is not a valid xs:{target}", code, items=failing)
-
-
-_ALL_STRINGS = {name for name in SUBTYPES if subtypes.base_of(name) != INTEGER}
 
 
 def castable(atoms: Column, target: str) -> Mask:

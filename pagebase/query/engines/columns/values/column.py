@@ -33,7 +33,7 @@ TEXTUAL = frozenset({STRING, UNTYPED, URI})
 AS_WRITTEN = frozenset({STRING, UNTYPED})
 """Text compares with these as it is. To compare with a URI, its spaces are collapsed."""
 BIG_INTEGER = "bigInteger"
-"""An xs:integer of more than 64 bits. It is a Python object, and is calculated with as a decimal."""
+"""An xs:integer of more than 64 bits, as a Python object. Arithmetic makes it a decimal first."""
 FLOATING = frozenset({FLOAT, DOUBLE})
 NUMERIC = frozenset({INTEGER, BIG_INTEGER, DECIMAL, *FLOATING})
 FUNCTION = "(function)"

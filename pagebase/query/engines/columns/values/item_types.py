@@ -4,7 +4,7 @@ import numpy as np
 
 from pagebase import compute as pc
 from pagebase.arrays import Mask
-from pagebase.query.engines.columns.declined import Failed, failing_in
+from pagebase.query.engines.columns.declined import Declined, Failed, failing_in
 from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import (
@@ -35,6 +35,8 @@ from pagebase.query.engines.columns.values.subtypes import are_instances
 from pagebase.query.language.syntax import extended, tree
 
 _DIGITS_OF_AN_INTEGER = 15
+# Saxon converts these too, as XQuery 4.0 does.
+_ALSO_IN_SAXON = {DECIMAL: {DOUBLE, FLOAT}, FLOAT: {DOUBLE}, URI: {STRING}}
 _PROMOTED_TO = {DOUBLE: NUMERIC, FLOAT: NUMERIC - {DOUBLE}, STRING: {URI}}
 
 
@@ -104,6 +106,8 @@ def coerce(value: Sequences, type: tree.SequenceType, forest: Forest) -> Sequenc
                     value.items, lambda it: _converted(it, target) if it.type in sources else it
                 )
             value = value.with_items(items)
+            if types_of(items) & _ALSO_IN_SAXON.get(target, set()):
+                raise Declined("a conversion that only Saxon makes")
         elif target == QNAME and UNTYPED in types_of(value.items):
             raise Failed("untyped text as a name")
     return treat(value, type, forest, "XPTY0004")
