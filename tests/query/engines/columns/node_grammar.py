@@ -76,6 +76,8 @@ FORMS |= {
 _NODES = "(%nodes, %made, %mark)"
 QUERIES = _forms(f"""
     %made ¦ %made ¦ %nodes ! %made@node ¦ %nodes ! %made@node ¦ %ints ! %made@int ¦ %mark
+    (%nodes ! (if (%bool@node) then %built@node else <e n="{{name()}}">%content</e>))/%step
+    (%built, %ints ! %built@int)//node() ¦ reverse((%built, %ints ! %built@int))//%kind
     %made//node() ¦ %made//@* ¦ {_NODES} ! [%step] ¦ {_NODES} ! [. instance of %type, data()]
     {_NODES} ! [name(), local-name(), namespace-uri(), node-name(), nilled()]
     {_NODES} ! path() ¦ %made//(node() | @*)/path() ¦ {_NODES} ! lang(("1", "EN", "e")[%small])

@@ -50,6 +50,7 @@ CASES = [
         ["/Q{}r[1]/Q{}b[1]/text()[2]", "/Q{}r[1]/Q{}b[1]/@n"],
     ),
     ("//b[1] ! (lang('EN'), lang('en-u'), in-scope-prefixes(.))", [True, False, "x", "xml"]),
+    ("((1 to 3) ! (if (. = 2) then <a>{.}</a> else <b>{.}</b>))/text() ! string()", [*"123"]),
     ("count(distinct-values((//b, //b) ! generate-id()))", [2]),
     ("deep-equal(<a x='1' y='2'><!--c--></a>, <a y='2' x='1'/>)", [True]),
     ("deep-equal(<a><b/><c/></a>, <a><b><c/></b></a>)", [False]),
@@ -88,6 +89,11 @@ def test_an_element_is_written_as_saxon_writes_it(site, engine, query, xml):
 @pytest.mark.parametrize(("query", "expected"), CASES)
 def test_the_answer_is_the_specified_one(site, engine, query, expected):
     assert exact(site.query(query, engine=engine).items) == exact(expected)
+
+
+def test_elements_that_changed_places_keep_the_order_in_which_they_were_made(site):
+    query = "let $all := (1, 2) ! (<a>{.}</a>, <b>{-.}</b>) return sort($all, (), name#1)/text()"
+    assert [node.content for node in site.query(query).items] == ["1", "-1", "2", "-2"]
 
 
 def test_nested_constructors_write_their_content_once(site, monkeypatch):

@@ -118,7 +118,7 @@ def namespaces_of(
     `attributes` has those with a prefix, as the shape of each element's and their names.
     """
     lexicals = "" if names.uris.constant == "" else names.lexicals
-    needs = [lexicals, _AFTER_NAME, names.uris, _AFTER_URI]
+    needs: list[Strings | str] = [lexicals, _AFTER_NAME, names.uris, _AFTER_URI]
     for shape, own in attributes:
         parts = [own.lexicals, _AFTER_NAME, own.uris, _AFTER_URI]
         needs.append(joined(shape.with_items(texts.concatenated(parts, len(own.uris))), ""))
@@ -135,6 +135,8 @@ def namespaces_of(
 
 def _bound(declared: Bindings, needs: str) -> Bindings:
     uris = dict(declared)
+    if uris.get("") == "" and ":" in needs.partition(_AFTER_NAME)[0]:
+        del uris[""]  # An element with a prefix is free to inherit a default.
     for index, need in enumerate(needs.split(_AFTER_URI)[:-1]):
         lexical, _, uri = need.partition(_AFTER_NAME)
         # The default namespace is not that of an attribute.

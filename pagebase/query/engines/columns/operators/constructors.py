@@ -71,8 +71,8 @@ def _direct(expr: tree.DirectElement, scope: Scope) -> Sequences:
         names, uris = written_name(attribute.name, "attribute", scope.size)
         parts = [_value(part, scope) for part in attribute.parts]
         values = parts[0] if len(parts) == 1 else texts.concatenated(parts, scope.size)
-        values = singles(_attribute_values(names, values))
-        attributes.append(_Attributes(names, values, uris if attribute.name.uri else None))
+        each = singles(_attribute_values(names, values))
+        attributes.append(_Attributes(names, each, uris if attribute.name.uri else None))
     own = written_name(expr.name, "element", scope.size)
     return _elements(own, expr.namespaces, attributes, expr.content, scope)
 

@@ -63,6 +63,9 @@ class Column(ABC):
     def family(self) -> Hashable:
         return self.type
 
+    def note_reordering(self) -> None:  # noqa: B027  Few columns care.
+        """These items are about to change places with those of another family."""
+
 
 @dataclass(eq=False)
 class Nodes(Column):
@@ -237,6 +240,9 @@ class Mixed(Column):
         return in_part
 
     def take(self, indices: Ints) -> Column:
+        if (indices[1:] < indices[:-1]).any():
+            for part in self.parts:
+                part.note_reordering()
         tags, in_part = self.tags.take(indices), self._in_part.take(indices)
         chosen = [np.flatnonzero(tags == tag) for tag in range(len(self.parts))]
         return assemble(

@@ -121,6 +121,7 @@ class Construction:
         self.roots = roots
         self.kind = kind
         self.uris = uris
+        self.was_reordered = False
         self.lock = threading.Lock()
 
     @property
@@ -167,6 +168,15 @@ class Constructed(Column):
     def xml(self) -> Strings:
         """Of a node that is neither an element nor a document, its string value."""
         return self.construction.xml_at(self.places)
+
+    @property
+    def is_as_made(self) -> bool:
+        """Whether these are all the nodes of their construction, in their first order."""
+        everything = np.arange(len(self.construction.names))
+        return not self.construction.was_reordered and np.array_equal(self.places, everything)
+
+    def note_reordering(self) -> None:
+        self.construction.was_reordered = True
 
     def take(self, indices: Ints) -> Constructed:
         return Constructed(self.construction, self.places.take(indices))

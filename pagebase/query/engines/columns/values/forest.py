@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from copy import copy
 from itertools import pairwise
 from pathlib import Path
@@ -25,10 +26,12 @@ from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
     Column,
+    Mixed,
     Nodes,
     Strings,
     concatenate,
     map_types,
+    pieces_of,
 )
 from pagebase.query.engines.columns.values.constructed import Constructed, Construction, leaf_xml
 from pagebase.store.index.deferred import PART_BYTES, DeferredSegment
@@ -198,6 +201,8 @@ class Forest:
 
     def ids_of(self, items: Column) -> Ints:
         """The items, which must all be nodes, as ids."""
+        if isinstance(items, Mixed):
+            self._index_together(items)
         nodes = map_types(items, self.indexed)
         if not len(nodes):
             return NO_INTS
@@ -216,6 +221,27 @@ class Forest:
                 segment = _segment_of(construction)
                 construction.roots = segment.column("roots") + self.add([segment])
         return Nodes(construction.roots.take(items.places))
+
+    def _index_together(self, items: Mixed) -> None:
+        """Gives the elements of several constructors one order, if this column shows it.
+
+        It does if it has each of them once, and none has moved past another since it was made.
+        """
+        parts = [part for part in items.parts if isinstance(part, Constructed) and part.is_as_made]
+        if len(parts) < len(items.parts) or any(part.kind != Kind.ELEMENT for part in parts):
+            return
+        constructions = [part.construction for part in parts]
+        with ExitStack() as locks:
+            for construction in sorted(constructions, key=id):
+                locks.enter_context(construction.lock)
+            if any(each.roots is not None for each in constructions):
+                return
+            xml = map_types(items, lambda part: Strings(part.construction.xml_to_index()))
+            assert isinstance(xml, Strings)
+            segment = _segment_of(Construction(xml.texts, Strings.repeated("", len(xml))))
+            roots = segment.column("roots") + self.add([segment])
+            for (places, _), construction in zip(pieces_of(items), constructions, strict=True):
+                construction.roots = roots.take(places)
 
     def add(self, segments: Sequence[Segment]) -> int:
         """Numbers constructed nodes, and returns the first id."""

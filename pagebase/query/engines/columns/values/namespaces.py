@@ -42,7 +42,7 @@ def declare_only(inner: Bindings, outer: Bindings, *, undeclares: bool) -> str:
 
 def fitted(xml: str, outer: Bindings, *, is_one_node: bool) -> str:
     """Canonical XML that stood alone, with the declarations that it needs within `outer`."""
-    scopes: list[tuple[Bindings, bool]] = [(outer, False)]
+    scopes = [(outer, "")]
 
     def rewrite(tag: re.Match[str]) -> str:
         name, declarations = tag.groups()
@@ -50,15 +50,15 @@ def fitted(xml: str, outer: Bindings, *, is_one_node: bool) -> str:
             if tag[0].startswith("</"):
                 scopes.pop()
             return tag[0]
-        around, has_own_default = scopes[-1]
+        around, default = scopes[-1]
         own = dict(re.findall(_DECLARATION, declarations))
-        if ":" not in name and not has_own_default:
-            own.setdefault("", "")
+        default = own.pop("", default)
         # A declaration that the XML repeats stays, unless `outer` makes it needless.
         around = tuple(pair for pair in around if pair in outer or own.get(pair[0]) != pair[1])
+        own[""] = default or (dict(outer).get("", "") if ":" in name else "")
         written, inner = declare(tuple(sorted(own.items())), around)
         if xml[xml.index(">", tag.end()) - 1] != "/":
-            scopes.append((inner, has_own_default or "" in own))
+            scopes.append((inner, default))
         return f"<{name}{written}"
 
     top = re.match(_TAG, xml) if is_one_node else None
