@@ -18,6 +18,9 @@ def correct(node: tree.Syntax) -> tree.Syntax:
             return correct_try(_with_own_errors(node))
         case tree.Flwor():
             return _correct_flwor(node)
+        case tree.DirectElement(_, attributes) if any(map(_holds_window, attributes)):
+            computed = tuple(map(_as_computed, attributes))
+            return replace(node, attributes=(), content=(*computed, *node.content))
         case tree.Arithmetic("div"):
             return _never_integer(node)
         case tree.TypeOperation("cast", _, type) if type.item == tree.AtomicType(_DECIMAL):
@@ -130,3 +133,20 @@ def _in_own_loop(clauses: list[tree.Clause]) -> list[tree.Clause]:
     variables = [name for name in dict.fromkeys(bound_variables(clauses)) if name != packed]
     members = tree.ArrayConstructor(tuple(map(tree.Variable, variables)))
     return [tree.For(packed, tree.Flwor(tuple(clauses), members)), *unpack(packed, variables)]
+
+
+def _holds_window(attribute: tree.DirectAttribute) -> bool:
+    """Saxon cannot parse a window within the quotes of an attribute."""
+    return any(isinstance(node, Window) for node in tree.walk(attribute))
+
+
+def _as_computed(attribute: tree.DirectAttribute) -> tree.Expr:
+    space = tree.Literal("string", " ")
+    texts = tuple(
+        tree.Literal("string", part.text)
+        if isinstance(part, tree.DirectText)
+        else _call("string-join", part, space)
+        for part in attribute.parts
+    )
+    value = _call("string-join", tree.Sequence(texts))
+    return tree.Computed("attribute", attribute.name, value, span=attribute.span)

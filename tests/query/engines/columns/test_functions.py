@@ -134,6 +134,12 @@ def test_each_tuple_has_its_own_windows(site, kind, conditions, expected):
     check(site, f"for $last in (7, 0, 7) {loop}", expected * 2)
 
 
+def test_a_window_may_stand_in_an_attribute(site):
+    sums = "for tumbling window $w in 1 to 4 start $s when $s mod 2 = 1 return sum($w)"
+    query = f'<a n="&amp;{{{sums}}}{{1}}" xml:lang="" m="b">c</a> ! (@*, text()) ! (name() || .)'
+    check(site, query, ["n&3 71", "xml:lang", "mb", "c"])
+
+
 def test_long_tumbling_windows_do_not_test_every_pair_of_items(site):
     query = """for tumbling window $w in 1 to 300000 start $s when true()
         end next $n when $n idiv 100000 != $s idiv 100000 return count($w)"""
