@@ -31,6 +31,7 @@ WORDS_OF |= {
 }
 
 LEAVES |= {
+    "json": _forms('1 ¦ %word ¦ () ¦ %str ¦ %num ¦ string-join((1 to 18 * %small) ! "é") ¦ <e/>'),
     "made": _forms("""
         <e/> ¦ <e %xmlns>{%child}</e> ¦ text { %word } ¦ comment { %word } ¦ <!-- a --> ¦ <?a b ?>
         <local:e/> ¦ element { %label } { %word } ¦ <e %xmlns><b/>a</e>
@@ -47,6 +48,10 @@ LEAVES |= {
 }
 
 FORMS |= {
+    "json": _forms("""
+        [%json, %json] ¦ map { "a": %json, "long": %json, 3: %json } ¦ [%json] ¦ map { "a": %json }
+        array { %atoms } ¦ [] ¦ map { } ¦ map { "b": %json, "a": %json }
+    """),
     "made": _forms("""
         <e %xmlns>{%mark}{%child}</e>
         <local:e %xmlns>{%child, %child}<f %xmlns>{%child}</f></local:e>
@@ -75,6 +80,7 @@ FORMS |= {
 
 _NODES = "(%nodes, %made, %mark)"
 QUERIES = _forms(f"""
+    %nodes ! serialize(%json@node, map {{ "method": "json", "indent": true() }})
     %made ¦ %made ¦ %nodes ! %made@node ¦ %nodes ! %made@node ¦ %ints ! %made@int ¦ %mark
     (%nodes ! (if (%bool@node) then %built@node else <e n="{{name()}}">%content</e>))/%step
     (%built, %ints ! %built@int)//node() ¦ reverse((%built, %ints ! %built@int))//%kind

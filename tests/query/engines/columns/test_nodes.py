@@ -59,6 +59,10 @@ CASES = [
     ("serialize((1, 2, <a b='&quot;'>&#13;</a>))", ['1 2<a b="&#34;">&#xD;</a>']),
     ("serialize((//b, 1, 2), map { 'method': 'text' })", ["tu1 2"]),
     ("serialize(map { 'a/': [1e21, ()] }, map { 'method': 'json' })", ['{"a\\/":[1e+21,null]}']),
+    (
+        "serialize([1, map { 'a': [], 'b': [2, 3] }], map { 'method': 'json', 'indent': true() })",
+        ['[\n  1,\n  {\n    "a": [  ],\n    "b": [ 2, 3 ]\n  }\n]'],
+    ),
     ("serialize(<a><b/></a>, map { 'indent': true() })", ["<a>\n   <b/>\n</a>\n"]),
     (
         "remove(1 to 3, 2), insert-before((4, 5), 9, 6), insert-before(8, 0, 7)",

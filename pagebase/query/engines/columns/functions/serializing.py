@@ -1,33 +1,27 @@
 """fn:serialize, as Saxon writes XML, text and JSON."""
 
 import re
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from pagebase import compute as pc
-from pagebase.arrays import Texts, run_starts, texts_from
-from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.arrays import Texts, run_starts
+from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.evaluator import evaluate, evaluate_shared
+from pagebase.query.engines.columns.functions.json_output import json_of
 from pagebase.query.engines.columns.functions.registry import function
 from pagebase.query.engines.columns.operators.batches import in_saxon
 from pagebase.query.engines.columns.operators.constructors import documents_of
 from pagebase.query.engines.columns.plan.nodes import call
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values import keys, texts
+from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.atoms import atomize, joined, text_of
 from pagebase.query.engines.columns.values.column import (
-    BOOLEAN,
-    DECIMAL,
-    DOUBLE,
-    INTEGER,
     Column,
     Nodes,
     Scalars,
     Strings,
-    map_types,
     mask_types,
 )
 from pagebase.query.engines.columns.values.constructed import Constructed
@@ -52,8 +46,6 @@ _REFERENCES = {
     **{"&quot;": "&#34;", "&#9;": "&#x9;", "&#10;": "&#xA;", "&#13;": "&#xD;"},
     **{chr(code): f"&#x{code:x};" for code in (*range(0x7F, 0xA0), 0x2028)},
 }
-_JSON_ESCAPES = {"\\": "\\\\", '"': '\\"', "/": "\\/", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-_CONTROL = "[\x7f-\x9f]"
 
 
 @function("serialize($items, $options := ())", lazy=True)
@@ -61,8 +53,8 @@ def _serialize(scope: Scope, items: tree.Expr, options: tree.Expr | None = None)
     given = _options(options, scope) if options else {}
     chosen, value = _DEFAULTS | given, evaluate(items, scope)
     method, separator = chosen["method"], given.get("item-separator")
-    if method == "json" and not chosen["indent"] and separator is None:
-        return _json_values(value, scope)
+    if method == "json" and separator is None:
+        return json_of(value, partial(_node_in_json, scope), 0 if chosen["indent"] else None)
     value = flattened(value)
     if not mask_types(value.items, partial(_is_writable, scope)).all():
         raise Declined("an item that cannot be serialized")
@@ -158,53 +150,7 @@ def _text(value: Sequences, separator: str | None, scope: Scope) -> Strings:
     return joined(value.with_items(strings), separator or "")
 
 
-def _json_values(value: Sequences, scope: Scope) -> Strings:
-    if value.has_several:
-        raise Failed("several items as one JSON value")
-    written = text_of(map_types(value.items, partial(_json, scope)))
-    return text_of(value.with_items(written).filled(Strings.repeated("null", 1)))
-
-
-def _json(scope: Scope, items: Column) -> Strings:
-    if isinstance(items, Containers):
-        return _json_containers(items, scope)
-    if isinstance(items, Strings):
-        return _quoted(text_of(items))
-    if isinstance(items, Scalars) and items.type in (INTEGER, DECIMAL, BOOLEAN):
-        return text_of(items)
-    if isinstance(items, Scalars) and items.type == DOUBLE and np.isfinite(items.values).all():
-        return Strings(texts_from(map(_json_double, items.values.tolist())))
-    if isinstance(items, Nodes | Constructed) and np.all(_is_writable(scope, items)):
-        return _quoted(_xml(singles(items), None, scope).map(_as_saxon_writes))
-    raise Declined("such a value in JSON")
-
-
-def _json_double(number: float) -> str:
-    """As JavaScript writes it, but for the sign of a zero."""
-    if number and 1e-6 <= abs(number) < 1e21:
-        return atomic_text(Decimal(repr(number)))
-    return re.sub(r"\.0$|(?<=e-)0", "", repr(number))
-
-
-def _json_containers(containers: Containers, scope: Scope) -> Strings:
-    numbers, entries = containers.entry_numbers, containers.entries
-    members = _json_values(containers.values.gather(numbers), scope)
-    if containers.keys is not None and len(numbers):
-        names = text_of(containers.keys.take(numbers))
-        codes, distinct = names.distinct()
-        if len(keys.first_appearances(entries.iterations * len(distinct) + codes)[1]) < len(codes):
-            raise Failed("two keys that are written alike")
-        members = texts.concatenated([_quoted(names), ":", members], len(numbers))
-    opening, closing = "[]" if containers.keys is None else "{}"
-    inside = joined(entries.with_items(members), ",")
-    return texts.concatenated([opening, inside, closing], len(containers))
-
-
-def _quoted(strings: Strings) -> Strings:
-    def kernel(values: Texts) -> Texts:
-        escape = partial(re.sub, _CONTROL, lambda found: f"\\u{ord(found[0]):04x}")
-        escaped = texts.map_matching(texts.escape(values, _JSON_ESCAPES), _CONTROL, escape)
-        quote = texts.scalar('"')
-        return pc.binary_join_element_wise(quote, escaped, quote, texts.scalar(""))
-
-    return strings.map(kernel)
+def _node_in_json(scope: Scope, nodes: Column) -> Strings:
+    if not np.all(_is_writable(scope, nodes)):
+        raise Declined("an attribute in JSON")
+    return _xml(singles(nodes), None, scope).map(_as_saxon_writes)
