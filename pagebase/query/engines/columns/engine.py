@@ -1,7 +1,7 @@
 """The column engine's one entry point."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import TYPE_CHECKING, TypeAlias
@@ -95,12 +95,10 @@ class ColumnEngine:
                 self.saves_memory,
                 workers,
             )
-            try:
+            with suppress(GeneratorExit):  # The caller has all the items that it wants.
                 yield Scope(run)
-            except GeneratorExit:  # The caller has all the items that it wants.
-                self.trace.print_notes()
-                raise
-            self.trace.print_notes()
+            if trace is self.trace:
+                trace.print_notes()
 
 
 def _batches(column: Column, forest: Forest) -> Iterator[Column]:

@@ -51,7 +51,9 @@ from pagebase.rows.items import NOT_XML
 _DEEPEST = 60
 _SCALAR_TYPES = {bool: BOOLEAN, int: INTEGER, float: DOUBLE, Decimal: DECIMAL}
 # An object is read as a tuple of pairs.
-_KINDS = {kind: code for code, kind in enumerate((type(None), str, tuple, list, *_SCALAR_TYPES))}
+_KINDS: dict[Any, int] = {
+    kind: code for code, kind in enumerate((type(None), str, tuple, list, *_SCALAR_TYPES))
+}
 _MAY_NOT_BE_XML = re.compile(r"\\(?:[bf]|u(?:00[01]|[dD][89a-fA-F]|[fF]{3}))")
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z0-9]+));")
 

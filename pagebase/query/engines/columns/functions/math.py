@@ -42,7 +42,7 @@ _LARGEST_EXPONENT = 700
 
 
 def _polynomial(coefficients: tuple[float, ...], x: _Doubles) -> _Doubles:
-    return np.polyval(coefficients[::-1], x)
+    return np.asarray(np.polyval(coefficients[::-1], x), np.float64)
 
 
 def _log(x: _Doubles) -> _Doubles:

@@ -78,11 +78,13 @@ def _rounded(
             raise NoKernel("a float rounded to places")
         if type == DOUBLE and 0 < places <= _MOST_QUICK_PLACES:
             values, is_open = _rounded_doubles(values, 10.0**places)
-            values[is_open] = exactly(numbers.values[is_open], type).values
+            rest = exactly(numbers.values[is_open], type)
+            assert isinstance(rest, Scalars)
+            values[is_open] = rest.values
             return Scalars(values, type)
         return exactly(values, INTEGER if type == BIG_INTEGER else type)
 
-    def exactly(values: Any, type: str) -> Any:
+    def exactly(values: Any, type: str) -> Column:
         distinct, codes = distinct_numbers(values)
         with decimal.localcontext(EXACT):
             exact = map(decimal.Decimal, distinct.tolist())

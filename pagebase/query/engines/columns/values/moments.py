@@ -3,7 +3,8 @@
 Array code covers the years 1 to 9999, to the microsecond. The implicit time zone is UTC.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,33 +39,16 @@ class Moments(NamedTuple):
 
     @property
     def instants(self) -> Ints:
-        return self.local - np.where(self.zones == NO_ZONE, 0, self.zones) * MINUTE
+        return np.asarray(self.local - np.where(self.zones == NO_ZONE, 0, self.zones) * MINUTE)
 
     @property
     def months(self) -> Ints:
         """Since January 1970."""
         return self.local.view("M8[us]").astype("M8[M]").view(np.int64)
 
-    def field(self, name: str) -> Ints:
+    def field(self, letter: str) -> Ints:
         """A component, by its letter in a picture of `format-dateTime`."""
-        match name:
-            case "Y":
-                return self.months // 12 + 1970
-            case "M":
-                return self.months % 12 + 1
-            case "D":
-                return self.local // DAY - _first_days(self.months) + 1
-            case "d":
-                return self.local // DAY - _first_days(self.months // 12 * 12) + 1
-            case "F":
-                return (self.local // DAY + 3) % 7 + 1
-            case "W":
-                thursdays = self._replace(local=self.local + (4 - self.field("F")) * DAY)
-                return (thursdays.field("d") + 6) // 7
-            case "h":
-                return (self.local // HOUR - 1) % 12 + 1
-        unit, count = {"H": (HOUR, 24), "m": (MINUTE, 60), "s": (SECOND, 60)}[name]
-        return self.local // unit % count
+        return np.asarray(_COMPONENTS[letter](self))
 
     def plus_months(self, count: Ints) -> "Moments":
         """A day that the new month lacks becomes its last."""
@@ -73,6 +57,25 @@ class Moments(NamedTuple):
         months = self.months + count
         days = np.minimum(_first_days(months) + self.field("D"), _first_days(months + 1)) - 1
         return self._replace(local=days * DAY + self.local % DAY)
+
+
+def _week(moments: Moments) -> Ints:
+    thursdays = moments._replace(local=moments.local + (4 - moments.field("F")) * DAY)
+    return np.asarray((thursdays.field("d") + 6) // 7)
+
+
+_COMPONENTS: dict[str, Callable[[Moments], Any]] = {
+    "Y": lambda it: it.months // 12 + 1970,
+    "M": lambda it: it.months % 12 + 1,
+    "D": lambda it: it.local // DAY - _first_days(it.months) + 1,
+    "d": lambda it: it.local // DAY - _first_days(it.months // 12 * 12) + 1,
+    "F": lambda it: (it.local // DAY + 3) % 7 + 1,
+    "W": _week,
+    "H": lambda it: it.local // HOUR % 24,
+    "h": lambda it: (it.local // HOUR - 1) % 12 + 1,
+    "m": lambda it: it.local // MINUTE % 60,
+    "s": lambda it: it.local // SECOND % 60,
+}
 
 
 def _first_days(months: Ints) -> Ints:

@@ -124,8 +124,8 @@ def _containers(column: Containers, forest: Forest, deadline: Deadline) -> list[
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:
         return [values[start:stop] for start, stop in bounds]
-    keys = items_of(column.keys.take(column.entry_numbers), forest, deadline)
-    entries: list[Any] = list(zip(keys, values, strict=True))
+    names = items_of(column.keys.take(column.entry_numbers), forest, deadline)
+    entries: list[Any] = list(zip(names, values, strict=True))
     maps: list[Any] = [dict(entries[start:stop]) for start, stop in bounds]
     if sum(map(len, maps)) < len(entries):
         raise Failed("a map with keys that Python takes for one, such as 1 and true()")
