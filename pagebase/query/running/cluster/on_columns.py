@@ -15,7 +15,7 @@ from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.operators.parts import Local, on_part
 from pagebase.query.engines.columns.plan.nodes import is_call
 from pagebase.query.engines.columns.scope import Lazy, QueryRun, Scope, Sender
-from pagebase.query.engines.columns.trace import Trace
+from pagebase.query.engines.columns.trace import NOTE, Trace
 from pagebase.query.engines.columns.values.column import Nodes
 from pagebase.query.engines.columns.values.sequences import Sequences, whole
 from pagebase.query.engines.saxon.engine import Saxon
@@ -105,7 +105,8 @@ class _PackedPlan:
             for operation, span, rows, seconds in entries:
                 own = span and spans.get((span.source.text, span.start, span.end))
                 started = time.perf_counter() - seconds
-                self._run.trace.add(f"on the workers, {operation}", own, rows, started)
+                label = operation if operation.startswith(NOTE) else f"on the workers, {operation}"
+                self._run.trace.add(label, own, rows, started)
             yield outcome
 
     def _excerpt(self, part: Sequences) -> Excerpt:
