@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 VALUE = "value"
 MAX_COLUMNS = 4096
+# Enough to share the cost of a parser, and gone before the garbage collector looks at them.
+_PARSED_AT_ONCE = 64
 
 Row: TypeAlias = dict[Any, Value]
 
@@ -56,21 +58,27 @@ def is_record(item: Item) -> bool:
 def rows_of(items: list[Any]) -> list[Row]:
     if set(map(type, items)) == {dict}:
         return items
-    # One parse of them all is twice as quick as one for each.
-    xml = "".join([item.content for item in items if _is_element(item)])
-    parsed = iter(parse_element(Node("element", "_", f"<_>{xml}</_>")) if xml else ())
-    return [
-        _row_of(next(parsed))
-        if _is_element(item)
-        else item
-        if type(item) is dict
-        else {VALUE: item}
-        for item in items
-    ]
+    rows = [item if type(item) is dict else {VALUE: item} for item in items]
+    places = [at for at, item in enumerate(items) if type(item) is Node and item.kind == "element"]
+    for start in range(0, len(places), _PARSED_AT_ONCE):
+        some = places[start : start + _PARSED_AT_ONCE]
+        xml = "".join([items[at].content for at in some])
+        row_of = _row_of if "xmlns" in xml else _row_without_namespaces
+        for at, element in zip(
+            some, parse_element(Node("element", "_", f"<_>{xml}</_>")), strict=True
+        ):
+            rows[at] = row_of(element)
+    return rows
 
 
-def _is_element(item: Item) -> bool:
-    return type(item) is Node and item.kind == "element"
+def _row_without_namespaces(element: "Element") -> Row:
+    """Is quick where the children hold only text, and there is none between them."""
+    row: dict[str, Any] = element.attrib.copy()
+    for child in element:
+        if len(child) or child.tail or (name := child.tag) == "cell" or name in row:
+            return _row_of(element)
+        row[name] = child.text or ""
+    return _row_of(element) if element.text else row
 
 
 def _row_of(element: "Element") -> Row:
@@ -104,6 +112,7 @@ def parse_element(node: Node) -> "Element":
     from xml.parsers.expat import ParserCreate
 
     builder, parser = TreeBuilder(), ParserCreate()
+    parser.buffer_text = True
     parser.StartElementHandler = builder.start
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data

@@ -1,7 +1,7 @@
 """Columns of one type, in Arrow arrays."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate, pairwise, repeat
 from types import NoneType
@@ -157,11 +157,13 @@ class Typed:
     def slice(self, start: int, stop: int) -> "Typed":
         if self.codes is None:
             return Typed(self.tag, self.entries[start:stop])
-        return replace(self, codes=self.codes[start:stop]).compact()
+        return Typed(self.tag, self.entries, self.codes[start:stop]).compact()
 
     def take(self, places: Iterable[int]) -> "Typed":
         at = places if isinstance(places, np.ndarray) else np.fromiter(places, np.int64)
-        return replace(self, codes=at if self.codes is None else self.codes.take(at)).compact()
+        if self.codes is None:
+            return Typed(self.tag, take_texts(self.entries, at))
+        return Typed(self.tag, self.entries, self.codes.take(at)).compact()
 
     def compact(self) -> "Typed":
         """The same cells, with a copy of just the entries that they use."""

@@ -74,7 +74,8 @@ def differences(old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]) 
         if key
         else [*((None, row) for _, row in after), *((row, None) for _, row in before)]
     )
-    return [line for pair in pairs for line in _lines(*pair, key)]
+    labels = {name: f"key {name}" if name in _OWN_COLUMNS else name for name in key}
+    return [line for old_row, new_row in pairs for line in _lines(old_row, new_row, labels)]
 
 
 def _paired(before: _Keyed, after: _Keyed) -> Iterator[tuple[_Row | None, _Row | None]]:
@@ -87,14 +88,15 @@ def _paired(before: _Keyed, after: _Keyed) -> Iterator[tuple[_Row | None, _Row |
     yield from ((row, None) for rows in unmatched.values() for row in rows)
 
 
-def _lines(old: _Row | None, new: _Row | None, key: Sequence[str]) -> Iterator[Item]:
+def _lines(old: _Row | None, new: _Row | None, key: dict[str, str]) -> Iterator[Item]:
+    """`key` gives the name that each of its columns has in a difference."""
     row = (old if new is None else new) or {}
-    label = {f"key {name}" if name in _OWN_COLUMNS else name: row.get(name) for name in key}
+    label = {shown: row.get(name) for name, shown in key.items()}
     line: dict[Any, Any]
     if old is None or new is None:
         rest = {name: value for name, value in row.items() if name not in key}
-        line = {"change": "added" if old is None else "removed", **label, "column": None}
-        line |= {"old": rest if new is None else None, "new": rest if old is None else None}
+        change, old, new = ("added", None, rest) if old is None else ("removed", rest, None)
+        line = {"change": change, **label, "column": None, "old": old, "new": new}
         yield line
         return
     for name in new | old:

@@ -89,3 +89,16 @@ def test_the_differences_turn_the_old_rows_into_the_new(key):
                     update(cells([label | line[side]]))
         assert left == cells(new)
         assert differences(old, generator.sample(old, len(old)), key) == []
+
+
+def test_a_run_in_lines_of_json_is_compared_with_one_in_packed_columns(db, shop):
+    rows = "for $n in {} return <r n='{{$n}}'><text>{{{}}}</text></r>"
+    db.view_save("both", rows.format("1 to 600", "'a'"), key="n")
+    db.view_run("both", engine="saxon")
+    db.view_save("both", rows.format("2 to 601", "'a', 'b'[$n = 7]"), key="n")
+    db.view_run("both", engine="columns")
+    assert [tuple(row.values()) for row in db.view_diff("both").items] == [
+        ("changed", "7", "text", "a", "a b"),
+        ("added", "601", None, None, {"text": "a"}),
+        ("removed", "1", None, {"text": "a"}, None),
+    ]

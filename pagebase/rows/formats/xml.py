@@ -39,7 +39,7 @@ def _line(item: Item) -> str:
 
 def _from_columns(batch: Batch) -> Iterator[Piece] | None:
     """The lines, if they can be made without the items."""
-    items = batch.content and batch.content.typed
+    items = batch.content.typed if batch.content else None
     if batch.content and not items:
         return None
     from pagebase.rows import text_kernels as arrow

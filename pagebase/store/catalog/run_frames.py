@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import zstandard
 
+from pagebase import threads
 from pagebase.errors import StoreError
 from pagebase.store.catalog.connections import Select, selecting
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 PIECE_BYTES = 8 << 20
+_FRAMES_AT_ONCE = 16
 
 
 class Frame(NamedTuple):
@@ -91,8 +93,10 @@ def insert(connection: sqlite3.Connection, run: int, frames: Iterable[Frame]) ->
 
 
 def pieces(select: Select, run: int) -> Iterator[bytes]:
-    for (frame,) in select("SELECT id FROM run_frames WHERE run = :run ORDER BY position", run=run):
-        yield _content(select, frame)
+    frames = select("SELECT id FROM run_frames WHERE run = :run ORDER BY position", run=run)
+    for start in range(0, len(frames), _FRAMES_AT_ONCE):
+        some = [_with_base(select, frame) for (frame,) in frames[start : start + _FRAMES_AT_ONCE]]
+        yield from threads.in_order(_unpacked, some, lambda: None)
 
 
 def erase(connection: sqlite3.Connection, runs: Iterable[int]) -> None:
@@ -139,11 +143,24 @@ def _compress(piece: bytes, base: bytes) -> bytes:
 
 
 def _content(select: Select, frame: int) -> bytes:
-    with suppress(zstandard.ZstdError, MemoryError):
-        for base, data in select("SELECT base, frame FROM run_frames WHERE id = :id", id=frame):
-            dictionary = None if base is None else _raw(_content(select, base))
-            return zstandard.ZstdDecompressor(dictionary).decompress(data)
+    return _unpacked(_with_base(select, frame))
+
+
+def _with_base(select: Select, frame: int) -> list[bytes]:
+    """The frame's base, if it has one, and the frame."""
+    for base, data in select("SELECT base, frame FROM run_frames WHERE id = :id", id=frame):
+        return [data] if base is None else [*_with_base(select, base), data]
     raise damaged()
+
+
+def _unpacked(frames: list[bytes]) -> bytes:
+    content = b""
+    try:
+        for frame in frames:
+            content = zstandard.ZstdDecompressor(_raw(content)).decompress(frame)
+    except (zstandard.ZstdError, MemoryError):
+        raise damaged() from None
+    return content
 
 
 def damaged() -> StoreError:

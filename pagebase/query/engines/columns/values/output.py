@@ -116,10 +116,10 @@ def shared_keys(maps: Containers) -> list[str] | None:
 
 
 def _containers(column: Containers, forest: Forest, deadline: Deadline) -> list[Item]:
-    if keys := shared_keys(column):
+    if names := shared_keys(column):
         by_key = column.entry_numbers.reshape(len(column), -1).T
         cells = (values_of(column.values.gather(each), forest, deadline) for each in by_key)
-        return [*maps_of(dict(zip(keys, cells, strict=True)))]
+        return [*maps_of(dict(zip(names, cells, strict=True)))]
     values = values_of(column.values.gather(column.entry_numbers), forest, deadline)
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:
