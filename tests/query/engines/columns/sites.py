@@ -52,7 +52,7 @@ def _content(random, budget, is_xml):
         elif roll < 0.97 or not is_xml:
             parts.append(f"<!--{random.choice(WORDS)}-->")
         else:
-            parts.append(random.choice(("<?a b?>", "<?pi?>", "&#13;")))
+            parts.append(random.choice(("<?a b?>", "<?pi?>", "a&#13;")))
     return "".join(parts)
 
 

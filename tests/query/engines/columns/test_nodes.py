@@ -24,6 +24,10 @@ WRITTEN = [
         "<a xmlns='urn:a'>{//*[@n = 5]}</a>",
         '<a xmlns="urn:a"><b xmlns="" xmlns:x="urn:x" n="5"/></a>',
     ),
+    (
+        """<a xmlns='urn:a'>{parse-xml('<b><p:c xmlns:p="urn:p"/></b>')}</a>""",
+        '<a xmlns="urn:a"><b xmlns=""><p:c xmlns:p="urn:p"/></b></a>',
+    ),
     (f"{P} <p:a>{{1 ! <p:b/>}}</p:a>", '<p:a xmlns:p="urn:p"><p:b/></p:a>'),
     # A nested direct constructor has only the namespaces that are declared, or that it uses.
     (f"{P} <p:a><b/></p:a>/b", "<b/>"),

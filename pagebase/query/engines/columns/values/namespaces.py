@@ -42,7 +42,8 @@ def declare_only(inner: Bindings, outer: Bindings, *, undeclares: bool) -> str:
 
 def fitted(xml: str, outer: Bindings, *, is_one_node: bool) -> str:
     """Canonical XML that stood alone, with the declarations that it needs within `outer`."""
-    scopes = [(outer, "")]
+    # For each open element: its bindings, its own default, and the default that it hands down.
+    scopes = [(outer, "", dict(outer).get("", ""))]
 
     def rewrite(tag: re.Match[str]) -> str:
         name, declarations = tag.groups()
@@ -50,15 +51,16 @@ def fitted(xml: str, outer: Bindings, *, is_one_node: bool) -> str:
             if tag[0].startswith("</"):
                 scopes.pop()
             return tag[0]
-        around, default = scopes[-1]
+        around, default, inherited = scopes[-1]
         own = dict(re.findall(_DECLARATION, declarations))
         default = own.pop("", default)
         # A declaration that the XML repeats stays, unless `outer` makes it needless.
         around = tuple(pair for pair in around if pair in outer or own.get(pair[0]) != pair[1])
-        own[""] = default or (dict(outer).get("", "") if ":" in name else "")
+        inherited = inherited if default or ":" in name else ""
+        own[""] = default or inherited
         written, inner = declare(tuple(sorted(own.items())), around)
         if xml[xml.index(">", tag.end()) - 1] != "/":
-            scopes.append((inner, default))
+            scopes.append((inner, default, inherited))
         return f"<{name}{written}"
 
     top = re.match(_TAG, xml) if is_one_node else None
