@@ -245,12 +245,6 @@ class Segment:
     def remarks(self) -> Texts:
         return self._texts("remark")
 
-    @property
-    def value_bytes(self) -> Callable[[int], bytes]:
-        """Reads one entry of `values`, quickly enough for a binary search."""
-        offsets, data = self.column("value_offsets").data, self.column("value_data").data
-        return lambda code: data[offsets[code] : offsets[code + 1]].tobytes()
-
     def name_codes(self, rows: Ints) -> Ints:
         return self.column("name").take(rows)
 

@@ -5,8 +5,10 @@ once for each distinct href. The index then lists the attributes that have the v
 """
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +29,7 @@ from pagebase.query.engines.columns.values.column import (
     types_of,
 )
 from pagebase.query.engines.columns.values.matching import match
+from pagebase.query.engines.columns.values.node_values import value_buffers, values_between
 from pagebase.query.engines.columns.values.sequences import empties, singles
 from pagebase.query.language.analysis.variables import CONTEXT_ITEM, FOCUS, free_variables
 from pagebase.query.language.syntax import tree
@@ -126,8 +129,7 @@ class ValueTest:
                 return PassingValues(segment, 0, NO_INTS, NO_INTS)
             first, stop = segment.column("value_starts")[codes[0] : codes[0] + 2].tolist()
             if self._span:
-                text = segment.value_bytes
-                first, stop = (bisect_left(range(stop), b, first, key=text) for b in self._span)
+                first, stop = _places(segment, first, stop, self._span)
             if first == stop:
                 return PassingValues(segment, 0, NO_INTS, NO_INTS)
             if self.bounds is None and stop - first > _MOST_VALUES_PER_NODE * node_count:
@@ -148,20 +150,31 @@ class ValueTest:
 
     def _edges(self, segment: Segment, first: int, stop: int) -> tuple[Ints, Ints] | None:
         if self.bounds is not None:
-            text = segment.value_bytes
-            places = [bisect_left(range(stop), b, first, key=text) for r in self.bounds for b in r]
+            places = _places(segment, first, stop, chain.from_iterable(self.bounds))
             edges = np.array(
                 [r for r in zip(places[::2], places[1::2], strict=True) if r[0] < r[1]]
             )
             return (edges[:, 0], edges[:, 1]) if len(edges) else (NO_INTS, NO_INTS)
         values = self.scope.nested(np.zeros(stop - first, np.int64))
-        values.bindings[_VALUE.name] = singles(Strings(segment.values[first:stop], None, UNTYPED))
+        values.bindings[_VALUE.name] = singles(
+            Strings(values_between(segment, first, stop), None, UNTYPED)
+        )
         try:
             passes = holds(self.condition, values)
         except Failed:
             return None  # The value may belong to an element that the step never reaches.
         edges = np.flatnonzero(np.diff(passes, prepend=False, append=False)) + first
         return edges[::2], edges[1::2]
+
+
+def _places(segment: Segment, first: int, stop: int, texts: Iterable[bytes]) -> list[int]:
+    """Where each text would stand among these sorted values."""
+    offsets, data = (each.data for each in value_buffers(segment, first, stop))
+
+    def value(index: int) -> bytes:
+        return data[offsets[index] : offsets[index + 1]].tobytes()
+
+    return [first + bisect_left(range(stop - first), text, key=value) for text in texts]
 
 
 def value_test(predicate: tree.Expr, fixed: Scope) -> ValueTest | None:

@@ -7,7 +7,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from pagebase import compute as pc
-from pagebase.arrays import Ints, Mask, Texts, slices_of, sorted_distinct, texts_from
+from pagebase.arrays import (
+    Bytes,
+    Ints,
+    Mask,
+    Texts,
+    slices_of,
+    sorted_distinct,
+    texts_from,
+    texts_from_buffers,
+)
 from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
@@ -31,6 +40,17 @@ def text_bounds(segment: Segment, rows: Ints) -> tuple[Ints, Ints]:
     return content.take(rows), content.take(segment.ends(rows))
 
 
+def value_buffers(segment: Segment, first: int, stop: int) -> tuple[Ints, Bytes]:
+    """The offsets of just these attribute values, and their bytes. No others are decompressed."""
+    offsets = segment.column_covering("value_offsets", np.array([first]), np.array([stop + 1]))
+    offsets = offsets[first : stop + 1]
+    return offsets, segment.column_covering("value_data", offsets[:1], offsets[-1:])
+
+
+def values_between(segment: Segment, first: int, stop: int) -> Texts:
+    return texts_from_buffers(*value_buffers(segment, first, stop))
+
+
 def _are_in_heap(segment: Segment, rows: Ints) -> bool:
     return bool(segment.name_codes(rows).max() < segment.first_remark_code)
 
@@ -44,7 +64,11 @@ def typed_values(segment: Segment, rows: Ints) -> Column:
         heap = segment.column_covering("heap", starts, stops)
         return Strings(slices_of(heap, starts, stops), None, UNTYPED)
     if codes.min() >= segment.first_attached_code:
-        return Strings(segment.values, segment.column("content").take(rows), UNTYPED)
+        codes = segment.column("content").take(rows)
+        first = codes.min()
+        return Strings(
+            values_between(segment, int(first), int(codes.max()) + 1), codes - first, UNTYPED
+        )
     kinds = segment.name_kinds.take(codes)
     if kinds.min() > Kind.TEXT and kinds.max() < Kind.ATTRIBUTE:
         return Strings(segment.remarks, segment.column("remark_rows").searchsorted(rows))
