@@ -20,7 +20,7 @@ _ROW_BITS = 32
 _ROW_MASK = (1 << _ROW_BITS) - 1
 _MOST_HOPS: Threshold = 24
 _FEWEST_ROWS_TO_HOP: Threshold = 4096
-_MOST_WASTE: Threshold = 6
+_MOST_WASTE: Threshold = 12
 """How many descendants for each context a child step looks at before it tries another way."""
 
 

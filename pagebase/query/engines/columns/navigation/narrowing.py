@@ -102,7 +102,7 @@ def narrow(
     named = _count(segment, nodes)
     if named < _FEWEST_CANDIDATES:
         return nodes, None
-    candidates = named * min(1, _share_below(segment, contexts))
+    candidates = min(named, _count_below(segment, contexts, nodes))
     if candidates < _FEWEST_CANDIDATES or not (
         best := _shortest(segment, nodes, tests, candidates)
     ):
@@ -111,13 +111,16 @@ def narrow(
     return nodes.narrowed(_among(segment, listing, nodes)), test if listing.is_exact else None
 
 
-def _share_below(segment: Segment, contexts: Ints) -> float:
-    """About how much of the segment lies in these subtrees."""
+def _count_below(segment: Segment, contexts: Ints, nodes: NodeMatch) -> float:
+    """About how many of the nodes lie in these subtrees."""
     if segment.kinds(contexts[0]) == Kind.DOCUMENT:
-        return len(contexts) / segment.page_count
-    sample = contexts[:: len(contexts) // 32 + 1]
-    mean_size = int((segment.ends(sample) - sample).sum()) / len(sample)
-    return mean_size * len(contexts) / segment.row_count
+        return _count(segment, nodes) * len(contexts) / segment.page_count
+    firsts = contexts[:: len(contexts) // 32 + 1]
+    stops = segment.ends(firsts)
+    if (rows := nodes.rows) is None:
+        return int((stops - firsts).sum()) / 3 * len(contexts) / len(firsts)
+    firsts, stops = (rows.searchsorted(each.astype(rows.dtype)) for each in (firsts, stops))
+    return int((stops - firsts).sum()) * len(contexts) / len(firsts)
 
 
 def _count(segment: Segment, nodes: NodeMatch) -> int:

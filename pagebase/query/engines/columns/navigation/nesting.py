@@ -72,4 +72,6 @@ def without_shared_ancestors(ancestors: Slices, ids: Ints, groups: Ints) -> Slic
     def is_shared(some: Ints, levels: Ints) -> Mask:
         return pool.ids.take(locate(ids.take(some), levels)) < earlier.take(some)
 
-    return ancestors._replace(starts=first_failing(ancestors.starts, ancestors.stops, is_shared))
+    return ancestors.between(
+        first_failing(ancestors.starts, ancestors.stops, is_shared), ancestors.stops
+    )

@@ -74,7 +74,7 @@ def by_search(expr: tree.Expr, slices: Slices, scope: Scope) -> Slices | None:
         case tree.Call(name, (_, wanted)) if name.local == "index-of":
             return _places(atoms, evaluate_atoms(wanted, scope))
         case tree.Call(name, (_,)):
-            numbers = atoms._replace(items=casts.untyped_as(atoms.items, DOUBLE))
+            numbers = atoms.with_items(casts.untyped_as(atoms.items, DOUBLE))
             if name.local == "sum":
                 found = _sums(numbers)
             elif len(types_of(numbers.items)) == 1:
@@ -108,7 +108,7 @@ def _places(atoms: Slices, wanted: Sequences) -> Slices | None:
     firsts[filled.starts] = filled.starts
     firsts = np.maximum.accumulate(firsts)
     if (firsts.take(filled.stops - 1) == filled.starts).all():
-        return found._replace(items=Scalars(indices - firsts.take(indices) + 1, INTEGER))
+        return found.with_items(Scalars(indices - firsts.take(indices) + 1, INTEGER))
     each = found.listed()
     places = searches.indices_in(each.items) - atoms.starts.take(each.iterations) + 1
     return Slices.of(each.with_items(Scalars(places, INTEGER)))

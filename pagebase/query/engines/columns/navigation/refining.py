@@ -104,4 +104,6 @@ def _beside(slices: Slices, condition: Condition, probes: Sequences) -> Slices |
     is_before = (condition.test.operator == "<<") == (condition.key is condition.test.left)
     asked, stops = slices.take(probes.iterations), limits.ids + (not is_before)
     cuts = first_failing(asked.starts, asked.stops, lambda some, at: nodes.ids[at] < stops[some])
-    return (asked._replace(stops=cuts) if is_before else asked._replace(starts=cuts)).spread(probes)
+    return asked.between(*((asked.starts, cuts) if is_before else (cuts, asked.stops))).spread(
+        probes
+    )

@@ -58,7 +58,7 @@ def equal_items(
         pairs = np.sort(probes.iterations.take(each.iterations) * count + indices_in(each.items))
         iterations, indices = np.divmod(pairs[run_starts(pairs)], max(count, 1))
         return Slices.of(Sequences(probes.size, iterations, slices.items.take(indices)))
-    return found._replace(items=slices.items.take(indices_in(found.items))).spread(probes)
+    return found.with_items(slices.items.take(indices_in(found.items))).spread(probes)
 
 
 def indices_in(items: Column) -> Ints:
@@ -70,7 +70,7 @@ def both_extremes(slices: Slices, probes: Column) -> Sequences | None:
     """If `<`, `>` or `!=` holds between a probe and any item, it does for one of these two."""
     if types_of(probes) <= NUMERIC:
         try:
-            slices = slices._replace(items=casts.untyped_as(slices.items, DOUBLE))
+            slices = slices.with_items(casts.untyped_as(slices.items, DOUBLE))
         except Failed:
             return None
     elif isinstance(slices.items, Strings) and not types_of(probes) <= AS_WRITTEN:

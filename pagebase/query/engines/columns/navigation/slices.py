@@ -36,26 +36,35 @@ class Slices(NamedTuple):
     stops: Ints
     contexts: Ints | None = None
     locate: Callable[[Ints, Ints], Ints] | None = None
+    whole: Sequences | None = None
+    """The same sequences, if they have been listed already."""
 
     @classmethod
     def of(cls, value: Sequences, places: Ints | None = None) -> Slices:
-        slices = cls(value.items, value.offsets[:-1], value.offsets[1:])
+        slices = cls(value.items, value.offsets[:-1], value.offsets[1:], whole=value)
         return slices if places is None else slices.take(places)
 
     @property
     def counts(self) -> Ints:
-        return self.stops - self.starts
+        return self.stops - self.starts if self.whole is None else self.whole.counts
 
     @property
     def overlap(self) -> bool:
         """Whether work on each item once is less than work on each sequence."""
-        return bool(self.counts.sum() > 2 * len(self.items))
+        return self.whole is None and bool(self.counts.sum() > 2 * len(self.items))
 
     def take(self, places: Ints) -> Slices:
         """For another loop, whose iteration i has the sequence of this one's `places[i]`."""
         contexts = None if self.contexts is None else self.contexts.take(places)
         starts, stops = self.starts.take(places), self.stops.take(places)
         return Slices(self.items, starts, stops, contexts, self.locate)
+
+    def between(self, starts: Ints, stops: Ints) -> Slices:
+        return Slices(self.items, starts, stops, self.contexts, self.locate)
+
+    def with_items(self, items: Column) -> Slices:
+        """Plain slices of the same shape."""
+        return Slices(items, self.starts, self.stops)
 
     def spread(self, owners: Sequences) -> Slices:
         """From a sequence for each of these optional items, to one for each of their iterations."""
@@ -65,7 +74,7 @@ class Slices(NamedTuple):
             return Slices.of(owners)
         is_filled = owners.any_of()
         taken = self.take(np.maximum(is_filled.cumsum() - 1, 0))
-        return taken._replace(stops=np.where(is_filled, taken.stops, taken.starts))
+        return taken.between(taken.starts, np.where(is_filled, taken.stops, taken.starts))
 
     def window(self, firsts: Ints | int, stops: Ints | int, *, from_end: bool = False) -> Slices:
         """The items from index `firsts` to before `stops` of each, as far as they go."""
@@ -73,10 +82,12 @@ class Slices(NamedTuple):
         firsts = np.minimum(firsts, counts)
         stops = np.maximum(np.minimum(stops, counts), firsts)
         if from_end:
-            return self._replace(starts=self.stops - stops, stops=self.stops - firsts)
-        return self._replace(starts=self.starts + firsts, stops=self.starts + stops)
+            return self.between(self.stops - stops, self.stops - firsts)
+        return self.between(self.starts + firsts, self.starts + stops)
 
     def listed(self) -> Sequences:
+        if self.whole is not None:
+            return self.whole
         if isinstance(self.items, Nodes) and self.locate is None:
             owners, ids = AxisResult(self.items.ids, self.starts, self.stops).pairs()
             return Sequences(len(self.starts), owners, Nodes(ids))

@@ -120,7 +120,7 @@ def _once_for_each_distinct(expr: tree.Expr, slices: Slices, scope: Scope) -> Sl
             return None  # Such a step shares its nodes by itself.
         keys = np.full(scope.size, -1)
         keys[value.iterations] = value.items.ids
-    elif slices.locate:
+    elif slices.locate or slices.whole:
         return None
     else:
         keys = (slices.starts * (counts.max() + 1) + counts) * (counts > 0)
