@@ -113,14 +113,16 @@ def may_overlap(expr: tree.Expr, scope: Scope) -> bool:
 
 
 def evaluate_plainly(expr: tree.Expr, scope: Scope) -> Sequences:
-    return _handler_of(type(expr))(expr, scope)
+    kind: type = type(expr)
+    return _handler_of(kind)(expr, scope)
 
 
 def _dispatch(expr: tree.Expr, scope: Scope) -> Sequences:
     scope.run.deadline.check()
     try:
         overlaps = may_overlap(expr, scope) and not isinstance(expr, tree.Variable)
-        return _handler_of(Overlapping if overlaps else type(expr))(expr, scope)
+        kind: type = Overlapping if overlaps else type(expr)
+        return _handler_of(kind)(expr, scope)
     except Declined as declined:
         declined.span = declined.span or expr.span
         declined.spans.append(expr.span)

@@ -58,6 +58,8 @@ class QueryRun:
     trace: Trace
     allow_external: bool
     saves_memory: bool
+    failed_on_slices: set[int] = field(default_factory=set, kw_only=True)
+    """The ids of expressions to evaluate plainly, as only that tells which iterations fail."""
     workers: RemoteWorkers | None = None
     now: int = field(default_factory=time.time_ns)
     found_urls: dict[str, int] = field(default_factory=dict, kw_only=True)

@@ -185,7 +185,10 @@ def value_test(predicate: tree.Expr, fixed: Scope) -> ValueTest | None:
         shape = _shape(predicate, fixed)
         if all(map(_is_the_same_in_every_run, tree.walk(predicate))):
             predicate.__dict__["value_test"] = shape
-    return shape and ValueTest(*shape, fixed)
+    if shape is None:
+        return None
+    attribute, condition, bounds = shape
+    return ValueTest(attribute, condition, bounds, fixed)
 
 
 def _is_the_same_in_every_run(node: tree.Syntax) -> bool:

@@ -59,7 +59,7 @@ class Nesting:
             return self._at_level(ids.take(some), levels) - levels <= ranks.take(some)
 
         depths = self._pool.searchsorted(ids) - self._ended_by(ids)
-        return ranks + first_failing(np.zeros_like(depths), depths, comes_before)
+        return np.asarray(ranks + first_failing(np.zeros_like(depths), depths, comes_before))
 
 
 def without_shared_ancestors(ancestors: Slices, ids: Ints, groups: Ints) -> Slices:

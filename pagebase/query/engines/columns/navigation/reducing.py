@@ -79,7 +79,7 @@ def by_search(expr: tree.Expr, slices: Slices, scope: Scope) -> Slices | None:
                 found = _sums(numbers)
             elif len(types_of(numbers.items)) == 1:
                 found = searches.extremes(numbers, greatest=name.local == "max")
-    return found and Slices.of(found)
+    return Slices.of(found) if found else None
 
 
 def _compared(expr: tree.GeneralComparison, atoms: Slices, scope: Scope) -> Sequences | None:

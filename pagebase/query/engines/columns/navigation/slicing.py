@@ -39,10 +39,11 @@ from pagebase.query.language.syntax import tree
 
 @evaluates(Overlapping)
 def _overlapping(expr: tree.Expr, scope: Scope) -> Sequences:
-    try:
-        return _own_slices(expr, scope, Need.ORDER).listed()
-    except Failed:
-        pass  # Only the plain way tells which iterations fail.
+    if id(expr) not in scope.run.failed_on_slices:
+        try:
+            return _own_slices(expr, scope, Need.ORDER).listed()
+        except Failed:
+            scope.run.failed_on_slices.add(id(expr))
     return evaluate_plainly(expr, scope)
 
 
