@@ -52,6 +52,10 @@ def test_a_repeated_key_is_refused(target):
     with pytest.raises(OutputError, match="2 rows have the key k = 'a'"):
         target.export(pairs(("a", 1), ("b", 1), ("a", 2)), ["k"])
     assert target.tables() == []
+    target.export(pairs(("a", 1)), ["k"])
+    with pytest.raises(OutputError, match="2 rows have the key k = 'b'"):
+        target.export([{"k": "b", "new": 1}, {"k": "b", "new": 2}], ["k"], prune=True)
+    assert (target.tables(), target.tuples()) == (["rows"], [("a", 1)])
 
 
 def test_without_a_key_a_new_column_does_not_make_new_rows(target):

@@ -30,7 +30,7 @@ def merge_by_comparing(
 ) -> MergeCounts | None:
     """Does what `Merge` does. Without a `key`, a row is known by all its values.
 
-    Gives None, having changed nothing, where the database must do the comparing.
+    Gives None, having changed nothing, if the database must do the comparing or a key repeats.
     """
     identity = key or columns
     # A user's own type, and JSON, may have other equal values than Arrow sees.
@@ -44,7 +44,7 @@ def merge_by_comparing(
     codes = combined_codes(_codes(held[it.name], wanted[it.name]) for it in identity)
     old, new = np.split(codes, [len(held)])
     present, copies = (np.bincount(side, minlength=len(codes)) for side in (old, new))
-    if key and present.max() > 1:
+    if key and max(present.max(), copies.max()) > 1:
         return None
 
     is_added = present.take(new) <= (0 if key else repeat_numbers(new))

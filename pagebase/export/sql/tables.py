@@ -62,8 +62,8 @@ def export_table(
         if rows or (values and not existing):
             plan = Planner(server, table, existing, origin).plan(values, run_time)
             notes = plan.notes
-            _refuse_repeats(plan, key)
             if not existing:
+                _refuse_repeats(plan, key)
                 server.create(table, list(plan.columns.values()), plan.data())
                 counts = MergeCounts(added=len(rows))
             elif run_time:
@@ -143,6 +143,7 @@ def _upsert(
             own = identity if key else []
             if counts := merge_by_comparing(server, working, columns, own, data, prune=prune):
                 return counts
+        _refuse_repeats(plan, key)
         return merge.into(working, merge.stage(data), data.num_rows, prune=prune)
 
     with server.altered(table, plan.changes, plan.notes) as working:

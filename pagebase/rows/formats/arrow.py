@@ -23,6 +23,8 @@ from pagebase.rows.tabular import checked_names
 from pagebase.rows.typed import DECIMAL, SCALAR_TYPES
 
 _PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+# Arrow takes nothing else for these, whereas it would round a double to make an integer.
+_STRICT = (str, bool)
 _TEXTUAL = ("untypedAtomic", "anyURI")
 _TEMPORAL = {
     "date": [pa.date32()],
@@ -72,6 +74,9 @@ def _column_array(column: Column) -> pa.Array:
 
 
 def arrow_array(values: list[Value]) -> pa.Array:
+    if values and type(values[0]) in _STRICT:
+        with suppress(pa.ArrowException):
+            return pa.array(values, _PLAIN[type(values[0])])
     kinds = set(map(type, values))
     if {tuple, list} & kinds:
         return _list_array(values)
