@@ -22,6 +22,8 @@ QUERIES = (
     "//b[ancestor::div/@id = 'top']/name()",
     "for $page in collection() return count($page//b/ancestor::*)",
     "//div ! count(.//b)",
+    "//div[.//p/b] ! (.//b)[1]/name()",
+    "//tr ! reverse(preceding-sibling::tr)[1]/name()",
     "//td ! count(preceding::*)",
     "//td ! preceding::*[3]/name()",
     "count(//tr/preceding::td)",

@@ -20,6 +20,7 @@ WORDS = {
         root($x)//*[%cut] ¦ $all ¦ $all[%cut] ¦ $all[%cut] ¦ (%shared)[%cut] ¦ (%shared)[%cut]
         subsequence($all, 1, $i - 1) ¦ subsequence(%shared, $i mod 4) ¦ tail(%shared) ¦ $near
         %shared/%onward ¦ %shared/%onward ¦ (%shared ! %onward) ¦ $near[%cut]
+        reverse(%shared) ¦ ($x//*/%onward)[%cut] ¦ $x/descendant::*/%onward
     """),
     "onward": _forms(
         "* ¦ *[1] ¦ .. ¦ . ¦ node()[last()] ¦ descendant::* ¦ following-sibling::*[1]"

@@ -49,6 +49,10 @@ def by_bounds(expr: tree.Expr, slices: Slices, scope: Scope) -> Slices | None:
         return Slices.of(booleans((counts > 0) == is_call(expr, "exists", "boolean")))
     if is_call(expr, "head", "tail"):
         return slices.window(0, 1) if is_call(expr, "head") else slices.window(1, counts)
+    if is_call(expr, "reverse") and not slices.locate and slices.overlap:
+        count = len(slices.items)
+        items = slices.items.take(np.arange(count)[::-1])
+        return Slices(items, count - slices.stops, count - slices.starts)
     if is_call(expr, "subsequence"):
         bounds = [positions.numbers(each, scope) for each in more]
         if all(

@@ -70,10 +70,19 @@ def _overlap(expr: tree.Expr) -> Overlap:
     if isinstance(expr, tree.Filter | tree.Path) or is_call(expr, "subsequence", "index-of"):
         # The head can be shared by iterations that then take different parts of it.
         is_likely |= bool(free_variables(expr) - free_variables(head))
-    elif is_call(expr, "count", "exists", "empty") and (last := last_step(head)):
-        is_likely = last.axis.startswith("descendant")
+    if is_call(expr, "count", "exists", "empty", "head") or isinstance(expr, tree.Filter):
+        is_likely |= descends(head)
     inner = overlap_of(head)
     return inner._replace(is_likely=is_likely or inner.is_likely)
+
+
+def descends(expr: tree.Expr) -> bool:
+    """Whether it is a path with a step to descendants, which contexts that nest have in common."""
+    if (step := last_step(expr)) is None:
+        return False
+    return step.axis.startswith("descendant") or (
+        isinstance(expr, tree.Path) and descends(expr.left)
+    )
 
 
 def last_step(expr: tree.Expr) -> tree.Step | None:

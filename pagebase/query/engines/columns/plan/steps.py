@@ -6,7 +6,7 @@ from typing import Any
 
 from pagebase.query.engines.columns.plan.filters import filtered
 from pagebase.query.engines.columns.plan.nodes import AnyName, call, is_call
-from pagebase.query.engines.columns.plan.overlap import last_step, overlap_of
+from pagebase.query.engines.columns.plan.overlap import descends, last_step, overlap_of
 from pagebase.query.language.analysis.static_types import gives_nodes, is_plain_test
 from pagebase.query.language.analysis.variables import (
     CONTEXT_ITEM,
@@ -138,5 +138,5 @@ def _unlisted(condition: tree.Expr) -> tree.Expr:
     step = last_step(condition)
     if not step or (step is condition and step.axis == "parent"):
         return condition
-    is_long = step.axis == "descendant" or overlap_of(condition).is_likely
+    is_long = descends(condition) or overlap_of(condition).is_likely
     return call("exists", condition, like=condition) if is_long else condition
