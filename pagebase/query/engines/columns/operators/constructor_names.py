@@ -120,7 +120,7 @@ def namespaces_of(
     lexicals = "" if names.uris.constant == "" else names.lexicals
     needs: list[Strings | str] = [lexicals, _AFTER_NAME, names.uris, _AFTER_URI]
     for shape, own in attributes:
-        parts = [own.lexicals, _AFTER_NAME, own.uris, _AFTER_URI]
+        parts: list[Strings | str] = [own.lexicals, _AFTER_NAME, own.uris, _AFTER_URI]
         needs.append(joined(shape.with_items(texts.concatenated(parts, len(own.uris))), ""))
     together = texts.concatenated(needs, len(names.uris))
     if (constant := together.constant) is not None:

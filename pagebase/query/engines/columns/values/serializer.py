@@ -1,6 +1,7 @@
 """Writes nodes back as canonical XML."""
 
 from functools import cache, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -104,8 +105,13 @@ def declarations_in_scope(segment: Segment, elements: Ints) -> Strings:
     return _declarations(segment, elements, segment.kinds(elements), elements)[1]
 
 
-def _declarations(segment: Segment, rows: Ints, kinds: Ints, tops: Ints) -> tuple[Ints, Strings]:
-    """The xmlns attributes, as Saxon writes them: all on the top element, sorted, none twice."""
+_declared: WeakKeyDictionary[Segment, dict[int, dict[str, str]]] = WeakKeyDictionary()
+
+
+def _declared_in(segment: Segment) -> dict[int, dict[str, str]]:
+    """Each element's own declarations. They are kept, since trees are written block by block."""
+    if segment in _declared:
+        return _declared[segment]
     declarations = np.flatnonzero((segment.name_kinds == Kind.NAMESPACE)[segment.column("name")])
     declared: dict[int, dict[str, str]] = {}
     for owner, code, uri in zip(
@@ -115,6 +121,12 @@ def _declarations(segment: Segment, rows: Ints, kinds: Ints, tops: Ints) -> tupl
         strict=True,
     ):
         declared.setdefault(owner, {})[segment.names[code].local] = uri
+    return _declared.setdefault(segment, declared)
+
+
+def _declarations(segment: Segment, rows: Ints, kinds: Ints, tops: Ints) -> tuple[Ints, Strings]:
+    """The xmlns attributes, as Saxon writes them: all on the top element, sorted, none twice."""
+    declared = _declared_in(segment)
     declaring = np.array(list(declared))
 
     def nearest_declaring(elements: Ints) -> Ints:
