@@ -106,7 +106,7 @@ def test_a_worker_asks_for_what_its_task_did_not_bring(cluster, site, monkeypatc
 
 
 def test_the_plan_says_what_ran_where(cluster, site, monkeypatch):
-    plan = same_on(cluster, site, "collection()//@n ! format-number(number(.), '0')")
+    plan = same_on(cluster, site, "collection()//@n ! math:atan(number(.))")
     assert plan.count("on the workers, batch to Saxon") == 1
     assert "all ran on the client" in same_on(cluster, site, "1 + 1")
     assert "whole query on the client" in same_on(
