@@ -147,7 +147,7 @@ def test_exit_statuses_from_another_folder(site, write_job, tmp_path):
     assert (tmp_path / "test.pb").is_dir()
     site.routes["/1"] = 500
     assert run().returncode == 1
-    site.routes |= dict.fromkeys(PAGES, "<h1></h1>")
+    site.routes |= {path: f"<h1></h1>{path}" for path in PAGES}
     done = run()
     assert (done.returncode, done.stdout) == (3, "")
     assert "'name'" in done.stderr

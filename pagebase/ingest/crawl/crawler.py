@@ -11,13 +11,14 @@ from contextlib import ExitStack, closing
 from pagebase.errors import InputError
 from pagebase.ingest.batch import clean_and_pack
 from pagebase.ingest.crawl.fetcher import Fetched, Fetcher, Visit
+from pagebase.ingest.crawl.lookalikes import Lookalikes
 from pagebase.ingest.crawl.politeness import (
     ExcludedError,
     PoliteClient,
     RobotsUnavailableError,
     StoppedError,
 )
-from pagebase.ingest.crawl.removal import Removal
+from pagebase.ingest.crawl.removal import Removal, Settlement
 from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.ingest.crawl.rules import FetchedPage, Rules, Verdict
 from pagebase.ingest.crawl.sessions import SessionFinder
@@ -87,6 +88,8 @@ class _Crawler:
         if settings.job is not None:
             stored.take_over(settings.signature)
         self._removal = Removal(stored, self._walk, settings)
+        self._lookalikes = Lookalikes(store, is_watching=not settings.accept)
+        self._refusal: Settlement | None = None
         self._sessions = SessionFinder(fetcher.read, settings)
         self._under_way: deque[tuple[Visit, Future[Fetched]]] = deque()
         self._postponed: list[tuple[Visit, RobotsUnavailableError]] = []
@@ -148,7 +151,9 @@ class _Crawler:
         if not walk.has_more() and self._postponed and not self._give_up_postponed():
             walk.position.awaits_robots = True
             return self._interrupt(self._postponed[0][1])
-        if not (walk.has_more() or self._has_checked_unmet):
+        if not walk.has_more() or walk.position.requested >= self._settings.max_pages:
+            self._judge_lookalikes()
+        if not (walk.has_more() or self._has_checked_unmet or self._refusal):
             self._has_checked_unmet = True
             walk.check(self._removal.unmet_to_check())
         if not walk.has_more():
@@ -161,6 +166,15 @@ class _Crawler:
             f"the cap of {self._settings.max_pages:,} pages was reached, with "
             f"{len(self._walk):,} waiting; a higher --max-pages goes on from here"
         )
+
+    def _judge_lookalikes(self) -> None:
+        stored = () if self._walk.has_more() else self._removal.established()
+        self._refusal = self._lookalikes.refusal(stored)
+        if self._refusal is None:
+            self._walk.take_up(self._lookalikes.release())
+        else:
+            for restored in self._refusal.sightings:
+                self._walk.put_off(Visit(restored.url, self._removal.depth_of(restored.url)))
 
     def _interrupt(self, reason: StoppedError) -> str:
         self._failed.append(Failure("the rest of the crawl", str(reason)))
@@ -217,9 +231,13 @@ class _Crawler:
     def _process(self, batch: list[Fetched]) -> None:
         for fetched in batch:
             self._removal.note_arrival(fetched)
+            self._lookalikes.note_answer(fetched)
         distinct = [fetched for fetched in batch if self._walk.finish(fetched)]
         pages = [self._clean(fetched) for fetched in distinct]
-        verdicts = iter(self._rules.judge([page for page in pages if page]))
+        read = [(fetched, page) for fetched, page in zip(distinct, pages, strict=True) if page]
+        judged = self._rules.judge([page for _, page in read])
+        self._lookalikes.compare(it for it, said in zip(read, judged, strict=True) if said.is_kept)
+        verdicts = iter(judged)
         for fetched, page in zip(distinct, pages, strict=True):
             if page:
                 self._enter_page(fetched, page, next(verdicts))
@@ -253,6 +271,10 @@ class _Crawler:
         if answer is None and not verdict.is_kept:
             # By its stored copy it is a link page, which --new-only has to fetch.
             self._walk.again(fetched.visit._replace(may_recall=False))
+            return
+        visit = Visit(page.url, fetched.visit.depth, page.address, may_recall=False)
+        if self._lookalikes.holds_back(visit):
+            self._walk.put_off(visit)
             return
         links = [*verdict.links, *map(identity_of.without_tracking, fetched.departures)]
         if answer:
@@ -347,7 +369,8 @@ class _Crawler:
             )
 
     def _settle(self) -> None:
-        self._sightings, self._missing, refusal = self._removal.settle(self._is_complete)
+        settlement = self._refusal or self._removal.settle(self._is_complete)
+        self._sightings, self._missing, refusal = settlement
         if refusal:
             self._failed.append(Failure("the crawl", refusal))
         self._walk.changes.is_last = self._is_complete

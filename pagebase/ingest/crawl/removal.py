@@ -24,9 +24,9 @@ _REASONS_SHOWN = 4
 
 
 class Settlement(NamedTuple):
-    """Either the `removals` to record, or the `missing` pages and the `refusal` to remove them."""
+    """The `sightings` to record. With a `refusal`, the `missing` pages stay."""
 
-    removals: list[Sighting]
+    sightings: list[Sighting]
     missing: tuple[str, ...] = ()
     refusal: str = ""
 
@@ -51,6 +51,13 @@ class Removal:
 
     def holds(self, url: str) -> bool:
         return url in self._pages
+
+    def depth_of(self, url: str) -> int:
+        return self._pages[url].depth or 0
+
+    def established(self) -> list[str]:
+        """The pages that an earlier walk stored, and that passed its check."""
+        return [page.url for page in self._pages.values() if not page.is_new]
 
     def save(self, connection: sqlite3.Connection) -> None:
         self._stored.save(self._changes, connection)

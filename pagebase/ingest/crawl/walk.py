@@ -99,8 +99,18 @@ class Walk:
 
     def again(self, visit: Visit) -> None:
         self._done.discard(key_of(visit.url))
-        self.changes.met.append(FrontierEntry(visit.url, visit.depth, False))
+        self.put_off(visit)
         self._waiting.append(visit)
+
+    def put_off(self, visit: Visit) -> None:
+        """A resumed walk repeats the visit, and so does this one after `take_up`."""
+        self.changes.met.append(FrontierEntry(visit.url, visit.depth, False))
+
+    def take_up(self, visits: list[Visit]) -> None:
+        """They come first, and count only once towards the cap."""
+        self._done.difference_update(key_of(visit.url) for visit in visits)
+        self._waiting.extendleft(reversed(visits))
+        self.position.requested -= len(visits)
 
     def finish(self, fetched: Fetched) -> bool:
         """False if another visit has ended at the same page."""
