@@ -14,6 +14,7 @@ _INTERVAL = re.compile(
     r"(?P<count>\d{1,6}(\.\d+)?)?\s*(?P<unit>s|m|h|d|w|(sec|second|min|minute|hour|day|week)s?)"
 )
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_CRON_FIELDS = 5
 # The clock may jump while we sleep, as it does when a laptop wakes.
 _LONGEST_SLEEP = 30
 
@@ -49,6 +50,11 @@ def read_schedule(every: str | None, cron: str | None, timezone: str | None) -> 
     if every is not None:
         return Schedule(_interval(every), "", zone)
     assert cron is not None
+    if len(cron.split()) > _CRON_FIELDS:
+        raise UsageError(
+            f"{cron!r} has too many fields: give minute, hour, day, month and weekday, "
+            'or for seconds, every="30 s"'
+        )
     try:
         next(CronSim(cron, datetime.now(zone)))
     except CronSimError as error:

@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 from pagebase import QueryError, UsageError
+from pagebase.jobs.job_file import read_job
 
 FIELD = '<field name="a" path="//h1"/>'
 
@@ -94,6 +95,7 @@ def test_sources_unite_and_a_view_may_stand_in_for_fields(db, site, tmp_path):
         (FIELD, '<export to="${PAGEBASE_UNSET}"/>', r"line 5: .*PAGEBASE_UNSET is not set"),
         (FIELD, '<schedule every="soon"/>', r"line 5: .*no interval"),
         (FIELD, '<schedule cron="61 * * * *"/>', r"line 5: .*no cron expression"),
+        (FIELD, '<schedule cron="0 30 2 * * *"/>', r"line 5: .*too many fields"),
         (FIELD, '<schedule cron="0 6 * * *" timezone="Oslo"/>', r"line 5: .*no time zone"),
         (f"{FIELD}<start>http://x.test/?api_key=${{HOME}}</start>", "", r"line 3: api_key looks"),
     ],
@@ -102,6 +104,13 @@ def test_a_fault_is_named_by_its_line_before_any_work(db, site, write_job, sourc
     with pytest.raises(UsageError, match=message):
         db.run(write_job(source, rest))
     assert not site.requests and not db.path.exists()
+
+
+def test_a_guessed_encoding_is_noted(write_job, caplog):
+    job = write_job(FIELD, "<description>Les thés préférés de l'été</description>")
+    job.write_bytes(job.read_text(encoding="utf-8").encode("cp1252"))
+    read_job(job)
+    assert "as windows-1252, a guess" in caplog.text
 
 
 @pytest.mark.parametrize("gap", ["\n", "\r\n\n\t", " ", ", "])
