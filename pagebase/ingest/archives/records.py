@@ -59,11 +59,18 @@ class Splitter:
         if self._has_records(url):
             bodies = _all_or_none(bodies, self._scratch)
         number = 0
-        for number, body in enumerate(bodies, start=1):
-            record_label = f"{label}, record {number}"
-            yield Capture(
-                record_url(url, number), record_label, body, len(body), None, None, _XML_TYPE
-            )
+        try:
+            for number, body in enumerate(bodies, start=1):
+                record_label = f"{label}, record {number}"
+                yield Capture(
+                    record_url(url, number), record_label, body, len(body), None, None, _XML_TYPE
+                )
+        except InputError as error:
+            if not number:
+                raise
+            raise InputError(
+                f"{error}. It is loaded in part, up to record {number:,}: add the whole file again"
+            ) from None
         if is_guessed and encoding != "utf-8":
             yield Guess(label, encoding)
         yield SplitEnd(url, number)

@@ -20,6 +20,13 @@ def texts(db):
     return list(db.query("collection() ! string()"))
 
 
+def test_a_first_load_that_fails_says_what_it_kept(db, tmp_path):
+    [failure] = split(db, tmp_path, b"<all><r>1</r><r>2</r><r>").failed
+    assert ("in part, up to record 2" in failure.cause, texts(db)) == (True, ["1", "2"])
+    [failure] = split(db, tmp_path, b"<all><r>3</r><r>").failed
+    assert ("in part" in failure.cause, texts(db)) == (False, ["1", "2"])
+
+
 def test_each_record_is_a_document_with_its_namespaces_and_entities(db, tmp_path):
     content = b"""<!DOCTYPE all SYSTEM "missing.dtd" [<!ENTITY me "Me">]>
         <all xmlns="urn:a" xmlns:x="urn:x"><head/><r x:k="1">&me;<r>&uuml;</r></r>tail
