@@ -34,7 +34,7 @@ from pagebase.ingest.sources.pruning import Folder
 from pagebase.ingest.sources.url_lists import read_urls
 from pagebase.query.engines.basex.address import is_address
 from pagebase.store.catalog.file import is_database
-from pagebase.text_files import decode_text
+from pagebase.text_files import checked_text
 from pagebase.urls import (
     UrlFilter,
     file_url,
@@ -194,11 +194,12 @@ class Sources:
                 content = read_page(file)
             if is_packed(content[:START_BYTES], "") or starts_like_page(content):
                 raise InputError("it is not a text with one address a line")
-        except (InputError, OSError) as error:
+            text = checked_text(content, label)
+        except (InputError, UsageError, OSError) as error:
             yield Failure(label, str(getattr(error, "strerror", error)))
             return
         seen = set()
-        for found in read_urls(decode_text(content), label):
+        for found in read_urls(text, label):
             if isinstance(found, Failure):
                 yield found
             else:

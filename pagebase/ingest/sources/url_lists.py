@@ -10,6 +10,8 @@ from pagebase.urls import without_credentials
 
 _SAMPLE_BYTES = 4096
 _ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_ADDRESS_CELL = re.compile(r'(\A|[\t;,]"?)https?://', re.IGNORECASE)
+_MARKUP = re.compile(rb"<(?!https?://)")
 _HOST_FIRST = re.compile(r"([\w-]+\.)+[a-z]{2,}(:\d+)?([/?]\S*)?\Z", re.IGNORECASE)
 _SECOND_ADDRESS = re.compile(r"\shttps?://|\A[^?]*[,;|\"]https?://", re.IGNORECASE)
 _LIST_MARK = re.compile(r"([-*•]|\d+[.)])\s+")
@@ -23,10 +25,10 @@ _DELIMITERS = "\t;,"
 def is_url_list(content: bytes) -> bool:
     """Whether it has no markup, and most of its first lines are addresses."""
     sample = content[:_SAMPLE_BYTES]
-    if b"<" in sample:
+    if _MARKUP.search(sample):
         return False
     lines = [_bare(line) for _, line in _lines(decode_text(sample))]
-    count = sum(bool(_ADDRESS.match(line) or _HOST_FIRST.match(line)) for line in lines)
+    count = sum(bool(_ADDRESS_CELL.search(line) or _HOST_FIRST.match(line)) for line in lines)
     return count > 0 and 2 * count >= len(lines)
 
 

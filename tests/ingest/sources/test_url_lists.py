@@ -51,6 +51,19 @@ def test_a_list_is_no_page_and_urls_loads_it(db, tmp_path, codec):
     assert (indexed(db), report.skipped, report.failed) == (["a", "b"], {"named twice": 1}, ())
 
 
+@pytest.mark.parametrize("text", [f"<{B}>\n<{B}>", f"id,url\n1,{B}\n2,{B}", f"Cup\t{B}\nJar\t{B}"])
+def test_a_list_with_brackets_or_columns_is_no_page(db, tmp_path, text):
+    assert "--urls" in db.add(saved(tmp_path, "urls.txt", text.encode())).failed[0].cause
+
+
+def test_a_guessed_encoding_is_noted(db, tmp_path, caplog):
+    with serving() as site:
+        site.routes["/caf%C3%A9"] = "<p>a</p>"
+        text = f"# Les pages du café, à vérifier\n{site.url}/café\n"
+        assert db.add(urls=saved(tmp_path, "urls.txt", text.encode("cp1252"))).added == 1
+    assert "urls.txt as windows-1252, a guess" in caplog.text
+
+
 def test_the_command_and_wrong_usage(db, tmp_path):
     with serving() as site:
         site.routes["/a"] = "<p>a</p>"
