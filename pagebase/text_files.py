@@ -64,12 +64,15 @@ def detect_encoding(content: bytes) -> str | None:
         return "utf-8"
     import chardet
 
-    guess = chardet.detect(
+    ranked = chardet.detect_all(
         content,
+        ignore_threshold=True,
         max_bytes=len(content),
         include_encodings=_CANDIDATES,
         compat_names=False,
-    )["encoding"]
+    )
+    # A tie, as on `Only £5`, goes to the web's default.
+    guess = max(ranked, key=lambda it: (it["confidence"], it["encoding"] == "cp1252"))["encoding"]
     return guess and guess.replace("cp125", "windows-125").replace("ascii", "utf-8")
 
 

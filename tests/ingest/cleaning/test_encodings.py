@@ -108,6 +108,7 @@ def test_a_label_counts_far_into_the_page():
 @pytest.mark.parametrize(
     ("text", "codec", "guess"),
     [
+        ("Only £5", "cp1252", "windows-1252"),
         ("Only £5 today for this tea", "cp1252", "windows-1252"),
         ("Зелёный чай из Японии", "cp1251", "windows-1251"),
         ("日本の緑茶はおいしいです", "cp932", "cp932"),
