@@ -105,13 +105,17 @@ def test_a_worker_asks_for_what_its_task_did_not_bring(cluster, site, monkeypatc
     same_on(cluster, site, "collection() ! (pb:url(.), pb:checked(.))")
 
 
+@pytest.mark.usefixtures("all_declined")
+def test_the_plan_says_when_saxon_ran_on_the_client(cluster, site):
+    assert "whole query on the client" in same_on(
+        cluster, site, DEPTH + "local:depth(collection()[1]) + count(collection())"
+    )
+
+
 def test_the_plan_says_what_ran_where(cluster, site, monkeypatch):
     plan = same_on(cluster, site, "collection()//@n ! math:atan(number(.))")
     assert plan.count("on the workers, batch to Saxon") == 1
     assert "all ran on the client" in same_on(cluster, site, "1 + 1")
-    assert "whole query on the client" in same_on(
-        cluster, site, DEPTH + "local:depth(collection()[1]) + count(collection())"
-    )
     monkeypatch.setattr(on_columns, "LARGEST_SHARED_BYTES", 10_000)
     join = "let $all := 1 to 10000 return collection()//@n[number(.) = $all]"
     assert "on the client, as each" in same_on(cluster, site, join)

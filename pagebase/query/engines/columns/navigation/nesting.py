@@ -50,7 +50,8 @@ class Nesting:
     def _at_level(self, ids: Ints, levels: Ints) -> Ints:
         """A node's ancestor is the last of that level to start before it."""
         keys, order = self._by_level
-        return order.take(keys.searchsorted(levels * self._stride + ids, "right") - 1)
+        places: Ints = keys.searchsorted(levels * self._stride + ids, "right") - 1
+        return order.take(places)
 
     def _past_ancestors(self, ids: Ints, ranks: Ints) -> Ints:
         """The index of the node that has this rank once the context's ancestors are left out."""
