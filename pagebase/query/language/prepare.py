@@ -13,6 +13,7 @@ from pagebase.query.language.recent import Recent
 from pagebase.query.language.rewrites.base_uri import resolve_page_urls
 from pagebase.query.language.rewrites.context import start_paths_from_collection
 from pagebase.query.language.rewrites.css import expand_css
+from pagebase.query.language.rewrites.error_places import empty_error_places
 from pagebase.query.language.rewrites.external import refuse_external_functions
 from pagebase.query.language.rewrites.html import follow_html
 from pagebase.query.language.syntax.names import Name, is_ncname
@@ -26,6 +27,7 @@ _RULES: tuple[Callable[[Module], Module], ...] = (
     expand_css,
     follow_html,
     resolve_page_urls,
+    empty_error_places,
 )
 _modules = Recent[Module]()
 

@@ -137,6 +137,64 @@ def test_a_view_can_hold_a_hand_over(site):
     assert "handed to Saxon" in result.plan
 
 
+@pytest.mark.parametrize("engine", ["columns", "saxon"])
+def test_a_catch_is_told_no_place_in_the_generated_program(site, engine):
+    places = "count(($err:module, $err:line-number, $err:column-number, $err:additional))"
+    query = f"//b[. = 'z'] ! (try {{ xs:integer(.) }} catch * {{ {places} }})"
+    assert site.query(query, engine=engine).items == [0, 0, 0]
+
+
+@pytest.mark.parametrize("engine", ["auto", "saxon"])
+def test_the_code_of_a_lookup_in_an_array_has_its_prefix(site, engine):
+    query = "(//b)[1] ! (try { [.]?price } catch * { string($err:code) })"
+    assert site.query(query, engine=engine).items == ["err:XPTY0004"]
+
+
+@pytest.mark.parametrize(
+    "collation",
+    [
+        "http://www.w3.org/2013/collation/UCA?strength=primary",
+        "http://www.w3.org/2005/xpath-functions/collation/html-ascii-case-insensitive",
+    ],
+)
+@pytest.mark.parametrize(
+    "sort",
+    [
+        "sort(('b', 'A', '', 'é', 'a', 'B', 'ab', //b), C)",
+        "sort((10, 9, 1.5), C)",
+        "sort(//p, C, function($p) { $p/b, -count($p/preceding::*), pb:url($p) })",
+        "array:sort([('b', 2), 'B', (), ('a', 10), ('A', 9)], C)",
+        "array:sort(array { //b }, C, pb:text#1)?* ! pb:url(.)",
+    ],
+)
+def test_a_sort_with_a_collation_stays_on_columns(site, sort, collation):
+    query = sort.replace(", C", f", '{collation}'")
+    assert site.query(query, engine="columns").items == site.query(query, engine="saxon").items
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "substring(pb:link($b) || $total, 1, 60)",
+        "let $url := pb:url($b) return if ($url = $total) then $total else $url",
+        "substring((try { xs:integer($b) } catch * { 'no' }) || $total, 1, 9)",
+        "substring($b/../@n/string() || $total, 1, 9)",
+    ],
+)
+def test_a_long_fold_over_nodes_sends_saxon_only_the_values_that_it_reads(site, step):
+    query = f"fold-left((1 to 200) ! collection()//b, '', function($total, $b) {{ {step} }})"
+    result = site.query(query)
+    assert result.items == site.query(query, engine="saxon").items
+    assert result.plan.startswith("engine: columns")
+    assert "handed to Saxon: fold-left" in result.plan
+
+
+def test_a_try_around_a_fold_catches_no_error_of_an_item_that_is_skipped(site):
+    step = "if ($total lt 0) then xs:integer($b) else ($total * 2 + 1) mod 7"
+    fold = f"fold-left((1 to 200) ! collection()//b, 1, function($total, $b) {{ {step} }})"
+    assert site.query(f"try {{ {fold} }} catch * {{ 'caught' }}").items == [1]
+
+
 def test_the_time_limit_ends_a_hand_over(site):
     query = "//@n ! count(random-number-generator(.)?permute(1 to 50000000))"
     with pytest.raises(QueryTimeoutError):

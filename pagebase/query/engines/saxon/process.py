@@ -31,7 +31,7 @@ def _cannot_start() -> str:
 
 class SaxonProcess(Worker):
     def __init__(self, allow_external: bool) -> None:
-        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, self._log.close)
         # Saxon takes the implicit timezone from the system's.
         environment = os.environ | {"TZ": "UTC"}
@@ -55,7 +55,9 @@ class SaxonProcess(Worker):
         """What Saxon has printed since this was last called."""
         self._log.seek(0)
         text = self._log.read().decode(errors="replace")
-        self._log.truncate(0)
+        # The worker shares this position, and would write on after a hole of zero bytes.
+        self._log.seek(0)
+        self._log.truncate()
         return text
 
     def _crash(self, status: int) -> QueryError:

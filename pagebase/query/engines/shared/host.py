@@ -89,9 +89,8 @@ def _is_a(value: tree.Expr, type: tree.Syntax) -> tree.Expr:
 
 
 def _raising(code: str, message: str, place: tree.Syntax) -> tree.Expr:
-    name = tree.Call(
-        Name(names.FN, "QName"), (tree.Literal("string", ERR), tree.Literal("string", code))
-    )
+    parts = (tree.Literal("string", ERR), tree.Literal("string", f"err:{code}"))
+    name = tree.Call(Name(names.FN, "QName"), parts)
     return tree.Call(_ERROR, (name, tree.Literal("string", message)), span=place.span)
 
 

@@ -269,7 +269,9 @@ def test_library_modules_keep_their_own_context_and_lines(run):
 
 def test_trace_goes_to_standard_error(run, capsys):
     assert run("trace(41, 'seen') + 1") == [42]
-    assert "seen" in capsys.readouterr().err
+    assert "seen" in (first := capsys.readouterr().err)
+    run("trace(41, 'seen') + 1")
+    assert capsys.readouterr().err == first
 
 
 @pytest.fixture(scope="module")

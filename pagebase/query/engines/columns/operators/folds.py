@@ -1,6 +1,7 @@
 """Folds. Step k is taken at once for all the iterations that have k items."""
 
 from contextlib import suppress
+from itertools import count
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from pagebase.arrays import Ints, expand_ranges, run_starts
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates, holds
 from pagebase.query.engines.columns.operators.closures import in_order
-from pagebase.query.engines.columns.plan.function_nodes import Closure, Fold, RunningTotals
+from pagebase.query.engines.columns.plan.function_nodes import Fold, RunningTotals
 from pagebase.query.engines.columns.plan.nodes import Coerce, call
 from pagebase.query.engines.columns.plan.renaming import within
 from pagebase.query.engines.columns.scope import Scope
@@ -22,6 +23,8 @@ from pagebase.thresholds import Threshold
 
 _FEW_STEPS: Threshold = 6
 _FIRST_LOOKAHEAD: Threshold = 256
+_TRIAL_STEPS = 64
+"""A search for the best seldom takes more. One that does will likely keep its pace."""
 
 
 @evaluates(Fold)
@@ -69,14 +72,16 @@ def _fold_of_some(expr: Fold, items: Sequences, zero: Sequences, scope: Scope) -
                     raise
         if changes := _change_test(expr.step.body, {expr.step.parameters[0]}):
             with suppress(Failed):
-                return _take_steps(expr.step, items, zero, scope, changes)
-    _effort_for(expr.step, items, zero, scope).spend(len(items.items), steps)
-    return _take_steps(expr.step, items, zero, scope, None)
+                return _take_steps(expr, items, zero, scope, changes)
+    _effort_for(expr, items, zero, scope).spend(len(items.items), steps)
+    return _take_steps(expr, items, zero, scope, None)
 
 
-def _effort_for(step: Closure, items: Sequences, zero: Sequences, scope: Scope) -> Effort:
+def _effort_for(fold: Fold, items: Sequences, zero: Sequences, scope: Scope) -> Effort:
     effort = Effort()
-    captured = [scope.home_of((name,)).lookup(name) for name in free_variables(step)]
+    captured = [scope.home_of((name,)).lookup(name) for name in free_variables(fold.step)]
+    if fold.reads_only_values:
+        items = items.with_items(Scalars(items.iterations, INTEGER))
     effort.expect([items, zero, *captured])
     return effort
 
@@ -113,13 +118,19 @@ def _unless_converted(test: tree.Expr, totals: set[Name], type: tree.SequenceTyp
 
 
 def _take_steps(
-    step: Closure, items: Sequences, totals: Sequences, scope: Scope, changes: tree.Expr | None
+    fold: Fold, items: Sequences, totals: Sequences, scope: Scope, changes: tree.Expr | None
 ) -> Sequences:
     """With `changes`, it looks ahead for the next item that matters, and skips those before it."""
-    total, item = step.parameters
+    total, item = fold.step.parameters
     active, places, stops = np.arange(scope.size), items.offsets[:-1], items.offsets[1:]
-    effort, reach, finished = _effort_for(step, items, totals, scope), _FIRST_LOOKAHEAD, []
-    while len(active):
+    effort, reach, finished = _effort_for(fold, items, totals, scope), _FIRST_LOOKAHEAD, []
+    for taken in count():
+        if not len(active):
+            break
+        if changes and taken == _TRIAL_STEPS:
+            left = stops - places
+            steps = int((left * taken // (places - items.offsets[active])).max())
+            _effort_for(fold, items, totals, scope).spend(int(left.sum()), steps)
         inner = scope.nested(active)
         inner.bindings[total] = totals
         if changes:
@@ -128,7 +139,7 @@ def _take_steps(
             effort.spend(int(skipped.sum()) + len(active))
             places, reach = places + skipped, max(int(skipped.mean()) * 4, 2)
         inner.bindings[item] = singles(items.items.take(places))
-        totals, places = evaluate(step.body, inner), places + 1
+        totals, places = evaluate(fold.step.body, inner), places + 1
         if len(done := np.flatnonzero(places == stops)):
             finished.append((active[done], totals.gather(done)))
             kept = np.flatnonzero(places < stops)

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pagebase.query.engines.columns.declined import Declined
+from pagebase.query.engines.columns.plan.fold_terms import has_terms
 from pagebase.query.engines.columns.plan.function_nodes import (
     Apply,
     Closure,
+    Fold,
     FunctionGroup,
     Invoke,
 )
@@ -76,7 +78,10 @@ class CallLowering:
         if isinstance(loop, tree.Call):
             return self.call(replace(loop, span=node.span), loop.arguments)
         if isinstance(loop, tree.Flwor):
-            loop = replace(loop, result=replace(loop.result, span=node.span))
+            result = replace(loop.result, span=node.span)
+            if isinstance(result, Fold):
+                result = replace(result, reads_only_values=has_terms(node))
+            loop = replace(loop, result=result)
         return loop and replace(loop, span=node.span)
 
     def finished(self, plan: tree.Expr) -> tree.Expr:

@@ -4,15 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from pagebase.query.engines.columns.declined import Declined
-from pagebase.query.language.analysis.variables import free_variables
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import ERR, Name
 
 CODE, DESCRIPTION, VALUE = (Name(ERR, local) for local in ("code", "description", "value"))
-_OF_SAXON = frozenset(
-    Name(ERR, local) for local in ("module", "line-number", "column-number", "additional")
-)
 
 
 @tree.syntax
@@ -30,7 +25,5 @@ def lower_try(
 ) -> extended.Try:
     """The variables of a `catch` keep their names."""
     inner = {**names, CODE: CODE, DESCRIPTION: DESCRIPTION, VALUE: VALUE}
-    if any(free_variables(catch.result) & _OF_SAXON for catch in node.catches):
-        raise Declined("the place of an error", node.span)
     catches = tuple(replace(catch, result=lower(catch.result, inner)) for catch in node.catches)
     return replace(node, body=lower(node.body, names), catches=catches)

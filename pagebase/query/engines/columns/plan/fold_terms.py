@@ -9,26 +9,41 @@ from dataclasses import replace
 from typing import Any
 
 from pagebase.query.engines.columns.plan.nodes import call, is_call
-from pagebase.query.language.analysis.portability import atomizes
+from pagebase.query.language.analysis.portability import atomizes, gives_function
 from pagebase.query.language.analysis.static_types import GIVE_STRINGS_OR_BOOLEANS
 from pagebase.query.language.analysis.variables import FOCUS_NAMES, bound_by, free_variables
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import XS, Name
+from pagebase.query.language.syntax.names import PB, XS, Name
 
 _TERMS = Name("urn:pagebase:fold", "terms")
 _GIVE_ATOMS = ("avg", "count", "data", "max", "min", "number", "string-length", "sum")
+_PB_ATOMS = {Name(PB, local) for local in ("date", "fetched", "link", "number", "text", "url")}
+_MAYBE_IN_TRY = (
+    *(extended.Try, extended.InlineFunction),
+    *(tree.FunctionDeclaration, tree.VariableDeclaration),
+)
 
 
 def with_terms_apart(query: Query) -> Query:
-    """A term may fail for an item that its step would skip, so a query with `try` stays."""
+    """A term may fail for an item that its step would skip, so no `try` may be around its fold."""
     modules = (query.main, *query.libraries)
     if not any(module.may_name("fold-") for module in modules):
         return query
-    if any(isinstance(node, extended.Try) for module in modules for node in tree.walk(module)):
-        return query
-    main, *libraries = (tree.transform(module, _terms_apart) for module in modules)
+    has_try = any(isinstance(node, extended.Try) for each in modules for node in tree.walk(each))
+
+    def changed(node: Any) -> Any:
+        if has_try and isinstance(node, _MAYBE_IN_TRY):
+            return node
+        return _terms_apart(tree.map_children(node, changed))
+
+    main, *libraries = map(changed, modules)
     return Query(main, tuple(libraries))
+
+
+def has_terms(fold: tree.Call) -> bool:
+    """Whether its step reads nothing of an item but values that can be found beforehand."""
+    return _terms_apart(fold) is not fold
 
 
 def _terms_apart(node: Any) -> Any:
@@ -54,6 +69,8 @@ def _terms_apart(node: Any) -> Any:
                 terms.append(part if _gives_atoms(part) else call("data", part, like=part))
                 key = tree.Literal("integer", str(len(terms)))
                 return tree.Lookup(tree.Variable(_TERMS), key, span=part.span)
+        if isinstance(part, extended.Try):
+            return part
         return tree.map_children(part, lambda child: without_terms(child, part))
 
     body = without_terms(step.body, step)
@@ -66,9 +83,18 @@ def _terms_apart(node: Any) -> Any:
 
 
 def _gives_atoms(expr: tree.Expr) -> bool:
-    if isinstance(expr, tree.Call):
-        if extended.Placeholder() in expr.arguments:
-            return False
-        name = expr.name
-        return name in GIVE_STRINGS_OR_BOOLEANS or name.uri == XS or is_call(expr, *_GIVE_ATOMS)
-    return isinstance(expr, tree.Arithmetic | tree.GeneralComparison | tree.ValueComparison)
+    match expr:
+        case tree.Call(name) if not gives_function(expr):
+            is_known = name in GIVE_STRINGS_OR_BOOLEANS or name in _PB_ATOMS
+            return is_known or name.uri == XS or is_call(expr, *_GIVE_ATOMS)
+        case tree.Path(_, last) | tree.SimpleMap(_, last) | tree.Filter(last):
+            return _gives_atoms(last)
+        case tree.Sequence(parts):
+            return all(map(_gives_atoms, parts))
+        case tree.If(_, then, otherwise):
+            return _gives_atoms(then) and _gives_atoms(otherwise)
+        case extended.Try(body, catches):
+            return _gives_atoms(body) and all(_gives_atoms(each.result) for each in catches)
+    return isinstance(
+        expr, tree.Literal | tree.Arithmetic | tree.GeneralComparison | tree.ValueComparison
+    )

@@ -53,6 +53,8 @@ class Fold(Expr):
     zero: Expr
     step: Closure
     shortcut: Expr | None = None
+    reads_only_values: bool = False
+    """Whether Saxon could take the steps without the items' nodes. See fold_terms.py."""
 
 
 @syntax

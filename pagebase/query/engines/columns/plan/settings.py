@@ -7,10 +7,11 @@ from dataclasses import replace
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.nodes import HandOver, call
 from pagebase.query.language.analysis.effects import function_of
+from pagebase.query.language.analysis.portability import gives_function
 from pagebase.query.language.analysis.variables import FOCUS_NAMES, free_variables
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import extended, tree
-from pagebase.query.language.syntax.names import FN, OUTPUT, Name
+from pagebase.query.language.syntax.names import ARRAY, FN, OUTPUT, Name
 
 CODEPOINTS = f"{FN}/collation/codepoint"
 _HAS_KEYS = re.compile(
@@ -19,6 +20,7 @@ _HAS_KEYS = re.compile(
     r"(\?((lang=[a-zA-Z-]+|strength=(primary|secondary|tertiary|[123]))(;|$))+)?"
 )
 _PLAIN_URI = re.compile(r"""["']https?://[\w.-]+(/[\w./~-]*)?["']""", re.ASCII)
+_SORTS = (Name(FN, "sort"), Name(ARRAY, "sort"))
 _CONTEXT = Name("#", "context")
 
 
@@ -52,9 +54,20 @@ def _without_collation(node: tree.Syntax) -> tree.Syntax:
             return replace(node, collation=None)
         case tree.OrderKey(value, collation=str(uri)) if _HAS_KEYS.fullmatch(uri):
             return replace(node, value=CollationKey(value, uri, span=value.span), collation=None)
+        case tree.Call(name, (items, tree.Literal("string", uri), *key)) if name in _SORTS:
+            if _HAS_KEYS.fullmatch(uri) and len(key) < 2 and not gives_function(node):
+                return replace(node, arguments=(items, tree.Sequence(()), _collated(uri, *key)))
         case tree.Flwor(clauses):
             return replace(node, clauses=tuple(new for each in clauses for new in _by_keys(each)))
     return node
+
+
+def _collated(uri: str, key: tree.Expr | None = None) -> tree.Expr:
+    """The key function of a sort, for a sort with no collation."""
+    item, function = tree.Variable(Name("#", "sorted")), tree.Variable(Name("#", "sort-key"))
+    value = item if key is None else extended.DynamicCall(function, (item,))
+    collated = extended.InlineFunction((tree.Parameter(item.name),), CollationKey(value, uri))
+    return collated if key is None else tree.Flwor((tree.Let(function.name, key),), collated)
 
 
 def _by_keys(clause: tree.Clause) -> list[tree.Clause]:
@@ -66,7 +79,10 @@ def _by_keys(clause: tree.Clause) -> list[tree.Clause]:
     before, keys, after = list[tree.Clause](), [], list[tree.Clause]()
     for key in clause.keys:
         if key.collation and _HAS_KEYS.fullmatch(key.collation):
-            own, name = tree.Variable(key.variable), Name(f"#{key.variable.uri}", key.variable.local)
+            own, name = (
+                tree.Variable(key.variable),
+                Name(f"#{key.variable.uri}", key.variable.local),
+            )
             before.append(tree.Let(name, CollationKey(own, key.collation, span=key.span)))
             after.append(tree.Let(key.variable, call("head", call("data", own))))
             key = tree.GroupKey(name, span=key.span)
