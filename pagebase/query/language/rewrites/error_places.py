@@ -5,7 +5,6 @@ An engine would give a place in the program that it was sent, which is not the u
 
 from dataclasses import replace
 
-from pagebase.query.language.analysis.variables import free_variables
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import ERR, Name
 
@@ -27,6 +26,6 @@ def _in_try(node: tree.Syntax) -> tree.Syntax:
 
 def _in_catch(catch: extended.Case) -> extended.Case:
     """catch * { E }    becomes    catch * { let $err:line-number := () return E }"""
-    used = free_variables(catch.result)
+    used = {each.name for each in tree.walk(catch.result) if isinstance(each, tree.Variable)}
     lets = tuple(tree.Let(name, tree.Sequence(())) for name in _NAMES if name in used)
     return replace(catch, result=tree.Flwor(lets, catch.result)) if lets else catch
