@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pagebase.query.language.syntax.source import Source
     from pagebase.query.running.request import Request
     from pagebase.query.running.runner import Runner
-    from pagebase.rows.result import Items
+    from pagebase.rows.spool import Items
     from pagebase.store.snapshot import Snapshot
 
 Location: TypeAlias = str | os.PathLike[str]

@@ -10,8 +10,7 @@ from pagebase.rows.formats import output
 from pagebase.rows.formats.options import Options, Origin
 from pagebase.rows.items import Item, Node
 from pagebase.rows.python_values import column_to_python, to_python
-from pagebase.rows.spool import Items as Items
-from pagebase.rows.spool import Spool
+from pagebase.rows.spool import Items, Spool
 from pagebase.rows.tabular import is_record
 
 

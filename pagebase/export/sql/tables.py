@@ -23,7 +23,7 @@ from pagebase.export.sql.sqlite import Sqlite
 from pagebase.export.sql.values import Values
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.items import from_python
-from pagebase.rows.result import Items
+from pagebase.rows.spool import Items
 
 RUN_TIME = "run_time"
 

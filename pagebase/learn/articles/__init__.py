@@ -12,8 +12,7 @@ from pagebase.learn.articles.cache import StoredPage, packed_extracts
 from pagebase.learn.articles.extract import Extract
 from pagebase.learn.articles.site import Site, fingerprints
 from pagebase.rows.items import Atomic, Item
-from pagebase.rows.result import Items
-from pagebase.rows.spool import Spool
+from pagebase.rows.spool import Items, Spool
 from pagebase.store.catalog.articles import html_pages
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store

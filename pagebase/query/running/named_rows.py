@@ -25,7 +25,8 @@ from pagebase.query.language.syntax.names import PB, Name, rows_variable
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.running.request import ArticleReader, Request, ViewReader
 from pagebase.rows.items import Atomic, Value, sequence_of
-from pagebase.rows.result import Items, Result
+from pagebase.rows.result import Result
+from pagebase.rows.spool import Items
 from pagebase.store.snapshot import Snapshot
 
 MAX_VIEW_DEPTH = 32

@@ -10,7 +10,7 @@ from pagebase.errors import UsageError
 
 if TYPE_CHECKING:
     from pagebase.query.language.syntax.source import Source
-    from pagebase.rows.result import Items
+    from pagebase.rows.spool import Items
     from pagebase.store.snapshot import Snapshot
 
 ENGINES = ("auto", "columns", "saxon", "basex")

@@ -24,8 +24,8 @@ from pagebase.query.running.reach import pages_for
 from pagebase.query.running.request import ArticleReader, Request, ViewReader
 from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Value, from_python
-from pagebase.rows.result import Items, Result
-from pagebase.rows.spool import Spool
+from pagebase.rows.result import Result
+from pagebase.rows.spool import Items, Spool
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 

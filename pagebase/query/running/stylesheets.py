@@ -26,8 +26,8 @@ from pagebase.query.running.reach import pages_for
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Value, from_python
-from pagebase.rows.result import Items, Result
-from pagebase.rows.spool import Spool
+from pagebase.rows.result import Result
+from pagebase.rows.spool import Items, Spool
 from pagebase.store.snapshot import Snapshot
 
 # A stylesheet's function has no context item to stand in for an argument.

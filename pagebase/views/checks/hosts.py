@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from pagebase.errors import QueryError, QueryTimeoutError
-from pagebase.rows.result import Items
-from pagebase.rows.spool import batches_of
+from pagebase.rows.spool import Items, batches_of
 from pagebase.store.catalog import runs
 from pagebase.store.snapshot import Snapshot
 from pagebase.urls import web_host_in

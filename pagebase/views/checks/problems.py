@@ -9,8 +9,7 @@ from typing import Literal
 import numpy as np
 
 from pagebase.rows.batch import Batch
-from pagebase.rows.result import Items
-from pagebase.rows.spool import batches_of
+from pagebase.rows.spool import Items, batches_of
 from pagebase.store.catalog.runs import RunRecord
 from pagebase.views.cells import identities_in, key_text, keys_in, texts_in
 from pagebase.views.checks.profiles import Counts, Profile

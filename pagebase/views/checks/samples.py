@@ -7,8 +7,7 @@ from functools import cache
 from itertools import compress, islice
 
 from pagebase.rows.items import Item
-from pagebase.rows.result import Items
-from pagebase.rows.spool import batches_of
+from pagebase.rows.spool import Items, batches_of
 from pagebase.store.catalog import runs
 from pagebase.store.catalog.connections import Select
 from pagebase.urls import web_host_in

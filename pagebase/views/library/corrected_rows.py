@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Item, Node, Value, members
-from pagebase.rows.result import Items
-from pagebase.rows.spool import Spool, batches_of
+from pagebase.rows.spool import Items, Spool, batches_of
 from pagebase.rows.tabular import VALUE
 from pagebase.store.catalog.corrections import Correction
 from pagebase.views.cells import key_text, keys_in

@@ -6,7 +6,8 @@ from pathlib import Path
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
-from pagebase.rows.result import Items, Result
+from pagebase.rows.result import Result
+from pagebase.rows.spool import Items
 from pagebase.store.catalog import corrections, views
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot

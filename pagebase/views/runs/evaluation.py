@@ -12,8 +12,8 @@ from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Node
-from pagebase.rows.result import Items, Result
-from pagebase.rows.spool import Spool, batches_of
+from pagebase.rows.result import Result
+from pagebase.rows.spool import Items, Spool, batches_of
 from pagebase.store.catalog import corrections, run_frames, runs, views
 from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.run_frames import Frame, Packer

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pagebase.rows.formats.options import Origin
-from pagebase.rows.result import Items, Result
+from pagebase.rows.result import Result
+from pagebase.rows.spool import Items
 from pagebase.store.catalog.runs import RunRecord, Status
 from pagebase.store.catalog.views import View
 from pagebase.store.store import Store

@@ -22,7 +22,7 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     mask_types,
 )
-from pagebase.query.engines.columns.values.containers import Constructed
+from pagebase.query.engines.columns.values.constructed import Constructed
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
 from pagebase.query.language.analysis.effects import constructs
 from pagebase.query.language.analysis.variables import FOCUS, free_variables

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from pagebase.arrays import NO_INTS, Ints, Texts
 from pagebase.query.engines.columns.values.column import Nodes, Strings
-from pagebase.query.engines.columns.values.containers import Constructed, Construction
+from pagebase.query.engines.columns.values.constructed import Constructed, Construction
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.sequences import Sequences, whole
 

@@ -25,7 +25,7 @@ from pagebase.query.engines.columns.functions.table_layout import Cells, Grid
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import Strings
-from pagebase.query.engines.columns.values.containers import Constructed, Construction
+from pagebase.query.engines.columns.values.constructed import Constructed, Construction
 from pagebase.query.engines.columns.values.sequences import Sequences, empties
 
 

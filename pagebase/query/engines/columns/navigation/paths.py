@@ -7,7 +7,7 @@ from pagebase.query.engines.columns.navigation.predicates import select
 from pagebase.query.engines.columns.navigation.steps import take_step
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes, parts_of
-from pagebase.query.engines.columns.values.containers import Constructed
+from pagebase.query.engines.columns.values.constructed import Constructed
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.query.language.analysis.variables import FOCUS
 from pagebase.query.language.syntax import tree

@@ -32,7 +32,7 @@ from pagebase.query.engines.columns.values.comparing import (
     compare,
     join_keys,
 )
-from pagebase.query.engines.columns.values.containers import Constructed
+from pagebase.query.engines.columns.values.constructed import Constructed
 from pagebase.query.engines.columns.values.node_values import equal_text
 from pagebase.query.engines.columns.values.sequences import Sequences, booleans, pair_up
 from pagebase.query.language.syntax import tree

@@ -23,7 +23,7 @@ from pagebase.query.engines.columns.plan.nodes import Coerce, call
 from pagebase.query.engines.columns.plan.renaming import fresh_variable
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import Nodes, parts_of
-from pagebase.query.engines.columns.values.containers import Constructed
+from pagebase.query.engines.columns.values.constructed import Constructed
 from pagebase.query.engines.columns.values.function_items import Functions
 from pagebase.query.engines.columns.values.sequences import Sequences, chain, empties, stack
 from pagebase.query.language.analysis.variables import CONTEXT_ITEM, free_variables

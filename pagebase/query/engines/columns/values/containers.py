@@ -16,8 +16,6 @@ from pagebase.query.engines.columns.values.column import (
     Scalars,
     concatenate,
 )
-from pagebase.query.engines.columns.values.constructed import Constructed as Constructed
-from pagebase.query.engines.columns.values.constructed import Construction as Construction
 from pagebase.query.engines.columns.values.sequences import Sequences, stack
 
 MAP, ARRAY = "(map)", "(array)"

@@ -26,7 +26,8 @@ from pagebase.query.engines.columns.values.column import (
     mask_types,
     types_of,
 )
-from pagebase.query.engines.columns.values.containers import Constructed, Containers
+from pagebase.query.engines.columns.values.constructed import Constructed
+from pagebase.query.engines.columns.values.containers import Containers
 from pagebase.query.engines.columns.values.entries import keys_of, members_of
 from pagebase.query.engines.columns.values.forest import Forest, SegmentRows
 from pagebase.query.engines.columns.values.matching import constructed_match, match, pattern_of

@@ -17,7 +17,8 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     pieces_of,
 )
-from pagebase.query.engines.columns.values.containers import Constructed, Containers
+from pagebase.query.engines.columns.values.constructed import Constructed
+from pagebase.query.engines.columns.values.containers import Containers
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.node_values import name_parts, string_values
 from pagebase.query.engines.columns.values.python_items import atomic_items
@@ -124,8 +125,8 @@ def _containers(column: Containers, forest: Forest, deadline: Deadline) -> list[
     bounds = pairwise(column.entries.offsets.tolist())
     if column.keys is None:
         return [values[start:stop] for start, stop in bounds]
-    names = items_of(column.keys.take(column.entry_numbers), forest, deadline)
-    entries: list[Any] = list(zip(names, values, strict=True))
+    keys = items_of(column.keys.take(column.entry_numbers), forest, deadline)
+    entries: list[Any] = list(zip(keys, values, strict=True))
     maps: list[Any] = [dict(entries[start:stop]) for start, stop in bounds]
     if sum(map(len, maps)) < len(entries):
         raise Failed("a map with keys that Python takes for one, such as 1 and true()")

@@ -25,12 +25,8 @@ from pagebase.query.engines.columns.values.column import (
     Strings,
     assemble,
 )
-from pagebase.query.engines.columns.values.containers import (
-    Constructed,
-    Construction,
-    Containers,
-    numbered,
-)
+from pagebase.query.engines.columns.values.constructed import Constructed, Construction
+from pagebase.query.engines.columns.values.containers import Containers, numbered
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.items import Atomic, Item, Node, Value, atomic_text, members
 from pagebase.store.index.nodes import Kind

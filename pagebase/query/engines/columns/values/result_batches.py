@@ -19,7 +19,8 @@ from pagebase.query.engines.columns.values.column import (
     Scalars,
     Strings,
 )
-from pagebase.query.engines.columns.values.containers import Constructed, Containers
+from pagebase.query.engines.columns.values.constructed import Constructed
+from pagebase.query.engines.columns.values.containers import Containers
 from pagebase.query.engines.columns.values.element_fields import fields_of, one_text
 from pagebase.query.engines.columns.values.forest import Forest
 from pagebase.query.engines.columns.values.node_values import name_parts
