@@ -172,7 +172,11 @@ def _where_read(definition: tree.Expr, home: Scope, scope: Scope) -> Sequences:
 
 def holds(expr: tree.Expr, scope: Scope) -> Mask:
     """The effective boolean value in each iteration."""
-    value, places = evaluate_shared(expr, scope)
+    try:
+        value, places = evaluate_shared(expr, scope)
+    except Failed as failed:
+        failures.read_in_part(failed)
+        raise
     try:
         return truth_of(value) if places is None else truth_of(value).take(places)
     except Failed as failed:

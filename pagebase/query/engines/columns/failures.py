@@ -7,6 +7,7 @@ import numpy as np
 
 from pagebase.arrays import Ints
 from pagebase.query.engines.columns.declined import Failed
+from pagebase.query.engines.columns.plan.laziness import may_stop_early, reads_all
 from pagebase.query.engines.columns.plan.nodes import Coerce, is_call
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.sequences import Sequences
@@ -38,7 +39,9 @@ class Blame(NamedTuple):
     expr: tree.Expr | None = None
     facts: Facts | None = None
     is_sure: bool = True
-    """False if it lies in a variable's value that the iterations may have no use for."""
+    """False if it lies in a variable or an item that the iterations may have no use for."""
+    is_late: bool = False
+    """Whether other items may come before the one that fails, and be all that is asked for."""
 
 
 def blame(
@@ -61,6 +64,25 @@ def leaves(failed: Failed, expr: tree.Expr, scope: Scope) -> None:
     failed.is_placed = True
     if failed.blame is not None and failed.blame.is_sure:
         failed.blame = blame_within(failed, scope)
+    if failed.blame is None:
+        return
+    if isinstance(expr, tree.Sequence) and not _is_in_first_part(failed, expr):
+        failed.blame = failed.blame._replace(is_late=True)
+    elif may_stop_early(expr):
+        read_in_part(failed)
+    elif reads_all(expr):
+        failed.blame = failed.blame._replace(is_late=False)
+
+
+def _is_in_first_part(failed: Failed, expr: tree.Sequence) -> bool:
+    first = expr.items[0].span
+    return first is not None and any(first is each for each in failed.spans)
+
+
+def read_in_part(failed: Failed) -> None:
+    """The error is in a value of which the first items may be enough."""
+    if failed.blame is not None and failed.blame.is_late:
+        failed.blame = failed.blame._replace(is_sure=False)
 
 
 def blame_within(failed: Failed, scope: Scope) -> Blame | None:
@@ -75,8 +97,11 @@ def blame_within(failed: Failed, scope: Scope) -> Blame | None:
         return None
     failing = np.flatnonzero(found.sources >= 0)[::-1]
     sources = np.full(scope.size, -1)
-    sources[found.loop.map_to(scope).take(failing)] = found.sources.take(failing)
-    return found._replace(loop=scope, sources=sources)
+    owners = found.loop.map_to(scope)
+    sources[owners.take(failing)] = found.sources.take(failing)
+    reached, firsts = np.unique(owners, return_index=True)
+    is_late = bool(((sources.take(reached) >= 0) & (found.sources.take(firsts) < 0)).any())
+    return found._replace(loop=scope, sources=sources, is_late=found.is_late or is_late)
 
 
 def shared_with(failed: Failed, shared: Scope, places: Ints, scope: Scope) -> None:

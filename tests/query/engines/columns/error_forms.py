@@ -30,6 +30,7 @@ RISKS = """
     (for $c in (., 1) let $n := xs:double($c) where $c instance of xs:anyAtomicType return $n)
     (try { %risk } catch %codes { xs:boolean(.) }) ¦ <r>{%risk}</r> ¦ map { "a": %risk }
     sum(for $c in 1 to 2 return $c * xs:decimal(.)) ¦ count((., 2)[xs:integer(.) > 1])
+    count(*[. > 1]) ¦ count(.//*[xs:integer(@*[1]) > 1]) ¦ count(*[contains(text(), "a")])
     for-each(., function($c) { xs:integer($c) }) ¦ (for $c in (., 1) order by $c return $c)
 """
 
@@ -41,6 +42,7 @@ ITEMS = """
     (for $c in %nodes return try { $c ! %risk } catch local:odd { $err:description } catch * { 0 })
     (for $c in %strs order by $c %direction collation %collation return $c)
     (for $c in %strs group by $k := $c collation %collation return ($k, count($c)))
+    sort(%strs, %collation) ¦ sort(%nodes, %collation, function($c) { name($c), count($c/*) })
     (%nodes[self::*] ! count(in-scope-prefixes(.)))
     (%nodes ! random-number-generator(1)?permute(node())[1]/..)
     (%ints ! format-number(., "00", ()))

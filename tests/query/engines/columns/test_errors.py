@@ -41,6 +41,11 @@ CAUGHT = [
         "//td ! (try { sum(for $n in 1 to 2 return $n * xs:integer(.)) } catch * { -1 })",
         [12, -1, 0, 21, -1],
     ),
+    ("//tr ! (try { count(td[. > 3]) } catch * { 'bad' })", ["bad", "bad", 0]),
+    ("//tr ! (try { count(td[@ok][xs:integer(.) > 3]) } catch * { 'bad' })", [1, "bad", 0]),
+    ("//tr ! (try { for $c in td[@ok] where $c > 3 return 1 } catch * { 'bad' })", [1, "bad"]),
+    ("//tr ! (try { sum(td[@ok] ! xs:integer(.)) > 3 } catch * { 'bad' })", [True, "bad", False]),
+    (CELLS + "try { (xs:integer($c), 1)[1] } catch * { -1 }", [4, -1, 0, 7, -1]),
     ("try { error() } catch err:FOER0000 { 1 }", [1]),
     (
         "('1,5 kg', '1 or 2') ! (try { pb:number(.) > 1 } catch pb:* { 'unclear' })",
@@ -127,6 +132,28 @@ def test_an_error_that_no_catch_is_for_ends_the_query(site, query):
 )
 def test_a_variable_cannot_fail_in_an_iteration_that_never_reads_it(site, body):
     assert site.query(CELLS + body, engine="columns").items == [1, 1, 1, 7, 1]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("(td ! xs:integer(.))[1]", [4, 7]),
+        ("head(td/xs:integer(.))", [4, 7]),
+        ("let $all := td ! xs:integer(.) return $all[1]", [4, 7]),
+        ("subsequence(td ! xs:integer(.), 1, 1)", [4, 7]),
+        ("exists(for $c in td return xs:integer($c))", [True, True, False]),
+        ("for $n at $i in td ! xs:integer(.) where $i = 1 return $n", [4, 7]),
+        ("td/xs:integer(.) > 3", [True, True, False]),
+        ("td[. > 3][1]/string()", ["4", "7"]),
+        ("if (td[. > 3]) then 1 else 0", [1, 1, 0]),
+        ("some $c in td satisfies $c > 3", [True, True, False]),
+        ("(td[1]/string(), xs:integer(td[2]))[1]", ["4", "7"]),
+    ],
+)
+@pytest.mark.parametrize("engine", ["auto", "saxon"])
+def test_an_error_in_an_item_that_is_never_needed_is_not_caught(site, engine, body, expected):
+    query = f"//tr ! (try {{ {body} }} catch * {{ 'caught' }})"
+    assert exact(site.query(query, engine=engine).items) == exact(expected)
 
 
 @pytest.mark.parametrize("engine", ["auto", "saxon"])

@@ -6,6 +6,7 @@ from pagebase.query.engines.columns.evaluator import evaluate, holds, truth_of
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.column import (
     NUMERIC,
+    Column,
     mask_types,
     types_of,
 )
@@ -33,8 +34,19 @@ def fixed_index(predicate: tree.Expr) -> tuple[int, bool] | None:
 
 def fixed_loop(expr: tree.Expr, scope: Scope) -> Scope | None:
     """A loop of one iteration with all that it needs but a focus, if there is one."""
+    if id(expr) in scope.run.failed_on_slices:
+        return None
     home = scope if scope.size == 1 else scope.home_of(free_variables(expr) - {FOCUS})
     return home if home.size == 1 else None
+
+
+def holds_for_each(test: tree.Expr, items: Column, fixed: Scope) -> Mask:
+    """In a fixed loop, where an error belongs to no iteration. `try` then evaluates it again."""
+    try:
+        return holds(test, fixed.focused_on(items))
+    except Failed:
+        fixed.run.failed_on_slices.add(id(test))
+        raise
 
 
 def select(

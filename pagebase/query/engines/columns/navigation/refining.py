@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms, holds
+from pagebase.query.engines.columns.evaluator import evaluate, evaluate_atoms
 from pagebase.query.engines.columns.navigation.positions import at_positions
-from pagebase.query.engines.columns.navigation.predicates import fixed_loop, select
+from pagebase.query.engines.columns.navigation.predicates import fixed_loop, holds_for_each, select
 from pagebase.query.engines.columns.navigation.searches import equal_items, equality_codes
 from pagebase.query.engines.columns.navigation.slices import Slices, first_failing
 from pagebase.query.engines.columns.scope import Scope
@@ -64,7 +64,7 @@ def refine(
 
 def _tested(slices: Slices, test: tree.Expr, scope: Scope) -> Slices | None:
     if fixed := fixed_loop(test, scope):
-        return slices.keep(holds(test, fixed.focused_on(slices.items)))
+        return slices.keep(holds_for_each(test, slices.items, fixed))
     if not (condition := condition_of(test, scope)):
         return None
     # Only an iteration that has items evaluates its predicate.

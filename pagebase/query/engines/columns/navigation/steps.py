@@ -6,7 +6,6 @@ from itertools import compress, takewhile
 import numpy as np
 
 from pagebase.arrays import Ints, distinct_values, sorted_distinct
-from pagebase.query.engines.columns.evaluator import holds
 from pagebase.query.engines.columns.navigation import narrowing
 from pagebase.query.engines.columns.navigation.attribute_index import ValueTest
 from pagebase.query.engines.columns.navigation.axes import (
@@ -18,7 +17,7 @@ from pagebase.query.engines.columns.navigation.axes import (
 from pagebase.query.engines.columns.navigation.axis_result import AxisResult
 from pagebase.query.engines.columns.navigation.document_order import in_document_order
 from pagebase.query.engines.columns.navigation.nesting import Nesting, without_shared_ancestors
-from pagebase.query.engines.columns.navigation.predicates import fixed_loop, select
+from pagebase.query.engines.columns.navigation.predicates import fixed_loop, holds_for_each, select
 from pagebase.query.engines.columns.navigation.refining import refine
 from pagebase.query.engines.columns.navigation.slices import Need, Slices
 from pagebase.query.engines.columns.plan.nodes import AnyName
@@ -179,9 +178,9 @@ def _reach(
         if not any(compress(lengths, is_open)):
             continue
         if passes is None and all(is_open):
-            passes = holds(test, fixed.focused_on(Nodes(reach.pool))).copy()
+            passes = holds_for_each(test, Nodes(reach.pool), fixed).copy()
         else:
             passes = np.ones(len(reach.pool), np.bool_) if passes is None else passes
             untested = np.flatnonzero(passes & np.repeat(is_open, lengths))
-            passes[untested] = holds(test, fixed.focused_on(Nodes(reach.pool.take(untested))))
+            passes[untested] = holds_for_each(test, Nodes(reach.pool.take(untested)), fixed)
     return reach if passes is None else reach.keep(passes), used_index

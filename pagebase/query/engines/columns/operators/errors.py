@@ -36,11 +36,15 @@ def _try(expr: Try, scope: Scope) -> Sequences:
     parts, pending = list[Sequences](), [np.arange(scope.size)]
     while pending:
         inner = scope.nested(taken := pending.pop())
+        plain_count = len(scope.run.failed_on_slices)
         try:
             parts.append(evaluate(expr.body, inner).collect(taken, scope.size))
             continue
         except Failed as error:
             failed = error.with_traceback(None)
+        if len(scope.run.failed_on_slices) > plain_count:
+            pending.append(taken)
+            continue
         if len(taken) == scope.size:
             _evaluate_outer_variables(expr, scope)
         blame = failures.blame_within(failed, inner)
