@@ -37,6 +37,8 @@ def to_numpy(array: Any) -> NDArray[Any]:
 
 
 def texts_from_buffers(offsets: Ints, data: Bytes | bytes) -> Texts:
+    if first := offsets[0]:  # Some of Arrow's kernels, such as ascii_lower, assume that it is zero.
+        offsets, data = offsets - first, data[first:]
     buffers = [None, pa.py_buffer(np.ascontiguousarray(offsets, np.int64)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
 
