@@ -28,10 +28,9 @@ _SUBTYPES = {
     "xs:string": r"xs:(normalizedString|token|language|NMTOKEN|Name|NCName|ID|IDREF|ENTITY)\b",
 }
 _SCALAR_TYPES = {"str": "string", "int": "integer", "float": "double", "bool": "boolean"}
-_PREFIXES = "".join(
-    f'declare namespace {name} = "http://www.w3.org/2005/xpath-functions/{name}";'
-    for name in ("map", "array", "math")
-)
+_PREFIXES = {
+    name: f"http://www.w3.org/2005/xpath-functions/{name}" for name in ("map", "array", "math")
+}
 
 
 class Raised(NamedTuple):
@@ -120,9 +119,8 @@ class Judge:
         else:
             definition = "external"
             query.set_parameter("result", value)
-        prefixes = "".join(
-            f"declare namespace {p} = '{u}';" for p, u in case.namespaces.items() if p
-        )
-        text = f"{_PREFIXES} {prefixes} declare variable $result {definition}; {expression}"
+        namespaces = _PREFIXES | case.namespaces
+        prefixes = "".join(f"declare namespace {p} = '{u}';" for p, u in namespaces.items() if p)
+        text = f"{prefixes} declare variable $result {definition}; {expression}"
         result = query.run_query_to_value(query_text=text, encoding="UTF-8")
         return result.head.get_string_value(encoding="UTF-8")
