@@ -302,10 +302,11 @@ def main():
     arguments, verdicts = parser.parse_args(), Counter()
     work = partial(_on_one_site, arguments, time.time() + arguments.seconds)
     pool = ProcessPoolExecutor(arguments.jobs)
+    for_each = pool.map if arguments.jobs > 1 else map
     try:
         # Ctrl-C ends the run early, with the figures of the sites that are done.
         with suppress(KeyboardInterrupt):
-            for counts in pool.map(work, range(0, arguments.cases, CASES_PER_SITE)):
+            for counts in for_each(work, range(0, arguments.cases, CASES_PER_SITE)):
                 verdicts += counts
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
