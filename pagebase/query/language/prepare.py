@@ -27,7 +27,6 @@ _RULES: tuple[Callable[[Module], Module], ...] = (
     expand_css,
     follow_html,
     resolve_page_urls,
-    empty_error_places,
 )
 _modules = Recent[Module]()
 
@@ -48,12 +47,15 @@ def prepare(
     variables: Collection[str] = (),
     offered: Collection[str] = (),
     allow_external: bool = False,
+    keep_error_places: bool = False,
 ) -> Query:
     """`variables` names those that will be given values; the query need not declare them.
 
     So does `offered`, but the query is free to set one of those itself.
+
+    `keep_error_places` is for the query that runs a stylesheet, whose lines are the user's own.
     """
-    read = partial(_read, allow_external=allow_external)
+    read = partial(_read, allow_external=allow_external, keep_error_places=keep_error_places)
     main = read(source_of(text, file))
     if main.body is None:
         message = "this is a library module, which has no result: import it from a query"
@@ -62,16 +64,17 @@ def prepare(
     return Query(_declare(variables, offered, modules), tuple(modules[1:]))
 
 
-def _read(source: Source, allow_external: bool) -> Module:
+def _read(source: Source, allow_external: bool, keep_error_places: bool) -> Module:
     """Files are read every time, so a module that has changed is never taken for the old one."""
 
     def rewritten() -> Module:
         module = parse(source)
         for rule in _RULES if allow_external else (refuse_external_functions, *_RULES):
             module = rule(module)
-        return module
+        return module if keep_error_places else empty_error_places(module)
 
-    return _modules.get((source.text, source.file, allow_external), len(source.text), rewritten)
+    key = (source.text, source.file, allow_external, keep_error_places)
+    return _modules.get(key, len(source.text), rewritten)
 
 
 def _declare(variables: Collection[str], offered: Collection[str], modules: list[Module]) -> Module:

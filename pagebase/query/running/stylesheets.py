@@ -143,7 +143,7 @@ def _transform(
         transform=transform, sources=sources, pb=PB, functions=entries, start=start
     )
     # Only this query may call fn:transform. The worker stays as closed as the request says.
-    query = prepare(text, variables=variables, allow_external=True)
+    query = prepare(text, variables=variables, allow_external=True, keep_error_places=True)
     saxon = Fallback(
         query, runner.get_workers(), variables, request.deadline, request.allow_external
     )
