@@ -81,13 +81,6 @@ def encode_texts(texts: Texts) -> tuple[Ints, Texts]:
     return to_numpy(encoded.indices).astype(np.int64), encoded.dictionary
 
 
-def without_bytes(offsets: Ints, data: Bytes, dropped: Ints) -> Texts:
-    """The texts less the bytes at the sorted positions `dropped`."""
-    if not len(dropped):
-        return texts_from_buffers(offsets, data)
-    return texts_from_buffers(offsets - dropped.searchsorted(offsets), np.delete(data, dropped))
-
-
 def offsets_of(lengths: Ints) -> Ints:
     """Where each of consecutive runs starts, and lastly where they all end."""
     offsets = np.zeros(len(lengths) + 1, np.int64)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.requirements import absent
+from tests.sites import serving
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -32,3 +33,15 @@ def db(tmp_path):
 
     with Database(tmp_path / "test.pb") as database:
         yield database
+
+
+@pytest.fixture
+def site():
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture
+def other():
+    with serving("127.0.0.2") as server:
+        yield server

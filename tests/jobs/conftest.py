@@ -1,19 +1,5 @@
 import pytest
 
-from tests.sites import serving
-
-
-@pytest.fixture
-def site():
-    with serving() as served:
-        yield served
-
-
-@pytest.fixture
-def other():
-    with serving("127.0.0.2") as served:
-        yield served
-
 
 @pytest.fixture
 def write_job(tmp_path, site):

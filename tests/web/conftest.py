@@ -44,12 +44,6 @@ def editor(server):
         yield client
 
 
-@pytest.fixture
-def site():
-    with sites.serving() as running:
-        yield running
-
-
 # Not for the session: while Playwright is open, its event loop occupies this thread.
 @pytest.fixture(scope="module")
 def browser():

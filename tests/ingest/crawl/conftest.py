@@ -2,20 +2,6 @@ import socket
 
 import pytest
 
-from tests.sites import serving
-
-
-@pytest.fixture
-def site():
-    with serving() as server:
-        yield server
-
-
-@pytest.fixture
-def other():
-    with serving("127.0.0.2") as server:
-        yield server
-
 
 @pytest.fixture
 def names(monkeypatch):
