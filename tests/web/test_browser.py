@@ -223,7 +223,7 @@ def test_pages_come_in_and_show_what_changed(page, server, site, tmp_path):
     expect(page.locator(".load").first).to_contain_text("1 changed")
     page.get_by_label("Search pages").fill("LATER")
     page.get_by_role("link", name="Later").click()
-    expect(stored(page).locator("p")).to_have_text("new")
+    expect(stored(page).locator("p")).to_have_text(["new"])
     button(page, "Changes").click()
     expect(page.locator(".changes ins")).to_have_text(["new"])
 
