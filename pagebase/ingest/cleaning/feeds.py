@@ -11,7 +11,7 @@ from html.entities import html5
 from urllib.parse import quote
 
 from pagebase.errors import InputError
-from pagebase.ingest.cleaning.names import allowed_text
+from pagebase.xml_names import allowed_text
 
 _ROOT = re.compile(
     rb"<((?:\w++:)?(?:rss|feed|urlset|sitemapindex)|rdf:rdf)(?![^\s/>])", re.IGNORECASE

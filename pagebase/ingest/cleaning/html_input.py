@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.huge_pages import clean_in_parts
-from pagebase.ingest.cleaning.names import FORBIDDEN, allowed_text, xml_name
 from pagebase.ingest.cleaning.screening import may_hold_forbidden_characters, suspect_tags
 from pagebase.ingest.cleaning.xhtml import NAMESPACES, XLINK, in_html_syntax
+from pagebase.xml_names import FORBIDDEN, allowed_text, xml_name
 
 if TYPE_CHECKING:
     from turbohtml import Document, Element

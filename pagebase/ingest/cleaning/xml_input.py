@@ -8,8 +8,8 @@ from typing import Any
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.feeds import feed_start, repair_feed
-from pagebase.ingest.cleaning.names import has_portable_names, xml_name
 from pagebase.ingest.cleaning.sniffing import XML_DECLARATION
+from pagebase.xml_names import has_portable_names, xml_name
 
 MAX_XML_DEPTH = 2048  # libxml2 enforces it.
 

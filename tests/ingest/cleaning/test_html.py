@@ -7,9 +7,9 @@ from lxml import etree
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES, clean
 from pagebase.ingest.cleaning.html_input import careful_draft, parse_html
-from pagebase.ingest.cleaning.names import xml_name
 from pagebase.ingest.cleaning.screening import may_hold_forbidden_characters, suspect_tags
 from pagebase.ingest.cleaning.xhtml import to_xhtml
+from pagebase.xml_names import xml_name
 from tests.ingest.cleaning.support import random_pages, read_canonical, whole_documents
 
 XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
