@@ -57,10 +57,9 @@ def query(
     with database_or_pages(target) as database:
         result = database.query(expression, file=file, stream=True, **keywords)
         hint = result.hint()
-
-    if explain:
-        say(result.plan)
-    output.show(result)
+        if explain:
+            say(result.plan)
+        output.show(result)
     if hint:
         say(hint)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, overload
 
 from pagebase.rows import formats
 from pagebase.rows.formats import output
@@ -18,7 +18,7 @@ class Result:
     """The items that a query gave. They stay valid after the database is closed.
 
     Iteration gives Python's own values, and a `Node` for a node. `items` keeps every XQuery type.
-    `plan` says how the query ran.
+    A slice is a `Result` too. `plan` says how the query ran. Polars and DuckDB read it directly.
     """
 
     def __init__(
@@ -28,6 +28,7 @@ class Result:
         self._listed: tuple[Spool, list[Item]] | None = None
         self.plan = plan
         self._hint = hint
+        self._as_seen: Callable[[Items], Items] = lambda items: items
 
     @property
     def items(self) -> list[Item]:
@@ -50,8 +51,45 @@ class Result:
     def __iter__(self) -> Iterator[Any]:
         return (item if isinstance(item, str | Node) else to_python(item) for item in self._items)
 
+    @overload
+    def __getitem__(self, place: slice) -> "Result": ...
+
+    @overload
+    def __getitem__(self, place: int) -> Any: ...
+
+    def __getitem__(self, place: int | slice) -> Any:
+        if isinstance(place, slice):
+            part = Result(self._at(range(len(self))[place]), self.plan)
+            part._as_seen = self._as_seen
+            return part
+        if isinstance(place, str):
+            raise TypeError(
+                f"a result is indexed by place; for a column, use to_pandas()[{place!r}]"
+            )
+        if not -len(self) <= place < len(self):
+            raise IndexError(f"there is no item {place} among {len(self):,}")
+        first = place % len(self)
+        return next(iter(self[first : first + 1]))
+
+    def _at(self, places: range) -> Items:
+        if isinstance(self._items, Spool) and places.step == 1:
+            return self._items.slice(places.start, places.stop)
+        return list(map(self.items.__getitem__, places))
+
     def __repr__(self) -> str:
         return f"<Result of {len(self)} item{'s' * (len(self) != 1)}>"
+
+    def _repr_html_(self) -> str:
+        from pagebase.rows import notebook
+
+        rows = notebook.table(self[: notebook.MOST_ROWS].items, len(self))
+        return notebook.card(repr(self)[1:-1], rows, notes=self._notes())
+
+    def _notes(self) -> list[str]:
+        return list(filter(None, [self.hint()]))
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def hint(self) -> str | None:
         """Why the result is empty, if it is and the cause is known."""
@@ -76,7 +114,7 @@ class Result:
 
     def dumps(self, format: str = "items", *, exact: bool = False) -> str:
         """The result as text. With `exact`, CSV cells that look like formulas stay as they are."""
-        pieces = formats.writer_for(format)(self._items, Options(exact, None, self.origin()))
+        pieces = formats.writer_for(format)(self._for(format), Options(exact, None, self.origin()))
         return "".join(map(output.as_text, pieces))
 
     def write(
@@ -96,7 +134,11 @@ class Result:
                 formats.BINARY[format](self._items, options, output.for_bytes(stream, format))
                 stream.flush()
             else:
-                output.write_text(stream, formats.WRITERS[format](self._items, options), bom=bom)
+                pieces = formats.WRITERS[format](self._for(format), options)
+                output.write_text(stream, pieces, bom=bom)
+
+    def _for(self, format: str) -> Items:
+        return self._as_seen(self._items) if format == "markdown" else self._items
 
     def to_arrow(self) -> Any:
         """The rows as a `pyarrow.Table`."""

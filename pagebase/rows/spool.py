@@ -4,9 +4,10 @@ import os
 import pickle
 import weakref
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
-from typing import IO, NamedTuple, TypeAlias, TypeVar
+from typing import IO, TypeAlias, TypeVar
 
 from pagebase import threads
 from pagebase.errors import OutputError
@@ -25,10 +26,15 @@ _SAMPLE = 16
 _BYTES_PER_OBJECT = 200
 
 
-class _Spilled(NamedTuple):
+@dataclass(frozen=True)
+class _Spilled:
     file: IO[bytes]
     offset: int
     size: int
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
 
 
 class Spool:
@@ -79,6 +85,16 @@ class Spool:
 
     def batches(self) -> Iterator[Batch]:
         return map(_loaded, self._kept)
+
+    def slice(self, start: int, stop: int) -> "Spool":
+        """Reads only the batches that hold those items."""
+        parts: list[Batch] = []
+        first = 0
+        for kept in self._kept:
+            if (after := first + len(kept)) > start and first < stop and start < stop:
+                parts.append(_loaded(kept).slice(max(start - first, 0), min(stop, after) - first))
+            first = after
+        return Spool(parts, spills=self._spills)
 
     def map(self, work: Callable[[Batch], _T]) -> Iterator[_T]:
         """For each batch in turn, on all cores."""
@@ -134,7 +150,7 @@ class Spool:
             offset = self._file.tell()
             with open(self._file.fileno(), "wb", closefd=False) as buffered:
                 pickle.dump(batch, buffered, protocol=5)
-            return _Spilled(self._file, offset, self._file.tell() - offset)
+            return _Spilled(self._file, offset, self._file.tell() - offset, len(batch))
         except OSError as error:
             raise OutputError(
                 f"cannot keep a large result in {tempfile.gettempdir()}: {error.strerror}; "

@@ -38,6 +38,10 @@ class Diff(Result):
         self.old = old
         self.new = new
 
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in self.counts().items())
+        return f"<Run {self.old.number} to run {self.new.number}: {counts}>"
+
     def counts(self) -> dict[str, int]:
         """How many records were added, removed and changed."""
         rows: list[Any] = self.items

@@ -28,10 +28,12 @@ WRITERS: dict[str, Writer] = {
     "text": _imported_when_used("text", "lines"),
     "table": _imported_when_used("table"),
     "csv": _imported_when_used("csv"),
+    "tsv": _imported_when_used("tsv", "csv"),
     "json": _imported_when_used("json"),
     "jsonl": _imported_when_used("jsonl", "json"),
     "xml": _imported_when_used("xml"),
     "html": _imported_when_used("html"),
+    "markdown": _imported_when_used("markdown"),
     "turtle": _imported_when_used("turtle"),
 }
 BINARY: dict[str, Callable[[Iterable[Item], Options, IO[bytes]], None]] = {
@@ -43,12 +45,15 @@ _FORMAT_OF_EXTENSION = {
     "": "items",
     ".txt": "text",
     ".csv": "csv",
+    ".tsv": "tsv",
     ".json": "json",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".xml": "xml",
     ".html": "html",
     ".htm": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
     ".ttl": "turtle",
     ".xlsx": "xlsx",
     ".parquet": "parquet",
@@ -70,8 +75,8 @@ def choose(format: str | None, file: Path | None, *, bom: bool = False) -> str:
         raise UsageError(f"no format goes with {extension}; use one of {known}, or give --format")
     if chosen not in FORMATS:
         raise UsageError(f"there is no format {format!r}; use one of {', '.join(FORMATS)}")
-    if bom and chosen != "csv":
-        raise UsageError("--bom is for CSV; add --format csv, or write to a .csv file")
+    if bom and chosen not in ("csv", "tsv"):
+        raise UsageError("--bom is for CSV and TSV; add --format csv, or write to a .csv file")
     if chosen == "xlsx":
         from pagebase.rows.formats.xlsx import require_xlsx
 

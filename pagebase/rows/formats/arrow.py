@@ -1,6 +1,6 @@
 """Rows as an Arrow table. A column that no one Arrow type holds exactly becomes text."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
@@ -38,10 +38,9 @@ def arrow_table(items: Iterable[Item]) -> pa.Table:
     return pa.Table.from_arrays(list(columns.values()), names=list(columns))
 
 
-def arrow_columns(rows: Spool, without: Container[str] = ()) -> dict[str, pa.ChunkedArray]:
+def arrow_columns(rows: Spool) -> dict[str, pa.ChunkedArray]:
     def converted(batch: Batch) -> tuple[int, dict[str, pa.Array]]:
-        columns = batch.columns.items()
-        return len(batch), {name: _column_array(it) for name, it in columns if name not in without}
+        return len(batch), {name: _column_array(it) for name, it in batch.columns.items()}
 
     # Threads would only wait for each other over Python's objects.
     is_in_arrow = rows and next(rows.batches()).is_flat
@@ -52,7 +51,7 @@ def arrow_columns(rows: Spool, without: Container[str] = ()) -> dict[str, pa.Chu
         batches.append((count, arrays))
     return {
         name: _joined([own[name] if name in own else pa.nulls(n) for n, own in batches], rows, name)
-        for name in names or [each for each in rows.names if each not in without]
+        for name in names or rows.names
     }
 
 

@@ -1,9 +1,9 @@
-"""The format `csv`, as in RFC 4180."""
+"""The format `csv`, as in RFC 4180, and `tsv`, which is the same with tabs and Unix line ends."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from pagebase.rows.columns import Column
@@ -23,20 +23,35 @@ _HARMLESS = re.compile(r" *(-+|[+-](\d[\d,.]*|\.\d+)([eE][+-]?\d+)?%?) *", re.AS
 
 
 def write_csv(items: Iterable[Item], options: Options) -> Iterator[Piece]:
-    rows, exact = Spool.of(items), options.exact
+    return _write(Spool.of(items), options.exact, ",", "\r\n")
+
+
+def write_tsv(items: Iterable[Item], options: Options) -> Iterator[Piece]:
+    return _write(Spool.of(items), options.exact, "\t", "\n")
+
+
+def _write(rows: Spool, exact: bool, separator: str, end: str) -> Iterator[Piece]:
+    def lines(records: Iterable[Iterable[str]]) -> str:
+        # The csv module quotes a carriage return only if that is part of its line end.
+        written: list[str] = []
+        csv.writer(SimpleNamespace(write=written.append), delimiter=separator).writerows(records)
+        return "".join(written if end == "\r\n" else (line[:-2] + end for line in written))
+
     if rows:
-        yield _lines([_csv_column(rows.names, exact)])
+        yield lines([_csv_column(rows.names, exact)])
     for columns in rows.columns_in_batches():
         if any(column.typed for column in columns):
             from pagebase.rows.text_kernels import interleaved, joined
 
-            fields = (_fields(each, exact, is_alone=len(columns) == 1) for each in columns)
-            yield from joined([*interleaved(fields, ","), "\r\n"])
+            fields = (
+                _fields(each, exact, separator, is_alone=len(columns) == 1) for each in columns
+            )
+            yield from joined([*interleaved(fields, separator), end])
         else:
-            yield _lines(zip(*(_csv_column(each.values(), exact) for each in columns), strict=True))
+            yield lines(zip(*(_csv_column(each.values(), exact) for each in columns), strict=True))
 
 
-def _fields(column: Column, exact: bool, *, is_alone: bool) -> "Typed":
+def _fields(column: Column, exact: bool, separator: str, *, is_alone: bool) -> "Typed":
     """Quoted where the csv module would quote them."""
     from pagebase.rows import text_kernels as arrow
 
@@ -47,17 +62,11 @@ def _fields(column: Column, exact: bool, *, is_alone: bool) -> "Typed":
         suspects = arrow.starting_with(cells.entries, _SUSPECT_STARTS)
         cells = cells.rewritten(suspects, arrow.one_by_one(_guarded_if_suspect))
     quote = arrow.replacing({'"': '""'}, around='"')
-    cells = cells.rewritten(arrow.holding(cells.entries, ',"\r\n'), quote)
+    cells = cells.rewritten(arrow.holding(cells.entries, f'{separator}"\r\n'), quote)
     # An empty line would be no row.
     return (
         cells.rewritten(arrow.are_empty(cells.entries).nonzero()[0], quote) if is_alone else cells
     )
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(rows)
-    return buffer.getvalue()
 
 
 def _csv_column(values: list[Any], exact: bool) -> Iterable[str]:

@@ -1,8 +1,6 @@
 """Rows as a pandas DataFrame, with the types of their Arrow table."""
 
 from collections.abc import Iterable
-from decimal import Decimal
-from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -10,6 +8,7 @@ import pyarrow as pa
 
 from pagebase.extras import needs_extra
 from pagebase.rows.formats.arrow import arrow_columns
+from pagebase.rows.formats.cells import DOUBLE_DIGITS
 from pagebase.rows.items import Item
 from pagebase.rows.spool import Spool
 
@@ -18,25 +17,11 @@ with needs_extra("pandas", "to_pandas"):
 
 
 def data_frame(items: Iterable[Item]) -> Any:
-    rows = Spool.of(items)
-    # These would come back from Arrow as what they already are.
-    arrays = arrow_columns(rows, {name for name in rows.names if _holds_decimals(rows, name)})
+    arrays = arrow_columns(Spool.of(items))
     # The type of text depends on the release of pandas.
     text_type = pandas.api.types.pandas_dtype(str)
-    columns = {
-        name: _column(arrays[name], text_type)
-        if name in arrays
-        else np.fromiter(rows.values(name), object, len(rows))
-        for name in rows.names
-    }
+    columns = {name: _column(array, text_type) for name, array in arrays.items()}
     return pandas.DataFrame(columns, copy=False)
-
-
-def _holds_decimals(rows: Spool, name: str) -> bool:
-    columns = (batch.column(name) for batch in rows.batches())
-    return next(rows.batches()).column(name).take([0]).kinds() == {Decimal} and all(
-        column.kinds() <= {Decimal, NoneType} for column in columns
-    )
 
 
 def _column(array: pa.ChunkedArray, text_type: Any) -> Any:
@@ -50,6 +35,11 @@ def _column(array: pa.ChunkedArray, text_type: Any) -> Any:
             return pandas.arrays.IntegerArray(array.to_numpy().copy(), np.zeros(len(array), bool))
         gaps = array.is_null().to_numpy()
         return pandas.arrays.IntegerArray(array.fill_null(0).to_numpy(), gaps, copy=True)
+    if pa.types.is_decimal(type):
+        # Arrow's own cast to a double can be one bit off, so that 4.55 would not equal 4.55.
+        numbers = array.cast(pa.string()).cast(pa.float64()).to_numpy().copy()
+        if not (np.abs(numbers) >= 10**DOUBLE_DIGITS).any():
+            return numbers
     if type in (pa.float64(), pa.bool_()):
         return array.to_numpy().copy()
     if type == pa.date32():

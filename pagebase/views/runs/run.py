@@ -68,6 +68,9 @@ class Run(Result):
         run = f"Run {self.number}" if self.number else "Unrecorded run"
         return f"<{run} of {self.view!r}: {len(self):,} row{'s' * (len(self) != 1)}, {self.status}>"
 
+    def _notes(self) -> list[str]:
+        return [*map(str, self.problems), *self.warnings, *super()._notes()]
+
     def with_items(self, items: Items) -> "Run":
         """The same run with other rows, for a caller that passes on only some."""
         narrowed = copy(self)
