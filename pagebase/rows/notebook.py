@@ -1,7 +1,8 @@
 """What a notebook shows for rows and for reports. Everything from a page is text in it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
+from typing import Any
 
 from pagebase.rows.formats.cells import cell_text, is_numeric
 from pagebase.rows.items import Item, Node
@@ -25,7 +26,7 @@ def code(text: str) -> str:
     return f"<pre><code>{escape(text)}</code></pre>"
 
 
-def table(first: Sequence[Item | Mapping[str, object]], count: int | None = None) -> str:
+def table(first: Sequence[Any], count: int | None = None) -> str:
     """The first rows of `count`. An element that is no record shows as its markup."""
     rows = Spool.of(list(map(_as_row, first[:MOST_ROWS])))
     if not rows:
@@ -50,9 +51,10 @@ def table(first: Sequence[Item | Mapping[str, object]], count: int | None = None
     )
 
 
-def _as_row(item: Item | Mapping[str, object]) -> Item:
-    is_tree = isinstance(item, Node) and item.kind in ("element", "document")
-    return item.content if is_tree and not is_record(item) else item  # type: ignore
+def _as_row(item: Item) -> Item:
+    if isinstance(item, Node) and item.kind in ("element", "document") and not is_record(item):
+        return item.content
+    return item
 
 
 def _shortened(text: str) -> str:

@@ -84,7 +84,8 @@ class Spool:
         return all(isinstance(each, Batch) for each in self._kept)
 
     def batches(self) -> Iterator[Batch]:
-        return map(_loaded, self._kept)
+        # As a generator it keeps the spool, and so its file, for a caller that keeps neither.
+        yield from map(_loaded, self._kept)
 
     def slice(self, start: int, stop: int) -> "Spool":
         """Reads only the batches that hold those items."""

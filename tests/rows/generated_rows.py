@@ -2,7 +2,19 @@
 
 import io
 
-TEXT_FORMATS = ("items", "text", "table", "csv", "json", "jsonl", "xml", "html", "turtle")
+TEXT_FORMATS = (
+    "items",
+    "text",
+    "table",
+    "csv",
+    "tsv",
+    "markdown",
+    "json",
+    "jsonl",
+    "xml",
+    "html",
+    "turtle",
+)
 PAGE = """<p id=1 title='a,"b"'>one <b>&amp; two</b></p><p id=2 title="">&nbsp;</p><!-- c -->
 <p id=3 title='=1'><a href='https://a.example/x'>x</a><a href='https://b.example/'></a></p>"""
 

@@ -186,6 +186,8 @@ def test_a_column_at_once_is_the_same_as_each_value_alone():
                 ]
             assert stored in (plain, as_text)
             series = result.to_pandas()["c"]
+            if series.dtype == "float64":
+                stored = [v if v is None else float(v) for v in stored]
             assert [
                 None if gap else v for v, gap in zip(series, series.isna(), strict=True)
             ] == stored

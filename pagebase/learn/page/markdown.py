@@ -11,6 +11,7 @@ from pagebase.rows.formats.markdown import is_markup, table_lines
 from pagebase.rows.formats.markup import markdown_of, parsed
 from pagebase.rows.items import Item, Node
 from pagebase.rows.spool import Spool
+from pagebase.urls import is_web_url
 
 _DROPPED = "_dropped"
 _NO_ADDRESS = ("javascript:", "vbscript:", "data:", "blob:", "about:")
@@ -64,6 +65,8 @@ def _as_seen(top: Element, base: str) -> Element:
 
 
 def _absolute(reference: str, base: str) -> str | None:
+    if reference.startswith("//") and not is_web_url(base):
+        reference = f"https:{reference}"  # A saved page means the web by it.
     try:
         address = ada_url.join_url(base, reference)
     except ValueError:

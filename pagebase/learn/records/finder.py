@@ -1,7 +1,7 @@
 """From a page to the query for its list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,7 @@ from pagebase.learn.records.vocabulary import Concept
 from pagebase.learn.records.weights import Fit
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
+from pagebase.rows import notebook
 from pagebase.store.snapshot import Snapshot
 
 _SAMPLE_CHARS = 60
@@ -65,6 +66,11 @@ class Records:
 
     def __str__(self) -> str:
         return self.query
+
+    def _repr_html_(self) -> str:
+        title = f"{self.region.count:,} records of {', '.join(self.columns)}"
+        regions = notebook.table([asdict(region) for region in self.regions])
+        return notebook.card(title, notebook.code(self.query), regions, notes=self.notes)
 
 
 def find_records(

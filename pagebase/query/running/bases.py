@@ -7,6 +7,7 @@ from datetime import datetime
 
 from xxhash import xxh3_128_digest
 
+from pagebase.deadline import Deadline
 from pagebase.query.language.syntax.names import PB
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.source import source_of

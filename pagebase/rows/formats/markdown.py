@@ -1,4 +1,4 @@
-"""The format `markdown`: HTML elements as the text that they mark up, and other items as a table."""
+"""The format `markdown`: HTML elements as formatted text, and other items as a table."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,8 +24,9 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 def is_markup(item: Item) -> bool:
     """Whether it is an HTML page or one of its elements, and not a row."""
-    is_tree = isinstance(item, Node) and item.kind in ("element", "document")
-    return is_tree and bool(_MARKUP.match(item.content))  # type: ignore[union-attr]
+    if isinstance(item, Node) and item.kind in ("element", "document"):
+        return bool(_MARKUP.match(item.content))
+    return False
 
 
 def write_markdown(items: Iterable[Item], options: Options) -> Iterator[str]:

@@ -20,6 +20,7 @@ _PARENT_OF = {"li": "ul", "tr": "table", "thead": "table", "tbody": "table", "tf
 _ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
 _CELLS = etree.XPath("td | th")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_EMPHASIS = ("b", "strong", "i", "em")
 _LAYS_OUT = etree.XPath(
     "@role = 'presentation' or .//table or .//pre or .//h1 or .//h2 or count(tr/* | */tr/*) < 2"
 )
@@ -50,7 +51,9 @@ def markdown_of(top: Element) -> str:
     for block in holder.iter("pre"):
         _name_language(block)
     for link in list(holder.iter("a")):
+        link.attrib.pop("title", None)
         _move_into_heading(link)
+        _move_around_emphasis(link)
     _part_numbers(holder)
     html = etree.tostring(holder, method="html", encoding="unicode")
     return turbohtml.parse(html).to_markdown(_STYLE)
@@ -116,6 +119,15 @@ def _move_into_heading(link: Element) -> None:
         inner.extend(heading)
         heading.append(inner)
         link.tag = "div"
+
+
+def _move_around_emphasis(link: Element) -> None:
+    """Emphasis around a link can only be written as HTML."""
+    outer = link.getparent()
+    if link.tag == "a" and outer.tag in _EMPHASIS and len(outer) == 1:
+        if not (outer.text or link.tail) and "href" in link.attrib:
+            outer.set("href", link.get("href"))
+            outer.tag, link.tag = link.tag, outer.tag
 
 
 def _part_numbers(top: Element) -> None:
