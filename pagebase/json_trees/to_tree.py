@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from pagebase.json_trees.values import MAX_DEPTH, NUMBER, Number, too_deep
+from pagebase.json_trees.values import MAX_DEPTH, NUMBER, Marked, Number, too_deep
 from pagebase.xml_names import FORBIDDEN, allowed_text, key_name
 
 LITERAL = re.compile(f"{NUMBER}|true|false")
@@ -18,9 +18,8 @@ def element_xml(name: str, value: Any, attributes: Mapping[str, str] | None = No
     An object is a dict or a tuple of pairs; a number is a `Number`, an int or a float.
     """
     parts: list[str] = []
-    marks = "".join(f' {key}="{attribute_xml(text)}"' for key, text in (attributes or {}).items())
     try:
-        _write_element(parts.append, name, marks, value, 1)
+        _write_element(parts.append, name, _attributes_xml(attributes or {}), value, 1)
     except RecursionError:
         raise too_deep() from None
     return "".join(parts)
@@ -35,7 +34,13 @@ def attribute_xml(text: str) -> str:
     return text_xml(text).replace('"', "&quot;").replace("\t", "&#9;").replace("\n", "&#10;")
 
 
+def _attributes_xml(attributes: Mapping[str, str]) -> str:
+    return "".join(f' {key}="{attribute_xml(text)}"' for key, text in attributes.items())
+
+
 def _write_element(write: _Write, name: str, marks: str, value: Any, depth: int) -> None:
+    if isinstance(value, Marked):
+        marks += _attributes_xml(value.attributes)
     if not isinstance(value, dict | tuple | list):
         write(_scalar_xml(name, marks, value))
     elif depth > MAX_DEPTH:

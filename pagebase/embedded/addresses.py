@@ -1,0 +1,22 @@
+"""Makes a page's references absolute."""
+
+from typing import Any, TypeAlias
+
+import ada_url
+
+Element: TypeAlias = Any
+"""An lxml element. lxml ships no types."""
+
+
+def absolute(reference: str, base: str) -> str | None:
+    try:
+        return ada_url.join_url(base, reference)
+    except ValueError:
+        return None
+
+
+def base_of(root: Element, url: str) -> str:
+    """The page's URL, as its first `base` element changes it."""
+    hrefs = (base.get("href") for base in root.iter("base"))
+    changed = absolute(next((href for href in hrefs if href is not None), ""), url)
+    return url if not changed or changed.startswith(("data:", "javascript:")) else changed

@@ -1,0 +1,170 @@
+"""The things that a page declares in attributes: microdata, RDFa and OpenGraph."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from pagebase.embedded.addresses import Element, absolute
+from pagebase.embedded.things import DEEPEST, Room, Thing, short_name
+
+_ADDRESS_IN = {
+    **dict.fromkeys(("a", "area", "link"), "href"),
+    **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
+    "object": "data",
+}
+_VALUE_IN = {"data": "value", "meter": "value", "input": "value", "time": "datetime"}
+_INLINE = frozenset(
+    """a abbr b bdi bdo big cite code data del em font i ins kbd label mark nobr q s samp small span
+    strong sub sup time tt u var wbr""".split()  # noqa: SIM905
+)
+_OPEN_GRAPH = re.compile(
+    r"\s*(?:og:|(?=(?:article|book|books|business|fb|music|place|product|profile|video):))(\S+)\s*",
+    re.IGNORECASE,
+)
+
+
+class Text(str):
+    """A value, and the element that gave it."""
+
+    element: Element
+
+
+def _text(value: str, element: Element) -> Text:
+    text = Text(value)
+    text.element = element
+    return text
+
+
+def _words_of(element: Element) -> str:
+    """Hidden text counts, since pages hide what is meant for programs."""
+    pieces = []
+    for event, each in etree.iterwalk(element, ("start", "end", "comment", "pi")):
+        if event in ("start", "end") and each.tag not in _INLINE:
+            pieces.append(" ")
+        if event != "start":
+            pieces.append("" if each is element else each.tail or "")
+        elif each.tag not in ("script", "style"):
+            pieces.append(each.text or "")
+    return " ".join("".join(pieces).split())
+
+
+def _value_of(element: Element, base: str, address: str | None) -> Text:
+    """Search engines take `content` on any element, and so pages put it there."""
+    value = element.get("content", element.get(_VALUE_IN.get(element.tag, "content")))
+    if address and address.strip() and value is None:
+        value = absolute(address, base) or address
+    return _text(_words_of(element) if value is None else value.strip(), element)
+
+
+def microdata_things(root: Element, base: str) -> list[Thing]:
+    scopes = root.xpath("descendant-or-self::*[@itemscope]")
+    if not scopes:
+        return []
+    reader = _Microdata(root, base, scopes)
+    return [reader.thing((scope,), "microdata") for scope in scopes if reader.is_top_level(scope)]
+
+
+class _Microdata:
+    def __init__(self, root: Element, base: str, scopes: list[Element]) -> None:
+        self._base = base
+        self._room = Room(len(etree.tostring(root)))
+        wanted = {id for scope in scopes for id in scope.get("itemref", "").split()}
+        # By a scope, or by an id that one refers to.
+        self._properties: dict[Any, list[Element]] = defaultdict(list)
+        self._owned: set[Element] = set()
+        for element in root.xpath("descendant::*[@itemprop]"):
+            for owner in _owners(element, wanted) if element.get("itemprop").strip() else ():
+                self._properties[owner].append(element)
+                self._owned.add(element)
+
+    def is_top_level(self, scope: Element) -> bool:
+        return scope not in self._owned
+
+    def thing(self, path: tuple[Element, ...], syntax: str = "") -> Thing:
+        """That of the last scope, which lies within the others."""
+        scope = path[-1]
+        thing = Thing(scope.get("itemtype", "").split(), scope.get("itemid", "").strip(), syntax)
+        owners = (scope, *scope.get("itemref", "").split())
+        seen = set(path)
+        for element in (each for owner in owners for each in self._properties.get(owner, ())):
+            if not self._room.take():
+                break
+            if element not in seen and len(path) < DEEPEST:
+                seen.add(element)
+                for name in dict.fromkeys(element.get("itemprop").split()):
+                    value = self._value(element, path)
+                    if not self._room.take(name + value if isinstance(value, str) else name):
+                        break
+                    thing.add(short_name(name), value)
+        return thing
+
+    def _value(self, element: Element, path: tuple[Element, ...]) -> Thing | Text:
+        if element.get("itemscope") is not None:
+            return self.thing((*path, element))
+        return _value_of(element, self._base, element.get(_ADDRESS_IN.get(element.tag, "content")))
+
+
+def _owners(element: Element, wanted: set[str]) -> Iterator[Any]:
+    """The wanted ids on the way up to the element's scope, and that scope."""
+    if (id := element.get("id")) in wanted:
+        yield id
+    for ancestor in element.iterancestors():
+        if ancestor.get("itemscope") is not None:
+            yield ancestor
+            return
+        if wanted and (id := ancestor.get("id")) in wanted:
+            yield id
+
+
+def rdfa_things(root: Element, base: str) -> list[Thing]:
+    """A property outside every `typeof` is one of the page, which is a thing with no type."""
+    things: list[Thing] = []
+    of_page = Thing(syntax="rdfa")
+    # For each `typeof` or `about`: its thing, and how deep that lies.
+    scopes: dict[Element, tuple[Thing, int]] = {}
+    room = None
+    for element in root.xpath("descendant-or-self::*[@typeof or @property or @about]"):
+        types, names = element.get("typeof"), element.get("property", "").split()
+        is_scope = types is not None or element.get("about") is not None
+        outer = (scopes[it] for it in element.iterancestors() if it in scopes)
+        owner, depth = next(outer, (of_page, 0))
+        if element.tag == "meta" and _OPEN_GRAPH.fullmatch(element.get("property", "")):
+            continue
+        room = room or Room(len(etree.tostring(root)))
+        addresses = [element.get(name) for name in ("resource", "href", "src")]
+        address = next(filter(None, addresses), None)
+        if is_scope:
+            id = element.get("about") or address
+            thing = Thing((types or "").split(), (id and absolute(id, base)) or "")
+            is_value = names and element.get("about") is None and element.get("content") is None
+            if is_value and owner is not of_page and depth < DEEPEST:
+                owner.add(short_name(names[0]), thing)
+            else:
+                thing.syntax, depth = "rdfa", 0
+                things.append(thing)
+            scopes[element] = thing, depth + 1
+            if is_value:
+                continue
+            owner = thing
+        if names and room.take():
+            value = _value_of(element, base, address)
+            for name in names:
+                # With no vocabulary, a word without a prefix means nothing.
+                if (owner is not of_page or ":" in name) and room.take(value):
+                    owner.add(short_name(name), value)
+    return [thing for thing in (*things, of_page) if thing or thing.types]
+
+
+def open_graph_things(root: Element) -> list[Thing]:
+    """`og:image:width` is `image_width`, and `product:price:amount` is `product_price_amount`."""
+    thing = Thing(syntax="opengraph")
+    for meta in root.iter("{*}meta"):
+        names = (meta.get(attribute, "") for attribute in ("property", "name"))
+        found = next(filter(None, map(_OPEN_GRAPH.fullmatch, names)), None)
+        if found and (content := meta.get("content")) is not None:
+            thing.add(found[1].lower().replace(":", "_"), _text(content.strip(), meta))
+    thing.types = tuple(str(type) for type in thing.all("type")[:1] if type)
+    return [thing] if thing else []

@@ -1,0 +1,99 @@
+"""The address of the picture that a reader gets, on a wide screen and once scripts have run."""
+
+import re
+from collections.abc import Iterator
+
+from pagebase.embedded.addresses import Element, absolute
+
+PICTURES = ("img", "amp-img")
+
+_LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-original-set", "data-src-set")
+_LAZY_SOURCES = (
+    *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-lazyload", "data-lazy-load"),
+    *("data-original-src", "data-actualsrc", "data-echo", "data-cfsrc", "data-ezsrc"),
+    *("data-flickity-lazyload", "data-splide-lazy", "data-defer-src", "data-delayed-url"),
+    *("nitro-lazy-src", "lazy-src", "ng-src"),
+)
+_CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+|([^,]*))")
+_SIZE = re.compile(r"\s*([0-9]{1,9}(?:\.[0-9]{1,9})?)[wx]")
+_UNUSABLE = re.compile(r"\s*(?:\Z|#|data:|about:|javascript:|blob:)|.*(?:\{\w*\}|\{\{|\$\{)", re.I)
+_STAND_IN = re.compile(
+    r"(?:\A|/)(?:blank|spacer|pixel|transparent|clear|empty|grey|gray|1x1|loading|loader|spinner"
+    r"|(?:lazy[-_]?)?placeholder|lazy(?:load)?)\.(?:gif|png|svg|jpe?g|webp)(?:\?|\Z)",
+    re.IGNORECASE,
+)
+_WIDTH = re.compile(
+    r"(min|max)-width\s*:\s*([0-9]{1,9}(?:\.[0-9]{1,9})?)(r?em)?|width\s*([<>])=?\s*([0-9]{1,9})(r?em)?"
+)
+_OTHER_MEDIA = re.compile(r"print|portrait|dark|reduce")
+_SCREEN_WIDTH = 1920
+_PIXELS_PER_EM = 16
+
+
+def picture_address(element: Element, base: str) -> str | None:
+    """Of an `img`. `base` is the page's, as `base_of` gives it."""
+    references = (each for each in _references(element) if not _UNUSABLE.match(each))
+    for reference in references:
+        if not _STAND_IN.search(reference) and (address := absolute(reference, base)):
+            return address
+    twin = noscript_twin(element)
+    return None if twin is None else picture_address(twin, base)
+
+
+def noscript_twin(element: Element) -> Element | None:
+    """The copy beside a lazy picture that a reader without scripts gets."""
+    reference = element.get("src", "")
+    is_lazy = any(element.get(name) for name in (*_LAZY_SETS, *_LAZY_SOURCES))
+    if not (is_lazy or _UNUSABLE.match(reference) or _STAND_IN.search(reference)):
+        return None
+    if next(element.iterancestors("noscript"), None) is not None:
+        return None
+    outer = element.getparent() if _is_in_picture(element) else element
+    for sibling in outer.getnext(), outer.getprevious():
+        if sibling is not None and sibling.tag == "noscript":
+            return next(sibling.iter("img"), None)
+    return None
+
+
+def _is_in_picture(element: Element) -> bool:
+    return (parent := element.getparent()) is not None and parent.tag == "picture"
+
+
+def _references(element: Element) -> Iterator[str]:
+    """The best first."""
+    if _is_in_picture(element):
+        sources = []
+        for sibling in element.itersiblings("source", "img", preceding=True):
+            if sibling.tag == "img":
+                break
+            sources.append(sibling)
+        for source in reversed(sources):
+            if _suits_screen(source.get("media", "").lower()):
+                for name in (*_LAZY_SETS, "srcset"):
+                    yield from _largest_first(source.get(name, ""))
+    for name in _LAZY_SETS:
+        yield from _largest_first(element.get(name, ""))
+    yield from (element.get(name, "") for name in _LAZY_SOURCES)
+    yield from _largest_first(element.get("srcset", ""))
+    yield element.get("src", "")
+
+
+def _largest_first(srcset: str) -> list[str]:
+    """An address may hold commas, so this is no split at them."""
+    sizes, at = {}, 0
+    while found := _CANDIDATE.match(srcset, at):
+        size, at = _SIZE.match(found[2] or ""), found.end()
+        sizes[found[1]] = float(size[1]) if size else 1
+    return sorted(sizes, key=sizes.__getitem__, reverse=True)
+
+
+def _suits_screen(media: str) -> bool:
+    def holds(limit: re.Match[str]) -> bool:
+        width = float(limit[2] or limit[5]) * (_PIXELS_PER_EM if limit[3] or limit[6] else 1)
+        is_least = limit[1] == "min" or limit[4] == ">"
+        return width <= _SCREEN_WIDTH if is_least else width >= _SCREEN_WIDTH
+
+    return any(
+        not _OTHER_MEDIA.search(query) and all(map(holds, _WIDTH.finditer(query)))
+        for query in media.split(",")
+    )
