@@ -47,6 +47,19 @@ def normalise(url: str) -> str:
     return parsed.href.partition("#")[0]
 
 
+def absolute_url(reference: str, base: str) -> str | None:
+    """Where a page's reference to a file leads. None if it holds its data or names a fragment."""
+    import ada_url
+
+    if not (text := reference.strip()) or text.startswith("#") or text[:5].lower() == "data:":
+        return None
+    try:
+        url = normalise(ada_url.join_url(base, text))
+    except (ValueError, UsageError):
+        return None
+    return None if url.startswith(("data:", "blob:", "about:", "javascript:")) else url
+
+
 def is_web_url(text: str) -> bool:
     return text[:8].lower().startswith(("http://", "https://"))
 

@@ -1,11 +1,15 @@
 """Reading a whole database back, to find damage."""
 
+import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pagebase import times
 from pagebase.errors import StoreError
+from pagebase.store import files
 from pagebase.store.catalog import run_frames, runs
+from pagebase.store.catalog.file_history import StoredFile
 from pagebase.store.catalog.schema import HAS_CONTENT
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
@@ -24,6 +28,9 @@ def check(store: Store) -> CheckReport:
     with store.snapshot() as snapshot:
         [(versions,)] = snapshot.select(f"SELECT count(*) FROM versions WHERE {HAS_CONTENT}")
         problems = [*_catalog_problems(snapshot), *_run_problems(snapshot)]
+        stored = [file for file in files.listed(snapshot, with_history=True) if file.blob]
+        versions += len(stored)
+        problems += _lost_files(snapshot, stored)
     rebuilt = []
     for entry in store.damaged_segments():
         try:
@@ -69,6 +76,22 @@ def _lost_versions(snapshot: Snapshot) -> Iterator[str]:
             end = times.iso_text(times.from_microseconds(ends[version]))
             remedy = f"erase it and all older history with compact --drop-before {end}"
         yield f"version {version} of {url} {cause}: restore a backup, or {remedy}"
+
+
+def _lost_files(snapshot: Snapshot, stored: list[StoredFile]) -> Iterator[str]:
+    digests: dict[int | None, bytes] = {}
+    for file in stored:
+        if file.blob not in digests:
+            hasher = hashlib.sha256()
+            with suppress(StoreError):
+                for piece in files.pieces(snapshot, file):
+                    hasher.update(piece)
+            digests[file.blob] = hasher.digest()
+        if digests[file.blob] != file.digest:
+            yield (
+                f"version {file.number} of the file {file.url} is damaged: restore a backup, "
+                "or remove the file, compact with --drop-history and add it again"
+            )
 
 
 def _run_problems(snapshot: Snapshot) -> Iterator[str]:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from pagebase import times
 from pagebase.errors import StoreError, UsageError
-from pagebase.store.catalog import frames, runs, segment_list
+from pagebase.store.catalog import file_history, frames, runs, segment_list
 from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.schema import HAS_CONTENT, HAS_XML
 from pagebase.store.info import disk_bytes
@@ -45,7 +45,9 @@ def compact(
     erased = erased_runs = 0
     with store.catalog.writing() as connection:
         if drop_history or drop_before:
-            erased = _erase(connection, _limit(drop_before), collection)
+            erased = file_history.erase(connection, _limit(drop_before), collection)
+            erased += _erase(connection, _limit(drop_before), collection)
+        file_history.erase_unused_blobs(connection)
         if drop_runs or drop_runs_before:
             erased_runs = runs.erase_rows(connection, _limit(drop_runs_before), collection)
         kept_runs = sum(each.has_rows for each in runs.of_view(selecting(connection), None))
@@ -114,7 +116,10 @@ def _erase(connection: sqlite3.Connection, until: int, collection: str | None) -
     connection.execute(
         "DELETE FROM walked WHERE digest IS NOT NULL AND url NOT IN (SELECT url FROM pages)"
     )
-    connection.execute("DELETE FROM collections WHERE name NOT IN (SELECT collection FROM pages)")
+    connection.execute(
+        "DELETE FROM collections WHERE name NOT IN"
+        " (SELECT collection FROM pages UNION SELECT collection FROM file_versions)"
+    )
     for entry in segment_list.entries(connection):
         if not erased.isdisjoint(entry.slots):
             segment_list.delete(connection, [entry])

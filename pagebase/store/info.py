@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from pagebase.store import files
 from pagebase.store.catalog.schema import HAS_CONTENT
 from pagebase.store.store import Store
 
@@ -20,7 +21,10 @@ class CollectionInfo:
 
 @dataclass(frozen=True)
 class Info:
-    """`run_bytes` is what the recorded runs of views take of `disk_bytes`."""
+    """`run_bytes` is what the recorded runs of views take of `disk_bytes`.
+
+    `files` counts the current assets and files, and `file_bytes` is their size.
+    """
 
     path: Path
     format: int
@@ -30,6 +34,8 @@ class Info:
     views: int
     runs: int
     run_bytes: int
+    files: int = 0
+    file_bytes: int = 0
 
     @property
     def pages(self) -> int:
@@ -56,8 +62,12 @@ def describe(store: Store, collection: str | None) -> Info:
             " coalesce(sum(length(profiles)), 0)"
             " + (SELECT coalesce(sum(length(frame)), 0) FROM run_frames) FROM runs"
         )
+        [kept] = snapshot.select(
+            "SELECT count(*), coalesce(sum(size), 0) FROM file_versions JOIN blobs ON blob = id"
+            f" WHERE {files.LIVE}"
+        )
     size = disk_bytes(store.folder)
-    return Info(store.folder, format_version, collections, segments, size, *library)
+    return Info(store.folder, format_version, collections, segments, size, *library, *kept)
 
 
 def disk_bytes(folder: Path) -> int:

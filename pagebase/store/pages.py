@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pagebase import times
 from pagebase.errors import NotFoundError
-from pagebase.store.catalog import history
+from pagebase.store import files
+from pagebase.store.catalog import file_history, history
+from pagebase.store.catalog.file_history import FileSighting
 from pagebase.store.catalog.history import Sighting
 from pagebase.store.catalog.schema import HAS_CONTENT, LIVE, UP_TO_MOMENT
 from pagebase.store.store import Store
@@ -76,21 +78,28 @@ def versions_beside(snapshot: Snapshot, number: int) -> list[Version]:
 def remove(
     store: Store, urls: Sequence[str], match: UrlFilter | None, collection: str | None
 ) -> int:
-    """Takes out the named pages and the matching ones, all or none, and counts them."""
+    """Takes out the named and the matching pages and files, all or none, and counts them."""
     with store.snapshot(collection=collection) as snapshot:
         chosen = list_versions(snapshot, match, with_history=False) if match else []
+        kept = [it for it in files.listed(snapshot) if match.accepts(it.url)] if match else []
         for url in urls:
             holders = _select(snapshot, f"url = :url AND {LIVE}", url=url)
-            if not holders:
+            kept += (as_files := files.holders(snapshot, url))
+            if not (holders or as_files):
                 raise _no_page(url)
             chosen += holders
-    outcomes = []
+    removed = set()
     with store.loading(), store.catalog.writing() as connection:
         now = times.now()
         for page in chosen:
             gone = Sighting(page.url, None, None)
-            outcomes.append(history.record(connection, page.collection, gone, now).outcome)
-    return outcomes.count("removed")
+            if history.record(connection, page.collection, gone, now).outcome == "removed":
+                removed.add((page.collection, page.url))
+        for file in kept:
+            absence = FileSighting(file.url, None)
+            if file_history.record(connection, file.collection, absence, now) == "removed":
+                removed.add((file.collection, file.url))
+    return len(removed)
 
 
 def _select(snapshot: Snapshot, condition: str, **parameters: object) -> list[Version]:

@@ -1,6 +1,7 @@
 """What the catalog keeps for a crawl: how far its walk has come, and what it knows of each page."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, fields
 from functools import partial
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Walked(NamedTuple):
     digest: bytes | None
     links: list[str]
     is_feed: bool = False
+    downloads: Sequence[str] = ()
 
 
 @dataclass
@@ -61,6 +63,10 @@ class FrontierChanges:
     session_parameters: list[tuple[str, str]] = field(default_factory=list)
 
 
+def _packed(links: list[str]) -> bytes:
+    return zstandard.compress("\n".join(links).encode(), 1)
+
+
 class Frontier:
     def __init__(self, catalog: Catalog, crawl: int) -> None:
         self._select = partial(catalog.select, crawl=crawl)
@@ -81,8 +87,9 @@ class Frontier:
 
     def walked(self, url: str) -> Walked | None:
         statement = f"SELECT {_WALKED} FROM walked WHERE crawl = :crawl AND url = :url"
-        for *columns, links, is_feed in self._select(statement, url=url):
-            return Walked._make((*columns, zstandard.decompress(links).decode().split(), is_feed))
+        for *columns, packed, is_feed, downloads in self._select(statement, url=url):
+            links = zstandard.decompress(packed).decode().split()
+            return Walked._make((*columns, links, is_feed, downloads.split()))
         return None
 
     def session_parameters(self) -> list[tuple[str, str]]:
@@ -112,10 +119,10 @@ class Frontier:
             [(crawl, url) for url in changes.forgotten],
         )
         connection.executemany(
-            "INSERT OR REPLACE INTO walked VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT OR REPLACE INTO walked (crawl, {_WALKED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (crawl, *columns, zstandard.compress("\n".join(links).encode(), 1), is_feed)
-                for *columns, links, is_feed in changes.walked
+                (crawl, *columns, _packed(links), is_feed, "\n".join(downloads))
+                for *columns, links, is_feed, downloads in changes.walked
             ],
         )
         connection.executemany(
