@@ -1,0 +1,1 @@
+"""The full-text index. It is derived data, kept in the folder `search` of a database."""

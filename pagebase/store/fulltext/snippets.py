@@ -1,0 +1,74 @@
+"""Picks the passage of a page that shows the most terms of a search."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from os.path import commonprefix
+
+from pagebase.store.fulltext.part import PageText
+from pagebase.store.fulltext.syntax import Term
+from pagebase.store.fulltext.words import UNSPACED, analyzer, folded_in_place, prepared
+
+_LENGTH = 200
+_LEAD = 50
+_LONGEST_WORD = 20
+_MOST_TERMS = 12
+_MOST_PLACES = 20
+_FIRST_LOOK = 4000
+_SPACED_LETTER = re.compile(rf"(?!{UNSPACED})[^\W_]")
+_LETTERS = re.compile(r"[^\W_]*")
+
+
+def snippet(page: PageText, terms: Iterable[Term]) -> str:
+    """Plain text. It is the page's opening if only the title matches."""
+    text, wanted = page.text, list(islice(dict.fromkeys(terms), _MOST_TERMS))
+    shown, place = _best_place(text[:_FIRST_LOOK], wanted, page.stemmer)
+    if shown < len(wanted) and len(text) > _FIRST_LOOK:
+        place = _best_place(text, wanted, page.stemmer)[1]
+    start = max(min(place - _LEAD, len(text) - _LENGTH), 0)
+    stop = start + _LENGTH
+    if start:
+        start = text.find(" ", start - 1, start + _LONGEST_WORD) + 1 or start
+    if stop < len(text):
+        stop = text.rfind(" ", stop - _LONGEST_WORD, stop + 1) + 1 or stop
+    return "…" * (start > 0) + text[start:stop].strip() + "…" * (stop < len(text))
+
+
+def _best_place(text: str, terms: list[Term], stemmer: str) -> tuple[int, int]:
+    """How many of the terms one passage can show, and where the first such passage starts."""
+    folded = folded_in_place(text)
+    found = sorted(
+        (place, number)
+        for number, term in enumerate(terms)
+        for place in islice(_places(term, text, folded, stemmer), _MOST_PLACES)
+    )
+    best, reach = (0, 0), _LENGTH - _LEAD - 2 * _LONGEST_WORD
+    for first, (start, _) in enumerate(found):
+        shown = len({number for place, number in found[first:] if place <= start + reach})
+        if shown > best[0]:
+            best = shown, start
+        if shown == len(terms):
+            break
+    return best
+
+
+def _places(term: Term, text: str, folded: str, stemmer: str) -> Iterator[int]:
+    stem = analyzer(stemmer).analyze(term.to_stem or "") if len(term.words) == 1 else []
+    words = [commonprefix([*term.words, *stem])[:-1] or term.words[0]] if stem else term.words
+    # ß is folded to one letter here, and to two in the index.
+    pattern = r"[\W_]*".join(re.escape(word).replace("ss", "ss?") for word in words)
+    for found in re.finditer(pattern, folded):
+        start, stop = found.span()
+        if _is_within_word(folded, start):
+            continue
+        if not stem:
+            if term.is_prefix or not _is_within_word(folded, stop):
+                yield start
+        elif letters := _LETTERS.match(folded, start, start + 3 * _LONGEST_WORD):
+            word = prepared(text[start : letters.end()])
+            if stem == analyzer(stemmer).analyze(word)[:1] or term.words[0] == letters[0]:
+                yield start
+
+
+def _is_within_word(text: str, place: int) -> bool:
+    return place > 0 and all(_SPACED_LETTER.match(text, each) for each in (place - 1, place))

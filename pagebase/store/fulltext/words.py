@@ -1,0 +1,115 @@
+"""How a text becomes words. Pages and searches go the same way, so that they meet."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+import numpy as np
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+NO_STEMMER = "none"
+_STEMMER_OF = {
+    tag: name
+    for name, tags in {
+        "arabic": "ar",
+        "danish": "da",
+        "dutch": "nl",
+        # The Latin words in Chinese, Japanese and Korean pages are mostly English.
+        "english": "en ja ko zh",
+        "finnish": "fi",
+        "french": "fr",
+        "german": "de",
+        "greek": "el",
+        "hungarian": "hu",
+        "italian": "it",
+        "norwegian": "nb nn no",
+        "portuguese": "pt",
+        "romanian": "ro",
+        "russian": "ru",
+        "spanish": "es",
+        "swedish": "sv",
+        "tamil": "ta",
+        "turkish": "tr",
+    }.items()
+    for tag in tags.split()
+}
+STEMMERS = (*dict.fromkeys(_STEMMER_OF.values()), NO_STEMMER)
+
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul. Each letter is indexed as a word, and a run of
+# them is searched for as a phrase.
+UNSPACED = (
+    "[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
+    "\uac00-\ud7a3\U00020000-\U000323af]"
+)
+_PAUSE = re.compile(f"(?<={UNSPACED})[、。,.;:!?]+(?={UNSPACED})")
+_PAUSE_WORD = " \u01c2 "  # So that no phrase runs from one clause into the next.
+_NON_ASCII = re.compile("[^\x00-\x7f]+")
+_BEFORE_NORMALISING = str.maketrans(
+    dict.fromkeys("‘’‛ʼʻ´′", "'")
+    | dict.fromkeys("\xad\u200c\u200d\u0640", "")
+    | dict.fromkeys("™℠", " ")
+    | {digit: f" {digit} " for digit in "⁰¹²³⁴⁵⁶⁷⁸⁹"}
+    | {"ё": "е", "Ё": "е"}
+)
+_GREEK = re.compile("[\u0370-\u03ff\u1f00-\u1fff]+")
+# Loose accents, Hebrew points and Arabic vowels. Latin letters keep theirs until they are stemmed.
+_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]")
+_AFTER_APOSTROPHE = re.compile(r"'(?<=[^\W_]')([^\W_]+)")
+_LAST_WORD = re.compile(r"[^\W_]+\Z")
+_LONGEST_BEFORE_APOSTROPHE = 30
+
+_FOLDED_CODES = np.zeros(0x110000, np.uint32)
+
+
+def stemmer_for(language: str) -> str:
+    """A page that declares no language is taken to be English."""
+    return _STEMMER_OF.get(re.split("[^a-z]", language.strip().lower())[0] or "en", NO_STEMMER)
+
+
+@cache
+def analyzer(stemmer: str = NO_STEMMER) -> TextAnalyzer:
+    """For text that is `prepared`."""
+    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase())
+    if stemmer != NO_STEMMER:
+        builder = builder.filter(Filter.stemmer(stemmer))
+    return builder.filter(Filter.ascii_fold()).build()
+
+
+def prepared(text: str) -> str:
+    """Does the folding and splitting that tantivy's analyzers lack."""
+    if text.isascii():
+        return text
+    return _NON_ASCII.sub(lambda run: _prepared_run(run[0]), unicodedata.normalize("NFC", text))
+
+
+def joined_at_apostrophes(text: str) -> str:
+    """`dont OBrien` for a prepared text with `don't` and `O'Brien`, which are two words each."""
+    return " ".join(
+        before[0] + after[1]
+        for after in _AFTER_APOSTROPHE.finditer(text)
+        if (
+            before := _LAST_WORD.search(
+                text, max(after.start() - _LONGEST_BEFORE_APOSTROPHE, 0), after.start()
+            )
+        )
+    )
+
+
+def folded_in_place(text: str) -> str:
+    """Without case and accents, and with each character where it was."""
+    if text.isascii():
+        return text.lower()
+    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    if not (folded := _FOLDED_CODES.take(codes)).all():
+        for code in set(codes[folded == 0].tolist()):
+            plain = _prepared_run(chr(code)).strip()
+            _FOLDED_CODES[code] = ord([*analyzer().analyze(plain), plain or " "][0][0])
+        folded = _FOLDED_CODES.take(codes)
+    return folded.tobytes().decode("utf-32-le")
+
+
+@lru_cache(4096)
+def _prepared_run(run: str) -> str:
+    run = unicodedata.normalize("NFKC", run.translate(_BEFORE_NORMALISING)).casefold()
+    run = _MARKS.sub("", _GREEK.sub(lambda greek: unicodedata.normalize("NFD", greek[0]), run))
+    return " ".join(re.split(f"({UNSPACED})", _PAUSE.sub(_PAUSE_WORD, run)))
