@@ -10,7 +10,7 @@ import click
 from pagebase.cli import options
 from pagebase.cli.messages import say
 from pagebase.cli.results import Output, with_output
-from pagebase.cli.sources import database_or_pages
+from pagebase.cli.sources import database_or_pages, progress_bar
 from pagebase.errors import UsageError
 from pagebase.text_files import checked_text
 
@@ -55,7 +55,8 @@ def query(
     """
     expression, file = given_query(expression, file)
     with database_or_pages(target) as database:
-        result = database.query(expression, file=file, stream=True, **keywords)
+        with progress_bar("Indexing") as bar:
+            result = database.query(expression, file=file, stream=True, progress=bar, **keywords)
         hint = result.hint()
         if explain:
             say(result.plan)

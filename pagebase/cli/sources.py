@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -62,30 +63,27 @@ def say_guesses(guesses: dict[str, str]) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress | None]:
+def progress_bar(label: str = "Loading") -> Iterator[Progress | None]:
     """A bar on standard error, if that is a terminal."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
-    from rich import console, progress
 
-    bar = progress.Progress(
-        "Loading",
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        "pages",
-        progress.TimeRemainingColumn(),
-        console=console.Console(stderr=True),
-        transient=True,
-    )
-    task = bar.add_task("", total=None)
+    # Not before it is needed: standard input may be being typed, and rich is slow to import.
+    @cache
+    def started() -> Callable[..., None]:
+        from rich import console, progress
 
-    def advance(done: int, total: int | None) -> None:
-        bar.update(task, completed=done, total=total)
-        # Not before now, when standard input has been typed.
-        bar.start()
+        bar = progress.Progress(
+            label,
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            "pages",
+            progress.TimeRemainingColumn(),
+            console=console.Console(stderr=True),
+            transient=True,
+        )
+        return partial(shown.enter_context(bar).update, bar.add_task("", total=None))
 
-    try:
-        yield advance
-    finally:
-        bar.stop()
+    with ExitStack() as shown:
+        yield lambda done, total: started()(completed=done, total=total)

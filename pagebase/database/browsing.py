@@ -5,8 +5,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import SequenceMatcher
-from itertools import compress
 
+from pagebase.deadline import Deadline
 from pagebase.errors import NotFoundError, OutputError, QueryError
 from pagebase.learn.page.reading import (
     BLOCKS,
@@ -23,15 +23,6 @@ from pagebase.rows.items import Item
 from pagebase.store.pages import sole_version, versions_beside
 from pagebase.store.snapshot import Snapshot
 
-# The plain string rules out most pages quickly, but it holds scripts and joins neighbouring cells.
-_HOLDS_WORD = """
-let $wanted := lower-case($word)
-for $page in collection()
-return contains(lower-case(pb:url($page)), $wanted) or (
-  contains(lower-case($page), $wanted)
-  and contains(lower-case(pb:text((head($page//*:title), $page))), $wanted)
-)
-"""
 _TITLES = "collection() ! substring(pb:text(head(.//*:title)), 1, 300)"
 _MOST_TREE_BYTES = 20 << 20
 _LINES_OF_CONTEXT = 2
@@ -44,6 +35,7 @@ class Listed:
     url: str
     title: str
     fetched: datetime
+    snippet: str
 
 
 @dataclass(frozen=True)
@@ -89,19 +81,29 @@ class PageBrowser:
         self._store = runner.store
 
     def search(self, words: str, collection: str | None, offset: int, limit: int) -> Listing:
-        """The current pages with each of these words in their URL or text, in any letter case."""
+        """The current pages that match, best first, or all pages if there are no words.
+
+        It reads them as `Database.search` does. But each may also be any part of a page's URL,
+        and the last may be half typed.
+        """
+        shown = slice(offset, offset + limit)
 
         def read(snapshot: Snapshot) -> Listing:
-            found: list[int] = snapshot.current().tolist()
-            for word in dict.fromkeys(words.split()):
-                request = Request(_HOLDS_WORD, variables={"word": word})
-                found = list(compress(found, self._runner.answer(request, snapshot.only(found))))
-                if not found:
-                    break
-            shown = found[offset : offset + limit]
-            titles = self._runner.answer(Request(_TITLES), snapshot.only(shown))
-            columns = zip(shown, snapshot.urls(shown), titles, snapshot.fetched(shown), strict=True)
-            return Listing(len(found), [Listed(*page) for page in columns])
+            if words.strip():
+                search = self._runner.search_in(snapshot, Deadline())
+                count, hits = search.hits(words, shown, as_filter=True)
+                found = [(hit.version, hit.title, hit.snippet) for hit in hits]
+            else:
+                count, first = len(snapshot.current()), snapshot.current()[shown].tolist()
+                titles = self._runner.answer(Request(_TITLES), snapshot.only(first))
+                found = [(version, title, "") for version, title in zip(first, titles, strict=True)]
+            versions = [version for version, _, _ in found]
+            rows = zip(found, snapshot.urls(versions), snapshot.fetched(versions), strict=True)
+            pages = [
+                Listed(version, url, title, fetched, snippet)
+                for (version, title, snippet), url, fetched in rows
+            ]
+            return Listing(count, pages)
 
         return self._runner.reading(read, collection=collection)
 

@@ -1,4 +1,4 @@
-"""The methods that run queries, and mirror the pages to BaseX for them."""
+"""The methods that search and run queries, and mirror the pages to BaseX for them."""
 
 from __future__ import annotations
 
@@ -22,6 +22,10 @@ from pagebase.times import Time
 if TYPE_CHECKING:
     from pagebase.ingest.loader import Progress
     from pagebase.query.engines.basex.sync import SyncReport
+    from pagebase.rows.items import Item
+    from pagebase.store.snapshot import Snapshot
+
+DEFAULT_SEARCH_LIMIT = 10
 
 
 class QueryMethods(Base):
@@ -39,11 +43,12 @@ class QueryMethods(Base):
         cancel: Event | None = None,
         allow_external: bool = False,
         stream: bool = False,
+        progress: Progress | None = None,
     ) -> Result:
         """Runs XPath or XQuery 3.1, given as text or in a file.
 
         Another thread can stop it by setting `cancel`. With `stream` a large result waits in a
-        temporary file instead of in memory.
+        temporary file instead of in memory. `progress` follows the indexing for `pb:search`.
         """
         path = None if file is None else Path(file)
         request = Request(
@@ -56,6 +61,7 @@ class QueryMethods(Base):
             allow_external=allow_external,
             stream=stream,
             checks_names=True,
+            progress=progress,
         )
         moment = times.latest(as_of)
         result = self._get_runner().run(request, moment, collection)
@@ -76,6 +82,38 @@ class QueryMethods(Base):
         return Spool.of(
             items_as_seen(items, bases_of(items, request, self._get_runner(), as_of, collection))
         )
+
+    def search(
+        self,
+        words: str,
+        *,
+        limit: int | None = DEFAULT_SEARCH_LIMIT,
+        collection: str | None = None,
+        as_of: Time | None = None,
+        progress: Progress | None = None,
+    ) -> Result:
+        """A row of url, title, score and snippet for each page with these words, best first.
+
+        Any text is a search. It may hold "a phrase", a prefix*, AND, OR, NOT and brackets.
+        A `limit` of None gives every match. The first search indexes the pages, and tells
+        `progress` how many are done, of how many.
+        """
+        if not isinstance(words, str):
+            raise UsageError("give the words to search for as one text")
+        if limit is not None and limit < 0:
+            raise UsageError(f"the limit is {limit}; give 0 or more")
+        runner = self._get_runner()
+
+        def read(snapshot: Snapshot) -> Result:
+            count, hits = runner.search_in(snapshot, Deadline(), progress).hits(words, slice(limit))
+            urls = snapshot.urls([hit.version for hit in hits])
+            rows: list[Item] = [
+                {"url": url, "title": hit.title, "score": hit.score, "snippet": hit.snippet}
+                for url, hit in zip(urls, hits, strict=True)
+            ]
+            return Result(rows, hint=lambda: None if count else "No page matches.")
+
+        return runner.reading(read, times.latest(as_of), collection)
 
     def sync(
         self,

@@ -40,6 +40,7 @@ def check(store: Store) -> CheckReport:
         except StoreError as error:
             problems.append(f"the index file {entry.name} cannot be rebuilt: {error}")
     store.sweep()
+    rebuilt += store.full_text.erase_damaged()
     return CheckReport(versions, tuple(rebuilt), tuple(problems))
 
 

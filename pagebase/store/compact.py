@@ -51,6 +51,7 @@ def compact(
         if drop_runs or drop_runs_before:
             erased_runs = runs.erase_rows(connection, _limit(drop_runs_before), collection)
         kept_runs = sum(each.has_rows for each in runs.of_view(selecting(connection), None))
+    store.full_text.erase_outdated()
     for run in segment_list.small_runs(store.segment_entries(), segment_list.LARGEST_BYTES):
         if len(run) > 1 or any(entry.old_size or 0 in entry.slots for entry in run):
             store.reindex(run)

@@ -38,6 +38,10 @@ _MEMO_ENTRIES = 256
 _MEMO_VALUES_PER_COLUMN = 200_000
 
 
+def _no_search(_: str) -> Versions:
+    raise UsageError("pb:search cannot be called here")
+
+
 class PageReader(ABC):
     """What a running query reads of the catalog: a snapshot or, on a cluster, an excerpt of one."""
 
@@ -66,6 +70,10 @@ class PageReader(ABC):
     @abstractmethod
     def find(self, url: str) -> int | None:
         """The page's current version: the latest, if several collections hold it."""
+
+    @abstractmethod
+    def search(self, words: str) -> Versions:
+        """The current pages that match, best first."""
 
     @abstractmethod
     def digests(self, versions: Iterable[int]) -> dict[int, bytes | None]:
@@ -113,6 +121,7 @@ class Snapshot(PageReader):
         self._findable: set[int] | None = None
         self.reads_history = False
         self._check: Callable[[], None] = lambda: None
+        self._search: Callable[[str], Versions] = _no_search
         self._listed: list[tuple[Segment, Versions]] = []
         self._segments: list[tuple[Segment | DeferredSegment, Versions]] = []
         self._held = ExitStack()
@@ -137,6 +146,22 @@ class Snapshot(PageReader):
         """
         own = copy(self)
         own.reads_history, own._check, own._segments = reads_history, check, []
+        return own
+
+    def with_search(self, search: Callable[[str], Versions]) -> Snapshot:
+        """The same view, whose search() asks this."""
+        own = copy(self)
+        own._search = search
+        return own
+
+    def search(self, words: str) -> Versions:
+        found = self._search(words)
+        return found if self._only is None else found[np.isin(found, self._only)]
+
+    def whole(self) -> Snapshot:
+        """The same view before only() and nothing_but()."""
+        own = copy(self)
+        own._only = own._findable = None
         return own
 
     def reachable(self) -> Versions:

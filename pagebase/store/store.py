@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ from pagebase.store.catalog.segment_list import Entry
 from pagebase.store.index.segment_files import SegmentFiles, write_segment
 
 if TYPE_CHECKING:
+    from pagebase.store.fulltext.index import FullTextIndex
     from pagebase.store.index.segment import Segment
     from pagebase.store.snapshot import Snapshot
 
@@ -36,7 +38,14 @@ class Store:
         self.files = SegmentFiles(self.folder)
         self._memo: tuple[int | None, dict[Hashable, Any]] = (None, {})
 
+    @cached_property
+    def full_text(self) -> FullTextIndex:
+        from pagebase.store.fulltext.index import FullTextIndex
+
+        return FullTextIndex(self.folder, self.catalog, self.snapshot)
+
     def close(self) -> None:
+        self.__dict__.pop("full_text", None)
         self.files.close()
         self.catalog.close()
 

@@ -1,4 +1,4 @@
-"""Tells a snapshot whether a query may read old versions, which are indexed only on demand."""
+"""Whether a query may read old versions or search, whose indexes are built only on demand."""
 
 from pagebase.deadline import Deadline
 from pagebase.query.language.analysis.effects import function_of
@@ -8,13 +8,22 @@ from pagebase.query.language.syntax.names import FN, PB, Name
 from pagebase.store.snapshot import Snapshot
 
 _MAY_READ_HISTORY = (Name(PB, "history"), Name(FN, "function-lookup"))
+_SEARCH = Name(PB, "search")
 
 
 def pages_for(query: Query, snapshot: Snapshot, deadline: Deadline) -> Snapshot:
-    reads_history = any(
-        function_of(node) in _MAY_READ_HISTORY
+    reads_history = _names_any(query, *_MAY_READ_HISTORY)
+    return snapshot.for_query(reads_history=reads_history, check=deadline.check)
+
+
+def searches(query: Query) -> bool:
+    return _names_any(query, _SEARCH)
+
+
+def _names_any(query: Query, *functions: Name) -> bool:
+    return any(
+        function_of(node) in functions
         for module in (query.main, *query.libraries)
-        if module.may_name(*(name.local for name in _MAY_READ_HISTORY))
+        if module.may_name(*(name.local for name in functions))
         for node in tree.walk(module)
     )
-    return snapshot.for_query(reads_history=reads_history, check=deadline.check)

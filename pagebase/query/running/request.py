@@ -28,6 +28,7 @@ class Request:
     `read_view` stands in for the database's own, for a caller that watches which views are read.
     `modules` are those saved with a view, which stand in for the files.
     `checks_names` refuses a variable that neither the query nor a view that it reads has a use for.
+    `progress` is told how many pages have been indexed for `pb:search`, and of how many.
     """
 
     text: str
@@ -43,6 +44,7 @@ class Request:
     read_view: ViewReader | None = None
     modules: Mapping[str, str] | None = None
     checks_names: bool = False
+    progress: Callable[[int, int | None], None] | None = None
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:

@@ -20,7 +20,7 @@ from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.parameters import refuse_text_as_position, refuse_unused_variables
 from pagebase.query.language.prepare import Query, prepare
 from pagebase.query.running.named_rows import link_rows, views_read_by
-from pagebase.query.running.reach import pages_for
+from pagebase.query.running.reach import pages_for, searches
 from pagebase.query.running.request import ArticleReader, Request, ViewReader
 from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Value, from_python
@@ -32,6 +32,7 @@ from pagebase.store.store import Store
 if TYPE_CHECKING:
     from pagebase.query.engines.saxon.engine import Saxon
     from pagebase.query.running.fallback import Fallback
+    from pagebase.query.running.searching import PageSearch
 
 _T = TypeVar("_T")
 _MOST_REPAIRS = 3
@@ -70,7 +71,7 @@ class Runner:
     def answer(self, request: Request, snapshot: Snapshot) -> Result:
         """For use within `reading`, where several queries must see the same pages."""
         query, values = self._prepared(request, snapshot)
-        snapshot = pages_for(query, snapshot, request.deadline)
+        snapshot = self._pages_for(query, snapshot, request.deadline, request.progress)
         if request.engine == "basex":
             from pagebase.query.engines.basex.engine import answer_on_basex
 
@@ -90,7 +91,7 @@ class Runner:
             with suppress(Declined, PagebaseError):
                 cause = self.reading(
                     lambda pages: explain_emptiness(
-                        query, partial(columns.count, snapshot=pages_for(query, pages, deadline))
+                        query, partial(columns.count, snapshot=self._pages_for(query, pages, deadline))
                     ),
                     snapshot.as_of,
                     snapshot.collection,
@@ -108,6 +109,31 @@ class Runner:
         )
         choice = _EngineChoice(request, query, columns, snapshot, self.get_workers)
         return Result(*choice.answer(), hint)
+
+    def search_in(
+        self,
+        snapshot: Snapshot,
+        deadline: Deadline,
+        progress: Callable[[int, int | None], None] | None = None,
+    ) -> "PageSearch":
+        """It first indexes the pages that need it."""
+        from pagebase.query.running.searching import PageSearch
+
+        def answer(query: str, pages: Snapshot) -> list[Item]:
+            return self.answer(Request(query, deadline=deadline), pages).items
+
+        return PageSearch(self.store.full_text, snapshot, answer, deadline.check, progress)
+
+    def _pages_for(
+        self,
+        query: Query,
+        snapshot: Snapshot,
+        deadline: Deadline,
+        progress: Callable[[int, int | None], None] | None = None,
+    ) -> Snapshot:
+        if searches(query):
+            snapshot = snapshot.with_search(self.search_in(snapshot, deadline, progress).versions)
+        return pages_for(query, snapshot, deadline)
 
     def _prepared(self, request: Request, snapshot: Snapshot) -> tuple[Query, Mapping[str, Value]]:
         values = {name: from_python(value) for name, value in request.variables.items()}

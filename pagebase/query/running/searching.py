@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -13,7 +13,6 @@ from pagebase.arrays import Mask
 from pagebase.rows.items import Item
 from pagebase.store.fulltext.index import FullTextIndex, Indexing
 from pagebase.store.fulltext.part import PageText
-from pagebase.store.fulltext.ranking import Corpus
 from pagebase.store.fulltext.snippets import snippet
 from pagebase.store.fulltext.syntax import Term, parse, wanted_terms
 from pagebase.store.fulltext.words import folded_in_place, stemmer_for
@@ -61,15 +60,11 @@ class PageSearch:
         check: Callable[[], None],
         progress: Callable[[int, int | None], None] | None = None,
     ) -> None:
-        self._index = index
         self._snapshot = snapshot
         self._check = check
-        self._indexing = Indexing(lambda it: _page_texts(answer(_TEXTS, it)), check, progress)
+        indexing = Indexing(lambda pages: _page_texts(answer(_TEXTS, pages)), check, progress)
+        self.corpus = index.corpus(snapshot, indexing)
         self._found: dict[str, Versions] = {}
-
-    @cached_property
-    def corpus(self) -> Corpus:
-        return self._index.corpus(self._snapshot, self._indexing)
 
     def versions(self, words: str) -> Versions:
         """Of the matching pages, best first."""

@@ -20,6 +20,7 @@ from pagebase.store.catalog.log_guard import FileId
 
 CATALOG = "pagebase.sqlite"
 SEGMENTS = "segments"
+SEARCH = "search"
 DRAFT = "pagebase.draft"
 _NO_ROOM_FOR_LOG = ("SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_SHMOPEN", "SQLITE_CANTOPEN")
 
@@ -32,7 +33,7 @@ def is_reserved(path: Path) -> bool:
     """Whether a path names a part of some database, which nothing else may write."""
     path = Path(os.path.realpath(path))
     return any(
-        (each.name.startswith(CATALOG) or each.name == SEGMENTS) and is_database(each.parent)
+        (each.name.startswith(CATALOG) or each.name in (SEGMENTS, SEARCH)) and is_database(each.parent)
         for each in (path, *path.parents)
     )
 

@@ -4,14 +4,13 @@ New versions get a new part, which takes in the smaller ones, so that parts stay
 hold versions that a snapshot cannot see; ranking.py leaves those out.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +19,12 @@ from pagebase import forks
 from pagebase.arrays import cuts_by_weight
 from pagebase.errors import StoreError
 from pagebase.store import disk
+from pagebase.store.catalog.file import Catalog
 from pagebase.store.catalog.schema import HAS_XML
 from pagebase.store.fulltext.folder import PartFolder, PartOnDisk
 from pagebase.store.fulltext.part import PageText, Part, build_part
 from pagebase.store.fulltext.ranking import Corpus
-
-if TYPE_CHECKING:
-    from pagebase.store.snapshot import Snapshot, Versions
-    from pagebase.store.store import Store
+from pagebase.store.snapshot import Snapshot, Versions
 
 PART_BYTES = 128 << 20
 """Of XML. It bounds the work that a kill loses, and that one update may take."""
@@ -54,9 +51,11 @@ class _Covered(NamedTuple):
 class FullTextIndex:
     """Threads may share one. What cannot be written is kept in memory."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._folder = PartFolder(store.folder)
+    def __init__(self, database: Path, catalog: Catalog, snapshot: Callable[[], AbstractContextManager[Snapshot]]) -> None:
+        self._database = database
+        self._catalog = catalog
+        self._latest_snapshot = snapshot
+        self._folder = PartFolder(database)
         self._on_disk: dict[str, PartOnDisk] = {}
         self._in_memory: list[Part] = []
         self._latest: tuple[Versions, _Covered] | None = None
@@ -81,20 +80,28 @@ class FullTextIndex:
 
     def erase_outdated(self) -> None:
         """Deletes each part that holds anything but current pages."""
-        with disk.store_errors(self._store.folder), self._folder.locked():
+        # With no folder yet, a builder has still to look at the catalog.
+        if not self._folder.path.is_dir():
+            return
+        with self._lock, disk.store_errors(self._database), self._folder.locked():
+            self._latest, self._in_memory = None, []
             self._reopen()
             self._delete_damaged()
-            with self._store.snapshot() as snapshot:
+            with self._latest_snapshot() as snapshot:
                 current = _facts(snapshot, snapshot.current())
             for name, (part, _) in self._on_disk.items():
                 if (_places(part, current) < 0).any():
                     self._folder.delete(name)
+            self._reopen()
 
     def erase_damaged(self) -> list[str]:
         """Their names. The next search indexes their pages again."""
-        with self._folder.locked():
-            self._reopen()
-            return self._delete_damaged()
+        with self._lock, suppress(OSError):  # If it is read-only, searches do without them.
+            if self._folder.names():
+                with self._folder.locked():
+                    self._reopen()
+                    return self._delete_damaged()
+        return []
 
     def _cover(self, snapshot: Snapshot, indexing: Indexing) -> Corpus:
         wanted = _facts(snapshot, snapshot.current())
@@ -130,7 +137,7 @@ class FullTextIndex:
         # tantivy reports a full disk as a ValueError.
         with suppress(OSError, ValueError), ExitStack() as held:
             try:
-                self._store.catalog.require_writable()
+                self._catalog.require_writable()
             except StoreError:
                 return False
             held.enter_context(self._folder.locked(check))
@@ -138,7 +145,7 @@ class FullTextIndex:
             self._delete_damaged()
             if len(missing := self._missing(wanted)) < len(before):
                 return True
-            with self._store.snapshot() as latest:
+            with self._latest_snapshot() as latest:
                 # What `compact` has erased since the search began must not come back to the disk.
                 new = _first_part(_facts(latest, missing["version"]))
                 current = _facts(latest, latest.current())

@@ -68,18 +68,22 @@ def answer_on_basex(
         pages = MirrorPages(draft.outline, snapshot, mirror, versions, session.is_before_10)
         texts: dict[str, Any] = {"variables": write_variables(values), "separator": separator}
         given = {Name(VALUES, name): tree.Literal("string", text) for name, text in texts.items()}
-        program = draft.completed(given | pages.variables(allow_external), pages.shortcut)
         session.command("SET SERIALIZER method=text,newline=\\n")
         if any(node.name in _NEED_A_ZONE for node in draft.outline.references):
             _note_time_zone(session)
-        if NOTE_LABEL in program.text:
-            session.command("SET QUERYINFO true")  # That has the traces.
-        try:
-            result = session.run(program.text)
-            print_notes(session.last_message)
-        except RefusedError as error:
-            _require_untouched(session, store, mirror)
-            raise _query_error(error, program) from None
+        while True:
+            program = draft.completed(given | pages.variables(allow_external), pages.shortcut)
+            if NOTE_LABEL in program.text or pages.computes_searches:
+                session.command("SET QUERYINFO true")  # That has the traces.
+            try:
+                result = session.run(program.text)
+                if not pages.learn(session.last_message, has_failed=False):
+                    break
+            except RefusedError as error:
+                if not pages.learn(session.last_message, has_failed=True):
+                    _require_untouched(session, store, mirror)
+                    raise _query_error(error, program) from None
+        print_notes(session.last_message)
         _require_untouched(session, store, mirror)
     tokens = (
         respelled(token) if token.startswith(("element:", "document:")) else token

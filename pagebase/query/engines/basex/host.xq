@@ -38,13 +38,23 @@ declare function host:step($node as node()) as xs:string {
     )
 };
 
-(: Pages. Every question that has an answer is in the catalog, under the URL as it is stored. :)
+(: Pages. But for searches, every question that has an answer is in the catalog, under the URL as
+   it is stored. :)
 
 declare function pages:ask(
   $kind as xs:string, $name as xs:string?, $may-guess as xs:boolean
 ) as item() {
   let $answer := $pages:parsed?answers($kind || $name ! (" " || .))
-  return if (exists($answer)) then $answer else "there is no collection '" || $name || "'"
+  return
+    if (exists($answer)) then $answer
+    else if ($kind = "search") then host:ask-later("pagebase-search:" || encode-for-uri($name) || ";")
+    else "there is no collection '" || $name || "'"
+};
+
+(: Words that the query computes. The client reads them in the trace or the error, and runs it again. :)
+declare function host:ask-later($question as xs:string) as item() {
+  if ($pages:parsed?stops-to-ask) then error(xs:QName("host:question"), $question)
+  else array { trace($question)[. = ""] }
 };
 
 declare function pages:ask-for-page($url as xs:string, $harmless as xs:boolean) as item() {

@@ -1,6 +1,8 @@
 """Binds the pages that a query can reach to the documents of the mirror."""
 
+import re
 from typing import Any
+from urllib.parse import unquote
 
 from pagebase.errors import ServerError
 from pagebase.query.engines.basex.remote import PAGES_FOLDER
@@ -14,10 +16,14 @@ from pagebase.store.catalog.mirror import Mirror, current_pages
 from pagebase.store.snapshot import Snapshot
 
 _DB = "http://basex.org/modules/db"
+_ASKED_WORDS = re.compile(r"pagebase-search:([\w%.~-]*);")
 
 
 class MirrorPages(ReachablePages):
-    """The server has every page at hand, so it gets every answer at once and runs only once."""
+    """The server has every page at hand, so it gets every answer at once.
+
+    Only a search for words that the query computes makes it run again.
+    """
 
     def __init__(
         self,
@@ -29,6 +35,9 @@ class MirrorPages(ReachablePages):
     ) -> None:
         super().__init__(program, snapshot)
         self._mirrored = mirrored
+        self._mirrored_collection = mirror.collection
+        self._stops_to_ask = False
+        self.computes_searches = "search" in self._computed
         arguments = tree.Literal("string", mirror.name), tree.Literal("string", PAGES_FOLDER)
         self._all = tree.Call(Name(_DB, "open" if is_before_10 else "get"), arguments)
         if "collection" in self._computed:
@@ -38,16 +47,34 @@ class MirrorPages(ReachablePages):
             # doc() finds a page in the snapshot's collection, however else that is narrowed.
             pages = current_pages(snapshot.select, snapshot.collection)
             self._answer_urls_of(page.version for page in pages)
-        if not set(mirrored).issuperset(self.versions):
+        self._require_mirrored()
+
+    def learn(self, message: str, *, has_failed: bool) -> bool:
+        """Answers the searches in a run's trace or error. True if the query must run again."""
+        if not self.computes_searches:
+            return False
+        asked = {f"search {unquote(words)}" for words in _ASKED_WORDS.findall(message)}
+        new = asked.difference(self._answers)
+        for question in new:
+            self._answer(question)
+        self._require_mirrored()
+        # A run that fails loses its trace, and may have failed for want of an answer.
+        self._stops_to_ask = has_failed and not new and not self._stops_to_ask
+        return bool(new) or self._stops_to_ask
+
+    def _require_mirrored(self) -> None:
+        if not set(self._mirrored).issuperset(self.versions):
+            name = self._mirrored_collection
             raise ServerError(
-                f"the mirror holds only the collection {mirror.collection!r}: query with "
-                f"--collection {mirror.collection}, or sync with the address and no collection"
+                f"the mirror holds only the collection {name!r}: query with "
+                f"--collection {name}, or sync with the address and no collection"
             )
 
     def variables(self, allow_external: bool) -> dict[Name, tree.Expr]:
         """The values of those that pages.xqm declares."""
         is_read = any(self.shortcut(node) is node for node in self._program.page_references)
-        text = self.catalog(allow_external) if is_read else "{}"
+        settings = {"stops-to-ask": self._stops_to_ask}
+        text = self.catalog(allow_external, settings) if is_read else "{}"
         catalog = tree.Literal("string", text)
         return {Name(PAGES, "catalog"): catalog, Name(PAGES, "documents"): self._documents()}
 

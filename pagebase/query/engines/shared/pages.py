@@ -1,11 +1,12 @@
 """Finds the pages that a query can reach, and describes them for pages.xqm.
 
-A query asks questions: "collection", "collection NAME", "history", "history NAME" or "doc URL".
-Those written as literals are answered before it runs. Each engine has its own way with the rest.
+A query asks questions: "collection", "collection NAME", "history", "history NAME",
+"search WORDS" or "doc URL". Those written as literals are answered before it runs. Each engine has
+its own way with the rest.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pagebase.errors import NotFoundError
 from pagebase.query.engines.shared.host import function_behind
@@ -66,6 +67,8 @@ class ReachablePages:
                     f"no stored page has the URL {name}: add it, or fetch it with --allow-external"
                 )
             return [version]
+        if kind == "search":
+            return [int(version) for version in self._snapshot.search(name)]
         pages = self._snapshot.history if kind == "history" else self._snapshot.current
         versions: list[int] = pages(name if named else None).tolist()
         return versions
@@ -74,7 +77,7 @@ class ReachablePages:
         for url in self._snapshot.urls(list(versions)):
             self._answer(f"doc {url}")
 
-    def catalog(self, allow_external: bool) -> str:
+    def catalog(self, allow_external: bool, settings: Mapping[str, object] | None = None) -> str:
         versions = self.versions
         position = {version: index for index, version in enumerate(versions, start=1)}
         answers = {
@@ -87,6 +90,7 @@ class ReachablePages:
             "external": allow_external,
             "knows-every-url": self._knows_every_url,
             "base": self._program.base_uri,
+            **(settings or {}),
         }
         columns = {function_behind(use).reads for use in self._program.page_references}
         for name, times in ("fetched", self._snapshot.fetched), ("checked", self._snapshot.checked):

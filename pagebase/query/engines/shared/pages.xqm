@@ -49,6 +49,10 @@ declare function pages:history($name as xs:string?) as document-node()* {
   pages:found(pages:ask("history", $name, false()))
 };
 
+declare function pages:search($words as xs:string?) as document-node()* {
+  pages:found(pages:ask("search", string($words), false()))
+};
+
 declare function pages:uri-collection($name as xs:string?) as xs:anyURI* {
   pages:collection($name) ! xs:anyURI(pages:url(.))
 };

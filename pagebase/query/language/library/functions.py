@@ -34,7 +34,7 @@ class Function:
     reads: str | None = None
     """The catalog's column that it reads for the page of its argument."""
     finds: str | None = None
-    """What it asks the catalog for: a `collection`, its `history`, one `doc`, or `rows`."""
+    """What it asks the catalog for: a `collection`, its `history`, a `search`, a `doc`, `rows`."""
     makes_nodes: bool = False
     """Then two calls with the same arguments differ."""
 
@@ -49,13 +49,14 @@ class Function:
 
     @property
     def lists_pages(self) -> bool:
-        """Whether it gives an item for each page of a collection."""
-        return self.finds in ("collection", "history")
+        """Whether it gives an item for each page of a collection, or for each that matches."""
+        return self.finds in ("collection", "history", "search")
 
     @property
     def is_page_source(self) -> bool:
-        """Whether those items are the pages themselves."""
-        return self.lists_pages and self.signature.result == "document-node()*"
+        """Whether those items are the pages themselves, in document order."""
+        is_in_order = self.lists_pages and self.finds != "search"
+        return is_in_order and self.signature.result == "document-node()*"
 
 
 _INTERNAL, _PRIVATE = Visibility.INTERNAL, Visibility.PRIVATE
@@ -63,6 +64,7 @@ _TABLE = (
     Function("collection($name as xs:string? := ()) as document-node()*", HOST, finds="collection"),
     Function("uri-collection($name as xs:string? := ()) as xs:anyURI*", HOST, finds="collection"),
     Function("pb:history($name as xs:string? := ()) as document-node()*", HOST, finds="history"),
+    Function("pb:search($words as xs:string?) as document-node()*", HOST, finds="search"),
     Function("doc($url as xs:string?) as document-node()?", HOST, finds="doc"),
     Function("doc-available($url as xs:string?) as xs:boolean", HOST, finds="doc"),
     Function("document-uri($node as node()? := .) as xs:anyURI?", HOST, reads="url"),

@@ -22,6 +22,8 @@ from pagebase.store.snapshot import PageReader, Snapshot, Versions
 _T = TypeVar("_T")
 
 _COLUMN_READ_BY = {name: each.reads for name, each in FUNCTIONS.items() if each.reads}
+_SEARCH = "search"
+"""In a listing, it stands for the condition, and the words for the collection."""
 
 
 class Unanswered(Exception):
@@ -81,11 +83,15 @@ class Excerpt(PageReader):
         }
         more._found = self._found | {url: snapshot.find(url) for url in questions.urls}
         more._listings = dict(self._listings)
-        for listing in questions.listings:
+        for condition, name in questions.listings:
             try:
-                more._listings[listing] = snapshot.versions_where(*listing)
+                more._listings[condition, name] = (
+                    snapshot.search(name or "")
+                    if condition == _SEARCH
+                    else snapshot.versions_where(condition, name)
+                )
             except NotFoundError as error:
-                more._listings[listing] = error
+                more._listings[condition, name] = error
         return more
 
     @property
@@ -101,6 +107,9 @@ class Excerpt(PageReader):
         if url not in self._found:
             self.questions.urls.add(url)
         return self._found.get(url)
+
+    def search(self, words: str) -> Versions:
+        return self.versions_where(_SEARCH, words)
 
     def versions_where(self, condition: str, collection: str | None) -> Versions:
         listed = self._listings.get((condition, collection))

@@ -40,6 +40,7 @@ def _pages(
 
 _collection = library_function("collection")(partial(_pages, PageReader.current))
 library_function("pb:history")(partial(_pages, PageReader.history))
+library_function("pb:search")(partial(_pages, lambda pages, words: pages.search(words or "")))
 
 
 def _find(scope: Scope, url: Sequences) -> Ints:

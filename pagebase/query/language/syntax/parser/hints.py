@@ -9,6 +9,12 @@ _SLIPS = (
     ("", "[\"'](?!.*[\"'])", "this string is never closed"),
     ("=", "=", "compare with a single '='"),
     ("<", ">", "'not equal' is written '!='"),
+    (
+        "",
+        r"contains\s+text\b",
+        "'contains text' is XQuery Full Text, which pagebase does not run. pb:search('words') "
+        "gives the matching pages, best first, and so does `pagebase search`",
+    ),
     ("", "&&", "write 'and'"),
     ("", "%", "the remainder is written 'mod'"),
     ("", "#", 'a comment is written (: like this :), and a CSS selector pb:css($page, "#id")'),
