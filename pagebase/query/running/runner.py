@@ -91,7 +91,8 @@ class Runner:
             with suppress(Declined, PagebaseError):
                 cause = self.reading(
                     lambda pages: explain_emptiness(
-                        query, partial(columns.count, snapshot=self._pages_for(query, pages, deadline))
+                        query,
+                        partial(columns.count, snapshot=self._pages_for(query, pages, deadline)),
                     ),
                     snapshot.as_of,
                     snapshot.collection,

@@ -33,7 +33,8 @@ def is_reserved(path: Path) -> bool:
     """Whether a path names a part of some database, which nothing else may write."""
     path = Path(os.path.realpath(path))
     return any(
-        (each.name.startswith(CATALOG) or each.name in (SEGMENTS, SEARCH)) and is_database(each.parent)
+        (each.name.startswith(CATALOG) or each.name in (SEGMENTS, SEARCH))
+        and is_database(each.parent)
         for each in (path, *path.parents)
     )
 

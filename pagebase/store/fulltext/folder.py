@@ -71,7 +71,7 @@ class PartFolder:
         folder = self.path / name
         try:
             files = _files_in(folder)
-            stamps = {str(file): _stamp(file) for file in files}
+            stamps = {str(file): _stamp(file) for file in (*files, folder / _CHECKSUMS)}
             if (folder / _CHECKSUMS).read_bytes() != _checksums(files):
                 return None
             table = np.load(folder / _COLUMNS)

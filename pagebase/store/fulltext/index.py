@@ -51,7 +51,12 @@ class _Covered(NamedTuple):
 class FullTextIndex:
     """Threads may share one. What cannot be written is kept in memory."""
 
-    def __init__(self, database: Path, catalog: Catalog, snapshot: Callable[[], AbstractContextManager[Snapshot]]) -> None:
+    def __init__(
+        self,
+        database: Path,
+        catalog: Catalog,
+        snapshot: Callable[[], AbstractContextManager[Snapshot]],
+    ) -> None:
         self._database = database
         self._catalog = catalog
         self._latest_snapshot = snapshot

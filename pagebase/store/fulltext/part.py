@@ -41,7 +41,7 @@ FIELDS = ("title", "text")
 K1, B = 1.2, 0.75
 """BM25's constants, as tantivy has them."""
 
-_MARKER = "0pagebase0marker0"
+_MARKER = "\uf900"  # No prepared text has this letter, and no stemmer changes it.
 _WORDS = "words"
 _MOST_THREADS = 4
 _BYTES_PER_THREAD = 64_000_000
@@ -93,7 +93,7 @@ class Part:
         self, words: Sequence[str], field: str, norms: str, unless: Sequence[Query] = ()
     ) -> Iterator[tuple[Slots, Floats]]:
         frequencies = [self._searcher.doc_freq(field, word) for word in words]
-        if not words or not all(frequencies) or _MARKER in words:
+        if not words or not all(frequencies):
             return
         query = _query(words, field)
         if unless:
@@ -163,7 +163,7 @@ def _document(slot: int, page: PageText) -> Document:
     document.add_integer("slot", slot)
     for field, original in zip(FIELDS, (page.title, page.text), strict=True):
         document.add_bytes("stored", original.encode())
-        text, stems = prepared(original).replace(_MARKER, " "), f"{field}_{page.stemmer}"
+        text, stems = prepared(original), f"{field}_{page.stemmer}"
         for name in (field, stems):
             document.add_text(name, text)
             document.add_text(name, _MARKER)

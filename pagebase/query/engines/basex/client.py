@@ -48,6 +48,8 @@ class RefusedError(ServerError):
     """The server answered with an error. `lines` are the query's, innermost call first."""
 
     def __init__(self, address: Address, text: str) -> None:
+        if text.lstrip().startswith("Query:"):  # With QUERYINFO, the query and its plan come first.
+            text = text.rpartition("\nError:\n")[2]
         found = _FAILURE.fullmatch(text.strip())
         assert found
         self.message: str = found["message"]

@@ -11,8 +11,8 @@ _SLIPS = (
     ("<", ">", "'not equal' is written '!='"),
     (
         "",
-        r"contains\s+text\b",
-        "'contains text' is XQuery Full Text, which pagebase does not run. pb:search('words') "
+        r"contains\s+text\b|score\s+\$",
+        "'contains text' and 'score' are XQuery Full Text, which pagebase does not run. pb:search('words') "
         "gives the matching pages, best first, and so does `pagebase search`",
     ),
     ("", "&&", "write 'and'"),
