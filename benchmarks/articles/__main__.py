@@ -103,7 +103,7 @@ def _alone(database: Database) -> dict[int, Row]:
     store, rows = database._store, {}
     with store.snapshot() as snapshot:
         for version in snapshot.current():
-            for row in Result(read_articles(store, None, snapshot.only([version]), Deadline())):
+            for row in Result(read_articles(None, snapshot.only([version]), Deadline())):
                 rows[int(row["url"].rpartition("=")[2])] = row
     return rows
 

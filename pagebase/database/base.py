@@ -84,7 +84,7 @@ class Base:
     ) -> Items:
         from pagebase.learn.articles import read_articles
 
-        return read_articles(self._store, collection, snapshot, deadline)
+        return read_articles(collection, snapshot, deadline)
 
     def _read_view(self, name: str, snapshot: Snapshot, request: Request) -> Source | Items:
         from pagebase.views.library.reading import read_view

@@ -10,23 +10,28 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
 from datetime import datetime
 from pathlib import Path
+from functools import partial
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
+import zstandard
 from numpy.typing import NDArray
 
 from pagebase import forks, times
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.store import disk
 from pagebase.store.catalog import frames, segment_list
+from pagebase.store.catalog.file import Catalog
 from pagebase.store.catalog.schema import CURRENT, HAS_XML, UP_TO_MOMENT
 from pagebase.store.catalog.segment_list import Entry
 from pagebase.store.index.segment_files import SegmentFiles
 from pagebase.urls import normalise
 
 if TYPE_CHECKING:
+    from pagebase.store.derived import Derivation, Deriver
     from pagebase.store.index.deferred import DeferredSegment
+    from pagebase.store.index.derived_segments import DerivedSegment
     from pagebase.store.index.segment import Segment
 
 Versions: TypeAlias = NDArray[np.int64]
@@ -84,6 +89,10 @@ class PageReader(ABC):
         """The canonical XML."""
 
     @abstractmethod
+    def derived_trees(self, name: str, versions: Sequence[int]) -> list[bytes]:
+        """The canonical XML that one of the query's derivations gives for each."""
+
+    @abstractmethod
     def versions_where(self, condition: str, collection: str | None) -> Versions:
         """The versions that meet an SQL condition, ascending."""
 
@@ -108,8 +117,13 @@ class Snapshot(PageReader):
         open_segments: Callable[[Sequence[Entry]], list[Segment]],
         as_of: datetime | None,
         collection: str | None,
+        keeper: Catalog | None = None,
     ) -> None:
+        """`keeper` is given what is derived."""
         self._folder = folder
+        self._keeper = keeper
+        self._derivers: list[Deriver] = []
+        self.derivations: dict[str, Derivation] = {}
         self._connection = connection
         self._lock = RLock()
         self._memo = memo
@@ -163,6 +177,47 @@ class Snapshot(PageReader):
         own = copy(self)
         own._only = own._findable = None
         return own
+
+    def with_derivations(self, derivations: Iterable[Derivation]) -> Snapshot:
+        """The same view, for a query that reads these derived trees."""
+        own = copy(self)
+        own.derivations = {each.name: each for each in derivations}
+        return own
+
+    def deriver(self) -> Deriver:
+        from pagebase.store.derived import Deriver
+
+        with self._lock:
+            if not self._derivers:
+                self._derivers.append(Deriver(self.select, self.xml, self._keeper))
+                self._held.callback(self._derivers.clear)
+                self._held.callback(self._derivers[0].close)
+            return self._derivers[0]
+
+    def derived_trees(self, name: str, versions: Sequence[int]) -> list[bytes]:
+        frames = self.deriver().frames(self.derivations[name], versions, self._check)
+        return [zstandard.decompress(frames[version]) for version in versions]
+
+    def derived_segments(self, name: str) -> list[DerivedSegment]:
+        """One for each of segments()."""
+        from pagebase.store.index.deferred import DeferredSegment, SegmentCache
+        from pagebase.store.index.derived_segments import DerivedSegment
+
+        stored, entries = self.segments(), self.segment_entries()
+        sizes = {
+            id(it): entry.xml_size for (it, _), entry in zip(self._listed, entries, strict=True)
+        }
+        return [
+            DerivedSegment(
+                segment.path,
+                slots,
+                segment.xml_size if isinstance(segment, DeferredSegment) else sizes[id(segment)],
+                f"{name} {self.derivations[name].method}",
+                partial(self.derived_trees, name),
+                self._remember("derived segments", SegmentCache),
+            )
+            for segment, slots in stored
+        ]
 
     def reachable(self) -> Versions:
         """Every version that the query might list, ascending."""

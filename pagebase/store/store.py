@@ -65,7 +65,9 @@ class Store:
                 return segments
 
             memo = self._memo_for(connection)
-            snapshot = Snapshot(self.folder, connection, memo, open_segments, as_of, collection)
+            snapshot = Snapshot(
+                self.folder, connection, memo, open_segments, as_of, collection, self.catalog
+            )
             try:
                 yield snapshot
             finally:

@@ -8,26 +8,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pagebase.deadline import Deadline
-from pagebase.learn.articles.cache import StoredPage, packed_extracts
+from pagebase.learn.articles.derivation import extracts
 from pagebase.learn.articles.extract import Extract
 from pagebase.learn.articles.site import Site, fingerprints
 from pagebase.rows.items import Atomic, Item
 from pagebase.rows.spool import Items, Spool
-from pagebase.store.catalog.articles import html_pages
+from pagebase.store.catalog.articles import StoredPage, html_pages
 from pagebase.store.snapshot import Snapshot
-from pagebase.store.store import Store
 from pagebase.urls import hostname_of, without_www
 
 _ROWS_PER_BATCH = 256
 
 
-def read_articles(
-    store: Store, collection: str | None, snapshot: Snapshot, deadline: Deadline
-) -> Items:
+def read_articles(collection: str | None, snapshot: Snapshot, deadline: Deadline) -> Items:
     """A map of url, title, date, author and body for each HTML page that has a body."""
     versions = snapshot.current(collection).tolist()
-    pages = [StoredPage(*row) for row in html_pages(snapshot.select, versions)]
-    packed = packed_extracts(store, snapshot, pages, deadline)
+    pages = html_pages(snapshot.select, versions)
+    packed = snapshot.deriver().frames(extracts(), [page.version for page in pages], deadline.check)
 
     def unpacked(some: list[StoredPage]) -> Iterator[tuple[StoredPage, Extract]]:
         for page in some:

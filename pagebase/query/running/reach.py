@@ -1,7 +1,8 @@
-"""Whether a query may read old versions or search, whose indexes are built only on demand."""
+"""Whether a query may read old versions or derived trees, or search. These are built on demand."""
 
 from pagebase.deadline import Deadline
 from pagebase.query.language.analysis.effects import function_of
+from pagebase.query.language.library.functions import DERIVATION_OF
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.names import FN, PB, Name
@@ -13,7 +14,13 @@ _SEARCH = Name(PB, "search")
 
 def pages_for(query: Query, snapshot: Snapshot, deadline: Deadline) -> Snapshot:
     reads_history = _names_any(query, *_MAY_READ_HISTORY)
-    return snapshot.for_query(reads_history=reads_history, check=deadline.check)
+    snapshot = snapshot.for_query(reads_history=reads_history, check=deadline.check)
+    names = {name for function, name in DERIVATION_OF.items() if _names_any(query, function)}
+    if not names:
+        return snapshot.with_derivations(())
+    from pagebase.query.language.library.derivations import DERIVATIONS
+
+    return snapshot.with_derivations(DERIVATIONS[name] for name in names)
 
 
 def searches(query: Query) -> bool:

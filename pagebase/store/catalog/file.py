@@ -93,6 +93,14 @@ class Catalog:
             with suppress(sqlite3.OperationalError):  # Without room, the log keeps the commit.
                 connection.checkpoint()
 
+    def is_being_written(self) -> bool:
+        """Whether `writing` would have to wait just now."""
+        self.require_writable()
+        with disk.store_errors(self.folder):
+            with suppress(BlockingIOError), disk.locked(self.folder, wait=False):
+                return False
+            return True
+
     @contextmanager
     def pinned(self) -> Iterator[None]:
         """For work of several transactions: writes fail if another database takes this path."""

@@ -24,7 +24,7 @@ from pagebase.store.catalog.segment_list import Entry
 if TYPE_CHECKING:
     from pagebase.store.index.segment import Segment
 
-_NAME = re.compile(r"[0-9a-f]{32}\.arrow")
+_NAME = re.compile(r"[0-9a-f]{32}(?:-[0-9a-f]{16})?\.arrow")
 
 
 def write_segment(database: Path, pages: Sequence[bytes]) -> str:
@@ -44,6 +44,24 @@ def save_segment(database: Path, segment: Segment) -> str:
             raise
         disk.sync(path.parent)
     return path.name
+
+
+def twin_path(original: Path, key: int) -> Path:
+    """Of a segment of derived trees. It is swept with the original."""
+    return original.with_stem(f"{original.stem}-{key:016x}")
+
+
+def save_twin(original: Path, key: int, segment: Segment) -> None:
+    """If it can. What was derived from erased pages must not outlive their segment."""
+    draft = _new_path(original.parent.parent)
+    with suppress(OSError), disk.locked(original.parent, shared=True):
+        try:
+            segment.write(draft)
+            draft.replace(twin_path(original, key))
+        finally:
+            draft.unlink(missing_ok=True)
+            if not original.exists():
+                twin_path(original, key).unlink(missing_ok=True)
 
 
 class SegmentFiles:
@@ -137,7 +155,8 @@ class SegmentFiles:
         with suppress(OSError):
             with disk.locked(self._folder, wait=False):
                 needed = {entry.name for entry in listed()}
-                unneeded = [path for path in self._folder.iterdir() if path.name not in needed]
+                paths = self._folder.iterdir()
+                unneeded = [it for it in paths if f"{it.name[:32]}.arrow" not in needed]
             for path in unneeded:
                 if _NAME.fullmatch(path.name):
                     path.unlink(missing_ok=True)

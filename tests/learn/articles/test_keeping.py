@@ -73,17 +73,17 @@ def test_an_unknown_collection_is_an_error(news):
 
 def test_a_second_call_writes_nothing(news):
     first = bodies(news)
-    state = catalog(news, "SELECT generation, (SELECT count(*) FROM articles) FROM state")
+    state = catalog(news, "SELECT generation, (SELECT count(*) FROM derived) FROM state")
     assert bodies(news) == first
     assert catalog(news, "SELECT generation, 2 FROM state") == state
 
 
-@pytest.mark.parametrize("change", ["method = 'older'", "extract = substr(extract, 1, 40)"])
+@pytest.mark.parametrize("change", ["method = 'older'", "value = substr(value, 1, 40)"])
 def test_an_outdated_or_damaged_extract_is_made_again(news, change):
-    first, kept = bodies(news), catalog(news, "SELECT * FROM articles")
-    catalog(news, f"UPDATE articles SET {change}")
+    first, kept = bodies(news), catalog(news, "SELECT * FROM derived")
+    catalog(news, f"UPDATE derived SET {change}")
     assert bodies(news) == first
-    assert catalog(news, "SELECT * FROM articles") == kept
+    assert catalog(news, "SELECT * FROM derived") == kept
 
 
 def test_compact_erases_an_extract_with_its_version(news):
@@ -91,7 +91,7 @@ def test_compact_erases_an_extract_with_its_version(news):
     add(news, "courier.example/ferry", page("The ferry", paragraphs(3)))
     assert bodies(news)["courier.example/ferry"] == paragraphs(3)
     news.compact(drop_history=True)
-    assert catalog(news, "SELECT version FROM articles") == [(1,), (3,)]
+    assert catalog(news, "SELECT version FROM derived") == [(1,), (3,)]
 
 
 def test_a_read_only_database(news):

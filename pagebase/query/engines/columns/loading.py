@@ -28,6 +28,7 @@ HOMES = {
         seconds-from-duration seconds-from-time timezone-from-date timezone-from-dateTime
         timezone-from-time year-from-date year-from-dateTime years-from-duration""",
     "functions.deep_equal": "deep-equal",
+    "functions.derived_trees": "pb:derived pb:derived-for pb:page-element",
     "functions.formatting": "format-date format-dateTime format-integer format-number format-time",
     "functions.function_items": "apply function-arity",
     "functions.json_texts": """parse-json pb:decode-references pb:exact-json pb:json-ld-things

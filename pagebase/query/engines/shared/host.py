@@ -42,9 +42,9 @@ def bind_pages(node: tree.Syntax) -> tree.Syntax:
     """collection('a')    becomes    pages:collection('a'), and so on."""
     if not isinstance(node, FunctionUse) or node.name not in HOST_FUNCTIONS:
         return node
-    (parameter,) = HOST_FUNCTIONS[node.name].signature.parameters
+    parameter, *others = HOST_FUNCTIONS[node.name].signature.parameters
     name, default = Name(PAGES, node.name.local), _DEFAULTS.get(parameter.default)
-    if node.arity == 1:
+    if node.arity == 1 or others:
         return replace(node, name=name)
     if node.arity > 1 or default is None:
         raise tree.error_at(node, f"{node.name}() takes one argument, not {node.arity}", "XPST0017")

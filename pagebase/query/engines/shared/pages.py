@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from pagebase.errors import NotFoundError
 from pagebase.query.engines.shared.host import function_behind
 from pagebase.query.engines.shared.program import Program
+from pagebase.query.language.library.functions import DERIVATION_OF
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.extended import FunctionUse
 from pagebase.store.snapshot import PageReader
@@ -35,6 +36,9 @@ class ReachablePages:
         # The versions, or the reason why there are none.
         self._answers: dict[str, list[int] | str] = {}
         self._knows_every_url = False
+        self._derivations = sorted(
+            {DERIVATION_OF[use.name] for use in program.references if use.name in DERIVATION_OF}
+        )
         self._computed: set[str | None] = set()
         """The kinds of question whose names the query computes."""
         for use in program.page_references:
@@ -91,6 +95,10 @@ class ReachablePages:
             "knows-every-url": self._knows_every_url,
             "base": self._program.base_uri,
             **(settings or {}),
+            "derived": [
+                [name, [xml.decode() for xml in self._snapshot.derived_trees(name, versions)]]
+                for name in (self._derivations if versions else ())
+            ],
         }
         columns = {function_behind(use).reads for use in self._program.page_references}
         for name, times in ("fetched", self._snapshot.fetched), ("checked", self._snapshot.checked):

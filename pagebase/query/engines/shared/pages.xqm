@@ -9,9 +9,28 @@ declare variable $pages:catalog as xs:string external;
 (: `urls`, `fetched` and `checked` are aligned with the documents. `answers` maps a question, such
    as "doc URL", to an array of positions among them, or to the reason why there is none. :)
 declare %private variable $pages:parsed := parse-json($pages:catalog);
-declare %private variable $pages:position-by-id := map:merge(
+declare %private variable $pages:position-by-id := map:merge((
   for $document at $position in $pages:documents
-  return map:entry(generate-id($document), $position)
+  return map:entry(generate-id($document), $position),
+  for $trees in $pages:derived?*
+  for $position in 1 to array:size($trees)
+  return map:entry(generate-id($trees($position)), $position)
+));
+
+(: By the name of a derivation: its trees, aligned with the documents. :)
+declare %private variable $pages:derived := map:merge(
+  for $entry in $pages:parsed?derived?*
+  return map:entry($entry(1), array { $entry(2)?* ! parse-xml(.) })
+);
+declare %private variable $pages:elements := array:join(
+  for $document in $pages:documents return [array { $document/descendant::* }]
+);
+declare %private variable $pages:mark-by-element := map:merge(
+  for $name in map:keys($pages:derived)
+  for $position in 1 to count($pages:documents)
+  for $mark in $pages:derived($name)($position)/*/at
+  let $element := $pages:elements($position)(xs:integer($mark/@element) + 1)
+  return map:entry($name || " " || generate-id($element), $mark)
 );
 
 (: Saxon cannot call back, so a question with no answer yet is traced, and the run goes on to find
@@ -104,4 +123,30 @@ declare function pages:fetched($node as node()?) as xs:dateTime? {
 
 declare function pages:checked($node as node()?) as xs:dateTime? {
   xs:dateTime(pages:fact("checked", $node))
+};
+
+declare %private function pages:position($node as node()) as xs:integer {
+  let $position := $pages:position-by-id(generate-id(root($node)))
+  return
+    if (exists($position)) then $position
+    else error(
+      QName("urn:pagebase:functions", "pb:not-stored"),
+      "this function reads a stored page, but the query made or copied this node: "
+        || "pass the page's own node"
+    )
+};
+
+declare function pages:derived($node as node(), $name as xs:string) as element() {
+  $pages:derived($name)(pages:position($node))/*
+};
+
+declare function pages:derived-for($element as node(), $name as xs:string) as element()? {
+  if (pages:position($element) > 0)
+  then $pages:mark-by-element($name || " " || generate-id($element))
+  else ()
+};
+
+declare function pages:page-element($node as node(), $number as xs:integer) as element()? {
+  let $elements := $pages:elements(pages:position($node))
+  return if ($number >= 0 and $number < array:size($elements)) then $elements($number + 1) else ()
 };

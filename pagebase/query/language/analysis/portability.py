@@ -6,13 +6,14 @@ Each function judges one node, and not its children.
 from collections.abc import Iterable, Sequence
 
 from pagebase.query.language.analysis.effects import constructs, function_of, standard_functions
-from pagebase.query.language.library.functions import HOST_FUNCTIONS
+from pagebase.query.language.library.functions import DERIVATION_OF, HOST_FUNCTIONS
 from pagebase.query.language.syntax import extended, tree
 from pagebase.query.language.syntax.names import MATH, PB, XS, Name
 
 _OF_THE_RUN = standard_functions("current-date current-dateTime current-time")
 _NOT_PORTABLE = {
     *HOST_FUNCTIONS,
+    *DERIVATION_OF,
     *_OF_THE_RUN,
     *standard_functions("function-lookup generate-id load-xquery-module trace transform"),
     # These ask which page a node is from.
@@ -36,7 +37,9 @@ _READING = _OF_THE_RUN | standard_functions(
 _GIVE_SUBTYPES = standard_functions(
     "default-language in-scope-prefixes local-name-from-QName prefix-from-QName"
 )
-_OF_NODES = frozenset(Name(PB, local) for local in ("base-uri", "link", "text"))
+_OF_NODES = frozenset(Name(PB, local) for local in ("base-uri", "link", "text")).union(
+    DERIVATION_OF
+)
 _PRIMITIVE = frozenset(
     """anyAtomicType anyURI base64Binary boolean date dateTime dayTimeDuration decimal double
     duration float gDay gMonth gMonthDay gYear gYearMonth hexBinary integer numeric QName string

@@ -37,6 +37,8 @@ class Function:
     """What it asks the catalog for: a `collection`, its `history`, a `search`, a `doc`, `rows`."""
     makes_nodes: bool = False
     """Then two calls with the same arguments differ."""
+    derives: str | None = None
+    """The entry of derivations.py whose tree it reads."""
 
     @cached_property
     def signature(self) -> Signature:
@@ -72,6 +74,19 @@ _TABLE = (
     Function("pb:url($node as node()? := .) as xs:string?", HOST, reads="url"),
     Function("pb:fetched($node as node()? := .) as xs:dateTime?", HOST, reads="fetched"),
     Function("pb:checked($node as node()? := .) as xs:dateTime?", HOST, reads="checked"),
+    *(
+        Function(signature, HOST, _INTERNAL)
+        for signature in (
+            "pb:derived($node as node(), $name as xs:string) as element()",
+            "pb:derived-for($element as node(), $name as xs:string) as element()?",
+            "pb:page-element($node as node(), $number as xs:integer) as element()?",
+        )
+    ),
+    Function("pb:data($nodes as node()*) as element(item)*", "embedded/data.xqm", derives="data"),
+    Function(
+        "pb:state($nodes as node()*) as element(json)*", "embedded/state.xqm", derives="state"
+    ),
+    Function("pb:image($nodes as node()*) as xs:string*", "embedded/image.xqm", derives="image"),
     Function("pb:css($nodes as node()*, $selector as xs:string) as element()*", REWRITE),
     Function("pb:view($name as xs:string)", REWRITE, finds="rows"),
     Function("pb:articles($collection as xs:string? := ()) as map(*)*", REWRITE, finds="rows"),
@@ -83,8 +98,8 @@ _TABLE = (
     Function("pb:decode-references($text as xs:string?) as xs:string?", "json-ld.xqm", _PRIVATE),
     Function(
         "pb:note($node as node(), $message as xs:string?) as xs:string?",
-        "json-ld.xqm",
-        _PRIVATE,
+        "note.xqm",
+        _INTERNAL,
         reads="url",
     ),
     Function(
@@ -141,3 +156,4 @@ FILE_OF = {
 }
 """For each function that a query can call in a module of the library."""
 PAGE_SOURCES = frozenset(name for name, each in FUNCTIONS.items() if each.is_page_source)
+DERIVATION_OF = {name: each.derives for name, each in FUNCTIONS.items() if each.derives}

@@ -137,6 +137,13 @@ class Excerpt(PageReader):
             self._pages = dict(zip(versions.tolist(), texts.tolist(), strict=True))
         return self._pages[version].encode()
 
+    def derived_trees(self, name: str, versions: Sequence[int]) -> list[bytes]:
+        """Written back from the index too."""
+        pages = self.forest.documents(np.array(versions, np.int64))
+        roots = self.forest.derived_roots(pages, name)
+        texts = serialize(self.forest, roots, self._deadline or Deadline())
+        return [text.encode() for text in texts.tolist()]
+
     def _column(
         self, name: str, versions: Sequence[int] | Versions, convert: Callable[[Any], _T]
     ) -> list[_T]:

@@ -1,11 +1,9 @@
 """parse-json, and the parts of pb:json-ld that read JSON. Its definition does the rest."""
 
-import html
 import json
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from html.entities import html5
 from itertools import chain as concatenation
 from operator import itemgetter
 from time import perf_counter
@@ -15,6 +13,7 @@ import numpy as np
 
 from pagebase import compute as pc
 from pagebase.arrays import texts_from
+from pagebase.embedded.literals import decode_references
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.functions.containers import duplicates_option
 from pagebase.query.engines.columns.functions.pages import url_of
@@ -55,7 +54,6 @@ _KINDS: dict[Any, int] = {
     kind: code for code, kind in enumerate((type(None), str, tuple, list, *_SCALAR_TYPES))
 }
 _MAY_NOT_BE_XML = re.compile(r"\\(?:[bf]|u(?:00[01]|[dD][89a-fA-F]|[fF]{3}))")
-_REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z0-9]+));")
 
 
 class _Dialect(NamedTuple):
@@ -164,26 +162,13 @@ def _parse_json(scope: Scope, text: Sequences, options: Sequences | None = None)
     return _parsed(text, _Dialect(_decoder(float, float), policy), scope)
 
 
-def _decoded(text: str) -> str:
-    return _REFERENCE.sub(_referenced, text)
-
-
-def _referenced(reference: re.Match[str]) -> str:
-    if reference[3]:
-        return html5.get(reference[3] + ";", reference[0])
-    code = int(reference[1]) if reference[1] else int(reference[2], 16)
-    if 128 <= code < 160:
-        return html.unescape(reference[0])
-    return reference[0] if code > 0x10FFFF or NOT_XML.match(chr(code)) else chr(code)
-
-
 _EXACT = _Dialect(
     _decoder(
         lambda text: int(text) if len(text.removeprefix("-")) <= 18 else Decimal(text),
         lambda text: float(text) if "e" in text or "E" in text else Decimal(text),
     ),
     "use-last",
-    _decoded,
+    decode_references,
 )
 
 
@@ -196,7 +181,9 @@ def _exact_json(scope: Scope, value: Sequences) -> Sequences:
 
 @library_function("pb:decode-references")
 def _decode_references(scope: Scope, text: Sequences) -> Sequences:
-    return text.with_items(Strings(texts_from(map(_decoded, textual(text.items).tolist()))))
+    return text.with_items(
+        Strings(texts_from(map(decode_references, textual(text.items).tolist())))
+    )
 
 
 @library_function("pb:json-ld-things")

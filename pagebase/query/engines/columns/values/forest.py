@@ -6,13 +6,14 @@ from contextlib import ExitStack
 from copy import copy
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from pagebase.arrays import (
     NO_INTS,
     Ints,
+    Mask,
     buffers_of,
     cuts_by_weight,
     distinct_values,
@@ -35,6 +36,7 @@ from pagebase.query.engines.columns.values.column import (
 )
 from pagebase.query.engines.columns.values.constructed import Constructed, Construction, leaf_xml
 from pagebase.store.index.deferred import PART_BYTES, DeferredSegment
+from pagebase.store.index.derived_segments import DerivedSegment
 from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
@@ -48,26 +50,37 @@ class SegmentRows(NamedTuple):
     rows: Ints
 
 
-def _roots_of(segment: Segment | DeferredSegment) -> Ints:
-    return segment.roots if isinstance(segment, DeferredSegment) else segment.column("roots")
+_AnySegment: TypeAlias = Segment | DeferredSegment | DerivedSegment
 
 
-def _built(segment: Segment | DeferredSegment) -> Segment:
-    return segment.built() if isinstance(segment, DeferredSegment) else segment
+def _roots_of(segment: _AnySegment) -> Ints:
+    if isinstance(segment, DeferredSegment):
+        return segment.roots
+    return _built(segment).column("roots")
+
+
+def _built(segment: _AnySegment) -> Segment:
+    return segment if isinstance(segment, Segment) else segment.built()
 
 
 class Forest:
-    """Stored segments in version order, then one for each construction that was looked into."""
+    """Stored segments in version order, then their twins for each derivation that the query reads,
+    then one for each construction that was looked into."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         stored = snapshot.segments()
-        self._segments = [segment for segment, _ in stored]
+        self._segments: list[_AnySegment] = [segment for segment, _ in stored]
+        self._originals = len(stored)
+        self._derivations = sorted(snapshot.derivations)
+        for name in self._derivations:
+            self._segments += snapshot.derived_segments(name)
         self._defers = any(isinstance(each, DeferredSegment) for each in self._segments)
         self._bases = offsets_of(np.array([each.row_count for each in self._segments], np.int64))
         self._lock = threading.Lock()
         self.stored_count = int(self._bases[-1])
         """Ids from here on are of constructed nodes."""
-        roots = [_roots_of(each) + self._bases[i] for i, each in enumerate(self._segments)]
+        self._first_derived = int(self._bases[len(stored)])
+        roots = [_roots_of(each) + self._bases[i] for i, (each, _) in enumerate(stored)]
         versions = np.concatenate([NO_INTS, *(versions for _, versions in stored)])
         self._roots, self._versions = np.concatenate([NO_INTS, *roots]), versions
         if not versions.all():
@@ -81,7 +94,11 @@ class Forest:
 
     def only(self, numbers: Ints) -> "Forest":
         """Just these segments, whose numbers ascend. Their nodes keep their ids."""
-        few = copy(self)
+        few, count, layers = copy(self), self._originals, 1 + len(self._derivations)
+        if self._derivations:
+            originals = np.unique(numbers[numbers < count * layers] % max(count, 1))
+            twins = originals + count * np.arange(layers)[:, None]
+            numbers, few._originals = np.union1d(numbers, twins), len(originals)
         few._segments = [self._segments[number] for number in numbers.tolist()]
         few._bases = np.append(self._bases[numbers], self.node_count)
         firsts, stops = (self._roots.searchsorted(self._bases[n]) for n in (numbers, numbers + 1))
@@ -117,12 +134,37 @@ class Forest:
         sizes = [each.xml_size if isinstance(each, DeferredSegment) else 0 for each in segments]
         return np.split(ids, firsts[cuts_by_weight(np.array(sizes, np.int64), PART_BYTES)])
 
+    def is_derived(self, stored_ids: Ints) -> Mask:
+        return stored_ids >= self._first_derived
+
+    def derived_roots(self, stored_ids: Ints, name: str) -> Ints:
+        """For each node, the document of that derivation's tree of its page."""
+        if name not in self._derivations:
+            raise Declined("a derived tree that the query does not name")
+        return self._twin_roots(stored_ids, 1 + self._derivations.index(name))
+
+    def _twin_roots(self, ids: Ints, layer: int) -> Ints:
+        """The root in each node's slot: of the stored pages for layer 0, else of a derivation."""
+        numbers, roots = self.segment_numbers(ids), np.empty(len(ids), np.int64)
+        order = stable_order(numbers)
+        for places in np.split(order, np.flatnonzero(run_starts(numbers[order])))[1:]:
+            number = int(numbers[places[0]])
+            rows, twin = ids[places] - self._bases[number], number % self._originals
+            twin += layer * self._originals
+            slots = _roots_of(self._segments[number]).searchsorted(rows, "right") - 1
+            roots[places] = _roots_of(self._segments[twin])[slots] + self._bases[twin]
+        return roots
+
     def versions(self, stored_ids: Ints) -> Ints:
+        if self._derivations and self.is_derived(stored_ids).any():
+            stored_ids = self._twin_roots(stored_ids, 0)
         return self._versions[self._roots.searchsorted(stored_ids, "right") - 1]
 
     def weights(self, versions: Ints) -> Ints:
         """About the number of rows in each page, without reading a segment."""
-        return np.diff(self._roots, append=self.stored_count)[self._versions.searchsorted(versions)]
+        return np.diff(self._roots, append=self._first_derived)[
+            self._versions.searchsorted(versions)
+        ]
 
     def segment_numbers(self, ids: Ints) -> Ints:
         return self._bases.searchsorted(ids, "right") - 1

@@ -37,12 +37,6 @@ declare %private function pb:script-json($script as element()) as item()* {
     }
 };
 
-(: The engine prints what is traced under this label. The test keeps the call from being dropped. :)
-declare %private function pb:note($node as node(), $message as xs:string?) as xs:string? {
-  let $page := head((pb:url($node), "a constructed page"))
-  return trace(encode-for-uri($page || ": " || $message), "pagebase-note")[. = ""]
-};
-
 (: Pages wrap their JSON in CDATA or comment marks, leave last commas, and break strings. :)
 declare %private function pb:unwrapped-json($text as xs:string) as xs:string {
   let $wrapping := "//[^\n{\[]*(?:\[CDATA\[)?|/\*.*?\*/|<!\[CDATA\[|<!--|-->|\]\]>|;"
