@@ -48,7 +48,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="as for `python -m benchmarks`")
     workspace = Workspace(parser.parse_args().work, PACKAGES)
     with TemporaryDirectory() as scratch:
-        home = shutil.copytree(workspace.basex_home(), Path(scratch, "basex"))
+        # Without its settings, which name the original's folder.
+        home = shutil.copytree(workspace.basex_home() / "data", Path(scratch, "basex/data")).parent
         with (
             Database(Path(scratch, "site.pb")) as database,
             basex.serving(home) as (address, _),
@@ -58,9 +59,9 @@ def main() -> None:
             for command in ("OPEN pages", "SET STEMMING true"):
                 server.command(command)
             ours = timed(partial(database.search, ""))[1]
-            before = folder_bytes(home)
             theirs = timed(partial(server.command, "CREATE INDEX FULLTEXT"))[1]
-            sizes = folder_bytes(database.path / "search"), folder_bytes(home) - before
+            their_size = sum(file.stat().st_size for file in home.rglob("ftx*"))
+            sizes = folder_bytes(database.path / "search"), their_size
             rows = [
                 ["Building", duration(ours), duration(theirs), ratio(theirs / ours)],
                 ["Size", *map(megabytes, sizes), ratio(sizes[1] / sizes[0])],
