@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "AddReport",
+    "Asset",
     "Atomic",
     "CheckReport",
     "ChecksFailedError",
@@ -19,6 +20,7 @@ __all__ = [
     "Database",
     "Diff",
     "Exported",
+    "FileReport",
     "Info",
     "InputError",
     "JobReport",
@@ -47,6 +49,7 @@ __all__ = [
 # The names that are not here are in `errors`.
 _HOMES = {
     "AddReport": "ingest.loader",
+    "Asset": "database.files",
     "Atomic": "rows.items",
     "CheckReport": "store.check",
     "CompactReport": "store.compact",
@@ -54,6 +57,7 @@ _HOMES = {
     "Database": "api",
     "Diff": "views.diff",
     "Exported": "export.exported",
+    "FileReport": "ingest.file_writer",
     "Info": "store.info",
     "JobReport": "jobs.running",
     "Mark": "learn.fields",
@@ -71,6 +75,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from pagebase.api import Database
+    from pagebase.database.files import Asset
     from pagebase.errors import (
         ChecksFailedError,
         ClusterError,
@@ -86,6 +91,7 @@ if TYPE_CHECKING:
     )
     from pagebase.export.exported import Exported
     from pagebase.ingest.crawl.report import CrawlReport
+    from pagebase.ingest.file_writer import FileReport
     from pagebase.ingest.loader import AddReport
     from pagebase.jobs.running import JobReport
     from pagebase.learn.fields import Mark, Rule

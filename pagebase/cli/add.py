@@ -8,7 +8,7 @@ import click
 from pagebase.api import Database
 from pagebase.cli import FAILED, options
 from pagebase.cli.messages import counted, say, tally
-from pagebase.cli.sources import progress_bar, say_guesses
+from pagebase.cli.sources import progress_bar, say_files, say_guesses
 from pagebase.ingest.loader import AddReport
 
 
@@ -24,6 +24,7 @@ from pagebase.ingest.loader import AddReport
 @options.match
 @click.option("--split", metavar="ELEMENT", help="Make a document of each such element in the XML.")
 @click.option("--prune", is_flag=True, help="Remove the pages of a folder whose files are gone.")
+@click.option("--assets", is_flag=True, help="Also keep style sheets, pictures, fonts and files.")
 @options.server_timeout
 @options.cluster
 def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
@@ -39,7 +40,8 @@ def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
       pagebase add site.pb https://example.org/news --collection news
       pagebase add site.pb --urls addresses.txt
       pagebase add site.pb saved.html --url https://example.org/ --at 2024-03-05
-      pagebase add site.pb crawl.warc.gz
+      pagebase add site.pb crawl.warc.gz --assets
+      pagebase add site.pb folder-of-hosts/ --base-url https://
       pagebase add site.pb catalogue.xml.gz --split product
       pagebase add /shared/site.pb crawls/ --cluster tcp://10.0.0.5:8786
     """
@@ -59,6 +61,7 @@ def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
         count = len(report.missing)
         has, them = ("has", "it") if count == 1 else ("have", "them")
         say(f"{counted(count, 'stored page')} {has} no file any more: --prune removes {them}")
+    say_files(report.files)
     say(_summary(report))
     if report.failed:
         sys.exit(FAILED)

@@ -9,12 +9,10 @@ import click
 from pagebase.api import Database
 from pagebase.cli import CHECKS_FAILED, FAILED, options
 from pagebase.cli.messages import counted, say, tally
-from pagebase.cli.sources import progress_bar
+from pagebase.cli.sources import progress_bar, say_files, say_urls
 from pagebase.database import loading as defaults
 from pagebase.errors import UsageError
 from pagebase.ingest.crawl.report import CrawlReport
-
-_MOST_LISTED = 20
 
 
 @click.command(context_settings={"show_default": True})
@@ -23,6 +21,24 @@ _MOST_LISTED = 20
 @options.target_collection
 @click.option("--follow", metavar="XPATH", multiple=True, help="Walk only these links. Repeatable.")
 @click.option("--keep", metavar="XPATH", help="Store only pages where this is found or true.")
+@click.option("--assets", is_flag=True, help="Also keep style sheets, pictures and fonts.")
+@click.option(
+    "--download", metavar="XPATH", multiple=True, help="Also keep these linked files. Repeatable."
+)
+@click.option(
+    "--max-files",
+    type=int,
+    metavar="N",
+    default=defaults.DEFAULT_MAX_FILES,
+    help="Ask for at most N assets and files.",
+)
+@click.option(
+    "--max-file-size",
+    type=float,
+    metavar="MIB",
+    default=defaults.DEFAULT_MAX_FILE_SIZE,
+    help="Refuse a larger file.",
+)
 @click.option("--depth", type=int, metavar="N", help="Go at most N links from the start.")
 @click.option(
     "--max-pages",
@@ -92,6 +108,7 @@ def crawl(path: str, urls: tuple[str, ...], form: tuple[str, ...], **keywords: A
       pagebase crawl site.pb https://example.org/
       pagebase crawl site.pb https://example.org/shop --follow '//main//a' --keep '//*[@id="price"]'
       pagebase crawl site.pb https://example.org/search --form q=cups,jars --form year=2024
+      pagebase crawl site.pb https://example.org/ --assets --download '//a[@download]'
     """
     with Database(path) as database, progress_bar() as progress:
         report = database.crawl(urls, form=_fields(form), progress=progress, **keywords)
@@ -102,10 +119,11 @@ def crawl(path: str, urls: tuple[str, ...], form: tuple[str, ...], **keywords: A
 
 
 def say_crawl(report: CrawlReport, heading: str = "") -> None:
-    _list("gone, and so removed:", report.removed)
-    _list("broken link:", report.broken)
+    say_urls("gone, and so removed:", report.removed)
+    say_urls("broken link:", report.broken)
     for failure in report.failed:
         say(f"failed {failure}")
+    say_files(report.files, heading)
     say(heading + _summary(report))
 
 
@@ -118,13 +136,6 @@ def _fields(assignments: tuple[str, ...]) -> dict[str, list[str]]:
         split = re.split(r"(?<!\\),", values)
         fields.setdefault(name, []).extend(value.replace("\\,", ",") for value in split)
     return fields
-
-
-def _list(what: str, urls: tuple[str, ...]) -> None:
-    for url in urls[:_MOST_LISTED]:
-        say(f"{what} {url}")
-    if len(urls) > _MOST_LISTED:
-        say(f"and {len(urls) - _MOST_LISTED:,} more")
 
 
 def _summary(report: CrawlReport) -> str:

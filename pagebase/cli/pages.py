@@ -1,6 +1,8 @@
 """The commands that list, read and remove pages."""
 
+import codecs
 import sys
+from itertools import chain
 from typing import Any
 
 import click
@@ -18,6 +20,7 @@ from pagebase.rows.result import Result
 @options.collection
 @options.match
 @options.as_of
+@click.option("--files", is_flag=True, help="List the assets and files in place of the pages.")
 @click.option("--history", is_flag=True, help="List every version, and every removal.")
 @click.option(
     "--format",
@@ -31,6 +34,7 @@ def list_pages(path: str, format: str | None, **keywords: Any) -> None:
     Examples:
       pagebase list site.pb --match /news/
       pagebase list site.pb --history --format csv
+      pagebase list site.pb --files --format table
     """
     with Database(path) as database:
         result = database.list(**keywords)
@@ -43,11 +47,11 @@ def list_pages(path: str, format: str | None, **keywords: Any) -> None:
 @click.command()
 @options.database
 @click.argument("page", metavar="URL")
-@click.option("--raw", is_flag=True, help="Give the original bytes.")
+@click.option("--raw", is_flag=True, help="Give the original bytes, also of an asset or a file.")
 @click.option("--version", type=int, metavar="N", help="This version, from `list --history`.")
 @options.collection
 @options.as_of
-def get(path: str, page: str, **keywords: Any) -> None:
+def get(path: str, page: str, raw: bool, **keywords: Any) -> None:
     """Print a page as XHTML, or as XML if it came as XML.
 
     A page that was loaded from a file may be named by that file's path.
@@ -57,23 +61,25 @@ def get(path: str, page: str, **keywords: Any) -> None:
       pagebase get site.pb https://example.org/news
       pagebase get site.pb pages/index.html --raw --as-of 2024-03-05
     """
-    with Database(path) as database:
-        content = database.get(page, **keywords)
-    with opened(sys.stdout.buffer) as stream:
+    with Database(path) as database, opened(sys.stdout.buffer) as stream:
+        pieces = database.stream(page, **keywords) if raw else [database.get(page, **keywords)]
         if stream.isatty():
-            write_text(stream, [content.decode(errors="replace"), "\n"])
+            write_text(stream, chain(codecs.iterdecode(pieces, "utf-8", "replace"), "\n"))
         else:
-            stream.write(content if keywords["raw"] else content + b"\n")
+            for piece in chain(pieces, [] if raw else [b"\n"]):
+                stream.write(piece)
             stream.flush()
 
 
 @click.command()
 @options.database
 @click.argument("urls", metavar="[URL]...", nargs=-1)
-@click.option("--match", metavar="REGEX", help="Remove the pages whose URL contains a match.")
+@click.option(
+    "--match", metavar="REGEX", help="Remove the pages and files whose URL contains a match."
+)
 @options.collection
 def remove(path: str, urls: tuple[str, ...], **keywords: Any) -> None:
-    """Take pages out of their collections, keeping their history.
+    """Take pages and files out of their collections, keeping their history.
 
     `compact --drop-history` then erases them for good.
 

@@ -11,15 +11,17 @@ from typing import TYPE_CHECKING
 
 from pagebase.api import Database
 from pagebase.cli import fail_afterwards
-from pagebase.cli.messages import counted, say
+from pagebase.cli.messages import counted, say, tally
 from pagebase.errors import InputError
 from pagebase.store.catalog.file import is_database
 from pagebase.urls import without_credentials
 
 if TYPE_CHECKING:
+    from pagebase.ingest.file_writer import FileReport
     from pagebase.ingest.loader import Progress
 
 _MOST_NAMED = 5
+_MOST_LISTED = 20
 
 
 @contextmanager
@@ -60,6 +62,29 @@ def say_guesses(guesses: dict[str, str]) -> None:
         more = len(found) - _MOST_NAMED
         names = ", ".join(found[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
         say(f"read as {encoding}, a guess that `add --encoding` can mend: {names}")
+
+
+def say_files(report: FileReport, heading: str = "") -> None:
+    """Nothing, unless assets or files were met."""
+    say_urls("gone, and so removed:", report.removed)
+    say_urls("broken link:", report.broken)
+    counts = {
+        "changed": report.changed,
+        "unchanged": report.unchanged,
+        "kept as history (a later version is current)": report.older,
+        "removed": len(report.removed),
+        "not found": len(report.broken),
+        **{f"skipped ({reason})": count for reason, count in report.skipped.items()},
+    }
+    if report.added or any(counts.values()):
+        say(heading + tally(f"{counted(report.added, 'file')} added", counts))
+
+
+def say_urls(what: str, urls: tuple[str, ...]) -> None:
+    for url in urls[:_MOST_LISTED]:
+        say(f"{what} {url}")
+    if len(urls) > _MOST_LISTED:
+        say(f"and {len(urls) - _MOST_LISTED:,} more")
 
 
 @contextmanager

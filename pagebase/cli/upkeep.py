@@ -32,6 +32,8 @@ def info(path: str, collection: str | None) -> None:
             for each in found.collections
         ),
     )
+    if found.files:
+        show(f"{counted(found.files, 'file')}, {size_text(found.file_bytes)} as loaded")
     if found.views:
         runs = f"{counted(found.runs, 'recorded run')} in {size_text(found.run_bytes)}"
         show(f"{counted(found.views, 'view')}, {runs}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -12,11 +13,14 @@ from typing import TYPE_CHECKING
 
 from pagebase import times
 from pagebase.database.base import Base, Location, flat_locations
-from pagebase.errors import PagebaseError, UsageError
+from pagebase.errors import NotFoundError, PagebaseError, UsageError
 from pagebase.times import Time
+from pagebase.urls import host_of
 
 if TYPE_CHECKING:
     from pagebase.ingest.crawl.report import CrawlReport
+    from pagebase.ingest.fetching.credentials import Credentials
+    from pagebase.ingest.file_writer import FileWriter
     from pagebase.ingest.loader import AddReport, Progress
     from pagebase.jobs.running import JobReport
 
@@ -26,6 +30,8 @@ DEFAULT_MAX_PAGES = 10_000
 DEFAULT_DELAY = 0.5
 DEFAULT_CONCURRENCY = 4
 DEFAULT_RETRIES = 2
+DEFAULT_MAX_FILES = 100_000
+DEFAULT_MAX_FILE_SIZE = 20 << 10
 
 
 class LoadingMethods(Base):
@@ -41,6 +47,7 @@ class LoadingMethods(Base):
         match: str | None = None,
         split: str | None = None,
         prune: bool = False,
+        assets: bool = False,
         timeout: float = DEFAULT_DOWNLOAD_TIMEOUT,
         cluster: str | None = None,
         progress: Progress | None = None,
@@ -48,13 +55,15 @@ class LoadingMethods(Base):
         """Loads files, folders, archives, URLs and "-" (standard input).
 
         `urls` names files with one address a line. `prune` also removes the pages of a folder
-        whose files are gone.
+        whose files are gone. `assets` also keeps style sheets, pictures and fonts, and the other
+        files of a folder or an archive.
         An input that cannot be loaded is listed in the report's `failed`, and the rest load.
         `progress` is called after each commit with the pages done and, if it is known, the
         number of pages in all. With `cluster`, the address of a Dask scheduler, its workers
         clean and index the pages.
         """
         from pagebase.ingest.archives.records import Splitter
+        from pagebase.ingest.keeping import Keeper
         from pagebase.ingest.loader import Loader, check_options
         from pagebase.ingest.sources.pruning import has_records
         from pagebase.ingest.sources.reading import Sources
@@ -77,6 +86,8 @@ class LoadingMethods(Base):
             splitter=splitter,
             timeout=timeout,
             confinement=self._confinement,
+            keeper=Keeper(self.path, DEFAULT_MAX_FILE_SIZE) if assets else None,
+            encoding=encoding,
         )
         with closing(inputs), ExitStack() as stack:
             workers = None
@@ -92,7 +103,61 @@ class LoadingMethods(Base):
                 cluster=workers,
                 prune=prune,
             )
-            return loader.load(inputs)
+            report = loader.load(inputs)
+            if not (inputs.downloader and inputs.downloaded):
+                return report
+            stored = self._store.versions_at(collection, inputs.downloaded)
+            fetched = self._fetch_assets(
+                loader.files,
+                [page.number for page in stored if page and page.digest],
+                inputs.named_hosts,
+                inputs.downloader.credentials,
+                DEFAULT_DELAY,
+                timeout,
+            )
+            return replace(report, files=fetched.files, failed=report.failed + fetched.failed)
+
+    def fetch_assets(
+        self,
+        version: int,
+        *,
+        delay: float = DEFAULT_DELAY,
+        timeout: float = DEFAULT_DOWNLOAD_TIMEOUT,
+    ) -> AddReport:
+        """Fetches the assets of a stored page, which is named by the number of its version.
+
+        It sends no cookie or login. The report has only `files` and `failed`.
+        """
+        from pagebase.ingest.fetching.credentials import Credentials
+        from pagebase.ingest.file_writer import FileWriter
+        from pagebase.store.pages import versions_beside
+
+        with self._store.snapshot() as snapshot:
+            found = [it for it in versions_beside(snapshot, version) if it.version == version]
+        if not found or found[0].size is None:
+            raise NotFoundError(f"there is no page with version {version}")
+        # As if confined, since that reads no .netrc.
+        credentials = Credentials(replace(self._confinement, allows_private_network=False))
+        writer, hosts = FileWriter(self._store, found[0].collection), {host_of(found[0].url)} - {""}
+        return self._fetch_assets(writer, [version], hosts, credentials, delay, timeout)
+
+    def _fetch_assets(
+        self,
+        writer: FileWriter,
+        versions: list[int],
+        hosts: set[str],
+        credentials: Credentials,
+        delay: float,
+        timeout: float,
+    ) -> AddReport:
+        from pagebase.ingest.crawl.files import fetch_assets
+        from pagebase.ingest.crawl.settings import FileSettings, Manners
+        from pagebase.ingest.loader import AddReport
+
+        manners = Manners(hosts, delay, DEFAULT_CONCURRENCY, DEFAULT_RETRIES, timeout)
+        settings = FileSettings(True, DEFAULT_MAX_FILES, DEFAULT_MAX_FILE_SIZE)
+        files = fetch_assets(writer, versions, manners, settings, credentials, self._confinement)
+        return AddReport(failed=tuple(files.failed), files=files.report())
 
     def crawl(
         self,
@@ -100,6 +165,10 @@ class LoadingMethods(Base):
         collection: str = DEFAULT_COLLECTION,
         follow: str | Iterable[str] = (),
         keep: str | None = None,
+        assets: bool = False,
+        download: str | Iterable[str] = (),
+        max_files: int = DEFAULT_MAX_FILES,
+        max_file_size: float = DEFAULT_MAX_FILE_SIZE,
         depth: int | None = None,
         max_pages: int = DEFAULT_MAX_PAGES,
         allow_host: str | Iterable[str] = (),
@@ -126,6 +195,8 @@ class LoadingMethods(Base):
 
         The same call again resumes a crawl that was cut short, or else fetches what has changed.
         `form` gives each field's value or values. A page that fails is listed in the report.
+        `assets` also keeps the style sheets, pictures and fonts of the stored pages, and `download`
+        the files whose links it picks. `max_file_size` is in MiB.
 
         Pages that this crawl stored earlier and that are gone leave the collection. If most went
         at once, the report lists a failure and they stay, until a call with `accept`.
@@ -144,6 +215,10 @@ class LoadingMethods(Base):
             collection=collection,
             follow=texts(follow),
             keep=keep,
+            assets=assets,
+            download=texts(download),
+            max_files=max_files,
+            max_file_size=max_file_size,
             depth=depth,
             max_pages=max_pages,
             allow_host=texts(allow_host),

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pagebase import times
 from pagebase.database.base import Base, Location, flat_locations
@@ -14,6 +14,7 @@ from pagebase.errors import UsageError
 from pagebase.rows.items import Atomic, Item
 from pagebase.rows.result import Result
 from pagebase.store import pages
+from pagebase.store.files import description, listed
 from pagebase.times import Time
 from pagebase.urls import UrlFilter, page_url
 
@@ -32,11 +33,23 @@ class PageMethods(Base):
         match: str | None = None,
         as_of: Time | None = None,
         history: bool = False,
+        files: bool = False,
     ) -> Result:
-        """A row for each current page, or with `history` for each version, in document order."""
+        """A row for each current page, or with `history` for each version, in document order.
+
+        With `files`, the rows are those of assets and files.
+        """
+        wanted = UrlFilter(match)
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
-            versions = pages.list_versions(snapshot, UrlFilter(match), with_history=history)
-        return Result([_as_row(version) for version in versions])
+            if files:
+                found = listed(snapshot, with_history=history)
+                rows = [description(file) for file in found if wanted.accepts(file.url)]
+            else:
+                rows = [
+                    it._asdict()
+                    for it in pages.list_versions(snapshot, wanted, with_history=history)
+                ]
+        return Result([_as_row(row) for row in rows])
 
     def get(
         self,
@@ -47,13 +60,16 @@ class PageMethods(Base):
         collection: str | None = None,
         as_of: Time | None = None,
     ) -> bytes:
-        """A page, named by URL or by file: as XHTML or XML in UTF-8, or with `raw` as it came."""
+        """A page, named by URL or by file: as XHTML or XML in UTF-8, or with `raw` as it came.
+
+        `raw` also gives an asset or a file.
+        """
         from pagebase.ingest.cleaning.xhtml import to_xhtml
 
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
-            found = pages.find_version(snapshot, page_url(page), version)
             if raw:
-                return snapshot.original(found.version)
+                return b"".join(pages.original(snapshot, page_url(page), version))
+            found = pages.find_version(snapshot, page_url(page), version)
             xml = snapshot.xml(found.version)
         return to_xhtml(xml) if found.kind == "html" else xml
 
@@ -69,7 +85,7 @@ class PageMethods(Base):
         match: str | None = None,
         collection: str | None = None,
     ) -> int:
-        """Takes pages out of `collection()`, keeps their history, and returns how many."""
+        """Takes pages and files out, keeps their history, and returns how many."""
         if not urls and not match:
             raise UsageError("name the pages to remove, or give --match")
         named = [page_url(page) for page in flat_locations(urls)]
@@ -130,8 +146,8 @@ class PageMethods(Base):
         return compact(self._store, drop_history, before, collection, drop_runs, runs_before)
 
 
-def _as_row(version: pages.Version) -> Item:
+def _as_row(row: dict[str, Any]) -> Item:
     return {
         name: Atomic("dateTime", times.iso_text(value)) if isinstance(value, datetime) else value
-        for name, value in version._asdict().items()
+        for name, value in row.items()
     }

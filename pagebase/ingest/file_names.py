@@ -1,10 +1,19 @@
-"""Which files of a folder or an archive hold pages."""
+"""Which files of a folder or an archive hold pages, and what their URLs are."""
 
 import re
 from collections.abc import Callable
 
-from pagebase.ingest.inputs import starts_like_page
+from pagebase.errors import UsageError
+from pagebase.ingest.inputs import Skipped, starts_like_page
+from pagebase.ingest.keeping import is_script
+from pagebase.urls import normalise, path_to_url
 
+SCHEMES = ("http://", "https://")
+"""As a base URL, one of these says that each folder at the top is named after a host."""
+NO_HOST = Skipped("not in a host's folder")
+
+# On Windows, wget writes + before a port.
+_HOST = re.compile(r"(localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:.]+\]|[\w-]+(?=[:+]))(?:[:+](\d+))?")
 _PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
 _PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
 _COMPRESSED = r"\.(gz|zst)"
@@ -35,6 +44,26 @@ def is_wanted(name: str, read_start: Callable[[], bytes]) -> bool:
     return is_named_as_page(name) or bool(
         _MIRRORED_NAME.search(name) and starts_like_page(read_start())
     )
+
+
+def is_worth_keeping(path: str) -> bool:
+    """For a member that is no page. Hidden ones, such as `.git` and `.env`, were never served."""
+    return "/." not in f"/{path}" and not is_script(None, path)
+
+
+def url_below(base: str, path: str) -> str | None:
+    """The URL of a member. None if it should lie in a host's folder, and does not."""
+    if base not in SCHEMES:
+        return base + path_to_url(path)
+    folder, slash, rest = path.partition("/")
+    if not (slash and (host := _HOST.fullmatch(folder))):
+        return None
+    name, mark, query = rest.partition("?")
+    try:
+        query = query.replace("#", "%23")
+        return normalise(f"{base}{host[1]}:{host[2] or ''}/{path_to_url(name)}{mark}{query}")
+    except UsageError:
+        return None
 
 
 def is_named_as_page(name: str) -> bool:

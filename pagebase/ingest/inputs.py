@@ -11,6 +11,8 @@ from typing import IO, NamedTuple, TypeAlias, cast
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
 from pagebase.ingest.cleaning.sniffing import media_type
+from pagebase.store.catalog.blobs import Blob
+from pagebase.store.catalog.file_history import Labels, StoredFile
 from pagebase.urls import with_query
 
 GZIP_START = b"\x1f\x8b"
@@ -40,6 +42,21 @@ class Capture(NamedTuple):
     status: int | None = None
     content_type: str | None = None
     file: str | None = None
+
+
+class FileCapture(NamedTuple):
+    """An asset or a file. `content` is None if it is gone, or the stored version that it equals.
+
+    `is_page` says that it is also loaded as a page, and `may_be_cut` that nothing marked its end.
+    """
+
+    url: str
+    label: str
+    content: Blob | StoredFile | None
+    fetched: int | None
+    labels: Labels
+    is_page: bool = False
+    may_be_cut: bool = False
 
 
 class Revisit(NamedTuple):
@@ -89,7 +106,7 @@ class Failure:
         return f"{self.source}: {self.cause}"
 
 
-Input: TypeAlias = Capture | Revisit | SplitEnd | Guess | Skipped | Failure
+Input: TypeAlias = Capture | FileCapture | Revisit | SplitEnd | Guess | Skipped | Failure
 
 NOT_A_PAGE = Skipped("not HTML or XML")
 

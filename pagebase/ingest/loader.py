@@ -15,9 +15,11 @@ from pagebase import times
 from pagebase.errors import StoreError, UsageError
 from pagebase.ingest.batch import Batch, Prepared, prepare, with_files
 from pagebase.ingest.cleaning.decoding import any_codec
-from pagebase.ingest.inputs import Capture, Failure, Guess, Revisit, Skipped, SplitEnd
+from pagebase.ingest.file_writer import FileReport, FileWriter
+from pagebase.ingest.inputs import Capture, Failure, FileCapture, Guess, Revisit, Skipped, SplitEnd
 from pagebase.ingest.sources import pruning
 from pagebase.ingest.sources.reading import Sources
+from pagebase.store.catalog.file_history import Labels, StoredFile
 from pagebase.store.catalog.history import Outcome, Sighting, StoredVersion
 from pagebase.store.catalog.segment_list import LARGEST_BYTES, SEGMENT_BYTES, SMALL_BYTES
 from pagebase.store.store import Store
@@ -60,7 +62,7 @@ class AddReport:
     folder whose files are gone. `removed` names the pages that answered 404 or 410, the records
     that a file no longer has, and with `prune` the missing pages. `skipped` counts, by reason,
     what was not meant to be loaded. `guessed_encodings` gives the encoding of each input that
-    declares none and was not read as UTF-8.
+    declares none and was not read as UTF-8. `files` counts assets and files.
     """
 
     added: int = 0
@@ -72,6 +74,7 @@ class AddReport:
     failed: tuple[Failure, ...] = ()
     missing: tuple[str, ...] = ()
     guessed_encodings: dict[str, str] = field(default_factory=dict)
+    files: FileReport = field(default_factory=FileReport)
 
 
 def check_options(collection: str, encoding: str | None, timeout: float) -> None:
@@ -103,6 +106,7 @@ class Loader:
         prune: bool = False,
     ) -> None:
         self._prune = prune
+        self._keeps_files = False
         self._cluster = cluster
         self._store = store
         self._collection = collection
@@ -116,9 +120,11 @@ class Loader:
         self._splits: list[SplitEnd] = []
         self._guesses: dict[str, str] = {}
         self._started = times.now()
+        self.files = FileWriter(store, collection)
 
     def load(self, sources: Sources) -> AddReport:
         self._store.catalog.create()
+        self._keeps_files = sources.keeper is not None
         sizes = sources.expected_sizes()
         # An archive's members wait in this process, where files wait on disk.
         largest = LARGEST_BYTES if sources.is_counted() else SEGMENT_BYTES
@@ -141,8 +147,11 @@ class Loader:
                 done += len(batch.captures)
                 del batch, result  # Or they would stay in memory beside the next.
                 self._report(done, total)
+            self.files.flush()
             self._commit_revisits()
             missing = self._remove_what_is_gone(sources)
+            self.files.flush()
+        self._outcomes += self.files.page_outcomes
         return AddReport(
             added=self._outcomes["added"],
             changed=self._outcomes["changed"],
@@ -153,6 +162,7 @@ class Loader:
             failed=tuple(self._failed),
             missing=tuple(missing),
             guessed_encodings=self._guesses,
+            files=self.files.report(),
         )
 
     def _report(self, done: int, total: int | None) -> None:
@@ -170,6 +180,8 @@ class Loader:
                 self._skipped[found.reason] += 1
             elif isinstance(found, Failure):
                 self._failed.append(found)
+            elif isinstance(found, FileCapture):
+                self.files.add(found)
             elif isinstance(found, Revisit):
                 self._revisits.append(found)
             elif isinstance(found, SplitEnd):
@@ -200,6 +212,12 @@ class Loader:
         if gone:
             outcomes = zip(gone, self._store.commit(name, gone, None), strict=True)
             self._removed += (it.url for it, outcome in outcomes if outcome == "removed")
+        if self._prune:
+            for file in self.files.where("path IS NOT NULL"):
+                if accepts(file.url) and any(
+                    pruning.is_without_file(file, it, at) for it in sources.folders
+                ):
+                    self.files.add(FileCapture(file.url, file.url, None, at, Labels()))
         return missing
 
     def _commit_revisits(self) -> None:
@@ -211,19 +229,32 @@ class Loader:
 
     def _resolve(self, revisit: Revisit) -> Sighting | None:
         [like] = self._store.versions_at(self._collection, [(revisit.like_url, revisit.like_time)])
-        if like and like.digest and self._is_meant(revisit, like):
+        is_page = like and like.digest and self._is_meant(revisit, like)
+        file = self.files.stored(revisit.like_url, revisit.like_time) if self._keeps_files else None
+        if file and self._is_meant(revisit, file):
+            known = file.labels._replace(path=revisit.file)
+            self.files.add(
+                FileCapture(revisit.url, revisit.url, file, revisit.fetched, known, True)
+            )
+        elif not is_page:
+            self._skipped["revisiting a capture that is not stored"] += 1
+        if like and is_page:
             labels = (revisit.fetched, like.status, like.content_type, revisit.file)
             return Sighting(revisit.url, like.number, *labels)
-        self._skipped["revisiting a capture that is not stored"] += 1
         return None
 
-    def _is_meant(self, revisit: Revisit, like: StoredVersion) -> bool:
+    def _is_meant(self, revisit: Revisit, like: StoredVersion | StoredFile) -> bool:
         if revisit.sha1 is None:
             # A capture dated in the future is stored with the time of its load.
             return like.checked >= min(revisit.seen_since or 0, self._started)
-        with self._store.snapshot() as snapshot:
-            original = snapshot.original(like.number)
-        return hashlib.sha1(original, usedforsecurity=False).digest() == revisit.sha1
+        hasher = hashlib.sha1(usedforsecurity=False)
+        if isinstance(like, StoredFile):
+            for piece in self.files.pieces(like):
+                hasher.update(piece)
+        else:
+            with self._store.snapshot() as snapshot:
+                hasher.update(snapshot.original(like.number))
+        return hasher.digest() == revisit.sha1
 
     def _commit(self, batch: Batch, prepared: Prepared) -> None:
         sightings = [result for result in prepared.results if isinstance(result, Sighting)]

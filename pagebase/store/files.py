@@ -62,10 +62,11 @@ def find(snapshot: Snapshot, url: str, number: int | None) -> StoredFile | None:
 def shown_with(snapshot: Snapshot, url: str, page: int) -> StoredFile | None:
     """The file as it was while this version of a page was current, or else as it was first seen."""
     rows = snapshot.select(
-        "SELECT collection, superseded FROM versions JOIN pages ON page = id WHERE number = :page",
+        "SELECT collection, checked, superseded FROM versions JOIN pages ON page = id"
+        " WHERE number = :page",
         page=page,
     )
-    for collection, end in rows:
+    for collection, checked, end in rows:
         # On disk, a query is a part of the name, or is left out.
         spellings = (url, url.replace("?", "%3F"), url.replace("%3F", "?"), url.partition("?")[0])
         for spelling in dict.fromkeys(spellings):
@@ -76,6 +77,9 @@ def shown_with(snapshot: Snapshot, url: str, page: int) -> StoredFile | None:
                 own=collection,
             )
             earlier = [it for it in versions if end is None or it.fetched < end]
+            if end is not None:
+                # A crawl sees a page's assets a little before or after the page.
+                earlier.sort(key=lambda it: -max(it.fetched - checked, checked - it.checked, 0))
             for found in earlier[-1:] or versions[:1]:
                 if spelling == url or found.labels.path:
                     return found if found.blob else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -53,11 +53,27 @@ def find_version(snapshot: Snapshot, url: str, number: int | None) -> Version:
     for version in known:
         if version.version == number_wanted:
             return version
+    if not known and files.holders(snapshot, url):
+        raise NotFoundError(f"{url} is a file, not a page: `get --raw` gives its bytes")
     if not known:
         raise _no_page(url)
     problem = "was removed" if number is None else f"has no version {number}"
     latest = ", ".join(map(str, sorted(version.version for version in known)[-10:]))
     raise NotFoundError(f"{url} {problem}; give --version one of its versions: {latest}")
+
+
+def original(snapshot: Snapshot, url: str, number: int | None) -> Iterator[bytes]:
+    """The bytes of a page or a file. If the URL is both, those that were seen last."""
+    try:
+        page = find_version(snapshot, url, number)
+    except NotFoundError:
+        if (file := files.find(snapshot, url, number)) is None:
+            raise
+        return files.pieces(snapshot, file)
+    for file in files.holders(snapshot, url)[:1] if number is None else ():
+        if file.checked > times.to_microseconds(page.checked):
+            return files.pieces(snapshot, file)
+    return iter([snapshot.original(page.version)])
 
 
 def sole_version(snapshot: Snapshot, url: str) -> int | None:

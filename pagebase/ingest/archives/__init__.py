@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import IO, NamedTuple, TypeAlias
 
 import xxhash
@@ -18,9 +19,11 @@ from pagebase.ingest.archives.compression import COMPRESSIONS, decompressed
 from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.archives.streams import peek
 from pagebase.ingest.archives.warc import WarcReader
-from pagebase.ingest.file_names import is_wanted
+from pagebase.ingest.file_names import NO_HOST, is_wanted, is_worth_keeping, url_below
 from pagebase.ingest.inputs import NOT_A_PAGE, Capture, Failure, Input, Skipped, is_blank, read_page
-from pagebase.urls import path_to_url
+from pagebase.ingest.keeping import Keeper
+from pagebase.store.catalog.blobs import PIECE_BYTES
+from pagebase.store.catalog.file_history import Labels
 
 Claim: TypeAlias = Callable[[str, str, str], Skipped | Failure | None]
 """Takes a URL, a label and a file, and objects if another file has that URL."""
@@ -74,9 +77,12 @@ def _damaged(label: str, error: Exception) -> Failure:
 class Unpacker:
     """For one load, since a WARC may refer to captures in an earlier one."""
 
-    def __init__(self, at: int | None, splitter: Splitter | None, claim: Claim) -> None:
+    def __init__(
+        self, at: int | None, splitter: Splitter | None, claim: Claim, keeper: Keeper | None
+    ) -> None:
+        self._keeper = keeper
         self._timeline = Timeline(at)
-        self._warcs = WarcReader(self._timeline)
+        self._warcs = WarcReader(self._timeline, keeper)
         self._splitter = splitter
         self._claim = claim
 
@@ -105,13 +111,15 @@ class Unpacker:
                 yield from self._unpack(inner, place, layer + 1)
         elif kind == "mhtml":
             url = place.url if place.is_one_page else None
-            yield from read_mhtml(read_page(whole), place.label, self._timeline, url, place.url)
+            yield from read_mhtml(
+                read_page(whole), place.label, self._timeline, url, place.url, self._keeper
+            )
         elif place.is_one_page:
             raise InputError("--url names one page, and this is an archive")
         elif kind == "warc":
             yield from self._warcs.read(whole, place.label)
         elif kind == "har":
-            yield from read_har(whole, place.label, self._timeline)
+            yield from read_har(whole, place.label, self._timeline, self._keeper)
         elif kind == "zip" and (layer or not stream.seekable()):
             raise InputError("a zip archive is read only as a file of its own: save it as one")
         else:
@@ -132,16 +140,24 @@ class Unpacker:
         try:
             with member.open() as stream:
                 start, whole = peek(stream)
-                if not is_wanted(member.path.rpartition("/")[2], lambda: start):
+                is_page = is_wanted(member.path.rpartition("/")[2], lambda: start)
+                if not (is_page or (self._keeper and is_worth_keeping(member.path))):
                     yield NOT_A_PAGE
                     return
                 if member.is_repeated:
                     raise InputError("the archive has an earlier file of this name: unpack it")
                 base = archive.base_url or f"{archive.url or 'stdin:'}/"
-                url, file = base + path_to_url(member.path), f"{archive.file}/{member.path}"
-                yield from self.read(
-                    whole, archive._replace(url=url, label=label, file=file), layer
-                )
+                url, file = url_below(base, member.path), f"{archive.file}/{member.path}"
+                if url is None:
+                    yield NO_HOST
+                elif self._keeper and not is_page:
+                    chunks = iter(partial(whole.read, PIECE_BYTES), b"")
+                    yield self._claim(url, label, file) or self._keeper.capture(
+                        url, label, chunks, Labels()
+                    )
+                else:
+                    place = archive._replace(url=url, label=label, file=file)
+                    yield from self.read(whole, place, layer)
         except InputError as error:
             yield Failure(label, str(error))
 

@@ -25,10 +25,13 @@ from pagebase.ingest.inputs import (
     is_vague_type,
     unzipped_page,
 )
-from pagebase.urls import is_web_url, normalise, with_query
+from pagebase.ingest.keeping import SCRIPT, Keeper, is_script
+from pagebase.store.catalog.file_history import Labels
+from pagebase.urls import absolute_url, is_web_url, normalise, with_query
 
 NO_BODY = Skipped("saved without a body")
 
+_TEXT_TYPE = re.compile(r"text/.*|.*(json|xml)")
 _MAX_HAR_BYTES = 1 << 30
 # In any other encoding, a text is no longer than it is in UTF-8.
 _LONGER_THAN_UTF8 = re.compile(r"utf-?(16|32)|2022|18030", re.IGNORECASE)
@@ -42,12 +45,12 @@ class Timeline:
 
     def __init__(self, at: int | None) -> None:
         self._at = at
-        self._counts: Counter[tuple[str, int]] = Counter()
+        self._counts: Counter[tuple[str, int, str]] = Counter()
 
-    def place(self, url: str, captured: int) -> int:
+    def place(self, url: str, captured: int, kind: str = "page") -> int:
         moment = captured if self._at is None else self._at
-        self._counts[url, moment] += 1
-        return moment + self._counts[url, moment] - 1
+        self._counts[url, moment, kind] += 1
+        return moment + self._counts[url, moment, kind] - 1
 
 
 def parse_time(text: str) -> int:
@@ -71,7 +74,9 @@ def reason_to_skip(method: str, status: int, content_type: str | None) -> Skippe
     return None if is_page_type(content_type) or is_vague_type(content_type) else NOT_A_PAGE
 
 
-def read_har(stream: IO[bytes], label: str, timeline: Timeline) -> Iterator[Input]:
+def read_har(
+    stream: IO[bytes], label: str, timeline: Timeline, keeper: Keeper | None
+) -> Iterator[Input]:
     text = stream.read(_MAX_HAR_BYTES + 1)
     if len(text) > _MAX_HAR_BYTES:
         raise InputError(f"it is larger than the limit of {_MAX_HAR_BYTES >> 30} GiB for a HAR")
@@ -82,27 +87,30 @@ def read_har(stream: IO[bytes], label: str, timeline: Timeline) -> Iterator[Inpu
     for number, entry in enumerate(entries, start=1):
         entry_label = f"{label}, entry {number}"
         try:
-            yield _har_entry(entry, entry_label, timeline)
+            yield _har_entry(entry, entry_label, timeline, keeper)
         except (ValueError, LookupError, TypeError, AttributeError, UsageError) as error:
             yield Failure(entry_label, f"it is not a valid HAR entry ({error})")
         except InputError as error:
             yield Failure(entry_label, str(error))
 
 
-def _har_entry(entry: Any, label: str, timeline: Timeline) -> Input:
+def _har_entry(entry: Any, label: str, timeline: Timeline, keeper: Keeper | None) -> Input:
     request, response = entry["request"], entry["response"]
     content, status = response.get("content", {}), int(response["status"])
     content_type = content.get("mimeType")
     method = request.get("method", "GET").upper()
     # Browsers record a page from their cache as 304, with its body.
-    if skipped := reason_to_skip(method, 200 if status == 304 else status, content_type):
+    skipped = reason_to_skip(method, 200 if status == 304 else status, content_type)
+    if skipped and not (keeper and skipped == NOT_A_PAGE):
         return skipped
     saved, size = _har_body(content)
-    body = unzipped_page(saved, content_type)
+    body = None if skipped else unzipped_page(saved, content_type)
     if is_blank(saved):
         return NO_BODY
-    if body is None:
+    if body is None and not (keeper and is_web_url(request["url"])):
         return NOT_A_PAGE
+    if body is None and is_script(content_type, request["url"]):
+        return SCRIPT
     if error := response.get("_error") or response.get("_failureText"):
         raise InputError(f"the browser did not get all of it ({error})")
     if size is not None:
@@ -115,7 +123,15 @@ def _har_entry(entry: Any, label: str, timeline: Timeline) -> Input:
         posted = json.dumps(request.get("postData"), sort_keys=True)
         url = posted_url(url, xxhash.xxh32_hexdigest(posted.encode()))
     fetched = timeline.place(url, parse_time(entry["startedDateTime"]))
-    return Capture(url, label, body, len(body), fetched, status, content_type)
+    if body is not None:
+        return Capture(url, label, body, len(body), fetched, status, content_type)
+    assert keeper
+    if content.get("encoding") != "base64":
+        if not _TEXT_TYPE.fullmatch(media_type(content_type)):
+            return NO_BODY  # The browser wrote it as text, which has spoilt it.
+        saved = saved.removeprefix(codecs.BOM_UTF8)
+        content_type = f"{media_type(content_type)}; charset=utf-8"
+    return keeper.capture(url, label, [saved], Labels(content_type=content_type), fetched)
 
 
 def _har_body(content: Any) -> tuple[bytes, int | None]:
@@ -130,9 +146,14 @@ def _har_body(content: Any) -> tuple[bytes, int | None]:
 
 
 def read_mhtml(
-    content: bytes, label: str, timeline: Timeline, chosen_url: str | None, file_url: str | None
+    content: bytes,
+    label: str,
+    timeline: Timeline,
+    chosen_url: str | None,
+    file_url: str | None,
+    keeper: Keeper | None,
 ) -> Iterator[Input]:
-    """The page and its frames. A part with no web address of its own is named after the file."""
+    """The page, its frames and its assets. A page with no web address is named after the file."""
     import email
     from email.utils import mktime_tz, parsedate_tz
 
@@ -142,11 +163,13 @@ def read_mhtml(
     date = parsedate_tz(str(message.get("Date", "")))
     fallback = chosen_url or file_url or f"stdin:{xxhash.xxh3_64_hexdigest(content)}"
     parts = (part for part in message.walk() if not part.is_multipart())
-    urls = set()
+    urls: set[str] = set()
+    base = fallback
     for number, part in enumerate(parts):
         body = part.get_payload(decode=True)
         content_type = " ".join(str(part.get("Content-Type", "")).split())
-        if not media_type(content_type).endswith("html") or not isinstance(body, bytes):
+        is_page = media_type(content_type).endswith("html")
+        if not (is_page or keeper) or not isinstance(body, bytes):
             yield NOT_A_PAGE
             continue
         if part.defects:
@@ -156,11 +179,22 @@ def read_mhtml(
             yield NO_BODY
             continue
         location = "".join(str(part.get("Content-Location", "")).split())
+        if keeper and not is_page:
+            own = absolute_url(
+                location or f"cid:{str(part.get('Content-ID', '')).strip('<> ')}", base
+            )
+            if own is None or own == "cid:" or is_script(content_type, own):
+                yield NOT_A_PAGE
+            else:
+                saved = timeline.place(own, mktime_tz(date) * 10**6, "file") if date else None
+                yield keeper.capture(own, label, [body], Labels(content_type=content_type), saved)
+            continue
         is_named = is_web_url(location)
         url = normalise(location) if is_named and (number or not chosen_url) else None
         # A frame that a script wrote has the address of its page.
         if url is None or url in urls:
             url = with_query(url or fallback, f"part={number + 1}") if number else fallback
+        base = base if urls else url
         urls.add(url)
         fetched = timeline.place(url, mktime_tz(date) * 10**6) if date else None
         yield Capture(url, label, body, len(body), fetched, None, content_type)

@@ -2,12 +2,19 @@
 
 import io
 import re
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, Any, NamedTuple
 
 from pagebase.errors import InputError
+from pagebase.ingest.archives.streams import peek, stream_of
+from pagebase.ingest.file_types import type_by_signature
+from pagebase.ingest.inputs import GZIP_START
 
 _CHUNK_SIZE = re.compile(rb"([0-9a-f]{1,16})[ \t]*(?:;[^\r\n]*)?(?:\r?\n|\r?\Z)", re.IGNORECASE)
-_LINE_END = re.compile(rb"\r?\n")
+_TEXT = re.compile(rb"(\xef\xbb\xbf)?[\s -~]{16}")
+_PIECE_BYTES = 1 << 20
 _COMPRESSION = re.compile(r"gzip|deflate|\bbr\b|zstd", re.IGNORECASE)
 _TAG_FIRST = re.compile(rb"(\xef\xbb\xbf)?\s*<[!?]?[\w-][ -~]{2}")
 
@@ -30,12 +37,40 @@ class ArchivedResponse(NamedTuple):
         codings = f"{self.header('Content-Encoding')},{transfer}"
         # Archivers that run in a browser keep the headers, but write the body decoded.
         is_chunked = "chunked" in transfer.lower() and _CHUNK_SIZE.match(self.payload)
-        body = _without_chunks(self.payload) if is_chunked else self.payload
+        body = b"".join(_unchunked(io.BytesIO(self.payload))) if is_chunked else self.payload
         if _COMPRESSION.search(codings):
             return body if _TAG_FIRST.match(body) else decode_body(body, codings)
         if not is_chunked:
             require_length(len(body), self.header("Content-Length"))
         return body
+
+
+def file_chunks(response: ArchivedResponse, rest: IO[bytes], url: str) -> Iterator[bytes]:
+    """As `body`, in pieces, for a payload that goes on in `rest`."""
+    from pagebase.ingest.fetching.http_bodies import decode_file
+
+    transfer = response.header("Transfer-Encoding")
+    codings = f"{response.header('Content-Encoding')},{transfer}"
+    chunks: Iterator[bytes] = chain([response.payload], iter(partial(rest.read, _PIECE_BYTES), b""))
+    if is_chunked := "chunked" in transfer.lower() and _CHUNK_SIZE.match(response.payload):
+        chunks = _unchunked(stream_of(chunks))
+    start, body = peek(stream_of(chunks))
+    chunks = iter(partial(body.read, _PIECE_BYTES), b"")
+    if _COMPRESSION.search(codings):
+        yield from chunks if _is_decoded(start, codings) else decode_file(chunks, codings, url)
+        return
+    size = 0
+    for chunk in chunks:
+        size += len(chunk)
+        yield chunk
+    if not is_chunked:
+        require_length(size, response.header("Content-Length"))
+
+
+def _is_decoded(start: bytes, codings: str) -> bool:
+    if "gzip" in codings.lower():
+        return not start.startswith(GZIP_START)
+    return bool(type_by_signature(start) or _TEXT.match(start))
 
 
 def parse_response(block: bytes) -> ArchivedResponse:
@@ -60,16 +95,14 @@ def _number(text: str) -> int:
     return int(text) if text.strip().isdecimal() and len(text) < 20 else 0
 
 
-def _without_chunks(payload: bytes) -> bytes:
-    chunks: list[bytes] = []
-    position = 0
-    while line := _CHUNK_SIZE.match(payload, position):
+def _unchunked(stream: IO[bytes]) -> Iterator[bytes]:
+    while line := _CHUNK_SIZE.match(stream.readline(_PIECE_BYTES)):
         size = int(line[1], 16)
         if not size and line[0].endswith(b"\n"):
-            return b"".join(chunks)
-        end = min(line.end() + size, len(payload))
-        if not (line_end := _LINE_END.match(payload, end)):
+            return
+        while size and (piece := stream.read(min(size, _PIECE_BYTES))):
+            size -= len(piece)
+            yield piece
+        if stream.readline(2) not in (b"\n", b"\r\n"):
             break
-        chunks.append(payload[line.end() : end])
-        position = line_end.end()
     raise InputError("its chunked body is cut off or damaged")

@@ -1,6 +1,7 @@
-"""WARC files: the successful HTML and XML responses, with their capture times."""
+"""WARC files: the successful responses, with their capture times."""
 
 import base64
+import io
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,19 +15,23 @@ from pagebase.ingest.archives.captures import (
     posted_url,
     reason_to_skip,
 )
-from pagebase.ingest.archives.http_messages import ArchivedResponse, parse_response
+from pagebase.ingest.archives.http_messages import ArchivedResponse, file_chunks, parse_response
 from pagebase.ingest.archives.warc_records import (
     HEAD_BYTES,
+    KIND,
+    LOCATION,
     MOST_BLOCK_BYTES,
     WarcRecord,
     WarcRequest,
     read_answers,
 )
+from pagebase.ingest.file_types import type_by_signature
 from pagebase.ingest.inputs import (
     GZIP_START,
     NOT_A_PAGE,
     Capture,
     Failure,
+    FileCapture,
     Input,
     Revisit,
     Skipped,
@@ -36,10 +41,13 @@ from pagebase.ingest.inputs import (
     starts_like_page,
     unzipped_page,
 )
+from pagebase.ingest.keeping import SCRIPT, Keeper, is_script
+from pagebase.store.catalog.file_history import Kind, Labels
 from pagebase.urls import is_web_url, normalise, without_credentials
 
 _TRUNCATED = Skipped("truncated by the archiver")
 _NOT_FROM_THE_WEB = Skipped("not from the web")
+_FILE_KINDS: dict[str, Kind] = {"asset": "asset", "file": "file"}
 _REST_OF_SECOND = 999_999
 
 
@@ -66,7 +74,10 @@ class _Segmented:
 
 
 class WarcReader:
-    def __init__(self, timeline: Timeline) -> None:
+    """With a `keeper`, it also gives assets and files."""
+
+    def __init__(self, timeline: Timeline, keeper: Keeper | None) -> None:
+        self._keeper = keeper
         self._timeline = timeline
         # The URL and time of each capture so far, by payload digest and by record ID.
         self._earlier: dict[str, tuple[str, int]] = {}
@@ -75,11 +86,11 @@ class WarcReader:
         self._segment_bytes = 0
 
     def read(self, stream: IO[bytes], label: str) -> Iterator[Input]:
-        for found in read_answers(stream, _is_wanted):
+        for found in read_answers(stream, self._take):
             record = self._join(found, label) if _is_segment(found) else found
             if record is None:
                 continue
-            if not is_web_url(record.target):
+            if not (is_web_url(record.target) or _own_kind(record)):
                 yield _NOT_FROM_THE_WEB
                 continue
             record_label = _label(record, label)
@@ -95,6 +106,51 @@ class WarcReader:
             first = segmented.parts.get(1)
             skipped = first and _reason_to_skip(first, _response(first))
             yield skipped or Failure(segmented.label, cause)
+
+    def _take(self, record: WarcRecord, rest: IO[bytes]) -> None:
+        is_cut_short = len(record.block) < record.size
+        if self._keeper and not _is_segment(record) and _holds_file(record):
+            record.file = self._file(record, rest)
+        elif is_cut_short and record.size <= MOST_BLOCK_BYTES and _is_wanted(record):
+            record.block += rest.read()
+
+    def _file(self, record: WarcRecord, rest: IO[bytes]) -> Input:
+        assert self._keeper
+        response, kind = _response(record), _own_kind(record)
+        content_type = _content_type(record, response)
+        if record.header("Truncated"):
+            return _TRUNCATED
+        if not kind and is_script(content_type, record.target):
+            return SCRIPT
+        if not (kind or response.payload):
+            return NO_BODY
+        labels = Labels(_FILE_KINDS.get(kind), content_type)
+        if kind and is_web_url(location := record.headers.get_header(LOCATION, "")):
+            labels = labels._replace(location=location)
+        try:
+            chunks = file_chunks(response, rest, record.target)
+            return self._keeper.capture(record.target, "", chunks, labels)
+        except InputError as error:
+            return Failure("", str(error))
+
+    def _placed(self, record: WarcRecord, file: Input, label: str) -> Input:
+        """Its request is known only now."""
+        method = (record.request or WarcRequest()).method
+        if skipped := reason_to_skip(method, 200, None):
+            return skipped
+        if isinstance(file, Failure):
+            return Failure(label, file.cause)
+        if not isinstance(file, FileCapture):
+            return file
+        url = _url(record, record.target)
+        return file._replace(url=url, label=label, fetched=self._note(record, url, "file"))
+
+    def _note(self, record: WarcRecord, url: str, kind: str = "page") -> int:
+        """Gives the capture its time, and remembers it for revisits."""
+        fetched = self._timeline.place(url, parse_time(record.header("Date")), kind)
+        for key in filter(None, (record.header("Payload-Digest"), record.header("Record-ID"))):
+            self._earlier[key] = (url, fetched)
+        return fetched
 
     def _join(self, part: WarcRecord, label: str) -> WarcRecord | None:
         origin = part.header("Segment-Origin-ID" if part.kind == "continuation" else "Record-ID")
@@ -114,24 +170,31 @@ class WarcReader:
 
     def _input(self, record: WarcRecord, label: str) -> Input:
         response = _response(record)
-        if skipped := _reason_to_skip(record, response):
+        if record.file:
+            return self._placed(record, record.file, label)
+        skipped = _reason_to_skip(record, response)
+        if skipped and not (self._keeper and skipped == NOT_A_PAGE):
             return skipped
         url = _url(record, record.target)
-        captured = parse_time(record.header("Date"))
         if record.kind == "revisit":
+            if skipped and is_script(_content_type(record, response), url):
+                return SCRIPT
+            captured = parse_time(record.header("Date"))
             return self._revisit(record, response, url, self._timeline.place(url, captured))
         if len(record.block) < record.size:
             require_page_size(record.size)
             raise InputError("too many segmented records are unfinished: add fewer files at once")
         content_type = _content_type(record, response)
-        body = unzipped_page(response.body(), content_type) if response.payload else b""
+        body = (
+            None if skipped else response.payload and unzipped_page(response.body(), content_type)
+        )
+        if body is None and self._keeper:
+            return self._placed(record, self._file(record, io.BytesIO()), label)
         if body is None:
             return NOT_A_PAGE
         if is_blank(body):
             return NO_BODY
-        fetched = self._timeline.place(url, captured)
-        for key in filter(None, (record.header("Payload-Digest"), record.header("Record-ID"))):
-            self._earlier[key] = (url, fetched)
+        fetched = self._note(record, url)
         return Capture(url, label, body, len(body), fetched, response.status, content_type)
 
     def _revisit(
@@ -165,6 +228,23 @@ def _is_segment(record: WarcRecord) -> bool:
     return record.kind == "continuation" or bool(record.header("Segment-Number"))
 
 
+def _own_kind(record: WarcRecord) -> str:
+    """Empty unless pagebase wrote the record."""
+    return str(record.headers.get_header(KIND, ""))
+
+
+def _holds_file(start: WarcRecord) -> bool:
+    if start.kind == "revisit" or not (is_web_url(start.target) or _own_kind(start)):
+        return False
+    response = _response(start)
+    skipped = _reason_to_skip(start, response)
+    may_be_page = is_page_type(_content_type(start, response)) and not type_by_signature(
+        response.payload
+    )
+    is_too_large = not (skipped or may_be_page) and start.size > MOST_BLOCK_BYTES
+    return skipped == NOT_A_PAGE or is_too_large
+
+
 def _is_wanted(start: WarcRecord) -> bool:
     return _is_segment(start) or not _reason_to_skip(start, _response(start))
 
@@ -187,6 +267,8 @@ def _is_plain(response: ArchivedResponse) -> bool:
 
 def _reason_to_skip(record: WarcRecord, response: ArchivedResponse) -> Skipped | None:
     """The start of a record is enough to tell."""
+    if kind := _own_kind(record):
+        return NOT_A_PAGE if kind in _FILE_KINDS else None
     is_revisit, content_type = record.kind == "revisit", _content_type(record, response)
     status = 200 if is_revisit and response.status == 304 else response.status
     if skipped := reason_to_skip((record.request or WarcRequest()).method, status, content_type):

@@ -4,16 +4,20 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import xxhash
 
 from pagebase.errors import UsageError
 from pagebase.ingest.archives.captures import parse_time
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
+from pagebase.ingest.inputs import Input
 
 HEAD_BYTES = 1 << 16
 MOST_BLOCK_BYTES = MAX_PAGE_BYTES + HEAD_BYTES
+
+# Our own headers: whether a record is a page, an asset or a file, and where its redirects led.
+KIND, LOCATION = "Pagebase-Kind", "Pagebase-Location"
 
 _ANSWERS = ("response", "resource", "revisit")
 # A request may come after its response, which waits for it at most so long.
@@ -29,7 +33,8 @@ class WarcRequest(NamedTuple):
 class WarcRecord:
     """`block` may be only the start of the `size` bytes that the record holds.
 
-    `request` is the one that a request record holds, or that any other record answers.
+    `request` is the one that a request record holds, or that any other record answers. `file` is
+    what became of a body that was taken as a file.
     """
 
     kind: str
@@ -38,9 +43,15 @@ class WarcRecord:
     size: int
     request: WarcRequest | None = None
     is_answered: bool = False
+    file: Input | None = None
 
     def header(self, name: str) -> str:
         return str(self.headers.get_header(f"WARC-{name}", "")).strip()
+
+    @property
+    def weight(self) -> int:
+        """The most bytes that it holds in memory."""
+        return self.size if self.file else len(self.block)
 
     @property
     def target(self) -> str:
@@ -60,16 +71,15 @@ class WarcRecord:
         return [(self.target, it.strip("<>")) for name, it in headers if name.lower() in names]
 
 
-def read_answers(
-    stream: IO[bytes], is_wanted: Callable[[WarcRecord], bool]
-) -> Iterator[WarcRecord]:
-    """The records that may hold a page or a part of one, in order, each with its request if any.
+Take: TypeAlias = Callable[[WarcRecord, IO[bytes]], None]
+"""Given a record with its start, it reads what it needs of the rest into the record."""
 
-    Of a large record that `is_wanted` turns down, only the start is kept.
-    """
+
+def read_answers(stream: IO[bytes], take: Take) -> Iterator[WarcRecord]:
+    """The records that may hold a page or a part of one, in order, each with its request if any."""
     pairing = _Pairing()
     try:
-        for record in _records(stream, is_wanted):
+        for record in _records(stream, take):
             yield from pairing.add(record)
     except Exception:
         yield from pairing.rest()
@@ -99,7 +109,7 @@ class _Pairing:
         else:
             own.update(dict.fromkeys(links, record))
         self._waiting.append(record)
-        self._waiting_bytes += len(record.block)
+        self._waiting_bytes += record.weight
         while len(self._waiting) > _MOST_WAITING or (
             self._waiting_bytes > _MOST_WAITING_BYTES and len(self._waiting) > 3
         ):
@@ -111,7 +121,7 @@ class _Pairing:
 
     def _release(self) -> Iterator[WarcRecord]:
         record = self._waiting.popleft()
-        self._waiting_bytes -= len(record.block)
+        self._waiting_bytes -= record.weight
         # Another method is remembered, however late its response comes.
         if record.kind != "request" or record.is_answered or record.request == WarcRequest():
             for link in record.links():
@@ -139,7 +149,7 @@ class _Pairing:
         return following
 
 
-def _records(stream: IO[bytes], is_wanted: Callable[[WarcRecord], bool]) -> Iterator[WarcRecord]:
+def _records(stream: IO[bytes], take: Take) -> Iterator[WarcRecord]:
     """warcio's own iterator takes a file that was cut off for a whole one."""
     from warcio.exceptions import ArchiveLoadFailed
     from warcio.recordloader import ArcWarcRecordLoader
@@ -159,8 +169,8 @@ def _records(stream: IO[bytes], is_wanted: Callable[[WarcRecord], bool]) -> Iter
         if record.kind == "request":
             record.request, record.block = _request(record.block, block), b""
             yield record  # Even if it is cut off, it tells what its response is.
-        elif block.limit and record.size <= MOST_BLOCK_BYTES and is_wanted(record):
-            record.block += block.read()
+        elif record.kind in (*_ANSWERS, "continuation"):
+            take(record, block)
         while block.read(HEAD_BYTES):
             pass
         if block.limit:

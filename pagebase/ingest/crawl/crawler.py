@@ -5,12 +5,15 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections import Counter, deque
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
 
 from pagebase.errors import InputError
 from pagebase.ingest.batch import clean_and_pack
 from pagebase.ingest.crawl.fetcher import Fetched, Fetcher, Visit
+from pagebase.ingest.crawl.file_fetcher import FileFetcher
+from pagebase.ingest.crawl.files import Files, keepers_for
 from pagebase.ingest.crawl.lookalikes import Lookalikes
 from pagebase.ingest.crawl.politeness import (
     ExcludedError,
@@ -28,6 +31,7 @@ from pagebase.ingest.crawl.walk import Walk
 from pagebase.ingest.fetching.credentials import Credentials
 from pagebase.ingest.fetching.download import Downloader, NotAPageError
 from pagebase.ingest.fetching.guard import AddressGuard, GuardedAdapter, PrivateAddressError
+from pagebase.ingest.file_writer import FileWriter
 from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
 from pagebase.store.catalog.crawl_pages import CrawlPages
@@ -61,9 +65,13 @@ def crawl(
             renderer = stack.enter_context(closing(Renderer(downloader, settings)))
         store.catalog.create()
         frontier = Frontier(store.catalog, settings.signature)
-        client = PoliteClient(downloader, settings, credentials.for_all.get("user-agent"))
+        client = PoliteClient(downloader, settings.manners, credentials.for_all.get("user-agent"))
         fetcher = stack.enter_context(closing(Fetcher(store, frontier, settings, client, renderer)))
-        crawler = stack.enter_context(closing(_Crawler(store, frontier, settings, fetcher, rules)))
+        keepers = keepers_for(store, settings.of_files)
+        of_files = FileFetcher(client, keepers, settings.allows_redirect, settings.is_logged_in)
+        files = Files(FileWriter(store, settings.collection), of_files, settings.of_files)
+        crawler = _Crawler(store, frontier, settings, fetcher, rules, files)
+        stack.callback(crawler.close)
         return crawler.run(progress or (lambda done, total: None))
 
 
@@ -77,7 +85,9 @@ class _Crawler:
         settings: CrawlSettings,
         fetcher: Fetcher,
         rules: Rules,
+        files: Files,
     ) -> None:
+        self._files = files
         self._store = store
         self._frontier = frontier
         self._settings = settings
@@ -122,12 +132,16 @@ class _Crawler:
                     known = done + len(self._under_way) + len(walk)
                     progress(done, min(known, self._settings.max_pages))
                     self._process(self._gather())
+                    # Before their pages, so that a resumed crawl lacks none.
+                    self._files.fetch()
                     self._stopped = self._stopped or self._reason_to_stop()
                     self._commit()
                     if self._is_complete or self._is_capped:
                         self._settle()
                     if self._stopped:
                         break
+        self._outcomes += self._files.writer.page_outcomes
+        self._removed += self._files.writer.removed_pages
         return CrawlReport(
             added=self._outcomes["added"],
             changed=self._outcomes["changed"] + self._outcomes["older"],
@@ -136,12 +150,13 @@ class _Crawler:
             removed=tuple(self._removed),
             broken=tuple(self._broken),
             skipped=dict(self._skipped + walk.excluded()),
-            failed=tuple(self._failed),
+            failed=(*self._files.failed, *self._failed),
             resumed=walk.is_resumed,
             is_complete=self._is_complete,
             stopped=self._stopped,
             start_links=self._start_links,
             missing=self._missing,
+            files=self._files.report(),
         )
 
     def _reason_to_stop(self) -> str | None:
@@ -285,12 +300,15 @@ class _Crawler:
             return
         self._follow(fetched, links, verdict.pagination, verdict.is_feed)
         links = list(map(identity_of.without_session, links))
+        downloads = self._want_downloads(page.address, verdict.downloads)
+        if verdict.is_kept and self._settings.assets:
+            self._files.want_assets(page.address, page.xml, fetched.loaded)
         if answer is None:
             self._skipped["stored already"] += 1
-            self._remember(fetched, fetched.stored_digest, links)
+            self._remember(fetched, fetched.stored_digest, links, downloads=downloads)
             return
         digest = page.content.digest if verdict.is_kept else None
-        self._remember(fetched, digest, links, verdict.is_feed)
+        self._remember(fetched, digest, links, verdict.is_feed, downloads)
         if not verdict.is_kept:
             self._link_pages += 1
             self._removal.note_not_kept(fetched)
@@ -303,6 +321,12 @@ class _Crawler:
             self._new_pages.append(page.xml)
         self._sightings.append(seen)
 
+    def _want_downloads(self, page: str, links: Sequence[str]) -> list[str]:
+        urls = list(map(self._settings.identity_of.without_session, links))
+        self._files.want_downloads(page, urls)
+        self._walk.pass_over(urls)
+        return urls
+
     def _find_sessions(self, fetched: Fetched, links: list[str]) -> None:
         followed = links if self._walk.is_near(fetched.visit.depth + 1) else []
         for host, name in self._sessions.find(fetched, followed):
@@ -311,13 +335,17 @@ class _Crawler:
 
     def _enter_known(self, fetched: Fetched, known: Walked) -> None:
         self._follow(fetched, known.links, [], known.is_feed)
+        self._want_downloads(fetched.url, known.downloads)
+        if self._settings.assets and known.digest and fetched.stored:
+            with self._store.snapshot() as snapshot:
+                self._files.want_assets(fetched.url, snapshot.xml(fetched.stored.number))
         if fetched.answer is None:
             self._skipped["stored already"] += 1
         elif known.digest and (stored := fetched.stored):
             self._removal.note_kept(fetched)
             labels = (fetched.time, stored.status, stored.content_type)
             self._sightings.append(Sighting(fetched.url, stored.number, *labels))
-        elif known.links or self._settings.keep:
+        elif known.links or known.downloads or self._settings.keep:
             self._link_pages += 1
             self._removal.note_not_kept(fetched)
         else:
@@ -359,13 +387,20 @@ class _Crawler:
                 self._failed.append(failure)
 
     def _remember(
-        self, fetched: Fetched, digest: bytes | None, links: list[str], is_feed: bool = False
+        self,
+        fetched: Fetched,
+        digest: bytes | None,
+        links: list[str],
+        is_feed: bool = False,
+        downloads: Sequence[str] = (),
     ) -> None:
         if fetched.submission is None:
             header = (fetched.answer.headers if fetched.answer else {}).get
             validators = header("ETag"), header("Last-Modified")
             self._walk.changes.walked.append(
-                Walked(fetched.url, fetched.visit.depth, *validators, digest, links, is_feed)
+                Walked(
+                    fetched.url, fetched.visit.depth, *validators, digest, links, is_feed, downloads
+                )
             )
 
     def _settle(self) -> None:
@@ -373,8 +408,19 @@ class _Crawler:
         self._sightings, self._missing, refusal = settlement
         if refusal:
             self._failed.append(Failure("the crawl", refusal))
+        else:
+            self._settle_files()
         self._walk.changes.is_last = self._is_complete
         self._commit()
+
+    def _settle_files(self) -> None:
+        walk = self._walk
+        hides_links = walk.position.hides_pages or walk.position.has_failures or walk.is_resumed
+        self._missing, refusal = self._files.settle(
+            saw_all_links=self._is_complete and not hides_links, accept=self._settings.accept
+        )
+        if refusal:
+            self._failed.append(Failure("the crawl", refusal))
 
     def _commit(self) -> None:
         walk, sightings, pages = self._walk, self._sightings, self._new_pages

@@ -69,6 +69,7 @@ class Fetched:
 
     `known` is set if no body was needed, since what the crawl knows of the page still holds.
     Without an `answer` or an `error`, nothing was asked: the page is stored already.
+    `loaded` has the answers that a browser got while it rendered the page.
     """
 
     visit: Visit
@@ -81,6 +82,7 @@ class Fetched:
     stored: StoredVersion | None = None
     moved: list[tuple[str, int]] = field(default_factory=list)
     departures: Sequence[str] = ()
+    loaded: Sequence[HttpResponse] = ()
     submission: Submission | None = None
     press: ButtonPress | None = None
     time: int = 0

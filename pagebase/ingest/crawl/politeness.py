@@ -2,19 +2,22 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
-from itertools import count
-from threading import Event, Lock
+from functools import partial
+from itertools import count, takewhile
+from threading import Event, Lock, Semaphore
 
 from pagebase.errors import InputError
 from pagebase.ingest.crawl.robots import Robots
-from pagebase.ingest.crawl.settings import CrawlSettings
+from pagebase.ingest.crawl.settings import Manners
 from pagebase.ingest.fetching.download import (
     AGENT,
     Downloader,
     HttpRequest,
     HttpResponse,
+    Receive,
     TransientError,
     Wanted,
     follow_redirects,
@@ -68,7 +71,7 @@ class _Host:
 class PoliteClient:
     """Threads may share one."""
 
-    def __init__(self, downloader: Downloader, settings: CrawlSettings, agent: str | None) -> None:
+    def __init__(self, downloader: Downloader, settings: Manners, agent: str | None) -> None:
         self._downloader = downloader
         self._settings = settings
         self._agent = agent or AGENT
@@ -77,28 +80,40 @@ class PoliteClient:
         self._hosts = defaultdict[str, _Host](lambda: _Host(settings.delay))
         self._robots: dict[str, Robots | InputError] = {}
         self._robots_locks = defaultdict[str, Lock](Lock)
+        self._slots = Semaphore(settings.concurrency)
         self._closed = Event()
 
     def close(self) -> None:
         """Ends all waiting."""
         self._closed.set()
 
-    def send(self, request: HttpRequest, wanted: Wanted) -> HttpResponse:
+    def send(
+        self, request: HttpRequest, wanted: Wanted, receive: Receive | None = None
+    ) -> HttpResponse:
         """One hop, if robots.txt allows it."""
-        self._downloader.credentials.admit(request.url)
+        if not request.is_anonymous:
+            self._downloader.credentials.admit(request.url)
         if not self._settings.ignore_robots:
-            if not self._robots_of(request.url).allows(request.url):
+            if not self._robots_of(request).allows(request.url):
                 raise ExcludedError("robots.txt", "the site's robots.txt does not allow it")
-        return self._with_retries(request, wanted)
+        return self._with_retries(request, wanted, receive and partial(self._receive, receive))
 
-    def _with_retries(self, request: HttpRequest, wanted: Wanted) -> HttpResponse:
+    def _receive(self, receive: Receive, answer: HttpResponse, chunks: Iterator[bytes]) -> None:
+        receive(answer, takewhile(lambda _: not self._closed.is_set(), chunks))
+        if self._closed.is_set():
+            raise StoppedError
+
+    def _with_retries(
+        self, request: HttpRequest, wanted: Wanted, receive: Receive | None = None
+    ) -> HttpResponse:
         host = self._host(request.url)
         for attempt in count():
             is_last = attempt >= self._settings.retries
             pause = 0.0 if is_last else min(_FIRST_BACKOFF_SECONDS * 2**attempt, 60)
-            self._wait_for_turn(host)
             try:
-                answer = self._downloader.send(request, wanted)
+                with self._slots:
+                    self._wait_for_turn(host)
+                    answer = self._downloader.send(request, wanted, receive)
             except TransientError:
                 if is_last:
                     raise
@@ -130,14 +145,15 @@ class PoliteClient:
             if host.held_until <= turn:
                 return
 
-    def _robots_of(self, url: str) -> Robots:
+    def _robots_of(self, request: HttpRequest) -> Robots:
+        url = request.url
         origin = origin_of(url)
         with self._lock:
             lock = self._robots_locks[origin]
         with lock:
             if origin not in self._robots:
                 try:
-                    self._robots[origin] = self._read_robots(origin)
+                    self._robots[origin] = self._read_robots(origin, request.is_anonymous)
                 except PrivateAddressError:
                     raise
                 except InputError as error:
@@ -151,10 +167,12 @@ class PoliteClient:
             raise RobotsUnavailableError(origin, robots)
         raise InputError(f"{origin}/robots.txt cannot be read, so nothing is allowed: {robots}")
 
-    def _read_robots(self, origin: str) -> Robots:
+    def _read_robots(self, origin: str, is_anonymous: bool) -> Robots:
         answer = follow_redirects(
             HttpRequest(f"{origin}/robots.txt"),
-            lambda hop: self._with_retries(hop, lambda head, _: head.is_whole),
+            lambda hop: self._with_retries(
+                hop._replace(is_anonymous=is_anonymous), lambda head, _: head.is_whole
+            ),
         )
         if answer.status >= 500 or answer.status == _TOO_MANY_REQUESTS:
             raise _BusyError(str(answer.refusal()))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from pagebase.ingest.file_writer import FileReport
 from pagebase.ingest.inputs import Failure
 
 
@@ -14,6 +15,7 @@ class CrawlReport:
     `missing` instead, and the last of `failed` says why. `skipped` counts URLs by reason.
     `start_links` counts the links that the rules found on the start pages.
     `stopped` says why the crawl ended; unless `is_complete`, URLs are still waiting.
+    `files` counts assets and downloads.
     """
 
     added: int = 0
@@ -29,6 +31,7 @@ class CrawlReport:
     stopped: str = ""
     start_links: int = 0
     missing: tuple[str, ...] = ()
+    files: FileReport = field(default_factory=FileReport)
 
     @property
     def stored(self) -> int:

@@ -87,6 +87,7 @@ class Verdict(NamedTuple):
     links: list[str]
     pagination: list[str]
     is_feed: bool
+    downloads: list[str]
 
 
 class _Rule:
@@ -172,6 +173,7 @@ class Rules:
         self._keep = None if settings.keep is None else _Rule("--keep", settings.keep)
         self._pagination = _Rule("pagination", PAGINATION_LINKS) if settings.form else None
         self._follow = [_Rule("--follow", text) for text in settings.follow]
+        self._download = [_Rule("--download", text) for text in settings.download]
         if not (settings.follow or settings.form):
             self._follow = [_Rule("links", _ALL_LINKS)]
         named = set().union(*(rule.names for rule in self._follow))
@@ -214,7 +216,7 @@ class Rules:
         template = _UNDER_XML_BASE if has_xml_base else _AS_WRITTEN
         found = {
             rule: rule.ask(self._runner, template)
-            for rule in dict.fromkeys([*self._follow, self._pagination, *lists])
+            for rule in dict.fromkeys([*self._follow, *self._download, self._pagination, *lists])
             if rule
         }
 
@@ -230,6 +232,7 @@ class Rules:
                 links(index, [lists[index], *self._follow]),
                 links(index, [self._pagination]),
                 roots[index].rpartition(b":")[2] in _FEED_ROOTS,
+                links(index, self._download),
             )
             for index in range(len(pages))
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import NamedTuple
 
 import xxhash
 
@@ -63,6 +64,27 @@ class Identity:
         return _ASP_SESSION.sub("", url) if "/(" in url else url
 
 
+class Manners(NamedTuple):
+    """How servers are asked."""
+
+    start_hosts: set[str]
+    delay: float
+    concurrency: int
+    retries: int
+    timeout: float
+    ignore_robots: bool = False
+
+
+class FileSettings(NamedTuple):
+    """`max_file_size` is in MiB. `owner` is the crawl whose downloads these are."""
+
+    assets: bool
+    max_files: int
+    max_file_size: float
+    new_only: bool = False
+    owner: int | None = None
+
+
 @dataclass(frozen=True)
 class CrawlSettings:
     """The keywords of `Database.crawl`. `starts` are as given, so they may hold passwords."""
@@ -71,6 +93,10 @@ class CrawlSettings:
     collection: str
     follow: tuple[str, ...]
     keep: str | None
+    assets: bool
+    download: tuple[str, ...]
+    max_files: int
+    max_file_size: float
     depth: int | None
     max_pages: int
     allow_host: tuple[str, ...]
@@ -97,6 +123,8 @@ class CrawlSettings:
             "name a URL to start from": self.start_urls,
             "--depth takes a number from 0": self.depth is None or self.depth >= 0,
             "--max-pages takes a number from 1": self.max_pages >= 1,
+            "--max-files takes a number from 1": self.max_files >= 1,
+            "--max-file-size takes a number of MiB above 0": self.max_file_size > 0,
             "--delay takes a number of seconds from 0": 0 <= self.delay < 1e6,
             f"--concurrency takes a number from 1 to {_MOST_CONCURRENCY}": (
                 1 <= self.concurrency <= _MOST_CONCURRENCY
@@ -136,14 +164,26 @@ class CrawlSettings:
     def signature(self) -> int:
         """Equal for crawls that would find the same links and keep the same pages."""
         starts = list(map(self.identity_of.without_tracking, self.start_urls))
+        rules: tuple[object, ...]
         rules = (self.follow, self.keep, self.allow_host, self.drop_param, dict(self.form))
         reading = (self.render, self.wait_for, self.encoding)
+        rules += (self.download,) if self.download else ()
         return _number_for(self.collection, starts, rules, reading)
 
     @property
     def owner(self) -> int:
         """Whose pages these are. A job's stay its own when its rules are edited."""
         return self.signature if self.job is None else _number_for(self.collection, self.job)
+
+    @property
+    def manners(self) -> Manners:
+        pace = (self.delay, self.concurrency, self.retries, self.timeout)
+        return Manners(self.start_hosts, *pace, self.ignore_robots)
+
+    @property
+    def of_files(self) -> FileSettings:
+        owner = self.owner if self.download else None
+        return FileSettings(self.assets, self.max_files, self.max_file_size, self.new_only, owner)
 
     def allows_link(self, url: str, page: str) -> bool:
         """A page that a redirect has led to its `www.` twin takes that host in."""

@@ -9,7 +9,7 @@ from pagebase.ingest.crawl.fetcher import Fetched, Visit
 from pagebase.ingest.crawl.forms import Submission, combinations
 from pagebase.ingest.crawl.pagination import is_other_page
 from pagebase.ingest.crawl.settings import CrawlSettings
-from pagebase.ingest.fetching.links import key_of
+from pagebase.ingest.fetching.links import key_of, logs_out
 from pagebase.ingest.inputs import NOT_A_PAGE
 from pagebase.store.catalog.frontier import Frontier, FrontierChanges, FrontierEntry, WalkPosition
 
@@ -19,7 +19,6 @@ _NAMED_AS_MEDIA = re.compile(
       |rpm|apk|woff2?|ttf)\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
-_LOGS_OUT = re.compile(r"[/?&=_.-](log|sign)[_-]?(out|off)(\.\w+)?/?([?&=;]|\Z)", re.IGNORECASE)
 _TOO_DEEP = "beyond --depth"
 
 
@@ -32,6 +31,7 @@ class Walk:
         self._met: set[str] = set()
         self._done: set[str] = set()
         self._excluded: dict[str, str] = {}
+        self._downloads: set[str] = set()
         self._is_submitting = False
 
         earlier = None if settings.restart else frontier.unfinished()
@@ -59,7 +59,15 @@ class Walk:
 
     def excluded(self) -> Counter[str]:
         """Links that were not followed, by reason."""
-        return Counter(why for key, why in self._excluded.items() if key not in self._met)
+        return Counter(
+            why
+            for key, why in self._excluded.items()
+            if key not in self._met and key not in self._downloads
+        )
+
+    def pass_over(self, downloads: Iterable[str]) -> None:
+        """A link that is not walked, but downloaded, does not count as skipped."""
+        self._downloads.update(map(key_of, downloads))
 
     def is_cut_by_depth(self) -> bool:
         return _TOO_DEEP in self.excluded()
@@ -164,7 +172,7 @@ class Walk:
             self._excluded[key] = "on another host"
         elif _NAMED_AS_MEDIA.match(link):
             self._excluded[key] = NOT_A_PAGE.reason
-        elif self._settings.is_logged_in and _LOGS_OUT.search(link):
+        elif self._settings.is_logged_in and logs_out(link):
             self._excluded[key] = "would log out"
         elif self.is_near(visit.depth):
             self._add([visit])

@@ -52,7 +52,8 @@ def _exact(connection: Any) -> type:
 class _Response(http.client.HTTPResponse):
     def __init__(self, sock: Any, *arguments: Any, **keywords: Any) -> None:
         super().__init__(sock, *arguments, **keywords)
-        self.fp = self._lines = _WholeLines(TimeLimitedStream(self.fp.detach(), sock.gettimeout()))
+        self.time_limit = TimeLimitedStream(self.fp.detach(), sock.gettimeout())
+        self.fp = self._lines = _WholeLines(self.time_limit)
 
     def begin(self) -> None:
         super().begin()

@@ -25,6 +25,7 @@ from pagebase.ingest.fetching.http_bodies import (
     PAGE_STATUSES,
     CutBodyError,
     decode_chunks,
+    decode_file,
 )
 from pagebase.ingest.fetching.links import refresh_target, resolve_header
 from pagebase.ingest.fetching.time_limit import TooSlowError
@@ -77,12 +78,16 @@ class NotAPageError(InputError):
 
 
 class HttpRequest(NamedTuple):
-    """`url` is normalised. A request with a body is a POST, unless `method` says otherwise."""
+    """`url` is normalised. A request with a body is a POST, unless `method` says otherwise.
+
+    One that `is_anonymous` neither carries nor sets a cookie or a login.
+    """
 
     url: str
     body: bytes | None = None
     headers: Mapping[str, str] = {}
     method: str | None = None
+    is_anonymous: bool = False
 
     @property
     def verb(self) -> str:
@@ -111,6 +116,17 @@ class HttpResponse(NamedTuple):
         return self.body is not None and bool(_BLANK.fullmatch(self.body))
 
     @property
+    def announced_size(self) -> int | None:
+        length = self.headers.get("Content-Length", "").strip()
+        return int(length) if length.isdecimal() and len(length) < 20 else None
+
+    @property
+    def shows_its_end(self) -> bool:
+        """Or else only the closing of the connection ends it, as it does when it is cut."""
+        marks = ("Content-Encoding", "Transfer-Encoding")
+        return self.announced_size is not None or any(name in self.headers for name in marks)
+
+    @property
     def refresh(self) -> str | None:
         return refresh_target(self.headers.get("Refresh", ""), self.url)
 
@@ -131,6 +147,8 @@ class HttpResponse(NamedTuple):
 
 Wanted = Callable[[HttpResponse, bytes], bool]
 """Whether to read on, given the headers and the body's first bytes, which are none at first."""
+Receive = Callable[[HttpResponse, Iterator[bytes]], None]
+"""Takes a body in pieces, in place of the response."""
 
 
 def may_be_page(answer: HttpResponse, _: bytes) -> bool:
@@ -228,19 +246,25 @@ class Downloader:
             time.sleep(seconds)
         return self.send(request, may_be_page)
 
-    def send(self, request: HttpRequest, wanted: Wanted) -> HttpResponse:
+    def send(
+        self, request: HttpRequest, wanted: Wanted, receive: Receive | None = None
+    ) -> HttpResponse:
         """One request, with no redirect followed. Raises InputError."""
         with self._explained():
             prepared = self._prepare(request)
             settings = self._settings_for(request.url)
             with self._adapter.send(prepared, timeout=self._timeout, **settings) as response:
                 raw = response.raw
-                self.credentials.receive(prepared, raw)
+                if not request.is_anonymous:
+                    self.credentials.receive(prepared, raw)
                 answer = HttpResponse(
                     request.url, raw.status, raw.reason or "", response.headers, None
                 )
                 if not wanted(answer, b""):
                     _drain(raw)
+                    return answer
+                if receive:
+                    receive(answer, _file_chunks(raw, request.url))
                     return answer
                 has_marked_end = raw.length_remaining is not None or raw.chunked
                 body = _read(raw, partial(wanted, answer))
@@ -259,7 +283,10 @@ class Downloader:
         prepared.headers.update(request.headers)
         if request.body is not None:
             prepared.headers["Content-Length"] = str(len(request.body))
-        self.credentials.apply(prepared)
+        if request.is_anonymous:
+            prepared.headers.update(self.credentials.for_all)
+        else:
+            self.credentials.apply(prepared)
         return prepared
 
     def _settings_for(self, url: str) -> Any:
@@ -318,6 +345,18 @@ def _may_be_cut(body: bytes, answer: HttpResponse) -> bool:
     is_plain = "Content-Encoding" not in answer.headers and not body.startswith(GZIP_START)
     is_xml = media_type(answer.content_type).endswith("/xml") or body.startswith(b"<?xml")
     return is_plain and not is_xml and b"</html>" not in body[-START_BYTES:].lower()
+
+
+def _file_chunks(raw: Any, url: str) -> Iterator[bytes]:
+    time_limit = raw._original_response.time_limit
+
+    def sent() -> Iterator[bytes]:
+        while chunk := raw.read1(_CHUNK_BYTES, decode_content=False):
+            time_limit.allow(len(chunk))
+            yield chunk
+
+    codings = (raw.headers.get(name, "") for name in ("Content-Encoding", "Transfer-Encoding"))
+    return decode_file(sent(), ",".join(codings), url)
 
 
 def _read(raw: Any, wanted: Callable[[bytes], bool]) -> bytes | None:

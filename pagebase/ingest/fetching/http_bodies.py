@@ -40,6 +40,13 @@ def decode_body(body: bytes, content_encoding: str | None) -> bytes:
     return bytes(page)
 
 
+def decode_file(chunks: Iterable[bytes], codings: str, url: str) -> Iterator[bytes]:
+    """Servers often send a `.gz` file as it is, and call that its coding."""
+    if url.partition("?")[0].lower().endswith((".gz", ".tgz")):
+        codings = codings.lower().replace("gzip", "", 1)
+    return decode_chunks(chunks, codings)
+
+
 def decode_chunks(chunks: Iterable[bytes], content_encoding: str | None) -> Iterator[bytes]:
     """Yields pieces of bounded size. As in browsers, a name that is no coding is passed over."""
     names = (name.strip() for name in (content_encoding or "").lower().split(","))

@@ -12,6 +12,7 @@ from pagebase.urls import is_web_url, normalise
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _UNRESERVED = re.compile(r"[\w.~|'-]", re.ASCII)
 _QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
+_LOGS_OUT = re.compile(r"[/?&=_.-](log|sign)[_-]?(out|off)(\.\w+)?/?([?&=;]|\Z)", re.IGNORECASE)
 _ASCII = "".join(map(chr, range(32, 127)))
 _IN_QUERY = _ASCII.replace("#", "") + "\t\n\r"
 
@@ -68,6 +69,10 @@ def refresh_target(header: str, page: str) -> str | None:
 def resolve_header(reference: str, base: str) -> str | None:
     """Headers are read as Latin-1, so this keeps the bytes that the server sent."""
     return resolve(quote(reference, _ASCII, encoding="latin-1"), base)
+
+
+def logs_out(url: str) -> bool:
+    return bool(_LOGS_OUT.search(url))
 
 
 def folder_of(url: str) -> str:

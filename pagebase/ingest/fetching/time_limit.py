@@ -11,6 +11,7 @@ from typing import Any
 from pagebase.errors import InputError
 
 _TIMEOUTS_PER_ANSWER = 10
+_SLOWEST_BYTES_PER_SECOND = 20_000
 
 
 class TooSlowError(InputError):
@@ -22,6 +23,10 @@ class TimeLimitedStream(io.RawIOBase):
     def __init__(self, raw: Any, timeout: float) -> None:
         self._raw = raw
         self._deadline = time.monotonic() + timeout * _TIMEOUTS_PER_ANSWER
+
+    def allow(self, size: int) -> None:
+        """Adds the time for so many bytes of a file, which may be of any length."""
+        self._deadline += size / _SLOWEST_BYTES_PER_SECOND
 
     def readable(self) -> bool:
         return True

@@ -1,11 +1,11 @@
-"""Finding the HTML and XML files below a folder."""
+"""Finding the pages and other files below a folder."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pagebase.ingest.file_names import is_named_as_page, is_wanted
+from pagebase.ingest.file_names import is_named_as_page, is_wanted, is_worth_keeping
 from pagebase.ingest.inputs import NOT_A_PAGE, START_BYTES, Failure, Skipped
 from pagebase.store.catalog.file import is_database
 
@@ -17,10 +17,11 @@ class FolderFile(NamedTuple):
 
     path: str
     size: int
+    is_page: bool = True
 
 
-def members(folder: Path) -> Iterator[FolderFile | Skipped | Failure]:
-    """Pages come sorted by path. Links are followed, but no folder is read twice."""
+def members(folder: Path, *, with_files: bool) -> Iterator[FolderFile | Skipped | Failure]:
+    """Members come sorted by path. Links are followed, but no folder is read twice."""
     root = folder.resolve()
     pages = []
     entered = {root}
@@ -39,6 +40,8 @@ def members(folder: Path) -> Iterator[FolderFile | Skipped | Failure]:
                 if not entry.is_dir():
                     if _is_page(entry):
                         pages.append(FolderFile(path, entry.stat().st_size))
+                    elif with_files and entry.is_file() and is_worth_keeping(path):
+                        pages.append(FolderFile(path, entry.stat().st_size, is_page=False))
                     else:
                         yield NOT_A_PAGE
                 elif not _is_new_folder(entry, root, entered):

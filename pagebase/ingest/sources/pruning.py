@@ -11,6 +11,7 @@ from urllib.parse import unquote_to_bytes
 from pagebase.ingest.file_names import holds_captures
 from pagebase.ingest.inputs import SplitEnd, record_url
 from pagebase.store.catalog import history
+from pagebase.store.catalog.file_history import StoredFile
 from pagebase.store.catalog.history import Sighting
 from pagebase.store.store import Store
 from pagebase.times import END_OF_TIME
@@ -59,6 +60,19 @@ def pages_without_files(
         if is_own and path not in folder.files and _is_gone(path, is_noted=file is not None):
             missing.append(url)
     return missing
+
+
+def is_without_file(stored: StoredFile, folder: Folder, at: int | None) -> bool:
+    """The same for a current asset or file."""
+    path = stored.labels.path or ""
+    if (
+        not path.startswith(folder.root)
+        or path in folder.files
+        or stored.checked > (at or END_OF_TIME)
+    ):
+        return False
+    is_own = stored.url.startswith(folder.base_url) or holds_captures(path)
+    return is_own and _is_gone(path, is_noted=True)
 
 
 def _is_gone(path: str, *, is_noted: bool) -> bool:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 from urllib.parse import unquote_to_bytes, urlsplit
@@ -18,18 +19,21 @@ from pagebase.errors import InputError, UsageError
 from pagebase.ingest.archives import Place, Unpacker, is_packed
 from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.archives.streams import peek
-from pagebase.ingest.file_names import is_named_as_packed, is_wanted
+from pagebase.ingest.file_names import NO_HOST, SCHEMES, is_named_as_packed, is_wanted, url_below
+from pagebase.ingest.file_types import is_asset_type, type_by_name, type_by_signature
 from pagebase.ingest.inputs import (
     START_BYTES,
     Capture,
     Failure,
+    FileCapture,
     Input,
     Revisit,
     Skipped,
     read_page,
     starts_like_page,
 )
-from pagebase.ingest.sources import folders
+from pagebase.ingest.keeping import Keeper
+from pagebase.ingest.sources import folders, local_files
 from pagebase.ingest.sources.pruning import Folder
 from pagebase.ingest.sources.url_lists import read_urls
 from pagebase.query.engines.basex.address import is_address
@@ -38,6 +42,7 @@ from pagebase.text_files import checked_text
 from pagebase.urls import (
     UrlFilter,
     file_url,
+    host_of,
     is_web_url,
     normalise,
     path_to_url,
@@ -77,7 +82,13 @@ class _Remote(NamedTuple):
     size: int
 
 
-_Planned: TypeAlias = Input | _Download | _Packed | _Remote
+class _Kept(NamedTuple):
+    """Assets and files, which are read when their turn comes."""
+
+    read: Callable[[], Iterable[Input]]
+
+
+_Planned: TypeAlias = Input | _Download | _Packed | _Remote | _Kept
 
 
 def _is_web_address(source: Source) -> bool:
@@ -88,6 +99,8 @@ class Sources:
     """The inputs of one `add`, in order. Folders are listed at once; the rest is read as needed.
 
     `url_lists` are files of addresses. `at`, if given, overrides each capture's own time.
+    With a `keeper`, assets and files are among the inputs. `downloaded` has the pages whose assets
+    are still on the web, each with its time.
     """
 
     def __init__(
@@ -102,18 +115,24 @@ class Sources:
         splitter: Splitter | None,
         timeout: float,
         confinement: Confinement,
+        keeper: Keeper | None = None,
+        encoding: str | None = None,
     ) -> None:
+        self.keeper = keeper
+        self._encoding = encoding
+        self.downloaded: list[tuple[str, int | None]] = []
+        self.named_hosts: set[str] = set()
         named = list(sources)
         self.splits = splitter is not None
         _validate(named, base_url, url, self.splits, lists_urls=bool(url_lists))
-        self._base_url = None if base_url is None else normalise(base_url).removesuffix("/") + "/"
+        self._base_url = None if base_url is None else _as_base(base_url)
         self._url = None if url is None else normalise(url)
         self.at = None if at is None else times.to_microseconds(at)
         self.filter = UrlFilter(match)
         self._timeout = timeout
         self._confinement = confinement
-        self._unpacker = Unpacker(self.at, splitter, self._claim_url)
-        self._downloader: Downloader | None = None
+        self._unpacker = Unpacker(self.at, splitter, self._claim_url, keeper)
+        self.downloader: Downloader | None = None
         self._opened = ExitStack()
         # For each URL, the file that has it.
         self._claimed: dict[str, tuple[str, str]] = {}
@@ -133,9 +152,15 @@ class Sources:
     def __iter__(self) -> Iterator[Input]:
         for planned in self._inputs:
             for found in self._read(planned):
-                if isinstance(found, Capture) and found.fetched is None and self.at is not None:
+                if (
+                    isinstance(found, Capture | FileCapture)
+                    and found.fetched is None
+                    and self.at is not None
+                ):
                     found = found._replace(fetched=self.at)
                 yield found
+                if self.keeper and isinstance(found, Capture):
+                    yield from local_files.as_file(self.keeper, found)
         yield from self._unpacker.unfinished()
 
     def close(self) -> None:
@@ -146,6 +171,8 @@ class Sources:
             yield self._download(planned.url)
         elif isinstance(planned, _Remote):
             yield from map(self._matching, planned.documents)
+        elif isinstance(planned, _Kept):
+            yield from planned.read()
         elif not isinstance(planned, _Packed):
             yield planned
         else:
@@ -154,12 +181,16 @@ class Sources:
                     for found in self._unpacker.read(stream, planned.place):
                         if planned.file and isinstance(found, Capture | Revisit):
                             found = found._replace(file=planned.file)
+                        elif isinstance(found, FileCapture):
+                            found = found._replace(labels=found.labels._replace(path=planned.file))
                         yield self._matching(found)
             except OSError as error:
                 yield Failure(planned.place.label, str(error.strerror))
 
     def _matching(self, found: Input) -> Input:
-        if isinstance(found, Capture | Revisit) and not self.filter.accepts(found.url):
+        if isinstance(found, Capture | FileCapture | Revisit) and not self.filter.accepts(
+            found.url
+        ):
             return _NO_MATCH
         return found
 
@@ -228,7 +259,17 @@ class Sources:
             capture = Capture(url, str(path), str(path.resolve()), status.st_size)
             if not self._url and is_wanted(path.name, lambda: start):
                 capture = capture._replace(file=str(path.parent.resolve() / path.name))
-            yield self._file(capture, is_packed(start, path.name))
+            packed = is_packed(start, path.name)
+            if self._base_url in SCHEMES and not packed:
+                raise InputError(
+                    f"--base-url {self._base_url} takes the folder that holds the hosts"
+                )
+            if self.keeper and not packed and _is_file(start, path.name):
+                yield self._kept(capture)
+                return
+            yield (planned := self._file(capture, packed))
+            if self.keeper and isinstance(planned, Capture):
+                yield _Kept(partial(local_files.saved_with, self.keeper, capture, self._encoding))
         else:
             yield self._stream(self._opened.enter_context(path.open("rb")), str(path))
 
@@ -239,14 +280,24 @@ class Sources:
         base = self._base_url or f"file://{path_to_url(root)}"
         shown = str(folder)
         self.folders.append(listed := Folder(root, base, set()))
-        for found in folders.members(folder):
-            if isinstance(found, folders.FolderFile):
-                url, label = base + path_to_url(found.path), f"{shown}/{found.path}"
-                listed.files.add(path := root + found.path)
-                file = Capture(url, label, path, found.size, file=path)
-                yield self._file(file, is_named_as_packed(found.path))
-            else:
+        for found in folders.members(folder, with_files=self.keeper is not None):
+            if not isinstance(found, folders.FolderFile):
                 yield found
+            elif (url := url_below(base, found.path)) is None:
+                yield NO_HOST
+            else:
+                listed.files.add(path := root + found.path)
+                file = Capture(url, f"{shown}/{found.path}", path, found.size, file=path)
+                packed = is_named_as_packed(found.path)
+                yield self._file(file, packed) if found.is_page else self._kept(file)
+
+    def _kept(self, file: Capture) -> _Planned:
+        keeper = self.keeper
+        assert keeper
+        if not self.filter.accepts(file.url):
+            return _NO_MATCH
+        objection = self._claim_url(file.url, file.label, str(file.body))
+        return objection or _Kept(lambda: [local_files.read_file(keeper, file)])
 
     def _file(self, file: Capture, packed: bool) -> _Planned:
         path = str(file.body)
@@ -283,17 +334,32 @@ class Sources:
         from pagebase.ingest.fetching.credentials import Credentials
         from pagebase.ingest.fetching.download import Downloader, adapter_for
 
-        if self._downloader is None:
-            self._downloader = Downloader(
+        if self.downloader is None:
+            self.downloader = Downloader(
                 self._timeout, Credentials(self._confinement), adapter_for(self._confinement)
             )
-            self._opened.callback(self._downloader.close)
+            self._opened.callback(self.downloader.close)
         try:
-            capture = self._downloader.fetch(url)
+            capture = self.downloader.fetch(url)
         except (InputError, UsageError) as error:
             return Failure(without_credentials(url), str(error))
         fetched = capture.fetched if self.at is None else self.at
+        if self.keeper and capture.body:
+            self.downloaded.append((self._url or capture.url, fetched))
+            self.named_hosts.add(host_of(normalise(url)))
         return capture._replace(url=self._url or capture.url, fetched=fetched)
+
+
+def _as_base(url: str) -> str:
+    scheme = url.strip().lower()
+    return scheme if scheme in SCHEMES else normalise(url).removesuffix("/") + "/"
+
+
+def _is_file(start: bytes, name: str) -> bool:
+    """Whether a file that the user named is plainly no page."""
+    return not is_wanted(name, lambda: start) and (
+        bool(type_by_signature(start)) or is_asset_type(type_by_name(name)) or b"\0\0" in start
+    )
 
 
 def _standard_input() -> IO[bytes]:
@@ -325,7 +391,7 @@ def _validate(
         raise UsageError("--url and --split do not apply to a BaseX database; --base-url does")
     if base_url is not None and STANDARD_INPUT in sources:
         raise UsageError("standard input has no name to put after --base-url: give --url")
-    if base_url is not None and "?" in normalise(base_url):
+    if base_url is not None and "?" in _as_base(base_url):
         raise UsageError("--base-url takes the URL of a folder, without a query")
     if splits and any(map(_is_web_address, sources)):
         raise UsageError("--split reads files and standard input: download the file first")
