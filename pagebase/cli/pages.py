@@ -10,6 +10,7 @@ import click
 from pagebase.api import Database
 from pagebase.cli import options
 from pagebase.cli.messages import counted, say
+from pagebase.database.pages import names_warc
 from pagebase.rows import formats
 from pagebase.rows.formats.output import opened, write_text
 from pagebase.rows.result import Result
@@ -94,17 +95,22 @@ def remove(path: str, urls: tuple[str, ...], **keywords: Any) -> None:
 
 @click.command()
 @options.database
-@click.argument("folder")
+@click.argument("target")
+@click.option("--files", is_flag=True, help="Write the assets and files in place of the pages.")
 @options.collection
 @options.as_of
-def dump(path: str, folder: str, **keywords: Any) -> None:
-    """Write each page to FOLDER as the XML that queries see.
+def dump(path: str, target: str, **keywords: Any) -> None:
+    """Write each page to a folder as the XML that queries see, or everything to a WARC file.
 
-    FOLDER must be new or empty. The files' names sort in document order.
+    The folder must be new or empty. The pages' names sort in document order. A TARGET that ends in
+    .warc.gz gets the original bytes of the pages, assets and files.
 
     \b
-    Example:
+    Examples:
       pagebase dump site.pb xml/
+      pagebase dump site.pb documents/ --files
+      pagebase dump site.pb site.warc.gz
     """
+    noun = "capture" if names_warc(target) else "file" if keywords["files"] else "page"
     with Database(path) as database:
-        say(f"{counted(database.dump(folder, **keywords), 'page')} written to {folder}")
+        say(f"{counted(database.dump(target, **keywords), noun)} written to {target}")

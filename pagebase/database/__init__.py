@@ -1,6 +1,7 @@
 """The Python API. Each command is a method of the same name, and each flag a keyword."""
 
 from pagebase.database.extraction import ExtractionMethods
+from pagebase.database.files import FileMethods
 from pagebase.database.loading import LoadingMethods
 from pagebase.database.pages import PageMethods
 from pagebase.database.querying import QueryMethods
@@ -9,6 +10,12 @@ from pagebase.database.views import ViewMethods
 
 
 class BaseDatabase(
-    LoadingMethods, QueryMethods, PageMethods, ExtractionMethods, ViewMethods, UserMethods
+    LoadingMethods,
+    FileMethods,
+    QueryMethods,
+    PageMethods,
+    ExtractionMethods,
+    ViewMethods,
+    UserMethods,
 ):
     """`pagebase.Database` without `serve`. The workbench is built on this."""

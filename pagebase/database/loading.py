@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagebase import times
+from pagebase.confinement import Confinement
 from pagebase.database.base import Base, Location, flat_locations
 from pagebase.errors import NotFoundError, PagebaseError, UsageError
 from pagebase.times import Time
@@ -137,7 +138,7 @@ class LoadingMethods(Base):
         if not found or found[0].size is None:
             raise NotFoundError(f"there is no page with version {version}")
         # As if confined, since that reads no .netrc.
-        credentials = Credentials(replace(self._confinement, allows_private_network=False))
+        credentials = Credentials(Confinement())
         writer, hosts = FileWriter(self._store, found[0].collection), {host_of(found[0].url)} - {""}
         return self._fetch_assets(writer, [version], hosts, credentials, delay, timeout)
 

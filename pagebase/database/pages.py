@@ -98,13 +98,25 @@ class PageMethods(Base):
         return describe(self._store, collection)
 
     def dump(
-        self, folder: Location, *, collection: str | None = None, as_of: Time | None = None
+        self,
+        folder: Location,
+        *,
+        files: bool = False,
+        collection: str | None = None,
+        as_of: Time | None = None,
     ) -> int:
-        """Writes each current page to a new or empty folder, and returns how many."""
-        from pagebase.store.dump import dump
+        """Writes the current pages, or the `files`, to a new or empty folder, and counts them.
+
+        A name that ends in .warc.gz or .warc gets a WARC file of both.
+        """
+        from pagebase.store.dump import dump, dump_files
 
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
-            return dump(snapshot, Path(folder))
+            if names_warc(folder):
+                from pagebase.ingest.archives.warc_writer import write_warc
+
+                return write_warc(snapshot, Path(folder))
+            return (dump_files if files else dump)(snapshot, Path(folder))
 
     def backup(self, folder: Location) -> Info:
         """Copies the database as it is now to a new or empty folder, and describes the copy.
@@ -144,6 +156,10 @@ class PageMethods(Base):
 
         before, runs_before = times.earliest(drop_before), times.earliest(drop_runs_before)
         return compact(self._store, drop_history, before, collection, drop_runs, runs_before)
+
+
+def names_warc(target: Location) -> bool:
+    return os.fspath(target).lower().endswith((".warc.gz", ".warc"))
 
 
 def _as_row(row: dict[str, Any]) -> Item:

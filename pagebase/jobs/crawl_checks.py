@@ -28,6 +28,7 @@ def crawl_problem(
     view: str, source: CrawlStep, crawl: CrawlReport, stale: list[str], page_count: int
 ) -> Problem | None:
     answered = crawl.stored + crawl.unchanged + crawl.link_pages
+    answered += crawl.files.added + crawl.files.changed + crawl.files.unchanged
     failed = [str(failure) for failure in crawl.failed]
     failed += [f"{url}: not found" for url in crawl.broken] if not answered else []
     if crawl.missing:

@@ -38,6 +38,7 @@ class CrawlStep:
     starts: tuple[str, ...] = field(repr=False)
     options: dict[str, Any] = field(repr=False)
     follow: tuple[Expression, ...]
+    download: tuple[Expression, ...]
     keep: Expression | None
     record: Expression | None
     fields: tuple[Field, ...]

@@ -33,6 +33,8 @@ _CRAWL_OPTIONS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("depth", "max-pages", "concurrency", "retries"), int),
     **dict.fromkeys(("delay", "timeout"), float),
     **dict.fromkeys(("new-only", "render", "ignore-robots"), _is_true),
+    **dict.fromkeys(("max-files", "max-file-size"), int),
+    "assets": _is_true,
     **dict.fromkeys(("wait-for", "encoding"), str.strip),
 }
 _EXPORT_OPTIONS: dict[str, Callable[[str], object]] = {
@@ -138,6 +140,7 @@ class _Reader:
             starts=tuple(self._values(element, "start", values.urls, environment.filled_start)),
             options=self._crawl_options(element),
             follow=tuple(map(self._rule, element.findall("follow"))),
+            download=tuple(map(self._rule, element.findall("download"))),
             keep=None if keep is None else self._rule(keep),
             record=None if record is None else _expression(record, record.get("path")),
             fields=tuple(map(self._field, fields)),

@@ -31,7 +31,9 @@ def check_expressions(job: Job) -> None:
 def _expressions(job: Job) -> Iterator[Expression]:
     for source in job.sources:
         paths = (field.path for field in source.fields)
-        yield from filter(None, (*source.follow, source.keep, source.record, *paths))
+        yield from filter(
+            None, (*source.follow, *source.download, source.keep, source.record, *paths)
+        )
 
 
 @contextmanager

@@ -36,9 +36,12 @@ def commit(store: Store, collection: str, sightings: Sequence[FileSighting]) -> 
         return [file_history.record(connection, collection, seen, now) for seen in sightings]
 
 
-def listed(snapshot: Snapshot, *, with_history: bool = False) -> list[StoredFile]:
+def listed(
+    snapshot: Snapshot, *, with_history: bool = False, collection: str | None = None
+) -> list[StoredFile]:
+    snapshot.require(name := collection or snapshot.collection)
     condition = UP_TO_MOMENT if with_history else LIVE
-    return file_history.find(snapshot.select, f"{condition} ORDER BY number")
+    return file_history.find(snapshot.select, f"{condition} ORDER BY number", collection=name)
 
 
 def holders(snapshot: Snapshot, url: str) -> list[StoredFile]:

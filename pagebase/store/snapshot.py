@@ -139,7 +139,7 @@ class Snapshot(PageReader):
         self._listed: list[tuple[Segment, Versions]] = []
         self._segments: list[tuple[Segment | DeferredSegment, Versions]] = []
         self._held = ExitStack()
-        self._require(collection)
+        self.require(collection)
 
     def close(self) -> None:
         self._held.close()
@@ -333,7 +333,7 @@ class Snapshot(PageReader):
             value = self._memo[key] = compute()
         return cast(T, value)
 
-    def _require(self, collection: str | None) -> None:
+    def require(self, collection: str | None) -> None:
         if self.as_of is not None:
             self._refuse_erased_time(collection)
         if collection is not None and collection not in self.collections():
@@ -355,7 +355,7 @@ class Snapshot(PageReader):
 
     def versions_where(self, condition: str, collection: str | None) -> Versions:
         name = collection or self.collection
-        self._require(name)
+        self.require(name)
         return self._narrow(self._versions_in(condition, name))
 
     def _versions_in(self, condition: str, name: str | None) -> Versions:

@@ -1,4 +1,4 @@
-"""`pb:view` and `pb:articles`. Each name that a query reads becomes a module with one variable.
+"""`pb:view`, `pb:articles` and `pb:files`. Each name read becomes a module with one variable.
 
     pb:view('prices')    becomes    $Q{urn:pagebase:rows:1}pagebase.rows.1
 
@@ -24,7 +24,7 @@ from pagebase.query.language.syntax.extended import (
 from pagebase.query.language.syntax.names import PB, Name, rows_variable
 from pagebase.query.language.syntax.source import Source
 from pagebase.query.running.request import ArticleReader, Request, ViewReader
-from pagebase.rows.items import Atomic, Value, sequence_of
+from pagebase.rows.items import Atomic, Value, from_python, members, sequence_of
 from pagebase.rows.result import Result
 from pagebase.rows.spool import Items
 from pagebase.store.snapshot import Snapshot
@@ -32,6 +32,7 @@ from pagebase.store.snapshot import Snapshot
 MAX_VIEW_DEPTH = 32
 
 _VIEW, _ARTICLES = Name(PB, "view"), Name(PB, "articles")
+_FILES = Name(PB, "files")
 
 
 class RowReader(Protocol):
@@ -60,12 +61,12 @@ def link_rows(
 
 
 def _uses(module: tree.Module) -> Iterator[Any]:
-    if module.may_name(_VIEW.local, _ARTICLES.local):
+    if module.may_name(_VIEW.local, _ARTICLES.local, _FILES.local):
         yield from filter(_is_use, tree.walk(module))
 
 
 def _is_use(node: tree.Syntax) -> bool:
-    return isinstance(node, FunctionUse) and node.name in (_VIEW, _ARTICLES)
+    return isinstance(node, FunctionUse) and node.name in (_VIEW, _ARTICLES, _FILES)
 
 
 def _view_name(use: tree.Syntax) -> str:
@@ -75,6 +76,13 @@ def _view_name(use: tree.Syntax) -> str:
     raise tree.error_at(
         use, "pb:view takes one name in quotes, as in pb:view('prices')", "XPST0017"
     )
+
+
+def _files(snapshot: Snapshot, collection: str | None) -> Items:
+    from pagebase.store import files
+
+    rows = map(files.description, files.listed(snapshot, collection=collection))
+    return list(members(from_python(tuple(rows))))
 
 
 class _Linker:
@@ -116,12 +124,14 @@ class _Linker:
             self._variables[use.name, name] = variable
             if name is not None and use.name == _VIEW:
                 self.modules.append(self._view(name, variable, (*within, name)))
+            elif use.name == _FILES:
+                self.modules.append(self._bound(variable, _files(self._pages, name)))
             else:
                 rows = self._reader.read_articles(name, self._pages, self._request.deadline)
                 self.modules.append(self._bound(variable, rows))
         return self._variables[use.name, name]
 
-    def _collection(self, use: tree.Syntax) -> str | None:
+    def _collection(self, use: tree.Call) -> str | None:
         match use:
             case tree.Call(arguments=()):
                 return None
@@ -130,7 +140,8 @@ class _Linker:
             case tree.Call(arguments=(tree.Variable(variable),)):
                 if isinstance(given := self._values.get(str(variable)), str | Atomic):
                     return given if isinstance(given, str) else given.text
-        message = "pb:articles takes a collection's name in quotes, as in pb:articles('news')"
+        function = f"pb:{use.name.local}"
+        message = f"{function} takes a collection's name in quotes, as in {function}('news')"
         raise tree.error_at(use, message, "XPST0017")
 
     def _view(self, name: str, variable: Name, within: tuple[str, ...]) -> tree.Module:
