@@ -19,14 +19,25 @@ MOST_ROWS = 1000
 _SEPARATORS = ",;\t|"
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[][{\"\d])")
 _JSON_SPACE = re.compile(r"\s*")
+NONE = "(none)"
+"""In place of a value, it says that the page has none."""
+NO_ROW = "no_row"
+_YES = ("yes", "y", "x", "true", "1")
+_NO = ("no", "n", "false", "0", "", "none", "nan")
+_READS = re.compile(r"text|data|image|link|@[\w.-]+")
 
 
 @dataclass(frozen=True)
 class Mark:
-    """A value, and the positional path of the element that holds the occurrence that is meant."""
+    """A value, and the positional path of the element that holds the occurrence that is meant.
+
+    `reads` says what to take from that element: "text", "image", "link" or an attribute, such as
+    "@alt". The text may then be empty.
+    """
 
     text: str
     path: str
+    reads: str | None = None
 
 
 Examples: TypeAlias = str | os.PathLike[str] | Iterable[Mapping[str, object]] | Mapping[str, object]
@@ -38,6 +49,8 @@ class Value(NamedTuple):
     texts: tuple[str, ...]
     is_list: bool = False
     path: str | None = None
+    reads: str | None = None
+    is_absent: bool = False
 
 
 class Example(NamedTuple):
@@ -46,6 +59,7 @@ class Example(NamedTuple):
     url: str
     values: dict[str, Value]
     folder: Path | None = None
+    is_row: bool = True
 
 
 def read_examples(examples: Examples) -> list[Example]:
@@ -57,7 +71,7 @@ def read_examples(examples: Examples) -> list[Example]:
         rows = [examples] if isinstance(examples, Mapping) else examples
     read = (_example(row, number, folder) for number, row in enumerate(rows, 1))
     found = [example for example in read if example]
-    if not any(value.texts for example in found for value in example.values.values()):
+    if not any(value.texts for each in found if each.is_row for value in each.values.values()):
         raise UsageError(
             "the examples have no value to learn from: give a page's url, and beside it the value"
             " of each field as that page shows it"
@@ -77,11 +91,15 @@ def _is_url_column(name: str) -> bool:
 def _example(row: object, number: int, folder: Path | None) -> Example | None:
     if not isinstance(row, Mapping):
         raise UsageError(f'example {number} must be an object, such as {{"url": ..., "name": ...}}')
-    urls, values = [], {}
+    urls, values, is_row = [], {}, True
     for key, given in row.items():
         name = " ".join(str(key).split())
         if _is_url_column(name):
             urls.append(os.fspath(given) if isinstance(given, os.PathLike) else given)
+        elif re.sub("[ -]", "_", name.casefold()) == NO_ROW:
+            if (answer := str(given).strip().casefold()) not in _YES + _NO:
+                raise UsageError(f"example {number}: {NO_ROW} must be yes or empty, not {given!r}")
+            is_row = answer in _NO
         elif not name or name in values or NOT_XML.search(name):
             raise UsageError(
                 f"example {number}: give each field a plain name of its own, not {name!r}"
@@ -89,20 +107,29 @@ def _example(row: object, number: int, folder: Path | None) -> Example | None:
         else:
             values[name] = _value(given, f"example {number}, field {name!r}")
     if len(urls) == 1 and isinstance(urls[0], str) and urls[0].strip():
-        return Example(urls[0].strip(), values, folder)
-    if not any(urls) and not any(value.texts for value in values.values()):
+        return Example(urls[0].strip(), values, folder, is_row)
+    if is_row and not any(urls) and not any(it.texts or it.is_absent for it in values.values()):
         return None
     raise UsageError(f"example {number} needs one url: that of the stored page that has its values")
 
 
 def _value(given: object, place: str) -> Value:
     if isinstance(given, Mark):
-        return Value((given.text,) if given.text.strip() else (), path=given.path)
+        if given.reads is not None and not _READS.fullmatch(given.reads):
+            raise UsageError(
+                f"{place}: a mark reads text, image, link or an attribute such as @alt,"
+                f" not {given.reads!r}"
+            )
+        reads = "text" if given.reads == "data" else given.reads
+        return Value((given.text,), path=given.path, reads=reads)
+    if given is False or (isinstance(given, str) and given.strip().casefold() == NONE):
+        return Value((), is_absent=True)
     if isinstance(given, list | tuple):
         parts = [_value(each, place) for each in given if not isinstance(each, list | tuple)]
         if len(parts) == len(given):
             texts = tuple(text for part in parts for text in part.texts)
-            return Value(texts, True, parts[0].path if parts else None)
+            first = parts[0] if parts else Value(())
+            return Value(texts, True, first.path, first.reads, first.is_absent and not texts)
     elif given is None or given != given:  # A gap in a data frame is NaN.
         return Value(())
     elif not isinstance(given, Mapping | bool | bytes):

@@ -25,14 +25,17 @@ def date_patterns(key: str) -> list[str]:
 
 def _days(key: str) -> set[date]:
     parts = re.findall(r"\d+|[a-z]+", key)
-    if len(parts) != 3 or not _DATE.fullmatch(key):
-        return set()
+    return days_of(parts) if len(parts) == 3 and _DATE.fullmatch(key) else set()
+
+
+def days_of(parts: list[str]) -> set[date]:
+    """The days that three numbers, or two and a month's name, may mean."""
     first, middle, last = parts
     orders = [(first, middle, last), (last, middle, first), (last, first, middle)]
     days = set()
     for year, month, day in orders:
-        with suppress(ValueError):
-            number = month_numbers().get(month) or int(month)
+        with suppress(ValueError, OverflowError):
+            number = month_numbers().get(month.lower()) or int(month)
             if len(year) == 4:
                 days.add(date(int(year), number, int(day)))
     return days

@@ -180,6 +180,9 @@ class Tree:
         """The nodes that pass a step's tests, by the text of those."""
         self.keys: dict[str, tuple[str, list[int]]] = {}
         """For finding values: the keys of its texts joined, and where each ends."""
+        self.current_prices: dict[Node, str] = {}
+        self.embedded: dict[str, Unit] = {}
+        """The trees of the data that the page embeds, by the function that gives them."""
         self._build()
         self.document.end = len(self.nodes)
 
