@@ -23,7 +23,7 @@ from pagebase.store import disk
 from pagebase.store.catalog.file import CATALOG, SEARCH
 from pagebase.store.fulltext.part import PageText, Part, build_part, open_part
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it whenever a page would be indexed otherwise, so that parts are built again."""
 _DRAFT = "draft"
 _COLUMNS = "columns.npy"
@@ -33,7 +33,7 @@ _SECONDS_BETWEEN_TRIES = 0.05
 
 class PartOnDisk(NamedTuple):
     part: Part
-    stamps: dict[str, tuple[int, int]]
+    stamps: dict[Path, tuple[int, int]]
 
     def is_as_opened(self) -> bool:
         try:
@@ -62,7 +62,7 @@ class PartFolder:
 
     def names(self) -> list[str]:
         try:
-            return sorted(name for name in os.listdir(self.path) if name != _DRAFT)
+            return sorted(each.name for each in self.path.iterdir() if each.name != _DRAFT)
         except OSError:
             return []
 
@@ -71,7 +71,7 @@ class PartFolder:
         folder = self.path / name
         try:
             files = _files_in(folder)
-            stamps = {str(file): _stamp(file) for file in (*files, folder / _CHECKSUMS)}
+            stamps = {file: _stamp(file) for file in (*files, folder / _CHECKSUMS)}
             if (folder / _CHECKSUMS).read_bytes() != _checksums(files):
                 return None
             table = np.load(folder / _COLUMNS)
@@ -110,12 +110,12 @@ class PartFolder:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    names = sorted(os.listdir(folder))
+    names = sorted(file.name for file in folder.iterdir())
     return [folder / name for name in names if name != _CHECKSUMS and not name.startswith(".")]
 
 
-def _stamp(file: Path | str) -> tuple[int, int]:
-    status = os.stat(file)
+def _stamp(file: Path) -> tuple[int, int]:
+    status = file.stat()
     return status.st_size, status.st_mtime_ns
 
 

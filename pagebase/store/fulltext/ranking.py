@@ -86,12 +86,12 @@ class Corpus:
         """The sum of the title's score and the text's. A phrase or a prefix counts as one word."""
         total = len(self.versions)
         scores = np.zeros(total)
-        for field in FIELDS:
-            counts = np.zeros(total + 1)
-            for part, places in self._parts:
-                for slots, found in part.counts(term, field):
-                    check()
-                    counts[places[slots]] += found
+        counts_in = {field: np.zeros(total + 1) for field in FIELDS}
+        for part, places in self._parts:
+            for field, slots, found in part.counts(term):
+                check()
+                counts_in[field][places[slots]] += found
+        for field, counts in counts_in.items():
             holders = np.flatnonzero(counts[:-1] > 0)
             scores[holders] += counts[holders] / (counts[holders] + self._norms[field][holders])
         frequency = np.count_nonzero(scores > 0)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
+from operator import eq
 
 from pagebase.store.fulltext.part import PageText
 from pagebase.store.fulltext.syntax import Term
@@ -54,7 +54,7 @@ def _best_place(text: str, terms: list[Term], stemmer: str) -> tuple[int, int]:
 
 def _places(term: Term, text: str, folded: str, stemmer: str) -> Iterator[int]:
     stem = analyzer(stemmer).analyze(term.to_stem or "") if len(term.words) == 1 else []
-    words = [commonprefix([*term.words, *stem])[:-1] or term.words[0]] if stem else term.words
+    words = [_shared_start(term.words[0], stem[0])] if stem else term.words
     # ß is folded to one letter here, and to two in the index.
     pattern = r"[\W_]*".join(re.escape(word).replace("ss", "ss?") for word in words)
     for found in re.finditer(pattern, folded):
@@ -68,6 +68,12 @@ def _places(term: Term, text: str, folded: str, stemmer: str) -> Iterator[int]:
             word = prepared(text[start : letters.end()])
             if stem == analyzer(stemmer).analyze(word)[:1] or term.words[0] == letters[0]:
                 yield start
+
+
+def _shared_start(word: str, stem: str) -> str:
+    """What the word's other forms are likely to begin with."""
+    shared = sum(takewhile(bool, map(eq, word, stem)))
+    return word[: max(shared - 1, min(shared, 3), 1)]
 
 
 def _is_within_word(text: str, place: int) -> bool:

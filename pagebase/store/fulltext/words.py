@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import numpy as np
@@ -44,6 +45,8 @@ UNSPACED = (
 _PAUSE = re.compile(f"(?<={UNSPACED})[、。,.;:!?]+(?={UNSPACED})")
 _PAUSE_WORD = " \u01c2 "  # So that no phrase runs from one clause into the next.
 _NON_ASCII = re.compile("[^\x00-\x7f]+")
+_ASCII = bytes(range(128))
+_FEW_LONE_SIGNS = re.compile("[\x80-\u024f\u2000-\u20cf\u2100-\u27ff]{,30}")
 _BEFORE_NORMALISING = str.maketrans(
     dict.fromkeys("‘’‛ʼʻ´′", "'")
     | dict.fromkeys("\xad\u200c\u200d\u0640", "")
@@ -67,9 +70,16 @@ def stemmer_for(language: str) -> str:
 
 
 @cache
-def analyzer(stemmer: str = NO_STEMMER) -> TextAnalyzer:
-    """For text that is `prepared`."""
-    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase())
+def spelling_analyzer() -> TextAnalyzer:
+    """Gives the words of a `prepared` text in lower case."""
+    return TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase()).build()
+
+
+@cache
+def analyzer(stemmer: str = NO_STEMMER, *, splits_at_spaces: bool = False) -> TextAnalyzer:
+    """Gives them stemmed, and without accents."""
+    tokenizer = Tokenizer.whitespace() if splits_at_spaces else Tokenizer.simple()
+    builder = TextAnalyzerBuilder(tokenizer).filter(Filter.lowercase())
     if stemmer != NO_STEMMER:
         builder = builder.filter(Filter.stemmer(stemmer))
     return builder.filter(Filter.ascii_fold()).build()
@@ -79,20 +89,21 @@ def prepared(text: str) -> str:
     """Does the folding and splitting that tantivy's analyzers lack."""
     if text.isascii():
         return text
+    # Most pages have just a few other signs, which need no slow look at their neighbours.
+    others = "".join(set(text.encode().translate(None, _ASCII).decode()))
+    if _FEW_LONE_SIGNS.fullmatch(others):
+        for sign in others:
+            text = text.replace(sign, _prepared_run(sign))
+        return text
     return _NON_ASCII.sub(lambda run: _prepared_run(run[0]), unicodedata.normalize("NFC", text))
 
 
-def joined_at_apostrophes(text: str) -> str:
-    """`dont OBrien` for a prepared text with `don't` and `O'Brien`, which are two words each."""
-    return " ".join(
-        before[0] + after[1]
-        for after in _AFTER_APOSTROPHE.finditer(text)
-        if (
-            before := _LAST_WORD.search(
-                text, max(after.start() - _LONGEST_BEFORE_APOSTROPHE, 0), after.start()
-            )
-        )
-    )
+def joined_at_apostrophes(text: str) -> Iterator[str]:
+    """`dont` and `OBrien` for a prepared text with `don't` and `O'Brien`, each two words."""
+    for after in _AFTER_APOSTROPHE.finditer(text):
+        end = after.start()
+        if before := _LAST_WORD.search(text, max(end - _LONGEST_BEFORE_APOSTROPHE, 0), end):
+            yield before[0] + after[1]
 
 
 def folded_in_place(text: str) -> str:

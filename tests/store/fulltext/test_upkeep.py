@@ -91,7 +91,7 @@ def test_damage_to_any_file_is_mended(db, harm):
     assert found(db, "word") == ["word"]
     for pattern in ("*.idx", "*.store", "*.term", "meta.json", "*.npy", "checksums.json"):
         [part] = parts(db)
-        [file] = part.glob(pattern)
+        file = max(part.glob(pattern), key=lambda each: each.stat().st_size)
         if harm == "delete":
             file.unlink()
         else:

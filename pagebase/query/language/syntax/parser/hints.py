@@ -12,8 +12,8 @@ _SLIPS = (
     (
         "",
         r"contains\s+text\b|score\s+\$",
-        "'contains text' and 'score' are XQuery Full Text, which pagebase does not run. pb:search('words') "
-        "gives the matching pages, best first, and so does `pagebase search`",
+        "'contains text' and 'score' are XQuery Full Text, which pagebase does not run. "
+        "pb:search('words') gives the matching pages, best first, and so does `pagebase search`",
     ),
     ("", "&&", "write 'and'"),
     ("", "%", "the remainder is written 'mod'"),
