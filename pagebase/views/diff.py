@@ -18,7 +18,7 @@ from pagebase.rows.result import Result
 from pagebase.views.cells import comparable
 
 _OWN_COLUMNS = ("change", "column", "old", "new")
-_IMPLIED_KEY = "url"
+IMPLIED_KEY = "url"
 
 _Row: TypeAlias = dict[str, Any]
 _Keyed: TypeAlias = list[tuple[int, _Row]]
@@ -65,7 +65,7 @@ def differences(old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]) 
     if runs.names and (absent := [name for name in key if name not in runs.names]):
         known = ", ".join(map(repr, runs.names))
         raise UsageError(f"the key {absent[0]!r} is not a column; the rows have {known}")
-    named = key or [name for name in runs.names if name == _IMPLIED_KEY]
+    named = key or [name for name in runs.names if name == IMPLIED_KEY]
     keys = runs.key_codes(named)
     is_unique = bool(named) and runs.are_unique(keys)
     key = named if is_unique else key
@@ -78,8 +78,13 @@ def differences(old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]) 
         if key
         else [*((None, row) for _, row in after), *((row, None) for _, row in before)]
     )
-    labels = {name: f"key {name}" if name in _OWN_COLUMNS else name for name in key}
+    labels = {name: key_label(name) for name in key}
     return [line for old_row, new_row in pairs for line in _lines(old_row, new_row, labels)]
+
+
+def key_label(name: str) -> str:
+    """What a column of the key is called in a difference."""
+    return f"key {name}" if name in _OWN_COLUMNS else name
 
 
 def _paired(before: _Keyed, after: _Keyed) -> Iterator[tuple[_Row | None, _Row | None]]:

@@ -1,7 +1,7 @@
 """Counts by host for rows that do not name their page: the rule runs on each host's pages alone."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pagebase.errors import QueryError, QueryTimeoutError
 from pagebase.rows.spool import Items, batches_of
@@ -21,7 +21,7 @@ class TooLargeToCount(Exception):
 
 
 def counts_by_host(
-    snapshot: Snapshot, rows: int, run: Callable[[Snapshot], Items]
+    snapshot: Snapshot, key: Sequence[str], rows: int, run: Callable[[Snapshot], Items]
 ) -> dict[str, Counts] | None:
     """None if the hosts' rows do not add up to the whole, as with a total or a join."""
     hosts = runs.first_hosts(snapshot.select, MOST_HOSTS + 1)
@@ -43,7 +43,7 @@ def counts_by_host(
             return None
         if (rows := rows - len(items)) < 0:
             return None
-        profiler = Profiler(snapshot.select)
+        profiler = Profiler(snapshot.select, key)
         for batch in batches_of(items):
             profiler.add(batch)
         if host and items:

@@ -15,6 +15,8 @@ from pagebase.views.cells import identities_in, key_text, keys_in, texts_in
 from pagebase.views.checks.profiles import Counts, Profile
 
 SAMPLES = 3
+_STRAY_VALUES = 2
+"""So few values in a column that most rows lack come and go with their rows."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Problem:
     """
 
     message: str
-    kind: Literal["rows", "fill", "key", "crawl"]
+    kind: Literal["rows", "fill", "values", "condition", "key", "crawl"]
     view: str | None = None
     column: str | None = None
     host: str | None = None
@@ -64,7 +66,12 @@ def _drops(view: str, host: str | None, before: Counts, now: Counts) -> Iterator
         yield Problem(message, "rows", view, None, host)
     if not now.rows:
         return
-    fallen = {name: rate for name, rate in before.fill.items() if now.fill.get(name, 0) * 2 < rate}
+    fallen = {
+        name: rate
+        for name, rate in before.fill.items()
+        if now.fill.get(name, 0) * 2 < rate
+        and (rate >= 0.5 or round(rate * before.rows) > _STRAY_VALUES)
+    }
     for column, rate in fallen.items():
         change = (
             f"fell from {_percent(rate)} to {_percent(now.fill[column])} filled"

@@ -1,7 +1,8 @@
-"""What the checks know about a view's rows: how many there are and how full each column is."""
+"""What the checks know about a view's rows: how many, how full, and what values they have."""
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 from types import NoneType
@@ -18,22 +19,34 @@ from pagebase.store.catalog.connections import Select
 from pagebase.urls import web_host_in, web_origin_in
 from pagebase.views.cells import filled
 from pagebase.views.checks.inner_fields import InnerFields
+from pagebase.views.checks.summaries import Sampler, Summary
 
 if TYPE_CHECKING:
     from pagebase.arrays import Ints
 
 _URL = re.compile(r"https?://|file:", re.IGNORECASE)
 _VALUES_TO_RECOGNISE_URLS = 20
+_MOST_HOSTS_SAMPLED = 200
 
 
 @dataclass(frozen=True)
 class Counts:
     """`fill` gives each column's share of rows that have a value. `inner` gives, for each field
-    below the columns, how many values it has and in how many records."""
+    below the columns, how many values it has and in how many records. `values` sums up each
+    column."""
 
     rows: int = 0
     fill: dict[str, float] = field(default_factory=dict)
     inner: dict[str, tuple[int, int]] = field(default_factory=dict)
+    values: dict[str, Summary] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"values": {name: vars(own) for name, own in self.values.items()}}
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "Counts":
+        values = {name: Summary(**own) for name, own in stored.get("values", {}).items()}
+        return Counts(**stored | {"values": values})
 
     def best_of(self, other: "Counts") -> "Counts":
         fill = {name: max(rate, self.fill.get(name, 0)) for name, rate in other.fill.items()}
@@ -51,6 +64,10 @@ class Profile:
     hosts: dict[str, Counts] | None
     page_column: str | None
 
+    def values_on(self, host: str) -> dict[str, Summary]:
+        own = (self.hosts or {})[host]
+        return self.total.values if own.rows == self.total.rows else own.values
+
     def best_of(self, other: "Profile") -> "Profile":
         hosts = dict(self.hosts or {})
         for host, counts in (other.hosts or {}).items():
@@ -58,19 +75,21 @@ class Profile:
         return Profile(self.total.best_of(other.total), hosts, other.page_column)
 
     def to_json(self) -> dict[str, Any]:
-        hosts = None if self.hosts is None else {h: vars(own) for h, own in self.hosts.items()}
-        return {"total": vars(self.total), "hosts": hosts, "page_column": self.page_column}
+        hosts = self.hosts and {host: own.to_json() for host, own in self.hosts.items()}
+        return {"total": self.total.to_json(), "hosts": hosts, "page_column": self.page_column}
 
     @staticmethod
     def from_json(stored: dict[str, Any]) -> "Profile":
-        hosts = stored["hosts"] and {host: Counts(**own) for host, own in stored["hosts"].items()}
-        return Profile(Counts(**stored["total"]), hosts, stored["page_column"])
+        hosts = stored["hosts"] and {
+            host: Counts.from_json(own) for host, own in stored["hosts"].items()
+        }
+        return Profile(Counts.from_json(stored["total"]), hosts, stored["page_column"])
 
 
 class Profiler:
     """Counts batch by batch. It keeps to the last run's `page_column` while that holds URLs."""
 
-    def __init__(self, select: Select, page_column: str | None = None) -> None:
+    def __init__(self, select: Select, key: Sequence[str], page_column: str | None = None) -> None:
         self._select = select
         self._preferred = page_column
         self._page_column: str | None = None
@@ -78,6 +97,8 @@ class Profiler:
         self._rows: Counter[str] = Counter()
         self._filled: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._inner: defaultdict[str, InnerFields] = defaultdict(InnerFields)
+        self._sampler = Sampler(key)
+        self._host_samplers: defaultdict[str, Sampler] = defaultdict(lambda: Sampler(key))
 
     def add(self, batch: Batch) -> None:
         self._page_column = self._page_column or self._find_page_column(batch)
@@ -92,9 +113,17 @@ class Profiler:
         self._rows.update(by_origin(codes))
         for name, column in batch.columns.items():
             self._filled[name].update(by_origin(codes[filled(column)]))
+        self._sample(batch, origins, codes)
         if _may_nest(batch):
             for code, item in zip(codes.tolist(), batch.items(), strict=True):
                 self._inner[origins[code]].add(item)
+
+    def _sample(self, batch: Batch, origins: list[str], codes: "Ints") -> None:
+        self._sampler.add(batch, np.arange(len(batch)))
+        for code, origin in enumerate(origins):
+            host = web_host_in(origin)
+            if host in self._host_samplers or len(self._host_samplers) < _MOST_HOSTS_SAMPLED:
+                self._host_samplers[host].add(batch, (codes == code).nonzero()[0])
 
     def finish(self) -> Profile:
         by_host = defaultdict(list)
@@ -102,16 +131,21 @@ class Profiler:
             by_host[web_host_in(origin)].append(origin)
         # Links to other sites come and go, and say nothing about the pages that were read.
         stored = sorted(runs.stored_hosts(self._select, by_host))
-        hosts = {host: self._counts(by_host[host]) for host in stored}
-        return Profile(self._counts(list(self._rows)), hosts or None, self._page_column)
+        hosts = {host: self._counts(by_host[host], host) for host in stored}
+        return Profile(self._counts(list(self._rows), None), hosts or None, self._page_column)
 
-    def _counts(self, origins: list[str]) -> Counts:
+    def _counts(self, origins: list[str], host: str | None) -> Counts:
         rows = sum(self._rows[origin] for origin in origins)
+        values = {}
+        if host is None:
+            values = self._sampler.summaries()
+        elif 2 < rows < self._rows.total():
+            values = self._host_samplers[host].summaries()
         fill = {name: sum(n[each] for each in origins) / rows for name, n in self._filled.items()}
         inner = InnerFields()
         for origin in self._inner.keys() & origins:
             inner.update(self._inner[origin])
-        return Counts(rows, fill, inner.counts(rows))
+        return Counts(rows, fill, inner.counts(rows), values)
 
     def _find_page_column(self, batch: Batch) -> str | None:
         ranks = {}

@@ -23,6 +23,8 @@ from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 from pagebase.views import row_format
 from pagebase.views.checks import hosts
+from pagebase.views.checks.changes import find_changes
+from pagebase.views.checks.leaps import find_leaps
 from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
 from pagebase.views.checks.profiles import Counts, Profile, Profiler
 from pagebase.views.library.corrected_rows import Outdated, corrected
@@ -174,7 +176,9 @@ class Evaluation:
         items = corrected(raw, view.key, corrections.of_view(self.select, view.name), outdated)
         self._warn_of(view, outdated)
         baseline = self._baseline(view)
-        profiler = Profiler(self.select, baseline.profile.page_column if baseline else None)
+        profiler = Profiler(
+            self.select, view.key, baseline.profile.page_column if baseline else None
+        )
         keys = KeyCheck(view.name, view.key)
         for batch in batches_of(raw) if items is not raw else ():
             profiler.add(batch)
@@ -189,6 +193,8 @@ class Evaluation:
         if profile.hosts is None and raw and self.is_compared:
             profile = replace(profile, hosts=self._hosts(view, request, len(raw), baseline is None))
         self._compare(view, profile, baseline, raw)
+        if baseline:
+            self._compare_values(view, profile, baseline, items)
         self.problems += keys.problems(items, profile.page_column)
         return output, items
 
@@ -220,7 +226,10 @@ class Evaluation:
         local = replace(request, engine="auto", cluster=None)
         try:
             return hosts.counts_by_host(
-                self.snapshot, rows, lambda it: rule_output(self.runner, view, it, local).stream
+                self.snapshot,
+                view.key,
+                rows,
+                lambda it: rule_output(self.runner, view, it, local).stream,
             )
         except hosts.TooLargeToCount:
             if is_first:
@@ -261,6 +270,19 @@ class Evaluation:
                 for column, rate in profile.total.fill.items()
                 if not rate and column not in known
             ]
+
+    def _compare_values(
+        self, view: View, profile: Profile, baseline: "_Baseline", items: Items
+    ) -> None:
+        self.problems += find_changes(view.name, baseline.profile, profile)
+        if (record := baseline.record).view == view.name and record.has_rows and items:
+            before = history.batches_of_run(self.select, record)
+            failed = [each.column for each in self.problems if each.view == view.name]
+            problems, warnings = find_leaps(
+                view.name, view.key, before, batches_of(items), profile.total, failed
+            )
+            self.problems += problems
+            self.warnings += warnings
 
     def _baseline(self, view: View) -> "_Baseline | None":
         """A view that is read is held against what the reader last saw of it, unless a change to

@@ -67,7 +67,7 @@ def _failure(run: Run) -> str:
     subject = f"run {run.number} of {run.view}" if run.number else run.view
     kinds = {problem.kind for problem in run.problems}
     remedy = "If this is intended, run again with --accept."
-    if kinds & {"rows", "fill"}:
+    if kinds & {"rows", "fill", "values"}:
         remedy = f"`view diff` shows what changed, and `view repair` proposes a new rule. {remedy}"
     elif kinds == {"crawl"}:
         remedy = f"This stands until the pages are fetched again. {remedy}"

@@ -1,0 +1,1 @@
+"""How often the checks catch a broken column, and how often they fail an ordinary change."""

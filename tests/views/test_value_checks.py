@@ -1,0 +1,136 @@
+import random
+from decimal import Decimal
+
+import pytest
+
+from pagebase import ChecksFailedError
+from pagebase.views.checks.shapes import shape_of
+
+FIRMS = [
+    ("Alder", "Retail", "$1,200.50", "310", "1921"),
+    ("Birch and Sons", "Oil", "$980.00", "4,200", "1950"),
+    ("Cedar", "Banks", "$45.25", "77", "1987"),
+    ("Dogwood Mills", "Retail", "$310.10", "1,530", "2004"),
+    ("Elm", "Software", "$28.00", "12", "1899"),
+    ("Fir Group", "Steel", "$760.99", "980", "1962"),
+]
+RULE = """//tr ! map {
+  'url': pb:url(.), 'name': string(td[1]), 'trade': string(td[2]), 'revenue': string(td[3]),
+  'staff': string(td[4])
+}"""
+
+
+def table(rows):
+    return "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows)
+
+
+def with_column(place, values, rows=FIRMS):
+    return [(*row[:place], new, *row[place + 1 :]) for row, new in zip(rows, values, strict=True)]
+
+
+@pytest.fixture
+def firms(shop):
+    shop.put({"firms": table(FIRMS)})
+    shop.db.view_save("firms", RULE, key="name")
+    shop.db.view_run("firms")
+    return shop
+
+
+def messages(shop, name="firms"):
+    with pytest.raises(ChecksFailedError) as failure:
+        shop.db.view_run(name)
+    assert {problem.kind for problem in failure.value.run.problems} == {"values"}
+    return [problem.message for problem in failure.value.run.problems]
+
+
+@pytest.mark.parametrize(
+    ("revenues", "said"),
+    [
+        (["Tea", "Ore", "Gas", "Toys", "Ink", "Salt"], "held numbers, and now holds words"),
+        (["1950"] * 6, "had varied values, and now has the same one in every row"),
+        ([row[4] for row in FIRMS], "changed its shape, from “$99” to “99”"),
+        (
+            ["$120,050", "$98,000", "$4,525", "$31,010", "$2,800", "$76,099"],
+            "has numbers about 100 times larger than before",
+        ),
+        (
+            ["$12.01", "$9.80", "$0.45", "$3.10", "$28.00", "$760.99"],
+            "has numbers about 100 times smaller than before",
+        ),
+    ],
+)
+def test_a_column_that_changes_its_nature_fails(firms, revenues, said):
+    firms.put({"firms": table(with_column(2, revenues))})
+    assert messages(firms) == [f"firms: the column 'revenue' {said}"]
+    firms.db.view_run("firms", accept=True)
+    assert firms.db.view_run("firms").status == "good"
+
+
+def test_swapped_columns_fail_even_after_the_rows_were_erased(firms):
+    firms.db.compact(drop_runs=True)
+    firms.put({"firms": table((b, a, *rest) for a, b, *rest in FIRMS[1:])})
+    assert messages(firms) == [
+        "firms: the column 'name' has the values that 'trade' had",
+        "firms: the column 'trade' has the values that 'name' had",
+    ]
+
+
+def test_one_row_s_leap_is_a_warning_that_names_it(firms):
+    firms.put({"firms": table(FIRMS).replace("$28.00", "$2,800.00")})
+    assert firms.db.view_run("firms").warnings == (
+        "firms: 'revenue' went from $28.00 to $2,800.00 in the row name='Elm'",
+    )
+
+
+def test_a_fault_on_one_host_or_in_a_view_that_is_read_is_named(firms):
+    for host in ("south", "west"):
+        firms.put({"firms": table((f"{name} {host}", *rest) for name, *rest in FIRMS)}, host)
+    firms.db.view_save("total", "map { 'n': count(pb:view('firms')) }")
+    firms.db.view_run("total")
+    firms.put({"firms": table(with_column(3, ["Ltd", "Inc", "AG", "SA", "Oy", "AB"]))})
+    assert messages(firms, "total") == [
+        "firms, on north.test: the column 'staff' held numbers, and now holds words"
+    ]
+
+
+def test_a_new_host_may_write_its_values_in_another_way(firms):
+    rows = [(f"Haus {n}", "Handel", f"{n},50 €", "viele") for n in range(40)]
+    firms.put({"firms": table(rows)}, "south")
+    assert firms.db.view_run("firms").status == "good"
+
+
+def test_ordinary_change_passes(shop):
+    chance = random.Random(5)
+    prices = [Decimal(chance.randrange(500, 90_000)) / 100 for _ in range(30)]
+    shop.db.view_save(
+        "stock",
+        "//tr ! map { 'id': string(td[1]), 'price': pb:number(td[2]), 'was': pb:number(td[3]),"
+        " 'stock': string(td[4]), 'left': number(td[5]), 'seen': string(td[6]) }",
+        key="id",
+    )
+    was = prices
+    for day in range(24, 36):
+        now = [round(price * chance.choice([5, 7, 10, 10]) / 10, 2) for price in prices]
+        counts = [chance.randrange(1, 4) if day % 2 else chance.randrange(40, 90) for _ in now]
+        seen = f"Jan {day}, 2024" if day < 32 else f"February {day - 31}, 2024"
+        rows = [
+            (str(n), f"${now[n]}", f"${was[n]}", f"Only {left} left" if left < 4 else "In stock")
+            for n, left in enumerate(counts)
+        ]
+        shop.put({"stock": table((*row, str(counts[int(row[0])]), seen) for row in rows)})
+        run, was = shop.db.view_run("stock"), now
+        assert (run.status, run.warnings) == ("good", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "size"),
+    [
+        *(("$1,299.50", "numbers", 1299.5), ("1.299,50 €", "numbers", 1299.5)),
+        *(("1 299 kr", "numbers", 1299), ("1.299", "numbers", None), ("-3%", "numbers", 3)),
+        *(("5. Januar 2024", "dates", None), ("3 hours ago", "dates", None)),
+        *(("/a/1", "links", None), ("Only 3 left", "words", None), ("9" * 500, "numbers", 1e200)),
+    ],
+)
+def test_shapes(text, kind, size):
+    shape = shape_of(text)
+    assert (shape.kind, shape.size) == (kind, size)
