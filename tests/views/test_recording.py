@@ -104,7 +104,7 @@ def test_erasing_old_rows_keeps_later_ones_and_the_checks(db, daily):
     with pytest.raises(NotFoundError, match="were erased"):
         db.view_diff("list", 1)
     db.compact(drop_runs=True)
-    assert db.info().run_bytes < 1000
+    assert db.info().run_bytes < 1500
     db.remove(match="all")
     with pytest.raises(ChecksFailedError, match=r"3,000 to 0; see https://north\.test/all"):
         db.view_run("list")

@@ -98,14 +98,21 @@ def insert(
     [(number,)] = connection.execute(
         "SELECT coalesce(max(number), 0) + 1 FROM runs WHERE view = ?", (record.view,)
     )
-    packed = zstandard.ZstdCompressor(write_checksum=True).compress(json.dumps(counts).encode())
-    values = record._asdict() | {"id": None, "number": number, "profiles": packed}
+    values = record._asdict() | {"id": None, "number": number, "profiles": _packed(counts)}
     [(run,)] = connection.execute(
         f"INSERT INTO runs ({', '.join(values)}) VALUES (:{', :'.join(values)}) RETURNING id",
         values,
     )
     run_frames.insert(connection, run, frames)
     return record._replace(number=number, id=run)
+
+
+def replace_profiles(connection: sqlite3.Connection, run: int, counts: dict[str, Any]) -> None:
+    connection.execute("UPDATE runs SET profiles = ? WHERE id = ?", (_packed(counts), run))
+
+
+def _packed(counts: dict[str, Any]) -> bytes:
+    return zstandard.ZstdCompressor(write_checksum=True).compress(json.dumps(counts).encode())
 
 
 def erase_rows(connection: sqlite3.Connection, until: int, collection: str | None) -> int:

@@ -86,6 +86,18 @@ class Profile:
         return Profile(Counts.from_json(stored["total"]), hosts, stored["page_column"])
 
 
+def without_values(stored: dict[str, Any]) -> dict[str, Any]:
+    """A run's profiles, by view. Only the last good run needs its summaries."""
+
+    def bare(profile: dict[str, Any]) -> dict[str, Any]:
+        hosts = profile["hosts"] and {
+            h: own | {"values": {}} for h, own in profile["hosts"].items()
+        }
+        return profile | {"total": profile["total"] | {"values": {}}, "hosts": hosts}
+
+    return {view: {part: bare(it) for part, it in own.items()} for view, own in stored.items()}
+
+
 class Profiler:
     """Counts batch by batch. It keeps to the last run's `page_column` while that holds URLs."""
 

@@ -26,7 +26,7 @@ from pagebase.views.checks import hosts
 from pagebase.views.checks.changes import find_changes
 from pagebase.views.checks.leaps import find_leaps
 from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
-from pagebase.views.checks.profiles import Counts, Profile, Profiler
+from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
 from pagebase.views.library.corrected_rows import Outdated, corrected
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output, source_of
@@ -56,7 +56,13 @@ class DraftRun:
                 for batch in batches_of(self.run.stream):
                     packer.write(row_format.encode(batch))
                 self.frames = packer.finish()
-            record = runs.insert(connection, self.record, self.profiles, self.frames)
+            profiles = self.profiles
+            if self.record.status not in GOOD:
+                profiles = without_values(profiles)
+            elif last := runs.latest(select, self.record.series, GOOD):
+                bare = without_values(runs.profiles(select, last))
+                runs.replace_profiles(connection, last.id, bare)
+            record = runs.insert(connection, self.record, profiles, self.frames)
         self.run.number, self.run.provenance.record = record.number, record
 
 
