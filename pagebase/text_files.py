@@ -39,16 +39,16 @@ def checked_text(content: bytes, name: str) -> str:
         logging.getLogger("pagebase").warning(
             "note: read %s as %s, a guess; if letters are wrong, save it as UTF-8", name, encoding
         )
-    return _with_line_feeds(text)
+    return with_line_feeds(text)
 
 
 def decode_text(content: bytes) -> str:
     """The text, whatever it was saved in, with a line feed for each line break."""
     encoding = marked_encoding(content) or detect_encoding(content) or "utf-8"
-    return _with_line_feeds(content.decode(encoding, "replace"))
+    return with_line_feeds(content.decode(encoding, "replace"))
 
 
-def _with_line_feeds(text: str) -> str:
+def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -65,6 +65,7 @@ from pagebase.ingest.crawl.report import CrawlReport
     multiple=True,
     help="Submit the start page's form with each value. Repeatable.",
 )
+@click.option("--post", metavar="JSON", help="Ask the start URLs by POST, with this body.")
 @click.option(
     "--header", metavar="'NAME: VALUE'", multiple=True, help="Send to the start hosts. Repeatable."
 )
@@ -109,6 +110,7 @@ def crawl(path: str, urls: tuple[str, ...], form: tuple[str, ...], **keywords: A
       pagebase crawl site.pb https://example.org/shop --follow '//main//a' --keep '//*[@id="price"]'
       pagebase crawl site.pb https://example.org/search --form q=cups,jars --form year=2024
       pagebase crawl site.pb https://example.org/ --assets --download '//a[@download]'
+      pagebase crawl site.pb https://example.org/api/items --follow '/json/links/next'
     """
     with Database(path) as database, progress_bar() as progress:
         report = database.crawl(urls, form=_fields(form), progress=progress, **keywords)

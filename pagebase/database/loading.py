@@ -178,6 +178,7 @@ class LoadingMethods(Base):
         restart: bool = False,
         accept: bool = False,
         form: Mapping[str, str | Iterable[str]] | None = None,
+        post: str | Mapping[str, object] | None = None,
         header: str | Iterable[str] | Mapping[str, str] = (),
         cookies: Location | None = None,
         render: bool = False,
@@ -195,7 +196,8 @@ class LoadingMethods(Base):
         for which `keep` holds.
 
         The same call again resumes a crawl that was cut short, or else fetches what has changed.
-        `form` gives each field's value or values. A page that fails is listed in the report.
+        `form` gives each field's value or values, and `post` a JSON body for these URLs. A page
+        that fails is listed in the report.
         `assets` also keeps the style sheets, pictures and fonts of the stored pages, and `download`
         the files whose links it picks. `max_file_size` is in MiB.
 
@@ -228,6 +230,7 @@ class LoadingMethods(Base):
             restart=restart,
             accept=accept,
             form={name: texts(values) for name, values in (form or {}).items()},
+            post=post,
             render=render,
             wait_for=wait_for,
             encoding=encoding,

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pagebase.errors import InputError, StoreError
 from pagebase.ingest.cleaning import Cleaned, clean
+from pagebase.ingest.cleaning.sniffing import Reading, data_reading
 from pagebase.ingest.inputs import Capture, Failure, is_blank, require_page_size
 from pagebase.ingest.sources.url_lists import is_url_list
 from pagebase.store.catalog.content import Content, fingerprint_of, pack
@@ -89,9 +90,12 @@ def _content(
         original, name = read, capture.label
     if is_blank(original):
         raise InputError("it is empty")
-    if capture.content_type is None and is_url_list(original):
+    reading = data_reading(original, capture.content_type, _path_of(name))
+    if capture.content_type is None and _may_list_urls(original, reading) and is_url_list(original):
         raise InputError("it is a list of addresses, not a page: `add DB --urls FILE` loads them")
-    if stored and stored.fingerprint == fingerprint_of(original, capture.content_type, encoding):
+    if stored and stored.fingerprint == _fingerprint(
+        original, capture.content_type, encoding, reading
+    ):
         return stored.number, None
     return clean_and_pack(original, capture.content_type, encoding, name)
 
@@ -100,10 +104,30 @@ def clean_and_pack(
     original: bytes, content_type: str | None, encoding: str | None, name: str
 ) -> tuple[Content, Cleaned]:
     """What the catalog stores of a page, and its XML. `name` is its URL or its file."""
-    path = name.partition("?")[0] if "://" in name else name
+    path = _path_of(name)
     cleaned = clean(original, content_type=content_type, encoding=encoding, name=path)
-    fingerprint = fingerprint_of(original, content_type, encoding)
+    reading = data_reading(original, content_type, path)
+    fingerprint = _fingerprint(original, content_type, encoding, reading)
     return pack(cleaned.xml, original, cleaned.kind, fingerprint), cleaned
+
+
+def _path_of(name: str) -> str:
+    return name.partition("?")[0] if "://" in name else name
+
+
+def _may_list_urls(original: bytes, reading: Reading | None) -> bool:
+    """A CSV file with a header is a table, whatever its cells hold."""
+    if reading is Reading.CSV:
+        return b"://" in original.partition(b"\n")[0].partition(b"\r")[0]
+    return reading in (None, Reading.CSV_IF_TABLE)
+
+
+def _fingerprint(
+    original: bytes, content_type: str | None, encoding: str | None, reading: Reading | None
+) -> bytes:
+    """The same bytes make another tree when they are read as data."""
+    label = f"{content_type}; {reading.name}" if reading else content_type
+    return fingerprint_of(original, label, encoding)
 
 
 def _read_ahead(captures: list[Capture]) -> None:

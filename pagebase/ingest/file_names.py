@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from pagebase.errors import UsageError
-from pagebase.ingest.inputs import Skipped, starts_like_page
+from pagebase.ingest.inputs import Skipped, is_named_as_data, starts_like_page
 from pagebase.ingest.keeping import is_script
 from pagebase.urls import normalise, path_to_url
 
@@ -14,14 +14,14 @@ NO_HOST = Skipped("not in a host's folder")
 
 # On Windows, wget writes + before a port.
 _HOST = re.compile(r"(localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:.]+\]|[\w-]+(?=[:+]))(?:[:+](\d+))?")
-_PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
+_PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl|json|jsonl|ndjson|csv|tsv)"
 _PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
 _COMPRESSED = r"\.(gz|zst)"
 _CAPTURES_NAME = re.compile(rf"\.(warc|har|mht(ml)?)({_COMPRESSED})?\Z", re.IGNORECASE)
 _PACKED_NAME = re.compile(
     rf"{_PAGE_EXTENSION}{_COMPRESSED}\Z|{_CAPTURES_NAME.pattern}", re.IGNORECASE
 )
-_LONGEST_ENDING = len(".xhtml.zst")
+_LONGEST_ENDING = len(".ndjson.zst")
 # Mirrors name pages after their URLs: `about`, `list.php`, `index.html?page=2`, `index.html.1`.
 _MIRRORED_NAME = re.compile(r"^[^.]*\Z|\?|\.(php|aspx?|jsp|cgi|cfm|do|\d+)\Z", re.IGNORECASE)
 # macOS writes `._page.html` beside `page.html` on foreign disks.
@@ -67,4 +67,4 @@ def url_below(base: str, path: str) -> str | None:
 
 
 def is_named_as_page(name: str) -> bool:
-    return bool(_PAGE_NAME.search(name)) or is_named_as_packed(name)
+    return bool(_PAGE_NAME.search(name)) or is_named_as_packed(name) or is_named_as_data(name)

@@ -10,7 +10,13 @@ from typing import IO, NamedTuple, TypeAlias, cast
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
-from pagebase.ingest.cleaning.sniffing import media_type
+from pagebase.ingest.cleaning.sniffing import (
+    Reading,
+    data_name,
+    data_type,
+    media_type,
+    starts_like_json,
+)
 from pagebase.store.catalog.blobs import Blob
 from pagebase.store.catalog.file_history import Labels, StoredFile
 from pagebase.urls import with_query
@@ -111,19 +117,40 @@ Input: TypeAlias = Capture | FileCapture | Revisit | SplitEnd | Guess | Skipped 
 NOT_A_PAGE = Skipped("not HTML or XML")
 
 
-def is_page_type(content_type: str | None) -> bool:
+def is_page_type(content_type: str | None, url: str = "") -> bool:
+    """Under a vague type, the URL may name a format of data."""
     kind = media_type(content_type)
-    return kind.endswith(("html", "/xml", "+xml")) and not kind.startswith("image/")
+    if kind.endswith(("html", "/xml", "+xml")):
+        return not kind.startswith("image/")
+    by_name = data_name(url.partition("?")[0]) if is_vague_type(kind) else None
+    return _can_read(data_type(kind) or by_name)
+
+
+def is_named_as_data(name: str) -> bool:
+    return _can_read(data_name(name))
+
+
+def _can_read(reading: Reading | None) -> bool:
+    if reading is Reading.PDF:
+        from pagebase.ingest.cleaning.pdf_input import reads_pdf
+
+        return reads_pdf()
+    return reading is not None
 
 
 def is_vague_type(content_type: str | None) -> bool:
     """Servers often send pages that they do not recognise under these types."""
     kind = media_type(content_type)
-    return kind in ("", "text/plain") or kind.endswith(("/octet-stream", "gzip"))
+    # Windows calls CSV an Excel file.
+    return kind in ("", "text/plain", "application/vnd.ms-excel") or kind.endswith(
+        ("/octet-stream", "gzip")
+    )
 
 
 def starts_like_page(start: bytes) -> bool:
-    return bool(_PAGE_START.match(start[:START_BYTES]))
+    start = start[:START_BYTES]
+    is_pdf = start.startswith(b"%PDF-") and _can_read(Reading.PDF)
+    return bool(_PAGE_START.match(start)) or starts_like_json(start) or is_pdf
 
 
 def is_blank(body: bytes) -> bool:
@@ -138,7 +165,7 @@ def require_page_size(size: int) -> None:
     if size > MAX_PAGE_BYTES:
         raise InputError(
             f"it is larger than the limit of {MAX_PAGE_BYTES >> 20} MiB for one page; "
-            "`add --split ELEMENT` loads an XML file record by record"
+            "`add --split ELEMENT` loads XML, JSON or CSV record by record"
         )
 
 
@@ -151,9 +178,9 @@ def read_page(stream: IO[bytes]) -> bytes:
     return bytes(body)
 
 
-def unzipped_page(body: bytes, content_type: str | None) -> bytes | None:
+def unzipped_page(body: bytes, content_type: str | None, url: str = "") -> bytes | None:
     """None if the body is no page."""
-    return unzipped(body, lambda start: is_page_type(content_type) or starts_like_page(start))
+    return unzipped(body, lambda start: is_page_type(content_type, url) or starts_like_page(start))
 
 
 def unzipped(body: bytes, is_wanted: Callable[[bytes], bool]) -> bytes | None:

@@ -35,7 +35,7 @@ _CRAWL_OPTIONS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("new-only", "render", "ignore-robots"), _is_true),
     **dict.fromkeys(("max-files", "max-file-size"), int),
     "assets": _is_true,
-    **dict.fromkeys(("wait-for", "encoding"), str.strip),
+    **dict.fromkeys(("post", "wait-for", "encoding"), str.strip),
 }
 _EXPORT_OPTIONS: dict[str, Callable[[str], object]] = {
     "table": str.strip,

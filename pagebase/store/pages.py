@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Version(NamedTuple):
-    """`kind` is html or xml, or "removed" for the mark that a removal leaves."""
+    """`kind` is html, xml, json, csv or pdf, or "removed" for the mark that a removal leaves."""
 
     url: str
     collection: str

@@ -35,7 +35,7 @@ _FORMATS = re.compile(
        | (?P<tar>.{257}ustar(?:\x0000|\ \ \0))
        | (?P<warc>WARC/\d)
        | (?:\xef\xbb\xbf)?
-         (?: (?P<har>\s*\{\s*"log"\s*:)
+         (?: (?P<har>\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries)")
            | (?P<mhtml>(?:[\w-]+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)*?(?i:mime-version):) )""",
     re.VERBOSE | re.DOTALL,
 )

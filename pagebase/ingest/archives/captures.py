@@ -104,7 +104,7 @@ def _har_entry(entry: Any, label: str, timeline: Timeline, keeper: Keeper | None
     if skipped and not (keeper and skipped == NOT_A_PAGE):
         return skipped
     saved, size = _har_body(content)
-    body = None if skipped else unzipped_page(saved, content_type)
+    body = None if skipped else unzipped_page(saved, content_type, request["url"])
     if is_blank(saved):
         return NO_BODY
     if body is None and not (keeper and is_web_url(request["url"])):

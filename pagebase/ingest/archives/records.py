@@ -1,4 +1,4 @@
-"""Cutting one XML file into a document for each record, in constant memory."""
+"""Cutting one XML, JSON or CSV file into a document for each record, in constant memory."""
 
 import codecs
 from collections.abc import Callable, Iterator
@@ -11,8 +11,11 @@ from typing import IO, Any
 import zstandard
 
 from pagebase.errors import InputError, UsageError
+from pagebase.ingest.archives.data_records import data_records
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
+from pagebase.ingest.cleaning.csv_input import is_table
 from pagebase.ingest.cleaning.decoding import any_codec, page_encoding
+from pagebase.ingest.cleaning.sniffing import Reading, data_name, data_reading
 from pagebase.ingest.cleaning.xml_input import explain_syntax_error, safe_parser
 from pagebase.ingest.inputs import Capture, Guess, Input, SplitEnd, is_blank, record_url
 from pagebase.query.language.syntax.names import is_ncname
@@ -21,6 +24,7 @@ _CHUNK_BYTES = 1 << 18
 _MOST_NAMES_SHOWN = 8
 _XML_TYPE = "application/xml"
 _SIZE_BYTES = 8
+_BEYOND_ASCII = bytes(range(128, 256))
 # Encodings in which the byte of `<` may be part of another character, and Python's decoders.
 _WITH_FALSE_BRACKETS = {
     "whatwg_utf_16le": "utf-16-le",
@@ -50,12 +54,13 @@ class Splitter:
         start = stream.read(_CHUNK_BYTES)
         if is_blank(start) and len(start) < _CHUNK_BYTES:
             raise InputError("it is empty")
-        encoding, is_guessed = page_encoding(start, self._encoding, _XML_TYPE, "")
+        name = label if data_name(label) else url
+        encoding, is_guessed = self._encoding_of(start, name)
         codec = any_codec(encoding) or "utf-8"
         chunks: Iterator[bytes] = chain([start], iter(partial(stream.read, _CHUNK_BYTES), b""))
         if not codec.endswith("utf-8"):
             chunks = (text.encode(errors="replace") for text in _decode(chunks, codec))
-        bodies = self._bodies(chunks)
+        bodies = self._bodies(chunks, name)
         if self._has_records(url):
             bodies = _all_or_none(bodies, self._scratch)
         number = 0
@@ -75,13 +80,31 @@ class Splitter:
             yield Guess(label, encoding)
         yield SplitEnd(url, number)
 
-    def _bodies(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    def _encoding_of(self, start: bytes, name: str) -> tuple[str, bool]:
+        if data_reading(start, None, name) is None:
+            return page_encoding(start, self._encoding, _XML_TYPE, "")
+        # The last character may be cut in two.
+        whole = start.rstrip(_BEYOND_ASCII) if len(start) == _CHUNK_BYTES else start
+        return page_encoding(whole, self._encoding, None, name)
+
+    def _bodies(self, chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+        start = next(chunks)
+        reading, chunks = data_reading(start, None, name), chain([start], chunks)
+        if reading is Reading.PDF:
+            raise InputError("a PDF has no records: add it without --split")
+        if reading is None or (reading is Reading.CSV_IF_TABLE and not is_table(start)):
+            records = self._xml_records(chunks)
+        else:
+            records = map(str.encode, data_records(chunks, reading, self._name))
+        # The mark outranks --encoding, which was meant for the file.
+        return (codecs.BOM_UTF8 + record for record in records)
+
+    def _xml_records(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         from lxml import etree
 
         try:
             for record in self._elements(chunks):
-                # The mark outranks --encoding, which was meant for the file.
-                yield codecs.BOM_UTF8 + etree.tostring(record, encoding="utf-8", with_tail=False)
+                yield etree.tostring(record, encoding="utf-8", with_tail=False)
         except etree.XMLSyntaxError as error:
             raise explain_syntax_error(error) from None
 

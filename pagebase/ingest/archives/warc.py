@@ -186,7 +186,9 @@ class WarcReader:
             raise InputError("too many segmented records are unfinished: add fewer files at once")
         content_type = _content_type(record, response)
         body = (
-            None if skipped else response.payload and unzipped_page(response.body(), content_type)
+            None
+            if skipped
+            else response.payload and unzipped_page(response.body(), content_type, url)
         )
         if body is None and self._keeper:
             return self._placed(record, self._file(record, io.BytesIO()), label)
@@ -279,7 +281,7 @@ def _reason_to_skip(record: WarcRecord, response: ArchivedResponse) -> Skipped |
         return _TRUNCATED
     start = response.payload
     may_be_page = not _is_plain(response) or start.startswith(GZIP_START) or starts_like_page(start)
-    return None if may_be_page or is_page_type(content_type) else NOT_A_PAGE
+    return None if may_be_page or is_page_type(content_type, record.target) else NOT_A_PAGE
 
 
 def _sha1(digest: str) -> bytes:

@@ -98,6 +98,8 @@ def _http_charset(content_type: str | None) -> str | None:
 
 
 def _declared_encoding(content: bytes, reading: Reading) -> str | None:
+    if reading not in (Reading.HTML, Reading.XHTML, Reading.XML, Reading.XML_IF_WELL_FORMED):
+        return None
     if reading is Reading.HTML:
         return _meta_charset(content) or _xml_encoding(content)
     in_declaration = _xml_encoding(content)
@@ -160,9 +162,9 @@ def refuse_binary(content: bytes) -> None:
     sample = content[:_SAMPLE_BYTES]
     controls = len(sample.translate(None, _TEXT_BYTES))
     # A tenth of random bytes are control characters; text has next to none.
-    looks_binary = controls >= max(4, len(sample) // 32) or sample.startswith(b"%PDF-")
+    looks_binary = controls >= max(4, len(sample) // 32)
     if looks_binary and not _DOCUMENT_START.match(sample):
         raise InputError(
-            "this is binary data, not HTML or XML; unpack it if it is compressed, "
+            "this is binary data, not a page; unpack it if it is compressed, "
             "or give --encoding if it is UTF-16 without a byte-order mark"
         )

@@ -1,4 +1,4 @@
-"""Decides whether a page is HTML or XML, from its first tag, its media type and its name."""
+"""Decides how a page is read, from its start, its media type and its name."""
 
 import re
 from enum import Enum, auto
@@ -11,6 +11,12 @@ class Reading(Enum):
     XHTML = auto()  # HTML in which `<script/>` is an empty element.
     XML = auto()
     XML_IF_WELL_FORMED = auto()
+    JSON = auto()
+    JSON_IF_WELL_FORMED = auto()
+    JSON_LINES = auto()
+    CSV = auto()
+    CSV_IF_TABLE = auto()
+    PDF = auto()
 
 
 XML_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*\?>")
@@ -32,8 +38,72 @@ _HTML_ELEMENTS = b"""
     ul var video
 """.split()
 
+DATA_EXTENSIONS = {
+    **dict.fromkeys(("json", "jsonld", "geojson"), Reading.JSON),
+    **dict.fromkeys(("jsonl", "ndjson"), Reading.JSON_LINES),
+    **dict.fromkeys(("csv", "tsv"), Reading.CSV),
+    "pdf": Reading.PDF,
+}
+# A mirror keeps a URL's query in the file's name.
+_DATA_NAME = re.compile(
+    rf"\.({'|'.join(DATA_EXTENSIONS)})(?:\.(?:gz|zst|bz2|xz))?(?:\?[^/]*)?\Z", re.IGNORECASE
+)
+_DATA_TYPES = {
+    ("ndjson", "jsonl", "jsonlines", "json-lines"): Reading.JSON_LINES,
+    ("/json", "+json", "/x-json"): Reading.JSON,
+    ("/csv", "/x-csv", "/tsv", "-separated-values"): Reading.CSV,
+    ("/pdf", "/x-pdf"): Reading.PDF,
+}
+_BEFORE_TEXT = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff|[\s\0])*+"
+_TAG_FIRST = re.compile(_BEFORE_TEXT + rb"<")
+_JSON_START = re.compile(
+    _BEFORE_TEXT
+    + rb"""(?: (?P<surely>(?:\[\s*+)*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*+:)
+             | \{\s*+\}
+             | \[\s*+(?:[\]\["{]|(?:-?\d[\d.eE+-]*+|true|false|null)\s*+(?:,|\]\s*+(?:\[|\Z))) )""",
+    re.VERBOSE,
+)
+_DOCUMENT_TAG = re.compile(rb"<(?:!doctype|html|body)\b", re.IGNORECASE)
+_TAG = re.compile(rb"<[a-zA-Z!/?]")
+_FIRST_LINES = 300
+
 
 def choose_reading(content: bytes, content_type: str | None, name: str) -> Reading:
+    return data_reading(content, content_type, name) or markup_reading(content, content_type, name)
+
+
+def data_reading(content: bytes, content_type: str | None, name: str) -> Reading | None:
+    """None if it is HTML or XML."""
+    if content.startswith(b"%PDF-"):
+        return Reading.PDF
+    by_type, by_name = data_type(content_type), data_name(name)
+    if _TAG_FIRST.match(content):
+        # An error page that was saved under the data's name must not replace the data.
+        return by_type or (None if content_type else by_name)
+    label = _labelled_as(content_type, name)
+    if by_type or (by_name and not (label and _DOCUMENT_TAG.search(content))):
+        return Reading.JSON_LINES if by_name is Reading.JSON_LINES else by_type or by_name
+    if start := _JSON_START.match(content):
+        is_sure = start["surely"] and not _DOCUMENT_TAG.search(content)
+        return Reading.JSON if is_sure else Reading.JSON_IF_WELL_FORMED
+    return None if label or _TAG.search(content, 0, _FIRST_LINES) else Reading.CSV_IF_TABLE
+
+
+def data_type(content_type: str | None) -> Reading | None:
+    kind = media_type(content_type)
+    return next((it for endings, it in _DATA_TYPES.items() if kind.endswith(endings)), None)
+
+
+def data_name(name: str) -> Reading | None:
+    found = _DATA_NAME.search(name)
+    return DATA_EXTENSIONS[found[1].lower()] if found else None
+
+
+def starts_like_json(start: bytes) -> bool:
+    return bool(_JSON_START.match(start))
+
+
+def markup_reading(content: bytes, content_type: str | None, name: str) -> Reading:
     root, label = root_name(content), _labelled_as(content_type, name)
     if root == b"html":
         return Reading.XHTML if label is Reading.XML else Reading.HTML

@@ -275,7 +275,7 @@ class _Crawler:
         except InputError as error:
             fetched.error = error
             return None
-        codec = (lambda: "utf-8") if content.kind == "xml" else (lambda: fetched.codec)
+        codec = (lambda: fetched.codec) if content.kind == "html" else (lambda: "utf-8")
         return FetchedPage(fetched.url, address, cleaned.xml, content, codec)
 
     def _enter_page(self, fetched: Fetched, page: FetchedPage, verdict: Verdict) -> None:

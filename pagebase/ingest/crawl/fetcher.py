@@ -178,6 +178,7 @@ class Fetcher:
     def _fetch(self, fetched: Fetched) -> None:
         visit = fetched.visit
         request = visit.press.request if visit.press else HttpRequest(visit.address or visit.url)
+        request = self._posted(visit) or request
         if visit.chosen is not None:
             # Read afresh each time, as a token in it may be good for one use.
             form = self._form_page(request).form_with(list(visit.chosen))
@@ -194,6 +195,10 @@ class Fetcher:
             raise answer.refusal()
         if fetched.submission and fetched.body is not None:
             self._find_press(fetched, answer, fetched.submission)
+
+    def _posted(self, visit: Visit) -> HttpRequest | None:
+        posting = self._settings.posting
+        return posting.request(visit.address or visit.url) if posting else None
 
     def _find_press(self, fetched: Fetched, answer: HttpResponse, submission: Submission) -> None:
         page, last = self._forms_of(answer, fetched.body), fetched.visit.press
@@ -220,11 +225,12 @@ class Fetcher:
         return page
 
     def _hop(self, request: HttpRequest, fetched: Fetched) -> HttpResponse:
-        if not fetched.visit.depends_on_session:
+        keeps_url = fetched.visit.depends_on_session or self._posted(fetched.visit) is not None
+        if not keeps_url:
             fetched.url = self._settings.identity_of(request.url)
         self._look_up(fetched)
         # Scripts may show something new in a page that has not changed.
-        if self._renderer or fetched.visit.depends_on_session:
+        if self._renderer or keeps_url:
             fetched.known = None
         if known := fetched.known:
             conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
@@ -248,7 +254,7 @@ class Fetcher:
         body = answer.body
         if body is not None:
             sitemap = unzipped(body, starts_like_text_sitemap)
-            body = sitemap or unzipped_page(body, answer.content_type)
+            body = sitemap or unzipped_page(body, answer.content_type, answer.url)
         if answer._replace(body=body).is_blank or (answer.is_blank and fetched.stored_digest):
             raise EmptyAnswerError
         if body is None:

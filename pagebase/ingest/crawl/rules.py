@@ -52,7 +52,9 @@ _REFERENCES = """
         for $found in $rule
         for $reference in
           if ($found instance of element())
-          then ($found/@href, $found/@src, $found[not(self::*:a)][normalize-space()])[1]
+          then (
+            $found/@href, $found/@src, $found[not(self::*:a) or /json or /csv][normalize-space()]
+          )[1]
           else $found
         return translate(substring-before(concat({}, "#"), "#"), "&#10;", "")
       ) ! concat(., "&#10;")
@@ -62,6 +64,7 @@ _AS_WRITTEN = _REFERENCES.format("$reference")
 _UNDER_XML_BASE = _REFERENCES.format(
     "if ($reference instance of node()) then pb:link($reference) else $reference"
 )
+_CHANGES = "collection() ! array { $rule[. instance of map(*)] }"
 _BASES = "collection() ! string((//base/@href)[1])"
 _SECONDS_PER_QUERY = 300
 _LINKS_REMEMBERED = 20_000
@@ -170,6 +173,7 @@ class Rules:
             return url and settings.identity_of.without_tracking(url)
 
         self._resolve = resolve_to_identity
+        self._posting = settings.posting
         self._keep = None if settings.keep is None else _Rule("--keep", settings.keep)
         self._pagination = _Rule("pagination", PAGINATION_LINKS) if settings.form else None
         self._follow = [_Rule("--follow", text) for text in settings.follow]
@@ -214,6 +218,10 @@ class Rules:
             root and b" xml:base=" in it.xml for root, it in zip(roots, pages, strict=True)
         )
         template = _UNDER_XML_BASE if has_xml_base else _AS_WRITTEN
+        changes = []
+        if self._posting:
+            template = template.replace("$rule", "$rule[not(. instance of map(*))]")
+            changes = [rule.ask(self._runner, _CHANGES) for rule in self._follow]
         found = {
             rule: rule.ask(self._runner, template)
             for rule in dict.fromkeys([*self._follow, *self._download, self._pagination, *lists])
@@ -226,10 +234,17 @@ class Rules:
             urls = (self._link(with_encoded_query(it, codec), bases[index]) for it in lines)
             return list(dict.fromkeys(filter(None, urls)))
 
+        def followed(index: int) -> list[str]:
+            urls = links(index, [lists[index], *self._follow])
+            if (posting := self._posting) is None:
+                return urls
+            posts = (posting.url_with(pages[index].url, it) for of in changes for it in of[index])
+            return [*map(posting.url_for, urls), *filter(None, posts)]
+
         return [
             Verdict(
                 kept[index],
-                links(index, [lists[index], *self._follow]),
+                followed(index),
                 links(index, [self._pagination]),
                 roots[index].rpartition(b":")[2] in _FEED_ROOTS,
                 links(index, self._download),

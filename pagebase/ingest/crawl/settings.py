@@ -11,6 +11,7 @@ import xxhash
 
 from pagebase.confinement import Confinement
 from pagebase.errors import UsageError
+from pagebase.ingest.crawl.posting import Posting
 from pagebase.ingest.fetching.links import ParameterFilter
 from pagebase.ingest.loader import check_options
 from pagebase.urls import (
@@ -105,6 +106,7 @@ class CrawlSettings:
     restart: bool
     accept: bool
     form: Mapping[str, tuple[str, ...]]
+    post: str | Mapping[str, object] | None = field(repr=False)
     render: bool
     wait_for: str | None
     encoding: str | None
@@ -131,6 +133,7 @@ class CrawlSettings:
             ),
             "--retries takes a number from 0": self.retries >= 0,
             "--wait-for needs --render": self.render or self.wait_for is None,
+            "give --post or --form, not both": self.post is None or not self.form,
             "--form needs a value for each field": all(self.form.values()),
             "--allow-host takes a host, such as shop.example.org": all(self._allowed_hosts),
         }
@@ -150,7 +153,12 @@ class CrawlSettings:
                     f"a crawl starts at an http or https URL, not {without_credentials(url)!r}; "
                     "`pagebase add` loads files"
                 )
-        return list(dict.fromkeys(map(normalise, self.starts)))
+        urls = map(normalise, self.starts)
+        return list(dict.fromkeys(map(self.posting.url_for, urls) if self.posting else urls))
+
+    @cached_property
+    def posting(self) -> Posting | None:
+        return None if self.post is None else Posting(self.post, map(normalise, self.starts))
 
     @cached_property
     def start_hosts(self) -> set[str]:

@@ -10,7 +10,7 @@ from pagebase.ingest.crawl.forms import Submission, combinations
 from pagebase.ingest.crawl.pagination import is_other_page
 from pagebase.ingest.crawl.settings import CrawlSettings
 from pagebase.ingest.fetching.links import key_of, logs_out
-from pagebase.ingest.inputs import NOT_A_PAGE
+from pagebase.ingest.inputs import NOT_A_PAGE, is_named_as_data
 from pagebase.store.catalog.frontier import Frontier, FrontierChanges, FrontierEntry, WalkPosition
 
 _NAMED_AS_MEDIA = re.compile(
@@ -170,7 +170,7 @@ class Walk:
             return
         if not self._settings.allows_link(link, page):
             self._excluded[key] = "on another host"
-        elif _NAMED_AS_MEDIA.match(link):
+        elif _NAMED_AS_MEDIA.match(link) and not self._reads_as_pdf(link):
             self._excluded[key] = NOT_A_PAGE.reason
         elif self._settings.is_logged_in and logs_out(link):
             self._excluded[key] = "would log out"
@@ -182,6 +182,10 @@ class Walk:
             # The walk may be resumed with a greater depth.
             if visit.submission is None:
                 self.changes.met.append(FrontierEntry(visit.url, visit.depth, False))
+
+    def _reads_as_pdf(self, link: str) -> bool:
+        """Only a rule leads to a PDF: a site's documents may outweigh all its pages."""
+        return bool(self._settings.follow) and is_named_as_data(link)
 
     def is_near(self, depth: int) -> bool:
         return self._settings.depth is None or depth <= self._settings.depth

@@ -71,10 +71,15 @@ class EmptyAnswerError(InputError):
 
 
 class NotAPageError(InputError):
-    """The answer is sound, but neither HTML nor XML."""
+    """The answer is sound, but of no format that becomes a tree."""
 
     def __init__(self, content_type: str | None) -> None:
-        super().__init__(f"it is {media_type(content_type) or 'of no type'}, not HTML or XML")
+        kind = media_type(content_type)
+        super().__init__(
+            "reading a PDF needs pypdfium2: pip install 'pagebase[pdf]'"
+            if kind == "application/pdf" and not is_page_type(kind)
+            else f"it is {kind or 'of no type'}, not HTML or XML, JSON or CSV"
+        )
 
 
 class HttpRequest(NamedTuple):
@@ -158,7 +163,7 @@ def may_be_page(answer: HttpResponse, _: bytes) -> bool:
 
 def looks_like_page(answer: HttpResponse, start: bytes) -> bool:
     """Stricter: under a vague type, a body has to start like a document."""
-    if start and not is_page_type(answer.content_type):
+    if start and not is_page_type(answer.content_type, answer.url):
         return start.startswith(GZIP_START) or starts_like_page(start)
     return may_be_page(answer, start)
 
@@ -230,7 +235,9 @@ class Downloader:
         self.credentials.take_from_url(url)
         answer = follow_redirects(HttpRequest(normalise(url)), self._send_until_whole)
         if answer.body and answer.body.startswith(GZIP_START):
-            answer = answer._replace(body=unzipped_page(answer.body, answer.content_type))
+            answer = answer._replace(
+                body=unzipped_page(answer.body, answer.content_type, answer.url)
+            )
         if answer.status not in GONE:
             answer.require_page()
         body = answer.body

@@ -16,6 +16,7 @@ from pagebase.query.language.rewrites.css import expand_css
 from pagebase.query.language.rewrites.error_places import empty_error_places
 from pagebase.query.language.rewrites.external import refuse_external_functions
 from pagebase.query.language.rewrites.html import follow_html
+from pagebase.query.language.rewrites.json_doc import read_stored_json
 from pagebase.query.language.syntax.names import Name, is_ncname
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.source import Source, source_of
@@ -26,6 +27,7 @@ _RULES: tuple[Callable[[Module], Module], ...] = (
     start_paths_from_collection,
     expand_css,
     follow_html,
+    read_stored_json,
     resolve_page_urls,
 )
 _modules = Recent[Module]()

@@ -125,8 +125,11 @@ def _confirms(connection: sqlite3.Connection, sighting: Sighting, stored: Stored
     if not (content and stored.digest and sighting.guessed_encoding):
         return False
     # A guess at the same bytes does not undo the encoding that was chosen for them.
-    [(size,)] = connection.execute("SELECT size FROM versions WHERE number = ?", (stored.number,))
-    original = unpack(content.frame, content.xml_size)[1] if size == content.size else None
+    [like] = connection.execute(
+        "SELECT kind, size FROM versions WHERE number = ?", (stored.number,)
+    )
+    is_alike = tuple(like) == (content.kind, content.size)
+    original = unpack(content.frame, content.xml_size)[1] if is_alike else None
     return original is not None and original == frames.read(connection, stored.number)[1]
 
 

@@ -202,17 +202,18 @@ def test_a_har(db, tmp_path):
         har_entry("a", "<meta charset=gbk><p>中</p>"),
         har_entry("b", base64.b64encode("<p>文</p>".encode("gbk")).decode(), encoding="base64"),
         *(har_entry("find", f"<p>{word}</p>", post={"text": word}) for word in "xy"),
-        har_entry("api", "{}", mime="application/json"),
+        har_entry("api", '{"p": "1<x"}', mime="application/json"),
+        har_entry("script", "{}", mime="text/javascript"),
         har_entry("empty", None),
         har_entry("missing", "<p>404", status=404),
         {"request": 1},
     ]
     har = saved(tmp_path, "a.har", json.dumps({"log": {"entries": entries}}).encode("utf-8-sig"))
     report = db.add(har)
-    assert indexed(db) == ["中", "文", "x", "y"]
+    assert indexed(db) == ["中", "文", "x", "y", "1<x"]
     assert (sum(report.skipped.values()), len(report.failed)) == (3, 1)
     assert db.list().rows()[0]["fetched"] == datetime(2024, 3, 5, 10, 0, 0, 500000, UTC)
-    assert db.add(har).unchanged == 4
+    assert db.add(har).unchanged == 5
 
 
 def test_mhtml(db, tmp_path):

@@ -31,7 +31,7 @@ HOMES = {
     "functions.derived_trees": "pb:derived pb:derived-for pb:page-element",
     "functions.formatting": "format-date format-dateTime format-integer format-number format-time",
     "functions.function_items": "apply function-arity",
-    "functions.json_texts": """parse-json pb:decode-references pb:exact-json pb:json-ld-things
+    "functions.json_texts": """json-doc parse-json pb:decode-references pb:exact-json pb:json-ld-things
         pb:note""",
     "functions.labels": "MayRead",
     "functions.links": "pb:link-base pb:resolve-url",

@@ -106,6 +106,8 @@ _TABLE = (
     Function(
         "pb:element-with-id($ids as xs:string*, $node as node()) as element()*", "id.xqm", _INTERNAL
     ),
+    Function("pb:json($node as node()?) as xs:string?", "json.xqm"),
+    Function("pb:page-json($page as node()?) as xs:string", "json.xqm", _INTERNAL, reads="url"),
     Function("pb:link($nodes as node()*) as xs:string*", "links/link.xqm"),
     Function("pb:base-uri($node as node()?) as xs:string?", "links/link.xqm", _INTERNAL),
     Function(

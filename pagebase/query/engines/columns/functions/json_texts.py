@@ -162,6 +162,14 @@ def _parse_json(scope: Scope, text: Sequences, options: Sequences | None = None)
     return _parsed(text, _Dialect(_decoder(float, float), policy), scope)
 
 
+@function("json-doc($url as xs:anyAtomicType?, $options := ())")
+def _json_doc(scope: Scope, url: Sequences, options: Sequences | None = None) -> Sequences:
+    """The rewrite of its calls has dealt with stored pages."""
+    if len(url.items):
+        raise Declined("a document that is not stored")
+    return url
+
+
 _EXACT = _Dialect(
     _decoder(
         lambda text: int(text) if len(text.removeprefix("-")) <= 18 else Decimal(text),

@@ -1,0 +1,133 @@
+"""JSON, CSV and PDF through `add` and queries."""
+
+import gzip
+import io
+import json
+import random
+import sys
+import zipfile
+
+import pytest
+from lxml import etree
+
+from pagebase import QueryError
+from pagebase.ingest import batch, cleaning
+from pagebase.ingest.archives.data_records import data_records
+from pagebase.ingest.cleaning import clean
+from pagebase.ingest.cleaning.sniffing import Reading
+from pagebase.xml_names import key_name
+from tests.ingest.cleaning.test_data import SEMICOLONS, pdf
+from tests.test_json_trees import exactly, random_json
+
+ITEMS = '{"items": [{"name": "Cup", "price": 19.90}, {"name": "1<x", "price": 25}], "tags": []}'
+FILES = {
+    "a.json": ITEMS.encode(),
+    "b.csv": b"name,url\nJar,https://a.test/1\n",
+    "c.jsonl.gz": gzip.compress(b'{"log": {"name": "Pot"}}\n{"log": "https://a.test/"}'),
+    "d.pdf": pdf([(600, "Terms")]).encode(),
+}
+
+
+def written(folder, files):
+    folder.mkdir(exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    return folder
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_folder_or_an_archive(db, tmp_path, packed):
+    source = written(tmp_path / "files", FILES)
+    if packed:
+        with zipfile.ZipFile(source := tmp_path / "files.zip", "w") as archive:
+            for name, content in FILES.items():
+                archive.writestr(name, content)
+    assert db.add(source).failed == ()
+    assert [row["kind"] for row in db.list()] == ["json", "csv", "json", "pdf"]
+    found = db.query("(/json/items[price > 20]/name | /csv/row/name | //log/name | //p) ! string()")
+    assert list(found) == ["1<x", "Jar", "Pot", "Terms"]
+    assert db.add(source).unchanged == 4
+
+
+def test_without_the_extra_a_pdf_is_skipped_unless_it_is_named(db, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    folder = written(tmp_path / "files", FILES)
+    assert sum(db.add(folder).skipped.values()) == 1
+    assert "pagebase[pdf]" in db.add(folder / "d.pdf").failed[0].cause
+
+
+def test_standard_input(db, monkeypatch):
+    for text in (ITEMS, SEMICOLONS):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        db.add("-")
+    assert [row["kind"] for row in db.list()] == ["json", "csv"]
+
+
+def test_data_that_was_stored_as_html_is_read_again(db, tmp_path, monkeypatch):
+    files = {"a.json": ITEMS.encode(), "b.csv": SEMICOLONS.encode("cp1252")}
+    folder = written(tmp_path / "files", files)
+    with monkeypatch.context() as earlier:
+        for module in (batch, cleaning):
+            earlier.setattr(module, "data_reading", lambda *_: None)
+        db.add(folder)
+    assert [row["kind"] for row in db.list()] == ["html", "html"]
+    assert db.add(folder).changed == 2
+    assert [row["kind"] for row in db.list()] == ["json", "csv"]
+
+
+def test_stored_trees_give_equal_json_on_both_engines(db, tmp_path):
+    rng = random.Random(3)
+    texts = [random_json(rng) for _ in range(200)]
+    texts += json.dumps(dict.fromkeys(map(chr, range(128)), "1\n")), "[" * 100 + "]" * 100
+    db.add(written(tmp_path / "files", {f"{n:03}.json": it.encode() for n, it in enumerate(texts)}))
+    for engine in ("columns", "saxon"):
+        back = db.query("collection() ! pb:json(.)", engine=engine)
+        assert list(map(exactly, back)) == list(map(exactly, texts))
+
+
+@pytest.mark.parametrize("engine", ["columns", "saxon"])
+def test_json_doc_reads_a_stored_page(db, tmp_path, engine):
+    db.add(written(tmp_path / "files", FILES), base_url="http://a.test/")
+    query = """json-doc("http://a.test/a.json") ! (?items?2?name, ?items?1?price,
+        array:size(?tags)),
+        json-doc("http://a.test/c.jsonl.gz", map {})?1?log?name, json-doc(())"""
+    assert list(db.query(query, engine=engine)) == ["1<x", 19.9, 0, "Pot"]
+    query = "('http://a.test/a.json' ! (json-doc#1(.), json-doc(?)(.)))?items?1?name"
+    assert list(db.query(query)) == ["Cup", "Cup"]
+    with pytest.raises(QueryError, match=r"b\.csv is not JSON"):
+        db.query("json-doc('http://a.test/b.csv')")
+
+
+@pytest.mark.parametrize(
+    ("name", "element", "text"),
+    [
+        ("a.json", "items", '{"n": 2, "items": [{"name": "Thé"}, {"name": "Café crème"}]}'),
+        ("a.json", "item", '[{"name": "Thé"}, {"name": "Café crème"}]'),
+        ("a.jsonl", "item", '{"name": "Thé"}\n{"name": "Café crème"}\n'),
+        ("a.csv", "row", "Drinks\r\nname;price\r\nThé;1\r\nCafé crème;2"),
+    ],
+)
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "cp1252"])
+def test_split(db, tmp_path, name, element, text, codec):
+    file = written(tmp_path, {name: text.encode(codec)}) / name
+    assert db.add(file, split=element).added == 2
+    assert list(db.query(f"/{element}/name/string()")) == ["Thé", "Café crème"]
+    assert element in db.add(file, split="other").failed[0].cause
+
+
+def test_split_names_the_line_of_a_fault(db, tmp_path):
+    file = written(tmp_path, {"a.json": b"[\n" + b'{"a": "%s"},\n' % (b"x" * 10**5) * 9 + b"{]"})
+    assert "line 11, column 2" in db.add(file / "a.json", split="item").failed[0].cause
+
+
+def test_records_are_those_of_the_whole_tree_wherever_the_chunks_end():
+    rng = random.Random(4)
+    for _ in range(300):
+        content = f'{{"a": 1234567.125e10, "b": {random_json(rng)}}}'.encode()
+        name, size = rng.choice(["a", key_name("b")]), rng.randint(1, 9)
+        chunks = (content[start : start + size] for start in range(0, len(content), size))
+        root = etree.fromstring(clean(content).xml)
+        expected = root.xpath(f"//{name}[not(ancestor::{name})]")
+        if expected:
+            records = map(etree.fromstring, data_records(chunks, Reading.JSON, name))
+            assert [[*it.itertext()] for it in records] == [[*it.itertext()] for it in expected]
