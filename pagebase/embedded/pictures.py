@@ -7,8 +7,8 @@ from pagebase.embedded.addresses import Element, absolute
 
 PICTURES = ("img", "amp-img")
 
-_LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-original-set", "data-src-set")
-_LAZY_SOURCES = (
+LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-original-set", "data-src-set")
+LAZY_SOURCES = (
     *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-lazyload", "data-lazy-load"),
     *("data-original-src", "data-actualsrc", "data-echo", "data-cfsrc", "data-ezsrc"),
     *("data-flickity-lazyload", "data-splide-lazy", "data-defer-src", "data-delayed-url"),
@@ -43,7 +43,7 @@ def picture_address(element: Element, base: str) -> str | None:
 def noscript_twin(element: Element) -> Element | None:
     """The copy beside a lazy picture that a reader without scripts gets."""
     reference = element.get("src", "")
-    is_lazy = any(element.get(name) for name in (*_LAZY_SETS, *_LAZY_SOURCES))
+    is_lazy = any(element.get(name) for name in (*LAZY_SETS, *LAZY_SOURCES))
     if not (is_lazy or _UNUSABLE.match(reference) or _STAND_IN.search(reference)):
         return None
     if next(element.iterancestors("noscript"), None) is not None:
@@ -69,16 +69,16 @@ def _references(element: Element) -> Iterator[str]:
             sources.append(sibling)
         for source in reversed(sources):
             if _suits_screen(source.get("media", "").lower()):
-                for name in (*_LAZY_SETS, "srcset"):
-                    yield from _largest_first(source.get(name, ""))
-    for name in _LAZY_SETS:
-        yield from _largest_first(element.get(name, ""))
-    yield from (element.get(name, "") for name in _LAZY_SOURCES)
-    yield from _largest_first(element.get("srcset", ""))
+                for name in (*LAZY_SETS, "srcset"):
+                    yield from largest_first(source.get(name, ""))
+    for name in LAZY_SETS:
+        yield from largest_first(element.get(name, ""))
+    yield from (element.get(name, "") for name in LAZY_SOURCES)
+    yield from largest_first(element.get("srcset", ""))
     yield element.get("src", "")
 
 
-def _largest_first(srcset: str) -> list[str]:
+def largest_first(srcset: str) -> list[str]:
     """An address may hold commas, so this is no split at them."""
     sizes, at = {}, 0
     while found := _CANDIDATE.match(srcset, at):

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from pagebase import style_sheets
 from pagebase.ingest.cleaning.sniffing import media_type, root_name
 from pagebase.ingest.file_types import CSS, is_asset_type, type_by_name
 from pagebase.urls import absolute_url
@@ -16,7 +15,6 @@ TOO_MANY = f"beyond {MOST_PER_PAGE:,} assets of a page"
 MOST_STYLE_PIECES = 8
 
 _SOURCES = {
-    "img": ("src",),
     "video": ("poster",),
     "image": ("href", "{http://www.w3.org/1999/xlink}href"),
     "use": ("href", "{http://www.w3.org/1999/xlink}href"),
@@ -24,8 +22,8 @@ _SOURCES = {
 }
 # Where scripts keep an address until the picture comes into view.
 _LAZY = re.compile(r"data-(?:[\w-]*src|original|lazy|echo|bg|background(?:-image)?)")
-_CANDIDATE = re.compile(r"[\s,]*+(?:(\S*[^\s,]),+(?=\s|\Z)|(\S+)[^,]*)")
-_ADDRESS = re.compile(r"[^\s{<]*[./][^{<]*")
+# A gap that a template has yet to fill.
+_TEMPLATE = re.compile(r"\{\w*\}|\{\{|\$\{|<%")
 
 
 class Reference(NamedTuple):
@@ -45,6 +43,8 @@ def in_page(xml: bytes, url: str) -> list[Reference]:
 
 
 def in_style_sheet(content: bytes, content_type: str | None, url: str) -> list[Reference]:
+    from pagebase import style_sheets
+
     return _in_css(style_sheets.decoded(content, content_type), url)
 
 
@@ -53,6 +53,8 @@ def is_style_sheet(content_type: str | None) -> bool:
 
 
 def _in_css(css: str, base: str) -> list[Reference]:
+    from pagebase import style_sheets
+
     return list(map(Reference._make, style_sheets.addresses(css, base)))
 
 
@@ -68,17 +70,20 @@ def _in_element(element: Any, base: str) -> Iterator[Reference]:
     is_style = "stylesheet" in relations or use == "style"
     is_linked = is_style or "icon" in relations or use in ("font", "image")
     for text in [element.get("href", "")] if is_linked else _pictures(element, name):
-        if url := absolute_url(text, base):
+        if not _TEMPLATE.search(text) and (url := absolute_url(text, base)):
             yield Reference(url, is_style)
 
 
 def _pictures(element: Any, name: str) -> Iterator[str]:
+    from pagebase.embedded.pictures import LAZY_SETS, LAZY_SOURCES, PICTURES, largest_first
+
+    if name in PICTURES:
+        yield from (element.get(attribute, "") for attribute in ("src", *LAZY_SOURCES))
     for attribute, value in element.items():
         is_button = name == "input" and element.get("type", "").lower() == "image"
         if attribute in _SOURCES.get(name, ()) or (attribute == "src" and is_button):
             yield value
-        elif attribute.endswith("srcset"):
-            yield from (it[1] or it[2] for it in _CANDIDATE.finditer(value.rstrip(", \t\n")))
-        elif _LAZY.fullmatch(attribute) and _ADDRESS.fullmatch(value.strip()):
-            if name == "img" or is_asset_type(type_by_name(value.strip())):
-                yield value
+        elif attribute.endswith("srcset") or attribute in LAZY_SETS:
+            yield from largest_first(value)
+        elif _LAZY.fullmatch(attribute) and is_asset_type(type_by_name(value.strip())):
+            yield value

@@ -47,7 +47,13 @@ _BY_EXTENSION = {
     **{name: f"font/{name}" for name in ("woff", "woff2", "ttf", "otf")},
     "webp": "image/webp",
 }
-_STYLE_START = re.compile(rb"(?>\s|/\*.*?\*/)*@(font-face|import|charset|media)\b", re.DOTALL)
+_STYLE_START = re.compile(
+    rb"""(?>\s|/\*.*?\*/)*+
+    (?: @(font-face|import|charset|media|layer|keyframes)\b
+      | [.#:*a-z][^{}();=]*+\{\s*+[\w-]++\s*+:[^{}]+[;}] )""",
+    re.DOTALL | re.VERBOSE,
+)
+_PROGRAM = re.compile(r"\.(pl|py|sh|tcl|dll|exe)\?")
 _PIXELS = re.compile(r"\s*(\d{1,9}(?:\.\d+)?)\s*(px|pt|pc|in|cm|mm|)\s*")
 _PIXELS_PER = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _ORIENTATION, _TURNED = 0x0112, (5, 6, 7, 8)
@@ -71,10 +77,17 @@ def type_by_signature(start: bytes) -> str | None:
 
 
 def type_by_name(url: str) -> str | None:
-    # A mirror keeps the query in the name, and Chrome adds `.download` to a script's.
-    name = re.split(r"\?|%3F", url)[0].rpartition("/")[2].lower().removesuffix(".download")
+    # A mirror keeps the query in the name, and Chrome adds a word, `.download`, to a script's.
+    name = re.split(r"\?|%3F", url)[0].rpartition("/")[2].lower()
+    name = re.sub(r"(?<=\.js)(\(\d+\))?\.[^.]{4,}\Z|(?<=\.js)\.[^\0-\x7f]+\Z", "", name)
     extension = name.rpartition(".")[2] if "." in name else ""
     return _BY_EXTENSION.get(extension) or _python_types().get(f".{extension}")
+
+
+def is_named_as_file(url: str) -> bool:
+    """Whether its extension is that of a type other than HTML."""
+    named = type_by_name(url.split("/", 3)[-1]) if not _PROGRAM.search(url) else None
+    return named is not None and not is_html(named, b"")
 
 
 def type_of(start: bytes, declared: str | None, url: str, *, is_style: bool = False) -> str:

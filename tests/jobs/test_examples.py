@@ -14,6 +14,9 @@ def test_the_worked_examples_print_what_the_docs_show(tmp_path, monkeypatch):
     with serving() as site:
         for file in examples.rglob("*.html"):
             site.routes[f"/{file.relative_to(examples)}"] = file.read_bytes()
+        for file in examples.rglob("*.pdf"):
+            answer = 200, {"Content-Type": "application/pdf"}, file.read_bytes()
+            site.routes[f"/{file.relative_to(examples)}"] = answer
         monkeypatch.setenv("SITE", site.url)
         manual.check_console(manual.page("examples.md"))
 

@@ -29,7 +29,7 @@ from tests.loading import SMALL_BATCHES, indexed, put, segment_files, start
 from tests.manual import ROOT
 from tests.sites import links, serving
 
-PAGES = 60
+PAGES, STYLES = 60, 3
 VIEW = """//p ! map {
   'url': pb:url(.), 'number': xs:integer(@n), 'edition': xs:integer(@e), 'text': string(.)
 }"""
@@ -51,7 +51,12 @@ def text_of(number, edition):
 
 def page(number, edition):
     filler = "".join(f"<i>{number * n}</i>" for n in range(100))
-    return f"<p n={number} e={edition}>{text_of(number, edition)}</p>{filler}"
+    style = f"<link rel=stylesheet href={number % STYLES}.css>"
+    return f"<p n={number} e={edition}>{text_of(number, edition)}</p>{filler}{style}"
+
+
+def style_sheet(edition):
+    return f"/* {edition} {text_of(0, edition) * 100} */"
 
 
 def editions_in(rows):
@@ -78,8 +83,8 @@ class Trial:
     def arguments(self, command):
         crawling = ("--keep", "//p", "--delay", 0, "--restart", "--collection", "web")
         return {
-            "add": ("add", self.path, self.folder / "pages"),
-            "crawl": ("crawl", self.path, self.site.url, *crawling),
+            "add": ("add", self.path, self.folder / "pages", "--assets"),
+            "crawl": ("crawl", self.path, self.site.url, *crawling, "--assets"),
             "compact": ("compact", self.path, *["--drop-history"] * self.chance.randrange(2)),
             "view run": ("view", "run", self.path, "all", "-o", self.folder / "run.csv"),
             "export file": ("export", self.path, "all", self.folder / "rows.csv"),
@@ -92,6 +97,13 @@ class Trial:
         for number in range(PAGES):
             self.site.routes[f"/{number}.html"] = text = page(number, self.edition)
             (self.folder / "pages" / f"{number}.html").write_text(text)
+        for name in (f"{number}.css" for number in range(STYLES)):
+            self.site.routes[f"/{name}"] = (
+                200,
+                {"Content-Type": "text/css"},
+                style_sheet(self.edition),
+            )
+            (self.folder / "pages" / name).write_text(style_sheet(self.edition))
         with start(*self.arguments(command), prelude=SMALL_BATCHES + READY) as process:
             process.stdout.readline()
             started = time.monotonic()
@@ -129,6 +141,10 @@ class Trial:
         past = f"pb:history()[ends-with(pb:url(.), '/{self.reads % PAGES}.html')]{VIEW}"
         for row in db.query(past).rows():
             assert row["text"] == text_of(row["number"], row["edition"]), row
+        styles = db.list(files=True)
+        assert len(styles) == 2 * STYLES
+        style = db.get(styles[self.reads % len(styles)]["url"], raw=True).decode()
+        assert style == style_sheet(int(style.split()[1]))
         recorded = len(db.view_runs("all"))
         assert recorded >= runs
         editions_in(db.view_rows("all").rows())

@@ -12,12 +12,15 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from urllib.parse import quote
 
+from webencodings import LABELS
+
 from pagebase import times
 from pagebase.errors import OutputError
 from pagebase.ingest.archives.streams import stream_of
 from pagebase.ingest.archives.warc_records import KIND, LOCATION
 from pagebase.ingest.file_types import type_by_name, type_by_signature
 from pagebase.store import files, pages
+from pagebase.store.catalog.content import fingerprint_of
 from pagebase.store.catalog.file import is_reserved
 from pagebase.store.snapshot import Snapshot
 from pagebase.urls import UrlFilter, is_web_url
@@ -66,15 +69,26 @@ def _records(snapshot: Snapshot) -> Iterator[_Record]:
     for page in pages.list_versions(snapshot, UrlFilter(None), with_history=False):
         body = snapshot.original(page.version)
         type = page.content_type or _type_of(page, body)
+        if encoding := _chosen_encoding(snapshot, page, body):
+            type = f"{type.partition(';')[0]}; charset={encoding}"
         # A PDF is a page and a file, and one record gives both back.
         twin = stored.get(key := (page.collection, page.url))
         if twin and body.startswith(b"%PDF-") and twin.digest == hashlib.sha256(body).digest():
             del stored[key]
         yield _Record(page.url, "page", type, page.fetched, len(body), iter([body]))
     for file in stored.values():
-        kind, type, fetched = file.labels.kind, file.labels.content_type, file.fetched
-        described = (kind or "", type or "", times.from_microseconds(fetched), file.size or 0)
-        yield _Record(file.url, *described, files.pieces(snapshot, file), file.labels.location)
+        labels, fetched = file.labels, times.from_microseconds(file.fetched)
+        described = (labels.kind or "", labels.content_type or "", fetched, file.size or 0)
+        yield _Record(file.url, *described, files.pieces(snapshot, file), labels.location)
+
+
+def _chosen_encoding(snapshot: Snapshot, page: pages.Version, body: bytes) -> str | None:
+    """What --encoding said, which is stored only as a part of the page's fingerprint."""
+    [stored] = snapshot.read_column("fingerprint", [page.version]).values()
+    for label in (None, *LABELS, *map(str.upper, LABELS)):
+        if fingerprint_of(body, page.content_type, label) == stored:
+            return label
+    return None
 
 
 def _type_of(page: pages.Version, body: bytes) -> str:

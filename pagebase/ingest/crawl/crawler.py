@@ -31,6 +31,7 @@ from pagebase.ingest.crawl.walk import Walk
 from pagebase.ingest.fetching.credentials import Credentials
 from pagebase.ingest.fetching.download import Downloader, NotAPageError
 from pagebase.ingest.fetching.guard import AddressGuard, GuardedAdapter, PrivateAddressError
+from pagebase.ingest.file_types import is_named_as_file
 from pagebase.ingest.file_writer import FileWriter
 from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
@@ -292,6 +293,9 @@ class _Crawler:
             self._walk.put_off(visit)
             return
         links = [*verdict.links, *map(identity_of.without_tracking, fetched.departures)]
+        if verdict.downloads and not self._settings.follow:
+            files = set(filter(is_named_as_file, verdict.downloads))
+            links = [link for link in links if link not in files]
         if answer:
             self._find_sessions(fetched, links)
         if fetched.submission is None and identity_of.without_session(page.url) != page.url:

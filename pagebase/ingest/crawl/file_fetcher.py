@@ -119,7 +119,9 @@ def _require_sound(capture: FileCapture, visit: FileVisit, stored: StoredFile | 
         if not stored:
             raise ExcludedError(NOT_AN_ASSET, "")
         found = "a web page" if is_html else media_type(type)
-    elif is_html and expected and not file_types.is_html(expected, b""):
+    elif is_html and (
+        not file_types.is_html(expected, b"") if stored else file_types.is_named_as_file(visit.url)
+    ):
         found = "a web page"
     elif not stored:
         return

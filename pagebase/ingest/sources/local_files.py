@@ -96,7 +96,9 @@ def _asset(keeper: Keeper, reference: str, url: str, folder: Path, is_style: boo
     if not file.resolve().is_relative_to(folder):
         return _OUTSIDE
     # A page must not bring in any file beside it by calling that its style sheet.
-    is_style &= file.parent != folder and not file.suffix and not file.name.startswith(".")
+    is_style &= (
+        file.parent != folder and not type_by_name(file.name) and not file.name.startswith(".")
+    )
     capture = Capture(url, str(file), str(file), file.stat().st_size, file=str(file))
     found = read_file(keeper, capture, is_style=is_style)
     if isinstance(found, FileCapture) and isinstance(found.content, Blob):

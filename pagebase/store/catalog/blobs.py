@@ -1,12 +1,10 @@
 """The bytes of assets and files. They pass in pieces, so a file's size does not show in memory."""
 
-import hashlib
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 
 import zstandard
 
@@ -22,7 +20,10 @@ class Blob:
     """Bytes on their way to the catalog. Many wait in a nameless file in the database's folder."""
 
     def __init__(self, database: Path, chunks: Iterable[bytes]) -> None:
-        self._spool = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY, dir=database)  # noqa: SIM115
+        import hashlib
+        from tempfile import SpooledTemporaryFile
+
+        self._spool = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY, dir=str(database))  # noqa: SIM115
         self.close = weakref.finalize(self, self._spool.close)
         self._ends = [0]
         self.size = 0

@@ -131,7 +131,9 @@ def erase(connection: sqlite3.Connection, until: int, collection: str | None) ->
         " GROUP BY collection ON CONFLICT DO UPDATE SET until = max(until, excluded.until)",
         scope,
     )
-    erased = connection.execute(f"DELETE FROM file_versions WHERE {is_erased} RETURNING blob", scope)
+    erased = connection.execute(
+        f"DELETE FROM file_versions WHERE {is_erased} RETURNING blob", scope
+    )
     return sum(blob is not None for (blob,) in erased)
 
 

@@ -125,7 +125,7 @@ def test_other_hosts_get_no_credentials_and_robots_txt_holds(
 def test_a_public_site_leads_to_no_private_file(db, site, other, monkeypatch):
     monkeypatch.setattr("pagebase.ingest.fetching.guard.is_public", lambda it: it == "127.0.0.1")
     site.routes |= {
-        "/": f"<img src={other.url}/a><img src=b><link rel=stylesheet href=c><a href={other.url}/d>",
+        "/": f"<img src={other.url}/a><img src=b><link rel=stylesheet href=c>" + links(other.url),
         "/b": redirect(f"{other.url}/b"),
         "/c": served(f"@import '{other.url}/c'; p {{ src: url(file:///etc/hosts) }}", "text/css"),
     }
@@ -164,6 +164,12 @@ def test_a_downloaded_pdf_is_a_file_and_a_page(db, site):
     del site.routes["/b.zip"], site.routes["/c.tar.gz"]
     assert len(crawl(db, site.url, **options).missing) == len(files_of(db)) == 2
     assert len(crawl(db, site.url, accept=True, **options).files.removed) == 2
+
+
+def test_a_downloaded_table_is_no_page(db, site):
+    site.routes |= {"/": links("a.csv", "b"), "/a.csv": served("a,b\n1,2", "text/csv"), "/b": "<p>"}
+    crawl(db, site.url, download="//a")
+    assert (stored(db, site), list(files_of(db, site.url))) == (["/", "/b"], ["/a.csv", "/b"])
 
 
 def test_limits_on_size_and_count(db, site):

@@ -139,7 +139,10 @@ def test_a_dumped_warc_is_valid_and_gives_the_same_database(db, tmp_path):
     folder = write(tmp_path / "saved", saved)
     db.add(folder, assets=True)
     db.add(folder, base_url=SITE, assets=True, at="2024-03-05T10:00:00.123456")
-    assert db.dump(target := tmp_path / "all.warc.gz") == 10
+    (tmp_path / "greek.html").write_bytes("<p>α".encode("iso-8859-7"))
+    db.add(tmp_path / "greek.html", encoding="iso-8859-7")
+    target = tmp_path / "all.warc.gz"
+    assert db.dump(target) == 11
     for each in ArchiveIterator(io.BytesIO(target.read_bytes()), check_digests=True):
         each.content_stream().read()
         assert each.digest_checker.passed
@@ -187,7 +190,8 @@ def test_equal_bytes_are_stored_once_and_upkeep_covers_them(db, tmp_path):
 def test_dumped_files_are_named_by_host_and_path(db, tmp_path):
     folder = write(tmp_path / "in", {"site.test/a/b.png": PNG, "site.test/get.php?id=1": PNG})
     db.add(folder, base_url="https://", assets=True)
-    assert db.dump(out := tmp_path / "out", files=True) == 2
+    out = tmp_path / "out"
+    assert db.dump(out, files=True) == 2
     written = {str(it.relative_to(out)): it.read_bytes() for it in out.rglob("*.png")}
     assert written == {"site.test/a/b.png": PNG, "site.test/get-id_1.png": PNG}
 
