@@ -72,6 +72,21 @@ from pagebase.ingest.crawl.report import CrawlReport
 @click.option("--cookies", metavar="FILE", help="Send the cookies in this cookies.txt.")
 @click.option("--render", is_flag=True, help="Store pages as Chromium shows them, after scripts.")
 @click.option("--wait-for", metavar="XPATH", help="With --render, wait until this is found.")
+@click.option("--scroll", is_flag=True, help="With --render, scroll down until no more comes.")
+@click.option("--click", metavar="XPATH", help="With --render, click this until no more comes.")
+@click.option(
+    "--max-loads",
+    type=int,
+    metavar="N",
+    default=defaults.DEFAULT_MAX_LOADS,
+    help="Stop scrolling and clicking when a page has grown N times.",
+)
+@click.option(
+    "--capture",
+    metavar="REGEX",
+    multiple=True,
+    help="With --render, also store the JSON that pages fetch from these URLs. Repeatable.",
+)
 @options.encoding
 @click.option(
     "--delay",
@@ -111,6 +126,7 @@ def crawl(path: str, urls: tuple[str, ...], form: tuple[str, ...], **keywords: A
       pagebase crawl site.pb https://example.org/search --form q=cups,jars --form year=2024
       pagebase crawl site.pb https://example.org/ --assets --download '//a[@download]'
       pagebase crawl site.pb https://example.org/api/items --follow '/json/links/next'
+      pagebase crawl site.pb https://example.org/feed --render --scroll --capture /api/
     """
     with Database(path) as database, progress_bar() as progress:
         report = database.crawl(urls, form=_fields(form), progress=progress, **keywords)
@@ -126,6 +142,8 @@ def say_crawl(report: CrawlReport, heading: str = "") -> None:
     for failure in report.failed:
         say(f"failed {failure}")
     say_files(report.files, heading)
+    for note in report.notes:
+        say(f"note: {note}")
     say(heading + _summary(report))
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 DEFAULT_COLLECTION = "pages"
 DEFAULT_DOWNLOAD_TIMEOUT = 30.0
 DEFAULT_MAX_PAGES = 10_000
+DEFAULT_MAX_LOADS = 100
 DEFAULT_DELAY = 0.5
 DEFAULT_CONCURRENCY = 4
 DEFAULT_RETRIES = 2
@@ -183,6 +184,10 @@ class LoadingMethods(Base):
         cookies: Location | None = None,
         render: bool = False,
         wait_for: str | None = None,
+        scroll: bool = False,
+        click: str | None = None,
+        max_loads: int = DEFAULT_MAX_LOADS,
+        capture: str | Iterable[str] = (),
         encoding: str | None = None,
         delay: float = DEFAULT_DELAY,
         concurrency: int = DEFAULT_CONCURRENCY,
@@ -233,6 +238,10 @@ class LoadingMethods(Base):
             post=post,
             render=render,
             wait_for=wait_for,
+            scroll=scroll,
+            click=click,
+            max_loads=max_loads,
+            capture=texts(capture),
             encoding=encoding,
             delay=delay,
             concurrency=concurrency,

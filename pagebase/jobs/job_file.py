@@ -30,12 +30,12 @@ def _is_true(text: str) -> bool:
 
 
 _CRAWL_OPTIONS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(("depth", "max-pages", "concurrency", "retries"), int),
+    **dict.fromkeys(("depth", "max-pages", "max-loads", "concurrency", "retries"), int),
     **dict.fromkeys(("delay", "timeout"), float),
-    **dict.fromkeys(("new-only", "render", "ignore-robots"), _is_true),
+    **dict.fromkeys(("new-only", "render", "scroll", "ignore-robots"), _is_true),
     **dict.fromkeys(("max-files", "max-file-size"), int),
     "assets": _is_true,
-    **dict.fromkeys(("post", "wait-for", "encoding"), str.strip),
+    **dict.fromkeys(("post", "wait-for", "click", "encoding"), str.strip),
 }
 _EXPORT_OPTIONS: dict[str, Callable[[str], object]] = {
     "table": str.strip,
@@ -160,6 +160,7 @@ class _Reader:
             **_options(source, _CRAWL_OPTIONS),
             "allow_host": self._values(source, "allow-host", values.filled_hosts),
             "drop_param": self._values(source, "drop-param", values.lines),
+            "capture": self._values(source, "capture", values.lines),
             "header": [f"{name}: {value}" for name, value in zip(names, headers, strict=True)],
             "cookies": self._path(source, "cookies"),
             "form": form,

@@ -21,8 +21,8 @@ from numpy.typing import NDArray
 from pagebase import forks, times
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.store import disk
-from pagebase.store.catalog import frames, segment_list
 from pagebase.store.catalog.file import Catalog
+from pagebase.store.catalog import frames, layouts, segment_list
 from pagebase.store.catalog.schema import CURRENT, HAS_XML, UP_TO_MOMENT
 from pagebase.store.catalog.segment_list import Entry
 from pagebase.store.index.segment_files import SegmentFiles
@@ -66,6 +66,17 @@ class PageReader(ABC):
 
     def checked(self, versions: Sequence[int] | Versions) -> list[datetime]:
         return self._column("checked", versions, times.from_microseconds)
+
+    def hidden(self, versions: Sequence[int] | Versions) -> list[layouts.Hidden | None]:
+        """What the style sheets hide of each version. None unless it was rendered."""
+        if not self.has_layouts:
+            return [None] * len(versions)
+        return self._column(layouts.HIDDEN, versions, lambda it: it and layouts.unpack_hidden(it))
+
+    @property
+    @abstractmethod
+    def has_layouts(self) -> bool:
+        """Whether any version of any page was rendered."""
 
     @property
     @abstractmethod
@@ -148,6 +159,16 @@ class Snapshot(PageReader):
     def generation(self) -> int:
         statement = "SELECT generation FROM state"
         return int(self._remember("generation", lambda: self.select(statement)[0][0]))
+
+    @property
+    def has_layouts(self) -> bool:
+        statement = "SELECT EXISTS (SELECT 1 FROM layouts)"
+        return bool(self._remember("has layouts", lambda: self.select(statement)[0][0]))
+
+    def boxes(self, version: int) -> list[layouts.Box | None] | None:
+        """Those of its elements, in document order. None unless it was rendered."""
+        frame = self.has_layouts and self.read_column(layouts.BOXES, [version])[version]
+        return layouts.unpack_boxes(frame) if frame else None
 
     def collections(self) -> list[str]:
         statement = "SELECT name FROM collections ORDER BY name"

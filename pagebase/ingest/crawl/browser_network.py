@@ -6,71 +6,129 @@ Chromium follows redirects itself, knows where each answer came from, and applie
 
 from __future__ import annotations
 
+import asyncio
 import time
 from base64 import b64decode, b64encode
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from http.client import responses
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pagebase.errors import PagebaseError
+from pagebase.ingest.crawl.captured import Captured, is_captured
+from pagebase.ingest.crawl.politeness import PoliteClient
+from pagebase.ingest.crawl.settings import CrawlSettings
 from pagebase.ingest.fetching.credentials import Cookie
 from pagebase.ingest.fetching.download import Downloader, HttpRequest, HttpResponse
 from pagebase.ingest.fetching.links import resolve, resolve_header
 from pagebase.urls import hostname_of, origin_of
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Page
+    from playwright.async_api import CDPSession
 
 _NOT_NEEDED = ("Image", "Media", "Font", "EventSource", "Ping", "CSPViolationReport")
 _DATA = ("Fetch", "XHR")
 _SET_BY_DOWNLOADER = ("accept-encoding", "content-length", "host", "user-agent")
 _ABOUT_TRANSFER = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
 _MOST_REQUESTS_PER_PAGE = 500
+_MOST_FRAMES_PER_PAGE = 20
+_TIMEOUTS_PER_PAGE = 10
 _PASSING_FAILURES = (408, 429, *range(500, 600))
 
 
+class Clients(NamedTuple):
+    """`off_loop` makes a call that blocks, on another thread."""
+
+    downloader: Downloader
+    polite: PoliteClient
+    off_loop: Callable[[Callable[[], HttpResponse]], Awaitable[HttpResponse]]
+
+
 class Network:
-    """`vital_loss` names a failed request without which the page is taken to be incomplete, and
+    """Serves one request at a time.
+
+    `vital_loss` names a failed request without which the page is taken to be incomplete, and
     `lost_script` any script that failed. Pages often outlive the scripts of other sites.
     """
 
     def __init__(
-        self, downloader: Downloader, page: Page, document: HttpResponse, seconds: float
+        self, session: CDPSession, document: HttpResponse, clients: Clients, settings: CrawlSettings
     ) -> None:
-        self._downloader = downloader
+        self._session = session
         self._document = document
-        self._main_frame: str | None = None
-        self._count = 0
-        self._deadline = time.monotonic() + seconds
+        self._clients = clients
+        self._settings = settings
+        self._turn = asyncio.Lock()
+        self._waiting = self._frames = 0
+        self._idle_since = time.monotonic()
+        self._idle_before = 0.0
         self._shared: dict[tuple[str, str, str], Cookie] = {}
         self._losses: dict[str, str] = {}
+        self.main_frame: str | None = None
         self.is_overdue = False
         self.departures: list[str] = []
+        self.captured: list[Captured] = []
         self.lost_script: str | None = None
-        self._session = page.context.new_cdp_session(page)
+        self.renew_limits()
+
+    async def start(self) -> None:
         self._session.on("Fetch.requestPaused", self._serve)
-        self._session.send("Fetch.enable")
+        await self._session.send("Fetch.enable")
+
+    def renew_limits(self) -> None:
+        self._count = 0
+        self._deadline = time.monotonic() + self._settings.timeout * _TIMEOUTS_PER_PAGE
+
+    def stop(self) -> None:
+        """The requests that still wait are refused."""
+        self._deadline = 0
 
     @property
     def vital_loss(self) -> str | None:
         return next(iter(self._losses.values()), None)
 
-    def _serve(self, asked: dict[str, Any]) -> None:
-        from playwright.sync_api import Error
+    @property
+    def quiet_seconds(self) -> float:
+        return 0 if self._waiting else time.monotonic() - self._idle_since
 
-        reply = {"requestId": asked["requestId"]}
-        # The page may have closed meanwhile.
-        with suppress(Error):
-            if answer := self._answer(asked):
-                self._share_cookies(answer.url)
+    @property
+    def idle_seconds(self) -> float:
+        """A clock that stands still while requests are served, until the page is overdue."""
+        return self._idle_before + self.quiet_seconds + max(0, time.monotonic() - self._deadline)
+
+    async def served(self) -> None:
+        """Waits for the requests that have come so far."""
+        async with self._turn:
+            return
+
+    async def _serve(self, asked: dict[str, Any]) -> None:
+        from playwright.async_api import Error
+
+        self._idle_before += self.quiet_seconds
+        self._waiting += 1
+        try:
+            async with self._turn:
+                # The page may have closed meanwhile.
                 with suppress(Error):
-                    self._session.send("Fetch.fulfillRequest", reply | _fulfilment(answer))
-                    return
-            self._session.send("Fetch.failRequest", reply | {"errorReason": "Aborted"})
+                    await self._reply(asked["requestId"], await self._answer(asked))
+        finally:
+            self._waiting -= 1
+            self._idle_since = time.monotonic()
 
-    def _answer(self, asked: dict[str, Any]) -> HttpResponse | None:
-        if self._main_frame is None:
-            self._main_frame = asked["frameId"]
+    async def _reply(self, request_id: str, answer: HttpResponse | None) -> None:
+        from playwright.async_api import Error
+
+        reply = {"requestId": request_id}
+        if answer:
+            await self._share_cookies(answer.url)
+            with suppress(Error):
+                await self._session.send("Fetch.fulfillRequest", reply | _fulfilment(answer))
+                return
+        await self._session.send("Fetch.failRequest", reply | {"errorReason": "Aborted"})
+
+    async def _answer(self, asked: dict[str, Any]) -> HttpResponse | None:
+        if self.main_frame is None:
+            self.main_frame = asked["frameId"]
             return self._document
         given, kind = asked["request"], asked["resourceType"]
         url = resolve(given["url"], given["url"])
@@ -81,17 +139,16 @@ class Network:
             if kind == "Script":
                 self._losses[""] = f"more than {_MOST_REQUESTS_PER_PAGE} requests"
             return None
-        if kind == "Document":
-            # A frame is a page of its own, and so is where a script leaves to.
-            if asked["frameId"] == self._main_frame:
-                self.departures.append(url)
+        if kind == "Document" and not self._admit_frame(url, asked["frameId"]):
             return None
         if time.monotonic() > self._deadline:
             self.is_overdue = True
             return None
         request = _request(url, given)
+        # A frame is a page, so robots.txt and the delay hold for it.
+        client = self._clients.polite if kind == "Document" else self._clients.downloader
         try:
-            answer = self._downloader.send(request, _unless_redirect)
+            answer = await self._clients.off_loop(lambda: client.send(request, _unless_redirect))
         except PagebaseError as error:
             self._note_loss(request, kind, error, is_passing=True)
             return None
@@ -100,7 +157,20 @@ class Network:
         if answer.status >= 400:
             is_passing = answer.status in _PASSING_FAILURES
             self._note_loss(request, kind, answer.refusal(), is_passing=is_passing)
+            return None if kind == "Document" else answer
+        if kind in _DATA and is_captured(answer, self._settings):
+            self.captured.append(Captured(request, answer))
         return answer
+
+    def _admit_frame(self, url: str, frame: str) -> bool:
+        """Another origin's frame is a page of its own, and so is where a script leaves to."""
+        if frame == self.main_frame:
+            self.departures.append(url)
+            return False
+        if origin_of(url) != origin_of(self._document.url):
+            return False
+        self._frames += 1
+        return self._frames <= _MOST_FRAMES_PER_PAGE
 
     def _note_loss(
         self, request: HttpRequest, kind: str, error: PagebaseError, *, is_passing: bool
@@ -114,12 +184,12 @@ class Network:
         if kind == "Script":
             self.lost_script = self.lost_script or loss
 
-    def _share_cookies(self, url: str) -> None:
+    async def _share_cookies(self, url: str) -> None:
         """Scripts read tokens from the cookies that the server has set."""
-        from playwright.sync_api import Error
+        from playwright.async_api import Error
 
         origin = origin_of(url)
-        for cookie in self._downloader.credentials.readable_cookies(url):
+        for cookie in self._clients.downloader.credentials.readable_cookies(url):
             key = (origin, cookie.name, cookie.path)
             if self._shared.get(key) == cookie:
                 continue
@@ -127,7 +197,7 @@ class Network:
             fields = {"name": cookie.name, "value": cookie.value, "path": cookie.path}
             # One that Chromium rejects still goes to the server, from the downloader.
             with suppress(Error):
-                self._session.send(
+                await self._session.send(
                     "Network.setCookie", fields | {"url": url, "secure": cookie.is_secure}
                 )
 

@@ -11,10 +11,12 @@ from contextlib import ExitStack, closing
 
 from pagebase.errors import InputError
 from pagebase.ingest.batch import clean_and_pack
+from pagebase.ingest.crawl.captured import JSON_TYPE, Captured, answers_to_store
 from pagebase.ingest.crawl.fetcher import Fetched, Fetcher, Visit
 from pagebase.ingest.crawl.file_fetcher import FileFetcher
 from pagebase.ingest.crawl.files import Files, keepers_for
 from pagebase.ingest.crawl.lookalikes import Lookalikes
+from pagebase.ingest.crawl.page_layout import with_layout
 from pagebase.ingest.crawl.politeness import (
     ExcludedError,
     PoliteClient,
@@ -22,6 +24,7 @@ from pagebase.ingest.crawl.politeness import (
     StoppedError,
 )
 from pagebase.ingest.crawl.removal import Removal, Settlement
+from pagebase.ingest.crawl.render_notes import RenderNotes
 from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.ingest.crawl.rules import FetchedPage, Rules, Verdict
 from pagebase.ingest.crawl.sessions import SessionFinder
@@ -35,9 +38,12 @@ from pagebase.ingest.file_types import is_named_as_file
 from pagebase.ingest.file_writer import FileWriter
 from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
+from pagebase.store.catalog import layouts
+from pagebase.store.catalog.content import Content
 from pagebase.store.catalog.crawl_pages import CrawlPages
 from pagebase.store.catalog.frontier import Frontier, FrontierChanges, Walked
 from pagebase.store.catalog.history import Outcome, Sighting
+from pagebase.store.catalog.layouts import PackedLayout
 from pagebase.store.catalog.segment_list import SEGMENT_BYTES
 from pagebase.store.index.segment_files import save_segment
 from pagebase.store.store import Store
@@ -59,14 +65,14 @@ def crawl(
         downloader = stack.enter_context(
             closing(Downloader(settings.timeout, credentials, adapter))
         )
+        client = PoliteClient(downloader, settings.manners, credentials.for_all.get("user-agent"))
         renderer = None
         if settings.render:
             from pagebase.ingest.crawl.render import Renderer
 
-            renderer = stack.enter_context(closing(Renderer(downloader, settings)))
+            renderer = stack.enter_context(closing(Renderer(downloader, client, settings)))
         store.catalog.create()
         frontier = Frontier(store.catalog, settings.signature)
-        client = PoliteClient(downloader, settings.manners, credentials.for_all.get("user-agent"))
         fetcher = stack.enter_context(closing(Fetcher(store, frontier, settings, client, renderer)))
         keepers = keepers_for(store, settings.of_files)
         of_files = FileFetcher(client, keepers, settings.allows_redirect, settings.is_logged_in)
@@ -102,6 +108,8 @@ class _Crawler:
         self._lookalikes = Lookalikes(store, is_watching=not settings.accept)
         self._refusal: Settlement | None = None
         self._sessions = SessionFinder(fetcher.read, settings)
+        self._notes = RenderNotes(settings)
+        self._captured: set[str] = set()
         self._under_way: deque[tuple[Visit, Future[Fetched]]] = deque()
         self._postponed: list[tuple[Visit, RobotsUnavailableError]] = []
         self._has_checked_unmet = False
@@ -158,6 +166,7 @@ class _Crawler:
             start_links=self._start_links,
             missing=self._missing,
             files=self._files.report(),
+            notes=self._notes.texts(),
         )
 
     def _reason_to_stop(self) -> str | None:
@@ -273,11 +282,21 @@ class _Crawler:
             body, content_type, encoding = as_urlset(body), "application/xml", None
         try:
             content, cleaned = clean_and_pack(body, content_type, encoding, address)
+            if rendered := fetched.rendered:
+                earlier = self._stored_layout(fetched, content)
+                content = with_layout(content, cleaned.xml, rendered.measured, earlier)
         except InputError as error:
             fetched.error = error
             return None
         codec = (lambda: fetched.codec) if content.kind == "html" else (lambda: "utf-8")
         return FetchedPage(fetched.url, address, cleaned.xml, content, codec)
+
+    def _stored_layout(self, fetched: Fetched, content: Content) -> PackedLayout | None:
+        """That of the page's current version, if its bytes are the same."""
+        if not fetched.stored or fetched.stored.fingerprint != content.fingerprint:
+            return None
+        with self._store.catalog.querying() as connection:
+            return layouts.of_version(connection, fetched.stored.number)
 
     def _enter_page(self, fetched: Fetched, page: FetchedPage, verdict: Verdict) -> None:
         answer, stored = fetched.answer, fetched.stored
@@ -311,6 +330,11 @@ class _Crawler:
             self._skipped["stored already"] += 1
             self._remember(fetched, fetched.stored_digest, links, downloads=downloads)
             return
+        if rendered := fetched.rendered:
+            self._notes.note_rendered(page.url, rendered)
+            self._enter_captured(fetched, rendered.captured)
+        else:
+            self._notes.note_plain(page.url, page.xml)
         digest = page.content.digest if verdict.is_kept else None
         self._remember(fetched, digest, links, verdict.is_feed, downloads)
         if not verdict.is_kept:
@@ -330,6 +354,23 @@ class _Crawler:
         self._files.want_downloads(page, urls)
         self._walk.pass_over(urls)
         return urls
+
+    def _enter_captured(self, fetched: Fetched, captured: list[Captured]) -> None:
+        """Whatever --keep says, and each once in a run, however many pages fetch it."""
+        for url, answer in answers_to_store(captured, self._settings).items():
+            if url in self._captured:
+                continue
+            self._captured.add(url)
+            try:
+                content, cleaned = clean_and_pack(answer.body or b"", JSON_TYPE, None, url)
+            except InputError as error:
+                self._failed.append(Failure(url, str(error)))
+                self._walk.position.has_failures = True
+                continue
+            [stored] = self._store.versions_at(self._settings.collection, [(url, None)])
+            self._removal.note_stored(url, None, fetched.time, stored)
+            self._sightings.append(Sighting(url, content, fetched.time, answer.status, JSON_TYPE))
+            self._new_pages.append(cleaned.xml)
 
     def _find_sessions(self, fetched: Fetched, links: list[str]) -> None:
         followed = links if self._walk.is_near(fetched.visit.depth + 1) else []

@@ -35,7 +35,7 @@ from pagebase.store.store import Store
 from pagebase.urls import host_of, without_port
 
 if TYPE_CHECKING:
-    from pagebase.ingest.crawl.render import Renderer
+    from pagebase.ingest.crawl.render import Rendered, Renderer
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _NOT_MODIFIED = 304
@@ -81,6 +81,7 @@ class Fetched:
     known: Walked | None = None
     stored: StoredVersion | None = None
     moved: list[tuple[str, int]] = field(default_factory=list)
+    rendered: Rendered | None = None
     departures: Sequence[str] = ()
     loaded: Sequence[HttpResponse] = ()
     submission: Submission | None = None
@@ -213,11 +214,14 @@ class Fetcher:
     def read(self, request: HttpRequest) -> HttpResponse:
         """The page as the crawl would store it, whatever is known of it."""
         page = self._whole_page(request)
-        return page._replace(body=self._renderer.render(page).html) if self._renderer else page
+        return page._replace(body=self._shown(page) or page.body)
 
     def _form_page(self, request: HttpRequest) -> FormPage:
         page = self._whole_page(request)
-        return self._forms_of(page, self._renderer.render(page).html if self._renderer else None)
+        return self._forms_of(page, self._shown(page))
+
+    def _shown(self, page: HttpResponse) -> bytes | None:
+        return self._renderer.render(page, is_stored=False).html if self._renderer else None
 
     def _whole_page(self, request: HttpRequest) -> HttpResponse:
         page = follow_redirects(request, self._send)
@@ -261,7 +265,8 @@ class Fetcher:
             raise NotAPageError(answer.content_type)
         fetched.body, fetched.content_type = body, answer.content_type
         if self._renderer and media_type(answer.content_type) in _HTML_TYPES:
-            fetched.body, fetched.departures = self._renderer.render(answer._replace(body=body))
+            rendered = fetched.rendered = self._renderer.render(answer._replace(body=body))
+            fetched.body, fetched.departures = rendered.html, rendered.departures
             fetched.content_type = "text/html; charset=utf-8"
         # Like a refresh in the page, it is among the links that are followed by default.
         if answer.refresh and not (self._settings.follow or self._settings.form):

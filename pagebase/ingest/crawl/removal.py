@@ -13,7 +13,7 @@ from pagebase.ingest.fetching.download import NotAPageError
 from pagebase.ingest.fetching.links import key_of
 from pagebase.store.catalog.crawl_pages import Confirmed, CrawlPage, CrawlPages, Fate, PageChanges
 from pagebase.store.catalog.frontier import Walked
-from pagebase.store.catalog.history import Sighting
+from pagebase.store.catalog.history import Sighting, StoredVersion
 from pagebase.urls import without_www
 
 _GONE_FOR_GOOD = ("not found", "moved")
@@ -81,10 +81,15 @@ class Removal:
                 self._note(url, "moved", status, target)
 
     def note_kept(self, fetched: Fetched) -> None:
-        url, before = fetched.url, fetched.stored
         depth = None if fetched.submission else fetched.visit.depth
+        self.note_stored(fetched.url, depth, fetched.time, fetched.stored)
+
+    def note_stored(
+        self, url: str, depth: int | None, time: int, before: StoredVersion | None
+    ) -> None:
+        """Without a `depth`, it is a form's result or a captured answer."""
         checked = before.checked if before and before.digest else None
-        self._changes.confirmed.append(Confirmed(url, depth, fetched.time, checked))
+        self._changes.confirmed.append(Confirmed(url, depth, time, checked))
         is_new = url not in self._pages or self._pages[url].is_new
         self._pages[url] = CrawlPage(url, depth, is_new, "kept")
 
@@ -195,6 +200,9 @@ class Removal:
             return page.fate in _GONE_FOR_GOOD
         if page.fate is None:
             position = self._position
+            # Nothing records which page an answer was captured from.
+            if page.depth is None and self._settings.capture:
+                return not (position.hides_pages or position.has_failures)
             return not (position.hides_results if page.depth is None else position.hides_pages)
         return page.fate not in ("kept", "failed")
 

@@ -6,21 +6,33 @@ the address guard, the limits and the rules for credentials hold for scripts too
 
 from __future__ import annotations
 
+import asyncio
+import json
 import os
+import secrets
 import shutil
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import AsyncExitStack, suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pagebase.errors import InputError, PagebaseError, UsageError
 from pagebase.extras import needs_extra
 from pagebase.ingest.cleaning.decoding import decode_page, web_codec
-from pagebase.ingest.crawl.browser_network import Network
+from pagebase.ingest.crawl.browser_network import Clients, Network
+from pagebase.ingest.crawl.browser_tab import Loading, Tab
+from pagebase.ingest.crawl.captured import Captured
+from pagebase.ingest.crawl.page_layout import Measured
+from pagebase.ingest.crawl.politeness import PoliteClient, StoppedError
 from pagebase.ingest.crawl.settings import CrawlSettings
 from pagebase.ingest.fetching.download import Downloader, HttpResponse
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.async_api import Browser
+
+_T = TypeVar("_T")
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _NO_NETWORK = (
@@ -29,59 +41,102 @@ _NO_NETWORK = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-# Requests are served one by one, and Playwright's own timeouts wait behind them.
-_TIMEOUTS_PER_PAGE = 10
-# A page that polls never goes quiet.
-_LONGEST_SETTLING_SECONDS = 10
-_SERIALISE = """root => {
-    const type = root.ownerDocument.doctype, shadowRoots = [];
-    const collect = tree => tree.querySelectorAll("*").forEach(({shadowRoot}) => {
-        if (shadowRoot) { shadowRoots.push(shadowRoot); collect(shadowRoot); }
-    });
-    collect(root);
-    const html = shadowRoots.length && root.getHTML
-        ? root.cloneNode().outerHTML.replace(/<\\/html>$/, end => root.getHTML({shadowRoots}) + end)
-        : root.outerHTML;
-    return (type ? new XMLSerializer().serializeToString(type) : "") + html;
-}"""
-_SHOWS_NOTHING = """root => !root.ownerDocument.body?.innerText.trim()
-    && !root.querySelector("a[href], img, form, frame, iframe, meta[http-equiv=refresh i]")"""
+_MOST_PAGES_AT_ONCE = 8
+# How long a page is watched after a trial scroll. The first page is most often the list.
+_SECONDS_TO_GROW_AT_FIRST, _SECONDS_TO_GROW = 0.8, 0.0
+_ENOUGH_GROWING_PAGES = 3
 
 
 class Rendered(NamedTuple):
-    """`html` starts with a byte-order mark. `departures` are where scripts tried to go."""
+    """`html` starts with a byte-order mark. `departures` are where scripts tried to go.
+
+    `loading` is set with --scroll or --click. Without --scroll, `grows` says that it would help.
+    """
 
     html: bytes
+    measured: Measured
     departures: list[str]
+    captured: list[Captured]
+    loading: Loading | None
+    grows: bool = False
 
 
 class Renderer:
-    """Playwright must be used from one thread, which has no event loop, so this has its own."""
+    """Threads may share one. Playwright runs on a thread of its own, with an event loop."""
 
-    def __init__(self, downloader: Downloader, settings: CrawlSettings) -> None:
+    def __init__(
+        self, downloader: Downloader, polite: PoliteClient, settings: CrawlSettings
+    ) -> None:
         self._downloader = downloader
+        self._polite = polite
         self._settings = settings
-        self._opened = ExitStack()
-        self._thread = ThreadPoolExecutor(1)
+        self._opened = AsyncExitStack()
+        self._room = asyncio.Semaphore(_MOST_PAGES_AT_ONCE)
+        self._rendering: set[asyncio.Task[Any]] = set()
+        self._tried = self._growing = 0
+        self._loop = asyncio.new_event_loop()
+        self._thread = Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
         try:
-            self._browser = self._thread.submit(self._launch).result()
+            self._browser = self._submit(self._launch()).result()
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        self._thread.submit(self._opened.close).result()
-        self._thread.shutdown()
+        self._submit(self._close()).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
 
-    def render(self, answer: HttpResponse) -> Rendered:
-        return self._thread.submit(self._render, answer).result()
+    def render(self, answer: HttpResponse, *, is_stored: bool = True) -> Rendered:
+        """The calling thread makes the page's requests, so they count towards --concurrency.
 
-    def _launch(self) -> Browser:
+        A page that is only read, such as a form's, is not asked for more.
+        """
+        calls: SimpleQueue[tuple[Callable[[], HttpResponse], Future[HttpResponse]] | None]
+        calls = SimpleQueue()
+
+        def off_loop(call: Callable[[], HttpResponse]) -> asyncio.Future[HttpResponse]:
+            future: Future[HttpResponse] = Future()
+            calls.put((call, future))
+            if rendered.done():
+                future.cancel()
+            return asyncio.wrap_future(future)
+
+        clients = Clients(self._downloader, self._polite, off_loop)
+        rendered = self._submit(self._render(answer, clients, is_stored))
+        rendered.add_done_callback(lambda _: calls.put(None))
+        while task := calls.get():
+            call, future = task
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(call())
+                except StoppedError:
+                    rendered.cancel()
+                    raise
+                except Exception as error:
+                    future.set_exception(error)
+        return rendered.result()
+
+    def _submit(self, work: Coroutine[Any, Any, _T]) -> Future[_T]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    async def _close(self) -> None:
+        for task in self._rendering:
+            task.cancel()
+        await self._opened.aclose()
+        left = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in left:
+            task.cancel()
+        await asyncio.gather(*left, return_exceptions=True)
+
+    async def _launch(self) -> Browser:
         with needs_extra("render", "--render"):
-            from playwright.sync_api import Error, sync_playwright
-        playwright = self._opened.enter_context(sync_playwright())
+            from playwright.async_api import Error, async_playwright
+        playwright = await self._opened.enter_async_context(async_playwright())
         try:
-            browser = playwright.chromium.launch(
+            browser = await playwright.chromium.launch(
                 executable_path=next(filter(None, map(shutil.which, _PROGRAMS)), None),
                 args=_NO_NETWORK,
                 chromium_sandbox=os.geteuid() != 0,  # Chromium has none for root.
@@ -91,58 +146,90 @@ class Renderer:
                 f"--render cannot start Chromium ({_first_line(error)}): "
                 "put chromium on PATH, or run `playwright install chromium`"
             ) from None
-        if self._settings.wait_for is not None:
-            try:
-                browser.new_page().evaluate(
-                    "path => void document.evaluate(path, document, null, 9)",
-                    self._settings.wait_for,
-                )
-            except Error:
-                raise UsageError(
-                    "--wait-for takes a path in the browser's XPath 1.0, such as //table//td"
-                ) from None
+        for option, path, example in (
+            ("--wait-for", self._settings.wait_for, "//table//td"),
+            ("--click", self._settings.click, "//button[. = 'More']"),
+        ):
+            if path is not None:
+                page = await browser.new_page()
+                try:
+                    await page.evaluate("it => void document.evaluate(it, document, null, 9)", path)
+                except Error:
+                    raise UsageError(
+                        f"{option} takes a path in the browser's XPath 1.0, such as {example}"
+                    ) from None
+                await page.close()
         return browser
 
-    def _render(self, answer: HttpResponse) -> Rendered:
-        from playwright.sync_api import Error
-        from playwright.sync_api import TimeoutError as TimedOut
+    async def _render(self, answer: HttpResponse, clients: Clients, is_stored: bool) -> Rendered:
+        from playwright.async_api import Error
+        from playwright.async_api import TimeoutError as TimedOut
 
-        seconds, wait_for = self._settings.timeout, self._settings.wait_for
-        problem = f"its scripts did not finish within {seconds:g} s"
+        settings, task = self._settings, asyncio.current_task()
+        assert task
+        self._rendering.add(task)
         try:
-            with self._browser.new_context(service_workers="block") as context:
-                context.set_default_timeout(seconds * 1000)
-                page = context.new_page()
-                document = _with_charset(answer, self._settings)
-                network = Network(self._downloader, page, document, seconds * _TIMEOUTS_PER_PAGE)
-                page.goto(answer.url, wait_until="commit")
-                if wait_for is None:
-                    with suppress(TimedOut):
-                        settling = min(seconds, _LONGEST_SETTLING_SECONDS)
-                        page.wait_for_load_state("networkidle", timeout=settling * 1000)
-                else:
-                    problem = f"--wait-for found nothing within {seconds:g} s"
-                    page.wait_for_function(
-                        "path => document.readyState != 'loading'"
-                        " && document.evaluate(path, document, null, 3).booleanValue",
-                        arg=wait_for,
-                        polling=50,
+            async with self._room, AsyncExitStack() as stack:
+                context = await stack.enter_async_context(
+                    await self._browser.new_context(
+                        service_workers="block", viewport={"width": 1280, "height": 720}
                     )
-                html = page.locator("xpath=/*").evaluate(_SERIALISE)
-                loss = network.vital_loss
-                if network.lost_script and page.locator("xpath=/*").evaluate(_SHOWS_NOTHING):
-                    loss = loss or network.lost_script
-        except TimedOut:
-            raise InputError(f"{problem}; --timeout waits longer") from None
+                )
+                page = await context.new_page()
+                session = await context.new_cdp_session(page)
+                network = Network(session, _with_charset(answer, settings), clients, settings)
+                stack.callback(network.stop)
+                await network.start()
+                await page.goto(answer.url, wait_until="commit", timeout=settings.timeout * 1000)
+                return await self._read(Tab(session, network, settings), network, is_stored)
+        except (TimedOut, TimeoutError):
+            raise self._too_slow("its scripts did not finish") from None
         except Error as error:
             raise InputError(f"Chromium could not show it: {_first_line(error)}") from None
+        finally:
+            self._rendering.discard(task)
+
+    async def _read(self, tab: Tab, network: Network, is_stored: bool) -> Rendered:
+        settings, loading = self._settings, None
+        if settings.wait_for is None:
+            await tab.settle()
+        else:
+            try:
+                await tab.wait_for(settings.wait_for)
+            except TimeoutError:
+                raise self._too_slow("--wait-for found nothing") from None
+        if is_stored and (settings.scroll or settings.click) and not network.is_overdue:
+            loading = await tab.load_more()
+        mark = f"data-{secrets.token_hex(6)}"
+        seen = json.loads(await tab.call("snapshot", mark))
         if network.is_overdue:
             raise InputError("what its scripts ask for comes too slowly; --timeout waits longer")
-        if loss and wait_for is None:
+        loss = network.vital_loss or (seen["showsNothing"] and network.lost_script)
+        if loss and settings.wait_for is None:
             raise InputError(
                 f"it needs {loss}; with --wait-for, it is stored if that path is found"
             )
-        return Rendered(html.encode("utf-8-sig", "replace"), network.departures)
+        measured = Measured(seen["html"], mark, seen["boxes"], seen["styles"])
+        departures = [*network.departures, *seen["frameAddresses"]]
+        rendered = Rendered(measured.plain, measured, departures, [*network.captured], loading)
+        if is_stored and not settings.scroll and self._growing < _ENOUGH_GROWING_PAGES:
+            return rendered._replace(grows=await self._grows(tab))
+        return rendered
+
+    async def _grows(self, tab: Tab) -> bool:
+        """The page has been read by now, so nothing that goes wrong here may lose it."""
+        from playwright.async_api import Error
+
+        self._tried += 1
+        with suppress(Error, InputError, TimeoutError):
+            patience = _SECONDS_TO_GROW_AT_FIRST if self._tried == 1 else _SECONDS_TO_GROW
+            if await tab.grows_on_scrolling(patience):
+                self._growing += 1
+                return True
+        return False
+
+    def _too_slow(self, problem: str) -> InputError:
+        return InputError(f"{problem} within {self._settings.timeout:g} s; --timeout waits longer")
 
 
 def _with_charset(answer: HttpResponse, settings: CrawlSettings) -> HttpResponse:

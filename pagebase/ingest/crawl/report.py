@@ -16,6 +16,7 @@ class CrawlReport:
     `start_links` counts the links that the rules found on the start pages.
     `stopped` says why the crawl ended; unless `is_complete`, URLs are still waiting.
     `files` counts assets and downloads.
+    `notes` say how scrolling and clicking ended, and where an option would bring more.
     """
 
     added: int = 0
@@ -32,6 +33,7 @@ class CrawlReport:
     start_links: int = 0
     missing: tuple[str, ...] = ()
     files: FileReport = field(default_factory=FileReport)
+    notes: tuple[str, ...] = ()
 
     @property
     def stored(self) -> int:

@@ -143,7 +143,7 @@ class _BatchStore(Store):
 
     def hold(self, pages: Sequence[FetchedPage]) -> None:
         connection, now = self._connection, times.now()
-        for table in ("segments", "frames", "versions", "pages"):
+        for table in ("segments", "frames", "layouts", "versions", "pages"):
             connection.execute(f"DELETE FROM {table}")
         sightings = (Sighting(page.url, page.content) for page in pages)
         versions = [history.record(connection, "pages", it, now).version for it in sightings]

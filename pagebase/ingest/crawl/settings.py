@@ -109,6 +109,10 @@ class CrawlSettings:
     post: str | Mapping[str, object] | None = field(repr=False)
     render: bool
     wait_for: str | None
+    scroll: bool
+    click: str | None
+    max_loads: int
+    capture: tuple[str, ...]
     encoding: str | None
     delay: float
     concurrency: int
@@ -134,12 +138,24 @@ class CrawlSettings:
             "--retries takes a number from 0": self.retries >= 0,
             "--wait-for needs --render": self.render or self.wait_for is None,
             "give --post or --form, not both": self.post is None or not self.form,
+            "--scroll needs --render": self.render or not self.scroll,
+            "--click needs --render": self.render or self.click is None,
+            "--capture needs --render": self.render or not self.capture,
+            "--max-loads takes a number from 1": self.max_loads >= 1,
             "--form needs a value for each field": all(self.form.values()),
             "--allow-host takes a host, such as shop.example.org": all(self._allowed_hosts),
         }
         for message, holds in requirements.items():
             if not holds:
                 raise UsageError(message)
+        for pattern in self.capture:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise UsageError(
+                    f"--capture takes a regular expression, such as /api/.*, and {pattern!r} is "
+                    f"none: {error}"
+                ) from None
 
     @cached_property
     def start_urls(self) -> list[str]:
@@ -174,8 +190,11 @@ class CrawlSettings:
         starts = list(map(self.identity_of.without_tracking, self.start_urls))
         rules: tuple[object, ...]
         rules = (self.follow, self.keep, self.allow_host, self.drop_param, dict(self.form))
-        reading = (self.render, self.wait_for, self.encoding)
         rules += (self.download,) if self.download else ()
+        reading: tuple[object, ...] = (self.render, self.wait_for, self.encoding)
+        # Only if they are given, so that a crawl without them keeps the number that is stored.
+        if self.scroll or self.click or self.capture:
+            reading += (self.scroll, self.click, self.capture)
         return _number_for(self.collection, starts, rules, reading)
 
     @property

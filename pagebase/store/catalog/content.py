@@ -10,6 +10,8 @@ from typing import NamedTuple
 import xxhash
 import zstandard
 
+from pagebase.store.catalog.layouts import PackedLayout
+
 _LEVEL = 3
 _LARGEST_WINDOW_LOG = 27
 _LARGEST_HASH_LOG = 22
@@ -24,6 +26,11 @@ class Content(NamedTuple):
     size: int
     xml_size: int
     frame: bytes
+    layout: PackedLayout | None = None
+
+    def with_layout(self, layout: PackedLayout) -> "Content":
+        digest = xxhash.xxh3_128_digest(self.digest + layout.hidden.encode() + layout.boxes)
+        return self._replace(digest=digest, layout=layout)
 
 
 def fingerprint_of(original: bytes, content_type: str | None, encoding: str | None) -> bytes:

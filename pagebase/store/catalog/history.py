@@ -5,7 +5,7 @@ import sqlite3
 from typing import Literal, NamedTuple, TypeAlias
 
 from pagebase.errors import StoreError
-from pagebase.store.catalog import frames, segment_list
+from pagebase.store.catalog import frames, layouts, segment_list
 from pagebase.store.catalog.content import Content, unpack
 from pagebase.times import END_OF_TIME
 
@@ -180,7 +180,8 @@ def _content_of(connection: sqlite3.Connection, sighting: Sighting) -> Content |
     ).fetchone()
     if row is None:
         raise StoreError(f"{sighting.url} was erased while it was being loaded: add it again")
-    return Content._make((*row, frames.whole_frame(connection, sighting.content)))
+    frame = frames.whole_frame(connection, sighting.content)
+    return Content._make((*row, frame, layouts.of_version(connection, sighting.content)))
 
 
 def _page_id(connection: sqlite3.Connection, collection: str, url: str) -> int:
@@ -202,7 +203,7 @@ def _insert(
     superseded: int | None,
 ) -> int:
     content = _content_of(connection, sighting)
-    *description, _ = content or (None,) * len(Content._fields)
+    *description, _, _ = content or (None,) * len(Content._fields)
     number = _inserted(
         connection.execute(
             "INSERT INTO versions (page, fetched, checked, superseded, status, content_type, file,"
@@ -222,6 +223,8 @@ def _insert(
     )
     if content:
         frames.insert(connection, number, content.frame)
+        if content.layout:
+            layouts.insert(connection, number, content.layout)
     return number
 
 

@@ -86,7 +86,7 @@ def test_a_redirect_does_not_let_a_script_read_another_site(db, site, other):
 
 
 def test_silent_requests_do_not_each_get_a_timeout_of_their_own(db, site, monkeypatch):
-    monkeypatch.setattr("pagebase.ingest.crawl.render._TIMEOUTS_PER_PAGE", 1)
+    monkeypatch.setattr("pagebase.ingest.crawl.browser_network._TIMEOUTS_PER_PAGE", 1)
     over = threading.Event()
     site.routes |= {
         "/": "<p>shown<script>for (let n = 0; n < 30; n++) fetch(`/silent?${n}`)</script>",

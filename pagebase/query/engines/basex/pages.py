@@ -80,6 +80,9 @@ class MirrorPages(ReachablePages):
 
     def shortcut(self, node: Any) -> Any:
         """BaseX uses its indexes only for a path that it sees start from the database."""
+        is_about_layout = isinstance(node, tree.Call) and node.name == Name(PAGES, "styled-away")
+        if is_about_layout and not self._snapshot.has_layouts:
+            return tree.Sequence(())
         is_collection = isinstance(node, tree.Call) and node.name == Name(PAGES, "collection")
         if is_collection and (question := question_of(node)):
             return self._all if self._answers.get(question) == self._mirrored else node

@@ -14,6 +14,7 @@ from pagebase.query.engines.shared.program import Program
 from pagebase.query.language.library.functions import DERIVATION_OF
 from pagebase.query.language.syntax import tree
 from pagebase.query.language.syntax.extended import FunctionUse
+from pagebase.store.catalog.layouts import HIDDEN, Hidden
 from pagebase.store.snapshot import PageReader
 
 
@@ -104,4 +105,11 @@ class ReachablePages:
         for name, times in ("fetched", self._snapshot.fetched), ("checked", self._snapshot.checked):
             if name in columns:
                 catalog[name] = [time.isoformat() for time in times(versions)]
+        if HIDDEN in columns and self._snapshot.has_layouts:
+            catalog["hidden"] = list(map(_ways_of_hiding, self._snapshot.hidden(versions)))
         return json.dumps(catalog)
+
+
+def _ways_of_hiding(hidden: Hidden | None) -> dict[int, str] | None:
+    lists = hidden._asdict() if hidden else {}
+    return {place + 1: way for way, places in lists.items() for place in places} or None

@@ -117,6 +117,22 @@ declare function pages:url($node as node()?) as xs:string? {
   pages:fact("urls", $node)
 };
 
+(: How the style sheets hide an element of a rendered page: it is "removed" or "unseen". :)
+declare function pages:styled-away($element as element()) as xs:string? {
+  if ($pages:hides-any) then $pages:hiding-by-id(generate-id($element)) else ()
+};
+
+declare %private variable $pages:hides-any as xs:boolean := exists($pages:parsed?hidden);
+
+(: `hidden` has, for each document, a map from an element's position to the way it is hidden. :)
+declare %private variable $pages:hiding-by-id := map:merge(
+  for $document at $position in $pages:documents
+  for $ways in $pages:parsed?hidden($position)
+  for $element at $place in $document/descendant::*
+  for $way in $ways(string($place))
+  return map:entry(generate-id($element), $way)
+);
+
 declare function pages:fetched($node as node()?) as xs:dateTime? {
   xs:dateTime(pages:fact("fetched", $node))
 };

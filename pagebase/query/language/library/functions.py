@@ -9,6 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from pagebase.query.language.library.signature import Signature, parse_signature
+from pagebase.store.catalog.layouts import HIDDEN
 
 HOST = "the host"
 """Each engine provides it, from the database."""
@@ -87,6 +88,7 @@ _TABLE = (
         "pb:state($nodes as node()*) as element(json)*", "embedded/state.xqm", derives="state"
     ),
     Function("pb:image($nodes as node()*) as xs:string*", "embedded/image.xqm", derives="image"),
+    Function("pb:styled-away($element as element()) as xs:string?", HOST, _INTERNAL, reads=HIDDEN),
     Function("pb:css($nodes as node()*, $selector as xs:string) as element()*", REWRITE),
     Function("pb:view($name as xs:string)", REWRITE, finds="rows"),
     Function("pb:articles($collection as xs:string? := ()) as map(*)*", REWRITE, finds="rows"),

@@ -54,7 +54,8 @@ def columns_read_by(nodes: Iterable[tree.Syntax]) -> set[str]:
 class Excerpt(PageReader):
     """For a task on `versions`. `forest` has just the segments that it needs."""
 
-    def __init__(self, forest: Forest, versions: Ints) -> None:
+    def __init__(self, forest: Forest, versions: Ints, has_layouts: bool) -> None:
+        self._has_layouts = has_layouts
         self.forest = forest
         self.versions = versions
         self.questions = Questions({}, set(), set())
@@ -119,6 +120,10 @@ class Excerpt(PageReader):
         if isinstance(listed, NotFoundError):
             raise listed
         return listed
+
+    @property
+    def has_layouts(self) -> bool:
+        return self._has_layouts
 
     @property
     def generation(self) -> int:

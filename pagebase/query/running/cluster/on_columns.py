@@ -113,7 +113,9 @@ class _PackedPlan:
         forest = self._run.forest
         ids = forest.ids_of(part.items)
         numbers = np.union1d(self._shared_segments, forest.segment_numbers(ids))
-        excerpt = Excerpt(forest.only(numbers), forest.versions(ids))
+        excerpt = Excerpt(
+            forest.only(numbers), forest.versions(ids), self._session.snapshot.has_layouts
+        )
         return excerpt.with_columns(self._columns, self._session.snapshot)
 
     def _answered(self, excerpt: Excerpt, questions: Questions) -> Excerpt:

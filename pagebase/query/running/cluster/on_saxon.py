@@ -35,7 +35,8 @@ def results(
 
     def excerpt_of(versions: Ints) -> Excerpt:
         numbers = np.unique(forest.segment_numbers(forest.documents(versions)))
-        excerpt = Excerpt(forest.only(numbers), versions).with_columns(columns, snapshot)
+        excerpt = Excerpt(forest.only(numbers), versions, snapshot.has_layouts)
+        excerpt = excerpt.with_columns(columns, snapshot)
         return answered(excerpt, Questions({}, set(), {(CURRENT, None)}))
 
     return session.in_order(partial(_work, query, dict(variables)), map(excerpt_of, runs), answered)

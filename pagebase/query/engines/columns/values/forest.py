@@ -7,6 +7,7 @@ from copy import copy
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -77,6 +78,7 @@ class Forest:
         self._defers = any(isinstance(each, DeferredSegment) for each in self._segments)
         self._bases = offsets_of(np.array([each.row_count for each in self._segments], np.int64))
         self._lock = threading.Lock()
+        self._spans = WeakKeyDictionary[Segment, tuple[int, int]]()
         self.stored_count = int(self._bases[-1])
         """Ids from here on are of constructed nodes."""
         self._first_derived = int(self._bases[len(stored)])
@@ -87,10 +89,10 @@ class Forest:
             self._roots, self._versions = self._roots[versions > 0], versions[versions > 0]
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_lock": None}
+        return self.__dict__ | {"_lock": None, "_spans": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _lock=threading.Lock())
+        self.__dict__.update(state, _lock=threading.Lock(), _spans=WeakKeyDictionary())
 
     def only(self, numbers: Ints) -> "Forest":
         """Just these segments, whose numbers ascend. Their nodes keep their ids."""
@@ -196,13 +198,22 @@ class Forest:
                 ids, order = ids[by_segment], np.empty(len(ids), np.int64)
                 order[by_segment] = np.arange(len(ids))
         groups = (
-            SegmentRows(
-                _built(self._segments[number]), base := int(bases[number]), ids[start:stop] - base
-            )
+            SegmentRows(self._segment(number), base := int(bases[number]), ids[start:stop] - base)
             for number, (start, stop) in enumerate(pairwise(cuts), first)
             if start < stop
         )
         return groups, order
+
+    def _segment(self, number: int) -> Segment:
+        segment = _built(self._segments[number])
+        self._spans[segment] = (int(self._bases[number]), int(self._bases[number + 1]))
+        return segment
+
+    def pages_in(self, segment: Segment) -> tuple[Ints, Ints]:
+        """The first rows and the versions of the stored pages in a segment that `split` gave."""
+        base, end = self._spans[segment]
+        first, stop = self._roots.searchsorted([base, end])
+        return self._roots[first:stop] - base, self._versions[first:stop]
 
     def measure(self, ids: Ints, kernel: Callable[[SegmentRows], Ints]) -> Ints:
         """One number or boolean for each id, from a kernel that works within a segment."""

@@ -62,6 +62,7 @@ declare %private function pb:table-lines($table as node()) as map(*)* {
 declare %private function pb:cells($tr as element()) as element()* {
   $tr/(*:td | *:th)[
     not(@hidden or @style[matches(., $pb:removed-style, "i")] and pb:hides-content(.))
+    and not(pb:styled-away(.) = "removed")
   ]
 };
 

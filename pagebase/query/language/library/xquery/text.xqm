@@ -6,7 +6,8 @@ module namespace pb = "urn:pagebase:functions";
 declare %private variable $pb:code-elements := "script style";
 
 (: Below the given node, these are skipped whole, as if they were not there. So is any element with
-   a `hidden` attribute, or a `style` that matches the pattern, ignoring case. :)
+   a `hidden` attribute, or a `style` that matches the pattern, ignoring case, and any that the
+   style sheets hid when its page was rendered. :)
 declare %private variable $pb:hidden-elements :=
   "datalist head iframe noembed noframes rp";
 declare %private variable $pb:hidden-style :=
@@ -141,6 +142,7 @@ declare %private function pb:is-shadow-root($element as element()) as xs:boolean
 declare %private function pb:hides-content($element as element()) as xs:boolean {
   $element/@hidden or $element/@style[matches(., $pb:hidden-style, "i")]
   or $pb:may-hide(local-name($element)) and pb:hides-by-name($element, local-name($element))
+  or exists(pb:styled-away($element))
 };
 
 declare %private function pb:hides-by-name(

@@ -1,0 +1,6 @@
+-- How a browser showed a version. layouts.py describes both columns.
+CREATE TABLE layouts (
+    version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
+    hidden TEXT NOT NULL,
+    boxes BLOB NOT NULL
+);
