@@ -66,8 +66,7 @@ def _lost_versions(snapshot: Snapshot) -> Iterator[str]:
     ):
         try:
             snapshot.xml(version)
-            if snapshot.boxes(version):
-                snapshot.hidden([version])
+            snapshot.layout(version)
         except StoreError:
             lost[version] = base
     ends = snapshot.read_column("superseded", lost)

@@ -165,10 +165,13 @@ class Snapshot(PageReader):
         statement = "SELECT EXISTS (SELECT 1 FROM layouts)"
         return bool(self._remember("has layouts", lambda: self.select(statement)[0][0]))
 
-    def boxes(self, version: int) -> list[layouts.Box | None] | None:
-        """Those of its elements, in document order. None unless it was rendered."""
-        frame = self.has_layouts and self.read_column(layouts.BOXES, [version])[version]
-        return layouts.unpack_boxes(frame) if frame else None
+    def layout(self, version: int) -> layouts.Layout | None:
+        """None unless it was rendered."""
+        [hidden] = self.hidden([version])
+        if hidden is None:
+            return None
+        frame = self.read_column(layouts.BOXES, [version])[version]
+        return layouts.Layout(layouts.unpack_boxes(frame), hidden)
 
     def collections(self) -> list[str]:
         statement = "SELECT name FROM collections ORDER BY name"

@@ -14,6 +14,7 @@ from pagebase.store.catalog.content import Content
 from pagebase.store.catalog.layouts import (
     Box,
     Hidden,
+    Layout,
     PackedLayout,
     Style,
     pack_layout,
@@ -71,7 +72,7 @@ def _layout_of(measured: Measured, xml: bytes) -> PackedLayout:
         None if row is None or element.tag in _NEVER_SHOWN else row[-1]
         for row, element in zip(rows, elements, strict=True)
     ]
-    return pack_layout(boxes, _hidden(hidings, parents))
+    return pack_layout(Layout(boxes, _hidden(hidings, parents)))
 
 
 def _elements(xml: bytes) -> list[Any]:

@@ -71,12 +71,20 @@ class Hidden(NamedTuple):
     unseen: list[int]
 
 
+class Layout(NamedTuple):
+    """An element that the browser did not have, such as one in a `template`, has no box."""
+
+    boxes: list[Box | None]
+    hidden: Hidden
+
+
 class PackedLayout(NamedTuple):
     hidden: str
     boxes: bytes
 
 
-def pack_layout(boxes: list[Box | None], hidden: Hidden) -> PackedLayout:
+def pack_layout(layout: Layout) -> PackedLayout:
+    boxes, hidden = layout
     styles: dict[Style, int] = {}
     rows = [box and (*box[:-1], styles.setdefault(box.style, len(styles))) for box in boxes]
     frame = zstandard.ZstdCompressor(write_checksum=True).compress(

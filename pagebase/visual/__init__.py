@@ -1,0 +1,1 @@
+"""Pages as a browser showed them: their elements' boxes, and their visual blocks."""
