@@ -4,11 +4,15 @@ The blocks that frame the content are taken out of the hierarchy. All that is le
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from pagebase.visual.blocks import Block, segment
 from pagebase.visual.elements import Element
 from pagebase.visual.pieces import Piece
+
+_T = TypeVar("_T")
 
 MAIN = "main"
 
@@ -81,8 +85,8 @@ class _Page:
         self._whole = whole
         self._weight = whole.amount.weight
         leaves = [block for block in whole.walk() if not block.children]
-        self._font_size = _commonest(leaves, "font_size")
-        self._background = _commonest(leaves, "background")
+        self._font_size = _font_size(leaves)
+        self._background = _background(leaves)
 
     def frame(self) -> list[Block]:
         """Gives roles to the blocks around the content, and lists them."""
@@ -126,13 +130,13 @@ class _Page:
             return False
         leaves = [it for it in block.walk() if not it.children]
         is_wide = edges.width >= _LEAST_BAND_WIDTH * page.width
-        stands_out = is_wide and _commonest(leaves, "background") != self._background
+        stands_out = is_wide and _background(leaves) != self._background
         if _is_named(block, role) or _is_menu(block):
             return True
         if role == "header":
             is_first = edges.top == page.top
             return is_first and (stands_out or block.amount.linked == block.amount.characters)
-        is_small = float(_commonest(leaves, "font_size")) < _SMALL_PRINT * float(self._font_size)
+        is_small = _font_size(leaves) < _SMALL_PRINT * self._font_size
         is_code = any(piece.holder.tag == "pre" for it in leaves for piece in it.pieces)
         is_last = edges.bottom == page.bottom and not is_code
         return (is_last and (stands_out or is_small)) or _has_copyright(block)
@@ -148,13 +152,19 @@ class _Page:
         return "overlay"
 
 
-def _commonest(leaves: list[Block], quality: str) -> str:
-    """The background or the font size that most of the content has."""
-    weights: dict[str, float] = {}
+def _commonest(leaves: list[Block], quality: Callable[[Piece], _T]) -> _T:
+    weights = defaultdict[_T, float](float)
     for piece in (piece for block in leaves for piece in block.pieces):
-        value = str(getattr(piece if quality == "background" else piece.style, quality))
-        weights[value] = weights.get(value, 0) + piece.amount.weight
+        weights[quality(piece)] += piece.amount.weight
     return max(weights, key=weights.__getitem__)
+
+
+def _font_size(leaves: list[Block]) -> float:
+    return _commonest(leaves, lambda piece: piece.style.font_size)
+
+
+def _background(leaves: list[Block]) -> str:
+    return _commonest(leaves, lambda piece: piece.background)
 
 
 def _landmark(piece: Piece) -> str | None:

@@ -23,7 +23,7 @@ _RUNS_SCRIPT = re.compile(rb'<script\b(?![^>]* type="[^"]*json")')
 _HAS_CONTENT = re.compile(rb"<(?:a [^>]*href=|form\b|frame\b|td\b|li\b)")
 _AWAITS_CONTENT = re.compile(
     rb'<(?:(?:div|main|section|ul|ol|tbody|table)\b[^>]* (?:id|class)="|\w+-[\w-]+)'
-    rb'[^>]*(?:/>|>\s*</)'
+    rb"[^>]*(?:/>|>\s*</)"
     rb'| id="(?:root|app|__next|__nuxt)"|(?i:loading|javascript)'
 )
 

@@ -23,9 +23,11 @@ from pagebase.learn.articles.dates import find_date
 from pagebase.learn.articles.extract import Extract, Genre, Role, Trait, size_of, text_key
 from pagebase.learn.articles.lines import Line, Segmentation, segment
 from pagebase.learn.articles.metadata import Metadata
+from pagebase.learn.articles.rendered import unread_elements, without
 from pagebase.learn.articles.roles import role_of
 from pagebase.learn.articles.titles import find_title
 from pagebase.learn.page.reading import HEADINGS, Element, stable_classes
+from pagebase.store.catalog.layouts import Layout
 
 # Past this, trafilatura's time grows faster than the page, and the other rules do without it.
 _MOST_ELEMENTS_FOR_TRAFILATURA = 30_000
@@ -38,9 +40,10 @@ _THREAD_URL = re.compile(
 )
 
 
-def extract_page(url: str, xml: bytes) -> Extract:
+def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
     root = _parse(xml)
-    metadata, segments = Metadata(root), segment(root)
+    unread = unread_elements(root, layout) if layout else set()
+    metadata, segments = Metadata(root), segment(root, unread)
     lines = segments.lines
     page = Extract(host=site_in(metadata.canonical), regions=_regions(segments))
     page.lines = [line.text for line in lines]
@@ -48,7 +51,7 @@ def extract_page(url: str, xml: bytes) -> Extract:
     aside = page.within(Role.BOILERPLATE, Role.COMMENTS)
     page.title, page.headline = find_title(root, metadata, lines, aside)
     keys = list(map(text_key, page.lines))
-    page.traits = _traits(page, lines, keys, _text_by_trafilatura(root))
+    page.traits = _traits(page, lines, keys, _text_by_trafilatura(without(root, unread)))
     page.lead = _lead(page, metadata, keys)
     page.genre = _genre(metadata, url)
     page.body = choose_body(page)

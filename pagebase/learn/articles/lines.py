@@ -1,5 +1,6 @@
 """A page as a list of lines of text, and the spans of that list which its elements cover."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -48,13 +49,13 @@ class Segmentation(NamedTuple):
     spans: list[LineSpan]
 
 
-def segment(root: Element) -> Segmentation:
+def segment(root: Element, left_out: Container[Element] = ()) -> Segmentation:
     segmenter = _Segmenter([root])
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         name = local_name(element)
         if event == "start":
-            if _is_skipped(element, name):
+            if element in left_out or _is_skipped(element, name):
                 walk.skip_subtree()
                 segmenter.opened.append((len(segmenter.lines) + 1, False))
             else:

@@ -13,6 +13,7 @@ from pagebase.errors import NotFoundError
 from pagebase.query.language import library
 from pagebase.store.snapshot import Snapshot
 from pagebase.urls import page_url
+from pagebase.visual.elements import is_styled_away, parse_rendered
 
 Element: TypeAlias = Any
 """An lxml element. lxml ships no types."""
@@ -64,8 +65,10 @@ class Page:
 
 
 def read_page(snapshot: Snapshot, version: int) -> Page:
-    parser = etree.XMLParser(huge_tree=True, collect_ids=False)
     [url] = snapshot.urls([version])
+    if layout := snapshot.layout(version):
+        return Page(url, version, parse_rendered(snapshot.xml(version), layout))
+    parser = etree.XMLParser(huge_tree=True, collect_ids=False)
     return Page(url, version, etree.fromstring(snapshot.xml(version), parser))
 
 
@@ -97,7 +100,7 @@ def is_hidden(element: Element) -> bool:
 
 
 def _hides(element: Element, name: str) -> bool:
-    if name in _HIDDEN or element.get("hidden") is not None:
+    if name in _HIDDEN or element.get("hidden") is not None or is_styled_away(element):
         return True
     if (style := element.get("style")) and _HIDDEN_STYLE.search(style):
         return True

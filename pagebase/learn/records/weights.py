@@ -57,6 +57,9 @@ class Rank:
     ON_EVERY_PAGE = 0.97  # The share of the score that it loses.
     IN_FRAME_ELEMENT = 0.1
     IN_FRAME_CLASS = 0.3
+    IN_FRAME_BLOCK = 0.1  # Of a rendered page: in its header, navigation, sidebar or footer.
+    CLIPPED = 0.9  # The share that it loses if none of it is in view, as in a carousel.
+    IN_VIEW_POWER = 2
     OUTSIDE_MAIN = 0.5
     LINKS_ABOVE_TITLE = 0.1
     UNDER_HEADER = 1.5
