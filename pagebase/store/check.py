@@ -67,6 +67,7 @@ def _lost_versions(snapshot: Snapshot) -> Iterator[str]:
         try:
             snapshot.xml(version)
             snapshot.layout(version)
+            snapshot.hidden([version])
         except StoreError:
             lost[version] = base
     ends = snapshot.read_column("superseded", lost)

@@ -21,8 +21,8 @@ from numpy.typing import NDArray
 from pagebase import forks, times
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.store import disk
-from pagebase.store.catalog.file import Catalog
 from pagebase.store.catalog import frames, layouts, segment_list
+from pagebase.store.catalog.file import Catalog
 from pagebase.store.catalog.schema import CURRENT, HAS_XML, UP_TO_MOMENT
 from pagebase.store.catalog.segment_list import Entry
 from pagebase.store.index.segment_files import SegmentFiles
@@ -167,11 +167,8 @@ class Snapshot(PageReader):
 
     def layout(self, version: int) -> layouts.Layout | None:
         """None unless it was rendered."""
-        [hidden] = self.hidden([version])
-        if hidden is None:
-            return None
-        frame = self.read_column(layouts.BOXES, [version])[version]
-        return layouts.Layout(layouts.unpack_boxes(frame), hidden)
+        frame = self.has_layouts and self.read_column(layouts.FRAME, [version])[version]
+        return layouts.unpack_layout(frame) if frame else None
 
     def collections(self) -> list[str]:
         statement = "SELECT name FROM collections ORDER BY name"

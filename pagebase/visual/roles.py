@@ -96,10 +96,12 @@ class _Page:
             rest.sort(key=lambda it: it.edges.top if role == "header" else -it.edges.bottom)
             while len(rest) > 1 and self._is_band(rest[0], role, rest[1:]):
                 block = rest.pop(0)
-                is_outermost = not any(it.role == role for it in parts)
-                is_bar = _is_menu(block) and not (role == "footer" and is_outermost)
-                block.role = "navigation" if is_bar and not _is_named(block, role) else role
-        return [block for block in parts if block.role]
+                bands = block.children if len(block.pieces) > 1 and block.children else [block]
+                for band in bands:
+                    is_last = band.edges.bottom == self._whole.edges.bottom
+                    is_bar = _is_menu(band) and not is_last and not _is_named(band, role)
+                    band.role = "navigation" if is_bar else role
+        return [block for block in self._whole.walk() if block.role]
 
     def _parts(self, block: Block) -> Iterator[Block]:
         """The bulk of the page is taken apart, until what stands around it is reached."""

@@ -57,8 +57,8 @@ PAGES = {
           <details><summary>f</summary>g</details><select><option>h</select></div>
         <table><tr><th>A<th>B<tr class=none><td>x<td>x<tr><td class=none>x<td>1<td>2
           <tr><td class=unseen>x<td>4</table><p id=price>$19</p>"""),
-    "/odd": page("""<p id=host></p><table id=grid></table><a id=link href=#a></a><div id=shadow></div>
-        <script>
+    "/odd": page("""<p id=host></p><table id=grid></table><a id=link href=#a></a>
+        <div id=shadow></div><script>
         const add = (parent, name, text, kind = "") => parent.appendChild(Object.assign(
           document.createElement(name), {textContent: text, className: kind}));
         add(host, "div", "a"); add(add(document.body, "p", "", "none"), "div", "x");
@@ -111,4 +111,20 @@ ANSWERS = {
     "pb:text(doc($site || '/odd'))": ["a b c d $19"],
     "doc($site || '/frames')//frame-content/p ! pb:text(.)": ["inner link", "deep", "written"],
     "pb:number((doc($site || '/shop')//b)[1]) * 2 = 11": [True],
+    "pb:box(//*[@id = 'price'])/string-join(@* except @color, ' ')": [
+        "40 924 120 30 true false false monospace 24 700 true true"
+    ]
+    * 2,
+    "pb:box(doc($site || '/odd')//(tbody | td | span))/string(@visible)": ["false", "true", "true"],
+    "pb:box(doc($site || '/frames')//frame-content/p)[1]/string(@x)": ["100"],
+    "count(doc($site || '/shop')//div[a][pb:box(.)/@clipped = 'true'])": [20],
+    "pb:blocks(doc($site || '/story'))/string(@role)": [
+        *("header", "navigation", "main", "sidebar", "footer", "overlay")
+    ],
+    "pb:blocks(doc($site || '/story'))[@role = 'main']//block[not(block)] ! pb:text(.)": [
+        *("More ferries", *STORY)
+    ],
+    "pb:link(pb:blocks(doc($site || '/shop'))[@role = 'navigation']//a) ! substring-after(., '#')": [
+        *("Home", "Shop", "News")
+    ],
 }

@@ -72,6 +72,6 @@ def test_only_a_change_that_matters_makes_a_version(db, site, tmp_path):
     db.compact(drop_history=True)
     db.backup(tmp_path / "copy")
     with closing(sqlite3.connect(next((tmp_path / "copy").glob("*.sqlite*")))) as catalog, catalog:
-        assert catalog.execute("UPDATE layouts SET boxes = x'00'").rowcount == 3
+        assert catalog.execute("UPDATE layouts SET frame = x'00'").rowcount == 3
     with Database(tmp_path / "copy") as copy:
         assert len(copy.check().problems) == 3

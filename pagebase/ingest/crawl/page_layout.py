@@ -18,7 +18,7 @@ from pagebase.store.catalog.layouts import (
     PackedLayout,
     Style,
     pack_layout,
-    unpack_boxes,
+    unpack_layout,
 )
 
 # As in snapshot.js.
@@ -128,7 +128,9 @@ def _look_alike(one: PackedLayout, other: PackedLayout) -> bool:
         return one == other
     pairs = [
         (before, after)
-        for before, after in zip(unpack_boxes(one.boxes), unpack_boxes(other.boxes), strict=True)
+        for before, after in zip(
+            *(unpack_layout(it.frame).boxes for it in (one, other)), strict=True
+        )
         if before and after and before.is_visible and not (before.is_clipped or after.is_clipped)
     ]
     return sum(_is_changed(*pair) for pair in pairs) <= _MOST_CHANGED_SHARE * len(pairs)

@@ -11,8 +11,11 @@ from operator import attrgetter
 from pagebase.learn.page import reading as pages
 from pagebase.learn.page.reading import CODE, TEXT, Element, Page
 from pagebase.learn.page.writing import name_test
+from pagebase.visual.elements import box_of, slides
+from pagebase.visual.roles import frame_roles
 
 DOCUMENT = "document-node()"
+SLIDE = "slide"
 by_order = attrgetter("order")
 # What these hold is never content.
 _OPAQUE = CODE | {"head", "template", "select", "svg", "textarea", "iframe", "datalist"}
@@ -225,6 +228,15 @@ class Tree:
     @property
     def is_xml(self) -> bool:
         return pages.local_name(self.page.root) != "html"
+
+    @cached_property
+    def settings(self) -> dict[Element, str]:
+        """What the layout of a rendered page sets apart: each outermost element of its frame with
+        its block's role, such as `footer`, and each slide of a carousel with `SLIDE`."""
+        root = self.page.root
+        if box_of(root) is None:
+            return {}
+        return dict.fromkeys(slides(root), SLIDE) | frame_roles(root)
 
     def named(self, test: str) -> list[Node]:
         """The nodes that pass a name test, in document order."""

@@ -86,12 +86,13 @@ def _namesakes(parents: Sequence[Node]) -> Iterator[list[Node]]:
 
 
 def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
-    pools: dict[tuple[str, bool, bool, str], list[Node]] = defaultdict(list)
+    pools: dict[tuple[str, bool, bool, str, str | None], list[Node]] = defaultdict(list)
     for parent in parents:
         for child in parent.children:
             if child.name != TEXT and not child.is_opaque:
                 is_empty = not (child.pieces or child.links or child.images)
-                pools[child.name, child.is_hidden, is_empty, _layout(child)].append(child)
+                setting = child.tree.settings.get(child.source)
+                pools[child.name, child.is_hidden, is_empty, _layout(child), setting].append(child)
     for (tag, *_), pool in pools.items():
         if tag == "tr" and (rows := tables.data_rows(pool)):
             yield rows

@@ -13,13 +13,11 @@ from pagebase.learn.page.outline import (
     similarity,
 )
 from pagebase.learn.page.reading import CELLS, HEADINGS, TEXT
-from pagebase.learn.page.tree import Node
+from pagebase.learn.page.tree import SLIDE, Node
 from pagebase.learn.records import tables
 from pagebase.learn.records.groups import Group, find_groups, is_menu
 from pagebase.learn.records.weights import Nesting, Rank, RecordSize, Richness
 from pagebase.learn.records.words import CURRENCY
-from pagebase.visual.elements import box_of
-from pagebase.visual.roles import frame_roles
 
 _SAMPLE = 60
 _MOST_REGIONS = 12
@@ -85,8 +83,6 @@ class _Scorer:
         self._main = next((it for it in document.tree.nodes if _is_main(it)), document)
         titles = (it for it in self._main.walk(only_shown=True) if it.name == "h1" and it.preview)
         self._title = next(titles, document)
-        root = document.tree.page.root
-        self._frame = frame_roles(root) if box_of(root) else {}
         self._other_pages = len(other_pages)
         self._pages_with = Counter(
             text for page in other_pages for text in {node.preview for node in page.tree.nodes}
@@ -117,7 +113,6 @@ class _Scorer:
             * fmean(self._place(member) for member in sample)
             * (1 + math.pow(fmean(map(_has_price, sample[:12])), Rank.PRICES_POWER))
             * _start(group)
-            * _in_view(sample)
             * math.prod(factor for applies, factor in features if applies)
         )
 
@@ -140,8 +135,8 @@ class _Scorer:
         return factor
 
     def _own_place(self, node: Node) -> float:
-        if node.source in self._frame:
-            return Rank.IN_FRAME_BLOCK
+        if setting := node.tree.settings.get(node.source):
+            return Rank.IN_CAROUSEL if setting == SLIDE else Rank.IN_FRAME_BLOCK
         if node.name in _FRAME_TAGS or node.get("role") in _FRAME_ROLES:
             return Rank.IN_FRAME_ELEMENT
         # A wrapper of most of the page may say "with-sidebar".
@@ -152,13 +147,6 @@ class _Scorer:
 
 def _is_main(node: Node) -> bool:
     return node.name == "main" or node.get("role") == "main"
-
-
-def _in_view(sample: Sequence[Node]) -> float:
-    """A carousel shows a few of its many records."""
-    boxes = [box_of(record.source) for record in sample]
-    share = fmean(not (box and box.is_clipped) for box in boxes)
-    return 1 - Rank.CLIPPED * (1 - math.pow(share, Rank.IN_VIEW_POWER))
 
 
 def _has_price(record: Node) -> bool:

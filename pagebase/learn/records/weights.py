@@ -58,8 +58,7 @@ class Rank:
     IN_FRAME_ELEMENT = 0.1
     IN_FRAME_CLASS = 0.3
     IN_FRAME_BLOCK = 0.1  # Of a rendered page: in its header, navigation, sidebar or footer.
-    CLIPPED = 0.9  # The share that it loses if none of it is in view, as in a carousel.
-    IN_VIEW_POWER = 2
+    IN_CAROUSEL = 0.1  # Of a rendered page, whatever its classes say.
     OUTSIDE_MAIN = 0.5
     LINKS_ABOVE_TITLE = 0.1
     UNDER_HEADER = 1.5

@@ -29,7 +29,7 @@ class Content(NamedTuple):
     layout: PackedLayout | None = None
 
     def with_layout(self, layout: PackedLayout) -> "Content":
-        digest = xxhash.xxh3_128_digest(self.digest + layout.hidden.encode() + layout.boxes)
+        digest = xxhash.xxh3_128_digest(self.digest + layout.frame)
         return self._replace(digest=digest, layout=layout)
 
 

@@ -5,7 +5,9 @@ Elements go by their place in document order, from 0. A version's layout never c
 | Column | Holds |
 |---|---|
 | hidden | JSON: the places of the elements that are `removed`, and of those that are `unseen` |
-| boxes | a zstd frame of JSON: the distinct styles, and each element's box or null |
+| frame | zstd of JSON: the distinct styles, each element's box or null, and `hidden` again |
+
+pb:text reads only `hidden`, which is small.
 """
 
 import json
@@ -17,7 +19,7 @@ import zstandard
 from pagebase.errors import StoreError
 
 HIDDEN = "(SELECT hidden FROM layouts WHERE version = number)"
-BOXES = "(SELECT boxes FROM layouts WHERE version = number)"
+FRAME = "(SELECT frame FROM layouts WHERE version = number)"
 """Both stand for a column of `versions`, which is null for a page that was not rendered."""
 
 
@@ -80,7 +82,7 @@ class Layout(NamedTuple):
 
 class PackedLayout(NamedTuple):
     hidden: str
-    boxes: bytes
+    frame: bytes
 
 
 def pack_layout(layout: Layout) -> PackedLayout:
@@ -88,18 +90,19 @@ def pack_layout(layout: Layout) -> PackedLayout:
     styles: dict[Style, int] = {}
     rows = [box and (*box[:-1], styles.setdefault(box.style, len(styles))) for box in boxes]
     frame = zstandard.ZstdCompressor(write_checksum=True).compress(
-        _json([list(styles), rows]).encode()
+        _json([list(styles), rows, hidden]).encode()
     )
     return PackedLayout(_json(hidden._asdict()), frame)
 
 
-def unpack_boxes(frame: bytes) -> list[Box | None]:
+def unpack_layout(frame: bytes) -> Layout:
     try:
-        listed, rows = json.loads(zstandard.ZstdDecompressor().decompress(frame))
+        listed, rows, hidden = json.loads(zstandard.ZstdDecompressor().decompress(frame))
     except zstandard.ZstdError:
         raise _damaged() from None
     styles = list(map(Style._make, listed))
-    return [row and Box._make((*row[:-1], styles[row[-1]])) for row in rows]
+    boxes = [row and Box._make((*row[:-1], styles[row[-1]])) for row in rows]
+    return Layout(boxes, Hidden(*hidden))
 
 
 def unpack_hidden(text: str) -> Hidden:
@@ -114,7 +117,7 @@ def insert(connection: sqlite3.Connection, version: int, layout: PackedLayout) -
 
 
 def of_version(connection: sqlite3.Connection, version: int) -> PackedLayout | None:
-    statement = "SELECT hidden, boxes FROM layouts WHERE version = ?"
+    statement = "SELECT hidden, frame FROM layouts WHERE version = ?"
     row = connection.execute(statement, (version,)).fetchone()
     return PackedLayout(*row) if row else None
 

@@ -13,7 +13,8 @@ JSON = {"Content-Type": "application/json"}
 LIST = """<!doctype html><style>li {height: 200px}</style><div id=box><ul></ul><hr></div><script>
     let page = 0, busy = false;
     const list = document.querySelector("ul");
-    const show = names => list.insertAdjacentHTML("beforeend", names.map(it => `<li>${it}`).join(""));
+    const show = names =>
+        list.insertAdjacentHTML("beforeend", names.map(it => `<li>${it}`).join(""));
     async function more(ask = () => fetch(`/api/items?page=${page}&_=${Date.now()}`)) {
         if (busy || page == 3) return;
         busy = true; show((await (await ask()).json()).names); page++; busy = false;
@@ -34,8 +35,8 @@ PAGES = {
             more(post).then(() => page == 3 && target.remove())</script>""",
     "/endless": LIST
     + "<script>const add = () => show([page++, 'a', 'b', 'c']); add(); watch(add)</script>",
-    "/toggles": """<script>function flip(it) {
-        it.nextSibling.hidden ^= 1; it.textContent = it.nextSibling.hidden ? "More" : "Less"}</script>
+    "/toggles": """<script>function flip(it) { it.nextSibling.hidden ^= 1;
+        it.textContent = it.nextSibling.hidden ? "More" : "Less"}</script>
         <b class=more onclick=flip(this)>More</b><p hidden>one</p>
         <b class=more onclick=flip(this)>More</b><p hidden>two</p>""",
 }
@@ -80,7 +81,8 @@ def test_each_toggle_is_opened_and_stays_open(loaded):
 def test_the_report_says_which_pages_ended_and_which_met_the_cap(loaded):
     _, site, report = loaded
     assert report.notes == (
-        f"--scroll and --click went on until nothing more came on 4 pages, such as {site.url}/scroll",
+        f"--scroll and --click went on until nothing more came on 4 pages, "
+        f"such as {site.url}/scroll",
         f"--scroll and --click stopped on {site.url}/endless at the cap of 4 loads; "
         "--max-loads raises it",
     )

@@ -88,6 +88,10 @@ _TABLE = (
         "pb:state($nodes as node()*) as element(json)*", "embedded/state.xqm", derives="state"
     ),
     Function("pb:image($nodes as node()*) as xs:string*", "embedded/image.xqm", derives="image"),
+    Function("pb:box($elements as element()*) as element(box)*", "visual/box.xqm", derives="boxes"),
+    Function(
+        "pb:blocks($nodes as node()*) as element(block)*", "visual/blocks.xqm", derives="blocks"
+    ),
     Function("pb:styled-away($element as element()) as xs:string?", HOST, _INTERNAL, reads=HIDDEN),
     Function("pb:css($nodes as node()*, $selector as xs:string) as element()*", REWRITE),
     Function("pb:view($name as xs:string)", REWRITE, finds="rows"),

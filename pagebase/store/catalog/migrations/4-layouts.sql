@@ -2,5 +2,5 @@
 CREATE TABLE layouts (
     version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
     hidden TEXT NOT NULL,
-    boxes BLOB NOT NULL
+    frame BLOB NOT NULL
 );

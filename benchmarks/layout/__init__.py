@@ -1,0 +1,1 @@
+"""What the layout of rendered pages gains."""
