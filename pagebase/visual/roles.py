@@ -51,7 +51,7 @@ _FOOTER_ZONE = 600
 
 
 def page_blocks(root: Element) -> list[Block]:
-    """The top blocks of a rendered page, from top to bottom. At most one is `main`."""
+    """The top blocks of a rendered page, in document order. At most one is `main`."""
     segmented = segment(root)
     if segmented is None:
         return []
@@ -65,7 +65,12 @@ def page_blocks(root: Element) -> list[Block]:
         block.role = block.role or MAIN
         for inner in block.walk():
             inner.role = inner.role or _role_within(inner)
-    return sorted(blocks, key=lambda block: (block.edges.top, block.edges.left))
+    places = {element: place for place, element in enumerate(root.iter("*"))}
+    return sorted(blocks, key=lambda block: places[_first_element(block.pieces[0])])
+
+
+def _first_element(piece: Piece) -> Element:
+    return next((it for it in piece.content if not isinstance(it, str)), piece.holder)
 
 
 def frame_roles(root: Element) -> dict[Element, str]:

@@ -119,12 +119,12 @@ ANSWERS = {
     "pb:box(doc($site || '/frames')//frame-content/p)[1]/string(@x)": ["100"],
     "count(doc($site || '/shop')//div[a][pb:box(.)/@clipped = 'true'])": [20],
     "pb:blocks(doc($site || '/story'))/string(@role)": [
-        *("header", "navigation", "main", "sidebar", "footer", "overlay")
+        *("header", "navigation", "sidebar", "main", "footer", "overlay")
     ],
     "pb:blocks(doc($site || '/story'))[@role = 'main']//block[not(block)] ! pb:text(.)": [
         *("More ferries", *STORY)
     ],
-    "pb:link(pb:blocks(doc($site || '/shop'))[@role = 'navigation']//a) ! substring-after(., '#')": [
+    "pb:link(pb:blocks(doc($site || '/shop'))[@role = 'navigation']//a) ! tokenize(., '#')[2]": [
         *("Home", "Shop", "News")
     ],
 }

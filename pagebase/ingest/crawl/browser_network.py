@@ -67,6 +67,7 @@ class Network:
         self.main_frame: str | None = None
         self.is_overdue = False
         self.departures: list[str] = []
+        self.style_sheets: list[HttpResponse] = []
         self.captured: list[Captured] = []
         self.lost_script: str | None = None
         self.renew_limits()
@@ -158,6 +159,8 @@ class Network:
             is_passing = answer.status in _PASSING_FAILURES
             self._note_loss(request, kind, answer.refusal(), is_passing=is_passing)
             return None if kind == "Document" else answer
+        if kind == "Stylesheet" and self._settings.assets:
+            self.style_sheets.append(answer)
         if kind in _DATA and is_captured(answer, self._settings):
             self.captured.append(Captured(request, answer))
         return answer

@@ -267,6 +267,7 @@ class Fetcher:
         if self._renderer and media_type(answer.content_type) in _HTML_TYPES:
             rendered = fetched.rendered = self._renderer.render(answer._replace(body=body))
             fetched.body, fetched.departures = rendered.html, rendered.departures
+            fetched.loaded = rendered.style_sheets
             fetched.content_type = "text/html; charset=utf-8"
         # Like a refresh in the page, it is among the links that are followed by default.
         if answer.refresh and not (self._settings.follow or self._settings.form):

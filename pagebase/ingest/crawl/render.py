@@ -57,6 +57,7 @@ class Rendered(NamedTuple):
     measured: Measured
     departures: list[str]
     captured: list[Captured]
+    style_sheets: list[HttpResponse]
     loading: Loading | None
     grows: bool = False
 
@@ -211,7 +212,8 @@ class Renderer:
             )
         measured = Measured(seen["html"], mark, seen["boxes"], seen["styles"])
         departures = [*network.departures, *seen["frameAddresses"]]
-        rendered = Rendered(measured.plain, measured, departures, [*network.captured], loading)
+        answers = [*network.captured], [*network.style_sheets]
+        rendered = Rendered(measured.plain, measured, departures, *answers, loading)
         if is_stored and not settings.scroll and self._growing < _ENOUGH_GROWING_PAGES:
             return rendered._replace(grows=await self._grows(tab))
         return rendered
