@@ -35,7 +35,7 @@ def json_ld_things(root: Element, base: str) -> tuple[list[Thing], int]:
     graph = _Graph(values, base)
     for steps in _STEPS:
         with suppress(_NoRoomError):
-            return graph.things(steps, Room(size)), broken
+            return graph.things(steps, Room(lambda: size)), broken
     return graph.things(0, None), broken
 
 

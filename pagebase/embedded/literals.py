@@ -28,7 +28,7 @@ from pagebase.xml_names import FORBIDDEN
 CODE = object()
 """Stands for a value that only running the script would give."""
 
-_DEEPEST = 200
+_DEEPEST = 100
 # Python counts the lines before each fault in JSON, so many tries would take quadratic time.
 _TRIES_AS_JSON = 30
 _LOOKS_LIKE_JSON = re.compile(r'(?:\[\s*){0,3}\{\s*"|\[\s*["\d]')
@@ -51,6 +51,7 @@ _WRAPPING = re.compile(
     re.DOTALL,
 )
 _ESCAPED_AS_HTML = re.compile(r'[^"]*?\{\s*+&(?:quot|#0*34|#x0*22);', re.IGNORECASE)
+_ANGULAR_ESCAPES = {"q": '"', "a": "&", "s": "'", "l": "<", "g": ">"}
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z0-9]+));")
 _DECODER = json.JSONDecoder(
     strict=False, parse_int=Number, parse_float=Number, parse_constant=lambda _: None
@@ -108,15 +109,15 @@ class LiteralReader:
             return self._parsed(is_encoded=bool(found[1]))
         return self._word(found[0]) if (found := self.take(_WORD)) else CODE
 
-    def items(self, closing: str, depth: int = 0) -> list[Any]:
-        """Up to the closing bracket. Code gives None, so that the others keep their place."""
+    def items(self, closing: str, depth: int = 0, for_code: Any = None) -> list[Any]:
+        """Up to the closing bracket. Code leaves a stand-in, so the others keep their place."""
         items = []
         while self.peek() != closing:
             if self.text.startswith(",", self.at) and not self._is_script:
                 self.at += 1
             else:
                 item = self._member(closing, depth)
-                items.append(None if item is CODE else item)
+                items.append(for_code if item is CODE else item)
         self.at += 1
         return items
 
@@ -190,6 +191,10 @@ def json_values(text: str) -> Iterator[Any]:
     """The objects and arrays of a script that should be JSON. Raises BrokenError at a fault."""
     if _ESCAPED_AS_HTML.match(text):
         text = decode_references(text)
+    elif text.lstrip().startswith("{&q;"):
+        text = re.sub("&([qaslg]);", lambda found: _ANGULAR_ESCAPES[found[1]], text)
+    elif text.lstrip().startswith("%7B%22"):
+        text = unquote(text)
     reader = LiteralReader(text, is_script=False)
     while reader.take(_WRAPPING) and reader.at < len(text):
         if text[reader.at] not in "{[":

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -17,8 +17,8 @@ _ADDRESS_IN = {
 }
 _VALUE_IN = {"data": "value", "meter": "value", "input": "value", "time": "datetime"}
 _INLINE = frozenset(
-    """a abbr b bdi bdo big cite code data del em font i ins kbd label mark nobr q s samp small span
-    strong sub sup time tt u var wbr""".split()  # noqa: SIM905
+    """a abbr b bdi bdo big cite code data del em font i ins kbd label link mark meta nobr q s samp
+    script small span strong style sub sup time tt u var wbr""".split()  # noqa: SIM905
 )
 _OPEN_GRAPH = re.compile(
     r"\s*(?:og:|(?=(?:article|book|books|business|fb|music|place|product|profile|video):))(\S+)\s*",
@@ -59,6 +59,10 @@ def _value_of(element: Element, base: str, address: str | None) -> Text:
     return _text(_words_of(element) if value is None else value.strip(), element)
 
 
+def _room_in(root: Element) -> Room:
+    return Room(lambda: len(etree.tostring(root)))
+
+
 def microdata_things(root: Element, base: str) -> list[Thing]:
     scopes = root.xpath("descendant-or-self::*[@itemscope]")
     if not scopes:
@@ -70,7 +74,7 @@ def microdata_things(root: Element, base: str) -> list[Thing]:
 class _Microdata:
     def __init__(self, root: Element, base: str, scopes: list[Element]) -> None:
         self._base = base
-        self._room = Room(len(etree.tostring(root)))
+        self._room = _room_in(root)
         wanted = {id for scope in scopes for id in scope.get("itemref", "").split()}
         # By a scope, or by an id that one refers to.
         self._properties: dict[Any, list[Element]] = defaultdict(list)
@@ -103,7 +107,11 @@ class _Microdata:
 
     def _value(self, element: Element, path: tuple[Element, ...]) -> Thing | Text:
         if element.get("itemscope") is not None:
-            return self.thing((*path, element))
+            # Pages often write an author's name straight into the scope.
+            if not (thing := self.thing((*path, element))) and (words := _words_of(element)):
+                if self._room.take(words):
+                    thing["value"] = _text(words, element)
+            return thing
         return _value_of(element, self._base, element.get(_ADDRESS_IN.get(element.tag, "content")))
 
 
@@ -121,41 +129,76 @@ def _owners(element: Element, wanted: set[str]) -> Iterator[Any]:
 
 def rdfa_things(root: Element, base: str) -> list[Thing]:
     """A property outside every `typeof` is one of the page, which is a thing with no type."""
-    things: list[Thing] = []
-    of_page = Thing(syntax="rdfa")
-    # For each `typeof` or `about`: its thing, and how deep that lies.
-    scopes: dict[Element, tuple[Thing, int]] = {}
-    room = None
-    for element in root.xpath("descendant-or-self::*[@typeof or @property or @about]"):
-        types, names = element.get("typeof"), element.get("property", "").split()
-        is_scope = types is not None or element.get("about") is not None
-        outer = (scopes[it] for it in element.iterancestors() if it in scopes)
-        owner, depth = next(outer, (of_page, 0))
-        if element.tag == "meta" and _OPEN_GRAPH.fullmatch(element.get("property", "")):
-            continue
-        room = room or Room(len(etree.tostring(root)))
-        addresses = [element.get(name) for name in ("resource", "href", "src")]
-        address = next(filter(None, addresses), None)
-        if is_scope:
-            id = element.get("about") or address
-            thing = Thing((types or "").split(), (id and absolute(id, base)) or "")
-            is_value = names and element.get("about") is None and element.get("content") is None
-            if is_value and owner is not of_page and depth < DEEPEST:
-                owner.add(short_name(names[0]), thing)
-            else:
-                thing.syntax, depth = "rdfa", 0
-                things.append(thing)
-            scopes[element] = thing, depth + 1
-            if is_value:
-                continue
-            owner = thing
-        if names and room.take():
-            value = _value_of(element, base, address)
-            for name in names:
-                # With no vocabulary, a word without a prefix means nothing.
-                if (owner is not of_page or ":" in name) and room.take(value):
-                    owner.add(short_name(name), value)
-    return [thing for thing in (*things, of_page) if thing or thing.types]
+    found = root.xpath("descendant-or-self::*[@typeof or @property]")
+    if all(map(_is_open_graph, found)):
+        return []
+    reader = _Rdfa(base, _room_in(root))
+    test = "@typeof or @property or @about or contains(@rel, ':')"
+    for element in root.xpath(f"descendant-or-self::*[{test}]"):
+        if not _is_open_graph(element):
+            reader.read(element)
+    return [thing for thing in (*reader.things, reader.of_page) if thing or thing.types]
+
+
+def _is_open_graph(element: Element) -> bool:
+    return element.tag == "meta" and bool(_OPEN_GRAPH.fullmatch(element.get("property", "")))
+
+
+class _Scope(NamedTuple):
+    """`relation` is the property of the thing that the next things within it are values of."""
+
+    thing: Thing
+    depth: int
+    relation: str = ""
+
+
+class _Rdfa:
+    def __init__(self, base: str, room: Room) -> None:
+        self.things: list[Thing] = []
+        self.of_page = Thing(syntax="rdfa")
+        self._base = base
+        self._room = room
+        self._scopes: dict[Element, _Scope] = {}
+
+    def read(self, element: Element) -> None:
+        """Its ancestors have been read."""
+        outer = (self._scopes[it] for it in element.iterancestors() if it in self._scopes)
+        scope = next(outer, _Scope(self.of_page, 0))
+        names = element.get("property", "").split()
+        relations = [name for name in element.get("rel", "").split() if ":" in name]
+        address = next(filter(None, map(element.get, ("resource", "href", "src"))), None)
+        about = element.get("about")
+        if element.get("typeof") is not None or about is not None:
+            links = relations if relations or element.get("content") is not None else names
+            link = links[0] if links and about is None else scope.relation
+            scope = self._scopes[element] = self._opened(element, about or address, scope, link)
+            if about is None and links:
+                names, relations = names if relations else [], []
+        if relations and address:
+            self._add(
+                scope.thing, relations, _text(absolute(address, self._base) or address, element)
+            )
+        elif relations:
+            self._scopes[element] = scope._replace(relation=relations[0])
+        if names and self._room.take():
+            # Beside a `rel`, which takes the address, a property is the text.
+            own_address = None if ":" in element.get("rel", "") else address
+            self._add(scope.thing, names, _value_of(element, self._base, own_address))
+
+    def _opened(self, element: Element, id: str | None, outer: _Scope, link: str) -> _Scope:
+        thing = Thing(element.get("typeof", "").split(), (id and absolute(id, self._base)) or "")
+        if link and outer.thing is not self.of_page and outer.depth < DEEPEST:
+            outer.thing.add(short_name(link), thing)
+            return _Scope(thing, outer.depth + 1)
+        thing.syntax = "rdfa"
+        self.things.append(thing)
+        return _Scope(thing, 1)
+
+    def _add(self, thing: Thing, names: list[str], value: Text) -> None:
+        for name in names:
+            # With no vocabulary, a word without a prefix means nothing.
+            if (thing is not self.of_page or ":" in name) and self._room.take(value):
+                thing.add(short_name(name), value)
 
 
 def open_graph_things(root: Element) -> list[Thing]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from operator import methodcaller
 
 from pagebase.embedded.addresses import Element, absolute
 
@@ -22,6 +24,8 @@ _STAND_IN = re.compile(
     r"|(?:lazy[-_]?)?placeholder|lazy(?:load)?)\.(?:gif|png|svg|jpe?g|webp)(?:\?|\Z)",
     re.IGNORECASE,
 )
+_PATH = re.compile(r"[./]")
+_PICTURE_FILE = re.compile(r'[^\s"?]+\.(?:avif|gif|jpe?g|png|svg|webp)(?:\?\S*)?', re.IGNORECASE)
 _WIDTH = re.compile(
     r"(min|max)-width\s*:\s*([0-9]{1,9}(?:\.[0-9]{1,9})?)(r?em)?|width\s*([<>])=?\s*([0-9]{1,9})(r?em)?"
 )
@@ -32,27 +36,34 @@ _PIXELS_PER_EM = 16
 
 def picture_address(element: Element, base: str) -> str | None:
     """Of an `img`. `base` is the page's, as `base_of` gives it."""
-    references = (each for each in _references(element) if not _UNUSABLE.match(each))
-    for reference in references:
-        if not _STAND_IN.search(reference) and (address := absolute(reference, base)):
-            return address
-    twin = noscript_twin(element)
-    return None if twin is None else picture_address(twin, base)
+    addresses = (absolute(each, base) for each in _references(element) if _is_real(each))
+    return next(filter(None, addresses), None)
 
 
 def noscript_twin(element: Element) -> Element | None:
     """The copy beside a lazy picture that a reader without scripts gets."""
-    reference = element.get("src", "")
     is_lazy = any(element.get(name) for name in (*LAZY_SETS, *LAZY_SOURCES))
-    if not (is_lazy or _UNUSABLE.match(reference) or _STAND_IN.search(reference)):
-        return None
-    if next(element.iterancestors("noscript"), None) is not None:
+    if (_is_real(element.get("src", "")) and not is_lazy) or _is_in_noscript(element):
         return None
     outer = element.getparent() if _is_in_picture(element) else element
-    for sibling in outer.getnext(), outer.getprevious():
-        if sibling is not None and sibling.tag == "noscript":
-            return next(sibling.iter("img"), None)
-    return None
+    twins = []
+    for step in methodcaller("getnext"), methodcaller("getprevious"):
+        if (sibling := step(outer)) is not None and sibling.tag == "noscript":
+            for twin in islice(sibling.iter("img"), 1):
+                if any(it and it in element.values() for it in map(twin.get, ("src", "alt"))):
+                    return twin
+                # Between two pictures, it may be the copy of the other one.
+                if (other := step(sibling)) is None or other.tag not in ("img", "picture"):
+                    twins.append(twin)
+    return twins[0] if len(twins) == 1 else None
+
+
+def _is_real(reference: str) -> bool:
+    return not (_UNUSABLE.match(reference) or _STAND_IN.search(reference))
+
+
+def _is_in_noscript(element: Element) -> bool:
+    return next(element.iterancestors("noscript"), None) is not None
 
 
 def _is_in_picture(element: Element) -> bool:
@@ -73,9 +84,14 @@ def _references(element: Element) -> Iterator[str]:
                     yield from largest_first(source.get(name, ""))
     for name in LAZY_SETS:
         yield from largest_first(element.get(name, ""))
-    yield from (element.get(name, "") for name in LAZY_SOURCES)
+    # Some of these names also serve as switches, as in data-lazy="true".
+    yield from filter(_PATH.search, (element.get(name, "") for name in LAZY_SOURCES))
     yield from largest_first(element.get("srcset", ""))
     yield element.get("src", "")
+    if (twin := noscript_twin(element)) is not None:
+        yield from _references(twin)
+    own = (value for name, value in element.items() if name.startswith("data-"))
+    yield from filter(_PICTURE_FILE.fullmatch, own)
 
 
 def largest_first(srcset: str) -> list[str]:

@@ -55,7 +55,7 @@ def _literals_in(text: str) -> Iterator[tuple[str, Any]]:
     marks, reader = Punctuation(text), LiteralReader(text, is_script=True)
     for mark in marks:
         reader.at, reader.gaps, found = marks.at, 0, None
-        with suppress(BrokenError):
+        with suppress(BrokenError, RecursionError):
             if mark == "=":
                 found = _assigned(reader, is_outermost=not marks.depth)
             elif mark == "(" and text.endswith(_PARSE, 0, marks.at):
@@ -126,7 +126,7 @@ def _returned(reader: LiteralReader, parameters: str) -> Any:
     if not (call := reader.take(_CALL)):
         return CODE
     # The function may have changed an argument that is an object, so only scalars are known.
-    given = zip(names, reader.items(")"), strict=False)
+    given = zip(names, reader.items(")", for_code=CODE), strict=False)
     known = {name: value for name, value in given if not isinstance(value, dict | list)}
     if not call[1]:
         reader.take(_CLOSING)
@@ -136,11 +136,13 @@ def _returned(reader: LiteralReader, parameters: str) -> Any:
     def filled(value: Any) -> Any:
         nonlocal room
         if isinstance(value, Variable):
-            value = known.get(value.name)
+            value = known.get(value.name, CODE)
             if (room := room - len(str(value))) < 0:
                 raise BrokenError
         if isinstance(value, dict):
-            return {key: filled(member) for key, member in value.items()}
-        return list(map(filled, value)) if isinstance(value, list) else value
+            return {key: own for key, it in value.items() if (own := filled(it)) is not CODE}
+        if isinstance(value, list):
+            return [None if item is CODE else item for item in map(filled, value)]
+        return value
 
     return filled(body)

@@ -1,7 +1,7 @@
 """A thing that a page declares, whatever the syntax."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from pagebase.json_trees.values import Marked
@@ -14,6 +14,9 @@ _GENERAL_TYPES = frozenset(
     """Thing CreativeWork Article NewsArticle BlogPosting WebPage ItemPage Organization Place
     Item Document""".split()  # noqa: SIM905
 )
+_ROOM_FOR_ANY_PAGE = 200_000
+_ROOM_PER_BYTE = 20
+_BYTES_OF_TAGS = 10
 _VOCABULARY = re.compile(r".*[/#:](?=[^/#:])", re.DOTALL)
 
 
@@ -62,12 +65,18 @@ def short_name(name: str) -> str:
 
 
 class Room:
-    """How much more may be copied. References let a small page stand for a huge tree."""
+    """How much more may be copied. References let a small page stand for a huge tree.
 
-    def __init__(self, size: int) -> None:
-        self._left = 200_000 + 20 * size
+    Few pages need more than any page gets, so the size of the source is measured only for those.
+    """
+
+    def __init__(self, source_size: Callable[[], int]) -> None:
+        self._left = _ROOM_FOR_ANY_PAGE
+        self._sizes = [source_size]
 
     def take(self, text: str = "") -> bool:
         """Counts one value, and says whether it still fits."""
-        self._left -= 10 + len(text)
+        self._left -= _BYTES_OF_TAGS + len(text)
+        if self._left < 0 and self._sizes:
+            self._left += _ROOM_PER_BYTE * self._sizes.pop()()
         return self._left >= 0

@@ -153,7 +153,7 @@ declare %private function pages:position($node as node()) as xs:integer {
 };
 
 declare function pages:derived($node as node(), $name as xs:string) as element() {
-  $pages:derived($name)(pages:position($node))/*
+  pages:position($node) ! array:get($pages:derived($name), .)/*
 };
 
 declare function pages:derived-for($element as node(), $name as xs:string) as element()? {

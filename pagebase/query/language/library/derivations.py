@@ -18,7 +18,7 @@ import zstandard
 from pagebase.store.catalog import layouts
 from pagebase.store.derived import Derivation
 
-_BYTES_WORTH_WORKERS = 48 << 20
+_BYTES_WORTH_WORKERS = 160 << 20
 
 
 def _packed_tree(function: str, url: str, xml: bytes, beside: bytes | None) -> bytes:
@@ -41,8 +41,8 @@ def _tree(name: str, revision: int, function: str, beside: str = "NULL") -> Deri
 _TABLE = (
     _tree("blocks", 1, "pagebase.visual.trees:block_tree", layouts.FRAME),
     _tree("boxes", 1, "pagebase.visual.trees:box_tree", layouts.FRAME),
-    _tree("data", 1, "pagebase.embedded.trees:data_tree"),
-    _tree("image", 1, "pagebase.embedded.trees:image_tree"),
-    _tree("state", 1, "pagebase.embedded.trees:state_tree"),
+    _tree("data", 2, "pagebase.embedded.trees:data_tree"),
+    _tree("image", 2, "pagebase.embedded.trees:image_tree"),
+    _tree("state", 2, "pagebase.embedded.trees:state_tree"),
 )
 DERIVATIONS = {each.name: each for each in _TABLE}

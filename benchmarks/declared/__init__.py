@@ -1,0 +1,1 @@
+"""pb:data beside extruct, and the pages on which pb:state finds data."""
