@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pagebase.errors import InputError
-from pagebase.json_trees.values import MAX_DEPTH, NUMBER, Number, too_deep
+from pagebase.json_trees.values import MAX_DEPTH, NUMBER, Marked, Number, too_deep
 from pagebase.xml_names import FORBIDDEN, allowed_text, key_name
 
 # An array repeats its key, and a table its header, so a small file can make a huge tree.
@@ -20,8 +20,7 @@ def element_xml(name: str, value: Any, attributes: Mapping[str, str] | None = No
 
     An object is a dict or a tuple of pairs; a number is a `Number`, an int or a float.
     """
-    marks = "".join(f' {key}="{attribute_xml(text)}"' for key, text in (attributes or {}).items())
-    return _Writer().xml(name, marks, value)
+    return _Writer().xml(name, _attributes_xml(attributes or {}), value)
 
 
 def lines_xml(values: Iterable[Any]) -> str:
@@ -46,6 +45,10 @@ def too_large() -> InputError:
     )
 
 
+def _attributes_xml(attributes: Mapping[str, str]) -> str:
+    return "".join(f' {key}="{attribute_xml(text)}"' for key, text in attributes.items())
+
+
 class _Writer:
     def __init__(self) -> None:
         self._parts: list[str] = []
@@ -61,6 +64,8 @@ class _Writer:
 
     def _element(self, name: str, marks: str, value: Any, depth: int) -> None:
         write = self._parts.append
+        if isinstance(value, Marked):
+            marks += _attributes_xml(value.attributes)
         if not isinstance(value, (dict, tuple, list)):
             write(_scalar_xml(name, marks, value))
         elif depth > MAX_DEPTH:

@@ -20,6 +20,14 @@ class Number(str):
     __slots__ = ()
 
 
+class Marked(dict[str, Any]):
+    """An object whose element has attributes of its own."""
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        raise NotImplementedError
+
+
 class MalformedJsonError(InputError):
     """The text is not JSON."""
 
