@@ -23,7 +23,9 @@ _TEXTS = """
 for $page in collection()
 let $html := $page/html
 return (
-  pb:text(head($page//*:title[not(ancestor::*:svg)])),
+  pb:text(head(
+    if ($page/json or $page/csv) then $page/json/title else $page//*:title[not(ancestor::*:svg)]
+  )),
   if ($html) then pb:text($page)
   else string-join($page//text()[not(parent::*:script or parent::*:style)], '&#xFDD0;'),
   string(head((
@@ -62,7 +64,11 @@ class PageSearch:
     ) -> None:
         self._snapshot = snapshot
         self._check = check
-        indexing = Indexing(lambda pages: _page_texts(answer(_TEXTS, pages)), check, progress)
+        indexing = Indexing(
+            lambda pages: [*_page_texts(answer(_TEXTS, pages))],
+            check,
+            progress or (lambda *_: None),
+        )
         self.corpus = index.corpus(snapshot, indexing)
         self._found: dict[str, Versions] = {}
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebase import forks
+from pagebase import forks, threads
 from pagebase.arrays import cuts_by_weight
 from pagebase.errors import StoreError
 from pagebase.store import disk
@@ -28,7 +28,7 @@ from pagebase.store.snapshot import Snapshot, Versions
 
 PART_BYTES = 128 << 20
 """Of XML. It bounds the work that a kill loses, and that one update may take."""
-_READ_BYTES = 8 << 20
+_READ_BYTES = 4 << 20
 _SECONDS_BETWEEN_TRIES = 0.05
 _FACTS = np.dtype([("version", np.int64), ("digest", np.int64), ("size", np.int64)])
 
@@ -37,10 +37,10 @@ _FACTS = np.dtype([("version", np.int64), ("digest", np.int64), ("size", np.int6
 class Indexing:
     """What building needs from its caller. `check` raises if the search must stop."""
 
-    read: Callable[[Snapshot], Iterable[PageText]]
+    read: Callable[[Snapshot], list[PageText]]
     """The text of each current page of a snapshot, in order."""
     check: Callable[[], None]
-    progress: Callable[[int, int | None], None] | None = None
+    progress: Callable[[int, int | None], None]
 
 
 class _Covered(NamedTuple):
@@ -116,19 +116,19 @@ class FullTextIndex:
 
         def read(facts: NDArray[Any]) -> Iterator[PageText]:
             nonlocal done
-            for run in np.split(facts["version"], cuts_by_weight(facts["size"], _READ_BYTES)):
-                if indexing.progress:
-                    indexing.progress(min(done, total), total)
+            runs = np.split(facts["version"], cuts_by_weight(facts["size"], _READ_BYTES))
+            for pages in threads.in_order(indexing.read, [*map(snapshot.only, runs)], lambda: None):
                 indexing.check()
-                yield from indexing.read(snapshot.only(run))
-                done += len(run)
+                yield from pages
+                done += len(pages)
+                indexing.progress(min(done, total), total)
 
+        if total:
+            indexing.progress(0, total)
         while len(missing):
             if not self._extend_on_disk(wanted, read, indexing.check):
                 self._extend_in_memory(wanted, read)
             missing = self._missing(wanted)
-        if total and indexing.progress:
-            indexing.progress(total, total)
         return Corpus(wanted["version"], [(it, _places(it, wanted)) for it in self._parts()])
 
     def _extend_on_disk(

@@ -42,6 +42,7 @@ DEPTH = "declare function local:depth($n) { max((0, $n/* ! (local:depth(.) + 1))
         "collection()//@href ! doc-available(resolve-uri(., base-uri(.)))",
         "for $p in collection() return doc(doc(pb:url($p)) ! pb:url(.))/*/name()",
         "collection() ! count(uri-collection())",
+        "for $p in collection() return pb:search(string(($p//p)[1]) || ' OR NOT x')[1]/*/name()",
         "collection()//p ! (try { xs:integer(@class) } catch * { $err:code })",
         "collection()//p ! random-number-generator(1)?permute(node())[1]/..",
         "let $bad := xs:integer('x') return collection()//none ! $bad",
