@@ -6,6 +6,7 @@ from dataclasses import replace
 from pagebase.query.engines.columns.trace import quote
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
+from pagebase.query.language.syntax.names import PB, Name
 from pagebase.query.running.probes import is_abbreviation, probe, stages
 
 _ANY_ROW = tree.Literal("integer", "1")
@@ -53,6 +54,10 @@ class _Search:
                             return self.within(declared.value, ())
             case tree.Call(name) if name.local == "collection":
                 return "there are no pages to query: add some, or check --collection and --as-of"
+            case tree.Call(name, (words,)) if name == Name(PB, "search"):
+                if self._count(words, clauses):
+                    return f"no page matches the search{_place(expr)}"
+                return self.within(words, clauses)
             case (
                 tree.Call(_, (first, *_)) | tree.Sequence((first, *_)) | tree.SetOperation(_, first)
             ):

@@ -7,7 +7,7 @@ from operator import eq
 
 from pagebase.store.fulltext.part import PageText
 from pagebase.store.fulltext.syntax import Term
-from pagebase.store.fulltext.words import UNSPACED, analyzer, folded_in_place, prepared
+from pagebase.store.fulltext.words import PAUSE_WORD, UNSPACED, analyzer, folded_in_place, prepared
 
 _LENGTH = 200
 _LEAD = 50
@@ -56,7 +56,9 @@ def _places(term: Term, text: str, folded: str, stemmer: str) -> Iterator[int]:
     stem = analyzer(stemmer).analyze(term.to_stem or "") if len(term.words) == 1 else []
     words = [_shared_start(term.words[0], stem[0])] if stem else term.words
     # ß is folded to one letter here, and to two in the index.
-    pattern = r"[\W_]*".join(re.escape(word).replace("ss", "ss?") for word in words)
+    pattern = r"[\W_]*".join(
+        re.escape(word).replace("ss", "ss?") for word in words if word != PAUSE_WORD
+    )
     for found in re.finditer(pattern, folded):
         start, stop = found.span()
         if _is_within_word(folded, start):

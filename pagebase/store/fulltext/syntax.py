@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     r"""(?P<minus>(?<![^\s(])-(?=[^\W\d]|["“„«(]))
     | ["“”„«＂](?P<phrase>[^"“”„«»＂]*+)["“”»＂](?P<star>\*)?
     | (?P<bracket>[()])
-    | (?P<word>[^\s()"“”„«»＂]++)""",
+    | (?P<word>[^\s()"“”„«»＂、。，；：！？（）「」]++)""",
     re.VERBOSE,
 )
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")

@@ -43,7 +43,7 @@ UNSPACED = (
     "\uac00-\ud7a3\U00020000-\U000323af]"
 )
 _PAUSE = re.compile(f"(?<={UNSPACED})[、。,.;:!?]+(?={UNSPACED})")
-_PAUSE_WORD = " \u01c2 "  # So that no phrase runs from one clause into the next.
+PAUSE_WORD = "\u01c2"  # So that no phrase runs from one clause into the next.
 _NON_ASCII = re.compile("[^\x00-\x7f]+")
 _ASCII = bytes(range(128))
 _FEW_LONE_SIGNS = re.compile("[\x80-\u024f\u2000-\u20cf\u2100-\u27ff]{,30}")
@@ -123,4 +123,4 @@ def folded_in_place(text: str) -> str:
 def _prepared_run(run: str) -> str:
     run = unicodedata.normalize("NFKC", run.translate(_BEFORE_NORMALISING)).casefold()
     run = _MARKS.sub("", _GREEK.sub(lambda greek: unicodedata.normalize("NFD", greek[0]), run))
-    return " ".join(re.split(f"({UNSPACED})", _PAUSE.sub(_PAUSE_WORD, run)))
+    return " ".join(re.split(f"({UNSPACED})", _PAUSE.sub(f" {PAUSE_WORD} ", run)))

@@ -81,6 +81,8 @@ def names(rows):
         ("ΟΔΟΣ", "el"),
         ("istanbul IRMAK", "tr"),
         ("数据库 postgresql 备", "zh"),
+        ("备份，数据库", "zh"),
+        ('"数据库。备份"', "zh"),
         ("库备", ""),
         ("库数", ""),
         ("データベース 東京", "ja"),
@@ -98,6 +100,10 @@ def test_a_search_finds(pages, words, expected):
 
 def test_a_search_may_only_exclude(pages):
     assert len(pages.search("NOT log", limit=None)) == len(PAGES) - 2
+
+
+def test_an_empty_result_names_the_search(pages):
+    assert "no page matches the search" in pages.query("pb:search('nowhere')//h1").hint()
 
 
 def test_any_text_is_a_search(pages):
@@ -124,9 +130,11 @@ def test_the_workbench_finds_urls_as_they_are_typed(pages, words):
     assert page.snippet == "nothing or less"
 
 
-@pytest.mark.parametrize("words", ["harbours ferry", "STRASSE", "café", "数据库", '"old ferr"*'])
+@pytest.mark.parametrize(
+    "words", ["harbours ferry", "STRASSE", "café", "数据库", '"库是，好"', '"old ferr"*']
+)
 def test_a_snippet_shows_the_words(db, tmp_path, words):
-    passage = "the Harbour’s old ferry, Straße Café 的数据库是"
+    passage = "the Harbour’s old ferry, Straße Café 的数据库是，好"
     text = f"harbour {'filler é ' * 900}{passage}{' padding' * 90}"
     (tmp_path / "a.html").write_text(f"<p>{text}", "utf-8")
     db.add(tmp_path / "a.html")
