@@ -22,6 +22,7 @@ from pagebase.rows.result import Result
 @options.match
 @options.as_of
 @click.option("--files", is_flag=True, help="List the assets and files in place of the pages.")
+@click.option("--markdown", is_flag=True, help="Write the pages as Markdown.")
 @click.option("--history", is_flag=True, help="List every version, and every removal.")
 @click.option(
     "--format",
@@ -49,10 +50,11 @@ def list_pages(path: str, format: str | None, **keywords: Any) -> None:
 @options.database
 @click.argument("page", metavar="URL")
 @click.option("--raw", is_flag=True, help="Give the original bytes, also of an asset or a file.")
+@click.option("--markdown", is_flag=True, help="Give what a reader sees, as Markdown.")
 @click.option("--version", type=int, metavar="N", help="This version, from `list --history`.")
 @options.collection
 @options.as_of
-def get(path: str, page: str, raw: bool, **keywords: Any) -> None:
+def get(path: str, page: str, raw: bool, markdown: bool, **keywords: Any) -> None:
     """Print a page as XHTML, or as XML if it came as XML.
 
     A page that was loaded from a file may be named by that file's path.
@@ -63,7 +65,11 @@ def get(path: str, page: str, raw: bool, **keywords: Any) -> None:
       pagebase get site.pb pages/index.html --raw --as-of 2024-03-05
     """
     with Database(path) as database, opened(sys.stdout.buffer) as stream:
-        pieces = database.stream(page, **keywords) if raw else [database.get(page, **keywords)]
+        pieces = (
+            database.stream(page, **keywords)
+            if raw and not markdown
+            else [database.get(page, raw=raw, markdown=markdown, **keywords)]
+        )
         if stream.isatty():
             write_text(stream, chain(codecs.iterdecode(pieces, "utf-8", "replace"), "\n"))
         else:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pagebase.store.check import CheckReport
     from pagebase.store.compact import CompactReport
     from pagebase.store.info import Info
+    from pagebase.store.snapshot import Snapshot
 
 
 class PageMethods(Base):
@@ -56,20 +57,25 @@ class PageMethods(Base):
         page: Location,
         *,
         raw: bool = False,
+        markdown: bool = False,
         version: int | None = None,
         collection: str | None = None,
         as_of: Time | None = None,
     ) -> bytes:
         """A page, named by URL or by file: as XHTML or XML in UTF-8, or with `raw` as it came.
 
-        `raw` also gives an asset or a file.
+        `raw` also gives an asset or a file. `markdown` gives what a reader sees, as Markdown.
         """
         from pagebase.ingest.cleaning.xhtml import to_xhtml
 
+        if raw and markdown:
+            raise UsageError("give either --raw or --markdown")
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
             if raw:
                 return b"".join(pages.original(snapshot, page_url(page), version))
             found = pages.find_version(snapshot, page_url(page), version)
+            if markdown:
+                return _markdown(snapshot, found.version)
             xml = snapshot.xml(found.version)
         return to_xhtml(xml) if found.kind == "html" else xml
 
@@ -102,21 +108,27 @@ class PageMethods(Base):
         folder: Location,
         *,
         files: bool = False,
+        markdown: bool = False,
         collection: str | None = None,
         as_of: Time | None = None,
     ) -> int:
         """Writes the current pages, or the `files`, to a new or empty folder, and counts them.
 
-        A name that ends in .warc.gz or .warc gets a WARC file of both.
+        A name that ends in .warc.gz or .warc gets a WARC file of both. With `markdown`, the pages
+        are written as Markdown.
         """
         from pagebase.store.dump import dump, dump_files
 
+        if markdown and (files or names_warc(folder)):
+            raise UsageError("--markdown writes pages to a folder; leave out --files, or the WARC")
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
             if names_warc(folder):
                 from pagebase.ingest.archives.warc_writer import write_warc
 
                 return write_warc(snapshot, Path(folder))
-            return (dump_files if files else dump)(snapshot, Path(folder))
+            if markdown:
+                return dump(snapshot, Path(folder), "md", lambda *it: _markdown(*it) + b"\n")
+            return dump_files(snapshot, Path(folder)) if files else dump(snapshot, Path(folder))
 
     def backup(self, folder: Location) -> Info:
         """Copies the database as it is now to a new or empty folder, and describes the copy.
@@ -156,6 +168,13 @@ class PageMethods(Base):
 
         before, runs_before = times.earliest(drop_before), times.earliest(drop_runs_before)
         return compact(self._store, drop_history, before, collection, drop_runs, runs_before)
+
+
+def _markdown(snapshot: Snapshot, version: int) -> bytes:
+    from pagebase.learn.page.markdown import page_markdown
+    from pagebase.learn.page.reading import read_page
+
+    return page_markdown(read_page(snapshot, version)).encode()
 
 
 def names_warc(target: Location) -> bool:

@@ -1,7 +1,7 @@
 """Writing pages to a folder, as queries see them, or assets and files as they came."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,14 +15,19 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9._]+")
 _LABEL_LENGTH = 60
 
 
-def dump(snapshot: Snapshot, folder: Path) -> int:
+def dump(
+    snapshot: Snapshot,
+    folder: Path,
+    extension: str = "xml",
+    content: Callable[[Snapshot, int], bytes] = lambda snapshot, version: snapshot.xml(version),
+) -> int:
     """One file for each current page, named so that names sort in document order."""
     versions = snapshot.current().tolist()
     digits = len(str(len(versions)))
     with _writing_to(folder):
         for place, url in enumerate(snapshot.urls(versions)):
-            file = folder / f"{place + 1:0{digits}}-{_label(url)}.xml"
-            file.write_bytes(snapshot.xml(versions[place]))
+            file = folder / f"{place + 1:0{digits}}-{_label(url)}.{extension}"
+            file.write_bytes(content(snapshot, versions[place]))
     return len(versions)
 
 

@@ -5,9 +5,11 @@ from decimal import Decimal
 
 import pytest
 import turbohtml
+from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from pagebase import Database, Result
+from pagebase.cli import main
 from pagebase.rows.items import Node
 
 PAGE = """<title>Tea</title><base href="/shop/"><main><h1>Sencha</h1>
@@ -104,3 +106,24 @@ def test_tsv_reads_back():
     rows = list(csv.reader(io.StringIO(written, newline=""), delimiter="\t"))
     assert rows == [["a", "n"], *([text, "1.5"] for text in texts)]
     assert Result([{"a": "=1+1", "b": "x,y"}]).dumps("tsv") == "a\tb\n'=1+1\tx,y\n"
+
+
+def test_get_and_dump_give_a_page_as_markdown(shop, tmp_path):
+    line = ["get", str(shop.path), "https://tea.example/a.html", "--markdown"]
+    assert CliRunner().invoke(main, line).output == EXPECTED
+    assert shop.dump(tmp_path / "out", markdown=True) == 2
+    assert (tmp_path / "out" / "1-a.html.md").read_text() == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", "Unit price,b\n1,x|y\n", "| Unit price | b |\n| --- | --- |\n| 1 | x\\|y |"),
+        ("a.json", '"```"', '````json\n"```"\n````'),
+        ("a.html", "<img src='data:,' data-src='//cdn.test/a.png'>", "![](https://cdn.test/a.png)"),
+    ],
+)
+def test_other_pages_as_markdown(db, tmp_path, name, content, expected):
+    (tmp_path / name).write_text(content)
+    db.add(tmp_path / name)
+    assert db.get(tmp_path / name, markdown=True).decode() == expected

@@ -3,39 +3,38 @@
 import re
 from collections.abc import Iterable, Iterator
 
-import ada_url
 from lxml import etree
 
-from pagebase.learn.page.reading import Element, is_hidden
+from pagebase.embedded.addresses import absolute, base_of
+from pagebase.embedded.pictures import picture_address
+from pagebase.json_trees.to_json import tree_json
+from pagebase.learn.page.reading import Element, Page, is_hidden
 from pagebase.rows.formats.markdown import is_markup, table_lines
 from pagebase.rows.formats.markup import markdown_of, parsed
 from pagebase.rows.items import Item, Node
 from pagebase.rows.spool import Spool
-from pagebase.urls import is_web_url
+from pagebase.xml_names import key_of
 
 _DROPPED = "_dropped"
 _NO_ADDRESS = ("javascript:", "vbscript:", "data:", "blob:", "about:")
 
 
-def page_markdown(url: str, xml: bytes) -> str:
+def page_markdown(page: Page) -> str:
     """A CSV page is a table, and any other that is not HTML a block of code."""
-    root = parsed(xml)
+    root = page.root
     if root.tag == "html":
-        return element_markdown(root, base_of(root, url))
+        return element_markdown(root, base_of(root, page.url))
     if root.tag == "csv":
-        rows = (Node("element", "row", _text_of(row)) for row in root)
+        rows = [{key_of(cell.tag): cell.text for cell in row} for row in root]
         return "".join(table_lines(Spool.of(rows))).removesuffix("\n")
+    if root.tag == "json":
+        return _fenced("json", tree_json(_text_of(root)))
     return _fenced("xml", _text_of(root))
 
 
 def element_markdown(top: Element, base: str) -> str:
     """Changes the tree. `base` is what its links are resolved against."""
     return markdown_of(_as_seen(top, base))
-
-
-def base_of(root: Element, url: str) -> str:
-    written = root.xpath("string((//base/@href)[1])")
-    return _absolute(written, url) or url
 
 
 def items_as_seen(items: Iterable[Item], bases: Iterable[str]) -> Iterator[Item]:
@@ -56,7 +55,8 @@ def _as_seen(top: Element, base: str) -> Element:
         if written is not None and (address := _absolute(written, base)):
             link.set("href", address)
     for picture in top.iter("img"):
-        if address := _absolute(picture.get("src") or "about:", base):
+        address = picture_address(picture, base)
+        if address and (address := _absolute(address, base)):
             picture.set("src", address)
         else:
             picture.tag = _DROPPED
@@ -65,13 +65,10 @@ def _as_seen(top: Element, base: str) -> Element:
 
 
 def _absolute(reference: str, base: str) -> str | None:
-    if reference.startswith("//") and not is_web_url(base):
-        reference = f"https:{reference}"  # A saved page means the web by it.
-    try:
-        address = ada_url.join_url(base, reference)
-    except ValueError:
-        return None
-    return None if address.startswith(_NO_ADDRESS) else address
+    address = absolute(reference, base)
+    if address and address.startswith("file://") and not address.startswith("file:///"):
+        return "https" + address.removeprefix("file")  # By //host, a saved page means the web.
+    return None if address is None or address.startswith(_NO_ADDRESS) else address
 
 
 def _text_of(element: Element) -> str:
