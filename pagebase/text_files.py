@@ -1,6 +1,7 @@
 """Turns bytes that declare no encoding into text: queries, examples, pages and the like."""
 
 import json
+import re
 from pathlib import Path
 
 from pagebase.errors import UsageError
@@ -12,6 +13,9 @@ _CANDIDATES = (
     *("cp874", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u"),
     *(f"cp{page}" for page in range(1250, 1259)),
 )
+_BETWEEN_CELLS = re.compile(rb'[\0-\x1f",;]+')
+# A table mixes the names of many languages, and so fits no model of a Western one.
+_WESTERN_WEIGHT = 2
 
 
 def read_text(file: Path, role: str) -> str:
@@ -58,12 +62,18 @@ def marked_encoding(content: bytes) -> str | None:
     return encoding if encoding in ("utf-8-sig", "utf-16", "utf-32") else None
 
 
-def detect_encoding(content: bytes) -> str | None:
-    """A guess at the encoding, by a name that Python knows, or None for binary data."""
+def detect_encoding(content: bytes, *, is_data: bool = False) -> str | None:
+    """A guess at the encoding, by a name that Python knows, or None for binary data.
+
+    In data, such as CSV, only the cells beyond ASCII count, and windows-1252 is favoured.
+    """
     if _needs_no_guess(content):
         return "utf-8"
     import chardet
 
+    if is_data and b"\0" not in content and not content.isascii():
+        cells = dict.fromkeys(_BETWEEN_CELLS.split(content))
+        content = b" ".join(cell for cell in cells if not cell.isascii())
     ranked = chardet.detect_all(
         content,
         ignore_threshold=True,
@@ -71,8 +81,15 @@ def detect_encoding(content: bytes) -> str | None:
         include_encodings=_CANDIDATES,
         compat_names=False,
     )
+    weights: dict[str | None, int] = {"cp1252": _WESTERN_WEIGHT} if is_data else {}
     # A tie, as on `Only £5`, goes to the web's default.
-    guess = max(ranked, key=lambda it: (it["confidence"], it["encoding"] == "cp1252"))["encoding"]
+    guess = max(
+        ranked,
+        key=lambda it: (
+            it["confidence"] * weights.get(it["encoding"], 1),
+            it["encoding"] == "cp1252",
+        ),
+    )["encoding"]
     return guess and guess.replace("cp125", "windows-125").replace("ascii", "utf-8")
 
 

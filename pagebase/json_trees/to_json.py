@@ -1,14 +1,14 @@
 """Trees back to JSON text."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from pagebase.json_trees.to_tree import LITERAL
-from pagebase.xml_names import key_of
+from pagebase.xml_names import FORBIDDEN, key_of
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_ESCAPED = re.compile(rf'["\\\n\r\t]|{FORBIDDEN.pattern}')
 
 
 @dataclass
@@ -30,7 +30,8 @@ class _Element:
     texts: list[str] = field(default_factory=list)
 
     def add(self, name: str, child: "_Element") -> None:
-        if not self.members or self.members[-1].name != name or "repeated" in child.marks:
+        last = self.members[-1] if self.members else None
+        if not (last and last.values and last.name == name) or "repeated" in child.marks:
             self.members.append(_Member(name, [], "array" in child.marks))
         self.members[-1].values.append(str(child))
 
@@ -38,19 +39,18 @@ class _Element:
         kind = self.marks.get("kind")
         if kind in ("array", "lines"):
             items = [value for member in self.members for value in member.values]
-            return "\n".join(items) if kind == "lines" else f"[{','.join(items)}]"
+            return f"[{','.join(items)}]"
         if self.members or kind == "object":
             return f"{{{','.join(map(str, self.members))}}}"
         if kind == "null":
             return "null"
         text = "".join(self.texts)
-        if kind != "string" and LITERAL.fullmatch(text):
-            return text
-        return self.marks.get("exact") or _quoted(text)
+        is_literal = kind != "string" and LITERAL.fullmatch(text)
+        return self.marks.get("exact") or (text if is_literal else _quoted(text))
 
 
 def tree_json(xml: bytes | str) -> str:
-    """The JSON that an element stands for, without white space."""
+    """The JSON that an element stands for, without white space. JSON Lines give an array."""
     document = _Element({})
     open_elements = [document]
 
@@ -73,4 +73,5 @@ def tree_json(xml: bytes | str) -> str:
 
 
 def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=bool(_SURROGATE.search(text)))
+    escaped = _ESCAPED.sub(lambda it: _ESCAPES.get(it[0]) or f"\\u{ord(it[0]):04X}", text)
+    return f'"{escaped}"'

@@ -85,7 +85,7 @@ class Splitter:
             return page_encoding(start, self._encoding, _XML_TYPE, "")
         # The last character may be cut in two.
         whole = start.rstrip(_BEYOND_ASCII) if len(start) == _CHUNK_BYTES else start
-        return page_encoding(whole, self._encoding, None, name)
+        return page_encoding(whole, self._encoding, None, name, is_data=True)
 
     def _bodies(self, chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
         start = next(chunks)

@@ -6,6 +6,7 @@ whitespace outside the root element. Tags are exactly `<name a="v">`, `<name a="
 attribute values; there are no other references. Comments and processing instructions hold raw text.
 """
 
+import codecs
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -13,7 +14,7 @@ from typing import Literal
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning.decoding import decode_page, refuse_binary
 from pagebase.ingest.cleaning.html_input import clean_html
-from pagebase.ingest.cleaning.sniffing import Reading, data_reading, markup_reading, root_name
+from pagebase.ingest.cleaning.sniffing import Reading, choose_reading, data_reading, root_name
 from pagebase.ingest.cleaning.xml_input import IllFormedError, clean_xml
 
 MAX_PAGE_BYTES = 100 * 2**20
@@ -41,17 +42,18 @@ def clean(
             f"the page is larger than the limit of {MAX_PAGE_BYTES >> 20} MiB; "
             "split it into smaller documents"
         )
-    if data_reading(content, content_type, name) is Reading.PDF:
+    reading = data_reading(content, content_type, name)
+    if reading is Reading.PDF:
         from pagebase.ingest.cleaning.pdf_input import clean_pdf
 
         return Cleaned(clean_pdf(content), "pdf")
-    content, read_as, is_guessed = decode_page(content, encoding, content_type, name)
-    guess = read_as if is_guessed and read_as != "utf-8" else None
-    refuse_binary(content)
-    if reading := data_reading(content, content_type, name):
-        if cleaned := _clean_data(content, reading, guess):
+    if reading:
+        text, guess = _decoded(content, encoding, content_type, name, is_data=True)
+        # In UTF-16, the start says nothing until it is decoded.
+        if cleaned := _clean_data(text, data_reading(text, content_type, name), guess):
             return cleaned
-    reading = markup_reading(content, content_type, name)
+    content, guess = _decoded(content, encoding, content_type, name, is_data=False)
+    reading = choose_reading(content, content_type, name)
     if reading in (Reading.XML, Reading.XML_IF_WELL_FORMED):
         try:
             return Cleaned(clean_xml(content), "xml", guess)
@@ -61,17 +63,27 @@ def clean(
     return Cleaned(clean_html(content, is_xhtml=reading is Reading.XHTML), "html", guess)
 
 
-def _clean_data(content: bytes, reading: Reading, guess: str | None) -> Cleaned | None:
+def _decoded(
+    content: bytes, encoding: str | None, content_type: str | None, name: str, *, is_data: bool
+) -> tuple[bytes, str | None]:
+    """UTF-8, and the encoding if it was a guess."""
+    text, read_as, is_guessed = decode_page(content, encoding, content_type, name, is_data=is_data)
+    refuse_binary(text)
+    return text, read_as if is_guessed and read_as != "utf-8" else None
+
+
+def _clean_data(content: bytes, reading: Reading | None, guess: str | None) -> Cleaned | None:
     """None if it only started like JSON or CSV."""
     from pagebase.ingest.cleaning.csv_input import clean_csv, is_table
     from pagebase.ingest.cleaning.json_input import clean_json
     from pagebase.json_trees.values import MalformedJsonError
 
+    content = content.removeprefix(codecs.BOM_UTF8)
     if reading is Reading.CSV and root_name(content) == b"html":
         raise InputError("it is labelled as CSV but holds HTML, perhaps an error page")
     if reading is Reading.CSV or (reading is Reading.CSV_IF_TABLE and is_table(content)):
         return Cleaned(clean_csv(content), "csv", guess)
-    if reading is not Reading.CSV_IF_TABLE:
+    if reading not in (None, Reading.CSV_IF_TABLE):
         with suppress(*[MalformedJsonError] if reading is Reading.JSON_IF_WELL_FORMED else []):
             xml = clean_json(content, is_lines=reading is Reading.JSON_LINES)
             return Cleaned(xml, "json", guess)

@@ -29,7 +29,7 @@ def is_table(content: bytes) -> bool:
     """For a text that nothing labels: whether all its first lines have the same columns."""
     text = with_line_feeds(content[:SAMPLE_CHARACTERS].decode(errors="replace"))
     layout = find_layout(text.rpartition("\n")[0] if len(content) > SAMPLE_CHARACTERS else text)
-    return layout.columns > 1 and layout.agreement == 1
+    return layout.columns > 1 and layout.agreeing == layout.rows > 0
 
 
 def rows_xml(lines: Iterable[str], layout: Layout) -> Iterator[str]:

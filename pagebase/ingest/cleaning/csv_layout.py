@@ -20,14 +20,15 @@ _NUMERIC = re.compile(r"[-+$€£]?\s?\d[\d\s.,:/%-]*")
 class Layout(NamedTuple):
     """`title_lines` come before the header. With `is_spaced`, a space follows each delimiter.
 
-    `agreement` is the share of the sample's rows that have the header's number of cells.
+    Of the sample's `rows`, so many are `agreeing` with the header in their number of cells.
     """
 
     delimiter: str
     title_lines: int
     is_spaced: bool
     columns: int
-    agreement: float
+    rows: int
+    agreeing: int
 
 
 class _Record(NamedTuple):
@@ -45,7 +46,7 @@ def find_layout(sample: str) -> Layout:
     tables = [it for it in layouts if it.columns > 1]
     if tables:
         # Commas are the likeliest to stand in cells, so they lose a tie.
-        return max(tables, key=lambda it: (round(it.agreement * 2), it.columns))
+        return max(tables, key=lambda it: (it.agreeing, it.columns))
     # One column, whose cells are not to be cut at their commas.
     return _layout(sample, "\0")
 
@@ -53,7 +54,7 @@ def find_layout(sample: str) -> Layout:
 def _layout(sample: str, delimiter: str) -> Layout:
     records = _records(sample, delimiter)
     if not records:
-        return Layout(delimiter, 0, False, 0, 0)
+        return Layout(delimiter, 0, False, 0, 0, 0)
     place = _header_place(records)
     header, rows = records[place], records[place + 1 :]
     is_spaced = all(cell.startswith(" ") for cell in header.cells[1:] if cell)
@@ -62,13 +63,16 @@ def _layout(sample: str, delimiter: str) -> Layout:
     if is_spaced:
         spaced = _records(sample, delimiter, is_spaced=True)[place + 1 :]
         agreeing = max(agreeing, sum(len(row.cells) == columns for row in spaced))
-    agreement = agreeing / len(rows) if rows else 0.0
-    return Layout(delimiter, header.lines_before, is_spaced and columns > 1, columns, agreement)
+    return Layout(
+        delimiter, header.lines_before, is_spaced and columns > 1, columns, len(rows), agreeing
+    )
 
 
 def _records(sample: str, delimiter: str, *, is_spaced: bool = False) -> list[_Record]:
     """Without the empty ones."""
-    reader = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=is_spaced)
+    reader = csv.reader(
+        io.StringIO(sample), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+    )
     records, lines_before = [], 0
     with suppress(csv.Error):
         for cells in islice(reader, _SAMPLE_RECORDS):

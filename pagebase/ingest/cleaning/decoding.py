@@ -41,10 +41,15 @@ class Decoded(NamedTuple):
 
 
 def decode_page(
-    content: bytes, chosen: str | None, content_type: str | None, name: str = ""
+    content: bytes,
+    chosen: str | None,
+    content_type: str | None,
+    name: str = "",
+    *,
+    is_data: bool = False,
 ) -> Decoded:
     """A page's bytes in UTF-8. The arguments are those of `clean`."""
-    encoding, is_guessed = page_encoding(content, chosen, content_type, name)
+    encoding, is_guessed = page_encoding(content, chosen, content_type, name, is_data=is_data)
     if encoding == "utf-8":
         return Decoded(content, encoding, is_guessed)
     codec = any_codec(encoding)
@@ -73,15 +78,22 @@ def form_encoding(page: bytes, chosen: str | None, content_type: str | None) -> 
 
 
 def page_encoding(
-    content: bytes, chosen: str | None, content_type: str | None, name: str
+    content: bytes,
+    chosen: str | None,
+    content_type: str | None,
+    name: str,
+    *,
+    is_data: bool = False,
 ) -> tuple[str, bool]:
-    """The encoding's label, and whether it is a guess."""
+    """The encoding's label, and whether it is a guess. `is_data` is for JSON and CSV."""
     if chosen is not None and any_codec(chosen) is None:
         raise InputError(
             f"unknown encoding {chosen!r}; use a label such as utf-8, windows-1252 or gbk"
         )
     if given := marked_encoding(content) or chosen or _http_charset(content_type):
         return given.strip().lower(), False
+    if is_data:
+        return detect_encoding(content, is_data=True) or "utf-8", True
     declared = _declared_encoding(content, choose_reading(content, content_type, name))
     if declared is None:
         return detect_encoding(content) or "utf-8", True
@@ -98,8 +110,6 @@ def _http_charset(content_type: str | None) -> str | None:
 
 
 def _declared_encoding(content: bytes, reading: Reading) -> str | None:
-    if reading not in (Reading.HTML, Reading.XHTML, Reading.XML, Reading.XML_IF_WELL_FORMED):
-        return None
     if reading is Reading.HTML:
         return _meta_charset(content) or _xml_encoding(content)
     in_declaration = _xml_encoding(content)

@@ -68,10 +68,6 @@ _TAG = re.compile(rb"<[a-zA-Z!/?]")
 _FIRST_LINES = 300
 
 
-def choose_reading(content: bytes, content_type: str | None, name: str) -> Reading:
-    return data_reading(content, content_type, name) or markup_reading(content, content_type, name)
-
-
 def data_reading(content: bytes, content_type: str | None, name: str) -> Reading | None:
     """None if it is HTML or XML."""
     if content.startswith(b"%PDF-"):
@@ -83,7 +79,7 @@ def data_reading(content: bytes, content_type: str | None, name: str) -> Reading
     label = _labelled_as(content_type, name)
     if by_type or (by_name and not (label and _DOCUMENT_TAG.search(content))):
         return Reading.JSON_LINES if by_name is Reading.JSON_LINES else by_type or by_name
-    if start := _JSON_START.match(content):
+    if start := _JSON_START.match(content[:_FIRST_LINES].replace(b"\0", b"")):
         is_sure = start["surely"] and not _DOCUMENT_TAG.search(content)
         return Reading.JSON if is_sure else Reading.JSON_IF_WELL_FORMED
     return None if label or _TAG.search(content, 0, _FIRST_LINES) else Reading.CSV_IF_TABLE
@@ -103,7 +99,7 @@ def starts_like_json(start: bytes) -> bool:
     return bool(_JSON_START.match(start))
 
 
-def markup_reading(content: bytes, content_type: str | None, name: str) -> Reading:
+def choose_reading(content: bytes, content_type: str | None, name: str) -> Reading:
     root, label = root_name(content), _labelled_as(content_type, name)
     if root == b"html":
         return Reading.XHTML if label is Reading.XML else Reading.HTML

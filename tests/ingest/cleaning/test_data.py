@@ -109,7 +109,6 @@ def test_csv_as_people_save_it(text):
         (",a\n0,x\n1,y", "<_EMPTY_>0</_EMPTY_><a>x</a>"),
         ("a,a,Unit price\n007,<b>", "<a>007</a><a>&lt;b&gt;</a><Unit_U0020_price/>"),
         ("Sales\nshop,2023,2024\nA,1,2", "<shop>A</shop><_U0032_023>1</_U0032_023>"),
-        ("name,,\nAnn,,\nBo,x,y\nCy,z,w", "<name>Ann</name></row>"),
     ],
 )
 def test_first_row(text, row):

@@ -78,11 +78,17 @@ def test_data_that_was_stored_as_html_is_read_again(db, tmp_path, monkeypatch):
 def test_stored_trees_give_equal_json_on_both_engines(db, tmp_path):
     rng = random.Random(3)
     texts = [random_json(rng) for _ in range(200)]
-    texts += json.dumps(dict.fromkeys(map(chr, range(128)), "1\n")), "[" * 100 + "]" * 100
+    texts += (
+        json.dumps(dict.fromkeys(map(chr, range(128)), "1\n")),
+        "[" * 500 + "]" * 500,
+        '{"a":' * 500 + "1" + "}" * 500,
+    )
     db.add(written(tmp_path / "files", {f"{n:03}.json": it.encode() for n, it in enumerate(texts)}))
-    for engine in ("columns", "saxon"):
-        back = db.query("collection() ! pb:json(.)", engine=engine)
-        assert list(map(exactly, back)) == list(map(exactly, texts))
+    query = "collection() ! pb:json(.)"
+    back, by_saxon = (list(db.query(query, engine=it)) for it in ("columns", "saxon"))
+    assert back == by_saxon
+    assert list(map(exactly, back[:-2])) == list(map(exactly, texts[:-2]))
+    assert back[-2:] == texts[-2:]
 
 
 @pytest.mark.parametrize("engine", ["columns", "saxon"])

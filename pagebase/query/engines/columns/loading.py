@@ -31,8 +31,8 @@ HOMES = {
     "functions.derived_trees": "pb:derived pb:derived-for pb:page-element",
     "functions.formatting": "format-date format-dateTime format-integer format-number format-time",
     "functions.function_items": "apply function-arity",
-    "functions.json_texts": """json-doc parse-json pb:decode-references pb:exact-json pb:json-ld-things
-        pb:note""",
+    "functions.json_texts": """json-doc parse-json pb:decode-references pb:exact-json
+        pb:json-ld-things pb:json-value pb:note""",
     "functions.labels": "MayRead",
     "functions.links": "pb:link-base pb:resolve-url",
     "functions.math": "math:exp math:exp10 math:log math:log10 math:pi math:pow math:sqrt",

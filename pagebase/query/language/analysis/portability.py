@@ -17,7 +17,7 @@ _NOT_PORTABLE = {
     *_OF_THE_RUN,
     *standard_functions("function-lookup generate-id load-xquery-module trace transform"),
     # These ask which page a node is from.
-    *(Name(PB, local) for local in ("base-uri", "date", "json-ld", "link")),
+    *(Name(PB, local) for local in ("base-uri", "date", "json-ld", "link", "page-json")),
 }
 _LOOK_OUTWARD = standard_functions(
     "element-with-id id idref innermost lang outermost path resolve-QName root"

@@ -113,6 +113,7 @@ _TABLE = (
         "pb:element-with-id($ids as xs:string*, $node as node()) as element()*", "id.xqm", _INTERNAL
     ),
     Function("pb:json($node as node()?) as xs:string?", "json.xqm"),
+    Function("pb:json-value($element as element()) as xs:string", "json.xqm", _PRIVATE),
     Function("pb:page-json($page as node()?) as xs:string", "json.xqm", _INTERNAL, reads="url"),
     Function("pb:link($nodes as node()*) as xs:string*", "links/link.xqm"),
     Function("pb:base-uri($node as node()?) as xs:string?", "links/link.xqm", _INTERNAL),

@@ -7,7 +7,12 @@ json-doc($url)    becomes    if (doc-available($url)) then parse-json(pb:page-js
 from typing import Any
 
 from pagebase.query.language.syntax import names, tree
-from pagebase.query.language.syntax.extended import FunctionReference, InlineFunction, Placeholder
+from pagebase.query.language.syntax.extended import (
+    DynamicCall,
+    FunctionReference,
+    InlineFunction,
+    Placeholder,
+)
 from pagebase.query.language.syntax.names import Name
 
 _JSON_DOC = Name(names.FN, "json-doc")
@@ -24,7 +29,7 @@ def _rewrite(node: Any) -> Any:
             return _function(arity, node)
         case tree.Call(name, (_,) | (_, _) as given) if name == _JSON_DOC:
             if any(isinstance(argument, Placeholder) for argument in given):
-                return tree.DynamicCall(_function(len(given), node), given, span=node.span)
+                return DynamicCall(_function(len(given), node), given, span=node.span)
             bound = tuple(map(tree.Let, _PARAMETERS, given))
             return tree.Flwor(bound, _body(len(given), node), span=node.span)
     return node

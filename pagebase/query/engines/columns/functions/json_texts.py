@@ -14,6 +14,7 @@ import numpy as np
 from pagebase import compute as pc
 from pagebase.arrays import texts_from
 from pagebase.embedded.literals import decode_references
+from pagebase.json_trees.to_json import tree_json
 from pagebase.query.engines.columns.declined import Declined, Failed, NoKernel
 from pagebase.query.engines.columns.functions.containers import duplicates_option
 from pagebase.query.engines.columns.functions.pages import url_of
@@ -44,6 +45,7 @@ from pagebase.query.engines.columns.values.entries import (
     keys_of,
     maps_from,
 )
+from pagebase.query.engines.columns.values.output import items_of
 from pagebase.query.engines.columns.values.sequences import Sequences, chain, empties, singles
 from pagebase.rows.items import NOT_XML
 
@@ -168,6 +170,16 @@ def _json_doc(scope: Scope, url: Sequences, options: Sequences | None = None) ->
     if len(url.items):
         raise Declined("a document that is not stored")
     return url
+
+
+@library_function("pb:json-value")
+def _json_value(scope: Scope, element: Sequences) -> Sequences:
+    nodes: list[Any] = items_of(element.items, scope.run.forest, scope.run.deadline)
+    texts = []
+    for node in nodes:
+        scope.run.deadline.check()
+        texts.append(tree_json(node.content))
+    return element.with_items(Strings(texts_from(texts)))
 
 
 _EXACT = _Dialect(

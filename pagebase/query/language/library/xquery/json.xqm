@@ -23,14 +23,14 @@ declare function pb:page-json($page as node()?) as xs:string {
 
 declare %private function pb:json-value($element as element()) as xs:string {
   let $kind := string($element/@kind)
-  let $members := $element/(* | processing-instruction(empty-array))
+  let $members := $element/node()[pb:is-json-member(.)]
   return
     if ($kind = ("array", "lines")) then
       "[" || string-join($element/* ! pb:json-value(.), ",") || "]"
     else if (exists($members) or $kind = "object") then
       "{" || substring(string-join($members ! pb:json-member(.)), 2) || "}"
     else if ($kind = "null") then "null"
-    else if ($element/@exact) then string($element/@exact)
+    else if ($element/@exact != "") then string($element/@exact)
     else if (
       $kind != "string"
       and matches($element, "^(-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|true|false)$")
@@ -39,11 +39,17 @@ declare %private function pb:json-value($element as element()) as xs:string {
     else '"' || pb:json-escaped($element) || '"'
 };
 
+declare %private function pb:is-json-member($node as node()) as xs:boolean {
+  $node instance of element() or $node instance of processing-instruction(empty-array)
+};
+
 (: With the comma before it. The items of an array share its key and its brackets. :)
 declare %private function pb:json-member($member as node()) as xs:string {
   if ($member instance of element()) then
-    let $goes-on := pb:json-same-array($member/preceding-sibling::node()[1], $member)
-    let $has-more := pb:json-same-array($member, $member/following-sibling::node()[1])
+    let $before := $member/preceding-sibling::node()[pb:is-json-member(.)][1]
+    let $after := $member/following-sibling::node()[pb:is-json-member(.)][1]
+    let $goes-on := pb:json-same-array($before, $member)
+    let $has-more := pb:json-same-array($member, $after)
     let $is-item := $goes-on or $has-more or exists($member/@array)
     return concat(
       if ($goes-on) then "," else "," || pb:json-key(name($member)) || "["[$is-item],
@@ -70,14 +76,16 @@ declare %private function pb:json-key($name as xs:string) as xs:string {
 declare %private function pb:json-character($word as xs:string) as xs:string {
   if (not(starts-with($word, "U"))) then
     pb:json-escaped(substring($pb:name-characters, index-of(tokenize($pb:name-words), $word), 1))
-  else if (string-length($word) = 5) then "\u" || substring($word, 2)
-  else codepoints-to-string(
-    fold-left(
+  else
+    let $code := fold-left(
       string-to-codepoints(substring($word, 2)),
       0,
       function($code, $digit) { 16 * $code + $digit - (if ($digit > 57) then 55 else 48) }
     )
-  )
+    return
+      if (matches($word, "^U(000[0-8BCEF]|001.|D[89A-F]..|FFF[EF])$")) then
+        "\u" || substring($word, 2)
+      else pb:json-escaped(codepoints-to-string($code))
 };
 
 declare %private function pb:json-escaped($text as xs:string) as xs:string {
