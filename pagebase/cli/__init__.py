@@ -35,6 +35,7 @@ _COMMANDS = {
     "learn": "learn",
     "records": "records",
     "articles": "articles",
+    "match": "match",
     "view": "view",
     "export": "export",
     "run": "jobs",

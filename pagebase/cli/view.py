@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from pagebase.api import Database
-from pagebase.cli import options, view_edits, view_runs
+from pagebase.cli import options, view_decisions, view_edits, view_runs
 from pagebase.cli.messages import counted, say
 from pagebase.cli.query import given_query
 from pagebase.cli.results import Output, with_output
@@ -15,7 +15,7 @@ from pagebase.cli.view_runs import name, show_table
 from pagebase.rows.formats import output as files
 
 
-@click.group(commands=[*view_runs.COMMANDS, *view_edits.COMMANDS])
+@click.group(commands=[*view_runs.COMMANDS, *view_edits.COMMANDS, *view_decisions.COMMANDS])
 def view() -> None:
     """Keep queries as named views, run them with checks, and compare the runs.
 

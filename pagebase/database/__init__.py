@@ -3,6 +3,7 @@
 from pagebase.database.extraction import ExtractionMethods
 from pagebase.database.files import FileMethods
 from pagebase.database.loading import LoadingMethods
+from pagebase.database.matching import MatchMethods
 from pagebase.database.pages import PageMethods
 from pagebase.database.querying import QueryMethods
 from pagebase.database.users import UserMethods
@@ -10,6 +11,7 @@ from pagebase.database.views import ViewMethods
 
 
 class BaseDatabase(
+    MatchMethods,
     LoadingMethods,
     FileMethods,
     QueryMethods,

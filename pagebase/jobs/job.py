@@ -8,6 +8,7 @@ from typing import Any
 
 from pagebase.errors import PagebaseError, QueryError, UsageError
 from pagebase.jobs.schedule import Schedule
+from pagebase.views.match.definition import Definition
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,10 @@ class Export:
 
 @dataclass(frozen=True)
 class Job:
-    """`view_file` holds the job's query, unless the sources' fields make it."""
+    """`view_file` holds the job's query, unless the sources' fields make it.
+
+    With a `match`, each source is a view of its own, and the job's view matches those.
+    """
 
     file: Path
     name: str
@@ -68,6 +72,7 @@ class Job:
     description: str
     sources: tuple[CrawlStep, ...]
     view_file: Path | None
+    match: Definition | None
     key: tuple[str, ...]
     exports: tuple[Export, ...]
     schedule: Schedule | None

@@ -15,6 +15,7 @@ from pagebase.jobs import environment, values
 from pagebase.jobs.job import CrawlStep, Export, Expression, Field, Job, blaming_line, error_at
 from pagebase.jobs.schedule import Schedule, read_schedule
 from pagebase.text_files import checked_text, decode_text
+from pagebase.views.match.definition import Definition
 
 SCHEMA = Path(__file__).with_name("job.xsd")
 MAX_BYTES = 16 << 20
@@ -116,10 +117,26 @@ class _Reader:
             description=" ".join(root.findtext("description", "").split()),
             sources=tuple(sources),
             view_file=None if view is None else self._path(view, "file"),
+            match=self._match(root, name, sources),
             key=tuple(self._values(root, "key", values.lines)),
             exports=tuple(map(self._export, root.findall("export"))),
             schedule=None if schedule is None else self._schedule(schedule),
         )
+
+    def _match(self, root: Any, job: str, sources: list[CrawlStep]) -> Definition | None:
+        if (element := self._one(root, "match")) is None:
+            return None
+        self._require(
+            root.find("view") is None, element, "<match> takes the sources' <field>s, not a <view>"
+        )
+        threshold = element.get("threshold")
+        with blaming_line(self._file, element.sourceline):
+            return Definition(
+                tuple(f"{job}.{source.name}" for source in sources),
+                tuple(element.get("on").split()),
+                element.get("merge", "").strip() in ("true", "1"),
+                threshold and float(threshold),
+            )
 
     def _source(self, element: Any, job: str, needs_name: bool, gives_rows: bool) -> CrawlStep:
         name, fields = element.get("name", "").strip(), element.findall("field")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import compress
 
@@ -41,6 +41,8 @@ class JobReport:
 
 
 def query_of(job: Job) -> str:
+    if job.match:
+        return job.match.text
     return read_text(job.view_file, "the view") if job.view_file else compile_view(job).text
 
 
@@ -73,13 +75,18 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
 
 
 def _save_view(job: Job, runner: Runner) -> None:
+    key = job.key or (None if job.view_file else ())
+    if job.match:
+        for name, source in zip(job.match.views, job.sources, strict=True):
+            _save_view(replace(job, name=name, sources=(source,), match=None), runner)
+        key = ("entity",) if job.match.merge else job.key and ("view", *job.key)
     try:
         saving.save(
             runner,
             job.name,
             query_of(job),
             job.view_file,
-            key=job.key or (None if job.view_file else ()),
+            key=key,
             description=job.description or None,
         )
     except UsageError:
@@ -110,7 +117,7 @@ def _run_view(job: Job, runner: Runner, problems: list[Problem], accept: bool) -
     try:
         return run_view(runner, job.name, accept=accept, crawl_problems=problems)
     except QueryError as error:
-        if error.position and not job.view_file:
+        if error.position and not (job.view_file or job.match):
             line = compile_view(job).lines[error.position.line - 1]
             advice = _FORMAT_ADVICE.sub(
                 r'give the field a format, such as format="\1"', error.message

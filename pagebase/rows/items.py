@@ -22,6 +22,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from xml.parsers import expat
 
 from pagebase.errors import UsageError
+from pagebase.rows.data_frames import is_table, plain_rows
 
 NodeKind: TypeAlias = Literal[
     "document", "element", "attribute", "text", "comment", "processing-instruction", "namespace"
@@ -143,7 +144,10 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def from_python(value: object) -> Value:
-    """A variable's value. A list is a sequence at the top level, and an array below it."""
+    """A variable's value. A list is a sequence at the top level, and an array below it.
+
+    A table is a sequence of maps.
+    """
     if isinstance(value, list):
         value = tuple(value)
     return _value_from(value)
@@ -158,6 +162,8 @@ def _value_from(value: object) -> Value:
         return [_value_from(member) for member in value]
     if isinstance(value, Mapping):
         return {_atomic_from(key): _value_from(member) for key, member in value.items()}
+    if is_table(value):
+        return _value_from(tuple(plain_rows(value)))
     return _atomic_from(value)
 
 
@@ -195,5 +201,5 @@ def _atomic_from(value: object) -> AtomicItem:
             raise UsageError("a variable cannot hold a node; pass its .text, or its .xml to parse")
     raise UsageError(
         f"a variable cannot hold a value of type {type(value).__name__}; use a string, number,"
-        " boolean, date, time, list, dict or None"
+        " boolean, date, time, list, dict, table or None"
     )

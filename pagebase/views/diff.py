@@ -59,7 +59,7 @@ class Diff(Result):
 def differences(old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]) -> list[Item]:
     """Without a key, `url` serves if it tells the rows apart. Otherwise a row that changed shows
     as removed and added. The order of rows and of columns never counts."""
-    from pagebase.views.matching import Runs
+    from pagebase.views.pairing import Runs
 
     runs = Runs(old, new)
     if runs.names and (absent := [name for name in key if name not in runs.names]):

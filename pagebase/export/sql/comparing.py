@@ -16,7 +16,7 @@ from pagebase.export.sql.columns import Kind, SqlColumn
 from pagebase.export.sql.merge import MergeCounts
 from pagebase.export.sql.names import unused
 from pagebase.export.sql.server import STAGE, Server
-from pagebase.views.matching import combined_codes, repeat_numbers
+from pagebase.views.pairing import combined_codes, repeat_numbers
 
 
 def merge_by_comparing(

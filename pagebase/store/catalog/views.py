@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pagebase import times
 from pagebase.errors import NotFoundError
+from pagebase.store.catalog import matches
 from pagebase.store.catalog.connections import Select
 
 _COLUMNS = (
@@ -31,7 +32,7 @@ class View:
     """
 
     name: str
-    language: Literal["xquery", "xslt"]
+    language: Literal["xquery", "xslt", "match"]
     query: str
     key: tuple[str, ...] = ()
     description: str = ""
@@ -114,9 +115,10 @@ def with_modules_on_disk(select: Select) -> list[View]:
 
 
 def delete(connection: sqlite3.Connection, name: str) -> None:
-    """The view's runs and corrections go with it."""
+    """The view's runs, corrections and decisions go with it."""
     connection.execute("DELETE FROM view_revisions WHERE view = ?", (name,))
     connection.execute("DELETE FROM corrections WHERE view = ?", (name,))
+    matches.delete(connection, name)
 
 
 def _view(row: tuple[Any, ...]) -> View:

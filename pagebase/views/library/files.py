@@ -1,4 +1,4 @@
-"""A view as a plain file: its query or stylesheet, and its settings in comments, one to a line.
+"""A view as a plain file: its query, stylesheet or match, and its settings in comments.
 
     (: @description Projects with their leaders :)
     (: @key url :)
@@ -13,10 +13,11 @@ from contextlib import suppress
 from pagebase.store.catalog.views import View
 
 _SETTING = re.compile(
-    r"[ \t]*(?:\(:|<!--)\s*@(description|key|on|collection|modules-in|saved-modules)\b"
-    r":?[ \t]*(.*?)[ \t]*(?::\)|-->)[ \t]*",
+    r"[ \t]*(?:\(:|<!--|(#))\s*@(description|key|on|collection|modules-in|saved-modules)\b"
+    r":?[ \t]*(.*?)[ \t]*(?(1)|(?::\)|-->))[ \t]*",
     re.IGNORECASE,
 )
+_COMMENTS = {"xquery": ("(:", " :)"), "xslt": ("<!--", " -->"), "match": ("#", "")}
 _XML_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>\s*")
 # What would end a comment or a line, or could not stand in XML.
 _UNSAFE = re.compile(r'\(:|:\)|--|^["\s]|\s$|[^\S ]')
@@ -31,10 +32,8 @@ def file_text(view: View, *more: tuple[str, str]) -> str:
         ("collection", view.collection),
         *more,
     ]
-    opening, closing = ("<!--", "-->") if view.language == "xslt" else ("(:", ":)")
-    lines = [
-        f"{opening} @{name} {_written(value)} {closing}\n" for name, value in settings if value
-    ]
+    opening, closing = _COMMENTS[view.language]
+    lines = [f"{opening} @{name} {_written(value)}{closing}\n" for name, value in settings if value]
     return view.query.rstrip() + "\n" + "\n" * bool(lines) + "".join(lines)
 
 
@@ -51,7 +50,7 @@ def split_settings(text: str) -> tuple[str, dict[str, list[str]]]:
     kept = []
     for place, line in enumerate(lines):
         if not first <= place <= last and (setting := _SETTING.fullmatch(line)):
-            settings.setdefault(setting[1].lower(), []).append(_read(setting[2]))
+            settings.setdefault(setting[2].lower(), []).append(_read(setting[3]))
         else:
             kept.append(line)
     return ("\n".join(kept).strip() + "\n" if settings else text), settings

@@ -17,7 +17,11 @@ from pagebase.views.library import saving
 from pagebase.views.library.files import file_text
 from pagebase.views.library.modules import modules_of
 
-_SUFFIXES = {"xquery": (".xq", ".xql", ".xqy", ".xquery"), "xslt": (".xsl", ".xslt")}
+_SUFFIXES = {
+    "xquery": (".xq", ".xql", ".xqy", ".xquery"),
+    "xslt": (".xsl", ".xslt"),
+    "match": (".match",),
+}
 _VIEW_SUFFIXES = [suffix for own in _SUFFIXES.values() for suffix in own]
 
 
@@ -77,7 +81,7 @@ def files_in(folder: Path) -> dict[str, Path]:
             if (other := files.setdefault(file.stem, file)) != file:
                 raise UsageError(f"{other} and {file} would be the same view: remove one")
     if not files:
-        raise UsageError(f"{folder} has no file that ends in .xq or .xsl")
+        raise UsageError(f"{folder} has no file that ends in .xq, .xsl or .match")
     return files
 
 

@@ -8,7 +8,7 @@ from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.result import Result
 from pagebase.rows.spool import Items
-from pagebase.store.catalog import corrections, views
+from pagebase.store.catalog import corrections, matches, views
 from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
 from pagebase.views.library.corrected_rows import corrected
@@ -24,7 +24,12 @@ def read_view(runner: Runner, name: str, snapshot: Snapshot, request: Request) -
 
 
 def rule_output(runner: Runner, view: View, snapshot: Snapshot, request: Request) -> Result:
-    """What the query or stylesheet gives, before corrections."""
+    """What the query, stylesheet or match gives, before corrections."""
+    if view.language == "match":
+        from pagebase.views.library.matches import matching_of
+
+        known = matches.entities(snapshot.select, view.name)
+        return matching_of(runner, view, snapshot, request).result(known)
     source = source_of(view)
     request = replace(request, text=source.text, file=source.file, modules=source.modules)
     if view.language == "xquery":

@@ -21,6 +21,7 @@ from pagebase.store.catalog.views import View
 from pagebase.store.store import Store
 from pagebase.views.library.files import split_settings
 from pagebase.views.library.modules import files_for
+from pagebase.views.match.definition import is_definition, parse_definition
 
 # A name also serves as that of a file and of an SQL table.
 _NAME = re.compile(r"\w[\w .-]{0,99}(?<! )")
@@ -48,10 +49,7 @@ def save(
 
     `modules` stand in for the files that it imports.
     """
-    if not _NAME.fullmatch(name):
-        raise UsageError(
-            f"{name!r} cannot name a view: use up to 100 letters, digits, spaces, '.', '-' and '_'"
-        )
+    check_name(name)
     text = source_of(text, file).text
     query, settings = split_settings(text)
     for each in filter(
@@ -64,7 +62,7 @@ def save(
     if files.texts:
         folder = (file.parent if file else Path()).resolve()
         view = replace(view, modules=files.texts, folder=str(folder))
-    if view.language == "xquery" and (on or collection):
+    if view.language != "xslt" and (on or collection):
         raise UsageError(
             "--on and --collection are for stylesheets; a query says what it reads itself, "
             "with pb:view('name') or collection('name')"
@@ -78,9 +76,11 @@ def save(
         library = views.current(select)
         last = library.get(name, view)
         base = last if inherits else view
+        # A merged match has a key of its own.
+        usual_key = view.key or base.key
         view = replace(
             view,
-            key=tuple(dict.fromkeys(settings.get("key", base.key) if key is None else key)),
+            key=tuple(dict.fromkeys(settings.get("key", usual_key) if key is None else key)),
             description=setting("description", description, base.description) or "",
         )
         if view.language == "xslt":
@@ -102,6 +102,13 @@ def save(
         return views.insert(connection, view, last.revision + 1)
 
 
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise UsageError(
+            f"{name!r} cannot name a view: use up to 100 letters, digits, spaces, '.', '-' and '_'"
+        )
+
+
 def remove(store: Store, name: str, force: bool) -> None:
     with store.catalog.writing() as connection:
         select = selecting(connection)
@@ -117,6 +124,9 @@ def remove(store: Store, name: str, force: bool) -> None:
 
 def _analysed(runner: Runner, name: str, text: str, file: Path | None, files: ModuleFiles) -> View:
     """Refuses text that does not parse."""
+    if is_definition(text):
+        match = parse_definition(text)
+        return View(name, "match", text, ("entity",) * match.merge, reads=match.views)
     if _STYLESHEET.match(text):
         from pagebase.query.running.stylesheets import compile_stylesheet
 

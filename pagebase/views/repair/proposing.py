@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from pagebase.errors import InputError, NotFoundError, QueryError
+from pagebase.errors import InputError, NotFoundError, QueryError, UsageError
 from pagebase.learn.fields import learn
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
@@ -94,6 +94,8 @@ def _propose(
 ) -> tuple[Repair, View]:
     select = snapshot.select
     view = views.find(select, name)
+    if view.language == "match":
+        raise UsageError(f"{name!r} is a match; repair the views it reads: {', '.join(view.reads)}")
     series = series_of(select, view, request.variables, snapshot.collection)
     if not (good := runs.latest(select, series, GOOD)):
         raise NotFoundError(

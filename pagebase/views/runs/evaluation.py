@@ -1,7 +1,7 @@
 """Evaluates a view and each view that it reads once, checks them, and drafts the run's record."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -30,6 +30,7 @@ from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_va
 from pagebase.views.library.corrected_rows import Outdated, corrected
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output, source_of
+from pagebase.views.match.result import Matched
 from pagebase.views.runs import history
 from pagebase.views.runs.run import Provenance, Run
 from pagebase.views.runs.unions import united_views
@@ -46,6 +47,7 @@ class DraftRun:
     record: RunRecord
     profiles: dict[str, Any]
     frames: list[Frame]
+    changed_ids: Mapping[str, Mapping[int, int]]
 
     def commit(self, store: Store) -> None:
         with store.catalog.writing() as connection:
@@ -63,6 +65,8 @@ class DraftRun:
                 bare = without_values(runs.profiles(select, last))
                 runs.replace_profiles(connection, last.id, bare)
             record = runs.insert(connection, self.record, profiles, self.frames)
+            for name, changed in self.changed_ids.items() if record.status in GOOD else ():
+                matches.put_entities(connection, name, changed)
         self.run.number, self.run.provenance.record = record.number, record
 
 
@@ -78,6 +82,8 @@ class Evaluation:
     warnings: list[str] = field(default_factory=list)
     # By view: its profile now, and the best since its last accepted run.
     profiles: dict[str, tuple[Profile, Profile]] = field(default_factory=dict)
+    # By match: what the catalog must store for its entities to keep their ids.
+    changed_ids: dict[str, Mapping[int, int]] = field(default_factory=dict)
     read: dict[str, "_Read"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -127,7 +133,7 @@ class Evaluation:
             name: {"now": profile.to_json(), "best": (profile if accept else best).to_json()}
             for name, (profile, best) in self.profiles.items()
         }
-        return DraftRun(run, record, profiles, packer.finish())
+        return DraftRun(run, record, profiles, packer.finish(), self.changed_ids)
 
     def _read_view(self, name: str, _snapshot: Snapshot, request: Request) -> Source | Items:
         read = self._read(name, request)
@@ -177,7 +183,9 @@ class Evaluation:
         output = self._united(view, request)
         if output is None:
             output = rule_output(self.runner, view, self.snapshot, request)
-        raw = output.stream
+        raw = counted = output.stream
+        if isinstance(output, Matched):
+            counted, self.changed_ids[view.name] = output.counted, output.changed_ids
         outdated: list[Outdated] = []
         items = corrected(raw, view.key, corrections.of_view(self.select, view.name), outdated)
         self._warn_of(view, outdated)
@@ -186,11 +194,11 @@ class Evaluation:
             self.select, view.key, baseline.profile.page_column if baseline else None
         )
         keys = KeyCheck(view.name, view.key)
-        for batch in batches_of(raw) if items is not raw else ():
+        for batch in batches_of(counted) if items is not counted else ():
             profiler.add(batch)
         for batch in batches_of(items):
             request.deadline.check()
-            if items is raw:
+            if items is counted:
                 profiler.add(batch)
             keys.add(batch)
             if observe:

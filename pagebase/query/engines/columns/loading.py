@@ -29,6 +29,7 @@ HOMES = {
         timezone-from-time year-from-date year-from-dateTime years-from-duration""",
     "functions.deep_equal": "deep-equal",
     "functions.derived_trees": "pb:derived pb:derived-for pb:page-element",
+    "functions.distance": "pb:distance",
     "functions.formatting": "format-date format-dateTime format-integer format-number format-time",
     "functions.function_items": "apply function-arity",
     "functions.json_texts": """json-doc parse-json pb:decode-references pb:exact-json

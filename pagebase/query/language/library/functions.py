@@ -115,6 +115,7 @@ _TABLE = (
     Function("pb:json($node as node()?) as xs:string?", "json.xqm"),
     Function("pb:json-value($element as element()) as xs:string", "json.xqm", _PRIVATE),
     Function("pb:page-json($page as node()?) as xs:string", "json.xqm", _INTERNAL, reads="url"),
+    Function("pb:distance($a as xs:string?, $b as xs:string?) as xs:integer?", "distance.xqm"),
     Function("pb:link($nodes as node()*) as xs:string*", "links/link.xqm"),
     Function("pb:base-uri($node as node()?) as xs:string?", "links/link.xqm", _INTERNAL),
     Function(

@@ -1,0 +1,1 @@
+"""Rows matched without labels."""

@@ -1,0 +1,1 @@
+"""Record linkage: from columns of text to entities, with no labels."""

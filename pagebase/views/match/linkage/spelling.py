@@ -1,0 +1,89 @@
+"""Texts in one spelling, and the words, numbers and codes in them."""
+
+import re
+import unicodedata
+
+_HAN_AND_KANA = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f"
+_UNSPACED = re.compile(f"([{_HAN_AND_KANA}])")
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
+# Letters that Unicode does not take apart, and signs that are no part of a name.
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
+    | {"\u2019": "'"}
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+)
+_MARKS = str.maketrans("", "", "™®©℠")
+# \w lacks the vowel signs of Indic scripts and Thai.
+_LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0eff])"
+_CHUNK = re.compile(rf"{_LETTER}+(?:[-/.]{_LETTER}+)*(?:[+#]+(?!\w))?")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
+_INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
+_WORD = re.compile(r"\d+(?:\.\d+)?|[^-/.\d\s+#]+|[+#]+")
+_JOINTS = re.compile(r"[-/.]")
+_DIGIT = re.compile(r"\d")
+_BRACKETED = re.compile(r"\([^()]*\)\s*$")
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
+_NUMERALS = {numeral: str(number) for number, numeral in enumerate(_ROMAN.split(), 1)}
+_SHORTEST_CODE = 4
+
+MOST_CHARACTERS = 1000
+"""Of a value, only so many are compared."""
+FILLERS = frozenset(
+    """the and of inc incorporated co company corp corporation ltd limited llc plc gmbh ag sa
+    nv""".split()  # noqa: SIM905
+)
+"""Words that say little even where they are rare, as in a short list."""
+
+
+def chunks(text: str) -> str:
+    """In lower case, without accents, and with a space between runs such as `lc-52d85u`.
+
+    Each Chinese or Japanese character is a run of its own.
+    """
+    if text.isascii():
+        text = text.lower()
+    else:
+        text = unicodedata.normalize("NFKD", text.translate(_MARKS)).casefold()
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", text).translate(_PLAIN))
+        text = _UNSPACED.sub(r" \1 ", text)
+    if "," in text:
+        text = _DECIMAL_COMMA.sub(".", _THOUSANDS.sub("", text))
+    if "." in text:
+        text = _INITIALS.sub(lambda found: found[0].replace(".", "") + " ", text)
+    found = _CHUNK.findall(text.replace("'", ""))
+    return " ".join([chunk for chunk in found if chunk not in FILLERS] or found)
+
+
+def main_words(text: str) -> list[str]:
+    """Of `Kyoto (song)`, those before the brackets."""
+    return words(chunks(_BRACKETED.sub("", text)) or chunks(text))
+
+
+def words(chunked: str) -> list[str]:
+    """Letters and digits are apart, so that `1GB` is `1 GB`."""
+    return [_plain_number(word) if word[0].isdigit() else word for word in _WORD.findall(chunked)]
+
+
+def _plain_number(digits: str) -> str:
+    return (digits.rstrip("0").rstrip(".") if "." in digits else digits).lstrip("0") or "0"
+
+
+def numbers(own_words: list[str]) -> list[str]:
+    return [_NUMERALS.get(it, it) for it in own_words if it[0].isdigit() or it in _NUMERALS]
+
+
+def joined(chunked: str) -> str:
+    """Codes lose their hyphens, and other words are parted at them."""
+    if not _JOINTS.search(chunked):
+        return chunked
+    return " ".join(_JOINTS.sub("" if _DIGIT.search(it) else " ", it) for it in chunked.split())
+
+
+def codes(joined_text: str) -> list[str]:
+    """Model numbers and other identifiers."""
+    return [it for it in joined_text.split() if len(it) >= _SHORTEST_CODE and _DIGIT.search(it)]
+
+
+def initials(own_words: list[str]) -> str:
+    return "".join([word[0] for word in own_words]) if len(own_words) > 1 else ""

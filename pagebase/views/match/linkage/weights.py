@@ -1,0 +1,33 @@
+"""What each feature of a pair adds to the log-odds that it is a match.
+
+The weights were fitted to public sets of names and products, and rounded. Those marked * were set
+by hand, for cases that the sets lack. Most features run from 0 to 1.
+"""
+
+WEIGHTS = {
+    "any pair": -6.0,
+    # Runs of three characters and whole words, each weighed by its rarity.
+    "shared letters": 3.7,
+    "contained letters": 3.6,
+    "shared words": 1.4,
+    "rare words": 2.6,
+    # Whole values.
+    "spelling": 2.4,
+    "same but for a remark": 1.2,
+    "same first word": 0.6,
+    "initials": 6.0,  # *
+    # Model numbers, identifiers and other numbers.
+    "same code": 1.0,
+    "other codes": -0.5,  # *
+    "other numbers": -0.5,  # *
+    "only the numbers differ": -8.5,  # *
+    # The setting. A short list cannot show which words are common.
+    "other words in a short list": -4.0,  # *
+    "crowding": -6.4,
+    "overlap of the views": 3.0,  # *
+    "several columns": -2.1,  # *
+    "agreeing columns": 0.25,  # *
+}
+
+IMAGINED = 20
+"""Each estimate starts from so many usual records, so that a short list does not sway it."""
