@@ -14,16 +14,22 @@ from pagebase.json_trees.to_tree import element_xml, text_xml
 
 def data_tree(root: Element, url: str, _: object) -> str:
     things, broken = declared_in(root, url)
-    items = "".join(element_xml("item", thing) for thing in things)
+    items = "".join(_xml_within_limits("item", thing) for thing in things)
     return _element("data", items, ' broken="true"' if broken else "")
 
 
 def state_tree(root: Element, url: str, _: object) -> str:
     contents: dict[Element, list[str]] = defaultdict(list)
     for script, name, value in script_states(root):
-        with suppress(InputError):  # It is nested too deeply.
-            contents[script].append(element_xml("json", value, {"name": name} if name else None))
+        contents[script].append(_xml_within_limits("json", value, {"name": name} if name else None))
     return _pointing("state", root, {script: "".join(own) for script, own in contents.items()})
+
+
+def _xml_within_limits(name: str, value: object, attributes: dict[str, str] | None = None) -> str:
+    """Empty for a value that is too deep or too large, so that the others are kept."""
+    with suppress(InputError):
+        return element_xml(name, value, attributes)
+    return ""
 
 
 def image_tree(root: Element, url: str, _: object) -> str:

@@ -81,11 +81,11 @@ def test_a_page_of_a_thing_is_not_that_thing():
 
 
 def test_references_cannot_blow_a_page_up():
-    nodes = [{"@id": f"#{n}", "to": [{"@id": f"#{m}"} for m in range(40)]} for n in range(40)]
-    assert len(tree(scripts(json.dumps(nodes)))) < 5_000_000
-    ids = " ".join(f"i{n}" for n in range(40))
-    scopes = (f'<p id="i{n}" itemprop="to" itemscope itemref="{ids}"></p>' for n in range(40))
-    assert len(tree(f'<p itemscope itemref="i0"></p>{"".join(scopes)}')) < 5_000_000
+    nodes = [{"@id": f"#{n}", "to": [{"@id": f"#{m}"} for m in range(10)]} for n in range(10)]
+    assert len(tree(scripts(json.dumps(nodes)))) < 1_000_000
+    ids = " ".join(f"i{n}" for n in range(10))
+    scopes = (f'<p id="i{n}" itemprop="to" itemscope itemref="{ids}"></p>' for n in range(10))
+    assert len(tree(f'<p itemscope itemref="i0"></p>{"".join(scopes)}')) < 1_000_000
 
 
 def test_microdata():
