@@ -21,6 +21,7 @@ from pagebase.store.catalog.history import Outcome, Sighting
 from pagebase.store.index.segment_files import write_segment
 from pagebase.store.store import Store
 
+UNREADABLE_PDF = "the text of a PDF, which cannot be read"
 _BATCH_BYTES, _BATCH_FILES, _BATCH_SECONDS = 16 << 20, 1000, 2
 
 
@@ -137,6 +138,6 @@ class FileWriter:
         try:
             packed, cleaned = clean_and_pack(original, PDF, None, url)
         except InputError:
-            self.skipped["the text of a PDF, which cannot be read"] += 1
+            self.skipped[UNREADABLE_PDF] += 1
             return None
         return seen._replace(content=packed), cleaned.xml

@@ -15,7 +15,7 @@ from pagebase import times
 from pagebase.errors import StoreError, UsageError
 from pagebase.ingest.batch import Batch, Prepared, prepare, with_files
 from pagebase.ingest.cleaning.decoding import any_codec
-from pagebase.ingest.file_writer import FileReport, FileWriter
+from pagebase.ingest.file_writer import UNREADABLE_PDF, FileReport, FileWriter
 from pagebase.ingest.inputs import Capture, Failure, FileCapture, Guess, Revisit, Skipped, SplitEnd
 from pagebase.ingest.sources import pruning
 from pagebase.ingest.sources.reading import Sources
@@ -107,6 +107,7 @@ class Loader:
     ) -> None:
         self._prune = prune
         self._keeps_files = False
+        self._kept_as_files: set[str] = set()
         self._cluster = cluster
         self._store = store
         self._collection = collection
@@ -182,6 +183,7 @@ class Loader:
                 self._failed.append(found)
             elif isinstance(found, FileCapture):
                 self.files.add(found)
+                self._kept_as_files.update([found.label] if found.is_page else [])
             elif isinstance(found, Revisit):
                 self._revisits.append(found)
             elif isinstance(found, SplitEnd):
@@ -261,7 +263,10 @@ class Loader:
         outcomes = iter(self._store.commit(self._collection, sightings, prepared.segment))
         for capture, result in zip(batch.captures, prepared.results, strict=True):
             if isinstance(result, Failure):
-                self._failed.append(result)
+                if capture.label in self._kept_as_files:
+                    self.files.skipped[UNREADABLE_PDF] += 1
+                else:
+                    self._failed.append(result)
                 continue
             outcome = next(outcomes)
             self._outcomes[outcome] += 1

@@ -25,7 +25,6 @@ from pagebase.ingest.archives.warc_records import (
     WarcRequest,
     read_answers,
 )
-from pagebase.ingest.file_types import type_by_signature
 from pagebase.ingest.inputs import (
     GZIP_START,
     NOT_A_PAGE,
@@ -238,13 +237,8 @@ def _own_kind(record: WarcRecord) -> str:
 def _holds_file(start: WarcRecord) -> bool:
     if start.kind == "revisit" or not (is_web_url(start.target) or _own_kind(start)):
         return False
-    response = _response(start)
-    skipped = _reason_to_skip(start, response)
-    may_be_page = is_page_type(_content_type(start, response)) and not type_by_signature(
-        response.payload
-    )
-    is_too_large = not (skipped or may_be_page) and start.size > MOST_BLOCK_BYTES
-    return skipped == NOT_A_PAGE or is_too_large
+    skipped = _reason_to_skip(start, _response(start))
+    return skipped == NOT_A_PAGE or (not skipped and start.size > MOST_BLOCK_BYTES)
 
 
 def _is_wanted(start: WarcRecord) -> bool:

@@ -34,7 +34,7 @@ from pagebase.ingest.crawl.walk import Walk
 from pagebase.ingest.fetching.credentials import Credentials
 from pagebase.ingest.fetching.download import Downloader, NotAPageError
 from pagebase.ingest.fetching.guard import AddressGuard, GuardedAdapter, PrivateAddressError
-from pagebase.ingest.file_types import is_named_as_file
+from pagebase.ingest.file_types import PDF, is_named_as_file, type_by_name
 from pagebase.ingest.file_writer import FileWriter
 from pagebase.ingest.inputs import NOT_A_PAGE, Failure
 from pagebase.ingest.loader import BATCH_SECONDS, Progress
@@ -312,8 +312,7 @@ class _Crawler:
             self._walk.put_off(visit)
             return
         links = [*verdict.links, *map(identity_of.without_tracking, fetched.departures)]
-        if verdict.downloads and not self._settings.follow:
-            files = set(filter(is_named_as_file, verdict.downloads))
+        if files := set(filter(self._is_only_downloaded, verdict.downloads)):
             links = [link for link in links if link not in files]
         if answer:
             self._find_sessions(fetched, links)
@@ -348,6 +347,10 @@ class _Crawler:
         else:
             self._new_pages.append(page.xml)
         self._sightings.append(seen)
+
+    def _is_only_downloaded(self, link: str) -> bool:
+        """A download is walked too if it may be HTML, or is data to which a rule leads."""
+        return is_named_as_file(link) and (type_by_name(link) == PDF or not self._settings.follow)
 
     def _want_downloads(self, page: str, links: Sequence[str]) -> list[str]:
         urls = list(map(self._settings.identity_of.without_session, links))

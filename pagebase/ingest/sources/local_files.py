@@ -49,7 +49,9 @@ def as_file(keeper: Keeper, page: Capture) -> Iterator[Input]:
         found = keeper.capture(
             page.url, page.label, [page.body], Labels("file", PDF, path=page.file)
         )
-    if isinstance(found, FileCapture):
+    if not (isinstance(found, FileCapture) and isinstance(found.content, Blob)):
+        return
+    if b"%PDF-" in found.content.start()[:START_BYTES]:
         yield found._replace(fetched=page.fetched, is_page=True)
 
 

@@ -158,9 +158,9 @@ class Sources:
                     and self.at is not None
                 ):
                     found = found._replace(fetched=self.at)
-                yield found
                 if self.keeper and isinstance(found, Capture):
                     yield from local_files.as_file(self.keeper, found)
+                yield found
         yield from self._unpacker.unfinished()
 
     def close(self) -> None:
@@ -268,7 +268,7 @@ class Sources:
                 yield self._kept(capture)
                 return
             yield (planned := self._file(capture, packed))
-            if self.keeper and isinstance(planned, Capture):
+            if self.keeper and isinstance(planned, Capture) and not type_by_signature(start):
                 yield _Kept(partial(local_files.saved_with, self.keeper, capture, self._encoding))
         else:
             yield self._stream(self._opened.enter_context(path.open("rb")), str(path))

@@ -9,7 +9,7 @@ import pytest
 from pagebase import Database
 from pagebase.ingest.fetching.download import HttpResponse
 from tests.ingest.files.samples import FONT, files_of, pdf, picture, served
-from tests.sites import crawl, links, redirect, stored
+from tests.sites import Handler, crawl, links, redirect, stored
 
 PNG = picture(30, 20)
 ZIP = "application/zip"
@@ -203,6 +203,22 @@ def test_a_large_file_passes_in_pieces(db, site, tmp_path):
         assert tracemalloc.get_traced_memory()[1] < size / 3
     finally:
         tracemalloc.stop()
+
+
+def test_half_a_file_with_no_marked_end_replaces_nothing(db, site, monkeypatch):
+    site.routes |= {"/": links("a.zip"), "/a.zip": served(b"PK whole", ZIP)}
+    crawl(db, site.url, download="//a")
+    site.routes["/a.zip"] = served(b"PK wh", ZIP, Connection="close")
+    send = Handler.send_header
+    monkeypatch.setattr(
+        Handler,
+        "send_header",
+        lambda it, name, value: (
+            (it.path, name) == ("/a.zip", "Content-Length") or send(it, name, value)
+        ),
+    )
+    assert len(crawl(db, site.url, download="//a").failed) == 1
+    assert db.get(f"{site.url}/a.zip", raw=True) == b"PK whole"
 
 
 def test_what_a_browser_loaded_is_not_asked_for_again(db, site, monkeypatch):

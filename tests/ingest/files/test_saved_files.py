@@ -85,6 +85,12 @@ def test_a_page_saved_complete_brings_its_folder_and_nothing_else(db, tmp_path):
     assert removed == (f"{folder.as_uri()}/other.png",)
 
 
+def test_a_pdf_whose_text_cannot_be_read_is_still_a_file(db, tmp_path):
+    report = db.add(write(tmp_path / "in", {"a.pdf": "%PDF-1.4 odd", "b.pdf": ""}), assets=True)
+    assert (report.added, report.files.added) == (0, 1)
+    assert [it.cause for it in report.failed] == ["it is empty"]
+
+
 def test_har_and_mhtml(db, tmp_path):
     def entry(name, type, text, **more):
         response = {"status": 200, "content": {"mimeType": type, "text": text, **more}}
