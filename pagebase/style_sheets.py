@@ -1,6 +1,8 @@
 """The addresses in CSS: `url()`, `@import` and `image-set()`."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import tinycss2
@@ -9,6 +11,7 @@ from tinycss2.serializer import serialize_string_value
 
 from pagebase.urls import absolute_url
 
+_MAY_NAME_FILES = re.compile(r"""(url|src|image-set)\((?!["']?data:)|@import""", re.IGNORECASE)
 _WITH_STRINGS = ("url", "src", "image-set", "-webkit-image-set")
 
 
@@ -19,11 +22,17 @@ def decoded(content: bytes, content_type: str | None) -> str:
 
 def addresses(css: str, base: str) -> list[tuple[str, bool]]:
     """Each absolute address in a style sheet or a `style` attribute, and if it is imported."""
-    if "(" not in css and "@" not in css:
+    if not _MAY_NAME_FILES.search(css):
         return []
-    found = _references(tinycss2.parse_component_value_list(css, skip_comments=True))
-    urls = ((absolute_url(token.value, base), is_import) for token, is_import in found)
+    urls = ((absolute_url(text, base), is_import) for text, is_import in _written_in(css))
     return [(url, is_import) for url, is_import in urls if url]
+
+
+@lru_cache(8)
+def _written_in(css: str) -> list[tuple[str, bool]]:
+    """A site's pages repeat their long `style` elements."""
+    found = _references(tinycss2.parse_component_value_list(css, skip_comments=True))
+    return [(token.value, is_import) for token, is_import in found]
 
 
 def rewritten(css: str, base: str, replace: Callable[[str], str]) -> str:

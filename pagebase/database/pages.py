@@ -14,7 +14,6 @@ from pagebase.errors import UsageError
 from pagebase.rows.items import Atomic, Item
 from pagebase.rows.result import Result
 from pagebase.store import pages
-from pagebase.store.files import description, listed
 from pagebase.times import Time
 from pagebase.urls import UrlFilter, page_url
 
@@ -43,6 +42,8 @@ class PageMethods(Base):
         wanted = UrlFilter(match)
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
             if files:
+                from pagebase.store.files import description, listed
+
                 found = listed(snapshot, with_history=history)
                 rows = [description(file) for file in found if wanted.accepts(file.url)]
             else:

@@ -12,7 +12,7 @@ from pagebase.urls import absolute_url
 
 MOST_PER_PAGE = 2_000
 TOO_MANY = f"beyond {MOST_PER_PAGE:,} assets of a page"
-MOST_STYLE_PIECES = 8
+MOST_STYLE_PIECES = 4
 
 _SOURCES = {
     "video": ("poster",),
@@ -64,7 +64,8 @@ def _in_element(element: Any, base: str) -> Iterator[Reference]:
         yield from _in_css(element.text or "", base)
     if not element.attrib:
         return
-    yield from _in_css(element.get("style", ""), base)
+    if style := element.get("style"):
+        yield from _in_css(style, base)
     relations = element.get("rel", "").lower().split() if name == "link" else []
     use = element.get("as", "").lower() if "preload" in relations else ""
     is_style = "stylesheet" in relations or use == "style"

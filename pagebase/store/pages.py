@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pagebase import times
 from pagebase.errors import NotFoundError
-from pagebase.store import files
-from pagebase.store.catalog import file_history, history
-from pagebase.store.catalog.file_history import FileSighting
+from pagebase.store.catalog import history
 from pagebase.store.catalog.history import Sighting
 from pagebase.store.catalog.schema import HAS_CONTENT, LIVE, UP_TO_MOMENT
 from pagebase.store.store import Store
@@ -48,6 +46,8 @@ def list_versions(snapshot: Snapshot, match: UrlFilter, *, with_history: bool) -
 
 def find_version(snapshot: Snapshot, url: str, number: int | None) -> Version:
     """That version of the page, or its current one."""
+    from pagebase.store import files
+
     number_wanted = snapshot.find(url, LIVE) if number is None else number
     known = _select(snapshot, f"url = :url AND {HAS_CONTENT} AND {UP_TO_MOMENT}", url=url)
     for version in known:
@@ -64,6 +64,8 @@ def find_version(snapshot: Snapshot, url: str, number: int | None) -> Version:
 
 def original(snapshot: Snapshot, url: str, number: int | None) -> Iterator[bytes]:
     """The bytes of a page or a file. If the URL is both, those that were seen last."""
+    from pagebase.store import files
+
     try:
         page = find_version(snapshot, url, number)
     except NotFoundError:
@@ -95,6 +97,9 @@ def remove(
     store: Store, urls: Sequence[str], match: UrlFilter | None, collection: str | None
 ) -> int:
     """Takes out the named and the matching pages and files, all or none, and counts them."""
+    from pagebase.store import files
+    from pagebase.store.catalog import file_history
+
     with store.snapshot(collection=collection) as snapshot:
         chosen = list_versions(snapshot, match, with_history=False) if match else []
         kept = [it for it in files.listed(snapshot) if match.accepts(it.url)] if match else []
@@ -112,7 +117,7 @@ def remove(
             if history.record(connection, page.collection, gone, now).outcome == "removed":
                 removed.add((page.collection, page.url))
         for file in kept:
-            absence = FileSighting(file.url, None)
+            absence = file_history.FileSighting(file.url, None)
             if file_history.record(connection, file.collection, absence, now) == "removed":
                 removed.add((file.collection, file.url))
     return len(removed)
