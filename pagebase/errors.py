@@ -7,6 +7,9 @@ from typing import Any
 class PagebaseError(Exception):
     """The root of the tree. The message names the cause and, where there is one, the remedy."""
 
+    unsent: tuple[str, ...] = ()
+    """Why those who were to be notified of it have not been."""
+
 
 class UsageError(PagebaseError):
     """An argument makes no sense, or two of them contradict each other."""

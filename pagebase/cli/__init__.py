@@ -12,7 +12,7 @@ from types import ModuleType
 
 import click
 
-from pagebase.cli.messages import say
+from pagebase.cli.messages import say, say_error
 from pagebase.errors import ChecksFailedError, PagebaseError, UsageError
 
 FAILED = 1
@@ -128,7 +128,7 @@ def _error_boundary() -> Iterator[None]:
     try:
         yield
     except PagebaseError as error:
-        say(f"error: {error}")
+        say_error(error)
         _drop_unwritten_output()
         sys.exit(next((code for kind, code in _STATUS.items() if isinstance(error, kind)), FAILED))
     except BrokenPipeError:

@@ -7,6 +7,7 @@ import click
 from pagebase.api import Database
 from pagebase.cli import options, results
 from pagebase.cli.messages import say
+from pagebase.cli.view_runs import report_unsent
 from pagebase.rows import formats
 
 
@@ -16,7 +17,7 @@ from pagebase.rows import formats
 @click.argument("target")
 @click.option("--table", metavar="NAME", help="The table to write to. By default, the view's name.")
 @click.option("--prune", is_flag=True, help="Remove the table's rows that the view no longer has.")
-@click.option("--append", is_flag=True, help="Add the run, with its time, to a table or XML file.")
+@click.option("--append", is_flag=True, help="Add the run, with its time, to a table, CSV or XML.")
 @click.option("--accept", is_flag=True, help="Take what fails the checks as intended.")
 @click.option(
     "--format",
@@ -32,6 +33,7 @@ from pagebase.rows import formats
 @options.cluster
 @options.time_limit
 @options.allow_external
+@options.notify
 def export(path: str, view: str, target: str, **how: Any) -> None:
     """Run a view, check it, and write its rows to a file or an SQL table.
 
@@ -50,3 +52,4 @@ def export(path: str, view: str, target: str, **how: Any) -> None:
     warnings = (f"warning: {each}" for each in exported.warnings)
     for line in (*warnings, *exported.notes, str(exported)):
         say(line)
+    report_unsent(exported.unsent)

@@ -9,13 +9,15 @@ import click
 from pagebase.api import Database
 from pagebase.cli import FAILED
 from pagebase.cli.crawl import say_crawl
-from pagebase.cli.messages import counted, say, show
+from pagebase.cli.messages import counted, say, say_error, show
 from pagebase.cli.results import Output
 from pagebase.cli.view_runs import say_findings
 from pagebase.errors import PagebaseError, UsageError
 from pagebase.jobs.job_file import SCHEMA, read_job
 from pagebase.jobs.running import JobReport, query_of
 from pagebase.jobs.validation import check_expressions
+
+_MOST_CHANGES_SHOWN = 10
 
 
 def _show_schema(context: click.Context, _: click.Parameter, is_asked: bool) -> None:
@@ -40,8 +42,8 @@ def _show_schema(context: click.Context, _: click.Parameter, is_asked: bool) -> 
 def run(file: Path, watch: bool, accept: bool, check: bool) -> None:
     """Crawl, extract, check and export as a job's file says.
 
-    A job with no export prints its rows. The exit status is 1 if a page or an export failed, and
-    3 if the checks failed, in which case nothing is exported.
+    A job with no export prints its rows. The exit status is 1 if a page, an export or a
+    message failed, and 3 if the checks failed, in which case nothing is exported.
 
     \b
     Examples:
@@ -62,7 +64,7 @@ def run(file: Path, watch: bool, accept: bool, check: bool) -> None:
             return
         for outcome in database.watch(file, waiting=_say_next):
             if isinstance(outcome, PagebaseError):
-                say(f"error: {outcome}")
+                say_error(outcome)
             else:
                 _tell(outcome)
 
@@ -78,13 +80,18 @@ def _tell(report: JobReport) -> bool:
     if report.stale:
         say(f"{counted(len(report.stale), 'page')} not confirmed, such as {report.stale[0]}")
     run = report.run
-    say(f"run {run.number} of {run.view}: {counted(len(run), 'row')}")
+    changes = run.changes()
+    since = f", {changes.summary()} since run {run.previous}" if run.origin().changes else ""
+    say(f"run {run.number} of {run.view}: {counted(len(run), 'row')}{since}")
+    for line in changes.lines(_MOST_CHANGES_SHOWN):
+        say(f"  {line}")
     say_findings(run)
     for exported in report.exported:
         for line in (*exported.notes, str(exported)):
             say(line)
-    for cause in report.failed:
+    for cause in (*report.failed, *report.unsent):
         say(f"error: {cause}")
     if not (report.exported or report.failed):
         Output(None, None, exact=False, bom=False).show(run)
-    return not (report.failed or any(crawl.failed for crawl in report.crawls.values()))
+    crawls = report.crawls.values()
+    return not (report.failed or report.unsent or any(crawl.failed for crawl in crawls))

@@ -5,12 +5,19 @@ from collections.abc import Mapping
 
 import click
 
+from pagebase.errors import PagebaseError
+
 
 def say(message: str) -> None:
     """Writes to standard error. Names of files and pages cannot steer the terminal."""
     from pagebase.rows.formats.output import printable
 
     click.echo(printable(message).encode(errors="backslashreplace").decode(), err=True)
+
+
+def say_error(error: PagebaseError) -> None:
+    for line in (str(error), *error.unsent):
+        say(f"error: {line}")
 
 
 def show(*lines: str) -> None:

@@ -78,3 +78,11 @@ def _variables(assignments: tuple[str, ...]) -> dict[str, Atomic]:
             )
         variables[name] = Atomic("untypedAtomic", text)
     return variables
+
+
+notify = click.option(
+    "--notify",
+    metavar="URL",
+    multiple=True,
+    help="Tell this Apprise URL of changes and failures. '${NAME}' is read from the environment.",
+)

@@ -1,5 +1,7 @@
 """The `view` commands that run views and look at their runs."""
 
+import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -7,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pagebase.api import Database
-from pagebase.cli import options
+from pagebase.cli import FAILED, fail_afterwards, options
 from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
-from pagebase.errors import ChecksFailedError, PagebaseError
+from pagebase.errors import ChecksFailedError, OutputError, PagebaseError
 from pagebase.rows.result import Result
 from pagebase.times import iso_text
 
@@ -23,6 +25,11 @@ name = click.argument("name")
 def show_table(output: Output, result: Result) -> None:
     """For listings, which people read also in a pager or a mail from cron."""
     (output if output.format or output.file else replace(output, format="table")).show(result)
+
+
+def report_unsent(unsent: Sequence[str]) -> None:
+    if unsent:
+        fail_afterwards(OutputError("\n".join(unsent)))
 
 
 def say_findings(run: "Run") -> None:
@@ -48,6 +55,7 @@ def say_findings(run: "Run") -> None:
 @click.option("--explain", is_flag=True, help="Say on standard error how the view ran.")
 @options.time_limit
 @options.allow_external
+@options.notify
 @with_output
 def run(path: str, name: str, explain: bool, output: Output, **keywords: Any) -> None:
     """Run a view, check its rows against the last good run, and record the run.
@@ -76,6 +84,7 @@ def run(path: str, name: str, explain: bool, output: Output, **keywords: Any) ->
     say_findings(result)
     if hint:
         say(hint)
+    report_unsent(result.unsent)
 
 
 @click.command()
@@ -122,8 +131,9 @@ def rows(path: str, name: str, run: int | None, output: Output) -> None:
 )
 @options.variables
 @options.collection
+@click.option("--exit-code", is_flag=True, help="Exit with 1 if anything differs.")
 @with_output
-def diff(path: str, name: str, output: Output, **keywords: Any) -> None:
+def diff(path: str, name: str, exit_code: bool, output: Output, **keywords: Any) -> None:
     """Show the rows added, removed and changed between two runs.
 
     OLD and NEW are numbers of runs. By default they are the last two with the same variables and
@@ -143,6 +153,31 @@ def diff(path: str, name: str, output: Output, **keywords: Any) -> None:
     )
     counts = ", ".join(f"{count:,} {kind}" for kind, count in found.counts().items())
     say(f"from {old} to {new}: {counts}")
+    if exit_code and found:
+        sys.exit(FAILED)
+
+
+@click.command()
+@options.database
+@name
+@click.option(
+    "--row", metavar="KEY", multiple=True, help="Only this record; once for each key column."
+)
+@click.option("--column", metavar="COLUMN", multiple=True, help="Only changes of this column.")
+@click.option("--since", metavar="TIME", help="Start with the last good run at that time.")
+@options.variables
+@options.collection
+@with_output
+def history(path: str, name: str, row: tuple[str, ...], output: Output, **keywords: Any) -> None:
+    """Give a row for each record and good run at which it was added, changed or removed.
+
+    \b
+    Examples:
+      pagebase view history site.pb prices -o history.csv
+      pagebase view history site.pb prices --row A7 --column price
+    """
+    with Database(path) as database:
+        output.show(database.view_history(name, row=row or None, **keywords))
 
 
 @click.command()
@@ -166,4 +201,4 @@ def repair(path: str, name: str, **keywords: Any) -> None:
         say(line)
 
 
-COMMANDS = [run, runs, rows, diff, repair]
+COMMANDS = [run, runs, rows, diff, history, repair]

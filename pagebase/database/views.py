@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -18,6 +20,7 @@ from pagebase.times import Time
 
 if TYPE_CHECKING:
     from pagebase.export.exported import Exported
+    from pagebase.jobs.notify import Notifier
     from pagebase.store.catalog.views import View
     from pagebase.views.diff import Diff
     from pagebase.views.repair.proposing import Repair
@@ -125,12 +128,13 @@ class ViewMethods(Base):
         cancel: Event | None = None,
         allow_external: bool = False,
         stream: bool = False,
+        notify: str | Iterable[str] = (),
     ) -> Run:
         """Runs a view, checks its rows against the last good run, and records the run.
 
         Failed checks raise ChecksFailedError, which holds the run, unless `accept` takes the change
         as intended. With `as_of` or `revision` the run is not recorded, nor compared unless `as_of`
-        is yet to come.
+        is yet to come. `notify` takes Apprise URLs, which are told of changes and failures.
         """
         from pagebase.views.runs.running import run_view
 
@@ -143,16 +147,40 @@ class ViewMethods(Base):
             allow_external=allow_external,
             stream=stream,
         )
-        return run_view(
-            self._get_runner(),
-            name,
-            request,
-            collection=collection,
-            as_of=times.latest(as_of),
-            revision=revision,
-            accept=accept,
-            record=record,
-        )
+        is_recorded = record and as_of is None and revision is None
+        with self._notifying(notify, name, variables, collection, is_recorded) as notifier:
+            notifier.run = run = run_view(
+                self._get_runner(),
+                name,
+                request,
+                collection=collection,
+                as_of=times.latest(as_of),
+                revision=revision,
+                accept=accept,
+                record=record,
+            )
+        run.unsent = notifier.unsent
+        return run
+
+    def _notifying(
+        self,
+        notify: str | Iterable[str],
+        name: str,
+        variables: Mapping[str, object] | None,
+        collection: str | None,
+        is_recorded: bool,
+    ) -> AbstractContextManager[Notifier]:
+        from pagebase.jobs.notify import Notifier
+        from pagebase.jobs.notify.recipients import Recipient
+
+        recipients = list(map(Recipient, [notify] if isinstance(notify, str) else notify))
+        if recipients:
+            if not is_recorded:
+                raise UsageError(
+                    "--notify needs a recorded run: no --as-of, --revision or --no-record"
+                )
+            self.view_show(name)  # A mistyped name is no news to anyone else.
+        return Notifier(self._store, recipients, name, variables, collection).watching()
 
     def view_runs(
         self,
@@ -203,6 +231,33 @@ class ViewMethods(Base):
             before, after = (history.batches_of_run(snapshot.select, record) for record in pair)
             items = differences(before, after, _names(key) or view.key)
         return Diff(items, *(Side(it.number, times.from_microseconds(it.time)) for it in pair))
+
+    def view_history(
+        self,
+        name: str,
+        *,
+        row: object = None,
+        column: str | Iterable[str] = (),
+        since: Time | None = None,
+        variables: Mapping[str, object] | None = None,
+        collection: str | None = None,
+    ) -> Result:
+        """A row for each record and good run at which it was added, changed or removed.
+
+        It has `run`, `time` and `change`, and then the record's values. `row` is the key of one
+        record, a sequence if that has several columns. With `column`, only those count.
+        """
+        from pagebase.views.runs import history, value_history
+
+        view = self.view_show(name)
+        with self._store.snapshot() as snapshot:
+            records = history.matching(snapshot.select, view, variables, collection)
+            last = history.chosen(view, records, None)
+            return Result(
+                value_history.changes(
+                    snapshot.select, last, view.key, row, _names(column), times.earliest(since)
+                )
+            )
 
     def view_repair(
         self,
@@ -279,11 +334,12 @@ class ViewMethods(Base):
         timeout: float | None = None,
         cancel: Event | None = None,
         allow_external: bool = False,
+        notify: str | Iterable[str] = (),
     ) -> Exported:
         """Runs a view, and writes its rows to a file or, given a database's URL, to a table.
 
         A file is replaced, and a table is brought up to date by the view's key. With `append` the
-        run is added, with its time, to a table or an XML file. Failed checks raise
+        run is added, with its time, to a table or a CSV or XML file. Failed checks raise
         ChecksFailedError, and then nothing is written.
         """
         from pagebase.export import check_target, export_run
@@ -291,20 +347,22 @@ class ViewMethods(Base):
         how: dict[str, Any] = {"table": table, "append": append, "prune": prune}
         how |= {"format": format, "exact": exact, "bom": bom}
         check_target(target, **how)
-        run = self.view_run(
-            view,
-            variables=variables,
-            collection=collection,
-            as_of=as_of,
-            accept=accept,
-            engine=engine,
-            cluster=cluster,
-            timeout=timeout,
-            cancel=cancel,
-            allow_external=allow_external,
-            stream=True,
-        )
-        return export_run(run, target, **how)
+        with self._notifying(notify, view, variables, collection, as_of is None) as notifier:
+            notifier.run = run = self.view_run(
+                view,
+                variables=variables,
+                collection=collection,
+                as_of=as_of,
+                accept=accept,
+                engine=engine,
+                cluster=cluster,
+                timeout=timeout,
+                cancel=cancel,
+                allow_external=allow_external,
+                stream=True,
+            )
+            exported = export_run(run, target, **how)
+        return replace(exported, unsent=notifier.unsent)
 
 
 def _names(names: str | Iterable[str]) -> Sequence[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagebase.errors import ChecksFailedError, OutputError, UsageError
+from pagebase.export.csv_series import SEPARATORS, append_rows, refuse_to_replace_series
 from pagebase.export.exported import Exported
 from pagebase.export.guard import Appends, FileGuard, TableGuard
 from pagebase.export.targets import Target, is_sql_database
@@ -46,10 +47,10 @@ def check_target(
         raise UsageError("the target must be a file, such as rows.csv, or a database's URL")
     if not (format or file.suffix):
         raise UsageError(f"{file} has no extension; add one such as .csv, or give --format")
-    is_xml = formats.choose(format, file, bom=bom) == "xml"
-    if append and not is_xml:
-        raise UsageError("--append adds to a database's table or to an XML file; use one of those")
-    if is_xml and not append:
+    chosen = formats.choose(format, file, bom=bom)
+    if append and chosen not in ("xml", *SEPARATORS):
+        raise UsageError("--append adds to a database's table or to a CSV, TSV or XML file")
+    if chosen == "xml" and not append:
         from pagebase.export.xml_series import holds_series
 
         if holds_series(file):
@@ -87,15 +88,25 @@ def export_run(
         address = SqlAddress.of(target)
         guard = TableGuard(run, f"{address.identity} {name}")
         done = export_table(run.stream, origin, address, name, append, prune, guard)
-    elif append:
-        from pagebase.export.xml_series import append_run
-
-        done = append_run(run, origin, Path(target), Appends(run, os.path.realpath(target)))
     else:
-        with FileGuard(run, Path(target)).replacing():
-            run.write(target, format, exact=exact, bom=bom)
-        done = Exported(os.fspath(target), len(run))
+        file = Path(target)
+        done = _to_file(run, file, formats.choose(format, file), append, exact, bom)
     return replace(done, warnings=run.warnings)
+
+
+def _to_file(run: Run, file: Path, format: str, append: bool, exact: bool, bom: bool) -> Exported:
+    if not append:
+        if format in SEPARATORS:
+            refuse_to_replace_series(run, file)
+        with FileGuard(run, file).replacing():
+            run.write(file, format, exact=exact, bom=bom)
+        return Exported(str(file), len(run))
+    appends = Appends(run, os.path.realpath(file))
+    if format in SEPARATORS:
+        return append_rows(run, file, format, appends, exact=exact, bom=bom)
+    from pagebase.export.xml_series import append_run
+
+    return append_run(run, run.origin(), file, appends)
 
 
 def _refuse_to_empty(run: Run, target: Target, prune: bool, format: str | None) -> None:

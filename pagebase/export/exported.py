@@ -10,7 +10,7 @@ class Exported:
     For a table, `kept` counts the rows that the view no longer has, and `removed` those that were
     pruned. `repeated` says that this run had been appended before, so that nothing was written.
     `notes` tell of columns that were added, renamed or given another type, and `warnings` are
-    the run's.
+    the run's. `unsent` tells of messages that could not be sent.
     """
 
     target: str
@@ -23,6 +23,7 @@ class Exported:
     repeated: bool = False
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    unsent: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         place = f"the table {self.table} in {self.target}" if self.table else self.target

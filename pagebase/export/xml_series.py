@@ -2,8 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,10 @@ from lxml import etree
 from pagebase.errors import OutputError
 from pagebase.export.exported import Exported
 from pagebase.export.guard import Appends
+from pagebase.export.targets import appending_to
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.formats.output import opened
 from pagebase.rows.result import Result
-from pagebase.store import disk
 from pagebase.times import iso_text
 
 _RUN = re.compile(rb'<run view="[^"]*" time="[^"]*">\r?\n')
@@ -24,7 +23,7 @@ _RUN = re.compile(rb'<run view="[^"]*" time="[^"]*">\r?\n')
 
 def append_run(run: Result, origin: Origin, file: Path, appends: Appends) -> Exported:
     marks = {"view": origin.view, "time": iso_text(origin.time)}
-    with _one_at_a_time(file):
+    with appending_to(file):
         document = _read(file)
         root = document.getroot()
         earlier = (dict(each.attrib).items() for each in root.iterfind("{*}run"))
@@ -54,26 +53,15 @@ def holds_series(file: Path) -> bool:
     return False
 
 
-@contextmanager
-def _one_at_a_time(file: Path) -> Iterator[None]:
-    """Locks the folder, since the file itself is replaced."""
+def _read(file: Path) -> Any:
+    content = file.read_bytes() if file.exists() else b""
     try:
-        with disk.locked(file.resolve().parent):
-            yield
-    except OSError as error:
-        raise OutputError(f"cannot append to {file}: {error.strerror}") from None
+        return _parse(content if content.strip() else b"<results>\n</results>")
     except etree.XMLSyntaxError as error:
         raise OutputError(
             f"cannot append to {file}, as it is not well-formed XML: {error.msg}; mend it, or "
             "name a new file"
         ) from None
-
-
-def _read(file: Path) -> Any:
-    if file.exists() and not file.is_file():
-        raise OutputError(f"cannot append to {file}, as it is not a regular file")
-    content = file.read_bytes() if file.exists() else b""
-    return _parse(content if content.strip() else b"<results>\n</results>")
 
 
 def _parse(content: bytes) -> Any:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pagebase.errors import PagebaseError, QueryError, UsageError
+from pagebase.jobs.notify.recipients import Recipient
 from pagebase.jobs.schedule import Schedule
 from pagebase.views.match.definition import Definition
 
@@ -75,6 +76,7 @@ class Job:
     match: Definition | None
     key: tuple[str, ...]
     exports: tuple[Export, ...]
+    recipients: tuple[Recipient, ...]
     schedule: Schedule | None
 
 

@@ -13,6 +13,7 @@ from pagebase.export import check_target
 from pagebase.export.targets import is_url
 from pagebase.jobs import environment, values
 from pagebase.jobs.job import CrawlStep, Export, Expression, Field, Job, blaming_line, error_at
+from pagebase.jobs.notify.recipients import EVENTS, Recipient
 from pagebase.jobs.schedule import Schedule, read_schedule
 from pagebase.text_files import checked_text, decode_text
 from pagebase.views.match.definition import Definition
@@ -120,6 +121,7 @@ class _Reader:
             match=self._match(root, name, sources),
             key=tuple(self._values(root, "key", values.lines)),
             exports=tuple(map(self._export, root.findall("export"))),
+            recipients=tuple(map(self._recipient, root.findall("notify"))),
             schedule=None if schedule is None else self._schedule(schedule),
         )
 
@@ -211,6 +213,10 @@ class _Reader:
             if isinstance(target, Path) and target.exists() and target.samefile(self._file):
                 raise UsageError("this export would write over the job's own file; name another")
         return Export(element.sourceline, target, options)
+
+    def _recipient(self, element: Any) -> Recipient:
+        with blaming_line(self._file, element.sourceline):
+            return Recipient(element.get("to"), element.get("on", "").split() or EVENTS)
 
     def _schedule(self, element: Any) -> Schedule:
         with blaming_line(self._file, element.sourceline):

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import compress
 
-from pagebase.errors import ChecksFailedError, PagebaseError, QueryError, UsageError
+from pagebase.errors import ChecksFailedError, OutputError, PagebaseError, QueryError, UsageError
 from pagebase.export import export_run
 from pagebase.export.exported import Exported
 from pagebase.ingest.crawl.report import CrawlReport
 from pagebase.jobs.compiling import compile_view, page_column
 from pagebase.jobs.crawl_checks import crawl_problem, stale_pages
 from pagebase.jobs.job import CrawlStep, Export, Job, blaming_line
+from pagebase.jobs.notify import Notifier
 from pagebase.query.running.runner import Runner
 from pagebase.rows.spool import batches_of
 from pagebase.store import disk
@@ -31,13 +32,15 @@ _FORMAT_ADVICE = re.compile(r"give [^;]*?as in pb:\w+\(\$text, '([^']*)'\).*")
 @dataclass(frozen=True)
 class JobReport:
     """`crawls` is by source. `stale` has the pages that this run could not confirm; their rows
-    are exported as they were, but not appended. `failed` says why an export was not written."""
+    are exported as they were, but not appended. `failed` says why an export was not written, and
+    `unsent` why a message was not sent."""
 
     crawls: dict[str, CrawlReport]
     stale: tuple[str, ...]
     run: Run
     exported: tuple[Exported, ...]
     failed: tuple[str, ...]
+    unsent: tuple[str, ...]
 
 
 def query_of(job: Job) -> str:
@@ -50,7 +53,8 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
     # The lock keeps two runs of a job apart, also when cron starts them.
     lock = f"jobs/{job.name.encode().hex()[:200]}"
     refusal = f"the job {job.name} is still running, so it was not started"
-    with disk.named_lock(runner.store.folder, lock, refusal):
+    notifier = Notifier(runner.store, job.recipients, job.name)
+    with disk.named_lock(runner.store.folder, lock, refusal), notifier.watching():
         _save_view(job, runner)
         crawls, stale = {}, []
         problems: list[Problem] = []
@@ -64,14 +68,15 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
             if not has_collection:
                 raise ChecksFailedError(f"{job.name} has no pages to read:\n  {problems[-1]}")
             stale += own
-        run = _run_view(job, runner, problems, accept)
+        notifier.run = run = _run_view(job, runner, problems, accept)
         exported, failed = [], []
         for export in job.exports:
             try:
                 exported.append(_export(job, export, run, set(stale)))
             except PagebaseError as error:
                 failed.append(f"{job.file}, line {export.line}: {error}")
-        return JobReport(crawls, tuple(stale), run, tuple(exported), tuple(failed))
+        notifier.errors += map(OutputError, failed)
+    return JobReport(crawls, tuple(stale), run, tuple(exported), tuple(failed), notifier.unsent)
 
 
 def _save_view(job: Job, runner: Runner) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
-from pagebase.learn.page.kinds_of_value import is_amount, names_an_id, names_a_price
+from pagebase.learn.page.kinds_of_value import is_amount, names_a_price, names_an_id
 from pagebase.rows.formats.cells import cell_text
 
 _PAGE = "url"
@@ -26,7 +26,9 @@ def suggest_key(rows: Iterable[Mapping[str, object]]) -> tuple[str, ...]:
     texts: dict[str, list[str]] = {}
     for name in names:
         values = [row.get(name) for row in table]
-        if all(value is not None and not isinstance(value, list | tuple | dict) for value in values):
+        if all(
+            value is not None and not isinstance(value, list | tuple | dict) for value in values
+        ):
             texts[name] = [cell_text(value) for value in values]  # type: ignore[arg-type]
             if all(texts[name]) and (rank := _rank(name, texts[name])) is not None:
                 ranks[name] = rank

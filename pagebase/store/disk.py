@@ -33,13 +33,16 @@ def locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator
 
 
 @contextmanager
-def named_lock(database: Path, name: str, refusal: str) -> Iterator[None]:
-    """Locks an empty folder of that name in the database, or refuses if another process has."""
+def named_lock(database: Path, name: str, refusal: str | None = None) -> Iterator[None]:
+    """Locks an empty folder of that name in the database, or waits until it can.
+
+    With a `refusal` it does not wait.
+    """
     with ExitStack() as held:
         with store_errors(database):
             (database / name).mkdir(parents=True, exist_ok=True)
             try:
-                held.enter_context(locked(database / name, wait=False))
+                held.enter_context(locked(database / name, wait=refusal is None))
             except BlockingIOError:
                 raise StoreError(refusal) from None
         yield

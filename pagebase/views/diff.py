@@ -19,6 +19,7 @@ from pagebase.views.cells import comparable
 
 _OWN_COLUMNS = ("change", "column", "old", "new")
 IMPLIED_KEY = "url"
+_LONGEST_VALUE = 160
 
 _Row: TypeAlias = dict[str, Any]
 _Keyed: TypeAlias = list[tuple[int, _Row]]
@@ -30,17 +31,8 @@ class Side:
     time: datetime
 
 
-class Diff(Result):
-    """The differences from the run `old` to the run `new`, each with its `number` and `time`."""
-
-    def __init__(self, items: list[Item], old: Side, new: Side) -> None:
-        super().__init__(items)
-        self.old = old
-        self.new = new
-
-    def __repr__(self) -> str:
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in self.counts().items())
-        return f"<Run {self.old.number} to run {self.new.number}: {counts}>"
+class Changes(Result):
+    """Differences between two runs."""
 
     def counts(self) -> dict[str, int]:
         """How many records were added, removed and changed."""
@@ -55,10 +47,61 @@ class Diff(Result):
         counts = {kind: kinds.count(kind) for kind in ("added", "removed")}
         return counts | {"changed": len(changed)}
 
+    def summary(self) -> str:
+        """Such as "2 added, 1 changed"."""
+        counts = (f"{count:,} {kind}" for kind, count in self.counts().items() if count)
+        return ", ".join(counts) or "no change"
+
+    def lines(self, most: int) -> list[str]:
+        """The differences in words, changed values first."""
+        found: list[Any] = self.items
+        rows = sorted(found, key=lambda row: row["change"] != "changed")
+        more = [f"and {len(rows) - most:,} more, which `view diff` lists"] if rows[most:] else []
+        return [*map(_in_words, rows[:most]), *more]
+
+
+class Diff(Changes):
+    """The differences from the run `old` to the run `new`, each with its `number` and `time`."""
+
+    def __init__(self, items: list[Item], old: Side, new: Side) -> None:
+        super().__init__(items)
+        self.old = old
+        self.new = new
+
+    def __repr__(self) -> str:
+        return f"<Run {self.old.number} to run {self.new.number}: {self.summary()}>"
+
+
+def _in_words(row: _Row) -> str:
+    key = _listed({name: value for name, value in row.items() if name not in _OWN_COLUMNS})
+    if row["change"] == "changed":
+        return f"{key}: {_short(row['column'])} {_short(row['old'])} → {_short(row['new'])}"
+    return f"{row['change']} {': '.join(filter(None, [key, _listed(row['old'] or row['new'])]))}"
+
+
+def _listed(values: _Row | None) -> str:
+    return ", ".join(f"{_short(name)}={_short(value)}" for name, value in (values or {}).items())
+
+
+def _short(value: Any) -> str:
+    text = " ".join(cell_text(value).split()) or "(none)"
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
+
 
 def differences(old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]) -> list[Item]:
-    """Without a key, `url` serves if it tells the rows apart. Otherwise a row that changed shows
-    as removed and added. The order of rows and of columns never counts."""
+    key, pairs = changed_rows(old, new, key)
+    labels = {name: key_label(name) for name in key}
+    return [line for old_row, new_row in pairs for line in _lines(old_row, new_row, labels)]
+
+
+def changed_rows(
+    old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]
+) -> tuple[Sequence[str], Iterable[tuple[_Row | None, _Row | None]]]:
+    """The key that served, and each row that differs as it was and as it is.
+
+    Without a key, `url` serves if it tells the rows apart. Otherwise a row that changed shows
+    as removed and added. The order of rows and of columns never counts.
+    """
     from pagebase.views.pairing import Runs
 
     runs = Runs(old, new)
@@ -78,8 +121,7 @@ def differences(old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]) 
         if key
         else [*((None, row) for _, row in after), *((row, None) for _, row in before)]
     )
-    labels = {name: key_label(name) for name in key}
-    return [line for old_row, new_row in pairs for line in _lines(old_row, new_row, labels)]
+    return key, pairs
 
 
 def key_label(name: str) -> str:

@@ -21,11 +21,10 @@ from pagebase.export.sql.postgresql import Postgresql
 from pagebase.export.sql.server import STAGE, Server
 from pagebase.export.sql.sqlite import Sqlite
 from pagebase.export.sql.values import Values
+from pagebase.export.targets import RUN_TIME
 from pagebase.rows.formats.options import Origin
 from pagebase.rows.items import from_python
 from pagebase.rows.spool import Items
-
-RUN_TIME = "run_time"
 
 _SERVERS: dict[str, type[Server]] = {"sqlite": Sqlite, "postgresql": Postgresql, "mysql": Mysql}
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pagebase.rows.columns import Column
 from pagebase.rows.formats.cells import cell_strings, cell_texts, escaped, is_numeric
+from pagebase.rows.formats.chart import chart
 from pagebase.rows.formats.options import Options, Origin, Piece
 from pagebase.rows.items import Item, escape_text
 from pagebase.rows.spool import Spool
@@ -34,6 +35,9 @@ def write_html(items: Iterable[Item], options: Options) -> Iterator[Piece]:
     if origin:
         yield '<h2 id="since">Changes since the last run</h2>\n'
         yield from _changes(origin.changes() if origin.changes else None)
+        if trends := origin.trends():
+            yield "<h2>Over the runs</h2>\n"
+            yield from map(chart, trends)
     yield f"<script>{script}</script>\n</body>\n</html>\n"
 
 

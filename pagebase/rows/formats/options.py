@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from pagebase.rows.items import Item
 
 Piece: TypeAlias = str | memoryview
 """Some of what a writer writes: text, or whole lines of it in UTF-8."""
+
+
+class Trend(NamedTuple):
+    """A column of numbers over the runs. A line is a record's name and its value at each time."""
+
+    column: str
+    times: Sequence[datetime]
+    lines: Sequence[tuple[str, Sequence[float | None]]]
 
 
 class Origin(NamedTuple):
@@ -22,6 +31,12 @@ class Origin(NamedTuple):
     description: str | None = None
     problems: Sequence[str] = ()
     changes: Callable[[], Iterable[Item]] | None = None
+    trends: Callable[[], Sequence[Trend]] = tuple
+
+    def computed(self) -> "Origin":
+        """The same, with no need of the database, so that it can be pickled."""
+        changes = self.changes and partial(list, list(self.changes()))
+        return self._replace(changes=changes, trends=partial(list, self.trends()))
 
 
 class Options(NamedTuple):

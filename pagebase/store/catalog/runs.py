@@ -58,6 +58,11 @@ def by_id(select: Select, id: int | None) -> RunRecord | None:
     return next((RunRecord(*row) for row in select(f"{_RECORDS} WHERE id = :id", id=id)), None)
 
 
+def by_number(select: Select, view: str, number: int | None) -> RunRecord | None:
+    rows = select(f"{_RECORDS} WHERE view = :view AND number = :number", view=view, number=number)
+    return next((RunRecord(*row) for row in rows), None)
+
+
 def latest(select: Select, series: Series, statuses: Iterable[Status]) -> RunRecord | None:
     rows = select(
         f"{_RECORDS} WHERE view = :view AND variables = :variables AND collection IS :collection"

@@ -119,6 +119,7 @@ def delete(connection: sqlite3.Connection, name: str) -> None:
     connection.execute("DELETE FROM view_revisions WHERE view = ?", (name,))
     connection.execute("DELETE FROM corrections WHERE view = ?", (name,))
     matches.delete(connection, name)
+    connection.execute("DELETE FROM notices WHERE view = ?", (name,))
 
 
 def _view(row: tuple[Any, ...]) -> View:

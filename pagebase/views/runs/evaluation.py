@@ -27,6 +27,7 @@ from pagebase.views.checks.changes import find_changes
 from pagebase.views.checks.leaps import find_leaps
 from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
 from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
+from pagebase.views.diff import Changes, differences
 from pagebase.views.library.corrected_rows import Outdated, corrected
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output, source_of
@@ -339,16 +340,14 @@ class _Baseline:
 
 def _changes(
     store: Store, earlier: RunRecord | None, items: Items, key: Sequence[str]
-) -> Callable[[], Result] | None:
+) -> Callable[[], Changes] | None:
     if earlier is None or not earlier.has_rows:
         return None
 
-    def changes() -> Result:
-        from pagebase.views.diff import differences
-
+    def changes() -> Changes:
         with store.snapshot() as snapshot:
             before = history.batches_of_run(snapshot.select, earlier)
-            return Result(differences(before, batches_of(items), key))
+            return Changes(differences(before, batches_of(items), key))
 
     return changes
 

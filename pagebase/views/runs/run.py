@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 
-from pagebase.rows.formats.options import Origin
+from pagebase.rows.formats.options import Origin, Trend
 from pagebase.rows.result import Result
 from pagebase.rows.spool import Items
 from pagebase.store.catalog.runs import RunRecord, Status
@@ -13,6 +13,7 @@ from pagebase.store.catalog.views import View
 from pagebase.store.store import Store
 from pagebase.views.checks.problems import Problem
 from pagebase.views.checks.profiles import Profile
+from pagebase.views.diff import Changes
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Run(Result):
 
     `number` is None if the run was not recorded, and `previous` is the number of the last good run
     before it, if there is one. `problems` failed the checks, unless `status` is "accepted";
-    `warnings` are worth reading but fail nothing.
+    `warnings` are worth reading but fail nothing. `unsent` says why a message was not sent.
 
     `is_unproven` says that it has no rows, and no earlier run shows that this is right.
     """
@@ -45,7 +46,7 @@ class Run(Result):
         problems: Sequence[Problem],
         warnings: Sequence[str],
         previous: int | None,
-        changes: Callable[[], Result] | None,
+        changes: Callable[[], Changes] | None,
         is_unproven: bool,
         provenance: Provenance,
     ) -> None:
@@ -63,6 +64,7 @@ class Run(Result):
         self._changes = changes
         self.is_unproven = is_unproven
         self.provenance = provenance
+        self.unsent: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         run = f"Run {self.number}" if self.number else "Unrecorded run"
@@ -77,11 +79,19 @@ class Run(Result):
         narrowed._items = items
         return narrowed
 
-    def changes(self) -> Result:
+    def changes(self) -> Changes:
         """The rows of `view diff` against the last good run before, if there is one."""
-        return self._changes() if self._changes else Result([])
+        return self._changes() if self._changes else Changes([])
+
+    def _trends(self) -> list[Trend]:
+        from pagebase.views.runs.value_history import trends
+
+        with self.provenance.store.snapshot() as snapshot:
+            return trends(snapshot.select, self.provenance.record, self.key)
 
     def origin(self) -> Origin:
         changes = (lambda: self.changes().items) if self._changes else None
         problems = tuple(map(str, self.problems))
-        return Origin(self.view, self.time, self.key, self.description, problems, changes)
+        return Origin(
+            self.view, self.time, self.key, self.description, problems, changes, self._trends
+        )

@@ -74,17 +74,15 @@ class _Reread(Result):
 
     def origin(self) -> Origin | None:
         with self._file.open("rb") as stream:
-            header: tuple[Origin | None, list[Item] | None] = pickle.load(stream)
-        origin, changes = header
-        return origin and origin._replace(changes=None if changes is None else lambda: changes)
+            origin: Origin | None = pickle.load(stream)
+        return origin
 
 
 def keep(database: BaseDatabase, result: Result, file: Path, asked: Asked | None = None) -> Answer:
     origin = result.origin()
-    changes = list(origin.changes()) if origin and origin.changes else None
     holds_records = bool(origin and origin.key) or result.holds_records()
     columns = Spool.of(result.stream).names if holds_records else [VALUE]
-    header = (origin and origin._replace(changes=None), changes)
+    header = origin and origin.computed()
     kept = Kept(file, *_write(file, header, result.stream), columns, holds_records, asked)
     return Answer(kept, rows(database, kept, 0, FIRST_ROWS), result.plan, result.hint())
 
@@ -119,7 +117,7 @@ def search(database: BaseDatabase, kept: Kept, words: str, file: Path) -> Answer
         for item in _items(kept)
         if any(cell and wanted in cell.casefold() for cell in _cells(kept, item))
     )
-    size, offsets, count = _write(file, (None, None), items)
+    size, offsets, count = _write(file, None, items)
     found = replace(kept, file=file, size=size, offsets=offsets, count=count)
     return Answer(found, rows(database, found, 0, FIRST_ROWS), "", None)
 
