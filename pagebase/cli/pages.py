@@ -22,7 +22,6 @@ from pagebase.rows.result import Result
 @options.match
 @options.as_of
 @click.option("--files", is_flag=True, help="List the assets and files in place of the pages.")
-@click.option("--markdown", is_flag=True, help="Write the pages as Markdown.")
 @click.option("--history", is_flag=True, help="List every version, and every removal.")
 @click.option(
     "--format",
@@ -103,6 +102,7 @@ def remove(path: str, urls: tuple[str, ...], **keywords: Any) -> None:
 @options.database
 @click.argument("target")
 @click.option("--files", is_flag=True, help="Write the assets and files in place of the pages.")
+@click.option("--markdown", is_flag=True, help="Write the pages as Markdown.")
 @options.collection
 @options.as_of
 def dump(path: str, target: str, **keywords: Any) -> None:

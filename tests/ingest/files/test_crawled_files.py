@@ -1,6 +1,7 @@
 """--assets and --download."""
 
 import gzip
+import subprocess
 import tracemalloc
 from datetime import UTC, datetime
 
@@ -8,6 +9,7 @@ import pytest
 
 from pagebase import Database
 from pagebase.ingest.fetching.download import HttpResponse
+from tests import manual
 from tests.ingest.files.samples import FONT, files_of, pdf, picture, served
 from tests.sites import Handler, crawl, links, redirect, stored
 
@@ -219,6 +221,21 @@ def test_half_a_file_with_no_marked_end_replaces_nothing(db, site, monkeypatch):
     )
     assert len(crawl(db, site.url, download="//a").failed) == 1
     assert db.get(f"{site.url}/a.zip", raw=True) == b"PK whole"
+
+
+def test_the_commands_in_the_manual(site, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    site.routes |= {
+        "/": "<img src=a.png>" + links("report.pdf"),
+        "/a.png": served(picture(1001, 1), "image/png"),
+        "/report.pdf": served(pdf("Report"), "application/pdf"),
+    }
+    script = manual.blocks(manual.page("files.md"), "sh").replace("https://example.org", site.url)
+    command = ["bash", "-ec", script.replace("--assets", "--assets --delay 0")]
+    printed = subprocess.check_output(command, env=manual.environment(), text=True)
+    assert printed.endswith(f"\n{site.url}/a.png\n")
+    assert (tmp_path / "report.pdf").read_bytes() == pdf("Report")
+    assert sorted(it.name for it in tmp_path.glob("saved/*/*")) == ["a.png", "report.pdf"]
 
 
 def test_what_a_browser_loaded_is_not_asked_for_again(db, site, monkeypatch):
