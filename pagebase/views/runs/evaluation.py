@@ -14,7 +14,7 @@ from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Node
 from pagebase.rows.result import Result
 from pagebase.rows.spool import Items, Spool, batches_of
-from pagebase.store.catalog import corrections, run_frames, runs, views
+from pagebase.store.catalog import corrections, matches, run_frames, runs, views
 from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.run_frames import Frame, Packer
 from pagebase.store.catalog.runs import RunRecord, Status
