@@ -174,6 +174,8 @@ class _Rdfa:
             scope = self._scopes[element] = self._opened(element, about or address, scope, link)
             if about is None and links:
                 names, relations = names if relations else [], []
+        if scope.thing is self.of_page:
+            relations = []  # Such as WordPress's rel="https://api.w.org/", which is no RDFa.
         if relations and address:
             self._add(
                 scope.thing, relations, _text(absolute(address, self._base) or address, element)

@@ -1,9 +1,12 @@
 import json
+from itertools import combinations
 
 import pytest
+from lxml import etree
 
-from pagebase.embedded.items import declared_in
+from pagebase.embedded.items import declared_in, declaring_part
 from pagebase.embedded.trees import data_tree
+from pagebase.ingest.cleaning import clean
 from tests.embedded.pages import URL, root_of
 
 
@@ -124,11 +127,9 @@ def test_rdfa():
 
 
 def test_rdfa_with_relations():
-    [crumb] = (
-        things("""<div typeof="v:Breadcrumb">
+    [crumb] = things("""<div typeof="v:Breadcrumb">
         <a href="/" rel="v:url" property="v:title">Home</a>
         <p rel="v:child"><i typeof="v:Breadcrumb"><a href="/b" rel="v:url">Cups</a></i></div>""")
-    )
     child = {"url": "https://shop.test/b"}
     assert crumb == {"url": "https://shop.test/", "title": "Home", "child": child}
 
@@ -149,3 +150,22 @@ def test_open_graph():
         "image": ["1", "2"],
         "product_price_amount": "3",
     }
+
+
+def test_the_part_that_is_parsed_declares_what_the_page_does():
+    pieces = [
+        '<base href="/b/"><meta property="og:title" content="a > b">',
+        '<!-- <meta property="og:title" content="old"/> --><meta name="og:url" content="u">',
+        '<script type="application/LD+JSON">{"@id": "x", "a": "<b>"}</script>',
+        '<svg><script xlink:href="a" type="application/ld+json">{"a": 1}</script></svg>',
+        '<meta property="dc:title" content="t"><link rel="a:b" href="c">',
+        '<p property="dc:creator">Ann</p>',
+        '<p itemscope><b itemprop="name">a</b></p>',
+    ]
+    sizes = set()
+    for some in combinations(pieces, 3):
+        xml = clean(f"<!doctype html>{''.join(some)}<p>text".encode()).xml
+        part = declaring_part(xml)
+        assert len({data_tree(etree.fromstring(it), URL, None) for it in (xml, part)}) == 1
+        sizes.add(len(part) < len(xml))
+    assert sizes == {True, False}

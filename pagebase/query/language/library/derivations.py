@@ -21,27 +21,39 @@ from pagebase.store.derived import Derivation
 _BYTES_WORTH_WORKERS = 160 << 20
 
 
-def _packed_tree(function: str, url: str, xml: bytes, beside: bytes | None) -> bytes:
+def _packed_tree(
+    function: str, part: str | None, url: str, xml: bytes, beside: bytes | None
+) -> bytes:
     from lxml import etree
 
+    xml = resolve_name(part)(xml) if part else xml
     root = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
     tree: str = resolve_name(function)(root, url, beside)
     return zstandard.ZstdCompressor(write_checksum=True).compress(tree.encode())
 
 
-def _tree(name: str, revision: int, function: str, beside: str = "NULL") -> Derivation:
+def _tree(
+    name: str, revision: int, function: str, beside: str = "NULL", part: str | None = None
+) -> Derivation:
     """The function takes a page's root, its URL and its value of `beside`, and gives canonical XML.
+
+    `part` cuts a page's XML down to what the function reads.
 
     Raise the revision whenever a page would give another tree, so that kept ones are made again.
     """
-    compute = partial(_packed_tree, function)
+    compute = partial(_packed_tree, function, part)
     return Derivation(name, str(revision), compute, _BYTES_WORTH_WORKERS, beside)
 
 
 _TABLE = (
     _tree("blocks", 1, "pagebase.visual.trees:block_tree", layouts.FRAME),
     _tree("boxes", 1, "pagebase.visual.trees:box_tree", layouts.FRAME),
-    _tree("data", 2, "pagebase.embedded.trees:data_tree"),
+    _tree(
+        "data",
+        3,
+        "pagebase.embedded.trees:data_tree",
+        part="pagebase.embedded.items:declaring_part",
+    ),
     _tree("image", 2, "pagebase.embedded.trees:image_tree"),
     _tree("state", 2, "pagebase.embedded.trees:state_tree"),
 )

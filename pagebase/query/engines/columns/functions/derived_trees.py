@@ -29,7 +29,7 @@ def _elements_around(group: SegmentRows) -> Ints:
     segment, roots = group.segment, group.segment.column("roots")
     first, last = roots[segment.slots(np.array([group.rows.min(), group.rows.max()]))]
     kinds = segment.name_kinds.take(segment.column("name")[first : segment.ends(last[None])[0]])
-    return np.flatnonzero(kinds == Kind.ELEMENT) + first
+    return np.flatnonzero(kinds == Kind.ELEMENT) + int(first)
 
 
 def _element_numbers(group: SegmentRows) -> Ints:
