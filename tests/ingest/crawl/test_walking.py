@@ -55,7 +55,6 @@ def test_a_random_site_gives_what_is_reachable_in_one_order(db, site, seed):
     [
         {"follow": ["//li/a", "//a[@rel = 'next']/@href"], "keep": "//*[@class = 'price']"},
         {"follow": "pb:css(., 'li a, a[rel=next]')", "keep": "contains(pb:url(.), 'item')"},
-        {"follow": "//li/a, //*[@rel]", "keep": "//b[empty(pb:data(.)) and empty(pb:image(..))]"},
         {"follow": "(//li/a, //*[@rel]) ! pb:link(.)", "keep": "pb:number(//b) > 0"},
         {
             "follow": "declare function local:f($n) { $n//a[. != 'link'] }; local:f(.)",

@@ -154,3 +154,10 @@ def test_a_read_only_database(shop):
     before = file_system_state(shop.path)
     answer = run("query", shop.path, NAMES, prelude=respecting_permissions())
     assert (answer.stdout.split(), file_system_state(shop.path)) == ([b"a", b"b", b"c"], before)
+
+
+def test_deep_and_odd_data_is_the_same_on_both_engines(page):
+    deep = '{"a":' * 400 + '"end"' + "}" * 400
+    odd = r'{"": 1, "@a b": "\u0000\ud800\r", "xmlns": [], "x:y": [[1], null]}'
+    ask = page("".join(f'<script type="text/json">{it}</script>' for it in (deep, odd, "[" * 999)))
+    assert ask("pb:state(//script) ! (count(.//*), serialize(.))").items[::2] == [400, 5]
