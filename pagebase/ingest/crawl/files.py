@@ -82,7 +82,7 @@ class Files:
         self._per_page.clear()
 
     def settle(self, *, saw_all_links: bool, accept: bool) -> tuple[tuple[str, ...], str]:
-        """Removes the downloads that are gone. If that is most of them, it gives them and the reason."""
+        """Removes the downloads that are gone, unless most are: then it gives them, and why."""
         own = {file.url for file in self._own}
         unlinked = sorted(own - self._met.keys()) if saw_all_links else []
         gone = [*self._gone, *unlinked]
