@@ -54,6 +54,11 @@ def load_html(home: Path, html: Path) -> Cost:
     return _run_script(home, ["SET PARSER html", "SET CREATEFILTER *.html", f"CREATE DB p {html}"])
 
 
+def load_json(home: Path, json: Path) -> Cost:
+    """`CREATE DB` from the JSON files, with the default indexes."""
+    return _run_script(home, ["SET PARSER json", "SET CREATEFILTER *.json", f"CREATE DB p {json}"])
+
+
 def load_dump(home: Path, files: Mapping[str, Path]) -> Cost:
     """The database for queries, from XML files by their `file:` URL, which becomes their path."""
     options = {"CHOP": "false", "XINCLUDE": "false", "AUTOFLUSH": "false"}

@@ -1,27 +1,48 @@
 """JSON and JSON Lines to canonical XML."""
 
 import re
+from contextlib import suppress
 
 from pagebase.json_trees.to_tree import element_xml, lines_xml
 from pagebase.json_trees.values import MalformedJsonError, read_json
 
 # Some APIs put this first, so that no other site can run the answer as a script.
 _SCRIPT_GUARD = re.compile(r"\)\]\}',?|for ?\(;;\);|while ?\(1\);")
-_FIRST_OF_LINES = re.compile(r"\s*+([^\n]++)\s++\S")
+_WORTH_ARRAYS = 8192
 
 
 def clean_json(content: bytes, *, is_lines: bool) -> bytes:
     """`content` is UTF-8."""
     text = without_guard(content.decode(errors="replace")).removesuffix("\x1a")
-    if not (is_lines or holds_lines(text)):
+    is_lines = is_lines or holds_lines(text)
+    if len(text) >= _WORTH_ARRAYS and (xml := by_arrays(text, is_lines=is_lines)):
+        return xml
+    return by_values(text, is_lines=is_lines)
+
+
+def by_values(text: str, *, is_lines: bool) -> bytes:
+    if not is_lines:
         return element_xml("json", read_json(text, members=tuple)).encode()
-    lines = enumerate(text.split("\n"), start=1)
     # Files that were joined have a byte-order mark each.
     return lines_xml(
         read_json(line.removeprefix("\ufeff"), members=tuple, line=number)
-        for number, line in lines
+        for number, line in enumerate(text.split("\n"), start=1)
         if line.strip()
     ).encode()
+
+
+def by_arrays(text: str, *, is_lines: bool) -> bytes | None:
+    """The same, several times as fast. None if the JSON is malformed or has something rare."""
+    from pagebase.ingest.cleaning.json_arrays import json_xml
+    from pagebase.ingest.cleaning.json_tokens import LINE_END, UnusualError, require
+
+    with suppress(UnusualError):
+        require("\ufffe" not in text and "\uffff" not in text)
+        if not is_lines:
+            return json_xml(text.encode())
+        require(lines := list(filter(bytes.strip, text.encode().split(b"\n"))))
+        return json_xml(b"[%s]" % LINE_END.join(lines), len(lines))
+    return None
 
 
 def without_guard(text: str) -> str:
@@ -31,8 +52,8 @@ def without_guard(text: str) -> str:
 
 def holds_lines(text: str) -> bool:
     """Whether the first line is a whole value, and more follows."""
-    first = _FIRST_OF_LINES.match(text)
+    first, _, rest = text.lstrip().partition("\n")
     try:
-        return bool(first and [read_json(first[1])])
+        return bool(rest and not rest.isspace() and [read_json(first)])
     except MalformedJsonError:
         return False

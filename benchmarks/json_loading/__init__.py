@@ -1,0 +1,1 @@
+"""How fast JSON loads, beside HTML and beside BaseX."""
