@@ -119,7 +119,8 @@ def test_rdfa():
     cup, page = things("""<meta property="dc:creator" content="Ann">
         <div vocab="https://schema.org/" typeof="Product" resource="#cup">
           <b property="name">Cup</b><a property="url" href="/cup">here</a>
-          <p property="offers" typeof="schema:Offer"><i property="schema:price" content="3">three</i>
+          <p property="offers" typeof="schema:Offer">
+            <i property="schema:price" content="3">three</i>
         </div>""")
     assert (cup.type, cup.syntax, cup.id) == ("Product", "rdfa", f"{URL}#cup")
     assert cup == {"name": "Cup", "url": "https://shop.test/cup", "offers": {"price": "3"}}

@@ -21,7 +21,7 @@ from pagebase.store.index.segment_files import save_twin, twin_path
 
 _UNUSED_SLOT = b"<unused/>"
 _ROWS_PER_BYTE = 8
-_ROWS_PER_PAGE = 200_000
+_ROWS_PER_PAGE = 100_000
 _MOST_ROWS = 2**31
 
 

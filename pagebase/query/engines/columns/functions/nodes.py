@@ -160,7 +160,7 @@ def _spans(scope: Scope, value: Sequences) -> tuple[Sequences, Ints, Ints]:
     """The nodes in order, with their subtrees' bounds on one line for all iterations."""
     forest = scope.run.forest
     nodes = in_document_order(scope.size, value.iterations, forest.ids_of(value.items), forest)
-    ids, lift = forest.ids_of(nodes.items), nodes.iterations * (forest.node_count + 1)
+    ids, lift = forest.ids_of(nodes.items), nodes.iterations << forest.id_bits(nodes.size)
     return nodes, ids + lift, forest.ends(ids) + lift
 
 

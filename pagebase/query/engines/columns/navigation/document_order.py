@@ -14,7 +14,7 @@ from pagebase.query.language.syntax import tree
 
 def in_document_order(size: int, iterations: Ints, ids: Ints, forest: Forest) -> Sequences:
     """Each iteration's nodes sorted, and each once. The pairs may come in any order."""
-    bits = forest.node_count.bit_length()
+    bits = forest.id_bits(size)
     keys = ids if size == 1 else iterations << bits | ids
     if descents := np.count_nonzero(keys[1:] <= keys[:-1]):
         # The stable sort merges runs that are sorted already.
@@ -44,7 +44,7 @@ def _set_operation(expr: tree.SetOperation, scope: Scope) -> Sequences:
         iterations = np.concatenate([left.iterations, right.iterations])
         ids = np.concatenate([left_ids, right_ids])
         return in_document_order(scope.size, iterations, ids, forest)
-    bits = forest.node_count.bit_length()
+    bits = forest.id_bits(scope.size)
     others = np.sort(right.iterations << bits | right_ids)
     kept = _is_among(others, left.iterations << bits | left_ids) == (expr.operator == "intersect")
     return in_document_order(scope.size, left.iterations[kept], left_ids[kept], forest)

@@ -24,7 +24,7 @@ from pagebase.arrays import (
     stable_order,
     texts_from,
 )
-from pagebase.query.engines.columns.declined import Declined, Failed
+from pagebase.query.engines.columns.declined import Declined, Failed, TooLarge
 from pagebase.query.engines.columns.values import texts
 from pagebase.query.engines.columns.values.column import (
     Column,
@@ -41,6 +41,8 @@ from pagebase.store.index.derived_segments import DerivedSegment
 from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
+
+_BITS_OF_INTEGER = 63
 
 
 class SegmentRows(NamedTuple):
@@ -118,6 +120,13 @@ class Forest:
     @property
     def node_count(self) -> int:
         return int(self._bases[-1])
+
+    def id_bits(self, iterations: int) -> int:
+        """How far to shift an iteration, so that it and an id make one integer."""
+        bits = self.node_count.bit_length()
+        if bits + int(iterations).bit_length() > _BITS_OF_INTEGER:
+            raise TooLarge(f"a loop of {iterations:,} iterations over so many nodes")
+        return bits
 
     def documents(self, versions: Ints) -> Ints:
         if np.array_equal(versions, self._versions):

@@ -64,17 +64,17 @@ declare %private function pb:mended-json($text as xs:string) as xs:string {
 
 (: parse-json would make every number a double. :)
 declare function pb:exact-json($text as xs:string?) as item()? {
-  if (normalize-space($text)) then pb:json-value(json-to-xml($text)/*) else ()
+  if (normalize-space($text)) then pb:exact-value(json-to-xml($text)/*) else ()
 };
 
-declare %private function pb:json-value($value as element()) as item()? {
+declare %private function pb:exact-value($value as element()) as item()? {
   switch (local-name($value))
     case "string" return pb:decode-references(string($value))
     case "map" return map:merge(
-      for $member in $value/* return map:entry(string($member/@key), pb:json-value($member)),
+      for $member in $value/* return map:entry(string($member/@key), pb:exact-value($member)),
       map { "duplicates": "use-last" }
     )
-    case "array" return array:join(for $member in $value/* return [pb:json-value($member)])
+    case "array" return array:join(for $member in $value/* return [pb:exact-value($member)])
     case "number" return
       (: BaseX has no integers beyond 64 bits. :)
       if (matches($value, "^-?[0-9]{1,18}$")) then xs:integer($value)
