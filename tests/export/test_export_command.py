@@ -77,7 +77,7 @@ def test_the_password_may_come_from_the_environment_and_never_shows(shop, target
 @pytest.mark.parametrize(
     ("target", "how", "message"),
     [
-        ("out.csv", {"append": True}, "table or to an XML file"),
+        ("out.json", {"append": True}, "CSV, TSV or XML file"),
         ("out.csv", {"prune": True}, "for a database"),
         ("out.csv", {"table": "t"}, "for a database"),
         ("out", {}, "no extension"),

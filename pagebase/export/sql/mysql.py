@@ -21,6 +21,7 @@ from pagebase.export.sql.names import is_plain, tagged
 from pagebase.export.sql.server import (
     CONNECT_SECONDS,
     GAP,
+    KEY_MARK,
     MARK,
     SEPARATOR,
     STAGE,
@@ -41,6 +42,7 @@ _LONGEST_FILE_NAME = 240
 _SYSTEM_COLUMNS = {"db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id"}
 _MOST_WHOLE_DIGITS, _MOST_SCALE = 35, 30
 _FLOAT_DIGITS = 6
+_LONGEST_KEY = 760  # Characters of four bytes, in an index entry of 3,072.
 _BYTES_PER_STATEMENT = 1 << 18
 _ROWS_READ_AT_ONCE = 8192
 # These share their declared type with another kind, so the column's comment tells them apart.
@@ -138,9 +140,36 @@ class Mysql(Server):
         facts = self.run(f"{query} WHERE {_THIS_TABLE}", [table]).first()
         return facts and tuple(facts)
 
-    def create(self, table: str, columns: Sequence[SqlColumn], data: pa.Table) -> None:
+    def takes_key_texts(self, texts: pa.ChunkedArray, key_columns: int) -> bool:
+        longest = pc.max(pc.utf8_length(texts)).as_py() or 0
+        # MySQL's binary collation passes over trailing spaces.
+        is_exact = self._is_mariadb or not pc.any(pc.ends_with(texts, " ")).as_py()
+        return is_exact and longest <= _LONGEST_KEY // key_columns
+
+    @property
+    def _is_mariadb(self) -> bool:
+        return bool(self.engine.dialect.is_mariadb)  # type: ignore[attr-defined]
+
+    def own_key(self, table: str) -> list[str]:
+        found = self.run(
+            f"SELECT column_name FROM information_schema.statistics WHERE {_THIS_TABLE} "
+            "AND index_name = 'PRIMARY' AND index_comment = %s ORDER BY seq_in_index",
+            [table, KEY_MARK],
+        )
+        return [name for (name,) in found]
+
+    def _key_clause(self, key: Sequence[SqlColumn]) -> str:
+        prefix = f"({_LONGEST_KEY // len(key)})"
+        parts = (self.quote(it.name) + prefix * (it.type.kind is Kind.TEXT) for it in key)
+        return f"PRIMARY KEY ({', '.join(parts)}) COMMENT '{KEY_MARK}'"
+
+    def create(
+        self, table: str, columns: Sequence[SqlColumn], key: Sequence[SqlColumn], data: pa.Table
+    ) -> None:
         draft, _ = _stand_ins(table)
         definitions = ", ".join(map(self._definition, columns))
+        if key:
+            definitions += f", {self._key_clause(key)}"
         self._drafted = table
         self.run(f"CREATE TABLE {draft} ({definitions}) ENGINE = InnoDB")
         self.run("START TRANSACTION")
@@ -152,7 +181,7 @@ class Mysql(Server):
     def _definition(self, column: SqlColumn) -> str:
         comment = f"{MARK}{column.maker}{_REMARKS.get(column.type.kind, '')}"
         declared = column.type.declared
-        if self.engine.dialect.is_mariadb:  # type: ignore[attr-defined]
+        if self._is_mariadb:
             # So that the user's own queries and indexes heed trailing spaces too.
             declared = declared.replace("utf8mb4_bin", "utf8mb4_nopad_bin")
         return f"{self.quote(column.name)} {declared} COMMENT '{comment}'"
@@ -160,7 +189,11 @@ class Mysql(Server):
     @contextmanager
     def altered(self, table: str, changes: ColumnChanges, notes: list[str]) -> Iterator[str]:
         steps = [f"ADD {self._definition(column)}" for column in changes.added]
-        steps += [f"MODIFY {self._definition(change.new)}" for change in changes.retyped]
+        # A column of a primary key stays NOT NULL until it is defined again.
+        modified = {it.name: it for it in (*changes.old_key, *(it.new for it in changes.retyped))}
+        steps += ["DROP PRIMARY KEY"] if changes.old_key else []
+        steps += [f"MODIFY {self._definition(column)}" for column in modified.values()]
+        steps += [f"ADD {self._key_clause(changes.new_key)}"] if changes.new_key else []
         kind, engine, counter = self._facts(table) or ("", None, None)
         if not steps and engine in ("InnoDB", "ROCKSDB"):
             yield table

@@ -25,12 +25,16 @@ RUN_MAKER = "(run)"
 
 @dataclass
 class Plan:
-    """`columns` and `arrays` go by the names in the rows, and are as they will be stored."""
+    """`columns` and `arrays` go by the names in the rows, and are as they will be stored.
+
+    `new_key` is the primary key of a table that is yet to be made.
+    """
 
     columns: dict[str, SqlColumn] = field(default_factory=dict)
     arrays: dict[str, pa.Array] = field(default_factory=dict)
     changes: ColumnChanges = field(default_factory=ColumnChanges)
     notes: list[str] = field(default_factory=list)
+    new_key: list[SqlColumn] = field(default_factory=list)
 
     def data(self) -> pa.Table:
         names = [column.name for column in self.columns.values()]
@@ -54,7 +58,7 @@ class Planner:
         self._maker = quote(origin.view, safe="")
         self._plan = Plan()
 
-    def plan(self, rows: dict[str, Values], run_time: str | None) -> Plan:
+    def plan(self, rows: dict[str, Values], key: list[str], run_time: str | None) -> Plan:
         """`run_time` names the column of the run's time, when the rows are appended."""
         names = column_names(list(rows), self._existing, self._server.takes_column)
         for name, values in rows.items():
@@ -65,7 +69,25 @@ class Planner:
             self._fill(name, column, values, is_run_time=name == run_time)
         if not run_time:
             self._empty_the_rest(set(names.values()), len(next(iter(rows.values())).array))
+        self._plan_key([self._plan.columns[name] for name in key])
         return self._plan
+
+    def _plan_key(self, key: list[SqlColumn]) -> None:
+        """A primary key that an export made goes rather than refuse rows that the view may have."""
+        plan, server = self._plan, self._server
+        fits = server.takes_key(key, plan.data())
+        unfit = "the view's key is null, a list or too long in some row"
+        if not self._existing:
+            plan.new_key = key if fits else []
+            plan.notes += [] if fits else [f"the table has no primary key, since {unfit}"]
+        elif old := [self._existing[name] for name in server.own_key(self._table)]:
+            is_same = {column.name for column in old} == {column.name for column in key}
+            if not (is_same and fits):
+                plan.changes.old_key = old
+                cause = unfit if is_same else "these rows have another key"
+                plan.notes.append(f"dropped the primary key, since {cause}")
+            elif set(old) != set(key):
+                plan.changes.old_key, plan.changes.new_key = old, key
 
     def _note_new(self, name: str, column: SqlColumn, values: Values) -> None:
         self._plan.changes.added.append(column)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 from sqlalchemy import URL
 
@@ -14,6 +15,7 @@ from pagebase.export.sql.columns import Kind, SqlColumn, Type, parse_type
 from pagebase.export.sql.names import is_plain
 from pagebase.export.sql.server import (
     CONNECT_SECONDS,
+    KEY_MARK,
     MARK,
     STAGE,
     WAIT_SECONDS,
@@ -27,6 +29,7 @@ from pagebase.export.sql.server import (
 _LONGEST_NAME = 63
 _SYSTEM_COLUMNS = {"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"}
 _REAL_DIGITS = 6
+_LONGEST_KEY = 2400  # An entry of a B-tree has up to 2,704 bytes.
 _BYTES_PER_MESSAGE = 1 << 18
 _COLUMNS = """
     SELECT attname,
@@ -36,6 +39,13 @@ _COLUMNS = """
     FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
     WHERE attrelid = to_regclass(%s) AND attnum > 0 AND NOT attisdropped
     ORDER BY attnum
+"""
+_KEY_NAME = "SELECT conname FROM pg_constraint WHERE conrelid = to_regclass(%s) AND contype = 'p'"
+_OWN_KEY = """
+    SELECT attname FROM pg_constraint AS key
+    JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+    WHERE conrelid = to_regclass(%s) AND obj_description(key.oid, 'pg_constraint') = %s
+    ORDER BY array_position(conkey, attnum)
 """
 
 
@@ -92,10 +102,23 @@ class Postgresql(Server):
             columns.append(SqlColumn(name, type, maker_in(comment) if is_ours else None))
         return columns
 
-    def create(self, table: str, columns: Sequence[SqlColumn], data: pa.Table) -> None:
+    def takes_key_texts(self, texts: pa.ChunkedArray, key_columns: int) -> bool:
+        return (pc.max(pc.binary_length(texts)).as_py() or 0) <= _LONGEST_KEY // key_columns
+
+    def own_key(self, table: str) -> list[str]:
+        return [name for (name,) in self.run(_OWN_KEY, [self.quote(table), KEY_MARK])]
+
+    def create(
+        self, table: str, columns: Sequence[SqlColumn], key: Sequence[SqlColumn], data: pa.Table
+    ) -> None:
         definitions = ", ".join(f"{self.quote(each.name)} {each.type}" for each in columns)
         self._define(table, f"CREATE TABLE {self.quote(table)} ({definitions})", columns)
         self.load(table, data)
+        if key:
+            name = self.quote(table)
+            self.run(f"ALTER TABLE {name} ADD PRIMARY KEY ({self.listed(it.name for it in key)})")
+            constraint = self.quote(self.run(_KEY_NAME, [name]).scalar())
+            self.run(f"COMMENT ON CONSTRAINT {constraint} ON {name} IS '{KEY_MARK}'")
 
     @contextmanager
     def altered(self, table: str, changes: ColumnChanges, notes: list[str]) -> Iterator[str]:
@@ -103,6 +126,10 @@ class Postgresql(Server):
             f"ALTER {self.quote(each.new.name)} TYPE {each.new.type} USING {self.converted(each)}"
             for each in changes.retyped
         ]
+        if changes.old_key and not changes.new_key:
+            constraint = self.quote(self.run(_KEY_NAME, [self.quote(table)]).scalar())
+            self.run(f"ALTER TABLE {self.quote(table)} DROP CONSTRAINT {constraint}")
+            steps += [f"ALTER {self.quote(each.name)} DROP NOT NULL" for each in changes.old_key]
         if steps:
             self._define(
                 table, f"ALTER TABLE {self.quote(table)} {', '.join(steps)}", changes.added

@@ -22,6 +22,8 @@ MARK = "pagebase "
 WAIT_SECONDS = 60
 """How long to wait for another writer."""
 CONNECT_SECONDS = 15
+KEY_MARK = "pagebase_key"
+"""The name of a primary key that an export made, or its comment."""
 STAGE = "pagebase_stage"
 SEPARATOR, GAP = "\x1f", "\x1e"
 """Part cells, and stand for null, where many are read as one text. XML has neither."""
@@ -35,8 +37,12 @@ class Retyped(NamedTuple):
 
 @dataclass
 class ColumnChanges:
+    """With `old_key`, that primary key gives way to `new_key`, or to none."""
+
     added: list[SqlColumn] = field(default_factory=list)
     retyped: list[Retyped] = field(default_factory=list)
+    old_key: list[SqlColumn] = field(default_factory=list)
+    new_key: list[SqlColumn] = field(default_factory=list)
 
 
 class Lookup(NamedTuple):
@@ -122,6 +128,18 @@ class Server(ABC):
     def decimal_type(self, needed: pa.DataType, least_scale: int) -> Type:
         return self.types[Kind.DECIMAL]
 
+    def takes_key(self, key: Sequence[SqlColumn], data: pa.Table) -> bool:
+        """Whether a primary key of these columns can tell the rows apart as exactly as we do."""
+        return all(
+            column.type.kind is not Kind.JSON
+            and not (values := data[column.name]).null_count
+            and (column.type.kind is not Kind.TEXT or self.takes_key_texts(values, len(key)))
+            for column in key
+        )
+
+    def takes_key_texts(self, texts: pa.ChunkedArray, key_columns: int) -> bool:
+        return True
+
     def position_type(self) -> Type:
         """For the column that numbers the staged rows."""
         integer = self.types[Kind.INTEGER]
@@ -186,7 +204,13 @@ class Server(ABC):
         """None of them, if there is no such table."""
 
     @abstractmethod
-    def create(self, table: str, columns: Sequence[SqlColumn], data: pa.Table) -> None: ...
+    def own_key(self, table: str) -> list[str]:
+        """The columns of the primary key, if an export made that."""
+
+    @abstractmethod
+    def create(
+        self, table: str, columns: Sequence[SqlColumn], key: Sequence[SqlColumn], data: pa.Table
+    ) -> None: ...
 
     @abstractmethod
     def altered(

@@ -15,6 +15,7 @@ from pagebase.export.sql.columns import Kind, SqlColumn, Type, parse_type
 from pagebase.export.sql.names import is_plain, tagged
 from pagebase.export.sql.server import (
     GAP,
+    KEY_MARK,
     MARK,
     SEPARATOR,
     STAGE,
@@ -22,7 +23,6 @@ from pagebase.export.sql.server import (
     ColumnChanges,
     Comparison,
     Lookup,
-    Retyped,
     Server,
     cells_in,
     plain_texts,
@@ -77,24 +77,41 @@ class Sqlite(Server):
             columns.append(SqlColumn(name, type, mark[1] if mark and is_ours else None))
         return columns
 
-    def create(self, table: str, columns: Sequence[SqlColumn], data: pa.Table) -> None:
-        self.run(f"CREATE TABLE {self.quote(table)} ({', '.join(map(self._definition, columns))})")
+    def own_key(self, table: str) -> list[str]:
+        query = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
+        names = [name for (name,) in self.run(query, [table])]
+        return (
+            names if self._key_clause(names) in "".join(self._definitions(table, "table")) else []
+        )
+
+    def _key_clause(self, names: Sequence[str]) -> str:
+        return f", CONSTRAINT {KEY_MARK} PRIMARY KEY ({self.listed(names)})" if names else ""
+
+    def create(
+        self, table: str, columns: Sequence[SqlColumn], key: Sequence[SqlColumn], data: pa.Table
+    ) -> None:
+        definitions = ", ".join(map(self._definition, columns))
+        clause = self._key_clause([column.name for column in key])
+        self.run(f"CREATE TABLE {self.quote(table)} ({definitions}{clause})")
         self.load(table, data)
 
     @contextmanager
     def altered(self, table: str, changes: ColumnChanges, notes: list[str]) -> Iterator[str]:
-        if changes.retyped:
-            self._rebuild(table, changes.retyped)
+        if changes.retyped or changes.old_key:
+            self._rebuild(table, changes)
         for column in changes.added:
             self.run(f"ALTER TABLE {self.quote(table)} ADD COLUMN {self._definition(column)}")
         yield table
 
-    def _rebuild(self, table: str, retyped: list[Retyped]) -> None:
+    def _rebuild(self, table: str, changes: ColumnChanges) -> None:
         """SQLite cannot change a column's type, so the table is made again with all that it has."""
         [definition] = self._definitions(table, "table")
         others = self._definitions(table, "index") + self._definitions(table, "trigger")
         values = {column.name: self.quote(column.name) for column in self.columns(table)}
-        for change in retyped:
+        if changes.old_key and not changes.new_key:
+            clause = self._key_clause([column.name for column in changes.old_key])
+            definition = definition.replace(clause, "", 1)
+        for change in changes.retyped:
             old, new = self._definition(change.old), self._definition(change.new)
             definition = definition.replace(old, new, 1)
             values[change.old.name] = f"{self.converted(change)} AS {values[change.old.name]}"

@@ -59,11 +59,11 @@ def export_table(
             if existing and not append:
                 counts = _without_rows(server, table, prune, guard)
         if rows or (values and not existing):
-            plan = Planner(server, table, existing, origin).plan(values, run_time)
+            plan = Planner(server, table, existing, origin).plan(values, key, run_time)
             notes = plan.notes
             if not existing:
                 _refuse_repeats(plan, key)
-                server.create(table, list(plan.columns.values()), plan.data())
+                server.create(table, list(plan.columns.values()), plan.new_key, plan.data())
                 counts = MergeCounts(added=len(rows))
             elif run_time:
                 counts = _append(server, table, plan, run_time, guard.appends if guard else None)
