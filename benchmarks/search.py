@@ -1,6 +1,7 @@
 """Full-text search beside BaseX's full-text index: python -m benchmarks.search --work FOLDER"""
 
 import argparse
+import os
 import shutil
 import statistics
 from collections.abc import Callable
@@ -52,23 +53,35 @@ def main() -> None:
         home = shutil.copytree(workspace.basex_home() / "data", Path(scratch, "basex/data")).parent
         with (
             Database(Path(scratch, "site.pb")) as database,
-            basex.serving(home) as (address, _),
+            basex.serving(home) as (address, process),
             BaseXClient(address, patience=600) as server,
         ):
             database.add(workspace.html())
             for command in ("OPEN pages", "SET STEMMING true"):
                 server.command(command)
-            ours = timed(partial(database.search, ""))[1]
-            theirs = timed(partial(server.command, "CREATE INDEX FULLTEXT"))[1]
+            ours = _cost(partial(database.search, ""), os.getpid())
+            theirs = _cost(partial(server.command, "CREATE INDEX FULLTEXT"), process.pid)
+            builds = zip(("Building", "Its processor time"), ours, theirs, strict=True)
             their_size = sum(file.stat().st_size for file in home.rglob("ftx*"))
             sizes = folder_bytes(database.path / "search"), their_size
             rows = [
-                ["Building", duration(ours), duration(theirs), ratio(theirs / ours)],
+                *([name, duration(a), duration(b), ratio(b / a)] for name, a, b in builds),
                 ["Size", *map(megabytes, sizes), ratio(sizes[1] / sizes[0])],
                 *_races(database, server),
             ]
     print(workspace.summary())
     print(table(["", "pagebase", "BaseX", "Ratio"], rows))
+
+
+def _cost(work: Callable[[], object], pid: int) -> tuple[float, float]:
+    """Seconds on the clock, and seconds of that process's processor time."""
+
+    def used() -> float:
+        user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    before = used()
+    return timed(work)[1], used() - before
 
 
 def _races(database: Database, server: BaseXClient) -> list[list[str]]:

@@ -90,7 +90,9 @@ class PartFolder:
         draft.mkdir()
         try:
             own = build_part(pages, columns, draft).columns
-            np.save(draft / _COLUMNS, np.rec.fromarrays(list(own.values()), names=list(own)))
+            types = np.dtype([(name, column.dtype) for name, column in own.items()])
+            table = np.rec.fromarrays(list(own.values()), types)
+            np.save(draft / _COLUMNS, table)
             (draft / _CHECKSUMS).write_bytes(_checksums(_files_in(draft)))
             # They hold the pages' text, so they are for those who may read the catalog.
             mode = (self.path.parent / CATALOG).stat().st_mode & 0o666

@@ -129,7 +129,7 @@ def build_part(
     pages: Iterable[PageText], columns: Mapping[str, NDArray[Any]], folder: Path | None
 ) -> Part:
     """In memory, if there is no folder. `columns` has each page's version, digest and size."""
-    index = Index(_schema(), folder and str(folder))
+    index = Index(_schema(), str(folder) if folder else None)
     index.config_reader("manual")
     index.register_tokenizer(_WORDS, spelling_analyzer())
     threads = min(CORES, _MOST_THREADS, len(columns["version"]) // 100 + 1)

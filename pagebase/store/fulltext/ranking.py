@@ -49,7 +49,7 @@ class Corpus:
 
     def page(self, version: int) -> PageText:
         place = self.versions.searchsorted(version)
-        return self._parts[self._owners[place]][0].page(int(self._slots[place]))
+        return self._parts[int(self._owners[place])][0].page(int(self._slots[place]))
 
     def rank(
         self,
