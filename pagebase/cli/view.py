@@ -41,6 +41,13 @@ def view() -> None:
     "--key", metavar="COLUMN", multiple=True, help="A column that tells rows apart. Repeatable."
 )
 @click.option("--no-key", is_flag=True, help="Drop the key that the view has.")
+@click.option(
+    "--check",
+    metavar="EXPR",
+    multiple=True,
+    help="A condition that every row must meet, such as '?price > 0'. Repeatable.",
+)
+@click.option("--no-checks", is_flag=True, help="Drop the conditions that the view has.")
 @click.option("--description", metavar="TEXT", help="What the view is for.")
 @click.option("--on", metavar="VIEW", help="Run the stylesheet once, on this view's rows.")
 @click.option("--collection", metavar="NAME", help="Run the stylesheet on these pages only.")

@@ -36,6 +36,8 @@ class ViewMethods(Base):
         file: Location | None = None,
         key: str | Iterable[str] = (),
         no_key: bool = False,
+        check: str | Iterable[str] = (),
+        no_checks: bool = False,
         description: str | None = None,
         on: str | None = None,
         collection: str | None = None,
@@ -43,7 +45,8 @@ class ViewMethods(Base):
         """Keeps XQuery or an XSLT stylesheet under a name, as a new revision if anything changed.
 
         The modules that it imports are kept with it. `key` names the columns that tell its rows
-        apart. A stylesheet runs `on` another view's rows, or else on each page of `collection`.
+        apart, and `check` gives conditions that every row must meet, such as "?price > 0".
+        A stylesheet runs `on` another view's rows, or else on each page of `collection`.
         What is not given is taken from the settings in the text, or else stays as it was.
         """
         from pagebase.views.library import saving
@@ -51,6 +54,9 @@ class ViewMethods(Base):
         columns = _names(key)
         if columns and no_key:
             raise UsageError("give --key or --no-key, not both")
+        conditions = [check] if isinstance(check, str) else list(check)
+        if conditions and no_checks:
+            raise UsageError("give --check or --no-checks, not both")
         path = None if file is None else Path(file)
         return saving.save(
             self._get_runner(),
@@ -58,6 +64,7 @@ class ViewMethods(Base):
             query_text(query, path),
             path,
             key=columns if columns or no_key else None,
+            checks=conditions if conditions or no_checks else None,
             description=description,
             on=on,
             collection=collection,

@@ -75,6 +75,7 @@ class Job:
     view_file: Path | None
     match: Definition | None
     key: tuple[str, ...]
+    checks: tuple[Expression, ...]
     exports: tuple[Export, ...]
     recipients: tuple[Recipient, ...]
     schedule: Schedule | None

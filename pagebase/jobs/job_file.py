@@ -120,6 +120,7 @@ class _Reader:
             view_file=None if view is None else self._path(view, "file"),
             match=self._match(root, name, sources),
             key=tuple(self._values(root, "key", values.lines)),
+            checks=tuple(_expression(each, each.text) for each in root.findall("check")),
             exports=tuple(map(self._export, root.findall("export"))),
             recipients=tuple(map(self._recipient, root.findall("notify"))),
             schedule=None if schedule is None else self._schedule(schedule),

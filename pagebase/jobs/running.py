@@ -92,6 +92,7 @@ def _save_view(job: Job, runner: Runner) -> None:
             query_of(job),
             job.view_file,
             key=key,
+            checks=[each.text for each in job.checks] or (None if job.view_file else ()),
             description=job.description or None,
         )
     except UsageError:

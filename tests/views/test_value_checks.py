@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from pagebase import ChecksFailedError
+from pagebase import ChecksFailedError, UsageError
 from pagebase.views.checks.shapes import shape_of
 
 FIRMS = [
@@ -134,3 +134,32 @@ def test_ordinary_change_passes(shop):
 def test_shapes(text, kind, size):
     shape = shape_of(text)
     assert (shape.kind, shape.size) == (kind, size)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "//tr ! map { 'name': string(td[1]), 'staff': td[4] }",
+        "//tr ! <row><name>{string(td[1])}</name><staff>{string(td[4])}</staff></row>",
+    ],
+)
+def test_a_condition_names_the_rows_that_fail_it(firms, rule, view, tmp_path):
+    view("save", "own", rule, "--key", "name", "--check", "?staff > 50", "--check", "?name")
+    said = view("run", "own", status=3).stderr
+    assert "own: 3 of 6 rows fail the check ?staff > 50; see (name='Birch and Sons', staff=" in said
+    assert "the check ?name" not in said
+    firms.db.view_dump(tmp_path / "views")
+    view("save", "own", rule, "--no-checks")
+    view("run", "own")
+    firms.db.view_load(tmp_path / "views")
+    assert firms.db.view_show("own").checks == ("?staff > 50", "?name")
+
+
+def test_a_condition_sees_parameters_and_is_refused_if_it_is_wrong(firms):
+    db, rule = firms.db, "(1 to xs:integer($most)) ! map { 'n': . }"
+    db.view_save("counted", f"{rule}\n(: @check ?n lt xs:integer($most) :)")
+    with pytest.raises(ChecksFailedError, match=r"1 of 3 rows .*\(n='3'\)"):
+        db.view_run("counted", variables={"most": 3})
+    for wrong in ("?n >", "1) or (2", ""):
+        with pytest.raises(UsageError, match="is wrong"):
+            db.view_save("counted", rule, check=wrong)

@@ -34,7 +34,10 @@ def of_failure(view: str, errors: Sequence[PagebaseError]) -> Message:
 def kinds_of(error: PagebaseError) -> list[str]:
     """The same for a failure that lasts, although its counts and samples differ from run to run."""
     if isinstance(error, ChecksFailedError) and error.run and error.run.problems:
-        return [f"{it.kind} {it.view} {it.column} {it.host}" for it in error.run.problems]
+        return [
+            f"{it.kind} {it.view} {it.column} {it.host} {it.message.partition(' the check ')[2]}"
+            for it in error.run.problems
+        ]
     return [_PASSING_DETAIL.sub("", str(error).partition("\n")[0])[:100]]
 
 

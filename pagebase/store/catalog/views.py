@@ -14,7 +14,7 @@ from pagebase.store.catalog.connections import Select
 
 _COLUMNS = (
     "view, language, query, key, description, parameters, reads, collection, folder,"
-    " revision, saved, modules"
+    " revision, saved, modules, checks"
 )
 _CURRENT = (
     f"SELECT {_COLUMNS} FROM view_revisions WHERE (view, revision) IN"
@@ -24,7 +24,8 @@ _CURRENT = (
 
 @dataclass(frozen=True)
 class View:
-    """One revision of a view. `reads` names the views that it reads itself.
+    """One revision of a view. `reads` names the views that it reads itself, and `checks` are
+    the conditions that each of its rows must meet.
 
     A stylesheet runs on the rows of the one view that it reads, or else on the pages of
     `collection`. `modules` has the text of each module that it imports, by its path from `folder`.
@@ -43,6 +44,7 @@ class View:
     revision: int = field(default=0, compare=False)
     saved: datetime = field(default=times.from_microseconds(0), compare=False)
     modules: Mapping[str, str] | None = field(default_factory=dict, hash=False, repr=False)
+    checks: tuple[str, ...] = ()
 
     @property
     def on(self) -> str | None:
@@ -81,7 +83,7 @@ def find(
 def insert(connection: sqlite3.Connection, view: View, revision: int) -> View:
     saved = times.now()
     connection.execute(
-        f"INSERT INTO view_revisions ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO view_revisions ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             view.name,
             view.language,
@@ -95,6 +97,7 @@ def insert(connection: sqlite3.Connection, view: View, revision: int) -> View:
             revision,
             saved,
             json.dumps(view.modules),
+            json.dumps(view.checks),
         ),
     )
     return replace(view, revision=revision, saved=times.from_microseconds(saved))
@@ -124,7 +127,7 @@ def delete(connection: sqlite3.Connection, name: str) -> None:
 
 def _view(row: tuple[Any, ...]) -> View:
     name, language, query, key, description, parameters, reads, collection, folder, *rest = row
-    revision, saved, modules = rest
+    revision, saved, modules, checks = rest
     return View(
         name,
         language,
@@ -138,4 +141,5 @@ def _view(row: tuple[Any, ...]) -> View:
         revision,
         times.from_microseconds(saved),
         modules and json.loads(modules),
+        tuple(json.loads(checks)),
     )

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pagebase.store.catalog.views import View
 
 _SETTING = re.compile(
-    r"[ \t]*(?:\(:|<!--|(#))\s*@(description|key|on|collection|modules-in|saved-modules)\b"
+    r"[ \t]*(?:\(:|<!--|(#))\s*@(description|key|check|on|collection|modules-in|saved-modules)\b"
     r":?[ \t]*(.*?)[ \t]*(?(1)|(?::\)|-->))[ \t]*",
     re.IGNORECASE,
 )
@@ -28,6 +28,7 @@ def file_text(view: View, *more: tuple[str, str]) -> str:
     settings = [
         ("description", view.description),
         *(("key", column) for column in view.key),
+        *(("check", condition) for condition in view.checks),
         ("on", view.on),
         ("collection", view.collection),
         *more,

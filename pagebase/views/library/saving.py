@@ -19,6 +19,7 @@ from pagebase.store.catalog import corrections, views
 from pagebase.store.catalog.connections import selecting
 from pagebase.store.catalog.views import View
 from pagebase.store.store import Store
+from pagebase.views.checks.conditions import refuse_wrong_condition
 from pagebase.views.library.files import split_settings
 from pagebase.views.library.modules import files_for
 from pagebase.views.match.definition import is_definition, parse_definition
@@ -39,6 +40,7 @@ def save(
     file: Path | None,
     *,
     key: Sequence[str] | None = None,
+    checks: Sequence[str] | None = None,
     description: str | None = None,
     on: str | None = None,
     collection: str | None = None,
@@ -53,7 +55,7 @@ def save(
     text = source_of(text, file).text
     query, settings = split_settings(text)
     for each in filter(
-        None, (text, description, on, collection, *chain(key or (), *settings.values()))
+        None, (text, description, on, collection, *chain(key or (), checks or (), *settings.values()))
     ):
         if forbidden := NOT_XML.search(each):
             raise UsageError(f"a view cannot hold the character U+{ord(forbidden[0]):04X}")
@@ -81,8 +83,11 @@ def save(
         view = replace(
             view,
             key=tuple(dict.fromkeys(settings.get("key", usual_key) if key is None else key)),
+            checks=tuple(settings.get("check", base.checks) if checks is None else checks),
             description=setting("description", description, base.description) or "",
         )
+        for condition in view.checks:
+            refuse_wrong_condition(condition, view.parameters)
         if view.language == "xslt":
             # Either replaces the other.
             on = setting("on", on, None if collection or "collection" in settings else base.on)

@@ -24,6 +24,7 @@ from pagebase.store.store import Store
 from pagebase.views import row_format
 from pagebase.views.checks import hosts
 from pagebase.views.checks.changes import find_changes
+from pagebase.views.checks.conditions import unmet
 from pagebase.views.checks.leaps import find_leaps
 from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
 from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
@@ -211,7 +212,20 @@ class Evaluation:
         if baseline:
             self._compare_values(view, profile, baseline, items)
         self.problems += keys.problems(items, profile.page_column)
+        if view.checks:
+            self.problems += self._unmet(view, request, items, profile.page_column)
         return output, items
+
+    def _unmet(
+        self, view: View, request: Request, items: Items, page_column: str | None
+    ) -> Iterable[Problem]:
+        def ask(text: str, variables: dict[str, object]) -> Items:
+            own = {**request.variables, **variables}
+            asked = Request(text, variables=own, deadline=request.deadline, is_read=True)
+            return self.runner.answer(asked, self.snapshot).stream
+
+        names = view.key or ([page_column] if page_column else [])
+        return unmet(view.name, view.checks, items, names, ask)
 
     def _warn_of(self, view: View, outdated: list[Outdated]) -> None:
         self.warnings += [f"{view.name}: {each}" for each in outdated[:MOST_PROBLEMS_SHOWN]]

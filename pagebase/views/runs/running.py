@@ -71,6 +71,8 @@ def _failure(run: Run) -> str:
         remedy = f"`view diff` shows what changed, and `view repair` proposes a new rule. {remedy}"
     elif kinds == {"crawl"}:
         remedy = f"This stands until the pages are fetched again. {remedy}"
+    elif kinds == {"condition"}:
+        remedy = "Mend the rule or correct those rows, or change the check with `view save --check`."
     elif kinds == {"key"}:
         remedy = "Choose a key that tells the rows apart, with `view save --key`."
     warnings = (f"warning: {each}" for each in run.warnings)
