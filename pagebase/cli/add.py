@@ -55,6 +55,8 @@ def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
             cause = "its file is gone" if url in missing else "gone from its server"
             say(f"{cause}, and so removed: {url}")
     say_guesses(report.guessed_encodings)
+    for url in report.shells[:1]:
+        say(f"note: {url} looks like an empty script shell; `crawl --render` runs the scripts")
     for failure in report.failed:
         say(f"refused {failure}")
     if report.missing and not keywords["prune"]:

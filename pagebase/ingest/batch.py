@@ -14,11 +14,14 @@ from pagebase.errors import InputError, StoreError
 from pagebase.ingest.cleaning import Cleaned, clean
 from pagebase.ingest.cleaning.sniffing import Reading, data_reading
 from pagebase.ingest.inputs import Capture, Failure, is_blank, require_page_size
+from pagebase.ingest.script_shells import is_script_shell
 from pagebase.ingest.sources.url_lists import is_url_list
 from pagebase.store.catalog.content import Content, fingerprint_of, pack
 from pagebase.store.catalog.history import Sighting, StoredVersion
 from pagebase.store.catalog.segment_list import SEGMENT_BYTES
 from pagebase.store.index.segment_files import write_segment
+
+_CHECKED_FOR_SHELLS = 3
 
 
 class Batch(NamedTuple):
@@ -35,10 +38,14 @@ class Batch(NamedTuple):
 
 
 class Prepared(NamedTuple):
-    """`results` is aligned with the captures. The segment indexes those with new content."""
+    """`results` is aligned with the captures. The segment indexes those with new content.
+
+    `shells` are the URLs of the first pages from the web, if they look empty without their scripts.
+    """
 
     results: list[Sighting | Failure]
     segment: str | None
+    shells: list[str]
 
 
 def with_files(batch: Batch) -> Batch:
@@ -57,6 +64,7 @@ def with_files(batch: Batch) -> Batch:
 def prepare(batch: Batch, is_cancelled: Callable[[], bool] = lambda: False) -> Prepared:
     results: list[Sighting | Failure] = []
     pages: list[bytes] = []
+    shells: list[str] = []
     if batch.files is None:
         _read_ahead(batch.captures)
     for capture, stored in zip(batch.captures, batch.stored, strict=True):
@@ -72,7 +80,13 @@ def prepare(batch: Batch, is_cancelled: Callable[[], bool] = lambda: False) -> P
         results.append(Sighting(capture.url, content, *labels, capture.file, guess))
         if cleaned:
             pages.append(cleaned.xml)
-    return Prepared(results, write_segment(batch.database, pages) if pages else None)
+            if (
+                capture.status
+                and len(pages) <= _CHECKED_FOR_SHELLS
+                and is_script_shell(cleaned.xml)
+            ):
+                shells.append(capture.url)
+    return Prepared(results, write_segment(batch.database, pages) if pages else None, shells)
 
 
 def _content(

@@ -62,7 +62,8 @@ class AddReport:
     folder whose files are gone. `removed` names the pages that answered 404 or 410, the records
     that a file no longer has, and with `prune` the missing pages. `skipped` counts, by reason,
     what was not meant to be loaded. `guessed_encodings` gives the encoding of each input that
-    declares none and was not read as UTF-8. `files` counts assets and files.
+    declares none and was not read as UTF-8. `shells` names some pages that look empty
+    without their scripts. `files` counts assets and files.
     """
 
     added: int = 0
@@ -75,6 +76,7 @@ class AddReport:
     missing: tuple[str, ...] = ()
     guessed_encodings: dict[str, str] = field(default_factory=dict)
     files: FileReport = field(default_factory=FileReport)
+    shells: tuple[str, ...] = ()
 
 
 def check_options(collection: str, encoding: str | None, timeout: float) -> None:
@@ -119,6 +121,7 @@ class Loader:
         self._failed: list[Failure] = []
         self._revisits: list[Revisit] = []
         self._splits: list[SplitEnd] = []
+        self._shells: list[str] = []
         self._guesses: dict[str, str] = {}
         self._started = times.now()
         self.files = FileWriter(store, collection)
@@ -163,6 +166,7 @@ class Loader:
             failed=tuple(self._failed),
             missing=tuple(missing),
             guessed_encodings=self._guesses,
+            shells=tuple(self._shells),
             files=self.files.report(),
         )
 
@@ -259,6 +263,7 @@ class Loader:
         return hasher.digest() == revisit.sha1
 
     def _commit(self, batch: Batch, prepared: Prepared) -> None:
+        self._shells += prepared.shells
         sightings = [result for result in prepared.results if isinstance(result, Sighting)]
         outcomes = iter(self._store.commit(self._collection, sightings, prepared.segment))
         for capture, result in zip(batch.captures, prepared.results, strict=True):

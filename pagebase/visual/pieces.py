@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pagebase.store.catalog.layouts import Box, Style
@@ -63,7 +63,10 @@ class Amount(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """One element, or a run of texts and inline elements between the blocks of `holder`."""
+    """One element, or a run of texts and inline elements between the blocks of `holder`.
+
+    `before` and `after` are its neighbours that are out of view but not hidden, as later slides are.
+    """
 
     holder: Element
     content: list[Element | str]
@@ -72,6 +75,8 @@ class Piece:
     style: Style
     background: str
     is_fixed: bool
+    before: list[Element | str] = field(default_factory=list)
+    after: list[Element | str] = field(default_factory=list)
 
     @property
     def is_element(self) -> bool:
@@ -152,10 +157,12 @@ class Divider:
                 return []
             if only.holder not in self._holds_blocks:
                 return []
-            parts = list(self._children(only.holder, only))
+            parts = _with_neighbours(
+                [*only.before, *self._children(only.holder, only), *only.after]
+            )
         return parts
 
-    def _children(self, parent: Element, piece: Piece) -> Iterator[Piece]:
+    def _children(self, parent: Element, piece: Piece) -> Iterator[Piece | Element | str]:
         run: list[Element | str] = [parent.text or ""]
         top = piece.edges.top
         for child in parent:
@@ -171,7 +178,7 @@ class Divider:
 
     def _run(
         self, run: list[Element | str], parent: Element, piece: Piece, top: int, bottom: int
-    ) -> Iterator[Piece]:
+    ) -> Iterator[Piece | Element | str]:
         """A text has no box, so it is taken to fill the room between its neighbours."""
         box = box_of(parent)
         length = sum(_length(it) for it in run if isinstance(it, str))
@@ -184,6 +191,21 @@ class Divider:
             amount = Amount.total([own, *(self._amounts[it] for it in elements)])
             edges = Rectangle.around(parts)
             yield Piece(parent, run, edges, amount, piece.style, piece.background, piece.is_fixed)
+        else:
+            yield from run
+
+
+def _with_neighbours(parts: list[Piece | Element | str]) -> list[Piece]:
+    pieces: list[Piece] = []
+    leading: list[Element | str] = []
+    for part in parts:
+        if isinstance(part, Piece):
+            pieces.append(part)
+        else:
+            (pieces[-1].after if pieces else leading).append(part)
+    for first in pieces[:1]:
+        first.before.extend(leading)
+    return pieces
 
 
 def _length(text: str | None) -> int:

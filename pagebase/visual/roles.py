@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from pagebase.visual.blocks import Block, segment
 from pagebase.visual.elements import Element
-from pagebase.visual.pieces import Piece
+from pagebase.visual.pieces import Piece, Rectangle
 
 _T = TypeVar("_T")
 
@@ -99,12 +99,18 @@ class _Page:
         rest = [block for block in parts if not block.role]
         for role in ("header", "footer"):
             rest.sort(key=lambda it: it.edges.top if role == "header" else -it.edges.bottom)
-            while len(rest) > 1 and self._is_band(rest[0], role, rest[1:]):
+            extent = self._whole.edges
+            if role == "footer":
+                # A sidebar may be longer than the content, so it does not tell where the page ends.
+                ends = [it.edges.bottom for it in parts if it.role in ("", "footer")]
+                extent = extent._replace(bottom=max(ends, default=extent.bottom))
+            while len(rest) > 1 and self._is_band(rest[0], role, rest[1:], extent):
                 block = rest.pop(0)
                 bands = block.children if len(block.pieces) > 1 and block.children else [block]
                 for band in bands:
-                    is_last = band.edges.bottom == self._whole.edges.bottom
-                    is_bar = _is_menu(band) and not is_last and not _is_named(band, role)
+                    has_logo = band.edges.top == extent.top and band.amount.pictures
+                    is_end = has_logo or band.edges.bottom == extent.bottom
+                    is_bar = _is_menu(band) and not is_end and not _is_named(band, role)
                     band.role = "navigation" if is_bar else role
         return [block for block in self._whole.walk() if block.role]
 
@@ -124,9 +130,9 @@ class _Page:
             else:
                 yield child
 
-    def _is_band(self, block: Block, role: str, others: list[Block]) -> bool:
+    def _is_band(self, block: Block, role: str, others: list[Block], page: Rectangle) -> bool:
         """Whether it is near that end of the page, and looks unlike the content."""
-        page, edges = self._whole.edges, block.edges
+        edges = block.edges
         if role == "header":
             is_near = edges.bottom - page.top <= _HEADER_ZONE
         else:

@@ -1,6 +1,5 @@
 """The trees behind pb:box and pb:blocks, as canonical XML."""
 
-from collections.abc import Iterable
 from copy import deepcopy
 
 from lxml import etree
@@ -9,7 +8,7 @@ from pagebase.json_trees.to_tree import attribute_xml, text_xml
 from pagebase.store.catalog.layouts import Box, unpack_layout
 from pagebase.visual.blocks import Block
 from pagebase.visual.elements import Element, parse_rendered
-from pagebase.visual.pieces import is_left_out
+from pagebase.visual.pieces import Piece, is_left_out
 from pagebase.visual.roles import page_blocks
 
 # The HTML parser gives no name in upper case.
@@ -53,11 +52,12 @@ def _block(block: Block) -> str:
         **{"x": edges.left, "y": edges.top, "width": edges.width, "height": edges.height},
         "coherence": block.coherence,
     }
-    parts = [*map(_block, block.children)] or [_copy(piece.content) for piece in block.pieces]
+    parts = [*map(_block, block.children)] or [*map(_copy, block.pieces)]
     return _element("block", attributes, "\n".join(parts) + "\n")
 
 
-def _copy(content: Iterable[Element | str]) -> str:
+def _copy(piece: Piece) -> str:
+    content = (*piece.before, *piece.content, *piece.after)
     return "".join(text_xml(it) if isinstance(it, str) else _shown(it) for it in content)
 
 

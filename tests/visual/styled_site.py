@@ -54,7 +54,9 @@ PAGES = {
         <div id=nested><div class=fold><p>folded <i class=none>x</i></p></div>
           <p class=unseen><i>x</i><i class=seen>c</i></p><p class=fade>d</p>
           <p class=tiny><b>e</b><i>x</i></p><noscript><p>x</p></noscript>
-          <details><summary>f</summary>g</details><select><option>h</select></div>
+          <details><summary>f</summary>g</details><select><option>h</select>
+          <div style="overflow: hidden; position: relative"><img alt="" src=a.jpg hidden>
+          <b style="position: absolute">i</b></div></div>
         <table><tr><th>A<th>B<tr class=none><td>x<td>x<tr><td class=none>x<td>1<td>2
           <tr><td class=unseen>x<td>4</table><p id=price>$19</p>"""),
     "/odd": page("""<p id=host></p><table id=grid></table><a id=link href=#a></a>
@@ -102,7 +104,7 @@ def rendered_database(folder):
 
 ANSWERS = {
     "pb:text(doc($site || '/hidden')//*[@id = 'kinds'])": ["a b"],
-    "pb:text(doc($site || '/hidden')//*[@id = 'nested'])": ["c d e f g h"],
+    "pb:text(doc($site || '/hidden')//*[@id = 'nested'])": ["c d e f g h i"],
     "pb:text(doc($site || '/hidden')//*[@class = 'fold'])": ["folded"],
     "pb:text(doc($site || '/hidden')//head)": ["Harbour"],
     "pb:table(doc($site || '/hidden')//table) ! string-join(cell, '|')": ["1|2", "|4"],
@@ -124,6 +126,7 @@ ANSWERS = {
     "pb:blocks(doc($site || '/story'))[@role = 'main']//block[not(block)] ! pb:text(.)": [
         *("More ferries", *STORY)
     ],
+    "count(pb:blocks(doc($site || '/shop'))[@role = 'main']//a)": [30],
     "pb:link(pb:blocks(doc($site || '/shop'))[@role = 'navigation']//a) ! tokenize(., '#')[2]": [
         *("Home", "Shop", "News")
     ],

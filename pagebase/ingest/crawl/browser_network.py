@@ -182,7 +182,7 @@ class Network:
         is_own = hostname_of(request.url) == hostname_of(self._document.url)
         # Modules are asked for with an origin. One that is missing stops all that import it.
         is_module = kind == "Script" and "origin" in request.headers
-        if is_own and kind in ("Script", *_DATA) and (is_passing or is_module):
+        if is_own and kind in ("Script", "Stylesheet", *_DATA) and (is_passing or is_module):
             self._losses[request.url] = loss
         if kind == "Script":
             self.lost_script = self.lost_script or loss

@@ -127,9 +127,10 @@ class Tab:
         return Loading(loads, cap, has_clicked, drops_content)
 
     async def grows_on_scrolling(self, patience: float) -> bool:
-        await self.call("survey")
+        before = await self.call("survey")
         await self.call("scrollDown")
-        return bool((await self._survey_when_grown(patience))["isNew"])
+        after = await self._survey_when_grown(patience)
+        return bool(after["isNew"] and after["elements"] > before["elements"])
 
     async def _survey_when_grown(self, patience: float) -> dict[str, Any]:
         """Or else when the page has had so many seconds, beside those that its requests took."""

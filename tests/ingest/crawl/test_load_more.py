@@ -1,12 +1,14 @@
 """One crawl with --scroll, --click and --capture, and the notes of crawls that lack them."""
 
 import json
+import threading
 
 import pytest
 
 from pagebase import Database, UsageError
 from pagebase.ingest.cleaning import clean
-from pagebase.ingest.crawl.render_notes import is_script_shell
+from pagebase.ingest.script_shells import is_script_shell
+from pagebase.jobs.job_file import read_job
 from tests.sites import crawl, links, require_program, serving, stored
 
 JSON = {"Content-Type": "application/json"}
@@ -57,6 +59,11 @@ def loaded(tmp_path_factory):
     require_program("chromium")
     with serving() as site, Database(tmp_path_factory.mktemp("more") / "db") as db:
         site.routes |= ROUTES
+        # Neither page gets its script before the other has asked, so both are open at once.
+        both = threading.Barrier(2, timeout=25)
+        site.routes["/meet.js"] = lambda _: (200, {}, f"// {both.wait()}")
+        for path in ("/box", "/toggles"):
+            site.routes[path] += "<script src=meet.js></script>"
         options = {"scroll": True, "click": "//*[@class='more']", "capture": "/api/"}
         starts = [site.url + path for path in PAGES]
         report = crawl(db, starts, render=True, max_loads=4, concurrency=5, keep="/html", **options)
@@ -104,10 +111,20 @@ def test_a_page_that_grows_on_scrolling_is_stored_as_it_is_with_a_note(db, site)
     assert list(db.query("count(//li), count(/json/names)")) == [10, 10]
 
 
+def test_a_job_takes_the_options(tmp_path):
+    (file := tmp_path / "job.xml").write_text(
+        """<job name="j"><source render="true" scroll="true" click="//button" max-loads="7">
+        <start>http://127.0.0.1/</start><capture>/api/</capture><articles/></source></job>"""
+    )
+    expected = {"scroll": True, "click": "//button", "max_loads": 7, "capture": ["/api/"]}
+    assert expected.items() <= read_job(file).sources[0].options.items()
+
+
 def test_script_shells_get_a_note_without_render(db, site):
     site.routes |= {"/": links("app"), "/app": "<div id=root></div><script src=a.js></script>"}
     [note] = crawl(db, site.url).notes
     assert f"{site.url}/app; --render" in note
+    assert db.add(f"{site.url}/app", site.url, collection="added").shells == (f"{site.url}/app",)
 
 
 @pytest.mark.parametrize(

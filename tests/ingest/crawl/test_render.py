@@ -129,7 +129,8 @@ def test_cookies_that_chromium_rejects_do_not_hold_the_page_up(db, site):
 
 def test_a_page_that_lost_what_it_needs_is_not_stored(db, site, other):
     site.routes |= {
-        "/": links("module", "data", "cut", "blank", "static"),
+        "/": links("module", "data", "cut", "blank", "static", "styled"),
+        "/styled": "<link rel=stylesheet href=busy><p>a",
         "/module": "<p>Loading<script type=module>import './missing.js'</script>",
         "/data": "<p>Loading<script>fetch('/busy')</script>",
         "/busy": 503,
@@ -140,7 +141,7 @@ def test_a_page_that_lost_what_it_needs_is_not_stored(db, site, other):
     }
     report = crawl(db, site.url, render=True)
     assert stored(db, site) == ["/", "/static"]
-    needs = ["missing.js", "busy", "cut.js", "app.js"]
+    needs = ["missing.js", "busy", "cut.js", "app.js", "busy"]
     assert all(need in it.cause for need, it in zip(needs, report.failed, strict=True))
 
 

@@ -20,6 +20,7 @@ export function snapshot(mark) {
   const FAR = 1e7;
   const EVERYWHERE = { left: -FAR, top: -FAR, right: FAR, bottom: FAR };
   const OFF_THE_PAGE = -2000;
+  const CANDIDATE = /(?<=^\s*|,\s+|\s[\d.]+[wx],)[^\s,]\S*/g;
   const PICTURES = "img, svg, video, canvas, iframe, input, object, embed";
 
   /** @type {Element[]} */
@@ -87,8 +88,20 @@ export function snapshot(mark) {
     );
   }
 
-  /** @type {(style: CSSStyleDeclaration, edges: Edges) => Edges} */
-  function ownClip(style, edges) {
+  /**
+   * Pictures are not loaded, so an element that only a picture would hold open is flat.
+   * @type {(element: Element, style: CSSStyleDeclaration) => boolean}
+   */
+  function awaitsPicture(element, style) {
+    const isFree = String(element.computedStyleMap().get("height")) === "auto";
+    return isFree && style.maxHeight === "none" && !!element.querySelector("img");
+  }
+
+  /** @type {(element: Element, style: CSSStyleDeclaration, edges: Edges) => Edges} */
+  function ownClip(element, style, edges) {
+    if (style.overflow === "visible" || (thickness(edges) <= 1 && awaitsPicture(element, style))) {
+      return EVERYWHERE;
+    }
     if (/^(inline|contents|table-row.*)$/.test(style.display)) return EVERYWHERE;
     const cutsAcross = style.overflowX !== "visible";
     // What scrolls up and down is read like the page itself.
@@ -126,16 +139,16 @@ export function snapshot(mark) {
     const isFixed = style.position === "fixed";
     const floats = isFixed || style.position === "absolute";
     const outer = isFixed ? EVERYWHERE : floats ? around.absoluteClip : around.clip;
-    const clip = edges && !isRoot ? overlap(outer, ownClip(style, edges)) : outer;
+    const inner = edges && !isRoot ? ownClip(element, style, edges) : EVERYWHERE;
+    const clip = overlap(outer, inner);
 
     const isRemoved = !isRoot && (style.display === "none" || element.localName === "noscript");
     const vanishes =
       !isRoot &&
-      (staysTransparent(element, style, floats) ||
-        (floats && !!edges && isPutAside(style, edges, outer)));
+      (staysTransparent(element, style, floats) || (floats && !!edges && isPutAside(style, edges, outer)));
     const isGone = around.isGone || isRemoved || vanishes;
     const isClipped = !!edges && thickness(overlap(edges, outer)) < Math.min(1, thickness(edges));
-    const isCrushed = !!edges && !isClipped && thickness(ownClip(style, edges)) <= 1 && !isRoot;
+    const isCrushed = !isClipped && thickness(inner) <= 1;
     const isUnseen =
       isGone ||
       isCrushed ||
@@ -193,10 +206,13 @@ export function snapshot(mark) {
   function fitIn(framed) {
     for (const element of framed.body.querySelectorAll("style, link")) element.remove();
     if (framed.baseURI === document.baseURI) return;
-    for (const name of ["href", "src", "action"]) {
+    /** @type {(address: string) => string} */
+    const absolute = (address) => URL.parse(address, framed.baseURI)?.href ?? address;
+    for (const name of ["href", "src", "action", "data-src", "srcset", "data-srcset"]) {
       for (const element of framed.body.querySelectorAll(`[${name}]:not(iframe, use)`)) {
-        const address = URL.parse(element.getAttribute(name) ?? "", framed.baseURI);
-        if (address) element.setAttribute(name, address.href);
+        const value = element.getAttribute(name) ?? "";
+        const isList = name.endsWith("srcset");
+        element.setAttribute(name, isList ? value.replace(CANDIDATE, absolute) : absolute(value));
       }
     }
   }
