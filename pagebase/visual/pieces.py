@@ -65,7 +65,7 @@ class Amount(NamedTuple):
 class Piece:
     """One element, or a run of texts and inline elements between the blocks of `holder`.
 
-    `before` and `after` are its neighbours that are out of view but not hidden, as later slides are.
+    `before` and `after` are neighbours that are out of view but not hidden, as later slides are.
     """
 
     holder: Element

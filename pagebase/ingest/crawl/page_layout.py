@@ -44,7 +44,7 @@ class Measured(NamedTuple):
     @property
     def plain(self) -> bytes:
         """The page as it is stored. It starts with a byte-order mark."""
-        return re.sub(rf' {self.mark}="\d+"', "", self.html).encode("utf-8-sig")
+        return re.sub(rf' {self.mark}="\d+"', "", self.html).encode("utf-8-sig", "replace")
 
 
 def with_layout(
@@ -57,8 +57,8 @@ def with_layout(
 
 
 def _layout_of(measured: Measured, xml: bytes) -> PackedLayout:
-    elements = _elements(xml)
-    marked = _elements(clean(measured.html.encode("utf-8-sig"), content_type="text/html").xml)
+    elements, html = _elements(xml), measured.html.encode("utf-8-sig", "replace")
+    marked = _elements(clean(html, content_type="text/html").xml)
     styles = list(map(Style._make, measured.styles))
     rows = [
         None if number is None else measured.boxes[int(number)]

@@ -69,7 +69,7 @@ export async function scrollDown() {
   const painted = () =>
     new Promise((done) => {
       requestAnimationFrame(() => setTimeout(done));
-      setTimeout(done, 100);
+      setTimeout(done, 500);
     });
   // A page that is at its end already has to leave it, to arrive there again.
   scrollers.forEach((it, place) => {

@@ -242,10 +242,11 @@ export function snapshot(mark) {
   const flags = { isGone: false, isUnseen: false, isFixed: false, isStruck: false };
   measureAll(document, { clip: EVERYWHERE, absoluteClip: EVERYWHERE, ...flags, x: 0, y: 0 });
   const showsNothing =
+    // biome-ignore lint/performance/useDomNodeTextContent: only the text that is shown counts.
     !document.body?.innerText.trim() &&
     !document.querySelector("a[href], img, form, frame, iframe, meta[http-equiv=refresh i]");
 
-  elements.forEach((element, number) => element.setAttribute(mark, String(number)));
+  for (const [number, element] of elements.entries()) element.setAttribute(mark, String(number));
   // HTML cannot hold elements inside an iframe, so a frame's content follows it.
   const bodies = frames.map((frame, number) => {
     const framed = /** @type {Document} */ (frame.contentDocument);
@@ -263,7 +264,7 @@ export function snapshot(mark) {
     .map((frame) => frame.src)
     .filter((address) => URL.parse(address)?.origin === location.origin);
   return JSON.stringify({
-    html: html.toWellFormed(),
+    html,
     boxes,
     styles: [...styles.keys()].map((key) => JSON.parse(key)),
     showsNothing,
