@@ -12,6 +12,12 @@ MAX_DEPTH = 500
 NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
 _BEFORE_CONSTANT = re.compile(r'(?:[^"NI]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
 _SPACE = " \t\r\n"
+_CAUSES = {
+    ("//", "/*", "#"): "There are no comments in JSON",
+    ("'", "\u201c"): 'Strings take plain double quotes, "like this"',
+    ("```",): "Take out the code fence",
+    ("<",): "It holds HTML or XML, perhaps an error page",
+}
 
 
 class Number(str):
@@ -52,7 +58,10 @@ def read_json(
     except json.JSONDecodeError as error:
         is_at_end = error.pos >= len(text.rstrip(_SPACE))
         raise malformed(
-            error.msg, error.lineno + line - 1, error.colno, is_at_end=is_at_end
+            _usual_cause(text, error.pos) or error.msg,
+            error.lineno + line - 1,
+            error.colno,
+            is_at_end=is_at_end,
         ) from None
     return value
 
@@ -77,6 +86,12 @@ def malformed(reason: str, line: int, column: int, *, is_at_end: bool) -> InputE
     return MalformedJsonError(
         f"the JSON is malformed at line {line}, column {column}: {reason[0].lower()}{reason[1:]}"
     )
+
+
+def _usual_cause(text: str, place: int) -> str | None:
+    if text.startswith(("}", "]"), place) and text[:place].rstrip(_SPACE).endswith(","):
+        return "No comma may stand before a closing bracket"
+    return next((it for start, it in _CAUSES.items() if text.startswith(start, place)), None)
 
 
 def too_deep() -> InputError:

@@ -12,7 +12,7 @@ def test_the_worked_examples_print_what_the_docs_show(tmp_path, monkeypatch):
         shutil.copytree(manual.ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(examples := tmp_path / "examples")
     with serving() as site:
-        for file in examples.rglob("*.html"):
+        for file in (*examples.rglob("*.html"), *examples.rglob("*.json")):
             site.routes[f"/{file.relative_to(examples)}"] = file.read_bytes()
         for file in examples.rglob("*.pdf"):
             answer = 200, {"Content-Type": "application/pdf"}, file.read_bytes()

@@ -190,6 +190,8 @@ class FieldLearner:
             for text in view.node.below(TEXT)[:1]:
                 path, anchor = proposals.label_path(text, self._labels)
                 yield from [path] if anchor is view.node else []
+        elif by_keys := proposals.by_keys(unit, view.node, self._field.is_list):
+            yield by_keys
         elif unit.node.holds(view.node):
             yield from proposals.structural_paths(unit, view.node)
             yield from proposals.anchored_paths(unit, view.node, self._labels)

@@ -125,6 +125,16 @@ def by_position(start: Path, top: Node, node: Node, *, count_last: bool = True) 
     return path
 
 
+def by_keys(unit: Unit, node: Node, is_list: bool) -> Path | None:
+    """In JSON and CSV the keys say what a value is, unless an array holds several such."""
+    if not (node.tree.is_data and unit.node.holds(node)):
+        return None
+    path = Path()
+    for each in _line(unit.node, node):
+        path = path.then(Step("child", each.name))
+    return path if is_list or path.select(unit) == [node] else None
+
+
 def _downwards(start: Path, top: Node, node: Node, unit: Unit) -> Iterator[Path]:
     """From a path that selects `top` to a node at or below it."""
     if node is top:

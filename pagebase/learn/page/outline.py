@@ -29,7 +29,7 @@ def outline(page: Page) -> Node:
     is_xml = tree.is_xml
     uses = Counter(name for node in tree.named("*") for name in node.classes)
     for node in tree.nodes:
-        node.is_hidden = node.hider == node.order or node.name in CODE
+        node.is_hidden = node.hider == node.order or (node.name in CODE and not tree.is_data)
         node.template_classes = _template_classes(node, uses) if node.classes else ()
     for node in tree.named(TEXT):
         _measure_text(node)

@@ -21,6 +21,7 @@ Element: TypeAlias = Any
 
 BLOCKS = library.listed("text", "block-elements")
 CODE = library.listed("text", "code-elements")
+DATA = library.listed("text", "data-elements")
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 CELLS = frozenset(("td", "th"))
 TEXT = "text()"
@@ -143,8 +144,15 @@ def fold_spaces(text: str) -> str:
     return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip(" ")
 
 
+def lies_in_data(element: Element) -> bool:
+    """Whether its page is JSON or CSV."""
+    return local_name(element.getroottree().getroot()) in DATA
+
+
 def visible_text(element: Element) -> str:
     """`pb:text` of an element."""
+    if lies_in_data(element):
+        return fold_spaces(" ".join(element.xpath(".//text()", smart_strings=False)))
     pieces, before = [" "], (" ", element)
     for piece in _text_pieces(element):
         text = piece[0]

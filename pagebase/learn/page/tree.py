@@ -74,7 +74,8 @@ class Node:
 
     @property
     def is_opaque(self) -> bool:
-        return self.name in _OPAQUE and not pages.is_shadow_root(self.source)
+        is_named_so = self.name in _OPAQUE and not self.tree.is_data
+        return is_named_so and not pages.is_shadow_root(self.source)
 
     @property
     def has_content(self) -> bool:
@@ -175,6 +176,7 @@ def among(nodes: list[Node], start: int, stop: int) -> list[Node]:
 class Tree:
     def __init__(self, page: Page) -> None:
         self.page = page
+        self.is_data = pages.lies_in_data(page.root)
         self.nodes: list[Node] = []
         self.document = Node(self, DOCUMENT, None, None, "")
         self.nodes.append(self.document)
@@ -201,7 +203,7 @@ class Tree:
                     self._add_text(parent.parent, parent.source.tail)
             elif isinstance(tag := source.tag, str):
                 node = self._add(name_test(tag) if tag[0] == "{" else tag, parent, source)
-                if pages.is_hidden(source):
+                if pages.is_hidden(source) and not self.is_data:
                     node.hider = node.order
                 self._add_text(node, source.text)
                 open_elements.append((node, iter(source)))
@@ -216,7 +218,7 @@ class Tree:
         return node
 
     def _add_text(self, parent: Node, raw: str | None) -> None:
-        if not raw or parent.name.removeprefix("*:") in CODE:
+        if not raw or (parent.name.removeprefix("*:") in CODE and not self.is_data):
             return
         if raw.strip(" \t\n\r") and (text := pages.fold_spaces(raw)):
             self._add(TEXT, parent, None, text).raw = raw

@@ -8,6 +8,7 @@ from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import name_test
 from pagebase.learn.records.alignment import MOST_FIELDS
 from pagebase.learn.records.naming import NamedField, unused
+from pagebase.xml_names import key_of
 
 _LINK_ATTRIBUTES = ("@href", "@src", "@url")
 _MOST_DEPTH = 20
@@ -28,6 +29,7 @@ def xml_columns(records: Sequence[Node]) -> list[NamedField]:
     taken = {"url"}
     for place, found in islice(values.items(), MOST_FIELDS):
         words = [step.removeprefix("@").rpartition(":")[2] for step in place] or [own_name]
+        words = [key_of(it) or it for it in words] if records[0].tree.is_data else words
         name = "_".join(words[-2:])
         path = "/".join(("$record", *place))
         is_link = bool(place) and place[-1] in _LINK_ATTRIBUTES
@@ -53,5 +55,6 @@ def _values(record: Node) -> Iterator[tuple[_Place, str]]:
             yield steps, code or node.preview
         else:
             pending += ((child, (*steps, child.name)) for child in reversed(node.children))
-        for name, value in node.source.items():
+        # Those of JSON only say how to write it back.
+        for name, value in () if node.tree.is_data else node.source.items():
             yield (*steps, f"@{name_test(name)}"), value

@@ -137,3 +137,16 @@ def test_records_are_those_of_the_whole_tree_wherever_the_chunks_end():
         if expected:
             records = map(etree.fromstring, data_records(chunks, Reading.JSON, name))
             assert [[*it.itertext()] for it in records] == [[*it.itertext()] for it in expected]
+
+
+@pytest.mark.parametrize("engine", ["columns", "saxon"])
+def test_no_key_hides_its_text_and_values_stand_apart(db, tmp_path, engine):
+    files = {
+        "a.json": b'{"b": "pale", "style": "ale", "head": {"n": [1, 2]}}',
+        "b.html": b"<b>x</b>y",
+    }
+    db.add(written(tmp_path / "files", files))
+    query = "(collection(), //style, //style/text(), /json/head) ! pb:text(.)"
+    assert list(db.query(query, engine=engine)) == ["pale ale 1 2", "xy", "ale", "ale", "1 2"]
+    assert list(db.query("count(//*[pb:text(.) = 'ale'])", engine=engine)) == [1]
+    assert len(db.search("ale").rows()) == 1

@@ -21,6 +21,7 @@ from pagebase.query.engines.columns.functions.hidden import (
     hiding_places,
     lie_within,
     listed_elements,
+    rows_of,
 )
 from pagebase.query.engines.columns.functions.regex import matches
 from pagebase.query.engines.columns.functions.registry import converted, library_function
@@ -63,18 +64,45 @@ def _of_nodes(segment: Segment, tops: Ints, scope: Scope) -> Strings:
     is_composed = np.zeros(len(tops), np.bool_)
     if shadow_trees.has_shadow_roots(segment):
         is_composed = ~is_attribute & shadow_trees.are_composed(segment, tops)
+    is_data = ~is_attribute & _lie_in_data(segment, tops)
+    is_composed &= ~is_data
     is_plain = ~(is_attribute | is_composed) & _holds_just_text(segment, tops)
+    is_data &= ~is_plain
     pieces = [
         (places, read(segment, tops[places]))
         for mask, read in (
             (is_attribute, string_values),
             (is_plain, string_values),
             (is_composed, partial(_of_shadow_trees, scope=scope)),
-            (~(is_attribute | is_plain | is_composed), partial(_of_subtrees, scope=scope)),
+            (is_data, partial(map_subtrees, kernel=_values, deadline=scope.run.deadline)),
+            (
+                ~(is_attribute | is_plain | is_composed | is_data),
+                partial(_of_subtrees, scope=scope),
+            ),
         )
         if len(places := np.flatnonzero(mask))
     ]
     return pieces[0][1] if len(pieces) == 1 else text_of(assemble(pieces))
+
+
+def _lie_in_data(segment: Segment, tops: Ints) -> Mask:
+    found = np.zeros(len(tops), np.bool_)
+    if not listed_elements(segment, "data-elements").any():
+        return found
+    for local in library.listed("text", "data-elements"):
+        rows = rows_of(segment, local)
+        parents = segment.parents(rows)
+        documents = parents[segment.kinds(parents) == Kind.DOCUMENT]
+        found |= lie_within(segment, tops, local) | np.isin(tops, np.append(rows, documents))
+    return found
+
+
+def _values(trees: Subtrees) -> Strings:
+    shown = np.flatnonzero(trees.segment.name_codes(trees.rows) == TEXT_CODE)
+    if not len(shown):
+        return Strings.repeated("", len(trees.tops))
+    pieces = texts.concatenated([" ", string_values(trees.segment, trees.rows[shown])], len(shown))
+    return Strings(texts.join_runs(pieces.texts, shown.searchsorted(trees.bounds)))
 
 
 def _holds_just_text(segment: Segment, tops: Ints) -> Mask:

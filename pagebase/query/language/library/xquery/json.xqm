@@ -1,7 +1,5 @@
 module namespace pb = "urn:pagebase:functions";
 
-declare namespace err = "http://www.w3.org/2005/xqt-errors";
-
 (: The words of xml_names.py, and the characters that they stand for. :)
 declare %private variable $pb:name-words :=
   "AMP APOS AT BANG COLON COMMA DASH DOLLAR DOT EQ HASH LBRACE LBRACKET LPAREN LT PERCENT PLUS QUERY QUOTE RBRACE RBRACKET RPAREN SEMI STAR EMPTY";

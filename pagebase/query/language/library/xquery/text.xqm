@@ -5,6 +5,9 @@ module namespace pb = "urn:pagebase:functions";
 (: Their own text is code. It is dropped even when the caller hands it in. :)
 declare %private variable $pb:code-elements := "script style";
 
+(: In these, no name means what it means in HTML. Every text is a value, and stands apart. :)
+declare %private variable $pb:data-elements := "csv json";
+
 (: Below the given node, these are skipped whole, as if they were not there. So is any element with
    a `hidden` attribute, or a `style` that matches the pattern, ignoring case, and any that the
    style sheets hid when its page was rendered. :)
@@ -44,6 +47,7 @@ declare %private variable $pb:space-characters :=
 declare %private variable $pb:invisible-characters := "&#xAD;&#x200B;&#x2060;&#xFEFF;";
 
 declare %private variable $pb:is-code := pb:name-set($pb:code-elements);
+declare %private variable $pb:is-data := pb:name-set($pb:data-elements);
 declare %private variable $pb:is-emphasis := pb:name-set($pb:emphasis-elements);
 declare %private variable $pb:hiding-ancestor := map:merge(
   tokenize($pb:hidden-within) ! map { substring-after(., "/"): substring-before(., "/") }
@@ -59,8 +63,10 @@ declare function pb:text($items as item()*) as xs:string {
     for $item in $items
     return
       typeswitch ($item)
-        case element() | document-node() return pb:visible-text($item)
-        case text() return string($item[not($pb:is-code(local-name(..)))])
+        case element() | document-node() return
+          if (pb:lies-in-data($item)) then $item/descendant::text() ! string()
+          else pb:visible-text($item)
+        case text() return string($item[not($pb:is-code(local-name(..))) or pb:lies-in-data(.)])
         case comment() | processing-instruction() return ()
         default return string($item)
   return
@@ -68,6 +74,10 @@ declare function pb:text($items as item()*) as xs:string {
     => replace("[" || $pb:invisible-characters || "]", "")
     => replace("[" || $pb:space-characters || "]", " ")
     => normalize-space()
+};
+
+declare %private function pb:lies-in-data($node as node()) as xs:boolean {
+  exists($node/(ancestor-or-self::* | self::document-node()/*)[$pb:is-data(local-name())])
 };
 
 declare %private function pb:visible-text($top as node()) as xs:string {
