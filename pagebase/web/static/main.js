@@ -1,75 +1,95 @@
 // The frame around the screens, and the way between them.
-import { api, forgetToken, session, takeTokenFromAddress } from "./parts/api.js";
-import { button, h, report } from "./parts/dom.js";
-import { editScreen } from "./screens/edit.js";
-import { markScreen } from "./screens/mark.js";
-import { pagesScreen } from "./screens/pages.js";
-import { queryScreen } from "./screens/query.js";
-import { signInScreen } from "./screens/sign-in.js";
-import { viewsScreen } from "./screens/views.js";
+import { api, isOffline, token } from "./core/api.js";
+import { Fragment, h, render, useEffect, useRef } from "./core/preact.js";
+import { IsShown, useRequest } from "./core/requests.js";
+import { route } from "./core/route.js";
+import { finishSigningOut, session, signOut, takeTokenFromAddress } from "./core/session.js";
+import { useStore } from "./core/store.js";
+import { Toast } from "./core/toast.js";
+import { Button, Pending } from "./parts/controls.js";
+import { EditScreen } from "./screens/edit/screen.js";
+import { MarkScreen } from "./screens/mark/screen.js";
+import { PagesScreen } from "./screens/pages/screen.js";
+import { QueryScreen } from "./screens/query.js";
+import { SignInScreen } from "./screens/sign-in.js";
+import { ViewsScreen } from "./screens/views/screen.js";
 
-// Each gives { element, show(parameters) }, and is made once, so that work in it survives a visit
-// to another.
-const SCREENS = {
-  pages: ["Pages", pagesScreen],
-  mark: ["Mark", markScreen],
-  query: ["Query", queryScreen],
-  views: ["Views", viewsScreen],
-  edit: ["Edit", editScreen],
-};
-const made = new Map();
-const main = h("main");
-const links = Object.entries(SCREENS).map(([name, [label]]) => h("a", { href: `#${name}` }, label));
+/** @type {{ name: string, label: string, Screen: (props: ScreenProps) => Children }[]} */
+const SCREENS = [
+  { name: "pages", label: "Pages", Screen: PagesScreen },
+  { name: "mark", label: "Mark", Screen: MarkScreen },
+  { name: "query", label: "Query", Screen: QueryScreen },
+  { name: "views", label: "Views", Screen: ViewsScreen },
+  { name: "edit", label: "Edit", Screen: EditScreen },
+];
 
-function route() {
-  document.querySelector(".toast")?.remove();
-  const [wanted, parameters] = location.hash.slice(1).split("?");
-  const name = Object.hasOwn(SCREENS, wanted) ? wanted : "pages";
-  const [label, make] = SCREENS[name];
-  if (!made.has(name)) {
-    made.set(name, make());
-    main.append(made.get(name).element);
-  }
-  for (const [other, screen] of made) screen.element.hidden = other !== name;
-  for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-  document.title = `${label} · ${session.database} · pagebase`;
-  return made.get(name).show(Object.fromEntries(new URLSearchParams(parameters)));
+function App() {
+  const given = useStore(token);
+  const known = useRequest(given && ((signal) => api.get("session", { signal })), [given]);
+  if (known.data) Object.assign(session, known.data);
+  return h(
+    Fragment,
+    {},
+    useStore(isOffline) && h(Offline, {}),
+    !given ? h(SignInScreen, {}) : known.data ? h(Workbench, { key: given }) : h(Pending, { of: known }),
+    h(Toast, {}),
+  );
 }
 
-async function signOut() {
-  await api.delete("session");
-  forgetToken();
-  location.replace(location.pathname);
+function Offline() {
+  // Any answer takes this notice away.
+  useRequest((signal) => api.get("session/ways", { signal }), []);
+  return h(
+    "div",
+    { class: "notice warn offline", role: "status" },
+    "No connection to the server. Trying again…",
+  );
 }
 
-async function start() {
-  takeTokenFromAddress();
-  try {
-    Object.assign(session, await api.get("session"));
-  } catch (error) {
-    if (error.status !== 401) throw error;
-    document.body.append(await signInScreen());
-    document.querySelector("input")?.focus();
-    return;
-  }
-  document.body.append(
-    h("header", { class: "top" },
+function Workbench() {
+  const { screen, parameters } = useStore(route);
+  const shown = SCREENS.find((it) => it.name === screen) ?? SCREENS[0];
+  // A screen that was visited stays, hidden, so that work in it survives a visit to another.
+  const visited = useRef(/** @type {Map<string, ScreenProps["parameters"]>} */ (new Map())).current;
+  visited.set(shown.name, parameters);
+  useEffect(() => {
+    document.title = `${shown.label} · ${session.database} · pagebase`;
+    return () => {
+      document.title = "pagebase";
+    };
+  }, [shown]);
+
+  const links = SCREENS.map(({ name, label }) =>
+    h("a", { href: `#${name}`, "aria-current": name === shown.name ? "page" : undefined }, label),
+  );
+  const screens = SCREENS.map(({ name, Screen }) => {
+    const own = visited.get(name);
+    return (
+      own &&
+      h(
+        "div",
+        { class: "screen", hidden: name !== shown.name },
+        h(IsShown.Provider, { value: name === shown.name }, h(Screen, { parameters: own })),
+      )
+    );
+  });
+  return h(
+    Fragment,
+    {},
+    h(
+      "header",
+      { class: "top" },
       h("img", { src: "static/icon.svg", alt: "", width: 22, height: 22 }),
       h("strong", {}, "pagebase"),
       h("nav", { "aria-label": "Screens" }, links),
-      h("span", { class: "muted" }, session.database),
-      session.name && [
-        h("span", { class: "badge" }, `${session.name}, ${session.role}`),
-        button("Sign out", signOut, { class: "quiet" }),
-      ]),
-    main);
-  addEventListener("hashchange", route);
-  await route();
+      h("span", { class: "muted clip" }, session.database),
+      session.name && h("span", { class: "badge" }, `${session.name}, ${session.role}`),
+      session.name && h(Button, { class: "quiet", onClick: signOut }, "Sign out"),
+    ),
+    h("main", {}, screens),
+  );
 }
 
-// So an action needs no handler of its own just to say that it failed.
-addEventListener("unhandledrejection", (event) => {
-  report(event.reason);
-  if (event.reason.status || event.reason.name === "AbortError") event.preventDefault();
-});
-start();
+takeTokenFromAddress();
+finishSigningOut();
+render(h(App, {}), document.body.appendChild(document.createElement("div")));

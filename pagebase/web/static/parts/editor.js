@@ -1,62 +1,85 @@
 // The XQuery editor, which is CodeMirror.
-import { fill, h } from "./dom.js";
+import { h, useEffect, useRef } from "../core/preact.js";
+import { complete, useNames } from "./completion.js";
 
-export function queryEditor({ onrun, onedit = () => {}, placeholder = "", readOnly = false }) {
-  const host = h("div", { class: "editor" });
-  const problem = h("div", { class: "notice bad", role: "alert", hidden: true });
-  const editor = CodeMirror(host, {
-    mode: "xquery",
-    lineNumbers: true,
-    lineWrapping: true,
-    matchBrackets: true,
-    readOnly,
-    placeholder,
-    screenReaderLabel: "XQuery",
-    // Tab stays the way out, for those without a mouse.
-    extraKeys: { "Ctrl-Enter": () => onrun?.(), "Cmd-Enter": () => onrun?.(), Tab: false, "Shift-Tab": false },
-  });
-  let underline;
+/** @import { Editor } from "codemirror" */
+/** @import { Refusal } from "../core/api.js" */
 
-  function clearError() {
-    underline?.clear();
-    problem.hidden = true;
-  }
+/**
+ * `error` shows below the text, and is underlined at its place. `collection` is the one whose
+ * element and class names are offered.
+ * @param {{ value: string, onChange: (text: string) => void, onRun: () => void, error?: Refusal, collection?: string | null, placeholder?: string, readOnly?: boolean }} props
+ */
+export function QueryEditor(props) {
+  const { value, error, placeholder, readOnly } = props;
+  const host = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const editor = useRef(/** @type {Editor | null} */ (null));
+  const names = useNames(props.collection);
+  const latest = useRef({ ...props, names });
+  latest.current = { ...props, names };
 
-  function showError({ message, code, line, column, line_text: lineText, page }) {
-    clearError();
-    // The place may lie in a view that this query reads.
-    const isHere = line && editor.getLine(line - 1) === lineText;
-    fill(problem,
-      isHere && h("strong", {}, `Line ${line}, column ${column}: `),
-      message,
-      code && h("span", { class: "muted" }, ` ${code}`),
-      page && h("div", {}, `On the page ${page}`));
-    problem.hidden = false;
-    if (!isHere) return;
-    const before = [...lineText].slice(0, column - 1).join("").length;
-    const start = Math.max(0, Math.min(before, lineText.length - 1));
-    const { end } = editor.getTokenAt({ line: line - 1, ch: start + 1 });
-    const at = (ch) => ({ line: line - 1, ch });
-    underline = editor.markText(at(start), at(end), { className: "error-place" });
-    editor.setCursor(at(before));
-  }
+  useEffect(() => {
+    const element = /** @type {HTMLElement} */ (host.current);
+    const run = () => latest.current.onRun();
+    const offer = () => void complete(made, latest.current.names);
+    const made = CodeMirror(element, {
+      value,
+      placeholder,
+      readOnly,
+      mode: "xquery",
+      lineNumbers: true,
+      lineWrapping: true,
+      matchBrackets: true,
+      screenReaderLabel: "XQuery",
+      // Tab stays the way out, for those without a mouse.
+      extraKeys: { "Ctrl-Enter": run, "Cmd-Enter": run, "Ctrl-Space": offer, Tab: false, "Shift-Tab": false },
+    });
+    made.on(
+      "change",
+      (_, change) => change.origin === "setValue" || latest.current.onChange(made.getValue()),
+    );
+    made.on("inputRead", (_, change) => change.text.join("\n").length === 1 && offer());
+    editor.current = made;
+    const observer = new ResizeObserver(() => made.refresh());
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
 
-  editor.on("change", (_, change) => {
-    underline?.clear();
-    if (change.origin !== "setValue") onedit();
-  });
-  new ResizeObserver(() => editor.refresh()).observe(host);
+  useEffect(() => {
+    if (editor.current?.getValue() !== value.replace(/\r\n?/g, "\n")) editor.current?.setValue(value);
+  }, [value]);
 
-  return {
-    element: h("div", { class: "column grow" }, host, problem),
-    get text() {
-      return editor.getValue();
-    },
-    set text(text) {
-      clearError();
-      editor.setValue(text);
-    },
-    showError,
-    clearError,
-  };
+  const { line = 0, column = 1, line_text: lineText, code, page } = error?.details ?? {};
+  // The place may lie in a view that this query reads, or in a line that was edited since.
+  const isHere = line > 0 && value.split(/\r\n?|\n/)[line - 1] === lineText;
+  useEffect(
+    () => (isHere && editor.current ? underline(editor.current, line - 1, column - 1) : undefined),
+    [error, isHere],
+  );
+
+  return h(
+    "div",
+    { class: "column grow" },
+    h("div", { class: "editor", ref: host }),
+    error &&
+      h(
+        "div",
+        { class: "notice bad", role: "alert" },
+        isHere && h("strong", {}, `Line ${line}, column ${column}: `),
+        error.message,
+        code && h("span", { class: "muted" }, ` ${code}`),
+        page && h("div", {}, `On the page ${page}`),
+      ),
+  );
+}
+
+/** Returns a function that takes the line away. @param {Editor} editor @param {number} line @param {number} characters */
+function underline(editor, line, characters) {
+  const text = editor.getLine(line);
+  const before = [...text].slice(0, characters).join("").length;
+  const start = Math.max(0, Math.min(before, text.length - 1));
+  const { end } = editor.getTokenAt({ line, ch: start + 1 });
+  const mark = editor.markText({ line, ch: start }, { line, ch: end }, { className: "error-place" });
+  editor.scrollIntoView({ line, ch: before });
+  return () => mark.clear();
 }

@@ -1,23 +1,26 @@
 // The buttons that turn through a long list.
-import { button, fill, h } from "./dom.js";
-import { number } from "./words.js";
+import { h } from "../core/preact.js";
+import { number } from "../core/words.js";
 
 export const PAGE_SIZE = 100;
 
-export function pager(onturn) {
-  let offset = 0;
-  const range = h("span", { class: "muted" });
-  const previous = button("‹", () => onturn(offset - PAGE_SIZE), { "aria-label": "Previous rows" });
-  const next = button("›", () => onturn(offset + PAGE_SIZE), { "aria-label": "Next rows" });
-  const element = h("span", { class: "pager", hidden: true }, range, previous, next);
-
-  function show(start, count) {
-    offset = start;
-    fill(range, `${number(start + 1)}–${number(Math.min(start + PAGE_SIZE, count))}`);
-    previous.disabled = start === 0;
-    next.disabled = start + PAGE_SIZE >= count;
-    element.hidden = count <= PAGE_SIZE;
-  }
-
-  return { element, show };
+/** @param {{ offset: number, count: number, onTurn: (offset: number) => void }} props */
+export function Pager({ offset, count, onTurn }) {
+  /** @param {string} label @param {string} sign @param {number} to */
+  const turner = (label, sign, to) =>
+    h(
+      "button",
+      { type: "button", "aria-label": label, disabled: to < 0 || to >= count, onClick: () => onTurn(to) },
+      sign,
+    );
+  return (
+    (count > PAGE_SIZE || offset > 0) &&
+    h(
+      "span",
+      { class: "pager" },
+      h("span", { class: "muted" }, `${number(offset + 1)}–${number(Math.min(offset + PAGE_SIZE, count))}`),
+      turner("Previous rows", "‹", offset - PAGE_SIZE),
+      turner("Next rows", "›", offset + PAGE_SIZE),
+    )
+  );
 }

@@ -1,45 +1,79 @@
 // What a run is given: a collection, and values for external variables.
-import { draft } from "./drafts.js";
-import { h } from "./dom.js";
-import { fillCollections } from "./page-list.js";
+import { api } from "../core/api.js";
+import { draft, useDraft } from "../core/drafts.js";
+import { h } from "../core/preact.js";
+import { useRequest, useRevision } from "../core/requests.js";
+import { number } from "../core/words.js";
+import { Select } from "./controls.js";
 
-/** Variables that are left empty are not bound, so that their defaults hold. */
-export function runInputs() {
-  const inputs = new Map();
-  let names = [];
-  const collection = h("select", { "aria-label": "Collection" });
-  const variables = h("span", { class: "row variables" });
+/** @type {Api.Inputs} */
+export const NO_INPUTS = { variables: {}, collection: null };
 
-  function inputFor(name) {
-    if (!inputs.has(name)) inputs.set(name, h("input", { size: 10 }));
-    return inputs.get(name);
-  }
-
-  return {
-    element: h("span", { class: "row" }, collection, variables),
-    refresh: () => fillCollections(collection),
-    show(wanted) {
-      if (`${wanted}` === `${names}`) return;
-      names = wanted;
-      variables.replaceChildren(...names.map((name) => h("label", { class: "row code" }, `$${name}`, inputFor(name))));
-    },
-    async take(given) {
-      for (const name of names) inputFor(name).value = Object.hasOwn(given.variables, name) ? given.variables[name] : "";
-      await fillCollections(collection, given.collection ?? "");
-    },
-    get values() {
-      const bound = names.map((name) => [name, inputFor(name).value]).filter(([, value]) => value);
-      return { variables: Object.fromEntries(bound), collection: collection.value || null };
-    },
-  };
+/** @param {{ value: string | null, onChange: (name: string | null) => void }} props */
+export function CollectionSelect({ value, onChange }) {
+  /** @type {Api.Collection[]} */
+  const known =
+    useRequest((signal) => api.get("collections", { signal }), [], useRevision("pages")).data ?? [];
+  const labels = new Map([["", "All collections"]]);
+  for (const { name, pages } of known) labels.set(name, `${name} (${number(pages)})`);
+  if (value && !labels.has(value)) labels.set(value, value);
+  return h(Select, {
+    label: "Collection",
+    choices: [...labels],
+    value: value ?? "",
+    onChange: (name) => onChange(name || null),
+  });
 }
 
-/** What was last chosen for the view, on any screen. */
-export const chosenFor = (name) => draft(["inputs", name]);
+/** @param {{ names: string[], value: Api.Inputs, onChange: (inputs: Api.Inputs) => void }} props */
+export function RunInputs({ names, value, onChange }) {
+  /** @param {string} name */
+  const variable = (name) =>
+    h(
+      "label",
+      { key: name, class: "row code" },
+      `$${name}`,
+      h("input", {
+        size: 10,
+        value: Object.hasOwn(value.variables, name) ? value.variables[name] : "",
+        onInput: (event) =>
+          onChange({ ...value, variables: { ...value.variables, [name]: event.currentTarget.value } }),
+      }),
+    );
+  return h(
+    "span",
+    { class: "row wrap" },
+    h(CollectionSelect, {
+      value: value.collection,
+      onChange: (collection) => onChange({ ...value, collection }),
+    }),
+    names.map(variable),
+  );
+}
 
-/** So that Run repeats the last run, unless something else was chosen. */
-export const inputsFor = (name, runs) => chosenFor(name).get() ?? runs.at(-1) ?? { variables: {} };
+/**
+ * What to send. Variables that are left empty are not bound, so that their defaults hold.
+ * @param {Api.Inputs} inputs @param {string[]} names @returns {Api.Inputs}
+ */
+export function bound({ variables, collection }, names) {
+  const given = Object.entries(variables).filter(([name, text]) => text && names.includes(name));
+  return { variables: Object.fromEntries(given), collection };
+}
 
-/** Only a convenience for the screen: the server decides what a query really declares. */
-export const externalNames = (query) =>
-  [...query.matchAll(/declare\s+variable\s+\$([\p{L}\p{N}_.-]+)[^;$]*?\bexternal\b/gu)].map(([, name]) => name);
+/** What was last chosen for a view, on any screen; or else what its last run had. @param {string} name @param {Api.Recorded[]} runs */
+export function useViewInputs(name, runs) {
+  const { variables, collection } = runs.at(-1) ?? NO_INPUTS;
+  return useDraft(["inputs", name], { variables, collection });
+}
+
+/** @param {string} name @param {Api.Inputs | null} inputs */
+export const chooseViewInputs = (name, inputs) => draft(["inputs", name]).set(inputs);
+
+/** Only a convenience for the screen: the server decides what a query really declares. @param {string} query */
+export const externalNames = (query) => [
+  ...new Set(
+    [...query.matchAll(/declare\s+variable\s+\$([\p{L}\p{N}_.-]+)[^;$]*?\bexternal\b/gu)].map(
+      ([, name]) => name,
+    ),
+  ),
+];

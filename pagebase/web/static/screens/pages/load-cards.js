@@ -1,0 +1,154 @@
+// Watching loads go, and what each says at its end.
+import { api } from "../../core/api.js";
+import { useDraft } from "../../core/drafts.js";
+import { h, useEffect, useRef } from "../../core/preact.js";
+import { announce, useRequest, useRevision } from "../../core/requests.js";
+import { link } from "../../core/route.js";
+import { mayEdit } from "../../core/session.js";
+import { counted, number, readableUrl, shortUrl } from "../../core/words.js";
+import { Button, spacer } from "../../parts/controls.js";
+
+const POLL_PAUSE = 700;
+
+/**
+ * The server's loads, which are asked for again while one runs. Their progress is announced, but
+ * not while `isListing`: a list that is slower than the load would never arrive.
+ * @param {boolean} isListing
+ */
+export function useLoads(isListing) {
+  const { data, isLoading, reload } = useRequest(
+    (signal) => api.get("loads", { signal }),
+    [],
+    useRevision("pages"),
+  );
+  /** @type {Api.Load[]} */
+  const all = data ?? [];
+  // A failed answer says nothing, so it is asked for again too.
+  const isWatching = !data || all.some((it) => it.state === "running");
+  useEffect(() => {
+    if (isLoading || !isWatching) return;
+    const timer = setTimeout(reload, POLL_PAUSE);
+    return () => clearTimeout(timer);
+  }, [isLoading, isWatching]);
+
+  const progress = data && JSON.stringify(all.map((it) => [it.id, it.state, it.done]));
+  const announced = useRef(progress);
+  useEffect(() => {
+    announced.current ??= progress;
+    if (!progress || isListing || progress === announced.current) return;
+    announced.current = progress;
+    announce("pages");
+  }, [progress, isListing]);
+  return { all, reload };
+}
+
+/** A report stays until it is dismissed. @param {{ loads: Api.Load[], onChange: () => void, onShow: (collection: string) => unknown }} props */
+export function LoadCards({ loads, onChange, onShow }) {
+  const [dismissed, setDismissed] = useDraft(["dismissed loads"], /** @type {string[]} */ ([]), localStorage);
+  /** @param {Api.Load} load */
+  const card = (load) =>
+    h(LoadCard, {
+      key: load.started,
+      load,
+      onShow,
+      onStop: () => api.delete(`loads/${load.id}`).finally(onChange),
+      onDismiss: () => setDismissed([...dismissed.slice(-100), load.started]),
+    });
+  return h(
+    "div",
+    { class: "loads", role: "status" },
+    loads.filter((it) => !dismissed.includes(it.started)).map(card),
+  );
+}
+
+/** @param {{ load: Api.Load, onStop: () => unknown, onDismiss: () => void, onShow: (collection: string) => unknown }} props */
+function LoadCard({
+  load: { kind, source, collection, state, done, total, report, error },
+  onStop,
+  onDismiss,
+  onShow,
+}) {
+  const isRunning = state === "running";
+  // One button in both roles, so that it keeps the focus when the load ends.
+  const control = isRunning
+    ? { onClick: onStop, children: "Stop" }
+    : { onClick: onDismiss, children: "×", class: "quiet", "aria-label": "Dismiss" };
+  return h(
+    "div",
+    { class: "load" },
+    h(
+      "div",
+      { class: "row" },
+      h("strong", { class: "clip", title: readableUrl(source) }, `${kind} ${shortUrl(source)}`),
+      spacer(),
+      state === "stopped" && h("span", { class: "badge warn" }, "stopped"),
+      (mayEdit() || !isRunning) && h(Button, control),
+    ),
+    isRunning && h("progress", total && done ? { key: "known", value: done, max: total } : {}),
+    isRunning &&
+      h(
+        "div",
+        { class: "muted" },
+        total ? `${number(done)} of ${counted(total, "URL")} tried` : `${counted(done, "page")} read`,
+      ),
+    report &&
+      h(
+        "div",
+        {},
+        tally(report),
+        " ",
+        report.added + report.changed + report.older > 0 &&
+          h(Button, { class: "link", onClick: () => onShow(collection) }, `Show ${collection}`),
+      ),
+    report && h(Details, { report }),
+    error && h("div", { class: "bad-text" }, error),
+  );
+}
+
+/** @param {Api.Report} report */
+function tally(report) {
+  const { added, changed, unchanged, removed, failed } = report;
+  const counts = Object.entries({
+    added,
+    changed,
+    unchanged,
+    "kept as history (a later version is current)": report.older,
+    "walked but not kept": report.link_pages,
+    removed,
+    "not found": report.broken,
+    failed,
+    ...Object.fromEntries(
+      Object.entries(report.skipped).map(([reason, count]) => [`skipped (${reason})`, count]),
+    ),
+  }).filter(([, count]) => count);
+  const text = counts.map(([what, count]) => `${number(count)} ${what}`).join(", ") || "Nothing was stored";
+  return `${report.resumed ? "Resumed: " : ""}${text}.`;
+}
+
+/** @param {{ report: Api.Report }} props */
+function Details({ report }) {
+  /** @param {string} title @param {number} count @param {Children[]} lines */
+  const list = (title, count, lines, look = "") =>
+    lines.length > 0 &&
+    h(
+      "details",
+      { class: look, open: lines.length <= 3 },
+      h("summary", {}, title),
+      lines.map((line) => h("div", {}, line)),
+      count > lines.length && h("div", {}, `and ${number(count - lines.length)} more`),
+    );
+  const changed = report.changed_pages.map(({ url, version }) =>
+    h("a", { href: link("pages", { version, show: "changes" }) }, shortUrl(url)),
+  );
+  const guesses = Object.entries(report.guessed_encodings).map(
+    ([name, encoding]) => `${name}: read as ${encoding}`,
+  );
+  return [
+    report.note && h("div", { class: "muted note" }, report.note),
+    list("Failures", report.failed, report.failures.map(readableUrl), "bad-text"),
+    list("Changed pages", report.changed, changed),
+    list("Gone, and so removed", report.removed, report.removed_urls.map(shortUrl)),
+    list("Broken links", report.broken, report.broken_urls.map(shortUrl)),
+    list("No encoding declared", guesses.length, guesses),
+  ];
+}

@@ -1,0 +1,153 @@
+// What the HTTP API sends, as far as the screens read it. /api/openapi.json explains each field.
+declare namespace Api {
+  type Session = {
+    name: string | null;
+    role: string;
+    database: string;
+    formats: string[];
+    sign_out_key: string | null;
+  };
+  type Failure = {
+    error: string;
+    field?: string;
+    code?: string;
+    line?: number;
+    column?: number;
+    line_text?: string;
+    page?: string;
+  };
+
+  type Collection = { name: string; pages: number };
+  type Listing = { count: number; pages: { version: number; url: string; title: string }[] };
+  type Version = { version: number; fetched: string; kind: string };
+  type Page = { version: number; url: string; collection: string; kind: string; versions: Version[] };
+  type Node = {
+    parent: number | null;
+    name?: string;
+    position?: number;
+    attributes?: Record<string, string>;
+    text?: string;
+  };
+  type Change = { change: "added" | "removed" | "same" | "gap" | "heading"; text: string };
+  type Names = { functions: string[]; elements: string[]; attributes: string[]; classes: string[] };
+
+  type Load = {
+    id: number;
+    kind: string;
+    source: string;
+    collection: string;
+    started: string;
+    state: "running" | "finished" | "stopped" | "failed";
+    done: number;
+    total: number | null;
+    report: Report | null;
+    error: string | null;
+  };
+  type Report = {
+    added: number;
+    changed: number;
+    unchanged: number;
+    older: number;
+    link_pages: number;
+    removed: number;
+    broken: number;
+    failed: number;
+    skipped: Record<string, number>;
+    resumed: boolean;
+    failures: string[];
+    changed_pages: { url: string; version: number }[];
+    removed_urls: string[];
+    broken_urls: string[];
+    guessed_encodings: Record<string, string>;
+    note: string | null;
+  };
+
+  type Inputs = { variables: Record<string, string>; collection: string | null };
+  type Row = { cells: (string | null)[]; page: number | null; is_cut: boolean };
+  type Table = {
+    id: string;
+    count: number;
+    columns: string[];
+    holds_records: boolean;
+    rows: Row[];
+    is_traceable: boolean;
+    plan: string;
+    hint: string | null;
+  };
+
+  type Rule = {
+    query: string;
+    locator: string;
+    pages: number;
+    matched: number;
+    coverage: Record<string, number>;
+    unlearned: Record<string, string>;
+    warnings: string[];
+    suggestions: { url: string; page: number; reason: string }[];
+  };
+  type Place = { field: string; path: string };
+  type Learned = { rule: Rule; preview: Table };
+  type Region = { number: number; count: number; sample: string; path: string };
+  type Found = { query: string; region: number; regions: Region[]; preview: Table };
+
+  type Summary = {
+    name: string;
+    description: string;
+    key: string[];
+    parameters: string[];
+    last_run: string | null;
+    status: string | null;
+    rows: number | null;
+  };
+  type View = {
+    name: string;
+    query: string;
+    key: string[];
+    description: string;
+    revision: number;
+    saved: string;
+  };
+  type Outcome = { number: number | null; status: string; problems: string[]; warnings: string[] };
+  type Run = Table & { run: Outcome };
+  type Recorded = Inputs & {
+    run: number;
+    time: string;
+    status: string;
+    rows: number;
+    fill: Record<string, number>;
+    problems: string[];
+    revision: number;
+    has_rows: boolean;
+  };
+  type Diff = Table & {
+    compared: { old: number; new: number; added: number; removed: number; changed: number };
+  };
+  type Key = Record<string, string>;
+  type Correction = {
+    key: Key;
+    hidden: boolean;
+    values: Record<string, unknown>;
+    replaced: Record<string, unknown>;
+    time: string;
+  };
+}
+
+type Children = import("preact").ComponentChildren;
+type Tags = import("preact").JSX.IntrinsicElements;
+type ScreenProps = { parameters: Record<string, string | undefined> };
+
+/** Preact's `h`, with each tag's and each component's properties checked. */
+interface CreateElement {
+  <K extends keyof Tags>(
+    tag: K,
+    props: (Tags[K] & { [data: `data-${string}`]: unknown }) | null,
+    ...children: Children[]
+  ): import("preact").VNode;
+  <P>(
+    component: (props: P) => Children,
+    props: NoInfer<P> & { key?: unknown },
+    ...children: Children[]
+  ): import("preact").VNode;
+}
+
+declare const CodeMirror: typeof import("codemirror");
