@@ -111,11 +111,21 @@ class Gate:
         if self.identify(token) is not OWNER:
             del self._sessions[_digest(token)]
 
+    def sign_out_by_key(self, key: str) -> None:
+        session = self._sessions.get(key)
+        if session and session.user is not OWNER:
+            del self._sessions[key]
+
+
+def sign_out_key(token: str) -> str:
+    """It can end the token and nothing else, so a browser may keep it after signing out."""
+    return _digest(token)
+
 
 def unknown_caller(message: str) -> HTTPException:
     return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 
-def _digest(token: str) -> bytes:
+def _digest(token: str) -> str:
     """Looking up a digest takes no time that depends on how much of a token was guessed."""
-    return hashlib.sha256(token.encode()).digest()
+    return hashlib.sha256(token.encode()).hexdigest()

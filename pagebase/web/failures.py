@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from pagebase.errors import NotFoundError, PagebaseError, QueryError, QueryTimeoutError, StoreError
+from pagebase.web.wording import field_at_fault, with_labels
 
 # Not 408, which makes browsers send the request again.
 _STATUS = {NotFoundError: 404, QueryTimeoutError: 504, StoreError: 500}
@@ -15,6 +16,7 @@ _STATUS = {NotFoundError: 404, QueryTimeoutError: 504, StoreError: 500}
 
 class Failure(BaseModel):
     error: str = Field(description="The cause and, where there is one, the remedy.")
+    field: str | None = Field(default=None, description="The request's field that is at fault.")
     code: str | None = Field(
         default=None, description="A query's W3C error code, such as XPST0003."
     )
@@ -28,7 +30,8 @@ class Failure(BaseModel):
 
 def failure(error: PagebaseError, database: Path) -> JSONResponse:
     message = error.message if isinstance(error, QueryError) else str(error)
-    body = Failure(error=message.replace(str(database), database.name))
+    message = with_labels(message.replace(str(database), database.name))
+    body = Failure(error=message, field=field_at_fault(error))
     if isinstance(error, QueryError):
         body.code, body.page = error.code, error.page
         if place := error.position:
@@ -45,5 +48,8 @@ def malformed(error: RequestValidationError) -> JSONResponse:
     """Quotes no value, since one may be a password."""
     if any(isinstance(it.get("input"), bytes) for it in error.errors()):
         return JSONResponse({"error": "send JSON, with `Content-Type: application/json`"}, 422)
-    faults = (f"{'.'.join(map(str, it['loc']))}: {it['msg']}" for it in error.errors()[:5])
-    return JSONResponse({"error": "; ".join(faults).encode(errors="replace").decode()}, 422)
+    # A place starts with "body" or "query", which only a fault of the whole needs.
+    faults = [(it["loc"][1:] or it["loc"], it["msg"]) for it in error.errors()[:5]]
+    text = "; ".join(f"{'.'.join(map(str, place))}: {message}" for place, message in faults)
+    body = {"error": text, "field": str(faults[0][0][0])}
+    return JSONResponse({key: it.encode(errors="replace").decode() for key, it in body.items()}, 422)

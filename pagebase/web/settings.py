@@ -8,6 +8,7 @@ REQUEST_BYTES = 2 << 20
 REQUEST_DEPTH = 32
 UPLOAD_BYTES = 512 << 20
 UPLOAD_FILES = 5000
+HELD_UPLOAD_SECONDS = 60
 # All HTML fits. XML may nest so deep that laying it out crashes a browser.
 SHOWN_PAGE_DEPTH = 520
 
@@ -23,6 +24,9 @@ CELL_CHARACTERS = 2000
 
 SESSION_SECONDS = 12 * 3600
 
+# In MiB. A worker needs most of this before it has any work.
+_LEAST_MEMORY = 256
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -33,9 +37,12 @@ class Settings:
     allow_host: tuple[str, ...]
     allow_private: bool
     timeout: float
+    max_memory: int
 
     def __post_init__(self) -> None:
         if not 0 <= self.port < 65536:
             raise UsageError("--port takes a number from 0 to 65535")
         if not 0 < self.timeout < 1e6:
             raise UsageError("--timeout takes a number of seconds above 0")
+        if self.max_memory < _LEAST_MEMORY:
+            raise UsageError(f"--max-memory takes a number of MiB from {_LEAST_MEMORY}")

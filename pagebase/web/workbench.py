@@ -34,7 +34,7 @@ class Workbench:
         self.database = database
         self.settings = settings
         self.gate = Gate(database, token)
-        self.workers = TaskPool(database.path, scratch)
+        self.workers = TaskPool(database.path, scratch, settings.max_memory)
         self.results = Results()
         self.loads = Loads()
         self.turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(TASKS_PER_USER))
@@ -76,7 +76,7 @@ class Caller:
             ) from None
 
     async def load(
-        self, task: Callable[..., _T], *arguments: Any, progress: Callable[[int, int | None], None]
+        self, task: Callable[..., _T], arguments: tuple[Any, ...], progress: Callable[..., None]
     ) -> _T:
         """Like `run`, for work that fetches, has no time limit, and outlasts its request."""
         is_trusted = self.user is OWNER or self.workbench.settings.allow_private

@@ -6,14 +6,17 @@ store is built to survive.
 """
 
 import asyncio
+import math
 import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import psutil
 from starlette.exceptions import HTTPException
 
 from pagebase.errors import PagebaseError
@@ -21,10 +24,14 @@ from pagebase.processes.parent import Worker, WorkerEndedError
 from pagebase.web.worker import TaskCrashedError, TaskHandler
 
 _MOST_IDLE = 3
+_SECONDS_BETWEEN_MEMORY_CHECKS = 0.1
 
 
 class TaskPool:
-    def __init__(self, database: Path, scratch: Path) -> None:
+    """`max_memory` is the MiB that a task may take, with its Saxon. Loads keep their own bounds."""
+
+    def __init__(self, database: Path, scratch: Path, max_memory: int) -> None:
+        self._max_memory = max_memory
         self._make_handler = partial(TaskHandler, database)
         # What a killed process leaves behind then goes with the server's own folder.
         self._environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": str(scratch)}
@@ -51,7 +58,7 @@ class TaskPool:
         keywords: dict[str, Any],
         *,
         private_network: bool = False,
-        progress: Callable[[int, int | None], None] | None = None,
+        progress: Callable[..., None] | None = None,
     ) -> Any:
         """`function(database, *arguments, **keywords)`. Cancelling this kills the process.
 
@@ -62,7 +69,7 @@ class TaskPool:
         worker = await self._take()
         try:
             return await self._call(
-                worker, function, arguments, keywords, private_network, progress=relay
+                worker, function, arguments, keywords, private_network, progress=relay, max_memory=math.inf if progress else self._max_memory
             )
         except TaskCrashedError:
             raise HTTPException(500, "the server failed; its log has the cause") from None
@@ -118,20 +125,44 @@ class TaskPool:
             self._starting -= {asyncio.current_task()}
 
     async def _call(
-        self, worker: Worker, *arguments: object, progress: Callable[..., object] | None = None
+        self,
+        worker: Worker,
+        *arguments: object,
+        progress: Callable[..., object] | None = None,
+        max_memory: float = math.inf,
     ) -> Any:
         call = asyncio.wrap_future(self._threads.submit(worker.call, *arguments, progress=progress))
+        taken = 0.0
         try:
-            await asyncio.wait([call])  # Unlike `await call`, a cancellation leaves it running.
-        except asyncio.CancelledError:
+            # Unlike `await call`, a cancellation leaves it running.
+            while not (await asyncio.wait([call], timeout=_SECONDS_BETWEEN_MEMORY_CHECKS))[0]:
+                if max_memory < math.inf and (taken := _mebibytes_of(worker)) > max_memory:
+                    raise PagebaseError(
+                        f"this needs more than the server's memory limit of {max_memory:,} MiB; "
+                        "ask for less, or raise the limit with `pagebase serve --max-memory`"
+                    )
+        except (asyncio.CancelledError, PagebaseError):
             worker.kill()
             try:
                 await asyncio.gather(call, return_exceptions=True)
             finally:
                 self._stop(worker)
             raise
+        if taken > max_memory / 2:  # What it holds on to would count against the next task.
+            self._stop(worker)
         return call.result()
 
     def _stop(self, worker: Worker) -> None:
         self._all.discard(worker)
         worker.stop()
+
+
+def _mebibytes_of(worker: Worker) -> float:
+    """With the processes that it has started, and without the index files that they map."""
+    taken = 0
+    with suppress(psutil.Error):
+        parent = psutil.Process(worker.pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            memory = process.memory_info()
+            taken += memory.rss - getattr(memory, "shared", 0)
+    return taken / 2**20

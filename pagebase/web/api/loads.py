@@ -3,21 +3,22 @@
 import asyncio
 import re
 import shutil
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
-from urllib.parse import quote
 
 from fastapi import APIRouter
-from pydantic import Field, StringConstraints
+from pydantic import Field
 from starlette.datastructures import UploadFile
 
 from pagebase.database import loading
-from pagebase.errors import InputError, UsageError
+from pagebase.errors import InputError
 from pagebase.urls import without_credentials
+from pagebase.web.addresses import base_address, web_addresses
 from pagebase.web.api import Body
-from pagebase.web.loads import Load
+from pagebase.web.loads import Load, Work
 from pagebase.web.settings import UPLOAD_FILES
 from pagebase.web.tasks import loads
+from pagebase.web.wording import FieldError
 from pagebase.web.workbench import Caller, Editor, Reader
 
 router = APIRouter(prefix="/loads", tags=["loads"])
@@ -27,9 +28,7 @@ _UPLOAD_FORM = {"schema": {"type": "object", "properties": {"files": _FILES}}}
 
 
 class Addresses(Body):
-    urls: list[Annotated[str, StringConstraints(strip_whitespace=True)]] = Field(
-        min_length=1, description="http or https."
-    )
+    urls: list[str] = Field(description="http or https, which may be left out.")
     collection: str = loading.DEFAULT_COLLECTION
 
 
@@ -50,15 +49,18 @@ class Crawl(Addresses):
 @router.post("/add", status_code=202)
 async def add(caller: Editor, asked: Addresses) -> Load:
     """Starts fetching these pages."""
-    loads.require_web_addresses(asked.urls)
-    return _start(caller, "add", asked, loads.add, asked.collection)
+    urls = web_addresses(asked.urls)
+    work = Work(partial(caller.load, loads.add, (urls, asked.collection)), asked)
+    return await _start(caller, "add", urls, asked.collection, work)
 
 
 @router.post("/crawl", status_code=202)
 async def crawl(caller: Editor, asked: Crawl) -> Load:
     """Starts a crawl. The same request again resumes one that was stopped."""
-    loads.require_web_addresses(asked.urls)
-    return _start(caller, "crawl", asked, loads.crawl, asked.model_dump(exclude={"urls"}))
+    urls, stop_file = web_addresses(asked.urls), caller.workbench.scratch_path()
+    run = partial(caller.load, loads.crawl, (urls, asked.model_dump(exclude={"urls"}), stop_file))
+    work = Work(run, asked, stop_file, partial(stop_file.unlink, missing_ok=True))
+    return await _start(caller, "crawl", urls, asked.collection, work)
 
 
 # The form is read here, because the framework would read it before asking who sent it.
@@ -68,30 +70,34 @@ async def crawl(caller: Editor, asked: Crawl) -> Load:
     openapi_extra={"requestBody": {"content": {"multipart/form-data": _UPLOAD_FORM}}},
 )
 async def upload(
-    caller: Editor, collection: str = loading.DEFAULT_COLLECTION, base_url: str | None = None
+    caller: Editor,
+    collection: str = loading.DEFAULT_COLLECTION,
+    base_url: str | None = None,
+    hold: bool = False,
 ) -> Load:
-    """Starts loading pages and archives. A file's URL is `base_url` and its name."""
-    # With the collection in it, two sites' index.html do not share a URL, which is a likely key.
-    base_url = base_url or f"upload://files/{quote(collection, safe='')}/"
+    """Starts loading pages and archives. A file's URL is `base_url` and its name.
+
+    With `hold`, nothing is stored unless the load is started within a minute.
+    """
+    base_url = base_address(base_url) if base_url else None
     folder = caller.workbench.scratch_path()
-
-    async def work(load: Load) -> loads.Report:
-        try:
-            return await caller.load(
-                loads.add_uploads, folder, collection, base_url, progress=load.advance
-            )
-        finally:
-            shutil.rmtree(folder)
-
+    run = partial(caller.load, loads.add_uploads, (folder, collection, base_url))
+    work = Work(run, folder, clean_up=partial(shutil.rmtree, folder, ignore_errors=True))
     try:
         async with caller.request.form(max_files=UPLOAD_FILES, max_fields=0) as form:
             files = [it for it in form.getlist("files") if isinstance(it, UploadFile)]
             names = await asyncio.to_thread(_save, files, folder)
-        source = _summary(names)
-        return caller.workbench.loads.start("upload", source, collection, caller.user.name, work)
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
+        work.clean_up()
         raise
+    load = caller.workbench.loads.hold("upload", _summary(names), collection, caller.user.name, work)
+    return load if hold else await caller.workbench.loads.start(load.id)
+
+
+@router.post("/{id}/start", status_code=202)
+async def start_load(caller: Editor, id: int) -> Load:
+    """Starts an upload that is held."""
+    return await caller.workbench.loads.start(id)
 
 
 @router.get("")
@@ -107,7 +113,7 @@ async def get_load(caller: Reader, id: int) -> Load:
 
 @router.delete("/{id}")
 async def stop_load(caller: Editor, id: int) -> Load:
-    """Stops it. The pages that it has stored stay."""
+    """Stops it. The pages that it has stored stay, and an add or a crawl reports them."""
     return await caller.workbench.loads.stop(id)
 
 
@@ -115,16 +121,11 @@ def _as_seen_by(caller: Caller, load: Load) -> Load:
     return load if caller.user.role == "editor" else load.without_details()
 
 
-def _start(caller: Caller, kind: str, asked: Addresses, task: Any, argument: object) -> Load:
+async def _start(caller: Caller, kind: str, urls: list[str], collection: str, work: Work) -> Load:
     # Readers see this too, and a URL's query may hold a key.
-    source = _summary([without_credentials(url).partition("?")[0] for url in asked.urls])
-    return caller.workbench.loads.start(
-        kind,
-        source,
-        asked.collection,
-        caller.user.name,
-        lambda load: caller.load(task, asked.urls, argument, progress=load.advance),
-    )
+    source = _summary([without_credentials(url).partition("?")[0] for url in urls])
+    load = caller.workbench.loads.hold(kind, source, collection, caller.user.name, work)
+    return await caller.workbench.loads.start(load.id)
 
 
 def _summary(names: list[str]) -> str:
@@ -133,19 +134,19 @@ def _summary(names: list[str]) -> str:
 
 def _save(files: list[UploadFile], folder: Path) -> list[str]:
     if not files:
-        raise UsageError("send one file or more, as multipart/form-data under the name `files`")
+        raise FieldError("files", "send one file or more, as multipart/form-data under the name `files`")
     folder.mkdir()
     # A name is only a name: whatever folders come before it are dropped.
-    names = [re.split(r"[/\\:]", file.filename or "")[-1] for file in files]
+    names = [re.split(r"[/\\]", file.filename or "")[-1] for file in files]
     for file, name in zip(files, names, strict=True):
         if name in ("", ".", "..") or "\0" in name:
-            raise UsageError(f"{file.filename!r} cannot name a file")
+            raise FieldError("files", f"{file.filename!r} cannot name a file")
         try:
             with (folder / name).open("xb") as target:
                 shutil.copyfileobj(file.file, target)
         except FileExistsError:
-            raise UsageError(
-                f"two files are named {name}; upload a zip, which keeps their folders"
+            raise FieldError(
+"files",                f"two files are named {name}; upload a zip, which keeps their folders"
             ) from None
         except OSError as error:
             raise InputError(f"cannot take in {name}: {error.strerror}") from None

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, Field
 
-from pagebase.database.browsing import Change, Listing, PageDetails
+from pagebase.database.browsing import Listing, Names, PageDetails
+from pagebase.database.page_changes import Change
 from pagebase.store.info import CollectionInfo
 from pagebase.web.api import Limit, Offset
 from pagebase.web.tasks import pages
@@ -31,6 +32,12 @@ class TextNode(BaseModel):
 @router.get("/collections")
 def list_collections(caller: Reader) -> list[CollectionInfo]:
     return list(caller.workbench.database.info().collections)
+
+
+@router.get("/names")
+async def list_names(caller: Reader, collection: str | None = None) -> Names:
+    """The names that a query may want, for completion."""
+    return await caller.run(pages.names, collection)
 
 
 @router.get("/pages")
@@ -59,7 +66,7 @@ async def get_nodes(caller: Reader, version: Version) -> Response:
 
 @router.get("/pages/{version}/changes")
 async def get_changes(caller: Reader, version: Version) -> list[Change]:
-    """How the visible text differs from that of the version before."""
+    """How the text, the title and the links differ from those of the version before."""
     return await caller.run(pages.changes, version)
 
 

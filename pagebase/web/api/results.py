@@ -23,7 +23,7 @@ from pagebase.web.workbench import Caller, Reader
 router = APIRouter(tags=["queries"])
 
 _T = TypeVar("_T")
-_EXTENSIONS = {"items": "txt", "text": "txt", "table": "txt", "turtle": "ttl"}
+_EXTENSIONS = {"markdown": "md", "items": "txt", "text": "txt", "table": "txt", "turtle": "ttl"}
 _MEDIA_TYPES = {"json": "application/json", "jsonl": "application/jsonl", "csv": "text/csv"}
 
 Index = Annotated[int, PathParameter(ge=0, lt=2**53, description="A row's place, from 0.")]
@@ -173,8 +173,14 @@ async def get_source(caller: Reader, kept: Result, index: Index) -> RowSource:
 
 @router.post("/results/{id}/search")
 async def search_result(caller: Reader, kept: Result, asked: Words) -> Table:
-    """A new result, of the rows that hold these words in any letter case."""
+    """A new result, of the rows that hold each of these words, in any letter case."""
     return as_table(caller, await run_to_file(caller, results.search, kept, asked.words))
+
+
+@router.delete("/results/{id}", status_code=204)
+async def drop_result(caller: Reader, kept: Result, id: str) -> None:
+    """Frees its place among the asker's results."""
+    caller.workbench.results.drop(id)
 
 
 @router.get("/results/{id}/download", response_class=Response)

@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 
 from pagebase.rows import formats
 from pagebase.store.catalog import users
+from pagebase.web.access import sign_out_key
 from pagebase.web.api import Body
 from pagebase.web.workbench import Reader, Served, Token
 
@@ -26,6 +27,11 @@ class Session(BaseModel):
     database: str
     time_limit: float = Field(description="In seconds.")
     formats: list[str]
+    sign_out_key: str = Field(description="For /session/end.")
+
+
+class Ending(Body):
+    key: str
 
 
 class Ways(BaseModel):
@@ -41,7 +47,7 @@ async def sign_in(credentials: Credentials, workbench: Served, request: Request)
 
 
 @router.get("")
-async def get_session(caller: Reader) -> Session:
+async def get_session(caller: Reader, token: Token) -> Session:
     """Who the token stands for, and what the server offers."""
     return Session(
         name=caller.user.name or None,
@@ -49,6 +55,7 @@ async def get_session(caller: Reader) -> Session:
         database=caller.workbench.database.path.name,
         time_limit=caller.workbench.settings.timeout,
         formats=list(formats.FORMATS),
+        sign_out_key=sign_out_key(token),
     )
 
 
@@ -56,6 +63,12 @@ async def get_session(caller: Reader) -> Session:
 async def sign_out(workbench: Served, token: Token) -> None:
     """Ends an account's token."""
     workbench.gate.sign_out(token)
+
+
+@router.post("/end", status_code=204)
+async def sign_out_by_key(workbench: Served, ending: Ending) -> None:
+    """Ends an account's token without sending it, as a browser does that signed out offline."""
+    workbench.gate.sign_out_by_key(ending.key)
 
 
 @router.get("/ways")

@@ -1,75 +1,163 @@
 """Bringing pages in."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+import tarfile
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from pagebase.database import BaseDatabase
-from pagebase.errors import UsageError
-from pagebase.urls import without_credentials
+from pagebase.urls import path_to_url
+from pagebase.web.wording import with_labels
 
-Progress: TypeAlias = Callable[[int, int | None], None]
+Progress: TypeAlias = Callable[..., None]
+"""It takes the pages done, their total or None, and perhaps a report of the load so far."""
 
-_FAILURES_LISTED = 100
-_ACCEPT = "Accept that most pages are gone"
+_MOST_LISTED = 100
+_DOWNLOADS_AT_ONCE = 8
+_SECONDS_BEFORE_NEXT_DOWNLOAD = 0.5
+
+
+@dataclass(frozen=True)
+class ChangedPage:
+    url: str
+    version: int
 
 
 @dataclass(frozen=True)
 class Report:
-    """`failures` lists the first of the `failed` inputs. `note` says why a crawl ended early,
-    or removed nothing."""
+    """`older` counts captures that went straight into history, `link_pages` those that were walked
+    but not kept, and `broken` the links that answered 404 or 410. Each list holds the first 100 of
+    its count. `note` says why a crawl ended, and why it kept or removed nothing."""
 
     added: int
     changed: int
     unchanged: int
+    older: int
+    link_pages: int
     removed: int
+    broken: int
     skipped: dict[str, int]
     failed: int
+    resumed: bool
     failures: list[str]
-    note: str | None
+    changed_pages: list[ChangedPage]
+    removed_urls: list[str]
+    broken_urls: list[str]
+    guessed_encodings: dict[str, str]
+    note: str | None = None
 
 
-def require_web_addresses(urls: list[str]) -> None:
-    """`add` would take anything else for a path on the server."""
-    for url in urls:
-        if not url.lower().startswith(("http://", "https://")):
-            raise UsageError(
-                f"{without_credentials(url)!r} is not an http or https URL; upload a file instead"
-            )
+class _Tally:
+    """Sums up the library's reports of one load. `hidden` is left out of files' names."""
+
+    def __init__(self, database: BaseDatabase, collection: str, hidden: str = "") -> None:
+        self._browser = database.browse()
+        self._collection = collection
+        self._hidden = hidden
+        self._version_before = self._browser.last_version()
+        self.parts: list[Any] = []
+
+    def report(self) -> Report:
+        counts = ("added", "changed", "unchanged", "older", "link_pages", "resumed")
+        totals = {name: sum(getattr(part, name, 0) for part in self.parts) for name in counts}
+        removed, broken, failed = (
+            [*chain.from_iterable(getattr(part, name, ()) for part in self.parts)]
+            for name in ("removed", "broken", "failed")
+        )
+        changed = self._browser.changed_after(self._version_before, self._collection)
+        guesses = (getattr(part, "guessed_encodings", {}).items() for part in self.parts)
+        return Report(
+            resumed=bool(totals.pop("resumed")),
+            **totals,
+            removed=len(removed),
+            broken=len(broken),
+            failed=len(failed),
+            skipped=dict(sum((Counter(part.skipped) for part in self.parts), Counter[str]())),
+            failures=[self._shown(with_labels(str(it))) for it in failed[:_MOST_LISTED]],
+            changed_pages=[
+                ChangedPage(*it) for it in islice(changed, min(totals["changed"], _MOST_LISTED))
+            ],
+            removed_urls=removed[:_MOST_LISTED],
+            broken_urls=broken[:_MOST_LISTED],
+            guessed_encodings={
+                self._shown(name): it for name, it in islice(chain(*guesses), _MOST_LISTED)
+            },
+        )
+
+    def _shown(self, text: str) -> str:
+        return text.replace(self._hidden, "")
 
 
 def add(database: BaseDatabase, urls: list[str], collection: str, progress: Progress) -> Report:
-    return _report(database.add(urls, collection=collection, progress=progress))
+    """Each page is stored as it comes, and a slow one holds up no other. So a stop loses none."""
+    database.add(collection=collection)  # It refuses a bad name.
+    tally, waiting = _Tally(database, collection), list(dict.fromkeys(urls))
+    total = len(waiting)
+    progress(0, total, tally.report())
+    running: set[Future[Any]] = set()
+    with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as threads:
+        while waiting or running:
+            if waiting and len(running) < _DOWNLOADS_AT_ONCE:
+                running.add(threads.submit(database.add, waiting.pop(0), collection=collection))
+            done, running = wait(running, _SECONDS_BEFORE_NEXT_DOWNLOAD, FIRST_COMPLETED)
+            if done:
+                tally.parts += (future.result() for future in done)
+                progress(len(tally.parts), total, tally.report())
+    return tally.report()
 
 
 def add_uploads(
-    database: BaseDatabase, folder: Path, collection: str, base_url: str, progress: Progress
+    database: BaseDatabase, folder: Path, collection: str, base_url: str | None, progress: Progress
 ) -> Report:
-    files = sorted(folder.iterdir())
-    report = database.add(files, collection=collection, base_url=base_url, progress=progress)
-    return _report(report, hidden=f"{folder}{os.sep}")
+    """With no base URL, a URL holds the names of the collection and of the archive. So two sites'
+    index.html do not share one."""
+    home = f"upload://files/{path_to_url(collection).replace('/', '%2F')}/"
+    by_base: dict[str, list[Path]] = {}
+    for file in sorted(folder.iterdir()):
+        own = f"{home}{path_to_url(file.name)}/" if _holds_folders(file) else home
+        by_base.setdefault(base_url or own, []).append(file)
+    tally = _Tally(database, collection, hidden=f"{folder}{os.sep}")
+    for base, files in by_base.items():
+        added = database.add(files, collection=collection, base_url=base, progress=progress)
+        tally.parts.append(added)
+    return tally.report()
 
 
 def crawl(
-    database: BaseDatabase, urls: list[str], keywords: dict[str, Any], progress: Progress
+    database: BaseDatabase,
+    urls: list[str],
+    keywords: dict[str, Any],
+    stop_file: Path,
+    progress: Progress,
 ) -> Report:
-    report = database.crawl(urls, progress=progress, **keywords)
+    tally = _Tally(database, keywords["collection"])
+    report = database.crawl(urls, progress=progress, _should_stop=stop_file.exists, **keywords)
+    tally.parts.append(report)
+    notes = _explanations(report, keywords["keep"], keywords["follow"])
+    return replace(tally.report(), note=with_labels(" ".join(notes)))
+
+
+def _explanations(report: Any, keep: str | None, follow: Sequence[str]) -> list[str]:
+    notes = []
+    if keep and report.link_pages and not (report.stored or report.unchanged):
+        notes.append("--keep holds on none of the pages that were read.")
+    if follow and not (report.start_links or report.resumed or report.failed):
+        notes.append("--follow finds no link on the start pages.")
     if report.missing:
-        count = len(report.missing)
-        return _report(report, note=f'{count:,} gone but not removed: see "{_ACCEPT}" under Crawl')
-    return _report(report, note=None if report.is_complete else report.stopped)
+        notes.append(f"{len(report.missing):,} gone but not removed: see --accept under Crawl.")
+    return [*notes, f"{report.stopped[:1].upper()}{report.stopped[1:]}."]
 
 
-def _report(report: Any, *, hidden: str = "", note: str | None = None) -> Report:
-    return Report(
-        report.added,
-        report.changed,
-        report.unchanged,
-        len(report.removed),
-        report.skipped,
-        len(report.failed),
-        [str(failure).replace(hidden, "") for failure in report.failed[:_FAILURES_LISTED]],
-        note,
-    )
+def _holds_folders(file: Path) -> bool:
+    try:
+        is_named_so = bool(re.search(r"\.(tar\.\w+|tzst)\Z", file.name, re.IGNORECASE))
+        return is_named_so or zipfile.is_zipfile(file) or tarfile.is_tarfile(file)
+    except (OSError, EOFError):  # Loading it will say what is wrong.
+        return False

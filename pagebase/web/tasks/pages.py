@@ -6,7 +6,8 @@ from collections import Counter
 from lxml import etree
 
 from pagebase.database import BaseDatabase
-from pagebase.database.browsing import Change, Listing, PageDetails
+from pagebase.database.browsing import Listing, Names, PageDetails
+from pagebase.database.page_changes import Change
 from pagebase.errors import OutputError
 from pagebase.web.settings import SHOWN_PAGE_DEPTH
 
@@ -15,6 +16,10 @@ def search(
     database: BaseDatabase, words: str, collection: str | None, offset: int, limit: int
 ) -> Listing:
     return database.browse().search(words, collection, offset, limit)
+
+
+def names(database: BaseDatabase, collection: str | None) -> Names:
+    return database.browse().names(collection)
 
 
 def describe(database: BaseDatabase, version: int) -> PageDetails:

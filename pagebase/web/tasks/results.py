@@ -1,12 +1,14 @@
 """Results in files, of which a few rows can be read without the rest."""
 
 import pickle
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from pagebase.database import BaseDatabase
 from pagebase.errors import NotFoundError, OutputError
@@ -110,13 +112,16 @@ def rows(
 
 
 def search(database: BaseDatabase, kept: Kept, words: str, file: Path) -> Answer:
-    """The rows that hold the words, as a result of their own."""
-    wanted = words.casefold()
-    items = (
-        item
-        for item in _items(kept)
-        if any(cell and wanted in cell.casefold() for cell in _cells(kept, item))
-    )
+    """The rows that hold each of the words in some cell, as a result of their own."""
+    wanted = _folded(words).split()
+
+    def holds_all(item: Item) -> bool:
+        text = " ".join(filter(None, _cells(kept, item)))
+        # The screen shows a URL with its escapes spelt out.
+        text = _folded(f"{text} {unquote(text)}" if "%" in text else text)
+        return all(word in text for word in wanted)
+
+    items = filter(holds_all, _items(kept))
     size, offsets, count = _write(file, None, items)
     found = replace(kept, file=file, size=size, offsets=offsets, count=count)
     return Answer(found, rows(database, found, 0, FIRST_ROWS), "", None)
@@ -188,6 +193,10 @@ def _cells(kept: Kept, item: Item) -> list[str | None]:
         return [item.xml if isinstance(item, Node) else cell_text(item)]
     [values] = Batch.of([item]).rows()
     return [None if values.get(name) is None else cell_text(values[name]) for name in kept.columns]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _page_urls(cells: dict[str, str | None]) -> list[str]:

@@ -101,6 +101,7 @@ function LoadCard({
           h(Button, { class: "link", onClick: () => onShow(collection) }, `Show ${collection}`),
       ),
     report && h(Details, { report }),
+    state === "stopped" && !report && h("div", {}, "What it had stored by then stays."),
     error && h("div", { class: "bad-text" }, error),
   );
 }
@@ -121,7 +122,7 @@ function tally(report) {
       Object.entries(report.skipped).map(([reason, count]) => [`skipped (${reason})`, count]),
     ),
   }).filter(([, count]) => count);
-  const text = counts.map(([what, count]) => `${number(count)} ${what}`).join(", ") || "Nothing was stored";
+  const text = counts.map(([what, count]) => `${number(count)} ${what}`).join(", ") || "No page is stored";
   return `${report.resumed ? "Resumed: " : ""}${text}.`;
 }
 

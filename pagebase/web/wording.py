@@ -1,0 +1,47 @@
+"""The library's messages name the command's options. Here they get the names of a form's fields."""
+
+import re
+
+from pagebase.errors import UsageError
+
+_LABELS = {
+    "accept": "Accept that most pages are gone",
+    "as_of": "As of",
+    "base_url": "Base URL",
+    "collection": "Collection",
+    "delay": "Delay",
+    "depth": "Depth",
+    "follow": "Follow",
+    "keep": "Keep",
+    "max_pages": "Most pages",
+    "new_only": "Skip pages that are stored already",
+}
+_OPTION = re.compile(rf"(?<![^\s(`])--({'|'.join(_LABELS).replace('_', '-')})(?![\w-])")
+
+
+class FieldError(UsageError):
+    """A request's field has a value that makes no sense."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(field, message)
+        self.field, self.message = field, message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def with_labels(message: str) -> str:
+    return _OPTION.sub(lambda option: f"“{_LABELS[_field(option)]}”", message)
+
+
+def field_at_fault(error: Exception) -> str | None:
+    if isinstance(error, FieldError):
+        return error.field
+    if "cannot name a collection" in str(error):
+        return "collection"
+    option = _OPTION.search(str(error))
+    return _field(option) if option else None
+
+
+def _field(option: re.Match[str]) -> str:
+    return option[1].replace("-", "_")
