@@ -13,11 +13,13 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
-lint: $(READY)
+# Needs Node.js 20 or later, for the JavaScript.
+lint: $(READY) node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # Needs Debian's basex, libtagsoup-java, openjdk-17-doc, python3.11-doc and postgresql-doc-15.
 bench: $(READY)
@@ -27,6 +29,10 @@ bench: $(READY)
 bench-ingest: $(READY)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	$(BIN)/python -m benchmarks.ingest $(ARGS)
+
+node_modules: package-lock.json
+	npm ci --silent
+	touch $@
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

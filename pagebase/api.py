@@ -8,6 +8,7 @@ from pagebase.extras import needs_extra
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8642
+DEFAULT_MAX_MEMORY = 1024
 DEFAULT_TIME_LIMIT = 60.0
 
 
@@ -27,17 +28,18 @@ class Database(BaseDatabase):
         allow_host: str | Iterable[str] = (),
         allow_private: bool = False,
         timeout: float = DEFAULT_TIME_LIMIT,
+        max_memory: int = DEFAULT_MAX_MEMORY,
         ready: Callable[[str], object] = print,
         stop: Event | None = None,
     ) -> None:
         """Serves the workbench and its HTTP API until Ctrl-C, or until `stop` is set.
 
         `ready` is given the address to open. Port 0 takes any free one. A `host` other than
-        loopback needs accounts. A missing database is made.
+        loopback needs accounts. A missing database is made. `max_memory` is in MiB.
         """
         with needs_extra("web", "serve"):
             from pagebase.web.server import serve
             from pagebase.web.settings import Settings
 
         names = (allow_host,) if isinstance(allow_host, str) else tuple(allow_host)
-        serve(self, Settings(host, port, names, allow_private, timeout), ready, stop)
+        serve(self, Settings(host, port, names, allow_private, timeout, max_memory), ready, stop)

@@ -5,7 +5,13 @@ from typing import Any
 
 import click
 
-from pagebase.api import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIME_LIMIT, Database
+from pagebase.api import (
+    DEFAULT_HOST,
+    DEFAULT_MAX_MEMORY,
+    DEFAULT_PORT,
+    DEFAULT_TIME_LIMIT,
+    Database,
+)
 from pagebase.cli import options
 from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
@@ -46,6 +52,14 @@ from pagebase.store.catalog.users import ROLES
     default=DEFAULT_TIME_LIMIT,
     show_default=True,
     help="Stop a query after this long.",
+)
+@click.option(
+    "--max-memory",
+    type=int,
+    metavar="MIB",
+    default=DEFAULT_MAX_MEMORY,
+    show_default=True,
+    help="Stop a query that takes more than this.",
 )
 def serve(path: str, **keywords: Any) -> None:
     """Serve the workbench and its HTTP API, and print the address to open.

@@ -1,22 +1,16 @@
 """Looking through stored pages: a search, what changed in one, and which one gave an item."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
-from difflib import SequenceMatcher
 
+from pagebase.database.page_changes import Change, changes_between
 from pagebase.deadline import Deadline
 from pagebase.errors import NotFoundError, OutputError, QueryError
-from pagebase.learn.page.reading import (
-    BLOCKS,
-    Element,
-    element_at,
-    fold_spaces,
-    local_name,
-    read_page,
-    visible_text,
-)
+from pagebase.learn.page.reading import Element, element_at, read_page, visible_text
+from pagebase.query.language.library.functions import FUNCTIONS, Visibility
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item
@@ -25,8 +19,8 @@ from pagebase.store.snapshot import Snapshot
 
 _TITLES = "collection() ! substring(pb:text(head(.//*:title)), 1, 300)"
 _MOST_TREE_BYTES = 20 << 20
-_LINES_OF_CONTEXT = 2
-_LINE_END = "\ufdd0"  # Unicode keeps this one out of all texts.
+_PAGES_READ_FOR_NAMES = 200
+_MOST_NAMES = 5000
 
 
 @dataclass(frozen=True)
@@ -66,11 +60,14 @@ class PageDetails:
 
 
 @dataclass(frozen=True)
-class Change:
-    """`change` is added, removed, same, or gap where unchanged lines are left out."""
+class Names:
+    """`functions` are the signatures of those that read pages. The rest come from up to 200 pages
+    spread over the collection, the commonest first."""
 
-    change: str
-    text: str
+    functions: list[str]
+    elements: list[str]
+    attributes: list[str]
+    classes: list[str]
 
 
 class PageBrowser:
@@ -122,6 +119,41 @@ class PageBrowser:
                 url: sole_version(snapshot, url) if sole else snapshot.find(url) for url in urls
             }
 
+    def names(self, collection: str | None = None) -> Names:
+        """The names that a query may want."""
+        elements, attributes, classes = Counter[str](), Counter[str](), Counter[str]()
+        with self._store.snapshot(collection=collection) as snapshot:
+            current = snapshot.current()
+            for version in current[:: len(current) // _PAGES_READ_FOR_NAMES + 1].tolist():
+                if len(snapshot.xml(version)) > _MOST_TREE_BYTES:
+                    continue
+                for element in read_page(snapshot, version).root.iter("*"):
+                    elements[element.tag] += 1
+                    attributes.update(element.keys())
+                    classes.update(element.get("class", "").split())
+        public = (it for it in FUNCTIONS.values() if it.visibility is Visibility.PUBLIC)
+        return Names(
+            [function.declaration for function in public],
+            *(
+                [re.sub(r"^{.*}", "*:", name) for name, _ in counts.most_common(_MOST_NAMES)]
+                for counts in (elements, attributes, classes)
+            ),
+        )
+
+    def last_version(self) -> int:
+        """The number of the version that was stored last, or 0."""
+        with self._store.snapshot() as snapshot:
+            return int(snapshot.history().max(initial=0))
+
+    def changed_after(self, version: int, collection: str) -> Iterator[tuple[str, int]]:
+        """The URL and the current version of each page that has changed since that was stored."""
+        with self._store.snapshot(collection=collection) as snapshot:
+            current = snapshot.current()
+            for number in current[current > version].tolist():
+                history = versions_beside(snapshot, number)
+                if len(history) > 1:
+                    yield history[0].url, number
+
     def describe(self, version: int) -> PageDetails:
         """The page's URL and its history."""
         with self._store.snapshot() as snapshot:
@@ -149,12 +181,12 @@ class PageBrowser:
         return visible_text(element)
 
     def changes(self, version: int) -> list[Change]:
-        """How the visible text differs from that of the version before."""
+        """How the text, the title and the links differ from those of the version before."""
         with self._store.snapshot() as snapshot:
             history = _describe(snapshot, version).versions
             stored = [it.version for it in history if it.size is not None]
             earlier = stored[stored.index(version) + 1 :]
-            return _changes(
+            return changes_between(
                 _root(snapshot, earlier[0]) if earlier else None, _root(snapshot, version)
             )
 
@@ -194,22 +226,6 @@ def _root(snapshot: Snapshot, version: int) -> Element:
     return read_page(snapshot, version).root
 
 
-def _changes(before: Element | None, after: Element) -> list[Change]:
-    """The lines of visible text that differ, among a few of their neighbours."""
-    old, new = [] if before is None else list(_lines(before)), list(_lines(after))
-    lines: list[Change] = []
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_LINES_OF_CONTEXT):
-        if lines:
-            lines.append(Change("gap", ""))
-        for kind, old_start, old_end, start, end in group:
-            if kind != "equal":
-                lines += (Change("removed", text) for text in old[old_start:old_end])
-            lines += (
-                Change("same" if kind == "equal" else "added", text) for text in new[start:end]
-            )
-    return lines
-
-
 def _source_of(
     runner: Runner, snapshot: Snapshot, request: Request, item: Item, repeat: int
 ) -> int | None:
@@ -230,15 +246,3 @@ def _source_of(
             (versions[:half], repeat) if repeat < early else (versions[half:], repeat - early)
         )
     return versions[0] if times_given(versions) > times_given([]) else None
-
-
-def _lines(root: Element) -> Iterator[str]:
-    """One for each block or table row of HTML, and for each text of XML."""
-    if local_name(root) != "html":
-        yield from filter(None, map(fold_spaces, root.itertext()))
-        return
-    root = deepcopy(root)
-    for block in root.iter(*BLOCKS - {"td", "th"}):
-        block.text = _LINE_END + (block.text or "")
-        block.tail = _LINE_END + (block.tail or "")
-    yield from filter(None, map(fold_spaces, visible_text(root).split(_LINE_END)))

@@ -196,6 +196,7 @@ class LoadingMethods(Base):
         ignore_robots: bool = False,
         progress: Progress | None = None,
         _job: str | None = None,
+        _should_stop: Callable[[], bool] = lambda: False,
     ) -> CrawlReport:
         """Walks a site from these URLs along the links that `follow` picks, and stores the pages
         for which `keep` holds.
@@ -255,7 +256,7 @@ class LoadingMethods(Base):
         credentials = Credentials(
             self._confinement, starts, headers, None if cookies is None else Path(cookies)
         )
-        return crawl(self._store, settings, credentials, progress)
+        return crawl(self._store, settings, credentials, progress, _should_stop)
 
     def run(self, job: Location, *, accept: bool = False) -> JobReport:
         """Crawls, extracts, checks and exports as the job's file says, in this database.

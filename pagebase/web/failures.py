@@ -52,4 +52,6 @@ def malformed(error: RequestValidationError) -> JSONResponse:
     faults = [(it["loc"][1:] or it["loc"], it["msg"]) for it in error.errors()[:5]]
     text = "; ".join(f"{'.'.join(map(str, place))}: {message}" for place, message in faults)
     body = {"error": text, "field": str(faults[0][0][0])}
-    return JSONResponse({key: it.encode(errors="replace").decode() for key, it in body.items()}, 422)
+    return JSONResponse(
+        {key: it.encode(errors="replace").decode() for key, it in body.items()}, 422
+    )

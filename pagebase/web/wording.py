@@ -6,17 +6,23 @@ from pagebase.errors import UsageError
 
 _LABELS = {
     "accept": "Accept that most pages are gone",
+    "allow_host": "Other hosts",
     "as_of": "As of",
     "base_url": "Base URL",
     "collection": "Collection",
     "delay": "Delay",
     "depth": "Depth",
+    "encoding": "Encoding",
     "follow": "Follow",
     "keep": "Keep",
     "max_pages": "Most pages",
     "new_only": "Skip pages that are stored already",
+    "timeout": "Timeout",
 }
-_OPTION = re.compile(rf"(?<![^\s(`])--({'|'.join(_LABELS).replace('_', '-')})(?![\w-])")
+# After a command's name, an option is advice for the command line.
+_OPTION = re.compile(
+    rf"(?<!serve )(?<!crawl )(?<!\S)--({'|'.join(_LABELS).replace('_', '-')})(?![\w-])"
+)
 
 
 class FieldError(UsageError):

@@ -69,7 +69,13 @@ class TaskPool:
         worker = await self._take()
         try:
             return await self._call(
-                worker, function, arguments, keywords, private_network, progress=relay, max_memory=math.inf if progress else self._max_memory
+                worker,
+                function,
+                arguments,
+                keywords,
+                private_network,
+                progress=relay,
+                max_memory=math.inf if progress else self._max_memory,
             )
         except TaskCrashedError:
             raise HTTPException(500, "the server failed; its log has the cause") from None

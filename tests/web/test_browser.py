@@ -62,6 +62,7 @@ def test_mark_two_fields_then_preview_save_run_and_download(page, server, shared
     mark(page, stored(page).locator("b"), "price")
     expect(column(page, 3)).to_have_text([price for _, price in PRODUCTS])
     expect(stored(page).locator("[data-pb-colour]")).to_have_text(["Jar", "5"])
+    button(page, "XQuery").click()
     expect(page.locator(".CodeMirror")).to_contain_text('collection("shop")')
 
     page.reload()
@@ -115,10 +116,11 @@ def test_a_list_is_found_or_marked(page, server, shared, tmp_path):
 def test_marking_needs_no_mouse(page, server, shared):
     page.goto(f"{server.address}#mark?version={version_of(shared, f'{SHOP}Cup.html')}")
     tree, press = page.get_by_role("tree"), page.keyboard.press
+    page.get_by_label("Tree").press("Space")
     expect(tree).to_contain_text("Cup")
     for _ in range(20):
         if not tree.evaluate("tree => tree === document.activeElement"):
-            press("Tab")
+            press("Shift+Tab")
     for keys, name in [("Down Down", "name"), ("Down Down Right Right", "price")]:
         expect(tree).to_be_focused()
         for key in keys.split():
@@ -189,7 +191,6 @@ def test_a_query_shows_errors_pages_its_rows_and_can_be_cancelled(page, server):
     button(page, "Next rows").click()
     expect(column(page, 1).first).to_have_text("101")
     page.get_by_label("Filter rows").fill("24")
-    page.keyboard.press("Enter")
     expect(page.get_by_text("13 of 250 rows")).to_be_visible()
     button(page, "Plan").click()
     expect(page.locator(".plan")).to_contain_text("engine: ")
@@ -225,7 +226,7 @@ def test_pages_come_in_and_show_what_changed(page, server, site, tmp_path):
     page.get_by_role("link", name="Later").click()
     expect(stored(page).locator("p")).to_have_text(["new"])
     button(page, "Changes").click()
-    expect(page.locator(".changes ins")).to_have_text(["new"])
+    expect(page.locator(".changes ins")).to_have_text(["new", "Later"])
 
     site.routes["/b"] = "<title>Later</title><p>newest"
     button(page, "Add URL").click()
@@ -275,6 +276,7 @@ def test_an_edited_rule_outlasts_a_reload(page, server, shared):
     page.goto(f"{server.address}#mark?version={version_of(shared, f'{SHOP}Jar.html')}")
     mark(page, stored(page).locator("h1"), "name")
     expect(column(page, 2)).to_have_count(5)
+    button(page, "XQuery").click()
     write(page, "map { 'mine': 7 }")
     page.reload()
     expect(column(page, 1)).to_have_text(["7"])
@@ -319,7 +321,7 @@ def test_a_saved_query_runs_on_what_it_was_tried_on(page, server, shared, tmp_pa
     expect(page.get_by_text("Not run yet")).to_be_visible()
     button(page, "Run").click()
     expect(page.get_by_text("run 1, just now")).to_be_visible()
-    # The filter is applied only as the click leaves it.
+    # The click comes before typing has paused.
     page.get_by_role("searchbox", name="Filter rows").press_sequentially("pan")
     assert downloaded(page)[1] == [{"n": "Pan"}]
 
@@ -361,6 +363,7 @@ def test_the_tree_reaches_every_node_of_a_long_list(page, server, shared, tmp_pa
     add_pages(shared, tmp_path, "long", {"a": items}, "https://long.example/")
     page.goto(f"{server.address}#pages?version={version_of(shared, 'https://long.example/a')}")
     chosen = page.get_by_role("treeitem", selected=True)
+    page.get_by_label("Tree").check()
     page.get_by_text("401 to 600").click()
     for key, number in [("ArrowUp", 400), ("End", 1000)]:
         page.get_by_role("tree").press(key)

@@ -88,7 +88,7 @@ def test_the_library_serves_a_new_database_until_it_is_stopped(db):
 
 def test_the_screens_load_nothing_from_elsewhere_and_parse_no_markup():
     static = ROOT / "pagebase" / "web" / "static"
-    for file in [*static.glob("*.*"), *static.glob("[ps]*/*")]:
+    for file in set(static.rglob("*.*")) - set(static.glob("vendor/*")):
         text = file.read_text()
         assert not re.search(r"innerHTML|outerHTML|insertAdjacentHTML|DOMParser|srcdoc", text), file
         assert not re.search(r"https?://(?!www\.w3\.org|example\.org)\w", text), file

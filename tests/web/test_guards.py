@@ -29,7 +29,7 @@ from tests.web.servers import (
     serving,
 )
 
-OPEN_TO_ALL = {("post", "session"), ("get", "session/ways")}
+OPEN_TO_ALL = {("post", "session"), ("post", "session/end"), ("get", "session/ways")}
 SECRET = "kept on the server"
 
 

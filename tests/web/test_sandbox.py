@@ -134,6 +134,7 @@ def test_a_click_finds_exactly_its_stored_node(page, server, shared, owner, tmp_
 def test_the_deepest_html_is_shown_and_deeper_xml_is_refused(page, server, shared, tmp_path):
     _, frame = opened(page, server, shared, tmp_path, "deep.html", "<div>" * 520 + "end")
     frame.get_by_text("end").click()
-    expect(page.locator("[role=treeitem][aria-selected=true] > div")).to_have_text("divend")
+    page.get_by_label("Tree").check()
+    expect(page.get_by_role("treeitem", selected=True)).to_have_text("divend")
     opened(page, server, shared, tmp_path, "deep.xml", "<a>" * 1500 + "</a>" * 1500)
     expect(page.get_by_role("alert")).to_contain_text("nests deeper")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
 
@@ -55,7 +55,11 @@ _SECONDS_BETWEEN_SIGNAL_CHECKS = 0.1
 
 
 def crawl(
-    store: Store, settings: CrawlSettings, credentials: Credentials, progress: Progress | None
+    store: Store,
+    settings: CrawlSettings,
+    credentials: Credentials,
+    progress: Progress | None,
+    should_stop: Callable[[], bool],
 ) -> CrawlReport:
     with ExitStack() as stack:
         rules = stack.enter_context(closing(Rules(settings)))
@@ -79,7 +83,7 @@ def crawl(
         files = Files(FileWriter(store, settings.collection), of_files, settings.of_files)
         crawler = _Crawler(store, frontier, settings, fetcher, rules, files)
         stack.callback(crawler.close)
-        return crawler.run(progress or (lambda done, total: None))
+        return crawler.run(progress or (lambda done, total: None), should_stop)
 
 
 class _Crawler:
@@ -131,7 +135,7 @@ class _Crawler:
         for _, future in self._under_way:
             future.cancel()
 
-    def run(self, progress: Progress) -> CrawlReport:
+    def run(self, progress: Progress, should_stop: Callable[[], bool]) -> CrawlReport:
         walk = self._walk
         walk.has_more()
         while self._stopped is None:
@@ -140,7 +144,7 @@ class _Crawler:
                     done = walk.position.requested
                     known = done + len(self._under_way) + len(walk)
                     progress(done, min(known, self._settings.max_pages))
-                    self._process(self._gather())
+                    self._process(self._gather(should_stop))
                     # Before their pages, so that a resumed crawl lacks none.
                     self._files.fetch()
                     self._stopped = self._stopped or self._reason_to_stop()
@@ -218,11 +222,14 @@ class _Crawler:
         self._postponed.clear()
         return True
 
-    def _gather(self) -> list[Fetched]:
+    def _gather(self, should_stop: Callable[[], bool]) -> list[Fetched]:
         batch: list[Fetched] = []
         size, deadline = 0, time.monotonic() + BATCH_SECONDS
         self._ask_ahead()
         while self._under_way and size < SEGMENT_BYTES:
+            if should_stop():
+                self._stopped = "it was stopped early; the same crawl again goes on from here"
+                break
             if batch and time.monotonic() > deadline:
                 break
             visit, future = self._under_way[0]

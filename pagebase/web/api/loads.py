@@ -30,6 +30,8 @@ _UPLOAD_FORM = {"schema": {"type": "object", "properties": {"files": _FILES}}}
 class Addresses(Body):
     urls: list[str] = Field(description="http or https, which may be left out.")
     collection: str = loading.DEFAULT_COLLECTION
+    encoding: str | None = None
+    timeout: float = loading.DEFAULT_DOWNLOAD_TIMEOUT
 
 
 class Crawl(Addresses):
@@ -50,7 +52,7 @@ class Crawl(Addresses):
 async def add(caller: Editor, asked: Addresses) -> Load:
     """Starts fetching these pages."""
     urls = web_addresses(asked.urls)
-    work = Work(partial(caller.load, loads.add, (urls, asked.collection)), asked)
+    work = Work(partial(caller.load, loads.add, (urls, asked.model_dump(exclude={"urls"}))), asked)
     return await _start(caller, "add", urls, asked.collection, work)
 
 
@@ -73,6 +75,7 @@ async def upload(
     caller: Editor,
     collection: str = loading.DEFAULT_COLLECTION,
     base_url: str | None = None,
+    encoding: str | None = None,
     hold: bool = False,
 ) -> Load:
     """Starts loading pages and archives. A file's URL is `base_url` and its name.
@@ -81,7 +84,7 @@ async def upload(
     """
     base_url = base_address(base_url) if base_url else None
     folder = caller.workbench.scratch_path()
-    run = partial(caller.load, loads.add_uploads, (folder, collection, base_url))
+    run = partial(caller.load, loads.add_uploads, (folder, collection, base_url, encoding))
     work = Work(run, folder, clean_up=partial(shutil.rmtree, folder, ignore_errors=True))
     try:
         async with caller.request.form(max_files=UPLOAD_FILES, max_fields=0) as form:
@@ -90,7 +93,9 @@ async def upload(
     except BaseException:
         work.clean_up()
         raise
-    load = caller.workbench.loads.hold("upload", _summary(names), collection, caller.user.name, work)
+    load = caller.workbench.loads.hold(
+        "upload", _summary(names), collection, caller.user.name, work
+    )
     return load if hold else await caller.workbench.loads.start(load.id)
 
 
@@ -134,7 +139,9 @@ def _summary(names: list[str]) -> str:
 
 def _save(files: list[UploadFile], folder: Path) -> list[str]:
     if not files:
-        raise FieldError("files", "send one file or more, as multipart/form-data under the name `files`")
+        raise FieldError(
+            "files", "send one file or more, as multipart/form-data under the name `files`"
+        )
     folder.mkdir()
     # A name is only a name: whatever folders come before it are dropped.
     names = [re.split(r"[/\\]", file.filename or "")[-1] for file in files]
@@ -146,7 +153,7 @@ def _save(files: list[UploadFile], folder: Path) -> list[str]:
                 shutil.copyfileobj(file.file, target)
         except FileExistsError:
             raise FieldError(
-"files",                f"two files are named {name}; upload a zip, which keeps their folders"
+                "files", f"two files are named {name}; upload a zip, which keeps their folders"
             ) from None
         except OSError as error:
             raise InputError(f"cannot take in {name}: {error.strerror}") from None

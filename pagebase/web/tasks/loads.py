@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from pagebase.database import BaseDatabase
+from pagebase.errors import QueryError
 from pagebase.urls import path_to_url
-from pagebase.web.wording import with_labels
+from pagebase.web.wording import FieldError, with_labels
 
 Progress: TypeAlias = Callable[..., None]
 """It takes the pages done, their total or None, and perhaps a report of the load so far."""
@@ -22,6 +23,7 @@ Progress: TypeAlias = Callable[..., None]
 _MOST_LISTED = 100
 _DOWNLOADS_AT_ONCE = 8
 _SECONDS_BEFORE_NEXT_DOWNLOAD = 0.5
+_SECONDS_FOR_A_RULE = 10
 
 
 @dataclass(frozen=True)
@@ -95,17 +97,19 @@ class _Tally:
         return text.replace(self._hidden, "")
 
 
-def add(database: BaseDatabase, urls: list[str], collection: str, progress: Progress) -> Report:
+def add(
+    database: BaseDatabase, urls: list[str], keywords: dict[str, Any], progress: Progress
+) -> Report:
     """Each page is stored as it comes, and a slow one holds up no other. So a stop loses none."""
-    database.add(collection=collection)  # It refuses a bad name.
-    tally, waiting = _Tally(database, collection), list(dict.fromkeys(urls))
+    database.add(**keywords)  # It refuses bad options.
+    tally, waiting = _Tally(database, keywords["collection"]), list(dict.fromkeys(urls))
     total = len(waiting)
     progress(0, total, tally.report())
     running: set[Future[Any]] = set()
     with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as threads:
         while waiting or running:
             if waiting and len(running) < _DOWNLOADS_AT_ONCE:
-                running.add(threads.submit(database.add, waiting.pop(0), collection=collection))
+                running.add(threads.submit(database.add, waiting.pop(0), **keywords))
             done, running = wait(running, _SECONDS_BEFORE_NEXT_DOWNLOAD, FIRST_COMPLETED)
             if done:
                 tally.parts += (future.result() for future in done)
@@ -114,7 +118,12 @@ def add(database: BaseDatabase, urls: list[str], collection: str, progress: Prog
 
 
 def add_uploads(
-    database: BaseDatabase, folder: Path, collection: str, base_url: str | None, progress: Progress
+    database: BaseDatabase,
+    folder: Path,
+    collection: str,
+    base_url: str | None,
+    encoding: str | None,
+    progress: Progress,
 ) -> Report:
     """With no base URL, a URL holds the names of the collection and of the archive. So two sites'
     index.html do not share one."""
@@ -125,7 +134,9 @@ def add_uploads(
         by_base.setdefault(base_url or own, []).append(file)
     tally = _Tally(database, collection, hidden=f"{folder}{os.sep}")
     for base, files in by_base.items():
-        added = database.add(files, collection=collection, base_url=base, progress=progress)
+        added = database.add(
+            files, collection=collection, base_url=base, encoding=encoding, progress=progress
+        )
         tally.parts.append(added)
     return tally.report()
 
@@ -137,11 +148,25 @@ def crawl(
     stop_file: Path,
     progress: Progress,
 ) -> Report:
+    for rule in keywords["follow"]:
+        _require_sound(database, "follow", rule)
+    if keywords["keep"]:
+        _require_sound(database, "keep", keywords["keep"])
     tally = _Tally(database, keywords["collection"])
     report = database.crawl(urls, progress=progress, _should_stop=stop_file.exists, **keywords)
     tally.parts.append(report)
     notes = _explanations(report, keywords["keep"], keywords["follow"])
     return replace(tally.report(), note=with_labels(" ".join(notes)))
+
+
+def _require_sound(database: BaseDatabase, field: str, rule: str) -> None:
+    """A crawl would find an unknown function or variable only once it has a page."""
+    try:
+        database.query(f"collection()[position() = 0] ! ({rule})", timeout=_SECONDS_FOR_A_RULE)
+    except QueryError as error:
+        # The crawl itself names a fault of syntax, at its true place.
+        if error.code in ("XPST0008", "XPST0017", "XPST0051", "XPST0081"):
+            raise FieldError(field, error.message) from None
 
 
 def _explanations(report: Any, keep: str | None, follow: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 import { api } from "../core/api.js";
 import { useMemo } from "../core/preact.js";
 import { useRevision } from "../core/requests.js";
+import { STANDARD_FUNCTIONS } from "./standard-functions.js";
 
 /** @import { Editor, Hint } from "codemirror" */
 /** @import {} from "codemirror/addon/hint/show-hint" */
@@ -68,7 +69,10 @@ function choices(before, word, token, { functions, elements, attributes, classes
   if (IN_SELECTOR.test(before)) return plain(before.endsWith(".") ? classes : word ? elements : []);
   if (/string|comment/.test(token) || /[$<?]$|<\/$/.test(before)) return [];
   if (before.endsWith("@")) return plain(attributes);
-  const calls = functions.map((signature) => ({
+  const calls = [
+    ...functions,
+    ...STANDARD_FUNCTIONS.filter((name) => !functions.some((it) => it.startsWith(`${name}(`))),
+  ].map((signature) => ({
     text: `${signature.split("(")[0]}(`,
     displayText: signature,
   }));

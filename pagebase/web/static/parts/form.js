@@ -18,7 +18,11 @@ export function Form({ onSubmit, onEscape, abortsOnClose, label, children, ...pr
     onSubmit(new FormData(form.current ?? undefined), signal),
   );
   const refused = form.current?.elements.namedItem(error?.details.field ?? "");
-  useEffect(() => void (refused instanceof HTMLElement && refused.focus()), [error]);
+  useEffect(() => {
+    if (!(refused instanceof HTMLElement)) return;
+    refused.closest("details")?.setAttribute("open", "");
+    refused.focus();
+  }, [error]);
   useEffect(() => (abortsOnClose ? cancel : undefined), []);
   return h(
     "form",
@@ -79,7 +83,7 @@ export function Field({ label, hint, onText, ...props }) {
     { class: "field" },
     h("label", {}, h("span", {}, label), control),
     isRefused
-      ? h("small", { id, class: "bad-text", role: "alert" }, error?.message)
+      ? h("small", { id, class: "bad-text", role: "alert" }, error?.message.replace(`${field}: `, ""))
       : hint && h("small", { id }, hint),
   );
 }

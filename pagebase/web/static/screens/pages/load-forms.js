@@ -20,7 +20,28 @@ const linesOf = (values, name) =>
     .filter(Boolean);
 
 /** @param {FormData} values */
-const addresses = (values) => ({ urls: linesOf(values, "urls"), collection: textOf(values, "collection") });
+const addresses = (values) => ({
+  urls: linesOf(values, "urls"),
+  collection: textOf(values, "collection"),
+  encoding: textOf(values, "encoding") || null,
+  timeout: Number(values.get("timeout")),
+});
+
+const encodingField = () =>
+  h(Field, { label: "Encoding", name: "encoding", placeholder: "as the page says" });
+const timeoutField = () =>
+  h(Field, {
+    label: "Timeout, seconds",
+    name: "timeout",
+    type: "number",
+    min: 1,
+    defaultValue: "30",
+    required: true,
+  });
+
+/** @param {Children[]} fields */
+const moreOptions = (...fields) =>
+  h("details", {}, h("summary", {}, "More options"), h("div", { class: "row top-aligned" }, fields));
 
 /** @param {string} label */
 const urlsField = (label) =>
@@ -46,6 +67,7 @@ function AddForm({ collection, onStart, onClose }) {
     { title: "Add pages by URL", action: "Add", onSubmit, onClose },
     urlsField("URLs"),
     collectionField(collection),
+    moreOptions(timeoutField(), encodingField()),
   );
 }
 
@@ -58,12 +80,14 @@ function UploadForm({ collection, onStart, onClose }) {
     const parameters = {
       collection: textOf(values, "collection"),
       base_url: textOf(values, "base_url"),
+      encoding: textOf(values, "encoding"),
       hold: true,
     };
     // The server holds the files until it is told to start, so Cancel stores nothing, however late it comes.
     const { id } = await api.post("loads/upload", body, { parameters, signal });
     signal.throwIfAborted();
     await api.post(`loads/${id}/start`, {}).finally(onStart);
+    if (signal.aborted) await api.delete(`loads/${id}`).finally(onStart);
   }
   return h(
     Dialog,
@@ -83,6 +107,7 @@ function UploadForm({ collection, onStart, onClose }) {
       hint: "Optional. A file's URL is this and its name.",
     }),
     collectionField(collection),
+    moreOptions(encodingField()),
   );
 }
 
@@ -98,6 +123,9 @@ function CrawlForm({ collection, onStart, onClose }) {
         delay: Number(values.get("delay")),
         follow: linesOf(values, "follow"),
         keep: textOf(values, "keep") || null,
+        allow_host: textOf(values, "allow_host")
+          .split(/[\s,]+/)
+          .filter(Boolean),
         new_only: values.has("new_only"),
         accept: values.has("accept"),
       })
@@ -145,5 +173,10 @@ function CrawlForm({ collection, onStart, onClose }) {
     collectionField(collection),
     h(Checkbox, { name: "new_only" }, "Skip pages that are stored already"),
     h(Checkbox, { name: "accept" }, "Accept that most pages are gone"),
+    moreOptions(
+      h(Field, { label: "Other hosts", name: "allow_host", placeholder: "*.example.org" }),
+      timeoutField(),
+      encodingField(),
+    ),
   );
 }
