@@ -9,6 +9,8 @@ from pagebase import Database
 from tests import sites
 from tests.web.servers import PASSWORD, add_shop, serving
 
+_NAMES = "MAP *workbench.example 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory):
@@ -54,7 +56,7 @@ def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
-            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
+            args=[f"--host-resolver-rules={_NAMES}", "--no-proxy-server"],
             chromium_sandbox=os.geteuid() != 0,
         )
 

@@ -1,6 +1,7 @@
 """The JSON API, as a program uses it."""
 
 import io
+import json
 import random
 import threading
 import zipfile
@@ -10,6 +11,7 @@ import pytest
 from pagebase.rows.formats import FORMATS
 from pagebase.store.catalog.users import User
 from pagebase.web import results
+from pagebase.web.addresses import with_scheme
 from pagebase.web.tasks.results import Kept
 from tests.sites import links
 from tests.web.servers import PRICES, SHOP, add_pages, eventually, finished, version_of
@@ -184,6 +186,57 @@ def test_a_version_shows_what_changed_in_its_text(shared, reader, tmp_path):
     ]
 
 
+def test_a_change_that_is_only_in_the_markup_is_shown_where_it_is(shared, reader, tmp_path):
+    for price in (3, 4):
+        page = f"<script>{'x' * 5000} price = {price}</script><p>same"
+        add_pages(shared, tmp_path, "scripted", {"a": page}, "https://scripted.example/")
+    version = version_of(shared, "https://scripted.example/a")
+    heading, *lines = [it["text"] for it in reader.get(f"pages/{version}/changes").json()]
+    assert (heading, [(it[0], it[-9:]) for it in lines]) == (
+        "Markup",
+        [("…", "price = 3"), ("…", "price = 4")],
+    )
+
+
+@pytest.mark.parametrize(
+    "typed, url",
+    [
+        ("example.org", "https://example.org"),
+        ("bücher.example/a?b=http://c", "https://bücher.example/a?b=http://c"),
+        ("//example.org:443/", "https://example.org:443/"),
+        ("localhost/a", "http://localhost/a"),
+        ("intranet:8080", "http://intranet:8080"),
+        ("[::1]:81/", "http://[::1]:81/"),
+        ("192.0.2.1", "http://192.0.2.1"),
+        ("1.example.org", "https://1.example.org"),
+        ("HTTP://example.org", "HTTP://example.org"),
+        ("../a.html", "../a.html"),
+    ],
+)
+def test_an_address_needs_no_scheme(typed, url):
+    assert with_scheme(typed) == url
+
+
+def test_an_older_capture_is_counted_and_a_bad_value_names_its_field(owner, site):
+    def upload(day, text):
+        response = {
+            "status": 200,
+            "headers": [],
+            "content": {"mimeType": "text/html", "text": text},
+        }
+        request = {"method": "GET", "url": "https://older.example/"}
+        entry = {"startedDateTime": f"{day}T00:00:00Z", "request": request, "response": response}
+        files = {"files": ("a.har", json.dumps({"log": {"entries": [entry]}}))}
+        return finished(owner, owner.post("loads/upload?collection=older", files=files))["report"]
+
+    assert upload("2024-02-01", "<p>new")["added"] == 1
+    assert upload("2024-01-01", "<p>old")["older"] == 1
+    for name, value in {"max_pages": 0, "depth": "x", "collection": " ", "urls": []}.items():
+        refused = owner.post("loads/crawl", json={"urls": [site.url], name: value}).json()
+        assert refused["field"] == name
+        assert "--" not in refused["error"] and "body." not in refused["error"]
+
+
 def test_a_view_from_saving_to_removal(editor):
     text = f"declare variable $most external := 99; ({PRICES})[?price <= $most]"
     view = {"name": "cheap goods", "query": text, "key": ["name"]}
@@ -213,6 +266,7 @@ def test_a_stopped_crawl_goes_on_when_it_is_asked_for_again(shared, owner, site)
     eventually(lambda: "/slow" in [request.path for request in site.requests])
     stopped = owner.delete(f"loads/{started['id']}")
     release.set()
+    assert stopped.json()["report"]["added"] == 1
     assert stopped.json()["state"] == "stopped" and "secret" not in stopped.text
     assert finished(owner, owner.post("loads/crawl", json=asked))["state"] == "finished"
     assert len(shared.list(collection="stop")) == 2

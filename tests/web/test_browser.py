@@ -1,14 +1,13 @@
 """The screens, in Chromium."""
 
-import csv
 import json
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.screens import button, column, downloaded, mark, run_query, sign_in, stored, write
 from tests.web.servers import (
     ENDLESS,
-    PASSWORD,
     PRICES,
     PRODUCTS,
     SHOP,
@@ -16,42 +15,6 @@ from tests.web.servers import (
     product,
     version_of,
 )
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def stored(page):
-    return page.frame_locator("iframe:visible")
-
-
-def column(page, number):
-    return page.locator(f"tbody:visible td:nth-child({number + 1})")
-
-
-def mark(page, target, name):
-    target.click()
-    page.get_by_label("Field name").fill(name)
-    page.keyboard.press("Enter")
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        button(page, "Download").click()
-    with download.value.path().open() as file:
-        return download.value.suggested_filename, list(csv.DictReader(file))
-
-
-def write(page, text):
-    page.locator(".CodeMirror:visible").click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(text)
-
-
-def run_query(page, text):
-    write(page, text)
-    page.keyboard.press("Control+Enter")
 
 
 def test_mark_two_fields_then_preview_save_run_and_download(page, server, shared):
@@ -161,9 +124,7 @@ def test_a_correction_survives_a_run_and_can_be_undone(page, server, shared, tmp
 def test_a_reader_is_refused_an_edit(page, server, shared):
     shared.view_save("guarded", PRICES, key="url")
     page.goto(f"{server.url}/#edit?name=guarded")
-    page.get_by_label("Name").fill("reader1")
-    page.get_by_label("Password").fill(PASSWORD)
-    page.keyboard.press("Enter")
+    sign_in(page, "reader1")
     button(page, "Show, row 1").click()
     expect(page.get_by_role("textbox", name="name")).not_to_be_editable()
     expect(button(page, "Save correction")).to_have_count(0)
@@ -197,7 +158,7 @@ def test_a_query_shows_errors_pages_its_rows_and_can_be_cancelled(page, server):
     button(page, "Result").click()
     run_query(page, "collection('shop')//p[@class = 'stock']/string()")
     button(page, "Page, row 3").click()
-    expect(stored(page).locator("h1")).to_have_text("Pot")
+    expect(stored(page).locator("h1")).to_have_text(["Pot"])
 
 
 def test_pages_come_in_and_show_what_changed(page, server, site, tmp_path):
