@@ -145,6 +145,10 @@ def calibration_table(outcomes: Sequence[Outcome]) -> str:
     rows = []
     for low, high in _CONFIDENCE_BANDS:
         if band := [each for each in outcomes if each.value and low <= each.confidence < high]:
-            stated, right = (mean(it) for it in zip(*((e.confidence, e.is_right) for e in band), strict=True))
-            rows.append([f"{low} to {min(high, 1)}", str(len(band)), f"{stated:.2f}", f"{right:.2f}"])
+            stated, right = (
+                mean(it) for it in zip(*((e.confidence, e.is_right) for e in band), strict=True)
+            )
+            rows.append(
+                [f"{low} to {min(high, 1)}", str(len(band)), f"{stated:.2f}", f"{right:.2f}"]
+            )
     return table(["Confidence", "Values", "Mean confidence", "Share right"], rows)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pagebase import times
@@ -23,20 +24,31 @@ _NONE_FOUND = (
 
 class ExtractionMethods(Base):
     def learn(
-        self, examples: Examples, *, collection: str | None = None, list: bool = False
+        self,
+        examples: Examples,
+        *,
+        collection: str | None = None,
+        list: bool = False,
+        typed: bool = False,
+        types: Mapping[str, str] | None = None,
     ) -> Rule:
         """Writes the query that gives the examples' values, and their like on other pages.
 
         `examples` is a CSV or JSON file, or mappings, each with a page's `url` and a value for
-        each field: a text, a list of texts, or a `Mark`. Two examples for one page, or `list`,
-        ask for a row from each record of a list, and not from each page.
+        each field: a text, a list of texts, a `Mark`, or False if the page has none. An example
+        with a true `no_row` is a page or a record that should give no row. Two examples for one
+        page, or `list`, ask for a row from each record of a list, and not from each page.
+
+        Columns are text. `types` makes the named ones "number" or "date", and `typed` infers the
+        types of the rest.
         """
         from pagebase.learn.fields.examples import read_examples
         from pagebase.learn.fields.learner import learn_from
 
         runner, given = self._get_runner(), read_examples(examples)
         return runner.reading(
-            lambda snapshot: learn_from(runner, snapshot, given, is_list=list), None, collection
+            lambda it: learn_from(runner, it, given, is_list=list, typed=typed, types=types),
+            collection=collection,
         )
 
     def records(

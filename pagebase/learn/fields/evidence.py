@@ -8,6 +8,7 @@ from pagebase.learn.fields.extractors import VISIBLE, Hit
 from pagebase.learn.fields.labels import Labels, is_aside
 from pagebase.learn.fields.occurrences import Occurrence
 from pagebase.learn.fields.weights import ConstantTrust, Label, Size
+from pagebase.learn.page.embedded import DATA
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
 
@@ -92,6 +93,8 @@ def variety(hits: Sequence[Hit], exemplar: Hit, labels: Labels) -> float:
 
 def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
     node = exemplar.node
+    if exemplar.source.origin == DATA:
+        return ConstantTrust.LABELLED
     # A trail of links is the page's own, unlike other navigation.
     if any("crumb" in mark.lower() for each in node.ancestors() for mark in each.marks):
         return ConstantTrust.BREADCRUMB

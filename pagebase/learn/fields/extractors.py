@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from pagebase.embedded.pictures import picture_address
+from pagebase.learn.fields import prices
 from pagebase.learn.fields.cuts import WHOLE, Cut
 from pagebase.learn.page.paths import Path
 from pagebase.learn.page.reading import fold_spaces, local_name
@@ -27,15 +29,29 @@ def _rest_of_line(label: Node) -> str:
 
 
 class Accessor(NamedTuple):
-    """A node's visible text, an attribute, that attribute as an absolute URL, a script, or the rest
-    of the line after a label."""
+    """A node's visible text, an attribute, that attribute as an absolute URL, a script, the rest
+    of the line after a label, or a picture's address. `origin` is `pb:data` or `pb:state` for the
+    text of a node that they give."""
 
     attribute: str = ""
     is_link: bool = False
     is_code: bool = False
     is_line: bool = False
+    is_image: bool = False
+    origin: str = ""
+
+    @property
+    def name(self) -> str:
+        """As a `Mark` says what it reads."""
+        if self.is_image or self.is_link:
+            return "image" if self.is_image else "link"
+        if self.origin or self.is_code:
+            return "data"
+        return f"@{self.attribute}" if self.attribute else "text"
 
     def text_of(self, node: Node) -> str:
+        if self.is_image:
+            return picture_address(node.source, node.tree.base_url) or ""
         if self.is_code:
             return _folded("".join(node.source.itertext()))
         if self.is_line:
@@ -53,6 +69,8 @@ class Accessor(NamedTuple):
         return _folded(value or "")
 
     def write(self, nodes: str) -> str:
+        if self.is_image:
+            return f"pb:image({nodes})"
         if self.is_code:
             return f"{nodes}/string()"
         if self.is_line:
@@ -65,6 +83,7 @@ class Accessor(NamedTuple):
 
 VISIBLE = Accessor()
 LINE = Accessor(is_line=True)
+IMAGE = Accessor(is_image=True)
 
 
 class Hit(NamedTuple):
@@ -80,28 +99,39 @@ class Hit(NamedTuple):
         """The node that has the value in it."""
         return self.node.parent if self.source.is_line else self.node
 
+    @property
+    def is_shown(self) -> bool:
+        return self.source in (VISIBLE, LINE) and self.node.hider < 0
+
 
 Hits = tuple[Hit, ...]
 
 
 def overlap(one: Node, other: Node) -> bool:
-    return one.holds(other) or other.holds(one)
+    return one.tree is other.tree and (one.holds(other) or other.holds(one))
 
 
 class Extractor(NamedTuple):
-    """With a `separator`, each text holds several values."""
+    """With a `separator`, each text holds several values. With `amount`, it reads the current
+    price, and that cut comes last. It reads nothing where `unless` selects something."""
 
     path: Path
     source: Accessor = VISIBLE
     cut: Cut = WHOLE
     separator: str = ""
+    amount: Cut | None = None
+    unless: tuple[Path, ...] = ()
 
     def read(self, unit: Unit, most: int) -> Hits:
         """The first values that are not blank."""
         hits: list[Hit] = []
+        if self.unless and any(marker.select(unit) for marker in self.unless):
+            return ()
         for node in self.path.select(unit):
-            text = self.source.text_of(node)
-            if self.cut is WHOLE and not self.separator:
+            text = prices.current_text(node) if self.amount else self.source.text_of(node)
+            if self.amount:
+                values = [self.amount.apply(self.cut.apply(text)).strip(" ")]
+            elif self.cut is WHOLE and not self.separator:
                 values = [text]
             else:
                 part = self.cut.apply(text)
@@ -114,12 +144,21 @@ class Extractor(NamedTuple):
 
     def write(self, origin: str) -> str:
         """Items whose `pb:text` are the values, among blanks."""
-        items = self.source.write(origin + self.path.text)
+        items = self.write_source(self.write_nodes(origin))
         return items if (each := self.write_cut()) is None else f"{items} ! {each}"
+
+    def write_nodes(self, origin: str) -> str:
+        tests = "".join(f"[not({marker.written_from('.')})]" for marker in self.unless)
+        return self.path.written_from(origin + tests)
+
+    def write_source(self, nodes: str) -> str:
+        return f"local:current({nodes})" if self.amount else self.source.write(nodes)
 
     def write_cut(self, item: str = ".") -> str | None:
         text = f"pb:text({item})"
         cut = self.cut.write(text)
+        if self.amount:
+            return self.amount.write(cut)
         if self.separator:
             return f"tokenize({cut}, {literal(regex_for(self.separator))})"
         return None if cut == text else cut
@@ -135,6 +174,7 @@ class Field:
     spares: list[Extractor] = field(default_factory=list)
     exemplars: list[tuple[Hit, Unit]] = field(default_factory=list)
     """The hits on the examples, each with its unit. Other hits are compared with these."""
+    is_price: bool = False
 
     def read(self, unit: Unit, *, is_redesigned: bool = False) -> Hits:
         extractors = self.extractors + self.spares if is_redesigned else self.extractors

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 from typing import NamedTuple
 
+from pagebase.learn.fields import negatives
 from pagebase.learn.fields.extractors import Field
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.page_types import (
@@ -15,10 +17,11 @@ from pagebase.learn.fields.page_types import (
     surroundings,
 )
 from pagebase.learn.fields.proposals import fragility, label_path, steps_matching
-from pagebase.learn.fields.weights import Guarding, Label
+from pagebase.learn.fields.weights import Guarding, Label, Size
 from pagebase.learn.page.paths import Path, Risk, Step
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
+from pagebase.learn.page.writing import literal, regex_for
 
 _DEEPEST_LANDMARK = 12
 _MOST_CONDITIONS = 3
@@ -34,15 +37,19 @@ class Condition(NamedTuple):
     written: str = ""
     fields: tuple[str, ...] = ()
     """All of which have a value."""
+    owner: str = ""
+    """The field whose own markup it tests."""
 
 
 class Guard(NamedTuple):
     """A page gives a row if any field has a value, any of `inclusions` holds if there are some,
-    and none of `exclusions` does. It counts as redesigned if it lacks the `landmark`."""
+    and none of `exclusions` does. It counts as redesigned if it lacks the `landmark`. With a
+    `marker`, a page that has it gives a row without a value too."""
 
     inclusions: list[Condition]
     exclusions: list[Condition]
     landmark: Path | None = None
+    marker: Condition | None = None
 
 
 def _has(path: Path) -> Condition:
@@ -147,7 +154,12 @@ def guard_for(
         for path in _markers(examples, labels)
         if sum(bool(path.select(unit)) for unit in alike) >= least or len(examples) > 1
     ]
-    conditions += [*map(_has, markers), *map(_has_one, markers if others else [])]
+    boxes = _own_boxes(fields)
+    conditions += [
+        condition(path)._replace(owner=_owner(path, boxes))
+        for condition in (_has, _has_one)[: 1 + bool(others)]
+        for path in markers
+    ]
     if len(fields) > 1:
         risk = max(map(risk_of, fields), key=fragility)
         names = tuple(field.name for field in fields)
@@ -155,7 +167,8 @@ def guard_for(
     clean = [each for each in conditions if not any(map(each.holds, others))]
     inclusions = [each for each in clean if len(each.fields) == 1]
     if len(inclusions) == len(fields):
-        return Guard([], [], landmark)
+        independent = [each for each in clean if each.written and not each.owner]
+        return Guard([], [], landmark, _marker_for(fields, independent, alike, kinds))
     inclusions += _cover(
         conditions, [unit for unit in alike if not _any_holds(inclusions, unit)], others
     )
@@ -174,10 +187,94 @@ def guard_for(
         if not (extra or any(each.fields for each in inclusions)):
             extra = [each for each in clean if each.fields[1:]]
         inclusions += [each for each in extra if each not in inclusions]
+    # If one field's markup changes, its pages must still give rows, so that the checks can name it.
+    for field in fields if fields[1:] else ():
+        free = [each for each in clean if field.name not in (*each.fields, each.owner)]
+        kept = [each for each in inclusions if field.name not in (*each.fields, each.owner)]
+        exposed = [unit for unit in alike if not _any_holds(kept, unit)]
+        if len(exposed) > Guarding.NOISE * len(alike):
+            extra = _cover([*free, *_by_address(alike, others)], exposed, [], len(exposed) / 2)
+            if not extra and _keep_out_all(exclusions := _exclusions(alike, others), others):
+                return Guard([], exclusions, landmark)
+            inclusions += extra
     admitted = [unit for unit in others if _any_holds(inclusions, unit)]
     if others and admitted == others and any(each.written for each in inclusions):
         inclusions = []  # They would keep nothing out.
     return Guard(inclusions, _exclusions(alike, admitted), landmark)
+
+
+def keeping_out(
+    guard: Guard, non_rows: Sequence[Unit], examples: Sequence[Unit], alike: Sequence[Unit]
+) -> Guard:
+    """With exclusions for the pages that are said to be no rows: by a marker, or by address."""
+    exclusions = list(guard.exclusions)
+    for page in non_rows:
+        is_admitted = not guard.inclusions or _any_holds(guard.inclusions, page)
+        if is_admitted and not _any_holds(exclusions, page):
+            marker = negatives.marker_of(page, examples, alike, 0) if examples else None
+            exclusions.append(_has(marker) if marker else _is_page(page))
+    return guard._replace(exclusions=exclusions)
+
+
+def _is_page(page: Unit) -> Condition:
+    written = f"$page[pb:url(.) = {literal(page.tree.page.url)}]"
+    return Condition(lambda unit: unit is page, 0, Risk.NONE, written)
+
+
+def _keep_out_all(exclusions: Sequence[Condition], others: Sequence[Unit]) -> bool:
+    return all(_any_holds(exclusions, unit) for unit in others)
+
+
+def _by_address(alike: Sequence[Unit], others: Sequence[Unit]) -> list[Condition]:
+    """That the URL begins as all of this kind do, or differs from theirs only in its numbers."""
+    urls = [unit.tree.page.url for unit in alike]
+    steps = zip(*(url.split("/")[:-1] for url in urls), strict=False)
+    folder = "/".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, steps))
+    numbered = r"\d+".join(map(regex_for, re.split(r"\d+", urls[0])))
+    conditions = []
+    for pattern in (f"^{regex_for(folder)}/", f"^{numbered}$") if others and urls[1:] else ():
+        match = re.compile(pattern).match
+        if not any(match(unit.tree.page.url) for unit in others):
+            written = f"matches(pb:url($page), {literal(pattern)})"
+            holds = partial(lambda test, unit: test(unit.tree.page.url), match)
+            conditions.append(Condition(holds, Guarding.ADDRESS, Risk.NONE, written))
+    return conditions
+
+
+def _marker_for(
+    fields: Sequence[Field], choices: Sequence[Condition], alike: Sequence[Unit], kinds: PageTypes
+) -> Condition | None:
+    """For a rule whose one field is a price: what only the pages that have one have."""
+    if fields[1:] or not fields[0].is_price or not alike[1:]:
+        return None
+    lacking = [unit for unit in kinds.other if unit not in alike]
+    fitting = [each for each in choices if all(map(each.holds, alike))]
+    fitting = [each for each in fitting if not any(map(each.holds, lacking))]
+    return min(fitting, key=lambda each: each.cost, default=None)
+
+
+def _own_boxes(fields: Sequence[Field]) -> list[tuple[str, Unit, Node]]:
+    """For each exemplar, the largest small element that holds it and no other value or heading."""
+    places = [(it.name, home, hit.node) for it in fields for hit, home in it.exemplars[:6]]
+    boxes = []
+    for name, home, node in places:
+        rivals = [it for other, page, it in places if page is home and other != name]
+        rivals = [it for it in (*rivals, *home.all("h1")) if it.tree is node.tree]
+        box = node
+        for above in node.ancestors():
+            if above.end - above.order > Size.LIST_ITEM or any(map(above.holds, rivals)):
+                break
+            box = above
+        boxes += [(name, home, box)] if node.tree is home.tree else []
+    return boxes
+
+
+def _owner(marker: Path, boxes: Sequence[tuple[str, Unit, Node]]) -> str:
+    for name, home, box in boxes:
+        label = home.tree.texts_before(box, 1) if marker.label else []
+        if any(box.holds(it) or any(map(it.holds, label)) for it in marker.select(home)):
+            return name
+    return ""
 
 
 def _any_holds(conditions: Sequence[Condition], unit: Unit) -> bool:

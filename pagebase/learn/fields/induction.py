@@ -3,8 +3,9 @@ the other pages."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from pagebase.learn.fields import proposals
+from pagebase.learn.fields import data_paths, negatives, prices, proposals
 from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.cuts import WHOLE, cuts_for
 from pagebase.learn.fields.extractors import (
@@ -13,15 +14,18 @@ from pagebase.learn.fields.extractors import (
     VISIBLE,
     Extractor,
     Field,
-    Hits,
     overlap,
 )
 from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.narrowing import is_in_teaser, narrowed
 from pagebase.learn.fields.occurrences import Occurrence, in_element
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate, Ranker
 from pagebase.learn.fields.scoring import Scorer
-from pagebase.learn.fields.weights import PathCost, Selection, Size
+from pagebase.learn.fields.votes import Verdict, Votes
+from pagebase.learn.fields.weights import PathCost, Selection, Size, StepCost
+from pagebase.learn.page.embedded import DATA, STATE
+from pagebase.learn.page.kinds_of_value import names_a_price
 from pagebase.learn.page.paths import Path, Risk, Step
 from pagebase.learn.page.reading import BLOCKS, TEXT
 from pagebase.learn.page.tree import Unit
@@ -29,7 +33,9 @@ from pagebase.learn.page.writing import literal
 
 _MOST_OCCURRENCES = 7
 _FEWEST_OCCURRENCES = 3
+_MOST_EMBEDDED = {DATA: 3, STATE: 2}
 _PATHS_TRIED = 36
+_PATHS_NARROWED = 5
 _MOST_CUTS = 20
 _MOST_ALTERNATIVES = 6
 _MOST_FOR_COVERAGE = 3
@@ -37,23 +43,42 @@ _MOST_FOR_COVERAGE = 3
 
 
 def _restates(candidate: Candidate, chosen: Candidate) -> bool:
-    """Whether it reads the same values from the page's heading, title or metadata. A part of a
-    list of keywords does not count, since the next moves up when it is missing."""
+    """Whether it reads the same values from the page's heading, title or metadata, or shows
+    what the chosen one reads from declared data. A part of a list of keywords does not count,
+    since the next moves up when it is missing."""
     extractor = candidate.best[1]
-    starts = ("//h1", "//title", "//meta") if extractor.cut is WHOLE else ("//h1", "//title")
+    starts = ("//h1", "//title", *("//meta", f"/{DATA}") * (extractor.cut is WHOLE))
     pairs = zip(candidate.sampled, chosen.sampled, strict=True)
     same = [ours[0].value == theirs[0].value for ours, theirs in pairs if ours and theirs]
     agrees = sum(same) >= Selection.MIN_RESTATED * len(same)
-    return agrees and extractor.path.text.startswith(starts)
+    is_shown = chosen.exemplar.source.origin and candidate.exemplar.is_shown
+    return agrees and bool(is_shown or extractor.path.text.startswith(starts))
+
+
+def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
+    """Whether every example shows it as the amount that applies now."""
+
+    def is_current(each: Occurrence) -> bool:
+        is_money = each.is_money or (names_a_price(name) and prices.is_number(each.value))
+        return each.source == VISIBLE and is_money and each.value in prices.current_text(each.node)
+
+    return not prices.names_a_former_price(name) and all(
+        any(map(is_current, annotation.occurrences)) for annotation in annotations
+    )
 
 
 def _total_cost(path: Path) -> float:
     return path.cost + PathCost.FRAGILITY * fragility(path.risk) + PathCost.STRAYS * path.strays
 
 
+def _is_unscoped(path: Path, view: Occurrence) -> bool:
+    is_marked = path.label or Risk.IDS in path.risk
+    return view.source == VISIBLE and not is_marked and len(path.steps) == 1
+
+
 class FieldLearner:
     """`sample` gives each unlabelled unit its weight: how surely it is of the examples' kind.
-    `head` starts each record, where records span siblings."""
+    `head` starts each record, where records span siblings. `absent` are units without a value."""
 
     def __init__(
         self,
@@ -63,15 +88,19 @@ class FieldLearner:
         sample: dict[Unit, float],
         labels: Labels,
         head: Step | None = None,
+        absent: Sequence[Unit] = (),
     ) -> None:
-        self._field = Field(name, is_list)
+        self._field = Field(name, is_list, is_price=not is_list and _is_price(name, annotations))
+        self._absent = absent
+        self.verdicts: dict[Unit, Verdict] = {}
+        """On each sampled unit that has a value, once the field is learned."""
         self._annotations, self._labels, self._head = annotations, labels, head
-        self._units = [unit for unit, weight in sample.items() if weight > 0]
+        self._units = [unit for unit, weight in sample.items() if weight > 0 and unit not in absent]
         self._all_units = [*(each.unit for each in annotations), *self._units]
         self._weights = [sample[unit] for unit in self._units]
         self._scorer = Scorer(name, labels)
         self._most = MOST_VALUES if is_list else 1
-        self._candidates: dict[tuple[tuple[Hits, ...], tuple[Hits, ...]], Candidate] = {}
+        self._candidates: dict[object, Candidate] = {}
         self._trials: dict[object, list[Candidate | None]] = {}
 
     def learn(self) -> Field:
@@ -84,20 +113,45 @@ class FieldLearner:
                 self._propose(annotation)
         candidates = list(self._candidates.values())
         examples = [(each.unit, len(each.values)) for each in self._annotations]
-        ranker = Ranker(self._scorer, self._labels, examples, self._units, self._field.is_list)
+        is_list, is_price = self._field.is_list, self._field.is_price
+        ranker = Ranker(self._scorer, self._labels, examples, self._units, is_list, is_price)
         ranker.score(candidates, self._annotations[0].occurrences)
+        votes = Votes(candidates, self._weights, is_price=is_price)
+        votes.discount(candidates)
         chain = self._chain(candidates)
-        self._field.extractors = [each.best[1] for each in chain]
-        if chain and not self._field.is_list:
-            self._add_fallbacks(candidates)
+        self._field.extractors = [self._silenced(each.best[1]) for each in chain]
+        for n, unit in enumerate(self._units):
+            if (link := next((it for it in chain if it.sampled[n]), None)) and self._field.read(
+                unit
+            ):
+                self.verdicts[unit] = votes.verdict(link, n)
+        if chain and not is_list:
+            spare = (each for each in candidates if self._may_back_up(each, chain[0]))
+            self._add_fallbacks([each for each in spare if each.exemplar.source.origin != STATE])
         for annotation in self._annotations:
             if annotation.is_met_by(hits := self._field.read(annotation.unit)):
                 self._field.exemplars.append((hits[0], annotation.unit))
         return self._field
 
+    def _silenced(self, extractor: Extractor) -> Extractor:
+        """Where no path avoids a value that should not be there, its page's status may."""
+        examples = [each.unit for each in self._annotations]
+        for unit in self._absent:
+            if extractor.read(unit, 1):
+                marker = negatives.marker_of(unit, examples, self._units, Selection.MAX_SILENCED)
+                extractor = extractor._replace(unless=(*extractor.unless, *filter(None, [marker])))
+        return extractor
+
     def _propose(self, annotation: Annotation) -> None:
         saliences = {each: self._scorer.salience(each) for each in annotation.occurrences}
+        if self._field.is_price:
+            saliences = {it: n + Selection.MONEY * it.is_money for it, n in saliences.items()}
         likeliest = sorted(saliences, key=saliences.__getitem__, reverse=True)
+        for origin, most in _MOST_EMBEDDED.items():
+            for view in [each for each in likeliest if each.source.origin == origin][:most]:
+                for path in self._shortlist(view, annotation, _PATHS_TRIED // 3):
+                    self._try(path, self._cuts(view, annotation)[:4], view, annotation, 0)
+        likeliest = [each for each in likeliest if not each.source.origin]
         for rank, occurrence in enumerate(likeliest[:_MOST_OCCURRENCES]):
             lag = saliences[likeliest[0]] - saliences[occurrence]
             if rank >= _FEWEST_OCCURRENCES and lag > Selection.MAX_LAG:
@@ -112,7 +166,10 @@ class FieldLearner:
     def _shortlist(self, view: Occurrence, annotation: Annotation, width: int) -> list[Path]:
         """The simplest paths to the node, and the simplest few for each kind of fragility."""
         usable: dict[str, Path] = {}
-        for path in sorted(self._paths(annotation.unit, view), key=_total_cost):
+        proposed = sorted(self._paths(annotation.unit, view), key=_total_cost)
+        for path in sorted(
+            [*proposed, *self._narrowed(proposed, view, annotation)], key=_total_cost
+        ):
             if path.text not in usable and self._reaches(path, view, annotation):
                 usable[path.text] = path
         kinds: Counter[tuple[Risk, str, bool, int]] = Counter()
@@ -124,6 +181,28 @@ class FieldLearner:
             cost = _total_cost(path) + PathCost.REDUNDANT * kinds[sort]
             listed.append((cost + PathCost.AMBIGUOUS * (count > 1), path))
         return [path for _, path in sorted(listed, key=lambda each: each[0])[:width]]
+
+    def _narrowed(
+        self, paths: list[Path], view: Occurrence, annotation: Annotation
+    ) -> Iterator[Path]:
+        """The simplest paths that also select what no example wants, with a test against that."""
+        home, is_list = annotation.unit, self._field.is_list
+        fitting = (path for path in paths if view.node in path.select(home))
+        for path in () if view.source.origin else islice(fitting, _PATHS_NARROWED):
+            wanted, unwanted = [], [node for unit in self._absent for node in path.select(unit)]
+            for each in self._annotations:
+                nodes = path.select(each.unit)[:200]
+                right = [it for it in nodes if each.has(it, view.source)]
+                wanted += right if is_list else right[:1]
+                unwanted += [
+                    it for it in nodes if right and it not in right and view.source.text_of(it)
+                ]
+            if home.is_page and not is_list and not is_in_teaser(view.node):
+                firsts = (node for unit in self._units for node in path.select(unit)[:1])
+                unwanted[:0] = filter(is_in_teaser, firsts)
+            # Of a list, the examples may give only some values.
+            if unwanted and wanted and (not is_list or len(wanted) > 2 * len(unwanted)):
+                yield from narrowed(path, wanted, unwanted)
 
     def _reaches(self, path: Path, view: Occurrence, annotation: Annotation) -> bool:
         # A path that names the value finds no other.
@@ -138,7 +217,8 @@ class FieldLearner:
             return True
         # An earlier node is passed over only if it is blank, or lacks the label of a cut.
         if view.is_whole:
-            return not view.source.text_of(nodes[0])
+            is_former = self._field.is_price and view.source == VISIBLE
+            return not (prices.current_text if is_former else view.source.text_of)(nodes[0])
         return len(nodes) <= 8 and all(node.end - node.order < Size.SKIPPED for node in nodes)
 
     def _views(self, occurrence: Occurrence, unit: Unit) -> Iterator[tuple[float, Occurrence]]:
@@ -156,7 +236,9 @@ class FieldLearner:
         for rank, ancestor in enumerate(node.ancestors()):
             if rank > 2 or not unit.holds(ancestor) or ancestor.end - ancestor.order > Size.LINE:
                 break
-            if view := in_element(occurrence, ancestor):
+            if self._field.is_price and prices.current_text(ancestor) == occurrence.text:
+                yield PathCost.WRAPPER, occurrence._replace(node=ancestor)
+            elif view := in_element(occurrence, ancestor):
                 if view.text == occurrence.text:
                     yield PathCost.WRAPPER, view
                 elif not view.is_whole and self._is_one_line(view, occurrence):
@@ -182,11 +264,20 @@ class FieldLearner:
             if stop < second <= min(last, stop + 5):
                 separator = view.text[stop:second].strip() or " "
                 stop = last + len(annotation.values[-1])
+        if self._field.is_price and view.source == VISIBLE:
+            text = prices.current_text(view.node)
+            start = start if text == view.text else text.find(view.value)
+            cuts = cuts_for(text, start, start + len(view.value))[:_MOST_CUTS] if start >= 0 else []
+            return [
+                Extractor(Path(), VISIBLE, it, "", prices.amount_cut(view.value, it)) for it in cuts
+            ]
         cuts = cuts_for(view.text, start, stop)[:_MOST_CUTS]
         return [Extractor(Path(), view.source, cut, separator) for cut in cuts]
 
     def _paths(self, unit: Unit, view: Occurrence) -> Iterator[Path]:
-        if view.source == LINE:
+        if view.source.origin:
+            yield from data_paths.paths_into(view.source.origin, view.node)
+        elif view.source == LINE:
             for text in view.node.below(TEXT)[:1]:
                 path, anchor = proposals.label_path(text, self._labels)
                 yield from [path] if anchor is view.node else []
@@ -220,6 +311,9 @@ class FieldLearner:
                 )
                 risk = Risk.NONE if is_local else Risk.ORDER
                 path = path.penalized(PathCost.SEVERAL_TEXTS + crowded, risk)
+        if self._field.is_price and annotation.unit.is_page and _is_unscoped(path, view):
+            path = path.penalized(StepCost.UNSCOPED_PRICE)
+        selections += tuple(tuple(path.select(unit)) for unit in self._absent)
         trials = self._trials.setdefault((selections, view.source, view.text, view.start), [])
         for rank, bare in enumerate(cuts):
             extractor = bare._replace(path=path)
@@ -234,10 +328,11 @@ class FieldLearner:
             return None
         labelled = tuple(extractor.read(each.unit, self._most) for each in self._annotations)
         sampled = tuple(extractor.read(unit, self._most) for unit in self._units)
-        if (labelled, sampled) not in self._candidates:
+        gives_absent = any(extractor.read(unit, 1) for unit in self._absent)
+        if (key := (labelled, sampled, gives_absent)) not in self._candidates:
             right = (n for n, each in enumerate(self._annotations) if each.is_met_by(labelled[n]))
-            self._candidates[labelled, sampled] = Candidate(labelled, sampled, frozenset(right))
-        return self._candidates[labelled, sampled]
+            self._candidates[key] = Candidate(labelled, sampled, frozenset(right), gives_absent)
+        return self._candidates[key]
 
     def _chain(self, candidates: list[Candidate]) -> list[Candidate]:
         """Each link answers where those before it are silent: first until the examples are met,
@@ -261,6 +356,7 @@ class FieldLearner:
             is_unanchored = extractor.path.strays and not extractor.path.label
             least = Selection.MIN_UNANCHORED if is_unanchored else Selection.MIN_CONFIDENCE
             is_usable = Risk.ORDER not in extractor.path.risk and not self._field.is_list
+            is_usable &= self._may_back_up(candidate, chain[0])
             # It must read the examples where the chosen rule does, or it is of some other field.
             is_usable &= any(
                 link.labelled[n]
@@ -281,6 +377,11 @@ class FieldLearner:
             unmet = {n for n in unmet if not best.labelled[n]}
             units = {n for n in units if not best.sampled[n]}
         return chain
+
+    def _may_back_up(self, candidate: Candidate, chosen: Candidate) -> bool:
+        """Where a page shows no price, the one in its metadata is stale."""
+        is_unseen = chosen.exemplar.is_shown and not candidate.exemplar.is_shown
+        return not candidate.gives_absent and not (self._field.is_price and is_unseen)
 
     def _is_a_guess(self, path: Path) -> bool:
         """Whether it takes the first of many elements that nothing marks."""
@@ -316,6 +417,8 @@ class FieldLearner:
             if any(extractor.path.text == each.path.text for each in chosen.extractors):
                 continue
             is_safe = agrees and not extractor.path.strays and Risk.ORDER not in extractor.path.risk
+            # On a page without a price, a looser path would find another product's.
+            is_safe &= not chosen.is_price or bool(extractor.path.label)
             if agrees and extractor.path.label and Risk.ORDER in risks[0] & ~extractor.path.risk:
                 # After a reordering the first extractor would not be silent, but wrong.
                 chosen.extractors.insert(0, extractor)

@@ -1,14 +1,18 @@
 """Learns on a sample, runs the rule on every page, and learns again from the pages in doubt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from statistics import fmean
 from typing import Any
 
 from pagebase.errors import InputError
 from pagebase.learn.fields import queries, wrappers
 from pagebase.learn.fields.annotations import AnnotatedExample, TrainingSet, annotate_examples
+from pagebase.learn.fields.column_types import ColumnType, check_types, column_type, inferred_type
 from pagebase.learn.fields.examples import Example, Examples, read_examples
-from pagebase.learn.fields.occurrences import key_of
 from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
+from pagebase.learn.fields.weights import Certainty
+from pagebase.learn.keys import suggest_key
 from pagebase.learn.page.sampling import Sample, in_turn, spread
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
@@ -18,38 +22,62 @@ _DOUBTFUL_PAGES = 10
 _DROPPED_PAGES = 6
 _ENOUGH_ALIKE = 10
 _EXAMPLES_AT_A_TIME = 10
-_SUGGESTIONS = 5
+_SUGGESTIONS = 10
+_GAPS: tuple[object, ...] = (None, "", [])
 _WARNINGS = 20
 _LONE_RECORD = "no other record is like the example; give a second one from the same list"
 
 _Rows = list[dict[str, Any]]
 
 
-def learn(runner: Runner, snapshot: Snapshot, examples: Examples, *, is_list: bool = False) -> Rule:
-    """The rule that gives the examples' values, and their like on the snapshot's other pages."""
-    return learn_from(runner, snapshot, read_examples(examples), is_list=is_list)
+def learn(
+    runner: Runner,
+    snapshot: Snapshot,
+    examples: Examples,
+    *,
+    is_list: bool = False,
+    shown_only: bool = False,
+) -> Rule:
+    """The rule that gives the examples' values, and their like on the snapshot's other pages.
+
+    With `shown_only` it reads no declared data and no script.
+    """
+    given = read_examples(examples)
+    return learn_from(runner, snapshot, given, is_list=is_list, shown_only=shown_only)
 
 
 def learn_from(
-    runner: Runner, snapshot: Snapshot, examples: Sequence[Example], *, is_list: bool = False
+    runner: Runner,
+    snapshot: Snapshot,
+    examples: Sequence[Example],
+    *,
+    is_list: bool = False,
+    shown_only: bool = False,
+    typed: bool = False,
+    types: Mapping[str, str] | None = None,
 ) -> Rule:
-    training = annotate_examples(snapshot, examples)
+    check_types(types or {}, list(dict.fromkeys(name for it in examples for name in it.values)))
+    training = annotate_examples(snapshot, examples, shown_only=shown_only)
     if not training.labelled:
         raise _nothing_learned(training)
     urls = list(dict.fromkeys(each.page.tree.page.url for each in training.labelled))
+    taught = {page.tree.page.url for page in training.pages}
     is_list = is_list or training.repeats_a_page
     learn_wrapper = wrappers.list_wrapper if is_list else wrappers.page_wrapper
-    sample = Sample(snapshot, (each.page for each in training.labelled))
+    sample = Sample(snapshot, (each.page for each in training.labelled), known=taught)
     query, rows, batch = "", _Rows(), _first_batch(training)
     for is_last in (False, True):
-        wrapper, alike = learn_wrapper(training._replace(labelled=batch), sample.units)
+        wrapper, alike, verdicts = learn_wrapper(training._replace(labelled=batch), sample.units)
         if not wrapper.fields:
             raise _nothing_learned(training)
-        if query != (query := queries.query_for(wrapper, snapshot.collection, urls)):
+        if query != (query := queries.query_for(wrapper, snapshot.collection, urls, {})):
             rows = runner.answer(Request(query), snapshot).rows()
         exemplars = {each.name: [hit.value for hit, _ in each.exemplars] for each in wrapper.fields}
-        doubts = doubtful_pages(rows, exemplars, urls)
         matched = dict.fromkeys(row["url"] for row in rows)
+        verdicts = {
+            name: [it for it in each if it[0] in matched] for name, each in verdicts.items()
+        }
+        doubts = doubtful_pages(rows, exemplars, verdicts, taught)
         further = [each.url for each in doubts if sample.is_new(each.url)][:_DOUBTFUL_PAGES]
         if len(alike) < _ENOUGH_ALIKE:
             further += spread([url for url in matched if sample.is_new(url)], _ENOUGH_ALIKE)
@@ -63,25 +91,67 @@ def learn_from(
         batch += spread(missed, _EXAMPLES_AT_A_TIME)
         sample.add(list(dict.fromkeys(further)))
 
-    rowless = [unit.tree.page.url for unit in alike if unit.tree.page.url not in matched]
-    doubts[:0] = [Suggestion(url, "like the examples, but gives no row") for url in rowless[:2]]
+    rowless = [url for unit in alike if (url := unit.tree.page.url) not in matched]
+    lost = [
+        Suggestion(it, "like the examples, but gives no row") for it in rowless if it not in taught
+    ]
+    chosen = {name: _type_of(name, training, rows, typed, types or {}) for name in exemplars}
+    given, unread = rows, list[Suggestion]()
+    if query != (query := queries.query_for(wrapper, snapshot.collection, urls, chosen)):
+        given = runner.answer(Request(query), snapshot).rows()
+        unread = list(_unread(rows, given, chosen))
+    suggestions: dict[str, Suggestion] = {}
+    for suggestion in in_turn([lost, unread, doubts]):
+        suggestions.setdefault(suggestion.url, suggestion)
     return Rule(
         query=query,
         locator=queries.locator_for(wrapper),
         pages=len(snapshot.current()),
         matched=len(matched),
         rows=len(rows),
-        filled={name: sum(bool(row[name]) for row in rows) for name in exemplars},
+        filled={name: sum(row[name] not in _GAPS for row in given) for name in exemplars},
         unlearned={
             name: _reason(training, name) for name in training.misses if name not in exemplars
         },
         warnings=[
             *(f"{name}: {miss}" for name in exemplars for miss in training.misses[name]),
             *(warning for _, warning in unmet[:_WARNINGS]),
+            *islice(_unwanted(training, rows, list(exemplars), is_list), _WARNINGS),
             *([_LONE_RECORD] if is_list and len(rows) == 1 else []),
         ],
-        suggestions=doubts[:_SUGGESTIONS],
+        suggestions=list(suggestions.values())[:_SUGGESTIONS],
+        confidence={
+            name: round(fmean([it.probability for _, it in judged] or [Certainty.UNTESTED]), 3)
+            for name, judged in verdicts.items()
+        },
+        reads={each.name: each.extractors[0].source.name for each in wrapper.fields},
+        types={name: each.name for name, each in chosen.items()},
+        key=suggest_key(rows if is_list else ({"url": url} for url in matched)),
     )
+
+
+def _texts(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _type_of(
+    name: str, training: TrainingSet, rows: _Rows, typed: bool, types: Mapping[str, str]
+) -> ColumnType:
+    if not (typed or name in types):
+        return ColumnType()
+    texts = [text for row in rows for text in _texts(row[name])]
+    annotations = [each.annotations[name] for each in training.labelled if name in each.annotations]
+    examples = [(each.typed, found.value) for each in annotations for found in each.occurrences[:9]]
+    language = annotations[0].unit.tree.page.root.get("lang", "")
+    return column_type(types.get(name) or inferred_type(name, texts), texts, examples, language)
+
+
+def _unread(rows: _Rows, typed: _Rows, types: Mapping[str, ColumnType]) -> Iterator[Suggestion]:
+    """The pages with a text that is not of its column's type."""
+    for row, converted in zip(rows, typed, strict=True):
+        for name, each in types.items():
+            if len(_texts(converted[name])) < len(_texts(row[name])):
+                yield Suggestion(row["url"], f"{name} {str(row[name])[:50]!r} is no {each.name}")
 
 
 def _reason(training: TrainingSet, name: str) -> str:
@@ -106,19 +176,39 @@ def _first_batch(training: TrainingSet) -> list[AnnotatedExample]:
     return batch
 
 
+def _rows_on(rows: _Rows, examples: Sequence[AnnotatedExample]) -> dict[str, _Rows]:
+    by_page: dict[str, _Rows] = {each.page.tree.page.url: [] for each in examples}
+    for row in rows:
+        by_page.get(row["url"], []).append(row)
+    return by_page
+
+
 def _unmet(
     training: TrainingSet, rows: _Rows, fields: list[str]
 ) -> Iterator[tuple[AnnotatedExample, str]]:
     """The examples that the query, as an engine runs it, does not reproduce, and a warning."""
-    urls = {each.page.tree.page.url for each in training.labelled}
-    given: dict[tuple[str, str], set[str]] = {(url, name): set() for url in urls for name in fields}
-    for row in rows:
-        for name in fields if row["url"] in urls else ():
-            values = row[name] if isinstance(row[name], list) else [row[name] or ""]
-            given[row["url"], name].update(map(key_of, values))
+    by_page = _rows_on(rows, training.labelled)
     for each in training.labelled:
         url = each.page.tree.page.url
         for name in filter(each.annotations.__contains__, fields):
-            for value in each.annotations[name].values:
-                if key_of(value) not in given[url, name]:
-                    yield each, f"{name}: the rule does not give {value!r} on {url}"
+            annotation = each.annotations[name]
+            if not annotation.is_among([it for row in by_page[url] for it in _texts(row[name])]):
+                yield each, f"{name}: the rule does not give {annotation.values[0]!r} on {url}"
+
+
+def _unwanted(
+    training: TrainingSet, rows: _Rows, fields: list[str], is_list: bool
+) -> Iterator[str]:
+    """A warning for each negative example that the query does not respect."""
+    examples = [each for each in training.labelled if each.absent]
+    examples += [*training.blank, *training.non_rows]
+    by_page = _rows_on(rows, examples)
+    for each in examples:
+        url = each.page.tree.page.url
+        known = [name for name in fields if name in each.annotations and is_list]
+        for row in by_page[url]:
+            if all(each.annotations[name].is_among(_texts(row[name])) for name in known):
+                if each in training.non_rows:
+                    yield f"the rule still gives a row that is none on {url}"
+                for name in (name for name in fields if name in each.absent and row[name]):
+                    yield f"{name}: the rule gives {row[name]!r} on {url}, which has none"

@@ -1,5 +1,6 @@
 """Chooses the paths from a page to the records of its list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
@@ -8,6 +9,7 @@ from pagebase.learn.fields.lists import Record
 from pagebase.learn.fields.proposals import (
     anchored_paths,
     fragility,
+    label_path,
     steps_matching,
     structural_paths,
 )
@@ -19,6 +21,7 @@ from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
 
 _RECORDS_COMPARED = 150
+_AD = re.compile(r"\b(?:ads?|advert\w*|sponsor\w*|promo\w*|anzeige)\b|广告", re.IGNORECASE)
 
 
 def record_paths(
@@ -79,6 +82,49 @@ def record_paths(
             if Risk.CLASSES in best.risk and len(chosen) == 1:
                 spare = min(sturdy, key=lambda it: it.cost + fragility(it.risk), default=None)
     return chosen, spare if len(chosen) == 1 else None
+
+
+def without(
+    path: Path, wanted: Sequence[Node], non_rows: Sequence[tuple[Unit, list[Node]]]
+) -> Path:
+    """The path, less the records that hold a value of an example that is no row, and their like.
+
+    They are told by their markup if that differs, and else by that value.
+    """
+    for page, places in non_rows:
+        records = path.select(page)
+        for record in records:
+            place = next((each for each in places if record.holds(each)), None)
+            if place and not any(record.holds(each) for each in wanted):
+                parts = [
+                    Path().then(it) for e in record.below("*")[:30] for it in steps_matching(e)[1:2]
+                ]
+                labels = [
+                    label_path(it, Labels(()))[0]
+                    for it in record.below(TEXT)
+                    if _AD.fullmatch(it.text)
+                ]
+                own = [step.tests[0] for step in steps_matching(record)[1:]]
+                tests = [*own, *map(paths.has_path, (*labels, *parts))]
+                counts = {
+                    test: sum(bool(test.holds(each)) for each in records)
+                    for test in tests
+                    if test.holds(record)
+                    and not any(map(test.holds, wanted))
+                    and "@id" not in test.written
+                }
+                rare = [
+                    test
+                    for test in counts
+                    if counts[test] <= ListChoice.MAX_UNWANTED * len(records)
+                ]
+                named = paths.has_path(
+                    Path().then(Step("descendant", TEXT, paths.text_is((place.first_text(),))))
+                )
+                telling = [test for test in rare if _AD.search(test.written)]
+                path = path.where(paths.lacks(next(iter(telling or rare), named)))
+                break
+    return path
 
 
 def _record_paths(page: Unit, record: Record, labels: Labels) -> Iterator[Path]:

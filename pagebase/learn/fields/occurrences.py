@@ -3,20 +3,34 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from pagebase.embedded.addresses import absolute
+from pagebase.embedded.pictures import PICTURES
 from pagebase.learn.fields import spellings
-from pagebase.learn.fields.extractors import VISIBLE, Accessor
+from pagebase.learn.fields.extractors import IMAGE, VISIBLE, Accessor
+from pagebase.learn.page.embedded import DATA, STATE, embedded_in
+from pagebase.learn.page.kinds_of_value import is_amount, is_in_amount
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Tree
 
 _TYPOGRAPHY = str.maketrans("‘’‚′“”„″–—‐‑−", "''''\"\"\"\"-----")
-_LINKS = ("href", "src", "data-src", "action", "poster")
-_NO_VALUES = ("style", "width", "height", "colspan", "rowspan", "border", "size", "tabindex")
+_LINKS = ("href", "src", "data-src", "data-href", "data-url", "action", "poster")
+_NO_VALUES = re.compile(
+    r"style|width|height|colspan|rowspan|border|size|sizes|tabindex|srcset|integrity|nonce"
+    r"|d|points|viewBox|transform|fill|stroke.*|offset|c?[xy][12]?|r[xy]?|{.*"
+)
+_MACHINERY = re.compile(r"class|id|for|aria-(?!label$).*|on.*|.*src.*|poster")
+"""Attributes from which a value is cut only if the page has it nowhere else."""
+_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|css|js|woff2?)\b", re.IGNORECASE)
+_ADDRESS = re.compile(r"[^\s]*[/.?][^\s]*")
+_SHORTEST_CODE = 4
+_SHORTEST_PHRASE = 6
+_LONGEST_PHRASE = 400
 _LONGEST_CUT_TEXT = 20_000
 _MOST_PLACES = 400
 
@@ -38,6 +52,20 @@ class Occurrence(NamedTuple):
     def is_whole(self) -> bool:
         return self.stop - self.start == len(self.text)
 
+    @property
+    def is_money(self) -> bool:
+        """Whether it is shown as an amount, or as the number of one."""
+        if self.source != VISIBLE or not any(map(str.isdigit, self.value)):
+            return False
+        if is_in_amount(self.text, self.start, self.stop):
+            return True
+        near = self.node.tree.texts_before, self.node.tree.texts_after
+        before, after = ("".join(it.text for it in texts(self.node, 1))[:5] for texts in near)
+        return self.is_whole and any(
+            not any(map(str.isdigit, sign)) and is_amount(text)
+            for sign, text in ((before, before + self.text), (after, self.text + after))
+        )
+
 
 @cache
 def _letter_key(character: str) -> str:
@@ -50,6 +78,11 @@ def key_of(text: str) -> str:
     if text.isascii():
         return "".join(text.lower().split())
     return "".join(map(_letter_key, text))
+
+
+def letters_of(text: str) -> str:
+    """The same whatever its punctuation."""
+    return "".join(filter(str.isalnum, key_of(text)))
 
 
 def _continues(left: str, right: str) -> bool:
@@ -81,25 +114,93 @@ def _spans(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, int]]:
                 yield start, stop
 
 
-def find(tree: Tree, value: str) -> list[Occurrence]:
-    """As typed, or else as the page spells that number or day."""
+def find(
+    tree: Tree, value: str, *, is_item: bool = False, shown_only: bool = False
+) -> list[Occurrence]:
+    """As typed, or as the page spells that address, number or day. An item of a list may differ
+    in its punctuation too. `shown_only` leaves out the page's declared data and its scripts."""
     if not (key := key_of(value)):
         return []
-    for pattern in filter(None, (re.escape(key), spellings.number_pattern(key))):
-        if found := _anywhere(tree, re.compile(pattern)):
-            typed = "".join(value.split())
-            as_typed = [each for each in found if "".join(each.value.split()) == typed]
-            return as_typed if any(each.source == VISIBLE for each in as_typed) else found
-    days = [
-        found for it in spellings.date_patterns(key) if (found := _anywhere(tree, re.compile(it)))
-    ]
-    return days[0] if len(days) == 1 else []
+    origins = () if shown_only or tree.is_xml else (DATA, STATE)
+    literal = re.compile(re.escape(key))
+    found = _anywhere(tree, literal, origins)
+    if addresses := list(_as_address(tree, value.strip())):
+        whole = (it for it in found if it.is_whole and it.source.attribute in ("", "content"))
+        return [*addresses, *(each for each in whole if each.value == addresses[0].value)]
+    typed = "".join(value.split())
+    as_typed = [each for each in found if "".join(each.value.split()) == typed]
+    if is_shown := any(each.source == VISIBLE for each in as_typed):
+        found = as_typed
+    if number := spellings.number_pattern(key):
+        spelled = _anywhere(tree, re.compile(number), origins)
+        found += [each for each in spelled if each.is_money or not is_shown]
+    elif is_item and not is_shown and _SHORTEST_PHRASE <= len(letters_of(key)) <= _LONGEST_PHRASE:
+        loose = re.compile(r"\W{0,4}".join(letters_of(key)) + r"[).*]{0,3}")
+        found += _anywhere(tree, loose, origins)
+    if found:
+        return list(dict.fromkeys(found))
+    patterns = map(re.compile, spellings.date_patterns(key))
+    days = [found for it in patterns if (found := _anywhere(tree, it, origins))]
+    if days:
+        return days[0] if len(days) == 1 else []
+    return next(filter(None, _last_resorts(tree, literal, origins)), [])
 
 
-def _anywhere(tree: Tree, pattern: re.Pattern[str]) -> list[Occurrence]:
-    """In text, across inline markup, in attributes, and failing those in scripts."""
-    found = [*_in_text(tree, pattern), *_in_attributes(tree, pattern)]
-    return found or list(_in_scripts(tree, pattern))
+def _anywhere(tree: Tree, pattern: re.Pattern[str], origins: Sequence[str]) -> list[Occurrence]:
+    """In text, across inline markup, in attributes, and as a whole member of embedded data."""
+    found = [*_in_text(tree, pattern), *_in_attributes(tree, pattern, is_last_resort=False)]
+    return found + [each for each in _in_data(tree, pattern, origins) if each.is_whole]
+
+
+def _last_resorts(
+    tree: Tree, pattern: re.Pattern[str], origins: Sequence[str]
+) -> Iterator[list[Occurrence]]:
+    yield [each for each in _in_data(tree, pattern, origins) if _stands_apart(each)]
+    yield list(filter(_stands_apart, _in_scripts(tree, pattern))) if origins else []
+    yield list(_in_attributes(tree, pattern, is_last_resort=True))
+
+
+def _stands_apart(found: Occurrence) -> bool:
+    """In a code, as `f49f1`, a letter and a digit are of one word."""
+    edges = found.text[max(0, found.start - 1) : found.start] + found.text[found.stop :][:1]
+    return not any(each.isascii() and each.isalnum() for each in edges)
+
+
+def _as_address(tree: Tree, typed: str) -> Iterator[Occurrence]:
+    """The pictures and links that have the address, in whatever form either is written."""
+    if not _ADDRESS.fullmatch(typed) or not (address := absolute(typed, tree.base_url)):
+        return
+    last = max(re.split(r"[/?]", typed)[-2:], key=len)
+    for node in tree.named("*"):
+        sources = []
+        if node.name in PICTURES:
+            around = node.parent.children if node.parent.name == "picture" else [node]
+            words = (
+                it for e in around if e.is_element for v in e.source.values() for it in v.split()
+            )
+            references = (word.rstrip(",") for word in words if last in word)
+            if address in (
+                IMAGE.text_of(node),
+                *(absolute(it, tree.base_url) for it in references),
+            ):
+                sources.append(IMAGE)
+        else:
+            names = (*_LINKS, *["content"] * (node.name == "meta" and "/" in typed))
+            links = (Accessor(name, is_link=True) for name in names if node.get(name))
+            sources += [link for link in links if link.text_of(node) == address]
+        for source in sources:
+            if text := source.text_of(node):
+                yield Occurrence(node, source, text, 0, len(text))
+
+
+def _in_data(tree: Tree, pattern: re.Pattern[str], origins: Sequence[str]) -> Iterator[Occurrence]:
+    for origin in origins:
+        for text in embedded_in(tree, origin).all(TEXT):
+            if pattern.search(key_of(text.text)):
+                top = [text.parent, *text.parent.ancestors()][-1]
+                # OpenGraph's `meta` elements are read where they stand.
+                if top.get("syntax") != "opengraph":
+                    yield from _in(text.parent, Accessor(origin=origin), pattern)
 
 
 def _in(node: Node, source: Accessor, pattern: re.Pattern[str]) -> list[Occurrence]:
@@ -128,17 +229,24 @@ def _in_text(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]:
             yield from (each for each in _in(node, VISIBLE, pattern) if each.is_whole)
 
 
-def _in_attributes(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]:
-    is_url = pattern.pattern.startswith(("http", "file"))
+def _in_attributes(
+    tree: Tree, pattern: re.Pattern[str], *, is_last_resort: bool
+) -> Iterator[Occurrence]:
+    """A few digits in a class, a drawing or a file's name are there by chance."""
     for node in tree.named("*"):
         for name, raw in node.source.items():
-            if name in _NO_VALUES or name[0] == "{":
+            if not pattern.search(key_of(raw)) or (_NO_VALUES.fullmatch(name) and not tree.is_xml):
                 continue
-            found = _in(node, Accessor(name), pattern) if pattern.search(key_of(raw)) else []
-            if is_url and name in _LINKS:
-                links = _in(node, Accessor(name, is_link=True), pattern)
-                found = [each for each in links if each.is_whole] or found
-            yield from found
+            is_machinery = not tree.is_xml and (
+                _MACHINERY.fullmatch(name) or _PICTURE_FILE.search(raw)
+            )
+            for each in _in(node, Accessor(name), pattern) if name[0] != "{" else ():
+                is_chance = len(each.value) < _SHORTEST_CODE and " " not in raw
+                is_doubtful = is_machinery or (is_chance and not each.is_whole)
+                if bool(is_doubtful) == is_last_resort and (
+                    " " in each.value or _stands_apart(each)
+                ):
+                    yield each
 
 
 def _in_scripts(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]:

@@ -7,6 +7,7 @@ from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
+from pagebase.learn.fields.data_paths import ARTICLE_TYPES, FRAME_TYPES, subjects_of
 from pagebase.learn.fields.extractors import Extractor, Field
 from pagebase.learn.fields.labels import LONGEST_LABEL, Labels, is_aside, stem
 from pagebase.learn.fields.scoring import Scorer
@@ -81,6 +82,16 @@ def _shared_texts(one: Unit, other: Unit) -> float:
     return len(one.texts & other.texts) / (min(len(one.texts), len(other.texts)) or 1)
 
 
+def _declares_the_same_kind(unit: Unit, home: Unit) -> bool:
+    """Whether a page of the example's site declares one thing of its type, by another name."""
+    if not (theirs := subjects_of(home)) or _is_of_another_site(unit, [home]):
+        return False
+    return any(
+        len(set(names)) == 1 and kind in theirs and names[0] not in theirs[kind]
+        for kind, names in subjects_of(unit).items()
+    )
+
+
 def _is_of_another_site(unit: Unit, examples: Collection[Unit]) -> bool:
     """Which may have common labels such as `Phone:` too, but not the examples' menus."""
     return all(
@@ -139,6 +150,8 @@ def page_similarities(
         }
         for unit in sample:
             counts = feature_counts(unit)
+            if _declares_the_same_kind(unit, home):
+                similarity[unit] = max(similarity[unit], PageType.SAME_SUBJECT)
             if _is_of_series(unit, home):
                 # It is no list of such pages, even if it has two models or two offices.
                 counts = Counter(counts.keys())
@@ -166,6 +179,9 @@ def weight_of(similarity: float) -> float:
 def is_distinctive(extractor: Extractor) -> bool:
     """Whether a page of another kind is unlikely to give this extractor a value."""
     path = extractor.path
+    if extractor.source.origin:
+        kinds = re.findall(r'@type = "(\w+)"', path.text)
+        return not kinds or not set(kinds) <= FRAME_TYPES | ARTICLE_TYPES
     if path.label or extractor.cut.label:
         return True
     name = path.step.name if path.step else ""

@@ -41,6 +41,10 @@ def names_a_former_price(field: str) -> bool:
     return bool(_FORMER_NAME.search(field))
 
 
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"\d[\d.,' ]*", text))
+
+
 def _is_former(element: Node) -> bool:
     if element.name in _STRUCK:
         return True

@@ -29,6 +29,8 @@ _NAMING_ATTRIBUTES = re.compile(
     r"itemprop|itemtype|property|name|rel|headers|aria-label|data-(?:test|qa|field|label|th).*"
 )
 _CONTENT_ATTRIBUTES = ("class", "id", "href", "src", "content", "value", "srcset", "datetime")
+_JSON_ATTRIBUTES = ("kind", "array", "repeated", "exact")
+_PAGE_SPECIFIC = re.compile(r"\d{3}|\w/\w.*[/.]|\.(?:jpe?g|png|webp|gif)")
 # Nothing can be wrapped around these, and their order is the table's or the list's own.
 _FIXED_CHILDREN = ("html", "head", "body", "thead", "tbody", "tr", "td", "th")
 _LINK_KIND = re.compile(r"^(?:tel|mailto):|(?<![/:])/[a-z_.-]{1,20}[/?]|[?&][A-Za-z_]{2,20}=")
@@ -72,14 +74,21 @@ def _marking_tests(element: Node) -> Iterator[Test]:
         if len(classes) > 1 or any(classes[0] in n.classes and n.classes[1:] for n in named):
             yield paths.has_attribute("class", whole, TestCost.ALL_CLASSES)
     if identifier := element.get("id"):
+        is_counted = re.search(r"\d\d|[-_]\d", identifier)
         if looks_stable(identifier):
-            yield paths.has_attribute("id", identifier, TestCost.ID)
-        elif len(part := max(re.split(r"\d+", identifier), key=len)) > 3:
+            cost = TestCost.COUNTED_ID if is_counted else TestCost.ID
+            yield paths.has_attribute("id", identifier, cost)
+        is_whole = looks_stable(identifier) and not is_counted
+        if not is_whole and len(part := max(re.split(r"\d+", identifier), key=len)) > 3:
             yield paths.attribute_contains("id", part, TestCost.ID_STEM)
     for name, value in element.source.items():
         if name in _CONTENT_ATTRIBUTES or name[0] == "{" or name.startswith("on"):
             continue
-        if _NAMING_ATTRIBUTES.fullmatch(name) and len(value) < 60:
+        if name in _JSON_ATTRIBUTES and element.tree.page.root.tag != "html":
+            continue
+        if _is_content(element, name, value):
+            pass
+        elif _NAMING_ATTRIBUTES.fullmatch(name) and len(value) < 60:
             yield paths.has_attribute(name, value, TestCost.NAMING_ATTRIBUTE)
         elif len(value) < 50:
             yield paths.has_attribute(name, value, TestCost.OTHER_ATTRIBUTE)
@@ -88,6 +97,21 @@ def _marking_tests(element: Node) -> Iterator[Test]:
     for name in ("href", "src"):
         for part in _LINK_KIND.findall(element.get(name) or "")[:2]:
             yield paths.attribute_contains(name, part, TestCost.LINK_KIND)
+
+
+def _is_content(element: Node, name: str, value: str) -> bool:
+    """Whether an attribute is about this page's subject, so that no other page would have it."""
+    if name in ("alt", "title") and element.name == "img":
+        # An icon has a word or two, and a file that is named after it.
+        words = stem(value).split()
+        is_icon = len(words) < 3 and re.search(r"icon|\.(?:svg|gif)", element.get("src") or "")
+        if not is_icon:
+            return True
+    if name in ("itemprop", "itemtype", "property", "name", "rel", "type") or len(value) < 4:
+        return False
+    heading = element.tree.named("h1")[:1]
+    subject = stem(heading[0].text) if heading else ""
+    return bool(_PAGE_SPECIFIC.search(value)) or (len(subject) > 2 and subject in stem(value))
 
 
 def _vagueness(step: Step) -> float:
@@ -149,6 +173,9 @@ def _downwards(start: Path, top: Node, node: Node, unit: Unit) -> Iterator[Path]
         yield start.then(
             step, _vagueness(step) * StepCost.VAGUE_BELOW, _div_risk(step), strays=is_loose
         )
+        if step.tests and len(line := _line(top, node)) <= 2:
+            inner = by_position(start, top, node.parent, count_last=False) if line[1:] else start
+            yield inner.then(step.on("child"), StepCost.CHILD, Risk.WRAPPERS)
         counted = start.step_to(node, step, unit, 6)
         if counted and counted.position != 1:
             yield start.then(counted, StepCost.NTH_DESCENDANT, Risk.ORDER, strays=True)

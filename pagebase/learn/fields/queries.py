@@ -1,12 +1,15 @@
 """Writes what was learned as XQuery."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from pagebase.learn.fields import prices
+from pagebase.learn.fields.column_types import ColumnType
 from pagebase.learn.fields.extractors import Extractor, Field
 from pagebase.learn.fields.guards import Guard
 from pagebase.learn.page import writing
+from pagebase.learn.page.embedded import ROOT_NAMES
 from pagebase.learn.page.paths import Path
 from pagebase.learn.page.writing import OutputField, comment, literal
 
@@ -34,12 +37,14 @@ _RECORDS_LOCATED = 1000
 
 
 class Wrapper(NamedTuple):
-    """All that was learned. Without `lists`, each page is one record."""
+    """All that was learned. Without `lists`, each page is one record. With an `origin`, the
+    records are in the trees that this function gives."""
 
     fields: list[Field]
     guard: Guard
     lists: tuple[Path, ...] = ()
     spare_list: Path | None = None
+    origin: str = ""
 
 
 def _variables(fields: list[Field]) -> dict[str, str]:
@@ -74,12 +79,18 @@ def _origins(wrapper: Wrapper, field: Field) -> Iterator[tuple[str, Extractor]]:
     yield from ((f"{origin}[$redesigned]", extractor) for extractor in field.spares)
 
 
+def _records(path: Path, function: str) -> str:
+    if not function:
+        return f"$page{path.text}"
+    return f"{function}($page)" + re.sub(rf"^//?{ROOT_NAMES[function]}(?![\w.-])", "", path.text)
+
+
 def _loops(wrapper: Wrapper, most: int | None) -> Iterator[str]:
     if landmark := wrapper.guard.landmark:
         yield comment("Looser paths are tried only on a page whose layout has changed.")
         yield f"let $redesigned := empty($page{landmark.text})"
     if wrapper.lists:
-        lists = [f"$page{path.text}" for path in wrapper.lists]
+        lists = [_records(path, wrapper.origin) for path in wrapper.lists]
         if wrapper.spare_list:
             lists.append(f"$page[$redesigned]{wrapper.spare_list.text}")
         records = "\n  | ".join(lists)
@@ -106,7 +117,7 @@ def _any_of(variables: list[str]) -> str:
 
 def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> Iterator[str]:
     """What needs no field is tested first, so that other pages cost nothing."""
-    variables, (inclusions, exclusions, _) = _variables(wrapper.fields), wrapper.guard
+    variables, (inclusions, exclusions, _, marker) = _variables(wrapper.fields), wrapper.guard
     single = [variables[each.fields[0]] for each in inclusions if len(each.fields) == 1]
     tests = [_any_of(single)] if single else []
     for inclusion in inclusions:
@@ -124,24 +135,35 @@ def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> I
     yield from [remark, *early] if early else []
     yield from _loops(wrapper, most_records)
     yield from _bindings(wrapper)
-    if not inclusions or any(inclusion.written for inclusion in inclusions):
+    if marker:
+        late = [f"where {_any_of(list(variables.values()))} or {marker.written}"]
+    elif not inclusions or any(inclusion.written for inclusion in inclusions):
         yield f"where {_any_of(list(variables.values()))}"
     yield from [remark, *late] if late else []
 
 
 def _prolog(fields: list[Field]) -> str:
     kinds = {field.is_list for field in fields}
-    return _FIRST * (False in kinds) + _ALL * (True in kinds) + "\n"
+    has_price = any(it.amount for field in fields for it in (*field.extractors, *field.spares))
+    return _FIRST * (False in kinds) + _ALL * (True in kinds) + prices.PROLOG * has_price + "\n"
 
 
-def query_for(wrapper: Wrapper, collection: str | None, example_urls: list[str]) -> str:
-    variables = _variables(wrapper.fields)
+def query_for(
+    wrapper: Wrapper,
+    collection: str | None,
+    example_urls: list[str],
+    types: Mapping[str, ColumnType],
+) -> str:
+    values = {
+        name: types.get(name, ColumnType()).write(variable)
+        for name, variable in _variables(wrapper.fields).items()
+    }
     more = f" and {len(example_urls) - 1} more" if len(example_urls) > 1 else ""
     row = "record of a list" if wrapper.lists else "page"
     clauses = _clauses(wrapper, writing.pages_of(collection))
     columns = [
         OutputField(each.name, f"array {{ {name} }}" if each.is_list else name)
-        for each, name in zip(wrapper.fields, variables.values(), strict=True)
+        for each, name in zip(wrapper.fields, values.values(), strict=True)
     ]
     heading = f"One row for each {row}. Learned from {example_urls[0]}{more}"
     return _prolog(wrapper.fields) + writing.row_query(heading, clauses, columns)
@@ -150,12 +172,13 @@ def query_for(wrapper: Wrapper, collection: str | None, example_urls: list[str])
 def locator_for(wrapper: Wrapper) -> str:
     """A query that says which elements the rule reads on the page `$url`."""
     places = []
-    for field in wrapper.fields:
+    for field in () if wrapper.origin else wrapper.fields:
         nodes = []
         for origin, extractor in _origins(wrapper, field):
-            item = extractor.source.write(".")
+            item = extractor.write_source(".")
             value = extractor.write_cut(item) or item
-            nodes.append(f"({origin}{extractor.path.text})[pb:text({value})]")
+            if not extractor.source.origin:
+                nodes.append(f"({extractor.write_nodes(origin)})[pb:text({value})]")
         chosen = f"({', '.join(nodes)})" + ("" if field.is_list else "[1]")
         places.append(f'{chosen} ! map {{ "field": {literal(field.name)}, "path": local:path(.) }}')
     clauses = _clauses(wrapper, "doc($url)", _RECORDS_LOCATED)

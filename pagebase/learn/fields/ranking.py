@@ -9,10 +9,12 @@ from pagebase.learn.fields import evidence
 from pagebase.learn.fields.cuts import WHOLE
 from pagebase.learn.fields.extractors import Extractor, Hit, Hits
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.occurrences import Occurrence
+from pagebase.learn.fields.narrowing import is_in_teaser
+from pagebase.learn.fields.occurrences import Occurrence, letters_of
 from pagebase.learn.fields.scoring import Scorer
 from pagebase.learn.fields.similarity import place_similarity
-from pagebase.learn.fields.weights import Ranking, Size
+from pagebase.learn.fields.weights import Confidence, Ranking, Size
+from pagebase.learn.page.embedded import DATA
 from pagebase.learn.page.paths import Path
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
@@ -29,9 +31,15 @@ class Candidate:
     labelled: tuple[Hits, ...]
     sampled: tuple[Hits, ...]
     right: frozenset[int]
+    gives_absent: bool = False
+    """Whether it gives a value where an example says that there is none."""
     extractors: list[tuple[float, Extractor]] = field(default_factory=list)
     confidences: list[float] = field(default_factory=list)
     prior: float = 0
+
+    @property
+    def exemplar(self) -> Hit:
+        return self.labelled[min(self.right)][0]
 
     @cached_property
     def best(self) -> tuple[float, Extractor]:
@@ -47,6 +55,7 @@ class Ranker:
     examples: Sequence[tuple[Unit, int]]
     units: Sequence[Unit]
     is_list: bool
+    is_price: bool
 
     def score(self, candidates: Sequence[Candidate], occurrences: Sequence[Occurrence]) -> None:
         """Sets their confidences and priors. The occurrences are those of one example's value."""
@@ -67,6 +76,8 @@ class Ranker:
             is_unanchored = _is_unanchored(path, exemplars[0][1])
             for unit, hits in zip(self.units, candidate.sampled, strict=True):
                 confidence = self._confidence(hits, unit, exemplars)
+                if confidence > 0 and unit.is_page and _is_anothers(hits[0], exemplars):
+                    confidence = Ranking.IN_TEASER
                 if confidence > 0:
                     lag = max(0, most_repeated[unit] - repetitions.share(hits[0].value, unit))
                     confidence *= variety * (1 - Ranking.NOT_REPEATED * lag)
@@ -81,6 +92,11 @@ class Ranker:
         first = max(self.scorer.confidence(hits[0], unit, *exemplar) for exemplar in exemplars)
         other_tags = sum(hit.node.element.name != hits[0].node.element.name for hit in hits[1:20])
         further = min(len(hits) - 1, Ranking.MAX_FURTHER)
+        if first > 0 and hits[0].source.origin and not _is_on_page(hits[0], unit):
+            first *= Ranking.NOT_SHOWN if _is_on_page(*exemplars[0]) else 1
+        if first > 0 and hits[1:]:
+            strangers = sum(not _are_alike(hit.node, hits[0].node) for hit in hits[1:60])
+            first *= 1 - strangers / len(hits[:60])
         return first + Ranking.FURTHER_VALUE * further - Ranking.OTHER_TAG * other_tags
 
     def _prior(self, candidate: Candidate, exemplars: _Exemplars, is_unanchored: bool) -> float:
@@ -92,6 +108,15 @@ class Ranker:
             len(hits := candidate.labelled[n]) > self.examples[n][1] and not _are_one_list(hits)
             for n in candidate.right
         )
+        given, found = (
+            self.examples[min(candidate.right)][1],
+            candidate.labelled[min(candidate.right)],
+        )
+        prior -= Ranking.MORE_VALUES * math.log(max(1, len(found) / given))
+        prior -= Ranking.UNSEEN_PRICE * (self.is_price and not exemplar.is_shown)
+        prior -= Ranking.GIVES_ABSENT * candidate.gives_absent
+        if exemplar.source.origin:
+            return prior + Ranking.DECLARED_LIST * (self.is_list and exemplar.source.origin == DATA)
         # A page's own value seldom stands in a list of its like.
         path = extractor.path
         is_pinned = path.label and not is_unanchored and len(path.select(home)) == 1
@@ -109,6 +134,29 @@ class Ranker:
         return prior
 
 
+def _is_anothers(hit: Hit, exemplars: _Exemplars) -> bool:
+    """Whether it is read from a teaser, in a place that no example's value has."""
+    if hit.source.origin or not is_in_teaser(hit.node):
+        return False
+    return not any(
+        (is_in_teaser(each.node)
+        and _are_alike(hit.node, each.node))
+        or place_similarity(hit.node, each.node) > Confidence.SAME_PLACE
+        for each, _ in exemplars
+    )
+
+
+def _are_alike(one: Node, other: Node) -> bool:
+    return place_similarity(one.element, other.element, Size.ITEM_DEPTH) > Ranking.MIN_ALIKE
+
+
+def _is_on_page(hit: Hit, page: Unit) -> bool:
+    keys = page.tree.keys
+    if "letters" not in keys:
+        keys["letters"] = letters_of("".join(text.text for text in page.tree.shown)), []
+    return letters_of(hit.value) in keys["letters"][0]
+
+
 def _is_unanchored(path: Path, home: Unit) -> bool:
     """Whether it has nothing to go by. A text in each row of a list labels none of them."""
     if not (path.strays and path.label):
@@ -119,7 +167,7 @@ def _is_unanchored(path: Path, home: Unit) -> bool:
 def _place_factor(node: Node, exemplars: _Exemplars, is_unanchored: bool) -> float:
     """From 0 to 1. Without a label, the same path may end anywhere on another page."""
     exemplar = exemplars[0][0].node
-    if exemplar.name in _ONE_A_PAGE:
+    if exemplar.name in _ONE_A_PAGE or exemplars[0][0].source.origin:
         return 1
     place = max(place_similarity(node, each.node, Size.PATH_DEPTH) for each, _ in exemplars)
     if not is_unanchored:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pagebase.learn.fields.similarity import outline, shape_similarity
-from pagebase.learn.fields.weights import Outlier
+from pagebase.learn.fields.votes import Verdict
+from pagebase.learn.fields.weights import Certainty, Outlier
 from pagebase.learn.page.sampling import in_turn
+from pagebase.rows import notebook
 
 
 class Suggestion(NamedTuple):
@@ -36,6 +38,14 @@ class Rule:
     warnings: list[str]
     """The examples that were not found, or that the query does not reproduce."""
     suggestions: list[Suggestion]
+    confidence: dict[str, float]
+    """For each learned field, the share of its values that is expected to be right."""
+    reads: dict[str, str]
+    """What each field is read from: "text", "image", "link", "data", or an attribute, as "@alt"."""
+    types: dict[str, str]
+    """Each column's type: "text", "number" or "date"."""
+    key: tuple[str, ...]
+    """The columns that tell all rows apart, for a view's key. Empty if there are none."""
 
     @property
     def coverage(self) -> dict[str, float]:
@@ -45,15 +55,37 @@ class Rule:
     def __str__(self) -> str:
         return self.query
 
+    def _repr_html_(self) -> str:
+        fields = [
+            {"field": name, "rows": count, "confidence": round(self.confidence[name], 2)}
+            for name, count in self.filled.items()
+        ]
+        notes = [
+            *(f"{name}: {reason}" for name, reason in self.unlearned.items()),
+            *self.warnings,
+            *(f"Worth a further example: {url} ({reason})" for url, reason in self.suggestions),
+        ]
+        title = f"{self.rows:,} rows from {self.matched:,} of {self.pages:,} pages"
+        return notebook.card(title, notebook.table(fields), notebook.code(self.query), notes=notes)
+
 
 def doubtful_pages(
-    rows: Sequence[Mapping[str, Any]], exemplars: Mapping[str, list[str]], known: Collection[str]
+    rows: Sequence[Mapping[str, Any]],
+    exemplars: Mapping[str, list[str]],
+    verdicts: Mapping[str, Sequence[tuple[str, Verdict]]],
+    known: Collection[str],
 ) -> list[Suggestion]:
-    """The pages whose rows have gaps or odd values: one of each sort first, commonest sort first.
+    """The pages whose rows have doubtful values or gaps: one of each sort first, and of those the
+    values before the gaps.
 
-    `exemplars` has the examples' values of each field.
+    `exemplars` has the examples' values of each field, and `verdicts` are on the sampled ones.
     """
     groups: dict[object, dict[str, str]] = defaultdict(dict)
+    for name, judged in verdicts.items():
+        for url, (probability, value, rival, _) in sorted(judged, key=lambda it: it[1].probability):
+            if probability < Certainty.MIN:
+                doubt = f"{name} {value[:50]!r}" + (f" or {rival[:50]!r}" if rival else "")
+                groups[name].setdefault(url, f"an uncertain {doubt}")
     for row in rows:
         if missing := tuple(name for name in exemplars if not row[name]):
             groups[missing].setdefault(row["url"], f"no {', '.join(missing)}")
@@ -69,7 +101,9 @@ def doubtful_pages(
         for value in rare[:500]:
             if all(shape_similarity(value, each) < Outlier.MAX_SIMILARITY for each in examples[:5]):
                 groups[name].setdefault(values[value], f"an unusual {name}: {value[:50]!r}")
-    ranked = sorted(groups.values(), key=len, reverse=True)
+    ranked = [
+        groups[it] for it in sorted(groups, key=lambda it: (it not in exemplars, -len(groups[it])))
+    ]
     doubts = in_turn(
         [(url, why) for url, why in group.items() if url not in known] for group in ranked
     )

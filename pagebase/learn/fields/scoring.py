@@ -4,6 +4,8 @@ import math
 import re
 from itertools import islice, takewhile
 
+from pagebase.learn.fields import data_paths
+from pagebase.learn.fields.data_paths import ARTICLE_TYPES, FRAME_TYPES
 from pagebase.learn.fields.extractors import VISIBLE, Hit
 from pagebase.learn.fields.labels import Labels, icon_of, is_aside, stem
 from pagebase.learn.fields.occurrences import Occurrence
@@ -14,6 +16,7 @@ from pagebase.learn.fields.similarity import (
     shape_similarity,
 )
 from pagebase.learn.fields.weights import Confidence, Label, LabelMatch, Salience, Similarity, Size
+from pagebase.learn.page.embedded import DATA
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
 
@@ -21,6 +24,7 @@ _UNIT = re.compile(r" ([a-z]{4})")
 _TOP_FOLDER = re.compile(r"(?:https?://[^/]+)?/([a-z_]+)[/?]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FORMATTING = ("b", "i", "em", "strong", "u", "sup", "sub", "mark", "code", "a", "abbr", "wbr")
+_OTHER_THINGS = re.compile(r"related|recommend|similar|review|crumb|upsell|accessor", re.IGNORECASE)
 _SEPARATORS = ("|", "·", "•")
 
 
@@ -41,12 +45,15 @@ class Scorer:
     def salience(self, occurrence: Occurrence | Hit) -> float:
         """How likely it is that the user meant this occurrence, of several."""
         node, value, text, labels = occurrence.node, occurrence.value, occurrence.text, self._labels
+        if occurrence.source.origin:
+            return self._salience_in_data(node, occurrence.source.origin)
         element, before = node.element, text.partition(value)[0]
         is_visible = occurrence.source == VISIBLE
         near = [element, *islice(element.ancestors(), 2)]
         headings = {"h1": Salience.IN_H1, "h2": Salience.IN_H2, "h3": Salience.IN_H3}
         score = Salience.WHOLE if value == text else Salience.PART * len(value) / len(text)
-        score += Salience.IN_TEXT * is_visible + Salience.SHOWN * (node.hider < 0)
+        is_address = occurrence.source.is_image or (occurrence.source.is_link and node.name == "a")
+        score += Salience.IN_TEXT * (is_visible or is_address) + Salience.SHOWN * (node.hider < 0)
         score += max(headings.get(it.name, 0) for it in near) - Salience.IN_ASIDE * is_aside(node)
         names = [mark for each in near[:2] for mark in each.marks]
         names += [element.get("name") or "", element.get("property") or "", before[-30:]]
@@ -63,6 +70,18 @@ class Scorer:
             score += Salience.LABEL_IS_NAME * (_words(label) == self._field_words)
         return score
 
+    def _salience_in_data(self, node: Node, origin: str) -> float:
+        line = data_paths.line_to(node)
+        score = Salience.DECLARED if origin == DATA else Salience.IN_STATE
+        kind = line[0].get("type")
+        score -= Salience.IN_FRAME * (origin == DATA and (not kind or kind in FRAME_TYPES))
+        score -= Salience.IN_ARTICLE * (kind in ARTICLE_TYPES)
+        score -= Salience.IN_MARKUP * (line[0].get("syntax") in ("microdata", "rdfa"))
+        score -= Salience.IN_ASIDE * any(_OTHER_THINGS.search(each.name) for each in line[1:])
+        score -= Salience.PER_MEMBER * len(line)
+        names = _words(" ".join(each.name for each in line[1:][-2:]))
+        return score + Salience.NAME_NEARBY * bool(self._field_words & names)
+
     def confidence(self, hit: Hit, unit: Unit, exemplar: Hit, home: Unit) -> float:
         """At most 1, and negative if the hit is not on its unit what the exemplar is on its own."""
         if (confidence := self._confidences.get((hit, exemplar))) is None:
@@ -72,7 +91,10 @@ class Scorer:
             odds = Confidence.BIAS + Confidence.SHAPE * (shape - Confidence.USUAL_SHAPE)
             odds += Confidence.PLACE * (place - Confidence.USUAL_PLACE)
             odds -= Confidence.LOST_DIGITS * lost_digits
-            if exemplar.source == VISIBLE:
+            if exemplar.source.origin == DATA:
+                # A property's name is its label.
+                odds = max(odds, Confidence.LABELLED_FLOOR)
+            elif exemplar.source == VISIBLE:
                 odds += self._context_odds(hit.node, exemplar.node)
                 label_odds = self._label_odds(hit, unit, exemplar, home)
                 odds += label_odds - self._neighbour_penalty(hit, exemplar, home)

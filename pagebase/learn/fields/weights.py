@@ -24,6 +24,12 @@ class Salience:
     MIN_LABEL = 0.4  # The strength above which a label is compared with the field's name.
     NAME_NEARBY = 0.9  # Times the share of the field's name that a class or label has.
     LABEL_IS_NAME = 1.5  # Its label says just what the user calls the field.
+    DECLARED = 1.9  # In place of most of those: it is a property of a declared thing.
+    IN_STATE = 1.1  # Or it is a member of a script's data.
+    IN_FRAME = 0.9  # Penalty: that thing is the site, a person or the like.
+    IN_ARTICLE = 0.3  # Penalty: it is an article, which a site may call any page.
+    IN_MARKUP = 0.3  # Penalty: it is declared in attributes, which a path can read as well.
+    PER_MEMBER = 0.05  # Penalty for each member that leads to it.
 
 
 class Confidence:
@@ -158,6 +164,50 @@ class Ranking:
     UNANCHORED_FACTOR = 0.9  # Factor of confidence, for a path with nothing to go by.
     UNANCHORED_POWER = 4  # The power for such a path.
     NO_LONGER_LAST = 0.8  # Its factor if only the exemplar is the last of its siblings.
+    IN_TEASER = -1.0  # The confidence of a value that belongs to another page's subject.
+    NOT_SHOWN = 0.6  # Factor: the page does not show embedded data, as the example's does.
+    MIN_ALIKE = 0.6  # The place similarity above which two values are of one list.
+    MORE_VALUES = 0.1  # Penalty, times the logarithm of its values for each that is given.
+    UNSEEN_PRICE = 0.45  # Penalty: a price that readers do not see is often stale.
+    GIVES_ABSENT = 0.4  # Penalty: it gives a value where an example has none.
+    DECLARED_LIST = 0.1  # A declared list has no headings or advertisements in it.
+
+
+class Vote:
+    """What the places that have an example's value say on another page."""
+
+    DECLARED = 2.0  # Factor of the vote of the likeliest declared property.
+    UNSEEN_PRICE = 0.3  # Factor of a price that readers do not see.
+    CONSTANT = 0.5  # Factor of a text that is the same as on the example.
+    DOUBT = 0.5  # So many votes go to no value.
+    OUTVOTED = 0.6  # Confidence lost, times the share of the votes by which a value lags.
+
+
+class Certainty:
+    """The log-odds that a value which the rule gives is right."""
+
+    BIAS = 0.8
+    WEIGHTS = (
+        2.0,  # The confidence in it.
+        1.0,  # The votes of other places for it.
+        -3.0,  # The share of their votes that its strongest rival has.
+        0.5,  # It is declared.
+        -0.5,  # It is the example's value again.
+    )
+    MAX_VOTES = 2  # No more votes count.
+    UNTESTED = 0.85  # The probability, for a field that no sampled page has.
+    MIN = 0.85  # A page with a less probable value is worth a further example.
+
+
+class DataCost:
+    """The cost of a step into embedded data."""
+
+    MEMBER = -0.1  # To a member by its name.
+    SYNTAX = 0.3  # To the things of one syntax.
+    ANY_DEPTH = 1.2  # To a member at any depth.
+    GENERATED_KEY = 1.5  # To a member whose name has a number in it.
+    NAMED_ITEM = 0.8  # To the item of an array that has a certain name.
+    NTH_ITEM = 1.5  # To an item by its place.
 
 
 class ConstantTrust:
@@ -201,6 +251,8 @@ class Selection:
     PRIOR = 0.3  # What an alternative's prior counts, beside the pages that it fills.
     MIN_RECALL = 0.6  # A fallback gives this share of the chosen values.
     MIN_PRECISION = 0.85  # And this share of its values are those.
+    MONEY = 0.8  # Salience of an occurrence of a price that has its currency beside it.
+    MAX_SILENCED = 0.3  # The share of pages that a guessed marker may leave without a value.
     MISS = 8  # Cost of a fallback, times its share of wrong and missing values.
 
 
@@ -222,6 +274,7 @@ class TestCost:
     HASHED_CLASS = 0.95  # A class that a build tool made up.
     ALL_CLASSES = 0.9  # The whole class attribute.
     ID = 0.5  # A stable id.
+    COUNTED_ID = 1.3  # One with a short number, which may differ between pages.
     ID_STEM = 0.9  # The part of an id without its numbers.
     NAMING_ATTRIBUTE = 0.3  # The value of `itemprop`, `name` or the like.
     OTHER_ATTRIBUTE = 1.2  # The value of any other attribute.
@@ -265,6 +318,8 @@ class StepCost:
     FAR_ANCESTOR = 0.8  # To a farther ancestor of a name than the nearest.
     NEXT_TEXT = 1  # From a label to the next text, in whatever markup.
     OUT_OF_RECORD = 2  # From a record to an element around it or before it.
+    EXCLUSION = 0.1  # A test that keeps out other nodes, beside its own cost.
+    UNSCOPED_PRICE = 1.2  # To a price anywhere on the page, where tiles may have one too.
     TO_ROOT = 2.1  # From a record to the page's root.
 
 
@@ -310,6 +365,7 @@ class PageType:
     """Whether a page is of the examples' type, by its share of the features near their values."""
 
     SURELY_SAME = 0.6  # From this similarity on, it is.
+    SAME_SUBJECT = 0.7  # At least, if it declares a thing of the same type.
     SURELY_OTHER = 0.4  # Below this it is not, unless the rules find values.
     MAX_ODD = 0.45  # If no more of a numbered series differ, they are of the type too.
     MIN_SERIES_TEXTS = 0.25  # The share of common texts that a page of a series has.
@@ -341,6 +397,7 @@ class Guarding:
     NOISE = 0.1  # The share of pages that may have been sorted wrongly.
     MARKER = 2  # Cost of asking for an element or a text, beside that of its path.
     FRAGILITY = 0.2  # Further, times that path's fragility.
+    ADDRESS = 8  # Cost of asking for the form of its URL.
     SINGLE_MARKER = 5  # Cost of asking that there is just one.
     MIN_WORDING_SHARE = 0.7  # A weaker label is a marker if more of the pages have it.
     MIN_WORDING = 0.3  # And if it is stronger than this.
@@ -389,6 +446,7 @@ class ListChoice:
     TABLE_BY_HEADER = 0.2  # Cost of finding a table by a header.
     PER_LEVEL = 0.1  # Cost for each element between that one and the record.
     CHILD = -0.1  # Cost of a step to a child, and not to any descendant.
+    MAX_UNWANTED = 0.4  # A mark on more of the records is not what makes one of them no row.
     MAX_EXCLUDED = -0.1  # A sibling with less confidence is worth a test to keep it out.
 
 
@@ -408,6 +466,8 @@ class Size:
     MIN_REGION = 5  # The region around the values has so many; twice that for one value.
     BOX = 12  # An element that is smaller holds one value, and perhaps its label.
     LIST_ITEM = 40  # An item of a list is no larger.
+    TEASER = 80  # A box about another page is no larger.
+    ITEM_DEPTH = 3  # In levels: so far up, the places of a list's values are compared.
     LABEL = 8  # An element that is smaller may be a label as a whole.
     ICON_REACH = 4  # An icon is no farther before its value.
     SHORT_MENU = 12  # In entries: those of a longer menu anchor no path.

@@ -7,46 +7,11 @@ from pagebase.query.language.library.words import currency_pattern
 
 _NUMBER = r"\d(?:[\d.,' ]*[\d⁰¹²³⁴-⁹])?(?:[.,]-)?"
 _PRICE_WORDS = frozenset(
-    [
-        "price",
-        "cost",
-        "amount",
-        "fee",
-        "msrp",
-        "rrp",
-        "preis",
-        "prix",
-        "precio",
-        "prezzo",
-        "preço",
-        "preco",
-        "prijs",
-        "pris",
-        "cena",
-        "цена",
-        "价格",
-        "価格",
-    ]
+    """price cost amount fee msrp rrp preis prix precio prezzo preço preco prijs pris cena цена
+    价格 価格""".split()  # noqa: SIM905
 )
 _ID_WORDS = frozenset(
-    [
-        "id",
-        "sku",
-        "gtin",
-        "ean",
-        "upc",
-        "isbn",
-        "asin",
-        "mpn",
-        "uuid",
-        "guid",
-        "key",
-        "code",
-        "ref",
-        "reference",
-        "identifier",
-        "doi",
-    ]
+    "id sku gtin ean upc isbn asin mpn uuid guid key code ref doi".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _MOST_WORDS_BESIDE = 3

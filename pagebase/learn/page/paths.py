@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import Flag, auto
 from itertools import islice
 
+from pagebase.learn.page.embedded import ROOT_NAMES, embedded_in
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Tree, Unit, among, by_order
 from pagebase.learn.page.writing import literal, name_test
@@ -156,7 +157,8 @@ def under_header(header: str) -> Test:
 
 class Step:
     """`position` counts along the axis, among the nodes that pass the tests. With `head`, the
-    step starts at `$record`, and stays before the next sibling that starts a record."""
+    step starts at `$record`, and stays before the next sibling that starts a record. The axes
+    `pb:data` and `pb:state` lead from a page to the elements that those functions give."""
 
     def __init__(
         self,
@@ -205,6 +207,8 @@ class Step:
             return "/.."
         if self.axis == NEXT:
             return "/following-sibling::node()[1]"
+        if self.axis in ROOT_NAMES:
+            return f"/{self.axis}(.){self.predicates}"
         written = self.name + self.predicates
         if self.axis == DEEP_CHILD or (self.axis == "descendant" and not self.position):
             return f"//{written}"
@@ -254,6 +258,8 @@ class Step:
 
     def _along(self, origin: Node) -> Iterable[Node]:
         name = self.name
+        if self.axis in ROOT_NAMES:
+            return embedded_in(origin.tree, self.axis).node.children
         match self.axis:
             case "descendant":
                 return origin.below(name)
@@ -344,6 +350,20 @@ class Path:
             path.risk |= test.risk
         path.label, path.strays = label or self.label, self.strays or strays
         return path
+
+    def where(self, test: Test) -> Path:
+        """With a further test on its last step."""
+        assert self.step
+        path = self.penalized(test.cost, test.risk)
+        path.step, path.text = self.step.where(test), self.text + test.written
+        return path
+
+    def written_from(self, origin: str) -> str:
+        """As XQuery, after an expression for the page or the record."""
+        for function in ROOT_NAMES:
+            if self.text.startswith(call := f"/{function}(.)"):
+                return f"{function}({origin}){self.text.removeprefix(call)}"
+        return origin + self.text
 
     def penalized(self, cost: float, risk: Risk = Risk.NONE, *, strays: bool = False) -> Path:
         path = copy(self)

@@ -49,16 +49,18 @@ def are_numbered_alike(one: str, other: str) -> bool:
 
 
 class Sample:
-    """The pages that have been read, apart from the examples' own."""
+    """The pages that have been read, apart from the examples' own and the `known` URLs."""
 
-    def __init__(self, snapshot: Snapshot, examples: Iterable[Unit]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, examples: Iterable[Unit], known: Iterable[str] = ()
+    ) -> None:
         self._snapshot = snapshot
         self._taught = {unit.tree.page.url for unit in examples}
-        self._read = set(self._taught)
+        self._read = {*self._taught, *known}
         self.units: list[Unit] = []
         groups = defaultdict(list)
         for url in self.versions:
-            if url not in self._taught:
+            if url not in self._read:
                 groups[_address_shape(url)].append(url)
         kindred = [
             groups.pop(shape, []) for shape in sorted(set(map(_address_shape, self._taught)))

@@ -174,7 +174,9 @@ def among(nodes: list[Node], start: int, stop: int) -> list[Node]:
 
 
 class Tree:
-    def __init__(self, page: Page) -> None:
+    """`tops` are the document's children, if those are not just the page's root."""
+
+    def __init__(self, page: Page, tops: list[Element] | None = None) -> None:
         self.page = page
         self.is_data = pages.lies_in_data(page.root)
         self.nodes: list[Node] = []
@@ -188,11 +190,11 @@ class Tree:
         self.current_prices: dict[Node, str] = {}
         self.embedded: dict[str, Unit] = {}
         """The trees of the data that the page embeds, by the function that gives them."""
-        self._build()
+        self._build([page.root] if tops is None else tops)
         self.document.end = len(self.nodes)
 
-    def _build(self) -> None:
-        open_elements = [(self.document, iter([self.page.root]))]
+    def _build(self, tops: list[Element]) -> None:
+        open_elements = [(self.document, iter(tops))]
         while open_elements:
             parent, rest = open_elements[-1]
             source = next(rest, None)

@@ -1,0 +1,93 @@
+"""Proposes paths into the data that a page declares, and into that of its scripts."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from pagebase.learn.fields.weights import DataCost
+from pagebase.learn.page import paths
+from pagebase.learn.page.embedded import DATA, embedded_in
+from pagebase.learn.page.paths import Path, Step, Test
+from pagebase.learn.page.tree import Node, Unit
+
+FRAME_TYPES = frozenset(
+    """WebPage ItemPage CollectionPage WebSite BreadcrumbList ListItem ItemList Organization
+    Corporation Person ImageObject VideoObject SiteNavigationElement WPHeader WPFooter WPSideBar
+    CreativeWork Comment Review FAQPage""".split()  # noqa: SIM905
+)
+"""Things that stand beside a page's subject, on pages of any kind."""
+ARTICLE_TYPES = frozenset(("Article", "BlogPosting", "NewsArticle"))
+"""A site may declare every page one of these, whatever else it is."""
+_GENERATED_KEY = re.compile(r"\d{2}|\d[A-Za-z]+\d|^_\d")
+_NAMING_MEMBERS = ("name", "key", "label", "code", "type", "propertyID", "id", "title")
+_MOST_SUFFIXES = 3
+
+
+def line_to(node: Node) -> list[Node]:
+    """From the top-level element down to the node."""
+    return [*reversed(list(node.ancestors())), node]
+
+
+def subjects_of(page: Unit) -> dict[str, list[str]]:
+    """For each type of thing that a page is about, the names of those that it declares."""
+    subjects: dict[str, list[str]] = {}
+    for item in embedded_in(page.tree, DATA).node.children:
+        if (kind := item.get("type")) and kind not in FRAME_TYPES | ARTICLE_TYPES:
+            names = (each.text for each in item.children if each.name in ("name", "title"))
+            subjects.setdefault(kind, []).append(next(names, ""))
+    return subjects
+
+
+def paths_into(function: str, node: Node) -> Iterator[Path]:
+    """By the names of all members from the top, and by the last few of them."""
+    top, *members = line_to(node)
+    for start in _starts(function, top):
+        yield from _down(start, members)
+        for count in range(2, min(_MOST_SUFFIXES + 1, len(members))):
+            first, *rest = members[-count:]
+            if not _GENERATED_KEY.search(first.name):
+                step = Step("descendant", first.name, *_type_tests(first))
+                yield from islice(_down(start.then(step, DataCost.ANY_DEPTH), rest), 2)
+
+
+def _starts(function: str, top: Node) -> Iterator[Path]:
+    names = ("type", "syntax") if function == DATA else ("name",)
+    values = {name: value for name in names if (value := top.get(name))}
+    if _GENERATED_KEY.search(values.get("name", "")):
+        values.clear()
+    tests = [paths.has_attribute(name, value, 0) for name, value in values.items()]
+    for count in range(min(1, len(tests)), len(tests) + 1):
+        yield Path().then(Step(function, top.name, *tests[:count]), DataCost.SYNTAX * (count > 1))
+
+
+def _type_tests(member: Node) -> list[Test]:
+    return [paths.has_attribute("type", kind, 0)] if (kind := member.get("type")) else []
+
+
+def _down(start: Path, members: list[Node]) -> list[Path]:
+    found = [start]
+    for member in members:
+        choices = list(_steps_to(member))
+        found = [
+            path.then(step, cost + DataCost.MEMBER, strays=bool(step.position))
+            for path in found
+            for step, cost in choices
+        ]
+        found = sorted(found, key=lambda path: path.cost)[:6]
+    return found
+
+
+def _steps_to(member: Node) -> Iterator[tuple[Step, float]]:
+    """An item of an array is told from the others by a member that names it, or by its place."""
+    is_generated = _GENERATED_KEY.search(member.name)
+    if is_generated:
+        yield Step("child", "*"), 0
+    yield Step("child", member.name), DataCost.GENERATED_KEY * bool(is_generated)
+    alike = [each for each in member.parent.children if each.name == member.name]
+    if len(alike) > 1:
+        for label in member.children[:20]:
+            is_wording = re.fullmatch(r"\D{1,30}", label.text) and len(label.children) == 1
+            if label.name in _NAMING_MEMBERS and is_wording:
+                named = Step("child", label.name, paths.text_is((label.text,)))
+                yield Step("child", member.name, paths.has_steps([named], 0)), DataCost.NAMED_ITEM
+        yield Step("child", member.name, position=alike.index(member) + 1), DataCost.NTH_ITEM

@@ -1,0 +1,72 @@
+"""Narrows a path that also selects what is not the value, such as a recommended product's price."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from pagebase.learn.fields.labels import is_aside
+from pagebase.learn.fields.proposals import steps_matching
+from pagebase.learn.fields.weights import Size, StepCost
+from pagebase.learn.page import paths
+from pagebase.learn.page.paths import Path, Test
+from pagebase.learn.page.tree import Node
+
+_BOX_TAGS = ("aside", "nav", "footer", "header", "li", "a", "article", "section", "figure")
+_TEASER_MARK = re.compile(
+    r"tile|card|teaser|thumb|related|recommend|similar|carousel|[-_.](?:up|cross)-?sell|also",
+    re.IGNORECASE,
+)
+_MOST_UNWANTED = 12
+_MOST_TESTS = 3
+
+
+def is_in_teaser(node: Node) -> bool:
+    """Whether it belongs to another page's subject: it stands in a sidebar, or in a small box
+    that is one of several, or is marked as a tile, and links elsewhere."""
+    for box in islice(node.element.ancestors(), 6):
+        if box.end - box.order > Size.TEASER or box.below("h1") or box.name == "body":
+            break
+        is_marked = any(map(_TEASER_MARK.search, box.marks))
+        if is_marked or (_has_twin(box) and any(map(_leads_away, (box, *box.below("a"))))):
+            return True
+    return is_aside(node)
+
+
+def _has_twin(box: Node) -> bool:
+    twins = filter(None, (box.sibling(-1), box.sibling(1)))
+    outline = [each.name for each in box.children]
+    return any(
+        (twin.name, twin.marks) == (box.name, box.marks)
+        and [each.name for each in twin.children] == outline
+        for twin in twins
+    )
+
+
+def _leads_away(element: Node) -> bool:
+    return element.name == "a" and not (element.get("href") or "#").startswith(("#", "javascript:"))
+
+
+def narrowed(path: Path, wanted: Sequence[Node], unwanted: Sequence[Node]) -> Iterator[Path]:
+    """The path with a test that the wanted nodes pass, and as few of the others as may be."""
+    if not path.step or path.step.position:
+        return
+    some = unwanted[:_MOST_UNWANTED]
+    tests = {test: None for node in some[:3] for test in _exclusions(node)}
+    passed = {
+        test: sum(bool(test.holds(node)) for node in some)
+        for test in tests
+        if all(map(test.holds, wanted))
+    }
+    for test in sorted(passed, key=lambda it: (passed[it], it.cost))[:_MOST_TESTS]:
+        yield path.where(test)
+
+
+def _exclusions(node: Node) -> Iterator[Test]:
+    for step in steps_matching(node)[1:4]:
+        yield paths.lacks(step.tests[0], StepCost.EXCLUSION)
+    for box in islice(node.ancestors(), 8):
+        for step in steps_matching(box, "ancestor")[box.name not in _BOX_TAGS : 3]:
+            # A bare tag may come to stand around the value too.
+            cost = step.tests[0].cost if step.tests else StepCost.VAGUE
+            risk = step.tests[0].risk if step.tests else paths.Risk.WRAPPERS
+            yield paths.lacks(paths.has_steps([step], cost, risk), StepCost.EXCLUSION)
