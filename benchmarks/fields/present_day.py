@@ -68,18 +68,20 @@ class Host:
         return {"url": labels["url"], **values}
 
     def outcomes(self, db: Database, taught: str) -> Iterator[Outcome]:
+        """Of the fields that the taught page has: no other can be learned from it."""
         try:
             rule = db.learn([self.example(taught)])
         except InputError:
             rule = None
         rows = {row["url"]: row for row in db.query(rule.query).rows()} if rule else {}
+        fields = [name for name in self.fields if self.gold[taught].get(name)]
         listed = {each.url for each in rule.suggestions} if rule else set()
         for page, labels in self.gold.items():
             url = normalise(labels["url"])
-            for name in self.fields if page != taught else ():
+            for name in fields if page != taught else ():
                 value, gold = rows.get(url, {}).get(name), labels.get(name)
                 is_right = bool(value and gold) and self._is_right(name, value, gold)
-                confidence = getattr(rule, "confidence", {}).get(name, 0)
+                confidence = rule.confidence.get(name, 0) if rule else 0
                 yield Outcome(
                     self.name, page, name, value, bool(gold), is_right, url in listed, confidence
                 )

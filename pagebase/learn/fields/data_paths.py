@@ -28,6 +28,11 @@ def line_to(node: Node) -> list[Node]:
     return [*reversed(list(node.ancestors())), node]
 
 
+def is_of_subject(member: Node) -> bool:
+    """Whether it belongs to a declared thing that a page may be about."""
+    return line_to(member)[0].get("type") not in {None, *FRAME_TYPES}
+
+
 def subjects_of(page: Unit) -> dict[str, list[str]]:
     """For each type of thing that a page is about, the names of those that it declares."""
     subjects: dict[str, list[str]] = {}

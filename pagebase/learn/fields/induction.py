@@ -4,6 +4,7 @@ the other pages."""
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from statistics import fmean
 
 from pagebase.learn.fields import data_paths, negatives, prices, proposals
 from pagebase.learn.fields.annotations import Annotation
@@ -16,17 +17,17 @@ from pagebase.learn.fields.extractors import (
     Field,
     overlap,
 )
-from pagebase.learn.fields.labels import Labels
+from pagebase.learn.fields.labels import Labels, stem
 from pagebase.learn.fields.narrowing import is_in_teaser, narrowed
 from pagebase.learn.fields.occurrences import Occurrence, in_element
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate, Ranker
 from pagebase.learn.fields.scoring import Scorer
 from pagebase.learn.fields.votes import Verdict, Votes
-from pagebase.learn.fields.weights import PathCost, Selection, Size, StepCost
+from pagebase.learn.fields.weights import CutCost, PathCost, Selection, Size, StepCost
 from pagebase.learn.page.embedded import DATA, STATE
 from pagebase.learn.page.kinds_of_value import names_a_price
-from pagebase.learn.page.paths import Path, Risk, Step
+from pagebase.learn.page.paths import Path, Risk, Step, lacks, text_matches
 from pagebase.learn.page.reading import BLOCKS, TEXT
 from pagebase.learn.page.tree import Unit
 from pagebase.learn.page.writing import literal
@@ -34,6 +35,7 @@ from pagebase.learn.page.writing import literal
 _MOST_OCCURRENCES = 7
 _FEWEST_OCCURRENCES = 3
 _MOST_EMBEDDED = {DATA: 3, STATE: 2}
+_NO_HEADING = lacks(text_matches(".*:", 0))
 _PATHS_TRIED = 36
 _PATHS_NARROWED = 5
 _MOST_CUTS = 20
@@ -51,20 +53,29 @@ def _restates(candidate: Candidate, chosen: Candidate) -> bool:
     pairs = zip(candidate.sampled, chosen.sampled, strict=True)
     same = [ours[0].value == theirs[0].value for ours, theirs in pairs if ours and theirs]
     agrees = sum(same) >= Selection.MIN_RESTATED * len(same)
+    # A title's first word is the example's brand, but hardly every page's.
+    agrees &= extractor.cut.cost < CutCost.SPACE_AFTER or sum(same) > Selection.MIN_WORD_CUTS
     is_shown = chosen.exemplar.source.origin and candidate.exemplar.is_shown
-    return agrees and bool(is_shown or extractor.path.text.startswith(starts))
+    label, chosen_label = (
+        stem(it.path.label or it.cut.label) for it in (extractor, chosen.best[1])
+    )
+    is_confirmed = label and all(same) and (same or label == chosen_label)
+    is_confirmed = is_confirmed and candidate.exemplar.is_shown and not extractor.path.strays
+    return agrees and bool(is_shown or is_confirmed or extractor.path.text.startswith(starts))
 
 
 def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
     """Whether every example shows it as the amount that applies now."""
 
-    def is_current(each: Occurrence) -> bool:
-        is_money = each.is_money or (names_a_price(name) and prices.is_number(each.value))
-        return each.source == VISIBLE and is_money and each.value in prices.current_text(each.node)
+    def shows_one(annotation: Annotation) -> bool:
+        shown = [each for each in annotation.occurrences if each.source == VISIBLE]
+        if names_a_price(name):
+            shown = [each for each in shown if each.is_money or prices.is_number(each.value)]
+        elif not all(each.is_money for each in shown):
+            return False
+        return any(each.value in prices.current_text(each.node) for each in shown)
 
-    return not prices.names_a_former_price(name) and all(
-        any(map(is_current, annotation.occurrences)) for annotation in annotations
-    )
+    return not prices.names_a_former_price(name) and all(map(shows_one, annotations))
 
 
 def _total_cost(path: Path) -> float:
@@ -125,13 +136,40 @@ class FieldLearner:
                 unit
             ):
                 self.verdicts[unit] = votes.verdict(link, n)
-        if chain and not is_list:
+        if chain and is_list:
+            self._finish_list(chain, candidates)
+        elif chain:
             spare = (each for each in candidates if self._may_back_up(each, chain[0]))
             self._add_fallbacks([each for each in spare if each.exemplar.source.origin != STATE])
         for annotation in self._annotations:
             if annotation.is_met_by(hits := self._field.read(annotation.unit)):
                 self._field.exemplars.append((hits[0], annotation.unit))
         return self._field
+
+    def _finish_list(self, chain: list[Candidate], candidates: list[Candidate]) -> None:
+        """Leaves out the headings within a list, and reads a shown list where none is declared."""
+        extractors, chosen = self._field.extractors, chain[0]
+        for place, link in enumerate(chain):
+            taught, sampled = (
+                any(hit.value.endswith(":") for hits in each for hit in hits)
+                for each in (link.labelled, link.sampled)
+            )
+            path = extractors[place].path
+            is_open = path.step and not path.step.position
+            if sampled and not taught and is_open and link.exemplar.source == VISIBLE:
+                extractors[place] = extractors[place]._replace(path=path.where(_NO_HEADING))
+        gaps = [n for n, unit in enumerate(self._units) if not self._field.read(unit)]
+        twins = [
+            each
+            for each in candidates
+            if each.exemplar.is_shown
+            and not each.gives_absent
+            and list(map(len, each.labelled)) == list(map(len, chosen.labelled))
+            and any(each.confidences[n] > Selection.MIN_CONFIDENCE for n in gaps)
+        ]
+        if chosen.exemplar.source.origin and twins:
+            twin = max(twins, key=lambda each: fmean(each.confidences) + each.prior)
+            extractors.append(twin.best[1]._replace(unless=(chosen.best[1].path,)))
 
     def _silenced(self, extractor: Extractor) -> Extractor:
         """Where no path avoids a value that should not be there, its page's status may."""
@@ -144,8 +182,12 @@ class FieldLearner:
 
     def _propose(self, annotation: Annotation) -> None:
         saliences = {each: self._scorer.salience(each) for each in annotation.occurrences}
-        if self._field.is_price:
-            saliences = {it: n + Selection.MONEY * it.is_money for it, n in saliences.items()}
+        if self._field.is_price and any(each.is_money for each in saliences):
+            saliences = {
+                each: salience + Selection.MONEY * each.is_money
+                for each, salience in saliences.items()
+                if each.is_money or each.is_whole or each.source != VISIBLE
+            }
         likeliest = sorted(saliences, key=saliences.__getitem__, reverse=True)
         for origin, most in _MOST_EMBEDDED.items():
             for view in [each for each in likeliest if each.source.origin == origin][:most]:
@@ -237,7 +279,9 @@ class FieldLearner:
             if rank > 2 or not unit.holds(ancestor) or ancestor.end - ancestor.order > Size.LINE:
                 break
             if self._field.is_price and prices.current_text(ancestor) == occurrence.text:
-                yield PathCost.WRAPPER, occurrence._replace(node=ancestor)
+                is_box = rank < 2 and any(map(names_a_price, ancestor.marks))
+                cost = PathCost.PRICE_BOX if is_box else PathCost.WRAPPER
+                yield cost, occurrence._replace(node=ancestor)
             elif view := in_element(occurrence, ancestor):
                 if view.text == occurrence.text:
                     yield PathCost.WRAPPER, view
@@ -269,7 +313,7 @@ class FieldLearner:
             start = start if text == view.text else text.find(view.value)
             cuts = cuts_for(text, start, start + len(view.value))[:_MOST_CUTS] if start >= 0 else []
             return [
-                Extractor(Path(), VISIBLE, it, "", prices.amount_cut(view.value, it)) for it in cuts
+                Extractor(Path(), VISIBLE, it, "", prices.amount_cut(view.value)) for it in cuts
             ]
         cuts = cuts_for(view.text, start, stop)[:_MOST_CUTS]
         return [Extractor(Path(), view.source, cut, separator) for cut in cuts]
@@ -360,6 +404,7 @@ class FieldLearner:
             # It must read the examples where the chosen rule does, or it is of some other field.
             is_usable &= any(
                 link.labelled[n]
+                and (extractor.cut is WHOLE or extractor.source == link.exemplar.source)
                 and overlap(link.labelled[n][0].node, candidate.labelled[n][0].node)
                 for n in candidate.right
                 for link in chain

@@ -13,7 +13,7 @@ from pagebase.learn.page.tree import Node
 
 _BOX_TAGS = ("aside", "nav", "footer", "header", "li", "a", "article", "section", "figure")
 _TEASER_MARK = re.compile(
-    r"tile|card|teaser|thumb|related|recommend|similar|carousel|[-_.](?:up|cross)-?sell|also",
+    r"tile|card|teaser|thumb|related|recommend|similar|carousel|swiper|slick|[-_.](?:up|cross)-?sell|also",
     re.IGNORECASE,
 )
 _MOST_UNWANTED = 12

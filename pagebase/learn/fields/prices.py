@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pagebase.learn.fields.cuts import WHOLE, Cut
+from pagebase.learn.fields.cuts import Cut
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
@@ -16,6 +16,8 @@ _FORMER = (
 )
 _TWO_NUMBERS = r"\d *[^\d., ]\D*\d"
 _SAVINGS = r"\(?((you )?save|was|rrp)\D{1,4}[\d.,]+( ?%)?\)?|[(−-]*\d+ ?%( off)?\)?| sale!?$"
+_PAIR = r"^.*\d ?[$£¥₠-₿] ?\d.*"
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _FORMER_NAME = re.compile(rf"{_FORMER}|sav(e|ing)|discount", re.IGNORECASE)
 
 PROLOG = f"""\
@@ -43,6 +45,15 @@ def names_a_former_price(field: str) -> bool:
 
 def is_number(text: str) -> bool:
     return bool(re.fullmatch(r"\d[\d.,' ]*", text))
+
+
+def amount_of(text: str) -> float:
+    """Roughly, to compare prices: a last separator before three digits parts thousands."""
+    number = re.search(
+        r"\d+(?:[.,' ]\d+)*", re.sub("(?<=\\d)(?=[⁰¹²³⁴-⁹])", ".", text).translate(_LOWERED)
+    )
+    *groups, last = re.split(r"\D", number[0][:30].rstrip(".,' ")) if number else ["0"]
+    return float("".join(groups) + "." * bool(groups and len(last) != 3) + last)
 
 
 def _is_former(element: Node) -> bool:
@@ -73,13 +84,15 @@ def _parts(node: Node, former: list[Node]) -> Iterator[str]:
             yield from _parts(child, former)
 
 
-def amount_cut(example: str, cut: Cut) -> Cut:
-    """Leaves nothing of words such as `Sold out`, and drops those before an amount."""
+def amount_cut(example: str) -> Cut:
+    """Drops the words before an amount. It leaves nothing of words such as `Sold out`, or of two
+    amounts side by side, since only a style sheet says which of those is struck out."""
     opening = regex_for(re.split(r"\d", example)[0])
-    pattern = r"^\D+$" + (rf"|^\D* ({opening}\d)" if cut is WHOLE else "")
-    replacement, compiled = "$1" * (cut is WHOLE), re.compile(pattern)
+    pair = "" if re.match(_PAIR, example) else f"|{_PAIR}"
+    pattern = rf"^\D+${pair}|^\D* ({opening}\d)"
+    compiled = re.compile(pattern)
     return Cut(
-        lambda text: f"replace({text}, {literal(pattern)}, {literal(replacement)})",
-        lambda text: compiled.sub(replacement.replace("$", "\\"), text),
+        lambda text: f'replace({text}, {literal(pattern)}, "$1")',
+        lambda text: compiled.sub(r"\1", text),
         0,
     )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from pagebase.learn.fields import evidence
 from pagebase.learn.fields.cuts import WHOLE
@@ -90,6 +91,8 @@ class Ranker:
         if not hits:
             return 0
         first = max(self.scorer.confidence(hits[0], unit, *exemplar) for exemplar in exemplars)
+        if self.is_list and any(_is_same_list(hits[0].node, each.node) for each, _ in exemplars):
+            first = max(first, Ranking.SAME_LIST)
         other_tags = sum(hit.node.element.name != hits[0].node.element.name for hit in hits[1:20])
         further = min(len(hits) - 1, Ranking.MAX_FURTHER)
         if first > 0 and hits[0].source.origin and not _is_on_page(hits[0], unit):
@@ -121,7 +124,11 @@ class Ranker:
         path = extractor.path
         is_pinned = path.label and not is_unanchored and len(path.select(home)) == 1
         if home.is_page and not is_pinned and not self.is_list:
-            prior -= Ranking.IN_LIST * bool(evidence.entry_of(exemplar.node))
+            is_teased = not exemplar.source.is_image and is_in_teaser(exemplar.node)
+            prior -= max(
+                Ranking.IN_LIST * bool(evidence.entry_of(exemplar.node)),
+                Ranking.OWN_TEASER * is_teased,
+            )
         # Cutting makes values alike, but a user who gave a whole text wants whole texts.
         if extractor.cut is not WHOLE:
             read = [hits[0] for hits in candidate.sampled if hits]
@@ -139,11 +146,16 @@ def _is_anothers(hit: Hit, exemplars: _Exemplars) -> bool:
     if hit.source.origin or not is_in_teaser(hit.node):
         return False
     return not any(
-        (is_in_teaser(each.node)
-        and _are_alike(hit.node, each.node))
+        (is_in_teaser(each.node) and _are_alike(hit.node, each.node))
         or place_similarity(hit.node, each.node) > Confidence.SAME_PLACE
         for each, _ in exemplars
     )
+
+
+def _is_same_list(node: Node, exemplar: Node) -> bool:
+    is_marked = any(each.marks for each in (node.element, *islice(node.element.ancestors(), 2)))
+    place = place_similarity(node.element, exemplar.element, Size.ITEM_DEPTH)
+    return is_marked and place > Ranking.MIN_SAME_LIST
 
 
 def _are_alike(one: Node, other: Node) -> bool:

@@ -2,18 +2,19 @@
 that has an example's value votes, on every other page, for what it holds there."""
 
 import math
-import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
+from pagebase.learn.fields import prices
+from pagebase.learn.fields.data_paths import is_of_subject
 from pagebase.learn.fields.extractors import Hits, overlap
+from pagebase.learn.fields.narrowing import is_in_teaser
 from pagebase.learn.fields.occurrences import letters_of
 from pagebase.learn.fields.ranking import Candidate
-from pagebase.learn.fields.weights import Certainty, Vote
+from pagebase.learn.fields.weights import Certainty, Size, Vote
 from pagebase.learn.page.embedded import DATA
-
-_CENTS = re.compile(r"(?<=\d)[.,]00?(?!\d)|(?<=\d[.,]\d)0(?!\d)|⁰⁰")
 
 
 class Verdict(NamedTuple):
@@ -42,48 +43,79 @@ class Votes:
         most = max((len(each.right) for each in candidates), default=0)
         for candidate in sorted(candidates, key=score, reverse=True):
             is_sound = len(candidate.right) == most and not candidate.gives_absent
+            # What is cut out at a mere space, or out of an address, is a guess on other pages.
+            is_sound &= is_price or candidate.best[1].cut.cost < Vote.MAX_CUT_COST
             if is_sound and not any(_share_a_place(candidate, each) for each in self._voters):
                 self._voters.append(candidate)
-        declared = next((it for it in self._voters if it.exemplar.source.origin == DATA), None)
-        self._ballots = [
-            {
-                voter: (self._key(voter.sampled[n]), self._weight(voter, n, voter is declared))
-                for voter in self._voters
-                if voter.confidences[n] > 0
-            }
-            for n in range(len(weights))
-        ]
+        self._declared = next(filter(_is_of_subject, self._voters), None)
+        self._former = [self._former_prices(candidates, n) for n in range(len(weights))]
+        self._ballots = [self._ballot(candidates, n) for n in range(len(weights))]
 
     def _key(self, hits: Hits) -> str:
         text = "".join(hit.value for hit in hits)
-        if self._is_price:
-            return "".join(filter(str.isdigit, letters_of(_CENTS.sub("", text))))
-        return letters_of(text)
+        return str(prices.amount_of(text)) if self._is_price else letters_of(text)
 
-    def _weight(self, voter: Candidate, n: int, is_declared: bool) -> float:
-        if self._is_price:
-            trust = 1 if voter.exemplar.is_shown else Vote.UNSEEN_PRICE
-        else:
-            trust = Vote.DECLARED if is_declared else 1
-        is_constant = voter.sampled[n][0].text == voter.exemplar.text and not is_declared
-        return trust * voter.confidences[n] * (Vote.CONSTANT if is_constant else 1)
+    def _former_prices(self, candidates: Sequence[Candidate], n: int) -> set[str]:
+        """Two paths that met on the example part on a sale, and the higher price is the former."""
+        shown = {
+            (hit.node.order, prices.amount_of(hit.value))
+            for each in (candidates if self._is_price else ())
+            for hit in each.sampled[n][:1]
+            if hit.is_shown and each.confidences[n] > 0
+        }
+        return {
+            str(higher)
+            for (one, higher), (other, lower) in permutations(shown, 2)
+            if abs(one - other) < Size.SURROUNDINGS and Vote.DEEPEST_CUT * higher < lower < higher
+        }
 
-    def _tally(self, n: int, *, without: Candidate | None = None) -> Counter[str]:
-        tally: Counter[str] = Counter()
+    def _ballot(
+        self, candidates: Sequence[Candidate], n: int
+    ) -> dict[Candidate, tuple[str, float]]:
+        """Each voter's value on a unit, and the weight of its vote."""
+        shown = {self._key(it.sampled[n]) for it in candidates if it.exemplar.is_shown}
+        ballot = {}
+        for voter in (each for each in self._voters if each.confidences[n] > 0):
+            hit, key = voter.sampled[n][0], self._key(voter.sampled[n])
+            weight = voter.confidences[n]
+            if self._is_price and not hit.is_shown:
+                weight *= Vote.CONFIRMED_PRICE if key in shown else Vote.UNSEEN_PRICE
+            elif voter is self._declared:
+                weight *= Vote.DECLARED
+            elif hit.text == voter.exemplar.text:
+                weight *= Vote.CONSTANT
+            if not hit.source.origin and is_in_teaser(voter.exemplar.node):
+                weight *= Vote.IN_TEASER
+            if key not in self._former[n]:
+                ballot[voter] = key, weight
+        return ballot
+
+    def _tally(self, n: int, *, without: Candidate | None = None) -> dict[str, float]:
+        """A title and its copies in the metadata are hardly independent, so each counts less."""
+        weights = defaultdict(list)
         for voter, (key, weight) in self._ballots[n].items():
             if not (without and _share_a_place(voter, without)):
-                tally[key] += weight  # type: ignore[assignment]
-        return tally
+                weights[key].append(weight)
+        return {
+            key: sum(it * Vote.FURTHER**rank for rank, it in enumerate(sorted(each, reverse=True)))
+            for key, each in weights.items()
+        }
 
     def discount(self, candidates: Sequence[Candidate]) -> None:
-        """Lowers the confidence in each value that has fewer votes than another on its page."""
+        """Lowers the confidence in each value that has fewer votes than another on its page.
+
+        Texts alone are compared well enough by their labels and places.
+        """
+        if not (self._is_price or any(each.exemplar.source.origin for each in self._voters)):
+            return
         for n in range(len(self._ballots)):
             tally = self._tally(n)
             most = max(tally.values(), default=0)
-            for each in candidates if most else ():
-                if each.confidences[n] > 0:
-                    lag = (most - tally[self._key(each.sampled[n])]) / (most + Vote.DOUBT)
-                    each.confidences[n] *= 1 - Vote.OUTVOTED * lag
+            for each in (each for each in candidates if each.confidences[n] > 0):
+                key = self._key(each.sampled[n])
+                lag = (most - tally.get(key, 0)) / (most + Vote.DOUBT)
+                each.confidences[n] *= 1 - Vote.OUTVOTED * lag
+                each.confidences[n] -= Vote.FORMER_PRICE * (key in self._former[n])
 
     def verdict(self, candidate: Candidate, n: int) -> Verdict:
         hits, tally = candidate.sampled[n], self._tally(n, without=candidate)
@@ -100,6 +132,10 @@ class Votes:
         odds = Certainty.BIAS + sum(w * x for w, x in zip(Certainty.WEIGHTS, features, strict=True))
         rival = next((each.sampled[n] for each in rivals), ())
         return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival) or None, features)
+
+
+def _is_of_subject(voter: Candidate) -> bool:
+    return voter.exemplar.source.origin == DATA and is_of_subject(voter.exemplar.node)
 
 
 def _shown(hits: Hits) -> str:

@@ -166,9 +166,12 @@ class Ranking:
     NO_LONGER_LAST = 0.8  # Its factor if only the exemplar is the last of its siblings.
     IN_TEASER = -1.0  # The confidence of a value that belongs to another page's subject.
     NOT_SHOWN = 0.6  # Factor: the page does not show embedded data, as the example's does.
+    MIN_SAME_LIST = 0.9  # The place similarity above which a list is the example's list.
+    SAME_LIST = 0.7  # The least confidence in it, whatever heading precedes it.
     MIN_ALIKE = 0.6  # The place similarity above which two values are of one list.
     MORE_VALUES = 0.1  # Penalty, times the logarithm of its values for each that is given.
     UNSEEN_PRICE = 0.45  # Penalty: a price that readers do not see is often stale.
+    OWN_TEASER = 0.15  # Penalty: a page's own value stands in a teaser.
     GIVES_ABSENT = 0.4  # Penalty: it gives a value where an example has none.
     DECLARED_LIST = 0.1  # A declared list has no headings or advertisements in it.
 
@@ -176,9 +179,15 @@ class Ranking:
 class Vote:
     """What the places that have an example's value say on another page."""
 
-    DECLARED = 2.0  # Factor of the vote of the likeliest declared property.
+    DECLARED = 2.6  # Factor of the vote of the likeliest declared property.
     UNSEEN_PRICE = 0.3  # Factor of a price that readers do not see.
+    CONFIRMED_PRICE = 1.5  # Of one that they do not see there, but elsewhere.
+    IN_TEASER = 0.3  # Factor of a place that is about other pages.
+    FURTHER = 0.5  # Each further vote for a value counts this much of the one before.
+    DEEPEST_CUT = 0.25  # A sale's price is more than this share of the former.
+    FORMER_PRICE = 0.8  # Confidence lost by the higher of two prices that stand together.
     CONSTANT = 0.5  # Factor of a text that is the same as on the example.
+    MAX_CUT_COST = 1.0  # A place whose value needs a costlier cut has no vote.
     DOUBT = 0.5  # So many votes go to no value.
     OUTVOTED = 0.6  # Confidence lost, times the share of the votes by which a value lags.
 
@@ -234,6 +243,7 @@ class PathCost:
     REST_OF_LINE = 0.3  # It reads the rest of the line after a label.
     TEXT_NODE = 0.4  # It reads an element's only text node.
     WRAPPER = 0.1  # It reads an element around the value's, with the same text.
+    PRICE_BOX = -0.7  # That element is a price's, and so will hold a sale's price too.
     WIDER_LINE = 0.5  # It reads an element that adds a label or more of the line.
     MIN_LINE_LABEL = 0.5  # The strength above which that is a label.
     SEVERAL_TEXTS = 0.5  # It selects differing texts; plus the share of pages with several.
@@ -243,6 +253,7 @@ class Selection:
     """Which extractors are tried, and which of them make up a field's rule."""
 
     MIN_RESTATED = 0.8  # The share of pages on which a title must restate the field.
+    MIN_WORD_CUTS = 3  # And on more pages than this, if it is cut at a space.
     MAX_LAG = 0.9  # An occurrence with so much less salience than the best is not tried.
     CLOSE_LAG = 0.6  # One with less of a lag is tried with more paths.
     EXAMPLE = 0.6  # For each example that it meets, less those that it gets wrong.

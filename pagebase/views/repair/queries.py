@@ -78,7 +78,7 @@ def _merged(view: View, rule: Rule, loss: Loss, locale: str, *, gaps_only: bool)
     assert loss.page_column and loss.shape
     old_prolog, old = _parts(view.query)
     learned = rule.query
-    for name in set(re.findall(r"declare function (local:\w+)", learned)):
+    for name in set(re.findall(r"declare function (local:[\w-]+)", learned)):
         free = next(f"{name}{n or ''}" for n in range(999) if f"{name}{n or ''}" not in view.query)
         learned = learned.replace(f"{name}(", f"{free}(")
     new_prolog, new = _parts(learned)

@@ -22,7 +22,9 @@ def test_one_example_gives_every_row_and_no_other(db, tmp_path, name):
     assert (rule.rows, rule.unlearned, rule.warnings) == (len(rows), {}, [])
     assert rule.filled == {key: sum(bool(row[key]) for row in rows) for key in list(rows[0])[1:]}
     marked = db.query(rule.locator, variables={"url": rows[0]["url"]}, engine="columns").rows()
-    assert {each["field"] for each in marked} == set(rule.filled)
+    assert {each["field"] for each in marked} == {
+        field for field, source in rule.reads.items() if source != "data"
+    }
 
 
 @pytest.mark.parametrize("name", CATALOGUES)
