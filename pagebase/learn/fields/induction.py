@@ -78,6 +78,14 @@ def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
     return not prices.names_a_former_price(name) and all(map(shows_one, annotations))
 
 
+def _as_money(annotation: Annotation) -> Annotation:
+    """Where a page shows the amount, the same number within a sentence is something else."""
+    found = annotation.occurrences
+    if any(each.is_money for each in found):
+        found = [each for each in found if each.is_money or each.is_whole or each.source != VISIBLE]
+    return annotation._replace(occurrences=found)
+
+
 def _total_cost(path: Path) -> float:
     return path.cost + PathCost.FRAGILITY * fragility(path.risk) + PathCost.STRAYS * path.strays
 
@@ -102,6 +110,8 @@ class FieldLearner:
         absent: Sequence[Unit] = (),
     ) -> None:
         self._field = Field(name, is_list, is_price=not is_list and _is_price(name, annotations))
+        if self._field.is_price:
+            annotations = list(map(_as_money, annotations))
         self._absent = absent
         self.verdicts: dict[Unit, Verdict] = {}
         """On each sampled unit that has a value, once the field is learned."""
@@ -182,12 +192,8 @@ class FieldLearner:
 
     def _propose(self, annotation: Annotation) -> None:
         saliences = {each: self._scorer.salience(each) for each in annotation.occurrences}
-        if self._field.is_price and any(each.is_money for each in saliences):
-            saliences = {
-                each: salience + Selection.MONEY * each.is_money
-                for each, salience in saliences.items()
-                if each.is_money or each.is_whole or each.source != VISIBLE
-            }
+        if self._field.is_price:
+            saliences = {it: n + Selection.MONEY * it.is_money for it, n in saliences.items()}
         likeliest = sorted(saliences, key=saliences.__getitem__, reverse=True)
         for origin, most in _MOST_EMBEDDED.items():
             for view in [each for each in likeliest if each.source.origin == origin][:most]:
