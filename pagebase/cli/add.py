@@ -22,13 +22,13 @@ from pagebase.ingest.loader import AddReport
 @options.encoding
 @click.option("--at", metavar="TIME", help="When the pages were fetched; by default now.")
 @options.match
-@click.option("--split", metavar="ELEMENT", help="Make a document of each such element in the XML.")
+@click.option("--split", metavar="ELEMENT", help="Make a document of each such element.")
 @click.option("--prune", is_flag=True, help="Remove the pages of a folder whose files are gone.")
 @click.option("--assets", is_flag=True, help="Also keep style sheets, pictures, fonts and files.")
 @options.server_timeout
 @options.cluster
 def add(path: str, sources: tuple[str, ...], **keywords: Any) -> None:
-    """Load HTML and XML pages, making DB if need be.
+    """Load HTML, XML, JSON, CSV and PDF pages, making DB if need be.
 
     A SOURCE is a file, a folder, an archive (WARC, HAR, MHTML, zip, tar, .gz, .zst), a URL, a BaseX
     database (basex://USER@HOST:PORT/NAME), or - for standard input. A page that has changed gets

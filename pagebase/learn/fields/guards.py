@@ -142,6 +142,11 @@ def guard_for(
     alike = [unit for unit in alike if any(has_values(field)(unit) for field in fields)]
     # A page on which no field has a value needs no keeping out.
     others = [unit for unit in kinds.other if any(has_values(field)(unit) for field in fields)]
+    # JSON leaves out the members that have no value, which makes no other kind of page.
+    for unit in [unit for unit in others if unit.node.tree.is_data]:
+        if 2 * sum(has_values(field)(unit) for field in fields) >= len(fields):
+            others.remove(unit)
+            alike.append(unit)
     conditions = [
         Condition(has_values(field), 0, risk_of(field), fields=(field.name,))
         for field in fields

@@ -27,6 +27,7 @@ return (
     if ($page/json or $page/csv) then $page/json/title else $page//*:title[not(ancestor::*:svg)]
   )),
   if ($html) then pb:text($page)
+  else if ($page/json or $page/csv) then string-join($page//text(), '&#xFDD0;')
   else string-join($page//text()[not(parent::*:script or parent::*:style)], '&#xFDD0;'),
   string(head((
     $page/*/@*:lang,

@@ -150,3 +150,11 @@ def test_no_key_hides_its_text_and_values_stand_apart(db, tmp_path, engine):
     assert list(db.query(query, engine=engine)) == ["pale ale 1 2", "xy", "ale", "ale", "1 2"]
     assert list(db.query("count(//*[pb:text(.) = 'ale'])", engine=engine)) == [1]
     assert len(db.search("ale").rows()) == 1
+
+
+@pytest.mark.parametrize("engine", ["columns", "saxon"])
+def test_a_number_of_json_is_never_ambiguous(db, tmp_path, engine):
+    db.add(written(tmp_path / "files", {"a.json": b'[1.299, 1.5e3, "1.299", null]'}))
+    found = db.query("/json/item ! pb:number(., 'de') ! string()", engine=engine)
+    assert list(found) == ["1.299", "1500", "1299"]
+    assert list(db.query("pb:number(/json/item[1]) * 1000", engine=engine)) == [1299]

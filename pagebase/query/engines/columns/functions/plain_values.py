@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from pagebase import compute as pc
+from pagebase.arrays import Mask
 from pagebase.query.engines.columns.declined import Declined, NoKernel
 from pagebase.query.engines.columns.evaluator import evaluate
 from pagebase.query.engines.columns.functions.regex import matches
@@ -16,6 +17,7 @@ from pagebase.query.engines.columns.values import casts
 from pagebase.query.engines.columns.values.atoms import text_of
 from pagebase.query.engines.columns.values.column import (
     DECIMAL,
+    DOUBLE,
     TEXTUAL,
     Column,
     Nodes,
@@ -32,6 +34,8 @@ from pagebase.store.index.nodes import Kind
 _ENCLOSING = tree.Step("ancestor-or-self", tree.NameTest(None, None))
 _LANG = tree.Step("attribute", tree.NameTest(None, "lang"))
 _DATETIME = tree.Step("attribute", tree.NameTest("", "datetime"))
+_JSON_AROUND = tree.Step("ancestor", tree.NameTest("", "json"))
+_KIND = tree.Step("attribute", tree.NameTest("", "kind"))
 _NODE = Name("#", "node")
 
 
@@ -82,6 +86,20 @@ def _stamp_or_text(node: Sequences, text: Sequences, scope: Scope) -> Sequences:
     return chain([attributes.with_items(stamps).keep(counts), text], scope.size).window(0, 1)
 
 
+def _are_json_numbers(node: Sequences, text: Sequences, scope: Scope) -> Mask:
+    """pb:is-json-number, for each of the texts."""
+    in_json = take_step(node, _JSON_AROUND, scope).any_of().take(text.iterations)
+    if not in_json.any():
+        return np.asarray(in_json)
+    marks = take_step(take_step(node, _ENCLOSING, scope), _KIND, scope)
+    is_string = np.zeros(scope.size, np.bool_)
+    if len(marks.items):
+        kinds = text_of(converted(marks, "xs:anyAtomicType*", scope).items)
+        is_string = marks.any_of(matches(scope, kinds, "^string$"))
+    is_number = matches(scope, text_of(text.items), library.constant("number", "json-number"))
+    return np.asarray(in_json & is_number & ~is_string.take(text.iterations))
+
+
 def _parsed(local: str, scope: Scope, value: Sequences, locale: Sequences | None) -> Sequences:
     if not len(value.optional().items):
         return value
@@ -108,6 +126,17 @@ def _parsed(local: str, scope: Scope, value: Sequences, locale: Sequences | None
         if is_plain.all():
             return chain(known, scope.size)
         rest = rest.keep(~is_plain)
+
+    if local == "number" and are_nodes:
+        is_json = _are_json_numbers(value, rest, scope)
+        has_exponent = matches(scope, text_of(rest.items), "[eE]") if is_json.any() else is_json
+        for mask, type in ((is_json & ~has_exponent, DECIMAL), (is_json & has_exponent, DOUBLE)):
+            if mask.any():
+                numbers = rest.keep(mask)
+                known.append(numbers.with_items(casts.cast(text_of(numbers.items), type)))
+        if known and is_json.all():
+            return chain(known, scope.size)
+        rest = rest.keep(~is_json)
 
     nothing = empties(scope.size)
     nodes = value.keep(rest.any_of().take(value.iterations))

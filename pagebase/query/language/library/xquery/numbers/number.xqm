@@ -16,6 +16,8 @@ declare %private variable $pb:plain-comma-number :=
   "^\s*-?(€[ &#xA0;]?)?([0-9]+|[1-9][0-9]{0,2}((\.[0-9]{3})+|([ &#xA0;][0-9]{3})+))"
   || ",[0-9]{1,2}([ &#xA0;]?[%€])?\s*$";
 
+declare %private variable $pb:json-number := "^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+\-]?[0-9]+)?$";
+
 declare %private variable $pb:currency-table := pb:word-table($pb:currencies);
 
 declare function pb:number($value as item()?) as xs:numeric? {
@@ -32,7 +34,15 @@ declare function pb:number($value as item()?, $locale as xs:string?) as xs:numer
       xs:decimal(replace(string($text), "[^0-9.\-]", ""))
     else if (empty($locale) and matches(string($text), $pb:plain-comma-number)) then
       xs:decimal(translate(replace(string($text), "[^0-9,\-]", ""), ",", "."))
+    else if ($value instance of node() and pb:is-json-number($value, string($text))) then
+      if (matches(string($text), "[eE]")) then xs:double($text) else xs:decimal($text)
     else pb:number-in(string($text), $locale, $value[. instance of node()] ! pb:language(.))
+};
+
+(: JSON has one way to write numbers, so 1.299 is not ambiguous there. :)
+declare %private function pb:is-json-number($node as node(), $text as xs:string) as xs:boolean {
+  matches($text, $pb:json-number) and $node/ancestor::json
+  and not($node/ancestor-or-self::*/@kind = "string")
 };
 
 (:~ $locale binds. The page's $language only settles what could be read in two ways. :)
