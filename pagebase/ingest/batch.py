@@ -139,9 +139,8 @@ def _may_list_urls(original: bytes, reading: Reading | None) -> bool:
 def _fingerprint(
     original: bytes, content_type: str | None, encoding: str | None, reading: Reading | None
 ) -> bytes:
-    """The same bytes make another tree as JSON or CSV than as HTML."""
-    label = content_type if reading in (None, Reading.PDF) else f"{content_type}; {reading}"
-    return fingerprint_of(original, label, encoding)
+    is_data = reading not in (None, Reading.PDF)
+    return fingerprint_of(original, content_type, encoding, is_data=is_data)
 
 
 def _read_ahead(captures: list[Capture]) -> None:

@@ -14,6 +14,7 @@ def test_learn_goes_by_the_keys(db, tmp_path):
         (file := tmp_path / f"{number}.json").write_text(json.dumps(beer))
         db.add(file, url=f"http://a.test/{number}")
     rule = db.learn([{"url": "http://a.test/0", "style": "Ale", "maker": "craft"}])
+    assert "$page/json/maker/style" in rule.query
     assert [row["style"] for row in db.query(rule.query).rows()] == STYLES
 
 

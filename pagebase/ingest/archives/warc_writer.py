@@ -69,6 +69,8 @@ def _records(snapshot: Snapshot) -> Iterator[_Record]:
     for page in pages.list_versions(snapshot, UrlFilter(None), with_history=False):
         body = snapshot.original(page.version)
         type = page.content_type or _type_of(page, body)
+        if not page.content_type and page.kind == "json" and _holds_lines(snapshot, page):
+            type = "application/x-ndjson"
         if encoding := _chosen_encoding(snapshot, page, body):
             type = f"{type.partition(';')[0]}; charset={encoding}"
         # A PDF is a page and a file, and one record gives both back.
@@ -82,11 +84,16 @@ def _records(snapshot: Snapshot) -> Iterator[_Record]:
         yield _Record(file.url, *described, files.pieces(snapshot, file), labels.location)
 
 
+def _holds_lines(snapshot: Snapshot, page: pages.Version) -> bool:
+    return snapshot.xml(page.version).startswith(b'<json kind="lines"')
+
+
 def _chosen_encoding(snapshot: Snapshot, page: pages.Version, body: bytes) -> str | None:
     """What --encoding said, which is stored only as a part of the page's fingerprint."""
     [stored] = snapshot.read_column("fingerprint", [page.version]).values()
+    is_data = page.kind in ("json", "csv")
     for label in (None, *LABELS, *map(str.upper, LABELS)):
-        if fingerprint_of(body, page.content_type, label) == stored:
+        if fingerprint_of(body, page.content_type, label, is_data=is_data) == stored:
             return label
     return None
 

@@ -162,7 +162,8 @@ def _line_xml(line: _Line) -> str:
     def words(start: int, end: int | None) -> str:
         return text_xml(line.text[start:end].rstrip(_HYPHENS).translate(_LIGATURES))
 
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, address in sorted(line.links):
         parts += words(done, start), f'<a href="{attribute_xml(address)}">{words(start, end)}</a>'
         done = end

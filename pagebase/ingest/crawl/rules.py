@@ -52,9 +52,7 @@ _REFERENCES = """
         for $found in $rule
         for $reference in
           if ($found instance of element())
-          then (
-            $found/@href, $found/@src, $found[not(self::*:a) or /json or /csv][normalize-space()]
-          )[1]
+          then ($found/@href, $found/@src, $found[not(self::*:a)][normalize-space()])[1]
           else $found
         return translate(substring-before(concat({}, "#"), "#"), "&#10;", "")
       ) ! concat(., "&#10;")

@@ -273,7 +273,7 @@ class FieldLearner:
         """The nodes from which the same value can be read, each with its cost."""
         yield 0, occurrence
         node = occurrence.node
-        if occurrence.source != VISIBLE:
+        if occurrence.source != VISIBLE or node.tree.is_data:
             return
         if not occurrence.is_whole and not self._field.is_list:
             for label in (each for each in node.children[:100] if len(each.children) == 1):

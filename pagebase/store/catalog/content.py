@@ -33,9 +33,14 @@ class Content(NamedTuple):
         return self._replace(digest=digest, layout=layout)
 
 
-def fingerprint_of(original: bytes, content_type: str | None, encoding: str | None) -> bytes:
-    """A hash of the bytes and of the labels that say how to read them."""
-    hasher = xxhash.xxh3_128(ascii((content_type, encoding)).encode())
+def fingerprint_of(
+    original: bytes, content_type: str | None, encoding: str | None, *, is_data: bool = False
+) -> bytes:
+    """A hash of the bytes and of the labels that say how to read them.
+
+    The same bytes make another tree as data (JSON or CSV) than as HTML.
+    """
+    hasher = xxhash.xxh3_128(ascii((content_type, encoding)).encode() + b"data" * is_data)
     hasher.update(original)
     return hasher.digest()
 

@@ -22,7 +22,7 @@ def listing(page):
             "page": page,
             "pages": 3,
             "cursor": f"é+{page + 1}" if more else None,
-            "links": {"a": f"/api?page={page + 1}" if more else None},
+            "links": {"next": f"/api?page={page + 1}" if more else None},
         }
     )
 
@@ -35,7 +35,7 @@ def by_query(request):
 @pytest.mark.parametrize(
     "follow",
     [
-        "/json/links/a",
+        "/json/links/next",
         "/json[page < pages] ! ('?page=' || page + 1)",
         "/json/cursor/text() ! ('?page=' || encode-for-uri(.))",
     ],
@@ -49,7 +49,7 @@ def test_an_api_is_walked(db, site, follow):
 
 def test_keep(db, site):
     site.routes["/api?*"] = by_query
-    crawl(db, site.url + "/api", follow="/json/links/a", keep="/json/page > 1")
+    crawl(db, site.url + "/api", follow="/json/links/next", keep="/json/page > 1")
     assert list(db.query(NAMES)) == ["n2", "n3"]
 
 
@@ -81,7 +81,9 @@ def test_a_map_changes_the_posted_body(db, site, follow, second):
 
 def test_the_body_goes_only_to_the_start_address(db, site):
     site.routes |= {"/api?*": by_query, "/n1": answer({})}
-    crawl(db, site.url + "/api", follow=["/json/links/a", "/json/items/name[. = 'n1']"], post="{}")
+    crawl(
+        db, site.url + "/api", follow=["/json/links/next", "/json/items/name[. = 'n1']"], post="{}"
+    )
     assert {(it.path, it.body) for it in site.requests if it.path != "/robots.txt"} == {
         *((path, b"{}") for path in ("/api", "/api?page=2", "/api?page=3")),
         ("/n1", b""),

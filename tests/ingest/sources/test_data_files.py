@@ -158,3 +158,12 @@ def test_a_number_of_json_is_never_ambiguous(db, tmp_path, engine):
     found = db.query("/json/item ! pb:number(., 'de') ! string()", engine=engine)
     assert list(found) == ["1.299", "1500", "1299"]
     assert list(db.query("pb:number(/json/item[1]) * 1000", engine=engine)) == [1299]
+
+
+def test_a_dump_to_warc_gives_the_same_trees(db, tmp_path):
+    folder = written(tmp_path / "files", {"a.jsonl": b"{}\n", "b.csv": "a\nč".encode("cp1250")})
+    db.add(folder, encoding="windows-1250", base_url="http://a.test/")
+    db.dump(tmp_path / "a.warc.gz")
+    db.add(tmp_path / "a.warc.gz", collection="again")
+    first, again = (list(db.query("/*", collection=it).items) for it in ("pages", "again"))
+    assert first == again

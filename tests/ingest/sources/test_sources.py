@@ -103,7 +103,7 @@ def test_bad_inputs_are_named_and_the_rest_load(db, tmp_path):
     assert "line 1" in causes.pop("/site/a.xml")
     assert causes == {
         "/site/huge.html": "it is larger than the limit of 100 MiB for one page; "
-        "`add --split ELEMENT` loads an XML file record by record",
+        "`add --split ELEMENT` loads XML, JSON or CSV record by record",
         "/missing.html": "No such file or directory",
         "": "that is not the name of a file",
         "ftp://site.test/": "only http, https, file and basex URLs can be loaded",

@@ -31,7 +31,7 @@ declare %private function pb:json-value($element as element()) as xs:string {
     else if ($element/@exact != "") then string($element/@exact)
     else if (
       $kind != "string"
-      and matches($element, "^(-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|true|false)$")
+      and matches($element, "^(-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+\-]?[0-9]+)?|true|false)$")
       and not(contains($element, "&#10;"))
     ) then string($element)
     else '"' || pb:json-escaped($element) || '"'
