@@ -52,7 +52,7 @@ def view() -> None:
 @click.option("--on", metavar="VIEW", help="Run the stylesheet once, on this view's rows.")
 @click.option("--collection", metavar="NAME", help="Run the stylesheet on these pages only.")
 def save(path: str, name: str, expression: str | None, file: Path | None, **keywords: Any) -> None:
-    """Save XQuery or an XSLT stylesheet as a view, or as its next revision.
+    """Save XQuery, an XSLT stylesheet or a match as a view, or as its next revision.
 
     A setting that is not given comes from the file, or else stays as it was.
 

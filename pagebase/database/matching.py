@@ -47,7 +47,7 @@ class MatchMethods(LoadingMethods):
         if self.exists():
             with self._store.snapshot() as snapshot:
                 known = library.current(snapshot.select)
-        given = list(map(os.fspath, flat_locations(views)))
+        given = [os.fspath(each) for each in flat_locations(views)]
         files = table_files.by_view_name(given, known)
         if files and not self._confinement.allows_modules:
             raise UsageError("files cannot be read here; add the file, and match a view of it")

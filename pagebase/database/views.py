@@ -42,7 +42,7 @@ class ViewMethods(Base):
         on: str | None = None,
         collection: str | None = None,
     ) -> View:
-        """Keeps XQuery or an XSLT stylesheet under a name, as a new revision if anything changed.
+        """Keeps XQuery, a stylesheet or a match under a name, as a new revision if it changed.
 
         The modules that it imports are kept with it. `key` names the columns that tell its rows
         apart, and `check` gives conditions that every row must meet, such as "?price > 0".
@@ -99,7 +99,7 @@ class ViewMethods(Base):
         saving.remove(self._store, name, force)
 
     def view_dump(self, folder: Location) -> Sequence[Path]:
-        """Writes each view, with its settings and modules, and returns its NAME.xq or NAME.xsl."""
+        """Writes each view, with its settings and modules, and returns the file of each."""
         from pagebase.store.catalog import views
         from pagebase.views.library import folders
 

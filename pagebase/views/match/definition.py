@@ -65,7 +65,6 @@ def parse_definition(text: str) -> Definition:
         raise UsageError(f"the match is not valid TOML: {error}") from None
     if unknown := [name for name in given if name not in _SETTINGS]:
         raise UsageError(f"a match has no setting {unknown[0]!r}; it has {', '.join(_SETTINGS)}")
-    views, on = (given.pop(name, []) for name in ("match", "on"))
-    return Definition(
-        *(tuple(it) if isinstance(it, list) else (it,) for it in (views, on)), **given
-    )  # type: ignore[arg-type]
+    lists = (given.pop(name, []) for name in ("match", "on"))
+    views, on = (tuple(it) if isinstance(it, list) else (it,) for it in lists)
+    return Definition(views, on, **given)

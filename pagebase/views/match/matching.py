@@ -34,6 +34,7 @@ class Matching:
         """`known` are the stored ids."""
         table, linkage = self._table, self._linkage
         ids, changed = entity_ids(table, linkage.entities.tolist(), known)
+        key: tuple[str, ...]
         if self._definition.merge:
             columns, key = output.merged(table, linkage, ids), ("entity",)
         else:

@@ -1,8 +1,9 @@
 """The rows that a match gives: each row with its entity, each entity merged, or pairs to review."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from pagebase.views.match.sources import Table
 
 Columns = dict[str, list[Any]]
 
+_URL = re.compile(r"[a-z]+://", re.IGNORECASE)
 _LISTED = ("view", "entity", "score")
 _MERGED = ("entity", "score", "rows", "conflicts")
 
@@ -51,9 +53,13 @@ def merged(table: Table, linkage: Linkage, ids: Sequence[str]) -> Columns:
     scores, references = linkage.scores[order].tolist(), _at(table.references, order)
     conflicts: list[dict[str, Any]] = [{} for _ in bounds]
     own: Columns = {"entity": list(ids), "score": [min(scores[a:b]) for a, b in bounds]}
+    compared = {each.name for each in table.compared}
     for shown, (columns, is_key) in _merged_columns(table).items():
         values = _at(table.values(columns), order)
         texts, is_filled = list(cell_texts(values)), list(map(has_value, values))
+        # Each view has its own keys and links, so those are no disagreement.
+        are_links = all(_URL.match(text) for text in compress(texts, is_filled))
+        is_shown = shown in compared or not (is_key or are_links)
         own[shown] = chosen = []
         for found, (start, stop) in zip(conflicts, bounds, strict=True):
             rows = [row for row in range(start, stop) if is_filled[row]]
@@ -61,7 +67,7 @@ def merged(table: Table, linkage: Linkage, ids: Sequence[str]) -> Columns:
                 given = {(views[row], texts[row]): row for row in rows}
                 winner = Counter(text for _, text in given).most_common(1)[0][0]
                 rows = [row for row in rows if texts[row] == winner]
-                if not is_key:
+                if is_shown:
                     found[shown] = _by_view(
                         [(view, values[row]) for (view, _), row in given.items()]
                     )
@@ -117,7 +123,7 @@ def _shown_names(table: Table, reserved: Collection[str]) -> dict[str, str]:
 
 
 def _merged_columns(table: Table) -> dict[str, tuple[list[str | None], bool]]:
-    """What each view calls the column, and whether it is a key, in which views always differ."""
+    """What each view calls the column, and whether it is a key."""
     shown = _shown_names(table, _MERGED)
     found: dict[str, tuple[list[str | None], bool]] = {}
     for number, source in enumerate(table.sources):

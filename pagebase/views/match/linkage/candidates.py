@@ -26,7 +26,7 @@ from pagebase.views.match.linkage.records import Field, Records
 from pagebase.views.match.linkage.terms import Terms, ranks_in_runs
 
 # For each record in each other view: the least and the most, and between them a total to share.
-_VISITS = 200, 2000, 40_000_000
+_VISITS = 200, 2000, 20_000_000
 _KEPT = 4, 10, 800_000
 _RECORDS_AT_ONCE = 2000
 _VISITS_AT_ONCE = 1 << 19
@@ -39,7 +39,7 @@ def candidate_pairs(records: Records, is_within: bool, deadline: Deadline) -> tu
     terms, count = _blocking_terms(records), len(records)
     bounds = [*np.flatnonzero(run_starts(records.sources)), count]
     lookups = count * max(1, len(bounds) - 2)
-    visits, kept = (int(np.clip(total // lookups, *limits)) for *limits, total in (_VISITS, _KEPT))
+    visits, kept = (min(max(total // lookups, low), high) for low, high, total in (_VISITS, _KEPT))
     found = [NO_INTS]
     for start, stop in pairwise(bounds):
         index = _Index(terms, start, stop, visits, kept)
@@ -67,8 +67,8 @@ def _blocking_terms(records: Records) -> list[Terms]:
 
 def _words_and_pairs(field: Field) -> list[list[str]]:
     return [
-        [*words, *map(_pair, pairwise(words)), *filter(None, (main, spelling.initials(words)))]
-        for words, main in zip(field.words, field.mains, strict=True)
+        [*words, *map(_pair, pairwise(words)), *filter(None, (*wholes, spelling.initials(words)))]
+        for words, *wholes in zip(field.words, field.mains, field.identifiers, strict=True)
     ]
 
 

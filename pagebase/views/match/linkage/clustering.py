@@ -13,7 +13,7 @@ Pair = tuple[int, int]
 
 # A record has only so many candidates, so in a large entity most pairs were never compared.
 _MOST_LINKS_EXPECTED = 3
-_WEAKEST_SUPPORT = 0.02
+_WEAKEST_SUPPORT = 0.01
 
 
 class Clusters:

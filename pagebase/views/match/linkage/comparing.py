@@ -1,5 +1,6 @@
 """Measures in which ways the two records of each pair are alike."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from pagebase import threads
-from pagebase.arrays import Ints, stable_order
+from pagebase.arrays import Ints, Mask, stable_order
 from pagebase.deadline import Deadline
 from pagebase.views.match.linkage import spelling
 from pagebase.views.match.linkage.records import Field, Records, numbered
@@ -43,9 +44,7 @@ class _Overlap:
 
     def agreement(self, likely: Floats) -> Floats:
         """By column: which part of its terms is shared, in the pairs that are likely matches."""
-        shared, unshared = (
-            sum(likely @ side for side in sides) for sides in (self.shared, self.unshared)
-        )
+        shared, unshared = (likely @ a + likely @ b for a, b in (self.shared, self.unshared))
         return (shared + 2) / (shared + unshared + 2)  # type: ignore[no-any-return]
 
 
@@ -67,6 +66,7 @@ class Comparison:
         self._same_main = self._by_column(records, self._has_same_main)
         self._same_start = self._by_column(records, self._has_same_start)
         self._abbreviates = self._by_column(records, self._is_abbreviation)
+        self._identifiers = self._by_column(records, self._compare_identifiers)
 
     def features(self, likely: Floats) -> Iterator[tuple[str, Floats]]:
         """Those of `weights.py`. A column counts as far as it agrees in the `likely` pairs."""
@@ -77,11 +77,14 @@ class Comparison:
         yield "contained letters", grams.max(axis=0)
         yield "shared words", words.prod(axis=0) ** 0.5
         yield "rare words", np.log1p(self.words.common(trust))
-        yield "other words", np.minimum(self.words.lacking(trust).min(axis=0), 1)
+        yield "other words", np.log2(1 + np.minimum(self.words.lacking(trust).min(axis=0), 2))
         yield "same code", np.minimum(self.codes.common(trust), 1)
         lacking = np.minimum(self.codes.lacking(trust).min(axis=0), 1)
         yield "other codes", lacking * (1 - self.codes.shares(trust).max(axis=0))
-        sizes = sum(self.grams.shared) + sum(self.grams.unshared)
+        yield "same identifier", self._identifiers.max(axis=1).clip(0)
+        surprise = _surprise(self._identifiers < 0, self._identifiers != 0, likely)
+        yield "other identifier", surprise.max(axis=1)
+        sizes = (sum(self.grams.shared) + sum(self.grams.unshared)) * self._is_answered
         parts = sizes * trust / (sizes @ trust + _TINY)[:, None]
         yield from self._number_features(likely, parts)
         for name, values in (
@@ -93,12 +96,10 @@ class Comparison:
             yield name, (parts * values).sum(axis=1)
 
     def _number_features(self, likely: Floats, parts: Floats) -> Iterator[tuple[str, Floats]]:
-        """Numbers differ where each side has one that the other lacks. That counts less in a
-        column where it happens to the likely pairs too."""
+        """Numbers differ where each side has one that the other lacks."""
         differ = (np.minimum(*self.numbers.unshared) > 0.5) & self._is_answered
         numbered = np.minimum(*map(np.add, self.numbers.shared, self.numbers.unshared)) > 0.5
-        rates = (likely @ differ + IMAGINED * _NUMBER_SLIPS) / (likely @ numbered + IMAGINED)
-        surprise = differ * np.minimum(np.log(rates) / np.log(_NUMBER_SLIPS), 1)
+        surprise = _surprise(differ, numbered, likely)
         yield "other numbers", surprise.max(axis=1)
         yield (
             "only the numbers differ",
@@ -154,6 +155,21 @@ class Comparison:
         long = (spelling.initials(words) if words[2:] else "" for words in field.words)
         whole, short = numbered([*field.mains, *long])[0].reshape(2, -1)
         return (whole[left] == short[right]) | (short[left] == whole[right])  # type: ignore[no-any-return]
+
+    @staticmethod
+    def _compare_identifiers(field: Field, left: Ints, right: Ints) -> Floats:
+        """Up to 1 for the same, the rarer the higher, and -1 for another of the same length."""
+        codes = numbered(field.identifiers)[0]
+        lengths = np.array(list(map(len, field.identifiers)))
+        rarity = 2 / np.maximum(np.bincount(codes[field.codes], minlength=len(codes)) - 1, 2)
+        outcomes = np.where(codes[left] == codes[right], rarity[codes[left]], -1).astype(np.float32)
+        return outcomes * ((lengths[left] == lengths[right]) & (lengths[left] > 0))  # type: ignore[no-any-return]
+
+
+def _surprise(differ: Mask, are_compared: Mask, likely: Floats) -> Floats:
+    """By pair and column. A difference counts less where the likely pairs have it too."""
+    rates = (likely @ differ + IMAGINED * _NUMBER_SLIPS) / (likely @ are_compared + IMAGINED)
+    return differ * np.minimum(np.log(rates) / math.log(_NUMBER_SLIPS), 1)  # type: ignore[no-any-return]
 
 
 def _numbers(field: Field) -> list[list[str]]:

@@ -16,9 +16,9 @@ from pagebase.views.match.linkage.scoring import scores
 from pagebase.views.match.linkage.terms import Floats
 
 DEFAULT_THRESHOLD = 0.5
-_DIGITS = 3
+_DIGITS = 4
 # Only a decision or the same spelling is certain.
-_HIGHEST = 0.999
+_HIGHEST = 0.9999
 
 
 @dataclass

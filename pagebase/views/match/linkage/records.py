@@ -25,6 +25,7 @@ class Field:
     joined: list[str]
     mains: list[str]
     """Without spaces, and without a last remark in brackets."""
+    identifiers: list[str]
 
     @property
     def is_filled(self) -> Mask:
@@ -102,7 +103,8 @@ def _field(column: Sequence[str], sources: Ints) -> tuple[Field, Ints]:
     ]
     rests = (text[spelling.MOST_CHARACTERS :] for text in whole)
     spellings = numbered(list(zip(chunked, rests, strict=True)))[0]
-    return Field(codes, written, words, joined, mains), spellings[codes]
+    identifiers = list(map(spelling.identifier, chunked))
+    return Field(codes, written, words, joined, mains, identifiers), spellings[codes]
 
 
 def _respelled(words: list[str], standard: dict[str, list[str]]) -> list[str]:

@@ -8,8 +8,10 @@ from pagebase.views.match.linkage.weights import IMAGINED
 
 _PASSES = 5
 # Log-odds at which a pair is a match on its own merits.
-_STRONG = 3
+_STRONG = 4.5
 _LEAST_FREEDOM, _LEAST_FREEDOM_WITHIN = 0.002, 0.3
+# The share of rows that choose a partner who is taken: from mere look-alikes, and from duplicates.
+_SURPLUS_LIMITS = 0.08, 0.3
 # Which candidate shows how alike a record's non-matches are, counted from 0.
 _BYSTANDER = 3
 
@@ -34,10 +36,10 @@ class Rivalry:
         """By pair: how many records the larger of its views has."""
         return self._sizes[self._own].max(axis=0)  # type: ignore[no-any-return]
 
-    def probabilities(self, evidence: Floats) -> Floats:
+    def probabilities(self, evidence: Floats, sharpness: float = 1) -> Floats:
         """From log-odds, by belief propagation: a rival counts as far as it is not taken itself."""
-        odds = np.exp(np.clip(evidence, -25, 25, dtype=np.float64))
-        freedom = self._freedom[self._own[::-1]]
+        odds = np.exp(np.clip(evidence * sharpness, -30, 30, dtype=np.float64))
+        freedom = (self._freedom**sharpness)[self._own[::-1]]
         free = np.ones(self._contests.shape)
         for _ in range(_PASSES):
             for side in (0, 1):
@@ -59,7 +61,7 @@ class Rivalry:
         levels = np.full(contests.max() + 1, least)
         levels[contests[bystanders]] = values[bystanders].clip(least, most)
         counted = 1.01 - self._freedom[self._own[::-1]]
-        return np.average(levels[self._contests], axis=0, weights=counted)  # type: ignore[no-any-return]
+        return np.average(levels[self._contests], axis=0, weights=counted)
 
     def overlap(self, sure: Floats) -> Floats:
         """By pair: the share of the smaller view's records that have a partner in the other."""
@@ -76,5 +78,5 @@ class Rivalry:
         seekers = np.bincount(self._own[chooses], minlength=views)
         partners = np.bincount(np.unique(self._contests[::-1][chooses]) % views, minlength=views)
         surplus = (seekers - partners) / (seekers + IMAGINED)
-        # Look-alikes give a small surplus in any view, which the square discounts.
-        self._freedom = np.clip((2 * surplus) ** 2, self._least_freedom, 1)
+        freedom = np.interp(surplus, _SURPLUS_LIMITS, (0, 1)) ** 2
+        self._freedom = np.maximum(freedom, self._least_freedom)

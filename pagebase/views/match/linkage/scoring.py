@@ -12,11 +12,17 @@ from pagebase.deadline import Deadline
 from pagebase.views.match.linkage.comparing import Comparison
 from pagebase.views.match.linkage.rivalry import Rivalry
 from pagebase.views.match.linkage.terms import Floats
-from pagebase.views.match.linkage.weights import IMAGINED, WEIGHTS
+from pagebase.views.match.linkage.weights import (
+    IMAGINED,
+    LONG_LIST_BONUS,
+    OVERLAP_WEIGHT,
+    SHARPNESS,
+    WEIGHTS,
+)
 
 _ROUNDS = 3
 _SIMILARITY_LEVELS = (0.4, 0.6, 0.8, 0.9, 0.999)
-_USUAL_OVERLAP, _OVERLAP_LIMITS = 0.5, (0.25, 0.8)
+_USUAL_OVERLAP, _OVERLAP_LIMITS = 0.5, (0.17, 0.8)
 _CROWDING_LIMITS = 0.2, 0.6
 _SHORT_LIST = 50
 
@@ -24,37 +30,47 @@ _SHORT_LIST = 50
 def scores(comparison: Comparison, rivalry: Rivalry, deadline: Deadline) -> Floats:
     """By pair, from 0 to 1."""
     sure = np.zeros(len(comparison.similarity), np.float32)
-    overlap = sure + _USUAL_OVERLAP
+    prior = np.zeros_like(sure)
     for number in range(_ROUNDS):
         deadline.check()
         evidence = np.zeros(len(sure))
-        for name, values in features(comparison, rivalry, sure, overlap):
+        for name, values in features(comparison, rivalry, sure):
             evidence += WEIGHTS[name] * values
         rivalry.estimate_duplicates(evidence)
+        evidence += prior
         found = rivalry.probabilities(evidence)
         sure = np.where(found > 0.5, found, 0).astype(np.float32)
         # Only once, or a high estimate would raise itself.
         if number == 0:
             overlap = rivalry.overlap(sure).clip(*_OVERLAP_LIMITS)
-    return found
+            prior = OVERLAP_WEIGHT * np.log(overlap / _USUAL_OVERLAP)
+    # Last, so that it does not loosen the estimates.
+    evidence += LONG_LIST_BONUS * (1 - _shortness(rivalry)) ** 2
+    return rivalry.probabilities(evidence, SHARPNESS)
+
+
+def _shortness(rivalry: Rivalry) -> Floats:
+    return _SHORT_LIST / (_SHORT_LIST + rivalry.larger_sizes)
 
 
 def features(
-    comparison: Comparison, rivalry: Rivalry, sure: Floats, overlap: Floats
+    comparison: Comparison, rivalry: Rivalry, sure: Floats
 ) -> Iterator[tuple[str, Floats]]:
     """Each one of `weights.py`, by pair. `sure` is 0, or the score of a likely match."""
     own = dict(comparison.features(sure))
     other_words = own.pop("other words") * (1 - own["initials"])
+    # They matter less beside many that are shared.
+    other_words *= np.minimum(2.5 * (1 - own["shared words"]), 1)
     yield from own.items()
     yield "any pair", np.ones_like(sure)
     similarity = (own["shared letters"] ** 2 + own["shared words"]) / 2
     yield "crowding", rivalry.crowding(similarity, *_CROWDING_LIMITS)
-    shortness = _SHORT_LIST / (_SHORT_LIST + rivalry.larger_sizes)
-    yield "other words in a short list", other_words * shortness
-    yield "overlap of the views", np.log(overlap / _USUAL_OVERLAP)
+    yield "other words in a short list", other_words * _shortness(rivalry)
     if comparison.similarity.shape[1] > 1:
-        yield "several columns", np.ones_like(sure)
-        yield "agreeing columns", sum(_column_evidence(it, sure) for it in comparison.similarity.T)
+        compared = (~np.isnan(comparison.similarity)).sum(axis=1)
+        yield "several columns", compared > 1
+        each = [_column_evidence(column, sure) for column in comparison.similarity.T]
+        yield "agreeing columns", np.sum(each, axis=0)
 
 
 def _column_evidence(similarity: Floats, sure: Floats) -> Floats:
@@ -63,9 +79,9 @@ def _column_evidence(similarity: Floats, sure: Floats) -> Floats:
     is_known, count = ~np.isnan(similarity), len(_SIMILARITY_LEVELS) + 1
     levels, own = np.digitize(similarity[is_known], _SIMILARITY_LEVELS), sure[is_known]
     others = np.bincount(levels, 1 - own, count) + 1.0
-    others /= others.sum()
+    others = others / others.sum()
     matches = np.bincount(levels, own, count) + IMAGINED * others
-    matches /= matches.sum()
+    matches = matches / matches.sum()
     weights = np.maximum.accumulate(np.log(matches / others))
     evidence = np.zeros(len(sure))
     # The other features have counted part of a usual agreement already.

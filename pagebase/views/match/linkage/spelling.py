@@ -5,6 +5,7 @@ import unicodedata
 
 _HAN_AND_KANA = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f"
 _UNSPACED = re.compile(f"([{_HAN_AND_KANA}])")
+_LEGAL_FORMS = re.compile("(?:股份)?有限(?:责任|責任)?公司|株式会社")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
 # Letters that Unicode does not take apart, and signs that are no part of a name.
 _PLAIN = str.maketrans(
@@ -25,7 +26,8 @@ _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*\)\s*$")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
 _NUMERALS = {numeral: str(number) for number, numeral in enumerate(_ROMAN.split(), 1)}
-_SHORTEST_CODE = 4
+_SHORTEST_CODE, _SHORTEST_IDENTIFIER = 4, 6
+_DATE_OR_AMOUNT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:t.*)?|\d+\.\d+")
 
 MOST_CHARACTERS = 1000
 """Of a value, only so many are compared."""
@@ -46,7 +48,7 @@ def chunks(text: str) -> str:
     else:
         text = unicodedata.normalize("NFKD", text.translate(_MARKS)).casefold()
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", text).translate(_PLAIN))
-        text = _UNSPACED.sub(r" \1 ", text)
+        text = _UNSPACED.sub(r" \1 ", _LEGAL_FORMS.sub(" ", text))
     if "," in text:
         text = _DECIMAL_COMMA.sub(".", _THOUSANDS.sub("", text))
     if "." in text:
@@ -83,6 +85,14 @@ def joined(chunked: str) -> str:
 def codes(joined_text: str) -> list[str]:
     """Model numbers and other identifiers."""
     return [it for it in joined_text.split() if len(it) >= _SHORTEST_CODE and _DIGIT.search(it)]
+
+
+def identifier(chunked: str) -> str:
+    """The text without its hyphens and leading zeros, if it is one long code. Otherwise ""."""
+    if " " in chunked or not _DIGIT.search(chunked) or _DATE_OR_AMOUNT.fullmatch(chunked):
+        return ""
+    code = _JOINTS.sub("", chunked)
+    return code.lstrip("0") if len(code) >= _SHORTEST_IDENTIFIER else ""
 
 
 def initials(own_words: list[str]) -> str:

@@ -14,6 +14,7 @@ from pagebase.arrays import (
     cuts_by_weight,
     expand_ranges,
     offsets_of,
+    run_starts,
     sorted_distinct,
     to_arrow,
     to_numpy,
@@ -80,7 +81,7 @@ class Terms:
         offsets = key.searchsorted(np.arange(count + 1) * size * width)
         columns = (key % width).astype(np.int16)
         key //= width
-        counts = np.bincount(sorted_distinct(key) % size, minlength=size)
+        counts = np.bincount(key[run_starts(key)] % size, minlength=size)
         # A term of one record is no rarer than one of two: it is often a misspelling.
         rarity = np.log1p(count / np.maximum(counts, 2)) / np.log1p(max(count, 1) / 2)
         return Terms(offsets, (key % size).astype(np.int32), columns, width, rarity)

@@ -17,6 +17,8 @@ WEIGHTS = {
     "same first word": 0.6,
     "initials": 6.0,  # *
     # Model numbers, identifiers and other numbers.
+    "same identifier": 4.0,  # *
+    "other identifier": -3.0,  # *
     "same code": 1.0,
     "other codes": -0.5,  # *
     "other numbers": -0.5,  # *
@@ -24,10 +26,18 @@ WEIGHTS = {
     # The setting. A short list cannot show which words are common.
     "other words in a short list": -4.0,  # *
     "crowding": -6.4,
-    "overlap of the views": 3.0,  # *
     "several columns": -2.1,  # *
     "agreeing columns": 0.25,  # *
 }
+
+OVERLAP_WEIGHT = 3.0
+"""For the logarithm of the share of rows that have a partner, against the usual half."""
+
+LONG_LIST_BONUS = 0.8
+"""Added to the final log-odds, since the best of many candidates is more often right."""
+
+SHARPNESS = 1.6
+"""The final log-odds are multiplied by it, so that many weak rivals do not sink one good pair."""
 
 IMAGINED = 20
 """Each estimate starts from so many usual records, so that a short list does not sway it."""

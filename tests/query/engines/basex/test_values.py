@@ -29,3 +29,8 @@ def page(db, put, address):
 def test_cases(page, function, texts, nodes):
     assert outcomes(page(""), function, texts, ["basex"]) == texts
     assert not wrong_nodes(page, function, nodes, ["basex"])
+
+
+def test_distance(page):
+    query = "for $b in ('sitting', '', 'kit𠀀en') return pb:distance('kitten', $b)"
+    assert page("")(f"{query}, pb:distance((), 'a')", ["basex"]).items == [3, 6, 1]

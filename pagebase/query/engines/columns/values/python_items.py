@@ -1,6 +1,7 @@
 """Python values into columns, and columns of atomic values back."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from decimal import Decimal
 from itertools import chain, repeat
 from typing import Any
@@ -49,9 +50,19 @@ def _has_unchecked_text(value: Value) -> bool:
     return any(
         any(map(_has_unchecked_text, item.values() if isinstance(item, dict) else item))
         if isinstance(item, dict | list)
-        else isinstance(item, Atomic) and item.type not in TEXTUAL
+        else isinstance(item, Atomic) and item.type not in TEXTUAL and not _is_plain_moment(item)
         for item in members(value)
     )
+
+
+def _is_plain_moment(item: Atomic) -> bool:
+    """A date, or a time on it in whole seconds with no zone, as a table's column has them."""
+    text = f"{item.text}T00:00:00" if item.type == "date" else item.text
+    try:
+        plain = datetime.fromisoformat(text).replace(microsecond=0, tzinfo=None)
+    except ValueError:
+        return False
+    return item.type in ("date", "dateTime") and plain.isoformat() == text
 
 
 def sequences_from(rows: Sequence[Sequence[Item]]) -> Sequences:

@@ -9,7 +9,7 @@ declare function pb:distance($a as xs:string?, $b as xs:string?) as xs:integer? 
 };
 
 (:~ Fills the usual table by diagonals, since each needs only the two before it. :)
-declare function pb:edits($short as xs:integer*, $long as xs:integer*) as xs:integer {
+declare %private function pb:edits($short as xs:integer*, $long as xs:integer*) as xs:integer {
   let $rows := count($short)
   let $columns := count($long)
   return fold-left(0 to $rows + $columns, [(), ()], function($earlier, $sum) {
