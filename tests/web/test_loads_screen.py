@@ -65,21 +65,18 @@ def test_a_crawl_starts_once_outlasts_a_lost_network_and_stops_with_its_tally(
     expect(page.get_by_text("No connection")).to_be_visible()
     page.context.set_offline(False)
     expect(page.get_by_text("No connection")).to_be_hidden()
-    eventually(lambda: "/slow" in [it.path for it in site.requests])
+    expect(card).to_contain_text("4 of 5 URLs tried")
     expect(button(card, "Stop")).to_be_focused()
     page.keyboard.press("Enter")
     expect(button(card, "Dismiss")).to_be_focused()
     page.reload()
-    # The order in which the links' answers came decides nothing here.
-    expect(card).to_contain_text(re.compile(r"stopped.*\d added.*goes on from here"))
+    tally = "stopped.*2 added, 1 not found, 1 failed.*goes on from here.*/no: .*403.*/gone"
+    expect(card).to_contain_text(re.compile(tally))
 
     site.routes["/slow"] = "<p>slow"
     fill_in(page, "Crawl", "halted", urls=address, delay="0")
     submit(page)
-    expect(card).to_contain_text("Resumed: ")
-    both = page.locator(".load", has_text=address)
-    expect(both.filter(has_text=re.compile(r"1 failed.*/no: .*403"))).to_have_count(1)
-    expect(both.filter(has_text=re.compile(r"1 not found.*Broken links.*/gone"))).to_have_count(1)
+    expect(card).to_contain_text("Resumed: 1 added")
 
 
 def test_a_crawl_refuses_at_the_field_and_says_what_changed(page, server, site):
