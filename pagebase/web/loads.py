@@ -83,6 +83,9 @@ class Loads:
             raise NotFoundError(f"there is no load {id}")
         return self._entries[id].load
 
+    def request_of(self, id: int) -> object:
+        return self._entries[self.get(id).id].work.request
+
     def hold(self, kind: str, source: str, collection: str, user: str, work: Work) -> Load:
         """A load that waits a while for `start`; or the one that is doing the same already."""
         for entry in self._entries.values():

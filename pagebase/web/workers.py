@@ -6,7 +6,6 @@ store is built to survive.
 """
 
 import asyncio
-import math
 import os
 import sys
 from collections.abc import Callable
@@ -28,7 +27,8 @@ _SECONDS_BETWEEN_MEMORY_CHECKS = 0.1
 
 
 class TaskPool:
-    """`max_memory` is the MiB that a task may take, with its Saxon. Loads keep their own bounds."""
+    """`max_memory` is the MiB that a task may take, with its Saxon. A load, which
+    has a process for each core, may take that in each."""
 
     def __init__(self, database: Path, scratch: Path, max_memory: int) -> None:
         self._max_memory = max_memory
@@ -75,7 +75,7 @@ class TaskPool:
                 keywords,
                 private_network,
                 progress=relay,
-                max_memory=math.inf if progress else self._max_memory,
+                total=max if progress else sum,
             )
         except TaskCrashedError:
             raise HTTPException(500, "the server failed; its log has the cause") from None
@@ -135,14 +135,14 @@ class TaskPool:
         worker: Worker,
         *arguments: object,
         progress: Callable[..., object] | None = None,
-        max_memory: float = math.inf,
+        total: Callable[[list[float]], float] = sum,
     ) -> Any:
         call = asyncio.wrap_future(self._threads.submit(worker.call, *arguments, progress=progress))
-        taken = 0.0
+        taken, max_memory = 0.0, self._max_memory
         try:
             # Unlike `await call`, a cancellation leaves it running.
             while not (await asyncio.wait([call], timeout=_SECONDS_BETWEEN_MEMORY_CHECKS))[0]:
-                if max_memory < math.inf and (taken := _mebibytes_of(worker)) > max_memory:
+                if (taken := total(_mebibytes_of(worker))) > max_memory:
                     raise PagebaseError(
                         f"this needs more than the server's memory limit of {max_memory:,} MiB; "
                         "ask for less, or raise the limit with `pagebase serve --max-memory`"
@@ -163,12 +163,12 @@ class TaskPool:
         worker.stop()
 
 
-def _mebibytes_of(worker: Worker) -> float:
-    """With the processes that it has started, and without the index files that they map."""
-    taken = 0
+def _mebibytes_of(worker: Worker) -> list[float]:
+    """Its own, and those of each process that it has started, without the files that they map."""
+    taken = [0.0]
     with suppress(psutil.Error):
         parent = psutil.Process(worker.pid)
         for process in [parent, *parent.children(recursive=True)]:
             memory = process.memory_info()
-            taken += memory.rss - getattr(memory, "shared", 0)
-    return taken / 2**20
+            taken.append((memory.rss - getattr(memory, "shared", 0)) / 2**20)
+    return taken

@@ -74,8 +74,7 @@ def test_a_crawl_starts_once_outlasts_a_lost_network_and_stops_with_its_tally(
     expect(card).to_contain_text(re.compile(tally))
 
     site.routes["/slow"] = "<p>slow"
-    fill_in(page, "Crawl", "halted", urls=address, delay="0")
-    submit(page)
+    button(card, "Resume").click()
     expect(card).to_contain_text("Resumed: 1 added")
 
 
@@ -120,7 +119,7 @@ def test_stopping_an_add_keeps_the_pages_that_came(page, server, shared, site, h
     card = card_of(page, f"{site.url.removeprefix('http://')}/a and 2 more")
     expect(card).to_contain_text("2 of 3")
     button(card, "Stop").click()
-    expect(card).to_contain_text(re.compile("stopped.*2 added"))
+    expect(card).to_contain_text(re.compile("stopped.*2 added.*Not fetched: .*/slow"))
     assert urls_in(shared, "partly") == [f"{site.url}/a", f"{site.url}/b"]
 
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from starlette.datastructures import UploadFile
 
 from pagebase.database import loading
-from pagebase.errors import InputError
+from pagebase.errors import InputError, UsageError
 from pagebase.urls import without_credentials
 from pagebase.web.addresses import base_address, web_addresses
 from pagebase.web.api import Body
@@ -103,6 +103,15 @@ async def upload(
 async def start_load(caller: Editor, id: int) -> Load:
     """Starts an upload that is held."""
     return await caller.workbench.loads.start(id)
+
+
+@router.post("/{id}/resume", status_code=202)
+async def resume_crawl(caller: Editor, id: int) -> Load:
+    """Starts this crawl again, as a new load. One that was stopped goes on from there."""
+    asked = caller.workbench.loads.request_of(id)
+    if not isinstance(asked, Crawl):
+        raise UsageError("only a crawl can be resumed")
+    return await crawl(caller, asked)
 
 
 @router.get("")

@@ -18,7 +18,7 @@ declare namespace Api {
   };
 
   type Collection = { name: string; pages: number };
-  type Listing = { count: number; pages: { version: number; url: string; title: string }[] };
+  type Listing = { count: number; pages: { version: number; url: string; title: string; snippet: string }[] };
   type Version = { version: number; fetched: string; kind: string };
   type Page = { version: number; url: string; collection: string; kind: string; versions: Version[] };
   type Node = {

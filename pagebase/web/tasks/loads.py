@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from pagebase.database import BaseDatabase
 from pagebase.errors import QueryError
-from pagebase.urls import path_to_url
+from pagebase.urls import path_to_url, without_credentials
 from pagebase.web.wording import FieldError, with_labels
 
 Progress: TypeAlias = Callable[..., None]
@@ -104,16 +104,24 @@ def add(
     database.add(**keywords)  # It refuses bad options.
     tally, waiting = _Tally(database, keywords["collection"]), list(dict.fromkeys(urls))
     total = len(waiting)
-    progress(0, total, tally.report())
-    running: set[Future[Any]] = set()
+    running: dict[Future[Any], str] = {}
+
+    def report_progress() -> None:
+        left = [without_credentials(url) for url in [*running.values(), *waiting]]
+        more = f" and {len(left) - 1:,} more" if left[1:] else ""
+        note = f"Not fetched: {left[0]}{more}." if left else None
+        progress(len(tally.parts), total, replace(tally.report(), note=note))
+
+    report_progress()
     with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as threads:
         while waiting or running:
             if waiting and len(running) < _DOWNLOADS_AT_ONCE:
-                running.add(threads.submit(database.add, waiting.pop(0), **keywords))
-            done, running = wait(running, _SECONDS_BEFORE_NEXT_DOWNLOAD, FIRST_COMPLETED)
-            if done:
-                tally.parts += (future.result() for future in done)
-                progress(len(tally.parts), total, tally.report())
+                url = waiting.pop(0)
+                running[threads.submit(database.add, url, **keywords)] = url
+            for future in wait(running, _SECONDS_BEFORE_NEXT_DOWNLOAD, FIRST_COMPLETED).done:
+                del running[future]
+                tally.parts.append(future.result())
+                report_progress()
     return tally.report()
 
 

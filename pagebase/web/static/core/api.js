@@ -62,7 +62,7 @@ async function send(method, path, { parameters = {}, body, signal }, read) {
 async function refusalIn(response) {
   const details = await response.json().catch(() => null);
   // A proxy answers so, and not in JSON, when it cannot reach the server.
-  if (!details && response.status >= 502) throw new TypeError(response.statusText);
+  if (!details && [502, 503].includes(response.status)) throw new TypeError(response.statusText);
   return new Refusal(details ?? { error: `The server answered ${response.status}.` }, response.status);
 }
 

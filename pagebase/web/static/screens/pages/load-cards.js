@@ -52,6 +52,7 @@ export function LoadCards({ loads, onChange, onShow }) {
       load,
       onShow,
       onStop: () => api.delete(`loads/${load.id}`).finally(onChange),
+      onResume: () => api.post(`loads/${load.id}/resume`, {}).finally(onChange),
       onDismiss: () => setDismissed([...dismissed.slice(-100), load.started]),
     });
   return h(
@@ -61,14 +62,11 @@ export function LoadCards({ loads, onChange, onShow }) {
   );
 }
 
-/** @param {{ load: Api.Load, onStop: () => unknown, onDismiss: () => void, onShow: (collection: string) => unknown }} props */
-function LoadCard({
-  load: { kind, source, collection, state, done, total, report, error },
-  onStop,
-  onDismiss,
-  onShow,
-}) {
+/** @param {{ load: Api.Load, onStop: () => unknown, onResume: () => unknown, onDismiss: () => void, onShow: (collection: string) => unknown }} props */
+function LoadCard({ load, onStop, onResume, onDismiss, onShow }) {
+  const { kind, source, collection, state, done, total, error } = load;
   const isRunning = state === "running";
+  const report = isRunning ? null : load.report;
   // One button in both roles, so that it keeps the focus when the load ends.
   const control = isRunning
     ? { onClick: onStop, children: "Stop" }
@@ -102,6 +100,7 @@ function LoadCard({
       ),
     report && h(Details, { report }),
     state === "stopped" && !report && h("div", {}, "What it had stored by then stays."),
+    state === "stopped" && kind === "crawl" && mayEdit() && h(Button, { onClick: onResume }, "Resume"),
     error && h("div", { class: "bad-text" }, error),
   );
 }

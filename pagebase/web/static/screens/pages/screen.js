@@ -84,7 +84,7 @@ function PageList({ found, current, isSearch, place }) {
   const list = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => list.current?.scrollTo(0, 0), [place]);
   const stop = found.pages.find((it) => it.version === current) ?? found.pages[0];
-  const entries = found.pages.map(({ version, title, url }) =>
+  const entries = found.pages.map(({ version, title, url, snippet }) =>
     h(
       "a",
       {
@@ -97,6 +97,7 @@ function PageList({ found, current, isSearch, place }) {
       },
       h("strong", {}, title || lastStep(url)),
       h("span", { class: "url" }, h("bdi", {}, shortUrl(url))),
+      snippet && h("small", { class: "snippet" }, snippet),
     ),
   );
   return h(

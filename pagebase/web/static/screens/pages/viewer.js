@@ -27,13 +27,20 @@ export function PageViewer({ version }) {
     recent.version = latest;
   }, [latest, version]);
 
+  // On a phone the page stands below the list from which it was chosen.
+  const section = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(
+    () => void (parameters.version && section.current?.scrollIntoView({ block: "nearest" })),
+    [page?.version],
+  );
+
   if (!page) return h(Pending, { of: { error } });
   const stored = storedOf(page);
   const isRemoved = page.versions[0].kind === "removed";
   const address = readableUrl(page.url);
   return h(
     "section",
-    { class: "column grow viewer" },
+    { ref: section, class: "column grow viewer" },
     h(
       Bar,
       {},
