@@ -228,7 +228,7 @@ class ViewMethods(Base):
         By default `new` is the last run, and `old` the one before it with the same variables and
         collection, or with `since` the last good one at that time. `key` overrides the view's.
         """
-        from pagebase.views.diff import Diff, Side, differences
+        from pagebase.views.diff import Diff, Side
         from pagebase.views.runs import history
 
         view = self.view_show(name)
@@ -236,8 +236,8 @@ class ViewMethods(Base):
             records = history.matching(snapshot.select, view, variables, collection)
             pair = history.to_compare(view, records, old, new, times.earliest(since))
             before, after = (history.batches_of_run(snapshot.select, record) for record in pair)
-            items = differences(before, after, _names(key) or view.key)
-        return Diff(items, *(Side(it.number, times.from_microseconds(it.time)) for it in pair))
+            sides = (Side(it.number, times.from_microseconds(it.time)) for it in pair)
+            return Diff(before, after, _names(key) or view.key, *sides)
 
     def view_history(
         self,

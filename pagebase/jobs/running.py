@@ -83,7 +83,7 @@ def _save_view(job: Job, runner: Runner) -> None:
     key = job.key or (None if job.view_file else ())
     if job.match:
         for name, source in zip(job.match.views, job.sources, strict=True):
-            _save_view(replace(job, name=name, sources=(source,), match=None), runner)
+            _save_view(replace(job, name=name, sources=(source,), match=None, checks=()), runner)
         key = ("entity",) if job.match.merge else job.key and ("view", *job.key)
     try:
         saving.save(

@@ -4,6 +4,7 @@ A difference is a row of `change`, the key's columns, `column`, `old` and `new`.
 gives one for each column that changed. An added or removed record gives one, and is a map in it.
 """
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from pagebase.views.cells import comparable
 _OWN_COLUMNS = ("change", "column", "old", "new")
 IMPLIED_KEY = "url"
 _LONGEST_VALUE = 160
+_TITLE = re.compile(r"[^\W\d]+$|[^\W\d]\S* ")
 
 _Row: TypeAlias = dict[str, Any]
 _Keyed: TypeAlias = list[tuple[int, _Row]]
@@ -32,7 +34,18 @@ class Side:
 
 
 class Changes(Result):
-    """Differences between two runs."""
+    """Differences between two runs, each given as its batches."""
+
+    def __init__(
+        self, old: Iterable[Batch] = (), new: Iterable[Batch] = (), key: Sequence[str] = ()
+    ) -> None:
+        key, pairs = changed_rows(old, new, key) if old or new else (key, ())
+        labels = {name: key_label(name) for name in key}
+        # Each difference with its record as it is now.
+        self._found: list[tuple[Any, _Row | None]] = [
+            (line, now) for before, now in pairs for line in _lines(before, now, labels)
+        ]
+        super().__init__([line for line, _ in self._found])
 
     def counts(self) -> dict[str, int]:
         """How many records were added, removed and changed."""
@@ -54,17 +67,23 @@ class Changes(Result):
 
     def lines(self, most: int) -> list[str]:
         """The differences in words, changed values first."""
-        found: list[Any] = self.items
-        rows = sorted(found, key=lambda row: row["change"] != "changed")
+        rows = sorted(self._found, key=lambda each: each[0]["change"] != "changed")
         more = [f"and {len(rows) - most:,} more, which `view diff` lists"] if rows[most:] else []
-        return [*map(_in_words, rows[:most]), *more]
+        return [*(_in_words(*each) for each in rows[:most]), *more]
 
 
 class Diff(Changes):
     """The differences from the run `old` to the run `new`, each with its `number` and `time`."""
 
-    def __init__(self, items: list[Item], old: Side, new: Side) -> None:
-        super().__init__(items)
+    def __init__(
+        self,
+        before: Iterable[Batch],
+        after: Iterable[Batch],
+        key: Sequence[str],
+        old: Side,
+        new: Side,
+    ) -> None:
+        super().__init__(before, after, key)
         self.old = old
         self.new = new
 
@@ -72,9 +91,13 @@ class Diff(Changes):
         return f"<Run {self.old.number} to run {self.new.number}: {self.summary()}>"
 
 
-def _in_words(row: _Row) -> str:
+def _in_words(row: _Row, record: _Row | None) -> str:
     key = _listed({name: value for name, value in row.items() if name not in _OWN_COLUMNS})
     if row["change"] == "changed":
+        # An id or a URL alone does not tell a reader what has changed.
+        others = (it for name, it in (record or {}).items() if name not in (*row, row["column"]))
+        title = next((it for it in others if isinstance(it, str) and _TITLE.match(it)), None)
+        key += f" ({_short(title)})" if title and " " not in key.replace(", ", "") else ""
         return f"{key}: {_short(row['column'])} {_short(row['old'])} → {_short(row['new'])}"
     return f"{row['change']} {': '.join(filter(None, [key, _listed(row['old'] or row['new'])]))}"
 
@@ -86,12 +109,6 @@ def _listed(values: _Row | None) -> str:
 def _short(value: Any) -> str:
     text = " ".join(cell_text(value).split()) or "(none)"
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
-
-
-def differences(old: Iterable[Batch], new: Iterable[Batch], key: Sequence[str]) -> list[Item]:
-    key, pairs = changed_rows(old, new, key)
-    labels = {name: key_label(name) for name in key}
-    return [line for old_row, new_row in pairs for line in _lines(old_row, new_row, labels)]
 
 
 def changed_rows(

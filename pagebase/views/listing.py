@@ -19,6 +19,7 @@ def list_views(select: Select) -> list[Item]:
                 "description": view.description,
                 "language": view.language,
                 "key": list(view.key),
+                "checks": list(view.checks),
                 "parameters": list(parameters_of(view, library)),
                 "reads": list(view.reads),
                 "revision": view.revision,
@@ -38,6 +39,7 @@ def list_revisions(select: Select, name: str) -> list[Item]:
             "description": view.description,
             "language": view.language,
             "key": list(view.key),
+            "checks": list(view.checks),
         }
         for view in views.revisions(select, name)
     ]

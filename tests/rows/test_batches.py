@@ -14,7 +14,7 @@ from pagebase.rows.spool import Spool, batches_of
 from pagebase.rows.typed import Typed
 from pagebase.views import row_format
 from pagebase.views.checks.profiles import Profiler
-from pagebase.views.diff import differences
+from pagebase.views.diff import Changes
 from tests.rows import generated_rows
 from tests.rows.generated_rows import outputs
 
@@ -83,9 +83,9 @@ def test_differences_agree(site):
         )
         mixed = [chance.choice(pair) for pair in zip(old.batches(), as_objects(old), strict=True)]
         for key in ([], ["id"], old.names[-1:], old.names[:2]):
-            expected = repr(differences(as_objects(old), as_objects(new), key))
-            assert repr(differences(old.batches(), new.batches(), key)) == expected, row
-            assert repr(differences(mixed, new.batches(), key)) == expected, row
+            expected = repr(Changes(as_objects(old), as_objects(new), key).items)
+            assert repr(Changes(old.batches(), new.batches(), key).items) == expected, row
+            assert repr(Changes(mixed, new.batches(), key).items) == expected, row
 
 
 @pytest.mark.parametrize("format", ["items", "csv", "json", "jsonl", "xml", "html", "parquet"])

@@ -10,7 +10,7 @@ from pagebase.views import diff
 
 
 def differences(old, new, key):
-    return diff.differences(batches_of(old), batches_of(new), key)
+    return diff.Changes(batches_of(old), batches_of(new), key).items
 
 
 def test_shows_old_and_new_values_by_key(db, shop):

@@ -16,7 +16,7 @@ from pagebase.store import disk
 from pagebase.store.catalog import notices, runs
 from pagebase.store.catalog.notices import Subscription, Told
 from pagebase.store.store import Store
-from pagebase.views.diff import Changes, differences
+from pagebase.views.diff import Changes
 from pagebase.views.runs import history
 from pagebase.views.runs.run import Run
 
@@ -87,7 +87,7 @@ class Notifier:
     def _messages(self, recipient: Recipient, told: Told, kinds: list[str]) -> Iterator[Message]:
         """One at most."""
         wants_failures = "failure" in recipient.on
-        changes = self._changes(told) if "change" in recipient.on else Changes([])
+        changes = self._changes(told) if "change" in recipient.on else Changes()
         if wants_failures and not set(kinds) <= set(told.failures):
             failure = messages.of_failure(self._view, self.errors)
             also = f"\n\n{messages.of_changes(self._view, changes, False).body}" if changes else ""
@@ -98,14 +98,14 @@ class Notifier:
     def _changes(self, told: Told) -> Changes:
         """Since the run that the recipient knows, so that a run without it hides nothing."""
         if (run := self.run) is None or (told.run or 0) >= run.provenance.record.id:
-            return Changes([])
+            return Changes()
         with self._store.snapshot() as snapshot:
             previous = runs.by_number(snapshot.select, run.view, run.previous)
             known = (runs.by_id(snapshot.select, told.run), previous)
             if not (earlier := next((each for each in known if each and each.has_rows), None)):
-                return Changes([])
+                return Changes()
             before = history.batches_of_run(snapshot.select, earlier)
-            return Changes(differences(before, batches_of(run.stream), run.key))
+            return Changes(before, batches_of(run.stream), run.key)
 
     def _keep(self, subscription: Subscription, told: Told) -> None:
         with self._store.catalog.writing() as connection:

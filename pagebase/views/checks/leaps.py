@@ -17,7 +17,7 @@ from pagebase.views.checks.changes import (
 from pagebase.views.checks.problems import Problem
 from pagebase.views.checks.profiles import Counts
 from pagebase.views.checks.shapes import NUMBERS, is_count, shape_of
-from pagebase.views.diff import IMPLIED_KEY, differences, key_label
+from pagebase.views.diff import IMPLIED_KEY, Changes, key_label
 
 _MOST_WARNINGS = 5
 _SMALL_COUNT, _FACTOR_FOR_A_COUNT = 20, 100
@@ -43,7 +43,7 @@ def find_leaps(
         return [], []
     leaps: dict[str, list[tuple[float, Any]]] = defaultdict(list)
     old, new = (_narrowed(batches, [*key, *columns]) for batches in (before, now))
-    lines: list[Any] = differences(old, new, declared)
+    lines: list[Any] = Changes(old, new, declared).items
     for line in lines:
         if line["change"] == "changed" and (factor := _leap(line["old"], line["new"])):
             leaps[line["column"]].append((factor, line))

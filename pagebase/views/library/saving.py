@@ -55,7 +55,8 @@ def save(
     text = source_of(text, file).text
     query, settings = split_settings(text)
     for each in filter(
-        None, (text, description, on, collection, *chain(key or (), checks or (), *settings.values()))
+        None,
+        (text, description, on, collection, *chain(key or (), checks or (), *settings.values())),
     ):
         if forbidden := NOT_XML.search(each):
             raise UsageError(f"a view cannot hold the character U+{ord(forbidden[0]):04X}")

@@ -28,7 +28,7 @@ from pagebase.views.checks.conditions import unmet
 from pagebase.views.checks.leaps import find_leaps
 from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
 from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
-from pagebase.views.diff import Changes, differences
+from pagebase.views.diff import Changes
 from pagebase.views.library.corrected_rows import Outdated, corrected
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output, source_of
@@ -361,7 +361,7 @@ def _changes(
     def changes() -> Changes:
         with store.snapshot() as snapshot:
             before = history.batches_of_run(snapshot.select, earlier)
-            return Changes(differences(before, batches_of(items), key))
+            return Changes(before, batches_of(items), key)
 
     return changes
 

@@ -81,7 +81,7 @@ class Run(Result):
 
     def changes(self) -> Changes:
         """The rows of `view diff` against the last good run before, if there is one."""
-        return self._changes() if self._changes else Changes([])
+        return self._changes() if self._changes else Changes()
 
     def _trends(self) -> list[Trend]:
         from pagebase.views.runs.value_history import trends

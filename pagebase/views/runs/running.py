@@ -72,7 +72,9 @@ def _failure(run: Run) -> str:
     elif kinds == {"crawl"}:
         remedy = f"This stands until the pages are fetched again. {remedy}"
     elif kinds == {"condition"}:
-        remedy = "Mend the rule or correct those rows, or change the check with `view save --check`."
+        remedy = (
+            "Mend the rule or correct those rows, or change the check with `view save --check`."
+        )
     elif kinds == {"key"}:
         remedy = "Choose a key that tells the rows apart, with `view save --key`."
     warnings = (f"warning: {each}" for each in run.warnings)
