@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from hashlib import sha256
+from typing import Any
 from urllib.parse import unquote
 
 from pagebase.errors import UsageError
@@ -31,8 +32,7 @@ class Recipient:
                 "mailtos://USER:${PASSWORD}@HOST?to=ADDRESS, slack://${TOKEN}/CHANNEL, "
                 "or for a plain webhook jsons://HOST/PATH"
             )
-        service = self._apprise[0]
-        assert service
+        service: Any = self._apprise[0]
         # A mended password leaves it the same recipient, who is still owed the unsent messages.
         self.identity = sha256(service.url(privacy=True).encode()).hexdigest()[:32]
         self._host = found[1] if (found := _PLACE.match(written.strip())) else None

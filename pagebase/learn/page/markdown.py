@@ -25,7 +25,7 @@ def page_markdown(page: Page) -> str:
     if root.tag == "html":
         return element_markdown(root, base_of(root, page.url))
     if root.tag == "csv":
-        rows = [{key_of(cell.tag): cell.text for cell in row} for row in root]
+        rows: list[Item] = [{key_of(cell.tag): cell.text for cell in row} for row in root]
         return "".join(table_lines(Spool.of(rows))).removesuffix("\n")
     if root.tag == "json":
         return _fenced("json", tree_json(_text_of(root)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from pagebase.rows.items import Item
@@ -35,8 +34,8 @@ class Origin(NamedTuple):
 
     def computed(self) -> "Origin":
         """The same, with no need of the database, so that it can be pickled."""
-        changes = self.changes and partial(list, list(self.changes()))
-        return self._replace(changes=changes, trends=partial(list, self.trends()))
+        changes = list(self.changes()).copy if self.changes else None
+        return self._replace(changes=changes, trends=list(self.trends()).copy)
 
 
 class Options(NamedTuple):

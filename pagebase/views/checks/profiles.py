@@ -46,7 +46,7 @@ class Counts:
     @staticmethod
     def from_json(stored: dict[str, Any]) -> "Counts":
         values = {name: Summary(**own) for name, own in stored.get("values", {}).items()}
-        return Counts(**stored | {"values": values})
+        return Counts(stored["rows"], stored["fill"], stored.get("inner", {}), values)
 
     def best_of(self, other: "Counts") -> "Counts":
         fill = {name: max(rate, self.fill.get(name, 0)) for name, rate in other.fill.items()}
@@ -75,7 +75,7 @@ class Profile:
         return Profile(self.total.best_of(other.total), hosts, other.page_column)
 
     def to_json(self) -> dict[str, Any]:
-        hosts = self.hosts and {host: own.to_json() for host, own in self.hosts.items()}
+        hosts = None if self.hosts is None else {h: it.to_json() for h, it in self.hosts.items()}
         return {"total": self.total.to_json(), "hosts": hosts, "page_column": self.page_column}
 
     @staticmethod

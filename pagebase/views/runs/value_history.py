@@ -71,9 +71,8 @@ def trends(select: Select, last: RunRecord, key: Sequence[str]) -> list[Trend]:
         for column in {**(old or {}), **(new or {})}.keys() - set(served) if place else ():
             before, now = (_number((row or {}).get(column)) for row in (old, new))
             if before != now:
-                line = lines.setdefault(column, {}).setdefault(
-                    name, [None] * born[name] + [before] * (len(records) - born[name])
-                )
+                so_far = [before if at >= born[name] else None for at in range(place)]
+                line = lines.setdefault(column, {}).setdefault(name, so_far)
                 line[place:] = [now] * (len(records) - place)
     moments = [times.from_microseconds(record.time) for record in records]
     moving = {
