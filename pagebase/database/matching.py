@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pagebase.database.base import Location, flat_locations
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from pagebase.views.match.result import Matched
 
 DEFAULT_REVIEWED = 20
-_FILES_COLLECTION = "tables"
 
 
 class MatchMethods(LoadingMethods):
@@ -55,15 +54,19 @@ class MatchMethods(LoadingMethods):
         columns = (on,) if isinstance(on, str) else tuple(on or ())
         definition = Definition(tuple(names.get(it, it) for it in given), columns, merge, threshold)
         if save is None:
-            return self._matched(definition, files, variables or {}, None)
+            return self._matched(definition, files, variables or {})
         saving.check_name(save)
         if save in definition.views:
             raise UsageError(f"{save!r} is one of the views to match; save under another name")
         queries = table_files.queries_for(files, known)
-        result = self._matched(definition, files, variables or {}, save)
+        keys = {name: known[name].key for name in files if name in known}
+        result = self._matched(definition, files, variables or {}, save, keys)
         self.create()
         for name, file in files.items():
-            report = self.add(file, url=table_files.url_of(file), collection=_FILES_COLLECTION)
+            url = table_files.url_of(file)
+            with self._store.snapshot() as snapshot:
+                collection = table_files.collection_for(snapshot.select, url)
+            report = self.add(file, url=url, collection=collection)
             if report.failed:
                 raise InputError(str(report.failed[0]))
             saving.save(self._get_runner(), name, queries[name], None)
@@ -121,8 +124,10 @@ class MatchMethods(LoadingMethods):
         definition: Definition,
         files: Mapping[str, str],
         variables: Mapping[str, object],
-        saved_as: str | None,
+        saved_as: str | None = None,
+        keys: Mapping[str, Sequence[str]] | None = None,
     ) -> Matched:
+        """`keys` are those of the views that the files are saved as."""
         from pagebase.views.library import table_files
         from pagebase.views.library.matches import read_source
         from pagebase.views.library.parameters import refuse_unknown_variables
@@ -138,7 +143,8 @@ class MatchMethods(LoadingMethods):
             return {name: read_source(self._get_runner(), name, snapshot, request) for name in own}
 
         sources = self._get_runner().reading(read) if own else {}
-        sources |= {name: Source(name, table_files.rows_in(file)) for name, file in files.items()}
+        for name, file in files.items():
+            sources[name] = Source(name, table_files.rows_in(file), (keys or {}).get(name, ()))
         table = Table([sources[name] for name in definition.views], definition.on)
         decisions, known = [], {}
         if saved_as and self.exists():

@@ -10,9 +10,12 @@ from pagebase.errors import InputError, UsageError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES, clean
 from pagebase.query.language.syntax.printer import quoted
 from pagebase.rows.items import Item
+from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.views import View
 
+_COLLECTION = "tables"
 _SUFFIXES = (".csv", ".tsv")
+_VIEW_OF_FILE = re.compile(r"doc\(.file:[^'\"]*.\)/csv/row\s*")
 _NOT_IN_A_NAME = re.compile(r"[^\w .-]|^\W+|\s+$")
 
 
@@ -36,11 +39,17 @@ def url_of(file: str) -> str:
     return Path(file).resolve().as_uri()
 
 
+def collection_for(select: Select, url: str) -> str:
+    """The one that has the file already, if any does."""
+    rows = select("SELECT collection FROM pages WHERE url = :url LIMIT 1", url=url)
+    return str(rows[0][0]) if rows else _COLLECTION
+
+
 def queries_for(files: Mapping[str, str], known: Mapping[str, View]) -> dict[str, str]:
     """The views that give the files' rows once they are stored. No other view is replaced."""
     queries = {name: f"doc({quoted(url_of(file))})/csv/row" for name, file in files.items()}
     for name in queries.keys() & known.keys():
-        if not re.fullmatch(r"doc\(.file:[^()]*(\(.*)?\)/csv/row\s*", known[name].query):
+        if not _VIEW_OF_FILE.fullmatch(known[name].query):
             raise UsageError(
                 f"{files[name]} would be saved as the view {name!r}, which exists: rename the file"
             )

@@ -195,6 +195,17 @@ def test_files_need_no_database_and_replace_no_view(db, firms, tmp_path):
         db.match(file, on="name", save="own")
 
 
+def test_a_file_that_is_stored_already_is_brought_up_to_date(db, tmp_path):
+    (file := tmp_path / "list.csv").write_text("code,name\nA,Acme\n")
+    db.add(file)
+    db.match(file, on="name", save="own")
+    db.view_save("list", db.view_show("list").query, key="code")
+    file.write_text("code,name\nA,Acme\nB,ACME Inc\n")
+    found = db.match(file, on="name", save="own")
+    assert (len(found), db.view_run("own").items) == (2, found.items)
+    assert (db.view_show("own").key, len(db.list())) == (("view", "code"), 1)
+
+
 def test_a_job_matches_its_sources(db, site, tmp_path):
     site.routes |= {"/a": "<li>Sencha tea 100 g<li>Assam", "/b": "<p>Tea, Sencha (100g)"}
     sources = "".join(

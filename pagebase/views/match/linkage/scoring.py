@@ -50,7 +50,8 @@ def scores(comparison: Comparison, rivalry: Rivalry, deadline: Deadline) -> Floa
 
 
 def _shortness(rivalry: Rivalry) -> Floats:
-    return _SHORT_LIST / (_SHORT_LIST + rivalry.larger_sizes)
+    shortness: Floats = _SHORT_LIST / (_SHORT_LIST + rivalry.larger_sizes)
+    return shortness
 
 
 def features(
