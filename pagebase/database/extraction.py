@@ -64,9 +64,10 @@ class ExtractionMethods(Base):
         `region` picks another of the page's blocks by its number in `Records.regions`.
         `vocabulary` is a file of concepts, or the name of a shipped one, such as "products".
         """
-        from pagebase.learn.records import find_records, read_vocabulary
+        from pagebase.learn.records import find_records
+        from pagebase.learn.vocabularies import read_vocabulary
 
-        concepts = None if vocabulary is None else read_vocabulary(vocabulary)
+        concepts = None if vocabulary is None else read_vocabulary(vocabulary).list_columns
         runner = self._get_runner()
         return runner.reading(
             lambda snapshot: find_records(runner, snapshot, os.fspath(url), region, concepts),

@@ -6,6 +6,5 @@ Every tuned number is in weights.
 """
 
 from pagebase.learn.records.finder import Records, Region, find_records
-from pagebase.learn.records.vocabulary import read_vocabulary
 
-__all__ = ["Records", "Region", "find_records", "read_vocabulary"]
+__all__ = ["Records", "Region", "find_records"]

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pagebase.learn.records.naming import NamedField
-from pagebase.learn.records.vocabulary import Concept
 from pagebase.learn.records.weights import Fit
 from pagebase.learn.records.words import DATE, words_of
+from pagebase.learn.vocabularies import Concept
 
 _SAMPLE = 40
 _FORMER = frozenset(("old", "was", "before", "previous", "original", "regular"))

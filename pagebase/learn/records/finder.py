@@ -23,8 +23,8 @@ from pagebase.learn.records.locating import locate, with_replies
 from pagebase.learn.records.naming import NamedField
 from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.ranking import rank
-from pagebase.learn.records.vocabulary import Concept
 from pagebase.learn.records.weights import Fit
+from pagebase.learn.vocabularies import Concept
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows import notebook

@@ -1,0 +1,227 @@
+"""The values that a page declares for programs: in structured data, and in its scripts."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pagebase.embedded.states import script_states
+from pagebase.embedded.things import Thing, short_name
+from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.sheet import Sheet, Zone
+from pagebase.learn.extract.titles import document_titles
+from pagebase.learn.extract.weights import Declared, Subject
+from pagebase.learn.extract.words import folded, folded_name, phrases, similarity
+from pagebase.learn.page.reading import BLOCKS, fold_spaces, visible_text
+from pagebase.learn.vocabularies import Concept, Vocabulary
+
+_SYNTAXES = {"json-ld": "JSON-LD", "microdata": "microdata", "rdfa": "RDFa"}
+# Properties that lead to the page's own thing, and not to others.
+_WRAPPERS = ("mainEntity", "about", "itemOffered", "hasPart", "object", "video", "recipe")
+_NAME_KEYS = ("name", "title", "productName", "product_name", "item_name", "displayName")
+_TEXT_KEYS = ("text", "name", "value", "amount")
+_ADDRESS_KEYS = ("url", "contentUrl", "src")
+_BREAK = re.compile(r"<br ?/?>|</(?:p|li|div)>|\n", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_IN_BRACES = re.compile(r"\{([^{}]+)\}")
+_MOST_VALUES = 30
+_MOST_OBJECTS = 20_000
+_MIN_STATE_SIMILARITY = 0.85
+_PROBE_CHARS = 24
+
+
+class Own(NamedTuple):
+    """The things that the page is about. `is_titled` says that they bear its title."""
+
+    things: list[tuple[str, Thing]]
+    is_titled: bool
+
+
+def things_of(sheet: Sheet, vocabulary: Vocabulary) -> list[tuple[str, Thing]]:
+    """Those of the vocabulary's types, each with the name of its syntax."""
+    types = {short_name(it).lower() for it in vocabulary.types}
+
+    def within(thing: Any) -> Iterator[Thing]:
+        if isinstance(thing, Thing):
+            if not types.isdisjoint(it.lower() for it in thing.types):
+                yield thing
+            else:
+                for inner in (it for name in _WRAPPERS for it in thing.all(name)):
+                    yield from within(inner)
+
+    tops = [it for it in sheet.things if it.syntax in _SYNTAXES]
+    return [(_SYNTAXES[top.syntax], thing) for top in tops for thing in within(top)]
+
+
+def name_of(thing: dict[str, Any]) -> str:
+    names = (it for key in _NAME_KEYS for it in _members(thing.get(key)))
+    return next((_plain(it) for it in names if isinstance(it, str) and it.strip()), "")
+
+
+def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
+    """Pages also declare what they recommend, and lists declare each of their entries."""
+    titles = document_titles(sheet)
+
+    def fit(thing: Thing) -> float:
+        name = name_of(thing)
+        fits = [similarity(name, sheet.title), *(0.9 * similarity(name, it) for it in titles)]
+        urls = [it for it in _at_path(thing, "url") if isinstance(it, str) and it]
+        return max(fits) + 0.2 * any(map(sheet.is_own_address, urls))
+
+    def is_elsewhere(thing: Thing) -> bool:
+        element = getattr(next(_members(thing.get("name")), None), "element", None)
+        return element is not None and (
+            sheet.is_in_tile(element) or Zone.ASIDE in sheet.zone(element)
+        )
+
+    things = [it for it in things if not is_elsewhere(it[1])]
+    ranked = sorted(((fit(it[1]), it) for it in things), key=lambda pair: -pair[0])
+    names = {folded(name_of(thing)) for _, thing in things} - {""}
+    if ranked and ranked[0][0] >= Subject.MIN_SIMILARITY:
+        best = folded(name_of(ranked[0][1][1]))
+        syntax = ranked[0][1][0]
+        same = [
+            it
+            for score, it in ranked
+            if folded(name_of(it[1])) in (best, "")
+            or (it[0] != syntax and score >= ranked[0][0] - 0.2)
+        ]
+        return Own(same, is_titled=True)
+    return Own(things if len(names) <= 1 else [], is_titled=False)
+
+
+def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candidate]:
+    paths = concept.declared or concept.labels
+    for rank, path in enumerate(paths):
+        score = Declared.PER_LATER_PATH * min(rank, 3)
+        if path.startswith("og:"):
+            for text in _texts(concept, sheet.open_graph.all(path[3:].replace(":", "_")))[:1]:
+                yield Candidate(text, Declared.OPEN_GRAPH, "declared", f"OpenGraph {path[3:]}")
+        elif path.startswith("meta:"):
+            for meta in sheet.root.iter("meta"):
+                if meta.get("name", "").lower() == path[5:].lower() and meta.get("content"):
+                    yield Candidate(meta.get("content"), Declared.META, "meta", f"meta {path[5:]}")
+        else:
+            score += Declared.VALUE + Declared.OTHER_NAME * (not own.is_titled)
+            for syntax, thing in own.things:
+                source = f"{syntax} {thing.type}/{path}"
+                for later, value in enumerate(_values(sheet, thing, path, concept)):
+                    own_score = score + Declared.LATER_VALUE * bool(later)
+                    yield Candidate(value, own_score, "declared", source)
+
+
+def _values(sheet: Sheet, thing: Thing, path: str, concept: Concept) -> list[str | list[str]]:
+    """A text with paths in braces gives one value, if each of those has one."""
+    if inner := _IN_BRACES.findall(path):
+        parts = {it: _texts(concept, list(_at_path(thing, it))) for it in inner}
+        return [_IN_BRACES.sub(lambda it: parts[it[1]][0], path)] if all(parts.values()) else []
+    found = list(_at_path(thing, path, sheet))
+    if concept.kind != "list":
+        return list(_texts(concept, found)[:_MOST_VALUES])
+    items = [it for value in found for it in _items(value, is_alone=len(found) == 1)]
+    return [items] if items else []
+
+
+def _members(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for member in value:
+            yield from _members(member)
+    elif value is not None:
+        yield value
+
+
+def _at_path(thing: Any, path: str, sheet: Sheet | None = None) -> Iterator[Any]:
+    """With a sheet, the variant or the offer that its address names comes first."""
+    step, _, rest = path.partition("/")
+    if isinstance(thing, dict):
+        keys = [step] if step in thing else [it for it in thing if it.lower() == step.lower()]
+        members = list(_members([thing[key] for key in keys]))
+        if sheet and rest and len(members) > 1:
+            members.sort(key=lambda it: not _is_chosen(sheet, it))
+        for member in members:
+            yield from _at_path(member, rest, sheet) if rest else [member]
+
+
+def _is_chosen(sheet: Sheet, variant: Any) -> bool:
+    urls = [*_at_path(variant, "url"), *_at_path(variant, "offers/url")]
+    query = sheet.url.partition("?")[2]
+    return bool(query) and any(isinstance(it, str) and it.endswith(f"?{query}") for it in urls)
+
+
+def _plain(text: str) -> str:
+    return fold_spaces(_TAG.sub("", unescape(text) if "&" in text else text))
+
+
+def _texts(concept: Concept, values: list[Any]) -> list[str]:
+    keys = _ADDRESS_KEYS if concept.type in ("link", "image") else _TEXT_KEYS
+    texts = []
+    for value in values:
+        if isinstance(value, dict):
+            value = next((it for key in keys for it in _at_path(value, key)), None)  # noqa: PLW2901
+        if isinstance(value, str) and (text := _plain(value)):
+            texts.append(text)
+    return texts
+
+
+def _items(value: Any, *, is_alone: bool) -> Iterator[str]:
+    """A list may be given as steps within sections, or as one text with a line for each item."""
+    if isinstance(value, dict):
+        for key in ("itemListElement", *_TEXT_KEYS):
+            if items := [it for v in _at_path(value, key) for it in _items(v, is_alone=False)]:
+                yield from items
+                return
+    elif isinstance(value, str):
+        element = getattr(value, "element", None) if is_alone else None
+        lines = [] if element is None else [*element.iter("li")] or [*element.iter("p")]
+        if lines and element.tag in BLOCKS:
+            yield from filter(None, map(visible_text, lines))
+        else:
+            yield from filter(None, map(_plain, _BREAK.split(value) if is_alone else [value]))
+
+
+def state_objects(sheet: Sheet) -> list[tuple[str, dict[str, Any]]]:
+    """The objects in the page's scripts that bear its title, each with its path."""
+    probe = max(re.findall(r"[A-Za-z0-9 ]+", sheet.title), key=len, default="").strip()
+    probe, found = probe[:_PROBE_CHARS], []
+    for script in sheet.root.iter("script") if sheet.title else ():
+        if probe in (script.text or "") and "ld+json" not in script.get("type", ""):
+            for state in script_states(script):
+                for path, each in islice(_objects(state.name, state.value), _MOST_OBJECTS):
+                    name = name_of(each) if not each.keys().isdisjoint(_NAME_KEYS) else ""
+                    if name and similarity(name, sheet.title) >= _MIN_STATE_SIMILARITY:
+                        found.append((path, each))
+    return found
+
+
+def _objects(path: str, value: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    pending = [(path, value)]
+    for path, value in pending:  # noqa: PLR1704
+        for each in _members(value):
+            if isinstance(each, dict):
+                yield path, each
+                pending += (
+                    (f"{path}/{key}", it) for key, it in each.items() if isinstance(it, dict | list)
+                )
+
+
+def state_values(
+    objects: list[tuple[str, dict[str, Any]]], concept: Concept
+) -> Iterator[Candidate]:
+    """Scripts often count money in cents, so a whole price there only confirms another."""
+    labels = phrases((*concept.labels, *(it for it in concept.declared if it.isalnum())))
+    for path, each in objects:
+        for key, value in each.items():
+            if not labels.fullmatch(folded_name(key)):
+                continue
+            source = f"script state {path}/{key}"
+            if concept.kind == "list":
+                members = list(_members(value))
+                if members and all(isinstance(it, str) for it in members):
+                    items = [it for v in members for it in _items(v, is_alone=len(members) == 1)]
+                    yield Candidate(items, Declared.STATE, "state", source)
+                continue
+            for text in _texts(concept, list(_members(value)))[:1]:
+                is_doubtful = concept.kind == "price" and text.isdigit()
+                score = Declared.STATE_PRICE if is_doubtful else Declared.STATE
+                yield Candidate(text, score, "state", source)

@@ -1,0 +1,119 @@
+"""Checks that a text can be a value of its concept's type, and brings it into that type's form."""
+
+import re
+
+from pagebase.embedded.addresses import absolute
+from pagebase.embedded.things import short_name
+from pagebase.learn.extract.amounts import NUMERAL, PLAIN, amount, amount_key, currency_code
+from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.sheet import Sheet
+from pagebase.learn.extract.weights import Shown
+from pagebase.learn.extract.words import folded, folded_name, phrases
+from pagebase.learn.vocabularies import Concept
+
+_NOTHING = frozenset(("", "n a", "na", "null", "none", "undefined", "unknown", "false", "true"))
+_ID = re.compile(r"[^\W_][\w./+-]*(?: [A-Z\d][A-Z\d./-]*(?![\w:])){0,3}")
+_ID_PREFIX = re.compile(r"\A[a-z]{3,6}:|\A#")
+_ISO_DURATION = re.compile(
+    r"P(?:0Y)?(?:0M)?(?:([\d.]+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:[\d.]+S)?)?", re.IGNORECASE
+)
+_DURATION = re.compile(r"(\d{1,5}(?:[.,]\d+)?) ?([^\W\d]*)")
+_UNITS = (
+    (re.compile(r"days?|tage?|jours?|d[ií]as?|giorn[oi]|дн\w+|день|天|日"), 1440),
+    (re.compile(r"h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|uur|t|tim\w*|godz\w*|ч\w*|小时|時間"), 60),
+    (re.compile(r"m|mn|min\w*|мин\w*|分\w*|"), 1),
+)
+_MOST_ID_CHARS = 40
+_MOST_WORDS = 12
+
+
+def in_form(sheet: Sheet, concept: Concept, found: Candidate) -> Candidate | None:
+    if isinstance(found.value, list):
+        return found if found.value else None
+    text = found.value.strip()
+    is_shown = found.origin in ("labelled", "named", "taught")
+    if folded(text) in _NOTHING and concept.kind != "currency":
+        return None
+    value = _formed(sheet, concept, text, is_shown=is_shown)
+    return found._replace(value=value) if value else None
+
+
+def _formed(sheet: Sheet, concept: Concept, text: str, *, is_shown: bool) -> str | None:
+    if concept.choices:
+        return _choice(concept, text)
+    match concept.kind:
+        case "link" | "image":
+            address = None if " " in text and is_shown else absolute(text, sheet.base)
+            return None if not address or address.startswith(("data:", "javascript:")) else address
+        case "currency":
+            return currency_code(text, sheet.countries)
+        case "price" | "number":
+            number = amount().search(text) or re.search(NUMERAL, text)
+            if not number or (concept.kind == "price" and amount_key(number[0]) == "0."):
+                return None
+            if PLAIN.fullmatch(text) and not is_shown:
+                return text
+            return text if concept.kind == "number" and len(text) < 30 else number[0]
+        case "minutes":
+            return _minutes(text)
+        case "id":
+            return _id(concept, text, is_shown=is_shown)
+        case "date":
+            return text if re.search(r"\d", text) and len(text) <= Shown.MAX_VALUE_CHARS else None
+        case "text" if is_shown:
+            is_prose = len(text) > Shown.MAX_VALUE_CHARS or len(text.split()) > _MOST_WORDS
+            return None if is_prose else _without_avoided(concept, text)
+        case "text":
+            return None if re.match(r"https?://\S+\Z", text) else text
+    return text
+
+
+def _without_avoided(concept: Concept, text: str) -> str | None:
+    """`Ann Lee` of `by Ann Lee`, where `by` is a label."""
+    first, _, rest = text.partition(" ")
+    if rest and not first[0].isdigit() and phrases(concept.labels).fullmatch(folded(first)):
+        text = rest.lstrip(": ")
+    return None if phrases(concept.avoid).search(folded(text)) else text
+
+
+def _id(concept: Concept, text: str, *, is_shown: bool) -> str | None:
+    text = _ID_PREFIX.sub("", text).strip()
+    if is_shown:
+        found = _ID.match(text)
+        text = found[0].rstrip("./-") if found else ""
+        if not (re.search(r"\d", text) or (text.isupper() and len(text) > 2)):
+            return None
+    if concept.pattern and not concept.pattern.search(text):
+        text = re.sub("[ -]", "", text)
+        return text if concept.pattern.search(text) else None
+    return text if len(text) <= _MOST_ID_CHARS and text.strip("0") else None
+
+
+def _choice(concept: Concept, text: str) -> str | None:
+    """The longest phrase wins, so that `not in stock` is not `in stock`."""
+    name = folded_name(short_name(text) if " " not in text else text).replace(" ", "")
+    words, best = folded(text), (0, "")
+    for choice, own in concept.choices:
+        if name == folded(choice).replace(" ", ""):
+            return choice
+        if found := phrases(own).search(words):
+            best = max(best, (len(found[0]), choice))
+    return best[1] or None
+
+
+def _minutes(text: str) -> str | None:
+    """Of `PT1H30M` or `1 hr 30 mins`. Several durations, parted by commas, add up."""
+    total = 0.0
+    for part in text.split(", "):
+        if found := _ISO_DURATION.fullmatch(part):
+            given = [it if it and PLAIN.fullmatch(it) else "0" for it in found.groups()]
+            total += sum(float(it) * size for it, (_, size) in zip(given, _UNITS, strict=True))
+        elif re.search(r"\d ?(?:[-–/:]|to) ?\d|[¼½¾]", part):
+            return None
+        else:
+            for number, unit in _DURATION.findall(part.lower().removeprefix("pt")):
+                size = next((size for units, size in _UNITS if units.fullmatch(unit)), None)
+                if size is None:
+                    return None
+                total += float(number.replace(",", ".")) * size
+    return str(round(total)) if 1 <= total < 1e7 else None

@@ -1,0 +1,140 @@
+"""Finds a list of items, such as ingredients, under its heading or in an element named for it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.sheet import Sheet, Zone, described
+from pagebase.learn.extract.weights import Items, Place, Shown
+from pagebase.learn.extract.words import Phrases, folded, phrases
+from pagebase.learn.page.reading import BLOCKS, HEADINGS, Element, fold_spaces, visible_text
+from pagebase.learn.vocabularies import Concept
+
+_BULLET = re.compile(r"\A(?:[▢□☐•·*✓✔]|[-–] |\d\d?[.)] )\s*")
+_CONTROLS = frozenset(("button", "select", "figcaption", "svg"))
+_ROWS = ("li", "tr")
+_MOST_TEXTS = 600
+_MOST_WORDS_AFTER_LABEL = 4
+
+
+def item_text(element: Element) -> str:
+    return _BULLET.sub("", visible_text(element))
+
+
+def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
+    """`others` are the labels of the other concepts, at which the list ends."""
+    labels = phrases(concept.labels)
+    for at, words in sheet.short_texts:
+        found = labels.match(words)
+        if not found or len(words[found.end() :].split()) > _MOST_WORDS_AFTER_LABEL:
+            continue
+        line = [sheet.parents[at], *islice(sheet.parents[at].iterancestors(), 2)]
+        heading = next((it for it in line if it.tag in HEADINGS), None)
+        is_exact = found.end() == len(words)
+        if (heading is None and not is_exact) or any(it.tag == "a" for it in line[:2]):
+            continue
+        if items := _regular(_items_after(sheet, at, heading, labels, others)):
+            score = Items.HEADED + sheet.standing(line[0]) / 2 - 0.5 * (not is_exact)
+            yield _candidate(sheet, labels, items, score, f"under “{sheet.texts[at]}”")
+    named: dict[str, list[Element]] = {}
+    for row in sheet.root.iter("li"):
+        is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(row, 3))
+        if is_named and sheet.standing(row) == 0 and row.find(".//li") is None:
+            named.setdefault(sheet.place(row), []).append(row)
+    for items in named.values():
+        yield _candidate(sheet, labels, items, 0, f"the items {described(items[0])}")
+
+
+def _candidate(
+    sheet: Sheet, labels: Phrases, items: list[Element], score: float, source: str
+) -> Candidate:
+    texts = [line for it in items for line in (_lines(it) if it.tag not in _ROWS else [item_text(it)])]
+    texts = [it for it in texts if folded(it)]
+    linked = sum(len(visible_text(link)) for it in items for link in it.iter("a"))
+    score += (
+        Items.NAMED * any(labels.in_name(sheet.names(it)) for it in sheet.line(items[0], 4))
+        + Items.PER_ITEM * min(len(texts), Items.MOST_COUNTED)
+        + Items.LINKS * (linked > 0.8 * sum(map(len, texts)))
+        + Place.TILE * sheet.is_in_tile(items[0])
+    )
+    return Candidate(texts, score, "shown", source)
+
+
+def _lines(element: Element) -> list[str]:
+    """A paragraph may have an item on each line."""
+    if element.find("br") is None:
+        return [item_text(element)]
+    lines = [element.text or ""]
+    for child in element:
+        if child.tag == "br":
+            lines.append("")
+        elif isinstance(child.tag, str):
+            lines[-1] += "".join(child.itertext())
+        lines[-1] += child.tail or ""
+    return [_BULLET.sub("", fold_spaces(line)) for line in lines]
+
+
+def _items_after(
+    sheet: Sheet, start: int, heading: Element | None, labels: Phrases, others: Phrases
+) -> Iterator[Element]:
+    was_hidden = Zone.HIDDEN in sheet.zone(sheet.parents[start])
+    section = None
+    for at in range(start + 1, min(start + _MOST_TEXTS, len(sheet.texts))):
+        text, parent = sheet.texts[at], sheet.parents[at]
+        line = [parent, *parent.iterancestors()]
+        zone = sheet.zone(parent)
+        if heading in line or (Zone.HIDDEN in zone and not was_hidden) or Zone.ASIDE in zone:
+            continue
+        if section is not None and section not in line:
+            return
+        title = next((it for it in line[:3] if it.tag in HEADINGS), None)
+        words = folded(text) if len(text) <= Shown.MAX_LABEL_CHARS else ""
+        row = next((it for it in line[:6] if it.tag in _ROWS), None)
+        if row is not None and row in sheet.parents[start].iterancestors():
+            row = None
+        if row is None and (others.match if title is not None else others.fullmatch)(words):
+            return
+        if title is not None and row is None:
+            is_peer = heading is not None and title.tag <= heading.tag
+            if is_peer and section is not None and not labels.match(words):
+                return
+        elif _CONTROLS.isdisjoint(it.tag for it in line[:3]):
+            if section is None and (row is not None or at > start + Items.TEXTS_BEFORE_FIRST):
+                section = _section(sheet, start, line, labels)
+            yield row if row is not None else _block(line)
+
+
+def _block(line: list[Element]) -> Element:
+    """A row of small blocks, as of amount and name, is one item."""
+    block = next((it for it in line if it.tag in BLOCKS), line[-1])
+    parent = block.getparent()
+    if block.tag != "p" and parent is not None and len(parent) <= 3:
+        for sibling in (parent.getnext(), parent.getprevious()):
+            if sibling is not None and parent.get("class", "") == sibling.get("class"):
+                return parent
+    return block
+
+
+def _section(sheet: Sheet, start: int, line: list[Element], labels: Phrases) -> Element:
+    """What holds both the heading and the first item, or a little more if that is named."""
+    above = set(sheet.parents[start].iterancestors())
+    shared = [it for it in line if it in above]
+    return next((it for it in shared[2::-1] if labels.in_name(sheet.names(it))), shared[0])
+
+
+def _regular(found: Iterable[Element]) -> list[Element]:
+    """The rows of lists if there are some, or else the blocks of the commonest kind."""
+    items = list(dict.fromkeys(found))
+    rows = [it for it in items if it.tag in _ROWS and it.find(".//li") is None]
+    sizes: Counter[str] = Counter()
+    for item in rows if len(rows) > 1 else items:
+        sizes[_kind(item)] += min(len(visible_text(item)), Shown.MAX_VALUE_CHARS)
+    kind = max(sizes, key=sizes.__getitem__, default="")
+    chosen = [it for it in (rows if len(rows) > 1 else items) if _kind(it) == kind]
+    return [it for it in chosen if not visible_text(it).endswith(":")]
+
+
+def _kind(item: Element) -> str:
+    return f"{item.tag} {item.get('class', '').split()[:1] if item.tag != 'li' else ''}"

@@ -1,0 +1,192 @@
+"""Weighs the amounts that a page shows: which of them does its thing cost now?"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from pagebase.learn.extract.amounts import NUMERAL, amount, amount_key
+from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.sheet import Sheet, Zone, described
+from pagebase.learn.extract.weights import Place, Price
+from pagebase.learn.extract.words import folded, phrases
+from pagebase.learn.page.reading import Element, visible_text
+from pagebase.learn.vocabularies import Concept
+from pagebase.visual.elements import box_of
+
+_DIGIT = re.compile(r"\d")
+_PIECE = re.compile(r"[\d.,' ]+[-–]?")
+_CENTS = re.compile(r"[.,]? ?\d\d(?!\d)\W{0,2}[^\W\d]{0,3}\W?")
+_BARE = re.compile(rf"{NUMERAL}(?:[.,:][-–]+)?")
+_RATE = re.compile(
+    r"\W{0,2}(?:/|per |pro |par |je |al |a |за )\s?(?:\d+ ?)?"
+    r"(?:k?g|m?l|cl|m[²2³]?|oz|fl|lb|count|lit\w+|kilo\w*|mo|mon\w+|mois|mes\w*|yr|year|week|мес\w*"
+    r"|кг|г|月)\b",
+    re.IGNORECASE,
+)
+_PART = re.compile(r"(?:\d ?[x×]|[x×] ?\d+|(?<!\S)[-−+])(?: de| of)? ?\Z", re.IGNORECASE)
+_CURRENT = ("sale", "special", "final", "current", "now", "our*", "new", "actual", "main", "deal*")
+_MOST_CHARS = 90
+_MOST_PIECES = 5
+_LEVELS = 3
+_MOST_LABEL_WORDS = 4
+_WORDS_BEFORE = 3
+_WORDS_AFTER = 2
+_LEAST_SALE_SHARE = Decimal("0.3")
+
+
+class Amount(NamedTuple):
+    """`before` and `after` are the words beside it in its own text."""
+
+    at: int
+    element: Element
+    text: str
+    before: str
+    after: str
+    has_currency: bool = True
+
+
+def amounts_of(sheet: Sheet) -> list[Amount]:
+    """Those near the title. Shops split an amount over elements: sign, units and cents."""
+    found: list[Amount] = []
+    joined: set[Element] = set()
+    for at in sheet.near_title:
+        text, element = sheet.texts[at], sheet.parents[at]
+        if len(text) > _MOST_CHARS or not _DIGIT.search(text):
+            continue
+        is_piece, matches = bool(_PIECE.fullmatch(text)), list(amount().finditer(text))
+        following = sheet.texts[at + 1] if at + 1 < len(sheet.texts) else ""
+        if is_piece or (matches and _CENTS.fullmatch(following) and amount_key(text)[-1] == "."):
+            if not joined.isdisjoint(sheet.line(element, _LEVELS)):
+                continue
+            if whole := _whole(sheet, at, needs_more=bool(matches)):
+                element, text = whole
+                joined.add(element)
+                matches = list(amount().finditer(text))
+        for before, match, after in zip([None, *matches], matches, [*matches[1:], None], strict=False):
+            start, stop = before.end() if before else 0, after.start() if after else None
+            beside = text[start : match.start()], text[match.end() : stop]
+            found.append(Amount(at, element, match[0], *beside))
+        if not matches and _BARE.fullmatch(text):
+            found.append(Amount(at, element, text, "", "", has_currency=False))
+    return found
+
+
+def _whole(sheet: Sheet, at: int, *, needs_more: bool) -> tuple[Element, str] | None:
+    """The smallest element around a piece that shows all of its amount."""
+    piece, best = sheet.texts[at], None
+    for element in sheet.line(sheet.parents[at], _LEVELS):
+        pieces = list(islice(filter(str.strip, element.itertext()), _MOST_PIECES + 1))
+        if len(pieces) > _MOST_PIECES:
+            break
+        if len(pieces) == 1:
+            continue
+        text = visible_text(element)
+        matches = [it[0] for it in amount().finditer(text)]
+        if len(matches) > 1:
+            break
+        if matches and piece.strip("., ") in matches[0]:
+            has_cents = bool(re.search(r"\d\D+\d\d\D*\Z|[⁰¹²³⁴-⁹]", matches[0]))
+            if has_cents or not (best or needs_more):
+                best = element, text
+            if has_cents:
+                break
+    return best
+
+
+def shown_prices(
+    sheet: Sheet, concept: Concept, amounts: list[Amount], signs: list[int]
+) -> Iterator[Candidate]:
+    """`signs` are the numbers of the texts such as "Add to cart"."""
+    scored = [(it, _score(sheet, concept, it, signs)) for it in amounts]
+    good = [it for it, score in scored if score is not None and score > Price.AMOUNT]
+    counts = Counter(amount_key(it.text) for it in good)
+    first = next((it for it in good if it.at >= sheet.title_at and it.has_currency), None)
+    sizes = {it: box.style.font_size for it in good if (box := box_of(it.element))}
+    largest = max(sizes.values()) if len(set(sizes.values())) > 1 else -1
+    former = set(_above_neighbours(good))
+    for each, score in scored:
+        if score is not None:
+            total = (
+                score
+                + Price.FIRST * (each is first)
+                + Price.REPEATED * min(2, max(0, counts[amount_key(each.text)] - 1))
+                + Price.LARGEST * (sizes.get(each) == largest)
+                + Price.ABOVE_NEIGHBOUR * (each in former)
+            )
+            source = f"shown in {described(each.element)}"
+            yield Candidate(each.text, total, "shown", source, sheet.place(each.element))
+
+
+def _above_neighbours(amounts: list[Amount]) -> Iterator[Amount]:
+    """Of two prices with nothing between them, the higher is mostly the former one."""
+    for pair in pairwise(amounts):
+        if pair[1].at - pair[0].at <= 2 and pair[1].has_currency and pair[0].has_currency:
+            low, high = sorted(pair, key=lambda it: Decimal(amount_key(it.text)))
+            values = Decimal(amount_key(low.text)), Decimal(amount_key(high.text))
+            if _LEAST_SALE_SHARE * values[1] < values[0] < values[1] and not pair[1].before.strip():
+                yield high
+
+
+def _score(sheet: Sheet, concept: Concept, found: Amount, signs: list[int]) -> float | None:
+    labels, avoided = phrases(concept.labels), phrases(concept.avoid)
+    line = list(sheet.line(found.element, _LEVELS))
+    names = [sheet.names(it) for it in line]
+    is_named = any(labels.in_name(it) or "price" in it for it in names)
+    before, after = folded(found.before), folded(found.after)
+    words = len(f"{before} {after}".split())
+    label = before or _label_before(sheet, found)
+    is_labelled = bool(labels.search(label))
+    if amount_key(found.text) == "0." or not (found.has_currency or is_named or is_labelled):
+        return None
+    beside = " ".join([*label.split()[-_WORDS_BEFORE:], "|", *after.split()[:_WORDS_AFTER]])
+    following = found.after or _text_after(sheet, found)
+    return (
+        Price.AMOUNT
+        + sheet.standing(found.element)
+        + Place.NEAR_TITLE * sheet.nearness(found.at)
+        + Price.WITHOUT_CURRENCY * (not found.has_currency)
+        + Price.NAMED * is_named
+        + Price.LABELLED * is_labelled
+        + Price.NAMED_CURRENT * (is_named and any(map(phrases(_CURRENT).in_name, names[:2])))
+        + Price.AVOIDED_NAME * any(map(avoided.in_name, _own_names(line, names)))
+        + Price.AVOIDED_WORD * bool(avoided.search(beside))
+        + Price.STRUCK * (Zone.STRUCK in sheet.zone(found.element))
+        + Price.RATE * bool(_RATE.match(following) or _PART.search(found.before))
+        + Price.PER_WORD_BESIDE * max(0, words - 2)
+        + Price.NEAR_SIGN * any(abs(it - found.at) <= Price.TEXTS_TO_SIGN for it in signs)
+        + Price.LINK * any(it.tag == "a" and sheet.leads_away(it) for it in line)
+    )
+
+
+def _own_names(line: list[Element], names: list[str]) -> Iterator[str]:
+    """An element that holds several prices may be named after any of them."""
+    for element, name in zip(line, names, strict=True):
+        text = " ".join(islice(element.itertext(), 4 * _MOST_PIECES))
+        if element is not line[0] and len({it[0] for it in amount().finditer(text)}) > 1:
+            return
+        yield name
+
+
+def _label_before(sheet: Sheet, found: Amount) -> str:
+    """The short text before it, unless that belongs to something else."""
+    for at in range(found.at - 1, max(sheet.title_at if found.at > sheet.title_at else -1, found.at - 3), -1):
+        text = sheet.texts[at]
+        if _DIGIT.search(text) or len(text.split()) > _MOST_LABEL_WORDS:
+            break
+        if len(label := folded(text)) > 1:
+            return label if _share_a_row(sheet.parents[at], found.element) else ""
+    return ""
+
+
+def _text_after(sheet: Sheet, found: Amount) -> str:
+    at = found.at + 1
+    is_beside = at < len(sheet.texts) and _share_a_row(sheet.parents[at], found.element)
+    return " ".join(sheet.texts[at : at + 2]) if is_beside else ""
+
+
+def _share_a_row(one: Element, other: Element) -> bool:
+    near = {one, *islice(one.iterancestors(), 2)}
+    return not near.isdisjoint((other, *islice(other.iterancestors(), _LEVELS)))

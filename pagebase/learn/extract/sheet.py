@@ -1,0 +1,264 @@
+"""A page as a run of texts, each of which knows what surrounds it.
+
+Shop pages are large and few of their elements matter, so an element is judged only when asked.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import IntFlag
+from functools import cached_property
+from itertools import islice
+from urllib.parse import unquote, urlsplit
+from zlib import crc32
+
+from lxml import etree
+
+from pagebase.embedded.addresses import absolute, base_of
+from pagebase.embedded.items import declared_in
+from pagebase.embedded.things import Thing
+from pagebase.learn.extract.weights import Place, Shown
+from pagebase.learn.extract.words import folded, folded_name, phrases
+from pagebase.learn.page.reading import (
+    Element,
+    fold_spaces,
+    is_hidden,
+    local_name,
+    stable_classes,
+    template_class,
+)
+from pagebase.visual.elements import box_of, slides
+
+_TEXTS = etree.XPath("/html/body//text()[normalize-space()]")
+_NO_TEXT = frozenset(("script", "style", "noscript", "option", "textarea", "template"))
+_NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-test-id")
+_ASIDE_TAGS = frozenset(("nav", "footer"))
+_ASIDE = (
+    "related*", "recommend*", "recs", "reco", "upsell*", "up sell*", "crosssell*", "cross sell*",
+    "similar*", "sims", "sponsored*", "recently", "viewed", "also", "suggest*", "accessor*",
+    "bestseller*", "together", "carousel", "footer", "navbar", "nav", "navigation", "megamenu",
+    "menu", "minicart", "mini cart", "cart drawer", "header cart", "breadcrumb*", "cookie*",
+    "newsletter", "comment", "comments", "comparison", "announcement", "topbar", "top bar",
+)  # fmt: skip
+_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup"))
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
+_STRUCK_TAGS = frozenset(("del", "s", "strike"))
+_STRUCK = ("strike*", "line through", "crossed*", "struck", "barre")
+_TILE_LEVELS = 7
+_MOST_TEXTS_IN_TILE = 30
+_PLACE_LEVELS = 4
+
+
+class Zone(IntFlag):
+    MAIN = 0
+    HIDDEN = 1
+    ASIDE = 2
+    STRUCK = 4
+
+
+class Sheet:
+    """`texts` and their `parents` are aligned. A text's number is its place in those."""
+
+    def __init__(self, root: Element, url: str) -> None:
+        self.root, self.url, self.base = root, url, base_of(root, url)
+        self.things = declared_in(root, url).things
+        self.texts: list[str] = []
+        self.parents: list[Element] = []
+        for text in _TEXTS(root):
+            parent = text.getparent().getparent() if text.is_tail else text.getparent()
+            if parent.tag not in _NO_TEXT and (shown := fold_spaces(text)):
+                self.texts.append(shown)
+                self.parents.append(parent)
+        self.title_at, self.title = 0, ""
+        self._around_title: set[Element] = set()
+        self._names: dict[Element, str] = {}
+        self._zones: dict[Element, Zone] = {}
+        self._tiles: dict[Element, bool] = {}
+
+    def set_title(self, at: int, title: str) -> None:
+        """What holds the title is never set aside, whatever it is called."""
+        self.title_at, self.title = at, title
+        self._around_title = {self.parents[at], *self.parents[at].iterancestors()}
+        self._zones.clear()
+        self._tiles.clear()
+
+    @cached_property
+    def short_texts(self) -> list[tuple[int, str]]:
+        """The folded texts that may be labels or phrases, with their numbers."""
+        limit = Shown.MAX_VALUE_CHARS
+        return [(at, folded(text)) for at, text in enumerate(self.texts) if len(text) <= limit]
+
+    @cached_property
+    def near_title(self) -> range:
+        start = max(0, self.title_at - Place.REACH)
+        return range(start, min(len(self.texts), self.title_at + Place.REACH))
+
+    @cached_property
+    def open_graph(self) -> Thing:
+        return next((it for it in self.things if it.syntax == "opengraph"), Thing())
+
+    @cached_property
+    def addresses(self) -> list[str]:
+        """Its URL, and those that it gives for itself."""
+        links = self.root.iterfind("head/link[@rel='canonical']")
+        own = [*(link.get("href", "") for link in links), *self.open_graph.all("url")]
+        given = (absolute(it, self.base) for it in own if it and isinstance(it, str))
+        return [unquote(it) for it in (self.url, *given) if it]
+
+    @cached_property
+    def host(self) -> str:
+        """A saved file may still say where it came from."""
+        hosts = (re.match(r"https?://(?:www\.)?([^/:?#]+)", it) for it in self.addresses)
+        return next((found[1] for found in hosts if found), "")
+
+    @cached_property
+    def language(self) -> str:
+        return str(self.root.get("lang", "")).strip()
+
+    @cached_property
+    def countries(self) -> list[str]:
+        """Where the site seems to be, surest first."""
+        tag, ending = re.split("[-_]", self.language.lower()), self.host.rpartition(".")[2]
+        is_american = tag in (["en"], [""]) and len(ending) != 2
+        return [ending, *reversed(tag), *["us"] * is_american]
+
+    def names(self, element: Element) -> str:
+        """The folded words of its classes, id and item property."""
+        if (names := self._names.get(element)) is None:
+            given = filter(None, map(element.get, _NAMING))
+            names = self._names[element] = " | ".join(map(folded_name, given))
+        return names
+
+    def line(self, element: Element, levels: int) -> Iterator[Element]:
+        """The element and its nearest ancestors, short of those that hold the title."""
+        for each in islice((element, *islice(element.iterancestors(), levels)), levels):
+            if each in self._around_title:
+                return
+            yield each
+
+    def zone(self, element: Element) -> Zone:
+        pending = []
+        while element is not None and element not in self._zones:
+            pending.append(element)
+            element = element.getparent()
+        zone = self._zones.get(element, Zone.MAIN)
+        for each in reversed(pending):
+            if each not in self._around_title and each.tag not in ("html", "body"):
+                zone |= self._own_zone(each)
+            self._zones[each] = zone
+        return zone
+
+    @cached_property
+    def _slides(self) -> set[Element]:
+        return set(slides(self.root)) if box_of(self.root) else set()
+
+    def _own_zone(self, element: Element) -> Zone:
+        names, classes, zone = self.names(element), element.get("class", ""), Zone.MAIN
+        box = box_of(element)
+        if is_hidden(element) or (
+            not (box or _HIDING_CLASSES.isdisjoint(classes.split()))
+            and not _SHOWN_WHEN_WIDE.search(classes)
+        ):
+            zone |= Zone.HIDDEN
+        if element.tag in _ASIDE_TAGS or phrases(_ASIDE).in_name(names) or element in self._slides:
+            zone |= Zone.ASIDE
+        if (
+            element.tag in _STRUCK_TAGS
+            or (box.style.is_struck if box else phrases(_STRUCK).in_name(names))
+            or "line-through" in element.get("style", "")
+            or element.get("data-a-strike") == "true"
+        ):
+            zone |= Zone.STRUCK
+        return zone
+
+    def is_in_tile(self, element: Element) -> bool:
+        """Whether it belongs to a card that leads to another page."""
+        for each in self.line(element, _TILE_LEVELS):
+            if each not in self._tiles:
+                self._tiles[each] = self._is_tile(each)
+            if self._tiles[each]:
+                return True
+        return False
+
+    def _is_tile(self, element: Element) -> bool:
+        if not self._is_card(element):
+            return False
+        first = element.get("class", "").split()[:1]
+        return element.tag == "a" or any(
+            it is not None
+            and it.tag == element.tag
+            and it.get("class", "").split()[:1] == first
+            and it not in self._around_title
+            and self._is_card(it)
+            for it in (element.getnext(), element.getprevious())
+        )
+
+    def _is_card(self, element: Element) -> bool:
+        links = [it for it in islice(element.iter("a"), 8) if self.leads_away(it)]
+        if not links:
+            return False
+        texts = islice(filter(str.strip, element.itertext()), _MOST_TEXTS_IN_TILE + 1)
+        if not 1 < sum(1 for _ in texts) <= _MOST_TEXTS_IN_TILE:
+            return False
+        return any(
+            next(link.iter("img", "h2", "h3", "h4"), None) is not None
+            or link.getparent().tag in ("h2", "h3", "h4", "h5")
+            for link in links
+        ) or (element.tag in ("li", "article") and element.find(".//img") is not None)
+
+    def leads_away(self, link: Element) -> bool:
+        reference = link.get("href", "").strip()
+        if not reference or reference.startswith(("#", "javascript:")):
+            return False
+        return not self.is_own_address(reference)
+
+    def is_own_address(self, reference: str) -> bool:
+        if not (target := absolute(reference, self.base)):
+            return False
+        return _page_of(unquote(target)) in self._own_pages
+
+    @cached_property
+    def _own_pages(self) -> set[tuple[str, str]]:
+        return set(map(_page_of, self.addresses))
+
+    def standing(self, element: Element) -> float:
+        """0 in the page's own content, and less elsewhere."""
+        zone = self.zone(element)
+        return (
+            Place.HIDDEN * (Zone.HIDDEN in zone)
+            + Place.ASIDE * (Zone.ASIDE in zone)
+            + Place.TILE * self.is_in_tile(element)
+        )
+
+    def nearness(self, at: int) -> float:
+        """1 at the title, falling towards 0."""
+        half = Place.TEXTS_AFTER_TITLE if at >= self.title_at else Place.TEXTS_BEFORE_TITLE
+        return half / (half + abs(at - self.title_at))
+
+    def place(self, element: Element, label: str = "") -> str:
+        """The same for the elements that one part of a site's template gives."""
+        steps = [label]
+        for each in (element, *islice(element.iterancestors(), _PLACE_LEVELS - 1)):
+            if each.tag not in ("body", "html"):
+                kept = filter(None, map(template_class, each.get("class", "").split()))
+                steps += [each.tag, *islice(kept, 2)]
+        return f"{crc32(' '.join(steps).encode()):x}"
+
+    def place_at(self, at: int) -> str:
+        """In a table of facts, only the label tells one value's place from another's."""
+        before = self.texts[at - 1] if at else ""
+        is_labelled = before.endswith((":", "：")) or self.parents[at].tag in ("td", "dd")
+        return self.place(self.parents[at], before if is_labelled else "")
+
+
+def described(element: Element) -> str:
+    """Such as `span.price`, for a person."""
+    mark = f"#{element.get('id')}" if element.get("id") else ""
+    return local_name(element) + (mark or "".join(f".{it}" for it in stable_classes(element)[:2]))
+
+
+def _page_of(address: str) -> tuple[str, str]:
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return address, ""
+    return parts.path.rstrip("/"), parts.query

@@ -1,0 +1,187 @@
+"""Values that a page shows after a label, in an element named for them, or as a known phrase."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from pagebase.embedded.pictures import picture_address
+from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.sheet import Sheet, Zone, described
+from pagebase.learn.extract.weights import Id, Picture, Place, Shown
+from pagebase.learn.extract.words import Phrases, folded, folded_name, phrases, similarity
+from pagebase.learn.page.reading import HEADINGS, Element, visible_text
+from pagebase.learn.vocabularies import Concept
+from pagebase.visual.elements import box_of
+
+_AFTER_LABEL = re.compile(r"\s*[:：#№]+\s*")
+_FIRST_DIGIT_WORD = re.compile(r"\s(?=\S*\d)")
+_CONTROLS = ("a", "button")
+_PICTURE_NAMES = ("main", "primary", "hero", "featured", "gallery", "zoom*", "landing")
+_NO_PICTURE = re.compile(r"logo|icon|sprite|avatar|badge|banner|flag|\.svg|\.gif", re.IGNORECASE)
+_MOST_PIECES = 6
+_MOST_PICTURES = 150
+
+
+def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
+    """`Brand: Acme`, in one text or in two. `others` are the labels of all concepts."""
+    labels = phrases(concept.labels)
+    for at, words in sheet.short_texts:
+        if not labels.match(words):
+            continue
+        text, value_at = sheet.texts[at], at
+        if labels.fullmatch(words):
+            value_at, value = _value_after(sheet, at)
+            if others.fullmatch(folded(value)) or value.endswith(":"):
+                continue
+        else:
+            label, value = [*_AFTER_LABEL.split(text, 1), ""][:2]
+            if not value and concept.kind in ("id", "minutes", "number", "date"):
+                label, value = [*_FIRST_DIGIT_WORD.split(text, 1), ""][:2]
+            if not labels.fullmatch(folded(label)):
+                continue
+            text = label
+        if value:
+            standing = min(map(sheet.standing, (sheet.parents[at], sheet.parents[value_at])))
+            # Facts are often in a tab that is closed at first.
+            standing -= Place.HIDDEN * 0.7 * (Zone.HIDDEN in sheet.zone(sheet.parents[at]))
+            score = Shown.LABELLED + standing + sheet.nearness(at)
+            yield Candidate(value, score, "labelled", f"after the label “{text.strip(' :：')}”")
+
+
+def _value_after(sheet: Sheet, at: int) -> tuple[int, str]:
+    """The text of the next element, if the two stand together as a label and its value do."""
+    label, after = sheet.parents[at], at + 1
+    has_colon = sheet.texts[at].endswith((":", "："))
+    if after < len(sheet.texts) and sheet.texts[after] in (":", "：", "#"):
+        after, has_colon = after + 1, True
+    if after >= len(sheet.texts):
+        return at, ""
+    around = [label, *islice(label.iterancestors(), 3)]
+    if not has_colon and any(it.tag in _CONTROLS for it in around[:2]):
+        return at, ""
+    element, holder = sheet.parents[after], None
+    for _ in range(4):
+        if element is None or element in around:
+            break
+        element, holder = element.getparent(), element
+    if element not in around:
+        return at, ""
+    is_cell = holder is not None and holder.tag in ("td", "dd")
+    if holder is not None and holder.tag in ("th", "dt", "li", "tr", *HEADINGS) and not has_colon:
+        return at, ""
+    if not (has_colon or is_cell or _is_small(element) or label.tag in (*HEADINGS, "b", "strong")):
+        return at, ""
+    text = visible_text(holder) if holder is not None and _is_small(holder) else sheet.texts[after]
+    return after, text.lstrip(":：# ")
+
+
+def _is_small(element: Element) -> bool:
+    return next(islice(filter(str.strip, element.itertext()), _MOST_PIECES, None), None) is None
+
+
+def named_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
+    """`<span class="brand">Acme</span>`, and texts that the concept's pattern finds."""
+    labels, avoided = phrases(concept.labels), phrases(concept.avoid)
+    for at in sheet.near_title:
+        text, parent = sheet.texts[at], sheet.parents[at]
+        if len(text) > Shown.MAX_VALUE_CHARS or at == sheet.title_at:
+            continue
+        named = next((it for it in sheet.line(parent, 2) if labels.in_name(sheet.names(it))), None)
+        fits = bool(concept.pattern and concept.kind != "id" and concept.pattern.search(text))
+        if named is None and not fits:
+            continue
+        words, names = folded(text), sheet.names(parent if named is None else named)
+        if others.fullmatch(words) or text.endswith(":") or not words or avoided.in_name(names):
+            continue
+        label, *rest = _AFTER_LABEL.split(text, 1)
+        score = (
+            sheet.standing(parent)
+            + Place.NEAR_TITLE * sheet.nearness(at)
+            + Shown.PATTERN * fits
+            + Shown.NAMED * (named is not None and _is_small(named))
+            + Shown.NAMED_EXACTLY * any(labels.fullmatch(it.strip()) for it in names.split("|"))
+        )
+        value = rest[0] if rest and not label[-1:].isdigit() else text
+        yield Candidate(value, score, "named", f"shown in {described(parent)}")
+
+
+def chosen_phrases(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """Texts such as `Sold out`, which stand for one of the concept's choices."""
+    every = phrases(tuple(it for _, own in concept.choices for it in own))
+    labels = phrases(concept.labels)
+    for at, words in sheet.short_texts:
+        if at in sheet.near_title and (found := every.search(words)):
+            parent = sheet.parents[at]
+            is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(parent, 3))
+            if len(words) - len(found[0]) > Shown.MAX_LABEL_CHARS * (1 if is_named else 0.3):
+                continue
+            score = (
+                Shown.PHRASE
+                + Shown.NAMED * is_named
+                + Place.NEAR_TITLE * sheet.nearness(at)
+                + sheet.standing(parent)
+                + Place.HIDDEN * (Zone.HIDDEN in sheet.zone(parent))
+            )
+            text = sheet.texts[at]
+            yield Candidate(text, score, "phrase", f"“{text}” in {described(parent)}")
+
+
+def signs_of(sheet: Sheet, signs: tuple[str, ...]) -> list[int]:
+    """The numbers of the texts in the page's own content that mark its kind."""
+    wanted = phrases(signs)
+    found = [
+        at
+        for at, words in sheet.short_texts
+        if len(words) <= Shown.MAX_LABEL_CHARS and wanted.search(words)
+    ]
+    found = [at for at in found if sheet.standing(sheet.parents[at]) >= Place.HIDDEN]
+    for control in () if found else sheet.root.iter("input", "button"):
+        given = " ".join(control.get(name, "") for name in ("value", "name", "id", "class", "alt"))
+        if wanted.search(folded_name(given)) and sheet.standing(control) >= Place.HIDDEN:
+            return [sheet.title_at]
+    return found
+
+
+def ids_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """Forms and scripts know a thing by its id, and so does the page's address."""
+    labels = phrases(concept.labels)
+    found: dict[str, tuple[Element, str]] = {}
+    for field in sheet.root.iter("input"):
+        name = field.get("name") or field.get("id", "")
+        if labels.fullmatch(folded_name(name)) and sheet.standing(field) >= Place.HIDDEN:
+            found.setdefault(field.get("value", "").strip(), (field, f"the form field {name}"))
+    around = sheet.parents[sheet.title_at].iterancestors() if sheet.texts else ()
+    for element in (*around, *sheet.root.iter("form", "button")):
+        for name, value in element.items():
+            is_named = name.startswith("data-") and labels.fullmatch(folded_name(name[5:]))
+            if is_named and sheet.standing(element) >= Place.HIDDEN:
+                found.setdefault(value.strip(), (element, f"the attribute {name}"))
+    found.pop("", None)
+    for value, (_, source) in found.items():
+        score = Id.ATTRIBUTE + (Id.ONE_OF_SEVERAL if len(found) > 1 else -Id.ONE_OF_SEVERAL)
+        yield Candidate(value, score, "markup", source)
+
+
+def in_address(sheet: Sheet, candidates: list[Candidate]) -> Iterator[Candidate]:
+    for value in {it.value for it in candidates if isinstance(it.value, str) and len(it.value) > 3}:
+        pattern = rf"(?<!\d){re.escape(value.lower())}(?![^\W_])"
+        if any(re.search(pattern, it.lower()) for it in sheet.addresses):
+            yield Candidate(value, Id.IN_ADDRESS * 1.4, "address", "the page's address")
+
+
+def pictures(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    labels = phrases((*concept.labels[1:], *_PICTURE_NAMES))
+    is_first = True
+    for image in islice(sheet.root.iter("img"), _MOST_PICTURES):
+        box, width = box_of(image), image.get("width", "")
+        size = box.width if box and box.width else int(width) if width.isdecimal() else None
+        if (size is not None and size < Picture.SMALL_PIXELS) or sheet.is_in_tile(image):
+            continue
+        likeness = similarity(image.get("alt", ""), sheet.title)
+        is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(image, 4))
+        address = (likeness or is_named) and picture_address(image, sheet.base)
+        if address and not _NO_PICTURE.search(address):
+            score = Picture.LIKE_TITLE * likeness + Picture.NAMED * is_named
+            score += Picture.NEAR_TITLE * is_first
+            is_first = is_first and score < Picture.LIKE_TITLE
+            yield Candidate(address, score, "shown", f"the picture {described(image)}")

@@ -1,0 +1,75 @@
+"""Finds the heading that names what a page is about. Distances are measured from it."""
+
+import re
+from collections.abc import Iterator
+
+from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.sheet import Sheet, Zone, described
+from pagebase.learn.extract.weights import Place, Subject, Title
+from pagebase.learn.extract.words import folded, phrases, similarity
+from pagebase.learn.page.reading import HEADINGS, Element, fold_spaces, visible_text
+from pagebase.visual.elements import box_of
+
+_SEPARATOR = re.compile(r" [-–—|:•·»]+ |\s*[|｜_]\s*")
+_NAMES = ("title", "name", "heading", "headline")
+_MOST_CHARS = 300
+
+
+def document_titles(sheet: Sheet) -> list[str]:
+    given = [*sheet.open_graph.all("title"), sheet.root.findtext(".//title")]
+    return [fold_spaces(it) for it in given if isinstance(it, str) and it.strip()]
+
+
+def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
+    """Also tells the sheet where it is."""
+    titles = document_titles(sheet)
+    site = {folded(str(it)).replace(" ", "") for it in sheet.open_graph.all("site_name")}
+    site |= {sheet.host.partition(".")[0], sheet.host.replace(".", "")}
+    best: tuple[float, int, str, Element] | None = None
+    for at, element in _headings(sheet, [*titles, *declared_names]):
+        text = visible_text(element)
+        if not 1 < len(text) <= _MOST_CHARS:
+            continue
+        box, zone = box_of(element), sheet.zone(element)
+        links = [*element.iter("a"), *element.iterancestors("a")]
+        score = (
+            (Title.H1 if element.tag == "h1" else Title.HEADING * (element.tag in HEADINGS))
+            + Title.NAMED * phrases(_NAMES).in_name(sheet.names(element))
+            + Title.LIKE_DOCUMENT_TITLE * max((similarity(text, it) for it in titles), default=0)
+            + Title.LIKE_DECLARED * (text in declared_names[:1])
+            + Title.SITE_NAME * (folded(text).replace(" ", "") in site)
+            + Title.LINK * any(map(sheet.leads_away, links))
+            + Title.LARGE * bool(box and box.style.font_size >= Title.LARGE_PIXELS)
+            + Place.HIDDEN * (Zone.HIDDEN in zone)
+            + Place.ASIDE / 2 * (Zone.ASIDE in zone)
+        )
+        if best is None or score > best[0]:
+            best = score, at, text, element
+    if best and best[0] >= Title.DOCUMENT_TITLE:
+        score, at, text, element = best
+        sheet.set_title(at, text)
+        return Candidate(text, score, "shown", f"the heading {described(element)}")
+    if not titles:
+        return None
+    sheet.title = max(_SEPARATOR.split(titles[0]), key=len)
+    return Candidate(sheet.title, Title.DOCUMENT_TITLE, "meta", "the page's title")
+
+
+def is_title(sheet: Sheet, name: str) -> bool:
+    titles = [sheet.title, *document_titles(sheet)]
+    return any(similarity(name, it) >= Subject.MIN_SIMILARITY for it in titles)
+
+
+def _headings(sheet: Sheet, titles: list[str]) -> Iterator[tuple[int, Element]]:
+    """Main headings, and the elements whose text is a good part of a title."""
+    within = {
+        it: heading for heading in sheet.root.iter("h1", "h2") for it in heading.iter("*")
+    }
+    lowered, seen = [title.lower() for title in titles[:5]], set()
+    for at, (text, parent) in enumerate(zip(sheet.texts, sheet.parents, strict=True)):
+        element = within.get(parent)
+        if element is None and any(3 * len(text) > len(it) and text.lower() in it for it in lowered):
+            element = parent
+        if element is not None and element not in seen:
+            seen.add(element)
+            yield at, element

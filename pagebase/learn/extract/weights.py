@@ -1,0 +1,118 @@
+"""What each piece of evidence is worth. A value needs a score of `Verdict.ENOUGH`."""
+
+
+class Verdict:
+    ENOUGH = 3.0
+    SECOND_SOURCE = 0.5
+    """The share of its score that evidence of another kind adds to a value."""
+    KEPT = 8
+    """Candidates that are kept for each column, for the site's pages to choose from."""
+    TAUGHT = 5.0
+    MIN_SHARE_OF_TEACHERS = 0.5
+    MIN_PAGES_FOR_CONSTANT = 3
+
+
+class Subject:
+    """What speaks for a page being about one thing. Each telling value counts 1."""
+
+    DECLARED_AS_TITLED = 2
+    DECLARED = 1
+    SIGN = 1
+    TAUGHT = 1
+    LISTING = -3
+    OTHER_GENRE = -1
+    MIN_SIMILARITY = 0.55
+    MIN_TILES = 4
+    TILES_WITHIN = 150
+
+
+class Declared:
+    VALUE = 7.0
+    PER_LATER_PATH = -0.7
+    LATER_VALUE = -0.5
+    OPEN_GRAPH = 4.0
+    META = 3.2
+    OTHER_NAME = -2.0
+    """The thing's name is not the page's title."""
+    NOT_SHOWN = -4.0
+    """Another value is shown where this one should be."""
+    MIN_CONTRADICTION = 4.5
+    STATE = 3.2
+    STATE_PRICE = 2.0
+
+
+class Place:
+    HIDDEN = -2.0
+    ASIDE = -4.0
+    TILE = -5.0
+    NEAR_TITLE = 2.5
+    TEXTS_AFTER_TITLE = 40
+    TEXTS_BEFORE_TITLE = 10
+    """At these distances, half of `NEAR_TITLE` is left."""
+    REACH = 400
+
+
+class Shown:
+    LABELLED = 3.8
+    NAMED = 1.6
+    NAMED_EXACTLY = 0.6
+    PATTERN = 1.6
+    PHRASE = 2.2
+    SIGN_AS_CHOICE = 3.2
+    MAX_LABEL_CHARS = 40
+    MAX_VALUE_CHARS = 100
+
+
+class Title:
+    H1 = 3.0
+    HEADING = 0.8
+    NAMED = 1.0
+    LIKE_DOCUMENT_TITLE = 4.0
+    LIKE_DECLARED = 2.0
+    SITE_NAME = -4.0
+    LINK = -1.0
+    LARGE = 1.0
+    LARGE_PIXELS = 22
+    DOCUMENT_TITLE = 3.0
+
+
+class Price:
+    AMOUNT = 1.6
+    WITHOUT_CURRENCY = -1.2
+    NAMED = 1.6
+    LABELLED = 1.2
+    NAMED_CURRENT = 0.7
+    AVOIDED_NAME = -3.0
+    AVOIDED_WORD = -3.5
+    STRUCK = -6.0
+    RATE = -3.5
+    PER_WORD_BESIDE = -0.45
+    NEAR_SIGN = 0.8
+    TEXTS_TO_SIGN = 25
+    FIRST = 0.7
+    REPEATED = 0.4
+    ABOVE_NEIGHBOUR = -1.5
+    LARGEST = 1.5
+    LINK = -1.0
+
+
+class Id:
+    ATTRIBUTE = 1.8
+    IN_ADDRESS = 2.0
+    ONE_OF_SEVERAL = -1.2
+
+
+class Items:
+    HEADED = 2.6
+    NAMED = 2.0
+    PER_ITEM = 0.25
+    MOST_COUNTED = 6
+    LINKS = -4.0
+    TEXTS_BEFORE_FIRST = 25
+
+
+class Picture:
+    NEAR_TITLE = 1.5
+    NAMED = 1.2
+    LIKE_TITLE = 2.5
+    SMALL_PIXELS = 120

@@ -1,0 +1,61 @@
+"""Compares a vocabulary's phrases with a page's texts and names."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)")
+# Scripts that put no space between words.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_TOKEN = re.compile(f"[{_UNSPACED}]|[^ {_UNSPACED}]+")
+
+
+def folded(text: str) -> str:
+    """Its words with a space between them, whatever their case, accents and width."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+@lru_cache(20_000)
+def folded_name(name: str) -> str:
+    """`product old price` for `productCard__oldPrice` and its like."""
+    return folded(_HUMP.sub(" ", name))
+
+
+def similarity(one: str, other: str) -> float:
+    """From 0 to 1. A name that is part of a longer one comes close to 1."""
+    words, others = set(_TOKEN.findall(folded(one))), set(_TOKEN.findall(folded(other)))
+    if not (shared := len(words & others)):
+        return 0
+    return (shared / len(words) + shared / len(others)) / 2
+
+
+class Phrases:
+    """Finds phrases as whole words in folded text. One that ends in `*` may go on."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        forms = {folded_name(it) + "*" * it.endswith("*") for it in phrases if folded(it)}
+        forms |= {form.replace(" ", "") for form in forms}
+        ordered = sorted(forms, key=lambda form: (-len(form), form))
+        spaced, unspaced = (
+            "|".join(it.replace("*", r"\w*") for it in ordered if _is_unspaced(it) is wanted)
+            or "(?!)"
+            for wanted in (False, True)
+        )
+        pattern = re.compile(rf"\b(?:{spaced})\b|{unspaced}")
+        self.search, self.match, self.fullmatch = pattern.search, pattern.match, pattern.fullmatch
+        self.in_name = lru_cache(20_000)(lambda name: bool(pattern.search(name)))
+
+
+@cache
+def phrases(texts: tuple[str, ...]) -> Phrases:
+    return Phrases(texts)
+
+
+def _is_unspaced(text: str) -> bool:
+    return bool(_HAS_UNSPACED.search(text))
