@@ -14,14 +14,14 @@ NO_HOST = Skipped("not in a host's folder")
 
 # On Windows, wget writes + before a port.
 _HOST = re.compile(r"(localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:.]+\]|[\w-]+(?=[:+]))(?:[:+](\d+))?")
-_PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl|json|jsonl|ndjson|csv|tsv)"
+_PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
 _PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
 _COMPRESSED = r"\.(gz|zst)"
 _CAPTURES_NAME = re.compile(rf"\.(warc|har|mht(ml)?)({_COMPRESSED})?\Z", re.IGNORECASE)
 _PACKED_NAME = re.compile(
     rf"{_PAGE_EXTENSION}{_COMPRESSED}\Z|{_CAPTURES_NAME.pattern}", re.IGNORECASE
 )
-_LONGEST_ENDING = len(".ndjson.zst")
+_LONGEST_ENDING = len(".xhtml.zst")
 # Mirrors name pages after their URLs: `about`, `list.php`, `index.html?page=2`, `index.html.1`.
 _MIRRORED_NAME = re.compile(r"^[^.]*\Z|\?|\.(php|aspx?|jsp|cgi|cfm|do|\d+)\Z", re.IGNORECASE)
 # macOS writes `._page.html` beside `page.html` on foreign disks.
@@ -30,6 +30,8 @@ _RESOURCE_FORK = "._"
 
 def is_named_as_packed(name: str) -> bool:
     """Whether a member is named as a compressed page or as an archive of captures."""
+    if name[-4:].lower().endswith((".gz", ".zst", ".bz2", ".xz")) and is_named_as_data(name):
+        return True
     return bool(_PACKED_NAME.search(name[-_LONGEST_ENDING:]))
 
 

@@ -1,5 +1,6 @@
 """JSON, CSV and PDF through `add` and queries."""
 
+import bz2
 import gzip
 import io
 import json
@@ -47,6 +48,12 @@ def test_a_folder_or_an_archive(db, tmp_path, packed):
     found = db.query("(/json/items[price > 20]/name | /csv/row/name | //log/name | //p) ! string()")
     assert list(found) == ["1<x", "Jar", "Pot", "Terms"]
     assert db.add(source).unchanged == 4
+
+
+def test_compressed_files_in_a_folder(db, tmp_path):
+    files = {"a.pdf.gz": gzip.compress(FILES["d.pdf"]), "b.geojson.bz2": bz2.compress(b"[1]")}
+    db.add(written(tmp_path / "files", files))
+    assert [row["kind"] for row in db.list()] == ["pdf", "json"]
 
 
 def test_without_the_extra_a_pdf_is_skipped_unless_it_is_named(db, tmp_path, monkeypatch):
