@@ -1,1 +1,6 @@
-"""A row for each page that is about one thing of a vocabulary, with no examples."""
+"""A row for each page that is about one thing of a vocabulary, with no examples.
+
+Each version is read once, on its own: `page` gathers candidates from `declared`, `shown`, `prices`
+and `lists`, and that `evidence` is kept. `site` then chooses among them on every call, so the rows
+depend on nothing but the pages that the call sees. Every tuned number is in `weights`.
+"""

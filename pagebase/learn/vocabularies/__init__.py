@@ -56,7 +56,7 @@ class Vocabulary:
     """`columns` are those of a single page, and `list_columns` those of a list's records."""
 
     text: str
-    is_shipped: bool
+    shipped_as: str | None
     columns: tuple[Concept, ...]
     list_columns: tuple[Concept, ...]
     types: tuple[str, ...]
@@ -119,7 +119,7 @@ def parse_vocabulary(text: str, file: Path = Path("the vocabulary")) -> Vocabula
         raise _Reader(file, text, "enough", "setting").error("it takes a whole number from 1")
     return Vocabulary(
         text=text,
-        is_shipped=file.parent == _SHIPPED,
+        shipped_as=file.stem if file.parent == _SHIPPED else None,
         columns=tuple(concepts[name] for name in columns),
         list_columns=tuple(concepts[name] for name in chosen("list_columns", list(concepts))),
         types=listed("types"),
