@@ -8,7 +8,7 @@ from pagebase.web.wording import FieldError
 
 _WITHOUT_SCHEME = re.compile(
     r"(?://)?(?P<rest>(?:[^/@\s]+@)?"
-    r"(?:(?P<local>localhost|[\d.]+|\[[\da-f:]+\])|[\w-]+(?:\.[\w-]+)+\.?|[\w-]+(?=:\d))"
+    r"(?:(?P<local>localhost|\d+(?:\.\d+){3}|\[[\da-f:]+\])|[\w-]+(?:\.[\w-]+)+\.?|[\w-]+(?=:\d))"
     r"(?::(?P<port>\d+))?(?:[/?#].*)?)",
     re.IGNORECASE,
 )

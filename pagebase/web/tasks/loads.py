@@ -67,8 +67,10 @@ class _Tally:
         self.parts: list[Any] = []
 
     def report(self) -> Report:
-        counts = ("added", "changed", "unchanged", "older", "link_pages", "resumed")
-        totals = {name: sum(getattr(part, name, 0) for part in self.parts) for name in counts}
+        counts = ("added", "changed", "unchanged", "older", "link_pages")
+        totals: dict[str, Any] = {
+            name: sum(getattr(part, name, 0) for part in self.parts) for name in counts
+        }
         removed, broken, failed = (
             [*chain.from_iterable(getattr(part, name, ()) for part in self.parts)]
             for name in ("removed", "broken", "failed")
@@ -76,7 +78,7 @@ class _Tally:
         changed = self._browser.changed_after(self._version_before, self._collection)
         guesses = (getattr(part, "guessed_encodings", {}).items() for part in self.parts)
         return Report(
-            resumed=bool(totals.pop("resumed")),
+            resumed=any(getattr(part, "resumed", False) for part in self.parts),
             **totals,
             removed=len(removed),
             broken=len(broken),
