@@ -129,7 +129,8 @@ def _merged_columns(table: Table) -> dict[str, tuple[list[str | None], bool]]:
     for number, source in enumerate(table.sources):
         compared = {each.columns[number]: each.name for each in table.compared}
         for column in source.columns:
-            name = compared.get(column, column)
+            earlier = (it for it in found if source.find(it) == column)
+            name = compared.get(column) or next(earlier, column)
             is_key = column in source.key and column not in compared
             columns, _ = found.setdefault(
                 shown.get(name, name), ([None] * len(table.sources), is_key)

@@ -73,8 +73,8 @@ def test_merging_takes_the_majority_and_shows_conflicts(db, put, firms):
 
 
 def test_links_are_no_conflict(db, put):
-    for view in "ab":
-        put(view, [{"id": view, "name": "Tea", "link": f"https://{view}.test/1", "price": view}])
+    for view, price in ("a", "price"), ("b", "Price"):
+        put(view, [{"id": view, "name": "Tea", "link": f"https://{view}.test/1", price: view}])
     [row] = db.match("a", "b", on="name", merge=True)
     assert row["conflicts"] == {"price": {"a": "a", "b": "b"}}
 
