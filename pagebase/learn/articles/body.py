@@ -62,7 +62,7 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
     if template is not None:
         layout.size[template] = 0
         layout.prose &= ~template
-    boilerplate = _boilerplate(layout) | layout.has(Trait.NOTICE)
+    boilerplate = _boilerplate(layout) | layout.has(Trait.NOTICE | Trait.PAGER)
     removed = boilerplate | _above_headline(layout, boilerplate)
     if page.genre != "thread":
         removed |= _teasers(layout, removed) | _comments(layout, removed)

@@ -50,6 +50,8 @@ class Trait(IntFlag):
     """What comes after it is seldom the article: "Related stories", an editor's credit."""
     DISCUSSION = 512
     """The heading of the readers' comments."""
+    PAGER = 1024
+    """Such as "Page 1 of 3"."""
 
 
 @dataclass
@@ -57,8 +59,12 @@ class Extract:
     title: str | None = None
     date: str | None = None
     author: str | None = None
-    host: str | None = None
+    canonical: str = ""
     """Where the page says that it is published."""
+    declared_title: str = ""
+    """The text of its `title` element."""
+    later_pages: list[tuple[str, bool, bool]] = field(default_factory=list)
+    """The fields of each `PageLink`. An index and a thread have none."""
     genre: Genre = "other"
     headline: int | None = None
     lead: int | None = None

@@ -4,9 +4,8 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
-
-from lxml import etree, html
 
 from pagebase.learn.articles.weights import Body, Length
 from pagebase.urls import site_in
@@ -21,12 +20,14 @@ from pagebase.learn.articles.authors import find_author
 from pagebase.learn.articles.body import choose_body
 from pagebase.learn.articles.dates import find_date
 from pagebase.learn.articles.extract import Extract, Genre, Role, Trait, size_of, text_key
-from pagebase.learn.articles.lines import Line, Segmentation, segment
-from pagebase.learn.articles.metadata import Metadata
-from pagebase.learn.articles.rendered import unread_elements, without
+from pagebase.learn.articles.lines import Line, Segmentation
+from pagebase.learn.articles.metadata import Metadata, canonical_of
+from pagebase.learn.articles.pagers import PageLink, is_pager, later_page_links
+from pagebase.learn.articles.indexes import is_index
+from pagebase.learn.articles.reading import parse, read_lines, without
 from pagebase.learn.articles.roles import role_of
 from pagebase.learn.articles.titles import find_title
-from pagebase.learn.page.reading import HEADINGS, Element, stable_classes
+from pagebase.learn.page.reading import HEADINGS, Element, fold_spaces, stable_classes
 from pagebase.store.catalog.layouts import Layout
 
 # Past this, trafilatura's time grows faster than the page, and the other rules do without it.
@@ -41,11 +42,10 @@ _THREAD_URL = re.compile(
 
 
 def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
-    root = _parse(xml)
-    unread = unread_elements(root, layout) if layout else set()
-    metadata, segments = Metadata(root), segment(root, unread)
-    lines = segments.lines
-    page = Extract(host=site_in(metadata.canonical), regions=_regions(segments))
+    root, unread, segments = read_lines(xml, layout)
+    metadata, lines = Metadata(root, url), segments.lines
+    page = Extract(canonical=metadata.canonical, regions=_regions(segments))
+    page.declared_title = fold_spaces(root.xpath("string(/html/*/title)"))[: Length.TITLE]
     page.lines = [line.text for line in lines]
     page.sizes = list(map(size_of, page.lines))
     aside = page.within(Role.BOILERPLATE, Role.COMMENTS)
@@ -68,15 +68,23 @@ def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
         bylines.mark_bylines(page, above)
         page.body = choose_body(page)
     _add_unshown_text(page, metadata)
+    links = [] if page.genre == "thread" else later_page_links(root, url, metadata.canonical)
+    if links and not is_index(page, lines, url, metadata.articles):
+        page.later_pages = list(links)
     return page
 
 
-def _parse(xml: bytes) -> Element:
-    parser = etree.XMLParser(
-        huge_tree=True, collect_ids=False, remove_comments=True, remove_pis=True
-    )
-    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
-    return etree.fromstring(xml, parser)
+def later_pages(url: str, xml: bytes) -> list[str]:
+    """The URLs at which this page's article surely goes on. For a crawl, which has no extract."""
+    root = parse(xml)
+    if root.tag != "html" or not _sure(later_page_links(root, url, canonical_of(root))):
+        return []
+    return _sure(map(PageLink._make, extract_page(url, xml).later_pages))
+
+
+def _sure(links: Iterable[PageLink]) -> list[str]:
+    """A mere "next" would lead through all of a blog."""
+    return list(dict.fromkeys(it.url for it in links if it.is_numbered or it.says_page))
 
 
 def _text_by_trafilatura(root: Element) -> str | None:
@@ -106,7 +114,7 @@ def _traits(page: Extract, lines: list[Line], keys: list[str], chosen: str | Non
     endings = {passage[-Length.QUOTE :] for passage in passages} - {""}
     domains = [_domain(line.target) for line in lines]
     home = max(Counter(filter(None, domains)).items(), key=lambda it: it[1], default=("", 0))[0]
-    home = _domain(f"//{page.host}") if page.host else home
+    home = _domain(page.canonical) or home
     title = text_key(page.title or "")
     traits: list[int] = []
     for line, words, size, domain in zip(lines, keys, page.sizes, domains, strict=True):
@@ -126,6 +134,7 @@ def _traits(page: Extract, lines: list[Line], keys: list[str], chosen: str | Non
             (Trait.SENTENCE, text.endswith(_SENTENCE_ENDS)),
             (Trait.TITLE, bool(title) and words == title),
             (Trait.NOTICE, is_free and phrases.is_notice(text)),
+            (Trait.PAGER, tag != "pre" and is_pager(text, line.linked > 0)),
             (Trait.CLOSING, is_free and phrases.is_closing(text)),
             (Trait.DISCUSSION, is_free and phrases.opens_discussion(text)),
         )

@@ -32,6 +32,8 @@ class Line(NamedTuple):
     holder: Element
     target: str
     """Where its last link leads."""
+    slots: list[tuple[Element, bool]]
+    """Where its text is in the tree: each element, and whether it is the text after it."""
 
 
 class LineSpan(NamedTuple):
@@ -79,6 +81,7 @@ class _Segmenter:
     opened: list[tuple[int, bool]] = field(default_factory=list)
     """For each open element, the first line that it can hold whole, and whether it is a block."""
     pieces: list[str] = field(default_factory=list)
+    slots: list[tuple[Element, bool]] = field(default_factory=list)
     linked: int = 0
     target: str = ""
     link: Element | None = None
@@ -98,6 +101,8 @@ class _Segmenter:
             is_block = False
             self._add(" ")
         if is_block:
+            if name == "br":
+                self.slots.append((element, False))
             self._end_line()
             self.holders.append(element)
             if name == "pre":
@@ -107,6 +112,8 @@ class _Segmenter:
         elif name == "a" and self.link is None and _leads_away(element, self.holders[-1]):
             self.link = element
         self.opened.append((len(self.lines) + bool(self.pieces), is_block))
+        if name != "br" or not is_block:
+            self.slots.append((element, False))
         self._add(element.text)
 
     def leave(self, element: Element, name: str) -> None:
@@ -122,6 +129,7 @@ class _Segmenter:
             self.code = None
         elif element is self.data_row:
             self.data_row = None
+        self.slots.append((element, True))
         self._add(element.tail)
 
     def _add(self, text: str | None) -> None:
@@ -132,6 +140,7 @@ class _Segmenter:
                 self.target = self.link.get("href")
 
     def _end_line(self) -> None:
+        slots, self.slots = self.slots, []
         if not self.pieces:
             return
         raw = "".join(self.pieces)
@@ -142,7 +151,7 @@ class _Segmenter:
             if self.code is not None:
                 text = raw.strip("\n").rstrip()
             linked = min(self.linked, len(text))
-            self.lines.append(Line(text, linked, self.holders[-1], self.target))
+            self.lines.append(Line(text, linked, self.holders[-1], self.target, slots))
         self.pieces, self.linked, self.target = [], 0, ""
 
 

@@ -1,35 +1,36 @@
-"""What a page tells machines about itself, in meta elements, microdata and JSON-LD."""
+"""What a page tells machines about itself, in meta elements and in the things that it declares."""
 
 import html
-import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
+from pagebase.embedded.items import declared_in
+from pagebase.embedded.things import Thing
 from pagebase.learn.articles.extract import text_key
 from pagebase.learn.page.reading import Element, fold_spaces
 from pagebase.rows.items import NOT_XML
 
-_WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>")
 _WORK = re.compile(r"Article|Posting|Report|Recipe|Question|Review$")
 _PAGE = re.compile(r"Page$")
+_ARTICLE = re.compile(r"(?:Article|BlogPosting)\b")
 
 
 class Metadata:
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, url: str) -> None:
         self._metas: dict[str, list[str]] = defaultdict(list)
         for meta in root.iter("meta"):
             if content := _tidy(meta.get("content", "")):
                 for name in filter(None, map(meta.get, ("name", "property", "itemprop"))):
                     self._metas[name.strip().lower()].append(content)
-        items = list(_json_ld_items(root))
-        self._by_id = {str(item.get("@id")): item for item in items if "name" in item}
-        self._works = [item for item in items if _WORK.search(_type_of(item))]
-        self._pages = [item for item in items if _PAGE.search(_type_of(item))]
-        self.types = " ".join([*map(_type_of, items), *root.xpath("//@itemtype")])
-        self.canonical: str = root.xpath("string(//link[@rel = 'canonical']/@href)")
+        things = [it for it in declared_in(root, url).things if it.syntax != "opengraph"]
+        things += [it for thing in things for it in _within(thing, "mainEntity")]
+        self._works = _of_type(_WORK, things)
+        self._pages = _of_type(_PAGE, things)
+        self.articles = len({_text(it.get("headline")) for it in _of_type(_ARTICLE, things)} - {""})
+        """How many different articles the page declares."""
+        types = [name for thing in things for name in thing.types]
+        self.types = " ".join([*types, *root.xpath("//@itemtype")])
+        self.canonical = canonical_of(root)
 
     def metas(self, names: str) -> list[str]:
         """The values of the meta elements with these names, in the order of the names."""
@@ -40,43 +41,40 @@ class Metadata:
         return set(map(text_key, self.metas("og:site_name application-name sitename")))
 
     def of_work(self, key: str) -> list[str]:
-        """A property of the first article in JSON-LD that has it. A person gives their name."""
-        return self._property(self._works, key)
+        """A property of the first declared article that has it. A person gives their name."""
+        return _property(self._works, key)
 
     def of_page(self, key: str) -> list[str]:
-        return self._property(self._pages, key)
+        return _property(self._pages, key)
 
-    def _property(self, items: list[dict[str, Any]], key: str) -> list[str]:
-        for item in items:
-            if texts := list(filter(None, map(self._text, _listed(item.get(key))))):
-                return texts
-        return []
 
-    def _text(self, value: object) -> str:
-        if isinstance(value, dict):
-            value = value.get("name") or self._by_id.get(str(value.get("@id", "")), {}).get("name")
-        return _tidy(value) if isinstance(value, str) else ""
+def canonical_of(root: Element) -> str:
+    return str(root.xpath("string(//link[@rel = 'canonical']/@href)"))
+
+
+def _of_type(pattern: re.Pattern[str], things: list[Thing]) -> list[Thing]:
+    """Markup that has several is that of teasers or replies, and says nothing of the page."""
+    found = [thing for thing in things if any(map(pattern.search, thing.types))]
+    in_json = [thing for thing in found if thing.syntax in ("json-ld", "")]
+    return found if len(found) - len(in_json) == 1 else in_json
+
+
+def _within(thing: Thing, key: str) -> list[Thing]:
+    return [value for value in thing.all(key) if isinstance(value, Thing)]
+
+
+def _property(things: list[Thing], key: str) -> list[str]:
+    for thing in things:
+        if texts := list(filter(None, map(_text, thing.all(key)))):
+            return texts
+    return []
+
+
+def _text(value: object) -> str:
+    if isinstance(value, Thing):
+        value = next(iter(value.all("name")), None)
+    return _tidy(value) if isinstance(value, str) else ""
 
 
 def _tidy(text: str) -> str:
     return fold_spaces(NOT_XML.sub(" ", html.unescape(text)))
-
-
-def _json_ld_items(root: Element) -> Iterator[dict[str, Any]]:
-    for script in root.xpath("//script[contains(@type, 'ld+json')]/text()"):
-        text = _WRAPPER.sub("", script)
-        start = min((at for at in map(text.find, "[{") if at >= 0), default=0)
-        with suppress(ValueError, RecursionError):
-            pending = _listed(json.JSONDecoder(strict=False).raw_decode(text, start)[0])
-            for item in pending:
-                if isinstance(item, dict):
-                    yield item
-                    pending += _listed(item.get("@graph")) + _listed(item.get("mainEntity"))
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list) else [] if value is None else [value]
-
-
-def _type_of(item: dict[str, Any]) -> str:
-    return " ".join(map(str, _listed(item.get("@type"))))

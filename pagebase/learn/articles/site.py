@@ -10,18 +10,18 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from pagebase.learn.articles.body import Mask, Numbers, choose_body
-from pagebase.learn.articles.extract import Extract, Trait, text_key
+from pagebase.learn.articles.extract import Extract, Trait
 from pagebase.learn.articles.weights import Length, Teaser, Template
 
 _HEADLINE = Trait.LINK | Trait.HEADING
 
 
 class Site:
-    def __init__(self, pages: Iterable[tuple[str | None, Numbers]]) -> None:
-        """Takes the title and the `fingerprints` of each page."""
+    def __init__(self, pages: Iterable[tuple[str, Numbers]]) -> None:
+        """Takes the key of the title and the `fingerprints` of each page."""
         stories: dict[str | bytes, list[Numbers]] = defaultdict(list)
         for title, lines in pages:
-            stories[text_key(title or "") or lines.tobytes()].append(lines)
+            stories[title or lines.tobytes()].append(lines)
         distinct = [np.unique(np.concatenate(copies)) for copies in stories.values()]
         self._keys, self._counts = np.unique(np.concatenate(distinct), return_counts=True)
         self._stories = len(stories)

@@ -1,7 +1,7 @@
 """Every tuned number of the article extractor, by the decision that it is part of.
 
 Limits that only bound the work stay beside their code. After a change, raise `_REVISION` in
-`cache.py` and run `python -m benchmarks.articles`.
+`derivation.py` and run `python -m benchmarks.articles`.
 """
 
 
@@ -92,6 +92,22 @@ class Template:
     COPY = 0.5  # A body with a greater share of repeated prose may be a copy.
     MIN_IN_COPY = 6  # There: at least so many, as fewer may be one story headed anew.
     ONE_IN_COPY = 5  # And one in so many.
+
+
+class Index:
+    """What makes a page with a pager an index, and not a part of an article."""
+
+    MIN_WRITTEN = 0.4  # An article's body has a greater share of sentences.
+    LINES_AROUND = 4  # Entries are looked for so far around the body.
+    MIN_HEADED = 2  # So many headings that are links make an index.
+    MIN_ENTRIES = 3  # So do so many links, with no more than a teaser's text for each.
+
+
+class Paging:
+    """How a page that repeats an article in several pages is treated."""
+
+    COPY = 0.7  # It has at least this share of the first page's paragraphs.
+    MORE_COMPLETE = 1.1  # With so many times the paragraphs of the stored pages, it gives the body.
 
 
 class Title:

@@ -1,7 +1,10 @@
-"""What the layout of a rendered page rules out as its article."""
+"""A page's tree and lines, without what its layout, if it was rendered, rules out."""
 
 from copy import deepcopy
 
+from lxml import etree, html
+
+from pagebase.learn.articles.lines import Segmentation, segment
 from pagebase.learn.articles.weights import Length
 from pagebase.learn.page.reading import Element, visible_text
 from pagebase.store.catalog.layouts import Layout
@@ -9,7 +12,22 @@ from pagebase.visual.elements import attach, is_styled_away, slides
 from pagebase.visual.roles import frame_roles
 
 
-def unread_elements(root: Element, layout: Layout) -> set[Element]:
+def parse(xml: bytes) -> Element:
+    parser = etree.XMLParser(
+        huge_tree=True, collect_ids=False, remove_comments=True, remove_pis=True
+    )
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
+    return etree.fromstring(xml, parser)
+
+
+def read_lines(xml: bytes, layout: Layout | None) -> tuple[Element, set[Element], Segmentation]:
+    """The tree, the elements that are left out, and the lines of the rest."""
+    root = parse(xml)
+    unread = _unread_elements(root, layout) if layout else set()
+    return root, unread, segment(root, unread)
+
+
+def _unread_elements(root: Element, layout: Layout) -> set[Element]:
     """What the style sheets hide, carousels, and the blocks around the main one.
 
     None, if too little would be left: then the article is waiting behind a button.
