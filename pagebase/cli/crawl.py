@@ -21,6 +21,7 @@ from pagebase.ingest.crawl.report import CrawlReport
 @options.target_collection
 @click.option("--follow", metavar="XPATH", multiple=True, help="Walk only these links. Repeatable.")
 @click.option("--keep", metavar="XPATH", help="Store only pages where this is found or true.")
+@click.option("--articles", is_flag=True, help="Also fetch the later pages of each article.")
 @click.option("--assets", is_flag=True, help="Also keep style sheets, pictures and fonts.")
 @click.option(
     "--download", metavar="XPATH", multiple=True, help="Also keep these linked files. Repeatable."

@@ -80,11 +80,11 @@ class Base:
             return self._runner
 
     def _read_articles(
-        self, collection: str | None, snapshot: Snapshot, deadline: Deadline
+        self, collection: str | None, snapshot: Snapshot, deadline: Deadline, markdown: bool
     ) -> Items:
         from pagebase.learn.articles import read_articles
 
-        return read_articles(collection, snapshot, deadline)
+        return read_articles(collection, snapshot, deadline, markdown)
 
     def _read_view(self, name: str, snapshot: Snapshot, request: Request) -> Source | Items:
         from pagebase.views.library.reading import read_view

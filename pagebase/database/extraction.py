@@ -74,11 +74,14 @@ class ExtractionMethods(Base):
             collection=collection,
         )
 
-    def articles(self, *, collection: str | None = None, as_of: Time | None = None) -> Result:
+    def articles(
+        self, *, collection: str | None = None, as_of: Time | None = None, markdown: bool = False
+    ) -> Result:
         """A row of url, title, date, author and body for each HTML page that has text to read.
 
+        An article in several pages is one row. With `markdown`, the body is Markdown.
         What each page gives is kept, so a second call has only new pages to work on.
         """
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
-            rows = self._read_articles(collection, snapshot, Deadline())
+            rows = self._read_articles(collection, snapshot, Deadline(), markdown)
             return Result(rows, hint=lambda: _NONE_FOUND)

@@ -167,6 +167,7 @@ class LoadingMethods(Base):
         collection: str = DEFAULT_COLLECTION,
         follow: str | Iterable[str] = (),
         keep: str | None = None,
+        articles: bool = False,
         assets: bool = False,
         download: str | Iterable[str] = (),
         max_files: int = DEFAULT_MAX_FILES,
@@ -204,6 +205,7 @@ class LoadingMethods(Base):
         The same call again resumes a crawl that was cut short, or else fetches what has changed.
         `form` gives each field's value or values, and `post` a JSON body for these URLs. A page
         that fails is listed in the report.
+        `articles` also fetches the later pages of each article, whatever `follow` and `depth` say.
         `assets` also keeps the style sheets, pictures and fonts of the stored pages, and `download`
         the files whose links it picks. `max_file_size` is in MiB.
 
@@ -224,6 +226,7 @@ class LoadingMethods(Base):
             collection=collection,
             follow=texts(follow),
             keep=keep,
+            later_pages=_later_page_finder() if articles else None,
             assets=assets,
             download=texts(download),
             max_files=max_files,
@@ -283,3 +286,9 @@ class LoadingMethods(Base):
         from pagebase.jobs.watching import watch
 
         return watch(Path(job), lambda: self.run(job), waiting)
+
+
+def _later_page_finder() -> Callable[[str, bytes], list[str]]:
+    from pagebase.learn.articles.derivation import later_page_finder
+
+    return later_page_finder()

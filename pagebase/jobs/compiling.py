@@ -95,7 +95,7 @@ def _rows(job: Job, source: CrawlStep) -> Iterator[_Piece]:
     if len(job.sources) > 1 and all(field.name != "source" for field in source.fields):
         entries.append(("source", literal(source.name), line))
     if source.gives_articles:
-        yield f"for $article in pb:articles({collection})", line
+        yield f"for $article in pb:articles({collection}{', true()' * source.as_markdown})", line
         entries += [(name, f"$article?{name}", line) for name in ARTICLE_COLUMNS[1:]]
     else:
         yield f"for $page in collection({collection})", line

@@ -45,6 +45,7 @@ class CrawlStep:
     record: Expression | None
     fields: tuple[Field, ...]
     gives_articles: bool
+    as_markdown: bool
 
     @property
     def follows_links(self) -> bool:

@@ -165,6 +165,7 @@ class _Reader:
             record=None if record is None else _expression(record, record.get("path")),
             fields=tuple(map(self._field, fields)),
             gives_articles=articles is not None,
+            as_markdown=articles is not None and _is_true(articles.get("markdown", "")),
         )
 
     def _crawl_options(self, source: Any) -> dict[str, Any]:

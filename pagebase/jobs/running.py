@@ -107,6 +107,7 @@ def _crawl(job: Job, source: CrawlStep, crawl: Crawl, accept: bool) -> CrawlRepo
             collection=source.collection,
             follow=[rule.text for rule in source.follow] if source.follows_links else ["()"],
             keep=source.keep and source.keep.text,
+            articles=source.gives_articles,
             download=[rule.text for rule in source.download],
             # The first half of a crawl that was cut short is stale by now.
             restart=True,

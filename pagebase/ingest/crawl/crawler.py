@@ -327,6 +327,8 @@ class _Crawler:
             # It was asked for before its session id was known as one.
             self._walk.again(fetched.visit)
             return
+        if verdict.is_kept:
+            self._read_on(fetched, page.address, page.xml)
         self._follow(fetched, links, verdict.pagination, verdict.is_feed)
         links = list(map(identity_of.without_session, links))
         downloads = self._want_downloads(page.address, verdict.downloads)
@@ -354,6 +356,10 @@ class _Crawler:
         else:
             self._new_pages.append(page.xml)
         self._sightings.append(seen)
+
+    def _read_on(self, fetched: Fetched, address: str, xml: bytes) -> None:
+        if later_pages := self._settings.later_pages:
+            self._walk.read_on(fetched, address, later_pages(address, xml))
 
     def _is_only_downloaded(self, link: str) -> bool:
         """A download is walked too if it may be HTML, or is data to which a rule leads."""
@@ -389,11 +395,18 @@ class _Crawler:
             self._walk.changes.session_parameters.append((host, name))
 
     def _enter_known(self, fetched: Fetched, known: Walked) -> None:
-        self._follow(fetched, known.links, [], known.is_feed)
         self._want_downloads(fetched.url, known.downloads)
-        if self._settings.assets and known.digest and fetched.stored:
+        if (
+            (self._settings.assets or self._settings.later_pages)
+            and known.digest
+            and fetched.stored
+        ):
             with self._store.snapshot() as snapshot:
-                self._files.want_assets(fetched.url, snapshot.xml(fetched.stored.number))
+                xml = snapshot.xml(fetched.stored.number)
+            self._read_on(fetched, fetched.url, xml)
+            if self._settings.assets:
+                self._files.want_assets(fetched.url, xml)
+        self._follow(fetched, known.links, [], known.is_feed)
         if fetched.answer is None:
             self._skipped["stored already"] += 1
         elif known.digest and (stored := fetched.stored):

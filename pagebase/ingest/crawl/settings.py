@@ -1,7 +1,7 @@
 """What the user asked of a crawl, and which URLs that takes in."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -94,6 +94,8 @@ class CrawlSettings:
     collection: str
     follow: tuple[str, ...]
     keep: str | None
+    later_pages: Callable[[str, bytes], list[str]] | None
+    """Gives the URLs at which an article goes on, from a page's URL and XML."""
     assets: bool
     download: tuple[str, ...]
     max_files: int

@@ -149,6 +149,17 @@ class Walk:
             url = self._settings.identity_of.without_session(link)
             self._offer(Visit(url, depth, None if url == link else link), page)
 
+    def read_on(self, fetched: Fetched, page: str, links: list[str]) -> None:
+        """The later pages of an article are as deep as its first."""
+        depth = fetched.visit.depth
+        for link in links:
+            url = self._settings.identity_of(link)
+            is_new = key_of(url) not in self._met
+            self._offer(Visit(url, depth, None if url == link else link), page)
+            # A resumed walk knows its start pages, but not these.
+            if is_new and not depth and key_of(url) in self._met:
+                self.changes.met.append(FrontierEntry(url, depth, False))
+
     def _later_pages(
         self, fetched: Fetched, submission: Submission, pagination: list[str], page: str
     ) -> Iterator[Visit]:

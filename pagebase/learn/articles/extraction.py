@@ -20,10 +20,10 @@ from pagebase.learn.articles.authors import find_author
 from pagebase.learn.articles.body import choose_body
 from pagebase.learn.articles.dates import find_date
 from pagebase.learn.articles.extract import Extract, Genre, Role, Trait, size_of, text_key
+from pagebase.learn.articles.indexes import is_index
 from pagebase.learn.articles.lines import Line, Segmentation
 from pagebase.learn.articles.metadata import Metadata, canonical_of
 from pagebase.learn.articles.pagers import PageLink, is_pager, later_page_links
-from pagebase.learn.articles.indexes import is_index
 from pagebase.learn.articles.reading import parse, read_lines, without
 from pagebase.learn.articles.roles import role_of
 from pagebase.learn.articles.titles import find_title
@@ -62,7 +62,7 @@ def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
     ends = [page.lines[at] for at in page.body[:2] + page.body[-2:]]
     others = bylines.non_author_names(root, metadata, page)
     page.author = find_author(metadata, lines_above + lines_below, ends, others)
-    if page.genre == "other" and page.date:
+    if page.genre == "other" and (page.date or page.author):
         page.genre = "article"
     if page.genre == "article":
         bylines.mark_bylines(page, above)

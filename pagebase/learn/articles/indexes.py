@@ -25,6 +25,10 @@ def is_index(page: Extract, lines: list[Line], url: str, declared_articles: int)
         return True
     if declared_articles:
         return False
+    # An index may have only its introduction for a body, and its entries before the pager.
+    pagers = (at for at in range(body[-1], len(lines)) if page.traits[at] & Trait.PAGER)
+    if size < Length.UNDER_WAY or sum(page.sizes[body[-1] + 1 : next(pagers, 0)]) > size:
+        return True
     stories = [
         (start, stop)
         for start, stop, role, _ in page.regions

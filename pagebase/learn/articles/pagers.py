@@ -35,7 +35,8 @@ _PAGER_WORD = re.compile(rf"{_WHOLE}|{_PAGE}|{_NEXT}|{_PREVIOUS}", re.IGNORECASE
 _PAGER_FILLING = re.compile(rf"\b(?:{_OF}|on|to)\b|[\W\d第共へ]", re.IGNORECASE)
 _NUMBER_IN_TITLE = re.compile(
     rf"[\s,:|–—-]*+[(\[（【]?(?:(?<![a-z]){_PAGE} ?[0-9]+(?: ?{_OF} ?[0-9]+)?"
-    rf"|第?[0-9]+(?:/[0-9]+)? ?(?:[页頁]|ページ目?)|(?<=[(\[（【])[0-9]{{1,2}}(?:/[0-9]+)?(?=[)\]）】]))"
+    rf"|第?[0-9]+(?:/[0-9]+)? ?(?:[页頁]|ページ目?)"
+    r"|(?<=[(\[（【])[0-9]{1,2}(?:/[0-9]+)?(?=[)\]）】]))"
     r"[)\]）】]?",
     re.IGNORECASE,
 )

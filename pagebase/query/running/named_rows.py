@@ -78,6 +78,16 @@ def _view_name(use: tree.Syntax) -> str:
     )
 
 
+def _asks_for_markdown(use: tree.Call) -> bool:
+    match use.arguments[1:]:
+        case ():
+            return False
+        case (tree.Call(Name(local="true" | "false" as said), ()),) if use.name == _ARTICLES:
+            return said == "true"
+    message = "only pb:articles takes a second argument, which is true() for Markdown, or false()"
+    raise tree.error_at(use, message, "XPST0017")
+
+
 def _files(snapshot: Snapshot, collection: str | None) -> Items:
     from pagebase.store import files
 
@@ -93,7 +103,7 @@ class _Linker:
         self._reader = reader
         self._request = request
         self._pages = pages
-        self._variables: dict[tuple[Name, str | None], Name] = {}
+        self._variables: dict[tuple[Name, str | None, bool], Name] = {}
         self.modules: list[tree.Module] = []
         self.rows: dict[str, Value] = {}
 
@@ -119,25 +129,28 @@ class _Linker:
             raise tree.error_at(use, f"these views read each other in a cycle: {cycle}")
         if len(within) > MAX_VIEW_DEPTH:
             raise tree.error_at(use, f"views read each other more than {MAX_VIEW_DEPTH} deep")
-        if (use.name, name) not in self._variables:
+        markdown = _asks_for_markdown(use)
+        if (use.name, name, markdown) not in self._variables:
             variable = rows_variable(len(self._variables) + 1)
-            self._variables[use.name, name] = variable
+            self._variables[use.name, name, markdown] = variable
             if name is not None and use.name == _VIEW:
                 self.modules.append(self._view(name, variable, (*within, name)))
             elif use.name == _FILES:
                 self.modules.append(self._bound(variable, _files(self._pages, name)))
             else:
-                rows = self._reader.read_articles(name, self._pages, self._request.deadline)
+                rows = self._reader.read_articles(
+                    name, self._pages, self._request.deadline, markdown
+                )
                 self.modules.append(self._bound(variable, rows))
-        return self._variables[use.name, name]
+        return self._variables[use.name, name, markdown]
 
     def _collection(self, use: tree.Call) -> str | None:
         match use:
-            case tree.Call(arguments=()):
+            case tree.Call(arguments=() | (tree.Sequence(()), _)):
                 return None
-            case tree.Call(arguments=(tree.Literal("string", name),)):
+            case tree.Call(arguments=(tree.Literal("string", name), *_)):
                 return name
-            case tree.Call(arguments=(tree.Variable(variable),)):
+            case tree.Call(arguments=(tree.Variable(variable), *_)):
                 if isinstance(given := self._values.get(str(variable)), str | Atomic):
                     return given if isinstance(given, str) else given.text
         function = f"pb:{use.name.local}"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 ENGINES = ("auto", "columns", "saxon", "basex")
 
-ArticleReader: TypeAlias = Callable[[str | None, "Snapshot", Deadline], "Items"]
+ArticleReader: TypeAlias = Callable[[str | None, "Snapshot", Deadline, bool], "Items"]
 ViewReader: TypeAlias = Callable[[str, "Snapshot", "Request"], "Source | Items"]
 """Gives a view's XQuery, which then runs as part of the query that reads it, or else its rows."""
 

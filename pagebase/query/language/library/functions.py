@@ -95,7 +95,12 @@ _TABLE = (
     Function("pb:styled-away($element as element()) as xs:string?", HOST, _INTERNAL, reads=HIDDEN),
     Function("pb:css($nodes as node()*, $selector as xs:string) as element()*", REWRITE),
     Function("pb:view($name as xs:string)", REWRITE, finds="rows"),
-    Function("pb:articles($collection as xs:string? := ()) as map(*)*", REWRITE, finds="rows"),
+    Function(
+        "pb:articles($collection as xs:string? := (), $markdown as xs:boolean := false())"
+        " as map(*)*",
+        REWRITE,
+        finds="rows",
+    ),
     Function("pb:files($collection as xs:string? := ()) as map(*)*", REWRITE, finds="rows"),
     Function("pb:text($items as item()*) as xs:string", "text.xqm"),
     Function("pb:table($tables as node()*) as element(row)*", "table.xqm", makes_nodes=True),
