@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from pagebase.query.language.library.words import currency_pattern
 
@@ -46,12 +46,13 @@ def amount() -> re.Pattern[str]:
     sign = rf"(?:[A-Z]{{1,3}} ?\$|{currency_pattern()}|{_OTHER_SIGNS})"
     letter = "[A-Za-zÀ-ӿ]"
     return re.compile(
-        rf"(?:(?<!{letter})|(?!{letter}))(?P<before>{sign})[.:]? ?{NUMERAL}{_CENTS}"
+        rf"(?=\D{{1,9}}\d)(?:(?<!{letter})|(?!{letter}))(?P<before>{sign})[.:]? ?{NUMERAL}{_CENTS}"
         rf"|(?<![\d.,])(?<![A-Za-z]){NUMERAL}{_CENTS} ?(?P<after>{sign})"
         rf"(?:(?!{letter})|(?<!{letter}))(?: ?(?:\d\d|[⁰¹²³⁴-⁹]{{2}})(?=\Z| ?\*))?"
     )
 
 
+@lru_cache(4096)
 def amount_key(text: str) -> str:
     """The same for `1.759,90 €` and `1759.9`. It serves to compare, and is never given out."""
     text = re.sub("[.,]?(?=[⁰¹²³⁴-⁹]{2})", ".", text)

@@ -1,5 +1,6 @@
 """A possible value with its evidence, and how the evidence for one value adds up."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from pagebase.learn.extract.amounts import amount_key
 from pagebase.learn.extract.weights import Verdict
 from pagebase.learn.extract.words import folded
 from pagebase.learn.vocabularies import Concept
+
+# Declared so and shown alike, it was copied from the page, where the point may group thousands.
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 class Candidate(NamedTuple):
@@ -40,6 +44,12 @@ def merged(concept: Concept, candidates: Iterable[Candidate]) -> list[Candidate]
         support = [each for each in others if each.score > 0]
         # Declared data is written for programs, so its spelling is the safest to read.
         spelled = group.get("declared", best)
+        if (
+            "shown" in group
+            and concept.type == "number"
+            and _THOUSANDS.fullmatch(str(spelled.value))
+        ):
+            spelled = group["shown"]
         values.append(
             Candidate(
                 spelled.value,
@@ -49,4 +59,8 @@ def merged(concept: Concept, candidates: Iterable[Candidate]) -> list[Candidate]
                 next((each.place for each in group.values() if each.place), ""),
             )
         )
-    return sorted(values, key=lambda each: -each.score)
+    # Where variants differ, the vocabulary's first choice stands for the thing.
+    choices = [name for name, _ in concept.choices]
+    return sorted(
+        values, key=lambda it: (-it.score, choices.index(str(it.value)) if choices else 0)
+    )

@@ -12,7 +12,7 @@ from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.titles import document_titles
 from pagebase.learn.extract.weights import Declared, Subject
-from pagebase.learn.extract.words import folded, folded_name, phrases, similarity
+from pagebase.learn.extract.words import folded, folded_name, naming, similarity
 from pagebase.learn.page.reading import BLOCKS, fold_spaces, visible_text
 from pagebase.learn.vocabularies import Concept, Vocabulary
 
@@ -100,14 +100,15 @@ def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candid
                 yield Candidate(text, Declared.OPEN_GRAPH, "declared", f"OpenGraph {path[3:]}")
         elif path.startswith("meta:"):
             for meta in sheet.root.iter("meta"):
-                if meta.get("name", "").lower() == path[5:].lower() and meta.get("content"):
-                    yield Candidate(meta.get("content"), Declared.META, "meta", f"meta {path[5:]}")
+                name, text = meta.get("name") or meta.get("property", ""), meta.get("content", "")
+                if name.lower() == path[5:].lower() and _plain(text):
+                    yield Candidate(_plain(text), Declared.META, "meta", f"the meta element {name}")
         else:
             score += Declared.VALUE + Declared.OTHER_NAME * (not own.is_titled)
             for syntax, thing in own.things:
                 source = f"{syntax} {thing.type}/{path}"
                 for later, value in enumerate(_values(sheet, thing, path, concept)):
-                    own_score = score + Declared.LATER_VALUE * bool(later)
+                    own_score = score + Declared.LATER_VALUE * bool(later and not concept.choices)
                     yield Candidate(value, own_score, "declared", source)
 
 
@@ -132,13 +133,13 @@ def _members(value: Any) -> Iterator[Any]:
 
 
 def _at_path(thing: Any, path: str, sheet: Sheet | None = None) -> Iterator[Any]:
-    """With a sheet, the variant or the offer that its address names comes first."""
+    """With a sheet, only the variant or the offer that its address names is read."""
     step, _, rest = path.partition("/")
     if isinstance(thing, dict):
         keys = [step] if step in thing else [it for it in thing if it.lower() == step.lower()]
         members = list(_members([thing[key] for key in keys]))
         if sheet and rest and len(members) > 1:
-            members.sort(key=lambda it: not _is_chosen(sheet, it))
+            members = [it for it in members if _is_chosen(sheet, it)] or members
         for member in members:
             yield from _at_path(member, rest, sheet) if rest else [member]
 
@@ -209,19 +210,27 @@ def state_values(
     objects: list[tuple[str, dict[str, Any]]], concept: Concept
 ) -> Iterator[Candidate]:
     """Scripts often count money in cents, so a whole price there only confirms another."""
-    labels = phrases((*concept.labels, *(it for it in concept.declared if it.isalnum())))
+    labels = naming((*concept.labels, *(it for it in concept.declared if it.isalnum())))
     for path, each in objects:
-        for key, value in each.items():
+        members = list(each.items())
+        if concept.kind == "id":
+            # A thing with one variant keeps its ids there.
+            only = (it[0] for it in each.values() if isinstance(it, list) and len(it) == 1)
+            members += ((concept.name, it.get(concept.name)) for it in only if isinstance(it, dict))
+        for key, value in members:
             if not labels.fullmatch(folded_name(key)):
                 continue
             source = f"script state {path}/{key}"
             if concept.kind == "list":
-                members = list(_members(value))
-                if members and all(isinstance(it, str) for it in members):
-                    items = [it for v in members for it in _items(v, is_alone=len(members) == 1)]
+                given = list(_members(value))
+                if given and all(isinstance(it, str) for it in given):
+                    items = [it for v in given for it in _items(v, is_alone=len(given) == 1)]
                     yield Candidate(items, Declared.STATE, "state", source)
                 continue
             for text in _texts(concept, list(_members(value)))[:1]:
                 is_doubtful = concept.kind == "price" and text.isdigit()
                 score = Declared.STATE_PRICE if is_doubtful else Declared.STATE
+                score += Declared.STATE_NAMED_EXACTLY * (
+                    key.lower() == concept.name.lower() and not is_doubtful
+                )
                 yield Candidate(text, score, "state", source)

@@ -20,7 +20,12 @@ _ISO_DURATION = re.compile(
 _DURATION = re.compile(r"(\d{1,5}(?:[.,]\d+)?) ?([^\W\d]*)")
 _UNITS = (
     (re.compile(r"days?|tage?|jours?|d[ií]as?|giorn[oi]|дн\w+|день|天|日"), 1440),
-    (re.compile(r"h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|uur|t|tim\w*|godz\w*|ч\w*|小时|時間"), 60),
+    (
+        re.compile(
+            r"h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|uur|t|tim\w*|godz\w*|ч\w*|小时|時間"
+        ),
+        60,
+    ),
     (re.compile(r"m|mn|min\w*|мин\w*|分\w*|"), 1),
 )
 _MOST_ID_CHARS = 40
@@ -81,7 +86,7 @@ def _id(concept: Concept, text: str, *, is_shown: bool) -> str | None:
     if is_shown:
         found = _ID.match(text)
         text = found[0].rstrip("./-") if found else ""
-        if not (re.search(r"\d", text) or (text.isupper() and len(text) > 2)):
+        if len(text) < 3 or not (re.search(r"\d", text) or (text.isupper() and len(text) > 4)):
             return None
     if concept.pattern and not concept.pattern.search(text):
         text = re.sub("[ -]", "", text)

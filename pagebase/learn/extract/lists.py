@@ -50,7 +50,9 @@ def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Can
 def _candidate(
     sheet: Sheet, labels: Phrases, items: list[Element], score: float, source: str
 ) -> Candidate:
-    texts = [line for it in items for line in (_lines(it) if it.tag not in _ROWS else [item_text(it)])]
+    texts = [
+        line for it in items for line in (_lines(it) if it.tag not in _ROWS else [item_text(it)])
+    ]
     texts = [it for it in texts if folded(it)]
     linked = sum(len(visible_text(link)) for it in items for link in it.iter("a"))
     score += (

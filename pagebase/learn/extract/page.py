@@ -1,5 +1,6 @@
 """Gathers all of one page's evidence for a vocabulary."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -11,13 +12,15 @@ from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.forms import in_form
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.titles import find_title
-from pagebase.learn.extract.weights import Declared, Shown, Subject, Verdict
+from pagebase.learn.extract.weights import Declared, Items, Shown, Subject, Verdict
 from pagebase.learn.extract.words import Phrases, folded, phrases
 from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Concept, Vocabulary
 
 _LISTINGS = frozenset(("CollectionPage", "SearchResultsPage", "OfferCatalog"))
 _WRITINGS = frozenset(("Article", "NewsArticle", "BlogPosting", "DiscussionForumPosting", "QAPage"))
+_THINGS = frozenset(("Product", "ProductGroup", "Recipe", "JobPosting", "Event"))
+_HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
 _TAUGHT_KINDS = ("text", "title", "id", "number", "date")
 _MOST_LESSON_TEXTS = 250
 _MOST_ITEMS = 400
@@ -40,8 +43,11 @@ class _Page:
         found = {it.name: self._candidates(it)[: Verdict.KEPT] for it in columns}
         evidence = Evidence(sheet.host, sheet.language, sheet.title, self._points(found), found)
         if any(it.kind == "currency" for it in columns):
-            for each in reversed(self._amounts):
-                if each.has_currency and (code := currency_code(each.text, sheet.countries)):
+            priced = (each for it in columns if it.kind == "price" for each in found[it.name])
+            keys = {amount_key(str(it.value)) for it in priced}
+            for each in sorted(self._amounts, key=lambda it: sheet.nearness(it.at)):
+                is_kept = each.has_currency and amount_key(each.text) in keys
+                if is_kept and (code := currency_code(each.text, sheet.countries)):
                     evidence.currencies[amount_key(each.text)] = code
         if self._own.is_titled:
             evidence.lessons = {it.name: self._lessons(it, found[it.name]) for it in columns}
@@ -70,19 +76,47 @@ class _Page:
     def _candidates(self, concept: Concept) -> list[Candidate]:
         given = self._formed(concept, declared.declared_values(self._sheet, self._own, concept))
         is_declared = any(it.score > Declared.OPEN_GRAPH for it in given)
-        # Only what changes often is worth checking against the page.
-        if is_declared and not (concept.kind in ("price", "title") or concept.choices):
+        is_sure = any(
+            it.score >= Declared.SURE and not (isinstance(it.value, list) and len(it.value) == 1)
+            for it in given
+        ) or (concept.kind == "image" and given)
+        if is_sure and not (concept.kind in ("price", "title") or concept.choices):
             return merged(concept, given)
         seen = self._formed(concept, self._seen(concept))
         if not is_declared and concept.kind != "title":
             given += self._formed(concept, declared.state_values(self._states, concept))
         if concept.kind == "id":
             seen += shown.in_address(self._sheet, [*given, *seen])
-        if concept.kind == "price" or concept.choices:
-            given = list(_checked(concept, given, seen))
+            if not concept.pattern and all(
+                it.score < Verdict.ENOUGH for it in merged(concept, given + seen)
+            ):
+                seen += shown.id_ending_address(self._sheet)
+        if concept.kind in ("price", "list") or concept.choices:
+            given = [self._checked(concept, it, seen) for it in given]
         if concept.kind == "title" and is_declared:
             seen = [it._replace(score=min(it.score, Verdict.ENOUGH)) for it in seen]
         return merged(concept, [*given, *seen])
+
+    def _checked(self, concept: Concept, given: Candidate, seen: list[Candidate]) -> Candidate:
+        """Declared data goes stale. A value loses if the page clearly shows another, and not it."""
+        key = key_of(concept, given.value)
+        best = max(seen, key=lambda it: it.score, default=None)
+        own = max((it.score for it in seen if key_of(concept, it.value) == key), default=None)
+        if best is None or key_of(concept, best.value) == key:
+            is_stale = False
+        elif concept.kind == "list":
+            is_stale = best.score > Verdict.ENOUGH and len(best.value) >= Items.MIN_ITEMS
+        elif concept.choices:
+            is_stale = best.score >= Declared.MIN_CONTRADICTION and (own or 0) <= 0
+        else:
+            zones = {
+                self._sheet.zone(it.element) for it in self._amounts if amount_key(it.text) == key
+            }
+            is_former = bool(zones) and all(Zone.STRUCK in it for it in zones)
+            is_unweighed = own is None and not all(zones)
+            is_clear = best.score >= (Verdict.ENOUGH if is_former else Declared.MIN_CONTRADICTION)
+            is_stale = is_clear and not is_unweighed and (own or 0) < best.score / 2
+        return given._replace(score=given.score + Declared.NOT_SHOWN * is_stale)
 
     def _seen(self, concept: Concept) -> Iterator[Candidate]:
         sheet = self._sheet
@@ -102,7 +136,7 @@ class _Page:
             case _:
                 yield from shown.labelled_values(sheet, concept, self._labels())
                 if concept.choices:
-                    yield from shown.chosen_phrases(sheet, concept)
+                    yield from shown.chosen_phrases(sheet, concept, self._signs)
                 else:
                     yield from shown.named_values(sheet, concept, self._labels())
                 if concept.kind == "id":
@@ -120,6 +154,10 @@ class _Page:
             points += Subject.DECLARED
         if not own.is_titled and kinds & _WRITINGS and not self._has_list(found):
             points += Subject.OTHER_GENRE
+        if not own.is_titled:
+            others = _THINGS.difference(self._vocabulary.types) if self._vocabulary.types else ()
+            points += Subject.OTHER_GENRE * (not kinds.isdisjoint(others))
+            points += Subject.HOME_PAGE * any(map(_HOME.fullmatch, sheet.addresses[-1:]))
         is_listing = not own.is_titled and bool(kinds & _LISTINGS)
         return points + Subject.LISTING * (is_listing or self._lists_others(found))
 
@@ -133,16 +171,15 @@ class _Page:
             return False
         stop = sheet.title_at + Subject.TILES_WITHIN
         near = [it for it in self._amounts if it.has_currency and sheet.title_at <= it.at < stop]
-        near = [it for it in near if sheet.zone(it.element) in (Zone.MAIN, Zone.STRUCK)]
-        tiles = [it for it in near if sheet.is_in_tile(it.element)]
+        near = [it for it in near if sheet.zone(it.element) <= {Zone.STRUCK}]
+        series = prices.in_series(sheet, near)
+        tiles = [it for it in near if it in series or sheet.is_in_tile(it.element)]
         if len(tiles) < Subject.MIN_TILES or any(at < tiles[0].at for at in self._signs):
             return False
         columns = [it for it in self._vocabulary.columns if it.kind in ("price", "id")]
-        best = (each for it in columns for each in found[it.name][:1])
-        return not any(
-            it.score >= Declared.MIN_CONTRADICTION and (it.origin != "declared" or ";" in it.source)
-            for it in best
-        )
+        places = {sheet.place(it.element) for it in tiles}
+        best = (each for it in columns for each in found[it.name][:1] if each.place not in places)
+        return not any(it.score >= Declared.MIN_CONTRADICTION for it in best)
 
     @cached_property
     def _shown(self) -> dict[str, list[str]]:
@@ -150,11 +187,11 @@ class _Page:
         sheet, texts = self._sheet, dict[str, list[str]]()
         start = max(0, sheet.title_at - _MOST_LESSON_TEXTS // 10)
         for at in range(start, min(len(sheet.texts), start + _MOST_LESSON_TEXTS)):
-            is_own = sheet.zone(sheet.parents[at]) == Zone.MAIN
+            is_own = not sheet.zone(sheet.parents[at])
             if is_own and len(sheet.texts[at]) <= 2 * Shown.MAX_VALUE_CHARS:
                 texts.setdefault(sheet.place_at(at), [sheet.texts[at]])
         if any(it.kind == "list" for it in self._vocabulary.columns):
-            rows = (it for it in sheet.root.iter("li", "p", "tr") if sheet.zone(it) == Zone.MAIN)
+            rows = (it for it in sheet.root.iter("li", "p", "tr") if not sheet.zone(it))
             for row in islice(rows, _MOST_ITEMS):
                 texts.setdefault(f"{sheet.place(row)}*", []).append(lists.item_text(row))
         return texts
@@ -177,13 +214,3 @@ class _Page:
             if len(text) - len(value) <= Shown.MAX_LABEL_CHARS
             and not text[: -len(value)][-1:].isalnum()
         ]
-
-
-def _checked(concept: Concept, given: list[Candidate], seen: list[Candidate]) -> Iterator[Candidate]:
-    """Declared data goes stale. A value loses if the page clearly shows another, and not it."""
-    scores = {key_of(concept, it.value): it.score for it in sorted(seen, key=lambda it: it.score)}
-    best = max(scores.values(), default=0)
-    for each in given:
-        own = scores.get(key_of(concept, each.value), 0)
-        is_stale = best >= Declared.MIN_CONTRADICTION and own < best / 2
-        yield each._replace(score=each.score + Declared.NOT_SHOWN * is_stale)

@@ -1,7 +1,7 @@
 """Weighs the amounts that a page shows: which of them does its thing cost now?"""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice, pairwise
@@ -11,7 +11,7 @@ from pagebase.learn.extract.amounts import NUMERAL, amount, amount_key
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone, described
 from pagebase.learn.extract.weights import Place, Price
-from pagebase.learn.extract.words import folded, phrases
+from pagebase.learn.extract.words import folded, naming, phrases
 from pagebase.learn.page.reading import Element, visible_text
 from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
@@ -26,14 +26,14 @@ _RATE = re.compile(
     r"|кг|г|月)\b",
     re.IGNORECASE,
 )
-_PART = re.compile(r"(?:\d ?[x×]|[x×] ?\d+|(?<!\S)[-−+])(?: de| of)? ?\Z", re.IGNORECASE)
+_PART = re.compile(r"(?:\d ?[x×]|[x×] ?\d+|(?<!\S)[-−–+])(?: de| of)? ?\Z", re.IGNORECASE)
+_RANGE_START = re.compile(rf"(?<![\w.,])({NUMERAL}) ?[-–] ?\Z")
 _CURRENT = ("sale", "special", "final", "current", "now", "our*", "new", "actual", "main", "deal*")
 _MOST_CHARS = 90
 _MOST_PIECES = 5
 _LEVELS = 3
 _MOST_LABEL_WORDS = 4
 _WORDS_BEFORE = 3
-_WORDS_AFTER = 2
 _LEAST_SALE_SHARE = Decimal("0.3")
 
 
@@ -65,10 +65,16 @@ def amounts_of(sheet: Sheet) -> list[Amount]:
                 element, text = whole
                 joined.add(element)
                 matches = list(amount().finditer(text))
-        for before, match, after in zip([None, *matches], matches, [*matches[1:], None], strict=False):
+        for before, match, after in zip(
+            [None, *matches], matches, [*matches[1:], None], strict=False
+        ):
             start, stop = before.end() if before else 0, after.start() if after else None
             beside = text[start : match.start()], text[match.end() : stop]
-            found.append(Amount(at, element, match[0], *beside))
+            if (lower := _RANGE_START.search(beside[0])) and match["after"]:
+                whole_range = beside[0][: lower.start()], beside[1]
+                found.append(Amount(at, element, f"{lower[1]} {match['after']}", *whole_range))
+            else:
+                found.append(Amount(at, element, match[0], *beside))
         if not matches and _BARE.fullmatch(text):
             found.append(Amount(at, element, text, "", "", has_currency=False))
     return found
@@ -96,11 +102,30 @@ def _whole(sheet: Sheet, at: int, *, needs_more: bool) -> tuple[Element, str] | 
     return best
 
 
+def in_series(sheet: Sheet, amounts: list[Amount]) -> set[Amount]:
+    """Those at a place that shows many prices: of other things, of variants or of quantities."""
+    by_place = defaultdict(list)
+    for each in amounts:
+        if len(list(sheet.line(each.element, _LEVELS))) == _LEVELS:
+            by_place[sheet.place(each.element)].append(each)
+    return {
+        each
+        for own in by_place.values()
+        if len({it.text for it in own}) >= Price.MIN_SERIES or len(own) > 2 * Price.MIN_SERIES
+        for each in own
+    }
+
+
 def shown_prices(
     sheet: Sheet, concept: Concept, amounts: list[Amount], signs: list[int]
 ) -> Iterator[Candidate]:
     """`signs` are the numbers of the texts such as "Add to cart"."""
-    scored = [(it, _score(sheet, concept, it, signs)) for it in amounts]
+    series, held = in_series(sheet, amounts), defaultdict(set)
+    for each in amounts:
+        for element in sheet.line(each.element, _LEVELS):
+            held[element].add(each.text)
+    shared = {element for element, texts in held.items() if len(texts) > 1}
+    scored = [(it, _score(sheet, concept, it, signs, series, shared)) for it in amounts]
     good = [it for it, score in scored if score is not None and score > Price.AMOUNT]
     counts = Counter(amount_key(it.text) for it in good)
     first = next((it for it in good if it.at >= sheet.title_at and it.has_currency), None)
@@ -108,7 +133,9 @@ def shown_prices(
     largest = max(sizes.values()) if len(set(sizes.values())) > 1 else -1
     former = set(_above_neighbours(good))
     for each, score in scored:
-        if score is not None:
+        if score is not None and score <= Place.ASIDE:
+            yield Candidate(each.text, score, "shown", "shown beside the page's own content")
+        elif score is not None:
             total = (
                 score
                 + Price.FIRST * (each is first)
@@ -130,29 +157,43 @@ def _above_neighbours(amounts: list[Amount]) -> Iterator[Amount]:
                 yield high
 
 
-def _score(sheet: Sheet, concept: Concept, found: Amount, signs: list[int]) -> float | None:
+def _score(
+    sheet: Sheet,
+    concept: Concept,
+    found: Amount,
+    signs: list[int],
+    series: set[Amount],
+    shared: set[Element],
+) -> float | None:
+    """The `shared` elements hold several prices, and may be named after any of them."""
+    if (standing := sheet.standing(found.element)) <= Place.ASIDE:
+        return standing
     labels, avoided = phrases(concept.labels), phrases(concept.avoid)
     line = list(sheet.line(found.element, _LEVELS))
     names = [sheet.names(it) for it in line]
-    is_named = any(labels.in_name(it) or "price" in it for it in names)
+    own_names = [sheet.names(it) for it in line if it is found.element or it not in shared]
+    is_named = any(naming(concept.labels).in_name(it) or concept.name.lower() in it for it in names)
     before, after = folded(found.before), folded(found.after)
     words = len(f"{before} {after}".split())
     label = before or _label_before(sheet, found)
     is_labelled = bool(labels.search(label))
     if amount_key(found.text) == "0." or not (found.has_currency or is_named or is_labelled):
         return None
-    beside = " ".join([*label.split()[-_WORDS_BEFORE:], "|", *after.split()[:_WORDS_AFTER]])
+    # "$5 shipping" is a charge, and "$5 + shipping" a price.
+    is_joined = found.after.lstrip()[:1].isalpha() and bool(avoided.match(after))
+    is_avoided = bool(avoided.search(" ".join(label.split()[-_WORDS_BEFORE:])))
     following = found.after or _text_after(sheet, found)
     return (
         Price.AMOUNT
-        + sheet.standing(found.element)
+        + min(standing, Price.ONE_OF_A_SERIES * (found in series and not is_labelled))
         + Place.NEAR_TITLE * sheet.nearness(found.at)
         + Price.WITHOUT_CURRENCY * (not found.has_currency)
         + Price.NAMED * is_named
-        + Price.LABELLED * is_labelled
+        + Price.LABELLED * (is_labelled and not is_avoided)
         + Price.NAMED_CURRENT * (is_named and any(map(phrases(_CURRENT).in_name, names[:2])))
-        + Price.AVOIDED_NAME * any(map(avoided.in_name, _own_names(line, names)))
-        + Price.AVOIDED_WORD * bool(avoided.search(beside))
+        + Price.AVOIDED_NAME * any(map(avoided.in_name, own_names))
+        + (Price.AVOIDED_WORD if before else Price.AVOIDED_NEIGHBOUR) * is_avoided
+        + Price.AVOIDED_WORD * is_joined
         + Price.STRUCK * (Zone.STRUCK in sheet.zone(found.element))
         + Price.RATE * bool(_RATE.match(following) or _PART.search(found.before))
         + Price.PER_WORD_BESIDE * max(0, words - 2)
@@ -161,18 +202,11 @@ def _score(sheet: Sheet, concept: Concept, found: Amount, signs: list[int]) -> f
     )
 
 
-def _own_names(line: list[Element], names: list[str]) -> Iterator[str]:
-    """An element that holds several prices may be named after any of them."""
-    for element, name in zip(line, names, strict=True):
-        text = " ".join(islice(element.itertext(), 4 * _MOST_PIECES))
-        if element is not line[0] and len({it[0] for it in amount().finditer(text)}) > 1:
-            return
-        yield name
-
-
 def _label_before(sheet: Sheet, found: Amount) -> str:
     """The short text before it, unless that belongs to something else."""
-    for at in range(found.at - 1, max(sheet.title_at if found.at > sheet.title_at else -1, found.at - 3), -1):
+    for at in range(
+        found.at - 1, max(sheet.title_at if found.at > sheet.title_at else -1, found.at - 3), -1
+    ):
         text = sheet.texts[at]
         if _DIGIT.search(text) or len(text.split()) > _MOST_LABEL_WORDS:
             break

@@ -5,8 +5,7 @@ Shop pages are large and few of their elements matter, so an element is judged o
 
 import re
 from collections.abc import Iterator
-from enum import IntFlag
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from urllib.parse import unquote, urlsplit
 from zlib import crc32
@@ -28,31 +27,33 @@ from pagebase.learn.page.reading import (
 )
 from pagebase.visual.elements import box_of, slides
 
-_TEXTS = etree.XPath("/html/body//text()[normalize-space()]")
-_NO_TEXT = frozenset(("script", "style", "noscript", "option", "textarea", "template"))
+_TEXTS = etree.XPath("/html/body//text()[not(parent::script or parent::style)][normalize-space()]")
+_NO_TEXT = frozenset(("noscript", "option", "textarea", "template"))
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-test-id")
 _ASIDE_TAGS = frozenset(("nav", "footer"))
-_ASIDE = (
+_ASIDE = phrases((
     "related*", "recommend*", "recs", "reco", "upsell*", "up sell*", "crosssell*", "cross sell*",
     "similar*", "sims", "sponsored*", "recently", "viewed", "also", "suggest*", "accessor*",
     "bestseller*", "together", "carousel", "footer", "navbar", "nav", "navigation", "megamenu",
     "menu", "minicart", "mini cart", "cart drawer", "header cart", "breadcrumb*", "cookie*",
     "newsletter", "comment", "comments", "comparison", "announcement", "topbar", "top bar",
-)  # fmt: skip
+))  # fmt: skip
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup"))
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
 _STRUCK_TAGS = frozenset(("del", "s", "strike"))
-_STRUCK = ("strike*", "line through", "crossed*", "struck", "barre")
+_STRUCK = phrases(("strike*", "line through", "crossed*", "struck", "barre"))
 _TILE_LEVELS = 7
 _MOST_TEXTS_IN_TILE = 30
+_MOST_LINKS_IN_TILE = 8
 _PLACE_LEVELS = 4
 
 
-class Zone(IntFlag):
-    MAIN = 0
-    HIDDEN = 1
-    ASIDE = 2
-    STRUCK = 4
+class Zone:
+    """What sets an element apart from the page's own content. It may be in several zones."""
+
+    HIDDEN = "hidden"
+    ASIDE = "aside"
+    STRUCK = "struck"
 
 
 class Sheet:
@@ -71,7 +72,7 @@ class Sheet:
         self.title_at, self.title = 0, ""
         self._around_title: set[Element] = set()
         self._names: dict[Element, str] = {}
-        self._zones: dict[Element, Zone] = {}
+        self._zones: dict[Element, frozenset[str]] = {}
         self._tiles: dict[Element, bool] = {}
 
     def set_title(self, at: int, title: str) -> None:
@@ -130,44 +131,63 @@ class Sheet:
 
     def line(self, element: Element, levels: int) -> Iterator[Element]:
         """The element and its nearest ancestors, short of those that hold the title."""
-        for each in islice((element, *islice(element.iterancestors(), levels)), levels):
-            if each in self._around_title:
+        for _ in range(levels):
+            if element is None or element in self._around_title:
                 return
-            yield each
+            yield element
+            element = element.getparent()
 
-    def zone(self, element: Element) -> Zone:
+    @cached_property
+    def named_texts(self) -> list[tuple[int, str]]:
+        """The short texts near the title, by number, each with the names around it."""
+        return [
+            (at, " | ".join(map(self.names, self.line(self.parents[at], 2))))
+            for at in self.near_title
+            if len(self.texts[at]) <= Shown.MAX_VALUE_CHARS and at != self.title_at
+        ]
+
+    def zone(self, element: Element) -> frozenset[str]:
         pending = []
         while element is not None and element not in self._zones:
             pending.append(element)
             element = element.getparent()
-        zone = self._zones.get(element, Zone.MAIN)
+        zone = self._zones.get(element, frozenset())
         for each in reversed(pending):
-            if each not in self._around_title and each.tag not in ("html", "body"):
+            if each not in self._around_title and each not in self._wrappers:
                 zone |= self._own_zone(each)
             self._zones[each] = zone
         return zone
 
     @cached_property
+    def _wrappers(self) -> set[Element]:
+        """With no title to go by, what holds most of the page is taken to hold that."""
+        wrappers = {self.root, *self.root.iterfind("body")}
+        if self.parents and not self._around_title:
+            early, late = (self.parents[len(self.parents) * it // 10] for it in (3, 7))
+            wrappers |= set(early.iterancestors()).intersection(late.iterancestors())
+        return wrappers
+
+    @cached_property
     def _slides(self) -> set[Element]:
         return set(slides(self.root)) if box_of(self.root) else set()
 
-    def _own_zone(self, element: Element) -> Zone:
-        names, classes, zone = self.names(element), element.get("class", ""), Zone.MAIN
+    def _own_zone(self, element: Element) -> set[str]:
+        names, classes, zone = self.names(element), element.get("class", ""), set()
         box = box_of(element)
         if is_hidden(element) or (
             not (box or _HIDING_CLASSES.isdisjoint(classes.split()))
             and not _SHOWN_WHEN_WIDE.search(classes)
         ):
-            zone |= Zone.HIDDEN
-        if element.tag in _ASIDE_TAGS or phrases(_ASIDE).in_name(names) or element in self._slides:
-            zone |= Zone.ASIDE
+            zone.add(Zone.HIDDEN)
+        if element.tag in _ASIDE_TAGS or _ASIDE.in_name(names) or element in self._slides:
+            zone.add(Zone.ASIDE)
         if (
             element.tag in _STRUCK_TAGS
-            or (box.style.is_struck if box else phrases(_STRUCK).in_name(names))
+            or (box.style.is_struck if box else _STRUCK.in_name(names))
             or "line-through" in element.get("style", "")
             or element.get("data-a-strike") == "true"
         ):
-            zone |= Zone.STRUCK
+            zone.add(Zone.STRUCK)
         return zone
 
     def is_in_tile(self, element: Element) -> bool:
@@ -180,30 +200,32 @@ class Sheet:
         return False
 
     def _is_tile(self, element: Element) -> bool:
-        if not self._is_card(element):
-            return False
+        if element.tag == "a" or not len(element):
+            return bool(len(element)) and self._is_card(element)
         first = element.get("class", "").split()[:1]
-        return element.tag == "a" or any(
-            it is not None
+        twins = [
+            it
+            for it in (element.getnext(), element.getprevious())
+            if it is not None
             and it.tag == element.tag
             and it.get("class", "").split()[:1] == first
             and it not in self._around_title
-            and self._is_card(it)
-            for it in (element.getnext(), element.getprevious())
-        )
+        ]
+        return bool(twins) and self._is_card(element) and any(map(self._is_card, twins))
 
     def _is_card(self, element: Element) -> bool:
-        links = [it for it in islice(element.iter("a"), 8) if self.leads_away(it)]
-        if not links:
-            return False
+        is_pictured = element.tag in ("li", "article") and element.find(".//img") is not None
+        has_link = any(
+            (
+                is_pictured
+                or next(link.iter("img", "h2", "h3", "h4"), None) is not None
+                or link.getparent().tag in ("h2", "h3", "h4", "h5")
+            )
+            and self.leads_away(link)
+            for link in islice(element.iter("a"), _MOST_LINKS_IN_TILE)
+        )
         texts = islice(filter(str.strip, element.itertext()), _MOST_TEXTS_IN_TILE + 1)
-        if not 1 < sum(1 for _ in texts) <= _MOST_TEXTS_IN_TILE:
-            return False
-        return any(
-            next(link.iter("img", "h2", "h3", "h4"), None) is not None
-            or link.getparent().tag in ("h2", "h3", "h4", "h5")
-            for link in links
-        ) or (element.tag in ("li", "article") and element.find(".//img") is not None)
+        return has_link and 1 < sum(1 for _ in texts) <= _MOST_TEXTS_IN_TILE
 
     def leads_away(self, link: Element) -> bool:
         reference = link.get("href", "").strip()
@@ -223,11 +245,8 @@ class Sheet:
     def standing(self, element: Element) -> float:
         """0 in the page's own content, and less elsewhere."""
         zone = self.zone(element)
-        return (
-            Place.HIDDEN * (Zone.HIDDEN in zone)
-            + Place.ASIDE * (Zone.ASIDE in zone)
-            + Place.TILE * self.is_in_tile(element)
-        )
+        apart = Place.ASIDE if Zone.ASIDE in zone else Place.TILE * self.is_in_tile(element)
+        return apart + Place.HIDDEN * (Zone.HIDDEN in zone)
 
     def nearness(self, at: int) -> float:
         """1 at the title, falling towards 0."""
@@ -239,8 +258,7 @@ class Sheet:
         steps = [label]
         for each in (element, *islice(element.iterancestors(), _PLACE_LEVELS - 1)):
             if each.tag not in ("body", "html"):
-                kept = filter(None, map(template_class, each.get("class", "").split()))
-                steps += [each.tag, *islice(kept, 2)]
+                steps += [each.tag, _template_classes(each.get("class", ""))]
         return f"{crc32(' '.join(steps).encode()):x}"
 
     def place_at(self, at: int) -> str:
@@ -254,6 +272,11 @@ def described(element: Element) -> str:
     """Such as `span.price`, for a person."""
     mark = f"#{element.get('id')}" if element.get("id") else ""
     return local_name(element) + (mark or "".join(f".{it}" for it in stable_classes(element)[:2]))
+
+
+@lru_cache(10_000)
+def _template_classes(classes: str) -> str:
+    return " ".join(islice(filter(None, map(template_class, classes.split())), 2))
 
 
 def _page_of(address: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from pagebase.embedded.pictures import picture_address
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone, described
 from pagebase.learn.extract.weights import Id, Picture, Place, Shown
-from pagebase.learn.extract.words import Phrases, folded, folded_name, phrases, similarity
+from pagebase.learn.extract.words import Phrases, folded, folded_name, naming, phrases, similarity
 from pagebase.learn.page.reading import HEADINGS, Element, visible_text
 from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
@@ -16,6 +16,12 @@ from pagebase.visual.elements import box_of
 _AFTER_LABEL = re.compile(r"\s*[:：#№]+\s*")
 _FIRST_DIGIT_WORD = re.compile(r"\s(?=\S*\d)")
 _CONTROLS = ("a", "button")
+_ID_PARAMETER = re.compile(
+    r"(?:\A|&)(?:p|product_?|item_?)?id=([\w-]{3,20})(?:&|\Z)", re.IGNORECASE
+)
+_LAST_NUMBER = re.compile(
+    r"/(?:[^/]*[-_.]|[^/]*-p)?((?:[A-Z]{1,3})?\d{5,20})(?:\.[a-z]{1,5}|/p?)?\Z"
+)
 _PICTURE_NAMES = ("main", "primary", "hero", "featured", "gallery", "zoom*", "landing")
 _NO_PICTURE = re.compile(r"logo|icon|sprite|avatar|badge|banner|flag|\.svg|\.gif", re.IGNORECASE)
 _MOST_PIECES = 6
@@ -81,15 +87,13 @@ def _is_small(element: Element) -> bool:
 
 def named_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
     """`<span class="brand">Acme</span>`, and texts that the concept's pattern finds."""
-    labels, avoided = phrases(concept.labels), phrases(concept.avoid)
-    for at in sheet.near_title:
+    labels, avoided = naming(concept.labels), phrases(concept.avoid)
+    for at, around in sheet.named_texts:
         text, parent = sheet.texts[at], sheet.parents[at]
-        if len(text) > Shown.MAX_VALUE_CHARS or at == sheet.title_at:
+        fits = bool(concept.pattern and concept.kind != "id" and concept.pattern.search(text))
+        if not (fits or labels.in_name(around)):
             continue
         named = next((it for it in sheet.line(parent, 2) if labels.in_name(sheet.names(it))), None)
-        fits = bool(concept.pattern and concept.kind != "id" and concept.pattern.search(text))
-        if named is None and not fits:
-            continue
         words, names = folded(text), sheet.names(parent if named is None else named)
         if others.fullmatch(words) or text.endswith(":") or not words or avoided.in_name(names):
             continue
@@ -105,20 +109,24 @@ def named_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Ca
         yield Candidate(value, score, "named", f"shown in {described(parent)}")
 
 
-def chosen_phrases(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+def chosen_phrases(sheet: Sheet, concept: Concept, signs: list[int]) -> Iterator[Candidate]:
     """Texts such as `Sold out`, which stand for one of the concept's choices."""
     every = phrases(tuple(it for _, own in concept.choices for it in own))
-    labels = phrases(concept.labels)
+    labels = naming(concept.labels)
     for at, words in sheet.short_texts:
         if at in sheet.near_title and (found := every.search(words)):
             parent = sheet.parents[at]
+            button = next((it for it in sheet.line(parent, 3) if it.tag == "button"), None)
+            if button is not None and at in signs and button.get("disabled") is not None:
+                continue
             is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(parent, 3))
             if len(words) - len(found[0]) > Shown.MAX_LABEL_CHARS * (1 if is_named else 0.3):
                 continue
             score = (
                 Shown.PHRASE
-                + Shown.NAMED * is_named
+                + max(Shown.NAMED * is_named, Shown.ON_BUTTON * (button is not None or at in signs))
                 + Place.NEAR_TITLE * sheet.nearness(at)
+                + Shown.AVOIDED_NAME * phrases(concept.avoid).in_name(sheet.names(parent))
                 + sheet.standing(parent)
                 + Place.HIDDEN * (Zone.HIDDEN in sheet.zone(parent))
             )
@@ -136,6 +144,8 @@ def signs_of(sheet: Sheet, signs: tuple[str, ...]) -> list[int]:
     ]
     found = [at for at in found if sheet.standing(sheet.parents[at]) >= Place.HIDDEN]
     for control in () if found else sheet.root.iter("input", "button"):
+        if control.get("type") == "hidden":
+            continue
         given = " ".join(control.get(name, "") for name in ("value", "name", "id", "class", "alt"))
         if wanted.search(folded_name(given)) and sheet.standing(control) >= Place.HIDDEN:
             return [sheet.title_at]
@@ -144,29 +154,44 @@ def signs_of(sheet: Sheet, signs: tuple[str, ...]) -> list[int]:
 
 def ids_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
     """Forms and scripts know a thing by its id, and so does the page's address."""
-    labels = phrases(concept.labels)
-    found: dict[str, tuple[Element, str]] = {}
+    labels = naming(concept.labels)
+    found: dict[str, str] = {}
     for field in sheet.root.iter("input"):
         name = field.get("name") or field.get("id", "")
         if labels.fullmatch(folded_name(name)) and sheet.standing(field) >= Place.HIDDEN:
-            found.setdefault(field.get("value", "").strip(), (field, f"the form field {name}"))
+            found.setdefault(field.get("value", "").strip(), f"the form field {name}")
     around = sheet.parents[sheet.title_at].iterancestors() if sheet.texts else ()
     for element in (*around, *sheet.root.iter("form", "button")):
         for name, value in element.items():
             is_named = name.startswith("data-") and labels.fullmatch(folded_name(name[5:]))
             if is_named and sheet.standing(element) >= Place.HIDDEN:
-                found.setdefault(value.strip(), (element, f"the attribute {name}"))
+                found.setdefault(value.strip(), f"the attribute {name}")
     found.pop("", None)
-    for value, (_, source) in found.items():
-        score = Id.ATTRIBUTE + (Id.ONE_OF_SEVERAL if len(found) > 1 else -Id.ONE_OF_SEVERAL)
+    for value, source in found.items():
+        is_exact = folded(concept.name) in folded_name(source)
+        score = Id.ATTRIBUTE + Id.NAMED_EXACTLY * is_exact + Id.ONE_OF_SEVERAL * (len(found) > 2)
         yield Candidate(value, score, "markup", source)
 
 
 def in_address(sheet: Sheet, candidates: list[Candidate]) -> Iterator[Candidate]:
-    for value in {it.value for it in candidates if isinstance(it.value, str) and len(it.value) > 3}:
+    for value in sorted({str(it.value) for it in candidates if len(it.value) > 3}):
         pattern = rf"(?<!\d){re.escape(value.lower())}(?![^\W_])"
         if any(re.search(pattern, it.lower()) for it in sheet.addresses):
-            yield Candidate(value, Id.IN_ADDRESS * 1.4, "address", "the page's address")
+            yield Candidate(value, Id.IN_ADDRESS, "address", "the page's address")
+
+
+def id_ending_address(sheet: Sheet) -> Iterator[Candidate]:
+    """The number that the address ends in, if the page's forms or scripts also go by it."""
+    for address in sheet.addresses:
+        path, _, query = address.partition("#")[0].partition("?")
+        if found := _ID_PARAMETER.search(query) or _LAST_NUMBER.search(path):
+            alone = re.compile(rf"""[:=(] ?["']?{re.escape(found[1])}["',;)}}]""")
+            scripts = (it.text or "" for it in sheet.root.iter("script"))
+            if any(found[1] in it and alone.search(it) for it in scripts) or sheet.root.xpath(
+                "boolean(//@*[. = $id])", id=found[1]
+            ):
+                yield Candidate(found[1], Id.ENDS_ADDRESS, "address", "the page's address")
+                return
 
 
 def pictures(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:

@@ -43,6 +43,7 @@ class Site:
                 values[concept.name] = own[0]
         self._settle_currency(page, values)
         telling = [values[name] for name in vocabulary.telling if name in values]
+        telling = [it for it in telling if it.origin != "address"]
         is_taught = any(_TAUGHT in it.source for it in telling)
         points = page.points + len(telling) + Subject.TAUGHT * is_taught
         return values if values and points >= vocabulary.enough else None

@@ -62,13 +62,13 @@ def is_title(sheet: Sheet, name: str) -> bool:
 
 def _headings(sheet: Sheet, titles: list[str]) -> Iterator[tuple[int, Element]]:
     """Main headings, and the elements whose text is a good part of a title."""
-    within = {
-        it: heading for heading in sheet.root.iter("h1", "h2") for it in heading.iter("*")
-    }
+    within = {it: heading for heading in sheet.root.iter("h1", "h2") for it in heading.iter("*")}
     lowered, seen = [title.lower() for title in titles[:5]], set()
     for at, (text, parent) in enumerate(zip(sheet.texts, sheet.parents, strict=True)):
         element = within.get(parent)
-        if element is None and any(3 * len(text) > len(it) and text.lower() in it for it in lowered):
+        if element is None and any(
+            3 * len(text) > len(it) and text.lower() in it for it in lowered
+        ):
             element = parent
         if element is not None and element not in seen:
             seen.add(element)

@@ -21,6 +21,7 @@ class Subject:
     TAUGHT = 1
     LISTING = -3
     OTHER_GENRE = -1
+    HOME_PAGE = -1
     MIN_SIMILARITY = 0.55
     MIN_TILES = 4
     TILES_WITHIN = 150
@@ -30,26 +31,30 @@ class Declared:
     VALUE = 7.0
     PER_LATER_PATH = -0.7
     LATER_VALUE = -0.5
+    SURE = 5.0
+    """From this score, only what changes often is checked against the page."""
     OPEN_GRAPH = 4.0
     META = 3.2
     OTHER_NAME = -2.0
     """The thing's name is not the page's title."""
-    NOT_SHOWN = -4.0
+    NOT_SHOWN = -4.1
     """Another value is shown where this one should be."""
     MIN_CONTRADICTION = 4.5
     STATE = 3.2
+    STATE_NAMED_EXACTLY = 0.4
     STATE_PRICE = 2.0
 
 
 class Place:
     HIDDEN = -2.0
-    ASIDE = -4.0
+    ASIDE = -4.5
     TILE = -5.0
     NEAR_TITLE = 2.5
     TEXTS_AFTER_TITLE = 40
     TEXTS_BEFORE_TITLE = 10
     """At these distances, half of `NEAR_TITLE` is left."""
     REACH = 400
+    """Texts further from the title count only if they have a label."""
 
 
 class Shown:
@@ -58,7 +63,8 @@ class Shown:
     NAMED_EXACTLY = 0.6
     PATTERN = 1.6
     PHRASE = 2.2
-    SIGN_AS_CHOICE = 3.2
+    AVOIDED_NAME = -2.0
+    ON_BUTTON = 2.2
     MAX_LABEL_CHARS = 40
     MAX_VALUE_CHARS = 100
 
@@ -92,13 +98,18 @@ class Price:
     FIRST = 0.7
     REPEATED = 0.4
     ABOVE_NEIGHBOUR = -1.5
+    ONE_OF_A_SERIES = -3.2
+    MIN_SERIES = 3
+    AVOIDED_NEIGHBOUR = -2.5
     LARGEST = 1.5
     LINK = -1.0
 
 
 class Id:
-    ATTRIBUTE = 1.8
-    IN_ADDRESS = 2.0
+    ATTRIBUTE = 2.0
+    NAMED_EXACTLY = 1.2
+    IN_ADDRESS = 2.8
+    ENDS_ADDRESS = 3.0
     ONE_OF_SEVERAL = -1.2
 
 
@@ -107,6 +118,7 @@ class Items:
     NAMED = 2.0
     PER_ITEM = 0.25
     MOST_COUNTED = 6
+    MIN_ITEMS = 3
     LINKS = -4.0
     TEXTS_BEFORE_FIRST = 25
 

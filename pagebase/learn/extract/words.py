@@ -53,6 +53,12 @@ class Phrases:
 
 
 @cache
+def naming(labels: tuple[str, ...]) -> Phrases:
+    """The labels that also count in a class or an id. One that ends in a colon does not."""
+    return phrases(tuple(it for it in labels if not it.endswith(":")))
+
+
+@cache
 def phrases(texts: tuple[str, ...]) -> Phrases:
     return Phrases(texts)
 
