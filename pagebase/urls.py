@@ -83,6 +83,12 @@ def hostname_of(url: str) -> str:
     return without_port(host_of(url))
 
 
+def port_of(url: str) -> int:
+    """Of a normalised web address."""
+    given = re.search(r":(\d+)\Z", host_of(url))
+    return int(given[1]) if given else 443 if url.startswith("https:") else 80
+
+
 def without_www(host: str) -> str:
     return host.removeprefix("www.")
 

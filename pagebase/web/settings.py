@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pagebase.errors import UsageError
+from pagebase.tasks.pool import check_limits
 
 REQUEST_BYTES = 2 << 20
 REQUEST_DEPTH = 32
@@ -24,9 +25,6 @@ CELL_CHARACTERS = 2000
 
 SESSION_SECONDS = 12 * 3600
 
-# In MiB. A worker needs most of this before it has any work.
-_LEAST_MEMORY = 256
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -42,7 +40,4 @@ class Settings:
     def __post_init__(self) -> None:
         if not 0 <= self.port < 65536:
             raise UsageError("--port takes a number from 0 to 65535")
-        if not 0 < self.timeout < 1e6:
-            raise UsageError("--timeout takes a number of seconds above 0")
-        if self.max_memory < _LEAST_MEMORY:
-            raise UsageError(f"--max-memory takes a number of MiB from {_LEAST_MEMORY}")
+        check_limits(self.timeout, self.max_memory)

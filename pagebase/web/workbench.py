@@ -12,14 +12,16 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 
+from pagebase.confinement import Confinement
 from pagebase.database import BaseDatabase
 from pagebase.errors import QueryTimeoutError
 from pagebase.store.catalog.users import User
+from pagebase.tasks.pool import NoWorkerError, TaskPool
+from pagebase.tasks.worker import TaskCrashedError
 from pagebase.web.access import OWNER, Gate, unknown_caller
 from pagebase.web.loads import Loads
 from pagebase.web.results import Results
 from pagebase.web.settings import TASKS_PER_USER, Settings
-from pagebase.web.workers import TaskPool
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -34,7 +36,7 @@ class Workbench:
         self.database = database
         self.settings = settings
         self.gate = Gate(database, token)
-        self.workers = TaskPool(database.path, scratch, settings.max_memory)
+        self.workers = TaskPool(database.path, scratch, settings.max_memory, Confinement())
         self.results = Results()
         self.loads = Loads()
         self.turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(TASKS_PER_USER))
@@ -70,10 +72,7 @@ class Caller:
             async with asyncio.timeout(limit):
                 return await self._watch(in_turn(), needs_connection=True)
         except TimeoutError:
-            raise QueryTimeoutError(
-                f"this ran past the server's time limit of {limit:g} s; "
-                "ask for less, or raise the limit with `pagebase serve --timeout`"
-            ) from None
+            raise self.workbench.workers.out_of_time(limit) from None
 
     async def load(
         self, task: Callable[..., _T], arguments: tuple[Any, ...], progress: Callable[..., None]
@@ -95,6 +94,10 @@ class Caller:
                 if needs_connection and await self.request.is_disconnected():
                     raise QueryTimeoutError("the query was cancelled")
             return running.result()
+        except TaskCrashedError as error:
+            raise HTTPException(500, str(error)) from None
+        except NoWorkerError as error:
+            raise HTTPException(503, str(error)) from None
         finally:
             running.cancel()
             await asyncio.wait([running])

@@ -17,7 +17,7 @@ from urllib3.util.connection import create_connection
 from pagebase.confinement import Confinement
 from pagebase.errors import InputError
 from pagebase.ingest.fetching.connections import ExactAdapter
-from pagebase.urls import hostname_of, without_port
+from pagebase.urls import hostname_of, port_of, without_port
 
 _TRANSLATED = IPv6Network("64:ff9b::/96")
 
@@ -28,7 +28,7 @@ class PrivateAddressError(InputError):
             f"{name} is a private address, which a crawl of a public site never asks; "
             "crawl it on its own"
             if confinement.allows_private_network
-            else f"{name} is a private address; `pagebase serve --allow-private` opens those"
+            else f"{name} is a private address; `{confinement.command} --allow-private` opens those"
         )
 
 
@@ -57,10 +57,12 @@ class AddressGuard:
             map(without_port, start_hosts if confinement.allows_private_network else ())
         )
 
-    def addresses_of(self, name: str) -> list[str]:
+    def addresses_of(self, name: str, port: int | None = None) -> list[str]:
         private = self._private_starts
         addresses = _look_up(name)
         if name in private or (private and private == self._starts):
+            return addresses
+        if (name, port) in self._confinement.private_sites:
             return addresses
         if public := list(filter(is_public, addresses)):
             return public
@@ -91,7 +93,7 @@ class GuardedAdapter(ExactAdapter):
         url = str(request.url)
         if requests.utils.select_proxy(url, proxies):
             with suppress(socket.gaierror):  # Only the proxy may know it.
-                self._guard.addresses_of(hostname_of(url))
+                self._guard.addresses_of(hostname_of(url), port_of(url))
         return super().request_url(request, proxies)
 
 
@@ -102,7 +104,7 @@ def _guarded(pool: Any, guard: AddressGuard) -> type:
                 (address, connection.port), connection.timeout, None, connection.socket_options
             )
 
-        *others, last = guard.addresses_of(connection._dns_host.strip("[]"))
+        *others, last = guard.addresses_of(connection._dns_host.strip("[]"), connection.port)
         for address in others:
             with suppress(OSError):
                 return to(address)

@@ -16,23 +16,39 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from starlette.exceptions import HTTPException
 
-from pagebase.errors import PagebaseError
+from pagebase.confinement import Confinement
+from pagebase.errors import PagebaseError, QueryTimeoutError, UsageError
 from pagebase.processes.parent import Worker, WorkerEndedError
-from pagebase.web.worker import TaskCrashedError, TaskHandler
+from pagebase.tasks.worker import TaskHandler
 
 _MOST_IDLE = 3
 _SECONDS_BETWEEN_MEMORY_CHECKS = 0.1
+# In MiB. A worker needs most of this before it has any work.
+_LEAST_MEMORY = 256
+
+
+class NoWorkerError(PagebaseError):
+    """The task's process ended, or none could be started."""
+
+
+def check_limits(timeout: float, max_memory: int) -> None:
+    if not 0 < timeout < 1e6:
+        raise UsageError("--timeout takes a number of seconds above 0")
+    if max_memory < _LEAST_MEMORY:
+        raise UsageError(f"--max-memory takes a number of MiB from {_LEAST_MEMORY}")
 
 
 class TaskPool:
     """`max_memory` is the MiB that a task may take, with its Saxon. A load, which
     has a process for each core, may take that in each."""
 
-    def __init__(self, database: Path, scratch: Path, max_memory: int) -> None:
+    def __init__(
+        self, database: Path, scratch: Path, max_memory: int, confinement: Confinement
+    ) -> None:
+        self._command = confinement.command
         self._max_memory = max_memory
-        self._make_handler = partial(TaskHandler, database)
+        self._make_handler = partial(TaskHandler, database, confinement)
         # What a killed process leaves behind then goes with the server's own folder.
         self._environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": str(scratch)}
         # A thread waits for each busy worker, so that no task waits for a thread.
@@ -77,11 +93,9 @@ class TaskPool:
                 progress=relay,
                 total=max if progress else sum,
             )
-        except TaskCrashedError:
-            raise HTTPException(500, "the server failed; its log has the cause") from None
         except WorkerEndedError:
-            raise HTTPException(
-                503, "the work was cut short: the server is stopping, or ran out of memory"
+            raise NoWorkerError(
+                "the work was cut short: the server is stopping, or ran out of memory"
             ) from None
         finally:
             if worker.is_running and self._idle.qsize() < _MOST_IDLE + self._waiting:
@@ -89,6 +103,12 @@ class TaskPool:
             else:
                 self._stop(worker)
                 self.top_up()
+
+    def out_of_time(self, limit: float) -> QueryTimeoutError:
+        return QueryTimeoutError(
+            f"this ran past the server's time limit of {limit:g} s; "
+            f"ask for less, or raise the limit with `{self._command} --timeout`"
+        )
 
     async def close(self) -> None:
         self._is_closed = True
@@ -116,12 +136,11 @@ class TaskPool:
                 self._stop(worker)
         finally:
             self._waiting -= 1
-        raise HTTPException(503, "the server is stopping, or cannot start a worker process")
+        raise NoWorkerError("the server is stopping, or cannot start a worker process")
 
     async def _start(self) -> None:
         try:
-            expected_errors = (PagebaseError, TaskCrashedError)
-            worker = Worker("workbench", self._make_handler, expected_errors, self._environment)
+            worker = Worker("tasks", self._make_handler, (PagebaseError,), self._environment)
             self._all.add(worker)
             await self._call(worker, repr, (), {}, False)  # Any answer shows that it is ready.
             self._idle.put_nowait(worker)
@@ -145,7 +164,7 @@ class TaskPool:
                 if (taken := total(_mebibytes_of(worker))) > max_memory:
                     raise PagebaseError(
                         f"this needs more than the server's memory limit of {max_memory:,} MiB; "
-                        "ask for less, or raise the limit with `pagebase serve --max-memory`"
+                        f"ask for less, or raise the limit with `{self._command} --max-memory`"
                     )
         except (asyncio.CancelledError, PagebaseError):
             worker.kill()

@@ -11,16 +11,18 @@ from pagebase.database import BaseDatabase
 from pagebase.errors import PagebaseError
 
 
-class TaskCrashedError(Exception):
+class TaskCrashedError(PagebaseError):
     """A fault of ours. The traceback is in the server's log."""
 
 
 class TaskHandler:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, confinement: Confinement) -> None:
         with suppress(OSError):  # When memory runs out, Linux is to kill this and not the server.
             Path("/proc/self/oom_score_adj").write_text("1000")
         self._databases = {
-            allowed: BaseDatabase(path, confinement=Confinement(allows_private_network=allowed))
+            allowed: BaseDatabase(
+                path, confinement=confinement._replace(allows_private_network=allowed)
+            )
             for allowed in (False, True)
         }
 
@@ -40,4 +42,4 @@ class TaskHandler:
             raise PagebaseError("the server ran out of memory; ask for less") from None
         except Exception:
             traceback.print_exc()
-            raise TaskCrashedError from None
+            raise TaskCrashedError("the server failed; its log has the cause") from None

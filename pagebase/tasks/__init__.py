@@ -1,0 +1,1 @@
+"""Runs a server's tasks on a confined database, in processes that can be stopped."""
