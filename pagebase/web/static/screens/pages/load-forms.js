@@ -58,10 +58,19 @@ const urlsField = (label) =>
 const collectionField = (name) =>
   h(Field, { label: "Collection", name: "collection", defaultValue: name ?? "pages", required: true });
 
+/**
+ * If the form was cancelled while the server was starting the load, that is stopped again.
+ * @param {string} path @param {object} body @param {AbortSignal} signal
+ */
+async function start(path, body, signal) {
+  const { id } = await api.post(`loads/${path}`, body);
+  if (signal.aborted) await api.delete(`loads/${id}`);
+}
+
 /** @param {FormProps} props */
 function AddForm({ collection, onStart, onClose }) {
-  /** @param {FormData} values */
-  const onSubmit = (values) => api.post("loads/add", addresses(values)).finally(onStart);
+  /** @param {FormData} values @param {AbortSignal} signal */
+  const onSubmit = (values, signal) => start("add", addresses(values), signal).finally(onStart);
   return h(
     Dialog,
     { title: "Add pages by URL", action: "Add", onSubmit, onClose },
@@ -86,8 +95,7 @@ function UploadForm({ collection, onStart, onClose }) {
     // The server holds the files until it is told to start, so Cancel stores nothing, however late it comes.
     const { id } = await api.post("loads/upload", body, { parameters, signal });
     signal.throwIfAborted();
-    await api.post(`loads/${id}/start`, {}).finally(onStart);
-    if (signal.aborted) await api.delete(`loads/${id}`).finally(onStart);
+    await start(`${id}/start`, {}, signal).finally(onStart);
   }
   return h(
     Dialog,
@@ -113,23 +121,23 @@ function UploadForm({ collection, onStart, onClose }) {
 
 /** @param {FormProps} props */
 function CrawlForm({ collection, onStart, onClose }) {
-  /** @param {FormData} values */
-  const onSubmit = (values) =>
-    api
-      .post("loads/crawl", {
-        ...addresses(values),
-        max_pages: Number(values.get("max_pages")),
-        depth: values.get("depth") ? Number(values.get("depth")) : null,
-        delay: Number(values.get("delay")),
-        follow: linesOf(values, "follow"),
-        keep: textOf(values, "keep") || null,
-        allow_host: textOf(values, "allow_host")
-          .split(/[\s,]+/)
-          .filter(Boolean),
-        new_only: values.has("new_only"),
-        accept: values.has("accept"),
-      })
-      .finally(onStart);
+  /** @param {FormData} values @param {AbortSignal} signal */
+  function onSubmit(values, signal) {
+    const options = {
+      ...addresses(values),
+      max_pages: Number(values.get("max_pages")),
+      depth: values.get("depth") ? Number(values.get("depth")) : null,
+      delay: Number(values.get("delay")),
+      follow: linesOf(values, "follow"),
+      keep: textOf(values, "keep") || null,
+      allow_host: textOf(values, "allow_host")
+        .split(/[\s,]+/)
+        .filter(Boolean),
+      new_only: values.has("new_only"),
+      accept: values.has("accept"),
+    };
+    return start("crawl", options, signal).finally(onStart);
+  }
   return h(
     Dialog,
     { title: "Crawl a site", action: "Start", onSubmit, onClose },
