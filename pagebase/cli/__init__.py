@@ -34,6 +34,7 @@ _COMMANDS = {
     "query": "query",
     "learn": "learn",
     "records": "records",
+    "extract": "extract",
     "articles": "articles",
     "match": "match",
     "view": "view",

@@ -75,7 +75,11 @@ class Base:
                 from pagebase.query.running.runner import Runner
 
                 self._runner = Runner(
-                    self._store, self._read_articles, self._read_view, self._confinement
+                    self._store,
+                    self._read_articles,
+                    self._read_view,
+                    self._confinement,
+                    self._read_things,
                 )
             return self._runner
 
@@ -85,6 +89,15 @@ class Base:
         from pagebase.learn.articles import read_articles
 
         return read_articles(collection, snapshot, deadline, markdown)
+
+    def _read_things(
+        self, vocabulary: str, collection: str | None, snapshot: Snapshot, deadline: Deadline
+    ) -> Items:
+        from pagebase.learn.extract.calling import vocabulary_of
+        from pagebase.learn.extract.rows import read_things
+
+        concepts = vocabulary_of(vocabulary, self._confinement)
+        return read_things(concepts, collection, self._get_runner(), snapshot, deadline)
 
     def _read_view(self, name: str, snapshot: Snapshot, request: Request) -> Source | Items:
         from pagebase.views.library.reading import read_view

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pagebase import times
 from pagebase.database.base import Base, Location
 from pagebase.deadline import Deadline
+from pagebase.errors import UsageError
 from pagebase.rows.result import Result
 from pagebase.times import Time
 
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 
 _NONE_FOUND = (
     "No HTML page has text to read. Pages that scripts fill in need `pagebase crawl --render`."
+)
+_NO_THING = (
+    "No page is about one such thing. For a page that lists several, use `pagebase records "
+    "--vocabulary`. Pages that scripts fill in need `pagebase crawl --render`."
 )
 
 
@@ -73,6 +78,41 @@ class ExtractionMethods(Base):
             lambda snapshot: find_records(runner, snapshot, os.fspath(url), region, concepts),
             collection=collection,
         )
+
+    def extract(
+        self,
+        vocabulary: Location,
+        *,
+        collection: str | None = None,
+        as_of: Time | None = None,
+        explain: bool = False,
+        save: str | None = None,
+    ) -> Result:
+        """A row for each page that is about one thing of the vocabulary, with no examples.
+
+        `vocabulary` is "products", "recipes", "jobs", "events", or a TOML file or its text.
+        `explain` gives a row of url, column, value and source for each value instead.
+        `save` keeps the rows as a view of that name, with the key `url`.
+        What each page gives is kept, so a second call has only new pages to work on.
+        """
+        from pagebase.learn.extract.calling import call_for, vocabulary_of
+        from pagebase.learn.extract.rows import read_things
+
+        concepts, runner = vocabulary_of(vocabulary, self._confinement), self._get_runner()
+        if save is not None:
+            from pagebase.views.library import saving
+
+            if as_of is not None:
+                raise UsageError("a view reads the current pages; give --save or --as-of, not both")
+            saving.check_name(save)
+        rows = runner.reading(
+            lambda it: read_things(concepts, collection, runner, it, Deadline(), explain=explain),
+            times.latest(as_of),
+            collection,
+        )
+        if save is not None:
+            saving.save(runner, save, call_for(concepts, collection) + "\n", None, key=("url",))
+        return Result(rows, hint=lambda: _NO_THING)
 
     def articles(
         self, *, collection: str | None = None, as_of: Time | None = None, markdown: bool = False

@@ -1,10 +1,11 @@
 """Writes the view that a job's records and fields describe."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from pagebase.jobs.job import CrawlStep, Field, Job
+from pagebase.learn.extract.calling import call_for
 from pagebase.learn.page.writing import comment, literal
 
 ARTICLE_COLUMNS = ("url", "title", "date", "author", "body")
@@ -83,20 +84,37 @@ def page_column(job: Job) -> str:
 def columns(job: Job) -> list[str]:
     names = [page_column(job), *["source"] * (len(job.sources) > 1)]
     for source in job.sources:
-        names += ARTICLE_COLUMNS[1:] if source.gives_articles else [f.name for f in source.fields]
+        names += _own_columns(source)
     return list(dict.fromkeys(names))
+
+
+def _own_columns(source: CrawlStep) -> Sequence[str]:
+    if source.vocabulary:
+        return [concept.name for concept in source.vocabulary.columns]
+    return ARTICLE_COLUMNS[1:] if source.gives_articles else [f.name for f in source.fields]
 
 
 def _rows(job: Job, source: CrawlStep) -> Iterator[_Piece]:
     collection, line = literal(source.collection), source.line
     entries = [
-        (page_column(job), "$article?url" if source.gives_articles else "pb:url($page)", line)
+        (
+            page_column(job),
+            "$article?url"
+            if source.gives_articles
+            else "$thing?url"
+            if source.vocabulary
+            else "pb:url($page)",
+            line,
+        )
     ]
-    if len(job.sources) > 1 and all(field.name != "source" for field in source.fields):
+    if len(job.sources) > 1 and "source" not in _own_columns(source):
         entries.append(("source", literal(source.name), line))
     if source.gives_articles:
         yield f"for $article in pb:articles({collection}{', true()' * source.as_markdown})", line
         entries += [(name, f"$article?{name}", line) for name in ARTICLE_COLUMNS[1:]]
+    elif source.vocabulary:
+        yield f"for $thing in {call_for(source.vocabulary, source.collection)}", line
+        entries += [(name, f"$thing({literal(name)})", line) for name in _own_columns(source)]
     else:
         yield f"for $page in collection({collection})", line
         if source.record:

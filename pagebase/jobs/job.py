@@ -9,6 +9,7 @@ from typing import Any
 from pagebase.errors import PagebaseError, QueryError, UsageError
 from pagebase.jobs.notify.recipients import Recipient
 from pagebase.jobs.schedule import Schedule
+from pagebase.learn.vocabularies import Vocabulary
 from pagebase.views.match.definition import Definition
 
 
@@ -46,6 +47,7 @@ class CrawlStep:
     fields: tuple[Field, ...]
     gives_articles: bool
     as_markdown: bool
+    vocabulary: Vocabulary | None
 
     @property
     def follows_links(self) -> bool:

@@ -15,6 +15,7 @@ from pagebase.jobs import environment, values
 from pagebase.jobs.job import CrawlStep, Export, Expression, Field, Job, blaming_line, error_at
 from pagebase.jobs.notify.recipients import EVENTS, Recipient
 from pagebase.jobs.schedule import Schedule, read_schedule
+from pagebase.learn.vocabularies import Vocabulary, read_vocabulary, shipped
 from pagebase.text_files import checked_text, decode_text
 from pagebase.views.match.definition import Definition
 
@@ -146,11 +147,13 @@ class _Reader:
         self._require(name or not needs_name, element, "give each of several sources a name")
         self._require(element.findall("start"), element, "a source needs a <start> URL")
         keep, record, articles = (self._one(element, tag) for tag in ("keep", "record", "articles"))
-        ways = bool(fields) + (articles is not None) + (not gives_rows)
+        extract = self._one(element, "extract")
+        ways = bool(fields) + (articles is not None) + (extract is not None) + (not gives_rows)
         self._require(
             ways == 1 and (fields or record is None),
             element,
-            "say what the rows are in one way: by <field>s, by <articles/> or by the job's <view>",
+            "say what the rows are in one way: by <field>s, by <extract>, by <articles/> "
+            "or by the job's <view>",
         )
         self._distinct(fields, (field.get("name").strip() for field in fields), "the field")
         return CrawlStep(
@@ -166,7 +169,14 @@ class _Reader:
             fields=tuple(map(self._field, fields)),
             gives_articles=articles is not None,
             as_markdown=articles is not None and _is_true(articles.get("markdown", "")),
+            vocabulary=None if extract is None else self._vocabulary(extract),
         )
+
+    def _vocabulary(self, element: Any) -> Vocabulary:
+        """A file is named from the job's folder."""
+        name = element.get("vocabulary").strip()
+        with blaming_line(self._file, element.sourceline):
+            return read_vocabulary(shipped().get(name.lower(), self._file.parent / name))
 
     def _crawl_options(self, source: Any) -> dict[str, Any]:
         form: dict[str, list[str]] = {}

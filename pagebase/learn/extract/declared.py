@@ -159,7 +159,7 @@ def _texts(concept: Concept, values: list[Any]) -> list[str]:
     texts = []
     for value in values:
         if isinstance(value, dict):
-            value = next((it for key in keys for it in _at_path(value, key)), None)  # noqa: PLW2901
+            value = next((it for key in keys for it in _at_path(value, key)), None)
         if isinstance(value, str) and (text := _plain(value)):
             texts.append(text)
     return texts
@@ -197,7 +197,7 @@ def state_objects(sheet: Sheet) -> list[tuple[str, dict[str, Any]]]:
 
 def _objects(path: str, value: Any) -> Iterator[tuple[str, dict[str, Any]]]:
     pending = [(path, value)]
-    for path, value in pending:  # noqa: PLR1704
+    for path, value in pending:
         for each in _members(value):
             if isinstance(each, dict):
                 yield path, each

@@ -1,20 +1,15 @@
-"""The rows of `extract`, and the query that stands for them."""
+"""The rows of `extract`."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from pagebase.confinement import Confinement
 from pagebase.deadline import Deadline
-from pagebase.errors import UsageError
 from pagebase.learn.extract.derivation import evidence_for, for_pages
 from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.site import Site
 from pagebase.learn.extract.typed import Unread, read_all, typed
-from pagebase.learn.page.writing import literal
-from pagebase.learn.vocabularies import Vocabulary, parse_vocabulary, read_vocabulary, shipped
+from pagebase.learn.vocabularies import Vocabulary
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item
@@ -23,24 +18,6 @@ from pagebase.store.catalog.articles import StoredPage, html_pages
 from pagebase.store.snapshot import Snapshot
 
 _ROWS_PER_BATCH = 1024
-
-
-def vocabulary_of(source: str | os.PathLike[str], confinement: Confinement) -> Vocabulary:
-    """From a shipped one's name, a file, or the text of one."""
-    if isinstance(source, str) and "\n" in source:
-        return parse_vocabulary(source)
-    if isinstance(source, str) and source.lower() in shipped():
-        return read_vocabulary(shipped()[source.lower()])
-    if not confinement.allows_modules:
-        names = ", ".join(shipped())
-        raise UsageError(f"files cannot be read here; give a vocabulary's text, or one of {names}")
-    return read_vocabulary(Path(source).expanduser())
-
-
-def call_for(vocabulary: Vocabulary, collection: str | None) -> str:
-    """The call of `pb:extract`. It holds the text of a user's file, and so outlives that."""
-    given = vocabulary.shipped_as or vocabulary.text.replace("\r\n", "\n").rstrip() + "\n"
-    return f"pb:extract({', '.join(literal(it) for it in (given, collection) if it)})"
 
 
 def read_things(

@@ -34,10 +34,11 @@ _ASIDE_TAGS = frozenset(("nav", "footer"))
 _ASIDE = phrases((
     "related*", "recommend*", "recs", "reco", "upsell*", "up sell*", "crosssell*", "cross sell*",
     "similar*", "sims", "sponsored*", "recently", "viewed", "also", "suggest*", "accessor*",
-    "bestseller*", "together", "carousel", "footer", "navbar", "nav", "navigation", "megamenu",
-    "menu", "minicart", "mini cart", "cart drawer", "header cart", "breadcrumb*", "cookie*",
+    "bestseller*", "together", "carousel", "footer",
+    "minicart", "mini cart", "cart drawer", "header cart", "breadcrumb*", "cookie*",
     "newsletter", "comment", "comments", "comparison", "announcement", "topbar", "top bar",
 ))  # fmt: skip
+_MENU = phrases(("navbar", "nav", "navigation", "megamenu", "menu"))
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup"))
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
 _STRUCK_TAGS = frozenset(("del", "s", "strike"))
@@ -179,7 +180,12 @@ class Sheet:
             and not _SHOWN_WHEN_WIDE.search(classes)
         ):
             zone.add(Zone.HIDDEN)
-        if element.tag in _ASIDE_TAGS or _ASIDE.in_name(names) or element in self._slides:
+        if (
+            element.tag in _ASIDE_TAGS
+            or _ASIDE.in_name(names)
+            or element in self._slides
+            or (_MENU.in_name(names) and _is_mostly_links(element))
+        ):
             zone.add(Zone.ASIDE)
         if (
             element.tag in _STRUCK_TAGS
@@ -272,6 +278,11 @@ def described(element: Element) -> str:
     """Such as `span.price`, for a person."""
     mark = f"#{element.get('id')}" if element.get("id") else ""
     return local_name(element) + (mark or "".join(f".{it}" for it in stable_classes(element)[:2]))
+
+
+def _is_mostly_links(element: Element) -> bool:
+    texts = list(islice(filter(str.strip, element.itertext()), _MOST_TEXTS_IN_TILE))
+    return 3 * len(list(islice(element.iter("a"), len(texts)))) >= len(texts)
 
 
 @lru_cache(10_000)

@@ -1,5 +1,7 @@
 """Reads the chosen texts as numbers and dates, with `pb:number` and `pb:date`."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -27,7 +29,7 @@ _EACH = """
       } catch * { () }
     ]"""
 
-Ask = Callable[[str, dict[str, object]], list[list[Value]]]
+Ask = Callable[[str, dict[str, object]], list[list["Value"]]]
 """Runs a query with these variables."""
 
 

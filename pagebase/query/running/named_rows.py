@@ -1,4 +1,4 @@
-"""`pb:view`, `pb:articles` and `pb:files`. Each name read becomes a module with one variable.
+"""`pb:view`, `pb:articles`, `pb:extract` and `pb:files`. Each becomes a module with one variable.
 
     pb:view('prices')    becomes    $Q{urn:pagebase:rows:1}pagebase.rows.1
 
@@ -23,7 +23,7 @@ from pagebase.query.language.syntax.extended import (
 )
 from pagebase.query.language.syntax.names import PB, Name, rows_variable
 from pagebase.query.language.syntax.source import Source
-from pagebase.query.running.request import ArticleReader, Request, ViewReader
+from pagebase.query.running.request import ArticleReader, Request, ThingReader, ViewReader
 from pagebase.rows.items import Atomic, Value, from_python, members, sequence_of
 from pagebase.rows.result import Result
 from pagebase.rows.spool import Items
@@ -32,7 +32,7 @@ from pagebase.store.snapshot import Snapshot
 MAX_VIEW_DEPTH = 32
 
 _VIEW, _ARTICLES = Name(PB, "view"), Name(PB, "articles")
-_FILES = Name(PB, "files")
+_FILES, _EXTRACT = Name(PB, "files"), Name(PB, "extract")
 
 
 class RowReader(Protocol):
@@ -40,6 +40,7 @@ class RowReader(Protocol):
 
     confinement: Confinement
     read_articles: ArticleReader
+    read_things: ThingReader
     read_view: ViewReader
 
     def answer(self, request: Request, snapshot: Snapshot) -> Result: ...
@@ -61,12 +62,12 @@ def link_rows(
 
 
 def _uses(module: tree.Module) -> Iterator[Any]:
-    if module.may_name(_VIEW.local, _ARTICLES.local, _FILES.local):
+    if module.may_name(_VIEW.local, _ARTICLES.local, _FILES.local, _EXTRACT.local):
         yield from filter(_is_use, tree.walk(module))
 
 
 def _is_use(node: tree.Syntax) -> bool:
-    return isinstance(node, FunctionUse) and node.name in (_VIEW, _ARTICLES, _FILES)
+    return isinstance(node, FunctionUse) and node.name in (_VIEW, _ARTICLES, _FILES, _EXTRACT)
 
 
 def _view_name(use: tree.Syntax) -> str:
@@ -103,7 +104,7 @@ class _Linker:
         self._reader = reader
         self._request = request
         self._pages = pages
-        self._variables: dict[tuple[Name, str | None, bool], Name] = {}
+        self._variables: dict[tuple[Name, str | None, bool | str], Name] = {}
         self.modules: list[tree.Module] = []
         self.rows: dict[str, Value] = {}
 
@@ -115,7 +116,7 @@ class _Linker:
         def link(node: Any) -> Any:
             if not _is_use(node):
                 return node
-            variable = self._variable(node, within)
+            variable = self._things(node) if node.name == _EXTRACT else self._variable(node, within)
             imports[ModuleImport(None, variable.uri, ())] = None
             return tree.Variable(variable, span=node.span)
 
@@ -144,15 +145,36 @@ class _Linker:
                 self.modules.append(self._bound(variable, rows))
         return self._variables[use.name, name, markdown]
 
+    def _things(self, use: tree.Syntax) -> Name:
+        given = use.arguments if isinstance(use, tree.Call) else ()
+        names = [self._text(it) for it in given if it != tree.Sequence(())]
+        if not (names and len(given) <= 2 and self._text(given[0])) or None in names:
+            message = "pb:extract takes names in quotes, as in pb:extract('products', 'shops')"
+            raise tree.error_at(use, message, "XPST0017")
+        vocabulary, collection = str(names[0]), names[1] if names[1:] else None
+        if (key := (_EXTRACT, collection, vocabulary)) not in self._variables:
+            self._variables[key] = rows_variable(len(self._variables) + 1)
+            deadline = self._request.deadline
+            rows = self._reader.read_things(vocabulary, collection, self._pages, deadline)
+            self.modules.append(self._bound(self._variables[key], rows))
+        return self._variables[key]
+
+    def _text(self, argument: tree.Syntax) -> str | None:
+        """Its value, if that is known before the query runs."""
+        match argument:
+            case tree.Literal("string", text):
+                return text
+            case tree.Variable(variable):
+                if isinstance(given := self._values.get(str(variable)), str | Atomic):
+                    return given if isinstance(given, str) else given.text
+        return None
+
     def _collection(self, use: tree.Call) -> str | None:
         match use:
             case tree.Call(arguments=() | (tree.Sequence(()), _)):
                 return None
-            case tree.Call(arguments=(tree.Literal("string", name), *_)):
+            case tree.Call(arguments=(first, *_)) if (name := self._text(first)) is not None:
                 return name
-            case tree.Call(arguments=(tree.Variable(variable), *_)):
-                if isinstance(given := self._values.get(str(variable)), str | Atomic):
-                    return given if isinstance(given, str) else given.text
         function = f"pb:{use.name.local}"
         message = f"{function} takes a collection's name in quotes, as in {function}('news')"
         raise tree.error_at(use, message, "XPST0017")

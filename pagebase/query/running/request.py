@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 ENGINES = ("auto", "columns", "saxon", "basex")
 
 ArticleReader: TypeAlias = Callable[[str | None, "Snapshot", Deadline, bool], "Items"]
+ThingReader: TypeAlias = Callable[[str, str | None, "Snapshot", Deadline], "Items"]
+"""Gives the rows of `extract`, for a vocabulary and a collection."""
 ViewReader: TypeAlias = Callable[[str, "Snapshot", "Request"], "Source | Items"]
 """Gives a view's XQuery, which then runs as part of the query that reads it, or else its rows."""
 

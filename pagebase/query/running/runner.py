@@ -21,7 +21,7 @@ from pagebase.query.language.parameters import refuse_text_as_position, refuse_u
 from pagebase.query.language.prepare import Query, prepare
 from pagebase.query.running.named_rows import link_rows, views_read_by
 from pagebase.query.running.reach import pages_for, searches
-from pagebase.query.running.request import ArticleReader, Request, ViewReader
+from pagebase.query.running.request import ArticleReader, Request, ThingReader, ViewReader
 from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Value, from_python
 from pagebase.rows.result import Result
@@ -41,7 +41,7 @@ _SECONDS_FOR_A_HINT = 10
 
 
 def _no_rows(*_: object) -> NoReturn:
-    raise QueryError("views and articles cannot be read here")
+    raise QueryError("views, articles and extracted rows cannot be read here")
 
 
 class Runner:
@@ -51,10 +51,12 @@ class Runner:
         read_articles: ArticleReader = _no_rows,
         read_view: ViewReader = _no_rows,
         confinement: Confinement = UNCONFINED,
+        read_things: ThingReader = _no_rows,
     ) -> None:
         self.store = store
         self.confinement = confinement
         self.read_articles = read_articles
+        self.read_things = read_things
         self.read_view = read_view
         self._workers: list[Saxon] = []
         self._lock = threading.Lock()

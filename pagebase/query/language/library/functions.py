@@ -101,6 +101,11 @@ _TABLE = (
         REWRITE,
         finds="rows",
     ),
+    Function(
+        "pb:extract($vocabulary as xs:string, $collection as xs:string? := ()) as map(*)*",
+        REWRITE,
+        finds="rows",
+    ),
     Function("pb:files($collection as xs:string? := ()) as map(*)*", REWRITE, finds="rows"),
     Function("pb:text($items as item()*) as xs:string", "text.xqm"),
     Function("pb:table($tables as node()*) as element(row)*", "table.xqm", makes_nodes=True),
