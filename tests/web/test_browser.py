@@ -26,7 +26,8 @@ def test_mark_two_fields_then_preview_save_run_and_download(page, server, shared
     expect(column(page, 3)).to_have_text([price for _, price in PRODUCTS])
     expect(stored(page).locator("[data-pb-colour]")).to_have_text(["Jar", "5"])
     button(page, "XQuery").click()
-    expect(page.locator(".CodeMirror")).to_contain_text('collection("shop")')
+    rule = page.locator(".CodeMirror:visible").evaluate("it => it.CodeMirror.getValue()")
+    assert 'collection("shop")' in rule
 
     page.reload()
     expect(column(page, 3)).to_have_text([price for _, price in PRODUCTS])
@@ -172,7 +173,7 @@ def test_pages_come_in_and_show_what_changed(page, server, site, tmp_path):
     page.get_by_label("Delay").fill("0")
     page.get_by_role("textbox", name="Collection").fill("crawled")
     button(page, "Start").click()
-    expect(page.locator(".load")).to_contain_text("2 added")
+    expect(page.locator(".load", has_text="Show crawled")).to_contain_text(["2 added"])
     button(page, "Show crawled").click()
     expect(stored(page).locator("p")).to_have_text(["was", "same b"])
 
