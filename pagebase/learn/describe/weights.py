@@ -1,0 +1,46 @@
+"""Every tuned number of `describe`."""
+
+
+class Grouping:
+    SAME_FAMILY = 0.45
+    """The cosine between a page's markup and the mean of a family's."""
+    SAME_DATA = 0.65
+    """The same for JSON, CSV and XML, whose few names leave less room."""
+    SAME_PLACES = 0.6
+    """The same for the places of pages' own texts, within a family."""
+    MIN_KNOWN_PLACES = 0.5
+    """Two groups are one kind if each knows more than this share of the other's usual places."""
+    KNOWN = 0.05
+    """A group knows a place if this share of its pages have it."""
+    MOST_TRIED = 50
+    """A group is compared with so many of the largest kinds of its family."""
+    MOST_IDS = 20
+    """Later ids are mostly anchors in the content."""
+    MIN_HEADINGS = 3
+    """With fewer different titles, a text that most pages share may be one page's, in copies."""
+
+
+class Duplicate:
+    MIN_SIMILARITY = 0.8
+    SHINGLE_WORDS = 3
+    LONGEST_LABEL = 60
+    """In bytes. Menus and labels are no longer."""
+    MIN_OWN_BYTES = 100
+    """Less own text than this, such as "Page 2", says nothing across templates."""
+
+
+class Study:
+    SAMPLE_PAGES = 6
+    SAMPLE_BYTES = 400_000
+    """No third page of a kind is read once the others have this much XML."""
+    MIN_RECORDS = 3
+    MIN_LIST_SHARE = 0.6
+    """Of a page's own text, for the list's records to be the kind's rows."""
+    MIN_FILLED = 0.6
+    MOST_VALUES = 10
+    MOST_LISTS = 3
+    MOST_TABLES = 3
+    MOST_STATES = 3
+    MIN_STATE_CHARS = 300
+    PROSE_CHARS = 60
+    """An element whose texts are this long on average is one value, such as a description."""
