@@ -18,12 +18,14 @@ __all__ = [
     "CompactReport",
     "CrawlReport",
     "Database",
+    "Description",
     "Diff",
     "Exported",
     "FileReport",
     "Info",
     "InputError",
     "JobReport",
+    "Kind",
     "Mark",
     "Node",
     "NotFoundError",
@@ -55,11 +57,13 @@ _HOMES = {
     "CompactReport": "store.compact",
     "CrawlReport": "ingest.crawl.report",
     "Database": "api",
+    "Description": "learn.describe",
     "Diff": "views.diff",
     "Exported": "export.exported",
     "FileReport": "ingest.file_writer",
     "Info": "store.info",
     "JobReport": "jobs.running",
+    "Kind": "learn.describe",
     "Mark": "learn.fields",
     "Node": "rows.items",
     "Problem": "views.checks.problems",
@@ -94,6 +98,7 @@ if TYPE_CHECKING:
     from pagebase.ingest.file_writer import FileReport
     from pagebase.ingest.loader import AddReport
     from pagebase.jobs.running import JobReport
+    from pagebase.learn.describe import Description, Kind
     from pagebase.learn.fields import Mark, Rule
     from pagebase.learn.records import Records, Region
     from pagebase.query.engines.basex.sync import SyncReport

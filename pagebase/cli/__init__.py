@@ -30,6 +30,7 @@ _NUMPY_DOCSTRINGS = ("numpy._core._add_newdocs", "numpy._core._add_newdocs_scala
 _COMMANDS = {
     "add": "add",
     "crawl": "crawl",
+    "describe": "describe",
     "search": "search",
     "query": "query",
     "learn": "learn",

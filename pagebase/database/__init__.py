@@ -1,5 +1,6 @@
 """The Python API. Each command is a method of the same name, and each flag a keyword."""
 
+from pagebase.database.describing import DescribeMethods
 from pagebase.database.extraction import ExtractionMethods
 from pagebase.database.files import FileMethods
 from pagebase.database.loading import LoadingMethods
@@ -16,6 +17,7 @@ class BaseDatabase(
     FileMethods,
     QueryMethods,
     PageMethods,
+    DescribeMethods,
     ExtractionMethods,
     ViewMethods,
     UserMethods,

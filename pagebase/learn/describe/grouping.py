@@ -131,7 +131,9 @@ class _Profile(NamedTuple):
 
     @classmethod
     def of(cls, group: Sequence[int], places: Sequence[Ints]) -> "_Profile":
-        distinct, counts = np.unique(np.concatenate([places[it] for it in group]), return_counts=True)
+        distinct, counts = np.unique(
+            np.concatenate([places[it] for it in group]), return_counts=True
+        )
         return cls(distinct, counts / len(group))
 
     def known_to(self, other: "_Profile") -> float:

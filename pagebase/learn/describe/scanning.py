@@ -17,7 +17,15 @@ import numpy as np
 import xxhash
 
 from pagebase import threads
-from pagebase.arrays import Bytes, Ints, cuts_by_weight, expand_ranges, offsets_of, run_starts, sorted_distinct
+from pagebase.arrays import (
+    Bytes,
+    Ints,
+    cuts_by_weight,
+    expand_ranges,
+    offsets_of,
+    run_starts,
+    sorted_distinct,
+)
 from pagebase.learn.describe.weights import Grouping
 from pagebase.learn.page.reading import CODE, looks_stable, template_class
 from pagebase.learn.page.writing import literal
@@ -201,7 +209,10 @@ class _Reader:
         places = short(mixed(labels[above], labels[around]))
         places[self._is_title[names[around]]] = 0
         headings = hashes * self._is_heading[names[around]]
-        cuts, roots = rows.searchsorted(bounds).tolist(), elements[elements.searchsorted(bounds[:-1])]
+        cuts, roots = (
+            rows.searchsorted(bounds).tolist(),
+            elements[elements.searchsorted(bounds[:-1])],
+        )
         texts = Texts(hashes, places, starts, lengths)
         return [
             ScannedPage(

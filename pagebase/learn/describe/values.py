@@ -67,7 +67,9 @@ def _is_a_value(candidate: _Candidate, nodes: Sequence[Node]) -> bool:
 
 
 def _is_like(pattern: re.Pattern[str], nodes: Sequence[Node]) -> bool:
-    return all(len(node.preview) < _LONGEST_LABEL and pattern.search(node.preview) for node in nodes)
+    return all(
+        len(node.preview) < _LONGEST_LABEL and pattern.search(node.preview) for node in nodes
+    )
 
 
 def _priority(candidate: _Candidate, nodes: Sequence[Node]) -> int:
@@ -168,7 +170,9 @@ def _label_of(node: Node) -> Node | None:
 
 def _own_paths(node: Node) -> Iterator[_Candidate]:
     if name := node.get("itemprop"):
-        yield _Candidate(_DECLARED, _column_name(name), f"//{node.name}[@itemprop = {literal(name)}]")
+        yield _Candidate(
+            _DECLARED, _column_name(name), f"//{node.name}[@itemprop = {literal(name)}]"
+        )
     tests = [(it, f"contains-token(@class, {literal(it)})") for it in dict.fromkeys(node.classes)]
     if name := node.get("id"):
         tests.insert(0, (name, f"@id = {literal(name)}"))
