@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.fields.contestants import Autoscraper, apply_ours, learn_ours, load
+from benchmarks.fields.present_day import Outcome, calibration_table, hosts_in, scores_table
 from benchmarks.fields.redesign import REDESIGNS, redesigned
 from benchmarks.fields.scoring import Site
 from benchmarks.measuring import note, timed
@@ -26,7 +27,13 @@ _Scores = dict[tuple[str, str], list[float]]
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument(
+    "folders",
+    metavar="DATA...",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    nargs=-1,
+    required=True,
+)
 @click.option(
     "--section",
     "sections",
@@ -40,13 +47,40 @@ _Scores = dict[tuple[str, str], list[float]]
 @click.option("--seed", default=1, help="Of the redesigns.")
 @click.option("--quick", is_flag=True, help="Two sites, and 100 pages for the timings.")
 def main(
-    data: Path, sections: Sequence[str], names: Sequence[str], pages: int, seed: int, quick: bool
+    folders: Sequence[Path], sections: Sequence[str], names: Sequence[str], pages: int, seed: int, quick: bool
 ) -> None:
     """Score and time `learn` beside autoscraper, and print Markdown.
 
     DATA has a folder for each site of SWDE, with pages/ and gold.json. Every third site, in the
-    order of their names, was held out while the learner was written.
+    order of their names, was held out while the learner was written. Or DATA is the set
+    `products` or `recipes`, which is scored by host, with the calibration of the confidences.
     """
+    if present := [each for each in folders if (each / "gold.json").exists()]:
+        _present_day(present, names, 2 if quick else None)
+    for data in (each for each in folders if each not in present):
+        _swde(data, sections, names, pages, seed, quick)
+
+
+def _present_day(folders: Sequence[Path], names: Sequence[str], most: int | None) -> None:
+    groups: dict[str, list[Outcome]] = defaultdict(list)
+    for folder in folders:
+        hosts = [host for host in hosts_in(folder) if not names or host.name in names]
+        for host in hosts[:most]:
+            note(host.name)
+            with TemporaryDirectory(prefix="pagebase-benchmark-") as work:
+                with host.load(Path(work, "host.pb")) as db:
+                    group = f"{folder.name}, {'held out' if host.is_held_out else 'seen'}"
+                    groups[group] += host.outcomes(db, next(iter(host.gold)))
+    if not groups:
+        raise click.UsageError("there is no such host")
+    print("## From a host's first page", scores_table(dict(sorted(groups.items()))), "", sep="\n\n")
+    outcomes = [each for group in groups.values() for each in group]
+    print("## Calibration", calibration_table(outcomes), "", sep="\n\n")
+
+
+def _swde(
+    data: Path, sections: Sequence[str], names: Sequence[str], pages: int, seed: int, quick: bool
+) -> None:
     every = [Site.at(gold.parent) for gold in sorted(data.glob("*/gold.json"))]
     sites = [site for site in every if not names or site.name in names][: 2 if quick else None]
     if not sites:

@@ -42,14 +42,13 @@ class Condition(NamedTuple):
 
 
 class Guard(NamedTuple):
-    """A page gives a row if any field has a value, any of `inclusions` holds if there are some,
-    and none of `exclusions` does. It counts as redesigned if it lacks the `landmark`. With a
-    `marker`, a page that has it gives a row without a value too."""
+    """A page gives a row if any of `inclusions` holds if there are some, none of `exclusions` does,
+    and with `needs_value` some field has a value. It counts as redesigned if it lacks the `landmark`."""
 
     inclusions: list[Condition]
     exclusions: list[Condition]
     landmark: Path | None = None
-    marker: Condition | None = None
+    needs_value: bool = True
 
 
 def _has(path: Path) -> Condition:
@@ -171,9 +170,10 @@ def guard_for(
         conditions.append(Condition(has_values(*fields), Guarding.ALL_FIELDS, risk, fields=names))
     clean = [each for each in conditions if not any(map(each.holds, others))]
     inclusions = [each for each in clean if len(each.fields) == 1]
+    if marker := _marker_for(fields, clean, alike, kinds):
+        return Guard([marker], [], landmark, needs_value=False)
     if len(inclusions) == len(fields):
-        independent = [each for each in clean if each.written and not each.owner]
-        return Guard([], [], landmark, _marker_for(fields, independent, alike, kinds))
+        return Guard([], [], landmark)
     inclusions += _cover(
         conditions, [unit for unit in alike if not _any_holds(inclusions, unit)], others
     )
@@ -249,11 +249,11 @@ def _by_address(alike: Sequence[Unit], others: Sequence[Unit]) -> list[Condition
 def _marker_for(
     fields: Sequence[Field], choices: Sequence[Condition], alike: Sequence[Unit], kinds: PageTypes
 ) -> Condition | None:
-    """For a rule whose one field is a price: what only the pages that have one have."""
+    """For a rule whose one field is a price: what marks its pages, apart from that price."""
     if fields[1:] or not fields[0].is_price or not alike[1:]:
         return None
     lacking = [unit for unit in kinds.other if unit not in alike]
-    fitting = [each for each in choices if all(map(each.holds, alike))]
+    fitting = [it for it in choices if it.written and not it.owner and all(map(it.holds, alike))]
     fitting = [each for each in fitting if not any(map(each.holds, lacking))]
     return min(fitting, key=lambda each: each.cost, default=None)
 
@@ -264,7 +264,7 @@ def _own_boxes(fields: Sequence[Field]) -> list[tuple[str, Unit, Node]]:
     boxes = []
     for name, home, node in places:
         rivals = [it for other, page, it in places if page is home and other != name]
-        rivals = [it for it in (*rivals, *home.all("h1")) if it.tree is node.tree]
+        rivals = [it for it in (*rivals, *home.all("h1")) if it.tree is node.tree and not it.holds(node)]
         box = node
         for above in node.ancestors():
             if above.end - above.order > Size.LIST_ITEM or any(map(above.holds, rivals)):

@@ -69,6 +69,8 @@ def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
 
     def shows_one(annotation: Annotation) -> bool:
         shown = [each for each in annotation.occurrences if each.source == VISIBLE]
+        if annotation.unit.tree.is_xml:
+            return False
         if names_a_price(name):
             shown = [each for each in shown if each.is_money or prices.is_number(each.value)]
         elif not all(each.is_money for each in shown):
@@ -90,9 +92,12 @@ def _total_cost(path: Path) -> float:
     return path.cost + PathCost.FRAGILITY * fragility(path.risk) + PathCost.STRAYS * path.strays
 
 
-def _is_unscoped(path: Path, view: Occurrence) -> bool:
-    is_marked = path.label or Risk.IDS in path.risk
-    return view.source == VISIBLE and not is_marked and len(path.steps) == 1
+def _looseness(path: Path, unit: Unit) -> float:
+    """What a path to a price costs if it may find another number where the price is missing."""
+    is_unscoped = unit.is_page and len(path.steps) == 1 and Risk.IDS not in path.risk
+    elements = [step for step in path.steps if step.name != TEXT or step.tests]
+    is_unmarked = bool(elements) and not elements[-1].tests
+    return StepCost.UNSCOPED_PRICE * is_unscoped + StepCost.UNMARKED_PRICE * is_unmarked
 
 
 class FieldLearner:
@@ -361,8 +366,8 @@ class FieldLearner:
                 )
                 risk = Risk.NONE if is_local else Risk.ORDER
                 path = path.penalized(PathCost.SEVERAL_TEXTS + crowded, risk)
-        if self._field.is_price and annotation.unit.is_page and _is_unscoped(path, view):
-            path = path.penalized(StepCost.UNSCOPED_PRICE)
+        if self._field.is_price and view.source == VISIBLE and not path.label:
+            path = path.penalized(_looseness(path, annotation.unit))
         selections += tuple(tuple(path.select(unit)) for unit in self._absent)
         trials = self._trials.setdefault((selections, view.source, view.text, view.start), [])
         for rank, bare in enumerate(cuts):

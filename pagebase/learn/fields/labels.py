@@ -35,11 +35,13 @@ class Labels:
         self._values = frozenset(values)
         self._holders: dict[str, set[Unit]] = defaultdict(set)
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self._texts: list[frozenset[str]] = []
         self._size = 0
         self._leads: dict[Node, Node | None] = {}
         for unit in units:
             texts = [text for text in unit.texts if len(text) <= LONGEST_LABEL]
             self._size += 1
+            self._texts.append(unit.texts)
             for text in texts:
                 self._holders[stem(text) or text].add(unit)
                 self._spellings[stem(text) or text][text] += 1
@@ -69,10 +71,11 @@ class Labels:
         )
 
     def spellings(self, text: str, *, any_ending: bool = False) -> tuple[str, ...]:
-        """The label, and its plural or singular where other pages have that."""
+        """The label, and its plural or singular where other pages have that in its place."""
         others = self._spellings[stem(text)].most_common(4) if stem(text) else []
         kept = (it for it, _ in others if any_ending or it[-1].isalnum() == text[-1].isalnum())
-        return tuple(dict.fromkeys([text, *kept]))
+        apart = (it for it in kept if not any(text in all_ and it in all_ for all_ in self._texts))
+        return tuple(dict.fromkeys([text, *apart]))
 
     def strength(self, node: Node) -> float:
         """How sure it is that a text node labels what follows it, from 0 to 1."""

@@ -13,9 +13,9 @@ from pagebase.learn.page.tree import Node
 
 _BOX_TAGS = ("aside", "nav", "footer", "header", "li", "a", "article", "section", "figure")
 _TEASER_MARK = re.compile(
-    r"tile|card|teaser|thumb|related|recommend|similar|carousel|swiper|slick|[-_.](?:up|cross)-?sell|also",
-    re.IGNORECASE,
+    r"related|recommend|similar|carousel|swiper|slick|(?:up|cross)-?sell|also", re.IGNORECASE
 )
+_TILE_MARK = re.compile(r"(?<![a-z])(?:tile|card|teaser|thumb)|Tile|Card|Teaser")
 _MOST_UNWANTED = 12
 _MOST_TESTS = 3
 
@@ -26,8 +26,10 @@ def is_in_teaser(node: Node) -> bool:
     for box in islice(node.element.ancestors(), 6):
         if box.end - box.order > Size.TEASER or box.below("h1") or box.name == "body":
             break
-        is_marked = any(map(_TEASER_MARK.search, box.marks))
-        if is_marked or (_has_twin(box) and any(map(_leads_away, (box, *box.below("a"))))):
+        is_tile = any(map(_TILE_MARK.search, box.marks)) or _has_twin(box)
+        if is_tile and any(map(_leads_away, (box, *box.below("a")))):
+            return True
+        if any(map(_TEASER_MARK.search, box.marks)):
             return True
     return is_aside(node)
 

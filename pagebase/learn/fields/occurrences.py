@@ -28,6 +28,7 @@ _MACHINERY = re.compile(r"class|id|for|aria-(?!label$).*|on.*|.*src.*|poster")
 """Attributes from which a value is cut only if the page has it nowhere else."""
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|css|js|woff2?)\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"[^\s]*[/.?][^\s]*")
+_SET_OFF = re.compile(r"\d[.,]?(?:[⁰¹²³⁴-⁹]{2}|\D{1,3}\d\d)$")
 _SHORTEST_CODE = 4
 _SHORTEST_PHRASE = 6
 _LONGEST_PHRASE = 400
@@ -134,6 +135,8 @@ def find(
     if number := spellings.number_pattern(key):
         spelled = _anywhere(tree, re.compile(number), origins)
         found += [each for each in spelled if each.is_money or not is_shown]
+        if cents := spellings.cents_pattern(key):
+            found += [it for it in _in_text(tree, re.compile(cents)) if _SET_OFF.search(it.value)]
     elif is_item and not is_shown and _SHORTEST_PHRASE <= len(letters_of(key)) <= _LONGEST_PHRASE:
         loose = re.compile(r"\W{0,4}".join(letters_of(key)) + r"[).*]{0,3}")
         found += _anywhere(tree, loose, origins)
@@ -149,7 +152,11 @@ def find(
 def _anywhere(tree: Tree, pattern: re.Pattern[str], origins: Sequence[str]) -> list[Occurrence]:
     """In text, across inline markup, in attributes, and as a whole member of embedded data."""
     found = [*_in_text(tree, pattern), *_in_attributes(tree, pattern, is_last_resort=False)]
-    return found + [each for each in _in_data(tree, pattern, origins) if each.is_whole]
+    # Scripts are slow to read, and add little to what a page declares.
+    for origin in origins:
+        if members := [each for each in _in_data(tree, pattern, [origin]) if each.is_whole]:
+            return found + members
+    return found
 
 
 def _last_resorts(

@@ -182,7 +182,7 @@ def is_distinctive(extractor: Extractor) -> bool:
     if extractor.source.origin:
         kinds = re.findall(r'@type = "(\w+)"', path.text)
         return not kinds or not set(kinds) <= FRAME_TYPES | ARTICLE_TYPES
-    if path.label or extractor.cut.label:
+    if path.label or extractor.cut.label or (path.text.startswith("/json/") and not path.strays):
         return True
     name = path.step.name if path.step else ""
     if name == TEXT and path.step and path.step.tests:

@@ -117,7 +117,7 @@ def _any_of(variables: list[str]) -> str:
 
 def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> Iterator[str]:
     """What needs no field is tested first, so that other pages cost nothing."""
-    variables, (inclusions, exclusions, _, marker) = _variables(wrapper.fields), wrapper.guard
+    variables, (inclusions, exclusions, _, needs_value) = _variables(wrapper.fields), wrapper.guard
     single = [variables[each.fields[0]] for each in inclusions if len(each.fields) == 1]
     tests = [_any_of(single)] if single else []
     for inclusion in inclusions:
@@ -135,9 +135,7 @@ def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> I
     yield from [remark, *early] if early else []
     yield from _loops(wrapper, most_records)
     yield from _bindings(wrapper)
-    if marker:
-        late = [f"where {_any_of(list(variables.values()))} or {marker.written}"]
-    elif not inclusions or any(inclusion.written for inclusion in inclusions):
+    if needs_value and (not inclusions or any(inclusion.written for inclusion in inclusions)):
         yield f"where {_any_of(list(variables.values()))}"
     yield from [remark, *late] if late else []
 

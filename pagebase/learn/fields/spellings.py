@@ -18,6 +18,13 @@ def number_pattern(key: str) -> str | None:
     return f"0*{whole}" + (f"[.,]{fraction}0*" if fraction else "(?:[.,]0+)?")
 
 
+def cents_pattern(key: str) -> str | None:
+    """A shop sets the cents of 24.95 off by their size, or by the currency: 24⁹⁵, 24€95."""
+    if not ((number := _PLAIN_NUMBER.fullmatch(key)) and len(number[2] or "...") <= 2):
+        return None
+    return "[.,']?".join(number[1]) + f"€?{number[2]:0<2}"
+
+
 def date_patterns(key: str) -> list[str]:
     """One for each day that the key may mean: 01/03/2024 has two."""
     return [_spellings(day) for day in _days(key)]

@@ -127,7 +127,7 @@ class Votes:
             min(support, Certainty.MAX_VOTES),
             against / (against + support + Vote.DOUBT),
             float(hits[0].source.origin == DATA),
-            float(hits[0].value == candidate.exemplar.value),
+            float(self._key(hits) == self._key(candidate.labelled[min(candidate.right)])),
         )
         odds = Certainty.BIAS + sum(w * x for w, x in zip(Certainty.WEIGHTS, features, strict=True))
         rival = next((each.sampled[n] for each in rivals), ())

@@ -5,7 +5,7 @@ from functools import cache
 
 from pagebase.query.language.library.words import currency_pattern
 
-_NUMBER = r"\d(?:[\d.,' ]*[\d⁰¹²³⁴-⁹])?(?:[.,]-)?"
+_NUMBER = r"\d(?:[\d.,' ]*\d)?(?:[.,]-|[.,]?[⁰¹²³⁴-⁹]+)?"
 _PRICE_WORDS = frozenset(
     """price cost amount fee msrp rrp preis prix precio prezzo preço preco prijs pris cena цена
     价格 価格""".split()  # noqa: SIM905
