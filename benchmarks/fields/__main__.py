@@ -47,7 +47,12 @@ _Scores = dict[tuple[str, str], list[float]]
 @click.option("--seed", default=1, help="Of the redesigns.")
 @click.option("--quick", is_flag=True, help="Two sites, and 100 pages for the timings.")
 def main(
-    folders: Sequence[Path], sections: Sequence[str], names: Sequence[str], pages: int, seed: int, quick: bool
+    folders: Sequence[Path],
+    sections: Sequence[str],
+    names: Sequence[str],
+    pages: int,
+    seed: int,
+    quick: bool,
 ) -> None:
     """Score and time `learn` beside autoscraper, and print Markdown.
 

@@ -52,7 +52,9 @@ class ExtractionMethods(Base):
 
         runner, given = self._get_runner(), read_examples(examples)
         return runner.reading(
-            lambda it: learn_from(runner, it, given, is_list=list, typed=typed, types=types),
+            lambda it: learn_from(
+                runner, it, given, is_list=list, typed=typed, types=types, tracks_losses=True
+            ),
             collection=collection,
         )
 

@@ -43,7 +43,7 @@ class Condition(NamedTuple):
 
 class Guard(NamedTuple):
     """A page gives a row if any of `inclusions` holds if there are some, none of `exclusions` does,
-    and with `needs_value` some field has a value. It counts as redesigned if it lacks the `landmark`."""
+    and with `needs_value` a field has a value. Without the `landmark`, it counts as redesigned."""
 
     inclusions: list[Condition]
     exclusions: list[Condition]
@@ -264,7 +264,9 @@ def _own_boxes(fields: Sequence[Field]) -> list[tuple[str, Unit, Node]]:
     boxes = []
     for name, home, node in places:
         rivals = [it for other, page, it in places if page is home and other != name]
-        rivals = [it for it in (*rivals, *home.all("h1")) if it.tree is node.tree and not it.holds(node)]
+        rivals = [
+            it for it in (*rivals, *home.all("h1")) if it.tree is node.tree and not it.holds(node)
+        ]
         box = node
         for above in node.ancestors():
             if above.end - above.order > Size.LIST_ITEM or any(map(above.holds, rivals)):

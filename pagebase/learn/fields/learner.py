@@ -1,13 +1,21 @@
 """Learns on a sample, runs the rule on every page, and learns again from the pages in doubt."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from statistics import fmean
-from typing import Any
+
+import numpy as np
 
 from pagebase.errors import InputError
 from pagebase.learn.fields import queries, wrappers
 from pagebase.learn.fields.annotations import AnnotatedExample, TrainingSet, annotate_examples
+from pagebase.learn.fields.checking import (
+    Rows,
+    unmet_examples,
+    unmet_negatives,
+    unread_values,
+    values_in,
+)
 from pagebase.learn.fields.column_types import ColumnType, check_types, column_type, inferred_type
 from pagebase.learn.fields.examples import Example, Examples, read_examples
 from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
@@ -25,9 +33,8 @@ _EXAMPLES_AT_A_TIME = 10
 _SUGGESTIONS = 10
 _GAPS: tuple[object, ...] = (None, "", [])
 _WARNINGS = 20
+_LOST = "pages that may be of the examples' kind, but give no row: {:,}"
 _LONE_RECORD = "no other record is like the example; give a second one from the same list"
-
-_Rows = list[dict[str, Any]]
 
 
 def learn(
@@ -55,7 +62,9 @@ def learn_from(
     shown_only: bool = False,
     typed: bool = False,
     types: Mapping[str, str] | None = None,
+    tracks_losses: bool = False,
 ) -> Rule:
+    """With `tracks_losses` it learns once more without the last example, to compare the rows."""
     check_types(types or {}, list(dict.fromkeys(name for it in examples for name in it.values)))
     training = annotate_examples(snapshot, examples, shown_only=shown_only)
     if not training.labelled:
@@ -65,7 +74,7 @@ def learn_from(
     is_list = is_list or training.repeats_a_page
     learn_wrapper = wrappers.list_wrapper if is_list else wrappers.page_wrapper
     sample = Sample(snapshot, (each.page for each in training.labelled), known=taught)
-    query, rows, batch = "", _Rows(), _first_batch(training)
+    query, rows, batch = "", Rows(), _first_batch(training)
     for is_last in (False, True):
         wrapper, alike, verdicts = learn_wrapper(training._replace(labelled=batch), sample.units)
         if not wrapper.fields:
@@ -84,7 +93,7 @@ def learn_from(
         # A page that is wrongly given no row shows no gap.
         dropped = [url for url in sample.kindred if url not in matched and sample.is_new(url)]
         further = in_turn([further, spread(dropped, _DROPPED_PAGES)])
-        unmet = list(_unmet(training, rows, list(exemplars)))
+        unmet = list(unmet_examples(training, rows, list(exemplars)))
         missed = list(dict.fromkeys(each for each, _ in unmet if each not in batch))
         if is_last or not (further or missed):
             break
@@ -95,11 +104,16 @@ def learn_from(
     lost = [
         Suggestion(it, "like the examples, but gives no row") for it in rowless if it not in taught
     ]
+    if tracks_losses and not is_list:
+        rowless = [url for url in sample.versions if url not in matched and url not in taught]
+        lost[:0] = _lost_by_last_example(
+            runner, snapshot, training._replace(labelled=batch), sample, rowless
+        )
     chosen = {name: _type_of(name, training, rows, typed, types or {}) for name in exemplars}
     given, unread = rows, list[Suggestion]()
     if query != (query := queries.query_for(wrapper, snapshot.collection, urls, chosen)):
         given = runner.answer(Request(query), snapshot).rows()
-        unread = list(_unread(rows, given, chosen))
+        unread = list(unread_values(rows, given, chosen))
     suggestions: dict[str, Suggestion] = {}
     for suggestion in in_turn([lost, unread, doubts]):
         suggestions.setdefault(suggestion.url, suggestion)
@@ -116,7 +130,8 @@ def learn_from(
         warnings=[
             *(f"{name}: {miss}" for name in exemplars for miss in training.misses[name]),
             *(warning for _, warning in unmet[:_WARNINGS]),
-            *islice(_unwanted(training, rows, list(exemplars), is_list), _WARNINGS),
+            *islice(unmet_negatives(training, rows, list(exemplars), is_list), _WARNINGS),
+            *([_LOST.format(count)] if (count := len({each.url for each in lost})) else []),
             *([_LONE_RECORD] if is_list and len(rows) == 1 else []),
         ],
         suggestions=list(suggestions.values())[:_SUGGESTIONS],
@@ -128,30 +143,6 @@ def learn_from(
         types={name: each.name for name, each in chosen.items()},
         key=suggest_key(rows if is_list else ({"url": url} for url in matched)),
     )
-
-
-def _texts(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def _type_of(
-    name: str, training: TrainingSet, rows: _Rows, typed: bool, types: Mapping[str, str]
-) -> ColumnType:
-    if not (typed or name in types):
-        return ColumnType()
-    texts = [text for row in rows for text in _texts(row[name])]
-    annotations = [each.annotations[name] for each in training.labelled if name in each.annotations]
-    examples = [(each.typed, found.value) for each in annotations for found in each.occurrences[:9]]
-    language = annotations[0].unit.tree.page.root.get("lang", "")
-    return column_type(types.get(name) or inferred_type(name, texts), texts, examples, language)
-
-
-def _unread(rows: _Rows, typed: _Rows, types: Mapping[str, ColumnType]) -> Iterator[Suggestion]:
-    """The pages with a text that is not of its column's type."""
-    for row, converted in zip(rows, typed, strict=True):
-        for name, each in types.items():
-            if len(_texts(converted[name])) < len(_texts(row[name])):
-                yield Suggestion(row["url"], f"{name} {str(row[name])[:50]!r} is no {each.name}")
 
 
 def _reason(training: TrainingSet, name: str) -> str:
@@ -176,39 +167,30 @@ def _first_batch(training: TrainingSet) -> list[AnnotatedExample]:
     return batch
 
 
-def _rows_on(rows: _Rows, examples: Sequence[AnnotatedExample]) -> dict[str, _Rows]:
-    by_page: dict[str, _Rows] = {each.page.tree.page.url: [] for each in examples}
-    for row in rows:
-        by_page.get(row["url"], []).append(row)
-    return by_page
+def _type_of(
+    name: str, training: TrainingSet, rows: Rows, typed: bool, types: Mapping[str, str]
+) -> ColumnType:
+    if not (typed or name in types):
+        return ColumnType()
+    texts = [text for row in rows for text in values_in(row[name])]
+    annotations = [each.annotations[name] for each in training.labelled if name in each.annotations]
+    examples = [(each.typed, found.value) for each in annotations for found in each.occurrences[:9]]
+    language = annotations[0].unit.tree.page.root.get("lang", "")
+    return column_type(types.get(name) or inferred_type(name, texts), texts, examples, language)
 
 
-def _unmet(
-    training: TrainingSet, rows: _Rows, fields: list[str]
-) -> Iterator[tuple[AnnotatedExample, str]]:
-    """The examples that the query, as an engine runs it, does not reproduce, and a warning."""
-    by_page = _rows_on(rows, training.labelled)
-    for each in training.labelled:
-        url = each.page.tree.page.url
-        for name in filter(each.annotations.__contains__, fields):
-            annotation = each.annotations[name]
-            if not annotation.is_among([it for row in by_page[url] for it in _texts(row[name])]):
-                yield each, f"{name}: the rule does not give {annotation.values[0]!r} on {url}"
-
-
-def _unwanted(
-    training: TrainingSet, rows: _Rows, fields: list[str], is_list: bool
-) -> Iterator[str]:
-    """A warning for each negative example that the query does not respect."""
-    examples = [each for each in training.labelled if each.absent]
-    examples += [*training.blank, *training.non_rows]
-    by_page = _rows_on(rows, examples)
-    for each in examples:
-        url = each.page.tree.page.url
-        known = [name for name in fields if name in each.annotations and is_list]
-        for row in by_page[url]:
-            if all(each.annotations[name].is_among(_texts(row[name])) for name in known):
-                if each in training.non_rows:
-                    yield f"the rule still gives a row that is none on {url}"
-                for name in (name for name in fields if name in each.absent and row[name]):
-                    yield f"{name}: the rule gives {row[name]!r} on {url}, which has none"
+def _lost_by_last_example(
+    runner: Runner, snapshot: Snapshot, training: TrainingSet, sample: Sample, rowless: list[str]
+) -> list[Suggestion]:
+    """The last example is often a correction, which should cost no other page its row."""
+    last = training.labelled[-1].page
+    earlier = training._replace(labelled=[it for it in training.labelled if it.page is not last])
+    if not (rowless and earlier.labelled):
+        return []
+    wrapper = wrappers.page_wrapper(earlier, sample.units).wrapper
+    if not wrapper.fields:
+        return []
+    query = queries.query_for(wrapper, snapshot.collection, [""], {})
+    pages = snapshot.only(np.array(sorted(sample.versions[url] for url in rowless)))
+    reason = f"gives a row only without the example {last.tree.page.url}"
+    return [Suggestion(row["url"], reason) for row in runner.answer(Request(query), pages).rows()]

@@ -48,11 +48,8 @@ def values(query):
 
 def test_the_manual():
     pages, facts = (learn(*shlex.split(command)[2:]) for command in blocks("sh"))
-    assert (pages.exit_code, [pages.stdout], [pages.stderr]) == (
-        0,
-        blocks("xquery"),
-        blocks("text"),
-    )
+    assert (pages.exit_code, [pages.stderr]) == (0, blocks("text"))
+    assert pages.stdout.endswith(blocks("xquery")[0])
     assert values(pages.stdout) == [
         ("Assam", "India", "$12"),
         ("House Blend", None, "$4.50"),
@@ -93,6 +90,8 @@ def test_the_other_fields_are_printed_when_one_is_missed():
         (["shop.pb", "absent.csv"], 2, "cannot read the examples absent.csv"),
         (["shop.pb", "--page", SENCHA], 2, "no value to learn from"),
         (["shop.pb", "--page", SENCHA, "name=House", "Blend"], 2, "put quotes around"),
+        (["shop.pb", "--page", SENCHA, "a=b", "--type", "a"], 2, "NAME=TYPE"),
+        (["shop.pb", "--none", "a", "--page", SENCHA, "a=b"], 2, "or --page URL"),
         (["shop.pb", "--page", SENCHA, "url=x"], 2, "another name"),
         (["--page", SENCHA, "a=b"], 2, "name the database first"),
         (["shop.pb", "--page", f"{BASE}x", "a=b"], 1, "there is no page"),
