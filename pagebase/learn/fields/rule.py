@@ -82,8 +82,8 @@ def doubtful_pages(
     """
     groups: dict[object, dict[str, str]] = defaultdict(dict)
     for name, judged in verdicts.items():
-        for url, (probability, value, rival, _) in sorted(judged, key=lambda it: it[1].probability):
-            if probability < Certainty.MIN:
+        for url, (probability, value, rival) in sorted(judged, key=lambda it: it[1].probability):
+            if probability < Certainty.MIN or rival:
                 doubt = f"{name} {value[:50]!r}" + (f" or {rival[:50]!r}" if rival else "")
                 groups[name].setdefault(url, f"an uncertain {doubt}")
     for row in rows:

@@ -93,7 +93,7 @@ class Scorer:
             odds -= Confidence.LOST_DIGITS * lost_digits
             if exemplar.source.origin == DATA:
                 # A property's name is its label.
-                odds = max(odds, Confidence.LABELLED_FLOOR)
+                odds = max(odds, Confidence.DECLARED_FLOOR)
             elif exemplar.source == VISIBLE:
                 odds += self._context_odds(hit.node, exemplar.node)
                 label_odds = self._label_odds(hit, unit, exemplar, home)

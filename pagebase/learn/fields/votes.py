@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.data_paths import is_of_subject
-from pagebase.learn.fields.extractors import Hits, overlap
+from pagebase.learn.fields.extractors import VISIBLE, Hits, overlap
 from pagebase.learn.fields.narrowing import is_in_teaser
 from pagebase.learn.fields.occurrences import letters_of
 from pagebase.learn.fields.ranking import Candidate
@@ -18,12 +18,12 @@ from pagebase.learn.page.embedded import DATA
 
 
 class Verdict(NamedTuple):
-    """The probability that a value is right, and what other places of its page say instead."""
+    """The probability that a value is right, and what other places of its page say instead,
+    if they do."""
 
     probability: float
     value: str
-    rival: str | None
-    features: tuple[float, ...] = ()
+    rival: str
 
 
 class Votes:
@@ -41,10 +41,13 @@ class Votes:
 
         self._voters: list[Candidate] = []
         most = max((len(each.right) for each in candidates), default=0)
-        for candidate in sorted(candidates, key=score, reverse=True):
+        ranked = sorted(candidates, key=score, reverse=True)
+        size = len(ranked[0].labelled[min(ranked[0].right)]) if ranked else 0
+        for candidate in ranked:
             is_sound = len(candidate.right) == most and not candidate.gives_absent
-            # What is cut out at a mere space, or out of an address, is a guess on other pages.
-            is_sound &= is_price or candidate.best[1].cut.cost < Vote.MAX_CUT_COST
+            is_sound &= is_price or not _is_a_guess(candidate)
+            # A list with other things in it is no copy of the field.
+            is_sound &= len(candidate.labelled[min(candidate.right)]) == size
             if is_sound and not any(_share_a_place(candidate, each) for each in self._voters):
                 self._voters.append(candidate)
         self._declared = next(filter(_is_of_subject, self._voters), None)
@@ -82,7 +85,7 @@ class Votes:
                 weight *= Vote.CONFIRMED_PRICE if key in shown else Vote.UNSEEN_PRICE
             elif voter is self._declared:
                 weight *= Vote.DECLARED
-            elif hit.text == voter.exemplar.text:
+            elif key == self._key(voter.labelled[min(voter.right)]):
                 weight *= Vote.CONSTANT
             if not hit.source.origin and is_in_teaser(voter.exemplar.node):
                 weight *= Vote.IN_TEASER
@@ -122,16 +125,26 @@ class Votes:
         support = tally.pop(self._key(hits), 0)
         rival_key, against = max(tally.items(), key=lambda each: each[1], default=("", 0))
         rivals = (it for it, (key, _) in self._ballots[n].items() if against and key == rival_key)
-        features = (
-            max(0, candidate.confidences[n]),
-            min(support, Certainty.MAX_VOTES),
-            against / (against + support + Vote.DOUBT),
-            float(hits[0].source.origin == DATA),
-            float(self._key(hits) == self._key(candidate.labelled[min(candidate.right)])),
-        )
-        odds = Certainty.BIAS + sum(w * x for w, x in zip(Certainty.WEIGHTS, features, strict=True))
-        rival = next((each.sampled[n] for each in rivals), ())
-        return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival) or None, features)
+        dissent = against / (against + support + Vote.DOUBT)
+        is_repeated = self._key(hits) == self._key(candidate.labelled[min(candidate.right)])
+        odds = Certainty.BIAS + Certainty.CONFIDENCE * max(0, candidate.confidences[n])
+        odds += Certainty.SUPPORT * min(support, Certainty.MAX_VOTES)
+        odds -= Certainty.DISSENT * math.sqrt(dissent) + Certainty.REPEATED * is_repeated
+        odds -= Certainty.FEW_PAGES / math.sqrt(len(self._ballots))
+        rival = next((each.sampled[n] for each in rivals if dissent > Certainty.MAX_DISSENT), ())
+        return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival))
+
+
+def _is_a_guess(candidate: Candidate) -> bool:
+    """Whether it has only a position to go by, or cuts its value out of a sentence."""
+    extractor, exemplar = candidate.best[1], candidate.exemplar
+    is_unanchored = (
+        extractor.path.strays and not extractor.path.label and exemplar.source == VISIBLE
+    )
+    is_in_prose = not extractor.cut.label and len(exemplar.text) > Vote.MAX_TEXT * len(
+        exemplar.value
+    )
+    return is_unanchored or is_in_prose or extractor.cut.cost >= Vote.MAX_CUT_COST
 
 
 def _is_of_subject(voter: Candidate) -> bool:

@@ -43,6 +43,7 @@ class Confidence:
     LOST_DIGITS = 0.8  # Penalty: a figure has turned into words.
     MIN_LABEL_MATCH = 0.5  # Label evidence above this outweighs the value's looks.
     LABELLED_FLOOR = 0.8  # The least odds that such evidence leaves.
+    DECLARED_FLOOR = 1.5  # The least odds of a declared property.
     SHAPE_SHARE = 0.25  # The share of a positive confidence that depends on shape.
     WRONG_VALUE = 1.5  # Factor of a negative confidence: a gap is better than a wrong value.
     OTHER_LINK = 0.7  # Penalty: it links to another kind of page.
@@ -188,24 +189,25 @@ class Vote:
     FORMER_PRICE = 0.8  # Confidence lost by the higher of two prices that stand together.
     CONSTANT = 0.5  # Factor of a text that is the same as on the example.
     MAX_CUT_COST = 1.0  # A place whose value needs a costlier cut has no vote.
+    MAX_TEXT = 3  # Nor has one whose unlabelled text is so many times as long as the value.
     DOUBT = 0.5  # So many votes go to no value.
     OUTVOTED = 0.6  # Confidence lost, times the share of the votes by which a value lags.
 
 
 class Certainty:
-    """The log-odds that a value which the rule gives is right."""
+    """The log-odds that a value which the rule gives is right. A logistic regression on the seen
+    sites of `benchmarks.fields` gave the weights, with at most four values to a site's field."""
 
-    BIAS = 0.8
-    WEIGHTS = (
-        2.0,  # The confidence in it.
-        1.0,  # The votes of other places for it.
-        -3.0,  # The share of their votes that its strongest rival has.
-        0.5,  # It is declared.
-        -0.5,  # It is the example's value again.
-    )
+    BIAS = 2.05
+    CONFIDENCE = 2.3  # Times the confidence in it.
+    SUPPORT = 0.96  # Times the votes of other places for it.
     MAX_VOTES = 2  # No more votes count.
+    DISSENT = 1.33  # Penalty, times the root of the share of their votes that its rival has.
+    FEW_PAGES = 1.76  # Penalty, over the root of the number of sampled pages or records.
+    REPEATED = 0.62  # Penalty: it is the example's value again.
     UNTESTED = 0.85  # The probability, for a field that no sampled page has.
-    MIN = 0.85  # A page with a less probable value is worth a further example.
+    MIN = 0.92  # A page with a less probable value is worth a further example.
+    MAX_DISSENT = 0.2  # And so is one on which a rival has a greater share of the votes.
 
 
 class DataCost:
