@@ -72,10 +72,9 @@ def _present_day(folders: Sequence[Path], names: Sequence[str], most: int | None
         hosts = [host for host in hosts_in(folder) if not names or host.name in names]
         for host in hosts[:most]:
             note(host.name)
-            with TemporaryDirectory(prefix="pagebase-benchmark-") as work:
-                with host.load(Path(work, "host.pb")) as db:
-                    group = f"{folder.name}, {'held out' if host.is_held_out else 'seen'}"
-                    groups[group] += host.outcomes(db, next(iter(host.gold)))
+            with TemporaryDirectory() as work, host.load(Path(work, "host.pb")) as db:
+                group = f"{folder.name}, {'held out' if host.is_held_out else 'seen'}"
+                groups[group] += host.outcomes(db, next(iter(host.gold)))
     if not groups:
         raise click.UsageError("there is no such host")
     print("## From a host's first page", scores_table(dict(sorted(groups.items()))), "", sep="\n\n")

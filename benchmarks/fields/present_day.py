@@ -90,7 +90,7 @@ class Host:
         if not self.is_shop:
             return _letters(value) == _letters(gold)
         if name == "price":
-            return _amount(value) in map(Decimal, gold)
+            return not _amounts(value).isdisjoint(map(Decimal, gold))
         return value in (each.strip() for each in gold)
 
 
@@ -106,12 +106,13 @@ def _letters(value: str | list[str]) -> str:
     return "".join(filter(str.isalnum, "".join(value).casefold()))
 
 
-def _amount(text: str) -> Decimal | None:
-    """Of a text with one number. A last separator before three digits marks thousands."""
+def _amounts(text: str) -> set[Decimal]:
+    """Of a text with one number. The labels read `2.449` as thousands or as decimals."""
     if len(numbers := _NUMBER.findall(text)) != 1:
-        return None
+        return set()
     *groups, last = re.split(r"\D", numbers[0])
-    return Decimal("".join(groups) + ("." if groups and len(last) != 3 else "") + last)
+    marks = ("", ".") if groups and len(last) == 3 else ("." * bool(groups),)
+    return {Decimal("".join(groups) + mark + last) for mark in marks}
 
 
 def f1(outcomes: Sequence[Outcome]) -> float:

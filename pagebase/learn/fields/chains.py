@@ -1,13 +1,13 @@
 """Chooses among a field's ranked candidates: the first, its alternatives, and its fallbacks."""
 
 from collections.abc import Sequence
+from itertools import islice
 from statistics import fmean
 
 from pagebase.learn.fields import negatives
 from pagebase.learn.fields.annotations import Annotation
-from pagebase.learn.fields.cuts import WHOLE
+from pagebase.learn.fields.cuts import WHOLE, unless
 from pagebase.learn.fields.extractors import (
-    VISIBLE,
     Extractor,
     Field,
     overlap,
@@ -15,14 +15,17 @@ from pagebase.learn.fields.extractors import (
 from pagebase.learn.fields.labels import stem
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate
+from pagebase.learn.fields.rewording import reworded
 from pagebase.learn.fields.weights import CutCost, Selection
 from pagebase.learn.page.embedded import DATA, STATE
+from pagebase.learn.page.kinds_of_value import names_a_price
 from pagebase.learn.page.paths import Path, Risk, lacks, text_matches
 from pagebase.learn.page.tree import Unit
 
 _MOST_ALTERNATIVES = 6
 _MOST_FOR_COVERAGE = 3
 """Past so many alternatives, one is added only to meet an example or as the only fallback."""
+_GAPS_STUDIED = 5
 _NO_HEADING = lacks(text_matches(".*:", 0))
 
 
@@ -46,6 +49,13 @@ def _restates(candidate: Candidate, chosen: Candidate) -> bool:
     return agrees and bool(is_shown or is_confirmed or extractor.path.text.startswith(starts))
 
 
+def _without_zero(extractor: Extractor) -> Extractor:
+    """A shop's data has 0 for a product without a price."""
+    if not extractor.source.origin or extractor.cut is not WHOLE:
+        return extractor
+    return extractor._replace(cut=unless(r"^0+(\.0+)?$"))
+
+
 class Chooser:
     """`sample` gives each unit that the candidates were tried on its weight."""
 
@@ -67,8 +77,11 @@ class Chooser:
         if chain and self._field.is_list:
             self._finish_list(chain, candidates)
         elif chain:
-            spare = (each for each in candidates if self._may_back_up(each, chain[0]))
+            spare = [each for each in candidates if self._may_back_up(each, chain[0])]
+            self._add_rewording(spare)
             self._add_fallbacks([each for each in spare if each.exemplar.source.origin != STATE])
+        if names_a_price(self._field.name):
+            self._field.extractors = list(map(_without_zero, self._field.extractors))
         return chain
 
     def _chain(self, candidates: list[Candidate]) -> list[Candidate]:
@@ -120,6 +133,12 @@ class Chooser:
         """Where a page shows no price, the one in its metadata is stale."""
         is_unseen = chosen.exemplar.is_shown and not candidate.exemplar.is_shown
         return not candidate.gives_absent and not (self._field.is_price and is_unseen)
+
+    def _add_rewording(self, candidates: list[Candidate]) -> None:
+        examples = [*(each.unit for each in self._annotations), *self._absent]
+        gaps = (unit for unit in self._units if unit.is_page and not self._field.read(unit))
+        found = (reworded(candidates, page, examples) for page in islice(gaps, _GAPS_STUDIED))
+        self._field.extractors += islice(filter(None, found), 1)
 
     def _is_a_guess(self, path: Path) -> bool:
         """Whether it takes the first of many elements that nothing marks."""
@@ -175,7 +194,7 @@ class Chooser:
             )
             path = extractors[place].path
             is_open = path.step and not path.step.position
-            if sampled and not taught and is_open and link.exemplar.source == VISIBLE:
+            if sampled and not taught and is_open and link.exemplar.source.name in ("text", "data"):
                 extractors[place] = extractors[place]._replace(path=path.where(_NO_HEADING))
         gaps = [n for n, unit in enumerate(self._units) if not self._field.read(unit)]
         twins = [

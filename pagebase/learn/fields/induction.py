@@ -113,7 +113,7 @@ class FieldLearner:
             if not is_met or (rank < 4 and not any(explains_all)):
                 self._propose(annotation)
         candidates = list(self._candidates.values())
-        examples = [(each.unit, len(each.values)) for each in self._annotations]
+        examples = [(each.unit, each.values) for each in self._annotations]
         is_list, is_price = self._field.is_list, self._field.is_price
         ranker = Ranker(self._scorer, self._labels, examples, self._units, is_list, is_price)
         ranker.score(candidates, self._annotations[0].occurrences)

@@ -74,7 +74,13 @@ class Labels:
         """The label, and its plural or singular where other pages have that in its place."""
         others = self._spellings[stem(text)].most_common(4) if stem(text) else []
         kept = (it for it, _ in others if any_ending or it[-1].isalnum() == text[-1].isalnum())
-        apart = (it for it in kept if not any(text in all_ and it in all_ for all_ in self._texts))
+        # `BRANDS` in a menu is not the label `Brand` of the same page.
+        apart = (
+            it
+            for it in kept
+            if _WORD.findall(it) == _WORD.findall(text)
+            or not any(text in texts and it in texts for texts in self._texts)
+        )
         return tuple(dict.fromkeys([text, *apart]))
 
     def strength(self, node: Node) -> float:

@@ -33,7 +33,7 @@ _EXAMPLES_AT_A_TIME = 10
 _SUGGESTIONS = 10
 _GAPS: tuple[object, ...] = (None, "", [])
 _WARNINGS = 20
-_LOST = "pages that may be of the examples' kind, but give no row: {:,}"
+_LOST = "pages that lose their row through the last example: {:,}"
 _LONE_RECORD = "no other record is like the example; give a second one from the same list"
 
 
@@ -104,18 +104,18 @@ def learn_from(
     lost = [
         Suggestion(it, "like the examples, but gives no row") for it in rowless if it not in taught
     ]
+    losses = []
     if tracks_losses and not is_list:
         rowless = [url for url in sample.versions if url not in matched and url not in taught]
-        lost[:0] = _lost_by_last_example(
-            runner, snapshot, training._replace(labelled=batch), sample, rowless
-        )
+        studied = training._replace(labelled=batch)
+        losses = _lost_by_last_example(runner, snapshot, studied, sample, rowless)
     chosen = {name: _type_of(name, training, rows, typed, types or {}) for name in exemplars}
     given, unread = rows, list[Suggestion]()
     if query != (query := queries.query_for(wrapper, snapshot.collection, urls, chosen)):
         given = runner.answer(Request(query), snapshot).rows()
         unread = list(unread_values(rows, given, chosen))
     suggestions: dict[str, Suggestion] = {}
-    for suggestion in in_turn([lost, unread, doubts]):
+    for suggestion in in_turn([losses + lost, unread, doubts]):
         suggestions.setdefault(suggestion.url, suggestion)
     return Rule(
         query=query,
@@ -131,7 +131,7 @@ def learn_from(
             *(f"{name}: {miss}" for name in exemplars for miss in training.misses[name]),
             *(warning for _, warning in unmet[:_WARNINGS]),
             *islice(unmet_negatives(training, rows, list(exemplars), is_list), _WARNINGS),
-            *([_LOST.format(count)] if (count := len({each.url for each in lost})) else []),
+            *([_LOST.format(len(losses))] if losses else []),
             *([_LONE_RECORD] if is_list and len(rows) == 1 else []),
         ],
         suggestions=list(suggestions.values())[:_SUGGESTIONS],

@@ -8,6 +8,7 @@ from itertools import islice
 
 from pagebase.learn.fields import evidence
 from pagebase.learn.fields.cuts import WHOLE
+from pagebase.learn.fields.data_paths import is_of_subject
 from pagebase.learn.fields.extractors import Extractor, Hit, Hits
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.narrowing import is_in_teaser
@@ -17,7 +18,7 @@ from pagebase.learn.fields.similarity import place_similarity
 from pagebase.learn.fields.weights import Confidence, Ranking, Size
 from pagebase.learn.page.embedded import DATA
 from pagebase.learn.page.paths import Path
-from pagebase.learn.page.reading import TEXT
+from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Unit
 
 _ONE_A_PAGE = ("h1", "title")
@@ -49,11 +50,11 @@ class Candidate:
 
 @dataclass
 class Ranker:
-    """`examples` has each example's unit, and how many values it gives."""
+    """`examples` has each example's unit, and its values."""
 
     scorer: Scorer
     labels: Labels
-    examples: Sequence[tuple[Unit, int]]
+    examples: Sequence[tuple[Unit, Sequence[str]]]
     units: Sequence[Unit]
     is_list: bool
     is_price: bool
@@ -108,18 +109,22 @@ class Ranker:
         prior = Ranking.SALIENCE * salience - Ranking.COST * cost
         prior -= Ranking.UNANCHORED * is_unanchored
         prior -= Ranking.SURPLUS * any(
-            len(hits := candidate.labelled[n]) > self.examples[n][1] and not _are_one_list(hits)
+            len(hits := candidate.labelled[n]) > len(self.examples[n][1])
+            and not _are_one_list(hits)
             for n in candidate.right
         )
-        given, found = (
-            self.examples[min(candidate.right)][1],
-            candidate.labelled[min(candidate.right)],
-        )
-        prior -= Ranking.MORE_VALUES * math.log(max(1, len(found) / given))
+        first = min(candidate.right)
+        given, found = self.examples[first][1], [hit.value for hit in candidate.labelled[first]]
+        prior -= Ranking.MORE_VALUES * math.log(max(1, len(found) / len(given)))
+        if others := given[1:]:
+            prior -= Ranking.RESPELLED * any(fold_spaces(it) not in found for it in others)
         prior -= Ranking.UNSEEN_PRICE * (self.is_price and not exemplar.is_shown)
         prior -= Ranking.GIVES_ABSENT * candidate.gives_absent
         if exemplar.source.origin:
-            return prior + Ranking.DECLARED_LIST * (self.is_list and exemplar.source.origin == DATA)
+            # Figures change, and then a page's data lags behind what it shows.
+            is_lasting = self.is_list or any(map(str.isalpha, exemplar.value))
+            is_declared = exemplar.source.origin == DATA and is_of_subject(exemplar.node)
+            return prior + Ranking.DECLARED * (is_declared and is_lasting and not self.is_price)
         # A page's own value seldom stands in a list of its like.
         path = extractor.path
         is_pinned = path.label and not is_unanchored and len(path.select(home)) == 1
@@ -134,6 +139,10 @@ class Ranker:
             read = [hits[0] for hits in candidate.sampled if hits]
             penalty = Ranking.LABELLED_CUT if extractor.cut.label else Ranking.CUT
             is_idle = len(read) > 3 and all(hit.value == hit.text for hit in read)
+            # A title that lacks the word at which the example's was cut stays whole.
+            longest = Ranking.MAX_UNCUT * len(exemplar.value)
+            uncut = sum(hit.value == hit.text and len(hit.value) > longest for hit in read)
+            prior -= Ranking.UNCUT * uncut / (len(read) or 1)
             prior -= penalty * (1 + is_idle)
             # What is cut away is the template's, and so the same on every page.
             changed = sum(_affixes(hit) != _affixes(exemplar) for hit in read)
@@ -155,7 +164,8 @@ def _is_anothers(hit: Hit, exemplars: _Exemplars) -> bool:
 def _is_same_list(node: Node, exemplar: Node) -> bool:
     is_marked = any(each.marks for each in (node.element, *islice(node.element.ancestors(), 2)))
     place = place_similarity(node.element, exemplar.element, Size.ITEM_DEPTH)
-    return is_marked and place > Ranking.MIN_SAME_LIST
+    is_marked_alike = bool(node.element.marks) and node.element.marks == exemplar.element.marks
+    return is_marked_alike or (is_marked and place > Ranking.MIN_SAME_LIST)
 
 
 def _are_alike(one: Node, other: Node) -> bool:
@@ -163,10 +173,13 @@ def _are_alike(one: Node, other: Node) -> bool:
 
 
 def _is_on_page(hit: Hit, page: Unit) -> bool:
+    """Whether the page shows nearly all of it: a site may add a word for search engines."""
     keys = page.tree.keys
     if "letters" not in keys:
         keys["letters"] = letters_of("".join(text.text for text in page.tree.shown)), []
-    return letters_of(hit.value) in keys["letters"][0]
+    words = hit.value.split()
+    parts = [words, words[1:], words[:-1]] if words[2:] else [words]
+    return any(letters_of("".join(part)) in keys["letters"][0] for part in parts)
 
 
 def _is_unanchored(path: Path, home: Unit) -> bool:

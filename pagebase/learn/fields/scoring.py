@@ -24,7 +24,8 @@ _UNIT = re.compile(r" ([a-z]{4})")
 _TOP_FOLDER = re.compile(r"(?:https?://[^/]+)?/([a-z_]+)[/?]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FORMATTING = ("b", "i", "em", "strong", "u", "sup", "sub", "mark", "code", "a", "abbr", "wbr")
-_OTHER_THINGS = re.compile(r"related|recommend|similar|review|crumb|upsell|accessor", re.IGNORECASE)
+_OTHER_THINGS = re.compile(r"(?i)related|recommend|similar|review|crumb|upsell|keyword|isPartOf")
+_TITLE_WORDS = {"name", "title", "headl"}
 _SEPARATORS = ("|", "·", "•")
 
 
@@ -80,6 +81,8 @@ class Scorer:
         score -= Salience.IN_ASIDE * any(_OTHER_THINGS.search(each.name) for each in line[1:])
         score -= Salience.PER_MEMBER * len(line)
         names = _words(" ".join(each.name for each in line[1:][-2:]))
+        if len(line) == 2 and names & _TITLE_WORDS:
+            names |= _TITLE_WORDS
         return score + Salience.NAME_NEARBY * bool(self._field_words & names)
 
     def confidence(self, hit: Hit, unit: Unit, exemplar: Hit, home: Unit) -> float:

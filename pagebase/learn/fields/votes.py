@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import permutations
+from operator import attrgetter
 from typing import NamedTuple
 
 from pagebase.learn.fields import prices
@@ -50,7 +51,9 @@ class Votes:
             is_sound &= len(candidate.labelled[min(candidate.right)]) == size
             if is_sound and not any(_share_a_place(candidate, each) for each in self._voters):
                 self._voters.append(candidate)
-        self._declared = next(filter(_is_of_subject, self._voters), None)
+        self._declared = max(
+            filter(_is_of_subject, self._voters), key=attrgetter("prior"), default=None
+        )
         self._former = [self._former_prices(candidates, n) for n in range(len(weights))]
         self._ballots = [self._ballot(candidates, n) for n in range(len(weights))]
 

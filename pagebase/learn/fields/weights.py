@@ -174,7 +174,10 @@ class Ranking:
     UNSEEN_PRICE = 0.45  # Penalty: a price that readers do not see is often stale.
     OWN_TEASER = 0.15  # Penalty: a page's own value stands in a teaser.
     GIVES_ABSENT = 0.4  # Penalty: it gives a value where an example has none.
-    DECLARED_LIST = 0.1  # A declared list has no headings or advertisements in it.
+    DECLARED = 0.2  # It is a declared property of the page's subject, and no figure.
+    RESPELLED = 0.35  # Penalty: its list's punctuation is not the example's.
+    MAX_UNCUT = 3  # A text that a cut leaves whole is at most so many times the example's length.
+    UNCUT = 0.3  # Penalty, times the share of pages on which it is longer.
 
 
 class Vote:
@@ -206,7 +209,7 @@ class Certainty:
     FEW_PAGES = 1.76  # Penalty, over the root of the number of sampled pages or records.
     REPEATED = 0.62  # Penalty: it is the example's value again.
     UNTESTED = 0.85  # The probability, for a field that no sampled page has.
-    MIN = 0.92  # A page with a less probable value is worth a further example.
+    MIN = 0.9  # A page with a less probable value is worth a further example.
     MAX_DISSENT = 0.2  # And so is one on which a rival has a greater share of the votes.
 
 

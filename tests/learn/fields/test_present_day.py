@@ -270,3 +270,36 @@ def test_a_page_whose_places_disagree_is_worth_an_example(store):
     assert "'Other'" in reason
     assert 0.5 < rule.confidence["brand"] < rule.confidence["name"] < 1
     assert "Other" in rule._repr_html_()
+
+
+def test_a_value_is_followed_into_other_words(store):
+    def page(n):
+        maker = ["Acme", "Leaf and Co", "Birch", "Dune"][n]
+        line = f"Visit the {maker} Store" if n % 2 else f"Brand: {maker}"
+        return f"<h1>{f'{maker} ' * (n == 1)}{NAMES[n]}</h1><a id=byline>{line}</a>"
+
+    db = shop(store, page, 4)
+    rule = db.learn([{"url": url(0), "name": "Sencha", "brand": "Acme"}])
+    assert list(column(db, rule, "brand").values()) == ["Acme", "Leaf and Co", "Birch", "Dune"]
+
+
+def test_a_declared_price_of_zero_is_none(store):
+    def page(n):
+        return script({"@type": "Product", "name": NAMES[n], "offers": {"price": 25 * (2 - n)}})
+
+    db = shop(store, page, 3)
+    rule = db.learn([{"url": url(0), "name": "Sencha", "price": "50"}])
+    assert column(db, rule, "price") == {0: "50", 1: "25", 2: None}
+
+
+def test_raised_cents_are_found_as_a_spreadsheet_has_them(store):
+    db = shop(store, lambda n: product(n, f"<p class=price>${n + 11}<sup>9{n}</sup></p>"), 2)
+    rule = db.learn([{"url": url(0), "price": 11.9}], typed=True)
+    assert [str(price) for price in column(db, rule, "price").values()] == ["11.9", "12.91"]
+
+
+def test_a_rule_for_only_a_price_keeps_its_rows_too(store):
+    db = shop(store, lambda n: product(n, f"<p class=price>${n}.50</p>"), 3, about=ABOUT)
+    rule = db.learn([{"url": url(0), "price": "$0.50"}])
+    shop(store, lambda n: product(n, f"<b>{n}.50 USD</b>"), 3)
+    assert column(db, rule, "price") == dict.fromkeys(range(3))
