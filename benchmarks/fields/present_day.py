@@ -20,7 +20,7 @@ from pagebase.urls import normalise
 _PRODUCT_FIELDS = ("price", "sku", "brand")
 _RECIPE_FIELDS = ("title", "author", "ingredients")
 _NUMBER = re.compile(r"\d+(?:[.,' ]\d+)*")
-_CONFIDENCE_BANDS = ((0.0, 0.9), (0.9, 0.95), (0.95, 0.98), (0.98, 1.01))
+_CONFIDENCE_BANDS = ((0.0, 0.85), (0.85, 0.92), (0.92, 0.96), (0.96, 1.01))
 
 
 class Outcome(NamedTuple):

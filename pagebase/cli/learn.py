@@ -135,7 +135,7 @@ def _report(rule: Rule) -> None:
         share = 100 * count // (rule.rows or 1)
         filled = f"{count:>{len(f'{rule.rows:,}')},}  {share:3}% filled"
         kind = "" if rule.types[name] == "text" else f"  {rule.types[name]}"
-        say(f"  {name:{width}}  {filled}  confidence {min(rule.confidence[name], 0.99):.2f}{kind}")
+        say(f"  {name:{width}}  {filled}  confidence {rule.confidence[name]:.2f}{kind}")
     if rule.key and rule.rows > 1:
         say(f"Suggested key: {', '.join(rule.key)}")
     for warning in rule.warnings:

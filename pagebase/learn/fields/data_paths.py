@@ -29,8 +29,11 @@ def line_to(node: Node) -> list[Node]:
 
 
 def is_of_subject(member: Node) -> bool:
-    """Whether it belongs to a declared thing that a page may be about."""
-    return line_to(member)[0].get("type") not in {None, *FRAME_TYPES}
+    """Whether it belongs to the declared thing that its page is about: to an article only if the
+    page declares nothing more particular."""
+    top = line_to(member)[0]
+    kinds = {each.get("type") for each in top.parent.children} - {None, *FRAME_TYPES}
+    return top.get("type") in (kinds - ARTICLE_TYPES or kinds)
 
 
 def subjects_of(page: Unit) -> dict[str, list[str]]:

@@ -19,6 +19,7 @@ from pagebase.learn.fields.checking import (
 from pagebase.learn.fields.column_types import ColumnType, check_types, column_type, inferred_type
 from pagebase.learn.fields.examples import Example, Examples, read_examples
 from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
+from pagebase.learn.fields.votes import Verdict
 from pagebase.learn.fields.weights import Certainty
 from pagebase.learn.keys import suggest_key
 from pagebase.learn.page.sampling import Sample, in_turn, spread
@@ -136,13 +137,19 @@ def learn_from(
         ],
         suggestions=list(suggestions.values())[:_SUGGESTIONS],
         confidence={
-            name: round(fmean([it.probability for _, it in judged] or [Certainty.UNTESTED]), 3)
+            name: _confidence([verdict for _, verdict in judged])
             for name, judged in verdicts.items()
         },
         reads={each.name: each.extractors[0].source.name for each in wrapper.fields},
         types={name: each.name for name, each in chosen.items()},
         key=suggest_key(rows if is_list else ({"url": url} for url in matched)),
     )
+
+
+def _confidence(verdicts: Sequence[Verdict]) -> float:
+    if not verdicts:
+        return Certainty.UNTESTED
+    return round(Certainty.CEILING * fmean(each.probability for each in verdicts), 3)
 
 
 def _reason(training: TrainingSet, name: str) -> str:

@@ -92,7 +92,8 @@ class Votes:
                 weight *= Vote.CONSTANT
             if not hit.source.origin and is_in_teaser(voter.exemplar.node):
                 weight *= Vote.IN_TEASER
-            if key not in self._former[n]:
+            is_uncut = hit.value == hit.text and voter.exemplar.value != voter.exemplar.text
+            if key not in self._former[n] and not (is_uncut and not self._is_price):
                 ballot[voter] = key, weight
         return ballot
 
@@ -128,11 +129,22 @@ class Votes:
         support = tally.pop(self._key(hits), 0)
         rival_key, against = max(tally.items(), key=lambda each: each[1], default=("", 0))
         rivals = (it for it, (key, _) in self._ballots[n].items() if against and key == rival_key)
+        is_declared = _is_of_subject(candidate) and not self._is_price
+        # A heading often adds words to the declared name.
+        if (
+            is_declared
+            and rival_key
+            and (own := self._key(hits))
+            and (own in rival_key or rival_key in own)
+        ):
+            against = 0
         dissent = against / (against + support + Vote.DOUBT)
         is_repeated = self._key(hits) == self._key(candidate.labelled[min(candidate.right)])
         odds = Certainty.BIAS + Certainty.CONFIDENCE * max(0, candidate.confidences[n])
         odds += Certainty.SUPPORT * min(support, Certainty.MAX_VOTES)
-        odds -= Certainty.DISSENT * math.sqrt(dissent) + Certainty.REPEATED * is_repeated
+        odds -= Certainty.DISSENT * math.sqrt(dissent) + Certainty.REPEATED * (
+            is_repeated and not is_declared
+        )
         odds -= Certainty.FEW_PAGES / math.sqrt(len(self._ballots))
         rival = next((each.sampled[n] for each in rivals if dissent > Certainty.MAX_DISSENT), ())
         return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival))

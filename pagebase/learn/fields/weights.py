@@ -207,7 +207,8 @@ class Certainty:
     MAX_VOTES = 2  # No more votes count.
     DISSENT = 1.33  # Penalty, times the root of the share of their votes that its rival has.
     FEW_PAGES = 1.76  # Penalty, over the root of the number of sampled pages or records.
-    REPEATED = 0.62  # Penalty: it is the example's value again.
+    REPEATED = 0.62  # Penalty: it is the example's value again, and is not declared.
+    CEILING = 0.98  # Factor of a field's confidence: an example may mean what no page can show.
     UNTESTED = 0.85  # The probability, for a field that no sampled page has.
     MIN = 0.9  # A page with a less probable value is worth a further example.
     MAX_DISSENT = 0.2  # And so is one on which a rival has a greater share of the votes.
