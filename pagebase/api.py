@@ -1,4 +1,4 @@
-"""`pagebase.Database`: every method of database/, and `serve`, which needs web/ above that."""
+"""`pagebase.Database`: every method of database/, and the two servers that are built on them."""
 
 from collections.abc import Callable, Iterable
 from threading import Event
@@ -43,3 +43,23 @@ class Database(BaseDatabase):
 
         names = (allow_host,) if isinstance(allow_host, str) else tuple(allow_host)
         serve(self, Settings(host, port, names, allow_private, timeout, max_memory), ready, stop)
+
+    def mcp(
+        self,
+        *,
+        allow_write: bool = False,
+        allow_private: str | Iterable[str] = (),
+        timeout: float = DEFAULT_TIME_LIMIT,
+        max_memory: int = DEFAULT_MAX_MEMORY,
+    ) -> None:
+        """Serves an assistant by the Model Context Protocol, until standard input ends.
+
+        It is read-only, unless `allow_write` adds crawling and saving views. `allow_private` names
+        the private sites that may be crawled, each as HOST or HOST:PORT. `max_memory` is in MiB.
+        """
+        with needs_extra("mcp", "the MCP server"):
+            from pagebase.mcp.server import serve
+            from pagebase.mcp.settings import Settings
+
+        sites = (allow_private,) if isinstance(allow_private, str) else tuple(allow_private)
+        serve(self, Settings(allow_write, sites, timeout, max_memory))

@@ -12,7 +12,8 @@ from types import ModuleType
 
 import click
 
-from pagebase.cli.messages import say, say_error
+from pagebase.cli.failures import asks_for_json, say_as_json
+from pagebase.cli.messages import say_error
 from pagebase.errors import ChecksFailedError, PagebaseError, UsageError
 
 FAILED = 1
@@ -23,6 +24,7 @@ READER_LEFT = 128 + signal.SIGPIPE
 
 _STATUS = {UsageError: WRONG_USAGE, ChecksFailedError: CHECKS_FAILED}
 _LATE_ERROR = "pagebase.late_error"
+_AS_JSON = "pagebase.errors_as_json"
 # These only attach help texts to NumPy's functions.
 _NUMPY_DOCSTRINGS = ("numpy._core._add_newdocs", "numpy._core._add_newdocs_scalars")
 
@@ -43,6 +45,7 @@ _COMMANDS = {
     "run": "jobs",
     "serve": "serve",
     "user": "serve",
+    "mcp": "mcp",
     "sync": "sync",
     "list": "pages",
     "get": "pages",
@@ -66,8 +69,13 @@ class _Commands(click.Group):
         commands = (each for each in vars(module).values() if isinstance(each, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_AS_JSON] = asks_for_json(args)
+        with _error_boundary(ctx.meta[_AS_JSON]):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
-        with _error_boundary():
+        with _error_boundary(ctx.meta[_AS_JSON]):
             if sys.stdout is None:
                 raise UsageError("standard output is closed; send it to /dev/null instead")
             super().invoke(ctx)
@@ -125,12 +133,18 @@ def fail_afterwards(error: PagebaseError) -> None:
 
 
 @contextmanager
-def _error_boundary() -> Iterator[None]:
+def _error_boundary(as_json: bool) -> Iterator[None]:
     """The one place where an error becomes a message and an exit status."""
+    report = say_as_json if as_json else say_error
     try:
         yield
+    except click.ClickException as error:
+        if not as_json:
+            raise
+        say_as_json(error)
+        sys.exit(error.exit_code)
     except PagebaseError as error:
-        say_error(error)
+        report(error)
         _drop_unwritten_output()
         sys.exit(next((code for kind, code in _STATUS.items() if isinstance(error, kind)), FAILED))
     except BrokenPipeError:
@@ -140,7 +154,7 @@ def _error_boundary() -> Iterator[None]:
         _drop_unwritten_output()
         sys.exit(INTERRUPTED)
     except MemoryError:
-        say("error: out of memory")
+        report(PagebaseError("out of memory"))
         sys.exit(FAILED)
 
 

@@ -1,6 +1,7 @@
 """The commands that serve the workbench, and keep its accounts."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -17,6 +18,27 @@ from pagebase.cli.messages import say, show
 from pagebase.cli.results import Output, with_output
 from pagebase.errors import UsageError
 from pagebase.store.catalog.users import ROLES
+
+_time_limit = click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    default=DEFAULT_TIME_LIMIT,
+    show_default=True,
+    help="Stop a query after this long.",
+)
+_memory_limit = click.option(
+    "--max-memory",
+    type=int,
+    metavar="MIB",
+    default=DEFAULT_MAX_MEMORY,
+    show_default=True,
+    help="Stop a query that takes more than this.",
+)
+
+
+def with_server_limits(command: Callable[..., None]) -> Callable[..., None]:
+    return _time_limit(_memory_limit(command))
 
 
 @click.command()
@@ -45,22 +67,7 @@ from pagebase.store.catalog.users import ROLES
 @click.option(
     "--allow-private", is_flag=True, help="Let accounts add and crawl private addresses too."
 )
-@click.option(
-    "--timeout",
-    type=float,
-    metavar="SECONDS",
-    default=DEFAULT_TIME_LIMIT,
-    show_default=True,
-    help="Stop a query after this long.",
-)
-@click.option(
-    "--max-memory",
-    type=int,
-    metavar="MIB",
-    default=DEFAULT_MAX_MEMORY,
-    show_default=True,
-    help="Stop a query that takes more than this.",
-)
+@with_server_limits
 def serve(path: str, **keywords: Any) -> None:
     """Serve the workbench and its HTTP API, and print the address to open.
 

@@ -22,4 +22,4 @@ class BaseDatabase(
     ViewMethods,
     UserMethods,
 ):
-    """`pagebase.Database` without `serve`. The workbench is built on this."""
+    """`pagebase.Database` without `serve` and `mcp`, which are built on this."""

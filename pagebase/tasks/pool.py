@@ -73,6 +73,7 @@ class TaskPool:
         arguments: tuple[Any, ...],
         keywords: dict[str, Any],
         *,
+        is_load: bool = False,
         private_network: bool = False,
         progress: Callable[..., None] | None = None,
     ) -> Any:
@@ -91,7 +92,7 @@ class TaskPool:
                 keywords,
                 private_network,
                 progress=relay,
-                total=max if progress else sum,
+                total=max if is_load else sum,
             )
         except WorkerEndedError:
             raise NoWorkerError(

@@ -80,7 +80,7 @@ class Caller:
         """Like `run`, for work that fetches, has no time limit, and outlasts its request."""
         is_trusted = self.user is OWNER or self.workbench.settings.allow_private
         work = self.workbench.workers.run(
-            task, arguments, {}, private_network=is_trusted, progress=progress
+            task, arguments, {}, is_load=True, private_network=is_trusted, progress=progress
         )
         answer: _T = await self._watch(work, needs_connection=False)
         return answer

@@ -1,0 +1,18 @@
+"""The tools, by name. Each is a class whose docstring and fields are what an assistant reads."""
+
+from pagebase.mcp.tools.base import Tool
+from pagebase.mcp.tools.extracting import Learn, Records
+from pagebase.mcp.tools.pages import ReadPage, Search
+from pagebase.mcp.tools.querying import Guide, Query, Views
+from pagebase.mcp.tools.writing import Crawl, SaveView
+
+READING: dict[str, type[Tool]] = {
+    "search": Search,
+    "read_page": ReadPage,
+    "guide": Guide,
+    "query": Query,
+    "learn": Learn,
+    "records": Records,
+    "views": Views,
+}
+WRITING: dict[str, type[Tool]] = {"crawl": Crawl, "save_view": SaveView}
