@@ -1,13 +1,15 @@
 """The values that a page declares for programs: in structured data, and in its scripts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from html import unescape
 from itertools import islice
 from typing import Any, NamedTuple
 
 from pagebase.embedded.states import script_states
 from pagebase.embedded.things import Thing, short_name
+from pagebase.learn.extract.amounts import amount_key
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.titles import document_titles
@@ -25,17 +27,25 @@ _ADDRESS_KEYS = ("url", "contentUrl", "src")
 _BREAK = re.compile(r"<br ?/?>|</(?:p|li|div)>|\n", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
+_NAME_BEFORE = re.compile(r"(?:name|title)\W{0,8}:", re.IGNORECASE)
+_MOST_NAME_CHARS = 300
 _MOST_VALUES = 30
 _MOST_OBJECTS = 20_000
 _MIN_STATE_SIMILARITY = 0.85
 _PROBE_CHARS = 24
 
+_Choose = Callable[[list[Any]], list[Any]]
+
 
 class Own(NamedTuple):
-    """The things that the page is about. `is_titled` says that they bear its title."""
+    """The things that the page is about. `is_titled` says that they bear its title.
+
+    `shown_price` is the key of the price that the page shows, which tells the variant.
+    """
 
     things: list[tuple[str, Thing]]
     is_titled: bool
+    shown_price: str = ""
 
 
 def things_of(sheet: Sheet, vocabulary: Vocabulary) -> list[tuple[str, Thing]]:
@@ -63,8 +73,21 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
     """Pages also declare what they recommend, and lists declare each of their entries."""
     titles = document_titles(sheet)
 
+    def is_linked(name: str) -> bool:
+        """Whether the name is that of another page, however like the title it is."""
+        if any(name.lower() in it.lower() for it in (sheet.title, *titles)):
+            return False
+        places = [sheet.parents[at] for at, text in enumerate(sheet.texts) if text == name]
+        return bool(places) and all(
+            sheet.is_in_tile(it)
+            or any(a.tag == "a" and sheet.leads_away(a) for a in sheet.line(it, 3))
+            for it in places
+        )
+
     def fit(thing: Thing) -> float:
         name = name_of(thing)
+        if is_linked(name):
+            return 0
         fits = [similarity(name, sheet.title), *(0.9 * similarity(name, it) for it in titles)]
         urls = [it for it in _at_path(thing, "url") if isinstance(it, str) and it]
         return max(fits) + 0.2 * any(map(sheet.is_own_address, urls))
@@ -107,17 +130,19 @@ def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candid
             score += Declared.VALUE + Declared.OTHER_NAME * (not own.is_titled)
             for syntax, thing in own.things:
                 source = f"{syntax} {thing.type}/{path}"
-                for later, value in enumerate(_values(sheet, thing, path, concept)):
+                for later, value in enumerate(
+                    _values(thing, path, concept, partial(_chosen, sheet, own))
+                ):
                     own_score = score + Declared.LATER_VALUE * bool(later and not concept.choices)
                     yield Candidate(value, own_score, "declared", source)
 
 
-def _values(sheet: Sheet, thing: Thing, path: str, concept: Concept) -> list[str | list[str]]:
+def _values(thing: Thing, path: str, concept: Concept, choose: _Choose) -> list[str | list[str]]:
     """A text with paths in braces gives one value, if each of those has one."""
     if inner := _IN_BRACES.findall(path):
         parts = {it: _texts(concept, list(_at_path(thing, it))) for it in inner}
         return [_IN_BRACES.sub(lambda it: parts[it[1]][0], path)] if all(parts.values()) else []
-    found = list(_at_path(thing, path, sheet))
+    found = list(_at_path(thing, path, choose))
     if concept.kind != "list":
         return list(_texts(concept, found)[:_MOST_VALUES])
     items = [it for value in found for it in _items(value, is_alone=len(found) == 1)]
@@ -132,22 +157,28 @@ def _members(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _at_path(thing: Any, path: str, sheet: Sheet | None = None) -> Iterator[Any]:
-    """With a sheet, only the variant or the offer that its address names is read."""
+def _at_path(thing: Any, path: str, choose: _Choose = list) -> Iterator[Any]:
     step, _, rest = path.partition("/")
     if isinstance(thing, dict):
         keys = [step] if step in thing else [it for it in thing if it.lower() == step.lower()]
         members = list(_members([thing[key] for key in keys]))
-        if sheet and rest and len(members) > 1:
-            members = [it for it in members if _is_chosen(sheet, it)] or members
-        for member in members:
-            yield from _at_path(member, rest, sheet) if rest else [member]
+        for member in choose(members) if rest and len(members) > 1 else members:
+            yield from _at_path(member, rest, choose) if rest else [member]
 
 
-def _is_chosen(sheet: Sheet, variant: Any) -> bool:
-    urls = [*_at_path(variant, "url"), *_at_path(variant, "offers/url")]
-    query = sheet.url.partition("?")[2]
-    return bool(query) and any(isinstance(it, str) and it.endswith(f"?{query}") for it in urls)
+def _chosen(sheet: Sheet, own: Own, variants: list[Any]) -> list[Any]:
+    """Those that the page's address names, or else those at the price that it shows, or all."""
+
+    def given(variant: Any, name: str) -> list[str]:
+        found = (*_at_path(variant, name), *_at_path(variant, f"offers/{name}"))
+        return [it for it in found if isinstance(it, str)]
+
+    query = "?" + sheet.url.partition("?")[2]
+    return (
+        [it for it in variants if any(url.endswith(query) for url in given(it, "url"))]
+        or [it for it in variants if own.shown_price in map(amount_key, given(it, "price"))]
+        or variants
+    )
 
 
 def _plain(text: str) -> str:
@@ -186,13 +217,22 @@ def state_objects(sheet: Sheet) -> list[tuple[str, dict[str, Any]]]:
     probe = max(re.findall(r"[A-Za-z0-9 ]+", sheet.title), key=len, default="").strip()
     probe, found = probe[:_PROBE_CHARS], []
     for script in sheet.root.iter("script") if sheet.title else ():
-        if probe in (script.text or "") and "ld+json" not in script.get("type", ""):
+        text = script.text or ""
+        if probe in text and "ld+json" not in script.get("type", "") and _is_named(text, probe):
             for state in script_states(script):
                 for path, each in islice(_objects(state.name, state.value), _MOST_OBJECTS):
                     name = name_of(each) if not each.keys().isdisjoint(_NAME_KEYS) else ""
                     if name and similarity(name, sheet.title) >= _MIN_STATE_SIMILARITY:
                         found.append((path, each))
     return found
+
+
+def _is_named(script: str, probe: str) -> bool:
+    """Whether the words stand in a name. Reading a script takes far longer than this test."""
+    for found in islice(re.finditer(re.escape(probe), script), _MOST_VALUES):
+        if _NAME_BEFORE.search(script, max(0, found.start() - _MOST_NAME_CHARS), found.start()):
+            return True
+    return not probe
 
 
 def _objects(path: str, value: Any) -> Iterator[tuple[str, dict[str, Any]]]:

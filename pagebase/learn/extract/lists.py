@@ -82,7 +82,7 @@ def _items_after(
     sheet: Sheet, start: int, heading: Element | None, labels: Phrases, others: Phrases
 ) -> Iterator[Element]:
     was_hidden = Zone.HIDDEN in sheet.zone(sheet.parents[start])
-    section = None
+    section, has_items = None, False
     for at in range(start + 1, min(start + _MOST_TEXTS, len(sheet.texts))):
         text, parent = sheet.texts[at], sheet.parents[at]
         line = [parent, *parent.iterancestors()]
@@ -100,11 +100,12 @@ def _items_after(
             return
         if title is not None and row is None:
             is_peer = heading is not None and title.tag <= heading.tag
-            if is_peer and section is not None and not labels.match(words):
+            if is_peer and has_items and not labels.match(words):
                 return
         elif _CONTROLS.isdisjoint(it.tag for it in line[:3]):
             if section is None and (row is not None or at > start + Items.TEXTS_BEFORE_FIRST):
                 section = _section(sheet, start, line, labels)
+            has_items = has_items or row is not None or line[0].tag == "p"
             yield row if row is not None else _block(line)
 
 

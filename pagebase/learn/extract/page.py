@@ -12,7 +12,7 @@ from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.forms import in_form
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.titles import find_title
-from pagebase.learn.extract.weights import Declared, Items, Shown, Subject, Verdict
+from pagebase.learn.extract.weights import Declared, Items, Place, Shown, Subject, Title, Verdict
 from pagebase.learn.extract.words import Phrases, folded, phrases
 from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Concept, Vocabulary
@@ -22,7 +22,8 @@ _WRITINGS = frozenset(("Article", "NewsArticle", "BlogPosting", "DiscussionForum
 _THINGS = frozenset(("Product", "ProductGroup", "Recipe", "JobPosting", "Event"))
 _HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
 _TAUGHT_KINDS = ("text", "title", "id", "number", "date")
-_MOST_LESSON_TEXTS = 250
+_MOST_LESSON_TEXTS = 150
+_MOST_CHANCE_CHARS = 5
 _MOST_ITEMS = 400
 
 
@@ -35,8 +36,51 @@ class _Page:
         self._sheet, self._vocabulary = sheet, vocabulary
         things = declared.things_of(sheet, vocabulary)
         self._title = find_title(sheet, [declared.name_of(thing) for _, thing in things])
-        self._things, self._own = things, declared.own_things(sheet, things)
         self._signs = shown.signs_of(sheet, vocabulary.signs) if vocabulary.signs else []
+        is_lost = not (self._title and self._title.origin == "shown")
+        if self._signs and (is_lost or all(at not in sheet.near_title for at in self._signs)):
+            self._measure_from_sign(is_lost=is_lost)
+        self._prices = {
+            it: list(prices.shown_prices(sheet, it, self._amounts, self._signs))
+            for it in vocabulary.columns
+            if it.kind == "price"
+        }
+        best = max(next(iter(self._prices.values()), []), key=lambda it: it.score, default=None)
+        self._price_score = best.score if best else 0
+        key = amount_key(str(best.value)) if best and best.score >= Verdict.ENOUGH else ""
+        self._own = declared.own_things(sheet, things)._replace(shown_price=key)
+        if not (self._own.is_titled or self._is_borne_out()):
+            self._own = self._own._replace(things=[])
+
+    def _measure_from_sign(self, *, is_lost: bool) -> None:
+        """Where no heading surely names the thing, its values stand near its button."""
+        if is_lost or (self._title and self._title.score < Title.SURE):
+            at = max(0, self._signs[0] - Place.TEXTS_BEFORE_TITLE)
+            self._sheet.set_title(at, self._sheet.title)
+
+    def _is_borne_out(self) -> bool:
+        """Whether a declared thing that has another name than the page is still the page's own."""
+        sheet, own = self._sheet, self._own
+        if not (own.things and self._title and self._title.origin == "shown"):
+            return True
+        for concept in self._vocabulary.columns:
+            is_telling = concept.name in self._vocabulary.telling and not concept.choices
+            for each in declared.declared_values(sheet, own, concept) if is_telling else ():
+                if each.origin == "declared" and not each.source.startswith("OpenGraph"):
+                    key = key_of(concept, each.value)
+                    if concept.kind == "list" or key == own.shown_price or self._shows(each):
+                        return True
+        return False
+
+    def _is_name_shown(self, given: Candidate) -> bool:
+        return self._own.is_titled or self._shows(given)
+
+    def _shows(self, given: Candidate) -> bool:
+        sheet, words = self._sheet, f" {folded(str(given.value))} "
+        return len(words) > _MOST_CHANCE_CHARS and any(
+            words in f" {text} " and sheet.standing(sheet.parents[at]) == 0
+            for at, text in sheet.short_texts
+        )
 
     def evidence(self) -> Evidence:
         sheet, columns = self._sheet, self._vocabulary.columns
@@ -93,7 +137,7 @@ class _Page:
                 seen += shown.id_ending_address(self._sheet)
         if concept.kind in ("price", "list") or concept.choices:
             given = [self._checked(concept, it, seen) for it in given]
-        if concept.kind == "title" and is_declared:
+        if concept.kind == "title" and is_declared and self._is_name_shown(given[0]):
             seen = [it._replace(score=min(it.score, Verdict.ENOUGH)) for it in seen]
         return merged(concept, [*given, *seen])
 
@@ -124,7 +168,7 @@ class _Page:
             case "title":
                 yield from filter(None, [self._title])
             case "price":
-                yield from prices.shown_prices(sheet, concept, self._amounts, self._signs)
+                yield from self._prices[concept]
             case "list":
                 yield from lists.shown_lists(sheet, concept, self._labels(without=concept))
             case "image":
@@ -176,10 +220,12 @@ class _Page:
         tiles = [it for it in near if it in series or sheet.is_in_tile(it.element)]
         if len(tiles) < Subject.MIN_TILES or any(at < tiles[0].at for at in self._signs):
             return False
-        columns = [it for it in self._vocabulary.columns if it.kind in ("price", "id")]
-        places = {sheet.place(it.element) for it in tiles}
-        best = (each for it in columns for each in found[it.name][:1] if each.place not in places)
-        return not any(it.score >= Declared.MIN_CONTRADICTION for it in best)
+        least = {"id": Declared.MIN_CONTRADICTION, "price": Declared.VALUE}
+        return self._price_score < Declared.MIN_CONTRADICTION and not any(
+            found[it.name] and found[it.name][0].score >= least[it.kind]
+            for it in self._vocabulary.columns
+            if it.kind in least
+        )
 
     @cached_property
     def _shown(self) -> dict[str, list[str]]:
@@ -187,9 +233,10 @@ class _Page:
         sheet, texts = self._sheet, dict[str, list[str]]()
         start = max(0, sheet.title_at - _MOST_LESSON_TEXTS // 10)
         for at in range(start, min(len(sheet.texts), start + _MOST_LESSON_TEXTS)):
-            is_own = not sheet.zone(sheet.parents[at])
-            if is_own and len(sheet.texts[at]) <= 2 * Shown.MAX_VALUE_CHARS:
-                texts.setdefault(sheet.place_at(at), [sheet.texts[at]])
+            place = sheet.place_at(at)
+            is_new = place not in texts and len(sheet.texts[at]) <= 2 * Shown.MAX_VALUE_CHARS
+            if is_new and not sheet.zone(sheet.parents[at]):
+                texts[place] = [sheet.texts[at]]
         if any(it.kind == "list" for it in self._vocabulary.columns):
             rows = (it for it in sheet.root.iter("li", "p", "tr") if not sheet.zone(it))
             for row in islice(rows, _MOST_ITEMS):

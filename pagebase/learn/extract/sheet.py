@@ -15,9 +15,11 @@ from lxml import etree
 from pagebase.embedded.addresses import absolute, base_of
 from pagebase.embedded.items import declared_in
 from pagebase.embedded.things import Thing
+from pagebase.learn.extract import asides
 from pagebase.learn.extract.weights import Place, Shown
 from pagebase.learn.extract.words import folded, folded_name, phrases
 from pagebase.learn.page.reading import (
+    HEADINGS,
     Element,
     fold_spaces,
     is_hidden,
@@ -31,14 +33,6 @@ _TEXTS = etree.XPath("/html/body//text()[not(parent::script or parent::style)][n
 _NO_TEXT = frozenset(("noscript", "option", "textarea", "template"))
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-test-id")
 _ASIDE_TAGS = frozenset(("nav", "footer"))
-_ASIDE = phrases((
-    "related*", "recommend*", "recs", "reco", "upsell*", "up sell*", "crosssell*", "cross sell*",
-    "similar*", "sims", "sponsored*", "recently", "viewed", "also", "suggest*", "accessor*",
-    "bestseller*", "together", "carousel", "footer",
-    "minicart", "mini cart", "cart drawer", "header cart", "breadcrumb*", "cookie*",
-    "newsletter", "comment", "comments", "comparison", "announcement", "topbar", "top bar",
-))  # fmt: skip
-_MENU = phrases(("navbar", "nav", "navigation", "megamenu", "menu"))
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup"))
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
 _STRUCK_TAGS = frozenset(("del", "s", "strike"))
@@ -82,6 +76,8 @@ class Sheet:
         self._around_title = {self.parents[at], *self.parents[at].iterancestors()}
         self._zones.clear()
         self._tiles.clear()
+        for name in ("_set_aside", "near_title"):
+            vars(self).pop(name, None)
 
     @cached_property
     def short_texts(self) -> list[tuple[int, str]]:
@@ -144,7 +140,8 @@ class Sheet:
         return [
             (at, " | ".join(map(self.names, self.line(self.parents[at], 2))))
             for at in self.near_title
-            if len(self.texts[at]) <= Shown.MAX_VALUE_CHARS and at != self.title_at
+            if len(self.texts[at]) <= Shown.MAX_VALUE_CHARS
+            and Shown.MIN_NEARNESS <= self.nearness(at) < 1
         ]
 
     def zone(self, element: Element) -> frozenset[str]:
@@ -169,8 +166,21 @@ class Sheet:
         return wrappers
 
     @cached_property
-    def _slides(self) -> set[Element]:
-        return set(slides(self.root)) if box_of(self.root) else set()
+    def _set_aside(self) -> set[Element]:
+        """A carousel's slides, and what stands under a heading such as "You may also like"."""
+        found = set(slides(self.root)) if box_of(self.root) else set()
+        for heading in self.root.iter("h2", "h3", "h4") if self._around_title else ():
+            words = folded("".join(heading.itertext()))
+            if len(words) <= Shown.MAX_VALUE_CHARS / 2 and asides.HEADINGS.search(words):
+                top = next((it for it in self.line(heading, 3) if it.getnext() is not None), None)
+                for each in () if top is None else top.itersiblings("*"):
+                    if each.tag <= heading.tag and each.tag in HEADINGS:
+                        break
+                    found.add(each)
+                    # Beside the page's own parts, only the next element surely belongs to it.
+                    if each.getparent() in self._around_title:
+                        break
+        return found
 
     def _own_zone(self, element: Element) -> set[str]:
         names, classes, zone = self.names(element), element.get("class", ""), set()
@@ -182,9 +192,12 @@ class Sheet:
             zone.add(Zone.HIDDEN)
         if (
             element.tag in _ASIDE_TAGS
-            or _ASIDE.in_name(names)
-            or element in self._slides
-            or (_MENU.in_name(names) and _is_mostly_links(element))
+            or asides.NAMES.in_name(names)
+            or element in self._set_aside
+            or (
+                (element.tag == "header" or asides.MENUS.in_name(names))
+                and _is_mostly_links(element)
+            )
         ):
             zone.add(Zone.ASIDE)
         if (
@@ -208,6 +221,8 @@ class Sheet:
     def _is_tile(self, element: Element) -> bool:
         if element.tag == "a" or not len(element):
             return bool(len(element)) and self._is_card(element)
+        if element.tag == "li":
+            return self._is_card(element)
         first = element.get("class", "").split()[:1]
         twins = [
             it

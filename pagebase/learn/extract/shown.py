@@ -131,7 +131,9 @@ def chosen_phrases(sheet: Sheet, concept: Concept, signs: list[int]) -> Iterator
                 + Place.HIDDEN * (Zone.HIDDEN in sheet.zone(parent))
             )
             text = sheet.texts[at]
-            yield Candidate(text, score, "phrase", f"“{text}” in {described(parent)}")
+            yield Candidate(
+                text, score, "sign" if at in signs else "phrase", f"“{text}” in {described(parent)}"
+            )
 
 
 def signs_of(sheet: Sheet, signs: tuple[str, ...]) -> list[int]:
@@ -147,8 +149,8 @@ def signs_of(sheet: Sheet, signs: tuple[str, ...]) -> list[int]:
         if control.get("type") == "hidden":
             continue
         given = " ".join(control.get(name, "") for name in ("value", "name", "id", "class", "alt"))
-        if wanted.search(folded_name(given)) and sheet.standing(control) >= Place.HIDDEN:
-            return [sheet.title_at]
+        if wanted.in_name(folded_name(given)) and sheet.standing(control) >= Place.HIDDEN:
+            return [sheet.title_at] if sheet.texts else []
     return found
 
 
@@ -200,13 +202,15 @@ def pictures(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
     for image in islice(sheet.root.iter("img"), _MOST_PICTURES):
         box, width = box_of(image), image.get("width", "")
         size = box.width if box and box.width else int(width) if width.isdecimal() else None
-        if (size is not None and size < Picture.SMALL_PIXELS) or sheet.is_in_tile(image):
+        if size is not None and size < Picture.SMALL_PIXELS:
             continue
         likeness = similarity(image.get("alt", ""), sheet.title)
         is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(image, 4))
         address = (likeness or is_named) and picture_address(image, sheet.base)
-        if address and not _NO_PICTURE.search(address):
+        if address and not (_NO_PICTURE.search(address) or sheet.is_in_tile(image)):
             score = Picture.LIKE_TITLE * likeness + Picture.NAMED * is_named
-            score += Picture.NEAR_TITLE * is_first
-            is_first = is_first and score < Picture.LIKE_TITLE
+            score += Picture.FIRST * is_first
             yield Candidate(address, score, "shown", f"the picture {described(image)}")
+            if score >= Picture.SURE:
+                return
+            is_first = is_first and score < Picture.LIKE_TITLE

@@ -43,7 +43,8 @@ class Site:
                 values[concept.name] = own[0]
         self._settle_currency(page, values)
         telling = [values[name] for name in vocabulary.telling if name in values]
-        telling = [it for it in telling if it.origin != "address"]
+        # A sign has been counted, and any page may have a number in its address.
+        telling = [it for it in telling if it.origin not in ("address", "sign")]
         is_taught = any(_TAUGHT in it.source for it in telling)
         points = page.points + len(telling) + Subject.TAUGHT * is_taught
         return values if values and points >= vocabulary.enough else None

@@ -27,6 +27,9 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
     site |= {sheet.host.partition(".")[0], sheet.host.replace(".", "")}
     best: tuple[float, int, str, Element] | None = None
     for at, element in _headings(sheet, [*titles, *declared_names]):
+        # Other headings than the main one count only if they are like a title.
+        if element.tag == "h2" and not any(similarity(sheet.texts[at], it) for it in titles):
+            continue
         text = visible_text(element)
         if not 1 < len(text) <= _MOST_CHARS:
             continue
@@ -64,10 +67,13 @@ def _headings(sheet: Sheet, titles: list[str]) -> Iterator[tuple[int, Element]]:
     """Main headings, and the elements whose text is a good part of a title."""
     within = {it: heading for heading in sheet.root.iter("h1", "h2") for it in heading.iter("*")}
     lowered, seen = [title.lower() for title in titles[:5]], set()
+    least, most = min(map(len, lowered), default=0) // 3, max(map(len, lowered), default=0)
     for at, (text, parent) in enumerate(zip(sheet.texts, sheet.parents, strict=True)):
         element = within.get(parent)
-        if element is None and any(
-            3 * len(text) > len(it) and text.lower() in it for it in lowered
+        if (
+            element is None
+            and least < len(text) <= most
+            and any(3 * len(text) > len(it) and text.lower() in it for it in lowered)
         ):
             element = parent
         if element is not None and element not in seen:

@@ -21,7 +21,7 @@ class Subject:
     TAUGHT = 1
     LISTING = -3
     OTHER_GENRE = -1
-    HOME_PAGE = -1
+    HOME_PAGE = -2
     MIN_SIMILARITY = 0.55
     MIN_TILES = 4
     TILES_WITHIN = 150
@@ -53,7 +53,7 @@ class Place:
     TEXTS_AFTER_TITLE = 40
     TEXTS_BEFORE_TITLE = 10
     """At these distances, half of `NEAR_TITLE` is left."""
-    REACH = 400
+    REACH = 280
     """Texts further from the title count only if they have a label."""
 
 
@@ -64,6 +64,8 @@ class Shown:
     PATTERN = 1.6
     PHRASE = 2.2
     AVOIDED_NAME = -2.0
+    MIN_NEARNESS = 0.2
+    """Further from the title, an element's name is not enough."""
     ON_BUTTON = 2.2
     MAX_LABEL_CHARS = 40
     MAX_VALUE_CHARS = 100
@@ -80,6 +82,7 @@ class Title:
     LARGE = 1.0
     LARGE_PIXELS = 22
     DOCUMENT_TITLE = 3.0
+    SURE = 5.0
 
 
 class Price:
@@ -124,7 +127,8 @@ class Items:
 
 
 class Picture:
-    NEAR_TITLE = 1.5
+    FIRST = 1.5
     NAMED = 1.2
     LIKE_TITLE = 2.5
+    SURE = 4.0
     SMALL_PIXELS = 120

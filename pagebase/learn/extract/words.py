@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -42,14 +43,24 @@ class Phrases:
         forms = {folded_name(it) + "*" * it.endswith("*") for it in phrases if folded(it)}
         forms |= {form.replace(" ", "") for form in forms}
         ordered = sorted(forms, key=lambda form: (-len(form), form))
-        spaced, unspaced = (
-            "|".join(it.replace("*", r"\w*") for it in ordered if _is_unspaced(it) is wanted)
-            or "(?!)"
-            for wanted in (False, True)
-        )
-        pattern = re.compile(rf"\b(?:{spaced})\b|{unspaced}")
-        self.search, self.match, self.fullmatch = pattern.search, pattern.match, pattern.fullmatch
-        self.in_name = lru_cache(20_000)(lambda name: bool(pattern.search(name)))
+        self._any, self._ascii = _pattern(ordered), _pattern(filter(str.isascii, ordered))
+        self.match, self.fullmatch = self._any.match, self._any.fullmatch
+        self.in_name = lru_cache(20_000)(lambda name: bool(self.search(name)))
+
+    def search(self, words: str) -> re.Match[str] | None:
+        return (self._ascii if words.isascii() else self._any).search(words)
+
+
+def _pattern(forms: Iterable[str]) -> re.Pattern[str]:
+    """Grouped by their first letters, so that few are tried at each word."""
+    spaced, unspaced = defaultdict(list), []
+    for form in (it.replace("*", r"\w*") for it in forms):
+        if _HAS_UNSPACED.search(form):
+            unspaced.append(form)
+        else:
+            spaced[form[0]].append(form[1:])
+    words = "|".join(f"{first}(?:{'|'.join(rests)})" for first, rests in spaced.items())
+    return re.compile("|".join([rf"\b(?:{words or '(?!)'})\b", *unspaced]))
 
 
 @cache
@@ -61,7 +72,3 @@ def naming(labels: tuple[str, ...]) -> Phrases:
 @cache
 def phrases(texts: tuple[str, ...]) -> Phrases:
     return Phrases(texts)
-
-
-def _is_unspaced(text: str) -> bool:
-    return bool(_HAS_UNSPACED.search(text))

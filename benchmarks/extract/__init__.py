@@ -1,0 +1,1 @@
+"""The accuracy and speed of `extract` on labelled pages."""

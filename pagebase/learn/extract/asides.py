@@ -1,0 +1,25 @@
+"""The names and headings that sites give to what is not a page's own content."""
+
+from pagebase.learn.extract.words import phrases
+
+NAMES = phrases((
+    "related*", "recommend*", "recs", "reco", "upsell*", "up sell*", "crosssell*", "cross sell*",
+    "similar*", "sims", "sponsored*", "recently", "viewed", "also", "suggest*", "accessor*",
+    "bestseller*", "together", "carousel", "footer", "minicart", "mini cart", "cart drawer",
+    "header cart", "breadcrumb*", "cookie*", "newsletter", "comment", "comments", "comparison",
+    "announcement", "topbar", "top bar",
+))  # fmt: skip
+MENUS = phrases(("navbar", "nav", "navigation", "megamenu", "menu"))
+"""These count only where most of the texts are links."""
+HEADINGS = phrases((
+    "you may also", "you might also", "you may like", "you might like", "you'll also",
+    "also bought",
+    "also viewed", "also like", "related", "similar", "recommended for", "recommended products",
+    "we recommend", "recommendations", "recently viewed", "bought together", "more from",
+    "more like this", "complete the look", "goes well with", "pairs well with", "best sellers",
+    "bestsellers", "ähnliche", "kauften auch", "auch gefallen", "auch interessieren", "dazu passt",
+    "zuletzt angesehen", "similaires", "aimerez aussi", "également acheté", "produits associés",
+    "relacionados", "similares", "también te puede", "correlati", "simili", "potrebbe piacerti",
+    "gerelateerde", "vergelijkbare", "podobne", "похожие", "рекомендуем", "также покупают",
+    "с этим товаром", "相关", "相關", "猜你喜欢", "関連", "おすすめ商品",
+))  # fmt: skip
