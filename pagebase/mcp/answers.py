@@ -73,7 +73,9 @@ def paged(head: Mapping[str, Any], rows: list[Any], total: int, offset: int) -> 
         if fitting is not row:
             shortened_rows.append(number)
     end = offset + len(shown)
-    answer = {**head, "total": total, "next": {"offset": end} if shown and end < total else None}
+    may_come_in_pieces = len(shown) == 1 and _size(head) + _size(shown) > MOST_BYTES // 2
+    following = {"offset": end, "start": 0} if may_come_in_pieces else {"offset": end}
+    answer = {**head, "total": total, "next": following if shown and end < total else None}
     if shortened_rows:
         answer |= {"shortened": shortened_rows, "note": _HOW_TO_READ_SHORTENED}
     return answer | {"rows": shown}

@@ -32,5 +32,5 @@ def misfit(error: ValidationError, tool: type[Tool]) -> UsageError:
     faults = (
         f"{'.'.join(map(str, it['loc']))}: {it['msg']}" for it in error.errors()[:_MOST_FAULTS]
     )
-    names = ", ".join(field.alias or name for name, field in tool.model_fields.items())
+    names = ", ".join(tool.argument_names())
     return UsageError(f"{'. '.join(faults)}; use the arguments {names}")

@@ -1,6 +1,7 @@
 """A page's tree, trimmed to what one needs to write a path: a line for each element."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from itertools import groupby
@@ -17,17 +18,18 @@ _NOISE_ATTRIBUTES = re.compile(r"style|on[a-z]+|srcset|sizes|tabindex|loading|de
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "name", "property")
 
 
-def outline(node: Node, is_html: bool) -> str:
+def outline(node: Node, *, is_html: bool, shows_all_siblings: bool) -> str:
     if node.kind not in ("document", "element"):
         return f"{node.xml}\n"
     # A constructed document may have any number of roots.
-    lines = _Outline(is_html).content(fromstring(f"<_>{node.content}</_>"), 0)
+    lines = _Outline(is_html, shows_all_siblings).content(fromstring(f"<_>{node.content}</_>"), 0)
     return "".join(f"{line}\n" for line in lines)
 
 
 class _Outline:
-    def __init__(self, is_html: bool) -> None:
+    def __init__(self, is_html: bool, shows_all_siblings: bool) -> None:
         self._is_html = is_html
+        self._longest_whole_run = math.inf if shows_all_siblings else _SHOWN_OF_A_RUN + 1
 
     def content(self, parent: Element, depth: int) -> Iterator[str]:
         """Of a run of siblings that look alike, it gives the first few."""
@@ -37,7 +39,7 @@ class _Outline:
         parts = [it for it in parent if not depth or not self._is_noise(it) or _quoted(it.tail)]
         for _, alike in groupby(parts, _shape):
             run = list(alike)
-            shown = run if len(run) <= _SHOWN_OF_A_RUN + 1 else run[:_SHOWN_OF_A_RUN]
+            shown = run if len(run) <= self._longest_whole_run else run[:_SHOWN_OF_A_RUN]
             for child in shown:
                 if not depth or not self._is_noise(child):
                     yield from self._element(child, depth)

@@ -41,9 +41,9 @@ _PAGES_ARE_DATA = (
 _INSTRUCTIONS = f"""\
 This is a database of stored web pages, which XPath and XQuery read all at once.
 
-Start with `describe`. Find pages with `search`, and look at one with `read_page`. To get data from \
-many pages, write one rule instead of reading each: try `extract`, `records` or `learn`, or read \
-`guide` and write a `query`.
+Start with `describe`. Find pages with `search`, and look at one with `read_page`. To get data \
+from many pages, write one rule instead of reading each: try `extract`, `records` or `learn`, or \
+read `guide` and write a `query`.
 
 An answer has at most {MOST_BYTES:,} bytes. If its `next` is not null, repeat the call with those \
 arguments for more. {_PAGES_ARE_DATA}"""
@@ -150,6 +150,7 @@ def _listed(name: str, tool: type[Tool]) -> types.Tool:
     for part in (schema, *schema["properties"].values()):
         part.pop("title", None)
     del schema["description"]
+    schema["properties"] = {it: schema["properties"][it] for it in tool.argument_names()}
     paragraphs = [" ".join(it.split()) for it in inspect.cleandoc(tool.__doc__ or "").split("\n\n")]
     return types.Tool(
         name=name,

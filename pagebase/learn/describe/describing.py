@@ -83,17 +83,9 @@ def _kind(
 ) -> Kind:
     versions = found.pop("versions")
     found["lists"] = [
-        {
-            "records": each["records"],
-            "sample": each["sample"],
-            "command": commands.records(found["example"], each["region"]),
-        }
-        for each in found["lists"]
+        it | {"command": commands.records(found["example"], it["region"])} for it in found["lists"]
     ]
-    found["tables"] = [
-        {"rows": it["rows"], "columns": it["columns"], "command": commands.query(it["query"])}
-        for it in found["tables"]
-    ]
+    found["tables"] = [it | {"command": commands.query(it["query"])} for it in found["tables"]]
     return Kind(
         number=number,
         pages=len(versions),

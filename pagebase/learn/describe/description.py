@@ -27,9 +27,9 @@ class Kind:
     example: str
     title: str
     lists: list[dict[str, Any]]
-    """Each with its number of `records`, a `sample`, and the `command` that writes its query."""
+    """Each with its number of `records`, a `sample`, and the `region` and `command` that read it."""
     tables: list[dict[str, Any]]
-    """Each with its number of `rows`, its `columns`, and the `command` that extracts it."""
+    """Each with its number of `rows`, its `columns`, and the `query` and `command` for it."""
     declared: list[str]
     """The types of the things that `pb:data` gives."""
     state: list[str]

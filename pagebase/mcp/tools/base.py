@@ -50,6 +50,12 @@ class Tool(BaseModel):
     is_load: ClassVar[bool] = False
     """It fetches pages, and has no time limit."""
 
+    @classmethod
+    def argument_names(cls) -> list[str]:
+        """With `start` last, although it is inherited."""
+        names = (field.alias or name for name, field in cls.model_fields.items())
+        return sorted(names, key="start".__eq__)
+
     def answer(self, database: BaseDatabase, progress: Progress) -> Answer:
         raise NotImplementedError
 

@@ -10,6 +10,7 @@ from pagebase.mcp.tools.base import (
     FROM_JSON,
     ONE_OR_MANY,
     Answer,
+    AsOf,
     Collection,
     Limit,
     Offset,
@@ -19,6 +20,25 @@ from pagebase.mcp.tools.base import (
 
 _MOST_SUGGESTIONS = 5
 _MOST_REGIONS = 8
+
+
+class Extract(ReadingTool):
+    """Gives a row for each page that is about one product, recipe, job or event, on any site and
+    with no examples. A product has name, price, currency, availability, sku, gtin, brand and image.
+    For a page that lists several things, use `records`.
+
+    To filter or sum the rows, or to save them as a view, query pb:extract('products')."""
+
+    vocabulary: str = Field(description="products, recipes, jobs or events.")
+    explain: bool = Field(False, description="Give a row for each value, with where it came from.")
+    collection: Collection = None
+    as_of: AsOf = None
+    offset: Offset = 0
+    limit: Limit = 20
+
+    def answer(self, database: BaseDatabase, progress: Progress) -> Answer:
+        keywords = self.model_dump(include={"vocabulary", "explain", "collection", "as_of"})
+        return with_rows({}, database.extract(**keywords), self.offset, self.limit)
 
 
 class Learn(ReadingTool):
