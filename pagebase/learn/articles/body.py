@@ -71,6 +71,7 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
     if page.genre == "article":
         # "Read also" links between the paragraphs.
         wanted &= ~(layout.has(Trait.OWN_LINK) & ~layout.has(Trait.STRUCTURED | Trait.HEADING))
+        wanted = _without_extras(layout, wanted)
     body = _trimmed(layout, np.flatnonzero(wanted))
     if page.genre == "thread":
         body = _without_quotations(page, body)
@@ -106,7 +107,6 @@ def _boilerplate(layout: _Layout) -> Mask:
     chosen_prose = layout.in_regions(size * layout.prose * layout.chosen)
     least = np.maximum(Length.UNDER_WAY, Body.MIN_CHOSEN_PROSE * layout.in_regions(size))
     wraps_some = is_doubtful & (chosen_prose >= least)
-    wraps |= layout.holding(layout.lead) & is_doubtful
     # But none begins when the article is under way, and comments follow even a short one.
     plain = size * layout.prose * ~layout.lines_of(marked & ~wraps)
     plain[: layout.headline or 0] = 0
@@ -142,7 +142,12 @@ def _teasers(layout: _Layout, removed: Mask) -> Mask:
     in_row = alike >= least
     teasers = layout.lines_of(is_teaser & in_row)
     has_other_text = layout.size[layout.prose & ~removed & ~teasers].sum() >= Length.PROSE
-    return np.asarray(teasers & has_other_text)
+    # The entries of a ranking look like teasers, but little else is on its page.
+    sure = layout.size * layout.prose * layout.chosen * ~removed
+    is_ranking = layout.genre == "article" and sure[~teasers].sum() < min(
+        Length.SHORT_BODY, Teaser.MAX_INTRODUCTION * sure[teasers].sum()
+    )
+    return np.asarray(teasers & has_other_text & ~np.bool_(is_ranking))
 
 
 def _comments(layout: _Layout, removed: Mask) -> Mask:
@@ -225,6 +230,18 @@ def _holds_text_whole(layout: _Layout, removed: Mask) -> Mask:
     return np.asarray(
         (layout.stop - layout.start > 1) & ~is_before[layout.start] & ~is_at[layout.stop]
     )
+
+
+def _without_extras(layout: _Layout, wanted: Mask) -> Mask:
+    """What publishers set between and around an article's paragraphs."""
+    wanted = wanted & ~layout.has(Trait.POINTER)
+    captions = wanted & layout.has(Trait.CAPTION)
+    if layout.size[captions].sum() <= Body.MAX_CAPTIONS * layout.size[wanted].sum():
+        wanted &= ~captions
+    agreed = wanted & layout.chosen
+    if layout.size[agreed].sum() > Body.MIN_AGREED * layout.size[wanted].sum():
+        wanted[np.flatnonzero(agreed)[-1] + 1 :] = False
+    return wanted
 
 
 def _trimmed(layout: _Layout, lines: Numbers) -> list[int]:

@@ -52,6 +52,9 @@ class Trait(IntFlag):
     """The heading of the readers' comments."""
     PAGER = 1024
     """Such as "Page 1 of 3"."""
+    CAPTION = 2048
+    POINTER = 4096
+    """A link with a label such as "Read also:"."""
 
 
 @dataclass

@@ -30,7 +30,7 @@ class Metadata:
         """How many different articles the page declares."""
         types = [name for thing in things for name in thing.types]
         self.types = " ".join([*types, *root.xpath("//@itemtype")])
-        self.canonical = canonical_of(root)
+        self.canonical: str = root.xpath("string(//link[@rel = 'canonical']/@href)")
 
     def metas(self, names: str) -> list[str]:
         """The values of the meta elements with these names, in the order of the names."""
@@ -46,10 +46,6 @@ class Metadata:
 
     def of_page(self, key: str) -> list[str]:
         return _property(self._pages, key)
-
-
-def canonical_of(root: Element) -> str:
-    return str(root.xpath("string(//link[@rel = 'canonical']/@href)"))
 
 
 def _of_type(pattern: re.Pattern[str], things: list[Thing]) -> list[Thing]:

@@ -110,6 +110,12 @@ def unnumbered(key: str) -> str:
     return _stem(_NAMED_NUMBER.sub("", key, count=1))
 
 
+def is_variant(link: str, url: str) -> bool:
+    """Whether a link is the URL with other numbers, or with more at its end."""
+    longer, own = (re.sub("[0-9]+", "", _stem(page_key(it))) for it in (link, url))
+    return longer.startswith(own)
+
+
 def without_page_number(title: str) -> str:
     return _NUMBER_IN_TITLE.sub("", title).strip(" :|–—-") or title
 

@@ -10,7 +10,12 @@ _NOTICE = re.compile(
         |(?:story|article)\ continues\ below.*|loading|share(?:\ this\ \w+)?)\W*$
     | ^(?:copyright\ ?)?©\ ?[0-9]{4} | all\ rights\ reserved\W*$
     | ^(?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b | ^by\ (?:signing\ up|subscribing)\b
-    | \bto\ your\ inbox\b
+    | \b(?:to|in)\ your\ inbox\b | ^like(?:\ this:|\ loading\W*)$
+    | ^\W*(?:follow|like)\ (?:\S+\ ){1,4}on\ (?:twitter|facebook|instagram|x|google\ news)\b
+    | ^\W*(?:please\ )?(?:enable|activate|turn\ on)\ javascript\b
+    | ^\W*(?:your|this)\ browser\ does\ not\ support\b | ^this\ site\ uses\ (?:akismet|cookies)\b
+    | ^\W*(?:click|tap)\ here\ to\ (?:subscribe|sign\ up|get\ the|download\ the\ app|join|follow)\b
+    | ^\W*(?:publicité|pubblicità|werbung|advertentie|reklama?|реклама|iklan)\W*$
     | ^\W*(?:免责|特别|版权|免責|版權)[声聲]明\W | ^\W*声明[:：] | ^\W*[上下]一[篇页条章]\W
     | [转轉][载載][请請]注明 | 未经.{0,20}(?:不得|禁止|严禁)转载 | 版[权權]所有\W*$ | 仅提供信息存储
     | ^.{0,12}(?:扫描|扫码|长按|扫一扫).{0,12}(?:二维码|关注|下载|分享|手机) | ^\W*分享到
@@ -34,6 +39,19 @@ _CLOSING = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_POINTER = re.compile(
+    r"""
+    \W*(?:
+        (?:read|see|watch)\ (?:also|more|next) | also\ (?:read|see|watch) | read | more
+        | related(?:\ \w+)? | recommended(?:\ \w+)? | don.t\ miss | you\ (?:may|might)\ also\ like
+        | (?:à\ )?(?:lire|voir)\ (?:aussi|également) | lesen\ sie\ auch | mehr\ zum\ thema
+        | auch\ interessant | (?:lea|lee|leia|veja|ver)\ (?:también|também|mais|más)
+        | te\ puede\ interesar | leggi\ anche | lees\ ook | (?:czytaj|zobacz)\ (?:też|także)
+        | baca\ juga | читайте\ (?:также|також) | tags | filed\ under
+    )\ ?[:|>»–—]
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _DISCUSSION = re.compile(
     r"""
     \W*(?:
@@ -49,6 +67,10 @@ _DISCUSSION = re.compile(
 
 def is_notice(text: str) -> bool:
     return len(text) <= Length.NOTICE and bool(_NOTICE.search(text))
+
+
+def points_elsewhere(text: str) -> bool:
+    return len(text) <= Length.NOTICE and bool(_POINTER.match(text))
 
 
 def opens_discussion(text: str) -> bool:

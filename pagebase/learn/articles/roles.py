@@ -22,7 +22,7 @@ _BOILERPLATE_WORDS |= _words(
     share shares sharing qrcode reactions subscribe subscription newsletter signup login popup
     cookies consent advert advertisement outbrain taboola recommended recommendation
     recommendations recirc recirculation byline bylines dateline bio vcard timestamp
-    signature feedback
+    signature feedback sharedaddy pullquote
     """
 )
 _DOUBTFUL_WORDS = navigation.LAYOUT_WORDS | navigation.PROMOTION_WORDS

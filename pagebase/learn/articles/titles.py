@@ -2,25 +2,24 @@
 
 import re
 
-from pagebase.learn.articles.extract import size_of, text_key
+from pagebase.learn.articles.extract import Extract, Role, size_of, text_key
 from pagebase.learn.articles.lines import Line
 from pagebase.learn.articles.metadata import Metadata
 from pagebase.learn.articles.weights import Length, Title
-from pagebase.learn.page.reading import HEADINGS, Element, fold_spaces
+from pagebase.learn.page.reading import HEADINGS, fold_spaces
+from pagebase.urls import site_in
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—•·»>/]|::)\s+|\s*[|｜]\s*|(?<=[^\x00-\x7f])(?:-+|_)(?![0-9])")
 _PERMALINK_MARKS = " ¶#§🔗"
 
 
 def find_title(
-    root: Element, metadata: Metadata, lines: list[Line], in_boilerplate: list[bool]
+    page: Extract, metadata: Metadata, lines: list[Line]
 ) -> tuple[str | None, int | None]:
     """A line that agrees with what the page declares; failing that, the declared title itself."""
-    titles = [
-        *metadata.of_work("headline"),
-        *metadata.metas("og:title twitter:title articletitle"),
-        fold_spaces(root.xpath("string(/html/*/title)")),
-    ]
+    stated = metadata.of_work("headline") + metadata.metas("og:title twitter:title articletitle")
+    titles = [*stated, page.declared_title]
+    in_boilerplate = page.within(Role.BOILERPLATE, Role.COMMENTS)
     sites = metadata.site_names()
     titles = [title[: Length.TITLE] for title in titles if text_key(title) not in {"", *sites}]
     wholes = {text_key(title) for title in titles}
@@ -42,11 +41,25 @@ def find_title(
     scores = list(map(score, range(len(lines))))
     if scores and max(scores) >= Title.MIN_SCORE:
         best = _past_masthead(lines, scores.index(max(scores)), wholes)
-        return fold_spaces(lines[best].text).rstrip(_PERMALINK_MARKS), best
+        shown = fold_spaces(lines[best].text).rstrip(_PERMALINK_MARKS)
+        if stated and titles and _is_slogan(shown, titles, page):
+            own = _without_site(titles[0], sites)
+            if text_key(own) not in "home " + text_key(site_in(page.canonical) or ""):
+                return own, best
+        return shown, best
     if titles:
         return _without_site(titles[0], sites), None
     first = next((at for at, line in enumerate(lines) if line.holder.tag == "h1"), None)
     return (None, None) if first is None else (lines[first].text, first)
+
+
+def _is_slogan(heading: str, titles: list[str], page: Extract) -> bool:
+    """Or a template's heading, such as "Blog". An article's headline may be worded freely."""
+    if size_of(heading) > len(heading):
+        return False  # Such scripts do not part their words.
+    words, declared = (re.findall(r"\w+", it.casefold()) for it in (heading, " ".join(titles)))
+    shared = sum(word in declared for word in words)
+    return not shared or (page.genre != "article" and shared < Title.MIN_SHARED * len(words))
 
 
 def _past_masthead(lines: list[Line], best: int, wholes: set[str]) -> int:

@@ -24,6 +24,8 @@ class Length:
     QUOTE = 24  # In characters: two texts are the same if they share so much of an end.
     DATE_LABEL = 20  # In characters: a shorter line may label the date on the next.
     NOTICE = 300  # In characters: no notice or closing phrase is longer.
+    CAPTION = 400  # A longer text is no caption, unless it is in `figcaption`.
+    GALLERY_LINES = 200  # In lines: no gallery has more.
     NAME = 60  # In characters: no author's name is longer.
     PER_IDEOGRAPH = 2.5  # An ideograph counts as so many letters.
 
@@ -42,6 +44,8 @@ class Body:
     MIN_SCORE = 0.85  # The share that any other tighter element needs.
     LATE_CLOSING = 0.8  # Past this share of the body, a closing phrase ends it.
     DECLARED_RATIO = 4  # A declared text so many times as long replaces a nearly empty body.
+    MAX_CAPTIONS = 0.5  # Captions with a greater share of the body are its text.
+    MIN_AGREED = 0.6  # If trafilatura chose this share, the body ends where its text does.
     LINK_DENSITY = 0.7  # A line is a link if a greater share of it is linked.
     PAGE_WRAPPER = 0.5  # An element with this share of a page's text wraps the page.
 
@@ -54,6 +58,7 @@ class Teaser:
     MAX_LINES = 12  # And at most so many.
     MIN_IN_ROW = 3  # There are at least so many.
     MIN_SHARE = 0.7  # They are at least this share of their look-alikes.
+    MAX_INTRODUCTION = 0.25  # With less other text, as a share of theirs, they are the article.
     MAX_GAP = 6  # On an index, prose no more lines below a link may be that article's.
 
 
@@ -119,6 +124,7 @@ class Title:
     IN_BOILERPLATE = 0.3  # Penalty: it is in boilerplate or comments.
     LINK = 0.3  # Penalty: it is a link.
     MIN_SCORE = 0.55  # Below this, the declared title is taken.
+    MIN_SHARED = 0.5  # Outside articles, a heading with fewer of its words declared is a slogan.
     MUCH_LONGER = 2.5  # A later part of a declared title wins if it is so many times the first.
 
 
