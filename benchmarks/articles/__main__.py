@@ -52,8 +52,13 @@ def main() -> None:
 
     wcxb, magic = run("wcxb"), run("magic")
     chinese = [it for it in magic if it.gold.is_chinese]
-    print_bodies({"wcxb": wcxb, "magic": magic, "magic, Chinese": chinese})
-    print_fields(wcxb)
+    kinds = {
+        "wcxb, articles": [it for it in wcxb if it.gold.is_article],
+        "wcxb, other pages": [it for it in wcxb if not it.gold.is_article],
+    }
+    print_bodies({**kinds, "magic": magic, "magic, Chinese": chinese})
+    for name, outcomes in kinds.items():
+        print_fields(name, outcomes)
     print_speed(len(wcxb) + len(magic), microseconds)
 
     sites = {}
@@ -96,7 +101,7 @@ def race(pages: list[Labelled], microseconds: Counter[str]) -> list[Outcome]:
 def _own_url(page: Labelled, number: int) -> str:
     """A few pages of the sets share a URL, or have none."""
     url = page.url.partition("#")[0] or f"https://{page.file.stem}.example/"
-    return f"{url}{'&' if '?' in url else '?'}page-number={number}"
+    return f"{url}{'&' if '?' in url else '?'}sample={number}"
 
 
 def _alone(database: Database) -> dict[int, Row]:
@@ -124,7 +129,7 @@ def print_bodies(sets: dict[str, list[Outcome]]) -> None:
     print(table(["Body F1", "Sites", "Pages", "pagebase", "trafilatura"], rows), end="\n\n")
 
 
-def print_fields(outcomes: list[Outcome]) -> None:
+def print_fields(name: str, outcomes: list[Outcome]) -> None:
     """The share that is right of the pages with a label, and how many without one get a value."""
     rows = []
     for field in FIELDS:
@@ -143,7 +148,7 @@ def print_fields(outcomes: list[Outcome]) -> None:
                 cells += [f"{right / (len(labelled) or 1):.3f}", str(extra)]
             rows.append(cells)
     sides = ["pagebase", "unlabelled, given", "trafilatura", "unlabelled, given"]
-    print(table(["wcxb", "Sites", "Labelled", *sides], rows), end="\n\n")
+    print(table([name, "Sites", "Labelled", *sides], rows), end="\n\n")
 
 
 def print_speed(pages: int, microseconds: Counter[str]) -> None:

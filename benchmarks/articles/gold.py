@@ -21,6 +21,7 @@ class Labelled(NamedTuple):
     date: str = ""
     author: str = ""
     is_chinese: bool = False
+    is_article: bool = True
 
     @property
     def host(self) -> str:
@@ -39,6 +40,7 @@ def read_set(folder: Path) -> list[Labelled]:
             folder / "pages" / name,
             **{key: labels.get(key, "") for key in ("url", "body", "title", "date", "author")},
             is_chinese=labels.get("chinese", False),
+            is_article=labels.get("type", "article") == "article",
         )
         for name, labels in sorted(gold.items())
     ]

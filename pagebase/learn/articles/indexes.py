@@ -32,7 +32,7 @@ def is_index(page: Extract, lines: list[Line], url: str, declared_articles: int)
     stories = [
         (start, stop)
         for start, stop, role, _ in page.regions
-        if role == Role.STORY and any(start <= at < stop for at in body)
+        if role == Role.STORY and start <= body[-1] and stop > body[0]
     ]
     if stories and max(start for start, _ in stories) >= min(stop for _, stop in stories):
         return True

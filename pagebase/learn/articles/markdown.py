@@ -13,6 +13,7 @@ from pagebase.learn.articles.roles import role_of
 from pagebase.learn.page.markdown import element_markdown
 from pagebase.learn.page.reading import Element
 from pagebase.store.catalog.layouts import Layout
+from pagebase.urls import is_web_url
 
 _NEEDS_ITS_PARENT = ("li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "code")
 _PLAIN_BUT_DROPPED = ("noscript", "dialog")
@@ -24,7 +25,9 @@ def body_markdown(
 ) -> str:
     """`page` is the extract of this XML and layout, so its lines are the same."""
     root, _, segments = read_lines(xml, layout)
-    base = base_of(root, url if url.startswith("http") else page.canonical or url)
+    base = base_of(
+        root, page.canonical if is_web_url(page.canonical) and not is_web_url(url) else url
+    )
     if body[-1] < len(segments.lines):
         top = _cut_down([segments.lines[at] for at in body])
     else:
@@ -49,10 +52,8 @@ def _cut_down(lines: list[Line]) -> Element:
         if _illustrates(picture, kept):
             _keep(picture, kept)
     for element in elements:
-        if (element, False) not in slots:
-            element.text = None
-        if (element, True) not in slots:
-            element.tail = None
+        element.text = _spaced(element.text) if (element, False) in slots else None
+        element.tail = _spaced(element.tail) if (element, True) in slots else None
     for element in elements:
         if element in kept:
             _show(element)
@@ -62,6 +63,11 @@ def _cut_down(lines: list[Line]) -> Element:
     return top
 
 
+def _spaced(text: str | None) -> str | None:
+    """Editors scatter no-break spaces, which Markdown could only write as entities."""
+    return text and text.replace("\xa0", " ")
+
+
 def _keep(element: Element | None, kept: set[Element]) -> None:
     while element is not None and element not in kept:
         kept.add(element)
@@ -69,8 +75,8 @@ def _keep(element: Element | None, kept: set[Element]) -> None:
 
 
 def _around(holders: list[Element]) -> Element:
-    first, last = ([it, *it.iterancestors()] for it in (holders[0], holders[-1]))
-    shared = set(last).intersection(*([it, *it.iterancestors()] for it in set(holders)))
+    first = [holders[0], *holders[0].iterancestors()]
+    shared = set(first).intersection(*([it, *it.iterancestors()] for it in set(holders)))
     return next(it for it in first if it in shared and it.tag not in _NEEDS_ITS_PARENT)
 
 
@@ -79,9 +85,10 @@ def _illustrates(picture: Element, kept: set[Element]) -> bool:
     wrappers = list(takewhile(lambda it: it not in kept, picture.iterancestors()))
     if any(role_of(it) in (Role.BOILERPLATE, Role.DOUBTFUL, Role.COMMENTS) for it in wrappers):
         return False
-    return not any(it.xpath("boolean(.//a[normalize-space()])") for it in wrappers[-1:]) or any(
-        it.tag == "figure" for it in wrappers
+    has_link = any(
+        it.xpath("boolean(descendant-or-self::a[normalize-space()])") for it in wrappers[-1:]
     )
+    return not has_link or any(it.tag == "figure" for it in wrappers)
 
 
 def _show(element: Element) -> None:

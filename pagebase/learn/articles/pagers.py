@@ -91,7 +91,8 @@ def later_page_links(root: Element, url: str, canonical: str) -> list[PageLink]:
             if steps is None and (says_next or numerals.get(link) == current + 1):
                 steps = 1
             is_offered = says_next or link in numerals or is_numbered
-            if steps and steps > 0 and is_offered and "comment" not in target[len(home) - 5 :]:
+            is_of_comments = target.count("comment") > home.count("comment")
+            if steps and steps > 0 and is_offered and not is_of_comments:
                 says_page |= link in numerals
                 found_links.append((steps, PageLink(target, is_numbered, says_page)))
     found_links.sort(key=lambda it: (not it[1].is_numbered, it[0], not it[1].says_page))

@@ -185,6 +185,44 @@ def test_credits_are_not_body():
     assert body(page(TITLE, lines)) == TEXT
 
 
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "<figure><img src=a><figcaption>The mayor cuts the ribbon on Tuesday.</figcaption></figure>",
+        '<div class="wp-caption"><img src=a><p>The mayor cuts the ribbon on Tuesday.</p></div>',
+        "<p>Photo: Ann Lee</p>",
+        '<p>Lire aussi : <a href="//b.example/">Le pont</a> et ses deux années de travaux</p>',
+        "<p>Follow The Courier on Facebook.</p>",
+        "<p>Page 1 of 3</p>",
+    ],
+    ids=range(6),
+)
+def test_what_is_set_between_paragraphs_is_not_body(extra):
+    inner = marked_up(TEXT[:2]) + extra + marked_up(TEXT[2:])
+    assert body(f"{json_ld()}<h1>{TITLE}</h1><div>{inner}</div>") == TEXT
+
+
+def test_a_story_told_in_captions_keeps_them():
+    figures = "".join(f"<figure><img src=a><figcaption>{it}</figcaption></figure>" for it in TEXT)
+    assert body(f"{json_ld()}<h1>{TITLE}</h1><div>{figures}</div>") == TEXT
+
+
+def test_a_template_heading_is_not_the_title():
+    head = f'<meta property="og:title" content="{TITLE}">'
+    assert read(f"{head}<h1>Our blog</h1><p>{TEXT[0]}").title == TITLE
+    assert read(f"<title>Valley News</title><h1>{TITLE}</h1><p>{TEXT[0]}").title == TITLE
+
+
+def test_microdata_gives_the_author_and_the_date():
+    html = (
+        f'<div itemscope itemtype="https://schema.org/Article"><h1>{TITLE}</h1>{marked_up(TEXT)}'
+        '<meta itemprop="dateCreated" content="2024-03-05"><span itemprop="author" itemscope>'
+        '<meta itemprop="name" content="Ann Lee"></span></div>'
+    )
+    extract = read(html)
+    assert (extract.author, extract.date) == ("Ann Lee", "2024-03-05")
+
+
 def test_a_chinese_article():
     html = chinese_page(
         "2024年3月5日 09:30 来源：江城日报 作者：王小明 浏览：272",
