@@ -21,7 +21,7 @@ from pagebase.learn.articles.extract import Extract, Genre, Role, Trait, size_of
 from pagebase.learn.articles.indexes import is_index
 from pagebase.learn.articles.lines import Segmentation
 from pagebase.learn.articles.metadata import Metadata
-from pagebase.learn.articles.pagers import PageLink, is_variant, later_page_links
+from pagebase.learn.articles.pagers import PageLink, is_variant, later_page_links, may_count_pages
 from pagebase.learn.articles.reading import parse, read_lines, without
 from pagebase.learn.articles.roles import role_of
 from pagebase.learn.articles.titles import find_title
@@ -82,7 +82,11 @@ def later_pages(url: str, xml: bytes) -> list[str]:
 
 def _sure(url: str, links: Iterable[PageLink]) -> list[str]:
     """A mere "next" would lead through all of a blog, and "next page" through all of a manual."""
-    sure = (it.url for it in links if it.is_numbered or (it.says_page and is_variant(it.url, url)))
+    sure = (
+        it.url
+        for it in links
+        if it.is_numbered or (is_variant if it.says_page else may_count_pages)(it.url, url)
+    )
     return list(dict.fromkeys(sure))
 
 

@@ -8,7 +8,7 @@ from pagebase.learn.articles.pagers import page_key, unnumbered
 from pagebase.learn.articles.weights import Index, Length
 
 _INDEX_URL = re.compile(
-    r"^[^/?]*(?:/index)?$|/(?:blog|news|posts|articles|archives?|search|[0-9]{4}(?:/[0-9]{2})?)$"
+    r"^[^/?]*(?:/index)?$|/(?:blog|news|posts|articles|archives?|search|20[0-2][0-9](?:/[0-9]{2})?)$"
     r"|/(?:category|categories|tags?|authors?)/[^/]*$|\?(?:q|s|query|tag|cat)=[^?]*$",
     re.IGNORECASE,
 )
@@ -27,7 +27,9 @@ def is_index(page: Extract, lines: list[Line], url: str, declared_articles: int)
         return False
     # An index may have only its introduction for a body, and its entries before the pager.
     pagers = (at for at in range(body[-1], len(lines)) if page.traits[at] & Trait.PAGER)
-    if size < Length.UNDER_WAY or sum(page.sizes[body[-1] + 1 : next(pagers, 0)]) > size:
+    aside = page.within(Role.BOILERPLATE, Role.COMMENTS, Role.DOUBTFUL)
+    between = range(body[-1] + 1, next(pagers, 0))
+    if sum(page.sizes[at] for at in between if not aside[at]) > size:
         return True
     stories = [
         (start, stop)
@@ -36,7 +38,6 @@ def is_index(page: Extract, lines: list[Line], url: str, declared_articles: int)
     ]
     if stories and max(start for start, _ in stories) >= min(stop for _, stop in stories):
         return True
-    aside = page.within(Role.BOILERPLATE, Role.COMMENTS, Role.DOUBTFUL)
     top = body[0] - Index.LINES_AROUND if page.headline is None else page.headline + 1
     entries = [
         at

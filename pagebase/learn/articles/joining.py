@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pagebase.learn.articles.extract import Extract, Trait, text_key
-from pagebase.learn.articles.pagers import PageLink, page_key, without_page_number
+from pagebase.learn.articles.pagers import PageLink, may_count_pages, page_key, without_page_number
 from pagebase.learn.articles.weights import Length, Paging
 from pagebase.urls import is_web_url
 
@@ -80,24 +80,25 @@ def _chains(parts: Sequence[Part]) -> dict[int, list[int]]:
     """Each first page, with itself and its later pages in order."""
     stored = {page_key(it.canonical): at for at, it in enumerate(parts) if it.canonical}
     stored |= {page_key(it.url): at for at, it in enumerate(parts)}
-    following = {}
+    following: dict[int, list[int]] = defaultdict(list)
     for at, part in enumerate(parts):
         for link in part.links:
             later = stored.get(page_key(link.url), at)
             if later != at and _continues(part, link, parts[later]):
-                following[at] = later
-                break
-    laters = set(following.values())
+                following[at].append(later)
+    laters = {later for some in following.values() for later in some}
     chains: dict[int, list[int]] = {}
     taken = set()
     # Of `story` and `story?page=1`, the first stands for the article.
     order = sorted(enumerate(parts), key=lambda it: (it[0] in laters, len(it[1].url), it[1].url))
     for first, _ in order:
-        at = first
-        while at not in taken:
-            taken.add(at)
-            chains.setdefault(first, []).append(at)
-            at = following.get(at, at)
+        # If a page leads nowhere, an earlier page's pager may still name the one after it.
+        waiting = [first]
+        while waiting:
+            if (at := waiting.pop()) not in taken:
+                taken.add(at)
+                chains.setdefault(first, []).append(at)
+                waiting += reversed(following[at])
     return chains
 
 
@@ -111,6 +112,7 @@ def _continues(part: Part, link: PageLink, later: Part) -> bool:
         return is_sure or _share_title(part, later)
     is_same_day = part.date is not None and part.date == later.date
     is_likely = link.says_page or is_same_day or later.is_counted
+    is_likely |= may_count_pages(link.url, part.url)
     return is_same_title and part.has_headline and is_likely
 
 

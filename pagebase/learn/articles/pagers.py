@@ -112,9 +112,15 @@ def unnumbered(key: str) -> str:
 
 
 def is_variant(link: str, url: str) -> bool:
-    """Whether a link is the URL with other numbers, or with more at its end."""
-    longer, own = (re.sub("[0-9]+", "", _stem(page_key(it))) for it in (link, url))
+    """Whether a link is the URL with other low numbers, or with more at its end."""
+    longer, own = (re.sub(r"(?<!\d)\d{1,3}(?!\d)", "", _stem(page_key(it))) for it in (link, url))
     return longer.startswith(own)
+
+
+def may_count_pages(link: str, url: str) -> bool:
+    """As from `story/2` to `story/3`: the number is low enough for a page's."""
+    found = re.search(r"[/_,=]([0-9]{1,2})$", _stem(page_key(link)))
+    return bool(found and int(found[1]) <= _MOST_LINKS and is_variant(link, url))
 
 
 def without_page_number(title: str) -> str:

@@ -56,8 +56,9 @@ COUNTED = (f"{TITLE} (1/3)", f"{TITLE} – Page 2 of 3", f"{TITLE}（3）")
         (["/b/1", "/b/2", "/b/3"], onward('<a href="{}">Page suivante</a>'), None),
         (["/b/xq", "/b/ab", "/b/k"], onward('<a href="{}">Next page: the cost</a>'), None),
         (["/b/xq", "/b/ab", "/b/k"], numbers, None),
+        (["/b/4711", "/b/4711/2", "/b/4711/3"], REL, None),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_the_pages_are_one_row_in_whatever_order_they_came(db, paths, pager, titles):
     add_all(db, dict(reversed(paged(paths, pager, titles or (TITLE,) * 3).items())))
@@ -116,6 +117,15 @@ def test_what_each_page_repeats_comes_once(db):
     summary, note = paragraphs(9, 2)
     add_all(db, paged(parts=[[summary, "Page 1 of 3", *part, note] for part in PARTS]))
     assert bodies(db) == {"a.example/bridge": [summary, *WHOLE, note]}
+
+
+def test_a_page_of_figures_does_not_end_the_article(db):
+    pages = paged(parts=[PARTS[0][:1], [], PARTS[2]])
+    table = "<table>" + "".join(f"<tr><td>Pier {n}<td>{n}0 m" for n in range(9)) + "</table>"
+    pages[PATHS[1]] = pages[PATHS[1]].replace("</h1>", f"</h1>{table}")
+    add_all(db, pages)
+    [body] = bodies(db).values()
+    assert (body[0], body[-4:]) == (PARTS[0][0], PARTS[2])
 
 
 def test_the_row_follows_each_of_its_pages(db):

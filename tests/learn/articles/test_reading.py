@@ -188,7 +188,7 @@ def test_credits_are_not_body():
 @pytest.mark.parametrize(
     "extra",
     [
-        "<figure><img src=a><figcaption>The mayor cuts the ribbon on Tuesday.</figcaption></figure>",
+        "<figure><img src=a><figcaption>The mayor cuts the ribbon.</figcaption></figure>",
         '<div class="wp-caption"><img src=a><p>The mayor cuts the ribbon on Tuesday.</p></div>',
         "<p>Photo: Ann Lee</p>",
         '<p>Lire aussi : <a href="//b.example/">Le pont</a> et ses deux années de travaux</p>',
