@@ -20,6 +20,7 @@ _STRAY_CREDENTIALS = re.compile(r"^(\s*(?:[\w+.-]+://)?)[^/:@\[]+:(?!/|\d+(?:[/?
 # Matches any text, and is empty unless that starts as a web address does.
 WEB_ORIGIN = re.compile(r"(?:https?://[^/?#]*)?", re.IGNORECASE)
 _SITE = re.compile(r"\s*(?:https?:)?//(?:www\.)?([^/?#:]+)", re.IGNORECASE)
+_HOST_FIRST = re.compile(r"\s*//[^/\\?#]")
 _UNDECODED_BYTES = re.compile("[\udc80-\udcff]+")
 
 
@@ -47,14 +48,20 @@ def normalise(url: str) -> str:
     return parsed.href.partition("#")[0]
 
 
-def absolute_url(reference: str, base: str) -> str | None:
-    """Where a page's reference to a file leads. None if it holds its data or names a fragment."""
+def joined(base: str, reference: str) -> str:
+    """As a browser resolves it, but `//host` on a saved page is on the web. Raises ValueError."""
     import ada_url
 
+    is_saved = base.startswith(("file:", "upload:")) and _HOST_FIRST.match(reference)
+    return ada_url.join_url("https://host/" if is_saved else base, reference)
+
+
+def absolute_url(reference: str, base: str) -> str | None:
+    """Where a page's reference to a file leads. None if it holds its data or names a fragment."""
     if not (text := reference.strip()) or text.startswith("#") or text[:5].lower() == "data:":
         return None
     try:
-        url = normalise(ada_url.join_url(base, text))
+        url = normalise(joined(base, text))
     except (ValueError, UsageError):
         return None
     return None if url.startswith(("data:", "blob:", "about:", "javascript:")) else url

@@ -14,6 +14,7 @@ from pagebase.query.language.library.functions import FUNCTIONS, Visibility
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item
+from pagebase.store.files import shown_with
 from pagebase.store.pages import sole_version, versions_beside
 from pagebase.store.snapshot import Snapshot
 
@@ -145,6 +146,11 @@ class PageBrowser:
         with self._store.snapshot() as snapshot:
             return int(snapshot.history().max(initial=0))
 
+    def stored_after(self, version: int, collection: str) -> list[int]:
+        """The current versions that were stored after that one."""
+        with self._store.snapshot(collection=collection) as snapshot:
+            return [number for number in snapshot.current().tolist() if number > version]
+
     def changed_after(self, version: int, collection: str) -> Iterator[tuple[str, int]]:
         """The URL and the current version of each page that has changed since that was stored."""
         with self._store.snapshot(collection=collection) as snapshot:
@@ -173,12 +179,21 @@ class PageBrowser:
 
     def text_at(self, version: int, path: str) -> str:
         """`pb:text` of the element at a positional path, such as /html[1]/body[1]/h1[1]."""
+        return visible_text(self.element_at(version, path))
+
+    def element_at(self, version: int, path: str) -> Element:
+        """The element at a positional path, from lxml."""
         with self._store.snapshot() as snapshot:
             _describe(snapshot, version)
             element = element_at(read_page(snapshot, version), path)
         if element is None:
             raise NotFoundError(f"the page has no element {path}")
-        return visible_text(element)
+        return element
+
+    def stored_assets(self, version: int, urls: Iterable[str]) -> set[str]:
+        """Those of these absolute addresses that are stored for that version of a page."""
+        with self._store.snapshot() as snapshot:
+            return {url for url in urls if shown_with(snapshot, url, version)}
 
     def changes(self, version: int) -> list[Change]:
         """How the text, the title and the links differ from those of the version before."""

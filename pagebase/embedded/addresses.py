@@ -2,7 +2,7 @@
 
 from typing import Any, TypeAlias
 
-import ada_url
+from pagebase.urls import joined
 
 Element: TypeAlias = Any
 """An lxml element. lxml ships no types."""
@@ -10,7 +10,7 @@ Element: TypeAlias = Any
 
 def absolute(reference: str, base: str) -> str | None:
     try:
-        return ada_url.join_url(base, reference)
+        return joined(base, reference)
     except ValueError:
         return None
 

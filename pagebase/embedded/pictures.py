@@ -36,14 +36,14 @@ _PIXELS_PER_EM = 16
 
 def picture_address(element: Element, base: str) -> str | None:
     """Of an `img`. `base` is the page's, as `base_of` gives it."""
-    addresses = (absolute(each, base) for each in _references(element) if _is_real(each))
+    addresses = (absolute(each, base) for each in references(element) if is_real(each))
     return next(filter(None, addresses), None)
 
 
 def noscript_twin(element: Element) -> Element | None:
     """The copy beside a lazy picture that a reader without scripts gets."""
     is_lazy = any(element.get(name) for name in (*LAZY_SETS, *LAZY_SOURCES))
-    if (_is_real(element.get("src", "")) and not is_lazy) or _is_in_noscript(element):
+    if (is_real(element.get("src", "")) and not is_lazy) or _is_in_noscript(element):
         return None
     outer = element.getparent() if _is_in_picture(element) else element
     twins = []
@@ -58,7 +58,7 @@ def noscript_twin(element: Element) -> Element | None:
     return twins[0] if len(twins) == 1 else None
 
 
-def _is_real(reference: str) -> bool:
+def is_real(reference: str) -> bool:
     return not (_UNUSABLE.match(reference) or _STAND_IN.search(reference))
 
 
@@ -70,7 +70,7 @@ def _is_in_picture(element: Element) -> bool:
     return (parent := element.getparent()) is not None and parent.tag == "picture"
 
 
-def _references(element: Element) -> Iterator[str]:
+def references(element: Element) -> Iterator[str]:
     """The best first."""
     if _is_in_picture(element):
         sources = []
@@ -89,18 +89,22 @@ def _references(element: Element) -> Iterator[str]:
     yield from largest_first(element.get("srcset", ""))
     yield element.get("src", "")
     if (twin := noscript_twin(element)) is not None:
-        yield from _references(twin)
+        yield from references(twin)
     own = (value for name, value in element.items() if name.startswith("data-"))
     yield from filter(_PICTURE_FILE.fullmatch, own)
 
 
 def largest_first(srcset: str) -> list[str]:
-    """An address may hold commas, so this is no split at them."""
-    sizes, at = {}, 0
+    sizes = {address: float(size[:-1] or 1) for address, size in candidates(srcset)}
+    return sorted(sizes, key=sizes.__getitem__, reverse=True)
+
+
+def candidates(srcset: str) -> Iterator[tuple[str, str]]:
+    """Each address with its size, such as `2x`, or "". An address may hold commas."""
+    at = 0
     while found := _CANDIDATE.match(srcset, at):
         size, at = _SIZE.match(found[2] or ""), found.end()
-        sizes[found[1]] = float(size[1]) if size else 1
-    return sorted(sizes, key=sizes.__getitem__, reverse=True)
+        yield found[1], size[0].strip() if size else ""
 
 
 def _suits_screen(media: str) -> bool:

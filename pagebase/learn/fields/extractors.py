@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from pagebase.embedded.addresses import absolute
 from pagebase.embedded.pictures import picture_address
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.cuts import WHOLE, Cut
@@ -60,12 +61,7 @@ class Accessor(NamedTuple):
             return node.text
         value = node.get(self.attribute)
         if self.is_link and value is not None:
-            import ada_url
-
-            try:
-                return ada_url.join_url(node.tree.base_url, value)
-            except ValueError:
-                return ""
+            return absolute(value, node.tree.base_url) or ""
         return _folded(value or "")
 
     def write(self, nodes: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter
 
+from pagebase.embedded.addresses import base_of
 from pagebase.learn.page import reading as pages
 from pagebase.learn.page.reading import CODE, TEXT, Element, Page
 from pagebase.learn.page.writing import name_test
@@ -271,15 +272,7 @@ class Tree:
 
     @cached_property
     def base_url(self) -> str:
-        import ada_url
-
-        for base in self.named("base"):
-            if (reference := base.get("href")) is not None:
-                try:
-                    return ada_url.join_url(self.page.url, reference)
-                except ValueError:
-                    break
-        return self.page.url
+        return base_of(self.page.root, self.page.url)
 
 
 class Unit:

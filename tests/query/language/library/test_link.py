@@ -89,3 +89,12 @@ def test_host_names_agree_with_pythons_punycode(ask):
     ]
     found = ask("$labels ! pb:resolve-url('http://' || ., ())", labels=labels)
     assert list(found) == [f"http://xn--{label.encode('punycode').decode()}/" for label in labels]
+
+
+@pytest.mark.parametrize("url", ["upload://files/pages/a.html", "file:///saved/a.html"])
+def test_another_host_on_a_saved_page_is_on_the_web(page, url):
+    ask = page('<a href="//cdn.test/x"></a><img src="//CDN.test/a b.png">', url)
+    assert list(ask("pb:link(//a), pb:link(//img), pb:image(//img)")) == [
+        "https://cdn.test/x",
+        *["https://cdn.test/a%20b.png"] * 2,
+    ]

@@ -101,7 +101,11 @@ def _plain_forms() -> list[tuple[str, bool, _Resolver]]:
             True,
             lambda paths, bases: _below_folder(_replaced(paths, r"^\./"), bases),
         ),
-        (f"^//{domain}/{rest}$", True, _after("[a-z]+:")),
+        (
+            f"^//{domain}/{rest}$",
+            True,
+            lambda hosts, bases: _after("[a-z]+:")(hosts, _replaced(bases, "^file:", "https:")),
+        ),
         (f"^https?://{host}$", False, lambda urls, _: texts.concatenated([urls, "/"], len(urls))),
         (f"^(mailto|tel|javascript):([A-Za-z0-9+;]{rest})?$", False, lambda urls, _: urls),
     ]

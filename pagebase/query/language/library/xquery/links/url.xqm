@@ -94,6 +94,9 @@ declare %private function pb:relative-url(
     if (not($base?authority or starts-with($base?path, "/"))) then
       (: Nothing but a fragment is relative to a URL such as mailto:a. :)
       map:put($base, "fragment", $fragment)[$fragment and not($location or $query)]
+    else if ($base?scheme = ("file", "upload") and matches($written, "^//[^/\\?#]")) then
+      (: The page was saved from the web, and its links to other hosts still lead there. :)
+      pb:url-with-authority("https", pb:with-slashes("https", $written), $query, $fragment)
     else if (starts-with($location, "//")) then
       pb:url-with-authority($base?scheme, $location, $query, $fragment)
     else if (not($location)) then
