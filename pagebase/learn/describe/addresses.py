@@ -9,9 +9,13 @@ _LAST_WORD = re.compile(r"[^\W_]+\Z")
 _FIRST_WORD = re.compile(r"\A[^\W_]+")
 
 
+def _same_start(texts: Sequence[str]) -> str:
+    return commonprefix(list(texts))  # noqa: RUF071 (by characters, on purpose)
+
+
 def shared_start(urls: Sequence[str]) -> str:
     """It ends between words, unless it is a whole URL."""
-    start = commonprefix(list(urls))
+    start = _same_start(urls)
     return start if start in urls else _LAST_WORD.sub("", start)
 
 
@@ -27,5 +31,5 @@ def _with_a_gap(texts: Sequence[str]) -> str:
     if len(set(texts)) == 1:
         return texts[0]
     start = shared_start(texts)
-    end = commonprefix([text[len(start) :][::-1] for text in texts])[::-1]
+    end = _same_start([text[len(start) :][::-1] for text in texts])[::-1]
     return f"{start}*{_FIRST_WORD.sub('', end)}"

@@ -8,16 +8,17 @@ from typing import Any
 
 from pagebase.embedded.items import declared_in
 from pagebase.embedded.states import script_states
-from pagebase.errors import NotFoundError
-from pagebase.learn.describe.values import varying_values
+from pagebase.errors import NotFoundError, QueryError
+from pagebase.learn.describe import lists
+from pagebase.learn.describe.values import Value, varying_values
 from pagebase.learn.describe.weights import Study
 from pagebase.learn.page.outline import outline
 from pagebase.learn.page.reading import Page, read_page
 from pagebase.learn.page.sampling import spread
 from pagebase.learn.page.tree import Node
-from pagebase.learn.page.writing import literal, pages_of, row_query
-from pagebase.learn.records import find_records, tables
-from pagebase.learn.records.groups import Group, is_menu
+from pagebase.learn.page.writing import OutputField, pages_of, row_query
+from pagebase.learn.records import find_records
+from pagebase.learn.records.groups import Group
 from pagebase.learn.records.ranking import rank
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
@@ -26,7 +27,7 @@ from pagebase.rows.spool import Spool
 from pagebase.store.snapshot import Snapshot
 
 _EXAMPLE_CHARS = 60
-_MOST_NAMES = 8
+_MOST_TYPES = 6
 _COMMENT = re.compile(r"^ *\(: .*? :\)\n", re.MULTILINE | re.DOTALL)
 _VOCABULARIES = {
     "Recipe": "recipes",
@@ -36,132 +37,130 @@ _VOCABULARIES = {
     "product": "products",
     "Event": "events",
 }
-_WHOLE_ROWS = {
-    "csv": "for $page in {}, $row in $page/csv/row\n"
-    'return <row url="{{pb:url($page)}}">{{$row/*}}</row>',
-    "pdf": "for $page in {}\nreturn map {{\n"
-    '  "url": pb:url($page),\n  "title": $page/html/head/title/pb:text(.),\n'
-    '  "pages": count($page//section),\n  "text": pb:text($page/html/body)\n}}',
-}
+_WHOLE_TEXT = (
+    OutputField("title", "($page//title)[1]/pb:text(.)"),
+    OutputField("text", "pb:text($page//body)"),
+)
 
 
 def study(runner: Runner, snapshot: Snapshot, kind: dict[str, Any]) -> dict[str, Any]:
     """`kind` is one of a survey's. The answer is in JSON's values too."""
-    pages = _sample(snapshot, kind["versions"])
-    documents = list(map(outline, pages))
-    example, selector = documents[0], kind["selector"]
-    groups = [] if kind["format"] == "pdf" else rank(example, documents[1:3])
-    lists = [(number, it) for number, it in enumerate(groups, 1) if _is_a_list(it)]
-    query = None
-    if kind["format"] in _WHOLE_ROWS:
-        query = _WHOLE_ROWS[kind["format"]].format(selector)
-    elif kind["format"] == "feed" or (groups and _is_the_subject(groups[0], documents)):
-        query = _list_query(runner, snapshot, pages, selector)
-    values = varying_values(documents)
-    columns = [(value.name, value.remark) for value in values]
-    if query:
-        columns = _first_row(runner, snapshot.only([pages[0].version]), query)
+    sizes = snapshot.read_column("xml_size", kind["versions"])
+    pages = [read_page(snapshot, version) for version in _sample(sizes)]
+    example, format, selector = pages[0], kind["format"], kind["selector"]
+    found: dict[str, Any] = {"lists": [], "tables": []}
+    is_huge = sizes[example.version] > Study.LARGEST_PAGE
+    if format == "csv" or (is_huge and example.root.tag != "html"):
+        found["query"] = lists.widest_list_query(example.root, selector)
+    elif format == "pdf" or is_huge:
+        found["query"] = _page_query(selector, _WHOLE_TEXT)
     else:
-        fields = [value._replace(remark="") for value in values]
-        query = _COMMENT.sub("", row_query("-", [f"for $page in {selector}"], fields)).strip()
+        found = _lists_and_values(runner, snapshot, pages, format, selector)
+    if "values" not in found:
+        found["values"] = _first_row(runner, snapshot.only([example.version]), found["query"])
     declared = _declared_types(pages)
-    return {
-        "example": pages[0].url,
-        "title": _cut(next((it.text for it in example.tree.named("*:title")), "")),
-        "lists": [
-            {"region": number, "records": len(it.members), "sample": _cut(it.members[0].preview)}
-            for number, it in lists[: Study.MOST_LISTS]
-        ],
-        "tables": _tables(example, selector),
-        "declared": declared[:_MOST_NAMES],
-        "state": _state_names(pages[0]),
-        "values": [{"name": name, "example": _cut(text)} for name, text in columns],
-        "query": query,
-        "extract": _vocabulary(declared),
+    return found | {
+        "example": example.url,
+        "title": _cut(example.root.findtext(".//{*}title") or ""),
+        "declared": declared[:_MOST_TYPES],
+        "state": _state_names(example),
+        "values": [{"name": name, "example": _cut(text)} for name, text in found["values"]],
+        "extract": next(filter(None, map(_vocabulary, declared)), None),
     }
 
 
-def _sample(snapshot: Snapshot, versions: Sequence[int]) -> list[Page]:
+def _sample(sizes: dict[int, int]) -> list[int]:
     """Pages of usual sizes. The first, which is the example, is of the median size."""
-    sizes = snapshot.read_column("xml_size", versions)
-    ordered = sorted(versions, key=sizes.__getitem__)
+    ordered = sorted(sizes, key=lambda version: (sizes[version], version))
     usual = ordered[len(ordered) // 8 : len(ordered) - len(ordered) // 8]
-    chosen: list[int] = []
-    for version in dict.fromkeys([usual[len(usual) // 2], *spread(usual, Study.SAMPLE_PAGES)]):
-        size = sum(sizes[each] for each in chosen)
-        if len(chosen) < 2 or (len(chosen) < Study.SAMPLE_PAGES and size < Study.SAMPLE_BYTES):
+    chosen = [usual[len(usual) // 2]]
+    for version in spread(usual, Study.SAMPLE_PAGES):
+        is_enough = len(chosen) > 2 and sum(map(sizes.__getitem__, chosen)) > Study.SAMPLE_BYTES
+        if not is_enough and version not in chosen and sizes[version] <= Study.LARGEST_PAGE:
             chosen.append(version)
-    return [read_page(snapshot, version) for version in chosen]
+    return chosen
 
 
-def _is_a_list(group: Group) -> bool:
-    first = group.members[0]
-    is_shown = not group.is_hidden and first.hider < 0
-    is_table = bool(tables.header_of(first))
-    is_long = len(group.members) >= Study.MIN_RECORDS
-    return is_shown and is_long and not is_table and (first.tree.is_xml or first.pieces > 1)
+def _lists_and_values(
+    runner: Runner, snapshot: Snapshot, pages: Sequence[Page], format: str, selector: str
+) -> dict[str, Any]:
+    documents = list(map(outline, pages))
+    groups = rank(documents[0], documents[1:3])
+    own, values = lists.own_texts(documents), varying_values(documents)
+    tables = lists.tables_of(documents[0], selector)
+    found: dict[str, Any] = {
+        "lists": [
+            {"region": number, "records": len(it.members), "sample": _cut(it.members[0].preview)}
+            for number, it in enumerate(groups, 1)
+            if lists.is_a_list(it, own)
+        ][: Study.MOST_LISTS],
+        "tables": [
+            {"rows": it.rows, "columns": list(map(_cut, it.columns)), "query": it.query}
+            for it in tables[: Study.MOST_TABLES]
+        ],
+    }
+    is_one_thing = sum(name != "product" and bool(_vocabulary(name)) for name in _types(pages[0]))
+    query = None
+    if tables and _is_the_subject([tables[0].node], own, values) and is_one_thing != 1:
+        query = _if_mostly_filled(runner, snapshot, pages, tables[0].query)
+    elif groups and is_one_thing != 1 and _lists_records(groups[0], own, values, format):
+        with suppress(NotFoundError, QueryError):
+            query = find_records(runner, snapshot.only([pages[0].version]), pages[0].url).query
+            query = _COMMENT.sub("", query).strip()
+            query = query.replace(pages_of(snapshot.collection), selector, 1)
+        query = query and _if_mostly_filled(runner, snapshot, pages, query)
+    if query:
+        return found | {"query": query}
+    columns = [OutputField(value.name, value.expression) for value in values]
+    return found | {
+        "query": _page_query(selector, columns),
+        "values": [(value.name, value.example.text) for value in values],
+    }
 
 
-def _is_the_subject(group: Group, documents: Sequence[Node]) -> bool:
-    """Whether the list has most of the text that the example does not share with the others."""
-    example, *others = documents
-    first = group.starts[0]
-    is_labelled = first.name == "dt" or (first.name == "tr" and not tables.header_of(first))
-    if (is_labelled and first.pieces <= 2) or len(group.members) < 2:
+def _lists_records(group: Group, own: list[Node], values: Sequence[Value], format: str) -> bool:
+    return format == "feed" or (
+        lists.is_records(group) and _is_the_subject(group.members, own, values)
+    )
+
+
+def _is_the_subject(nodes: Sequence[Node], own: list[Node], values: Sequence[Value]) -> bool:
+    """Whether they have most of the page's own text. A page with a price or with labelled values
+    beside them is about one thing, however long its list of related things is."""
+    beside = [it for it in values if not any(node.holds(it.example) for node in nodes)]
+    if sum(value.evidence for value in beside) >= 1:
         return False
-    if not example.tree.is_xml and (first.name in ("p", "section") or is_menu(first.parent)):
-        return False
-    shared = set.intersection(*({it.text for it in each.tree.shown} for each in documents))
-    own = [it for it in example.tree.shown if it.text not in shared] if others else []
-    own = own or example.tree.shown
-    inside = bytearray(example.end)
-    for member in group.members:
-        inside[member.order : member.end] = b"\1" * (member.end - member.order)
-    listed = sum(len(it.text) for it in own if inside[it.order])
-    return listed >= Study.MIN_LIST_SHARE * sum(len(it.text) for it in own)
+    return lists.characters_in(nodes, own) >= Study.MIN_LIST_SHARE * sum(len(it.text) for it in own)
 
 
-def _list_query(
-    runner: Runner, snapshot: Snapshot, pages: Sequence[Page], selector: str
+def _if_mostly_filled(
+    runner: Runner, snapshot: Snapshot, pages: Sequence[Page], query: str
 ) -> str | None:
-    """None unless most of the pages have the example's list."""
-    with suppress(NotFoundError):
-        query = find_records(runner, snapshot.only([pages[0].version]), pages[0].url).query
-        query = _COMMENT.sub("", query).strip()
-        sample = snapshot.only([page.version for page in pages])
-        holders = {row["url"] for row in runner.answer(Request(query), sample)}
-        if len(holders) >= Study.MIN_FILLED * len(pages):
-            return query.replace(pages_of(snapshot.collection), selector, 1)
+    """The query, if it gives rows on most of the pages."""
+    with suppress(QueryError):
+        request = Request(f"exists({query})")
+        answers = (runner.answer(request, snapshot.only([page.version])) for page in pages)
+        if sum(all(answer) for answer in answers) >= Study.MIN_FILLED * len(pages):
+            return query
     return None
 
 
-def _first_row(runner: Runner, snapshot: Snapshot, query: str) -> list[tuple[str, str]]:
+def _page_query(selector: str, columns: Sequence[OutputField]) -> str:
+    return _COMMENT.sub("", row_query("Rows", [f"for $page in {selector}"], columns)).strip()
 
+
+def _first_row(runner: Runner, snapshot: Snapshot, query: str) -> list[tuple[str, str]]:
+    """Without the page's URL, which comes first."""
     rows = Spool.of(list(runner.answer(Request(f"head({query})"), snapshot)))
-    names = [name for name in rows.names if name != "url"] if rows else []
+    names = rows.names[1:] if rows else []
     return [(name, cell_text(next(iter(rows.values(name))))) for name in names]
 
 
-def _tables(example: Node, selector: str) -> list[dict[str, Any]]:
-    """Those with a header, the longest first."""
-    found: dict[tuple[str, ...], dict[str, Any]] = {}
-    for table in example.tree.named("table"):
-        rows = [row for row in table.below("tr") if tables.table_of(row) is table]
-        header = tables.header_of(rows[-1]) if rows and table.hider < 0 else None
-        if header and (columns := tuple(cell.text for cell in tables.cells_of(header))):
-            label = max(columns, key=len)
-            path = f"//table[*/tr/*[pb:text(.) = {literal(label)}]]"
-            query = f"pb:table({selector}{path})"
-            count = sum(row.order > header.order for row in rows)
-            names = list(map(_cut, columns))
-            found.setdefault(columns, {"rows": count, "columns": names, "query": query})
-    return sorted(found.values(), key=lambda table: -table["rows"])[: Study.MOST_TABLES]
-
-
 def _declared_types(pages: Sequence[Page]) -> list[str]:
-    """Those that half of the pages declare."""
+    """Those that half of the pages declare, and first those that `extract` reads."""
     counts = Counter(name for page in pages for name in dict.fromkeys(_types(page)))
-    return [name for name, count in counts.items() if 2 * count >= len(pages)]
+    usual = [name for name, count in counts.items() if 2 * count >= len(pages)]
+    return sorted(usual, key=lambda name: (not _vocabulary(name), name != "Recipe"))
 
 
 def _types(page: Page) -> Iterator[str]:
@@ -171,16 +170,15 @@ def _types(page: Page) -> Iterator[str]:
                 yield _cut(name)
 
 
-def _vocabulary(types: Sequence[str]) -> str | None:
-    known = {"Event" if name.endswith("Event") else name for name in types}
-    return next((each for name, each in _VOCABULARIES.items() if name in known), None)
+def _vocabulary(type_name: str) -> str | None:
+    return _VOCABULARIES.get("Event" if type_name.endswith("Event") else type_name)
 
 
 def _state_names(page: Page) -> list[str]:
     """Those of the largest values that its scripts hold."""
     sizes = {it.name: len(str(it.value)) for it in script_states(page.root) if it.name}
-    names = [name for name, size in sizes.items() if size >= Study.MIN_STATE_CHARS]
-    return list(map(_cut, sorted(names, key=lambda name: -sizes[name])[: Study.MOST_STATES]))
+    names = [it for it in sizes if sizes[it] >= Study.MIN_STATE_CHARS and it == _cut(it)]
+    return sorted(names, key=lambda name: -sizes[name])[: Study.MOST_STATES]
 
 
 def _cut(text: str) -> str:

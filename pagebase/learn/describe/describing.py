@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pagebase.errors import NotFoundError
 from pagebase.learn.describe.commands import Commands
 from pagebase.learn.describe.description import Description, Kind
+from pagebase.learn.page.writing import literal
 from pagebase.rows.items import Item
 from pagebase.rows.result import Result
 from pagebase.store.descriptions import KeptDescription
@@ -62,8 +63,17 @@ def describe(
         kinds,
         Result(duplicates, hint=lambda: None if copies else "No page nearly repeats another."),
         commands.describe(),
-        {kind.number: commands.extract(kind.extract) for kind in kinds if kind.extract},
+        {kind.number: _more_commands(kind, commands) for kind in kinds},
     )
+
+
+def _more_commands(kind: Kind, commands: Commands) -> dict[str, str]:
+    names = ", ".join(map(literal, kind.state))
+    return {
+        "declared": commands.query(f"pb:data({kind.selector}) ! pb:json(.)"),
+        "state": commands.query(f"pb:state({kind.selector})[@name = ({names})] ! pb:json(.)"),
+        "extract": commands.extract(kind.extract or ""),
+    }
 
 
 def _counting(progress: Callable[[int, int], None] | None, total: int) -> Callable[[int], None]:

@@ -61,7 +61,8 @@ class Description:
     """A row of url, original and similarity for each page that nearly repeats another."""
     _command: str
     """The `describe` command for the same pages."""
-    _extract_commands: dict[int, str]
+    _more_commands: dict[int, dict[str, str]]
+    """For each kind, those for its `declared`, `state` and `extract`."""
 
     @property
     def rows(self) -> Result:
@@ -112,14 +113,15 @@ class Description:
         for each in kind.tables:
             columns = _listed(each["columns"], _MOST_COLUMNS_SHOWN)
             yield "Table", f"{_counted(each['rows'], 'row')}: {columns}", each["command"]
+        commands = self._more_commands[kind.number]
         if kind.declared:
-            yield "Declares", ", ".join(kind.declared), None
+            yield "Declares", ", ".join(kind.declared), commands["declared"]
         if kind.state:
-            yield "Scripts", ", ".join(kind.state), None
+            yield "Scripts", ", ".join(kind.state), commands["state"]
         if kind.duplicates:
             yield "Copies", _counted(kind.duplicates, "near-duplicate"), None
         if kind.extract:
-            yield "Try also", self._extract_commands[kind.number], None
+            yield "Try also", commands["extract"], None
 
     def _lines(self, kind: Kind, with_all_commands: bool) -> Iterator[str]:
         yield _kind_heading(kind)

@@ -14,7 +14,8 @@ import numpy as np
 from pagebase import threads
 from pagebase.arrays import Bytes, Ints, Mask, buffers_of, offsets_of, slices_of
 from pagebase.learn.describe.grouping import Family
-from pagebase.learn.describe.scanning import Scan, ScannedPage, eight_bytes, mixed, short
+from pagebase.learn.describe.hashing import mixed, pieces_of, short, slice_hashes
+from pagebase.learn.describe.scanning import Scan, ScannedPage
 from pagebase.learn.describe.weights import Duplicate
 from pagebase.store.index.segment import Segment
 
@@ -53,7 +54,11 @@ def near_duplicates(scan: Scan, families: Sequence[Family], urls: Mapping[int, s
             theirs, ours = signatures[others], signatures[place]
             is_filled = np.minimum(theirs, ours) != _EMPTY
             shares = ((theirs == ours) & is_filled).sum(axis=1) / is_filled.sum(axis=1)
-            if shares[best := shares.argmax()] >= Duplicate.MIN_SIMILARITY:
+            is_namesake = [pages[other].heading == pages[place].heading for other in others]
+            shares[
+                shares < np.where(is_namesake, Duplicate.SIMILAR, Duplicate.SIMILAR_RETITLED)
+            ] = 0
+            if shares[best := shares.argmax()]:
                 version, original = pages[place].version, pages[others[best]].version
                 if urls[version] != urls[original]:  # Two collections may hold one page.
                     copies.append(Copy(version, original, round(float(shares[best]), 2)))
@@ -103,7 +108,7 @@ def _signatures(
 
 def _words(data: Bytes, text_starts: Ints) -> tuple[Ints, Ints]:
     """Where each word starts, and its hash. White space parts words, and so do text nodes."""
-    data = np.concatenate([data, np.zeros(8, np.uint8)])
+    data = np.concatenate([data, np.zeros(1, np.uint8)])
     is_letter = data > ord(" ")
     is_edge = data >= _FIRST_WIDE_BYTE
     is_edge[1:] |= is_letter[1:] != is_letter[:-1]
@@ -111,6 +116,4 @@ def _words(data: Bytes, text_starts: Ints) -> tuple[Ints, Ints]:
     edges = np.flatnonzero(is_edge)
     places = np.flatnonzero(is_letter[edges])
     starts, stops = edges[places], edges[places + 1]
-    lengths = stops - starts
-    ends = eight_bytes(data, np.maximum(starts, stops - 8), lengths)
-    return starts, mixed(eight_bytes(data, starts, lengths), ends)
+    return starts, slice_hashes(*pieces_of(data, starts, stops - starts))

@@ -136,7 +136,13 @@ class _Profile(NamedTuple):
         )
         return cls(distinct, counts / len(group))
 
-    def known_to(self, other: "_Profile") -> float:
+    def fit(self, other: "_Profile") -> float:
+        """Above 0 if they are one kind."""
+        is_rich = min(self.shares.sum(), other.shares.sum()) >= Grouping.MANY_PLACES
+        least = Grouping.MIN_KNOWN_OF_MANY if is_rich else Grouping.MIN_KNOWN_PLACES
+        return min(self._known_to(other), other._known_to(self)) - least
+
+    def _known_to(self, other: "_Profile") -> float:
         """The share of its places that the other has too. Usual places count the most."""
         weights = self.shares**2
         is_known = _among(self.places, other.places[other.shares >= Grouping.KNOWN])
@@ -154,8 +160,8 @@ def _joined(groups: list[list[int]], places: Sequence[Ints]) -> list[list[int]]:
         if not len((own := _Profile.of(group, places)).places):
             blank += group
             continue
-        fits = [min(own.known_to(it), it.known_to(own)) for it in profiles[: Grouping.MOST_TRIED]]
-        if fits and max(fits) > Grouping.MIN_KNOWN_PLACES:
+        fits = [own.fit(each) for each in profiles[: Grouping.MOST_TRIED]]
+        if fits and max(fits) > 0:
             kind = kinds[best := fits.index(max(fits))]
             kind += group
             if len(group) >= Grouping.KNOWN * len(kind):

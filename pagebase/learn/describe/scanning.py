@@ -11,21 +11,19 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
 
 from pagebase import threads
 from pagebase.arrays import (
-    Bytes,
     Ints,
     cuts_by_weight,
-    expand_ranges,
-    offsets_of,
     run_starts,
     sorted_distinct,
 )
+from pagebase.learn.describe.hashing import mixed, pieces_of, short, slice_hashes
 from pagebase.learn.describe.weights import Grouping
 from pagebase.learn.page.reading import CODE, looks_stable, template_class
 from pagebase.learn.page.writing import literal
@@ -34,8 +32,6 @@ from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
 
 _ROWS_AT_A_TIME = 200_000
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _DIGITS = re.compile(r"\d+")
 _LONGEST_MARK = 80
 _UNREAD = CODE | {"noscript", "template"}
@@ -83,23 +79,6 @@ def scan(snapshot: Snapshot, advance: Callable[[int], None]) -> Scan:
                 runs.append((reader.segment, pages))
                 advance(len(pages))
     return Scan(runs, list(codes))
-
-
-def mixed(first: Ints, second: Ints) -> Ints:
-    """One 64-bit hash for each pair. Its high bits are the good ones."""
-    hashes: Ints = (first ^ (first >> np.uint64(29))) * _ODD + second
-    hashes *= _ODD
-    return hashes
-
-
-def short(hashes: Ints) -> Ints:
-    return (hashes >> np.uint64(32)).astype(np.uint32)
-
-
-def eight_bytes(data: Bytes, starts: Ints, lengths: Ints) -> Ints:
-    """The first bytes of each slice, as a number. `data` must go on for 8 bytes after them."""
-    numbers: Any = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
-    return cast(Ints, numbers[starts] & _FIRST_BYTES.take(lengths, mode="clip"))
 
 
 def _hash(text: str) -> int:
@@ -236,13 +215,8 @@ class _Reader:
             following[late] += 1
         lengths = content[following] - starts
         low, high = (int(starts[0]), int(starts[-1] + lengths[-1])) if len(rows) else (0, 0)
-        data = np.concatenate([heap[low:high], np.zeros(8, np.uint8)])
-        counts = np.maximum((lengths + 7) // 8, 1)
-        owners, steps = expand_ranges(np.zeros_like(starts), counts)
-        pieces = eight_bytes(data, (starts - low)[owners] + 8 * steps, lengths[owners] - 8 * steps)
-        firsts = offsets_of(counts)[:-1]
-        hashes = np.add.reduceat(mixed(mixed(pieces, steps.astype(np.uint64)), pieces), firsts)
-        seen = np.bitwise_or.reduceat(pieces, firsts)
+        pieces, steps, firsts = pieces_of(heap[low:high], starts - low, lengths)
+        hashes, seen = slice_hashes(pieces, steps, firsts), np.bitwise_or.reduceat(pieces, firsts)
         # White space and most punctuation have no other bits than these.
         kept = np.flatnonzero(seen & ~np.uint64(0x2F2F2F2F2F2F2F2F))
         return rows[kept], starts[kept], lengths[kept], short(hashes[kept])

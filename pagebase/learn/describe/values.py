@@ -13,10 +13,10 @@ from typing import NamedTuple
 from pagebase.learn.describe.weights import Study
 from pagebase.learn.page.reading import TEXT, looks_stable
 from pagebase.learn.page.tree import Node
-from pagebase.learn.page.writing import OutputField, literal
+from pagebase.learn.page.writing import literal
 from pagebase.learn.records.words import DATE, PRICE, telling_words
 
-_FRAME = frozenset(("nav", "footer", "aside", "button", "form", "noscript"))
+_FRAME = frozenset(("nav", "footer", "aside", "button", "noscript"))
 _FRAME_WORDS = re.compile(
     r"(?i)(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|crumbs?|footer|sidebar|related"
     r"|pager|pagination|comments?|share|cookies?|prev|next)(?![a-z])"
@@ -35,8 +35,18 @@ class _Candidate(NamedTuple):
     path: str
 
 
-def varying_values(documents: Sequence[Node]) -> list[OutputField]:
-    """Each with an example as its remark. One page alone gives its heading and its labelled values."""
+class Value(NamedTuple):
+    """`expression` reads it from `$page`."""
+
+    name: str
+    expression: str
+    example: Node
+    evidence: float
+    """Values whose evidence adds up to 1 show that a page is about one thing, and is no list."""
+
+
+def varying_values(documents: Sequence[Node]) -> list[Value]:
+    """One page alone gives its heading and its labelled values."""
     found = [_named_once(document) for document in documents]
     holders = Counter(candidate for page in found for candidate in page)
     usable = []
@@ -51,10 +61,11 @@ def varying_values(documents: Sequence[Node]) -> list[OutputField]:
             chosen.append((candidate, nodes))
     taken = {"url"}
     return [
-        OutputField(
+        Value(
             _unused(_name(candidate, nodes), taken),
             f"($page{candidate.path})[1]/pb:text(.)",
-            nodes[0].text,
+            nodes[0],
+            _evidence(candidate, nodes),
         )
         for candidate, nodes in chosen
     ]
@@ -75,6 +86,14 @@ def _is_like(pattern: re.Pattern[str], nodes: Sequence[Node]) -> bool:
 def _priority(candidate: _Candidate, nodes: Sequence[Node]) -> int:
     is_typed = _is_like(PRICE, nodes) or _is_like(DATE, nodes)
     return min(candidate.rank, _DECLARED) if is_typed else candidate.rank
+
+
+def _evidence(candidate: _Candidate, nodes: Sequence[Node]) -> float:
+    if nodes[0].tree.is_xml or candidate.name in ("title", "heading") or len(nodes) < 2:
+        return 0
+    if all(PRICE.fullmatch(node.preview) for node in nodes):
+        return 1
+    return 0.5 if candidate.rank in (_DECLARED, _LABELLED) else 0
 
 
 def _repeats(nodes: Sequence[Node], others: Sequence[Node]) -> bool:
@@ -164,6 +183,8 @@ def _label_of(node: Node) -> Node | None:
     """The term before a definition, or the first of a row's two cells."""
     before = node.sibling(-1)
     if not before or _LABELS.get(before.name) != node.name or before.chars > _LONGEST_LABEL:
+        return None
+    if before.pieces > 1 or node.chars > Study.LONGEST_RECORD or node.below("table"):
         return None
     return before if before.name == "dt" or len(node.parent.children) == 2 else None
 

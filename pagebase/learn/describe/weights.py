@@ -2,7 +2,7 @@
 
 
 class Grouping:
-    SAME_FAMILY = 0.45
+    SAME_FAMILY = 0.55
     """The cosine between a page's markup and the mean of a family's."""
     SAME_DATA = 0.65
     """The same for JSON, CSV and XML, whose few names leave less room."""
@@ -10,6 +10,9 @@ class Grouping:
     """The same for the places of pages' own texts, within a family."""
     MIN_KNOWN_PLACES = 0.5
     """Two groups are one kind if each knows more than this share of the other's usual places."""
+    MIN_KNOWN_OF_MANY = 0.35
+    """The same where both have `MANY_PLACES`. Rich pages have more optional parts."""
+    MANY_PLACES = 12
     KNOWN = 0.05
     """A group knows a place if this share of its pages have it."""
     MOST_TRIED = 50
@@ -21,7 +24,10 @@ class Grouping:
 
 
 class Duplicate:
-    MIN_SIMILARITY = 0.8
+    SIMILAR = 0.75
+    """The share of their shingles that two pages with one title have in common."""
+    SIMILAR_RETITLED = 0.9
+    """The same under different titles. Two models of a camera share less."""
     SHINGLE_WORDS = 3
     LONGEST_LABEL = 60
     """In bytes. Menus and labels are no longer."""
@@ -32,8 +38,13 @@ class Duplicate:
 class Study:
     SAMPLE_PAGES = 6
     SAMPLE_BYTES = 400_000
-    """No third page of a kind is read once the others have this much XML."""
+    """No fourth page of a kind is read once the others have this much XML."""
+    LARGEST_PAGE = 3_000_000
+    """The learners would take seconds for a page with more XML."""
     MIN_RECORDS = 3
+    LONGEST_RECORD = 3000
+    MIN_OWN_SHARE = 0.4
+    """Of a list's text. The rest is the template's."""
     MIN_LIST_SHARE = 0.6
     """Of a page's own text, for the list's records to be the kind's rows."""
     MIN_FILLED = 0.6
@@ -41,6 +52,6 @@ class Study:
     MOST_LISTS = 3
     MOST_TABLES = 3
     MOST_STATES = 3
-    MIN_STATE_CHARS = 300
+    MIN_STATE_CHARS = 150
     PROSE_CHARS = 60
     """An element whose texts are this long on average is one value, such as a description."""
