@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pagebase.store.snapshot import Snapshot
 
 _REVISION = 1
-"""Raise it whenever the same pages would be described otherwise, so that kept answers are unused."""
+"""Raise it whenever the same pages would be described otherwise, so that they are read again."""
 
 
 def describe(

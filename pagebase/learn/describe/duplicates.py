@@ -36,7 +36,7 @@ class Copy(NamedTuple):
 
 
 def near_duplicates(scan: Scan, families: Sequence[Family], urls: Mapping[int, str]) -> list[Copy]:
-    """Of pages that are alike, that with the shortest URL is the original. No original is a copy."""
+    """Of pages that are alike, the original has the shortest URL. No original is a copy."""
     if not (pages := scan.pages):
         return []
     own = {page: mask for family in families for page, mask in family.own_texts.items()}
@@ -55,9 +55,8 @@ def near_duplicates(scan: Scan, families: Sequence[Family], urls: Mapping[int, s
             is_filled = np.minimum(theirs, ours) != _EMPTY
             shares = ((theirs == ours) & is_filled).sum(axis=1) / is_filled.sum(axis=1)
             is_namesake = [pages[other].heading == pages[place].heading for other in others]
-            shares[
-                shares < np.where(is_namesake, Duplicate.SIMILAR, Duplicate.SIMILAR_RETITLED)
-            ] = 0
+            least = np.where(is_namesake, Duplicate.SIMILAR, Duplicate.SIMILAR_RETITLED)
+            shares[shares < least] = 0
             if shares[best := shares.argmax()]:
                 version, original = pages[place].version, pages[others[best]].version
                 if urls[version] != urls[original]:  # Two collections may hold one page.

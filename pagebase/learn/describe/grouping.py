@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pagebase.arrays import Ints, Mask, sorted_distinct
-from pagebase.learn.describe.scanning import ScannedPage
+from pagebase.learn.describe.scanning import TITLE, ScannedPage
 from pagebase.learn.describe.weights import Duplicate, Grouping
 
 _DIMENSIONS = 2048
@@ -53,12 +53,22 @@ def _split(format: str, pages: list[ScannedPage]) -> Family:
     is_sure = len(different) >= Grouping.MIN_HEADINGS
     template = _common_texts(different if is_sure else pages)
     own = {page: ~_among(page.texts.hashes, template) for page in pages}
-    places = [sorted_distinct(page.texts.places[own[page]]) for page in pages]
-    places = [each[each > 0] for each in places]
+    places = _content_places(pages, own)
     kinds = _joined(_clusters(places, Grouping.SAME_PLACES), places)
     if not is_sure:
         own = {page: own[page] | (page.texts.lengths > Duplicate.LONGEST_LABEL) for page in pages}
     return Family(format, [[pages[place] for place in sorted(kind)] for kind in kinds], own)
+
+
+def _content_places(pages: Sequence[ScannedPage], own: Mapping[ScannedPage, Mask]) -> list[Ints]:
+    """For each page, those of its places that often hold own text, ascending."""
+    every = [sorted_distinct(page.texts.places) for page in pages]
+    filled = [sorted_distinct(page.texts.places[own[page]]) for page in pages]
+    known, holders = np.unique(np.concatenate(every), return_counts=True)
+    places, fillers = np.unique(np.concatenate(filled), return_counts=True)
+    is_often = fillers >= Grouping.MIN_OWN * holders[known.searchsorted(places)]
+    content = places[is_often & (places != TITLE)]
+    return [each[_among(each, content)] for each in every]
 
 
 def _common_texts(pages: Sequence[ScannedPage]) -> Ints:

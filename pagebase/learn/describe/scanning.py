@@ -31,6 +31,8 @@ from pagebase.store.index.nodes import TEXT_CODE, Kind, NodeName
 from pagebase.store.index.segment import Segment
 from pagebase.store.snapshot import Snapshot
 
+TITLE = 0
+"""The place of a page's title, which tells no templates apart."""
 _ROWS_AT_A_TIME = 200_000
 _DIGITS = re.compile(r"\d+")
 _LONGEST_MARK = 80
@@ -186,7 +188,7 @@ class _Reader:
         around = parents[rows]
         above = _classed_above(around, parents, parents[classes])
         places = short(mixed(labels[above], labels[around]))
-        places[self._is_title[names[around]]] = 0
+        places[self._is_title[names[around]]] = TITLE
         headings = hashes * self._is_heading[names[around]]
         cuts, roots = (
             rows.searchsorted(bounds).tolist(),

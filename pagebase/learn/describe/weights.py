@@ -6,6 +6,8 @@ class Grouping:
     """The cosine between a page's markup and the mean of a family's."""
     SAME_DATA = 0.65
     """The same for JSON, CSV and XML, whose few names leave less room."""
+    MIN_OWN = 0.3
+    """A place holds content if this share of the pages that have it have their own text there."""
     SAME_PLACES = 0.6
     """The same for the places of pages' own texts, within a family."""
     MIN_KNOWN_PLACES = 0.5
