@@ -7,8 +7,8 @@ from datetime import datetime
 from pagebase import times
 
 _LONGEST_QUERY = 1500
-# What a terminal obeys or hides. In a query these stand only in strings, where a reference may.
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u00ad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]")
+# What a terminal obeys or hides. No name has these, so they stand in strings, as references may.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u00ad\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069]")
 
 
 class Commands:

@@ -10,7 +10,7 @@ from pagebase.embedded.items import declared_in
 from pagebase.embedded.states import script_states
 from pagebase.errors import NotFoundError, QueryError
 from pagebase.learn.describe import lists
-from pagebase.learn.describe.values import Value, varying_values
+from pagebase.learn.describe.values import Value, attribute_columns, varying_values
 from pagebase.learn.describe.weights import Study
 from pagebase.learn.page.outline import outline
 from pagebase.learn.page.reading import Page, read_page
@@ -112,6 +112,9 @@ def _lists_and_values(
     if query:
         return found | {"query": query}
     columns = [OutputField(value.name, value.expression) for value in values]
+    if format == "xml":
+        columns += attribute_columns(documents, [column.name for column in columns])
+        return found | {"query": _page_query(selector, columns)}
     return found | {
         "query": _page_query(selector, columns),
         "values": [(value.name, value.example.text) for value in values],

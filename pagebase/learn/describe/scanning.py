@@ -1,6 +1,6 @@
 """Reads the markup and the texts of all pages from the node index, so that none is parsed.
 
-An element's *label* is its name and its first stable class. A page's *features* are the pairs of a
+An element's *label* is its first stable class, or else its name. A page's *features* are the pairs of a
 parent's and a child's label, and its first ids. A text's *place* is the label of its element with
 that of the nearest element above that has a class. All three are hashes.
 
@@ -164,7 +164,7 @@ class _Reader:
         classes, ids = (rows[self._value_hashes[content[rows]] > 0] for rows in (classes, ids))
 
         labels = self._labels.take(names)
-        labels[parents[classes]] += self._value_hashes[content[classes]]
+        labels[parents[classes]] = self._value_hashes[content[classes]]
         early = ids[np.arange(len(ids)) - ids.searchsorted(bounds)[owners[ids]] < Grouping.MOST_IDS]
         pairs = mixed(labels[parents[elements]], labels[elements])
         features = _by_page(

@@ -4,7 +4,7 @@ It tests the start of the URL if that is enough, and else the markup. The pages 
 get wrong are named one by one.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -37,7 +37,7 @@ class Selectors:
         if len(members) == len(self._pages):
             return ""
         if len(members) == 1:
-            return f"[{self._named(members)}]"
+            return self._for_one(members[0])
         is_member = self._mask(np.array(members))
         start = shared_start([self._urls[place] for place in members])
         low, high = (bisect_left(self._sorted_urls, it) for it in (start, start + "\U0010ffff"))
@@ -62,6 +62,15 @@ class Selectors:
             + f"[{' or '.join(alternatives)}]"
             + (f"[not({self._named(strays)})]" if strays else "")
         )
+
+    def _for_one(self, place: int) -> str:
+        """Another collection may hold another page under the same URL."""
+        url, named = self._urls[place], f"[{self._named([place])}]"
+        low, high = bisect_left(self._sorted_urls, url), bisect_right(self._sorted_urls, url)
+        if high - low == 1:
+            return named
+        own = self._mask(np.array([place]))
+        return f"{named}[{self._conjunction(own, self._mask(self._by_url[low:high]) & ~own)[0]}]"
 
     def _conjunction(self, wanted: Mask, unwanted: Mask) -> tuple[str, Mask]:
         """Tests that many of the wanted pages pass and few of the others, and who passes them."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pagebase.learn.describe.weights import Study
 from pagebase.learn.page.reading import TEXT, looks_stable
 from pagebase.learn.page.tree import Node
-from pagebase.learn.page.writing import literal
+from pagebase.learn.page.writing import OutputField, literal, name_test
 from pagebase.learn.records.words import DATE, PRICE, telling_words
 
 _FRAME = frozenset(("nav", "footer", "aside", "button", "noscript"))
@@ -71,6 +71,22 @@ def varying_values(documents: Sequence[Node]) -> list[Value]:
     ]
 
 
+def attribute_columns(documents: Sequence[Node], names: Sequence[str]) -> list[OutputField]:
+    """For XML, which often keeps its values there. `names` are taken."""
+    texts: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for document in documents:
+        for candidate, (node, *others) in _by_path(document).items():
+            for name, text in () if others else node.source.items():
+                texts[candidate.path, name_test(name)].append(text)
+    taken = {"url", *names}
+    return [
+        OutputField(_unused(name.rpartition(":")[2], taken), f"($page{path}/@{name})[1]/string()")
+        for (path, name), found in texts.items()
+        if len(found) >= Study.MIN_FILLED * len(documents)
+        and len(set(found)) >= min(2, len(documents))
+    ][: Study.MOST_VALUES - len(names)]
+
+
 def _is_a_value(candidate: _Candidate, nodes: Sequence[Node]) -> bool:
     if len(nodes) == 1:
         return candidate.rank <= _LABELLED or nodes[0].tree.is_xml
@@ -117,16 +133,21 @@ def _unused(name: str, taken: set[str]) -> str:
     return name
 
 
+def _by_path(document: Node) -> dict[_Candidate, list[Node]]:
+    paths_to = _data_paths if document.tree.is_xml else _page_paths
+    named: dict[_Candidate, list[Node]] = defaultdict(list)
+    for node in document.tree.named("*"):
+        for candidate in paths_to(node):
+            named[candidate].append(node)
+    return named
+
+
 def _named_once(document: Node) -> dict[_Candidate, Node]:
     """The elements with text for which a path finds no other element."""
     is_xml = document.tree.is_xml
-    named: dict[_Candidate, list[Node]] = defaultdict(list)
-    for node in document.tree.named("*"):
-        for candidate in _data_paths(node) if is_xml else _page_paths(node):
-            named[candidate].append(node)
     return {
         candidate: node
-        for candidate, (node, *others) in named.items()
+        for candidate, (node, *others) in _by_path(document).items()
         if (not others or candidate.rank == _HEADING) and _shows_a_value(node, candidate, is_xml)
     }
 

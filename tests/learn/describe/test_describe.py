@@ -278,3 +278,28 @@ def test_pdfs_and_huge_files_are_kinds(database, monkeypatch):
     pdf, huge = database.describe().kinds
     assert (pdf.format, len(database.query(pdf.query))) == ("pdf", 2)
     assert [row["id"] for row in database.query(huge.query).rows()] == ["0", "1", "2", "3"]
+
+
+def test_odd_data_gives_commands_that_run(database):
+    pages = {f"s{n}.xml": f'<s xmlns="urn:s" id="{n}"><t c="{n}.5" u="C"/></s>' for n in (1, 2)}
+    pages |= {"names.csv": "a,b\n", "one.json": "7", "keys.json": '{"a\u200cb": 1, "$ \'": 2}'}
+    add(database, pages | {"empty.html": "<p>"})
+    found = database.describe()
+    assert examples(found.kinds[0]).keys() == {"id", "c"}
+    for kind in found.kinds:
+        rows = json.loads(command(*shlex.split(kind.command)[1:], "--format", "json"))
+        assert {row["url"] for row in rows} <= set(kind.urls)
+
+
+def test_a_long_query_comes_through_a_pipe(shop, monkeypatch):
+    monkeypatch.setattr("pagebase.learn.describe.commands._LONGEST_QUERY", 10)
+    [kind] = shop[0].describe(kind=1).kinds
+    writer, reader = (shlex.split(part)[1:] for part in kind.command.split(" | "))
+    rows = CliRunner().invoke(main, reader, input=command(*writer)).stdout.splitlines()
+    assert [json.loads(row)["url"] for row in rows] == kind.urls
+
+
+def test_one_url_in_two_collections_may_be_of_two_kinds(database):
+    add(database, {"a.html": story(1)}, collection="old")
+    add(database, {"a.html": listing(1)}, collection="new")
+    assert [len(database.query(kind.selector)) for kind in database.describe().kinds] == [1, 1]
