@@ -15,6 +15,14 @@ def media(*names):
     return [f"{SITE}media/{name}" for name in names]
 
 
+LINKS = {
+    "departments/computer-science.html": "departments/physics.html index.html "
+    "projects/compilers.html projects/robots.html projects/web-archives.html",
+    "departments/physics.html": "departments/computer-science.html index.html "
+    "projects/sensors.html",
+    "index.html": "departments/computer-science.html departments/physics.html funding.html "
+    "reports/annual.xml",
+}
 # The first row names the columns.
 ANSWERS = {
     "broken-links": [
@@ -50,6 +58,14 @@ ANSWERS = {
         ("event", "date", "place"),
         ("Night of Science", date(2025, 3, 21), "Observatory"),
         ("Open Day", date(2025, 5, 17), "Main Hall"),
+    ],
+    "link-graph": [
+        ("source", "target", "links"),
+        *(
+            (SITE + source, SITE + target, 1)
+            for source, targets in LINKS.items()
+            for target in targets.split()
+        ),
     ],
     "links-by-host": [
         ("host", "links", "pages"),
