@@ -27,7 +27,7 @@ class Kind:
     example: str
     title: str
     lists: list[dict[str, Any]]
-    """Each with its number of `records`, a `sample`, and the `region` and `command` that read it."""
+    """Each with its number of `records`, a `sample`, its `region`, and the `command` for it."""
     tables: list[dict[str, Any]]
     """Each with its number of `rows`, its `columns`, and the `query` and `command` for it."""
     declared: list[str]

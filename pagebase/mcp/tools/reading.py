@@ -67,7 +67,7 @@ class ReadPage(ReadingTool):
         ancestors = self._select(database, f"({path or '.'}){_ANCESTORS}")
         pieces, last = [], ""
         for part, above in zip(parts.items, ancestors, strict=True):
-            if above != last:
+            if above and above != last:
                 pieces.append(f"(in {above})\n")
             last = above
             pieces.append(
