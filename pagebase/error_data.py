@@ -6,8 +6,8 @@ from pagebase.errors import ChecksFailedError, PagebaseError, QueryError
 
 # A message gives its cause and then its remedy, which starts with one of these words.
 _REMEDY = re.compile(
-    r"""(?:^|[;:.?]\s)(?=(?:
-        add|ask|bind|change|check|choose|compare|crawl|declare|did\ you\ mean|give|if\ this\ is
+    r"""(?:^(?=give|use|write)|[;:.?]\s|\n)(?=(?:
+        add|ask|bind|call|change|choose|compare|crawl|declare|did\ you\ mean|give|if\ this\ is
         |install|keep|leave|make|mend|name|pass|pip\ install|put|raise|remove|rename|run|save|see
         |send|start|to\ run|try|unpack|use|write|the\ database\ has:|(?-i:pb:search\(\S+)
         |`(?:pagebase|view)
@@ -40,4 +40,4 @@ def _remedy_in(message: str) -> str | None:
     # What a message quotes may be a page's text, which is no advice of ours.
     unquoted = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), message)
     found = _REMEDY.search(unquoted)
-    return message[found.end() :] if found else None
+    return message[found.end() :].partition("\n")[0] if found else None

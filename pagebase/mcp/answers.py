@@ -27,7 +27,8 @@ class Text(NamedTuple):
 
 def as_json(answer: Mapping[str, Any]) -> str:
     """As the format `json` writes it, which keeps the digits of decimals."""
-    return Result([dict(answer)]).dumps("jsonl").rstrip("\n")  # type: ignore[arg-type]
+    row: dict[Any, Any] = dict(answer)
+    return Result([row]).dumps("jsonl").rstrip("\n")
 
 
 def blocks_of(answer: Mapping[str, Any] | Text, start: int) -> list[str]:

@@ -81,8 +81,8 @@ class _Session:
         _end_at_signals(scratch)
         self._pool.top_up()
         try:
-            async with stdio_server() as streams:
-                await server.run(*streams, server.create_initialization_options())
+            async with stdio_server() as (requests, replies):
+                await server.run(requests, replies, server.create_initialization_options())
         finally:
             await self._pool.close()
 
@@ -117,9 +117,9 @@ class _Session:
 
     async def _answer(self, call: Tool, context: _Context) -> list[str]:
         """A cancelled request cancels this, and that kills the worker."""
-        reports: list[tuple[int, int]] = []
+        reports: list[tuple[int, int | None]] = []
 
-        def note(done: int, total: int) -> None:
+        def note(done: int, total: int | None) -> None:
             reports[:] = [(done, total)]
 
         # A task of its own, since the SDK would cancel each step of its cleaning up as well.

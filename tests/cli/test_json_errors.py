@@ -77,6 +77,7 @@ def test_otherwise_an_error_is_text(path, rest):
     [
         ("there is no view 'q'; save one first", "save one first"),
         ("write a bare '&' as &amp;", "write a bare '&' as &amp;"),
+        ("run 2 of teas failed its checks:\n  no rows\nChoose a key.", "Choose a key."),
         ('Cannot convert "a; use b" to an integer', None),
         ("the page's size is past the limit; it is left out", None),
     ],

@@ -122,7 +122,9 @@ def test_a_huge_page_and_a_huge_value_come_whole_in_pieces(assistant):
 
 
 def test_a_query_keeps_its_types_and_explains_an_empty_result(assistant):
-    query = "//h1[. = 'Sencha'] ! (., map { 'n': 0.10000000000000000000001, 'word': $word, 'h': . })"
+    query = (
+        "//h1[. = 'Sencha'] ! (., map { 'n': 0.10000000000000000000001, 'word': $word, 'h': . })"
+    )
     [text] = assistant.blocks("query", query=query, variables={"word": "O'&"})
     assert '["<h1>Sencha</h1>", {"n": 0.10000000000000000000001, "word": "O\'&", "h": "Se' in text
     assert "`h7`" in assistant.ask("query", query="//h7/a")["hint"]

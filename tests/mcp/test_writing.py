@@ -58,11 +58,10 @@ def test_writing_opens_no_file(assistant, folder):
     table = folder / "secret.csv"
     table.write_text("name\nhunter2\nhunter2\n")
     assistant.error("crawl", urls=[table.as_uri()])
-    for text in (
-        f"import module namespace s = 'urn:s' at '{table}'; 1",
-        f'match = ["{table}"]\non = ["name"]\n',
-    ):
-        assert "hunter2" not in str(assistant.error("save_view", name="leak", query=text))
+    module = f"import module namespace s = 'urn:s' at '{table}'; 1"
+    assert "hunter2" not in str(assistant.error("save_view", name="leak", query=module))
+    assistant.ask("save_view", name="leak", query=f'match = ["{table}"]\non = ["name"]\n')
+    assert "there is no view" in assistant.error("views", name="leak")["error"]
 
 
 @pytest.mark.parametrize(

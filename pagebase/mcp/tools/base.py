@@ -11,7 +11,7 @@ from pagebase.database import BaseDatabase
 from pagebase.mcp.answers import Text, blocks_of
 
 Answer: TypeAlias = Mapping[str, Any] | Text
-Progress: TypeAlias = Callable[[int, int], None]
+Progress: TypeAlias = Callable[[int, int | None], None]
 
 
 def _unwrapped(value: object) -> object:
