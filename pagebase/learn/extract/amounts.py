@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pagebase.query.language.library.words import currency_pattern
 
 NUMERAL = r"(?:\d{1,3}(?:[.,'’ ]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?!\d)(?: ?[.,] ?\d\d?(?!\d))?"
-PLAIN = re.compile(r"\d+(?:\.\d+)?")
+PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _CENTS = r"(?:[.,]?[⁰¹²³⁴-⁹]{2}|\.? \d\d(?![\d%.,]| ?[^\W\d])|[.,:][-–]+)?"
 _FRACTION = re.compile(r"(?<=\d)\D+(\d\d?)\D*\Z")
 _OTHER_SIGNS = r"(?i:тг|тенге|б\.р|zl|eur|ron|kc|сум|ман|din|дин|ر\.س|د\.إ)|S/|৳"

@@ -44,7 +44,9 @@ def merged(concept: Concept, candidates: Iterable[Candidate]) -> list[Candidate]
         support = [each for each in others if each.score > 0]
         # Declared data is written for programs, so its spelling is the safest to read.
         spelled = group.get("declared", best)
-        if (
+        if concept.kind == "id" and not concept.pattern:
+            spelled = group.get("labelled", spelled)
+        elif (
             "shown" in group
             and concept.type == "number"
             and _THOUSANDS.fullmatch(str(spelled.value))

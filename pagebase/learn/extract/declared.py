@@ -1,6 +1,7 @@
 """The values that a page declares for programs: in structured data, and in its scripts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from html import unescape
@@ -29,6 +30,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 _NAME_BEFORE = re.compile(r"(?:name|title)\W{0,8}:", re.IGNORECASE)
 _MOST_NAME_CHARS = 300
+_MOST_THINGS = 10
 _MOST_VALUES = 30
 _MOST_OBJECTS = 20_000
 _MIN_STATE_SIMILARITY = 0.85
@@ -73,11 +75,15 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
     """Pages also declare what they recommend, and lists declare each of their entries."""
     titles = document_titles(sheet)
 
+    holders = defaultdict(list)
+    for text, parent in zip(sheet.texts, sheet.parents, strict=True) if things else ():
+        holders[text].append(parent)
+
     def is_linked(name: str) -> bool:
         """Whether the name is that of another page, however like the title it is."""
         if any(name.lower() in it.lower() for it in (sheet.title, *titles)):
             return False
-        places = [sheet.parents[at] for at, text in enumerate(sheet.texts) if text == name]
+        places = holders[name][:_MOST_THINGS]
         return bool(places) and all(
             sheet.is_in_tile(it)
             or any(a.tag == "a" and sheet.leads_away(a) for a in sheet.line(it, 3))
@@ -110,8 +116,8 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
             if folded(name_of(it[1])) in (best, "")
             or (it[0] != syntax and score >= ranked[0][0] - 0.2)
         ]
-        return Own(same, is_titled=True)
-    return Own(things if len(names) <= 1 else [], is_titled=False)
+        return Own(same[:_MOST_THINGS], is_titled=True)
+    return Own(things[:_MOST_THINGS] if len(names) <= 1 else [], is_titled=False)
 
 
 def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candidate]:
@@ -206,7 +212,7 @@ def _items(value: Any, *, is_alone: bool) -> Iterator[str]:
     elif isinstance(value, str):
         element = getattr(value, "element", None) if is_alone else None
         lines = [] if element is None else [*element.iter("li")] or [*element.iter("p")]
-        if lines and element.tag in BLOCKS:
+        if element is not None and lines and element.tag in BLOCKS:
             yield from filter(None, map(visible_text, lines))
         else:
             yield from filter(None, map(_plain, _BREAK.split(value) if is_alone else [value]))

@@ -29,12 +29,19 @@ _UNITS = (
     (re.compile(r"m|mn|min\w*|мин\w*|分\w*|"), 1),
 )
 _MOST_ID_CHARS = 40
+_MOST_HEADING_CHARS = 50
+_MOST_MINUTES = 10_000_000
+_MOST_NUMBER_CHARS = 30
 _MOST_WORDS = 12
 
 
 def in_form(sheet: Sheet, concept: Concept, found: Candidate) -> Candidate | None:
     if isinstance(found.value, list):
-        return found if found.value else None
+        # A line such as "For the sauce:" heads a group of items.
+        items = [
+            it for it in found.value if not (it.endswith(":") and len(it) < _MOST_HEADING_CHARS)
+        ]
+        return found._replace(value=items) if items else None
     text = found.value.strip()
     is_shown = found.origin in ("labelled", "named", "taught")
     if folded(text) in _NOTHING and concept.kind != "currency":
@@ -54,11 +61,15 @@ def _formed(sheet: Sheet, concept: Concept, text: str, *, is_shown: bool) -> str
             return currency_code(text, sheet.countries)
         case "price" | "number":
             number = amount().search(text) or re.search(NUMERAL, text)
-            if not number or (concept.kind == "price" and amount_key(number[0]) == "0."):
+            if not number or len(number[0]) > _MOST_NUMBER_CHARS:
+                return None
+            if concept.kind == "price" and amount_key(number[0]) == "0.":
                 return None
             if PLAIN.fullmatch(text) and not is_shown:
                 return text
-            return text if concept.kind == "number" and len(text) < 30 else number[0]
+            return (
+                text if concept.kind == "number" and len(text) <= _MOST_NUMBER_CHARS else number[0]
+            )
         case "minutes":
             return _minutes(text)
         case "id":
@@ -121,4 +132,4 @@ def _minutes(text: str) -> str | None:
                 if size is None:
                     return None
                 total += float(number.replace(",", ".")) * size
-    return str(round(total)) if 1 <= total < 1e7 else None
+    return str(round(total)) if 1 <= total < _MOST_MINUTES else None

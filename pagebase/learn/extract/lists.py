@@ -15,6 +15,7 @@ from pagebase.learn.vocabularies import Concept
 _BULLET = re.compile(r"\A(?:[▢□☐•·*✓✔]|[-–] |\d\d?[.)] )\s*")
 _CONTROLS = frozenset(("button", "select", "figcaption", "svg"))
 _ROWS = ("li", "tr")
+_MOST_HEADINGS = 20
 _MOST_TEXTS = 600
 _MOST_WORDS_AFTER_LABEL = 4
 
@@ -26,14 +27,13 @@ def item_text(element: Element) -> str:
 def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
     """`others` are the labels of the other concepts, at which the list ends."""
     labels = phrases(concept.labels)
-    for at, words in sheet.short_texts:
-        found = labels.match(words)
-        if not found or len(words[found.end() :].split()) > _MOST_WORDS_AFTER_LABEL:
-            continue
+    for at, words, found in islice(_labels_on(sheet, labels), _MOST_HEADINGS):
         line = [sheet.parents[at], *islice(sheet.parents[at].iterancestors(), 2)]
         heading = next((it for it in line if it.tag in HEADINGS), None)
         is_exact = found.end() == len(words)
-        if (heading is None and not is_exact) or any(it.tag == "a" for it in line[:2]):
+        if (heading is None and not is_exact) or any(
+            it.tag == "a" and sheet.leads_away(it) for it in line
+        ):
             continue
         if items := _regular(_items_after(sheet, at, heading, labels, others)):
             score = Items.HEADED + sheet.standing(line[0]) / 2 - 0.5 * (not is_exact)
@@ -45,6 +45,14 @@ def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Can
             named.setdefault(sheet.place(row), []).append(row)
     for items in named.values():
         yield _candidate(sheet, labels, items, 0, f"the items {described(items[0])}")
+
+
+def _labels_on(sheet: Sheet, labels: Phrases) -> Iterator[tuple[int, str, re.Match[str]]]:
+    for at, words in sheet.short_texts:
+        found = labels.match(words)
+        is_short = found and len(words[found.end() :].split()) <= _MOST_WORDS_AFTER_LABEL
+        if found and is_short and Zone.ASIDE not in sheet.zone(sheet.parents[at]):
+            yield at, words, found
 
 
 def _candidate(
@@ -136,7 +144,19 @@ def _regular(found: Iterable[Element]) -> list[Element]:
         sizes[_kind(item)] += min(len(visible_text(item)), Shown.MAX_VALUE_CHARS)
     kind = max(sizes, key=sizes.__getitem__, default="")
     chosen = [it for it in (rows if len(rows) > 1 else items) if _kind(it) == kind]
-    return [it for it in chosen if not visible_text(it).endswith(":")]
+    while chosen and _is_tag(chosen[-1]):
+        chosen.pop()
+    return chosen
+
+
+def _is_tag(item: Element) -> bool:
+    """Whether it is a link and no more, as the keywords after a text are."""
+    link = item.find(".//a")
+    return (
+        link is not None
+        and (text := visible_text(item)) == visible_text(link)
+        and not text[:1].isdigit()
+    )
 
 
 def _kind(item: Element) -> str:

@@ -20,6 +20,7 @@ from pagebase.learn.vocabularies import Concept, Vocabulary
 _LISTINGS = frozenset(("CollectionPage", "SearchResultsPage", "OfferCatalog"))
 _WRITINGS = frozenset(("Article", "NewsArticle", "BlogPosting", "DiscussionForumPosting", "QAPage"))
 _THINGS = frozenset(("Product", "ProductGroup", "Recipe", "JobPosting", "Event"))
+_WORDY = re.compile(r"[^\W\d]{4,} .*[^\W\d]{4,}| [^\W\d]{5,}\Z")
 _HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
 _TAUGHT_KINDS = ("text", "title", "id", "number", "date")
 _MOST_LESSON_TEXTS = 150
@@ -124,22 +125,36 @@ class _Page:
             it.score >= Declared.SURE and not (isinstance(it.value, list) and len(it.value) == 1)
             for it in given
         ) or (concept.kind == "image" and given)
-        if is_sure and not (concept.kind in ("price", "title") or concept.choices):
+        # An id with a pattern is a standard one. Of its own ids, a site may have several.
+        is_own_id = concept.kind == "id" and not concept.pattern
+        if is_sure and not (concept.kind in ("price", "title") or concept.choices or is_own_id):
             return merged(concept, given)
         seen = self._formed(concept, self._seen(concept))
         if not is_declared and concept.kind != "title":
             given += self._formed(concept, declared.state_values(self._states, concept))
         if concept.kind == "id":
-            seen += shown.in_address(self._sheet, [*given, *seen])
-            if not concept.pattern and all(
-                it.score < Verdict.ENOUGH for it in merged(concept, given + seen)
-            ):
-                seen += shown.id_ending_address(self._sheet)
+            found = list(self._checked_ids(concept, given, seen))
+            found = merged(concept, [*found, *shown.in_address(self._sheet, found)])
+            if is_own_id and all(it.score < Verdict.ENOUGH for it in found):
+                found[:0] = shown.id_ending_address(self._sheet)
+            return found
         if concept.kind in ("price", "list") or concept.choices:
             given = [self._checked(concept, it, seen) for it in given]
         if concept.kind == "title" and is_declared and self._is_name_shown(given[0]):
             seen = [it._replace(score=min(it.score, Verdict.ENOUGH)) for it in seen]
         return merged(concept, [*given, *seen])
+
+    def _checked_ids(
+        self, concept: Concept, given: list[Candidate], seen: list[Candidate]
+    ) -> Iterator[Candidate]:
+        """The id that a reader is shown under a label goes before those that only programs see."""
+        is_labelled = any(it.origin == "labelled" and it.score >= Verdict.ENOUGH for it in seen)
+        visible = {key_of(concept, it.value) for it in seen if it.origin != "markup"}
+        for each in given:
+            is_unseen = key_of(concept, each.value) not in visible and not self._shows(each)
+            is_weak = (is_labelled and is_unseen) or _WORDY.search(str(each.value))
+            yield each._replace(score=each.score + Declared.NOT_SHOWN * bool(is_weak))
+        yield from (it for it in seen if not (is_labelled and it.origin == "markup"))
 
     def _checked(self, concept: Concept, given: Candidate, seen: list[Candidate]) -> Candidate:
         """Declared data goes stale. A value loses if the page clearly shows another, and not it."""

@@ -63,7 +63,7 @@ def read_things(
         items: list[Item] = []
         for url, values, sources in rows:
             values |= {name: read[it] for name, it in values.items() if isinstance(it, Unread)}
-            row = {it.name: values.get(it.name) for it in vocabulary.columns}
+            row: dict[Any, Any] = {it.name: values.get(it.name) for it in vocabulary.columns}
             items += _explained(url, row, sources) if explain else [{"url": url, **row}]
         return items
 

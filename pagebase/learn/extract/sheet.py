@@ -6,7 +6,7 @@ Shop pages are large and few of their elements matter, so an element is judged o
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import groupby, islice
 from urllib.parse import unquote, urlsplit
 from zlib import crc32
 
@@ -33,10 +33,22 @@ _TEXTS = etree.XPath("/html/body//text()[not(parent::script or parent::style)][n
 _NO_TEXT = frozenset(("noscript", "option", "textarea", "template"))
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-test-id")
 _ASIDE_TAGS = frozenset(("nav", "footer"))
-_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup"))
-_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
+_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup", "tab-pane"))
+_SHOWN_ANYWAY = re.compile(r"\bactive\b|\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
 _STRUCK_TAGS = frozenset(("del", "s", "strike"))
-_STRUCK = phrases(("strike*", "line through", "crossed*", "struck", "barre"))
+_STRUCK = phrases(
+    (
+        "strike*",
+        "line through",
+        "crossed*",
+        "struck",
+        "barre",
+        "barred",
+        "barrato",
+        "tachado",
+        "durchgestrichen",
+    )
+)
 _TILE_LEVELS = 7
 _MOST_TEXTS_IN_TILE = 30
 _MOST_LINKS_IN_TILE = 8
@@ -173,13 +185,7 @@ class Sheet:
             words = folded("".join(heading.itertext()))
             if len(words) <= Shown.MAX_VALUE_CHARS / 2 and asides.HEADINGS.search(words):
                 top = next((it for it in self.line(heading, 3) if it.getnext() is not None), None)
-                for each in () if top is None else top.itersiblings("*"):
-                    if each.tag <= heading.tag and each.tag in HEADINGS:
-                        break
-                    found.add(each)
-                    # Beside the page's own parts, only the next element surely belongs to it.
-                    if each.getparent() in self._around_title:
-                        break
+                found.update(() if top is None else _run_after(top))
         return found
 
     def _own_zone(self, element: Element) -> set[str]:
@@ -187,7 +193,7 @@ class Sheet:
         box = box_of(element)
         if is_hidden(element) or (
             not (box or _HIDING_CLASSES.isdisjoint(classes.split()))
-            and not _SHOWN_WHEN_WIDE.search(classes)
+            and not _SHOWN_ANYWAY.search(classes)
         ):
             zone.add(Zone.HIDDEN)
         if (
@@ -293,6 +299,14 @@ def described(element: Element) -> str:
     """Such as `span.price`, for a person."""
     mark = f"#{element.get('id')}" if element.get("id") else ""
     return local_name(element) + (mark or "".join(f".{it}" for it in stable_classes(element)[:2]))
+
+
+def _run_after(heading: Element) -> Iterator[Element]:
+    """The next element, and those of its kind that follow."""
+    for _, run in islice(
+        groupby(heading.itersiblings("*"), lambda it: (it.tag, it.get("class"))), 1
+    ):
+        yield from (it for it in run if it.tag not in HEADINGS)
 
 
 def _is_mostly_links(element: Element) -> bool:

@@ -17,7 +17,7 @@ from pagebase.rows.items import Atomic, Value
 
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?!\d)")
 # The column engine runs this one, so most calls need no other engine.
-_ALL_NUMBERS = "$texts ! [pb:number(?text, ?locale)]"
+_ALL_NUMBERS = "$texts ! [pb:number(?text, ?locale[.])]"
 _EACH = """
     for $it in $texts
     return [
@@ -62,9 +62,10 @@ def read_all(texts: Sequence[Unread], ask: Ask) -> dict[Unread, Value]:
     texts = list(dict.fromkeys(texts))
     if not texts:
         return {}
-    variables: dict[str, object] = {"texts": tuple(it._asdict() for it in texts)}
     answers = None
     if all(it.type == "number" for it in texts):
         with suppress(QueryError):
-            answers = ask(_ALL_NUMBERS, variables)
-    return {it: value for it, (value,) in zip(texts, answers or ask(_EACH, variables), strict=True)}
+            given = tuple({"text": it.text, "locale": it.locale or ""} for it in texts)
+            answers = ask(_ALL_NUMBERS, {"texts": given})
+    answers = answers or ask(_EACH, {"texts": tuple(it._asdict() for it in texts)})
+    return {it: value for it, (value,) in zip(texts, answers, strict=True)}

@@ -106,8 +106,7 @@ CASES = {
     ),
     "related-with-a-like-name": (
         page(
-            f"{offer(5, 'Sencha tea cup', sku='W-1')}<p>€12</p>{CART}"
-            "<a href=/c>Sencha tea cup</a>"
+            f"{offer(5, 'Sencha tea cup', sku='W-1')}<p>€12</p>{CART}<a href=/c>Sencha tea cup</a>"
         ),
         {"name": "Sencha tea", "price": 12, "sku": None},
     ),
@@ -133,7 +132,7 @@ CASES = {
         {"name": "Sencha tea", "price": Decimal("12.5"), "sku": "T-1"},
     ),
     "state-in-cents": (
-        page(f'<script>var p = {{"title": "Sencha tea", "price": 1250, "sku": "T-1"}}</script>{CART}'),
+        page(f'<script>p = {{title: "Sencha tea", price: 1250, sku: "T-1"}}</script>{CART}'),
         {"price": None},
     ),
     "facts": (
@@ -150,6 +149,8 @@ CASES = {
             "image": "https://facts.test/s.jpg",
         },
     ),
+    "shown-sku": (page(f"{offer(5, sku='99887')}<p>Product code: 123/45</p>"), {"sku": "123/45"}),
+    "name-as-sku": (page(offer(5, sku="Sencha green tea")), {"sku": None}),
     "no-sku": (page(f"<p>$4</p><p>SKU: N/A</p><p>Code: use at checkout</p>{CART}"), {"sku": None}),
     "category": (page(tiles(8, CART), "Cups"), NO_ROW),
     "small-category": (page(tiles(2, CART), "Cups"), NO_ROW),

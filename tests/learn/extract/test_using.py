@@ -39,7 +39,8 @@ type = "list"
 """
 BOAT = page(
     "<table><tr><th>LOA</th><td>9.5 m</td></tr><tr><th>Launched</th><td>1961-05-02</td></tr>"
-    "</table><p>Hull: larch on frames</p><h2>Equipment</h2><ul><li>Anchor</li><li>Two oars</li></ul>",
+    "</table><p>Hull: larch on frames</p><h2>Equipment</h2>"
+    "<ul><li>Anchor</li><li>Two oars</li></ul>",
     "Sea Pink",
 )
 BOAT_ROW = {
