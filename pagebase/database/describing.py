@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pagebase import times
@@ -11,7 +12,6 @@ from pagebase.errors import UsageError
 from pagebase.times import Time
 
 if TYPE_CHECKING:
-    from pagebase.ingest.loader import Progress
     from pagebase.learn.describe import Description
 
 
@@ -23,7 +23,7 @@ class DescribeMethods(Base):
         as_of: Time | None = None,
         limit: int | None = None,
         kind: int | None = None,
-        progress: Progress | None = None,
+        progress: Callable[[int, int], None] | None = None,
         shown_as: str | None = None,
     ) -> Description:
         """Groups the pages by template, says what each kind holds, and finds near-duplicates.

@@ -45,7 +45,8 @@ class Selectors:
         by_url = f"[starts-with(pb:url(.), {literal(start)})]"
         if high - low == len(members):
             return by_url
-        alternatives, is_missed = [], is_member.copy()
+        alternatives: list[str] = []
+        is_missed = is_member.copy()
         is_taken = np.zeros_like(is_member)
         while is_missed.sum() > 1 and len(alternatives) < _MOST_ALTERNATIVES:
             test, passes = self._conjunction(is_missed, is_near & ~is_member)
