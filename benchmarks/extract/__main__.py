@@ -55,13 +55,14 @@ def main() -> None:
 
 def _load(db: Database, folder: Path, scratch: Path, *, undeclared: bool = False) -> dict[str, Any]:
     """The gold of each page, by its stored URL."""
-    file, entries = scratch / "page.html", []
+    file, entries = scratch / "page.html", {}
     for name, gold in json.loads((folder / "gold.json").read_text("utf-8")).items():
         content = (folder / "pages" / name).read_bytes()
         file.write_bytes(_DECLARING.sub(b"", content) if undeclared else content)
-        db.add(file, url=gold["url"])
-        entries.append(gold)
-    return {page_url(gold["url"]): gold for gold in entries}
+        url = page_url(gold["url"] or f"https://{name}/page")
+        db.add(file, url=url)
+        entries[url] = gold
+    return entries
 
 
 def _score(folder: Path, scratch: Path, *, undeclared: bool) -> None:

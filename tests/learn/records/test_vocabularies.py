@@ -84,7 +84,7 @@ def test_a_fault_is_named_with_its_place(site, tmp_path, text, message):
 
 def test_a_vocabulary_that_is_absent_or_does_not_fit(site, tmp_path):
     site.put("", cards())
-    with pytest.raises(pagebase.UsageError, match="one of jobs, products"):
+    with pytest.raises(pagebase.UsageError, match="one of events, jobs, products"):
         site.records("", vocabulary="prodcts")
     (tmp_path / "v.toml").write_text("[magnitude]")
     with pytest.raises(pagebase.NotFoundError, match="whose columns are: title, title_url, price"):
