@@ -147,6 +147,13 @@ def test_views_and_articles(db, address):
     assert same(db, "pb:articles('pages')")
 
 
+def test_extracted_rows(db, address, tmp_path):
+    (page := tmp_path / "tea.html").write_text("<h1>Tea</h1><p>$4.50<p><button>Buy now</button>")
+    db.add(page)
+    db.sync(str(address))
+    assert same(db, "pb:extract('products') ! (?name, ?price * 2, ?sku)") == ["Tea", 9]
+
+
 @pytest.mark.parametrize(
     ("expression", "code", "message"),
     [
