@@ -16,6 +16,7 @@ __all__ = [
     "ChecksFailedError",
     "ClusterError",
     "CompactReport",
+    "ConflictError",
     "CrawlReport",
     "Database",
     "Description",
@@ -83,6 +84,7 @@ if TYPE_CHECKING:
     from pagebase.errors import (
         ChecksFailedError,
         ClusterError,
+        ConflictError,
         InputError,
         NotFoundError,
         OutputError,

@@ -15,6 +15,14 @@ class UsageError(PagebaseError):
     """An argument makes no sense, or two of them contradict each other."""
 
 
+class ConflictError(UsageError):
+    """What the caller saw is no longer so, and nothing was changed. `keyword` said what it saw."""
+
+    def __init__(self, message: str, keyword: str | None = None) -> None:
+        super().__init__(message)
+        self.keyword = keyword
+
+
 class StoreError(PagebaseError):
     """The database cannot be opened, read or written."""
 

@@ -71,9 +71,10 @@ def corrections(path: str, name: str, output: Output) -> None:
 @name
 @click.argument("key", nargs=-1)
 @click.option("--column", metavar="COLUMN", multiple=True, help="Only in this column. Repeatable.")
+@click.option("--unhide", is_flag=True, help="Only show it again, and keep its values.")
 @click.option("--all", is_flag=True, help="Of every record.")
 def uncorrect(
-    path: str, name: str, key: tuple[str, ...], column: tuple[str, ...], all: bool
+    path: str, name: str, key: tuple[str, ...], column: tuple[str, ...], unhide: bool, all: bool
 ) -> None:
     """Undo a record's corrections, and show it again if it was hidden.
 
@@ -82,7 +83,7 @@ def uncorrect(
       pagebase view uncorrect site.pb news https://example.org/a
     """
     with Database(path) as database:
-        count = database.view_uncorrect(name, key or None, column=column, all=all)
+        count = database.view_uncorrect(name, key or None, column=column, unhide=unhide, all=all)
     say(f"{counted(count, 'record')} restored")
 
 

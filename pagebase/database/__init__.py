@@ -7,12 +7,14 @@ from pagebase.database.loading import LoadingMethods
 from pagebase.database.matching import MatchMethods
 from pagebase.database.pages import PageMethods
 from pagebase.database.querying import QueryMethods
+from pagebase.database.scheduling import ScheduleMethods
 from pagebase.database.users import UserMethods
 from pagebase.database.views import ViewMethods
 
 
 class BaseDatabase(
     MatchMethods,
+    ScheduleMethods,
     LoadingMethods,
     FileMethods,
     QueryMethods,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from pagebase.database.base import Location, flat_locations
@@ -31,13 +32,14 @@ class MatchMethods(LoadingMethods):
         threshold: float | None = None,
         save: str | None = None,
         variables: Mapping[str, object] | None = None,
+        based_on: int | datetime | None = None,
     ) -> Result:
         """Every row of the views, with its `view`, its `entity` and a `score` from 0 to 1.
 
         Rows with one `entity` are one real thing. A lone view is matched with itself. A view may
         also be a CSV or TSV file. `on` names the columns to compare; "name=title" is one column
         with two names. `merge` gives a row for each entity instead. `save` keeps the match as a
-        view of that name, and each file as a view too.
+        view of that name, and each file as a view too. `based_on` is as in `view_save`.
         """
         from pagebase.views.library import saving, table_files
         from pagebase.views.match.definition import Definition
@@ -70,7 +72,9 @@ class MatchMethods(LoadingMethods):
             if report.failed:
                 raise InputError(str(report.failed[0]))
             saving.save(self._get_runner(), name, queries[name], None)
-        saving.save(self._get_runner(), save, definition.text, None, key=result.key)
+        saving.save(
+            self._get_runner(), save, definition.text, None, key=result.key, based_on=based_on
+        )
         with self._store.catalog.writing() as connection:
             matches.put_entities(connection, save, result.changed_ids)
         return result

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,7 @@ class ViewMethods(Base):
         description: str | None = None,
         on: str | None = None,
         collection: str | None = None,
+        based_on: int | datetime | None = None,
     ) -> View:
         """Keeps XQuery, a stylesheet or a match under a name, as a new revision if it changed.
 
@@ -48,6 +50,10 @@ class ViewMethods(Base):
         apart, and `check` gives conditions that every row must meet, such as "?price > 0".
         A stylesheet runs `on` another view's rows, or else on each page of `collection`.
         What is not given is taken from the settings in the text, or else stays as it was.
+
+        `based_on` is the revision that was edited: its `saved` time, its number, or 0 for a new
+        view. If that is not the last, ConflictError is raised. Only the time tells a view from one
+        that was removed and made anew.
         """
         from pagebase.views.library import saving
 
@@ -68,10 +74,15 @@ class ViewMethods(Base):
             description=description,
             on=on,
             collection=collection,
+            based_on=based_on,
         )
 
     def view_list(self) -> Result:
-        """A row for each view, with the outcome of its last run."""
+        """A row for each view, with the outcome of its last run.
+
+        `status` is "broken" if it reads a view that is gone. `is_current` is false once it or a
+        view that it reads has been revised or corrected since that run.
+        """
         from pagebase.views.listing import list_views
 
         with self._store.snapshot() as snapshot:
@@ -127,7 +138,8 @@ class ViewMethods(Base):
         collection: str | None = None,
         as_of: Time | None = None,
         revision: int | None = None,
-        accept: bool = False,
+        query: str | None = None,
+        accept: bool | Sequence[str] = False,
         record: bool = True,
         engine: str = "auto",
         cluster: str | None = None,
@@ -142,6 +154,9 @@ class ViewMethods(Base):
         Failed checks raise ChecksFailedError, which holds the run, unless `accept` takes the change
         as intended. With `as_of` or `revision` the run is not recorded, nor compared unless `as_of`
         is yet to come. `notify` takes Apprise URLs, which are told of changes and failures.
+
+        `accept` may list the problems of an earlier run, and then accepts no others. `query` tries
+        a text in place of the view's own, and is not recorded.
         """
         from pagebase.views.runs.running import run_view
 
@@ -154,7 +169,7 @@ class ViewMethods(Base):
             allow_external=allow_external,
             stream=stream,
         )
-        is_recorded = record and as_of is None and revision is None
+        is_recorded = record and as_of is None and revision is None and query is None
         with self._notifying(notify, name, variables, collection, is_recorded) as notifier:
             notifier.run = run = run_view(
                 self._get_runner(),
@@ -163,6 +178,7 @@ class ViewMethods(Base):
                 collection=collection,
                 as_of=times.latest(as_of),
                 revision=revision,
+                query=query,
                 accept=accept,
                 record=record,
             )
@@ -197,11 +213,16 @@ class ViewMethods(Base):
         collection: str | None = None,
     ) -> Result:
         """A row for each recorded run, oldest first, with its fill rates and problems."""
+        from pagebase.views.library.currency import is_current, rules_digest
         from pagebase.views.runs import history
 
+        view = self.view_show(name)
         with self._store.snapshot() as snapshot:
-            records = history.matching(snapshot.select, self.view_show(name), variables, collection)
-            return Result([history.as_row(snapshot.select, record) for record in records])
+            select, digest = snapshot.select, rules_digest(snapshot.select, name)
+            records = history.matching(select, view, variables, collection)
+            return Result(
+                [history.as_row(select, it, is_current(it, view, digest)) for it in records]
+            )
 
     def view_rows(self, name: str, *, run: int | None = None) -> Result:
         """The rows of a recorded run, by default the last, exactly as it gave them."""
@@ -246,20 +267,22 @@ class ViewMethods(Base):
         row: object = None,
         column: str | Iterable[str] = (),
         since: Time | None = None,
+        run: int | None = None,
         variables: Mapping[str, object] | None = None,
         collection: str | None = None,
     ) -> Result:
         """A row for each record and good run at which it was added, changed or removed.
 
         It has `run`, `time` and `change`, and then the record's values. `row` is the key of one
-        record, a sequence if that has several columns. With `column`, only those count.
+        record, a sequence if that has several columns. With `column`, only those count. It ends
+        at `run`, by default the last, and has only runs with the same variables and collection.
         """
         from pagebase.views.runs import history, value_history
 
         view = self.view_show(name)
         with self._store.snapshot() as snapshot:
             records = history.matching(snapshot.select, view, variables, collection)
-            last = history.chosen(view, records, None)
+            last = history.chosen(view, records, run)
             return Result(
                 value_history.changes(
                     snapshot.select, last, view.key, row, _names(column), times.earliest(since)
@@ -290,16 +313,33 @@ class ViewMethods(Base):
         hide: bool = False,
         *,
         variables: Mapping[str, object] | None = None,
+        seen: Mapping[str, str | None] | None = None,
+        replaced: Mapping[str, str | None] | None = None,
+        only_one: bool = False,
     ) -> None:
         """Sets values in the record with this key, or hides it, from now on.
 
         A new value stands while the rule gives the one that it replaced. `key` is a value, or for
         a key of several columns a sequence or a mapping. Text that is put into a column of
         numbers, booleans or dates takes that type. `variables` serve only to find the record.
+
+        `seen` has the text that the caller saw in each column. ConflictError is raised if someone
+        has corrected it since, or with `only_one` if several rows with this key would change.
+        `replaced` gives the rule's old values, to redo a correction as it was.
         """
         from pagebase.views import corrections
 
-        corrections.correct(self._get_runner(), name, key, values or {}, hide, variables or {})
+        corrections.correct(
+            self._get_runner(),
+            name,
+            key,
+            values or {},
+            hide,
+            variables or {},
+            seen=seen or {},
+            replaced=replaced or {},
+            only_one=only_one,
+        )
 
     def view_corrections(self, name: str) -> Result:
         """A row for each corrected record, with the new `values` and those that they `replaced`."""
@@ -309,17 +349,25 @@ class ViewMethods(Base):
             return Result(corrections.listed(snapshot.select, name))
 
     def view_uncorrect(
-        self, name: str, key: object = None, *, column: str | Iterable[str] = (), all: bool = False
+        self,
+        name: str,
+        key: object = None,
+        *,
+        column: str | Iterable[str] = (),
+        unhide: bool = False,
+        all: bool = False,
+        seen: Mapping[str, str | None] | None = None,
     ) -> int:
         """Undoes the corrections of one record, or of `all`, and returns of how many.
 
-        With `column`, only those of these columns.
+        With `column` or `unhide`, only those of these columns, or only the hiding. `seen` is as
+        in `view_correct`.
         """
         from pagebase.views import corrections
 
         if (key is None) != all:
             raise UsageError("give either a record's key or --all")
-        return corrections.uncorrect(self._store, name, key, _names(column))
+        return corrections.uncorrect(self._store, name, key, _names(column), unhide, seen or {})
 
     def export(
         self,
@@ -370,6 +418,13 @@ class ViewMethods(Base):
             )
             exported = export_run(run, target, **how)
         return replace(exported, unsent=notifier.unsent)
+
+
+def charted_number(value: object) -> float | None:
+    """The number that a chart shows for a cell such as "$1,299.00", if it holds one."""
+    from pagebase.views.runs.value_history import number_in
+
+    return number_in(value)
 
 
 def _names(names: str | Iterable[str]) -> Sequence[str]:

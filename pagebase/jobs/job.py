@@ -1,6 +1,6 @@
 """A job, as its file describes it. Each part keeps its line there, for messages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +19,11 @@ class Expression:
 
     text: str
     line: int
+
+    @staticmethod
+    def of_xpath(text: str, line: int) -> "Expression":
+        # In XQuery alone, & begins a reference.
+        return Expression(text.strip().replace("&", "&amp;"), line)
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,13 @@ class CrawlStep:
     starts: tuple[str, ...] = field(repr=False)
     options: dict[str, Any] = field(repr=False)
     follow: tuple[Expression, ...]
-    download: tuple[Expression, ...]
     keep: Expression | None
-    record: Expression | None
-    fields: tuple[Field, ...]
-    gives_articles: bool
-    as_markdown: bool
-    vocabulary: Vocabulary | None
+    download: tuple[Expression, ...] = ()
+    record: Expression | None = None
+    fields: tuple[Field, ...] = ()
+    gives_articles: bool = False
+    as_markdown: bool = False
+    vocabulary: Vocabulary | None = None
 
     @property
     def follows_links(self) -> bool:
@@ -64,7 +69,8 @@ class Export:
 
 @dataclass(frozen=True)
 class Job:
-    """`view_file` holds the job's query, unless the sources' fields make it.
+    """`views` has the file or the text of each view to save, unless the sources' fields make one.
+    The view with the job's name runs, with `variables` and on `collection`.
 
     With a `match`, each source is a view of its own, and the job's view matches those.
     """
@@ -73,19 +79,22 @@ class Job:
     name: str
     line: int
     database: Path
-    description: str
     sources: tuple[CrawlStep, ...]
-    view_file: Path | None
-    match: Definition | None
-    key: tuple[str, ...]
-    checks: tuple[Expression, ...]
-    exports: tuple[Export, ...]
+    views: Mapping[str, Path | str] | None
+    variables: Mapping[str, str]
+    collection: str | None
     recipients: tuple[Recipient, ...]
-    schedule: Schedule | None
+    description: str = ""
+    match: Definition | None = None
+    key: tuple[str, ...] = ()
+    checks: tuple[Expression, ...] = ()
+    exports: tuple[Export, ...] = ()
+    schedule: Schedule | None = None
 
 
 def error_at(file: Path, line: int, message: str) -> UsageError:
-    return UsageError(f"{file}, line {line}: {message}")
+    """A job that is not from a file has line 0."""
+    return UsageError(f"{file}, line {line}: {message}" if line else message)
 
 
 @contextmanager

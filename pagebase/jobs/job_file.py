@@ -86,8 +86,7 @@ def _plain(message: str) -> str:
 
 
 def _expression(element: Any, text: str) -> Expression:
-    # In XQuery alone, & begins a reference.
-    return Expression(text.strip().replace("&", "&amp;"), element.sourceline)
+    return Expression.of_xpath(text, element.sourceline)
 
 
 def _options(element: Any, readers: dict[str, Callable[[str], object]]) -> dict[str, Any]:
@@ -107,7 +106,8 @@ class _Reader:
     def job(self, root: Any) -> Job:
         name, elements = root.get("name").strip(), root.findall("source")
         self._require(elements, root, "a job needs a <source>")
-        view, schedule = self._one(root, "view"), self._one(root, "schedule")
+        views, schedule = self._views(root, name), self._one(root, "schedule")
+        view = views.get(name)
         sources = [self._source(each, name, len(elements) > 1, view is None) for each in elements]
         self._distinct(elements, (source.collection for source in sources), "the collection")
         self._one(root, "description")
@@ -118,7 +118,9 @@ class _Reader:
             database=self._path(root, "database") or self._file.with_name(f"{self._file.stem}.pb"),
             description=" ".join(root.findtext("description", "").split()),
             sources=tuple(sources),
-            view_file=None if view is None else self._path(view, "file"),
+            views={it: self._path(each, "file") or each.text for it, each in views.items()} or None,
+            variables=self._variables(root),
+            collection=None if view is None else view.get("collection"),
             match=self._match(root, name, sources),
             key=tuple(self._values(root, "key", values.lines)),
             checks=tuple(_expression(each, each.text) for each in root.findall("check")),
@@ -126,6 +128,31 @@ class _Reader:
             recipients=tuple(map(self._recipient, root.findall("notify"))),
             schedule=None if schedule is None else self._schedule(schedule),
         )
+
+    def _views(self, root: Any, job: str) -> dict[str, Any]:
+        """The one without a name is the job's own. It may read the others."""
+        views: dict[str, Any] = {}
+        for each in root.findall("view"):
+            name = each.get("name", job).strip()
+            self._require(name not in views, each, "<job> takes one <view> of each name")
+            self._require(
+                bool((each.text or "").strip()) != ("file" in each.attrib),
+                each,
+                "a <view> has either a file or its query as text",
+            )
+            self._require(
+                name == job or "collection" not in each.attrib,
+                each,
+                "only the job's own <view> takes a collection",
+            )
+            views[name] = each
+        self._require(not views or job in views, root, "one <view> must be without a name")
+        return views
+
+    def _variables(self, root: Any) -> dict[str, str]:
+        elements = root.findall("variable")
+        self._distinct(elements, (each.get("name").strip() for each in elements), "the variable")
+        return {each.get("name").strip(): each.text or "" for each in elements}
 
     def _match(self, root: Any, job: str, sources: list[CrawlStep]) -> Definition | None:
         if (element := self._one(root, "match")) is None:

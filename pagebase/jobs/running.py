@@ -1,11 +1,13 @@
 """Runs a job once: crawl, extract, check and export."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import compress
+from pathlib import Path
 
+from pagebase.deadline import Deadline
 from pagebase.errors import ChecksFailedError, OutputError, PagebaseError, QueryError, UsageError
 from pagebase.export import export_run
 from pagebase.export.exported import Exported
@@ -14,7 +16,9 @@ from pagebase.jobs.compiling import compile_view, page_column
 from pagebase.jobs.crawl_checks import crawl_problem, stale_pages
 from pagebase.jobs.job import CrawlStep, Export, Job, blaming_line
 from pagebase.jobs.notify import Notifier
+from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
+from pagebase.rows.items import Atomic
 from pagebase.rows.spool import batches_of
 from pagebase.store import disk
 from pagebase.text_files import read_text
@@ -46,21 +50,38 @@ class JobReport:
 def query_of(job: Job) -> str:
     if job.match:
         return job.match.text
-    return read_text(job.view_file, "the view") if job.view_file else compile_view(job).text
+    return _text_of(job.views[job.name]) if job.views else compile_view(job).text
 
 
-def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobReport:
+def _text_of(view: Path | str) -> str:
+    return read_text(view, "the view") if isinstance(view, Path) else view.lstrip("\n")
+
+
+def _file_of(view: Path | str | None) -> Path | None:
+    return view if isinstance(view, Path) else None
+
+
+def run_job(
+    job: Job,
+    runner: Runner,
+    crawl: Crawl,
+    *,
+    accept: bool | Sequence[str],
+    timeout: float | None = None,
+) -> JobReport:
+    """`accept` is as in `Database.view_run`, and `timeout` is for the view alone."""
     # The lock keeps two runs of a job apart, also when cron starts them.
     lock = f"jobs/{job.name.encode().hex()[:200]}"
     refusal = f"the job {job.name} is still running, so it was not started"
-    notifier = Notifier(runner.store, job.recipients, job.name)
+    notifier = Notifier(runner.store, job.recipients, job.name, job.variables, job.collection)
     with disk.named_lock(runner.store.folder, lock, refusal), notifier.watching():
-        _save_view(job, runner)
+        if job.views != {}:  # Without any, the view is in the database already.
+            _save_view(job, runner)
         crawls, stale = {}, []
         problems: list[Problem] = []
         for source in job.sources:
             started = datetime.now(UTC)
-            crawls[source.name] = report = _crawl(job, source, crawl, accept)
+            crawls[source.name] = report = _crawl(job, source, crawl, bool(accept))
             with runner.store.snapshot() as snapshot:
                 own, page_count = stale_pages(source, snapshot, started)
                 has_collection = source.collection in snapshot.collections()
@@ -68,7 +89,7 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
             if not has_collection:
                 raise ChecksFailedError(f"{job.name} has no pages to read:\n  {problems[-1]}")
             stale += own
-        notifier.run = run = _run_view(job, runner, problems, accept)
+        notifier.run = run = _run_view(job, runner, problems, accept, timeout)
         exported, failed = [], []
         for export in job.exports:
             try:
@@ -80,19 +101,22 @@ def run_job(job: Job, runner: Runner, crawl: Crawl, *, accept: bool) -> JobRepor
 
 
 def _save_view(job: Job, runner: Runner) -> None:
-    key = job.key or (None if job.view_file else ())
+    views = job.views or {}
+    key = job.key or (None if views else ())
     if job.match:
         for name, source in zip(job.match.views, job.sources, strict=True):
             _save_view(replace(job, name=name, sources=(source,), match=None, checks=()), runner)
         key = ("entity",) if job.match.merge else job.key and ("view", *job.key)
     try:
+        for name in views.keys() - {job.name}:
+            saving.save(runner, name, _text_of(views[name]), _file_of(views[name]))
         saving.save(
             runner,
             job.name,
             query_of(job),
-            job.view_file,
+            _file_of(views.get(job.name)),
             key=key,
-            checks=[each.text for each in job.checks] or (None if job.view_file else ()),
+            checks=[each.text for each in job.checks] or (None if views else ()),
             description=job.description or None,
         )
     except UsageError:
@@ -120,11 +144,26 @@ def _crawl(job: Job, source: CrawlStep, crawl: Crawl, accept: bool) -> CrawlRepo
             raise
 
 
-def _run_view(job: Job, runner: Runner, problems: list[Problem], accept: bool) -> Run:
+def _run_view(
+    job: Job,
+    runner: Runner,
+    problems: list[Problem],
+    accept: bool | Sequence[str],
+    timeout: float | None,
+) -> Run:
+    variables = {name: Atomic("untypedAtomic", text) for name, text in job.variables.items()}
+    request = Request("", variables=variables, deadline=Deadline(timeout))
     try:
-        return run_view(runner, job.name, accept=accept, crawl_problems=problems)
+        return run_view(
+            runner,
+            job.name,
+            request,
+            collection=job.collection,
+            accept=accept,
+            crawl_problems=problems,
+        )
     except QueryError as error:
-        if error.position and not (job.view_file or job.match):
+        if error.position and job.views is None and not job.match:
             line = compile_view(job).lines[error.position.line - 1]
             advice = _FORMAT_ADVICE.sub(
                 r'give the field a format, such as format="\1"', error.message

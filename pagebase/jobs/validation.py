@@ -23,7 +23,7 @@ def check_expressions(job: Job) -> None:
                 if parse(Source(expression.text)).prolog:
                     raise QueryError("a path cannot have declarations; put those in a <view> file")
                 runner.run(Request(f"for $page in collection() return $page ! ({expression.text})"))
-    if not job.view_file and (unknown := [name for name in job.key if name not in columns(job)]):
+    if job.views is None and (unknown := [name for name in job.key if name not in columns(job)]):
         known = ", ".join(map(repr, columns(job)))
         raise error_at(job.file, job.line, f"the key {unknown[0]!r} is none of the columns {known}")
 

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import partial
+from itertools import product
 from typing import Any, TypeAlias
 
 from pagebase import times
-from pagebase.errors import NotFoundError, QueryError, UsageError
+from pagebase.errors import ConflictError, NotFoundError, QueryError, UsageError
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.batch import Batch
@@ -23,7 +25,7 @@ from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
 from pagebase.store.store import Store
 from pagebase.views.cells import key_text, keys_in
-from pagebase.views.library.corrected_rows import is_same
+from pagebase.views.library.corrected_rows import is_same, shortened
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output
 from pagebase.views.row_format import decode_value, encode_value
@@ -31,6 +33,18 @@ from pagebase.views.runs import history
 
 Key: TypeAlias = object
 """The value of the key's column; or, for any key, a sequence of values or a mapping by column."""
+
+Texts: TypeAlias = Mapping[str, str | None]
+"""Cells as a table shows them, by column."""
+
+
+@dataclass(frozen=True)
+class _Found:
+    """The rows with one key as the rule gives them, the first one's batch, and all the columns."""
+
+    rows: list[dict[str, Any]]
+    batch: Batch
+    columns: dict[str, None]
 
 
 def correct(
@@ -40,43 +54,81 @@ def correct(
     values: Mapping[str, object],
     hide: bool,
     variables: Mapping[str, object],
+    *,
+    seen: Texts,
+    replaced: Texts,
+    only_one: bool,
 ) -> None:
-    """Adds to the record's earlier corrections. Each value replaces what the rule gives now."""
+    """Adds to the record's earlier corrections. The keywords are those of `view_correct`."""
     if not (values or hide):
         raise UsageError("give the new values with --set COLUMN=VALUE, or --hide the record")
 
-    def prepared(snapshot: Snapshot) -> tuple[tuple[str, ...], dict[str, list[Any]]]:
+    def read(snapshot: Snapshot) -> tuple[View, _Found]:
         view = views.find(snapshot.select, name)
-        texts = _key_texts(view, key)
         refuse_unknown_variables(snapshot.select, view, variables)
-        batch, row, columns = _find_record(runner, snapshot, view, texts, variables)
-        cells = {}
-        for column, value in values.items():
-            if column not in columns:
-                known = ", ".join(map(repr, columns))
-                raise UsageError(f"the view {name!r} has no column {column!r}; it has {known}")
-            examples = batch.column(column)
-            is_array = isinstance(value, list) and list in examples.kinds()
-            new = _typed_like(
-                from_python([value] if is_array else value), column, examples.values()
-            )
-            if column not in view.key:
-                cells[column] = [encode_value(new), encode_value(row.get(column))]
-            elif cell_text(new) != cell_text(row.get(column)):
-                raise UsageError(f"{column!r} is part of the key, so it cannot be corrected")
-        return texts, cells
+        return view, _find_record(runner, snapshot, view, _key_texts(view, key), variables)
 
-    texts, cells = runner.reading(prepared)
+    view, found = runner.reading(read)
+    texts = _key_texts(view, key)
+    # Where the key repeats, the values that were seen tell which row is meant.
+    row = max(found.rows, key=lambda it: sum(is_same(it.get(c), seen[c]) for c in seen))
+    new = _typed_values(view, found, row, values)
+    alike = [it for it in found.rows if hide or any(is_same(it.get(c), row.get(c)) for c in new)]
+    if only_one and len(alike) > 1:
+        raise ConflictError(
+            f"{len(alike):,} rows have {key_text(view.key, texts)}, "
+            f"and all of them would be {'hidden' if hide else 'corrected'}",
+            "only_one",
+        )
+    cells = {
+        column: [encode_value(value), encode_value(replaced.get(column, row.get(column)))]
+        for column, value in new.items()
+    }
     with runner.store.catalog.writing() as connection:
         select = selecting(connection)
-        views.find(select, name)
+        views.require_kept(select, view)
+        if views.find(select, name).key != view.key:
+            raise ConflictError(f"the key of the view {name!r} was changed meanwhile")
         earlier = corrections.of_view(select, name).get(texts) or Correction(texts, {}, False, 0)
+        for column in new.keys() & seen.keys() & earlier.cells.keys():
+            theirs, old = map(decode_value, earlier.cells[column])
+            is_in_force = any(is_same(it.get(column), old) for it in found.rows)
+            if is_in_force and not is_same(theirs, new[column]):
+                _require_seen(column, theirs, seen[column])
         merged = Correction(texts, earlier.cells | cells, hide or earlier.hidden, times.now())
         corrections.put(connection, name, merged)
 
 
-def uncorrect(store: Store, name: str, key: Key | None, columns: Collection[str]) -> int:
+def _typed_values(
+    view: View, found: _Found, row: Mapping[str, Any], values: Mapping[str, object]
+) -> dict[str, Value]:
+    typed = {}
+    for column, value in values.items():
+        if column not in found.columns:
+            known = ", ".join(map(repr, found.columns))
+            raise UsageError(f"the view {view.name!r} has no column {column!r}; it has {known}")
+        examples = found.batch.column(column)
+        is_array = isinstance(value, list) and list in examples.kinds()
+        new = _typed_like(from_python([value] if is_array else value), column, examples.values())
+        if column not in view.key:
+            typed[column] = new
+        elif cell_text(new) != cell_text(row.get(column)):
+            raise UsageError(f"{column!r} is part of the key, so it cannot be corrected")
+    return typed
+
+
+def _require_seen(column: str, value: Value, seen: str | None) -> None:
+    if not is_same(value, seen):
+        raise ConflictError(
+            f"someone has corrected {column!r} to {shortened(cell_text(value))!r} meanwhile", "seen"
+        )
+
+
+def uncorrect(
+    store: Store, name: str, key: Key | None, columns: Collection[str], unhide: bool, seen: Texts
+) -> int:
     """With no key, of every record. Returns how many records' corrections changed."""
+    is_whole = not (columns or unhide)
     with store.catalog.writing() as connection:
         select = selecting(connection)
         view = views.find(select, name)
@@ -84,7 +136,7 @@ def uncorrect(store: Store, name: str, key: Key | None, columns: Collection[str]
             each
             for texts, each in corrections.of_view(select, name).items()
             if (key is None or texts == _key_texts(view, key))
-            and (not columns or each.cells.keys() & columns)
+            and (is_whole or each.cells.keys() & columns or (unhide and each.hidden))
         ]
         if key is not None and not found:
             raise NotFoundError(
@@ -92,8 +144,10 @@ def uncorrect(store: Store, name: str, key: Key | None, columns: Collection[str]
                 f"{name!r}; `view corrections` lists them"
             )
         for each in found:
-            cells = {c: cell for c, cell in each.cells.items() if columns and c not in columns}
-            hidden = each.hidden and bool(columns)
+            for column in seen.keys() & each.cells.keys():
+                _require_seen(column, decode_value(each.cells[column][0]), seen[column])
+            cells = {c: cell for c, cell in each.cells.items() if not (is_whole or c in columns)}
+            hidden = each.hidden and not (is_whole or unhide)
             corrections.put(connection, name, each._replace(cells=cells, hidden=hidden))
         return len(found)
 
@@ -134,22 +188,22 @@ def _find_record(
     view: View,
     texts: tuple[str, ...],
     variables: Mapping[str, object],
-) -> tuple[Batch, dict[str, Any], dict[str, None]]:
-    """The record's batch, the record, and the view's columns. A mistyped key is an error."""
-
+) -> _Found:
+    """A mistyped key is an error."""
     for items, is_corrected in _sources(runner, snapshot, view, variables):
-        found, columns = None, {}
+        first, rows, columns = None, [], {}
         for batch in batches_of(items):
             columns.update(dict.fromkeys(batch.columns))
-            if found is None and texts in (keys := list(keys_in(batch, view.key))):
-                found = batch, batch.rows_at([keys.index(texts)])[0]
-        if found:
-            batch, row = found
+            if places := [at for at, key in enumerate(keys_in(batch, view.key)) if key == texts]:
+                first = first or batch
+                rows += batch.rows_at(places)
+        if first:
             earlier = corrections.of_view(snapshot.select, view.name).get(texts)
-            for column, (new, old) in earlier.cells.items() if earlier and is_corrected else ():
+            cells = earlier.cells if earlier and is_corrected else {}
+            for row, (column, (new, old)) in product(rows, cells.items()):
                 if is_same(row.get(column), decode_value(new)):
                     row[column] = decode_value(old)
-            return batch, row, columns
+            return _Found(rows, first, columns)
     raise NotFoundError(f"the view {view.name!r} has no row with {key_text(view.key, texts)}")
 
 

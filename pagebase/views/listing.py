@@ -4,6 +4,7 @@ from pagebase.query.language.parameters import parameters_of
 from pagebase.rows.items import Item
 from pagebase.store.catalog import runs, views
 from pagebase.store.catalog.connections import Select
+from pagebase.views.library.currency import is_current, names_behind, rules_digest
 from pagebase.views.runs.history import time_value
 
 
@@ -13,6 +14,7 @@ def list_views(select: Select) -> list[Item]:
     rows: list[Item] = []
     for view in library.values():
         last = last_runs.get(view.name)
+        is_broken = not library.keys() >= set(names_behind(view.name, library))
         rows.append(
             {
                 "name": view.name,
@@ -24,8 +26,10 @@ def list_views(select: Select) -> list[Item]:
                 "reads": list(view.reads),
                 "revision": view.revision,
                 "last_run": last and time_value(last.time),
-                "status": last and last.status,
+                "status": "broken" if is_broken else last and last.status,
                 "rows": last and last.row_count,
+                "is_current": last
+                and is_current(last, view, rules_digest(select, view.name, library)),
             }
         )
     return rows

@@ -7,11 +7,18 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from pagebase.errors import NotFoundError, PagebaseError, QueryError, QueryTimeoutError, StoreError
+from pagebase.errors import (
+    ConflictError,
+    NotFoundError,
+    PagebaseError,
+    QueryError,
+    QueryTimeoutError,
+    StoreError,
+)
 from pagebase.web.wording import field_at_fault, with_labels
 
 # Not 408, which makes browsers send the request again.
-_STATUS = {NotFoundError: 404, QueryTimeoutError: 504, StoreError: 500}
+_STATUS = {NotFoundError: 404, ConflictError: 409, QueryTimeoutError: 504, StoreError: 500}
 
 
 class Failure(BaseModel):

@@ -66,9 +66,11 @@ class _Server(uvicorn.Server):
 
     async def on_tick(self, counter: int) -> bool:
         self._workbench.results.expire()
+        self._workbench.scheduler.tick()
         return await super().on_tick(counter) or self._stop.is_set()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._workbench.scheduler.close()
         # First, so that requests which wait for a worker are answered.
         await self._workbench.workers.close()
         await super().shutdown(sockets)

@@ -2,7 +2,7 @@
 
 import re
 
-from pagebase.errors import UsageError
+from pagebase.errors import ConflictError, UsageError
 
 _LABELS = {
     "accept": "Accept that most pages are gone",
@@ -43,6 +43,8 @@ def with_labels(message: str) -> str:
 def field_at_fault(error: Exception) -> str | None:
     if isinstance(error, FieldError):
         return error.field
+    if isinstance(error, ConflictError):
+        return error.keyword
     if "cannot name a collection" in str(error):
         return "collection"
     option = _OPTION.search(str(error))

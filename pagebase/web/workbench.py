@@ -21,6 +21,7 @@ from pagebase.tasks.worker import TaskCrashedError
 from pagebase.web.access import OWNER, Gate, unknown_caller
 from pagebase.web.loads import Loads
 from pagebase.web.results import Results
+from pagebase.web.scheduler import Scheduler
 from pagebase.web.settings import TASKS_PER_USER, Settings
 
 _P = ParamSpec("_P")
@@ -39,6 +40,7 @@ class Workbench:
         self.workers = TaskPool(database.path, scratch, settings.max_memory, Confinement())
         self.results = Results()
         self.loads = Loads()
+        self.scheduler = Scheduler(database, settings, self.workers)
         self.turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(TASKS_PER_USER))
         self.scratch = scratch
 

@@ -116,8 +116,8 @@ def test_a_correction_survives_a_run_and_can_be_undone(page, server, shared, tmp
     assert rows == [("c", "1"), ("<b>Mended</b>", "9")]
 
     page.get_by_role("link", name="Correct records").click()
-    for left in ("1 correction", "0 corrections"):
-        button(page, "Undo").first.click()
+    for undo, left in [("Undo", "1 correction"), ("Unhide", "0 corrections")]:
+        button(page, undo).click()
         expect(page.get_by_text(left)).to_be_visible()
     expect(column(page, 2)).to_have_text(["b", "c", "a"])
 
@@ -292,7 +292,7 @@ def test_a_saved_query_runs_on_what_it_was_tried_on(page, server, shared, tmp_pa
     button(page, "Hide record").click()
     expect(column(page, 1)).to_have_text(["Pot"])
     page.go_back()
-    expect(page.get_by_text("from before the last corrections")).to_be_visible()
+    expect(page.get_by_text("from before the last revision or corrections")).to_be_visible()
 
 
 @pytest.mark.parametrize("shape", ["page", "list"])

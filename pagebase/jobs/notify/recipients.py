@@ -12,6 +12,10 @@ from pagebase.jobs import environment
 
 EVENTS = ("change", "failure")
 
+_EXAMPLES = (
+    "mailtos://USER:${PASSWORD}@HOST?to=ADDRESS, slack://${TOKEN}/CHANNEL, "
+    "or for a plain webhook jsons://HOST/PATH"
+)
 _PLACE = re.compile(r"\w+://(?:[^/?#]*@)?(localhost|[\w-]+(?:\.[\w-]+)+)(?=[:/?]|$)")
 _WORD = re.compile(r"[^\s:/@?&=,]{3,}")
 
@@ -19,7 +23,7 @@ _WORD = re.compile(r"[^\s:/@?&=,]{3,}")
 class Recipient:
     """`written` may have `${NAME}` for a secret in the environment. `on` names its `EVENTS`."""
 
-    def __init__(self, written: str, on: Iterable[str] = EVENTS) -> None:
+    def __init__(self, written: str, on: Iterable[str] = EVENTS, examples: str = _EXAMPLES) -> None:
         with needs_extra("notify", "notifying"):
             import apprise
 
@@ -28,9 +32,7 @@ class Recipient:
         self._apprise = apprise.Apprise()
         if not self._apprise.add(self._url) or len(self._apprise) != 1:
             raise UsageError(
-                "this is not one address that Apprise can notify; write one such as "
-                "mailtos://USER:${PASSWORD}@HOST?to=ADDRESS, slack://${TOKEN}/CHANNEL, "
-                "or for a plain webhook jsons://HOST/PATH"
+                f"this is not one address that Apprise can notify; write one such as {examples}"
             )
         service: Any = self._apprise[0]
         # A mended password leaves it the same recipient, who is still owed the unsent messages.

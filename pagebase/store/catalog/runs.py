@@ -25,7 +25,8 @@ class Series(NamedTuple):
 
 
 class RunRecord(NamedTuple):
-    """`problems` is JSON. `number` counts the runs of one view."""
+    """`problems` is JSON. `number` counts the runs of one view. `rules` is a digest of the
+    revisions, corrections and decisions that it went by."""
 
     view: str
     variables: str
@@ -39,6 +40,7 @@ class RunRecord(NamedTuple):
     has_rows: bool = True
     number: int = 0
     id: int = 0
+    rules: str | None = None
 
     @property
     def series(self) -> Series:

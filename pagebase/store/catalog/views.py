@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from pagebase import times
-from pagebase.errors import NotFoundError
+from pagebase.errors import ConflictError, NotFoundError
 from pagebase.store.catalog import matches
 from pagebase.store.catalog.connections import Select
 
@@ -80,6 +80,12 @@ def find(
     return known[revision - 1]
 
 
+def require_kept(select: Select, view: View) -> None:
+    """For a write that rests on an earlier read. A view made anew counts its revisions anew."""
+    if all(each.saved != view.saved for each in revisions(select, view.name)):
+        raise ConflictError(f"the view {view.name!r} was removed and made anew meanwhile")
+
+
 def insert(connection: sqlite3.Connection, view: View, revision: int) -> View:
     saved = times.now()
     connection.execute(
@@ -118,11 +124,12 @@ def with_modules_on_disk(select: Select) -> list[View]:
 
 
 def delete(connection: sqlite3.Connection, name: str) -> None:
-    """The view's runs, corrections and decisions go with it."""
+    """The view's runs, corrections, decisions and schedule go with it."""
     connection.execute("DELETE FROM view_revisions WHERE view = ?", (name,))
     connection.execute("DELETE FROM corrections WHERE view = ?", (name,))
     matches.delete(connection, name)
     connection.execute("DELETE FROM notices WHERE view = ?", (name,))
+    connection.execute("DELETE FROM schedules WHERE view = ?", (name,))
 
 
 def _view(row: tuple[Any, ...]) -> View:

@@ -18,23 +18,26 @@ _LONGEST_SHOWN = 80
 
 
 class Outdated(NamedTuple):
-    """A corrected cell for which the rule no longer gives the value that was `replaced`."""
+    """A corrected cell for which the rule no longer gives the value that was `replaced`, or whose
+    column it no longer has."""
 
     record: str
     column: str
     replaced: Value
     corrected: Value
     current: Value
+    has_column: bool = True
 
     def __str__(self) -> str:
-        old, new, current = (repr(_shortened(cell_text(value))) for value in self[2:])
+        old, new, current = (repr(shortened(cell_text(value))) for value in self[2:5])
+        cause = f"the value is now {current}" if self.has_column else "the view has no such column"
         return (
             f"the correction of {self.column!r} from {old} to {new} no longer applies to "
-            f"{self.record}: the value is now {current}"
+            f"{self.record}: {cause}"
         )
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
 
 
@@ -45,7 +48,8 @@ def corrected(
     if not (edits and key):
         return items
     skipped = [] if outdated is None else outdated
-    batches = (_corrected_batch(batch, key, edits, skipped) for batch in batches_of(items))
+    columns = {name for batch in batches_of(items) for name in batch.columns}
+    batches = (_corrected_batch(batch, key, edits, columns, skipped) for batch in batches_of(items))
     return Spool(batches, spills=not isinstance(items, list))
 
 
@@ -55,7 +59,7 @@ def is_same(one: Value, other: Value) -> bool:
 
 
 def _corrected_batch(
-    batch: Batch, key: Sequence[str], edits: Edits, outdated: list[Outdated]
+    batch: Batch, key: Sequence[str], edits: Edits, columns: set[str], outdated: list[Outdated]
 ) -> Batch | list[Item]:
     found = list(map(edits.get, keys_in(batch, key)))
     if not any(found):
@@ -68,7 +72,10 @@ def _corrected_batch(
             row, cells = batch.rows_at([place])[0], {}
             for column, encoded in edit.cells.items():
                 (new, old), current = map(decode_value, encoded), row.get(column)
-                if is_same(current, old):
+                if column not in columns:
+                    record = key_text(key, edit.key)
+                    outdated.append(Outdated(record, column, old, new, None, has_column=False))
+                elif is_same(current, old):
                     cells[column] = new
                 elif not is_same(current, new):
                     outdated.append(Outdated(key_text(key, edit.key), column, old, new, current))

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
-from pagebase.errors import QueryError, UsageError
+from pagebase.errors import ConflictError, QueryError, UsageError
 from pagebase.query.engines.saxon.stylesheet_text import XSLT
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.parameters import query_parameters
@@ -46,10 +47,11 @@ def save(
     collection: str | None = None,
     inherits: bool = True,
     modules: Mapping[str, str] | None = None,
+    based_on: int | datetime | None = None,
 ) -> View:
     """A setting that is None comes from the text's own, or else `inherits` the last revision's.
 
-    `modules` stand in for the files that it imports.
+    `modules` stand in for the files that it imports. `based_on` is as in `Database.view_save`.
     """
     check_name(name)
     text = source_of(text, file).text
@@ -77,6 +79,8 @@ def save(
     with runner.store.catalog.writing() as connection:
         select = selecting(connection)
         library = views.current(select)
+        if based_on is not None:
+            _require_last(name, library.get(name), based_on)
         last = library.get(name, view)
         base = last if inherits else view
         # A merged match has a key of its own.
@@ -106,6 +110,36 @@ def save(
             )
         _refuse_cycle(library | {name: view}, name)
         return views.insert(connection, view, last.revision + 1)
+
+
+def _require_last(name: str, last: View | None, based_on: int | datetime) -> None:
+    if based_on in ((last.revision, last.saved) if last else (0,)):
+        return
+    if last is None:
+        message = f"the view {name!r} was removed meanwhile"
+    elif based_on == 0:
+        message = f"there is a view named {name} already"
+    else:
+        message = f"revision {last.revision} of {name!r} was saved meanwhile"
+    raise ConflictError(message, "based_on")
+
+
+def drafted(runner: Runner, view: View, text: str) -> View:
+    """The view as it would be with this text. Nothing is saved."""
+    text = source_of(text, None).text
+    query, settings = split_settings(text)
+    files = files_for(runner, None, {}, view.modules or None)
+    new = _analysed(runner, view.name, text, None, files)
+    return replace(
+        view,
+        language=new.language,
+        query=query,
+        modules=files.texts,
+        key=tuple(settings.get("key", new.key or view.key)),
+        checks=tuple(settings.get("check", view.checks)),
+        parameters=new.parameters,
+        reads=view.reads if new.language == view.language == "xslt" else new.reads,
+    )
 
 
 def check_name(name: str) -> None:

@@ -85,7 +85,10 @@ def repair(
     )
     if not save:
         return proposal
-    saved = saving.save(runner, name, proposal.query, source_of(view).file, modules=view.modules)
+    file = source_of(view).file
+    saved = saving.save(
+        runner, name, proposal.query, file, modules=view.modules, based_on=view.saved
+    )
     return replace(proposal, revision=saved.revision)
 
 

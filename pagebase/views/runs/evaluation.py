@@ -30,6 +30,7 @@ from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, proble
 from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
 from pagebase.views.diff import Changes
 from pagebase.views.library.corrected_rows import Outdated, corrected
+from pagebase.views.library.currency import rules_digest
 from pagebase.views.library.parameters import refuse_unknown_variables, series_of
 from pagebase.views.library.reading import rule_output, source_of
 from pagebase.views.match.result import Matched
@@ -45,6 +46,7 @@ _MOST_ROWS_HANDED_ON = 50_000
 
 @dataclass
 class DraftRun:
+    view: View
     run: Run
     record: RunRecord
     profiles: dict[str, Any]
@@ -54,7 +56,7 @@ class DraftRun:
     def commit(self, store: Store) -> None:
         with store.catalog.writing() as connection:
             select = selecting(connection)
-            views.find(select, self.record.view, self.record.revision)
+            views.require_kept(select, self.view)
             if not run_frames.have_their_bases(select, self.frames):
                 packer = Packer(select, None)
                 for batch in batches_of(self.run.stream):
@@ -94,7 +96,8 @@ class Evaluation:
         self.series = self._series_of(self.view)
         self.last_good = self._latest(self.series, GOOD)
 
-    def draft(self, accept: bool, is_recorded: bool) -> DraftRun:
+    def draft(self, accept: bool | Sequence[str], is_recorded: bool) -> DraftRun:
+        """`accept` may list the problems that were seen. Any other one then fails the run."""
         now, view, last_good = times.now(), self.view, self.last_good
         last = self._latest(self.series, (*GOOD, "failed"))
         packer = Packer(self.select, last and last.id)
@@ -103,6 +106,8 @@ class Evaluation:
             replace(self.request, read_view=self._read_view),
             (lambda batch: packer.write(row_format.encode(batch))) if is_recorded else None,
         )
+        if accept and not isinstance(accept, bool):
+            accept = all(any(s.startswith(it.message) for s in accept) for it in self.problems)
         status: Status = "accepted" if accept else "failed" if self.problems else "good"
         record = RunRecord(
             *self.series,
@@ -112,6 +117,7 @@ class Evaluation:
             status,
             len(items),
             json.dumps([vars(problem) for problem in self.problems]),
+            rules=rules_digest(self.select, view.name) if is_recorded else None,
         )
         if self.problems and last_good and last_good.revision != view.revision:
             self.warnings.append(
@@ -135,7 +141,7 @@ class Evaluation:
             name: {"now": profile.to_json(), "best": (profile if accept else best).to_json()}
             for name, (profile, best) in self.profiles.items()
         }
-        return DraftRun(run, record, profiles, packer.finish(), self.changed_ids)
+        return DraftRun(view, run, record, profiles, packer.finish(), self.changed_ids)
 
     def _read_view(self, name: str, _snapshot: Snapshot, request: Request) -> Source | Items:
         read = self._read(name, request)

@@ -36,7 +36,7 @@ def time_value(moment: datetime | int) -> Atomic:
     return Atomic("dateTime", times.iso_text(exact))
 
 
-def as_row(select: Select, record: RunRecord) -> Item:
+def as_row(select: Select, record: RunRecord, is_current: bool) -> Item:
     profile = runs.profiles(select, record)[record.view]["now"]
     return {
         "run": record.number,
@@ -50,6 +50,7 @@ def as_row(select: Select, record: RunRecord) -> Item:
         "collection": record.collection,
         "last_version": record.last_version,
         "has_rows": bool(record.has_rows),
+        "is_current": is_current,
     }
 
 

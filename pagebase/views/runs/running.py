@@ -12,6 +12,7 @@ from pagebase.store.catalog.views import View
 from pagebase.store.snapshot import Snapshot
 from pagebase.views.checks.problems import Problem
 from pagebase.views.library.modules import keep_modules_from_disk
+from pagebase.views.library.saving import drafted
 from pagebase.views.runs.evaluation import MOST_PROBLEMS_SHOWN, DraftRun, Evaluation
 from pagebase.views.runs.run import Run
 
@@ -24,7 +25,8 @@ def run_view(
     collection: str | None = None,
     as_of: datetime | None = None,
     revision: int | None = None,
-    accept: bool = False,
+    query: str | None = None,
+    accept: bool | Sequence[str] = False,
     record: bool = True,
     crawl_problems: Sequence[Problem] | None = None,
 ) -> Run:
@@ -32,16 +34,18 @@ def run_view(
 
     `crawl_problems` come from a caller that has just crawled, and fail the run like any other.
     With `as_of` or `revision` the run is not recorded, and is compared only if it is of today's
-    pages and rule.
+    pages and rule. A `query` runs in place of the view's own, and is compared but not recorded.
     """
     is_compared = revision is None and (as_of is None or as_of >= datetime.now(UTC))
-    record = record and is_compared and as_of is None
+    record = record and is_compared and as_of is None and query is None
     if record:
         runner.store.catalog.require_writable()
         keep_modules_from_disk(runner.store, runner.confinement)
 
     def evaluate(snapshot: Snapshot) -> DraftRun:
         view = views.find(snapshot.select, name, revision, as_of)
+        if query is not None:
+            view = drafted(runner, view, query)
         own = replace(request or Request(""), within=(name,))
         evaluation = Evaluation(runner, snapshot, view, own, is_compared, crawl_problems)
         return evaluation.draft(accept, record)

@@ -69,7 +69,7 @@ def trends(select: Select, last: RunRecord, key: Sequence[str]) -> list[Trend]:
         place = places[record.id]
         born.setdefault(name, place)
         for column in {**(old or {}), **(new or {})}.keys() - set(served) if place else ():
-            before, now = (_number((row or {}).get(column)) for row in (old, new))
+            before, now = (number_in((row or {}).get(column)) for row in (old, new))
             if before != now:
                 so_far = [before if at >= born[name] else None for at in range(place)]
                 line = lines.setdefault(column, {}).setdefault(name, so_far)
@@ -129,7 +129,7 @@ def _texts(wanted: object, key: Sequence[str]) -> list[str]:
     return [cell_text(from_python(part)) for part in parts]
 
 
-def _number(value: Any) -> float | None:
+def number_in(value: Any) -> float | None:
     shape = shape_of(value)
     return shape.size and shape.size * (-1 if shape.is_negative else 1)
 

@@ -177,6 +177,12 @@ async def search_result(caller: Reader, kept: Result, asked: Words) -> Table:
     return as_table(caller, await run_to_file(caller, results.search, kept, asked.words))
 
 
+@router.get("/results/{id}/key")
+async def suggest_key(caller: Reader, kept: Result) -> list[str]:
+    """Columns that tell all its rows apart, if there are any. A price is never one of them."""
+    return await caller.run(results.likely_key, kept)
+
+
 @router.delete("/results/{id}", status_code=204)
 async def drop_result(caller: Reader, kept: Result, id: str) -> None:
     """Frees its place among the asker's results."""

@@ -95,14 +95,18 @@ declare namespace Api {
     description: string;
     key: string[];
     parameters: string[];
+    reads: string[];
     last_run: string | null;
     status: string | null;
     rows: number | null;
+    is_current: boolean | null;
   };
   type View = {
     name: string;
+    language: string;
     query: string;
     key: string[];
+    checks: string[];
     description: string;
     revision: number;
     saved: string;
@@ -118,6 +122,7 @@ declare namespace Api {
     problems: string[];
     revision: number;
     has_rows: boolean;
+    is_current: boolean;
   };
   type Diff = Table & {
     compared: { old: number; new: number; added: number; removed: number; changed: number };
@@ -127,8 +132,43 @@ declare namespace Api {
     key: Key;
     hidden: boolean;
     values: Record<string, unknown>;
-    replaced: Record<string, unknown>;
+    texts: Record<string, string | null>;
+    replaced_texts: Record<string, string | null>;
     time: string;
+  };
+  type Proposal = { query: string; based_on: string; recovered: Record<string, number>; new_pages: number };
+  type Moment = {
+    run: number;
+    change: string;
+    cells: Record<string, string | null>;
+    numbers: Record<string, number>;
+  };
+  type Pair = { left: string; right: string; score: number; matched: boolean; [column: string]: unknown };
+  type Decision = { left: string; right: string; decision: string };
+  type Timing = { every: string | null; cron: string | null; timezone: string | null };
+  type ScheduleSettings = Timing & {
+    urls: string[];
+    collection: string;
+    max_pages: number;
+    depth: number | null;
+    delay: number;
+    follow: string[];
+    keep: string | null;
+    allow_host: string[];
+    new_only: boolean;
+    variables: Record<string, string>;
+    run_on: string | null;
+    notify_on: string[];
+  };
+  type Schedule = {
+    timing: Timing;
+    next_run: string;
+    last_run: string | null;
+    status: string | null;
+    pages: number;
+    notifies: string | null;
+    settings: ScheduleSettings | null;
+    notes: string[];
   };
 }
 

@@ -159,9 +159,9 @@ def crawl(
     progress: Progress,
 ) -> Report:
     for rule in keywords["follow"]:
-        _require_sound(database, "follow", rule)
+        require_sound(database, "follow", rule)
     if keywords["keep"]:
-        _require_sound(database, "keep", keywords["keep"])
+        require_sound(database, "keep", keywords["keep"])
     tally = _Tally(database, keywords["collection"])
     report = database.crawl(urls, progress=progress, _should_stop=stop_file.exists, **keywords)
     tally.parts.append(report)
@@ -169,7 +169,7 @@ def crawl(
     return replace(tally.report(), note=with_labels(" ".join(notes)))
 
 
-def _require_sound(database: BaseDatabase, field: str, rule: str) -> None:
+def require_sound(database: BaseDatabase, field: str, rule: str) -> None:
     """A crawl would find an unknown function or variable only once it has a page."""
     try:
         database.query(f"collection()[position() = 0] ! ({rule})", timeout=_SECONDS_FOR_A_RULE)

@@ -127,6 +127,13 @@ def search(database: BaseDatabase, kept: Kept, words: str, file: Path) -> Answer
     return Answer(found, rows(database, found, 0, FIRST_ROWS), "", None)
 
 
+def likely_key(database: BaseDatabase, kept: Kept) -> list[str]:
+    from pagebase.learn.keys import suggest_key
+
+    batches = Spool.of(_items(kept)).batches() if kept.holds_records else ()
+    return list(suggest_key(row for batch in batches for row in batch.rows()))
+
+
 def item_at(kept: Kept, index: int) -> Item:
     if index >= kept.count:
         raise NotFoundError(f"there is no row {index}: the result has {kept.count}, counted from 0")

@@ -1,13 +1,17 @@
 """Views, their runs and their corrections."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from pagebase import times
 from pagebase.database import BaseDatabase
-from pagebase.errors import ChecksFailedError
+from pagebase.database.views import charted_number
+from pagebase.errors import ChecksFailedError, UsageError
+from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic
+from pagebase.rows.result import Result
 from pagebase.store.catalog.views import View
 from pagebase.web.tasks.results import Answer, Asked, keep
 
@@ -33,20 +37,77 @@ class Compared:
     changed: int
 
 
-def as_json(database: BaseDatabase, method: str, *arguments: str) -> str:
-    text: str = getattr(database, method)(*arguments).dumps("json")
+@dataclass(frozen=True)
+class Proposal:
+    """A new query for a view. `recovered` has each column's share of the last good values that it
+    gives again, and `new_pages` counts the pages that gave no row then and give one now."""
+
+    query: str
+    based_on: datetime
+    examples: list[str]
+    recovered: dict[str, float]
+    new_pages: int
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A good run at which a record was added, changed or removed, and its cells from then on.
+    `numbers` has the cells that hold one."""
+
+    run: int
+    change: str
+    cells: dict[str, str | None]
+    numbers: dict[str, float]
+
+
+def as_json(database: BaseDatabase, method: str, *arguments: str, **keywords: Any) -> str:
+    text: str = getattr(database, method)(*arguments, **keywords).dumps("json")
     return text
 
 
-def save(
-    database: BaseDatabase, /, name: str, query: str, revision: int | None, **settings: Any
-) -> View | None:
-    """None if the view is not at this revision, where 0 stands for no view of that name."""
-    if revision is not None:
-        exists = any(view["name"] == name for view in database.view_list())
-        if revision != (database.view_show(name).revision if exists else 0):
-            return None
-    return database.view_save(name, query, **settings)
+def corrections(database: BaseDatabase, name: str) -> str:
+    listed: list[Any] = database.view_corrections(name).items
+    for each in listed:
+        each["texts"], each["replaced_texts"] = _texts(each["values"]), _texts(each["replaced"])
+    return Result(listed).dumps("json")
+
+
+def remove(database: BaseDatabase, name: str) -> None:
+    try:
+        database.view_remove(name)
+    except UsageError as error:
+        raise UsageError(str(error).removesuffix(", or give --force")) from None
+
+
+def repair(
+    database: BaseDatabase, name: str, variables: dict[str, Any], collection: str | None
+) -> Proposal:
+    based_on = database.view_show(name).saved
+    found = database.view_repair(name, variables=variables, collection=collection)
+    examples = list(found.examples)
+    return Proposal(found.query, based_on, examples, found.recovered, len(found.new_pages))
+
+
+def history(database: BaseDatabase, name: str, key: list[str], run: int | None) -> list[Moment]:
+    rows: list[Any] = database.view_history(name, row=key or None, run=run).items
+    moments = []
+    for row in rows:
+        run_number, _, change = (row.pop(own) for own in ("run", "time", "change"))
+        numbers = {column: charted_number(value) for column, value in row.items()}
+        known = {column: it for column, it in numbers.items() if it is not None}
+        moments.append(Moment(run_number, change, _texts(row), known))
+    return moments
+
+
+def match(database: BaseDatabase, name: str, views: list[str], keywords: dict[str, Any]) -> View:
+    for each in views:
+        database.view_show(each)  # Any other name would be looked for among the server's files.
+    database.match(views, save=name, based_on=0, **keywords)
+    return database.view_show(name)
+
+
+def _texts(values: dict[str, Any]) -> dict[str, str | None]:
+    return {column: None if it is None else cell_text(it) for column, it in values.items()}
 
 
 def run(
@@ -58,7 +119,7 @@ def run(
         made = failure.run
     outcome = Outcome(made.number, made.status, list(map(str, made.problems)), list(made.warnings))
     asked = Asked(
-        _reading(name),
+        keywords["query"] or _reading(name),
         keywords["variables"],
         keywords["collection"],
         times.latest(keywords["as_of"]),

@@ -148,3 +148,10 @@ export function DialogButton({ dialog, ...props }) {
 
 /** A field's text, without spaces at its ends. @param {FormData} values @param {string} name */
 export const textOf = (values, name) => `${values.get(name) ?? ""}`.trim();
+
+/** A field's lines that are not empty. @param {FormData} values @param {string} name */
+export const linesOf = (values, name) =>
+  textOf(values, name)
+    .split("\n")
+    .map((it) => it.trim())
+    .filter(Boolean);

@@ -1,31 +1,39 @@
 // Saving a query as a view.
 import { api, asRefusal, viewPath } from "../core/api.js";
 import { h, useState } from "../core/preact.js";
-import { announce } from "../core/requests.js";
+import { announce, useRequest } from "../core/requests.js";
 import { go } from "../core/route.js";
 import { Checkbox, Dialog, Field, textOf } from "./form.js";
 import { chooseViewInputs } from "./run-inputs.js";
 
-/** @typedef {Pick<Api.Table, "holds_records" | "columns" | "rows">} Sample */
+/** One without an `id` has only columns that belong to its key. @typedef {Pick<Api.Table, "holds_records" | "columns"> & { id?: string }} Sample */
 
 /**
  * `result`, if the query has run, offers its columns for the key, and `given` is what it ran with.
- * @param {{ query: string, result?: Sample, given?: Api.Inputs, name?: string, onClose: () => void }} props
+ * @param {{ query: string, result?: Sample, given?: Api.Inputs, name?: string, onClose: () => void, onSaved?: () => void }} props
  */
-export function SaveViewDialog({ query, result, given, name = "", onClose }) {
-  const [isTaken, setTaken] = useState(false);
+export function SaveViewDialog({ query, result, given, name = "", onClose, onSaved }) {
+  // The view that has this name already, as the user was told of it.
+  const [taken, setTaken] = useState(/** @type {Api.View | null} */ (null));
+  /** @type {(signal?: AbortSignal) => Promise<string[]>} */
+  const suggest = async (signal) =>
+    result?.id ? api.get(`results/${result.id}/key`, { signal }) : (result?.columns ?? []);
+  const suggested = useRequest(suggest, []);
 
   /** @param {FormData} values */
   async function onSubmit(values) {
     const saved = textOf(values, "name");
-    const definition = { query, key: keyIn(values), description: textOf(values, "description") || null };
+    const key = suggested.isLoading && result ? await suggest() : keyIn(values);
+    const definition = { query, key, description: textOf(values, "description") || null };
     try {
-      if (values.has("replace")) await api.put(viewPath(saved), definition);
+      if (taken && values.has("replace"))
+        await api.put(viewPath(saved), { ...definition, based_on: taken.saved });
       else await api.post("views", { name: saved, ...definition });
     } catch (error) {
-      setTaken(asRefusal(error).status === 409);
+      if (asRefusal(error).status === 409) setTaken(await api.get(viewPath(saved)).catch(() => null));
       throw error;
     }
+    onSaved?.();
     chooseViewInputs(saved, given ?? null);
     announce("views");
     go("views", { name: saved });
@@ -39,10 +47,12 @@ export function SaveViewDialog({ query, result, given, name = "", onClose }) {
       name: "name",
       defaultValue: name,
       required: true,
-      onText: () => setTaken(false),
+      onText: () => setTaken(null),
     }),
     h(Field, { label: "Description", name: "description" }),
-    h(KeyField, { result, chosen: likelyKey(result) }),
+    suggested.isLoading
+      ? h("small", {}, "Looking for a key…")
+      : h(KeyField, { result, chosen: suggested.data ?? [] }),
     given?.collection &&
       h(
         "p",
@@ -50,7 +60,7 @@ export function SaveViewDialog({ query, result, given, name = "", onClose }) {
         `The collection is chosen for each run, and ${given.collection} will be chosen here. `,
         `To tie the view to it everywhere, start from collection("${given.collection}") in the query.`,
       ),
-    isTaken && h(Checkbox, { name: "replace" }, "Save this as its next revision"),
+    taken && h(Checkbox, { key: taken.saved, name: "replace" }, "Save this as its next revision"),
   );
 }
 
@@ -81,21 +91,3 @@ export function KeyField({ result, chosen }) {
 
 /** What `KeyField` holds. Null leaves a view's key as it is. @param {FormData} values */
 export const keyIn = (values) => (values.has("has_columns") ? values.getAll("key") : null);
-
-/** The first column, or else the first beside `url`, that tells the rows at hand apart. @param {Sample} [result] */
-function likelyKey(result) {
-  if (!result?.holds_records) return [];
-  const { columns, rows } = result;
-  /** @param {string[]} key */
-  const tellsApart = (key) => {
-    const values = rows.map(({ cells }) => key.map((name) => cells[columns.indexOf(name)]));
-    return (
-      !values.flat().includes(null) && new Set(values.map((it) => JSON.stringify(it))).size === rows.length
-    );
-  };
-  const others = columns.filter((name) => name !== "url");
-  const choices = columns.includes("url")
-    ? [["url"], ...others.map((name) => ["url", name])]
-    : others.map((name) => [name]);
-  return choices.find(tellsApart) ?? [];
-}

@@ -62,7 +62,7 @@ export function EditScreen({ parameters }) {
         h("strong", {}, "View"),
         h(Select, {
           label: "View",
-          choices: views.map((it) => [it.name, it.name]),
+          choices: [...new Set([...views.map((it) => it.name), name])].map((it) => [it, it]),
           value: name,
           onChange: (name) => go("edit", { name }),
         }),
@@ -112,6 +112,13 @@ function Records({ view, inputs: typedInputs }) {
       .map(([look]) => look)
       .join(" ");
 
+  /** The row as the table has it now, with what others have corrected. @param {import("./record.js").Opened} opened */
+  function latest({ row, result }) {
+    const isAlike = `${table?.columns}` === `${result.columns}`;
+    const found = isAlike ? (table?.rows ?? []).filter((it) => idOfRow(it) === idOfRow(row)) : [];
+    return found.length === 1 && !found[0].is_cut && !row.is_cut ? found[0] : row;
+  }
+
   /** Gives the keyboard back to the row, unless another was opened meanwhile. */
   function close() {
     setOpened((now) => {
@@ -160,7 +167,7 @@ function Records({ view, inputs: typedInputs }) {
           ? h(RecordForm, {
               key: record,
               view,
-              opened: record,
+              opened: { ...record, row: latest(record) },
               variables: inputs.variables,
               onClose: close,
               onChange: () => announce("views"),
@@ -171,7 +178,13 @@ function Records({ view, inputs: typedInputs }) {
               mayEdit() ? "Click a row to correct it or to hide it." : "Only an editor can correct records.",
             ),
       ),
-      listed.data && h(Corrections, { name: view.name, corrections }),
+      listed.data &&
+        h(Corrections, {
+          name: view.name,
+          corrections,
+          columns: table?.count ? table.columns : undefined,
+          variables: inputs.variables,
+        }),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // The forms that add, upload and crawl. Each field is named as the API names it.
 import { api } from "../../core/api.js";
 import { h } from "../../core/preact.js";
-import { Checkbox, Dialog, DialogButton, Field, textOf } from "../../parts/form.js";
+import { Checkbox, Dialog, DialogButton, Field, linesOf, textOf } from "../../parts/form.js";
 
 /** @typedef {{ collection: string | null, onStart: () => void }} Props */
 /** @typedef {Props & { onClose: () => void }} FormProps */
@@ -11,13 +11,6 @@ export const LoadButtons = (props) =>
   Object.entries({ "Add URL": AddForm, Upload: UploadForm, Crawl: CrawlForm }).map(([label, form]) =>
     h(DialogButton, { dialog: (onClose) => h(form, { ...props, onClose }) }, label),
   );
-
-/** @param {FormData} values @param {string} name */
-const linesOf = (values, name) =>
-  textOf(values, name)
-    .split("\n")
-    .map((it) => it.trim())
-    .filter(Boolean);
 
 /** @param {FormData} values */
 const addresses = (values) => ({

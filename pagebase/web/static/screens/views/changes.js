@@ -5,30 +5,33 @@ import { useRequest } from "../../core/requests.js";
 import { time } from "../../core/words.js";
 import { Bar, Empty, Pending, Select } from "../../parts/controls.js";
 import { ResultTable } from "../../parts/result-table.js";
+import { inputsOf, runsWith } from "./history.js";
 
 /** @type {Record<string, string>} */
 const TONES = { added: "good", removed: "bad", changed: "warn" };
 
-/** By default the server compares the last run with the one before it. @param {{ name: string, runs: Api.Recorded[], newer?: number }} props */
+/** At first it compares `newer` with the run before that had the same inputs. @param {{ name: string, runs: Api.Recorded[], newer?: Api.Recorded }} props */
 export function RunChanges({ name, runs, newer }) {
-  const [parameters, setParameters] = useState(
-    /** @type {{ old?: number, new?: number }} */ ({ new: newer }),
-  );
-  /** @type {[number, string][]} */
-  const choices = runs.filter((it) => it.has_rows).map((it) => [it.run, `run ${it.run}, ${time(it.time)}`]);
+  const kept = runs.filter((it) => it.has_rows);
+  const older = newer && runsWith(newer, kept).findLast((it) => it.run < newer.run);
+  const [pair, setPair] = useState(newer && older && { old: older.run, new: newer.run });
   const compared = useRequest(
-    choices.length > 1 && ((signal) => api.get(`${viewPath(name)}/diff`, { parameters, signal })),
-    [parameters, runs.at(-1)?.run],
+    pair && ((signal) => api.get(`${viewPath(name)}/diff`, { parameters: pair, signal })),
+    [pair],
   );
-  if (choices.length < 2)
-    return h(Empty, { title: "Nothing to compare yet" }, "After a second run, what changed shows here.");
+  if (!pair)
+    return h(
+      Empty,
+      { title: "Nothing to compare yet" },
+      "After a second run with the same collection and variables, what changed shows here.",
+    );
 
+  const choices = kept.map((it) => [
+    it.run,
+    [`run ${it.run}`, time(it.time), inputsOf(it)].filter(Boolean).join(", "),
+  ]);
   /** @type {Api.Diff | undefined} */
   const diff = compared.data;
-  const pair = {
-    old: diff?.compared.old ?? parameters.old ?? choices[0][0],
-    new: diff?.compared.new ?? parameters.new ?? choices[choices.length - 1][0],
-  };
   const counts = diff && Object.entries(diff.compared).filter(([kind]) => kind in TONES);
 
   function rows() {
@@ -52,14 +55,14 @@ export function RunChanges({ name, runs, newer }) {
         label: "Older run",
         choices,
         value: pair.old,
-        onChange: (run) => setParameters({ ...pair, old: Number(run) }),
+        onChange: (run) => setPair({ ...pair, old: Number(run) }),
       }),
       "to",
       h(Select, {
         label: "Newer run",
         choices,
         value: pair.new,
-        onChange: (run) => setParameters({ ...pair, new: Number(run) }),
+        onChange: (run) => setPair({ ...pair, new: Number(run) }),
       }),
       counts?.map(([kind, count]) =>
         h("span", { class: `badge ${count ? TONES[kind] : ""}` }, `${count} ${kind}`),

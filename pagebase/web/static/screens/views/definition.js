@@ -8,31 +8,31 @@ import { mayEdit } from "../../core/session.js";
 import { toast } from "../../core/toast.js";
 import { Bar, Button, spacer } from "../../parts/controls.js";
 import { QueryEditor } from "../../parts/editor.js";
-import { Dialog, Field, textOf } from "../../parts/form.js";
+import { Dialog, Field, linesOf, textOf } from "../../parts/form.js";
 import { chooseViewInputs } from "../../parts/run-inputs.js";
 import { KeyField, keyIn } from "../../parts/save-view.js";
 
-/** The text that was typed over a view's query, and the revision that it started from. @param {string} name */
+/** The text that was typed over a view's query, and the `saved` time of the revision that it started from. @param {string} name */
 export const useUnsavedQuery = (name) =>
-  useDraft(["view", name], /** @type {{ text: string, basedOn: number } | null} */ (null));
+  useDraft(["view", name], /** @type {{ text: string, basedOn: string } | null} */ (null));
 
 /** @param {{ view: Api.View }} props */
 export function ViewQuery({ view: listed }) {
   const path = viewPath(listed.name);
   const [unsaved, setUnsaved] = useUnsavedQuery(listed.name);
 
-  const saver = useAction(async (_, /** @type {string} */ query, /** @type {number} */ basedOn) => {
+  const saver = useAction(async (_, /** @type {string} */ query, /** @type {string} */ basedOn) => {
     try {
       /** @type {Api.View} */
       const saved = await api.put(path, { query, based_on: basedOn });
       // What was typed during the save stays, as a draft of the new revision.
-      setUnsaved((now) => (now && now.text !== query ? { ...now, basedOn: saved.revision } : null));
+      setUnsaved((now) => (now && now.text !== query ? { ...now, basedOn: saved.saved } : null));
       toast(`Saved as revision ${saved.revision}.`);
       return saved;
     } catch (error) {
       if (asRefusal(error).status !== 409) throw error;
-      const { revision } = await api.get(path);
-      setUnsaved((now) => ({ text: now?.text ?? query, basedOn: revision }));
+      const { revision, saved } = await api.get(path);
+      setUnsaved((now) => ({ text: now?.text ?? query, basedOn: saved }));
       throw new Refusal({
         error: `Revision ${revision} was saved meanwhile. Discard your text to see it, or save again to replace it.`,
       });
@@ -40,8 +40,8 @@ export function ViewQuery({ view: listed }) {
       announce("views");
     }
   });
-  const view = saver.data && saver.data.revision > listed.revision ? saver.data : listed;
-  const { text, basedOn } = unsaved ?? { text: view.query, basedOn: view.revision };
+  const view = saver.data && Date.parse(saver.data.saved) > Date.parse(listed.saved) ? saver.data : listed;
+  const { text, basedOn } = unsaved ?? { text: view.query, basedOn: view.saved };
   const save = () => mayEdit() && saver.run(text, basedOn);
 
   function discard() {
@@ -87,21 +87,47 @@ export function SettingsDialog({ name, table, onClose }) {
 
   /** @param {FormData} values */
   const onSubmit = async (values) => {
-    const definition = { query: view.query, key: keyIn(values), description: textOf(values, "description") };
-    const { revision } = await api.put(viewPath(name), { ...definition, based_on: view.revision });
-    setUnsaved((now) => (now?.basedOn === view.revision ? { ...now, basedOn: revision } : now));
-    announce("views");
+    const settings = {
+      key: keyIn(values),
+      checks: linesOf(values, "checks"),
+      description: textOf(values, "description"),
+    };
+    try {
+      const { saved } = await api.put(viewPath(name), {
+        ...settings,
+        query: view.query,
+        based_on: view.saved,
+      });
+      setUnsaved((now) => (now?.basedOn === view.saved ? { ...now, basedOn: saved } : now));
+    } catch (error) {
+      if (asRefusal(error).status !== 409) throw error;
+      loaded.reload();
+      throw new Refusal({
+        error: `Not saved: ${asRefusal(error).message}. Save again to give it these settings.`,
+      });
+    } finally {
+      announce("views");
+    }
   };
   return h(
     Dialog,
     { title: `Settings of ${name}`, action: "Save", onSubmit, onClose },
     h(Field, { label: "Description", name: "description", defaultValue: view.description }),
     h(KeyField, { result: table, chosen: view.key }),
+    h(Field, {
+      label: "Checks",
+      name: "checks",
+      class: "code",
+      rows: 3,
+      defaultValue: view.checks.map((it) => it.replace(/\s*\n\s*/g, " ")).join("\n"),
+      placeholder: "?price > 0",
+      hint: "Conditions that every row must meet, one on each line. A run fails if a row does not.",
+    }),
   );
 }
 
-/** @param {{ name: string, onClose: () => void }} props */
-export function RemoveDialog({ name, onClose }) {
+/** `readers` are the views that read it. @param {{ name: string, readers: string[], onClose: () => void }} props */
+export function RemoveDialog({ name, readers, onClose }) {
   const [, setUnsaved] = useUnsavedQuery(name);
   async function onSubmit() {
     await api.delete(viewPath(name));
@@ -113,6 +139,12 @@ export function RemoveDialog({ name, onClose }) {
   return h(
     Dialog,
     { title: `Remove ${name}?`, action: "Remove", onSubmit, onClose },
-    h("p", {}, "Its runs and corrections are erased with it."),
+    h(
+      "p",
+      {},
+      readers.length
+        ? `It is read by ${readers.join(", ")}, which must be changed or removed first.`
+        : "Its runs, corrections and schedule are erased with it.",
+    ),
   );
 }

@@ -6,7 +6,7 @@ import { Button, Empty } from "../../parts/controls.js";
 import { TableHead } from "../../parts/result-table.js";
 
 /** @type {Record<string, string>} */
-const TONES = { good: "good", accepted: "warn", failed: "bad" };
+const TONES = { good: "good", accepted: "warn", failed: "bad", broken: "bad", stopped: "warn" };
 const MOST_LISTED = 500;
 const MOST_CHARTED = 60;
 
@@ -15,13 +15,18 @@ export const statusBadge = (status) =>
   h("span", { class: `badge ${TONES[status ?? ""] ?? ""}` }, status ?? "not run");
 
 /** @param {Api.Inputs} inputs */
-const inputsOf = ({ variables, collection }) =>
-  [...Object.entries(variables).map(([name, value]) => `$${name} = ${value}`), collection]
+export const inputsOf = ({ variables, collection }) =>
+  [
+    ...Object.entries(variables)
+      .sort()
+      .map(([name, value]) => `$${name} = ${value}`),
+    collection,
+  ]
     .filter(Boolean)
     .join(", ");
 
-/** Those with the same variables and collection as this one, which alone compare with it. @param {Api.Recorded} run @param {Api.Recorded[]} runs */
-const runsLike = (run, runs) => runs.filter((it) => inputsOf(it) === inputsOf(run));
+/** Those with these variables and this collection, which alone compare with each other. @param {Api.Inputs} inputs @param {Api.Recorded[]} runs */
+export const runsWith = (inputs, runs) => runs.filter((it) => inputsOf(it) === inputsOf(inputs));
 
 /** @param {{ runs: Api.Recorded[], onRows: (run: Api.Recorded) => void, onChanges: (run: Api.Recorded) => void }} props */
 export function RunHistory({ runs, onRows, onChanges }) {
@@ -47,7 +52,7 @@ export function RunHistory({ runs, onRows, onChanges }) {
           {},
           run.has_rows && h(Button, { class: "link", onClick: () => onRows(run) }, "Rows"),
           run.has_rows &&
-            runsLike(run, runs)[0] !== run &&
+            runsWith(run, runs)[0] !== run &&
             h(Button, { class: "link", onClick: () => onChanges(run) }, "Changes"),
         ),
       ),
@@ -55,7 +60,7 @@ export function RunHistory({ runs, onRows, onChanges }) {
   return h(
     "div",
     { class: "scroll grow" },
-    h(RunCharts, { runs: runsLike(runs[runs.length - 1], runs).slice(-MOST_CHARTED) }),
+    h(RunCharts, { runs: runsWith(runs[runs.length - 1], runs).slice(-MOST_CHARTED) }),
     h(
       "table",
       {},

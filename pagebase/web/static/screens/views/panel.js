@@ -1,161 +1,164 @@
-// One view: its rows, its history, what changed, and its query.
-import { api, viewPath } from "../../core/api.js";
+// One view: its rows, its history, what changed, its schedule and its query.
 import { h, useState } from "../../core/preact.js";
-import { announce, useAction, useRequest } from "../../core/requests.js";
 import { link } from "../../core/route.js";
 import { mayEdit } from "../../core/session.js";
-import { time } from "../../core/words.js";
 import { Bar, Button, Empty, Notice, Pending, RunButton, spacer, Tabs } from "../../parts/controls.js";
 import { DialogButton } from "../../parts/form.js";
 import { ResultTable } from "../../parts/result-table.js";
-import { bound, RunInputs, useViewInputs } from "../../parts/run-inputs.js";
+import { bound, externalNames, RunInputs, useViewInputs } from "../../parts/run-inputs.js";
 import { RunChanges } from "./changes.js";
 import { RemoveDialog, SettingsDialog, useUnsavedQuery, ViewQuery } from "./definition.js";
-import { RunHistory } from "./history.js";
+import { RunHistory, runsWith } from "./history.js";
+import { MatchReview } from "./match.js";
+import { Repair } from "./repair.js";
+import { Schedule, useSchedule } from "./schedule.js";
+import { useShownRun } from "./shown-run.js";
+import { ValueHistory } from "./values.js";
 
-/** @param {{ view: Api.View, runs: Api.Recorded[], corrections: Api.Correction[], parameters: string[] }} props */
-export function ViewPanel({ view, runs, corrections, parameters }) {
-  const path = viewPath(view.name);
+/**
+ * `isStale` says that the view and its runs are being asked for again.
+ * @param {{ view: Api.View, runs: Api.Recorded[], parameters: string[], readers: string[], isStale: boolean }} props
+ */
+export function ViewPanel({ view, runs, parameters, readers, isStale }) {
   const [unsaved] = useUnsavedQuery(view.name);
   const [mode, setMode] = useState(unsaved ? "Query" : "Rows");
   const [inputs, setInputs] = useViewInputs(view.name, runs);
   // The runs that were picked in the history, to see their rows and their changes.
-  const [picked, setPicked] = useState(/** @type {{ rows?: Api.Recorded, changes?: number }} */ ({}));
+  const [picked, setPicked] = useState(/** @type {{ rows?: Api.Recorded, changes?: Api.Recorded }} */ ({}));
+  const names = [...new Set([...parameters, ...externalNames(unsaved?.text ?? "")])];
+  const given = bound(inputs, names);
+  const shown = useShownRun({ view, runs, given, draft: unsaved?.text, picked: picked.rows });
+  const schedule = useSchedule(view.name);
+  const own = runsWith(given, runs).filter((it) => it.has_rows);
+  const good = own.filter((it) => it.status !== "failed");
+  const lastGood = good.at(-1);
 
-  const runner = useAction(async (signal, /** @type {boolean} */ accept) => {
-    setPicked({});
-    setMode("Rows");
-    /** @type {Api.Run} */
-    const answer = await api
-      .post(`${path}/run`, { ...bound(inputs, parameters), accept }, { signal })
-      .finally(() => announce("views"));
-    return answer;
-  });
-  const fresh = picked.rows ? undefined : runner.data;
-  const isRunShown = !picked.rows && (runner.isBusy || runner.data || runner.error);
-  const recorded =
-    picked.rows ?? (isRunShown ? runs.find((it) => it.run === fresh?.run.number) : runs.at(-1));
-  const stored = useRequest(
-    !isRunShown && recorded?.has_rows && ((signal) => api.get(`${path}/runs/${recorded.run}`, { signal })),
-    [recorded?.run],
-  );
-  /** @type {Api.Table | undefined} */
-  const table = fresh ?? stored.data;
-  const outcome = fresh?.run ?? recorded;
-  const warnings = [
-    ...(fresh?.run.warnings ?? []),
-    ...(recorded ? outdated(recorded, view, corrections) : []),
-  ];
+  /** @param {string} label @param {typeof picked} next */
+  function turnTo(label, next = {}) {
+    setMode(label);
+    setPicked(next);
+  }
+
+  /** @param {string[]} [accept] */
+  function run(accept) {
+    turnTo("Rows");
+    shown.run(accept);
+  }
 
   function rows() {
-    if (runner.isBusy) return h(Pending, { of: {}, waiting: "Running…" });
-    if (runner.error && !picked.rows) return null;
-    if (!table && !recorded?.has_rows)
+    const { table, recorded } = shown;
+    if (table)
       return h(
-        Empty,
-        { title: "Not run yet" },
-        "Run the view to see its rows. Later runs are checked against this one.",
+        ResultTable,
+        { key: recorded?.run, result: table, name: view.name, isStale: isStale || shown.isRunning },
+        h("span", { class: "muted" }, shown.caption),
       );
-    if (!table) return h(Pending, { of: stored });
-    const caption = fresh
-      ? fresh.run.number
-        ? `run ${fresh.run.number}, just now`
-        : "not recorded"
-      : recorded && `run ${recorded.run}, ${time(recorded.time)}`;
+    if (shown.isRunning) return h(Pending, { of: {}, waiting: "Running…" });
+    if (shown.error) return null;
+    if (recorded?.has_rows) return h(Pending, { of: shown.stored });
+    if (recorded) return h(Empty, { title: `The rows of run ${recorded.run} were erased` });
     return h(
-      ResultTable,
-      { key: table.id, result: table, name: view.name },
-      h("span", { class: "muted" }, caption),
+      Empty,
+      { title: runs.length ? "Not run with these choices yet" : "Not run yet" },
+      "Run the view to see its rows. Later runs are checked against this one.",
     );
   }
 
-  /** @param {string} label @param {typeof picked} next */
-  function turnTo(label, next) {
-    setMode(label);
-    setPicked({ ...picked, ...next });
-  }
+  // What was picked in the history, or tried without saving, is not what these would act on.
+  const mayMend = mayEdit() && !picked.rows && !unsaved && mode !== "Repair";
+  const repair =
+    mayMend &&
+    lastGood &&
+    view.language !== "match" &&
+    h(Button, { title: "Propose a new rule", onClick: () => turnTo("Repair") }, "Repair");
+  const { error, outcome, warnings } = shown;
+  const newer = picked.changes ?? own.at(-1);
+  const review = view.language === "match" && mayEdit() ? ["Review"] : [];
 
   return h(
     "section",
     { class: "column grow viewer" },
-    h(Heading, { view, table }),
+    h(Heading, { view, table: shown.table, readers }),
     h(
       Bar,
       {},
-      h(
-        RunButton,
-        { isBusy: runner.isBusy, onRun: () => void runner.run(false), onCancel: runner.cancel },
-        "Run",
-      ),
-      h(RunInputs, { names: parameters, value: inputs, onChange: setInputs }),
+      h(RunButton, { isBusy: shown.isBusy, onRun: () => run(), onCancel: shown.cancel }, "Run"),
+      h(RunInputs, {
+        names,
+        value: inputs,
+        onChange: (next) => {
+          setInputs(next);
+          turnTo(mode === "Repair" ? "Rows" : mode);
+        },
+      }),
       spacer(),
       h(Tabs, {
-        labels: ["Rows", "History", "Changes", "Query"],
+        labels: ["Rows", ...review, "History", "Changes", "Values", "Schedule", "Query"],
         value: mode,
-        onChange: (label) => turnTo(label, { changes: undefined }),
+        onChange: turnTo,
       }),
     ),
     h(
       "div",
-      { role: "status" },
-      runner.error &&
+      { role: "status", class: "outcome" },
+      error &&
         h(
           Notice,
-          { tone: "bad", title: "The view does not run", lines: [runner.error.message] },
-          runner.error.details.page && `On the page ${runner.error.details.page}`,
+          { tone: "bad", title: "The view does not run", lines: [error.message] },
+          error.details.page && h("div", {}, `On the page ${error.details.page}`),
+          repair,
         ),
-      outcome?.status === "failed" &&
-        h(
-          Notice,
-          { tone: "bad", title: "This run failed its checks", lines: outcome.problems },
-          mayEdit() &&
+      outcome?.status === "failed" && [
+        h(Notice, { tone: "bad", title: "This run failed its checks", lines: outcome.problems }),
+        mayMend &&
+          h(
+            "div",
+            { class: "row bad remedies" },
+            repair,
             h(
               Button,
-              { title: "Take the change as intended", onClick: () => runner.run(true) },
+              { title: "Take these changes as intended", onClick: () => run(outcome.problems) },
               "Run and accept",
             ),
-        ),
-      warnings.length > 0 && h(Notice, { tone: "warn", lines: warnings }),
+          ),
+      ],
+      warnings.length > 0 && mode === "Rows" && h(Notice, { tone: "warn", lines: warnings }),
     ),
     h("div", { class: "column grow", hidden: mode !== "Rows" }, rows()),
+    mode === "Review" && h(MatchReview, { name: view.name, variables: given.variables }),
+    mode === "Repair" && lastGood && h(Repair, { view, given, good: lastGood, onLeave: turnTo }),
     mode === "History" &&
       h(RunHistory, {
         runs,
         onRows: (run) => turnTo("Rows", { rows: run }),
-        onChanges: ({ run }) => turnTo("Changes", { changes: run }),
+        onChanges: (run) => turnTo("Changes", { changes: run }),
       }),
-    mode === "Changes" && h(RunChanges, { name: view.name, runs, newer: picked.changes }),
+    mode === "Changes" && h(RunChanges, { key: newer?.time, name: view.name, runs, newer }),
+    mode === "Values" && h(ValueHistory, { view, runs: good }),
+    mode === "Schedule" && h(Schedule, { view, parameters, given, schedule }),
     mode === "Query" && h(ViewQuery, { view }),
   );
 }
 
-/** A warning, if the view has changed since this run. @param {Api.Recorded} run @param {Api.View} view @param {Api.Correction[]} corrections */
-function outdated(run, view, corrections) {
-  const newer = [
-    run.revision !== view.revision && `revision ${view.revision}`,
-    corrections.some((it) => new Date(it.time) > new Date(run.time)) && "the last corrections",
-  ].filter(Boolean);
-  return newer.length
-    ? [`These rows are from before ${newer.join(" and ")}. Run the view for fresh ones.`]
-    : [];
-}
-
-/** @param {{ view: Api.View, table?: Api.Table }} props */
-function Heading({ view, table }) {
-  const { name, description, key } = view;
+/** @param {{ view: Api.View, table?: Api.Table, readers: string[] }} props */
+function Heading({ view, table, readers }) {
+  const { name, description, key, checks } = view;
+  const facts = [
+    description,
+    key.length && `key: ${key.join(", ")}`,
+    checks.length && `checks: ${checks.join("; ")}`,
+  ];
+  const about = facts.filter(Boolean).join(" · ");
   return h(
     "div",
     { class: "bar heading" },
     h("h1", { class: "clip" }, name),
-    h(
-      "span",
-      { class: "muted clip" },
-      [description, key.length && `key: ${key.join(", ")}`].filter(Boolean).join(" · "),
-    ),
+    h("span", { class: "muted clip address", title: about }, about),
     spacer(),
     h("a", { class: "button", href: link("edit", { name }) }, mayEdit() ? "Correct records" : "Corrections"),
-    mayEdit() &&
+    mayEdit() && [
       h(DialogButton, { dialog: (onClose) => h(SettingsDialog, { name, table, onClose }) }, "Settings"),
-    mayEdit() && h(DialogButton, { dialog: (onClose) => h(RemoveDialog, { name, onClose }) }, "Remove"),
+      h(DialogButton, { dialog: (onClose) => h(RemoveDialog, { name, readers, onClose }) }, "Remove"),
+    ],
   );
 }

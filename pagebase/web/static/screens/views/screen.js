@@ -8,7 +8,9 @@ import { counted, time } from "../../core/words.js";
 import { Bar, Empty, moveWithArrows, Pending, spacer } from "../../parts/controls.js";
 import { DialogButton } from "../../parts/form.js";
 import { SaveViewDialog } from "../../parts/save-view.js";
+import { useUnsavedQuery } from "./definition.js";
 import { statusBadge } from "./history.js";
+import { MatchDialog } from "./match.js";
 import { ViewPanel } from "./panel.js";
 
 /** @param {() => void} onClose */
@@ -16,7 +18,7 @@ const articlesDialog = (onClose) =>
   h(SaveViewDialog, {
     query: "pb:articles()",
     name: "articles",
-    result: { holds_records: true, columns: ["url"], rows: [] },
+    result: { holds_records: true, columns: ["url"] },
     onClose,
   });
 
@@ -31,9 +33,10 @@ export function ViewsScreen({ parameters }) {
   const summary = views.find((it) => it.name === name);
 
   function main() {
-    if (summary) return h(LoadedView, { key: name, summary });
+    const readers = views.filter((it) => it.reads.includes(name)).map((it) => it.name);
+    if (summary) return h(LoadedView, { key: name, summary, readers });
     if (!listing.data || listing.isLoading) return h(Pending, { of: listing });
-    if (name) return h(Empty, { title: `There is no view named ${name}` }, "It may have been removed.");
+    if (name) return h(MissingView, { key: name, name });
     return h(
       Empty,
       { title: "No views yet" },
@@ -61,7 +64,13 @@ export function ViewsScreen({ parameters }) {
         "aria-current": it === summary || undefined,
         "data-stop": true,
       },
-      h("span", { class: "row" }, h("strong", { class: "clip" }, it.name), spacer(), statusBadge(it.status)),
+      h(
+        "span",
+        { class: "row" },
+        h("strong", { class: "clip" }, it.name),
+        spacer(),
+        statusBadge(it.is_current === false && it.status !== "broken" ? "outdated" : it.status),
+      ),
       h("small", {}, it.last_run ? `${counted(it.rows ?? 0, "row")}, ${time(it.last_run)}` : it.description),
     ),
   );
@@ -80,6 +89,16 @@ export function ViewsScreen({ parameters }) {
             { dialog: articlesDialog, title: "A view of each page's title, date, author and body" },
             "Save articles",
           ),
+        mayEdit() &&
+          views.length > 0 &&
+          h(
+            DialogButton,
+            {
+              dialog: (onClose) => h(MatchDialog, { views, onClose }),
+              title: "Find the rows that are one thing",
+            },
+            "Match views",
+          ),
       ),
       h("nav", { class: "list scroll grow", "aria-label": "Views", onKeyDown: moveWithArrows }, entries),
     ),
@@ -87,15 +106,31 @@ export function ViewsScreen({ parameters }) {
   ];
 }
 
-/** @param {{ summary: Api.Summary }} props */
-function LoadedView({ summary: { name, parameters } }) {
+/** @param {{ summary: Api.Summary, readers: string[] }} props */
+function LoadedView({ summary: { name, parameters }, readers }) {
   const loaded = useRequest(
-    (signal) =>
-      Promise.all(["", "/runs", "/corrections"].map((part) => api.get(viewPath(name) + part, { signal }))),
+    (signal) => Promise.all(["", "/runs"].map((part) => api.get(viewPath(name) + part, { signal }))),
     [name],
     useRevision("views"),
   );
   if (!loaded.data) return h(Pending, { of: loaded });
-  const [view, runs, corrections] = loaded.data;
-  return h(ViewPanel, { view, runs, corrections, parameters });
+  const [view, runs] = loaded.data;
+  return h(ViewPanel, { view, runs, parameters, readers, isStale: loaded.isLoading });
+}
+
+/** A query that was being edited is not lost with its view. @param {{ name: string }} props */
+function MissingView({ name }) {
+  const [unsaved, setUnsaved] = useUnsavedQuery(name);
+  /** @param {() => void} onClose */
+  const dialog = (onClose) =>
+    h(SaveViewDialog, { query: unsaved?.text ?? "", name, onClose, onSaved: () => setUnsaved(null) });
+  return h(
+    Empty,
+    { title: `There is no view named ${name}` },
+    h("p", {}, "It may have been removed."),
+    unsaved && [
+      h("pre", { class: "rescued" }, unsaved.text),
+      h(DialogButton, { dialog }, "Save your text as a view"),
+    ],
+  );
 }

@@ -1,0 +1,97 @@
+"""What a server does for a view by itself, and what it refuses to do for an editor."""
+
+import os
+from datetime import UTC, datetime
+
+import pytest
+
+from pagebase import Database
+from tests.web.servers import PASSWORD, eventually, product, serving
+
+NAMES = "declare variable $end external; //h1 ! map { 'name': . || $end }"
+
+
+def ended(client, view, after=None):
+    def last():
+        shown = client.get(f"views/{view}/schedule").json()
+        return shown["status"] != "running" and shown["last_run"] != after and shown
+
+    return eventually(last)
+
+
+def test_an_editors_schedule_reaches_no_private_address(shared, editor, reader, site):
+    site.routes = {"/": product("Cup", 3), "/s3cret": 200}
+    shared.view_save("fenced", "1")
+    hook = f"{site.url.replace('http', 'json')}/s3cret"
+    asked = {"urls": [f"{site.url}/?key=k3y"], "collection": "fenced", "every": "1 day"}
+    saved = editor.put("views/fenced/schedule", json=asked | {"notify": hook})
+    shown = ended(editor, "fenced")
+    assert (shown["status"], shown["notifies"]) == ("failed", "JSON")
+    assert ["private address" in note for note in shown["notes"]] == [True, True]
+    assert not site.requests
+
+    assert editor.put("views/fenced/schedule", json=asked).json()["notifies"] == "JSON"
+    job = editor.get("views/fenced/schedule/job")
+    assert "${NOTIFY_URL}" in job.text
+    assert "s3cret" not in saved.text + str(shown) + job.text
+    assert "k3y" not in reader.get("views/fenced/schedule").text
+    assert reader.get("views/fenced/schedule/job").status_code == 403
+    assert editor.delete("views/fenced").is_success
+    shared.view_save("fenced", "1")
+    assert editor.get("views/fenced/schedule").json() is None
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("notify", "json://SITE/${HOME}"),
+        ("notify", "json://SITE/?%20Template=FILE"),
+        ("notify", "mailto://a:b@SITE?to=a@shop.example&pgpkey=FILE"),
+        ("notify", "rsyslog://SITE"),
+        ("notify", "no address"),
+        ("urls", ["http://SITE/${HOME}"]),
+        ("urls", ["http://me:password@SITE/"]),
+        ("urls", ["FILE"]),
+        ("allow_host", ["${HOME}"]),
+        ("keep", "pb:nothing()"),
+        ("cookies", "FILE"),
+        ("export", "FILE"),
+        ("every", "sometimes"),
+    ],
+)
+def test_a_schedule_names_nothing_of_the_servers(shared, owner, site, tmp_path, field, value):
+    def filled(text):
+        return text.replace("SITE", site.url[7:]).replace("FILE", str(tmp_path / "file"))
+
+    shared.view_save("refused", "1")
+    value = filled(value) if isinstance(value, str) else list(map(filled, value))
+    asked = {"urls": [site.url], "every": "1 day", field: value}
+    answer = owner.put("views/refused/schedule", json=asked)
+    assert (answer.is_client_error, answer.json()["field"]) == (True, field)
+    assert os.environ["HOME"] not in answer.text.replace(str(tmp_path), "")
+    assert owner.get("views/refused/schedule").json() is None
+
+
+def test_a_schedule_outlasts_a_restart_but_not_its_editor(db, site, tmp_path):
+    site.routes = {"/": product("Cup", 3)}
+    db.user_add("editor2", PASSWORD, role="editor")
+    db.view_save("names", NAMES)
+    db.view_save("listed", "pb:view('names')", key="name", check="?name != ']]>'")
+    settings = {"urls": [site.url], "collection": "own", "max_pages": 9, "delay": 0.0}
+    settings |= {"every": "1 day", "variables": {"end": " <&>"}, "run_on": "own"}
+    db.schedules().save("listed", settings, None, "editor2")
+
+    with serving(db.path, "--allow-private") as server, server.owner() as owner:
+        first = ended(owner, "listed")
+        assert (first["status"], first["notes"]) == ("good", [])
+        assert datetime.fromisoformat(first["next_run"]) > datetime.now(UTC)
+        db.user_remove("editor2")
+        owner.post("views/listed/schedule/run")
+        second = ended(owner, "listed", first["last_run"])
+        assert "is no editor now" in second["notes"][0]
+        assert second["next_run"] == first["next_run"]
+        (job := tmp_path / "job.xml").write_text(owner.get("views/listed/schedule/job").text)
+    assert db.schedules().show("listed").status == "failed"
+    with Database(tmp_path / "new.pb") as new:
+        assert new.run(job).run.items == db.view_rows("listed").items == [{"name": "Cup <&>"}]
+        assert new.view_show("listed").checks == ("?name != ']]>'",)
