@@ -9,11 +9,12 @@ from starlette.exceptions import HTTPException
 
 from pagebase.database import BaseDatabase
 from pagebase.errors import PagebaseError
+from pagebase.tasks.pool import TaskPool
+from pagebase.tasks.worker import TaskCrashedError
 from pagebase.web.access import OWNER
 from pagebase.web.settings import SCHEDULED_RUNS_AT_ONCE, Settings
 from pagebase.web.tasks import schedules
 from pagebase.web.wording import with_labels
-from pagebase.web.workers import TaskPool
 
 _SECONDS_BETWEEN_CHECKS = 1
 
@@ -77,8 +78,8 @@ class Scheduler:
                 return
             try:
                 status, notes = await self._work(name, user, accept)
-            except HTTPException as error:
-                status, notes = "failed", [error.detail]
+            except TaskCrashedError:
+                status, notes = "failed", ["the server failed; its log has the cause"]
             except PagebaseError as error:
                 status, notes = "failed", [str(error)]
             path = self._database.path
@@ -92,6 +93,7 @@ class Scheduler:
                 schedules.run,
                 (name, user, accept, self._settings.timeout),
                 {},
+                is_load=True,
                 private_network=user == OWNER.name or self._settings.allow_private,
                 progress=self.running[name].advance,
             )
