@@ -10,7 +10,6 @@ from starlette.exceptions import HTTPException
 from pagebase.database import BaseDatabase
 from pagebase.errors import PagebaseError
 from pagebase.tasks.pool import TaskPool
-from pagebase.tasks.worker import TaskCrashedError
 from pagebase.web.access import OWNER
 from pagebase.web.settings import SCHEDULED_RUNS_AT_ONCE, Settings
 from pagebase.web.tasks import schedules
@@ -78,8 +77,6 @@ class Scheduler:
                 return
             try:
                 status, notes = await self._work(name, user, accept)
-            except TaskCrashedError:
-                status, notes = "failed", ["the server failed; its log has the cause"]
             except PagebaseError as error:
                 status, notes = "failed", [str(error)]
             path = self._database.path

@@ -31,7 +31,6 @@ def test_no_correction_is_lost_to_another_editor_an_undo_or_a_slow_save(page, se
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("someone has corrected 'name' to 'Theirs'")
     assert values_in(shared, "contended") == [({"name": "Theirs"}, False)]
-    shot(page, "conflict")
 
     with held(page, "**/corrections"):
         button(page, "Save correction").click()
@@ -48,7 +47,6 @@ def test_no_correction_is_lost_to_another_editor_an_undo_or_a_slow_save(page, se
     button(change(page, "Mine too"), "Undo").dblclick()
     expect(change(page, "Urn")).to_be_visible()
     assert values_in(shared, "contended") == [({"price": 4}, True), ({"name": "Urn"}, False)]
-    shot(page, "undo")
     page.reload()
     button(page, "Redo").click()
     expect(button(page, "Redo")).to_have_count(0)
@@ -132,7 +130,7 @@ def test_a_view_shows_what_holds_for_the_inputs_and_the_rules_of_now(page, serve
     expect(page.get_by_text("run 1, just now")).to_be_visible()
     shared.view_run("counted", variables={"n": 2})
     shared.view_run("counted", variables={"n": 2})
-    page.get_by_label("$n").fill("3")
+    textbox(page, "$n").fill("3")
     button(page, "Run").click()
     expect(page.get_by_text("run 4, just now")).to_be_visible()
     button(page, "Changes").click()
@@ -150,7 +148,7 @@ def test_a_view_shows_what_holds_for_the_inputs_and_the_rules_of_now(page, serve
     page.get_by_label("Checks").fill("?id < 3")
     button(page, "Save").click()
     expect(page.locator(".notice.bad:visible")).to_contain_text("?id < 3")
-    page.get_by_label("$n").fill("4")
+    textbox(page, "$n").fill("4")
     expect(page.get_by_text("Not run with these choices yet")).to_be_visible()
     expect(button(page, "Run and accept")).to_have_count(0)
     button(page, "Run").click()
@@ -189,16 +187,13 @@ def test_a_value_is_charted_and_a_failed_run_is_repaired(page, server, shared, t
     button(page, "Chart, row 2").click()
     points = page.get_by_role("img", name="price, run by run").locator("title")
     expect(points).to_contain_text(["price 21", "price 21", "price 25"])
-    shot(page, "values")
 
     button(page, "Run").click()
-    expect(button(page, "Repair")).to_be_visible() and shot(page, "x")
-    shot(page, "failed")
+    expect(button(page, "Repair")).to_be_visible()
     button(page, "Repair").click()
     for side in ("Last good rows (run 3)", "Proposed rows"):
         prices = column(page.get_by_role("region", name=side), 3)
         expect(prices).to_have_text(["24", "25", "26", "27"])
-    shot(page, "repair")
     assert shared.view_show("moving").revision == 1
     button(page, "Save as next revision").click()
     expect(page.get_by_text("not recorded")).to_be_visible()
@@ -218,12 +213,10 @@ def test_views_are_matched_and_an_uncertain_pair_is_decided(page, server, shared
         page.get_by_role("checkbox", name=view, exact=True).check()
     page.get_by_label("Columns to compare").fill("name")
     textbox(page, "Name").fill("both")
-    shot(page, "matchform")
     button(page, "Match").click()
     button(page, "Review").click()
     pair = page.locator(".pair", has_text="Green tea pot").filter(has_text="Green tea cup")
-    expect(pair).to_be_visible() and shot(page, "x")
-    shot(page, "review")
+    expect(pair).to_be_visible()
     button(pair, "Same").click()
     expect(page.get_by_text("1 decision")).to_be_visible()
     entities = {row["name"]: row["entity"] for row in shared.view_run("both")}
@@ -247,12 +240,10 @@ def test_a_view_gets_a_schedule_that_runs_notifies_and_downloads(
     page.get_by_label("When").fill("sometimes")
     button(page, "Save").click()
     expect(page.get_by_label("When")).to_have_attribute("aria-invalid", "true")
-    shot(page, "scheduleform")
     page.get_by_label("When").fill("every 6 hours")
     button(page, "Save").click()
     expect(page.locator(".facts .badge")).to_have_text(["good"])
     expect(page.get_by_role("link", name="timed good")).to_be_visible()
-    shot(page, "schedule")
 
     site.routes["/cup"] = product("Cup", 4)
     button(page, "Crawl and run now").click()
