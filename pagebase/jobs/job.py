@@ -69,8 +69,9 @@ class Export:
 
 @dataclass(frozen=True)
 class Job:
-    """`views` has the file or the text of each view to save, unless the sources' fields make one.
-    The view with the job's name runs, with `variables` and on `collection`.
+    """`views` has the file or the text of each view to save: none for a job on a view that is saved
+    already, and None if the sources' fields make the view. The view with the job's name runs, with
+    `variables` and on `collection`.
 
     With a `match`, each source is a view of its own, and the job's view matches those.
     """

@@ -75,7 +75,7 @@ def run_job(
     refusal = f"the job {job.name} is still running, so it was not started"
     notifier = Notifier(runner.store, job.recipients, job.name, job.variables, job.collection)
     with disk.named_lock(runner.store.folder, lock, refusal), notifier.watching():
-        if job.views != {}:  # Without any, the view is in the database already.
+        if job.views != {}:
             _save_view(job, runner)
         crawls, stale = {}, []
         problems: list[Problem] = []

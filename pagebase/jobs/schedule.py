@@ -70,7 +70,7 @@ def _interval(text: str) -> timedelta:
         if 1 <= seconds <= 53 * _SECONDS["w"]:
             return timedelta(seconds=seconds)
     raise UsageError(
-        f"every={text!r} is no interval from a second to a year; write '30 min', '6 h' or '1 day'"
+        f"{text!r} is no interval from a second to a year; write '30 min', '6 h' or '1 day'"
     )
 
 

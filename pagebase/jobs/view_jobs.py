@@ -23,7 +23,6 @@ from pagebase.views.library.currency import names_behind
 from pagebase.views.library.files import file_text
 
 
-
 def job_of(view: str, plan: ViewSchedule, recipient: Recipient | None) -> Job:
     source = CrawlStep(
         name=view,
@@ -85,7 +84,8 @@ def _view(name: str, job: str, plan: ViewSchedule, library: Mapping[str, View]) 
 
 
 def _options(plan: ViewSchedule) -> dict[str, Any]:
-    options = {name: getattr(plan, name) for name in ("max_pages", "depth", "delay", "new_only")}
+    names = ("max_pages", "depth", "delay", "new_only", "assets")
+    options = {name: getattr(plan, name) for name in names}
     if not (plan.follow or plan.keep) and plan.depth is None:
         options["depth"] = plan.max_pages  # With no rule at all, a job takes only its start pages.
     return {name: it for name, it in options.items() if it is not None and it is not False}

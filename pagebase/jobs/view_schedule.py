@@ -19,6 +19,7 @@ class ViewSchedule:
     keep: str | None = None
     allow_host: list[str] = field(default_factory=list)
     new_only: bool = False
+    assets: bool = False
     every: str | None = None
     cron: str | None = None
     timezone: str | None = None

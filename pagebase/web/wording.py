@@ -17,11 +17,17 @@ _LABELS = {
     "keep": "Keep",
     "max_pages": "Most pages",
     "new_only": "Skip pages that are stored already",
+    "on": "Columns to compare",
     "timeout": "Timeout",
 }
 # After a command's name, an option is advice for the command line.
 _OPTION = re.compile(
     rf"(?<!serve )(?<!crawl )(?<!\S)--({'|'.join(_LABELS).replace('_', '-')})(?![\w-])"
+)
+# Advice that only the command line can follow.
+_COMMAND_ADVICE = re.compile(
+    r"; `view \w+` lists (?:them|its runs)|, or give --force| with `view uncorrect --all`"
+    r"|; --accept takes that as intended"
 )
 
 
@@ -37,6 +43,7 @@ class FieldError(UsageError):
 
 
 def with_labels(message: str) -> str:
+    message = _COMMAND_ADVICE.sub("", message)
     return _OPTION.sub(lambda option: f"“{_LABELS[_field(option)]}”", message)
 
 

@@ -43,6 +43,7 @@ class Settings(Timing):
     keep: _Rule | None = None
     allow_host: list[Annotated[str, Field(pattern=r"^[^\s,$]+$")]] = Field([])
     new_only: bool = False
+    assets: bool = True
     variables: dict[str, str] = Field({}, description="The view's.")
     run_on: str | None = Field(None, description="The collection that the view runs on, or all.")
     notify_on: list[Literal["change", "failure"]] = Field(["change", "failure"], min_length=1)

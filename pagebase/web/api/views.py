@@ -181,7 +181,7 @@ async def save_view(caller: Editor, name: str, given: Revision) -> View:
 @router.delete("/{name}", status_code=204)
 async def remove_view(caller: Editor, name: str) -> None:
     """Erases it with its runs, corrections and schedule."""
-    await caller.run(views.remove, name)
+    await caller.run(BaseDatabase.view_remove, name)
     await caller.workbench.scheduler.stop(name)
 
 

@@ -156,6 +156,7 @@ declare namespace Api {
     keep: string | null;
     allow_host: string[];
     new_only: boolean;
+    assets: boolean;
     variables: Record<string, string>;
     run_on: string | null;
     notify_on: string[];

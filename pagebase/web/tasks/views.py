@@ -8,12 +8,13 @@ from typing import Any
 from pagebase import times
 from pagebase.database import BaseDatabase
 from pagebase.database.views import charted_number
-from pagebase.errors import ChecksFailedError, UsageError
+from pagebase.errors import ChecksFailedError
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic
 from pagebase.rows.result import Result
 from pagebase.store.catalog.views import View
 from pagebase.web.tasks.results import Answer, Asked, keep
+from pagebase.web.wording import with_labels
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,6 @@ def corrections(database: BaseDatabase, name: str) -> str:
     return Result(listed).dumps("json")
 
 
-def remove(database: BaseDatabase, name: str) -> None:
-    try:
-        database.view_remove(name)
-    except UsageError as error:
-        raise UsageError(str(error).removesuffix(", or give --force")) from None
-
-
 def repair(
     database: BaseDatabase, name: str, variables: dict[str, Any], collection: str | None
 ) -> Proposal:
@@ -117,7 +111,8 @@ def run(
         made = database.view_run(name, stream=True, **keywords)
     except ChecksFailedError as failure:
         made = failure.run
-    outcome = Outcome(made.number, made.status, list(map(str, made.problems)), list(made.warnings))
+    warnings = list(map(with_labels, made.warnings))
+    outcome = Outcome(made.number, made.status, list(map(str, made.problems)), warnings)
     asked = Asked(
         keywords["query"] or _reading(name),
         keywords["variables"],

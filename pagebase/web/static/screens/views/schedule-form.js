@@ -39,6 +39,7 @@ export function ScheduleDialog({ view, parameters, given, schedule, onClose }) {
         .split(/[\s,]+/)
         .filter(Boolean),
       new_only: values.has("new_only"),
+      assets: values.has("assets"),
       variables,
       run_on: collection,
       notify: values.has("silent") ? "" : textOf(values, "notify") || null,

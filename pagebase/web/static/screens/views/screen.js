@@ -78,29 +78,27 @@ export function ViewsScreen({ parameters }) {
     h(
       "aside",
       { class: "column side narrow" },
-      h(
-        Bar,
-        {},
-        h("strong", {}, listing.data && counted(views.length, "view")),
-        spacer(),
-        mayEdit() &&
+      h(Bar, {}, h("strong", {}, listing.data && counted(views.length, "view"))),
+      h("nav", { class: "list scroll grow", "aria-label": "Views", onKeyDown: moveWithArrows }, entries),
+      mayEdit() &&
+        h(
+          Bar,
+          {},
           h(
             DialogButton,
             { dialog: articlesDialog, title: "A view of each page's title, date, author and body" },
             "Save articles",
           ),
-        mayEdit() &&
-          views.length > 0 &&
           h(
             DialogButton,
             {
               dialog: (onClose) => h(MatchDialog, { views, onClose }),
               title: "Find the rows that are one thing",
+              disabled: !views.length,
             },
             "Match views",
           ),
-      ),
-      h("nav", { class: "list scroll grow", "aria-label": "Views", onKeyDown: moveWithArrows }, entries),
+        ),
     ),
     main(),
   ];
