@@ -147,6 +147,11 @@ export function ScheduleDialog({ view, parameters, given, schedule, onClose }) {
         }),
         h(
           Checkbox,
+          { name: "assets", defaultChecked: old?.assets ?? true },
+          "Keep style sheets, pictures and fonts",
+        ),
+        h(
+          Checkbox,
           { name: "new_only", defaultChecked: old?.new_only },
           "Skip pages that are stored already",
         ),
