@@ -24,6 +24,15 @@ def item_text(element: Element) -> str:
     return _BULLET.sub("", visible_text(element))
 
 
+def place_of(sheet: Sheet, item: Element) -> str:
+    """Where no class tells a list from any other, its heading does."""
+    line = [item, item.getparent()]
+    if any(it.get("class") for it in line):
+        return sheet.place(item)
+    before = (each for it in line for each in it.itersiblings(*HEADINGS, preceding=True))
+    return sheet.place(item, next(map(visible_text, before), ""))
+
+
 def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
     """`others` are the labels of the other concepts, at which the list ends."""
     labels = phrases(concept.labels)

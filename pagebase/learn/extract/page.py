@@ -255,7 +255,7 @@ class _Page:
         if any(it.kind == "list" for it in self._vocabulary.columns):
             rows = (it for it in sheet.root.iter("li", "p", "tr") if not sheet.zone(it))
             for row in islice(rows, _MOST_ITEMS):
-                texts.setdefault(f"{sheet.place(row)}*", []).append(lists.item_text(row))
+                texts.setdefault(f"{lists.place_of(sheet, row)}*", []).append(lists.item_text(row))
         return texts
 
     def _lessons(self, concept: Concept, found: list[Candidate]) -> list[tuple[str, str]]:

@@ -68,7 +68,7 @@ class Site:
                 value = list(filter(None, page.shown.get(place, [])))
             elif place in page.shown and page.shown[place][0].startswith(before):
                 value = page.shown[place][0][len(before) :]
-            if value:
+            if value and _is_plausible(concept, value):
                 yield Candidate(value, Verdict.TAUGHT, "taught", _TAUGHT)
                 return
 
@@ -81,6 +81,18 @@ class Site:
             is_declared = concept.name in values
             if price and code and not (is_declared and _agrees(price, values[concept.name], code)):
                 values[concept.name] = Candidate(code, price.score, "shown", "the price's sign")
+
+
+def _is_plausible(concept: Concept, value: str | list[str]) -> bool:
+    """Another kind of page may have prose at the same place."""
+    if isinstance(value, list) or concept.kind == "title":
+        return True
+    words = len(value.split())
+    if concept.kind == "text":
+        return words <= Verdict.MOST_TAUGHT_WORDS
+    is_whole = concept.kind != "id" or words == 1
+    fits = concept.kind != "id" or not concept.pattern or bool(concept.pattern.search(value))
+    return is_whole and fits and any(map(str.isdigit, value))
 
 
 def _agrees(price: Candidate, currency: Candidate, shown_code: str) -> bool:

@@ -8,6 +8,7 @@ class Verdict:
     KEPT = 8
     """Candidates that are kept for each column, for the site's pages to choose from."""
     TAUGHT = 5.0
+    MOST_TAUGHT_WORDS = 6
     MIN_SHARE_OF_TEACHERS = 0.5
     MIN_PAGES_FOR_CONSTANT = 3
 

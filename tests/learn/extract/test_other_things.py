@@ -154,3 +154,19 @@ def test_events(found):
         ]
     assert declared["address"] == "1 High Street"
     assert values(shown, "price", "currency") == [15, "GBP"]
+
+
+def test_a_site_teaches_its_lists_and_does_not_mistake_other_lists_for_them(db, tmp_path):
+    def lists(first, second):
+        return f"<h2>{first}</h2>{items(INGREDIENTS)}<h2>{second}</h2>{items(STEPS, 'ol')}"
+
+    data = declaring(
+        type="Recipe", name="Crepes", recipeIngredient=INGREDIENTS, recipeInstructions=STEPS
+    )
+    pages = {
+        "https://a.test/1": page(data + lists("Grab", "Go"), "Crepes"),
+        "https://a.test/2": page(lists("Grab", "Go").replace("eggs", "plums"), "Dumplings"),
+        "https://a.test/about": page(lists("Our team", "Our story"), "About"),
+    }
+    store(db, tmp_path, pages)
+    assert [row["ingredients"][1] for row in db.extract("recipes").rows()] == ["2 eggs", "2 plums"]
