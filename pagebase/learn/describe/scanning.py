@@ -1,8 +1,8 @@
 """Reads the markup and the texts of all pages from the node index, so that none is parsed.
 
-An element's *label* is its first stable class, or else its name. A page's *features* are the pairs of a
-parent's and a child's label, and its first ids. A text's *place* is the label of its element with
-that of the nearest element above that has a class. All three are hashes.
+An element's *label* is its first stable class, or else its name. A page's *features* are the pairs
+of a parent's and a child's label, and its first ids. A text's *place* is the label of its element
+with that of the nearest element above that has a class. All three are hashes.
 
 A *mark* is an XQuery test that a page passes, such as `//*[@class = "price"]`.
 """

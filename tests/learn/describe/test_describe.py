@@ -16,6 +16,7 @@ from click.testing import CliRunner
 
 from pagebase import Database, NotFoundError
 from pagebase.cli import main
+from tests.loading import file_system_state, respecting_permissions, run
 from tests.manual import ROOT
 
 ODD = 'it\'s "$(touch x)" `x` !1 & :) (: \\ {a} \u202e'
@@ -303,3 +304,14 @@ def test_one_url_in_two_collections_may_be_of_two_kinds(database):
     add(database, {"a.html": story(1)}, collection="old")
     add(database, {"a.html": listing(1)}, collection="new")
     assert [len(database.query(kind.selector)) for kind in database.describe().kinds] == [1, 1]
+
+
+def test_a_read_only_database_is_described_and_left_alone(database):
+    add(database, {"a.html": story(1), "b.html": story(2)})
+    database.close()
+    for path in [database.path, *database.path.rglob("*")]:
+        path.chmod(0o555)
+    before = file_system_state(database.path)
+    answer = run("describe", database.path, prelude=respecting_permissions())
+    assert answer.stdout.startswith(b"2 pages of 1 kind"), answer.stderr
+    assert file_system_state(database.path) == before
