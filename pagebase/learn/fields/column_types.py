@@ -10,7 +10,7 @@ from pagebase.learn.page.kinds_of_value import is_amount, names_a_price, names_a
 from pagebase.learn.page.writing import literal
 
 TYPES = ("text", "number", "date")
-_NUMBER = re.compile(r"[-−+]?(?!0\d)\d+(?:[.,' ]\d{3})*(?:[.,]\d+|[⁰¹²³⁴-⁹]{2})?(?: ?%)?")
+_NUMBER = re.compile(r"[-−+]?(?!0\d)\d+(?:[.,' ]\d{3})*(?:[.,]\d+)?(?: ?%)?")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)+")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?")
 _DAY_AND_MONTH = re.compile(r"(?<!\d)(\d\d?)([-/.])(\d\d?)\2\d\d")

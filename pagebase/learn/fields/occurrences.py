@@ -136,7 +136,12 @@ def find(
         spelled = _anywhere(tree, re.compile(number), origins)
         found += [each for each in spelled if each.is_money or not is_shown]
         if cents := spellings.cents_pattern(key):
-            found += [it for it in _in_text(tree, re.compile(cents)) if _SET_OFF.search(it.value)]
+            # Only its currency says that raised digits are no exponent.
+            found += [
+                each._replace(start=0, stop=len(each.text)) if is_amount(each.text) else each
+                for each in _in_text(tree, re.compile(cents))
+                if _SET_OFF.search(each.value)
+            ]
     elif is_item and not is_shown and _SHORTEST_PHRASE <= len(letters_of(key)) <= _LONGEST_PHRASE:
         loose = re.compile(r"\W{0,4}".join(letters_of(key)) + r"[).*]{0,3}")
         found += _anywhere(tree, loose, origins)
