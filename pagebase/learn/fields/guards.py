@@ -99,8 +99,16 @@ def landmark_for(
 ) -> Path | None:
     """A class that every page of this kind has, and as many others as may be."""
     choices = []
+    names = [field.name for field in fields if field.is_price]
+    prices = [box for name, home, box in _own_boxes(fields) if name in names and home.is_page]
     for exemplar, _ in (exemplar for field in fields for exemplar in field.exemplars[:1]):
         around = [exemplar.node.element, *islice(exemplar.node.ancestors(), 40)]
+        # A page that is sold out lacks its price's markup, and yet is not redesigned.
+        around = [
+            node
+            for node in around
+            if not any(box.tree is node.tree and box.holds(node) for box in prices)
+        ]
         for rank, node in enumerate(around):
             for step in steps_matching(node):
                 path = Path().then(step)
@@ -278,7 +286,8 @@ def _own_boxes(fields: Sequence[Field]) -> list[tuple[str, Unit, Node]]:
 
 def _owner(marker: Path, boxes: Sequence[tuple[str, Unit, Node]]) -> str:
     for name, home, box in boxes:
-        label = home.tree.texts_before(box, 1) if marker.label else []
+        beside = [*home.tree.texts_before(box, 1), *home.tree.texts_after(box, 1)]
+        label = beside if marker.label else []
         if any(box.holds(it) or any(map(it.holds, label)) for it in marker.select(home)):
             return name
     return ""

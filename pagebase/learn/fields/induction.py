@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from pagebase.learn.fields import data_paths, prices, proposals
@@ -69,10 +70,13 @@ def _total_cost(path: Path) -> float:
 
 def _looseness(path: Path, unit: Unit) -> float:
     """What a path to a price costs if it may find another number where the price is missing."""
-    is_unscoped = unit.is_page and len(path.steps) == 1 and Risk.IDS not in path.risk
     elements = [step for step in path.steps if step.name != TEXT or step.tests]
-    is_unmarked = bool(elements) and not elements[-1].tests
-    return StepCost.UNSCOPED_PRICE * is_unscoped + StepCost.UNMARKED_PRICE * is_unmarked
+    if path.label or not elements:
+        return 0
+    is_deep = elements[-1].axis == "descendant" and 'id = "' not in elements[-1].text
+    cost = StepCost.DEEP_PRICE * (is_deep and unit.is_page)
+    cost += StepCost.UNMARKED_PRICE * (not elements[-1].tests)
+    return cost + StepCost.PRICE_TEXT * (path.steps[-1].name == TEXT)
 
 
 class FieldLearner:
@@ -154,7 +158,10 @@ class FieldLearner:
     def _shortlist(self, view: Occurrence, annotation: Annotation, width: int) -> list[Path]:
         """The simplest paths to the node, and the simplest few for each kind of fragility."""
         usable: dict[str, Path] = {}
-        proposed = sorted(self._paths(annotation.unit, view), key=_total_cost)
+        proposed = list(self._paths(annotation.unit, view))
+        if self._field.is_price and view.source == VISIBLE:
+            proposed = [it.penalized(_looseness(it, annotation.unit)) for it in proposed]
+        proposed.sort(key=_total_cost)
         for path in sorted(
             [*proposed, *self._narrowed(proposed, view, annotation)], key=_total_cost
         ):
@@ -185,9 +192,10 @@ class FieldLearner:
                 unwanted += [
                     it for it in nodes if right and it not in right and view.source.text_of(it)
                 ]
-            if home.is_page and not is_list and not is_in_teaser(view.node):
+            is_teased = partial(is_in_teaser, needs_link=not self._field.is_price)
+            if home.is_page and not is_list and not is_teased(view.node):
                 firsts = (node for unit in self._units for node in path.select(unit)[:1])
-                unwanted[:0] = filter(is_in_teaser, firsts)
+                unwanted[:0] = filter(is_teased, firsts)
             # Of a list, the examples may give only some values.
             if unwanted and wanted and (not is_list or len(wanted) > 2 * len(unwanted)):
                 yield from narrowed(path, wanted, unwanted)
@@ -301,8 +309,6 @@ class FieldLearner:
                 )
                 risk = Risk.NONE if is_local else Risk.ORDER
                 path = path.penalized(PathCost.SEVERAL_TEXTS + crowded, risk)
-        if self._field.is_price and view.source == VISIBLE and not path.label:
-            path = path.penalized(_looseness(path, annotation.unit))
         selections += tuple(tuple(path.select(unit)) for unit in self._absent)
         trials = self._trials.setdefault((selections, view.source, view.text, view.start), [])
         for rank, bare in enumerate(cuts):

@@ -9,6 +9,7 @@ from pagebase.learn.fields.proposals import steps_matching
 from pagebase.learn.fields.weights import Size, StepCost
 from pagebase.learn.page import paths
 from pagebase.learn.page.paths import Path, Test
+from pagebase.learn.page.reading import HEADINGS
 from pagebase.learn.page.tree import Node
 
 _BOX_TAGS = ("aside", "nav", "footer", "header", "li", "a", "article", "section", "figure")
@@ -20,14 +21,18 @@ _MOST_UNWANTED = 12
 _MOST_TESTS = 3
 
 
-def is_in_teaser(node: Node) -> bool:
+def is_in_teaser(node: Node, *, needs_link: bool = True) -> bool:
     """Whether it belongs to another page's subject: it stands in a sidebar, or in a small box
-    that is one of several, or is marked as a tile, and links elsewhere."""
+    that is one of several, or is marked as a tile, and links elsewhere. Without
+    `needs_link`, a box with a heading of its own is one too."""
     for box in islice(node.element.ancestors(), 6):
         if box.end - box.order > Size.TEASER or box.below("h1") or box.name == "body":
             break
         is_tile = any(map(_TILE_MARK.search, box.marks)) or _has_twin(box)
         if is_tile and any(map(_leads_away, (box, *box.below("a")))):
+            return True
+        has_heading = any(each.name in HEADINGS for each in box.children)
+        if not needs_link and (is_tile or has_heading) and box.children[1:]:
             return True
         if any(map(_TEASER_MARK.search, box.marks)):
             return True

@@ -78,7 +78,11 @@ class Ranker:
             is_unanchored = _is_unanchored(path, exemplars[0][1])
             for unit, hits in zip(self.units, candidate.sampled, strict=True):
                 confidence = self._confidence(hits, unit, exemplars)
-                if confidence > 0 and unit.is_page and _is_anothers(hits[0], exemplars):
+                if (
+                    confidence > 0
+                    and unit.is_page
+                    and _is_anothers(hits[0], exemplars, self.is_price)
+                ):
                     confidence = Ranking.IN_TEASER
                 if confidence > 0:
                     lag = max(0, most_repeated[unit] - repetitions.share(hits[0].value, unit))
@@ -150,12 +154,12 @@ class Ranker:
         return prior
 
 
-def _is_anothers(hit: Hit, exemplars: _Exemplars) -> bool:
+def _is_anothers(hit: Hit, exemplars: _Exemplars, is_price: bool) -> bool:
     """Whether it is read from a teaser, in a place that no example's value has."""
-    if hit.source.origin or not is_in_teaser(hit.node):
+    if hit.source.origin or not is_in_teaser(hit.node, needs_link=not is_price):
         return False
     return not any(
-        (is_in_teaser(each.node) and _are_alike(hit.node, each.node))
+        (is_in_teaser(each.node, needs_link=not is_price) and _are_alike(hit.node, each.node))
         or place_similarity(hit.node, each.node) > Confidence.SAME_PLACE
         for each, _ in exemplars
     )

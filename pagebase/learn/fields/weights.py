@@ -336,8 +336,9 @@ class StepCost:
     NEXT_TEXT = 1  # From a label to the next text, in whatever markup.
     OUT_OF_RECORD = 2  # From a record to an element around it or before it.
     EXCLUSION = 0.1  # A test that keeps out other nodes, beside its own cost.
-    UNSCOPED_PRICE = 1.2  # To a price anywhere on the page, where tiles may have one too.
-    UNMARKED_PRICE = 1.8  # To a price in an element that nothing marks.
+    DEEP_PRICE = 1.8  # To a price at any depth, where a tile may have one too.
+    PRICE_TEXT = 0.8  # To a price's bare text, which a sale wraps in an element.
+    UNMARKED_PRICE = 3.0  # To a price in an element that nothing marks.
     TO_ROOT = 2.1  # From a record to the page's root.
 
 

@@ -166,6 +166,20 @@ def test_a_sold_out_page_does_not_take_a_tiles_price(store, box, where, frame):
     assert column(db, rule, "price") == {n: f"${n + 20}.99" for n in range(4)} | {4: None}
 
 
+@pytest.mark.parametrize("stored", [3, 4], ids=["later", "at once"])
+@pytest.mark.parametrize("frame", ["{}", "<main class=product>{}</main>"])
+def test_plain_tiles_that_only_a_sold_out_page_has(store, stored, frame):
+    def page(n):
+        tiles = "".join(f"<div><h4>Cup {k}</h4><p class=price>${k}.10</p></div>" for k in (7, 8))
+        price = tiles if n == 3 else f"<p class=price>${n}5.00</p>"
+        return frame.format(f"<h1>{NAMES[n]}</h1>{price}")
+
+    db = shop(store, page, stored)
+    rule = db.learn([{"url": url(1), "name": NAMES[1], "price": "$15.00"}])
+    store(p3=page(3))
+    assert column(db, rule, "price") == {0: "$05.00", 1: "$15.00", 2: "$25.00", 3: None}
+
+
 SALES = [
     "<del>$40.99</del> <span class=amount>$20.99</span>",
     "<ins>$20.99</ins> <s>$40.99</s>",
