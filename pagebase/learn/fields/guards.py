@@ -129,7 +129,11 @@ def landmark_for(
 
 
 def guard_for(
-    examples: dict[Unit, list[Node]], kinds: PageTypes, fields: Sequence[Field], labels: Labels
+    examples: dict[Unit, list[Node]],
+    sample: Sequence[Unit],
+    kinds: PageTypes,
+    fields: Sequence[Field],
+    labels: Labels,
 ) -> Guard:
     alike = [*examples, *kinds.alike]
     landmark = landmark_for(fields, alike, kinds.other) if any(f.spares for f in fields) else None
@@ -201,13 +205,19 @@ def guard_for(
             extra = [each for each in clean if each.fields[1:]]
         inclusions += [each for each in extra if each not in inclusions]
     # If one field's markup changes, its pages must still give rows, so that the checks can name it.
+    filled = [unit for unit in sample if any(has_values(field)(unit) for field in fields)]
+    left_out = [
+        *others,
+        *(it for it in filled if it not in alike and not _any_holds(inclusions, it)),
+    ]
     for field in fields if fields[1:] else ():
         free = [each for each in clean if field.name not in (*each.fields, each.owner)]
         kept = [each for each in inclusions if field.name not in (*each.fields, each.owner)]
         exposed = [unit for unit in alike if not _any_holds(kept, unit)]
         if len(exposed) > Guarding.NOISE * len(alike):
-            extra = _cover([*free, *_by_address(alike, others)], exposed, [], len(exposed) / 2)
-            if not extra and _keep_out_all(exclusions := _exclusions(alike, others), others):
+            free += _by_address(alike, left_out)
+            extra = _cover(free, exposed, left_out, len(exposed) / 2)
+            if not extra and _keep_out_all(exclusions := _exclusions(alike, left_out), left_out):
                 return Guard([], exclusions, landmark)
             inclusions += extra
     admitted = [unit for unit in others if _any_holds(inclusions, unit)]

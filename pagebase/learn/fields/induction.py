@@ -70,12 +70,12 @@ def _total_cost(path: Path) -> float:
 
 def _looseness(path: Path, unit: Unit) -> float:
     """What a path to a price costs if it may find another number where the price is missing."""
-    elements = [step for step in path.steps if step.name != TEXT or step.tests]
+    elements = [step for step in path.steps if step.name != TEXT]
     if path.label or not elements:
         return 0
     is_deep = elements[-1].axis == "descendant" and 'id = "' not in elements[-1].text
     cost = StepCost.DEEP_PRICE * (is_deep and unit.is_page)
-    cost += StepCost.UNMARKED_PRICE * (not elements[-1].tests)
+    cost += StepCost.UNMARKED_PRICE * all("pb:text" in it.written for it in elements[-1].tests)
     return cost + StepCost.PRICE_TEXT * (path.steps[-1].name == TEXT)
 
 

@@ -171,7 +171,7 @@ class Ranking:
     SAME_LIST = 0.7  # The least confidence in it, whatever heading precedes it.
     MIN_ALIKE = 0.6  # The place similarity above which two values are of one list.
     MORE_VALUES = 0.1  # Penalty, times the logarithm of its values for each that is given.
-    UNSEEN_PRICE = 0.45  # Penalty: a price that readers do not see is often stale.
+    UNSEEN_PRICE = 0.6  # Penalty: a price that readers do not see is often stale.
     OWN_TEASER = 0.15  # Penalty: a page's own value stands in a teaser.
     GIVES_ABSENT = 0.4  # Penalty: it gives a value where an example has none.
     DECLARED = 0.2  # It is a declared property of the page's subject, and no figure.
@@ -336,9 +336,9 @@ class StepCost:
     NEXT_TEXT = 1  # From a label to the next text, in whatever markup.
     OUT_OF_RECORD = 2  # From a record to an element around it or before it.
     EXCLUSION = 0.1  # A test that keeps out other nodes, beside its own cost.
-    DEEP_PRICE = 1.8  # To a price at any depth, where a tile may have one too.
+    DEEP_PRICE = 2.8  # To a price at any depth, where a tile may have one too.
     PRICE_TEXT = 0.8  # To a price's bare text, which a sale wraps in an element.
-    UNMARKED_PRICE = 3.0  # To a price in an element that nothing marks.
+    UNMARKED_PRICE = 4.0  # To a price in an element that nothing marks.
     TO_ROOT = 2.1  # From a record to the page's root.
 
 

@@ -90,7 +90,7 @@ def page_wrapper(training: TrainingSet, sample: Sequence[Unit]) -> Learned:
         list(dict.fromkeys([*types.alike, *blank])),
         [unit for unit in (*types.other, *unwanted) if unit not in blank],
     )
-    guard = guards.guard_for(values, types, fields, labels)
+    guard = guards.guard_for(values, sample, types, fields, labels)
     guard = guards.keeping_out(guard, non_rows, [*pages, *blank], types.alike)
     return Learned(Wrapper(fields, guard), [it for it in sample if it not in types.other], verdicts)
 
