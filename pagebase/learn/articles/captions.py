@@ -13,11 +13,11 @@ _CAPTION_CLASS = re.compile(
     re.IGNORECASE,
 )
 _CREDIT = re.compile(
-    r"^\W*(?:(?:featured |header |cover |top |lead )?(?:photo|image|picture|foto|bild|фото)\w{0,5}"
-    r"(?: credits?| source)?|credits?|illustration)(?: ?[:©]| (?:by|via|courtesy) )"
-    r"|(?:Getty Images|Shutterstock|Unsplash|iStock|AP Photo[^()]*)\)?$",
+    r"\W*(?:(?:featured |header |cover |top |lead )?(?:photo|image|picture|foto|bild|фото)\w{0,5}"
+    r"(?: credits?| source)?|credits?|illustration)(?: ?[:©]| (?:by|via|courtesy) )",
     re.IGNORECASE,
 )
+_AGENCY = re.compile(r"(?:Getty Images|Shutterstock|Unsplash|iStock|AP Photo[^()]*)\)?$")
 _TEXT_IN_FIGURE = ("table", "pre", "blockquote", "ul", "ol", "dl")
 
 
@@ -31,7 +31,7 @@ def caption_lines(segments: Segmentation) -> set[int]:
         for at, line in enumerate(lines)
         if len(line.text) <= Length.NOTICE
         and line.holder.tag != "pre"
-        and _CREDIT.search(line.text)
+        and (_CREDIT.match(line.text) or _AGENCY.search(line.text))
     )
     return found
 

@@ -6,8 +6,10 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from lxml import etree
+
 from pagebase.embedded.addresses import absolute, base_of
-from pagebase.learn.page.reading import Element, fold_spaces
+from pagebase.learn.page.reading import Element
 from pagebase.urls import is_web_url, site_in, without_www
 
 _PAGE = (
@@ -32,6 +34,7 @@ _SAYS_NEXT_PAGE = re.compile(
 )
 _NUMERAL = re.compile(rf"\W*(?:{_PAGE} ?|第)?([0-9]{{1,3}})(?: ?{_PAGE})?\W*", re.IGNORECASE)
 _PAGER_WORD = re.compile(rf"{_WHOLE}|{_PAGE}|{_NEXT}|{_PREVIOUS}", re.IGNORECASE)
+_PAGER_START = re.compile(rf"\W*+(?:[\d第共]|{_PAGER_WORD.pattern})", re.IGNORECASE)
 _PAGER_FILLING = re.compile(rf"\b(?:{_OF}|on|to)\b|[\W\d第共へ]", re.IGNORECASE)
 _NUMBER_IN_TITLE = re.compile(
     rf"[\s,:|–—-]*+[(\[（【]?(?:(?<![a-z]){_PAGE} ?[0-9]+(?: ?{_OF} ?[0-9]+)?"
@@ -129,7 +132,7 @@ def without_page_number(title: str) -> str:
 
 def is_pager(text: str, has_links: bool) -> bool:
     """Whether a line is such as "Page 1 of 3" or "« 1 2 3 Next »"."""
-    if len(text) > _LONGEST_LABEL:
+    if len(text) > _LONGEST_LABEL or not _PAGER_START.match(text):
         return False
     rest, words = _PAGER_WORD.subn("", text)
     numbers = len(re.findall("[0-9]+", text))
@@ -138,7 +141,9 @@ def is_pager(text: str, has_links: bool) -> bool:
 
 
 def _label(link: Element) -> str:
-    text = fold_spaces("".join(link.itertext()))[:_LONGEST_LABEL]
+    text = " ".join(etree.tostring(link, method="text", encoding=str, with_tail=False).split())[
+        :_LONGEST_LABEL
+    ]
     if re.search(r"\w", text):
         return text
     names = (it.get(name) for it in link.iter("*") for name in ("aria-label", "title", "alt"))
