@@ -64,6 +64,7 @@ class Throttle:
 class _Session:
     user: User
     ends: float
+    asset_digest: str
 
 
 class Gate:
@@ -71,13 +72,25 @@ class Gate:
 
     def __init__(self, database: BaseDatabase, token: str | None) -> None:
         self._database = database
-        self._sessions = {_digest(token): _Session(OWNER, math.inf)} if token else {}
+        self._sessions: dict[str, _Session] = {}
+        if token:
+            self._begin(token, OWNER, math.inf)
         self._by_name = Throttle(_FREE_GUESSES_PER_NAME)
         self._by_address = Throttle(_FREE_GUESSES_PER_ADDRESS)
         self._hashing = asyncio.Semaphore(_HASHES_AT_ONCE)
 
     def identify(self, token: str) -> User:
-        session = self._sessions.get(_digest(token))
+        return self._user_of(self._sessions.get(_digest(token)))
+
+    def identify_by_asset_key(self, key: str) -> User:
+        digest = _digest(key)
+        sessions = (it for it in self._sessions.values() if it.asset_digest == digest)
+        return self._user_of(next(sessions, None))
+
+    def _begin(self, token: str, user: User, ends: float) -> None:
+        self._sessions[_digest(token)] = _Session(user, ends, _digest(asset_key(token)))
+
+    def _user_of(self, session: _Session | None) -> User:
         if session and time.time() < session.ends and self.still_has(session.user):
             return session.user
         raise unknown_caller("sign in, or send the token that `pagebase serve` printed")
@@ -104,7 +117,7 @@ class Gate:
         for key in own[: 1 - _SESSIONS_PER_USER]:
             del self._sessions[key]
         token = secrets.token_urlsafe(32)
-        self._sessions[_digest(token)] = _Session(user, time.time() + SESSION_SECONDS)
+        self._begin(token, user, time.time() + SESSION_SECONDS)
         return token
 
     def sign_out(self, token: str) -> None:
@@ -120,6 +133,11 @@ class Gate:
 def sign_out_key(token: str) -> str:
     """It can end the token and nothing else, so a browser may keep it after signing out."""
     return _digest(token)
+
+
+def asset_key(token: str) -> str:
+    """It can read assets and nothing else, so it may stand in their addresses."""
+    return _digest(f"assets {token}")
 
 
 def unknown_caller(message: str) -> HTTPException:

@@ -13,7 +13,17 @@ from starlette.types import ASGIApp
 
 from pagebase.errors import PagebaseError
 from pagebase.web import failures
-from pagebase.web.api import loads, marking, matches, pages, results, schedules, session, views
+from pagebase.web.api import (
+    loads,
+    looks,
+    marking,
+    matches,
+    pages,
+    results,
+    schedules,
+    session,
+    views,
+)
 from pagebase.web.guards import Guards, Hosts
 from pagebase.web.workbench import Workbench
 
@@ -32,7 +42,7 @@ def make_app(workbench: Workbench, hosts: Hosts) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workbench = workbench
-    for part in (session, pages, loads, results, marking, views, matches, schedules):
+    for part in (session, pages, loads, looks, results, marking, views, matches, schedules):
         app.include_router(
             part.router,
             prefix="/api",

@@ -1,5 +1,6 @@
 """What every request passes first: its Host, its Origin and its size. Also the answers' headers."""
 
+import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,20 +15,14 @@ from pagebase.errors import UsageError
 from pagebase.web.failures import refusal
 from pagebase.web.settings import REQUEST_BYTES, UPLOAD_BYTES
 
+ASSETS = "/api/assets/"
+
 _UPLOADS = "/api/loads/upload"
 _NOTHING = "default-src 'none'; base-uri 'none'; form-action 'none'"
-_POLICIES = {
-    "/": (
-        f"{_NOTHING}; script-src 'self'; style-src 'self'; img-src 'self' data:;"
-        " connect-src 'self'; frame-src 'self'; frame-ancestors 'none'"
-    ),
-    # The empty document in which a stored page is rebuilt. Sharing our origin lets the workbench
-    # see clicks in it, and gives the page nothing, since nothing in it runs or loads.
-    "/static/frame.html": (
-        f"{_NOTHING}; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self';"
-        " sandbox allow-same-origin"
-    ),
-}
+_SCREENS = (
+    f"{_NOTHING}; script-src 'self'; style-src 'self'; img-src 'self' data:;"
+    " connect-src 'self'; frame-src 'self'; frame-ancestors 'none'"
+)
 _INERT = f"{_NOTHING}; frame-ancestors 'none'; sandbox"
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -81,7 +76,7 @@ class Guards:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                headers["Content-Security-Policy"] = _POLICIES.get(path, _INERT)
+                headers["Content-Security-Policy"] = _policy(path, Headers(scope=scope))
                 headers["Cache-Control"] = "no-cache" if path.startswith("/static/") else "no-store"
             await send(message)
 
@@ -98,6 +93,20 @@ class Guards:
         if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
             return HTTPException(403, "pages of another origin may not use this server")
         return _too_large(limit) if int(headers.get("content-length", 0)) > limit else None
+
+
+def _policy(path: str, request: Headers) -> str:
+    if path != "/static/frame.html":
+        return _SCREENS if path == "/" else _INERT
+    # The empty document in which a stored page is rebuilt. Sharing our origin lets the workbench
+    # see clicks in it, and gives the page nothing, since nothing in it runs and only assets load.
+    host = request.get("host", "").lower()
+    # A policy cannot spell an IPv6 address.
+    assets = f"{host}{ASSETS}" if re.fullmatch(r"[a-z0-9.-]+(:[0-9]+)?", host) else "'self'"
+    return (
+        f"{_NOTHING}; style-src 'unsafe-inline' {assets}; img-src data: {assets};"
+        f" font-src data: {assets}; frame-ancestors 'self'; sandbox allow-same-origin"
+    )
 
 
 def _too_large(limit: int) -> HTTPException:

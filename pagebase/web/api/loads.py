@@ -17,7 +17,7 @@ from pagebase.web.addresses import base_address, web_addresses
 from pagebase.web.api import Body
 from pagebase.web.loads import Load, Work
 from pagebase.web.settings import UPLOAD_FILES
-from pagebase.web.tasks import loads
+from pagebase.web.tasks import loads, pages
 from pagebase.web.wording import FieldError
 from pagebase.web.workbench import Caller, Editor, Reader
 
@@ -32,6 +32,7 @@ class Addresses(Body):
     collection: str = loading.DEFAULT_COLLECTION
     encoding: str | None = None
     timeout: float = loading.DEFAULT_DOWNLOAD_TIMEOUT
+    assets: bool = Field(True, description="Also keep style sheets, pictures and fonts.")
 
 
 class Crawl(Addresses):
@@ -46,6 +47,10 @@ class Crawl(Addresses):
     drop_param: tuple[str, ...] = ()
     new_only: bool = False
     accept: bool = False
+
+
+class StoredPage(Body):
+    version: int = Field(ge=1, lt=2**53)
 
 
 @router.post("/add", status_code=202)
@@ -65,6 +70,14 @@ async def crawl(caller: Editor, asked: Crawl) -> Load:
     return await _start(caller, "crawl", urls, asked.collection, work)
 
 
+@router.post("/assets", status_code=202)
+async def fetch_assets(caller: Editor, asked: StoredPage) -> Load:
+    """Starts fetching the style sheets, pictures and fonts of a stored page."""
+    page = await caller.run(pages.describe, asked.version)
+    work = Work(partial(caller.load, loads.fetch_assets, (page.version, page.collection)), asked)
+    return await _start(caller, "assets", [page.url], page.collection, work)
+
+
 # The form is read here, because the framework would read it before asking who sent it.
 @router.post(
     "/upload",
@@ -76,15 +89,17 @@ async def upload(
     collection: str = loading.DEFAULT_COLLECTION,
     base_url: str | None = None,
     encoding: str | None = None,
+    assets: bool = False,
     hold: bool = False,
 ) -> Load:
     """Starts loading pages and archives. A file's URL is `base_url` and its name.
 
-    With `hold`, nothing is stored unless the load is started within a minute.
+    With `hold`, nothing is stored unless the load is started within a minute. With
+    `assets`, style sheets, pictures and other files are kept too.
     """
     base_url = base_address(base_url) if base_url else None
     folder = caller.workbench.scratch_path()
-    run = partial(caller.load, loads.add_uploads, (folder, collection, base_url, encoding))
+    run = partial(caller.load, loads.add_uploads, (folder, collection, base_url, encoding, assets))
     work = Work(run, folder, clean_up=partial(shutil.rmtree, folder, ignore_errors=True))
     try:
         async with caller.request.form(max_files=UPLOAD_FILES, max_fields=0) as form:

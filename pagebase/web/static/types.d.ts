@@ -28,6 +28,24 @@ declare namespace Api {
     attributes?: Record<string, string>;
     text?: string;
   };
+  type Look = {
+    elements: Record<number, Record<string, string>>;
+    stored: number;
+    fetchable: number;
+    lacks_style_sheets: boolean;
+  };
+  type Kind = {
+    number: number;
+    pages: number;
+    pattern: string;
+    title: string;
+    example: number | null;
+    columns: string[];
+    query: string;
+    extract: string | null;
+    extract_query: string | null;
+  };
+  type Kinds = { count: number; kinds: Kind[] };
   type Change = { change: "added" | "removed" | "same" | "gap" | "heading"; text: string };
   type Names = { functions: string[]; elements: string[]; attributes: string[]; classes: string[] };
 
@@ -59,6 +77,13 @@ declare namespace Api {
     removed_urls: string[];
     broken_urls: string[];
     guessed_encodings: Record<string, string>;
+    assets: {
+      added: number;
+      changed: number;
+      unchanged: number;
+      broken: number;
+      skipped: Record<string, number>;
+    };
     note: string | null;
   };
 
@@ -81,6 +106,9 @@ declare namespace Api {
     pages: number;
     matched: number;
     coverage: Record<string, number>;
+    confidence: Record<string, number>;
+    reads: Record<string, string>;
+    types: Record<string, string>;
     unlearned: Record<string, string>;
     warnings: string[];
     suggestions: { url: string; page: number; reason: string }[];

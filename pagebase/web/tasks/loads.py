@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from pagebase.database import BaseDatabase
 from pagebase.errors import QueryError
-from pagebase.urls import path_to_url, without_credentials
+from pagebase.urls import normalise, path_to_url, without_credentials
 from pagebase.web.wording import FieldError, with_labels
 
 Progress: TypeAlias = Callable[..., None]
@@ -30,6 +30,15 @@ _SECONDS_FOR_A_RULE = 10
 class ChangedPage:
     url: str
     version: int
+
+
+@dataclass(frozen=True)
+class Assets:
+    added: int
+    changed: int
+    unchanged: int
+    broken: int
+    skipped: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Report:
     removed_urls: list[str]
     broken_urls: list[str]
     guessed_encodings: dict[str, str]
+    assets: Assets
     note: str | None = None
 
 
@@ -83,7 +93,8 @@ class _Tally:
             removed=len(removed),
             broken=len(broken),
             failed=len(failed),
-            skipped=dict(sum((Counter(part.skipped) for part in self.parts), Counter[str]())),
+            skipped=_skipped(self.parts),
+            assets=_assets([part.files for part in self.parts if part.files]),
             failures=[self._shown(with_labels(str(it))) for it in failed[:_MOST_LISTED]],
             changed_pages=[
                 ChangedPage(*it) for it in islice(changed, min(totals["changed"], _MOST_LISTED))
@@ -95,14 +106,37 @@ class _Tally:
             },
         )
 
+    def versions(self, urls: list[str]) -> list[int]:
+        """Of these pages, and of those that were stored since, as they may have been redirected."""
+        if not any(part.added or part.changed or part.unchanged for part in self.parts):
+            return []  # There may be no such collection.
+        new = self._browser.stored_after(self._version_before, self._collection)
+        known = self._browser.find(map(normalise, urls), self._collection).values()
+        return sorted({*new, *filter(None, known)})
+
     def _shown(self, text: str) -> str:
         return text.replace(self._hidden, "")
+
+
+def _skipped(parts: list[Any]) -> dict[str, int]:
+    return dict(sum((Counter(part.skipped) for part in parts), Counter[str]()))
+
+
+def _assets(parts: list[Any]) -> Assets:
+    return Assets(
+        sum(it.added + it.older for it in parts),
+        sum(it.changed for it in parts),
+        sum(it.unchanged for it in parts),
+        sum(len(it.broken) + len(it.removed) for it in parts),
+        _skipped(parts),
+    )
 
 
 def add(
     database: BaseDatabase, urls: list[str], keywords: dict[str, Any], progress: Progress
 ) -> Report:
     """Each page is stored as it comes, and a slow one holds up no other. So a stop loses none."""
+    has_assets, keywords = keywords["assets"], keywords | {"assets": False}
     database.add(**keywords)  # It refuses bad options.
     tally, waiting = _Tally(database, keywords["collection"]), list(dict.fromkeys(urls))
     total = len(waiting)
@@ -124,6 +158,18 @@ def add(
                 del running[future]
                 tally.parts.append(future.result())
                 report_progress()
+    for version in tally.versions(urls) if has_assets else ():
+        progress(total, None, replace(tally.report(), note="Some assets were not fetched."))
+        tally.parts.append(database.fetch_assets(version, timeout=keywords["timeout"]))
+    return tally.report()
+
+
+def fetch_assets(
+    database: BaseDatabase, version: int, collection: str, progress: Progress
+) -> Report:
+    progress(0, None)
+    tally = _Tally(database, collection)
+    tally.parts.append(database.fetch_assets(version))
     return tally.report()
 
 
@@ -133,6 +179,7 @@ def add_uploads(
     collection: str,
     base_url: str | None,
     encoding: str | None,
+    assets: bool,
     progress: Progress,
 ) -> Report:
     """With no base URL, a URL holds the names of the collection and of the archive. So two sites'
@@ -145,7 +192,12 @@ def add_uploads(
     tally = _Tally(database, collection, hidden=f"{folder}{os.sep}")
     for base, files in by_base.items():
         added = database.add(
-            files, collection=collection, base_url=base, encoding=encoding, progress=progress
+            files,
+            collection=collection,
+            base_url=base,
+            encoding=encoding,
+            assets=assets,
+            progress=progress,
         )
         tally.parts.append(added)
     return tally.report()

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from urllib.parse import unquote
 
 from pagebase.database import BaseDatabase
 from pagebase.errors import NotFoundError, OutputError
+from pagebase.query.running.request import Request
 from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.formats.options import Origin
@@ -70,9 +72,12 @@ class Answer:
 
 
 class _Reread(Result):
-    def __init__(self, kept: Kept) -> None:
+    def __init__(self, database: BaseDatabase, kept: Kept) -> None:
         super().__init__(Spool.of(_items(kept)))
         self._file = kept.file
+        if asked := kept.asked:
+            request = Request(asked.query, variables=asked.variables, engine=asked.engine)
+            self._as_seen = partial(database._as_seen, request, asked.as_of, asked.collection)
 
     def origin(self) -> Origin | None:
         with self._file.open("rb") as stream:
@@ -161,7 +166,7 @@ def download(
     database: BaseDatabase, kept: Kept, format: str, exact: bool, bom: bool, file: Path
 ) -> Path:
     with file.open("wb") as stream:
-        _Reread(kept).write(stream, format, exact=exact, bom=bom)
+        _Reread(database, kept).write(stream, format, exact=exact, bom=bom)
     return file
 
 

@@ -109,12 +109,16 @@ export function useAction(work) {
   return { data: state.data, error: state.error, isBusy: Boolean(state.isBusy), run, cancel };
 }
 
-const revisions = new Store({ pages: 0, views: 0 });
+const revisions = new Store({ pages: 0, views: 0, loads: 0 });
 
 /** Whether the screen around a component is the one in sight. */
 export const IsShown = createContext(true);
 
-/** Says that these have changed on the server. @param {("pages" | "views")[]} topics */
+/**
+ * Says that these have changed on the server. "loads" is that one has ended, which suits the
+ * answers that are too slow to follow each page.
+ * @param {("pages" | "views" | "loads")[]} topics
+ */
 export function announce(...topics) {
   const next = { ...revisions.value };
   for (const topic of topics) next[topic] += 1;
@@ -124,7 +128,7 @@ export function announce(...topics) {
 /**
  * A revision for `useRequest`. It moves on with `announce`, and when the user comes back to the
  * screen or the tab. A hidden screen waits.
- * @param {"pages" | "views"} topic
+ * @param {"pages" | "views" | "loads"} topic
  */
 export function useRevision(topic) {
   const now = useStore(revisions)[topic];

@@ -1,35 +1,15 @@
 // A stored page as it looks, in a sandbox. It is never parsed again, so each element on the screen
 // stands for exactly one stored node.
 import { h, useEffect, useMemo, useState } from "../../core/preact.js";
+import { drawData } from "./data.js";
 import { rebuild } from "./inert.js";
+import { foldMenus, titleOf, uncover } from "./obstacles.js";
+import { ALWAYS, DATA, GUESSED, PDF, PLAIN } from "./styles.js";
 
 /** @import { PageNode, Tree } from "./nodes.js" */
-/** @import { Shown } from "./inert.js" */
+/** @import { Drawn, Shown } from "./inert.js" */
 
 const MARGIN = 40;
-
-// Other files of a site are not stored, so a page gets plain defaults below its own styles.
-// Many pages hide their body until a script has run.
-const STYLE = `
-  :where(html) { font: 14px/1.45 Arial, sans-serif; color: #1c2330; background: #fff; }
-  :where(body) { margin: 16px 20px; }
-  :where(h1, h2, h3) { line-height: 1.2; }
-  :where(td, th) { padding: 2px 8px; }
-  :where(img) { max-width: 100%; color: #667085; font-size: 12px; }
-  :where(svg:not([width])) { max-width: 2em; max-height: 2em; }
-  :where(a[href]) { color: #2457c5; }
-  :where(nav, header, footer, [role=navigation]) :where(li) { display: inline-block; margin-right: 1em; }
-  :where(pre) { overflow: auto; }
-  html, body { display: block !important; visibility: visible !important; opacity: 1 !important; overflow: visible !important; }
-  * { cursor: crosshair !important; user-select: text !important; animation: none !important; }
-  [data-pb-tag] { margin-left: 16px; }
-  [data-pb-tag]::before { content: attr(data-pb-tag); margin-right: 8px; color: #7a3fb0; font: 12px monospace; }
-  [data-pb-hover] { outline: 1px dashed #2457c5 !important; }
-  [data-pb-colour] {
-    background-color: color-mix(in srgb, var(--pb-colour) 18%, transparent) !important;
-    outline: 2px solid var(--pb-colour) !important; border-radius: 2px;
-  }
-  [data-pb-chosen] { outline: 2px solid #1c2330 !important; outline-offset: 1px; }`;
 
 /**
  * `onPick` also gets the text that was selected by dragging, if any. `colours` maps nodes to CSS
@@ -38,13 +18,32 @@ const STYLE = `
  */
 export function PageFrame({ tree, isStyled, chosen, revealed, colours, onPick }) {
   const [target, setTarget] = useState(/** @type {Document | null} */ (null));
-  const elements = useMemo(() => target && rebuild(tree, target, isStyled), [tree, target, isStyled]);
+  const elements = useMemo(() => target && draw(tree, target, isStyled), [tree, target, isStyled]);
   const nodes = useMemo(() => new Map([...(elements ?? [])].map(([node, made]) => [made, node])), [elements]);
+
+  // Nothing has its place until the style sheets are there.
+  const [laidOut, setLaidOut] = useState(/** @type {Drawn | null} */ (null));
+  const isReady = Boolean(elements) && laidOut === elements;
+  useEffect(() => {
+    if (!elements || !target) return;
+    let isCurrent = true;
+    Promise.all([...elements.values()].map(loaded)).then(() => {
+      if (!isCurrent) return;
+      uncover(target);
+      const title = (!isStyled || tree.look.lacks_style_sheets) && titleOf(tree, elements);
+      if (title && isStyled) foldMenus(title);
+      if (title) reveal(title);
+      setLaidOut(elements);
+    });
+    return () => {
+      isCurrent = false;
+    };
+  }, [elements]);
 
   useEffect(() => {
     /** @param {MouseEvent} event */
     function onClick(event) {
-      const node = nodes.get(/** @type {Shown} */ (event.target));
+      const node = nodes.get(meantBy(event));
       if (node) onPick(node, `${target?.getSelection()}`.trim());
     }
     target?.addEventListener("click", onClick);
@@ -58,7 +57,10 @@ export function PageFrame({ tree, isStyled, chosen, revealed, colours, onPick })
       [...(colours?.keys() ?? [])].map((node) => elements?.get(node)),
     );
   }, [elements, colours]);
-  useEffect(() => reveal(elements?.get(revealed.node)), [elements, revealed]);
+  useEffect(
+    () => void (isReady && revealed.node && reveal(elements?.get(revealed.node))),
+    [isReady, revealed],
+  );
 
   return h("iframe", {
     src: "static/frame.html",
@@ -66,25 +68,64 @@ export function PageFrame({ tree, isStyled, chosen, revealed, colours, onPick })
     title: "The stored page",
     tabIndex: -1,
     class: "grow",
+    "aria-busy": !isReady,
     onLoad: (event) => setTarget(prepare(event.currentTarget)),
   });
 }
 
-/** Gives the frame's document our styles, and stops what a click would do there. @param {HTMLIFrameElement} frame */
+/** @param {Tree} tree @param {Document} target @param {boolean} isStyled */
+function draw(tree, target, isStyled) {
+  const isHtml = tree.kind === "html" || tree.kind === "pdf";
+  const elements = isHtml ? rebuild(tree, target, isStyled) : drawData(tree, target);
+  const isBare = tree.look.lacks_style_sheets;
+  const added = [
+    ALWAYS,
+    !isHtml && DATA,
+    tree.kind === "pdf" && PDF,
+    isHtml && (isBare || !isStyled) && PLAIN,
+    isBare && isStyled && GUESSED,
+  ];
+  const sheet = new (target.defaultView ?? window).CSSStyleSheet();
+  sheet.replaceSync(added.filter(Boolean).join(""));
+  target.adoptedStyleSheets = [sheet];
+  for (const { shadowRoot } of elements.values()) if (shadowRoot) shadowRoot.adoptedStyleSheets = [sheet];
+  return elements;
+}
+
+/** @param {Shown} element */
+const loaded = (element) =>
+  element.getAttribute("rel") === "stylesheet" &&
+  new Promise((resolve) => {
+    for (const type of ["load", "error"]) element.addEventListener(type, resolve);
+  });
+
+/** Stops what a click would do in the frame's document. @param {HTMLIFrameElement} frame */
 function prepare(frame) {
   const target = frame.contentDocument;
   if (!target?.defaultView) return null;
-  const sheet = new target.defaultView.CSSStyleSheet();
-  sheet.replaceSync(STYLE);
-  target.adoptedStyleSheets = [sheet];
   let unflag = () => {};
-  target.addEventListener("mouseover", (event) => {
-    unflag = flag("hover", [/** @type {Shown} */ (event.target)]);
+  target.addEventListener("mousemove", (event) => {
+    unflag();
+    unflag = flag("hover", [meantBy(event)]);
   });
   target.addEventListener("mouseout", () => unflag());
-  for (const type of ["click", "auxclick", "dragstart"])
+  for (const type of ["click", "auxclick", "dragstart", "submit"])
     target.addEventListener(type, (event) => event.preventDefault());
+  target.addEventListener("click", (event) => {
+    meantBy(event).closest("summary")?.parentElement?.toggleAttribute("open");
+  });
   return target;
+}
+
+/** The element under the pointer, or the picture or text below it if it is an empty layer. @param {MouseEvent} event */
+function meantBy(event) {
+  const top = /** @type {Shown} */ (event.composedPath()[0]);
+  if (top.matches("img, input, svg *") || top.textContent.trim()) return top;
+  const root = /** @type {Document | ShadowRoot} */ (top.getRootNode());
+  const below = root
+    .elementsFromPoint(event.clientX, event.clientY)
+    .find((it) => it.localName === "img" || (!it.contains(top) && it.textContent.trim()));
+  return /** @type {Shown} */ (below ?? top);
 }
 
 /** Returns a function that takes the flag off again. @param {string} name @param {(Shown | undefined)[]} elements */
@@ -97,8 +138,11 @@ function flag(name, elements) {
 
 /** Scrolls only if the element's start is out of sight. @param {Shown | undefined} element */
 function reveal(element) {
+  if (!element?.closest("summary")) element?.closest("details")?.setAttribute("open", "");
   const [box, view] = [element?.getClientRects()[0], element?.ownerDocument.defaultView];
-  if (!element || !box || !view || (box.top >= 0 && box.top < view.innerHeight - MARGIN)) return;
+  if (!element || !box || !view) return;
+  if (box.top >= 0 && box.top < view.innerHeight - MARGIN && !element.closest("[data-pb-menus]")) return;
   element.scrollIntoView({ block: "start" });
-  if (element.getBoundingClientRect().top < MARGIN) view.scrollBy(0, -MARGIN);
+  // A site's header may stay at the top.
+  view.scrollBy(0, element.getBoundingClientRect().top - view.innerHeight / 4);
 }

@@ -14,7 +14,10 @@ import { useRequest, useRevision } from "../../core/requests.js";
  * @property {PageNode | undefined} parent
  * @property {PageNode[]} children Elements only.
  */
-/** @typedef {{ version: number, kind: string, nodes: PageNode[], root: PageNode }} Tree */
+/** @typedef {{ version: number, kind: string, nodes: PageNode[], root: PageNode, look: Api.Look }} Tree */
+
+/** @type {Api.Look} */
+const BARE = { elements: {}, stored: 0, fetchable: 0, lacks_style_sheets: false };
 
 /** The versions that have content, the latest first. @param {Api.Page} page */
 export const storedOf = (page) => page.versions.filter((it) => it.kind !== "removed");
@@ -30,13 +33,22 @@ export function usePage(version) {
     useRevision("pages"),
   );
   const nodes = useRequest(version && ((signal) => api.get(`pages/${version}/nodes`, { signal })), [version]);
+  const assets = useRequest(
+    version && ((signal) => api.get(`pages/${version}/look`, { signal })),
+    [version],
+    useRevision("loads"),
+  );
   /** @type {Api.Page | undefined} */
   const page = details.data;
-  const tree = useMemo(() => page && nodes.data && treeOf(page, nodes.data), [nodes.data, page?.version]);
+  /** @type {Api.Look | undefined} */
+  const look = assets.error ? BARE : assets.data;
+  const linked = useMemo(() => page && nodes.data && treeOf(page, nodes.data), [nodes.data, page?.version]);
+  // A load that brought none of its assets leaves the page as it is, where the reader has scrolled to.
+  const tree = useMemo(() => linked && look && { ...linked, look }, [linked, look?.stored]);
   return { page, tree: /** @type {Tree | undefined} */ (tree), error: details.error ?? nodes.error };
 }
 
-/** @param {Api.Page} page @param {Api.Node[]} listed @returns {Tree} */
+/** @param {Api.Page} page @param {Api.Node[]} listed */
 function treeOf({ version, kind }, listed) {
   /** @type {PageNode[]} */
   const nodes = [];

@@ -4,6 +4,7 @@ import { h, useEffect, useMemo, useRef, useState } from "../../core/preact.js";
 import { cut } from "../../core/words.js";
 import { SearchBox } from "../controls.js";
 import { Checkbox } from "../form.js";
+import { FetchAssets } from "./fetch-assets.js";
 import { PageFrame } from "./frame.js";
 import { lineOf, ownText, pathOf } from "./nodes.js";
 import { NodeTree } from "./tree.js";
@@ -21,7 +22,7 @@ export function PagePanes({ tree, colours, revealed: wanted, focusRequest = 0, o
   const [hasTree, setHasTree] = useDraft(["tree"], false, localStorage);
   const [isStyled, setStyled] = useState(true);
   const [chosen, setChosen] = useState(/** @type {PageNode | undefined} */ (undefined));
-  const [revealed, setRevealed] = useState(() => ({ node: startOf(tree) }));
+  const [revealed, setRevealed] = useState(/** @type {{ node?: PageNode }} */ ({}));
   const [ownRequests, setOwnRequests] = useState(0);
   useEffect(() => wanted && setRevealed({ node: wanted }), [wanted]);
 
@@ -47,6 +48,7 @@ export function PagePanes({ tree, colours, revealed: wanted, focusRequest = 0, o
   return h(
     "div",
     { class: "column grow" },
+    h(FetchAssets, { tree }),
     h(
       "div",
       { class: "panes grow" },
@@ -96,10 +98,6 @@ export function PagePanes({ tree, colours, revealed: wanted, focusRequest = 0, o
     ),
   );
 }
-
-/** Without its style sheets, a page often starts with screens of menus. @param {Tree} tree */
-const startOf = ({ nodes }) =>
-  nodes.findLast((it) => it.name === "main") ?? nodes.find((it) => it.name === "h1" && ownText(it));
 
 /** @param {{ node?: PageNode, onPick: (node: PageNode) => void }} props */
 function Path({ node, onPick }) {

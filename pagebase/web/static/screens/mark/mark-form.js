@@ -5,6 +5,7 @@ import { useRequest } from "../../core/requests.js";
 import { Button, Pending, Select, spacer } from "../../parts/controls.js";
 import { Checkbox, Form, FormError, SubmitButton } from "../../parts/form.js";
 import { pathOf } from "../../parts/page/nodes.js";
+import { listSize } from "./lists.js";
 import { fieldsOf } from "./marks.js";
 
 /** @import { Mark } from "./marks.js" */
@@ -13,40 +14,51 @@ import { fieldsOf } from "./marks.js";
  * @typedef {{ page: Api.Page, node: import("../../parts/page/nodes.js").PageNode, words?: string, known: Mark[], name?: string, onMark: (mark: Mark) => void, onCancel: () => void }} Props
  */
 
-const NO_VALUES = ["@class", "@style", "@id"];
+/** What a mark may read there, the likeliest first. @param {number} version @param {string} path @param {AbortSignal} [signal] @returns {Promise<Record<string, string>>} */
+export const valuesAt = (version, path, signal) =>
+  api.get(`pages/${version}/values`, { parameters: { path }, signal });
 
 /** @param {Props} props */
 export function MarkForm(props) {
   const path = pathOf(props.node);
-  const read = useRequest(
-    (signal) => api.get(`pages/${props.page.version}/text`, { parameters: { path }, signal }),
-    [path],
-  );
+  const read = useRequest((signal) => valuesAt(props.page.version, path, signal), [path]);
   if (!read.data) return h(Pending, { of: read });
-  const part = props.words?.replace(/\s+/g, " ");
-  return h(Naming, { ...props, text: part && read.data.text.includes(part) ? part : read.data.text });
+  return h(Naming, { ...props, sources: new Map(Object.entries(read.data)) });
 }
 
-/** @param {Props & { text: string }} props */
-function Naming({ page: { url, version }, node, text, known, name: offered = "", onMark, onCancel }) {
-  const sources = new Map([["text", text]]);
-  for (const [key, value] of Object.entries(node.attributes)) sources.set(`@${key}`, value);
-  const likely =
-    [...sources].find(([label, value]) => value.trim() && !NO_VALUES.includes(label))?.[0] ?? "text";
-  const [source, setSource] = useState(likely);
-  const [shortened, setShortened] = useState(/** @type {string | null} */ (null));
+/** @param {Props & { sources: Map<string, string> }} props */
+function Naming({
+  page: { url, version },
+  node,
+  words,
+  sources,
+  known,
+  name: offered = "",
+  onMark,
+  onCancel,
+}) {
+  const part = words?.replace(/\s+/g, " ");
+  const dragged = part && sources.get("text")?.includes(part) ? part : null;
+  const [chosen, setSource] = useState(/** @type {string | null} */ (dragged && "text"));
+  const [shortened, setShortened] = useState(dragged);
   const [name, setName] = useState(offered);
   const [ticked, setTicked] = useState(/** @type {boolean | null} */ (null));
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   useEffect(() => input.current?.focus(), []);
   const field = name.trim();
+  // A field goes on reading what it has read.
+  const usual = known.findLast((it) => it.field === field && sources.has(it.reads ?? "text"))?.reads;
+  const source = chosen ?? usual ?? [...sources.keys()][0];
+  const isAddress = source === "image" || source === "link";
   const value = shortened ?? sources.get(source) ?? "";
   const several = ticked ?? known.some((it) => it.field === field && it.several);
 
   function onSubmit() {
     if (field.toLowerCase() === "url")
       throw new Refusal({ error: "The column url holds each row's page. Try link." });
-    onMark({ field, text: value, several, url, version, path: pathOf(node), order: node.order });
+    if (/^no[ _-]row$/i.test(field)) throw new Refusal({ error: "That name is reserved. Try another." });
+    const place = { url, version, path: pathOf(node), order: node.order, listSize: listSize(node) };
+    onMark({ field, text: value, reads: source, isPart: value !== sources.get(source), several, ...place });
   }
 
   /** @param {string} label */
@@ -90,9 +102,13 @@ function Naming({ page: { url, version }, node, text, known, name: offered = "",
         class: "grow",
         "aria-label": "Value",
         required: true,
-        title: "Shorten it to take only a part",
+        readOnly: isAddress,
+        title: isAddress ? value : "Shorten it to take only a part",
         value,
-        onInput: (event) => setShortened(event.currentTarget.value),
+        onInput(event) {
+          setSource(source);
+          setShortened(event.currentTarget.value);
+        },
       }),
     ),
     h(

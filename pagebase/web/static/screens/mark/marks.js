@@ -1,8 +1,23 @@
 // The values that the user has marked, and the examples that they make.
 
 /**
- * `order` is its element's place in the page.
- * @typedef {{ field: string, url: string, version: number, path: string, text: string, several: boolean, order: number }} Mark
+ * @typedef {object} Mark
+ * @property {string} field
+ * @property {string} url
+ * @property {number} version
+ * @property {string} path
+ * @property {string} text
+ * @property {string} [reads] "text", "image", "link" or an attribute, as "@alt".
+ * @property {boolean} [isPart] Whether the text was shortened.
+ * @property {boolean} several
+ * @property {number} order Its element's place in the page.
+ * @property {number} [listSize] The items of the list in which it seems to lie.
+ * @property {string[]} [apartFrom] The paths of marks that are known to be in other items.
+ */
+/**
+ * That a page lacks the field or, with none, gives no row. `item` is a value of the list item that
+ * is meant in place of the page.
+ * @typedef {{ field: string | null, url: string, version: number, item?: Pick<Mark, "field" | "path" | "text" | "reads"> }} Denial
  */
 
 /** @param {Mark} one @param {Mark} other */
@@ -30,8 +45,14 @@ export function withMark(marks, mark, isList) {
   return all.map((it) => (it.field === mark.field ? { ...it, several: mark.several } : it));
 }
 
-/** @param {Mark[]} marks @param {boolean} isList */
-export function examplesOf(marks, isList) {
+/** @param {Denial} denial */
+function exampleAgainst({ field, url, item }) {
+  const fields = item ? { [item.field]: { text: item.text, path: item.path, reads: item.reads } } : {};
+  return field === null ? { url, fields, no_row: true } : { url, fields: { ...fields, [field]: false } };
+}
+
+/** @param {Mark[]} marks @param {Denial[]} denials @param {boolean} isList */
+export function examplesOf(marks, denials, isList) {
   /** @type {Mark[][]} */
   const records = [];
   for (const mark of marks) {
@@ -40,17 +61,20 @@ export function examplesOf(marks, isList) {
     if (record) record.push(mark);
     else records.push([mark]);
   }
-  return records.map((record) => ({
+  const shown = records.map((record) => ({
     url: record[0].url,
     fields: Object.fromEntries(
       fieldsOf(record).map((field) => [field, valueFrom(record.filter((it) => it.field === field))]),
     ),
   }));
+  return [...shown, ...denials.map(exampleAgainst)];
 }
 
 /** @param {Mark[]} marks */
 function valueFrom(marks) {
-  const values = marks.toSorted((a, b) => a.order - b.order).map(({ text, path }) => ({ text, path }));
+  const values = marks
+    .toSorted((a, b) => a.order - b.order)
+    .map(({ text, path, reads }) => ({ text, path, reads }));
   return marks[0].several ? values : values[0];
 }
 
@@ -71,6 +95,7 @@ function recordFor(mark, records, model) {
   if (own) return own;
   /** @param {Mark} other */
   const fits = (other) => {
+    if (mark.apartFrom?.includes(other.path) || other.apartFrom?.includes(mark.path)) return false;
     const [one, two] = [mark, other].map(({ field }) => model.find((it) => it.field === field));
     return other.field !== mark.field && !(one && two && sharedSteps(mark, other) < sharedSteps(one, two));
   };

@@ -6,11 +6,13 @@ import { mayEdit } from "../../core/session.js";
 import { colourAt, counted, cut, lastStep, percent } from "../../core/words.js";
 import { Bar, Button, Notice, RunButton, Select, spacer } from "../../parts/controls.js";
 import { QueryEditor } from "../../parts/editor.js";
-import { Dialog, DialogButton } from "../../parts/form.js";
+import { Checkbox, Dialog, DialogButton } from "../../parts/form.js";
 import { SaveViewDialog } from "../../parts/save-view.js";
 import { fieldsOf } from "./marks.js";
 
-/** @typedef {{ lesson: import("./lesson.js").Lesson, onFix: (field: string) => void }} Props */
+/** @typedef {{ lesson: import("./lesson.js").Lesson, onFix: (field: string) => void, onNoRow: () => void }} Props */
+
+const SURE = 0.9;
 
 /** @type {[string, string][]} */
 const SHAPES = [
@@ -19,7 +21,7 @@ const SHAPES = [
 ];
 
 /** @param {Props & { children?: Children }} props */
-export function RulePanel({ lesson, onFix, children }) {
+export function RulePanel({ lesson, onFix, onNoRow, children }) {
   const [hasQuery, setHasQuery] = useDraft(["xquery"], false, localStorage);
   const { query, found, isBusy } = lesson;
 
@@ -50,10 +52,21 @@ export function RulePanel({ lesson, onFix, children }) {
       h(DialogButton, { dialog: askToStartOver, disabled: lesson.isEmpty }, "Start over"),
     ),
     children,
+    lesson.confirm &&
+      h(
+        Dialog,
+        {
+          title: "Replace your edits?",
+          action: "Replace",
+          onSubmit: lesson.confirm,
+          onClose: lesson.dismiss,
+        },
+        h("p", {}, "You have edited the XQuery by hand. This change writes a new rule in its place."),
+      ),
     h(
       "div",
       { class: "cards scroll grow" },
-      found ? h(Regions, { found, onChoose: lesson.chooseRegion }) : h(Fields, { lesson, onFix }),
+      found ? h(Regions, { found, onChoose: lesson.chooseRegion }) : h(Fields, { lesson, onFix, onNoRow }),
     ),
     h(
       "button",
@@ -98,10 +111,24 @@ const pageLink = (version, url, label) =>
   h("a", { class: "clip", href: link("mark", { version }), title: url }, label);
 
 /** @param {Props} props */
-function Fields({ lesson: { marks, rule, remove }, onFix }) {
-  /** @param {string} label @param {typeof marks} gone */
-  const remover = (label, gone) =>
-    h(Button, { class: "quiet", "aria-label": label, title: label, onClick: () => remove(gone) }, "×");
+function Fields({ lesson, onFix, onNoRow }) {
+  const { marks, denials, rule, remove } = lesson;
+  /** @param {string} label @param {() => void} onClick */
+  const remover = (label, onClick) =>
+    h(Button, { class: "quiet", "aria-label": label, title: label, onClick }, "×");
+  /** @param {string | null} field @param {string} words */
+  const denied = (field, words) =>
+    denials
+      .filter((it) => it.field === field)
+      .map((it) =>
+        h(
+          "div",
+          { class: "row example" },
+          pageLink(it.version, it.url, `${words} ${it.item ? cut(it.item.text, 100) : lastStep(it.url)}`),
+          spacer(),
+          remover("Take this back", () => lesson.allow(it)),
+        ),
+      );
   const [coverage, unlearned] = [
     new Map(Object.entries(rule?.coverage ?? {})),
     new Map(Object.entries(rule?.unlearned ?? {})),
@@ -116,25 +143,25 @@ function Fields({ lesson: { marks, rule, remove }, onFix }) {
         "div",
         { class: "row" },
         h("strong", { class: "clip" }, field),
-        share !== undefined &&
-          h("span", { class: `badge ${share === 1 ? "good" : "warn"}` }, `${percent(share)} filled`),
         spacer(),
         h(
           Button,
           { class: "link", "aria-label": `Correct ${field}`, onClick: () => onFix(field) },
           "Correct",
         ),
-        remover(`Remove ${field}`, own),
+        remover(`Remove ${field}`, () => remove(own)),
       ),
+      rule && share !== undefined && h(Facts, { lesson, rule, field, share }),
       own.map((mark) =>
         h(
           "div",
           { class: "row example" },
           pageLink(mark.version, mark.url, cut(mark.text, 100)),
           spacer(),
-          own.length > 1 && remover("Remove this example", [mark]),
+          own.length > 1 && remover("Remove this example", () => remove([mark])),
         ),
       ),
+      denied(field, "None in"),
       unlearned.has(field) && h("div", { class: "bad-text" }, unlearned.get(field)),
     );
   });
@@ -148,9 +175,51 @@ function Fields({ lesson: { marks, rule, remove }, onFix }) {
   );
   return [
     cards,
+    marks.length > 0 &&
+      h(
+        "div",
+        { class: "rule-options" },
+        denied(null, "No row:"),
+        h(
+          "div",
+          { class: "row wrap" },
+          h(Checkbox, { checked: lesson.typed, onChange: lesson.setTyped }, "Detect numbers and dates"),
+          spacer(),
+          h(
+            Button,
+            { class: "link", onClick: onNoRow },
+            lesson.shape === "list" ? "An item is no row" : "This page is no row",
+          ),
+        ),
+      ),
     rule && rule.warnings.length > 0 && h(Notice, { tone: "warn", lines: rule.warnings }),
     suggestions.length > 0 && h("div", { class: "suggestions" }, h("h3", {}, "Worth a look"), suggestions),
   ];
+}
+
+/** @param {{ lesson: Props["lesson"], rule: Api.Rule, field: string, share: number }} props */
+function Facts({ lesson, rule, field, share }) {
+  const [confidence, reads] = [rule.confidence[field], rule.reads[field]];
+  return h(
+    "div",
+    { class: "row wrap facts" },
+    h(Select, {
+      label: `Type of ${field}`,
+      choices: ["text", "number", "date"].map((it) => [it, it]),
+      value: Object.hasOwn(lesson.types, field) ? lesson.types[field] : rule.types[field],
+      onChange: (type) => lesson.setType(field, type),
+    }),
+    h("span", { class: `badge ${share === 1 ? "good" : "warn"}` }, `${percent(share)} filled`),
+    h(
+      "span",
+      {
+        class: `badge ${confidence >= SURE ? "good" : "warn"}`,
+        title: "The share of its values that is expected to be right",
+      },
+      `${percent(confidence)} sure`,
+    ),
+    reads !== "text" && h("span", { class: "badge", title: "What it reads" }, reads),
+  );
 }
 
 /** @param {{ found: Api.Found, onChoose: (region: number) => void }} props */

@@ -1,6 +1,6 @@
 // Mark: click a value and name it, and see the table that the learned rule gives.
 import { api } from "../../core/api.js";
-import { h, useContext, useEffect, useRef, useState } from "../../core/preact.js";
+import { h, useContext, useEffect, useRef } from "../../core/preact.js";
 import { IsShown, useRequest, useRevision } from "../../core/requests.js";
 import { go, redirect } from "../../core/route.js";
 import { counted, number, readableUrl } from "../../core/words.js";
@@ -8,11 +8,12 @@ import { Bar, Button, Empty, Pending, spacer } from "../../parts/controls.js";
 import { recent, storedOf, usePage } from "../../parts/page/nodes.js";
 import { PagePanes } from "../../parts/page/panes.js";
 import { pageOfRow, ResultTable } from "../../parts/result-table.js";
+import { useClicks } from "./clicks.js";
 import { useHighlights, useLesson } from "./lesson.js";
-import { MarkForm } from "./mark-form.js";
+import { Prompt } from "./prompt.js";
 import { RulePanel } from "./rule-panel.js";
 
-/** @import { PageNode, Tree } from "../../parts/page/nodes.js" */
+/** @import { Tree } from "../../parts/page/nodes.js" */
 /** @import { Lesson } from "./lesson.js" */
 
 /** @param {ScreenProps} props */
@@ -53,75 +54,8 @@ export function MarkScreen({ parameters }) {
 /** @param {{ page: Api.Page, tree?: Tree }} props */
 function Workspace({ page, tree }) {
   const lesson = useLesson(page.collection);
-  const { colours, first } = useHighlights(lesson, page, tree);
-  const [picked, setPicked] = useState(
-    /** @type {{ tree?: Tree, node: PageNode, words?: string } | null} */ (null),
-  );
-  const [fixing, setFixing] = useState(/** @type {{ field: string, which: string } | null} */ (null));
-  const [focusRequest, setFocusRequest] = useState(0);
-
-  /** Waits for the next click, which is for this field if one is given. @param {typeof fixing} next */
-  function expect(next) {
-    setPicked(null);
-    setFixing(next);
-    setFocusRequest(focusRequest + 1);
-  }
-
-  /** @param {import("./marks.js").Mark} mark */
-  function onMark(mark) {
-    lesson.add(mark);
-    // One value does not show what the field's values have in common.
-    const isAlone = mark.several && !lesson.marks.some((it) => it.field === mark.field && it.several);
-    expect(isAlone ? { field: mark.field, which: "next" } : null);
-  }
-
-  function prompt() {
-    if (picked && picked.tree === tree) {
-      const { node, words } = picked;
-      return h(MarkForm, {
-        key: picked,
-        page,
-        node,
-        words,
-        known: lesson.marks,
-        name: fixing?.field,
-        onMark,
-        onCancel: () => expect(null),
-      });
-    }
-    if (fixing) {
-      return h(
-        "p",
-        {},
-        `Click the ${fixing.which} value of `,
-        h("strong", {}, fixing.field),
-        " on this page. ",
-        h(Button, { class: "link", onClick: () => expect(null) }, "Cancel"),
-      );
-    }
-    if (lesson.found) {
-      return h(
-        "p",
-        {},
-        `This page has ${counted(lesson.found.regions.length, "list")}. Choose one, or click values to mark your own. `,
-        lesson.marks.length > 0 &&
-          h(Button, { class: "link", onClick: () => lesson.chooseList(null) }, "Back to my marks"),
-      );
-    }
-    if (lesson.marks.length)
-      return h(
-        "p",
-        {},
-        "Click another value to add a field. If a row is wrong, open it and correct the field on its page.",
-      );
-    return h(
-      "p",
-      {},
-      h("strong", {}, "Click a value"),
-      " in the page or in the tree, and name it. Drag across words to take only those.",
-    );
-  }
-
+  const { places, colours, first } = useHighlights(lesson, page, tree);
+  const clicks = useClicks(lesson, page, tree, places);
   const address = readableUrl(page.url);
   return [
     h(
@@ -141,16 +75,20 @@ function Workspace({ page, tree }) {
             tree,
             colours,
             revealed: first,
-            focusRequest,
-            onPick: (node, words) => setPicked({ tree, node, words }),
+            focusRequest: clicks.focusRequest,
+            onPick: clicks.pick,
           })
         : h(Pending, { of: {} }),
       h(Preview, { lesson, version: page.version }),
     ),
     h(
       RulePanel,
-      { lesson, onFix: (field) => expect({ field, which: "right" }) },
-      h("div", { class: "prompt" }, prompt()),
+      {
+        lesson,
+        onFix: (field) => clicks.expect({ field, wanted: "right" }),
+        onNoRow: () => clicks.deny(null),
+      },
+      h(Prompt, { lesson, page, clicks }),
     ),
   ];
 }

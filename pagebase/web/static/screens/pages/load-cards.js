@@ -7,8 +7,8 @@ import { link } from "../../core/route.js";
 import { mayEdit } from "../../core/session.js";
 import { counted, number, readableUrl, shortUrl } from "../../core/words.js";
 import { Button, spacer } from "../../parts/controls.js";
-
-const POLL_PAUSE = 700;
+import { POLL_PAUSE } from "../../parts/page/fetch-assets.js";
+import { KindList } from "./kinds.js";
 
 /**
  * The server's loads, which are asked for again while one runs. Their progress is announced, but
@@ -39,31 +39,37 @@ export function useLoads(isListing) {
     announced.current = progress;
     announce("pages");
   }, [progress, isListing]);
+
+  const ended = data && JSON.stringify(all.filter((it) => it.state !== "running").map((it) => it.id));
+  const known = useRef(ended);
+  useEffect(() => {
+    if (ended && known.current && ended !== known.current) announce("loads");
+    known.current = ended ?? known.current;
+  }, [ended]);
   return { all, reload };
 }
 
 /** A report stays until it is dismissed. @param {{ loads: Api.Load[], onChange: () => void, onShow: (collection: string) => unknown }} props */
 export function LoadCards({ loads, onChange, onShow }) {
   const [dismissed, setDismissed] = useDraft(["dismissed loads"], /** @type {string[]} */ ([]), localStorage);
+  const shown = loads.filter((it) => !dismissed.includes(it.started));
+  const latest = shown.find((it) => it.kind !== "assets");
   /** @param {Api.Load} load */
   const card = (load) =>
     h(LoadCard, {
       key: load.started,
       load,
+      hasKinds: load === latest,
       onShow,
       onStop: () => api.delete(`loads/${load.id}`).finally(onChange),
       onResume: () => api.post(`loads/${load.id}/resume`, {}).finally(onChange),
       onDismiss: () => setDismissed([...dismissed.slice(-100), load.started]),
     });
-  return h(
-    "div",
-    { class: "loads", role: "status" },
-    loads.filter((it) => !dismissed.includes(it.started)).map(card),
-  );
+  return h("div", { class: "loads", role: "status" }, shown.map(card));
 }
 
-/** @param {{ load: Api.Load, onStop: () => unknown, onResume: () => unknown, onDismiss: () => void, onShow: (collection: string) => unknown }} props */
-function LoadCard({ load, onStop, onResume, onDismiss, onShow }) {
+/** @param {{ load: Api.Load, hasKinds: boolean, onStop: () => unknown, onResume: () => unknown, onDismiss: () => void, onShow: (collection: string) => unknown }} props */
+function LoadCard({ load, hasKinds, onStop, onResume, onDismiss, onShow }) {
   const { kind, source, collection, state, done, total, error } = load;
   const isRunning = state === "running";
   const report = isRunning ? null : load.report;
@@ -87,13 +93,18 @@ function LoadCard({ load, onStop, onResume, onDismiss, onShow }) {
       h(
         "div",
         { class: "muted" },
-        total ? `${number(done)} of ${counted(total, "URL")} tried` : `${counted(done, "page")} read`,
+        kind === "assets"
+          ? "Fetching style sheets, pictures and fonts"
+          : total
+            ? `${number(done)} of ${counted(total, "URL")} tried`
+            : `${counted(done, "page")} read`,
       ),
     report &&
       h(
         "div",
         {},
-        tally(report),
+        kind === "assets" ? "" : `${tally(report)} `,
+        assetTally(report, kind),
         " ",
         report.added + report.changed + report.older > 0 &&
           h(Button, { class: "link", onClick: () => onShow(collection) }, `Show ${collection}`),
@@ -102,13 +113,24 @@ function LoadCard({ load, onStop, onResume, onDismiss, onShow }) {
     state === "stopped" && !report && h("div", {}, "What it had stored by then stays."),
     state === "stopped" && kind === "crawl" && mayEdit() && h(Button, { onClick: onResume }, "Resume"),
     error && h("div", { class: "bad-text" }, error),
+    hasKinds && report && report.added + report.changed + report.unchanged > 0 && h(KindList, { collection }),
   );
 }
+
+/** @param {Record<string, number>} counts @param {Record<string, number>} skipped */
+const listed = (counts, skipped) =>
+  [
+    ...Object.entries(counts),
+    ...Object.entries(skipped).map(([reason, it]) => /** @type {const} */ ([`skipped (${reason})`, it])),
+  ]
+    .filter(([, count]) => count)
+    .map(([what, count]) => `${number(count)} ${what}`)
+    .join(", ");
 
 /** @param {Api.Report} report */
 function tally(report) {
   const { added, changed, unchanged, removed, failed } = report;
-  const counts = Object.entries({
+  const counts = {
     added,
     changed,
     unchanged,
@@ -117,12 +139,15 @@ function tally(report) {
     removed,
     "not found": report.broken,
     failed,
-    ...Object.fromEntries(
-      Object.entries(report.skipped).map(([reason, count]) => [`skipped (${reason})`, count]),
-    ),
-  }).filter(([, count]) => count);
-  const text = counts.map(([what, count]) => `${number(count)} ${what}`).join(", ") || "No page is stored";
-  return `${report.resumed ? "Resumed: " : ""}${text}.`;
+  };
+  return `${report.resumed ? "Resumed: " : ""}${listed(counts, report.skipped) || "No page is stored"}.`;
+}
+
+/** Where there are pages too, their tally has all the failures. @param {Api.Report} report @param {string} kind */
+function assetTally({ assets: { added, changed, unchanged, broken, skipped }, failed }, kind) {
+  const counts = { added, changed, unchanged, "not found": broken, failed: kind === "assets" ? failed : 0 };
+  const text = listed(counts, skipped) || (kind === "assets" && "none");
+  return text && `Assets: ${text}.`;
 }
 
 /** @param {{ report: Api.Report }} props */

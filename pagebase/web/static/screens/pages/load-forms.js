@@ -18,8 +18,11 @@ const addresses = (values) => ({
   collection: textOf(values, "collection"),
   encoding: textOf(values, "encoding") || null,
   timeout: Number(values.get("timeout")),
+  assets: values.has("assets"),
 });
 
+const assetsField = () =>
+  h(Checkbox, { name: "assets", defaultChecked: true }, "Also store style sheets, pictures and fonts");
 const encodingField = () =>
   h(Field, { label: "Encoding", name: "encoding", placeholder: "as the page says" });
 const timeoutField = () =>
@@ -69,6 +72,7 @@ function AddForm({ collection, onStart, onClose }) {
     { title: "Add pages by URL", action: "Add", onSubmit, onClose },
     urlsField("URLs"),
     collectionField(collection),
+    assetsField(),
     moreOptions(timeoutField(), encodingField()),
   );
 }
@@ -83,6 +87,7 @@ function UploadForm({ collection, onStart, onClose }) {
       collection: textOf(values, "collection"),
       base_url: textOf(values, "base_url"),
       encoding: textOf(values, "encoding"),
+      assets: values.has("assets"),
       hold: true,
     };
     // The server holds the files until it is told to start, so Cancel stores nothing, however late it comes.
@@ -99,7 +104,7 @@ function UploadForm({ collection, onStart, onClose }) {
       type: "file",
       multiple: true,
       required: true,
-      hint: "HTML, XML, zip, tar, WARC or HAR.",
+      hint: "HTML, XML, JSON, CSV, PDF, zip, tar, WARC or HAR.",
     }),
     h(Field, {
       label: "Base URL",
@@ -108,6 +113,7 @@ function UploadForm({ collection, onStart, onClose }) {
       hint: "Optional. A file's URL is this and its name.",
     }),
     collectionField(collection),
+    assetsField(),
     moreOptions(encodingField()),
   );
 }
@@ -172,6 +178,7 @@ function CrawlForm({ collection, onStart, onClose }) {
       hint: "Optional. Store only pages on which this XPath holds.",
     }),
     collectionField(collection),
+    assetsField(),
     h(Checkbox, { name: "new_only" }, "Skip pages that are stored already"),
     h(Checkbox, { name: "accept" }, "Accept that most pages are gone"),
     moreOptions(

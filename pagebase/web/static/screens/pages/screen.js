@@ -5,9 +5,10 @@ import { useRequest, useRevision, useSettled } from "../../core/requests.js";
 import { go, link } from "../../core/route.js";
 import { mayEdit } from "../../core/session.js";
 import { counted, lastStep, readableUrl, shortUrl } from "../../core/words.js";
-import { Bar, Empty, moveWithArrows, Pending, SearchBox, spacer } from "../../parts/controls.js";
+import { Bar, Button, Empty, moveWithArrows, Pending, SearchBox, spacer } from "../../parts/controls.js";
 import { PAGE_SIZE, Pager } from "../../parts/pager.js";
 import { CollectionSelect } from "../../parts/run-inputs.js";
+import { KindList, KindTable } from "./kinds.js";
 import { LoadCards, useLoads } from "./load-cards.js";
 import { LoadButtons } from "./load-forms.js";
 import { PageViewer } from "./viewer.js";
@@ -17,6 +18,7 @@ export function PagesScreen({ parameters }) {
   const [typed, setTyped] = useState("");
   const [collection, setCollection] = useState(/** @type {string | null} */ (null));
   const [place, setPlace] = useState({ filter: "", offset: 0 });
+  const [hasKinds, setHasKinds] = useState(false);
   const search = useSettled(typed.trim());
   const filter = JSON.stringify([search, collection]);
   const offset = place.filter === filter ? place.offset : 0;
@@ -44,6 +46,14 @@ export function PagesScreen({ parameters }) {
 
   const buttons = mayEdit() && h(LoadButtons, { collection, onStart: loads.reload });
   function main() {
+    if (parameters.kind) {
+      const isExtract = parameters.show === "extract";
+      return h(KindTable, {
+        collection: parameters.collection || null,
+        place: Number(parameters.kind),
+        isExtract,
+      });
+    }
     if (version) return h(PageViewer, { version });
     if (!found) return h(Pending, { of: listing });
     return h(
@@ -64,6 +74,15 @@ export function PagesScreen({ parameters }) {
         h(SearchBox, { label: "Search pages", value: typed, onChange: setTyped }),
         h(CollectionSelect, { value: collection, onChange: setCollection }),
       ),
+      hasKinds && h("div", { class: "loads" }, h("div", { class: "load" }, h(KindList, { collection }))),
+      search &&
+        !listing.data &&
+        !listing.error &&
+        h(
+          "p",
+          { class: "notice warn waiting", role: "status" },
+          "Searching, after indexing any pages that are new…",
+        ),
       found
         ? h(PageList, { found, current: version, isSearch: Boolean(search), place: `${filter}${offset}` })
         : h(Pending, { of: listing }),
@@ -71,6 +90,11 @@ export function PagesScreen({ parameters }) {
         Bar,
         {},
         h("span", { class: "muted", role: "status" }, found && counted(found.count, "page")),
+        h(
+          Button,
+          { class: "link", "aria-expanded": hasKinds, onClick: () => setHasKinds(!hasKinds) },
+          "Kinds",
+        ),
         spacer(),
         h(Pager, { offset, count: found?.count ?? 0, onTurn: (offset) => setPlace({ filter, offset }) }),
       ),

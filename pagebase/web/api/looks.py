@@ -1,0 +1,46 @@
+"""A stored page's style sheets, pictures and fonts."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from pagebase.errors import NotFoundError
+from pagebase.ingest.cleaning.sniffing import media_type
+from pagebase.ingest.file_types import CSS, is_asset_type
+from pagebase.web.access import asset_key
+from pagebase.web.api.pages import Version
+from pagebase.web.guards import ASSETS
+from pagebase.web.tasks import looks
+from pagebase.web.workbench import Caller, Reader, Served, Token
+
+router = APIRouter(tags=["pages"])
+
+
+@router.get("/pages/{version}/look")
+async def get_look(caller: Reader, token: Token, version: Version) -> looks.Look:
+    """Where its stored assets belong, and how many it lacks."""
+    return await caller.run(looks.look, version, f"{ASSETS}{asset_key(token)}/{version}")
+
+
+async def _key_holder(workbench: Served, request: Request, key: str) -> Caller:
+    return Caller(workbench, request, workbench.gate.identify_by_asset_key(key))
+
+
+@router.get("/assets/{key}/{version}", response_class=Response)
+async def get_asset(
+    caller: Annotated[Caller, Depends(_key_holder)], version: Version, url: str
+) -> Response:
+    """An asset as it was with that version of a page, at an address from its `look`.
+
+    A browser sends no token for a picture. The key opens assets only, and ends with the token.
+    """
+    async with caller.workbench.turns[caller.user.name]:
+        asset = await asyncio.to_thread(caller.workbench.database.asset, url, version)
+    if asset and media_type(asset.content_type) == CSS:
+        asset = await caller.run(looks.style_sheet, url, version)
+    if not (asset and is_asset_type(asset.content_type)):
+        raise NotFoundError("no such style sheet, picture or font is stored with that page")
+    # A stored type is a stranger's text, and must not break the header.
+    plain = "".join(it for it in media_type(asset.content_type) if it.isascii() and it > " ")
+    return Response(asset.content, media_type=plain, headers={"Content-Disposition": "attachment"})
