@@ -19,7 +19,7 @@ PAGE = """<title>Tea</title><base href="/shop/"><main><h1>Sencha</h1>
 <div class="highlight-python"><pre>a = 1\n  b</pre></div></main>"""
 EXPECTED = """# Sencha
 
-From [**Japan**](https://tea.example/shop/japan?x=1), $19 97 a m^2^. Buy
+From **[Japan](https://tea.example/shop/japan?x=1)**, $19 97 a m^2^. Buy
 
 ![A leaf](https://tea.example/shop/leaf.png)
 
@@ -85,6 +85,12 @@ def test_spans_cannot_blow_a_table_up():
 
 def test_a_link_around_a_card_keeps_the_heading():
     assert markdown("<a href='/x'><h2>Card</h2><p>text</p></a>") == "## [Card](/x)\n\ntext\n"
+
+
+def test_emphasis_that_markdown_cannot_hold_is_dropped():
+    assert markdown("<p><b>Note:</b>this <b>a </b>b <i>c<b>d</b></i></p>") == (
+        "Note:this **a** b c**d**\n"
+    )
 
 
 def random_texts(seed, pieces):

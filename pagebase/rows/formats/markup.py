@@ -11,16 +11,13 @@ from turbohtml import Markdown
 
 Element: TypeAlias = Any
 
-_STYLE = Markdown(
-    inline=Markdown.Inline(sub="~", sup="^"), tables=Markdown.Tables(cell_blocks="text")
-)
 _NO_CONTENT = ("head", "script", "style", "noscript", "svg", "select", "iframe", "textarea")
 _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr", "td", "th")
 _PARENT_OF = {"li": "ul", "tr": "table", "thead": "table", "tbody": "table", "tfoot": "table"}
 _ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
 _CELLS = etree.XPath("td | th")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_EMPHASIS = ("b", "strong", "i", "em")
+_EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _LAYS_OUT = etree.XPath(
     "@role = 'presentation' or .//table or .//pre or .//h1 or .//h2 or count(tr/* | */tr/*) < 2"
 )
@@ -53,7 +50,6 @@ def markdown_of(top: Element) -> str:
     for link in list(holder.iter("a")):
         link.attrib.pop("title", None)
         _move_into_heading(link)
-        _move_around_emphasis(link)
     _part_numbers(holder)
     html = etree.tostring(holder, method="html", encoding="unicode")
     return turbohtml.parse(html).to_markdown(_STYLE)
@@ -121,13 +117,17 @@ def _move_into_heading(link: Element) -> None:
         link.tag = "div"
 
 
-def _move_around_emphasis(link: Element) -> None:
-    """Emphasis around a link can only be written as HTML."""
-    outer = link.getparent()
-    if link.tag == "a" and outer.tag in _EMPHASIS and len(outer) == 1:
-        if not (outer.text or link.tail) and "href" in link.attrib:
-            outer.set("href", link.get("href"))
-            outer.tag, link.tag = link.tag, outer.tag
+def _emphasised(element: turbohtml.Element, text: str) -> str:
+    """turbohtml writes HTML for all of a page's emphasis if Markdown cannot hold one of them."""
+    before, after = element.previous_sibling, element.next_sibling
+    is_held = (
+        text.strip()
+        and "*" not in (text[0], text[-1])
+        and getattr(before, "tag", None) not in _EMPHASIS
+        and (text[0].isalnum() or before is None or not before.text[-1:].isalnum())
+        and (text[-1].isalnum() or after is None or not after.text[:1].isalnum())
+    )
+    return f"{_EMPHASIS[element.tag]}{text}{_EMPHASIS[element.tag]}" if is_held else text
 
 
 def _part_numbers(top: Element) -> None:
@@ -140,3 +140,10 @@ def _part_numbers(top: Element) -> None:
         if (element.text or " ")[0].isdigit() and (text or " ")[-1].isdigit():
             if next(element.iterancestors("pre", "code"), None) is None:
                 element.text = " " + element.text
+
+
+_STYLE = Markdown(
+    inline=Markdown.Inline(sub="~", sup="^"),
+    tables=Markdown.Tables(cell_blocks="text"),
+    converters=dict.fromkeys(_EMPHASIS, _emphasised),
+)
