@@ -1,5 +1,6 @@
 """Chooses each page's values in the light of its site's other pages."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -9,6 +10,8 @@ from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.weights import Subject, Verdict
 from pagebase.learn.vocabularies import Concept, Vocabulary
 
+# Only the currency tells whether this is 3499 pesos or three and a half dollars.
+_GROUPED = re.compile(r"\$ ?(\d{1,3}\.\d{3})")
 _TAUGHT = "where the site's other pages show the value that they declare"
 
 
@@ -81,6 +84,11 @@ class Site:
             is_declared = concept.name in values
             if price and code and not (is_declared and _agrees(price, values[concept.name], code)):
                 values[concept.name] = Candidate(code, price.score, "shown", "the price's sign")
+            for name in (it.name for it in columns if it.kind == "price" and it.name in values):
+                grouped = _GROUPED.fullmatch(str(values[name].value))
+                if grouped and concept.name in values:
+                    text = f"{grouped[1]} {values[concept.name].value}"
+                    values[name] = values[name]._replace(value=text)
 
 
 def _is_plausible(concept: Concept, value: str | list[str]) -> bool:

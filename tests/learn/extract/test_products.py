@@ -64,6 +64,10 @@ CASES = {
     "yen": priced("<p>価格 1,980円(税込)</p>", "1980", "JPY", "ja"),
     "rupees": priced('<p class="price">₹1,29,900</p>', "129900", "INR"),
     "canadian": priced('<p class="price">$12.50</p>', "12.5", "CAD", "en-CA"),
+    "pesos": (
+        page(declaring(type="Product", name="Sencha tea", priceCurrency="ARS") + "<p>$3.499</p>"),
+        {"price": 3499, "currency": "ARS"},
+    ),
     "before-tiles": priced(f'<p class="price">$12.50</p>{tiles()}', "12.5"),
     "sold-out": (
         page(f'<p class="stock">Sold out</p><p>SKU: T-100</p><h2>You may like</h2>{tiles()}'),
