@@ -44,11 +44,11 @@ def test_the_reference_is_the_help():
 
 
 def test_the_public_api():
-    errors = """ChecksFailed Cluster Input NotFound Output Pagebase Query QueryTimeout Server
-        Store Usage"""
-    reports = "Add Check Compact Crawl Job Sync"
-    others = """Atomic Database Diff Exported Info Mark Node Problem Records Region Repair Result
-        Rule Run View"""
+    errors = """ChecksFailed Cluster Conflict Input NotFound Output Pagebase Query QueryTimeout
+        Server Store Usage"""
+    reports = "Add Check Compact Crawl File Job Sync"
+    others = """Asset Atomic Database Description Diff Exported Info Kind Mark Node Problem Records
+        Region Repair Result Rule Run View"""
     assert {getattr(pagebase, name).__name__ for name in pagebase.__all__} == {
         *(f"{name}Error" for name in errors.split()),
         *(f"{name}Report" for name in reports.split()),
@@ -59,7 +59,9 @@ def test_the_public_api():
 # These say how to show an answer, or spell an argument for a shell.
 NOT_KEYWORDS = {"format", "output", "explain", "exact", "bom"}
 SPELLED_OTHERWISE = {
-    "learn": {"page", "is_list"},
+    "learn": {"page", "is_list", "none", "no_row"},
+    "describe": {"query", "duplicates"},
+    "diff": {"exit_code"},
     "correct": {"assignments"},
     "run": {"watch", "check", "schema"},
 }
