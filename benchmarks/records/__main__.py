@@ -1,7 +1,7 @@
 """Lists found without examples: python -m benchmarks.records FOLDER [--quick]
 
-FOLDER is the unpacked `lists` data set, which holds pages/ and gold.json. Every third site, in
-sorted order, was held out while the method was developed.
+FOLDER is the unpacked `lists` data set, which holds pages/ and gold.json. The weights are not
+fitted on the sites that are set aside.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from statistics import fmean, median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.records.scoring import f1
+from benchmarks.records.scoring import f1, is_set_aside, site_of
 from benchmarks.tables import table
 from pagebase import Database, NotFoundError
 
@@ -37,9 +37,9 @@ def main() -> None:
     arguments = parser.parse_args()
     sites: dict[str, Gold] = {}
     for name, page in sorted(json.loads((arguments.folder / "gold.json").read_bytes()).items()):
-        sites.setdefault(name.rpartition("_")[0], {})[name] = page["records"]
-    held_out = sorted(sites)[2::3]
-    parts = {"Development": [site for site in sites if site not in held_out], "Held out": held_out}
+        sites.setdefault(site_of(name), {})[name] = page["records"]
+    aside = list(filter(is_set_aside, sites))
+    parts = {"Fitted on": [site for site in sites if site not in aside], "Set aside": aside}
     rows = []
     for title, names in parts.items():
         chosen = names[:: 10 if arguments.quick else 1]

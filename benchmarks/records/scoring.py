@@ -2,8 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
 
 _URL = re.compile(r"(https?|file)://\S*")
+
+
+def site_of(file_name: str) -> str:
+    return file_name.rpartition("_")[0]
+
+
+def is_set_aside(site: str) -> bool:
+    """A third of the sites, which the weights are not fitted on."""
+    return sha256(site.encode()).digest()[0] % 3 == 0
 
 
 def words_of(cells: Iterable[object]) -> set[str]:

@@ -57,6 +57,8 @@ def _remarks(found: Records) -> Iterator[str]:
     chosen = found.region
     yield f"Region {chosen.number} has {counted(chosen.count, 'record')}: {chosen.sample}"
     yield from found.notes
+    if found.key and chosen.count > 1:
+        yield f"Suggested key: {', '.join(found.key)}"
     if others := [region for region in found.regions if region != chosen]:
         yield "Other blocks of the page:"
         for region in others:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from zlib import crc32
 
+from pagebase.embedded.pictures import PICTURES
 from pagebase.learn.page import reading as pages
 from pagebase.learn.page.reading import BLOCKS, CODE, TEXT, Page
 from pagebase.learn.page.tree import Node, Tree
@@ -26,6 +27,11 @@ _SHAPE_BITS = 4096
 def outline(page: Page) -> Node:
     """The document node of a tree whose nodes are all measured."""
     tree = Tree(page)
+    measure(tree)
+    return tree.document
+
+
+def measure(tree: Tree) -> None:
     is_xml = tree.is_xml
     uses = Counter(name for node in tree.named("*") for name in node.classes)
     for node in tree.nodes:
@@ -37,7 +43,6 @@ def outline(page: Page) -> Node:
         if node.name != TEXT:
             _measure(node)
             node.pieces += len(node.source.attrib) if is_xml and node.is_element else 0
-    return tree.document
 
 
 def run_of(siblings: Sequence[Node]) -> Node:
@@ -88,7 +93,7 @@ def _measure_text(node: Node) -> None:
 def _measure(node: Node) -> None:
     node.chars = node.pieces = node.shape = 0
     node.links = int(node.name == "a" and node.get("href") is not None)
-    node.images = int(node.name == "img")
+    node.images = int(node.name in PICTURES)
     spaced, joins_digits = " " * node.raw[:1].isspace(), False
     for child in node.children:
         if len(spaced) < _PREVIEW_CHARS:

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from statistics import fmean
 from typing import Literal
 
+from pagebase.embedded.pictures import PICTURES, picture_address
 from pagebase.learn.page.outline import (
     RUN,
     is_amid_words,
@@ -26,8 +27,6 @@ _MOST_DEPTH = 40
 _MOST_CHILDREN = 200
 MOST_FIELDS = 300
 _SEPARATORS = "-–—|·•,:;/ "
-# Where the address is, if scripts put it into `src` only when the image comes into view.
-_IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "src")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +58,8 @@ class AlignedField:
         return {number: value for number, value in found.items() if value.strip()}
 
     def _value(self, node: Node) -> str:
+        if self.kind == "image":
+            return picture_address(node.source, node.tree.base_url) or ""
         if self.attribute:
             return node.get(self.attribute) or ""
         if self.inline:
@@ -67,12 +68,14 @@ class AlignedField:
 
     def expression(self, in_run: bool) -> str:
         if not self.path and self.is_joined:
-            return "pb:text($record)"
+            return self._trimmed("pb:text($record)")
         if in_run and not self.path:
             return f"pb:text($record{is_one_of(self.inline).written})"
         first = f"[self::{self.path[0].name}]{self.path[0].predicates}" if in_run else ""
         nodes = f"$record{first}{written(self.path[in_run:])}"
-        if self.kind != "text":
+        if self.kind == "image":
+            return f"{nodes}/pb:image(.)"
+        if self.kind == "link":
             return f"{nodes}/pb:link(@{self.attribute})"
         if self.attribute:
             return f"{nodes}/@{self.attribute}/pb:text(.)"
@@ -82,10 +85,12 @@ class AlignedField:
         # pb:text puts a space between items, which only a line break or a number's parts call for.
         if self.inline and not any(_has_lines(it) or _joins_digits(it) for it in _all(self)):
             parts = f"string-join({parts})"
-        text = f"pb:text({parts})"
-        if self.trim:
-            text = f'replace({text}, {literal(self.trim)}, "")' + "[.]" * self.is_optional
-        return f"{nodes}/{text}"
+        return f"{nodes}/{self._trimmed(f'pb:text({parts})')}"
+
+    def _trimmed(self, text: str) -> str:
+        if not self.trim:
+            return text
+        return f'replace({text}, {literal(self.trim)}, "")' + "[.]" * self.is_optional
 
 
 def align(records: Sequence[Node]) -> list[AlignedField]:
@@ -110,7 +115,7 @@ def _is_of_a_reply(field: AlignedField, records: Sequence[Node], known: set[Node
 def _fields(field: AlignedField, labels: RecordLabels) -> Iterator[AlignedField]:
     nodes = _all(field)
     model = nodes[0]
-    if model.name == "img":
+    if model.name in PICTURES:
         yield from _image(field, nodes)
         return
     if model.name == "button" and len({node.preview for node in nodes}) == 1:
@@ -336,9 +341,6 @@ def is_address(reference: str) -> bool:
 
 
 def _image(field: AlignedField, nodes: Sequence[Node]) -> Iterator[AlignedField]:
-    for attribute in _IMAGE_SOURCES:
-        if sum(is_address(node.get(attribute) or "") for node in nodes) > len(nodes) / 2:
-            yield replace(field, kind="image", attribute=attribute)
-            break
+    yield replace(field, kind="image", attribute="src")
     if len({node.get("alt") for node in nodes}) > 1:
         yield replace(field, attribute="alt")

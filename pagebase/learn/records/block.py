@@ -14,6 +14,8 @@ from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import comment
 from pagebase.learn.records import tables
 from pagebase.learn.records.alignment import AlignedField, align
+from pagebase.learn.records.groups import Group, lines_of
+from pagebase.learn.records.lines import align_lines
 from pagebase.learn.records.naming import NamedField, main_link, name_fields, unused
 from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.tidying import tidy
@@ -35,8 +37,11 @@ class Block:
     details: str | None
 
 
-def build_block(path: Steps, starts: Sequence[Node], is_runs: bool, ask: Ask) -> Block:
+def build_block(path: Steps, starts: Sequence[Node], group: Group, ask: Ask) -> Block:
     """`starts` are the elements that the path gives, those of the page itself first."""
+    if group.breaks:
+        return _lines(path, starts, group.breaks)
+    is_runs = group.is_runs
     records = _sample(_runs(starts) if is_runs else starts)
     if starts[0].tree.is_xml:
         return Block([f"for $record in $page{written(path)}"], xml_columns(records), None)
@@ -57,6 +62,23 @@ def build_block(path: Steps, starts: Sequence[Node], is_runs: bool, ask: Ask) ->
     is_start = records[next(iter(link.nodes))].children[0].holds(link.model)
     part = path[-1] if is_start else first.on(first.axis)
     return Block(clauses, columns, written((*path[:-1], part, *rest)))
+
+
+def _lines(path: Steps, holders: Sequence[Node], breaks: int) -> Block:
+    records = _sample(lines_of(holders, breaks))
+    fields = tidy(align_lines(records), records)
+    ends = ["$last", "$before"][:breaks]
+    clauses = [
+        comment(f"A record runs up to the next {'line break' if breaks == 1 else 'empty line'}."),
+        f"for $list in $page{written(path)}",
+        "for tumbling window $record in $list/node()[self::* or self::text()[pb:text(.)]]",
+        f"  start when true() end {' previous '.join(ends)}"
+        f" when {' and '.join(f'{it}[self::br]' for it in ends)}",
+        "where pb:text($record)",
+    ]
+    link = main_link(fields)
+    details = link and written((*path, link.path[0].on("child"), *link.path[1:]))
+    return Block(clauses, name_fields(fields, records, {}), details)
 
 
 def _runs(starts: Sequence[Node]) -> list[Node]:

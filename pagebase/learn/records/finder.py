@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from pagebase.errors import NotFoundError, QueryError, UsageError
+from pagebase.learn.keys import suggest_key
 from pagebase.learn.page import writing
+from pagebase.learn.page.kinds_of_value import names_an_id
 from pagebase.learn.page.outline import (
     outline,
 )
@@ -16,6 +19,7 @@ from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import OutputField, literal
 from pagebase.learn.records import concepts, kinds
 from pagebase.learn.records.block import Ask, Block, build_block
+from pagebase.learn.records.data_lists import embedded_lists
 from pagebase.learn.records.follow import next_page_rule
 from pagebase.learn.records.groups import Group
 from pagebase.learn.records.kinds import ListPage, OtherPages, names_above
@@ -32,6 +36,7 @@ from pagebase.store.snapshot import Snapshot
 
 _SAMPLE_CHARS = 60
 _EXAMPLE_CHARS = 50
+_KEY_CANDIDATES = 4
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,8 @@ class Records:
     """`region` is the one of `regions` that the query reads. `columns` leaves out `url`.
 
     `next_page` and `details` are rules for `crawl`'s `follow`, where the page has such links.
-    `notes` say where the query does less than a vocabulary asks.
+    `notes` say where the list is doubtful, or the query does less than a vocabulary asks.
+    `key` has the columns that tell all rows apart, if any do.
     """
 
     query: str
@@ -59,6 +65,7 @@ class Records:
     next_page: str | None
     details: str | None
     notes: list[str]
+    key: tuple[str, ...]
 
     @property
     def follow(self) -> list[str]:
@@ -85,6 +92,8 @@ def find_records(
     others = OtherPages(runner, snapshot, page)
     ask = partial(_ask, runner, snapshot.only([page.version]))
     groups = rank(document, others.neighbours())
+    if not document.tree.is_xml and (not groups or groups[0].is_furniture or groups[0].is_scant):
+        groups = [*embedded_lists(document), *groups]
     if not groups:
         raise NotFoundError(
             f"{page.url} has no list of records. If scripts make it, crawl with --render; "
@@ -96,25 +105,51 @@ def find_records(
         raise UsageError(f"there is no region {region!r}; choose from 1 to {len(groups)}")
     group = groups[region - 1]
     block = _across_pages(group, page.url, document, others, ask)
-    notes: list[str] = []
+    notes = _remarks(group, document) if region == 1 else []
     if vocabulary:
         columns = _by_concept(vocabulary, block, page, partial(_ask, runner, snapshot), notes)
     else:
         columns = [OutputField(it.name, it.expression, _example(it)) for it in block.columns]
     heading = f"A row for each record of {page.url} and of the pages like it."
     clauses = [f"for $page in {writing.pages_of(snapshot.collection)}", *block.clauses]
-    regions = [_region(number, each) for number, each in enumerate(groups, 1)]
-    count = len(ask(_over_records(block, "1")))
+    regions = [_region(number, each, document) for number, each in enumerate(groups, 1)]
+    rows = _key_rows(block, columns, partial(_ask, runner, snapshot))
+    count = sum(row["url"] == page.url for row in rows)
     regions[region - 1] = replace(regions[region - 1], count=count)
     return Records(
         writing.row_query(heading, clauses, columns),
         [column.name for column in columns],
         regions[region - 1],
         regions,
-        next_page_rule(document, group.members),
+        next_page_rule(
+            document, group.members if group.members[0].tree is document.tree else [document]
+        ),
         block.details,
         notes,
+        suggest_key(rows),
     )
+
+
+def _remarks(group: Group, document: Node) -> list[str]:
+    if group.members[0].tree is not document.tree:
+        return ["The page shows no list, so this one is read from the data in its scripts."]
+    if group.is_furniture:
+        return ["This block looks like a menu, prose or a side list, and not like a main list."]
+    return []
+
+
+def _key_rows(block: Block, columns: Sequence[OutputField], ask: Ask) -> list[dict[str, object]]:
+    """All the query's rows, with the few columns that are likeliest to tell them apart."""
+    fullest = max(len(it.values) for it in block.columns)
+    shown = {it.expression: it.name for it in reversed(columns)}
+    able = [
+        it
+        for it in block.columns
+        if it.expression in shown and it.kind != "image" and len(it.values) == fullest
+    ]
+    able.sort(key=lambda it: (-len(set(it.values)), not names_an_id(it.name), not it.is_main_link))
+    fields = [OutputField(shown[it.expression], it.expression) for it in able[:_KEY_CANDIDATES]]
+    return ask(writing.row_query("Keys", ["for $page in collection()", *block.clauses], fields))
 
 
 def _ask(runner: Runner, snapshot: Snapshot, query: str) -> list[Any]:
@@ -126,16 +161,18 @@ def _over_records(block: Block, expression: str) -> str:
 
 
 def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Steps, ListPage, Block]:
-    path = locate(group.starts, [document])
-    if not group.is_runs:
+    path = group.path or locate(group.starts, [document])
+    if not (group.is_runs or group.path):
         path = with_replies(path, document)
     own = ListPage(url, document, select(path, document))
-    return path, own, build_block(path, own.starts, group.is_runs, ask)
+    return path, own, build_block(path, own.starts, group, ask)
 
 
 def _across_pages(group: Group, url: str, document: Node, others: OtherPages, ask: Ask) -> Block:
     """Worked out again with the list's other pages, and against the pages that only resemble it."""
     path, own, block = _on_its_page(group, url, document, ask)
+    if group.members[0].tree is not document.tree:
+        return block
     twins, strangers = others.under_other_ids(path, own)
     if twins:
         listings = [own, *twins]
@@ -143,7 +180,7 @@ def _across_pages(group: Group, url: str, document: Node, others: OtherPages, as
             [start for it in listings for start in it.starts], [it.document for it in listings]
         )
         if all(select(shared, it.document) == it.starts for it in listings):
-            path, block = shared, build_block(shared, own.starts, group.is_runs, ask)
+            path, block = shared, build_block(shared, own.starts, group, ask)
     has_details = block.details and others.exist
     details = set(ask(f"pb:link({block.details}/@href)")) if has_details else set()
     details |= {listing.url for listing in strangers}
@@ -160,7 +197,7 @@ def _across_pages(group: Group, url: str, document: Node, others: OtherPages, as
             select(narrower, listing.document) == listing.starts for listing in alike
         ):
             path, foreign = narrower, fewer
-    block = build_block(path, starts, group.is_runs, ask)
+    block = build_block(path, starts, group, ask)
     wheres = [f"where {condition}" for condition in kinds.conditions(alike, foreign)]
     remark = [writing.comment("Pages of another kind have such a list too.")] * bool(wheres)
     return replace(block, clauses=[*remark, *wheres, *block.clauses])
@@ -243,8 +280,13 @@ def _cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
-def _region(number: int, group: Group) -> Region:
-    holder, last = group.starts[0], group.starts[-1]
-    holder = next(node for node in holder.ancestors() if node.holds(last))
-    sample = _cut(group.members[0].preview, _SAMPLE_CHARS)
-    return Region(number, len(group.members), positional_path(holder.source), sample)
+def _region(number: int, group: Group, document: Node) -> Region:
+    first, last = group.members[0], group.members[-1]
+    if first.tree is document.tree:
+        holder = next(node for node in first.ancestors() if node.holds(last)).source
+    else:
+        holder = document.tree.page.root
+    text = first.preview
+    if first.tree.is_data:
+        text = " ".join(it.preview for it in islice(first.walk(), _SAMPLE_CHARS) if it.is_words)
+    return Region(number, len(group.members), positional_path(holder), _cut(text, _SAMPLE_CHARS))

@@ -51,7 +51,7 @@ def _ways_to_name(link: Node) -> Iterator[tuple[int, str]]:
         yield rank, f'//{link.name}[contains-token(@rel, "next")]'
     if link.name != "a":
         return
-    if _says_next(link.preview):
+    if says_next(link.preview):
         arrow = NextPage.DOUBLE_ARROW if link.preview in ("»", ">>") else NextPage.ARROW
         rank = NextPage.WORDS if re.search(r"\w", link.preview) else arrow
         # In "Next 20" the number falls towards the end.
@@ -60,7 +60,7 @@ def _ways_to_name(link: Node) -> Iterator[tuple[int, str]]:
         yield rank, f"//a{predicates.has_text(words).written if words == link.preview else counted}"
     for node, place in ((link, ""), *((child, f"{child.name}/") for child in link.children[:2])):
         for attribute in ("aria-label", "title", "alt"):
-            if (value := node.get(attribute)) and (_says_next(value) or _ends_in_next_page(value)):
+            if (value := node.get(attribute)) and (says_next(value) or _ends_in_next_page(value)):
                 yield NextPage.DESCRIPTION, f"//a[{place}@{attribute} = {literal(value)}]"
     for node, below in ((link, ""), (link.parent, "/a")):
         for name in node.template_classes:
@@ -69,7 +69,7 @@ def _ways_to_name(link: Node) -> Iterator[tuple[int, str]]:
                 yield NextPage.CLASS, step.text + below
 
 
-def _says_next(text: str) -> bool:
+def says_next(text: str) -> bool:
     return bool(re.search(f"{NEXT_WORDS}|{_MORE_WORDS}", text, re.IGNORECASE))
 
 

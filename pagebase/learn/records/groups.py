@@ -17,6 +17,7 @@ from pagebase.learn.page.outline import (
     run_of,
     similarity,
 )
+from pagebase.learn.page.paths import Step
 from pagebase.learn.page.reading import HEADINGS, TEXT
 from pagebase.learn.page.tree import Node, by_order
 from pagebase.learn.records import tables
@@ -27,19 +28,34 @@ _MOST_KINDS = 24  # Of one element name in one pool.
 _ITEMS = frozenset(("li", "article", "dt", "dd")) | HEADINGS
 # A record that is shown larger, or with less, than the others.
 _STANDS_OUT = re.compile(
-    r"feature|highlight|sticky|pinned|hero|large|sold|stock|unavailable|expired", re.IGNORECASE
+    r"feature|highlight|sticky|pinned|hero|lead|large|sold|stock|unavailable|expired", re.IGNORECASE
+)
+_ADVERTISEMENT = re.compile(
+    r"(?:Advertisement|ADVERTISEMENT|Anzeige|Publicité|Publicidad)(?![a-z])"
+)
+_NO_RECORD = re.compile(
+    r"-cloned?$|^cloned$|slide-duplicate|^(?:ads?|advert(?:isement)?)(?:$|[-_](?:slot|unit|banner|container))"
 )
 
 
 @dataclass(eq=False)
 class Group:
-    """`within` is the group of the members' parents."""
+    """`within` is the group of the members' parents.
+
+    With `breaks`, the members are lines, and so many `br` part them. `path` leads to the members
+    where names alone say the way, as in JSON. Menus, prose and the lists in a page's frame are
+    its furniture. A group is scant if it has too few values to be surely a list.
+    """
 
     members: list[Node]
     within: "Group | None" = None
     is_hidden: bool = False
     inner: list["Group"] = field(default_factory=list)
     runs: "Group | None" = None
+    breaks: int = 0
+    path: tuple[Step, ...] = ()
+    is_furniture: bool = False
+    is_scant: bool = False
 
     @property
     def is_runs(self) -> bool:
@@ -47,22 +63,27 @@ class Group:
 
     @property
     def starts(self) -> list[Node]:
-        """The first element of each record."""
+        """The first element of each record, or the elements that hold the lines."""
+        if self.breaks:
+            return parents_of(self.members)
         return [run.children[0] for run in self.members] if self.is_runs else self.members
 
 
 def find_groups(document: Node) -> Iterator[Group]:
     """Outer groups come first. Those of one member are included."""
     pending = [Group([document])]
-    is_xml = document.tree.is_xml
     while pending:
         outer = pending.pop()
-        for members in (_namesakes if is_xml else _alike_children)(outer.members):
+        for members in _alike_children(outer.members):
             group = Group(members, outer, outer.is_hidden or members[0].is_hidden)
-            if not is_xml and (runs := _runs_from(members)):
+            if runs := _runs_from(members):
                 group.runs = Group(runs, outer, group.is_hidden)
                 outer.inner.append(group.runs)
                 yield group.runs
+            elif members[0].name == "br":
+                for lines in _lines_between(members, outer):
+                    outer.inner.append(lines)
+                    yield lines
             if members[0].pieces or members[0].links or members[0].images:
                 outer.inner.append(group)
                 pending.append(group)
@@ -74,15 +95,6 @@ def is_menu(node: Node) -> bool:
     is_links = node.links >= max(Menu.MIN_LINKS, node.pieces - 1) and not node.images
     is_short = node.chars < Menu.MAX_LINK_CHARS * node.links
     return is_links and is_short and node.shape.bit_count() < Menu.MAX_SHAPE_BITS
-
-
-def _namesakes(parents: Sequence[Node]) -> Iterator[list[Node]]:
-    pools: dict[str, list[Node]] = defaultdict(list)
-    for parent in parents:
-        for child in parent.children:
-            if child.name != TEXT and child.has_content:
-                pools[child.name].append(child)
-    yield from pools.values()
 
 
 def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
@@ -104,7 +116,10 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
 
 
 def _layout(node: Node) -> str:
-    """Tables with other headers are other lists, and a note across a table is unlike its rows."""
+    """Tables with other headers are other lists, and a note across a table is unlike its rows.
+    So are the copies of slides that make a carousel endless, and advertisements."""
+    if any(map(_NO_RECORD.search, node.template_classes)) or _ADVERTISEMENT.match(node.preview):
+        return "no record"
     if node.name == "tr" and len(node.children) == 1 and node.children[0].get("colspan"):
         return "across"
     return tables.header_text(node) if node.name == "table" else ""
@@ -188,3 +203,27 @@ def _starts_between(siblings: Sequence[Node], separators: Sequence[int]) -> list
     firsts = [*[node for node in head if node.name == firsts[0].name][:1], *firsts]
     starts = [node.index for node in firsts if node.name == firsts[0].name]
     return starts if len(starts) >= len(firsts) - 1 else []
+
+
+def _lines_between(separators: Sequence[Node], outer: Group) -> Iterator[Group]:
+    """The single lines, and the blocks of lines that empty ones part."""
+    holders = parents_of(separators)
+    if len(separators) < (Runs.MIN_LINES - 1) * len(holders):
+        return
+    lines, blocks = (lines_of(holders, breaks) for breaks in (1, 2))
+    if len(lines) >= Runs.MIN_LINES * len(holders):
+        yield Group(lines, outer, outer.is_hidden, breaks=1)
+    if 2 * len(holders) <= len(blocks) < len(lines):
+        yield Group(blocks, outer, outer.is_hidden, breaks=2)
+
+
+def lines_of(holders: Sequence[Node], breaks: int) -> list[Node]:
+    """The runs of children that end in so many `br` and have text."""
+    spans: list[list[Node]] = []
+    for holder in holders:
+        spans.append([])
+        for child in holder.children:
+            spans[-1].append(child)
+            if [it.name for it in spans[-1][-breaks:]] == ["br"] * breaks:
+                spans.append([])
+    return [run for run in map(run_of, filter(None, spans)) if run.preview]

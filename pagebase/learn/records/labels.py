@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
+from pagebase.learn.page.kinds_of_value import names_a_price, names_an_id
 from pagebase.learn.page.outline import (
     RUN,
 )
@@ -13,6 +14,7 @@ from pagebase.learn.page.reading import BLOCKS, HEADINGS, TEXT
 from pagebase.learn.page.tree import Node
 from pagebase.learn.records import predicates
 from pagebase.learn.records.weights import Labelling
+from pagebase.learn.records.words import PRICE
 
 _WITH_COLON = re.compile(r"[^\w]{0,3}[^\W\d_][^\d:：.,!?]{0,28}[:：](?!//)")
 _BARE = re.compile(r"[^\W\d_][^\d:：.,!?]{1,24}")
@@ -36,7 +38,7 @@ class RecordLabels:
 
     def _consider(self, text: str, places: Sequence[tuple[Node, Node]], share: float) -> None:
         has_colon = text[-1] in ":："
-        whole = [_widest(node, record) for record, node in places if node.preview == text]
+        whole = {_widest(node, record): record for record, node in places if node.preview == text}
         values = [(node, value) for node in whole if (value := _value_after(node))]
         is_varied = len({value.preview for _, value in values}) > 1
         is_common = share >= Labelling.MIN_BARE_SHARE
@@ -45,7 +47,12 @@ class RecordLabels:
             if (
                 (node.name in ("dt", "th") and (share or _is_in_one_record(node, places)))
                 or (has_colon and (share or node.name != TEXT or is_pair))
-                or (is_common and is_varied and is_pair and _could_be_label(node, value))
+                or (
+                    is_common
+                    and is_varied
+                    and is_pair
+                    and _could_be_label(node, value, whole[node])
+                )
             ):
                 self._nodes.add(node)
         # It is no value either in the records that have none for it.
@@ -132,8 +139,15 @@ def _is_in_one_record(label: Node, places: Sequence[tuple[Node, Node]]) -> bool:
     return label.parent is not (record.parent if record.name == RUN else record)
 
 
-def _could_be_label(node: Node, value: Node) -> bool:
+def _could_be_label(node: Node, value: Node, record: Node) -> bool:
     """Without a colon, words may as well be a value that many records share."""
     is_called_so = re.search("label|key|term", " ".join(node.template_classes), re.IGNORECASE)
-    is_plain = not node.template_classes and value.chars < Labelling.MAX_VALUE_CHARS
-    return bool(is_called_so) or node.name == "label" or is_plain
+    if is_called_so or node.name == "label":
+        return True
+    if node.template_classes or value.chars >= Labelling.MAX_VALUE_CHARS:
+        return False
+    pair = node.parent
+    others = (it for it in map(pair.sibling, (-1, 1)) if it and pair is not record)
+    is_one_of_pairs = any(it.pieces == 2 and it.shape == pair.shape for it in others)
+    is_set_off = node.name != value.name and not PRICE.fullmatch(value.preview)
+    return is_one_of_pairs or is_set_off or names_a_price(node.preview) or names_an_id(node.preview)

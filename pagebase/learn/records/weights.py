@@ -11,6 +11,7 @@ class Menu:
     MIN_LINKS = 4
     MAX_LINK_CHARS = 25
     MAX_SHAPE_BITS = 20
+    MAX_UNMARKED_LINKS = 10  # A longer list of links outside the frame is offered as a region.
     MAX_SHORT_LINKS = 5  # With more, a menu joins no other node unless they share a class.
 
 
@@ -34,6 +35,7 @@ class Runs:
 
     MIN_AFTER_HEADING = 0.3
     MIN_AFTER_OTHER = 0.6
+    MIN_LINES = 3
 
 
 class RecordSize:
@@ -48,43 +50,83 @@ class RecordSize:
 
 
 class Rank:
-    """The factors of a group's score as the page's main list."""
+    """The limits within the evidence for a page's main list."""
 
-    ONE_OR_TWO_RECORDS = 0.5
-    THREE_RECORDS = 0.8
-    REGULARITY_POWER = 1.5
-    PRICES_POWER = 2
-    ON_EVERY_PAGE = 0.97  # The share of the score that it loses.
-    IN_FRAME_ELEMENT = 0.1
-    IN_FRAME_CLASS = 0.3
-    IN_FRAME_BLOCK = 0.1  # Of a rendered page: in its header, navigation, sidebar or footer.
-    IN_CAROUSEL = 0.1  # Of a rendered page, whatever its classes say.
-    OUTSIDE_MAIN = 0.5
-    LINKS_ABOVE_TITLE = 0.1
-    UNDER_HEADER = 1.5
-    HIDDEN = 0.1
-    PART_OF_RECORDS = 0.25
-    INSIDE_A_FEW_RECORDS = 0.2
-    HOLDS_RECORDS = 0.25
-    ALSO_STARTS_RUNS = 0.8
-    RUNS_FROM_HEADING = 1.1
-    RUNS_TO_HEADING = 0.5
-    OTHER_RUNS = 0.9
     MIN_PER_PARENT = 1.3
     MAX_FRAME_SHARE = 0.6  # Of the page's text.
     MAX_PRICE_CHARS = 30
-
-
-class Richness:
-    """The factor of a group's score for how many values its records have."""
-
-    NO_VALUE = 0.01
-    ONE_SHORT_VALUE = 0.04
-    ONE_VALUE = 0.12
-    TWO_VALUES = 0.7
-    UNLINKED = 0.7
-    MENU = 0.9  # The share that it loses.
     MAX_SHORT_CHARS = 25
+    MIN_PROSE_CHARS = 80
+    MIN_MANY_LINKS = 10
+    MIN_LINKED_VALUES = 0.7
+    MAX_CHARS_TO_NEIGHBOUR = 400  # From the title to the list, and from the list to its pager.
+    MIN_ON_OTHER_PAGES = 0.03
+    MIN_SHOWN_VALUES = 1.5  # In a record. With fewer, the page's scripts are searched too.
+    SURE_SCORE = 20  # From this score on, it is a list wherever it lies.
+
+
+# What each sign adds to a group's score as the main list. evidence.py says what they are, and
+# `python -m benchmarks.records.fitting` prints this table.
+EVIDENCE = {
+    "records": 1.7,
+    "size": 2.7,
+    "two_records": -0.5,
+    "regularity": 3.6,
+    "variety": 0.6,
+    "even_length": 1.1,
+    "one_short_value": -3.3,
+    "one_value": -2.1,
+    "unlinked": -0.4,
+    "menus": -2.0,
+    "mostly_links": -0.6,
+    "prose": -1.6,
+    "only_links": -1.0,
+    "prices": 3.0,
+    "dates": 0.8,
+    "pictures": 0.2,
+    "repeated_links": 0.7,
+    "distinct_links": 0.7,
+    "topic": 2.2,
+    "called_records": 1.3,
+    "under_header": 1.7,
+    "frame_element": -2.3,
+    "frame_class": -1.9,
+    "carousel": -1.8,
+    "set_apart": -5.0,
+    "slide": -5.0,
+    "outside_main": -2.0,
+    "hidden": -2.4,
+    "links_above_title": -2.1,
+    "after_title": 0.6,
+    "before_pager": 2.1,
+    "not_elsewhere": 2.5,
+    "part_of_records": -1.7,
+    "inside_a_few_records": -1.4,
+    "holds_records": -1.8,
+    "holds_linked_records": -1.2,
+    "one_parent": 0.1,
+    "also_starts_runs": -1.8,
+    "runs_from_heading": -0.6,
+    "runs_to_heading": -1.4,
+    "other_runs": -1.3,
+    "lines": 1.5,
+}
+
+
+class DataList:
+    """The factors of a group's score as the main list of JSON or XML."""
+
+    RECORDS_POWER = 0.7
+    MAX_VALUES = 12
+    NAMED = 2  # Its records have a name or a title.
+    PRICED = 2
+    ADDRESSED = 1.5
+    CALLED_FURNITURE = 0.03  # Such as `facets`, `menu` or `locales`.
+    PART_OF_RECORDS = 0.05
+    MIN_OUTER_VALUES = 3  # With fewer of its own, an outer record only groups the inner ones.
+    MIN_SHARED_KEYS = 0.6  # Of the members of an object that lists its records by their ids.
+    MIN_EMBEDDED_VALUES = 2
+    MIN_EMBEDDED_SCORE = 8
 
 
 class Nesting:
@@ -167,6 +209,7 @@ class Splitting:
 
     MAX_DIVIDED_CELLS = 0.5
     MIN_DETAILS = 3
+    MIN_EVEN_LINES = 0.8  # The share of lines with the same number of parts.
     MAX_LINE_CHARS = 80
     MAX_CONNECTIVE_CHARS = 4
     MIN_REPEATED = 0.8  # The share of its values that makes a field a copy of another.

@@ -39,9 +39,10 @@ def test_a_table_with_other_headers_gives_no_row(site):
 
 
 def test_a_block_that_every_page_has_is_navigation(site):
-    teasers = each(lambda n, tea: f'<div class="box"><h4>{tea}</h4><p>{"All about it. " * 9}</div>')
+    words = "All about it. " * 30
+    teasers = each(lambda n, tea: f'<div class="box"><h4>{tea} {n}</h4><p>{words}</div>', 9)
     site.put("1", f"<div>{teasers}</div>{cards()}")
-    assert site.records("1").region.count == 6
+    assert site.records("1").region.count == 9
     site.put("about", f"<div>{teasers}</div><p>About us")
     assert site.records("1").region.count == 4
 
