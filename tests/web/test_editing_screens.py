@@ -48,9 +48,10 @@ def test_no_correction_is_lost_to_another_editor_an_undo_or_a_slow_save(page, se
     expect(change(page, "Urn")).to_be_visible()
     assert values_in(shared, "contended") == [({"price": 4}, True), ({"name": "Urn"}, False)]
     page.reload()
-    button(page, "Redo").click()
-    expect(button(page, "Redo")).to_have_count(0)
     button(page, "Unhide").click()
+    expect(page.locator("td.corrected")).to_have_text(["4", "Urn"])
+    button(change(page, "Mine too"), "Redo").click()
+    expect(button(change(page, "Mine too"), "Undo")).to_be_visible()
     expect(page.locator("td.corrected")).to_have_text(["Mine too", "4", "Urn"])
 
     shared.view_correct("contended", f"{SHOP}Jar.html", {"name": "Vase"})
@@ -94,7 +95,10 @@ def test_a_save_never_replaces_a_revision_that_was_not_seen(page, server, shared
     expect(column(page, 1)).to_have_text(["mine"])
     assert not shared.view_runs("remade")
     shared.view_remove("remade")
+    page.reload()
+    expect(page.locator(".rescued")).to_have_text(["'mine'"])
     shared.view_save("remade", "'anew'")
+    page.reload()
     button(page, "Query").click()
     button(page, "Save revision").click()
     expect(page.get_by_role("alert")).to_contain_text("Revision 1 was saved meanwhile")

@@ -61,7 +61,7 @@ class Moment:
     numbers: dict[str, float]
 
 
-def as_json(database: BaseDatabase, method: str, *arguments: str, **keywords: Any) -> str:
+def as_json(database: BaseDatabase, /, method: str, *arguments: str, **keywords: Any) -> str:
     text: str = getattr(database, method)(*arguments, **keywords).dumps("json")
     return text
 
