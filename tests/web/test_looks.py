@@ -29,7 +29,7 @@ def svg(inner):
 
 STYLED = """<title>Tea</title><link rel=stylesheet href=css/main.css>
 <link rel=stylesheet media=print onload="this.media='all'" href=css/late.css>
-<style>h2 { background: url(40.png) }</style>
+<style>h2 { background: url(40.png) } tea-card:not(:defined) { display: none }</style>
 <noscript><style>.lazyload { display: none }</style></noscript>
 <template><style>h1 { color: red !important }</style></template>
 <div style="position: fixed; inset: 0; background: white">We use cookies</div>

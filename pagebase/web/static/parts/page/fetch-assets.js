@@ -30,7 +30,7 @@ export function FetchAssets({ tree: { version, look } }) {
   if (!look.fetchable && !look.lacks_style_sheets) return null;
   const lack = !look.fetchable
     ? "Its style sheets are not stored."
-    : `${number(look.fetchable)} of its ${counted(look.fetchable + look.stored, "asset")} not stored.`;
+    : `Not stored: ${number(look.fetchable)} of its ${counted(look.fetchable + look.stored, "asset")} (style sheets, pictures and fonts).`;
   const skipped = Object.keys(load?.report?.assets.skipped ?? {}).map((reason) => `Skipped: ${reason}.`);
   const broken = load?.report?.assets.broken ? "The site no longer has some." : "";
   const cause = watched.error?.message ?? load?.error ?? load?.report?.failures[0] ?? skipped[0] ?? broken;

@@ -31,6 +31,7 @@ const ATTRIBUTES = words(`
   stop-color stop-opacity stroke stroke-dasharray stroke-linecap stroke-linejoin stroke-opacity
   stroke-width text-anchor transform viewBox x x1 x2 y y1 y2`);
 const STYLE_HOOK = /^((data|aria)-(?!pb-)|_ng(content|host)-)[\w-]+$/;
+const CUSTOM_NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)+$/;
 const IN_FORMS = words("button fieldset img input select textarea");
 const MISSING_PICTURE = `data:image/svg+xml,${encodeURIComponent(
   `<svg xmlns="${SVG}" width="64" height="48" viewBox="0 0 64 48" style="background:#e9ecf1"><path d="m24 30 6-9 4 6 2-3 4 6z" fill="#aab3c2"/></svg>`,
@@ -66,7 +67,20 @@ export function rebuild(tree, target, isStyled) {
     holders.get(node.parent)?.append(made);
   }
   target.documentElement.replaceWith(elements.get(tree.root) ?? "");
+  if (target.defaultView) defineElements(tree, target.defaultView);
   return elements;
+}
+
+/** Sites hide their own elements until a script has defined them. These do nothing. @param {Tree} tree @param {Window & typeof globalThis} view */
+function defineElements(tree, view) {
+  for (const name of new Set(tree.nodes.map((it) => it.name))) {
+    if (!CUSTOM_NAME.test(name) || view.customElements.get(name)) continue;
+    try {
+      view.customElements.define(name, class extends view.HTMLElement {});
+    } catch {
+      // A few such names are SVG's.
+    }
+  }
 }
 
 /** @param {PageNode} node */
@@ -111,7 +125,7 @@ function elementFor({ name, attributes }, target, parent, isStyled) {
 /** @param {string} name */
 function standInFor(name) {
   if (name === "amp-img") return "img";
-  if (/^[a-z][a-z0-9]*(-[a-z0-9]+)+$/.test(name)) return name; // Without scripts, it is only a name.
+  if (CUSTOM_NAME.test(name)) return name; // Without scripts, it is only a name.
   return BLOCKS.has(name) ? "div" : "span";
 }
 

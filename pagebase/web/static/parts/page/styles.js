@@ -2,7 +2,6 @@
 
 // Many pages hide their body until a script has run.
 export const ALWAYS = `
-  :where(html) { background: Canvas; }
   html, body { visibility: visible !important; opacity: 1 !important; animation: none !important; }
   html { display: block !important; overflow-y: auto !important; scroll-behavior: auto !important; }
   * { cursor: crosshair !important; user-select: text !important; }

@@ -30,6 +30,7 @@ export function listSize(node) {
   // In a table of labels and values, each row is a field of its own.
   const row = line.findLast((it) => it.name === "tr");
   if (node.name === "dd" || row?.children.length === 2) return 0;
+  if (node.name === "p" && !node.attributes.class) return 0; // Running text.
   const lines = alike(node).map(lineOf);
   const sizes = line.map((item, depth) => {
     const siblings = lines.map((it) => it[depth]).filter((it) => it.parent === item.parent);

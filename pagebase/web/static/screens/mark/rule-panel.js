@@ -202,7 +202,7 @@ function Facts({ lesson, rule, field, share }) {
   const [confidence, reads] = [rule.confidence[field], rule.reads[field]];
   return h(
     "div",
-    { class: "row wrap facts" },
+    { class: "row wrap field-facts" },
     h(Select, {
       label: `Type of ${field}`,
       choices: ["text", "number", "date"].map((it) => [it, it]),
