@@ -185,7 +185,7 @@ def test_pages_come_in_and_show_what_changed(page, server, site, tmp_path):
     page.keyboard.press("Enter")
     expect(page.locator(".load").first).to_contain_text("1 changed")
     page.get_by_label("Search pages").fill("LATER")
-    page.get_by_role("link", name="Later").click()
+    page.get_by_role("navigation", name="Pages").get_by_role("link", name="Later").click()
     expect(stored(page).locator("p")).to_have_text(["new"])
     button(page, "Changes").click()
     expect(page.locator(".changes ins")).to_have_text(["new", "Later"])

@@ -106,7 +106,7 @@ def test_a_crawl_refuses_at_the_field_and_says_what_changed(page, server, site):
     fill_in(page, "Crawl", "told", urls=site.url, delay="0")
     submit(page)
     expect(card).to_contain_text(re.compile("1 changed.*Gone, and so removed.*/b"))
-    card.get_by_role("link").click()
+    card.locator("details").get_by_role("link").click()
     expect(page.locator(".changes del")).to_have_text(["Old", "/"])
     expect(page.locator(".changes ins")).to_have_text(["New", "/#top"])
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.ingest.files.samples import pdf
 from tests.web.screens import button, column, mark, stored
 from tests.web.servers import add_pages, finished, version_of
 
@@ -185,6 +186,12 @@ def test_pages_without_assets_and_data_can_be_read_and_marked(page, server, shar
         mark(page, stored(page).get_by_text(value), "value")
         expect(column(page, 2)).to_have_text(rows.split())
     expect(stored(page).locator("th")).to_have_text(["name", "price"])
+
+    (tmp_path / "d.pdf").write_bytes(pdf("Invoice 7"))
+    shared.add(tmp_path / "d.pdf", collection="bare-d", base_url=base)
+    page.goto(f"{server.url}/#mark?version={version_of(shared, base + 'd.pdf')}")
+    mark(page, stored(page).get_by_text("Invoice 7"), "value")
+    expect(column(page, 2)).to_have_text(["Invoice 7"])
 
 
 def test_markdown_has_absolute_links(owner):

@@ -70,6 +70,9 @@ def test_correcting_a_list_and_keeping_an_edited_rule(page, server, shared, tmp_
     expect(page.get_by_text("in a list of 5 items")).to_be_visible()
     button(page, "Make a row of each item").click()
     expect(column(page, 2)).to_have_text(NAMES)
+    mark(page, frame.locator("b").nth(1), "cost")  # In another item than the name.
+    expect(column(page, 3)).to_have_text(prices)
+    button(page, "Remove cost").click()
     mark(page, frame.locator("em").first, "price")
     # In the marked item, and then in another.
     for target, values in [

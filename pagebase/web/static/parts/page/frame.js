@@ -10,6 +10,8 @@ import { ALWAYS, DATA, GUESSED, PDF, PLAIN } from "./styles.js";
 /** @import { Drawn, Shown } from "./inert.js" */
 
 const MARGIN = 40;
+const NARROW = 700;
+const LEAST_ZOOM = 0.5;
 
 /**
  * `onPick` also gets the text that was selected by dragging, if any. `colours` maps nodes to CSS
@@ -29,6 +31,7 @@ export function PageFrame({ tree, isStyled, chosen, revealed, colours, onPick })
     let isCurrent = true;
     Promise.all([...elements.values()].map(loaded)).then(() => {
       if (!isCurrent) return;
+      fit(target);
       uncover(target);
       const title = (!isStyled || tree.look.lacks_style_sheets) && titleOf(tree, elements);
       if (title && isStyled) foldMenus(title);
@@ -99,10 +102,18 @@ const loaded = (element) =>
     for (const type of ["load", "error"]) element.addEventListener(type, resolve);
   });
 
+/** On a narrow screen, a page that is too wide shrinks, as in a phone's browser. @param {Document} target */
+function fit({ documentElement: top }) {
+  top.style.zoom = "";
+  if (top.clientWidth > 0 && top.clientWidth < NARROW && top.scrollWidth > top.clientWidth)
+    top.style.zoom = `${Math.max(LEAST_ZOOM, top.clientWidth / top.scrollWidth)}`;
+}
+
 /** Stops what a click would do in the frame's document. @param {HTMLIFrameElement} frame */
 function prepare(frame) {
   const target = frame.contentDocument;
   if (!target?.defaultView) return null;
+  target.defaultView.addEventListener("resize", () => fit(target));
   let unflag = () => {};
   target.addEventListener("mousemove", (event) => {
     unflag();

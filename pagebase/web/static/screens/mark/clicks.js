@@ -3,7 +3,7 @@ import { asRefusal, Refusal } from "../../core/api.js";
 import { useState } from "../../core/preact.js";
 import { toast } from "../../core/toast.js";
 import { nodeAt } from "../../parts/page/nodes.js";
-import { contradicts, nearest, shareItem } from "./lists.js";
+import { areApart, contradicts, nearest, shareItem } from "./lists.js";
 import { valuesAt } from "./mark-form.js";
 
 /** @import { PageNode, Tree } from "../../parts/page/nodes.js" */
@@ -45,7 +45,7 @@ export function useClicks(lesson, { url, version }, tree, places) {
     const wrong = marksWhere((it) => isCorrection && (!isList || contradicts(node, it))).filter(
       (it) => it.field === mark.field,
     );
-    const apartFrom = marksWhere((it) => isCorrection && isList && !shareItem(it, node)).map((it) => it.path);
+    const apartFrom = marksWhere((it) => areApart(it, node)).map((it) => it.path);
     lesson.add({ ...mark, apartFrom }, wrong);
     // One value does not show what the field's values have in common.
     const hasOthers = lesson.marks.some((it) => it.field === mark.field && it.several && !wrong.includes(it));

@@ -53,9 +53,15 @@ export function shareItem(one, other) {
  * its like there. If not, the two items just differ, and both marks teach something.
  * @param {PageNode} right @param {PageNode} marked
  */
-export function contradicts(right, marked) {
-  const apart = nearness(right, marked);
-  return shareItem(marked, right) || alike(right).some((it) => it !== marked && nearness(it, marked) > apart);
+export const contradicts = (right, marked) => shareItem(marked, right) || hasLikeNear(right, marked);
+
+/** Whether they surely lie in two items. An item may also be a run of siblings. @param {PageNode} one @param {PageNode} other */
+export const areApart = (one, other) => !shareItem(one, other) && hasLikeNear(one, other);
+
+/** Whether an element like the one is nearer to the other than it is itself. @param {PageNode} one @param {PageNode} other */
+function hasLikeNear(one, other) {
+  const own = nearness(one, other);
+  return alike(one).some((it) => it !== other && nearness(it, other) > own);
 }
 
 /** The one that is nearest in the tree. @template {{ node: PageNode }} T @param {T[]} places @param {PageNode} node @returns {T | undefined} */
