@@ -8,14 +8,17 @@ import numpy as np
 
 from pagebase import compute as pc
 from pagebase.arrays import (
+    NO_INTS,
     Ints,
     Mask,
     Texts,
     expand_ranges,
     offsets_of,
+    slices_of,
     sorted_distinct,
     texts_from,
 )
+from pagebase.query.engines.columns.declined import check_bytes
 from pagebase.query.engines.columns.functions import shadow_trees
 from pagebase.query.engines.columns.functions.hidden import (
     hiding_places,
@@ -152,8 +155,10 @@ def _shown_text(trees: Subtrees, scope: Scope) -> Strings:
         return Strings.repeated("", len(tops))
 
     follows_edge = np.zeros(len(shown) + 1, np.int64)
-    follows_edge[shown.searchsorted(blocks)] = follows_edge[shown.searchsorted(stops(blocks))] = 1
-    return _joined(segment, rows[shown], shown.searchsorted(bounds), follows_edge, scope)
+    # For each place, how many shown texts come before it.
+    before = np.repeat(np.arange(len(shown) + 1), np.diff(shown, prepend=-1, append=len(rows)))
+    follows_edge[before.take(blocks)] = follows_edge[before.take(stops(blocks))] = 1
+    return _joined(segment, rows[shown], before.take(bounds), follows_edge, scope)
 
 
 def _joined(
@@ -161,15 +166,26 @@ def _joined(
 ) -> Strings:
     """A string for each run of the text nodes. The last two arrays have an entry past the end."""
     follows_edge[firsts] = 1
-    words = string_values(segment, shown)
     seams, follows_mark = _between_digits(segment, shown, follows_edge)
+    raised = NO_INTS
     if len(seams):
         follows_edge[seams], raised = _part_numbers(segment, shown, seams, follows_mark, scope)
-        words = _with_superscripts(words, raised)
     follows_edge[firsts] = 0
-    spaces = Strings(texts_from(["", " "]), follows_edge[:-1])
-    pieces = texts.concatenated([spaces, words], len(shown))
-    return Strings(texts.join_runs(pieces.texts, firsts))
+    # Neighbours in the heap are copied as one piece, unless a space has to be put between them.
+    heap, (starts, stops) = segment.column("heap"), text_bounds(segment, shown)
+    check_bytes((stops - starts).sum())
+    is_cut = np.ones(len(shown) + 1, np.bool_)
+    is_cut[1:-1] = starts[1:] != stops[:-1]
+    edges = np.flatnonzero(follows_edge)
+    sides = heap.take(starts.take(edges), mode="clip"), heap.take(stops.take(edges - 1) - 1)
+    is_cut[edges[np.minimum(*sides) > ord(" ")]] = True
+    is_cut[firsts] = is_cut[raised] = is_cut[raised + 1] = True
+    cuts = np.flatnonzero(is_cut)
+    words = Strings(slices_of(heap, starts.take(cuts[:-1]), stops.take(cuts[1:] - 1)))
+    words = _with_superscripts(words, cuts.searchsorted(raised))
+    spaces = Strings(texts_from(["", " "]), follows_edge.take(cuts[:-1]))
+    pieces = texts.concatenated([spaces, words], len(words))
+    return Strings(texts.join_runs(pieces.texts, cuts.searchsorted(firsts)))
 
 
 def _between_digits(segment: Segment, shown: Ints, follows_edge: Ints) -> tuple[Ints, Mask]:
