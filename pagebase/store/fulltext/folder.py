@@ -23,7 +23,7 @@ from pagebase.store import disk
 from pagebase.store.catalog.file import CATALOG, SEARCH
 from pagebase.store.fulltext.part import PageText, Part, build_part, open_part
 
-_LAYOUT = 2
+_LAYOUT = 3
 """Raise it whenever a page would be indexed otherwise, so that parts are built again."""
 _DRAFT = "draft"
 _COLUMNS = "columns.npy"

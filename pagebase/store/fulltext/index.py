@@ -28,7 +28,7 @@ from pagebase.store.snapshot import Snapshot, Versions
 
 PART_BYTES = 128 << 20
 """Of XML. It bounds the work that a kill loses, and that one update may take."""
-_READ_BYTES = 4 << 20
+_READ_BYTES = 8 << 20
 _SECONDS_BETWEEN_TRIES = 0.05
 _FACTS = np.dtype([("version", np.int64), ("digest", np.int64), ("size", np.int64)])
 

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from tantivy import Document, Index, Query, Schema, SchemaBuilder, Searcher
 
 from pagebase.store.fulltext import spellings
-from pagebase.store.fulltext.spellings import spellings_of
+from pagebase.store.fulltext.spellings import completions_of, spellings_of
 from pagebase.store.fulltext.syntax import Term
 from pagebase.store.fulltext.words import (
     NO_STEMMER,
@@ -81,7 +81,10 @@ class Part:
     def counts(self, term: Term) -> Iterator[Counts]:
         """How often the term occurs. Counts for the same field and slot are to be added up."""
         *head, last = term.words
-        endings = spellings_of(self._searcher, NO_STEMMER, last, term.is_prefix)
+        if term.is_prefix:
+            endings = completions_of(self._searcher, FIELDS, last)
+        else:
+            endings = spellings_of(self._searcher, NO_STEMMER, last)
         if term.is_prefix and not head and len(last) < _SHORTEST_COUNTED_PREFIX:
             for field in FIELDS:
                 slots = _hits(self._searcher, Query.term_set_query(_schema(), field, endings))[0]

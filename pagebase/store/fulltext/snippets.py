@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, takewhile
 from operator import eq
 
 from pagebase.store.fulltext.part import PageText
 from pagebase.store.fulltext.syntax import Term
-from pagebase.store.fulltext.words import PAUSE_WORD, UNSPACED, analyzer, folded_in_place, prepared
+from pagebase.store.fulltext.words import (
+    PAUSE_WORD,
+    SIGN_WORDS,
+    UNSPACED,
+    analyzer,
+    folded_in_place,
+    prepared,
+)
 
 _LENGTH = 200
 _LEAD = 50
@@ -15,7 +23,7 @@ _LONGEST_WORD = 20
 _MOST_TERMS = 12
 _MOST_PLACES = 20
 _FIRST_LOOK = 4000
-_SPACED_LETTER = re.compile(rf"(?!{UNSPACED})[^\W_]")
+_TWO_SPACED_LETTERS = re.compile(rf"(?:(?!{UNSPACED})[^\W_]){{2}}")
 _LETTERS = re.compile(r"[^\W_]*")
 
 
@@ -36,11 +44,11 @@ def snippet(page: PageText, terms: Iterable[Term]) -> str:
 
 def _best_place(text: str, terms: list[Term], stemmer: str) -> tuple[int, int]:
     """How many of the terms one passage can show, and where the first such passage starts."""
-    folded = folded_in_place(text)
+    folded, most = folded_in_place(text), _MOST_PLACES if len(terms) > 1 else 1
     found = sorted(
         (place, number)
         for number, term in enumerate(terms)
-        for place in islice(_places(term, text, folded, stemmer), _MOST_PLACES)
+        for place in islice(_places(term, text, folded, stemmer), most)
     )
     best, reach = (0, 0), _LENGTH - _LEAD - 2 * _LONGEST_WORD
     for first, (start, _) in enumerate(found):
@@ -53,13 +61,8 @@ def _best_place(text: str, terms: list[Term], stemmer: str) -> tuple[int, int]:
 
 
 def _places(term: Term, text: str, folded: str, stemmer: str) -> Iterator[int]:
-    stem = analyzer(stemmer).analyze(term.to_stem or "") if len(term.words) == 1 else []
-    words = [_shared_start(term.words[0], stem[0])] if stem else term.words
-    # ß is folded to one letter here, and to two in the index.
-    pattern = r"[\W_]*".join(
-        re.escape(word).replace("ss", "ss?") for word in words if word != PAUSE_WORD
-    )
-    for found in re.finditer(pattern, folded):
+    pattern, stem = _pattern_and_stem(term, stemmer)
+    for found in pattern.finditer(folded):
         start, stop = found.span()
         if _is_within_word(folded, start):
             continue
@@ -67,9 +70,22 @@ def _places(term: Term, text: str, folded: str, stemmer: str) -> Iterator[int]:
             if term.is_prefix or not _is_within_word(folded, stop):
                 yield start
         elif letters := _LETTERS.match(folded, start, start + 3 * _LONGEST_WORD):
-            word = prepared(text[start : letters.end()])
-            if stem == analyzer(stemmer).analyze(word)[:1] or term.words[0] == letters[0]:
+            if term.words[0] == letters[0] or stem == _stem(text[start : letters.end()], stemmer):
                 yield start
+
+
+@lru_cache(64)
+def _pattern_and_stem(term: Term, stemmer: str) -> tuple[re.Pattern[str], str]:
+    stem = _stem(term.to_stem or "", stemmer) if len(term.words) == 1 else ""
+    words = [_shared_start(term.words[0], stem)] if stem else term.words
+    signs = (re.escape(SIGN_WORDS.get(word, word)) for word in words if word != PAUSE_WORD)
+    # ß is folded to one letter here, and to two in the index.
+    return re.compile(r"[\W_]*".join(signs).replace("ss", "ss?")), stem
+
+
+@lru_cache(4096)
+def _stem(word: str, stemmer: str) -> str:
+    return next(iter(analyzer(stemmer).analyze(prepared(word))), "")
 
 
 def _shared_start(word: str, stem: str) -> str:
@@ -79,4 +95,4 @@ def _shared_start(word: str, stem: str) -> str:
 
 
 def _is_within_word(text: str, place: int) -> bool:
-    return place > 0 and all(_SPACED_LETTER.match(text, each) for each in (place - 1, place))
+    return place > 0 and bool(_TWO_SPACED_LETTERS.match(text, place - 1))

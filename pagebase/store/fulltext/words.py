@@ -44,6 +44,12 @@ UNSPACED = (
 )
 _PAUSE = re.compile(f"(?<={UNSPACED})[、。,.;:!?]+(?={UNSPACED})")
 PAUSE_WORD = "\u01c2"  # So that no phrase runs from one clause into the next.
+SIGN_WORDS = {"\u01c1": "++", "\u01c3": "#"}
+"""The letters that stand for the ends of names such as C++ and C#, which would else be just C."""
+_SIGNS_IN_NAMES = (
+    re.compile(r"\+\+(?<=[A-Za-z]\+\+)(?![A-Za-z+])"),
+    re.compile(r"#(?<=[A-Za-z]#)(?<![A-Za-z0-9_].#)(?![A-Za-z])"),
+)
 _NON_ASCII = re.compile("[^\x00-\x7f]+")
 _ASCII = bytes(range(128))
 _FEW_LONE_SIGNS = re.compile("[\x80-\u024f\u2000-\u20cf\u2100-\u27ff]{,30}")
@@ -87,8 +93,15 @@ def analyzer(stemmer: str = NO_STEMMER, *, splits_at_spaces: bool = False) -> Te
 
 def prepared(text: str) -> str:
     """Does the folding and splitting that tantivy's analyzers lack."""
-    if text.isascii():
-        return text
+    if not text.isascii():
+        text = _prepared_letters(text)
+    for (word, signs), pattern in zip(SIGN_WORDS.items(), _SIGNS_IN_NAMES, strict=True):
+        if signs[0] in text:
+            text = pattern.sub(f" {word} ", text)
+    return text
+
+
+def _prepared_letters(text: str) -> str:
     # Most pages have just a few other signs, which need no slow look at their neighbours.
     others = "".join(set(text.encode().translate(None, _ASCII).decode()))
     if _FEW_LONE_SIGNS.fullmatch(others):

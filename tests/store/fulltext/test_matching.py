@@ -23,6 +23,9 @@ PAGES = {
     "feed.xml": "<rss><channel><title>News</title><item><link>alpha</link><guid>beta</guid>"
     "<description>&lt;p&gt;Harbour &lt;em&gt;ferry&lt;/em&gt;&lt;/p&gt;</description>"
     "</item></channel></rss>",
+    "cpp.html": "<p>A C++17 compiler, like g++.",
+    "sharp.html": "<p>In Ｃ＃ and F#, see page#top",
+    "plain.html": "<p>A C compiler for a+b",
     "data.json": '{"name": "teapot", "tags": ["copper", "kettle"]}',
     "rows.csv": "city,river\nBremen,Weser\n",
     "Résumé 履歴.html": "<p>nothing or less",
@@ -90,6 +93,14 @@ def names(rows):
         ("alphabeta OR em", ""),
         ("teapot kettle", "data"),
         ("weser", "rows"),
+        ("C++", "cpp"),
+        ("(c# OR G++) NOT zebra", "cpp sharp"),
+        ('"c++17 compiler"', "cpp"),
+        ('"c compiler"', "plain"),
+        ("C NOT C++ NOT C#", "plain"),
+        ('"page top"', "sharp"),
+        ("elev* cafe* hause*", ""),
+        ("elev* OR cafe* OR häuse*", "de fr nfd"),
         ("", ""),
         ("* ?", ""),
     ],
@@ -131,11 +142,11 @@ def test_the_workbench_finds_urls_as_they_are_typed(pages, words):
 
 
 @pytest.mark.parametrize(
-    "words", ["harbours ferry", "STRASSE", "café", "数据库", '"库是，好"', '"old ferr"*']
+    "words", ["harbours ferry", "STRASSE", "café", "c++", "数据库", '"库是，好"', '"old ferr"*']
 )
 def test_a_snippet_shows_the_words(db, tmp_path, words):
-    passage = "the Harbour’s old ferry, Straße Café 的数据库是，好"
-    text = f"harbour {'filler é ' * 900}{passage}{' padding' * 90}"
+    passage = "the Harbour’s old ferry, Straße Café C++ 的数据库是，好"
+    text = f"harbour c {'filler é ' * 900}{passage}{' padding' * 90}"
     (tmp_path / "a.html").write_text(f"<p>{text}", "utf-8")
     db.add(tmp_path / "a.html")
     [row] = db.search(words)
