@@ -1,6 +1,6 @@
 import pytest
 
-from pagebase import Database, QueryError
+from pagebase import Database, PagebaseError, QueryError
 from pagebase.confinement import Confinement
 from tests import sites
 
@@ -31,4 +31,19 @@ def test_no_path_of_a_confined_database_reads_a_module(db, tmp_path):
             lambda: confined.crawl(site.url, keep=query, delay=0),
         ):
             with pytest.raises(QueryError, match="cannot import a module"):
+                attempt()
+
+
+def test_a_confined_database_reads_no_vocabulary_or_table_from_a_file(db, tmp_path):
+    (words := tmp_path / "words.toml").write_text("[name]\nlabels = ['Name']\n")
+    (table := tmp_path / "table.csv").write_text("name\nSencha\n")
+    db.create()
+    with Database(db.path, confinement=Confinement()) as confined:
+        for attempt in (
+            lambda: confined.records("https://shop.example/", vocabulary=words),
+            lambda: confined.extract(words),
+            lambda: confined.query(f"pb:extract('{words}')"),
+            lambda: confined.match(table, on="name"),
+        ):
+            with pytest.raises(PagebaseError, match="files cannot be read here"):
                 attempt()

@@ -15,6 +15,8 @@ from pagebase.store.catalog.file import is_database
 from pagebase.store.store import Store
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from pagebase.deadline import Deadline
     from pagebase.query.language.syntax.source import Source
     from pagebase.query.running.request import Request
@@ -67,6 +69,22 @@ class Base:
 
     def _leave_workers_to_parent(self) -> None:
         self._runner, self._lock = None, Lock()
+
+    def _as_seen(
+        self, request: Request, as_of: datetime | None, collection: str | None, items: Items
+    ) -> Items:
+        """For Markdown. A result's nodes have left their pages, so the query is asked for those."""
+        from pagebase.rows.formats.markdown import is_markup
+
+        if not any(map(is_markup, items)):
+            return items
+        from pagebase.learn.page.markdown import items_as_seen
+        from pagebase.query.running.bases import bases_of
+        from pagebase.rows.spool import Spool
+
+        return Spool.of(
+            items_as_seen(items, bases_of(items, request, self._get_runner(), as_of, collection))
+        )
 
     def _get_runner(self) -> Runner:
         self._store.catalog.require()

@@ -71,10 +71,12 @@ class ExtractionMethods(Base):
         `region` picks another of the page's blocks by its number in `Records.regions`.
         `vocabulary` is a file of concepts, or the name of a shipped one, such as "products".
         """
+        from pagebase.learn.extract.calling import vocabulary_of
         from pagebase.learn.records import find_records
-        from pagebase.learn.vocabularies import read_vocabulary
 
-        concepts = None if vocabulary is None else read_vocabulary(vocabulary).list_columns
+        concepts = None
+        if vocabulary is not None:
+            concepts = vocabulary_of(vocabulary, self._confinement).list_columns
         runner = self._get_runner()
         return runner.reading(
             lambda snapshot: find_records(runner, snapshot, os.fspath(url), region, concepts),
@@ -114,7 +116,8 @@ class ExtractionMethods(Base):
         )
         if save is not None:
             saving.save(runner, save, call_for(concepts, collection) + "\n", None, key=("url",))
-        return Result(rows, hint=lambda: _NO_THING)
+        names = ("column", "value", "source") if explain else [it.name for it in concepts.columns]
+        return Result(rows, hint=lambda: _NO_THING, columns=("url", *names))
 
     def articles(
         self, *, collection: str | None = None, as_of: Time | None = None, markdown: bool = False
@@ -126,4 +129,5 @@ class ExtractionMethods(Base):
         """
         with self._store.snapshot(as_of=times.latest(as_of), collection=collection) as snapshot:
             rows = self._read_articles(collection, snapshot, Deadline(), markdown)
-            return Result(rows, hint=lambda: _NONE_FOUND)
+            columns = ("url", "title", "date", "author", "body")
+            return Result(rows, hint=lambda: _NONE_FOUND, columns=columns)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -15,7 +14,6 @@ from pagebase.deadline import Deadline
 from pagebase.errors import UsageError
 from pagebase.query.running.request import Request
 from pagebase.rows.result import Result
-from pagebase.rows.spool import Items, Spool
 from pagebase.text_files import read_text
 from pagebase.times import Time
 
@@ -68,21 +66,6 @@ class QueryMethods(Base):
         result._as_seen = partial(self._as_seen, request, moment, collection)
         return result
 
-    def _as_seen(
-        self, request: Request, as_of: datetime | None, collection: str | None, items: Items
-    ) -> Items:
-        """For Markdown. A result's nodes have left their pages, so the query is asked for those."""
-        from pagebase.rows.formats.markdown import is_markup
-
-        if not any(map(is_markup, items)):
-            return items
-        from pagebase.learn.page.markdown import items_as_seen
-        from pagebase.query.running.bases import bases_of
-
-        return Spool.of(
-            items_as_seen(items, bases_of(items, request, self._get_runner(), as_of, collection))
-        )
-
     def search(
         self,
         words: str,
@@ -111,7 +94,11 @@ class QueryMethods(Base):
                 {"url": url, "title": hit.title, "score": hit.score, "snippet": hit.snippet}
                 for url, hit in zip(urls, hits, strict=True)
             ]
-            return Result(rows, hint=lambda: None if count else "No page matches.")
+            return Result(
+                rows,
+                hint=lambda: None if count else "No page matches.",
+                columns=("url", "title", "score", "snippet"),
+            )
 
         return runner.reading(read, times.latest(as_of), collection)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -183,6 +184,9 @@ class ViewMethods(Base):
                 record=record,
             )
         run.unsent = notifier.unsent
+        if revision is None and query is None:
+            again = replace(request, text=f"pb:view('{run.view}')")
+            run._as_seen = partial(self._as_seen, again, times.latest(as_of), collection)
         return run
 
     def _notifying(

@@ -1,6 +1,7 @@
 """A query's answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from operator import index
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any, overload
@@ -22,9 +23,14 @@ class Result:
     """
 
     def __init__(
-        self, items: Items, plan: str = "", hint: Callable[[], str | None] = lambda: None
+        self,
+        items: Items,
+        plan: str = "",
+        hint: Callable[[], str | None] = lambda: None,
+        columns: Sequence[str] = (),
     ) -> None:
         self._items = items
+        self._columns_if_empty = columns
         self._listed: tuple[Spool, list[Item]] | None = None
         self.plan = plan
         self._hint = hint
@@ -59,17 +65,21 @@ class Result:
 
     def __getitem__(self, place: int | slice) -> Any:
         if isinstance(place, slice):
-            part = Result(self._at(range(len(self))[place]), self.plan)
+            items = self._at(range(len(self))[place])
+            part = Result(items, self.plan, columns=() if items else self._first_columns())
             part._as_seen = self._as_seen
             return part
         if isinstance(place, str):
             raise TypeError(
                 f"a result is indexed by place; for a column, use to_pandas()[{place!r}]"
             )
-        if not -len(self) <= place < len(self):
+        if not -len(self) <= index(place) < len(self):
             raise IndexError(f"there is no item {place} among {len(self):,}")
         first = place % len(self)
         return next(iter(self[first : first + 1]))
+
+    def _first_columns(self) -> Sequence[str]:
+        return Spool.of(self._at(range(1))).names if self._items else self._columns_if_empty
 
     def _at(self, places: range) -> Items:
         if isinstance(self._items, Spool) and places.step == 1:
@@ -89,7 +99,9 @@ class Result:
         return list(filter(None, [self.hint()]))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self.to_arrow().__arrow_c_stream__(requested_schema)
+        from pagebase.rows.formats.arrow import for_other_libraries
+
+        return for_other_libraries(self.to_arrow()).__arrow_c_stream__(requested_schema)
 
     def hint(self) -> str | None:
         """Why the result is empty, if it is and the cause is known."""
@@ -144,10 +156,10 @@ class Result:
         """The rows as a `pyarrow.Table`."""
         from pagebase.rows.formats.arrow import arrow_table
 
-        return arrow_table(self._items)
+        return arrow_table(self._items, self._columns_if_empty)
 
     def to_pandas(self) -> Any:
         """The rows as a `pandas.DataFrame`."""
         from pagebase.rows.formats.frame import data_frame
 
-        return data_frame(self._items)
+        return data_frame(self._items, self._columns_if_empty)

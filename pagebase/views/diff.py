@@ -45,7 +45,8 @@ class Changes(Result):
         self._found: list[tuple[Any, _Row | None]] = [
             (line, now) for before, now in pairs for line in _lines(before, now, labels)
         ]
-        super().__init__([line for line, _ in self._found])
+        columns = ["change", *labels.values(), "column", "old", "new"]
+        super().__init__([line for line, _ in self._found], columns=columns)
 
     def counts(self) -> dict[str, int]:
         """How many records were added, removed and changed."""

@@ -133,3 +133,19 @@ def test_other_pages_as_markdown(db, tmp_path, name, content, expected):
     (tmp_path / name).write_text(content)
     db.add(tmp_path / name)
     assert db.get(tmp_path / name, markdown=True).decode() == expected
+
+
+def test_a_view_s_elements_are_read_as_in_their_pages(shop):
+    shop.view_save("main", "declare variable $site external; //main[starts-with(pb:url(.), $site)]")
+    run = shop.view_run("main", variables={"site": "https://tea."})
+    assert run.dumps("markdown") == EXPECTED
+
+
+def test_links_and_bullets_with_nothing_to_read_are_left_out():
+    icon = '<a href="/x"><i class="icon"/> </a>'
+    assert markdown(f"<ul><li>{icon}</li><li>a{icon}b</li></ul>") == "- a b\n"
+
+
+def test_one_long_row_does_not_widen_all_the_others():
+    table = f"<table><tr>{'<td>x</td>' * 300}</tr>{'<tr><td>y</td></tr>' * 300}</table>"
+    assert markdown(table).split() == ["x"] * 300 + ["y"] * 300

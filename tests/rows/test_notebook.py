@@ -53,6 +53,31 @@ def test_polars_and_duckdb_read_a_result():
     ]
 
 
+def test_polars_and_duckdb_read_decimals_of_over_38_digits():
+    long, huge = Decimal("12." + "3" * 40), Decimal(10**45 + 1)
+    wide = Result([{"long": long, "huge": huge, "nested": [[long]]}, {}])
+    rows = [(float(long), str(huge), [[float(long)]]), (None, None, None)]
+    assert polars.DataFrame(wide).rows() == duckdb.sql("from wide").fetchall() == rows
+    assert wide.to_arrow()["long"][0].as_py() == long
+
+
+def test_a_result_with_no_rows_keeps_its_columns(db):
+    db.create()
+    links = "for $a in //a return $a ! map { 'page': pb:url(.), 'to': pb:link(.) }"
+    db.view_save("links", links)
+    for nothing, columns in [
+        (db.query(links), ["page", "to"]),
+        (db.view_run("links", accept=True), ["page", "to"]),
+        (db.search("tea"), ["url", "title", "score", "snippet"]),
+        (db.describe().duplicates, ["url", "original", "similarity"]),
+        (Result(ROWS)[99:], ["name", "price"]),
+    ]:
+        assert polars.DataFrame(nothing).columns == list(nothing.to_pandas()) == columns
+        assert duckdb.sql(f'select count("{columns[1]}") from nothing').fetchall() == [(0,)]
+    nothing = db.query("//h1")
+    assert duckdb.sql("select count(*) from nothing").fetchall() == [(0,)]
+
+
 def test_decimals_reach_pandas_as_numbers():
     rows = [{"price": Decimal("4.55"), "id": Decimal(10**20 + 1)}, {"price": None, "id": None}]
     frame = Result(rows).to_pandas()

@@ -29,6 +29,7 @@ from pagebase.store.snapshot import Snapshot
 _EXAMPLE_CHARS = 60
 _MOST_TYPES = 6
 _COMMENT = re.compile(r"^ *\(: .*? :\)\n", re.MULTILINE | re.DOTALL)
+_RETURN = "\nreturn "
 _VOCABULARIES = {
     "Recipe": "recipes",
     "JobPosting": "jobs",
@@ -56,15 +57,14 @@ def study(runner: Runner, snapshot: Snapshot, kind: dict[str, Any]) -> dict[str,
         found["query"] = _page_query(selector, _WHOLE_TEXT)
     else:
         found = _lists_and_values(runner, snapshot, pages, format, selector)
-    if "values" not in found:
-        found["values"] = _first_row(runner, snapshot.only([example.version]), found["query"])
+    values = _first_row(runner, snapshot.only([example.version]), found["query"])
     declared = _declared_types(pages)
     return found | {
         "example": example.url,
         "title": _cut(example.root.findtext(".//{*}title") or ""),
         "declared": declared[:_MOST_TYPES],
         "state": _state_names(example),
-        "values": [{"name": name, "example": _cut(text)} for name, text in found["values"]],
+        "values": [{"name": name, "example": _cut(text)} for name, text in values],
         "extract": next(filter(None, map(_vocabulary, declared)), None),
     }
 
@@ -114,11 +114,7 @@ def _lists_and_values(
     columns = [OutputField(value.name, value.expression) for value in values]
     if format == "xml":
         columns += attribute_columns(documents, [column.name for column in columns])
-        return found | {"query": _page_query(selector, columns)}
-    return found | {
-        "query": _page_query(selector, columns),
-        "values": [(value.name, value.example.text) for value in values],
-    }
+    return found | {"query": _page_query(selector, columns)}
 
 
 def _lists_records(group: Group, own: list[Node], values: Sequence[Value], format: str) -> bool:
@@ -141,7 +137,7 @@ def _if_mostly_filled(
 ) -> str | None:
     """The query, if it gives rows on most of the pages."""
     with suppress(QueryError):
-        request = Request(f"exists({query})")
+        request = Request(f"exists({query.rpartition(_RETURN)[0]}{_RETURN}1)")
         answers = (runner.answer(request, snapshot.only([page.version])) for page in pages)
         if sum(all(answer) for answer in answers) >= Study.MIN_FILLED * len(pages):
             return query
@@ -154,7 +150,7 @@ def _page_query(selector: str, columns: Sequence[OutputField]) -> str:
 
 def _first_row(runner: Runner, snapshot: Snapshot, query: str) -> list[tuple[str, str]]:
     """Without the page's URL, which comes first."""
-    rows = Spool.of(list(runner.answer(Request(f"head({query})"), snapshot)))
+    rows = Spool.of(runner.answer(Request(f"head({query})"), snapshot).items)
     names = rows.names[1:] if rows else []
     return [(name, cell_text(next(iter(rows.values(name))))) for name in names]
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pagebase.query.running.runner import Runner
     from pagebase.store.snapshot import Snapshot
 
-_REVISION = 1
+_REVISION = 2
 """Raise it whenever the same pages would be described otherwise, so that they are read again."""
 
 
@@ -61,7 +61,11 @@ def describe(
         len(versions),
         len(surveyed),
         kinds,
-        Result(duplicates, hint=lambda: None if copies else "No page nearly repeats another."),
+        Result(
+            duplicates,
+            hint=lambda: None if copies else "No page nearly repeats another.",
+            columns=("url", "original", "similarity"),
+        ),
         commands.describe(),
         {kind.number: _more_commands(kind, commands) for kind in kinds},
     )

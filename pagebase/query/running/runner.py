@@ -19,6 +19,7 @@ from pagebase.query.engines.columns.trace import Trace, quote
 from pagebase.query.language.module_files import ModuleFiles
 from pagebase.query.language.parameters import refuse_text_as_position, refuse_unused_variables
 from pagebase.query.language.prepare import Query, prepare
+from pagebase.query.language.row_columns import row_columns
 from pagebase.query.running.named_rows import link_rows, views_read_by
 from pagebase.query.running.reach import pages_for, searches
 from pagebase.query.running.request import ArticleReader, Request, ThingReader, ViewReader
@@ -74,13 +75,15 @@ class Runner:
         """For use within `reading`, where several queries must see the same pages."""
         query, values = self._prepared(request, snapshot)
         snapshot = self._pages_for(query, snapshot, request.deadline, request.progress)
+        names = row_columns(query.main.body)
         if request.engine == "basex":
             from pagebase.query.engines.basex.engine import answer_on_basex
 
             return Result(
                 *answer_on_basex(
                     self.store, query, values, snapshot, request.deadline, request.allow_external
-                )
+                ),
+                columns=names,
             )
 
         connect = None if request.cluster is None else _connector(request.cluster)
@@ -111,7 +114,7 @@ class Runner:
             connect=connect,
         )
         choice = _EngineChoice(request, query, columns, snapshot, self.get_workers)
-        return Result(*choice.answer(), hint)
+        return Result(*choice.answer(), hint, names)
 
     def search_in(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
+from functools import reduce
 from itertools import accumulate
 from types import NoneType
 from typing import Any
@@ -19,7 +20,7 @@ from pagebase.rows.formats.cells import DOUBLE_DIGITS, cell_texts, has_at_most
 from pagebase.rows.items import Atomic, Item, Value, members
 from pagebase.rows.python_values import column_to_python
 from pagebase.rows.spool import Spool
-from pagebase.rows.tabular import checked_names
+from pagebase.rows.tabular import VALUE, checked_names
 from pagebase.rows.typed import DECIMAL, SCALAR_TYPES
 
 _PLAIN = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
@@ -33,12 +34,37 @@ _TEMPORAL = {
 _MOST_DIGITS = {pa.decimal128: 38, pa.decimal256: 76}
 
 
-def arrow_table(items: Iterable[Item]) -> pa.Table:
-    columns = arrow_columns(Spool.of(items))
+def arrow_table(items: Iterable[Item], if_empty: Iterable[str] = ()) -> pa.Table:
+    columns = arrow_columns(Spool.of(items), if_empty)
     return pa.Table.from_arrays(list(columns.values()), names=list(columns))
 
 
-def arrow_columns(rows: Spool) -> dict[str, pa.ChunkedArray]:
+def for_other_libraries(table: pa.Table) -> pa.Table:
+    """Polars and DuckDB have no decimals of over 38 digits, and DuckDB needs a column."""
+    if not table.num_columns:
+        return pa.table({VALUE: pa.nulls(0)})
+    return pa.Table.from_arrays(list(map(_narrowed, table.columns)), names=table.column_names)
+
+
+def _narrowed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Wide decimals become doubles, or text if a double would change their whole part."""
+    values, depth = column, 0
+    while pa.types.is_list(values.type):
+        values, depth = pc.list_flatten(values), depth + 1
+    if not pa.types.is_decimal256(values.type):
+        return column
+    # Arrow's own cast to a double can be one bit off.
+    largest = pc.max(pc.abs(values.cast(pa.string()).cast(pa.float64()))).as_py()
+    for type in [pa.string()] + [pa.float64()] * (largest < 10**DOUBLE_DIGITS):
+        column = column.cast(reduce(lambda inner, _: pa.list_(inner), range(depth), type))
+    return column
+
+
+def arrow_columns(rows: Spool, if_empty: Iterable[str] = ()) -> dict[str, pa.ChunkedArray]:
+    """`if_empty` names the columns for when no row does."""
+    if not rows:
+        return {name: pa.chunked_array([], pa.null()) for name in if_empty}
+
     def converted(batch: Batch) -> tuple[int, dict[str, pa.Array]]:
         return len(batch), {name: _column_array(it) for name, it in batch.columns.items()}
 

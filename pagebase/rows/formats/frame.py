@@ -16,8 +16,8 @@ with needs_extra("pandas", "to_pandas"):
     import pandas
 
 
-def data_frame(items: Iterable[Item]) -> Any:
-    arrays = arrow_columns(Spool.of(items))
+def data_frame(items: Iterable[Item], if_empty: Iterable[str] = ()) -> Any:
+    arrays = arrow_columns(Spool.of(items), if_empty)
     # The type of text depends on the release of pandas.
     text_type = pandas.api.types.pandas_dtype(str)
     columns = {name: _column(array, text_type) for name, array in arrays.items()}

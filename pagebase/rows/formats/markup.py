@@ -12,6 +12,7 @@ from turbohtml import Markdown
 Element: TypeAlias = Any
 
 _NO_CONTENT = ("head", "script", "style", "noscript", "svg", "select", "iframe", "textarea")
+_DROPPED = "_blank"
 _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr", "td", "th")
 _PARENT_OF = {"li": "ul", "tr": "table", "thead": "table", "tbody": "table", "tfoot": "table"}
 _ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
@@ -24,7 +25,7 @@ _LAYS_OUT = etree.XPath(
 _LANGUAGE = re.compile(r"(?:^| )(?:highlight(?:-source)?|language|lang)-([\w+#]+)")
 _SPAN = re.compile(r"\s*0*([1-9]\d{0,2})(?!\d)")
 _MOST_SLOTS_PER_CELL = 50
-"""A table whose spans would fill more is written as paragraphs."""
+"""A table whose spans or short rows would fill more is written as paragraphs."""
 
 
 def parsed(xml: str | bytes) -> Element:
@@ -43,6 +44,7 @@ def markdown_of(top: Element) -> str:
     # The parser would hide a shadow root's content, and take all the rest for a `plaintext`'s.
     for element in holder.iter("template", "plaintext", "xmp", "button"):
         element.tag = "pre" if element.tag in ("plaintext", "xmp") else "div"
+    _drop_icons(holder)
     for table in list(holder.iter("table")):
         _fit_table(table)
     for block in holder.iter("pre"):
@@ -53,6 +55,18 @@ def markdown_of(top: Element) -> str:
     _part_numbers(holder)
     html = etree.tostring(holder, method="html", encoding="unicode")
     return turbohtml.parse(html).to_markdown(_STYLE)
+
+
+def _drop_icons(top: Element) -> None:
+    """A link or a bullet that shows only an icon would be `[](…)` or a lone dash."""
+    for element in top.iter("a", "li"):
+        is_blank = not any(text.strip() for text in element.itertext())
+        if is_blank and next(element.iter("img"), None) is None:
+            if element.tag == "a":
+                element.tag = "span"
+            elif element.getparent().tag != "ol":
+                element.tag = _DROPPED
+    etree.strip_elements(top, _DROPPED, with_tail=False)
 
 
 def _fit_table(table: Element) -> None:
@@ -75,7 +89,7 @@ def _fit_table(table: Element) -> None:
 def _grid(rows: list[Element]) -> list[dict[int, Element]] | None:
     """For each row, the cell in each column. A spanning cell is repeated."""
     grid: list[dict[int, Element]] = [{} for _ in rows]
-    room = _MOST_SLOTS_PER_CELL * sum(map(len, rows))
+    room = most = _MOST_SLOTS_PER_CELL * sum(map(len, rows))
     for top, row in enumerate(rows):
         free = (at for at in count() if at not in grid[top])
         for cell in _CELLS(row):
@@ -87,7 +101,8 @@ def _grid(rows: list[Element]) -> list[dict[int, Element]] | None:
             for slots in below:
                 for at in range(left, left + wide):
                     slots[at] = cell if (slots is grid[top] and at == left) else deepcopy(cell)
-    return grid
+    is_ragged = max(map(len, grid), default=0) * len(grid) > most
+    return None if is_ragged else grid
 
 
 def _take_span(cell: Element, name: str) -> int:

@@ -50,7 +50,7 @@ class Run(Result):
         is_unproven: bool,
         provenance: Provenance,
     ) -> None:
-        super().__init__(items, output.plan, output.hint)
+        super().__init__(items, output.plan, output.hint, output._columns_if_empty)
         self.view = view.name
         self.revision = view.revision
         self.key = view.key
