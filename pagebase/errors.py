@@ -93,6 +93,7 @@ class QueryError(PagebaseError):
         self.code = code
         self.position = position
         self.page = page
+        self.remedy: str | None = None
 
     def __str__(self) -> str:
         lines = [f"{self.message} [{self.code}]" if self.code else self.message]
@@ -100,6 +101,8 @@ class QueryError(PagebaseError):
             lines += _excerpt(self.position)
         if self.page:
             lines.append(f"on the page {self.page}")
+        if self.remedy:
+            lines.append(self.remedy)
         return "\n".join(lines)
 
 

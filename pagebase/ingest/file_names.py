@@ -14,6 +14,9 @@ NO_HOST = Skipped("not in a host's folder")
 
 # On Windows, wget writes + before a port.
 _HOST = re.compile(r"(localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:.]+\]|[\w-]+(?=[:+]))(?:[:+](\d+))?")
+# What wget calls a URL that ends in a slash, and what --adjust-extension has plainly added.
+_ADDED_INDEX = re.compile(r"(?<![^/])index\.html\Z")
+_ADDED_EXTENSION = re.compile(r"(\A[^?]*\.(?:php|aspx?|jsp|cgi|cfm)|[?&][^?&=]*=[\d.]+)\.(?:html|css)\Z")
 _PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
 _PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
 _COMPRESSED = r"\.(gz|zst)"
@@ -60,7 +63,8 @@ def url_below(base: str, path: str) -> str | None:
     folder, slash, rest = path.partition("/")
     if not (slash and (host := _HOST.fullmatch(folder))):
         return None
-    name, mark, query = rest.partition("?")
+    name, mark, query = _ADDED_EXTENSION.sub(r"\1", rest).partition("?")
+    name = _ADDED_INDEX.sub("", name)
     try:
         query = query.replace("#", "%23")
         return normalise(f"{base}{host[1]}:{host[2] or ''}/{path_to_url(name)}{mark}{query}")

@@ -70,6 +70,7 @@ class Revisit(NamedTuple):
 
     `sha1`, if given, is that of the bytes meant, which the note does not place for certain.
     `seen_since`, if given, is when they were captured: an earlier version is not the one meant.
+    With `is_redirect`, the URL led to `like_url`, which counts only if that is a file.
     """
 
     url: str
@@ -79,6 +80,7 @@ class Revisit(NamedTuple):
     sha1: bytes | None = None
     seen_since: int | None = None
     file: str | None = None
+    is_redirect: bool = False
 
 
 class SplitEnd(NamedTuple):

@@ -120,6 +120,7 @@ class Loader:
         self._removed: list[str] = []
         self._failed: list[Failure] = []
         self._revisits: list[Revisit] = []
+        self._revisited_files: set[str] = set()
         self._splits: list[SplitEnd] = []
         self._shells: list[str] = []
         self._guesses: dict[str, str] = {}
@@ -234,15 +235,22 @@ class Loader:
             self._outcomes.update(self._store.commit(self._collection, sightings, None))
 
     def _resolve(self, revisit: Revisit) -> Sighting | None:
+        if revisit.is_redirect and revisit.like_url in self._revisited_files:
+            self.files.flush()
+            self._revisited_files.clear()
         [like] = self._store.versions_at(self._collection, [(revisit.like_url, revisit.like_time)])
-        is_page = like and like.digest and self._is_meant(revisit, like)
+        is_page = like and like.digest and not revisit.is_redirect and self._is_meant(revisit, like)
         file = self.files.stored(revisit.like_url, revisit.like_time) if self._keeps_files else None
         if file and self._is_meant(revisit, file):
             known = file.labels._replace(path=revisit.file)
+            if revisit.is_redirect:
+                known = known._replace(location=file.url)
+            else:
+                self._revisited_files.add(revisit.url)
             self.files.add(
                 FileCapture(revisit.url, revisit.url, file, revisit.fetched, known, True)
             )
-        elif not is_page:
+        elif not (is_page or revisit.is_redirect):
             self._skipped["revisiting a capture that is not stored"] += 1
         if like and is_page:
             labels = (revisit.fetched, like.status, like.content_type, revisit.file)

@@ -2,13 +2,15 @@
 
 A row is a map, or an element whose attributes and child elements are its columns. Anything else
 is a row with the one column `value`. The columns are the union over all rows, in order of first
-appearance.
+appearance. A child that stands for a key of JSON or CSV gives its column that key.
 """
 
+import re
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pagebase.errors import OutputError
 from pagebase.rows.items import AtomicItem, Item, Node, Value, atomic_text
+from pagebase.xml_names import key_of
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -17,6 +19,9 @@ VALUE = "value"
 MAX_COLUMNS = 4096
 # Enough to share the cost of a parser, and gone before the garbage collector looks at them.
 _PARSED_AT_ONCE = 64
+# It marks the only item of a JSON array, and is none of that item's members.
+ARRAY_MARK = "array"
+_MAY_BE_KEY = re.compile("_[A-Z]")
 
 Row: TypeAlias = dict[Any, Value]
 
@@ -64,11 +69,20 @@ def rows_of(items: list[Any]) -> list[Row]:
         some = places[start : start + _PARSED_AT_ONCE]
         xml = "".join([items[at].content for at in some])
         row_of = _row_of if "xmlns" in xml else _row_without_namespaces
-        for at, element in zip(
-            some, parse_element(Node("element", "_", f"<_>{xml}</_>")), strict=True
-        ):
+        elements = parse_element(Node("element", "_", f"<_>{xml}</_>"))
+        if f' {ARRAY_MARK}="true"' in xml or _MAY_BE_KEY.search(xml):
+            _restore_keys(elements)
+        for at, element in zip(some, elements, strict=True):
             rows[at] = row_of(element)
     return rows
+
+
+def _restore_keys(rows: "Element") -> None:
+    for row in rows:
+        if row.get(ARRAY_MARK) == "true":
+            del row.attrib[ARRAY_MARK]
+        for child in row:
+            child.tag = key_of(child.tag)
 
 
 def _row_without_namespaces(element: "Element") -> Row:
@@ -83,11 +97,22 @@ def _row_without_namespaces(element: "Element") -> Row:
 
 def _row_of(element: "Element") -> Row:
     fields = [(name, text) for name, text in element.items() if name.partition(":")[0] != "xmlns"]
-    fields += [(cell_name(child) or child.tag, "".join(child.itertext())) for child in element]
+    fields += [(cell_name(child) or child.tag, _text_of(child)) for child in element]
     if has_own_text(element) or (element.text and not fields):
         fields.append((VALUE, "".join(element.itertext())))
     row: Row = dict(fields)
     return row if len(row) == len(fields) else _with_repeats(fields)
+
+
+def _text_of(field: "Element") -> str:
+    """The values of a nested record stand apart, where HTML's markup may lie within a word."""
+    texts = list(field.itertext())
+    if len(texts) < 2 or any([field.text, *(child.tail for child in field)]):
+        return "".join(texts)
+    from lxml.html.defs import tags
+
+    is_html = all(element.tag in tags for element in (field, *field))
+    return ("" if is_html else " ").join(texts)
 
 
 def _with_repeats(fields: list[tuple[str, str]]) -> Row:

@@ -65,7 +65,7 @@ def _lost_versions(snapshot: Snapshot) -> Iterator[str]:
         f" WHERE {HAS_CONTENT} ORDER BY number"
     ):
         try:
-            snapshot.xml(version)
+            snapshot.original(version)  # It reads the XML's frame too.
             snapshot.layout(version)
             snapshot.hidden([version])
         except StoreError:

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from pagebase import forks, times
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.store import disk
-from pagebase.store.catalog import frames, layouts, segment_list
+from pagebase.store.catalog import blobs, frames, layouts, segment_list
 from pagebase.store.catalog.file import Catalog
 from pagebase.store.catalog.schema import CURRENT, HAS_XML, UP_TO_MOMENT
 from pagebase.store.catalog.segment_list import Entry
@@ -276,7 +276,7 @@ class Snapshot(PageReader):
         return self._stored(version).content()[0]
 
     def original(self, version: int) -> bytes:
-        return self._stored(version).content()[1]
+        return self._stored(version).content()[1] or blobs.original(self.select, version) or b""
 
     def segment_entries(self) -> list[Entry]:
         with self._catalog() as connection:

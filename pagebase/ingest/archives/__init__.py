@@ -97,7 +97,8 @@ class Unpacker:
 
     def unfinished(self) -> Iterator[Input]:
         """After the last file, what still waits for a later one."""
-        return self._warcs.unfinished()
+        yield from self._warcs.unfinished()
+        yield from self._timeline.redirects.to_files()
 
     def _unpack(self, stream: IO[bytes], place: Place, layer: int) -> Iterator[Input]:
         start, whole = peek(stream)

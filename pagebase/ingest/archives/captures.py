@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 import xxhash
@@ -13,6 +14,7 @@ import xxhash
 from pagebase import times
 from pagebase.errors import InputError, UsageError
 from pagebase.ingest.archives.http_messages import require_length
+from pagebase.ingest.archives.redirects import Redirects
 from pagebase.ingest.cleaning.sniffing import media_type
 from pagebase.ingest.inputs import (
     NOT_A_PAGE,
@@ -46,11 +48,21 @@ class Timeline:
     def __init__(self, at: int | None) -> None:
         self._at = at
         self._counts: Counter[tuple[str, int, str]] = Counter()
+        self.redirects = Redirects()
 
     def place(self, url: str, captured: int, kind: str = "page") -> int:
         moment = captured if self._at is None else self._at
         self._counts[url, moment, kind] += 1
-        return moment + self._counts[url, moment, kind] - 1
+        fetched = moment + self._counts[url, moment, kind] - 1
+        if kind == "file":
+            self.redirects.note_file(url, fetched)
+        return fetched
+
+    def note_redirect(self, url: str, status: int, location: str, captured: str) -> None:
+        with suppress(UsageError):  # It is skipped as a page, so it must not fail a load.
+            url = normalise(url)
+            fetched = self.place(url, parse_time(captured), "redirect")
+            self.redirects.note_answer(url, status, location, fetched)
 
 
 def parse_time(text: str) -> int:
@@ -99,6 +111,8 @@ def _har_entry(entry: Any, label: str, timeline: Timeline, keeper: Keeper | None
     content, status = response.get("content", {}), int(response["status"])
     content_type = content.get("mimeType")
     method = request.get("method", "GET").upper()
+    if keeper and method == "GET" and (location := response.get("redirectURL")):
+        timeline.note_redirect(request["url"], status, location, entry["startedDateTime"])
     # Browsers record a page from their cache as 304, with its body.
     skipped = reason_to_skip(method, 200 if status == 304 else status, content_type)
     if skipped and not (keeper and skipped == NOT_A_PAGE):
@@ -122,7 +136,7 @@ def _har_entry(entry: Any, label: str, timeline: Timeline, keeper: Keeper | None
     if method == "POST":
         posted = json.dumps(request.get("postData"), sort_keys=True)
         url = posted_url(url, xxhash.xxh32_hexdigest(posted.encode()))
-    fetched = timeline.place(url, parse_time(entry["startedDateTime"]))
+    fetched = timeline.place(url, parse_time(entry["startedDateTime"]), "file" if body is None else "page")
     if body is not None:
         return Capture(url, label, body, len(body), fetched, status, content_type)
     assert keeper

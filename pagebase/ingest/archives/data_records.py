@@ -1,4 +1,8 @@
-"""Cutting JSON or CSV into the elements that its tree would have, in constant memory."""
+"""Cutting JSON or CSV into records, in constant memory.
+
+A record's tree is the file's with only that element and its ancestors, so it is read by the same
+paths and functions.
+"""
 
 import codecs
 import io
@@ -6,7 +10,7 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
@@ -22,16 +26,34 @@ _MOST_NAMES_SHOWN = 8
 _SPACE = re.compile("[ \t\r\n\ufeff\x1a]*")
 # An error, or a number, this near the end of what was read may be due to the cut.
 _NEAR_END = 16
+# Each record repeats them.
+_LONGEST_ANCESTORS = 1 << 14
+
+
+class _Ancestors(NamedTuple):
+    start_tags: str = ""
+    end_tags: str = ""
+    count: int = 0
+
+    def with_child(self, name: str, marks: dict[str, str]) -> "_Ancestors":
+        attributes = "".join(f' {key}="{text}"' for key, text in marks.items())
+        start = f"{self.start_tags}<{name}{attributes}>"
+        if self.count >= MAX_DEPTH:
+            raise too_deep()
+        if len(start) > _LONGEST_ANCESTORS:
+            raise InputError(f"its nested keys pass the limit of {_LONGEST_ANCESTORS:,} characters")
+        return _Ancestors(start, f"</{name}>{self.end_tags}", self.count + 1)
 
 
 def data_records(chunks: Iterator[bytes], reading: Reading, name: str) -> Iterator[str]:
-    """The XML of the outermost elements of that name. The chunks are UTF-8."""
+    """The XML of a record for each outermost element of that name. The chunks are UTF-8."""
     texts = _texts(chunks)
     start = next(texts, "")
     if reading in (Reading.CSV, Reading.CSV_IF_TABLE):
         if name != "row":
             raise InputError(f"it has no element {name} to split at; CSV is split at row")
-        return rows_xml(_lines(chain([start], texts)), find_layout(start))
+        rows = rows_xml(_lines(chain([start], texts)), find_layout(start))
+        return (f"<csv>{row}</csv>" for row in rows)
     is_lines = reading is Reading.JSON_LINES or holds_lines(start)
     return _JsonReader(chain([without_guard(start)], texts), name).records(is_lines)
 
@@ -79,28 +101,32 @@ class _JsonReader:
         yield from records
 
     def _document(self, is_lines: bool) -> Iterator[str]:
+        lines = _Ancestors().with_child("json", {"kind": "lines"})
         while is_lines and self._next_mark():
-            yield from self._element("item", 1)
+            yield from self._element("item", {}, lines)
         if not is_lines:
-            yield from self._element("json", 1)
+            yield from self._element("json", {}, _Ancestors())
         if self._next_mark():
             raise self._malformed("Extra data", self._place)
 
-    def _element(self, name: str, depth: int) -> Iterator[str]:
+    def _element(self, name: str, marks: dict[str, str], around: _Ancestors) -> Iterator[str]:
         if len(self._other_names) < _MOST_NAMES_SHOWN:
             self._other_names[name] = None
         if name == self._name:
-            yield element_xml(name, self._value())
-        elif depth > MAX_DEPTH:
-            raise too_deep()
+            yield around.start_tags + element_xml(name, self._value(), marks) + around.end_tags
         elif self._next_mark() == "[":
+            around = around.with_child(name, marks | {"kind": "array"})
             for _ in self._entries("]"):
-                yield from self._element("item", depth + 1)
+                yield from self._element("item", {}, around)
         elif self._next_mark() == "{":
+            around = around.with_child(name, marks)
             for _ in self._entries("}"):
                 child = key_name(self._key())
-                for _ in self._entries("]") if self._next_mark() == "[" else [None]:
-                    yield from self._element(child, depth + 1)
+                if self._next_mark() != "[":
+                    yield from self._element(child, {}, around)
+                    continue
+                for _ in self._entries("]"):
+                    yield from self._element(child, {"array": "true"}, around)
         else:
             self._value()
 

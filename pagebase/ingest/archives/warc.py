@@ -171,6 +171,9 @@ class WarcReader:
         response = _response(record)
         if record.file:
             return self._placed(record, record.file, label)
+        is_get = (record.request or WarcRequest()).method == "GET"
+        if self._keeper and is_get and (location := response.header("Location")):
+            self._timeline.note_redirect(record.target, response.status, location, record.header("Date"))
         skipped = _reason_to_skip(record, response)
         if skipped and not (self._keeper and skipped == NOT_A_PAGE):
             return skipped
@@ -179,7 +182,10 @@ class WarcReader:
             if skipped and is_script(_content_type(record, response), url):
                 return SCRIPT
             captured = parse_time(record.header("Date"))
-            return self._revisit(record, response, url, self._timeline.place(url, captured))
+            fetched = self._timeline.place(url, captured)
+            if self._keeper:
+                self._timeline.redirects.note_file(url, fetched)
+            return self._revisit(record, response, url, fetched)
         if len(record.block) < record.size:
             require_page_size(record.size)
             raise InputError("too many segmented records are unfinished: add fewer files at once")

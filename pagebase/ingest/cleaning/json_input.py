@@ -8,13 +8,16 @@ from pagebase.json_trees.values import MalformedJsonError, read_json
 
 # Some APIs put this first, so that no other site can run the answer as a script.
 _SCRIPT_GUARD = re.compile(r"\)\]\}',?|for ?\(;;\);|while ?\(1\);")
+_OPENING_LINE = re.compile(r"\s*[\[{]\s*\n")
 _WORTH_ARRAYS = 8192
 
 
 def clean_json(content: bytes, *, is_lines: bool) -> bytes:
     """`content` is UTF-8."""
     text = without_guard(content.decode(errors="replace")).removesuffix("\x1a")
-    is_lines = is_lines or holds_lines(text)
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    is_lines = holds_lines(text) or (is_lines and not _is_one_value_on_many_lines(text))
     if len(text) >= _WORTH_ARRAYS and (xml := by_arrays(text, is_lines=is_lines)):
         return xml
     return by_values(text, is_lines=is_lines)
@@ -48,6 +51,17 @@ def by_arrays(text: str, *, is_lines: bool) -> bytes | None:
 def without_guard(text: str) -> str:
     guard = _SCRIPT_GUARD.match(text)
     return " " * guard.end() + text[guard.end() :] if guard else text
+
+
+def _is_one_value_on_many_lines(text: str) -> bool:
+    """Plain JSON, though it is labelled as JSON Lines."""
+    if not _OPENING_LINE.match(text):
+        return False
+    try:
+        read_json(text)
+    except MalformedJsonError:
+        return False
+    return True
 
 
 def holds_lines(text: str) -> bool:

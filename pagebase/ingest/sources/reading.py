@@ -161,7 +161,7 @@ class Sources:
                 if self.keeper and isinstance(found, Capture):
                     yield from local_files.as_file(self.keeper, found)
                 yield found
-        yield from self._unpacker.unfinished()
+        yield from map(self._matching, self._unpacker.unfinished())
 
     def close(self) -> None:
         self._opened.close()

@@ -10,6 +10,9 @@ from pagebase.store.snapshot import Snapshot
 
 _MOST_PAGES = 3
 _QUOTED = re.compile(r'"(.+?)(?:\.\.\.)?"', re.DOTALL)
+_NO_NUMBER = re.compile(r'convert (?:string )?"(.*)" to (?:an? )?(?:xs:)?(?:double|decimal|integer)')
+_PATH = r"[@$]?[^\W\d][\w./@-]*+(?![(:\[])"
+_COMPARISON = re.compile(rf"(?<![\w:./@$-])({_PATH})\s*(!=|[<>]=?|=)\s*(-?\d[\d.]*)")
 
 
 def is_about_data(error: QueryError) -> bool:
@@ -38,6 +41,24 @@ def name_page(error: QueryError, versions: list[int], snapshot: Snapshot) -> Non
     if len(versions) > 1 and (quoted := _QUOTED.search(error.message)):
         versions = [each for each in versions if _holds(snapshot.xml(each), quoted[1])] or versions
     error.page = " or ".join(snapshot.urls(versions)) or None
+
+
+def name_remedy(error: QueryError) -> None:
+    """For a null, an empty cell or a number as people write it, where a number is needed."""
+    if error.code != "FORG0001" or not (value := _NO_NUMBER.search(error.message)):
+        return
+    function = "pb:number" if any(map(str.isdigit, value[1])) else "number"
+    example = f"{function}(.)"
+    if place := error.position:
+        for found in _COMPARISON.finditer(place.line_text):
+            if found.start() < place.column <= found.end():
+                example = f"{function}({found[1]}) {found[2]} {found[3]}"
+    purpose = (
+        "to pass over a value that is null, empty or no number"
+        if function == "number"
+        else "to read a number as people write it"
+    )
+    error.remedy = f"{purpose}, write {example}"
 
 
 def _holds(xml: bytes, value: str) -> bool:

@@ -169,6 +169,8 @@ class Fallback:
         if blame.is_about_data(failure) and not self.allow_external:
             with suppress(QueryTimeoutError):
                 blame.name_page(failure, blame.needed_pages(snapshot, fails_alike), snapshot)
+        if failure.page:
+            blame.name_remedy(failure)
         raise failure
 
 

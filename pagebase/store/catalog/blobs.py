@@ -1,5 +1,6 @@
 """The bytes of assets and files. They pass in pieces, so a file's size does not show in memory."""
 
+import os
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
@@ -69,6 +70,20 @@ def put(connection: sqlite3.Connection, blob: Blob, most: int | None = None) -> 
     frames = enumerate(islice(blob.frames(first), most), first)
     connection.executemany("INSERT INTO blob_pieces VALUES (?, ?, ?)", ((id, *it) for it in frames))
     return id, most is None or (first + most) * PIECE_BYTES >= blob.size
+
+
+def put_original(connection: sqlite3.Connection, version: int, content: bytes) -> None:
+    """The bytes of a page's version."""
+    [(catalog,)] = connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'")
+    id, _ = put(connection, blob := Blob(Path(os.fsdecode(catalog)).parent, [content]))
+    blob.close()
+    connection.execute("INSERT INTO original_blobs VALUES (?, ?)", (version, id))
+
+
+def original(select: Select, version: int) -> bytes | None:
+    """None if the version's frame has them."""
+    rows = select("SELECT blob FROM original_blobs WHERE version = :version", version=int(version))
+    return b"".join(pieces(select, rows[0][0], f"version {version}")) if rows else None
 
 
 def pieces(select: Select, id: int, name: str) -> Iterator[bytes]:

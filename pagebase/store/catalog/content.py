@@ -1,7 +1,7 @@
 """What a version holds: its canonical XML and its original bytes, in one zstd frame.
 
 The XML comes first and the window spans it, so the original is stored almost entirely as
-references into the XML.
+references into the XML. A PDF's original is kept with the files instead, since it often is one too.
 """
 
 from functools import cache
@@ -27,6 +27,8 @@ class Content(NamedTuple):
     xml_size: int
     frame: bytes
     layout: PackedLayout | None = None
+    original: bytes | None = None
+    """Set if the frame lacks it."""
 
     def with_layout(self, layout: PackedLayout) -> "Content":
         digest = xxhash.xxh3_128_digest(self.digest + layout.frame)
@@ -47,9 +49,10 @@ def fingerprint_of(
 
 def pack(xml: bytes, original: bytes, kind: str, fingerprint: bytes) -> Content:
     both = xml + original
-    frame = zstandard.ZstdCompressor(compression_params=_parameters(len(both).bit_length()))
-    digest = xxhash.xxh3_128_digest(both)
-    return Content(kind, fingerprint, digest, len(original), len(xml), frame.compress(both))
+    framed, apart = (xml, original) if kind == "pdf" else (both, None)
+    compressor = zstandard.ZstdCompressor(compression_params=_parameters(len(framed).bit_length()))
+    digest, frame = xxhash.xxh3_128_digest(both), compressor.compress(framed)
+    return Content(kind, fingerprint, digest, len(original), len(xml), frame, None, apart)
 
 
 def unpack(frame: bytes, xml_size: int) -> tuple[bytes, bytes]:

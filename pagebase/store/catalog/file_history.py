@@ -141,6 +141,7 @@ def erase_unused_blobs(connection: sqlite3.Connection) -> None:
     """Also what a killed load left. One that is under way stores its pieces again."""
     connection.execute(
         "DELETE FROM blobs WHERE NOT EXISTS (SELECT 1 FROM file_versions WHERE blob = id)"
+        " AND NOT EXISTS (SELECT 1 FROM original_blobs WHERE blob = id)"
     )
 
 

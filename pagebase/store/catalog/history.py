@@ -5,8 +5,9 @@ import sqlite3
 from typing import Literal, NamedTuple, TypeAlias
 
 from pagebase.errors import StoreError
-from pagebase.store.catalog import frames, layouts, segment_list
+from pagebase.store.catalog import blobs, frames, layouts, segment_list
 from pagebase.store.catalog.content import Content, unpack
+from pagebase.store.catalog.connections import selecting
 from pagebase.times import END_OF_TIME
 
 Outcome: TypeAlias = Literal["added", "changed", "unchanged", "older", "removed", "absent"]
@@ -181,7 +182,9 @@ def _content_of(connection: sqlite3.Connection, sighting: Sighting) -> Content |
     if row is None:
         raise StoreError(f"{sighting.url} was erased while it was being loaded: add it again")
     frame = frames.whole_frame(connection, sighting.content)
-    return Content._make((*row, frame, layouts.of_version(connection, sighting.content)))
+    layout = layouts.of_version(connection, sighting.content)
+    original = blobs.original(selecting(connection), sighting.content)
+    return Content._make((*row, frame, layout, original))
 
 
 def _page_id(connection: sqlite3.Connection, collection: str, url: str) -> int:
@@ -203,7 +206,7 @@ def _insert(
     superseded: int | None,
 ) -> int:
     content = _content_of(connection, sighting)
-    *description, _, _ = content or (None,) * len(Content._fields)
+    *description, _, _, _ = content or (None,) * len(Content._fields)
     number = _inserted(
         connection.execute(
             "INSERT INTO versions (page, fetched, checked, superseded, status, content_type, file,"
@@ -225,6 +228,8 @@ def _insert(
         frames.insert(connection, number, content.frame)
         if content.layout:
             layouts.insert(connection, number, content.layout)
+        if content.original is not None:
+            blobs.put_original(connection, number, content.original)
     return number
 
 

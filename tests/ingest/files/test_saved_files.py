@@ -251,3 +251,71 @@ def test_dimensions_are_those_that_a_browser_shows():
         "": (None, None),
     }
     assert {it: dimensions(f"<svg {it}/>".encode(), "image/svg+xml") for it in sizes} == sizes
+
+
+def test_names_that_wget_adds_are_taken_off(db, tmp_path):
+    urls = {
+        "index.html": "",
+        "a/index.html": "a/",
+        "a/index.html?p=2": "a/?p=2",
+        "a/index.html?p=3.html": "a/?p=3",
+        "list.php.html": "list.php",
+        **{name: name for name in ("my-index.html", "get?file=a.html", "2.html")},
+    }
+    write(tmp_path / "mirror/a.test", dict.fromkeys(urls, "<html>"))
+    assert not db.add(tmp_path / "mirror", base_url="https://").failed
+    assert {row["url"] for row in db.list()} == {f"https://a.test/{it}" for it in urls.values()}
+
+
+def test_an_asset_is_found_under_the_url_that_redirects_to_it(db, site, tmp_path):
+    require_program("wget")
+    site.routes |= {
+        "/": "<link rel=stylesheet href=s.css><img src=a.png><img src=loop.png><a href=old>x</a>",
+        "/s.css": redirect("/on"),
+        "/on": redirect("v2/s.css"),
+        "/v2/s.css": served("p { background: url(b.png) }", "text/css"),
+        "/a.png": redirect("/b.png"),
+        "/b.png": served(PNG, "image/png"),
+        "/loop.png": redirect("/loop.png"),
+        "/old": redirect("/new"),
+        "/new": "<p>",
+    }
+    command = ["wget", "-q", "--no-proxy", "-rp", "--warc-file=all", f"{site.url}/"]
+    subprocess.run(command, cwd=tmp_path, check=False)
+    assert not db.add(tmp_path / "all.warc.gz", assets=True).failed
+    pages = {row["url"].removeprefix(site.url): row["version"] for row in db.list()}
+    assert set(pages) == {"/", "/new"}
+    assert db.asset(f"{site.url}/a.png", pages["/"]).content == PNG
+    assert f"{site.url}/v2/b.png" in db.asset(f"{site.url}/s.css", pages["/"], str).content.decode()
+    again = db.add(tmp_path / "all.warc.gz", assets=True).files
+    assert (again.added, again.changed, again.older, again.unchanged) == (0, 0, 0, 5)
+
+
+def test_a_har_keeps_an_asset_under_the_url_that_redirects_to_it(db, tmp_path):
+    style = {"status": 200, "content": {"mimeType": "text/css", "text": "p {}"}}
+    answers = {"a.css": {"status": 302, "redirectURL": "/b.css"}, "b.css": style}
+    entries = [
+        {"startedDateTime": "2024-03-05", "request": {"url": f"{SITE}/{name}"}, "response": answer}
+        for name, answer in answers.items()
+    ]
+    write(tmp_path, {"a.har": json.dumps({"log": {"entries": entries}})})
+    db.add(tmp_path / "a.har", assets=True)
+    assert contents(db) == {f"{SITE}/{name}": b"p {}" for name in answers}
+
+
+def test_a_pdf_is_stored_once_as_pages_and_files(db, tmp_path):
+    noise = random.Random(1).randbytes(1 << 20)
+    first, second = (pdf(text) + b"\n%" + noise + b"\n" for text in ("Old", "New"))
+    folder = write(tmp_path / "files", {"a.pdf": first, "b.pdf": first})
+    db.add(folder, base_url=SITE, assets=True, at="2024-01-01")
+    db.add(folder, base_url=SITE, collection="pages")
+    db.compact()
+    assert (db.path / "pagebase.sqlite").stat().st_size < 1.7 * len(noise)
+    write(folder, {"a.pdf": second, "b.pdf": second})
+    db.add(folder, base_url=SITE, assets=True)
+    db.compact(drop_history=True)
+    assert db.get(f"{SITE}/a.pdf", raw=True, collection="pages") == first
+    assert not db.check().problems
+    db.remove(f"{SITE}/a.pdf", f"{SITE}/b.pdf", collection="pages")
+    db.compact(drop_history=True)
+    assert (db.path / "pagebase.sqlite").stat().st_size < 1.7 * len(noise)

@@ -124,7 +124,7 @@ def test_json_doc_reads_a_stored_page(db, tmp_path, engine):
 def test_split(db, tmp_path, name, element, text, codec):
     file = written(tmp_path, {name: text.encode(codec)}) / name
     assert db.add(file, split=element).added == 2
-    assert list(db.query(f"/{element}/name/string()")) == ["Thé", "Café crème"]
+    assert list(db.query(f"/*/{element}/name/string()")) == ["Thé", "Café crème"]
     assert element in db.add(file, split="other").failed[0].cause
 
 
@@ -174,3 +174,59 @@ def test_a_dump_to_warc_gives_the_same_trees(db, tmp_path):
     db.add(tmp_path / "a.warc.gz", collection="again")
     first, again = (list(db.query("/*", collection=it).items) for it in ("pages", "again"))
     assert first == again
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "element", "path", "last"),
+    [
+        ("a.json", '{"a": [{"b": [{}, %s]}]}', "b", "/json/a/b", "?a?1?b?1"),
+        ("a.json", "[[], %s]", "item", "/json/item", "?1"),
+        ("a.jsonl", '{"b": {}}\n{"b": %s}', "b", "/json/item/b", "?1?b"),
+    ],
+)
+def test_a_record_is_read_as_the_whole_file_is(db, tmp_path, name, text, element, path, last):
+    record = '{"price":1.299,"size":2}'
+    db.add(written(tmp_path, {name: (text % record).encode()}) / name, split=element)
+    query = f"""{path}[price] ! (
+        pb:json(.), pb:text(.), string(pb:number(price)), json-doc(pb:url(.)){last}?size
+    )"""
+    assert list(db.query(query)) == [record, "1.299 2", "1.299", 2]
+
+
+@pytest.mark.parametrize("engine", ["columns", "saxon"])
+def test_rows_have_the_columns_of_the_file(db, tmp_path, engine):
+    files = {
+        "a.csv": b"Unit price,2024,_AT_x\n1,2,3\n",
+        "a.json": b'{"items": [{"@id": 1, "size": {"a": 1, "b": 2}}]}',
+        "a.html": b"<table><tr><td><b>un</b><i>it</i>",
+    }
+    db.add(written(tmp_path / "files", files))
+    for query, row in {
+        "/csv/row": {"Unit price": "1", "2024": "2", "_AT_x": "3"},
+        "/csv/row ! <r><a_U0020_b>{string(*[1])}</a_U0020_b></r>": {"a b": "1"},
+        "/json/items": {"@id": "1", "size": "1 2"},
+        "//tr": {"td": "unit"},
+    }.items():
+        assert db.query(query, engine=engine).rows() == [row]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "remedy"),
+    [
+        ("a.json", b'[{"price": 25}, {"price": null}]', "number(price) > 20"),
+        ("a.csv", b"name,price\nCup,25\nPot,\n", "number(price) > 20"),
+        ("a.csv", b"name;price\nCup;25\nPot;2,50\n", "pb:number(price) > 20"),
+    ],
+)
+def test_a_value_that_is_no_number_has_its_remedy_named(db, tmp_path, name, content, remedy):
+    db.add(written(tmp_path, {name: content}) / name)
+    with pytest.raises(QueryError) as caught:
+        list(db.query("/*/*[price > 20]"))
+    assert f" {remedy}" in str(caught.value)
+    assert list(db.query(f"/*/*[{remedy}]/price/string()")) == ["25"]
+
+
+@pytest.mark.parametrize("content", [b'{"a": 1}\r{"a": 2}\r', b'[\n{"a": 1},\n{"a": 2}\n]'])
+def test_json_lines_as_other_programs_save_them(content):
+    root = etree.fromstring(clean(content, name="a.jsonl").xml)
+    assert root.xpath("/json/item/a/text()") == ["1", "2"]

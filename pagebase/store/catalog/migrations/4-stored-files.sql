@@ -41,5 +41,12 @@ CREATE TABLE file_checks (
     PRIMARY KEY (version, time)
 ) WITHOUT ROWID;
 
+-- The original bytes of a page that may also be a file, as a PDF may. Its frame has only the XML.
+CREATE TABLE original_blobs (
+    version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
+    blob INTEGER NOT NULL REFERENCES blobs
+);
+CREATE INDEX original_blobs_by_blob ON original_blobs (blob);
+
 -- The links that --download picked on the page, one a line.
 ALTER TABLE walked ADD COLUMN downloads TEXT NOT NULL DEFAULT '';

@@ -9,7 +9,9 @@ from pagebase.query.engines.columns.values.atoms import or_empty_string
 from pagebase.query.engines.columns.values.column import STRING, Strings
 from pagebase.query.engines.columns.values.constructed import Attributes, Constructed, Template
 from pagebase.rows.elements import Form
+from pagebase.rows.tabular import ARRAY_MARK
 from pagebase.store.index.nodes import Kind
+from pagebase.xml_names import key_of
 
 
 class Field(NamedTuple):
@@ -19,12 +21,15 @@ class Field(NamedTuple):
 
 
 def fields_of(elements: Constructed) -> list[Field] | None:
-    """None unless all have the same attributes and children, each once and with only text in it."""
+    """None unless all have the same attributes and children, each once and with only text in it.
+
+    Also None if a column is not simply named as its field is.
+    """
     if not (template := _plain_template(elements)):
         return None
     fields = []
     for field in _fields(template, elements.places):
-        if field is None:
+        if field is None or field.name == ARRAY_MARK or key_of(field.name) != field.name:
             return None
         fields.append(field)
     return fields if len({field.name for field in fields}) == len(fields) else None
