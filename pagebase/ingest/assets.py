@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from pagebase.embedded.addresses import base_of
 from pagebase.ingest.cleaning.sniffing import media_type, root_name
 from pagebase.ingest.file_types import CSS, is_asset_type, type_by_name
 from pagebase.urls import absolute_url
@@ -36,8 +37,7 @@ def in_page(xml: bytes, url: str) -> list[Reference]:
     if root_name(xml) != b"html":
         return []
     root = etree.fromstring(xml, etree.XMLParser(huge_tree=True, recover=True, collect_ids=False))
-    bases = (absolute_url(href, url) for href in root.xpath("(//base/@href)[1]"))
-    base = next(bases, None) or url
+    base = base_of(root, url)
     found = (it for element in root.iter(etree.Element) for it in _in_element(element, base))
     return sorted((it for it in dict.fromkeys(found) if it.url != url), key=lambda it: not it[1])
 

@@ -16,7 +16,9 @@ NO_HOST = Skipped("not in a host's folder")
 _HOST = re.compile(r"(localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:.]+\]|[\w-]+(?=[:+]))(?:[:+](\d+))?")
 # What wget calls a URL that ends in a slash, and what --adjust-extension has plainly added.
 _ADDED_INDEX = re.compile(r"(?<![^/])index\.html\Z")
-_ADDED_EXTENSION = re.compile(r"(\A[^?]*\.(?:php|aspx?|jsp|cgi|cfm)|[?&][^?&=]*=[\d.]+)\.(?:html|css)\Z")
+_ADDED_EXTENSION = re.compile(
+    r"(\A[^?]*\.(?:php|aspx?|jsp|cgi|cfm)|[?&][^?&=]*=[\d.]+)\.(?:html|css)\Z"
+)
 _PAGE_EXTENSION = r"\.(html?|xht(ml)?|shtml?|xml|rss|atom|rdf|xbrl)"
 _PAGE_NAME = re.compile(rf"{_PAGE_EXTENSION}\Z", re.IGNORECASE)
 _COMPRESSED = r"\.(gz|zst)"

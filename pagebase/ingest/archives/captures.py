@@ -136,7 +136,9 @@ def _har_entry(entry: Any, label: str, timeline: Timeline, keeper: Keeper | None
     if method == "POST":
         posted = json.dumps(request.get("postData"), sort_keys=True)
         url = posted_url(url, xxhash.xxh32_hexdigest(posted.encode()))
-    fetched = timeline.place(url, parse_time(entry["startedDateTime"]), "file" if body is None else "page")
+    fetched = timeline.place(
+        url, parse_time(entry["startedDateTime"]), "file" if body is None else "page"
+    )
     if body is not None:
         return Capture(url, label, body, len(body), fetched, status, content_type)
     assert keeper

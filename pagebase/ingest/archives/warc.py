@@ -173,7 +173,9 @@ class WarcReader:
             return self._placed(record, record.file, label)
         is_get = (record.request or WarcRequest()).method == "GET"
         if self._keeper and is_get and (location := response.header("Location")):
-            self._timeline.note_redirect(record.target, response.status, location, record.header("Date"))
+            self._timeline.note_redirect(
+                record.target, response.status, location, record.header("Date")
+            )
         skipped = _reason_to_skip(record, response)
         if skipped and not (self._keeper and skipped == NOT_A_PAGE):
             return skipped

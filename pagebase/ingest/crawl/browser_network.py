@@ -9,17 +9,19 @@ from __future__ import annotations
 import asyncio
 import time
 from base64 import b64decode, b64encode
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from http.client import responses
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pagebase.errors import PagebaseError
+from pagebase.ingest.crawl.browser_pictures import SHAPELESS, UNMEASURED, Pictures
 from pagebase.ingest.crawl.captured import Captured, is_captured
 from pagebase.ingest.crawl.politeness import PoliteClient
 from pagebase.ingest.crawl.settings import CrawlSettings
 from pagebase.ingest.fetching.credentials import Cookie
-from pagebase.ingest.fetching.download import Downloader, HttpRequest, HttpResponse
+from pagebase.ingest.fetching.download import Downloader, HttpRequest, HttpResponse, referrer
 from pagebase.ingest.fetching.links import resolve, resolve_header
 from pagebase.urls import hostname_of, origin_of
 
@@ -32,6 +34,7 @@ _SET_BY_DOWNLOADER = ("accept-encoding", "content-length", "host", "user-agent")
 _ABOUT_TRANSFER = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
 _MOST_REQUESTS_PER_PAGE = 500
 _MOST_FRAMES_PER_PAGE = 20
+_MOST_PICTURES_MEASURED = 200
 _TIMEOUTS_PER_PAGE = 10
 _PASSING_FAILURES = (408, 429, *range(500, 600))
 
@@ -41,6 +44,7 @@ class Clients(NamedTuple):
 
     downloader: Downloader
     polite: PoliteClient
+    pictures: Pictures
     off_loop: Callable[[Callable[[], HttpResponse]], Awaitable[HttpResponse]]
 
 
@@ -49,6 +53,7 @@ class Network:
 
     `vital_loss` names a failed request without which the page is taken to be incomplete, and
     `lost_script` any script that failed. Pages often outlive the scripts of other sites.
+    `held_pictures` has the ID and URL of each request that waits for `show_pictures`.
     """
 
     def __init__(
@@ -64,12 +69,14 @@ class Network:
         self._idle_before = 0.0
         self._shared: dict[tuple[str, str, str], Cookie] = {}
         self._losses: dict[str, str] = {}
+        self._picture_tasks: set[asyncio.Task[None]] = set()
         self.main_frame: str | None = None
         self.is_overdue = False
         self.departures: list[str] = []
         self.style_sheets: list[HttpResponse] = []
         self.captured: list[Captured] = []
         self.lost_script: str | None = None
+        self.held_pictures: list[tuple[str, str]] = []
         self.renew_limits()
 
     async def start(self) -> None:
@@ -77,7 +84,8 @@ class Network:
         await self._session.send("Fetch.enable")
 
     def renew_limits(self) -> None:
-        self._count = 0
+        self._count = self._measured = 0
+        self.measuring_seconds = 0.0
         self._deadline = time.monotonic() + self._settings.timeout * _TIMEOUTS_PER_PAGE
 
     def stop(self) -> None:
@@ -102,7 +110,50 @@ class Network:
         async with self._turn:
             return
 
+    @property
+    def serves_only_pictures(self) -> bool:
+        return 0 < len(self._picture_tasks) >= self._waiting
+
+    def show_pictures(self, count: int, unsized: Collection[str]) -> None:
+        """Answers the first `count` that are held. The page gives no size to the `unsized` URLs."""
+        self._idle_before += self.quiet_seconds
+        self._idle_since = time.monotonic()
+        for request_id, url in self.held_pictures[:count]:
+            task = asyncio.create_task(self._serve_picture(request_id, url, url in unsized))
+            self._picture_tasks.add(task)
+            task.add_done_callback(self._picture_tasks.discard)
+        del self.held_pictures[:count]
+
+    async def _serve_picture(self, request_id: str, url: str, is_unsized: bool) -> None:
+        async with self._serving():
+            answer = await self._measure(url) if is_unsized else SHAPELESS
+            await self._reply(request_id, answer._replace(url=url))
+
+    async def _measure(self, url: str) -> HttpResponse:
+        pictures, started = self._clients.pictures, time.monotonic()
+        if known := pictures.known(url):
+            return known
+        is_late = self.measuring_seconds > self._settings.timeout or started > self._deadline
+        if is_late or self._measured >= _MOST_PICTURES_MEASURED:
+            return UNMEASURED
+        request = HttpRequest(
+            url, headers={"Accept": "image/*"} | referrer(self._document.url, url)
+        )
+        answer = await self._clients.off_loop(partial(pictures.measure, request))
+        self._measured += 1
+        self.measuring_seconds += time.monotonic() - started
+        return answer
+
     async def _serve(self, asked: dict[str, Any]) -> None:
+        address = asked["request"]["url"]
+        if asked["resourceType"] == "Image" and (url := resolve(address, address)):
+            self.held_pictures.append((asked["requestId"], url))
+            return
+        async with self._serving():
+            await self._reply(asked["requestId"], await self._answer(asked))
+
+    @asynccontextmanager
+    async def _serving(self) -> AsyncIterator[None]:
         from playwright.async_api import Error
 
         self._idle_before += self.quiet_seconds
@@ -111,7 +162,7 @@ class Network:
             async with self._turn:
                 # The page may have closed meanwhile.
                 with suppress(Error):
-                    await self._reply(asked["requestId"], await self._answer(asked))
+                    yield
         finally:
             self._waiting -= 1
             self._idle_since = time.monotonic()

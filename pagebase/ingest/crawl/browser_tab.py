@@ -81,19 +81,35 @@ class Tab:
             if self._network.idle_seconds - started > self._settings.timeout:
                 raise TimeoutError
             await asyncio.sleep(_POLL_SECONDS)
+            await self._show_pictures()
+        await self._show_pictures()
+        end = time.monotonic() + _LONGEST_SETTLING_SECONDS
+        while self._network.serves_only_pictures and time.monotonic() < end:
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def _show_pictures(self) -> None:
+        """Pictures wait until the page is parsed, and can tell which of them it gives a size."""
+        if count := len(self._network.held_pictures):
+            if (unsized := await self.call("unsizedPictures")) is not None:
+                self._network.show_pictures(count, set(unsized))
 
     async def settle(self, quiet_seconds: float = _QUIET_SECONDS) -> None:
         """Waits until the network is quiet, or else for the requests that are under way."""
         end = time.monotonic() + min(self._settings.timeout, _LONGEST_SETTLING_SECONDS)
-        while time.monotonic() < end:
+        # The page's load event waits for its pictures, so their time does not count.
+        end -= self._network.measuring_seconds
+        while time.monotonic() < end + self._network.measuring_seconds:
             await asyncio.sleep(_POLL_SECONDS)
+            await self._show_pictures()
             if self._network.quiet_seconds >= quiet_seconds and await self._is_still(quiet_seconds):
                 return
         await self._network.served()
 
     async def _is_still(self, quiet_seconds: float) -> bool:
         """A busy page answers late, and may have sent a request by then."""
-        return await self.call("isFound", "/*") and self._network.quiet_seconds >= quiet_seconds
+        if not await self.call("isFound", "/*") or self._network.held_pictures:
+            return False
+        return self._network.quiet_seconds >= quiet_seconds
 
     async def load_more(self) -> Loading:
         """Scrolls and clicks, as the settings say, until nothing comes or a cap is met."""

@@ -22,6 +22,7 @@ from pagebase.errors import InputError, PagebaseError, UsageError
 from pagebase.extras import needs_extra
 from pagebase.ingest.cleaning.decoding import decode_page, web_codec
 from pagebase.ingest.crawl.browser_network import Clients, Network
+from pagebase.ingest.crawl.browser_pictures import Pictures
 from pagebase.ingest.crawl.browser_tab import Loading, Tab
 from pagebase.ingest.crawl.captured import Captured
 from pagebase.ingest.crawl.page_layout import Measured
@@ -70,6 +71,7 @@ class Renderer:
     ) -> None:
         self._downloader = downloader
         self._polite = polite
+        self._pictures = Pictures(downloader)
         self._settings = settings
         self._opened = AsyncExitStack()
         self._room = asyncio.Semaphore(_MOST_PAGES_AT_ONCE)
@@ -105,7 +107,7 @@ class Renderer:
                 future.cancel()
             return asyncio.wrap_future(future)
 
-        clients = Clients(self._downloader, self._polite, off_loop)
+        clients = Clients(self._downloader, self._polite, self._pictures, off_loop)
         rendered = self._submit(self._render(answer, clients, is_stored))
         rendered.add_done_callback(lambda _: calls.put(None))
         while task := calls.get():

@@ -10,7 +10,9 @@ from pagebase.store.snapshot import Snapshot
 
 _MOST_PAGES = 3
 _QUOTED = re.compile(r'"(.+?)(?:\.\.\.)?"', re.DOTALL)
-_NO_NUMBER = re.compile(r'convert (?:string )?"(.*)" to (?:an? )?(?:xs:)?(?:double|decimal|integer)')
+_NO_NUMBER = re.compile(
+    r'convert (?:string )?"(.*)" to (?:an? )?(?:xs:)?(?:double|decimal|integer)'
+)
 _PATH = r"[@$]?[^\W\d][\w./@-]*+(?![(:\[])"
 _COMPARISON = re.compile(rf"(?<![\w:./@$-])({_PATH})\s*(!=|[<>]=?|=)\s*(-?\d[\d.]*)")
 

@@ -74,7 +74,9 @@ def put(connection: sqlite3.Connection, blob: Blob, most: int | None = None) -> 
 
 def put_original(connection: sqlite3.Connection, version: int, content: bytes) -> None:
     """The bytes of a page's version."""
-    [(catalog,)] = connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'")
+    [(catalog,)] = connection.execute(
+        "SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'"
+    )
     id, _ = put(connection, blob := Blob(Path(os.fsdecode(catalog)).parent, [content]))
     blob.close()
     connection.execute("INSERT INTO original_blobs VALUES (?, ?)", (version, id))

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pagebase.errors import StoreError
 from pagebase.store.catalog import blobs, frames, layouts, segment_list
-from pagebase.store.catalog.content import Content, unpack
 from pagebase.store.catalog.connections import selecting
+from pagebase.store.catalog.content import Content, unpack
 from pagebase.times import END_OF_TIME
 
 Outcome: TypeAlias = Literal["added", "changed", "unchanged", "older", "removed", "absent"]

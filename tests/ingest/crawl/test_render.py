@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from pagebase import UsageError
+from tests.ingest.files.samples import picture, served
 from tests.loading import indexed
 from tests.sites import crawl, links, redirect, require_program, stored
 
@@ -172,3 +173,20 @@ def test_shadow_roots_and_the_requests_of_workers_are_kept(db, site):
     }
     crawl(db, site.url, render=True, wait_for="//title", timeout=10)
     assert indexed(db) == ["$& inside"]
+
+
+def test_pictures_keep_their_addresses_and_get_their_sizes(db, site):
+    page = """<body onload="document.body.append('loaded')" style="background: url(back.png)">
+        <img src="a 1.png" onerror="this.src = 'none.png'">
+        <img src=sized.png width=40 height=10 style="width: 80px; height: auto" onerror="remove()">
+        <img srcset="moved,1.png 2x"><img src=gone.png onerror="this.src = 'a 1.png'">
+        <img src=pixel.png hidden><a href=next>on</a>"""
+    site.routes |= {"/": page, "/next": "<img src='a 1.png'>", "/moved,1.png": redirect("/b.png")}
+    site.routes |= dict.fromkeys(["/a%201.png", "/b.png"], served(picture(30, 20), "image/png"))
+    assert not crawl(db, site.url, render=True).failed
+    query = "//img[not(@hidden)] ! string-join((@src, pb:box(.)/@width, pb:box(.)/@height), ' ')"
+    whole = "a 1.png 30 20"
+    assert list(db.query(query)) == [whole, "sized.png 80 20", "15 10", whole, whole]
+    assert list(db.query("count(//body/text()[contains(., 'loaded')])")) == [1]
+    asked = sorted(path for path in site.asked() if path.endswith(".png"))
+    assert asked == ["/a%201.png", "/b.png", "/gone.png", "/moved,1.png"]

@@ -18,7 +18,7 @@ from pagebase import Database, NotFoundError, StoreError
 from pagebase.ingest.file_types import dimensions
 from pagebase.store.dump_names import Names
 from tests.ingest.files.samples import FONT, files_of, pdf, picture, served
-from tests.sites import require_program
+from tests.sites import redirect, require_program
 
 PNG = picture(30, 20)
 SITE = "https://site.test"
@@ -308,14 +308,14 @@ def test_a_pdf_is_stored_once_as_pages_and_files(db, tmp_path):
     first, second = (pdf(text) + b"\n%" + noise + b"\n" for text in ("Old", "New"))
     folder = write(tmp_path / "files", {"a.pdf": first, "b.pdf": first})
     db.add(folder, base_url=SITE, assets=True, at="2024-01-01")
-    db.add(folder, base_url=SITE, collection="pages")
+    db.add(folder, base_url=SITE, collection="other")
     db.compact()
     assert (db.path / "pagebase.sqlite").stat().st_size < 1.7 * len(noise)
     write(folder, {"a.pdf": second, "b.pdf": second})
     db.add(folder, base_url=SITE, assets=True)
     db.compact(drop_history=True)
-    assert db.get(f"{SITE}/a.pdf", raw=True, collection="pages") == first
+    assert db.get(f"{SITE}/a.pdf", raw=True, collection="other") == first
     assert not db.check().problems
-    db.remove(f"{SITE}/a.pdf", f"{SITE}/b.pdf", collection="pages")
+    db.remove(f"{SITE}/a.pdf", f"{SITE}/b.pdf", collection="other")
     db.compact(drop_history=True)
     assert (db.path / "pagebase.sqlite").stat().st_size < 1.7 * len(noise)

@@ -12,6 +12,7 @@ let spent = new WeakSet();
 /** @type {Element?} */
 let lastClicked = null;
 let mostShown = 0;
+const BETWEEN_SOURCES = /\s+[\d.]+[wx]\s*,?\s*|,\s+/;
 
 /** @type {(tree: Document | ShadowRoot) => Element[]} */
 function elementsIn(tree) {
@@ -148,4 +149,23 @@ export function click(path) {
 export function isFound(path) {
   const found = () => document.evaluate(path, document, null, XPathResult.BOOLEAN_TYPE);
   return document.readyState !== "loading" && found().booleanValue;
+}
+
+/** The addresses that pictures without a given size may have. Null until the page is parsed. */
+export function unsizedPictures() {
+  if (document.readyState === "loading") return null;
+  const pictures = elementsIn(document).filter(
+    (it) =>
+      it.localName === "img" &&
+      !(it.hasAttribute("width") && it.hasAttribute("height")) &&
+      it.checkVisibility(),
+  );
+  return pictures.flatMap((picture) => {
+    const parent = picture.parentElement;
+    const texts = (parent?.localName === "picture" ? [...parent.children] : [picture])
+      .flatMap((it) => [...it.attributes])
+      .filter(({ name, value }) => /src|lazy|original/.test(name) && !value.startsWith("data:"))
+      .flatMap(({ name, value }) => (name.endsWith("set") ? value.split(BETWEEN_SOURCES) : value));
+    return texts.flatMap((text) => URL.parse(text, picture.baseURI)?.href.split("#")[0] ?? []);
+  });
 }
