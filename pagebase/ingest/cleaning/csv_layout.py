@@ -97,12 +97,22 @@ def _header_place(records: list[_Record]) -> int:
         is_set_apart = record.lines_before > before[-1].lines_before + 1
         below = records[place:]
         is_table = 2 * sum(len(it.cells) > 1 for it in below) > len(below) >= 2
-        if is_table and all(_is_title(it, record, is_set_apart) for it in before):
+        ends_prose = is_set_apart or _names_numbers(record, below[1:])
+        if is_table and all(_is_title(it, record, is_set_apart, ends_prose) for it in before):
             return place
     return 0
 
 
-def _is_title(line: _Record, header: _Record, is_set_apart: bool) -> bool:
+def _names_numbers(header: _Record, rows: list[_Record]) -> bool:
+    """Whether it has only words, and one of them stands above a column of numbers."""
+    columns = zip(*(row.cells for row in rows), strict=False)
+    return not any(map(_NUMERIC.fullmatch, header.filled)) and any(
+        name.strip() and all(_NUMERIC.fullmatch(cell.strip()) for cell in cells)
+        for name, cells in zip(header.cells, columns, strict=False)
+    )
+
+
+def _is_title(line: _Record, header: _Record, is_set_apart: bool, ends_prose: bool) -> bool:
     first = line.filled[0]
     if len(line.filled) == 1:
         # Only the name of an index column is missing in `,price`.
@@ -110,6 +120,6 @@ def _is_title(line: _Record, header: _Record, is_set_apart: bool) -> bool:
     if len(line.filled) >= len(header.filled):
         is_prose = all(cell.startswith(" ") for cell in line.cells[1:])
         is_other = len(line.cells) != len(header.cells) or not header.cells[1].startswith(" ")
-        return (first.startswith("# ") or (is_set_apart and is_prose)) and is_other
+        return (first.startswith("# ") or (ends_prose and is_prose)) and is_other
     is_remark = first.startswith("#") or ":" in first or line.cells[1].startswith(" ")
     return is_set_apart or is_remark or 2 * len(line.filled) <= len(header.filled)

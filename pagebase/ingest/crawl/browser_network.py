@@ -85,7 +85,7 @@ class Network:
 
     def renew_limits(self) -> None:
         self._count = self._measured = 0
-        self.measuring_seconds = 0.0
+        self._measuring_seconds = 0.0
         self._deadline = time.monotonic() + self._settings.timeout * _TIMEOUTS_PER_PAGE
 
     def stop(self) -> None:
@@ -133,7 +133,7 @@ class Network:
         pictures, started = self._clients.pictures, time.monotonic()
         if known := pictures.known(url):
             return known
-        is_late = self.measuring_seconds > self._settings.timeout or started > self._deadline
+        is_late = self._measuring_seconds > self._settings.timeout or started > self._deadline
         if is_late or self._measured >= _MOST_PICTURES_MEASURED:
             return UNMEASURED
         request = HttpRequest(
@@ -141,7 +141,7 @@ class Network:
         )
         answer = await self._clients.off_loop(partial(pictures.measure, request))
         self._measured += 1
-        self.measuring_seconds += time.monotonic() - started
+        self._measuring_seconds += time.monotonic() - started
         return answer
 
     async def _serve(self, asked: dict[str, Any]) -> None:

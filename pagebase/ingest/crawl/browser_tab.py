@@ -25,6 +25,7 @@ _QUIET_SECONDS = 0.5
 _QUIET_SECONDS_BETWEEN_LOADS = 0.1
 # A page that polls never goes quiet.
 _LONGEST_SETTLING_SECONDS = 10
+_TIMEOUTS_TO_LOAD = 3
 # Scripts may wait on a timer before they ask for more.
 _PATIENCE_SECONDS = 2.0
 # A spinner or a label may go without the list having lost anything.
@@ -55,6 +56,7 @@ class Tab:
         self._network = network
         self._settings = settings
         self._world: int | None = None
+        self._loading_until = time.monotonic() + settings.timeout * _TIMEOUTS_TO_LOAD
 
     async def call(self, function: str, *arguments: object) -> Any:
         """Calls a function of `browser_scripts`."""
@@ -94,13 +96,19 @@ class Tab:
                 self._network.show_pictures(count, set(unsized))
 
     async def settle(self, quiet_seconds: float = _QUIET_SECONDS) -> None:
-        """Waits until the network is quiet, or else for the requests that are under way."""
-        end = time.monotonic() + min(self._settings.timeout, _LONGEST_SETTLING_SECONDS)
-        # The page's load event waits for its pictures, so their time does not count.
-        end -= self._network.measuring_seconds
-        while time.monotonic() < end + self._network.measuring_seconds:
+        """Waits until the network is quiet, or else for the requests that are under way.
+
+        The time counts from the page's load event, since many scripts start only then.
+        """
+        longest = min(self._settings.timeout, _LONGEST_SETTLING_SECONDS)
+        end = time.monotonic() + longest
+        while time.monotonic() < end:
             await asyncio.sleep(_POLL_SECONDS)
             await self._show_pictures()
+            if time.monotonic() < self._loading_until:
+                if await self.call("isLoaded"):
+                    self._loading_until = 0
+                end = time.monotonic() + longest
             if self._network.quiet_seconds >= quiet_seconds and await self._is_still(quiet_seconds):
                 return
         await self._network.served()

@@ -50,7 +50,7 @@ def name_remedy(error: QueryError) -> None:
     if error.code != "FORG0001" or not (value := _NO_NUMBER.search(error.message)):
         return
     function = "pb:number" if any(map(str.isdigit, value[1])) else "number"
-    example = f"{function}(.)"
+    example = f"{function}(.)" if value[1] else "[text()] after its name"
     if place := error.position:
         for found in _COMPARISON.finditer(place.line_text):
             if found.start() < place.column <= found.end():

@@ -104,6 +104,9 @@ def test_csv_as_people_save_it(text):
 @pytest.mark.parametrize(
     ("text", "row"),
     [
+        ("Export, March\nname,price\nCup,1\nPot,2", "<name>Cup</name><price>1</price>"),
+        ("Export, March, draft\nname,price\nCup,1", "<name>Cup</name><price>1</price>"),
+        ("name, city\nAnn,Rome\nBo,Oslo", "<name>Ann</name><city>Rome</city>"),
         ("price\n1,5\n2,5\n3,5", "<price>1,5</price>"),
         ("name\nLee, Ann\nBo\nCy", "<name>Lee, Ann</name>"),
         (",a\n0,x\n1,y", "<_EMPTY_>0</_EMPTY_><a>x</a>"),

@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -190,3 +191,15 @@ def test_pictures_keep_their_addresses_and_get_their_sizes(db, site):
     assert list(db.query("count(//body/text()[contains(., 'loaded')])")) == [1]
     asked = sorted(path for path in site.asked() if path.endswith(".png"))
     assert asked == ["/a%201.png", "/b.png", "/gone.png", "/moved,1.png"]
+
+
+def test_a_page_that_is_slow_to_load_is_waited_for(db, site, monkeypatch):
+    monkeypatch.setattr("pagebase.ingest.crawl.browser_tab._LONGEST_SETTLING_SECONDS", 0.3)
+
+    def script(number):
+        text = f"<script src={number + 1}.js></script>" if number < 4 else "<p>last"
+        return lambda _: time.sleep(0.2) or (200, SCRIPT, f"document.write({text!r})")
+
+    site.routes |= {"/": "<script src=0.js></script>"} | {f"/{n}.js": script(n) for n in range(5)}
+    crawl(db, site.url, render=True)
+    assert indexed(db) == ["last"]

@@ -230,3 +230,19 @@ def test_a_value_that_is_no_number_has_its_remedy_named(db, tmp_path, name, cont
 def test_json_lines_as_other_programs_save_them(content):
     root = etree.fromstring(clean(content, name="a.jsonl").xml)
     assert root.xpath("/json/item/a/text()") == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "path"),
+    [
+        ("a.json", '{"items": [{"id": "a", "unit price": 1.50}]}', "/json/items"),
+        ("a.csv", "id,unit price\na,1.50\n", "/csv/row"),
+    ],
+)
+def test_a_diff_names_the_changed_value(db, tmp_path, name, text, path):
+    for version in (text, text.replace("1.50", "1.75")):
+        db.add(written(tmp_path, {name: version.encode()}) / name)
+        db.view_save("prices", path, key="id")
+        db.view_run("prices")
+    [row] = db.view_diff("prices").rows()
+    assert (row["column"], row["old"], row["new"]) == ("unit price", "1.50", "1.75")

@@ -169,3 +169,7 @@ export function unsizedPictures() {
     return texts.flatMap((text) => URL.parse(text, picture.baseURI)?.href.split("#")[0] ?? []);
   });
 }
+
+export function isLoaded() {
+  return document.readyState === "complete";
+}
