@@ -69,18 +69,24 @@ class Case(NamedTuple):
     signs: Array
     scores: Array
 
+    @property
+    def source(self) -> str:
+        """The sites of `lists` are named by their category too: `arts_example.com`."""
+        return "lists" if "_" in self.site else "wcxb"
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lists", type=Path)
     parser.add_argument("wcxb", type=Path)
     arguments = parser.parse_args()
-    cases = list(make_cases(arguments.lists, arguments.wcxb))
-    scores: dict[str, list[float]] = {}
+    cases = [it for it in make_cases(arguments.lists, arguments.wcxb) if len(it.scores)]
+    scores: dict[tuple[str, str], list[float]] = {}
     for case, weights in cross_validated(cases):
-        scores.setdefault(case.variant, []).append(case.scores[np.argmax(case.signs @ weights)])
-    rows = ([name, str(len(it)), f"{fmean(it):.3f}"] for name, it in scores.items())
-    print(table(["Page", "Count", "F1"], rows), end="\n\n")
+        best = case.scores[np.argmax(case.signs @ weights)]
+        scores.setdefault((case.source, case.variant), []).append(best)
+    rows = ([*names, str(len(it)), f"{fmean(it):.3f}"] for names, it in sorted(scores.items()))
+    print(table(["Data set", "Variant", "Count", "F1"], rows), end="\n\n")
     for name, weight in zip(EVIDENCE, fit(cases), strict=True):
         print(f'    "{name}": {weight:.1f},')
 

@@ -87,8 +87,18 @@ def variety(hits: Sequence[Hit], exemplar: Hit, labels: Labels) -> float:
     least = _trust_in_constant(exemplar, labels)
     if exemplar.value != exemplar.text and all(hit.text == exemplar.text for hit in hits):
         is_labelled = exemplar.text.partition(exemplar.value)[0].rstrip().endswith((":", "："))
-        least = least if is_labelled else min(least, ConstantTrust.UNLABELLED_PART)
+        least = (
+            least
+            if is_labelled or least == ConstantTrust.AFTER_TITLE
+            else min(least, ConstantTrust.UNLABELLED_PART)
+        )
     return least + (1 - least) * min(1, ConstantTrust.RECOVERY * changes)
+
+
+def _follows_title(node: Node) -> bool:
+    """Whether it is the first text after the page's title, as a maker or an author is."""
+    before = node.tree.texts_before(node, 1)
+    return any(each.name == "h1" for text in before for each in islice(text.ancestors(), 3))
 
 
 def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
@@ -108,4 +118,6 @@ def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
             return ConstantTrust.LABELLED
         if lead.text[-1] in ":：":
             return ConstantTrust.IN_LABELLED_LIST
+    if _follows_title(node):
+        return ConstantTrust.AFTER_TITLE
     return ConstantTrust.IN_LIST if entry else ConstantTrust.ELSEWHERE

@@ -236,6 +236,7 @@ class ConstantTrust:
     LABELLED = 0.85  # After a clear label of its own.
     IN_LABELLED_LIST = 0.6  # In a list that a label with a colon opens.
     IN_LIST = 0.35  # In any other list.
+    AFTER_TITLE = 1  # It is the first text after the page's title.
     ELSEWHERE = 0.7  # Anywhere else.
 
 

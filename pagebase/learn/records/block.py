@@ -77,7 +77,7 @@ def _lines(path: Steps, holders: Sequence[Node], breaks: int) -> Block:
         "where pb:text($record)",
     ]
     link = main_link(fields)
-    details = link and written((*path, link.path[0].on("child"), *link.path[1:]))
+    details = written((*path, link.path[0].on("child"), *link.path[1:])) if link else None
     return Block(clauses, name_fields(fields, records, {}), details)
 
 

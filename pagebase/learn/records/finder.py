@@ -149,7 +149,11 @@ def _key_rows(block: Block, columns: Sequence[OutputField], ask: Ask) -> list[di
     ]
     able.sort(key=lambda it: (-len(set(it.values)), not names_an_id(it.name), not it.is_main_link))
     fields = [OutputField(shown[it.expression], it.expression) for it in able[:_KEY_CANDIDATES]]
-    return ask(writing.row_query("Keys", ["for $page in collection()", *block.clauses], fields))
+    clauses = ["for $page in collection()", *block.clauses]
+    rows = ask(writing.row_query("Keys", clauses, fields[:1]))
+    if len(suggest_key(rows)) != 1 and fields[1:]:
+        return ask(writing.row_query("Keys", clauses, fields))
+    return rows
 
 
 def _ask(runner: Runner, snapshot: Snapshot, query: str) -> list[Any]:
