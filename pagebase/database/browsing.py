@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pagebase.database.page_changes import Change, changes_between
+from pagebase.database.page_looks import Look, look_of
+from pagebase.database.page_values import values_of
 from pagebase.deadline import Deadline
 from pagebase.errors import NotFoundError, OutputError, QueryError
-from pagebase.learn.page.reading import Element, element_at, read_page, visible_text
+from pagebase.learn.page.reading import Element, element_at, read_page
 from pagebase.query.language.library.functions import FUNCTIONS, Visibility
 from pagebase.query.running.request import Request
 from pagebase.query.running.runner import Runner
 from pagebase.rows.items import Item
-from pagebase.store.files import shown_with
 from pagebase.store.pages import sole_version, versions_beside
 from pagebase.store.snapshot import Snapshot
 
@@ -179,21 +180,22 @@ class PageBrowser:
 
     def text_at(self, version: int, path: str) -> str:
         """`pb:text` of the element at a positional path, such as /html[1]/body[1]/h1[1]."""
-        return visible_text(self.element_at(version, path))
+        return self.values_at(version, path).get("text", "")
 
-    def element_at(self, version: int, path: str) -> Element:
-        """The element at a positional path, from lxml."""
+    def values_at(self, version: int, path: str) -> dict[str, str]:
+        """What a `Mark` there may read, the likeliest first: text, image, link and attributes."""
         with self._store.snapshot() as snapshot:
-            _describe(snapshot, version)
+            url = _describe(snapshot, version).url
             element = element_at(read_page(snapshot, version), path)
         if element is None:
             raise NotFoundError(f"the page has no element {path}")
-        return element
+        return values_of(element, url)
 
-    def stored_assets(self, version: int, urls: Iterable[str]) -> set[str]:
-        """Those of these absolute addresses that are stored for that version of a page."""
+    def look(self, version: int, folder: str) -> Look:
+        """Where the page's stored assets belong, if they are served at `folder?url=URL`."""
         with self._store.snapshot() as snapshot:
-            return {url for url in urls if shown_with(snapshot, url, version)}
+            _describe(snapshot, version)
+            return look_of(snapshot, version, _root(snapshot, version), folder)
 
     def changes(self, version: int) -> list[Change]:
         """How the text, the title and the links differ from those of the version before."""

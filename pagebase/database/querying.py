@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pagebase.ingest.loader import Progress
     from pagebase.query.engines.basex.sync import SyncReport
     from pagebase.rows.items import Item
+    from pagebase.rows.spool import Items
     from pagebase.store.snapshot import Snapshot
 
 DEFAULT_SEARCH_LIMIT = 10
@@ -65,6 +67,18 @@ class QueryMethods(Base):
         result = self._get_runner().run(request, moment, collection)
         result._as_seen = partial(self._as_seen, request, moment, collection)
         return result
+
+    def _as_seen_by(
+        self,
+        query: str,
+        variables: Mapping[str, object],
+        collection: str | None,
+        as_of: datetime | None,
+        engine: str,
+    ) -> Callable[[Items], Items]:
+        """The same, for a result that was kept apart from its request."""
+        request = Request(query, variables=variables, engine=engine)
+        return partial(self._as_seen, request, as_of, collection)
 
     def search(
         self,

@@ -1,13 +1,13 @@
 """A stored page's style sheets, pictures and fonts."""
 
 import asyncio
+import re
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from pagebase.database.page_looks import Look
 from pagebase.errors import NotFoundError
-from pagebase.ingest.cleaning.sniffing import media_type
-from pagebase.ingest.file_types import CSS, is_asset_type
 from pagebase.web.access import asset_key
 from pagebase.web.api.pages import Version
 from pagebase.web.guards import ASSETS
@@ -16,9 +16,14 @@ from pagebase.web.workbench import Caller, Reader, Served, Token
 
 router = APIRouter(tags=["pages"])
 
+# A stored type is a stranger's text, of which only a plain name goes into a header.
+_ASSET_TYPE = re.compile(
+    r"(text/css|(?:image/|font/|application/[\w.-]*font)[\w.+-]*)", re.I | re.A
+)
+
 
 @router.get("/pages/{version}/look")
-async def get_look(caller: Reader, token: Token, version: Version) -> looks.Look:
+async def get_look(caller: Reader, token: Token, version: Version) -> Look:
     """Where its stored assets belong, and how many it lacks."""
     return await caller.run(looks.look, version, f"{ASSETS}{asset_key(token)}/{version}")
 
@@ -37,10 +42,10 @@ async def get_asset(
     """
     async with caller.workbench.turns[caller.user.name]:
         asset = await asyncio.to_thread(caller.workbench.database.asset, url, version)
-    if asset and media_type(asset.content_type) == CSS:
-        asset = await caller.run(looks.style_sheet, url, version)
-    if not (asset and is_asset_type(asset.content_type)):
+    media_type = asset and _ASSET_TYPE.match(asset.content_type)
+    if not (asset and media_type):
         raise NotFoundError("no such style sheet, picture or font is stored with that page")
-    # A stored type is a stranger's text, and must not break the header.
-    plain = "".join(it for it in media_type(asset.content_type) if it.isascii() and it > " ")
+    plain = media_type[1].lower()
+    if plain == "text/css":
+        asset = await caller.run(looks.style_sheet, url, version) or asset
     return Response(asset.content, media_type=plain, headers={"Content-Disposition": "attachment"})

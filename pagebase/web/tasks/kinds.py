@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from pagebase.database import BaseDatabase
-from pagebase.learn.page.writing import literal
 
 _MOST_KINDS = 10
 
@@ -34,7 +33,6 @@ class Kinds:
 def describe(database: BaseDatabase, collection: str | None) -> Kinds:
     found = database.describe(collection=collection, limit=_MOST_KINDS)
     versions = database.browse().find((it.example for it in found.kinds), collection)
-    within = f", {literal(collection)}" if collection else ""
     kinds = [
         Kind(
             it.number,
@@ -45,7 +43,7 @@ def describe(database: BaseDatabase, collection: str | None) -> Kinds:
             [value["name"] for value in it.values],
             it.query,
             it.extract,
-            it.extract and f"pb:extract({literal(it.extract)}{within})",
+            it.extract and f'pb:extract("{it.extract}")',
         )
         for it in found.kinds
     ]

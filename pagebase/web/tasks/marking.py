@@ -1,20 +1,13 @@
 """Rules from marked values, and from a page's own lists."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pagebase.database import BaseDatabase
-from pagebase.embedded.addresses import Element, absolute, base_of
-from pagebase.embedded.pictures import PICTURES, picture_address
-from pagebase.learn.page.reading import visible_text
 from pagebase.learn.records import Region
 from pagebase.web.tasks import results
 from pagebase.web.tasks.results import Answer, Asked
-
-_LIKELY_ATTRIBUTES = ("@src", "@content", "@value", "@datetime", "@alt", "@title", "@aria-label")
-_MACHINERY = re.compile(r"on[a-z]+|style|href|{.*")
 
 
 @dataclass(frozen=True)
@@ -54,33 +47,7 @@ class Place:
 
 
 def values_at(database: BaseDatabase, version: int, path: str) -> dict[str, str]:
-    browser = database.browse()
-    element = browser.element_at(version, path)
-    root = element.getroottree().getroot()
-    base = base_of(root, browser.describe(version).url)
-    picture, link = next(element.iter(*PICTURES), None), _link_at(element)
-    attributes = {
-        f"@{name}": absolute(value, base) if name == "src" else value
-        for name, value in element.items()
-        if not (root.tag == "html" and _MACHINERY.fullmatch(name))
-        and not (name[0] == "{" or name == "href" or (element is picture and "src" in name))
-    }
-    found = {
-        "text": visible_text(element),
-        "image": None if picture is None else picture_address(picture, base),
-        "link": None if link is None else absolute(link.get("href"), base),
-        **{name: attributes.get(name) for name in _LIKELY_ATTRIBUTES},
-    }
-    likely = {name: value for name, value in found.items() if value and value.strip()}
-    # A class or an id is offered, but is never the first choice.
-    return (likely or {"text": ""}) | {name: it for name, it in attributes.items() if it}
-
-
-def _link_at(element: Element) -> Element | None:
-    if element.get("href") is not None:
-        return element
-    links = (*element.iter("a", "area"), *element.iterancestors("a"))
-    return next((it for it in links if it.get("href") is not None), None)
+    return database.browse().values_at(version, path)
 
 
 def learn(

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from urllib.parse import unquote
 
 from pagebase.database import BaseDatabase
 from pagebase.errors import NotFoundError, OutputError
-from pagebase.query.running.request import Request
 from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.formats.options import Origin
@@ -75,9 +73,8 @@ class _Reread(Result):
     def __init__(self, database: BaseDatabase, kept: Kept) -> None:
         super().__init__(Spool.of(_items(kept)))
         self._file = kept.file
-        if asked := kept.asked:
-            request = Request(asked.query, variables=asked.variables, engine=asked.engine)
-            self._as_seen = partial(database._as_seen, request, asked.as_of, asked.collection)
+        if kept.asked:
+            self._as_seen = database._as_seen_by(**vars(kept.asked))
 
     def origin(self) -> Origin | None:
         with self._file.open("rb") as stream:
