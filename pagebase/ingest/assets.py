@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from lxml import etree
-
-from pagebase.embedded.addresses import base_of
 from pagebase.ingest.cleaning.sniffing import media_type, root_name
 from pagebase.ingest.file_types import CSS, is_asset_type, type_by_name
 from pagebase.urls import absolute_url
@@ -34,6 +31,10 @@ class Reference(NamedTuple):
 
 def in_page(xml: bytes, url: str) -> list[Reference]:
     """Style sheets come first. Only HTML has any."""
+    from lxml import etree
+
+    from pagebase.embedded.addresses import base_of
+
     if root_name(xml) != b"html":
         return []
     root = etree.fromstring(xml, etree.XMLParser(huge_tree=True, recover=True, collect_ids=False))

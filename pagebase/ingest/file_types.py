@@ -1,13 +1,10 @@
 """What type a file is, and how large a picture."""
 
 import io
-import mimetypes
 import re
 import warnings
 from contextlib import suppress
 from functools import cache
-
-from lxml import etree
 
 from pagebase.ingest.cleaning.sniffing import media_type, root_name
 
@@ -130,6 +127,8 @@ def dimensions(start: bytes, content_type: str) -> tuple[int, int] | tuple[None,
 
 
 def _svg_dimensions(start: bytes) -> tuple[int, int] | tuple[None, None]:
+    from lxml import etree
+
     with suppress(etree.XMLSyntaxError, StopIteration, ValueError, ArithmeticError):
         _, root = next(etree.iterparse(io.BytesIO(start), ("start",), resolve_entities=False))
         sizes = (_PIXELS.fullmatch(root.get(name, "")) for name in ("width", "height"))
@@ -145,4 +144,6 @@ def _svg_dimensions(start: bytes) -> tuple[int, int] | tuple[None, None]:
 
 @cache
 def _python_types() -> dict[str, str]:
+    import mimetypes
+
     return mimetypes.MimeTypes().types_map[True]

@@ -11,9 +11,7 @@ from typing import IO, Any
 import zstandard
 
 from pagebase.errors import InputError, UsageError
-from pagebase.ingest.archives.data_records import data_records
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
-from pagebase.ingest.cleaning.csv_input import is_table
 from pagebase.ingest.cleaning.decoding import any_codec, page_encoding
 from pagebase.ingest.cleaning.sniffing import Reading, data_name, data_reading
 from pagebase.ingest.cleaning.xml_input import explain_syntax_error, safe_parser
@@ -88,6 +86,9 @@ class Splitter:
         return page_encoding(whole, self._encoding, None, name, is_data=True)
 
     def _bodies(self, chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+        from pagebase.ingest.archives.data_records import data_records
+        from pagebase.ingest.cleaning.csv_input import is_table
+
         start = next(chunks)
         reading, chunks = data_reading(start, None, name), chain([start], chunks)
         if reading is Reading.PDF:
