@@ -16,7 +16,7 @@ from pagebase.errors import InputError
 from pagebase.ingest.cleaning import MAX_PAGE_BYTES
 from pagebase.ingest.cleaning.csv_input import rows_xml
 from pagebase.ingest.cleaning.csv_layout import find_layout
-from pagebase.ingest.cleaning.json_input import holds_lines, without_guard
+from pagebase.ingest.cleaning.json_input import reads_as_lines, without_guard
 from pagebase.ingest.cleaning.sniffing import Reading
 from pagebase.json_trees.to_tree import element_xml
 from pagebase.json_trees.values import MAX_DEPTH, malformed, read_value, too_deep
@@ -54,7 +54,7 @@ def data_records(chunks: Iterator[bytes], reading: Reading, name: str) -> Iterat
             raise InputError(f"it has no element {name} to split at; CSV is split at row")
         rows = rows_xml(_lines(chain([start], texts)), find_layout(start))
         return (f"<csv>{row}</csv>" for row in rows)
-    is_lines = reading is Reading.JSON_LINES or holds_lines(start)
+    is_lines = reads_as_lines(start, is_labelled=reading is Reading.JSON_LINES)
     return _JsonReader(chain([without_guard(start)], texts), name).records(is_lines)
 
 

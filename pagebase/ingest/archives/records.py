@@ -23,7 +23,9 @@ _MOST_NAMES_SHOWN = 8
 _XML_TYPE = "application/xml"
 _SIZE_BYTES = 8
 _BEYOND_ASCII = bytes(range(128, 256))
-# Encodings in which the byte of `<` may be part of another character, and Python's decoders.
+# XML, JSON and CSV abound in these.
+_WHOLE_CHARACTERS = b'<",\n\r'
+# Encodings in which one of those bytes may be part of another character, and Python's decoders.
 _WITH_FALSE_BRACKETS = {
     "whatwg_utf_16le": "utf-16-le",
     "whatwg_utf_16be": "utf-16-be",
@@ -162,19 +164,19 @@ def _all_or_none(bodies: Iterator[bytes], scratch: Path) -> Iterator[bytes]:
 
 
 def _decode(chunks: Iterator[bytes], codec: str) -> Iterator[str]:
-    """The browser's decoders take only whole texts, so those are cut before a `<`."""
+    """The browser's decoders take only whole texts, so those are cut between characters."""
     name = codecs.lookup(codec).name
     if codecs.lookup(codec).incrementaldecoder or name in _WITH_FALSE_BRACKETS:
         yield from codecs.iterdecode(chunks, _WITH_FALSE_BRACKETS.get(name, codec), "replace")
         return
-    rest = b""
+    rest = bytearray()
     for chunk in chunks:
-        whole, mark, after = chunk.rpartition(b"<")
-        if mark or len(rest) > MAX_PAGE_BYTES:
-            yield (rest + whole).decode(codec, "replace")
-            rest = b""
-        rest += mark + after
-    yield rest.decode(codec, "replace")
+        cut = max(map(chunk.rfind, _WHOLE_CHARACTERS))
+        if cut >= 0 or len(rest) > MAX_PAGE_BYTES:
+            yield bytes(rest + chunk[: max(cut, 0)]).decode(codec, "replace")
+            rest = bytearray()
+        rest += chunk[max(cut, 0) :]
+    yield bytes(rest).decode(codec, "replace")
 
 
 def _root_tag(chunks: Iterator[bytes]) -> tuple[str, Iterator[bytes]]:

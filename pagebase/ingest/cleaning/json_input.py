@@ -17,7 +17,7 @@ def clean_json(content: bytes, *, is_lines: bool) -> bytes:
     text = without_guard(content.decode(errors="replace")).removesuffix("\x1a")
     if "\n" not in text:
         text = text.replace("\r", "\n")
-    is_lines = holds_lines(text) or (is_lines and not _is_one_value_on_many_lines(text))
+    is_lines = reads_as_lines(text, is_labelled=is_lines)
     if len(text) >= _WORTH_ARRAYS and (xml := by_arrays(text, is_lines=is_lines)):
         return xml
     return by_values(text, is_lines=is_lines)
@@ -53,15 +53,9 @@ def without_guard(text: str) -> str:
     return " " * guard.end() + text[guard.end() :] if guard else text
 
 
-def _is_one_value_on_many_lines(text: str) -> bool:
-    """Plain JSON, though it is labelled as JSON Lines."""
-    if not _OPENING_LINE.match(text):
-        return False
-    try:
-        read_json(text)
-    except MalformedJsonError:
-        return False
-    return True
+def reads_as_lines(text: str, *, is_labelled: bool) -> bool:
+    """Indented JSON is not JSON Lines, whatever its label says."""
+    return not _OPENING_LINE.match(text) if is_labelled else holds_lines(text)
 
 
 def holds_lines(text: str) -> bool:

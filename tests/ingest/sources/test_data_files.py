@@ -14,6 +14,7 @@ from lxml import etree
 from pagebase import QueryError
 from pagebase.ingest import batch, cleaning
 from pagebase.ingest.archives.data_records import data_records
+from pagebase.ingest.archives.records import Splitter
 from pagebase.ingest.cleaning import clean
 from pagebase.ingest.cleaning.sniffing import Reading
 from pagebase.xml_names import key_name
@@ -230,6 +231,18 @@ def test_a_value_that_is_no_number_has_its_remedy_named(db, tmp_path, name, cont
 def test_json_lines_as_other_programs_save_them(content):
     root = etree.fromstring(clean(content, name="a.jsonl").xml)
     assert root.xpath("/json/item/a/text()") == ["1", "2"]
+    assert len(list(data_records(iter([content]), Reading.JSON_LINES, "item"))) == 2
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("windows-1252", "Käse"), ("shift_jis", "東京")])
+def test_split_gives_records_before_it_has_read_a_whole_file(tmp_path, encoding, name):
+    stream = io.BytesIO(("a;b\n" + f"{name};{name * 200}\n" * 3000).encode(encoding))
+    records = Splitter("row", encoding, lambda _: False, tmp_path).records(
+        stream, "a:a.csv", "a.csv"
+    )
+    first = next(records).body
+    assert stream.read(1)
+    assert f"<a>{name}</a>" in first.decode()
 
 
 @pytest.mark.parametrize(
