@@ -92,20 +92,23 @@ def find_records(
     others = OtherPages(runner, snapshot, page)
     ask = partial(_ask, runner, snapshot.only([page.version]))
     groups = rank(document, others.neighbours())
+    main = 1
     if not document.tree.is_xml and (not groups or groups[0].is_furniture or groups[0].is_scant):
-        groups = [*embedded_lists(document), *groups]
+        if embedded := embedded_lists(document):
+            # They come last, so that the blocks that are shown keep their numbers.
+            main, groups = len(groups) + 1, [*groups, *embedded]
     if not groups:
         raise NotFoundError(
             f"{page.url} has no list of records. If scripts make it, crawl with --render; "
             "for the fields of a single page, use `pagebase learn`"
         )
     if region is None:
-        region = _best_fit(groups, page.url, document, vocabulary, ask) if vocabulary else 1
+        region = _best_fit(groups, page.url, document, vocabulary, ask) if vocabulary else main
     elif not (isinstance(region, int) and 1 <= region <= len(groups)):
         raise UsageError(f"there is no region {region!r}; choose from 1 to {len(groups)}")
     group = groups[region - 1]
     block = _across_pages(group, page.url, document, others, ask)
-    notes = _remarks(group, document) if region == 1 else []
+    notes = _remarks(group, document) if region == main else []
     if vocabulary:
         columns = _by_concept(vocabulary, block, page, partial(_ask, runner, snapshot), notes)
     else:
