@@ -75,6 +75,20 @@ def test_swapped_columns_fail_even_after_the_rows_were_erased(firms):
     ]
 
 
+def test_a_column_that_becomes_a_copy_of_another_fails(firms):
+    firms.put({"firms": table(with_column(1, [row[0] for row in FIRMS]))})
+    assert messages(firms) == ["firms: the column 'trade' has the values that 'name' had"]
+
+
+def test_a_sale_with_round_prices_and_one_discount_passes(shop):
+    prices = range(20, 60, 2)
+    shop.put({"sale": table((f"n{n}", f"{n % 3}0%", f"${n}.99") for n in prices)})
+    shop.db.view_save("sale", RULE, key="name")
+    shop.db.view_run("sale")
+    shop.put({"sale": table((f"n{n}", "50%", f"${n // 2}") for n in prices)})
+    assert shop.db.view_run("sale").status == "good"
+
+
 def test_one_row_s_leap_is_a_warning_that_names_it(firms):
     firms.put({"firms": table(FIRMS).replace("$28.00", "$2,800.00")})
     assert firms.db.view_run("firms").warnings == (
@@ -146,13 +160,23 @@ def test_shapes(text, kind, size):
 def test_a_condition_names_the_rows_that_fail_it(firms, rule, view, tmp_path):
     view("save", "own", rule, "--key", "name", "--check", "?staff > 50", "--check", "?name")
     said = view("run", "own", status=3).stderr
-    assert "own: 3 of 6 rows fail the check ?staff > 50; see (name='Birch and Sons', staff=" in said
+    assert "own: 3 of 6 rows fail the check ?staff > 50 (it raised an error; pb:number" in said
+    assert "; see (name='Birch and Sons', staff=" in said
     assert "the check ?name" not in said
     firms.db.view_dump(tmp_path / "views")
     view("save", "own", rule, "--no-checks")
     view("run", "own")
     firms.db.view_load(tmp_path / "views")
     assert firms.db.view_show("own").checks == ("?staff > 50", "?name")
+
+
+def test_a_mistyped_column_in_a_condition_is_named(firms):
+    firms.db.view_save("own", RULE, check="?stuff > 0")
+    with pytest.raises(ChecksFailedError, match="there is no column 'stuff'; there are url, name"):
+        firms.db.view_run("own")
+    firms.db.view_save("own", RULE, check=["not(?stuff <= 0)", "map:size(.) = 5", "?('staff')"])
+    [warning] = firms.db.view_run("own").warnings
+    assert "there is no column 'stuff'" in warning
 
 
 def test_a_condition_sees_parameters_and_is_refused_if_it_is_wrong(firms):

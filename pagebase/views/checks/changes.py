@@ -23,6 +23,7 @@ _LEAST_EVIDENCE = 16
 """The G statistic of a change that chance makes about once in 15,000 times."""
 _STANDARD_ERRORS = 5
 _LENGTH_FACTOR = 3
+_SALE_FACTOR = 2.5
 _OFF_A_POWER_OF_TEN = 0.03
 _SHARED_VALUES = 0.3
 
@@ -70,14 +71,17 @@ def _moved(name: str, before: _Columns, now: _Columns) -> str | None:
     # Yesterday's price becomes the previous price, and tomorrow's date today's.
     may_follow = old.kind == new.kind and (old.kind == DATES or _are_near(old, new))
     has_left = source not in now or now[source].overlap(before[source]) <= _SHARED_VALUES
-    if has_left and (is_swap or not may_follow):
+    is_copy = (
+        source in now and new.overlap(now[source]) == 1 and old.overlap(before[source]) <= _RARE
+    )
+    if (has_left or is_copy) and (is_swap or not may_follow):
         return f"has the values that {source!r} had"
     return None
 
 
-def _are_near(old: Summary, new: Summary) -> bool:
+def _are_near(old: Summary, new: Summary, factor: float = 2) -> bool:
     is_sized = old.kind == NUMBERS and old.sizes and new.sizes and old.unit == new.unit
-    return bool(is_sized) and median(map(abs, _shifts(old, new))) < math.log(2)
+    return bool(is_sized) and median(map(abs, _shifts(old, new))) < math.log(factor)
 
 
 def _other_kind(old: Summary, new: Summary) -> str | None:
@@ -110,7 +114,8 @@ def _one_value(old: Summary, new: Summary) -> str | None:
     is_ordinary = new.kind == DATES == old.kind or (
         _are_statuses(old, new) and (old.with_digits or set(new.wordings) <= set(old.wordings))
     )
-    if was_varied and new.distinct == 1 and not is_ordinary:
+    is_one_discount = old.unit == new.unit == "#%" and old.distinct < old.count
+    if was_varied and new.distinct == 1 and not (is_ordinary or is_one_discount):
         return "had varied values, and now has the same one in every row"
     return None
 
@@ -146,7 +151,9 @@ def _other_traits(old: Summary, new: Summary) -> str | None:
         return abs(was - share) >= _USUAL and _evidence(was, old, share, new) > _LEAST_EVIDENCE
 
     if old.kind == NUMBERS and not new.with_fraction and flipped(old.with_fraction, 0):
-        return "held fractions, and now holds whole numbers"
+        # A sale may have round prices.
+        if not _are_near(old, new, _SALE_FACTOR):
+            return "held fractions, and now holds whole numbers"
     if old.kind == WORDS and flipped(old.with_digits, new.with_digits):
         return (
             "now has digits in most values"

@@ -24,7 +24,7 @@ from pagebase.store.store import Store
 from pagebase.views import row_format
 from pagebase.views.checks import hosts
 from pagebase.views.checks.changes import find_changes
-from pagebase.views.checks.conditions import unmet
+from pagebase.views.checks.conditions import unknown_columns, unmet
 from pagebase.views.checks.leaps import find_leaps
 from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
 from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
@@ -220,6 +220,12 @@ class Evaluation:
         self.problems += keys.problems(items, profile.page_column)
         if view.checks:
             self.problems += self._unmet(view, request, items, profile.page_column)
+            self.warnings += [
+                f"{view.name}: in the check {condition}, {unknown}"
+                for condition in view.checks
+                if (unknown := unknown_columns(condition, list(Spool.of(items).names)))
+                if not any(unknown in problem.message for problem in self.problems)
+            ]
         return output, items
 
     def _unmet(

@@ -24,6 +24,12 @@ SAME = [
     ("Olive oil 0,75 l", "Olive Oil 0.750L"),
     ("阿里巴巴集团", "阿里巴巴集团控股有限公司"),
     ("华为技术有限公司", "华为技术"),
+    ("Galaxy Tab A9+", "Galaxy Tab A9 Plus"),
+    ("Basmati Rice 1kg", "Basmati rice, 1000 g"),
+    ("Earl Grey", "Earl Gray"),
+    ("Ford Motor Company", "Ford"),
+    ("12 Baker Street", "12 Baker St"),
+    ("Anna Schmidt", "Anna M. Schmidt"),
 ]
 DIFFERENT = [
     ("Bank of America", "Bank of China"),
@@ -35,6 +41,21 @@ DIFFERENT = [
     ("2019 Tour de France", "2020 Tour de France"),
     ("中国工商银行", "中国农业银行"),
     ("Gambia", "Zambia"),
+    ("Iceland", "Ireland"),
+    ("Sudan", "South Sudan"),
+    ("Johnson & Johnson", "Johnson Controls"),
+    ("Paul Martin", "Paula Martin"),
+    ("Toy Story", "Toy Story 2"),
+    ("Nintendo Switch OLED", "Nintendo Switch"),
+    ("Google Pixel 8", "Google Pixel 8a"),
+    ("GeForce RTX4070", "GeForce RTX4070 Ti"),
+    ("Kindle Paperwhite", "Kindle Paperwhite case"),
+    ("Bose QC45 black", "Bose QC45 white"),
+    ("Nike Dri-FIT Running Shirt M", "Nike Dri-FIT Running Shirt L"),
+    ("Levi's 501 Jeans W32 L34", "Levi's 501 Jeans W34 L32"),
+    ("北京大学", "北京师范大学"),
+    ("上海浦东机场", "上海虹桥机场"),
+    ("陈静", "陈静怡"),
     ("", ""),
     ("-", "?"),
 ]
@@ -61,6 +82,34 @@ def test_the_pairs_together(is_within):
     pairs = zip(left, right, found, found[len(left) :], strict=False)
     assert [(a, b) for a, b, one, other in pairs if one == other] == SAME
     assert len(set(found)) == len(SAME) + 2 * len(DIFFERENT)
+
+
+def test_editions_stay_apart_in_long_lists_without_a_better_partner():
+    people = People(4)
+    names = [" ".join(list(people.person().values())[:2]) for _ in range(300)]
+    left = ["Galaxy S24 Ultra", "iPhone 15 128GB black", "Mitsubishi Motors", "Ultraboost size 9"]
+    right = ["Galaxy S24", "iPhone 15 128GB blue", "Mitsubishi Electric", "Ultraboost size 10"]
+    one, other = entities(left + names, right + names)
+    assert not set(one[:4]) & set(other)
+    assert one[4:] == other[4:]
+
+
+def test_a_row_without_a_colour_does_not_chain_two_colours():
+    name = "Sony WH-1000XM5 wireless headphones"
+    [black], _, [white] = entities([f"{name} black"], [name], [f"{name} white"])
+    assert black != white
+
+
+def test_one_of_two_columns_can_tell_rows_apart():
+    left = [("Green tea", "Twinings"), ("Classic Tee", "red"), ("Olive oil", "Bertolli")]
+    right = [("Green tea", "Lipton"), ("Classic Tee", "blue"), ("Olive Oil", "Bertolli")]
+    assert entities(left, right) == [[0, 1, 2], [3, 4, 2]]
+
+
+def test_a_column_that_the_views_always_word_differently_does_not():
+    names = ["Sencha Superior", "Darjeeling First Flush", "Lapsang Souchong", "Assam Gold"]
+    left, right = entities([(it, "Drinks") for it in names], [(it, "Grocery") for it in names])
+    assert left == right
 
 
 def test_an_identifier_outweighs_the_name():

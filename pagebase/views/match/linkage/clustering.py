@@ -25,9 +25,13 @@ class Clusters:
         self._best = [0.0] * len(sources)
         # By root: the rows that it must stay apart from.
         self._apart: dict[int, list[int]] = defaultdict(list)
-        for one, other in different:
-            self._apart[one].append(other)
-            self._apart[other].append(one)
+        self.keep_apart(different)
+
+    def keep_apart(self, pairs: Iterable[Pair]) -> None:
+        """Unless they are together already."""
+        for one, other in pairs:
+            self._apart[self.root(one)].append(other)
+            self._apart[self.root(other)].append(one)
 
     def root(self, row: int) -> int:
         parents = self._parents

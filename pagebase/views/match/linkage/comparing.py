@@ -49,7 +49,8 @@ class _Overlap:
 
 
 class Comparison:
-    """`similarity` is by pair and column: from 0 to 1, or NaN where a value is missing."""
+    """`similarity` is by pair and column: from 0 to 1, or NaN where a value is missing.
+    `parts` is each column's share of the pair's text."""
 
     def __init__(self, records: Records, left: Ints, right: Ints, deadline: Deadline) -> None:
         self._sides, self._deadline = (left, right), deadline
@@ -67,6 +68,9 @@ class Comparison:
         self._same_start = self._by_column(records, self._has_same_start)
         self._abbreviates = self._by_column(records, self._is_abbreviation)
         self._identifiers = self._by_column(records, self._compare_identifiers)
+        self.has_same_identifier = self._identifiers.max(axis=1) == 1
+        sizes = (sum(self.grams.shared) + sum(self.grams.unshared)) * self._is_answered
+        self.parts: Floats = sizes / (sizes.sum(axis=1, keepdims=True) + _TINY)
 
     def features(self, likely: Floats) -> Iterator[tuple[str, Floats]]:
         """Those of `weights.py`. A column counts as far as it agrees in the `likely` pairs."""
@@ -84,8 +88,7 @@ class Comparison:
         yield "same identifier", self._identifiers.max(axis=1).clip(0)
         surprise = _surprise(self._identifiers < 0, self._identifiers != 0, likely)
         yield "other identifier", surprise.max(axis=1)
-        sizes = (sum(self.grams.shared) + sum(self.grams.unshared)) * self._is_answered
-        parts = sizes * trust / (sizes @ trust + _TINY)[:, None]
+        parts = self.parts * trust / (self.parts @ trust + _TINY)[:, None]
         yield from self._number_features(likely, parts)
         for name, values in (
             ("spelling", np.nan_to_num(self.similarity) ** 4),

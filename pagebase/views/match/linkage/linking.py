@@ -10,6 +10,7 @@ from pagebase.deadline import Deadline
 from pagebase.views.match.linkage.candidates import candidate_pairs
 from pagebase.views.match.linkage.clustering import Clusters, Pair
 from pagebase.views.match.linkage.comparing import Comparison
+from pagebase.views.match.linkage.objections import Objections
 from pagebase.views.match.linkage.records import Records
 from pagebase.views.match.linkage.rivalry import Rivalry
 from pagebase.views.match.linkage.scoring import scores
@@ -43,20 +44,23 @@ def link(
 ) -> Linkage:
     """`sources` numbers each row's view, and ascends."""
     records = Records.of(columns, sources)
-    left, right, found = NO_INTS, NO_INTS, np.zeros(0)
+    left, right, distinct, found = NO_INTS, NO_INTS, NO_INTS, np.zeros(0)
     if len(records) > 1:
         left, right = candidate_pairs(records, sources[0] == sources[-1], deadline)
     if len(left):
         comparison = Comparison(records, left, right, deadline)
-        found = scores(comparison, Rivalry(records.sources, left, right), deadline)
+        objections = Objections(records, left, right, comparison, deadline)
+        found = scores(comparison, objections, Rivalry(records.sources, left, right), deadline)
         found = np.minimum(found.round(_DIGITS), _HIGHEST)
         found[comparison.is_identical] = 1
-        del comparison
+        distinct = np.flatnonzero(objections.are_distinct & (found < threshold))
+        del comparison, objections
     left, right = records.rows[left], records.rows[right]
     clusters = Clusters(sources.tolist(), different)
     for pair in same:
         clusters.join(*pair, 1)
     clusters.join_alike(records)
+    clusters.keep_apart(zip(left[distinct].tolist(), right[distinct].tolist(), strict=True))
     clusters.join_linked(left, right, found, threshold)
     _, firsts, entities = np.unique(clusters.roots(), return_index=True, return_inverse=True)
     return Linkage(firsts.argsort().argsort()[entities], clusters.best_links(), left, right, found)

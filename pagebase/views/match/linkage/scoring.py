@@ -10,6 +10,7 @@ import numpy as np
 
 from pagebase.deadline import Deadline
 from pagebase.views.match.linkage.comparing import Comparison
+from pagebase.views.match.linkage.objections import Objections
 from pagebase.views.match.linkage.rivalry import Rivalry
 from pagebase.views.match.linkage.terms import Floats
 from pagebase.views.match.linkage.weights import (
@@ -27,26 +28,28 @@ _CROWDING_LIMITS = 0.2, 0.6
 _SHORT_LIST = 50
 
 
-def scores(comparison: Comparison, rivalry: Rivalry, deadline: Deadline) -> Floats:
+def scores(
+    comparison: Comparison, objections: Objections, rivalry: Rivalry, deadline: Deadline
+) -> Floats:
     """By pair, from 0 to 1."""
     sure = np.zeros(len(comparison.similarity), np.float32)
-    prior = np.zeros_like(sure)
+    prior, shortness = np.zeros_like(sure), _shortness(rivalry)
     for number in range(_ROUNDS):
         deadline.check()
         evidence = np.zeros(len(sure))
         for name, values in features(comparison, rivalry, sure):
             evidence += WEIGHTS[name] * values
-        rivalry.estimate_duplicates(evidence)
+        rivalry.estimate_duplicates(objections.lowered(evidence, shortness, sure))
         evidence += prior
-        found = rivalry.probabilities(evidence)
+        found = rivalry.probabilities(objections.lowered(evidence, shortness, sure))
         sure = np.where(found > 0.5, found, 0).astype(np.float32)
         # Only once, or a high estimate would raise itself.
         if number == 0:
             overlap = rivalry.overlap(sure).clip(*_OVERLAP_LIMITS)
             prior = OVERLAP_WEIGHT * np.log(overlap / _USUAL_OVERLAP)
     # Last, so that it does not loosen the estimates.
-    evidence += LONG_LIST_BONUS * (1 - _shortness(rivalry)) ** 2
-    return rivalry.probabilities(evidence, SHARPNESS)
+    evidence += LONG_LIST_BONUS * (1 - shortness) ** 2
+    return rivalry.probabilities(objections.lowered(evidence, shortness, sure), SHARPNESS)
 
 
 def _shortness(rivalry: Rivalry) -> Floats:

@@ -20,6 +20,9 @@ _CHUNK = re.compile(rf"{_LETTER}+(?:[-/.]{_LETTER}+)*(?:[+#]+(?!\w))?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
 _INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
+_PLUS = re.compile(r"(?<=\d)\+(?![\w+])|(?<=[a-z]{2})\+$")
+_AMOUNT = re.compile(r"(?<![\w.])(\d\d?(?:\.\d{1,3})?) ?(kg|cl|l|litres?|liters?)\b")
+_SYNONYMS = {"gray": "grey", "saint": "st", "intl": "international"}
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^-/.\d\s+#]+|[+#]+")
 _JOINTS = re.compile(r"[-/.]")
 _DIGIT = re.compile(r"\d")
@@ -53,8 +56,14 @@ def chunks(text: str) -> str:
         text = _DECIMAL_COMMA.sub(".", _THOUSANDS.sub("", text))
     if "." in text:
         text = _INITIALS.sub(lambda found: found[0].replace(".", "") + " ", text)
-    found = _CHUNK.findall(text.replace("'", ""))
+    text = _AMOUNT.sub(_in_small_unit, _PLUS.sub(" plus", text) if "+" in text else text)
+    found = [_SYNONYMS.get(chunk, chunk) for chunk in _CHUNK.findall(text.replace("'", ""))]
     return " ".join([chunk for chunk in found if chunk not in FILLERS] or found)
+
+
+def _in_small_unit(amount: re.Match[str]) -> str:
+    unit = "g" if amount[2].startswith("k") else "ml"
+    return f"{float(amount[1]) * (10 if amount[2] == 'cl' else 1000):g}{unit}"
 
 
 def main_words(text: str) -> list[str]:

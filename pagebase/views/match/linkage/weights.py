@@ -30,6 +30,14 @@ WEIGHTS = {
     "agreeing columns": 0.25,  # *
 }
 
+DOUBTED = -0.5
+"""The most log-odds of a pair with an objection. It is no match, but comes early in a review."""
+
+SHORT_LISTS = 0.0, 0.25
+LIKE_WORDING = 0.25, 0.5
+"""Another word grows from no objection to a full one between these values: of the lists'
+shortness, or of the share of likely matches that are spelled alike."""
+
 OVERLAP_WEIGHT = 3.0
 """For the logarithm of the share of rows that have a partner, against the usual half."""
 
