@@ -29,6 +29,7 @@ from pagebase.store.snapshot import Snapshot
 _EXAMPLE_CHARS = 60
 _MOST_TYPES = 6
 _COMMENT = re.compile(r"^ *\(: .*? :\)\n", re.MULTILINE | re.DOTALL)
+_STORY = re.compile("[Aa]rticle$|BlogPosting")
 _RETURN = "\nreturn "
 _VOCABULARIES = {
     "Recipe": "recipes",
@@ -100,10 +101,16 @@ def _lists_and_values(
         ],
     }
     is_one_thing = sum(name != "product" and bool(_vocabulary(name)) for name in _types(pages[0]))
+    # An article's sections look like records too.
+    is_story = groups and groups[0].is_runs and any(map(_STORY.search, _types(pages[0])))
     query = None
     if tables and _is_the_subject([tables[0].node], own, values) and is_one_thing != 1:
         query = _if_mostly_filled(runner, snapshot, pages, tables[0].query)
-    elif groups and is_one_thing != 1 and _lists_records(groups[0], own, values, format):
+    elif (
+        groups
+        and not (is_one_thing == 1 or is_story)
+        and _lists_records(groups[0], own, values, format)
+    ):
         with suppress(NotFoundError, QueryError):
             query = find_records(runner, snapshot.only([pages[0].version]), pages[0].url).query
             query = _COMMENT.sub("", query).strip()
@@ -129,7 +136,9 @@ def _is_the_subject(nodes: Sequence[Node], own: list[Node], values: Sequence[Val
     beside = [it for it in values if not any(node.holds(it.example) for node in nodes)]
     if sum(value.evidence for value in beside) >= 1:
         return False
-    return lists.characters_in(nodes, own) >= Study.MIN_LIST_SHARE * sum(len(it.text) for it in own)
+    is_long = len(nodes) >= Study.MANY_RECORDS
+    least = Study.MIN_LONG_LIST_SHARE if is_long else Study.MIN_LIST_SHARE
+    return lists.characters_in(nodes, own) >= least * sum(len(it.text) for it in own)
 
 
 def _if_mostly_filled(

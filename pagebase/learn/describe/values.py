@@ -35,6 +35,9 @@ class _Candidate(NamedTuple):
     path: str
 
 
+_FIRST_HEADING = _Candidate(_HEADING, "heading", "//h1")
+
+
 class Value(NamedTuple):
     """`expression` reads it from `$page`."""
 
@@ -49,6 +52,8 @@ def varying_values(documents: Sequence[Node]) -> list[Value]:
     """One page alone gives its heading and its labelled values."""
     found = [_named_once(document) for document in documents]
     holders = Counter(candidate for page in found for candidate in page)
+    if any(map(_starts_with_another_heading, documents)):
+        holders.pop(_FIRST_HEADING, None)
     usable = []
     for candidate, pages in holders.items():
         nodes = [page[candidate] for page in found if candidate in page]
@@ -69,6 +74,15 @@ def varying_values(documents: Sequence[Node]) -> list[Value]:
         )
         for candidate, nodes in chosen
     ]
+
+
+def _starts_with_another_heading(document: Node) -> bool:
+    """Whether its first h1 is hidden, or is not the one that its title repeats, as in a dialog."""
+    headings, titles = document.tree.named("h1"), document.tree.named("title")
+    if len(headings) < 2:
+        return False
+    is_titled = [bool(titles and it.text and it.text in titles[0].text) for it in headings]
+    return headings[0].hider >= 0 or (any(is_titled) and not is_titled[0])
 
 
 def attribute_columns(documents: Sequence[Node], names: Sequence[str]) -> list[OutputField]:
@@ -184,7 +198,8 @@ def _data_paths(node: Node) -> Iterator[_Candidate]:
 
 def _page_paths(node: Node) -> Iterator[_Candidate]:
     if node.name == "h1":
-        yield _Candidate(_HEADING, "heading", "//h1")
+        yield _FIRST_HEADING
+        yield from (_Candidate(_DECLARED, "heading", it.path) for it in _own_paths(node))
     elif node.name == "title" and node.parent.name == "head":
         yield _Candidate(_DECLARED, "title", "//head/title")
     if (label := _label_of(node)) and (name := _column_name(label.text)):

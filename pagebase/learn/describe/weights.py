@@ -49,6 +49,9 @@ class Study:
     """Of a list's text. The rest is the template's."""
     MIN_LIST_SHARE = 0.6
     """Of a page's own text, for the list's records to be the kind's rows."""
+    MIN_LONG_LIST_SHARE = 0.45
+    """The same from `MANY_RECORDS` on. Search results stand beside filters that vary too."""
+    MANY_RECORDS = 10
     MIN_FILLED = 0.6
     MOST_VALUES = 10
     MOST_LISTS = 3

@@ -113,7 +113,8 @@ class Part:
     def _phrases(self, choices: Sequence[Sequence[str]], field: str) -> list[list[str]]:
         """Each way to spell the words. Beginnings that no page has are dropped as they multiply."""
         phrases: list[list[str]] = [[]]
-        for words in choices:
+        for spelled in choices:
+            words = [word for word in spelled if self._searcher.doc_freq(field, word)]
             if len(phrases) > 1 and len(words) > 1:
                 phrases = [it for it in phrases if self._searcher.search(_query(it, field), 1).hits]
             phrases = [[*phrase, word] for phrase in phrases for word in words]

@@ -315,3 +315,34 @@ def test_a_read_only_database_is_described_and_left_alone(database):
     answer = run("describe", database.path, prelude=respecting_permissions())
     assert answer.stdout.startswith(b"2 pages of 1 kind"), answer.stderr
     assert file_system_state(database.path) == before
+
+
+def described(db, folder, pages):
+    for number, page in enumerate(pages):
+        (folder / f"{number}.html").write_text(page, "utf-8")
+    db.add(sorted(folder.glob("*.html")))
+    [kind] = db.describe().kinds
+    return kind
+
+
+@pytest.mark.parametrize("dialog", ["<h1>Added to your basket</h1>", "<h1 hidden>Offer</h1>"])
+def test_a_dialog_s_heading_is_not_the_page_s(db, tmp_path, dialog):
+    names = [f"Tea {n}" for n in range(4)]
+    pages = [
+        framed(f"{name} - Shop", f'{dialog * (n > 0)}<h1 id="name">{name}</h1><p>{prose(n, 9)}')
+        for n, name in enumerate(names)
+    ]
+    kind = described(db, tmp_path, pages)
+    rows = {row.pop("url"): row for row in db.query(kind.query)}
+    assert [row["heading"] for row in rows.values()] == names
+    assert {it["name"]: it["example"] for it in kind.values}["heading"] == (
+        rows[kind.example]["heading"]
+    )
+
+
+def test_a_long_list_is_the_subject_beside_as_much_other_text(db, tmp_path):
+    pages = [
+        framed(f"Teas {n}", f"<p>{prose(-n, 50)}<ul>{cards(range(n * 12, n * 12 + 12))}</ul>")
+        for n in range(1, 5)
+    ]
+    assert len(db.query(described(db, tmp_path, pages).query)) == 48
