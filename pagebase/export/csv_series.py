@@ -18,7 +18,10 @@ from pagebase.views.runs.run import Run
 
 SEPARATORS = {"csv": ",", "tsv": "\t"}
 
-_FIRST_NAME = re.compile(rf'(?:\ufeff)?"?({RUN_TIME}_*)"?([,;\t])')
+_FIRST_NAME = re.compile(
+    rf'\ufeff?(?P<hint>"?sep=."?[,;\t]*[\r\n]+)?"?(?P<name>{RUN_TIME}_*) *"?(?P<separator>[,;\t|])',
+    re.IGNORECASE,
+)
 
 
 def append_rows(
@@ -33,27 +36,28 @@ def append_rows(
     with appending_to(file):
         text = _read(file)
         start = _FIRST_NAME.match(text)
-        if text.strip() and not (start and start[1] == time_column):
+        if text.strip() and not (start and start["name"].lower() == time_column):
             raise OutputError(
                 f"cannot append to {file}, whose first column is not {time_column}; name a new file"
             )
         # A spreadsheet may have saved it with semicolons.
-        separator = start[2] if start else SEPARATORS[format]
-        stream = io.StringIO(text.removeprefix("\ufeff") if start else "", newline="")
+        separator = start["separator"] if start else SEPARATORS[format]
+        hint = (start and start["hint"]) or ""
+        stream = io.StringIO(text.removeprefix("\ufeff")[len(hint) :] if start else "", newline="")
         header = next(csv.reader(stream, delimiter=separator), [time_column])
         earlier = stream.read()
-        if appends.is_repeat(has_time=f"\n{time}{separator}" in f"\n{earlier}"):
+        if appends.is_repeat(has_time=time in _times_in(earlier, separator, file)):
             return Exported(str(file), len(run), repeated=True)
+        names = _as_in(header, names)
         added = [name for name in names if name not in header]
         with opened(file) as target:
             target.write(codecs.BOM_UTF8 * (bom or text.startswith("\ufeff")))
             written = codecs.getwriter("utf-8")(target)
+            written.write(hint)
             writer = csv.DictWriter(written, [*header, *added], delimiter=separator)
             writer.writeheader()
             written.write(_widened(earlier, separator, len(added)))
-            writer.writerows(
-                {time_column: time, **dict(zip(names, it, strict=True))} for it in rows
-            )
+            writer.writerows({header[0]: time, **dict(zip(names, it, strict=True))} for it in rows)
         appends.record()
     notes = tuple(f"added the column {name!r}" for name in added if start)
     return Exported(str(file), len(run), added=len(run), notes=notes)
@@ -64,7 +68,7 @@ def refuse_to_replace_series(run: Run, file: Path) -> None:
         if file.is_file():
             with file.open(encoding="utf-8", errors="replace") as stream:
                 start = _FIRST_NAME.match(stream.read(100))
-            if start and start[1] not in Spool.of(run.stream).names:
+            if start and start["name"] not in Spool.of(run.stream).names:
                 raise UsageError(f"{file} holds a series of runs; give --append, or another file")
 
 
@@ -73,6 +77,23 @@ def _time_column(names: list[str]) -> str:
     while name in names:
         name += "_"
     return name
+
+
+def _as_in(header: list[str], names: list[str]) -> list[str]:
+    """A heading that was retyped with capitals or spaces is still its column's."""
+    spare = {it.strip().casefold(): it for it in header[1:] if it not in names}
+    return [it if it in header else spare.pop(it.strip().casefold(), it) for it in names]
+
+
+def _times_in(rows: str, separator: str, file: Path) -> set[str]:
+    reader = csv.reader(io.StringIO(rows, newline=""), delimiter=separator, strict=True)
+    try:
+        return {row[0] for row in reader if row}
+    except csv.Error:
+        raise OutputError(
+            f"cannot append to {file}: by line {reader.line_num + 1}, a quotation mark is "
+            "misplaced or not closed"
+        ) from None
 
 
 def _read(file: Path) -> str:
@@ -87,7 +108,7 @@ def _read(file: Path) -> str:
 def _widened(rows: str, separator: str, count: int) -> str:
     """With so many empty cells after each row, and a line end after the last."""
     if not count:
-        return rows if rows[-1:] in ("", "\n") else rows + "\r\n"
+        return rows if rows[-1:] in ("", "\n", "\r") else rows + "\r\n"
     widened = io.StringIO(newline="")
     earlier = csv.reader(io.StringIO(rows, newline=""), delimiter=separator)
     csv.writer(widened, delimiter=separator).writerows(

@@ -89,6 +89,19 @@ def test_a_sale_with_round_prices_and_one_discount_passes(shop):
     assert shop.db.view_run("sale").status == "good"
 
 
+@pytest.mark.parametrize("has_other_host", [False, True])
+def test_a_slipped_column_is_repaired(firms, has_other_host):
+    if has_other_host:
+        others = table((f"{name} Two", *rest) for name, *rest in FIRMS)
+        (file := firms.db.path.with_name("other.html")).write_text(others)
+        firms.db.add(file, url="https://other.test/")
+    good = sorted(map(str, firms.db.view_run("firms")))
+    firms.put({"firms": table((*row[:2], "1950", *row[2:]) for row in FIRMS)})
+    assert messages(firms)
+    assert firms.db.view_repair("firms", save=True).problems == ()
+    assert sorted(map(str, firms.db.view_run("firms"))) == good
+
+
 def test_one_row_s_leap_is_a_warning_that_names_it(firms):
     firms.put({"firms": table(FIRMS).replace("$28.00", "$2,800.00")})
     assert firms.db.view_run("firms").warnings == (

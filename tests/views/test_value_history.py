@@ -93,3 +93,29 @@ def test_appending_keeps_to_a_file_as_a_spreadsheet_saved_it(shop, tmp_path):
     with pytest.raises(OutputError, match="first column is not run_time"):
         shop.db.export("prices", file, append=True)
     assert file.read_text() == "name\nTea\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: "sep=,\n" + text,
+        lambda text: "\n".join(f'"{line}"'.replace(",", '","') for line in text.splitlines()),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("run_time,url,name", "Run_Time, URL,Name "),
+    ],
+)
+def test_a_file_that_was_saved_again_keeps_its_runs_and_columns(shop, tmp_path, saved):
+    db, file = shop.db, tmp_path / "series.csv"
+    db.export("prices", file, append=True, as_of="2024-03-02")
+    file.write_bytes(before := saved(file.read_text()).encode())
+    assert db.export("prices", file, append=True, as_of="2024-03-02").repeated
+    with pytest.raises(UsageError, match="holds a series"):
+        db.export("prices", file)
+    assert db.export("prices", file, append=True).notes == ()
+    assert len(file.read_bytes().splitlines()) == len(before.splitlines()) + 4
+
+
+def test_nothing_is_appended_inside_an_open_quotation(shop, tmp_path):
+    (file := tmp_path / "series.csv").write_text('run_time,name\nMonday,"Tea\n')
+    with pytest.raises(OutputError, match="quotation mark"):
+        shop.db.export("prices", file, append=True)

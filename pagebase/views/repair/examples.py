@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -55,6 +55,7 @@ class Loss:
     sites: tuple[str, ...]
     is_list: bool
     shape: Shape | None
+    has_wrong_values: bool
 
     def field(self, column: str) -> str:
         """The column's name for the learner, which keeps `url` for the page."""
@@ -68,7 +69,9 @@ def find_loss(
     page_column: str | None,
     before: list[Item],
     now: list[Item],
+    wrong: Collection[str],
 ) -> Loss:
+    """The columns in `wrong` changed their nature, so each value that changed in them is lost."""
     old, new = (
         [row for batch in batches_of(items) for row in batch.rows()] for items in (before, now)
     )
@@ -83,7 +86,7 @@ def find_loss(
             "one, so there is nothing to learn from: `view diff` shows what differs"
         )
 
-    lost = _values(old, page_column) - _values(new, page_column)
+    lost = _lost(old, new, page_column, wrong)
     by_page = defaultdict(list)
     if any(page in changed for page, _ in lost):
         losers = {page for page, _ in lost} & changed
@@ -94,7 +97,7 @@ def find_loss(
     else:
         # The rows' URLs, if they have any, are links to other pages than their own.
         page_column = None
-        lost = _values(old, None) - _values(new, None)
+        lost = _lost(old, new, None, wrong)
         by_page.update((url, old) for url in urls if url in changed)
         is_list = len(old) > len(urls)
     if not lost:
@@ -115,6 +118,7 @@ def find_loss(
         () if is_whole else sites,
         is_list,
         shape_of(before),
+        bool(wrong),
     )
 
 
@@ -122,13 +126,20 @@ def _page_of(row: Row, page_column: str | None) -> str:
     return cell_text(row.get(page_column)) if page_column else ""
 
 
-def _values(rows: list[Row], page_column: str | None) -> Counter[tuple[str, str]]:
-    return Counter(
-        (_page_of(row, page_column), name)
-        for row in rows
-        for name, value in row.items()
-        if has_value(value)
+def _lost(
+    old: list[Row], new: list[Row], page_column: str | None, wrong: Collection[str]
+) -> set[tuple[str, str]]:
+    """Pages and columns."""
+    before, now = (
+        Counter(
+            (_page_of(row, page_column), name, cell_text(value) if name in wrong else "")
+            for row in rows
+            for name, value in row.items()
+            if has_value(value)
+        )
+        for rows in (old, new)
     )
+    return {(page, name) for page, name, _ in before - now}
 
 
 def examples_for(snapshot: Snapshot, loss: Loss) -> list[dict[str, object]]:

@@ -110,7 +110,9 @@ def _propose(
 
     profile = Profile.from_json(runs.profiles(select, good)[name]["now"])
     items = [] if now is None else now.items
-    loss = find_loss(snapshot, good, profile.page_column, before, items)
+    problems = () if now is None else now.problems
+    wrong = {each.column for each in problems if each.kind == "values" and each.column}
+    loss = find_loss(snapshot, good, profile.page_column, before, items, wrong)
     examples = examples_for(snapshot, loss)
     rule = learn(runner, _pages_for(snapshot, loss), examples, is_list=loss.is_list)
 

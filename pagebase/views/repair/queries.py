@@ -85,6 +85,9 @@ def _merged(view: View, rule: Rule, loss: Loss, locale: str, *, gaps_only: bool)
     columns = _columns(rule, loss, locale, has_old_row=not loss.is_list)
     tests = (f"[exists(data({loss.shape.lookup(column)}){_HAS_TEXT})]" for column in loss.columns)
     page, row = loss.shape.lookup(loss.page_column), loss.shape.constructor(columns, "  ")
+    # A wrong value leaves no gap that would show where the old rule fails.
+    on_sites = " or ".join(f"starts-with({page}, {literal(site)})" for site in loss.sites)
+    works = f"[not({on_sites or 'true()'})]" if loss.has_wrong_values else "".join(tests)
     return (old_prolog + new_prolog) + _MERGED.format(
         # Indenting could change a text that spans lines.
         old=old,
@@ -92,7 +95,7 @@ def _merged(view: View, rule: Rule, loss: Loss, locale: str, *, gaps_only: bool)
         page=page,
         by_page=_BY_PAGE.format(page) if gaps_only or "$old-row(" in row else "",
         fault="leaves gaps" if gaps_only else "no longer works",
-        has_values="".join(tests),
+        has_values=works,
         on_pages=_on_sites(loss) + ("[map:contains($old-row, ?url)]" if gaps_only else ""),
         row=row,
     )
