@@ -10,7 +10,7 @@ NUMERAL = r"(?:\d{1,3}(?:[.,'’ ]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?!\d)(?: 
 PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _CENTS = r"(?:[.,]?[⁰¹²³⁴-⁹]{2}|\.? \d\d(?![\d%.,]| ?[^\W\d])|[.,:][-–]+)?"
 _FRACTION = re.compile(r"(?<=\d)\D+(\d\d?)\D*\Z")
-_OTHER_SIGNS = r"(?i:тг|тенге|б\.р|zl|eur|ron|kc|сум|ман|din|дин|ر\.س|د\.إ)|S/|৳"
+_OTHER_SIGNS = r"(?i:тг|тенге|б\.р|zl|eur|ron|kc|сум|ман|din|дин|ر\.س|د\.إ)|S/|৳|\bS?Fr(?=\.? \d)"
 
 _CODES = {
     sign: code
@@ -57,6 +57,7 @@ def amount_key(text: str) -> str:
     """The same for `1.759,90 €` and `1759.9`. It serves to compare, and is never given out."""
     text = re.sub("[.,]?(?=[⁰¹²³⁴-⁹]{2})", ".", text)
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\.\d\d)0{2,}\Z", "", text))
+    text = text if text.isascii() else re.sub(r"\d", lambda it: str(int(it[0])), text)
     cents = _FRACTION.search(text)
     whole = re.sub(r"\D", "", text[: cents.start()] if cents else text).lstrip("0")
     return f"{whole or 0}.{cents[1].rstrip('0') if cents else ''}"

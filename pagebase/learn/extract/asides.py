@@ -5,11 +5,11 @@ from pagebase.learn.extract.words import phrases
 NAMES = phrases((
     "related*", "recommend*", "recs", "reco", "upsell*", "up sell*", "crosssell*", "cross sell*",
     "similar*", "sims", "sponsored*", "recently", "viewed", "also", "suggest*", "accessor*",
-    "bestseller*", "together", "carousel", "footer", "minicart", "mini cart", "cart drawer",
+    "bestseller*", "together", "carousel", "minicart", "mini cart", "cart drawer",
     "header cart", "breadcrumb*", "cookie*", "newsletter", "comment", "comments", "comparison",
     "announcement", "topbar", "top bar",
 ))  # fmt: skip
-MENUS = phrases(("navbar", "nav", "navigation", "megamenu", "menu"))
+MENUS = phrases(("navbar", "nav", "navigation", "megamenu", "menu", "footer"))
 """These count only where most of the texts are links."""
 HEADINGS = phrases((
     "you may also", "you might also", "you may like", "you might like", "you'll also",
@@ -22,4 +22,18 @@ HEADINGS = phrases((
     "relacionados", "similares", "también te puede", "correlati", "simili", "potrebbe piacerti",
     "gerelateerde", "vergelijkbare", "podobne", "похожие", "рекомендуем", "также покупают",
     "с этим товаром", "相关", "相關", "猜你喜欢", "関連", "おすすめ商品",
+))  # fmt: skip
+NO_THING = phrases((
+    "404", "error", "404 error", "error 404", "oops", "search", "cart", "basket", "bag", "checkout",
+    "shopping cart", "shopping basket", "shopping bag", "your cart", "your basket", "your bag",
+    "my cart", "my basket", "my bag", "your shopping cart", "wishlist", "warenkorb", "panier",
+    "mon panier", "carrito", "carrello", "carrinho", "winkelwagen", "koszyk", "корзина", "购物车",
+))  # fmt: skip
+"""The whole titles of pages that may show a thing, and are about none."""
+NO_THING_WITHIN = phrases((
+    "not found", "cannot be found", "can't be found", "could not be found", "can't find",
+    "couldn't find", "access denied", "search results", "results for", "nicht gefunden",
+    "suchergebnis*", "introuvable", "non trouvée", "résultats de", "no encontrada",
+    "resultados de", "non trovata", "não encontrada", "niet gevonden", "nie znaleziono",
+    "не найдена", "результаты поиска", "搜索结果", "页面不存在", "検索結果", "見つかりません",
 ))  # fmt: skip

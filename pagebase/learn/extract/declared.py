@@ -29,6 +29,7 @@ _BREAK = re.compile(r"<br ?/?>|</(?:p|li|div)>|\n", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 _NAME_BEFORE = re.compile(r"(?:name|title)\W{0,8}:", re.IGNORECASE)
+_FORMER = re.compile("ListPrice|Strikethrough|MSRP|SRP|MinimumAdvertised")
 _MOST_NAME_CHARS = 300
 _MOST_THINGS = 10
 _MOST_VALUES = 30
@@ -122,6 +123,10 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
 
 def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candidate]:
     paths = concept.declared or concept.labels
+    for syntax, thing in own.things if concept.free else ():
+        if str(thing.get("isAccessibleForFree")).lower() == "true":
+            source = f"{syntax} {thing.type}/isAccessibleForFree"
+            yield Candidate("0", Declared.SURE, "declared", source)
     for rank, path in enumerate(paths):
         score = Declared.PER_LATER_PATH * min(rank, 3)
         if path.startswith("og:"):
@@ -133,7 +138,8 @@ def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candid
                 if name.lower() == path[5:].lower() and _plain(text):
                     yield Candidate(_plain(text), Declared.META, "meta", f"the meta element {name}")
         else:
-            score += Declared.VALUE + Declared.OTHER_NAME * (not own.is_titled)
+            is_other = not own.is_titled and any(name_of(thing) for _, thing in own.things)
+            score += Declared.VALUE + Declared.OTHER_NAME * is_other
             for syntax, thing in own.things:
                 source = f"{syntax} {thing.type}/{path}"
                 for later, value in enumerate(
@@ -147,7 +153,8 @@ def _values(thing: Thing, path: str, concept: Concept, choose: _Choose) -> list[
     """A text with paths in braces gives one value, if each of those has one."""
     if inner := _IN_BRACES.findall(path):
         parts = {it: _texts(concept, list(_at_path(thing, it))) for it in inner}
-        return [_IN_BRACES.sub(lambda it: parts[it[1]][0], path)] if all(parts.values()) else []
+        is_whole = all(own and own[0] != "0" for own in parts.values())
+        return [_IN_BRACES.sub(lambda it: parts[it[1]][0], path)] if is_whole else []
     found = list(_at_path(thing, path, choose))
     if concept.kind != "list":
         return list(_texts(concept, found)[:_MOST_VALUES])
@@ -179,6 +186,7 @@ def _chosen(sheet: Sheet, own: Own, variants: list[Any]) -> list[Any]:
         found = (*_at_path(variant, name), *_at_path(variant, f"offers/{name}"))
         return [it for it in found if isinstance(it, str)]
 
+    variants = [it for it in variants if not any(map(_FORMER.search, given(it, "priceType")))]
     query = "?" + sheet.url.partition("?")[2]
     return (
         [it for it in variants if any(url.endswith(query) for url in given(it, "url"))]

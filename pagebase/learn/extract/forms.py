@@ -10,6 +10,7 @@ from pagebase.learn.extract.sheet import Sheet
 from pagebase.learn.extract.weights import Shown
 from pagebase.learn.extract.words import folded, folded_name, phrases
 from pagebase.learn.vocabularies import Concept
+from pagebase.query.language.library.words import month_numbers
 
 _NOTHING = frozenset(("", "n a", "na", "null", "none", "undefined", "unknown", "false", "true"))
 _ID = re.compile(r"[^\W_][\w./+-]*(?: [A-Z\d][A-Z\d./-]*(?![\w:])){0,3}")
@@ -28,6 +29,12 @@ _UNITS = (
     ),
     (re.compile(r"m|mn|min\w*|мин\w*|分\w*|"), 1),
 )
+_DAYS = re.compile(
+    r"(?<![\d:./-])(\d\d?)(?:\.|[a-z]{2})? ?[-–] ?\d\d?(?:\.|[a-z]{2})? ([^\W\d]{3,}\.?,? \d{4})"
+)
+_DAYS_AFTER_MONTH = re.compile(r"([^\W\d]{3,}\.? \d\d?)\w{0,2} ?[-–] ?\d\d?\w{0,2},? (\d{4})")
+_UNTIL = re.compile(r" ?[–—] ?| (?:-|to|until|bis|au|al) ")
+_YEAR = re.compile(r"\b20\d\d\b")
 _MOST_ID_CHARS = 40
 _MOST_HEADING_CHARS = 50
 _MOST_MINUTES = 10_000_000
@@ -43,14 +50,16 @@ def in_form(sheet: Sheet, concept: Concept, found: Candidate) -> Candidate | Non
         ]
         return found._replace(value=items) if items else None
     text = found.value.strip()
-    is_shown = found.origin in ("labelled", "named", "taught")
+    if concept.free and phrases(concept.free).fullmatch(folded(text)):
+        text = "0"
     if folded(text) in _NOTHING and concept.kind != "currency":
         return None
-    value = _formed(sheet, concept, text, is_shown=is_shown)
+    value = _formed(sheet, concept, text, found.origin)
     return found._replace(value=value) if value else None
 
 
-def _formed(sheet: Sheet, concept: Concept, text: str, *, is_shown: bool) -> str | None:
+def _formed(sheet: Sheet, concept: Concept, text: str, origin: str) -> str | None:
+    is_shown = origin in ("labelled", "named", "taught")
     if concept.choices:
         return _choice(concept, text)
     match concept.kind:
@@ -64,7 +73,7 @@ def _formed(sheet: Sheet, concept: Concept, text: str, *, is_shown: bool) -> str
             if not number or len(number[0]) > _MOST_NUMBER_CHARS:
                 return None
             if concept.kind == "price" and amount_key(number[0]) == "0.":
-                return None
+                return "0" if concept.free else None
             if PLAIN.fullmatch(text) and not is_shown:
                 return text
             return (
@@ -73,15 +82,35 @@ def _formed(sheet: Sheet, concept: Concept, text: str, *, is_shown: bool) -> str
         case "minutes":
             return _minutes(text)
         case "id":
-            return _id(concept, text, is_shown=is_shown)
+            return _id(concept, text, is_shown=is_shown, is_labelled=origin == "labelled")
         case "date":
+            if any(it.lower().startswith("start") for it in concept.labels):
+                text = _first_day(text)
             return text if re.search(r"\d", text) and len(text) <= Shown.MAX_VALUE_CHARS else None
         case "text" if is_shown:
             is_prose = len(text) > Shown.MAX_VALUE_CHARS or len(text.split()) > _MOST_WORDS
             return None if is_prose else _without_avoided(concept, text)
         case "text":
-            return None if re.match(r"https?://\S+\Z", text) else text
+            return None if re.fullmatch(r"https?://\S+|0", text) else text
     return text
+
+
+def _first_day(text: str) -> str:
+    """Of `12–14 June 2027` and its like. Another text stays as it is."""
+    if found := _DAYS.search(text):
+        return f"{found[1]} {found[2]}"
+    if found := _DAYS_AFTER_MONTH.search(text):
+        return f"{found[1]}, {found[2]}"
+    first, second = [*_UNTIL.split(text, 1), ""][:2]
+    if not (year := _YEAR.search(second)):
+        return text
+    if _YEAR.search(first):
+        return first
+    months = [
+        next(filter(None, map(month_numbers().get, it.lower().replace(".", " ").split())), 0)
+        for it in (first, second)
+    ]
+    return f"{first} {int(year[0]) - (months[0] > months[1])}" if all(months) else text
 
 
 def _without_avoided(concept: Concept, text: str) -> str | None:
@@ -92,12 +121,14 @@ def _without_avoided(concept: Concept, text: str) -> str | None:
     return None if phrases(concept.avoid).search(folded(text)) else text
 
 
-def _id(concept: Concept, text: str, *, is_shown: bool) -> str | None:
+def _id(concept: Concept, text: str, *, is_shown: bool, is_labelled: bool) -> str | None:
     text = _ID_PREFIX.sub("", text).strip()
     if is_shown:
         found = _ID.match(text)
+        is_whole = bool(found and found[0] == text)
         text = found[0].rstrip("./-") if found else ""
-        if len(text) < 3 or not (re.search(r"\d", text) or (text.isupper() and len(text) > 4)):
+        is_code = (text.isupper() and len(text) > 4) or (is_whole and is_labelled and "-" in text)
+        if len(text) < 3 - (is_whole and is_labelled) or not (is_code or re.search(r"\d", text)):
             return None
     if concept.pattern and not concept.pattern.search(text):
         text = re.sub("[ -]", "", text)

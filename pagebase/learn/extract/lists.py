@@ -46,14 +46,14 @@ def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Can
             continue
         if items := _regular(_items_after(sheet, at, heading, labels, others)):
             score = Items.HEADED + sheet.standing(line[0]) / 2 - 0.5 * (not is_exact)
-            yield _candidate(sheet, labels, items, score, f"under “{sheet.texts[at]}”")
+            yield _candidate(sheet, concept, items, score, f"under “{sheet.texts[at]}”")
     named: dict[str, list[Element]] = {}
     for row in sheet.root.iter("li"):
         is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(row, 3))
         if is_named and sheet.standing(row) == 0 and row.find(".//li") is None:
             named.setdefault(sheet.place(row), []).append(row)
     for items in named.values():
-        yield _candidate(sheet, labels, items, 0, f"the items {described(items[0])}")
+        yield _candidate(sheet, concept, items, 0, f"the items {described(items[0])}")
 
 
 def _labels_on(sheet: Sheet, labels: Phrases) -> Iterator[tuple[int, str, re.Match[str]]]:
@@ -65,20 +65,33 @@ def _labels_on(sheet: Sheet, labels: Phrases) -> Iterator[tuple[int, str, re.Mat
 
 
 def _candidate(
-    sheet: Sheet, labels: Phrases, items: list[Element], score: float, source: str
+    sheet: Sheet, concept: Concept, items: list[Element], score: float, source: str
 ) -> Candidate:
+    labels = phrases(concept.labels)
     texts = [
         line for it in items for line in (_lines(it) if it.tag not in _ROWS else [item_text(it)])
     ]
-    texts = [it for it in texts if folded(it)]
+    texts = [it for it in texts if (words := folded(it)) and not _is_heading(concept, words)]
     linked = sum(len(visible_text(link)) for it in items for link in it.iter("a"))
     score += (
         Items.NAMED * any(labels.in_name(sheet.names(it)) for it in sheet.line(items[0], 4))
         + Items.PER_ITEM * min(len(texts), Items.MOST_COUNTED)
+        + Items.PATTERN * fits_pattern(concept, texts)
         + Items.LINKS * (linked > 0.8 * sum(map(len, texts)))
         + Place.TILE * sheet.is_in_tile(items[0])
     )
     return Candidate(texts, score, "shown", source)
+
+
+def _is_heading(concept: Concept, words: str) -> bool:
+    return " " not in words and bool(phrases(concept.labels).fullmatch(words))
+
+
+def fits_pattern(concept: Concept, items: str | list[str]) -> bool:
+    """Whether most items look as the concept's do, as ingredients have amounts."""
+    if not concept.pattern or len(items) < Items.MIN_ITEMS:
+        return False
+    return 2 * sum(bool(concept.pattern.search(it)) for it in items) > len(items)
 
 
 def _lines(element: Element) -> list[str]:

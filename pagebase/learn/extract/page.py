@@ -5,23 +5,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from pagebase.learn.extract import declared, lists, prices, shown
-from pagebase.learn.extract.amounts import amount_key, currency_code
+from pagebase.learn.extract import declared, lists, markup, prices, shown
+from pagebase.learn.extract.amounts import amount, amount_key, currency_code
 from pagebase.learn.extract.candidates import Candidate, key_of, merged
 from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.forms import in_form
 from pagebase.learn.extract.sheet import Sheet, Zone
+from pagebase.learn.extract.subject import Marks, signs_of
 from pagebase.learn.extract.titles import find_title
-from pagebase.learn.extract.weights import Declared, Items, Place, Shown, Subject, Title, Verdict
-from pagebase.learn.extract.words import Phrases, folded, phrases
+from pagebase.learn.extract.weights import Declared, Items, Place, Price, Shown, Title, Verdict
+from pagebase.learn.extract.words import Phrases, folded, naming, phrases
 from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Concept, Vocabulary
 
-_LISTINGS = frozenset(("CollectionPage", "SearchResultsPage", "OfferCatalog"))
-_WRITINGS = frozenset(("Article", "NewsArticle", "BlogPosting", "DiscussionForumPosting", "QAPage"))
-_THINGS = frozenset(("Product", "ProductGroup", "Recipe", "JobPosting", "Event"))
 _WORDY = re.compile(r"[^\W\d]{4,} .*[^\W\d]{4,}| [^\W\d]{5,}\Z")
-_HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
 _TAUGHT_KINDS = ("text", "title", "id", "number", "date")
 _MOST_LESSON_TEXTS = 150
 _MOST_CHANCE_CHARS = 5
@@ -37,32 +34,46 @@ class _Page:
         self._sheet, self._vocabulary = sheet, vocabulary
         things = declared.things_of(sheet, vocabulary)
         self._title = find_title(sheet, [declared.name_of(thing) for _, thing in things])
-        self._signs = shown.signs_of(sheet, vocabulary.signs) if vocabulary.signs else []
-        is_lost = not (self._title and self._title.origin == "shown")
-        if self._signs and (is_lost or all(at not in sheet.near_title for at in self._signs)):
-            self._measure_from_sign(is_lost=is_lost)
+        self._signs = signs_of(sheet, vocabulary)
+        self._measure_from_sign()
         self._prices = {
-            it: list(prices.shown_prices(sheet, it, self._amounts, self._signs))
+            it: [
+                *prices.shown_prices(sheet, it, self._amounts, self._signs),
+                *prices.free_of_charge(sheet, it),
+            ]
             for it in vocabulary.columns
             if it.kind == "price"
         }
         best = max(next(iter(self._prices.values()), []), key=lambda it: it.score, default=None)
-        self._price_score = best.score if best else 0
+        self._price = best
         key = amount_key(str(best.value)) if best and best.score >= Verdict.ENOUGH else ""
         self._own = declared.own_things(sheet, things)._replace(shown_price=key)
+        if self._own.things and self._is_title_general():
+            self._own = self._own._replace(is_titled=True)
         if not (self._own.is_titled or self._is_borne_out()):
             self._own = self._own._replace(things=[])
 
-    def _measure_from_sign(self, *, is_lost: bool) -> None:
-        """Where no heading surely names the thing, its values stand near its button."""
-        if is_lost or (self._title and self._title.score < Title.SURE):
-            at = max(0, self._signs[0] - Place.TEXTS_BEFORE_TITLE)
-            self._sheet.set_title(at, self._sheet.title)
+    def _measure_from_sign(self) -> None:
+        """Where no heading surely names the thing, its values stand near its button or its id."""
+        sheet, anchors = self._sheet, self._signs
+        if self._title and self._title.origin == "shown":
+            after = sheet.texts[sheet.title_at : sheet.title_at + Price.TEXTS_TO_SIGN]
+            is_near = any(at in sheet.near_title for at in anchors)
+            if is_near or self._title.score >= Title.SURE or amount().search(" ".join(after)):
+                return
+        elif not anchors:
+            ids = (it for it in self._vocabulary.columns if it.kind == "id")
+            labels = naming(tuple(label for it in ids for label in it.labels))
+            anchors = [at for at, words in sheet.short_texts if labels.fullmatch(words)]
+        if anchors:
+            sheet.set_title(max(0, anchors[0] - Place.TEXTS_BEFORE_TITLE), sheet.title)
 
     def _is_borne_out(self) -> bool:
         """Whether a declared thing that has another name than the page is still the page's own."""
         sheet, own = self._sheet, self._own
         if not (own.things and self._title and self._title.origin == "shown"):
+            return True
+        if self._signs and len(own.things) == 1 and not declared.name_of(own.things[0][1]):
             return True
         for concept in self._vocabulary.columns:
             is_telling = concept.name in self._vocabulary.telling and not concept.choices
@@ -72,6 +83,20 @@ class _Page:
                     if concept.kind == "list" or key == own.shown_price or self._shows(each):
                         return True
         return False
+
+    def _is_title_general(self) -> bool:
+        """As "Job details" and "Careers" are."""
+        general = phrases((*self._vocabulary.signs, *self._vocabulary.paths))
+        return not self._title or bool(general.fullmatch(folded(self._sheet.title)))
+
+    def _labelled_titles(self, concept: Concept) -> Iterator[Candidate]:
+        """`Job title: Baker`, for a page whose headings do not name its thing."""
+        is_general = self._is_title_general()
+        if is_general or (self._title and self._title.score < Title.SURE):
+            for each in shown.labelled_values(self._sheet, concept, self._labels()):
+                is_plain = is_general or concept.name.lower() in each.source.lower()
+                if is_plain and each.score > Shown.LABELLED:
+                    yield each._replace(score=each.score + Title.SURE)
 
     def _is_name_shown(self, given: Candidate) -> bool:
         return self._own.is_titled or self._shows(given)
@@ -86,7 +111,10 @@ class _Page:
     def evidence(self) -> Evidence:
         sheet, columns = self._sheet, self._vocabulary.columns
         found = {it.name: self._candidates(it)[: Verdict.KEPT] for it in columns}
-        evidence = Evidence(sheet.host, sheet.language, sheet.title, self._points(found), found)
+        amounts = self._amounts if self._prices else []
+        marks = Marks(sheet, self._vocabulary, self._own, found, self._price, amounts)
+        points = marks.points(self._signs)
+        evidence = Evidence(sheet.host, sheet.language, sheet.title, points, found)
         if any(it.kind == "currency" for it in columns):
             priced = (each for it in columns if it.kind == "price" for each in found[it.name])
             keys = {amount_key(str(it.value)) for it in priced}
@@ -134,10 +162,12 @@ class _Page:
             given += self._formed(concept, declared.state_values(self._states, concept))
         if concept.kind == "id":
             found = list(self._checked_ids(concept, given, seen))
-            found = merged(concept, [*found, *shown.in_address(self._sheet, found)])
+            found = merged(concept, [*found, *markup.in_address(self._sheet, found)])
             if is_own_id and all(it.score < Verdict.ENOUGH for it in found):
-                found[:0] = shown.id_ending_address(self._sheet)
+                found[:0] = markup.id_of_address(self._sheet, self._vocabulary.paths)
             return found
+        if concept.kind == "price" and all(it.score < Verdict.ENOUGH for it in (*given, *seen)):
+            given += markup.price_in_markup(self._sheet, concept)
         if concept.kind in ("price", "list") or concept.choices:
             given = [self._checked(concept, it, seen) for it in given]
         if concept.kind == "title" and is_declared and self._is_name_shown(given[0]):
@@ -173,7 +203,9 @@ class _Page:
             }
             is_former = bool(zones) and all(Zone.STRUCK in it for it in zones)
             is_unweighed = own is None and not all(zones)
-            is_clear = best.score >= (Verdict.ENOUGH if is_former else Declared.MIN_CONTRADICTION)
+            is_near = prices.are_comparable(str(best.value), str(given.value))
+            least = Declared.MIN_CONTRADICTION if is_near else Declared.MIN_FAR_CONTRADICTION
+            is_clear = best.score >= (Verdict.ENOUGH if is_former else least)
             is_stale = is_clear and not is_unweighed and (own or 0) < best.score / 2
         return given._replace(score=given.score + Declared.NOT_SHOWN * is_stale)
 
@@ -182,6 +214,7 @@ class _Page:
         match concept.kind:
             case "title":
                 yield from filter(None, [self._title])
+                yield from self._labelled_titles(concept)
             case "price":
                 yield from self._prices[concept]
             case "list":
@@ -198,60 +231,19 @@ class _Page:
                     yield from shown.chosen_phrases(sheet, concept, self._signs)
                 else:
                     yield from shown.named_values(sheet, concept, self._labels())
+                if concept.kind == "date":
+                    yield from shown.marked_times(sheet, concept, self._vocabulary.telling)
                 if concept.kind == "id":
-                    yield from shown.ids_in_markup(sheet, concept)
-
-    def _points(self, found: dict[str, list[Candidate]]) -> int:
-        sheet, own = self._sheet, self._own
-        kinds = {kind for thing in sheet.things for kind in thing.types}
-        genre = folded(str(sheet.open_graph.get("type", ""))).split()
-        is_marked = any(it.lower() in genre for it in self._vocabulary.types)
-        points = Subject.SIGN * bool(self._signs)
-        if own.is_titled:
-            points += Subject.DECLARED_AS_TITLED
-        elif own.things or (is_marked and "group" not in genre):
-            points += Subject.DECLARED
-        if not own.is_titled and kinds & _WRITINGS and not self._has_list(found):
-            points += Subject.OTHER_GENRE
-        if not own.is_titled:
-            others = _THINGS.difference(self._vocabulary.types) if self._vocabulary.types else ()
-            points += Subject.OTHER_GENRE * (not kinds.isdisjoint(others))
-            points += Subject.HOME_PAGE * any(map(_HOME.fullmatch, sheet.addresses[-1:]))
-        is_listing = not own.is_titled and bool(kinds & _LISTINGS)
-        return points + Subject.LISTING * (is_listing or self._lists_others(found))
-
-    def _has_list(self, found: dict[str, list[Candidate]]) -> bool:
-        return any(it.kind == "list" and found[it.name] for it in self._vocabulary.columns)
-
-    def _lists_others(self, found: dict[str, list[Candidate]]) -> bool:
-        """Whether priced tiles come right after the title, where the thing's own price should."""
-        sheet = self._sheet
-        if not any(it.kind == "price" for it in self._vocabulary.columns):
-            return False
-        stop = sheet.title_at + Subject.TILES_WITHIN
-        near = [it for it in self._amounts if it.has_currency and sheet.title_at <= it.at < stop]
-        near = [it for it in near if sheet.zone(it.element) <= {Zone.STRUCK}]
-        series = prices.in_series(sheet, near)
-        tiles = [it for it in near if it in series or sheet.is_in_tile(it.element)]
-        if len(tiles) < Subject.MIN_TILES or any(at < tiles[0].at for at in self._signs):
-            return False
-        least = {"id": Declared.MIN_CONTRADICTION, "price": Declared.VALUE}
-        return self._price_score < Declared.MIN_CONTRADICTION and not any(
-            found[it.name] and found[it.name][0].score >= least[it.kind]
-            for it in self._vocabulary.columns
-            if it.kind in least
-        )
+                    yield from shown.ids_within_texts(sheet, concept)
+                    yield from markup.ids_in_markup(sheet, concept)
 
     @cached_property
     def _shown(self) -> dict[str, list[str]]:
         """The first text at each place near the title, and the items at each place of a list."""
         sheet, texts = self._sheet, dict[str, list[str]]()
-        start = max(0, sheet.title_at - _MOST_LESSON_TEXTS // 10)
-        for at in range(start, min(len(sheet.texts), start + _MOST_LESSON_TEXTS)):
-            place = sheet.place_at(at)
-            is_new = place not in texts and len(sheet.texts[at]) <= 2 * Shown.MAX_VALUE_CHARS
-            if is_new and not sheet.zone(sheet.parents[at]):
-                texts[place] = [sheet.texts[at]]
+        for at in self._lesson_texts:
+            if not sheet.zone(sheet.parents[at]):
+                texts.setdefault(sheet.place_at(at), [sheet.texts[at]])
         if any(it.kind == "list" for it in self._vocabulary.columns):
             rows = (it for it in sheet.root.iter("li", "p", "tr") if not sheet.zone(it))
             for row in islice(rows, _MOST_ITEMS):
@@ -269,10 +261,28 @@ class _Page:
             return [(at, "") for at, own in self._shown.items() if key_of(concept, own) == key]
         if concept.kind not in _TAUGHT_KINDS or concept.choices:
             return []
-        return [
-            (place, text[: -len(value)])
-            for place, (text, *_) in self._shown.items()
-            if not place.endswith("*") and text.lower().endswith(value.lower())
-            if len(text) - len(value) <= Shown.MAX_LABEL_CHARS
-            and not text[: -len(value)][-1:].isalnum()
-        ]
+        sheet, ending = self._sheet, value.lower()
+        lessons = []
+        for at in self._lesson_texts:
+            before = sheet.texts[at][: -len(value)]
+            if (
+                sheet.texts[at].lower().endswith(ending)
+                and len(before) <= Shown.MAX_LABEL_CHARS
+                and not before[-1:].isalnum()
+                and self._is_first_at_place(at)
+            ):
+                lessons.append((sheet.place_at(at), before))
+        return lessons
+
+    @cached_property
+    def _lesson_texts(self) -> list[int]:
+        sheet = self._sheet
+        start = max(0, sheet.title_at - _MOST_LESSON_TEXTS // 10)
+        near = range(start, min(len(sheet.texts), start + _MOST_LESSON_TEXTS))
+        return [at for at in near if len(sheet.texts[at]) <= 2 * Shown.MAX_VALUE_CHARS]
+
+    def _is_first_at_place(self, at: int) -> bool:
+        sheet, place = self._sheet, self._sheet.place_at(at)
+        alike = (it for it in self._lesson_texts if sheet.parents[it].tag == sheet.parents[at].tag)
+        there = (it for it in alike if sheet.place_at(it) == place)
+        return at == next((it for it in there if not sheet.zone(sheet.parents[it])), None)

@@ -19,7 +19,11 @@ from pagebase.visual.elements import box_of
 _DIGIT = re.compile(r"\d")
 _PIECE = re.compile(r"[\d.,' ]+[-–]?")
 _CENTS = re.compile(r"[.,]? ?\d\d(?!\d)\W{0,2}[^\W\d]{0,3}\W?")
-_BARE = re.compile(rf"{NUMERAL}(?:[.,:][-–]+)?")
+# `R` for rand and a dash for no cents mark money only where the text says nothing else.
+_BARE = re.compile(rf"(R(?= |.{{4}}))? ?{NUMERAL}([.,:][-–]+)?")
+_WIDE = str.maketrans("０１２３４５６７８９，．", "0123456789,.")
+_DASHES = ("-", "–", "—", "to", "~", "〜")
+_FREE = ("free", "gratis", "gratuit*", "kostenlos*", "бесплатн*", "免", "無料")
 _RATE = re.compile(
     r"\W{0,2}(?:/|per |pro |par |je |al |a |за )\s?(?:\d+ ?)?"
     r"(?:k?g|m?l|cl|m[²2³]?|oz|fl|lb|count|lit\w+|kilo\w*|mo|mon\w+|mois|mes\w*|yr|year|week|мес\w*"
@@ -28,6 +32,7 @@ _RATE = re.compile(
 )
 _PART = re.compile(r"(?:\d ?[x×]|[x×] ?\d+|(?<!\S)[-−–+])(?: de| of)? ?\Z", re.IGNORECASE)
 _RANGE_START = re.compile(rf"(?<![\w.,])({NUMERAL}) ?[-–] ?\Z")
+_LEADING = ("from", "only", "just", "nur", "jetzt", "por", "desde", "partir", "vanaf", "от")
 _CURRENT = ("sale", "special", "final", "current", "now", "our*", "new", "actual", "main", "deal*")
 _MOST_CHARS = 90
 _MOST_PIECES = 5
@@ -56,6 +61,7 @@ def amounts_of(sheet: Sheet) -> list[Amount]:
         text, element = sheet.texts[at], sheet.parents[at]
         if len(text) > _MOST_CHARS or not _DIGIT.search(text):
             continue
+        text = text if text.isascii() else text.translate(_WIDE)
         is_piece, matches = bool(_PIECE.fullmatch(text)), list(amount().finditer(text))
         following = sheet.texts[at + 1] if at + 1 < len(sheet.texts) else ""
         if is_piece or (matches and _CENTS.fullmatch(following) and amount_key(text)[-1] == "."):
@@ -75,8 +81,8 @@ def amounts_of(sheet: Sheet) -> list[Amount]:
                 found.append(Amount(at, element, f"{lower[1]} {match['after']}", *whole_range))
             else:
                 found.append(Amount(at, element, match[0], *beside))
-        if not matches and _BARE.fullmatch(text):
-            found.append(Amount(at, element, text, "", "", has_currency=False))
+        if not matches and (bare := _BARE.fullmatch(text)):
+            found.append(Amount(at, element, text, "", "", has_currency=any(bare.groups())))
     return found
 
 
@@ -107,7 +113,9 @@ def in_series(sheet: Sheet, amounts: list[Amount]) -> set[Amount]:
     by_place = defaultdict(list)
     for each in amounts:
         if len(list(sheet.line(each.element, _LEVELS))) == _LEVELS:
-            by_place[sheet.place(each.element)].append(each)
+            # A site's tiles often have the markup of the page's own price.
+            is_apart = sheet.standing(each.element) <= Place.ASIDE
+            by_place[sheet.place(each.element), is_apart].append(each)
     return {
         each
         for own in by_place.values()
@@ -120,12 +128,15 @@ def shown_prices(
     sheet: Sheet, concept: Concept, amounts: list[Amount], signs: list[int]
 ) -> Iterator[Candidate]:
     """`signs` are the numbers of the texts such as "Add to cart"."""
-    series, held = in_series(sheet, amounts), defaultdict(set)
+    held = defaultdict(set)
     for each in amounts:
         for element in sheet.line(each.element, _LEVELS):
             held[element].add(each.text)
     shared = {element for element, texts in held.items() if len(texts) > 1}
+    amounts = [it for it in amounts if it.has_currency or _may_be_price(sheet, concept, it)]
+    series = in_series(sheet, amounts)
     scored = [(it, _score(sheet, concept, it, signs, series, shared)) for it in amounts]
+    scored = _with_rivals(sheet, concept, scored, shared)
     good = [it for it, score in scored if score is not None and score > Price.AMOUNT]
     counts = Counter(amount_key(it.text) for it in good)
     first = next((it for it in good if it.at >= sheet.title_at and it.has_currency), None)
@@ -147,12 +158,82 @@ def shown_prices(
             yield Candidate(each.text, total, "shown", source, sheet.place(each.element))
 
 
+def _is_named(concept: Concept, names: str) -> bool:
+    return naming(concept.labels).in_name(names) or concept.name.lower() in names
+
+
+def _may_be_price(sheet: Sheet, concept: Concept, found: Amount) -> bool:
+    """A number with no currency needs a name or a label."""
+    line = sheet.line(found.element, _LEVELS)
+    return any(_is_named(concept, sheet.names(it)) for it in line) or bool(
+        phrases(concept.labels).search(_label_before(sheet, found))
+    )
+
+
+def _with_rivals(
+    sheet: Sheet, concept: Concept, scored: list[tuple[Amount, float | None]], shared: set[Element]
+) -> list[tuple[Amount, float | None]]:
+    """A list price or a price without tax counts only where no other stands beside it."""
+    good = {it: score for it, score in scored if score is not None and score > Price.AMOUNT}
+    lesser = {it for it in good if concept.lesser and _is_lesser(sheet, concept, it, shared)}
+    beaten = {
+        each
+        for each in lesser
+        for rival in good.keys() - lesser
+        if abs(rival.at - each.at) <= Price.TEXTS_TO_RIVAL
+        and good[rival] > good[each] - Price.RIVAL_WITHIN
+        and rival.has_currency
+        and _LEAST_SALE_SHARE * _size(each.text) < _size(rival.text) != _size(each.text)
+    }
+    return [(it, Price.AMOUNT if it in beaten else score) for it, score in scored]
+
+
+def _size(text: str) -> Decimal:
+    return Decimal(amount_key(text))
+
+
+def _is_lesser(sheet: Sheet, concept: Concept, found: Amount, shared: set[Element]) -> bool:
+    label = folded(found.before) or _label_before(sheet, found)
+    line = [it for it in sheet.line(found.element, _LEVELS) if it not in shared]
+    after = found.after
+    if not after and line and found.at + 1 < len(sheet.texts):
+        # Where they share no element of their own, the next words may label the next price.
+        is_own = line[-1] in (it := sheet.parents[found.at + 1], *it.iterancestors())
+        after = sheet.texts[found.at + 1] * is_own
+    words = naming(concept.lesser)
+    return bool(
+        phrases(concept.lesser).fullmatch(label)
+        or words.search(label)
+        or words.match(folded(after))
+    )
+
+
+def are_comparable(one: str, other: str) -> bool:
+    """Whether two amounts could be prices of one thing. One of them may be in cents."""
+    low, high = sorted(map(_size, (one, other)))
+    return _LEAST_SALE_SHARE * high < low or 100 * low == high or not low
+
+
+def free_of_charge(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """`Free`, alone or with a label."""
+    free, labels = phrases(concept.free), phrases(concept.labels)
+    for at, words in sheet.short_texts if concept.free else ():
+        if at in sheet.near_title and (found := free.search(words)):
+            before, after = words[: found.start()].strip(), words[found.end() :].strip()
+            label = before or folded(sheet.texts[at - 1] if at else "")
+            is_labelled = bool(labels.fullmatch(label))
+            if is_labelled or not (before or after):
+                score = Price.FREE + Price.LABELLED * is_labelled
+                score += Place.NEAR_TITLE * sheet.nearness(at) + sheet.standing(sheet.parents[at])
+                yield Candidate("0", score, "shown", f"the words “{sheet.texts[at]}”")
+
+
 def _above_neighbours(amounts: list[Amount]) -> Iterator[Amount]:
     """Of two prices with nothing between them, the higher is mostly the former one."""
     for pair in pairwise(amounts):
         if pair[1].at - pair[0].at <= 2 and pair[1].has_currency and pair[0].has_currency:
-            low, high = sorted(pair, key=lambda it: Decimal(amount_key(it.text)))
-            values = Decimal(amount_key(low.text)), Decimal(amount_key(high.text))
+            low, high = sorted(pair, key=lambda it: _size(it.text))
+            values = _size(low.text), _size(high.text)
             if _LEAST_SALE_SHARE * values[1] < values[0] < values[1] and not pair[1].before.strip():
                 yield high
 
@@ -172,16 +253,26 @@ def _score(
     line = list(sheet.line(found.element, _LEVELS))
     names = [sheet.names(it) for it in line]
     own_names = [sheet.names(it) for it in line if it is found.element or it not in shared]
-    is_named = any(naming(concept.labels).in_name(it) or concept.name.lower() in it for it in names)
+    is_named = any(_is_named(concept, it) for it in names)
     before, after = folded(found.before), folded(found.after)
     words = len(f"{before} {after}".split())
     label = before or _label_before(sheet, found)
     is_labelled = bool(labels.search(label))
-    if amount_key(found.text) == "0." or not (found.has_currency or is_named or is_labelled):
+    if amount_key(found.text) == "0." and not (concept.free and is_labelled):
         return None
     # "$5 shipping" is a charge, and "$5 + shipping" a price.
     is_joined = found.after.lstrip()[:1].isalpha() and bool(avoided.match(after))
     is_avoided = bool(avoided.search(" ".join(label.split()[-_WORDS_BEFORE:])))
+    # "Free shipping" is no charge, and so not what the next amount is.
+    is_avoided = is_avoided and not (not before and phrases(_FREE).search(label))
+    is_other = len(before) > 2 and not (
+        is_named or is_labelled or phrases((*_LEADING, *_CURRENT, *concept.lesser)).search(before)
+    )
+    is_upper = (
+        found.at > 1
+        and (found.before.strip() or sheet.texts[found.at - 1]) in _DASHES
+        and bool(found.before or amount().search(sheet.texts[found.at - 2]))
+    )
     following = found.after or _text_after(sheet, found)
     return (
         Price.AMOUNT
@@ -192,10 +283,13 @@ def _score(
         + Price.LABELLED * (is_labelled and not is_avoided)
         + Price.NAMED_CURRENT * (is_named and any(map(phrases(_CURRENT).in_name, names[:2])))
         + Price.AVOIDED_NAME * any(map(avoided.in_name, own_names))
+        - Price.NAMED * (is_named and avoided.in_name(sheet.names(found.element)))
         + (Price.AVOIDED_WORD if before else Price.AVOIDED_NEIGHBOUR) * is_avoided
         + Price.AVOIDED_WORD * is_joined
         + Price.STRUCK * (Zone.STRUCK in sheet.zone(found.element))
         + Price.RATE * bool(_RATE.match(following) or _PART.search(found.before))
+        + Price.OTHER_LABEL * is_other
+        + Price.UPPER_END * is_upper
         + Price.PER_WORD_BESIDE * max(0, words - 2)
         + Price.NEAR_SIGN * any(abs(it - found.at) <= Price.TEXTS_TO_SIGN for it in signs)
         + Price.LINK * any(it.tag == "a" and sheet.leads_away(it) for it in line)
@@ -211,8 +305,18 @@ def _label_before(sheet: Sheet, found: Amount) -> str:
         if _DIGIT.search(text) or len(text.split()) > _MOST_LABEL_WORDS:
             break
         if len(label := folded(text)) > 1:
-            return label if _share_a_row(sheet.parents[at], found.element) else ""
+            is_own = _share_a_row(sheet.parents[at], found.element)
+            return label if is_own and not _trails_an_amount(sheet, at, found.element) else ""
     return ""
+
+
+def _trails_an_amount(sheet: Sheet, at: int, element: Element) -> bool:
+    """Whether the text shares an element with the amount before it, which `element` is outside."""
+    if not (at and amount().search(sheet.texts[at - 1])) or sheet.texts[at].endswith(":"):
+        return False
+    holders = set(sheet.line(sheet.parents[at - 1], _LEVELS))
+    holders.intersection_update(sheet.line(sheet.parents[at], _LEVELS))
+    return bool(holders.difference((element, *element.iterancestors())))
 
 
 def _text_after(sheet: Sheet, found: Amount) -> str:

@@ -29,12 +29,15 @@ from pagebase.learn.page.reading import (
 )
 from pagebase.visual.elements import box_of, slides
 
-_TEXTS = etree.XPath("/html/body//text()[not(parent::script or parent::style)][normalize-space()]")
-_NO_TEXT = frozenset(("noscript", "option", "textarea", "template"))
-_NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-test-id")
+_TEXTS = etree.XPath("/html/body/descendant::text()[normalize-space()]")
+_NO_TEXT = frozenset(("script", "style", "noscript", "option", "textarea", "template"))
+_NAMING = frozenset(
+    ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-test-id")
+)
 _ASIDE_TAGS = frozenset(("nav", "footer"))
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup", "tab-pane"))
 _SHOWN_ANYWAY = re.compile(r"\bactive\b|\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
+_HAVING = re.compile(r"(?:\A|[-_])(?:has|with|without|no)[-_A-Z]")
 _STRUCK_TAGS = frozenset(("del", "s", "strike"))
 _STRUCK = phrases(
     (
@@ -73,7 +76,9 @@ class Sheet:
         self.parents: list[Element] = []
         for text in _TEXTS(root):
             parent = text.getparent().getparent() if text.is_tail else text.getparent()
-            if parent.tag not in _NO_TEXT and (shown := fold_spaces(text)):
+            if parent.tag in _NO_TEXT:
+                continue
+            if shown := " ".join(text.split()) if text.isascii() else fold_spaces(text):
                 self.texts.append(shown)
                 self.parents.append(parent)
         self.title_at, self.title = 0, ""
@@ -134,8 +139,8 @@ class Sheet:
     def names(self, element: Element) -> str:
         """The folded words of its classes, id and item property."""
         if (names := self._names.get(element)) is None:
-            given = filter(None, map(element.get, _NAMING))
-            names = self._names[element] = " | ".join(map(folded_name, given))
+            given = [folded_name(it) for name, it in element.items() if name in _NAMING and it]
+            names = self._names[element] = " | ".join(given)
         return names
 
     def line(self, element: Element, levels: int) -> Iterator[Element]:
@@ -198,7 +203,7 @@ class Sheet:
             zone.add(Zone.HIDDEN)
         if (
             element.tag in _ASIDE_TAGS
-            or asides.NAMES.in_name(names)
+            or (asides.NAMES.in_name(names) and _is_named_aside(element))
             or element in self._set_aside
             or (
                 (element.tag == "header" or asides.MENUS.in_name(names))
@@ -307,6 +312,12 @@ def _run_after(heading: Element) -> Iterator[Element]:
         groupby(heading.itersiblings("*"), lambda it: (it.tag, it.get("class"))), 1
     ):
         yield from (it for it in run if it.tag not in HEADINGS)
+
+
+def _is_named_aside(element: Element) -> bool:
+    """`has-accessories` says what an element holds besides, and not what it is."""
+    given = (name for key in _NAMING for name in element.get(key, "").split())
+    return any(asides.NAMES.in_name(folded_name(it)) for it in given if not _HAVING.search(it))
 
 
 def _is_mostly_links(element: Element) -> bool:

@@ -7,21 +7,19 @@ from itertools import islice
 from pagebase.embedded.pictures import picture_address
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone, described
-from pagebase.learn.extract.weights import Id, Picture, Place, Shown
-from pagebase.learn.extract.words import Phrases, folded, folded_name, naming, phrases, similarity
-from pagebase.learn.page.reading import HEADINGS, Element, visible_text
+from pagebase.learn.extract.weights import Picture, Place, Shown
+from pagebase.learn.extract.words import Phrases, folded, naming, phrases, similarity
+from pagebase.learn.page.reading import BLOCKS, HEADINGS, Element, visible_text
 from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
 
 _AFTER_LABEL = re.compile(r"\s*[:：#№]+\s*")
 _FIRST_DIGIT_WORD = re.compile(r"\s(?=\S*\d)")
+_DIGIT = re.compile(r"\d")
+_PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] ")
+_LABEL_AND_ID = re.compile(r"(\D+?(?:[\s:：#№.]|[^\x00-\u2e7f]))((?=[A-Za-z_-]*\d)[A-Za-z\d].*)")
+_BYLINE = re.compile(r"((?:\w+ ){0,2}(?i:by|von|par|de|di)) ([A-ZÀ-Þ][^\d,|]{2,40})(?:[,|].*)?")
 _CONTROLS = ("a", "button")
-_ID_PARAMETER = re.compile(
-    r"(?:\A|&)(?:p|product_?|item_?)?id=([\w-]{3,20})(?:&|\Z)", re.IGNORECASE
-)
-_LAST_NUMBER = re.compile(
-    r"/(?:[^/]*[-_.]|[^/]*-p)?((?:[A-Z]{1,3})?\d{5,20})(?:\.[a-z]{1,5}|/p?)?\Z"
-)
 _PICTURE_NAMES = ("main", "primary", "hero", "featured", "gallery", "zoom*", "landing")
 _NO_PICTURE = re.compile(r"logo|icon|sprite|avatar|badge|banner|flag|\.svg|\.gif", re.IGNORECASE)
 _MOST_PIECES = 6
@@ -37,12 +35,14 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
         text, value_at = sheet.texts[at], at
         if labels.fullmatch(words):
             value_at, value = _value_after(sheet, at)
-            if others.fullmatch(folded(value)) or value.endswith(":"):
+            if others.fullmatch(folded(value)) or value.endswith(":") or _is_in_prose(sheet, at):
                 continue
         else:
             label, value = [*_AFTER_LABEL.split(text, 1), ""][:2]
             if not value and concept.kind in ("id", "minutes", "number", "date"):
                 label, value = [*_FIRST_DIGIT_WORD.split(text, 1), ""][:2]
+            elif not value and (byline := _BYLINE.fullmatch(text)):
+                label, value = byline.groups()
             if not labels.fullmatch(folded(label)):
                 continue
             text = label
@@ -52,6 +52,49 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
             standing -= Place.HIDDEN * 0.7 * (Zone.HIDDEN in sheet.zone(sheet.parents[at]))
             score = Shown.LABELLED + standing + sheet.nearness(at)
             yield Candidate(value, score, "labelled", f"after the label “{text.strip(' :：')}”")
+
+
+def _is_in_prose(sheet: Sheet, at: int) -> bool:
+    """Whether a label is only a stressed word of a sentence."""
+    element = sheet.parents[at]
+    before = (element.getparent().text or "").strip() if element.getprevious() is None else ""
+    return element.tag not in BLOCKS and before[-1:].isalpha() and sheet.texts[at].isalpha()
+
+
+def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """`Green tea (Art. no. 77)`, `Brand: Uji | SKU: T-1` and `Leaf item no: 77`."""
+    labels, avoided = phrases(concept.labels), phrases(concept.avoid)
+    endings = phrases(tuple(it for it in concept.labels if " " in it or it == concept.name))
+    for at, words in sheet.short_texts:
+        if at not in sheet.near_title or not (_DIGIT.search(words) and labels.search(words)):
+            continue
+        for part in _PARTS.split(sheet.texts[at]):
+            if found := _LABEL_AND_ID.match(part.strip()):
+                label = folded(found[1])
+                ending = endings.search(label)
+                ends_so = ending and ending.end() == len(label) and not avoided.search(label)
+                if labels.fullmatch(label) or ends_so:
+                    score = Shown.LABELLED + Shown.WITHIN_TEXT + sheet.nearness(at)
+                    source = f"after the label “{found[1].strip(' :：#')}”"
+                    score += sheet.standing(sheet.parents[at])
+                    yield Candidate(found[2], score, "labelled", source)
+
+
+def marked_times(sheet: Sheet, concept: Concept, telling: tuple[str, ...]) -> Iterator[Candidate]:
+    """A `time` element that is named for the concept, or the first by the title."""
+    labels, avoided = naming(concept.labels), phrases(concept.avoid)
+    is_main = concept.name in telling and "date" in concept.labels
+    for at in sheet.near_title:
+        line = list(sheet.line(sheet.parents[at], 3))
+        if marked := next((it.get("datetime") for it in line if it.tag == "time"), None):
+            names = " | ".join(map(sheet.names, line))
+            label = folded(sheet.texts[at - 1])[-Shown.MAX_LABEL_CHARS :]
+            if avoided.in_name(names) or avoided.search(label):
+                continue
+            if is_main or labels.in_name(names) or labels.fullmatch(label):
+                score = Shown.TIME + Place.NEAR_TITLE * sheet.nearness(at)
+                yield Candidate(marked, score + sheet.standing(line[0]), "time", "a time element")
+                return
 
 
 def _value_after(sheet: Sheet, at: int) -> tuple[int, str]:
@@ -134,66 +177,6 @@ def chosen_phrases(sheet: Sheet, concept: Concept, signs: list[int]) -> Iterator
             yield Candidate(
                 text, score, "sign" if at in signs else "phrase", f"“{text}” in {described(parent)}"
             )
-
-
-def signs_of(sheet: Sheet, signs: tuple[str, ...]) -> list[int]:
-    """The numbers of the texts in the page's own content that mark its kind."""
-    wanted = phrases(signs)
-    found = [
-        at
-        for at, words in sheet.short_texts
-        if len(words) <= Shown.MAX_LABEL_CHARS and wanted.search(words)
-    ]
-    found = [at for at in found if sheet.standing(sheet.parents[at]) >= Place.HIDDEN]
-    for control in () if found else sheet.root.iter("input", "button"):
-        if control.get("type") == "hidden":
-            continue
-        given = " ".join(control.get(name, "") for name in ("value", "name", "id", "class", "alt"))
-        if wanted.in_name(folded_name(given)) and sheet.standing(control) >= Place.HIDDEN:
-            return [sheet.title_at] if sheet.texts else []
-    return found
-
-
-def ids_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
-    """Forms and scripts know a thing by its id, and so does the page's address."""
-    labels = naming(concept.labels)
-    found: dict[str, str] = {}
-    for field in sheet.root.iter("input"):
-        name = field.get("name") or field.get("id", "")
-        if labels.fullmatch(folded_name(name)) and sheet.standing(field) >= Place.HIDDEN:
-            found.setdefault(field.get("value", "").strip(), f"the form field {name}")
-    around = sheet.parents[sheet.title_at].iterancestors() if sheet.texts else ()
-    for element in (*around, *sheet.root.iter("form", "button")):
-        for name, value in element.items():
-            is_named = name.startswith("data-") and labels.fullmatch(folded_name(name[5:]))
-            if is_named and sheet.standing(element) >= Place.HIDDEN:
-                found.setdefault(value.strip(), f"the attribute {name}")
-    found.pop("", None)
-    for value, source in found.items():
-        is_exact = folded(concept.name) in folded_name(source)
-        score = Id.ATTRIBUTE + Id.NAMED_EXACTLY * is_exact + Id.ONE_OF_SEVERAL * (len(found) > 2)
-        yield Candidate(value, score, "markup", source)
-
-
-def in_address(sheet: Sheet, candidates: list[Candidate]) -> Iterator[Candidate]:
-    for value in sorted({str(it.value) for it in candidates if len(it.value) > 3}):
-        pattern = rf"(?<!\d){re.escape(value.lower())}(?![^\W_])"
-        if any(re.search(pattern, it.lower()) for it in sheet.addresses):
-            yield Candidate(value, Id.IN_ADDRESS, "address", "the page's address")
-
-
-def id_ending_address(sheet: Sheet) -> Iterator[Candidate]:
-    """The number that the address ends in, if the page's forms or scripts also go by it."""
-    for address in sheet.addresses:
-        path, _, query = address.partition("#")[0].partition("?")
-        if found := _ID_PARAMETER.search(query) or _LAST_NUMBER.search(path):
-            alone = re.compile(rf"""[:=(] ?["']?{re.escape(found[1])}["',;)}}]""")
-            scripts = (it.text or "" for it in sheet.root.iter("script"))
-            if any(found[1] in it and alone.search(it) for it in scripts) or sheet.root.xpath(
-                "boolean(//@*[. = $id])", id=found[1]
-            ):
-                yield Candidate(found[1], Id.ENDS_ADDRESS, "address", "the page's address")
-                return
 
 
 def pictures(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:

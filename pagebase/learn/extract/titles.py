@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone, described
-from pagebase.learn.extract.weights import Place, Subject, Title
+from pagebase.learn.extract.weights import Place, Title
 from pagebase.learn.extract.words import folded, phrases, similarity
 from pagebase.learn.page.reading import HEADINGS, Element, fold_spaces, visible_text
 from pagebase.visual.elements import box_of
@@ -25,6 +25,8 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
     titles = document_titles(sheet)
     site = {folded(str(it)).replace(" ", "") for it in sheet.open_graph.all("site_name")}
     site |= {sheet.host.partition(".")[0], sheet.host.replace(".", "")}
+    likes = [*titles, *(max(_SEPARATOR.split(it), key=len) for it in titles)]
+    has_many = sum(1 for _ in sheet.root.iter("h1")) >= Title.MANY
     best: tuple[float, int, str, Element] | None = None
     for at, element in _headings(sheet, [*titles, *declared_names]):
         # Other headings than the main one count only if they are like a title.
@@ -37,8 +39,9 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
         links = [*element.iter("a"), *element.iterancestors("a")]
         score = (
             (Title.H1 if element.tag == "h1" else Title.HEADING * (element.tag in HEADINGS))
+            + Title.ONE_OF_MANY * (has_many and element.tag == "h1")
             + Title.NAMED * phrases(_NAMES).in_name(sheet.names(element))
-            + Title.LIKE_DOCUMENT_TITLE * max((similarity(text, it) for it in titles), default=0)
+            + Title.LIKE_DOCUMENT_TITLE * max((similarity(text, it) for it in likes), default=0)
             + Title.LIKE_DECLARED * (text in declared_names[:1])
             + Title.SITE_NAME * (folded(text).replace(" ", "") in site)
             + Title.LINK * any(map(sheet.leads_away, links))
@@ -55,27 +58,26 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
     if not titles:
         return None
     sheet.title = max(_SEPARATOR.split(titles[0]), key=len)
+    # Sites add words for search engines to the name that they show.
+    for text, parent in zip(sheet.texts, sheet.parents, strict=True):
+        is_start = " " in text and sheet.title.startswith(f"{text} ")
+        if is_start and parent.tag != "a" and not sheet.zone(parent):
+            sheet.title = text
+            break
     return Candidate(sheet.title, Title.DOCUMENT_TITLE, "meta", "the page's title")
-
-
-def is_title(sheet: Sheet, name: str) -> bool:
-    titles = [sheet.title, *document_titles(sheet)]
-    return any(similarity(name, it) >= Subject.MIN_SIMILARITY for it in titles)
 
 
 def _headings(sheet: Sheet, titles: list[str]) -> Iterator[tuple[int, Element]]:
     """Main headings, and the elements whose text is a good part of a title."""
     within = {it: heading for heading in sheet.root.iter("h1", "h2") for it in heading.iter("*")}
     lowered, seen = [title.lower() for title in titles[:5]], set()
+    joined = "\n".join(lowered)
     least, most = min(map(len, lowered), default=0) // 3, max(map(len, lowered), default=0)
     for at, (text, parent) in enumerate(zip(sheet.texts, sheet.parents, strict=True)):
         element = within.get(parent)
-        if (
-            element is None
-            and least < len(text) <= most
-            and any(3 * len(text) > len(it) and text.lower() in it for it in lowered)
-        ):
-            element = parent
+        if element is None and least < len(text) <= most and (own := text.lower()) in joined:
+            is_part = any(3 * len(text) > len(it) and own in it for it in lowered)
+            element = parent if is_part else None
         if element is not None and element not in seen:
             seen.add(element)
             yield at, element

@@ -47,7 +47,8 @@ def typed(concept: Concept, found: Candidate, language: str, fetched: datetime) 
         return list(text)
     if concept.kind == "minutes":
         return int(text)
-    if concept.type == "number" and found.origin in ("declared", "state") and PLAIN.fullmatch(text):
+    is_fixed = found.origin in ("declared", "state") or text == "0"
+    if concept.type == "number" and is_fixed and PLAIN.fullmatch(text):
         return Decimal(text.rstrip("0").rstrip(".") if "." in text else text)
     if concept.type == "date" and (day := _ISO_DATE.match(text)):
         with suppress(ValueError):

@@ -19,9 +19,13 @@ class Subject:
     DECLARED_AS_TITLED = 2
     DECLARED = 1
     SIGN = 1
+    ADDRESS = 1
     TAUGHT = 1
+    NO_THING = -3
+    CLEAR_PRICE = 5.5
     LISTING = -3
     OTHER_GENRE = -1
+    OTHER_THING = -2
     HOME_PAGE = -2
     MIN_SIMILARITY = 0.55
     MIN_TILES = 4
@@ -41,6 +45,8 @@ class Declared:
     NOT_SHOWN = -4.1
     """Another value is shown where this one should be."""
     MIN_CONTRADICTION = 4.5
+    MIN_FAR_CONTRADICTION = 6.0
+    """For a price that is several times more or less than the declared one."""
     STATE = 3.2
     STATE_NAMED_EXACTLY = 0.4
     STATE_PRICE = 2.0
@@ -68,12 +74,16 @@ class Shown:
     MIN_NEARNESS = 0.2
     """Further from the title, an element's name is not enough."""
     ON_BUTTON = 2.2
+    WITHIN_TEXT = -0.4
+    TIME = 1.6
     MAX_LABEL_CHARS = 40
     MAX_VALUE_CHARS = 100
 
 
 class Title:
     H1 = 3.0
+    ONE_OF_MANY = -0.5
+    MANY = 6
     HEADING = 0.8
     NAMED = 1.0
     LIKE_DOCUMENT_TITLE = 4.0
@@ -97,6 +107,13 @@ class Price:
     STRUCK = -6.0
     RATE = -3.5
     PER_WORD_BESIDE = -0.45
+    OTHER_LABEL = -1.1
+    RIVAL_WITHIN = 2.5
+    TEXTS_TO_RIVAL = 12
+    """A lesser price loses to one that scores about as well and stands as near as this."""
+    UPPER_END = -3.0
+    IN_MARKUP = 3.0
+    FREE = 2.4
     NEAR_SIGN = 0.8
     TEXTS_TO_SIGN = 25
     FIRST = 0.7
@@ -124,6 +141,7 @@ class Items:
     MOST_COUNTED = 6
     MIN_ITEMS = 3
     LINKS = -4.0
+    PATTERN = 1.0
     TEXTS_BEFORE_FIRST = 25
 
 

@@ -8,6 +8,9 @@ from functools import cache, lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
+_ASCII_WORDS = bytes(
+    ord(chr(it).lower() if it < 128 and chr(it).isalnum() else " ") for it in range(256)
+)
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)")
 # Scripts that put no space between words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -17,8 +20,9 @@ _TOKEN = re.compile(f"[{_UNSPACED}]|[^ {_UNSPACED}]+")
 
 def folded(text: str) -> str:
     """Its words with a space between them, whatever their case, accents and width."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    if text.isascii():
+        return " ".join(text.encode().translate(_ASCII_WORDS).decode().split())
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     return " ".join(_WORD.findall(text.casefold()))
 
 

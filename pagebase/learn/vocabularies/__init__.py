@@ -28,8 +28,8 @@ TYPES = {
     "minutes": "text",
 }
 _TEXTS = ("pattern", "type", "locale")
-_LISTS = ("labels", "declared", "avoid")
-_SETTINGS = ("types", "signs", "telling", "enough", "columns", "list_columns")
+_LISTS = ("labels", "declared", "avoid", "lesser", "free")
+_SETTINGS = ("types", "signs", "controls", "paths", "telling", "enough", "columns", "list_columns")
 _SHIPPED = Path(__file__).parent
 
 
@@ -45,6 +45,8 @@ class Concept:
     declared: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     choices: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    lesser: tuple[str, ...] = ()
+    free: tuple[str, ...] = ()
 
     @property
     def type(self) -> str:
@@ -61,6 +63,8 @@ class Vocabulary:
     list_columns: tuple[Concept, ...]
     types: tuple[str, ...]
     signs: tuple[str, ...]
+    controls: tuple[str, ...]
+    paths: tuple[str, ...]
     telling: tuple[str, ...]
     enough: int
 
@@ -124,6 +128,8 @@ def parse_vocabulary(text: str, file: Path = Path("the vocabulary")) -> Vocabula
         list_columns=tuple(concepts[name] for name in chosen("list_columns", list(concepts))),
         types=listed("types"),
         signs=listed("signs"),
+        controls=listed("controls"),
+        paths=listed("paths"),
         telling=telling,
         enough=enough,
     )
@@ -171,6 +177,8 @@ class _Reader:
             self.texts(given.get("declared", []), "declared"),
             self.texts(given.get("avoid", []), "avoid"),
             self._choices(given.get("choices", {})),
+            self.texts(given.get("lesser", []), "lesser"),
+            self.texts(given.get("free", []), "free"),
         )
 
     def error(self, problem: str, key: str | None = None) -> UsageError:

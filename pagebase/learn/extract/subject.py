@@ -1,0 +1,180 @@
+"""What speaks for and against a page being about one thing, apart from its values."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from pagebase.learn.extract import asides, prices
+from pagebase.learn.extract.amounts import amount_key
+from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.declared import Own
+from pagebase.learn.extract.lists import fits_pattern
+from pagebase.learn.extract.sheet import Sheet, Zone
+from pagebase.learn.extract.weights import Declared, Place, Price, Shown, Subject, Verdict
+from pagebase.learn.extract.words import folded, folded_name, phrases
+from pagebase.learn.page.reading import Element
+from pagebase.learn.vocabularies import Vocabulary
+
+_LISTINGS = frozenset(("CollectionPage", "SearchResultsPage", "OfferCatalog"))
+_WRITINGS = frozenset(("Article", "NewsArticle", "BlogPosting", "DiscussionForumPosting", "QAPage"))
+_THINGS = frozenset(("Product", "ProductGroup", "Recipe", "JobPosting", "Event"))
+_HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
+_CONTROL_NAMES = ("value", "name", "id", "class", "alt", "src", "action", "aria-label")
+_MOST_BUTTON_PIECES = 4
+_MOST_WORDS_OF_ERROR = 10
+_TEXTS_TO_FORMER = 6
+
+
+def signs_of(sheet: Sheet, vocabulary: Vocabulary) -> list[int]:
+    """The numbers of the texts in the page's own content that mark its kind."""
+    if not (vocabulary.signs or vocabulary.controls):
+        return []
+    wanted = phrases(vocabulary.signs)
+    found = [
+        at
+        for at, words in sheet.short_texts
+        if len(words) <= Shown.MAX_LABEL_CHARS and wanted.in_name(words)
+    ]
+    found = [at for at in found if sheet.standing(sheet.parents[at]) >= Place.HIDDEN]
+    if not found and sheet.texts:
+        controls = _controls(sheet, vocabulary)
+        return [sheet.title_at] * any(sheet.standing(it) >= Place.HIDDEN for it in controls)
+    return found
+
+
+def _controls(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[Element]:
+    """Programmers name a button in English, whatever it says."""
+    wanted = phrases((*vocabulary.signs, *vocabulary.controls))
+    for control in sheet.root.iter("input", "button", "form", "select"):
+        given = [control.get(name, "") for name in _CONTROL_NAMES]
+        if control.tag == "button":
+            given.append(" ".join(islice(control.itertext(), _MOST_BUTTON_PIECES)))
+        if control.get("type") != "hidden" and any(
+            it and wanted.in_name(folded_name(it)) for it in given
+        ):
+            yield control
+    signs = phrases(vocabulary.signs)
+    yield from (
+        it for it in sheet.root.iter("a") if signs.in_name(folded_name(it.get("class", "")))
+    )
+
+
+class Marks:
+    """`found` has each column's candidates, and `price` is the best one that the page shows."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        vocabulary: Vocabulary,
+        own: Own,
+        found: dict[str, list[Candidate]],
+        price: Candidate | None,
+        amounts: list[prices.Amount],
+    ) -> None:
+        self._sheet, self._vocabulary, self._own, self._found = sheet, vocabulary, own, found
+        self._price_score, self._amounts = price.score if price else 0, amounts
+        self._price_key = amount_key(str(price.value)) if price else ""
+
+    def points(self, signs: list[int]) -> int:
+        sheet, own, types = self._sheet, self._own, self._vocabulary.types
+        kinds = {kind for thing in sheet.things for kind in thing.types}
+        genre = folded(str(sheet.open_graph.get("type", ""))).split()
+        is_marked = any(it.lower() in genre for it in types)
+        points = Subject.SIGN * (bool(signs) or self._is_reduced() or self._has_fitting_list())
+        points += Subject.ADDRESS * self._has_telling_address()
+        is_listing = self._lists_others(signs)
+        if own.is_titled:
+            return points + Subject.DECLARED_AS_TITLED + Subject.LISTING * is_listing
+        columns = self._vocabulary.columns
+        has_list = any(it.kind == "list" and self._found[it.name] for it in columns)
+        return (
+            points
+            + Subject.DECLARED * bool(own.things or (is_marked and "group" not in genre))
+            + Subject.OTHER_GENRE * bool(kinds & _WRITINGS and not has_list)
+            + Subject.OTHER_THING * bool(types and kinds & _THINGS.difference(types))
+            + Subject.HOME_PAGE * any(map(_HOME.fullmatch, sheet.addresses[-1:]))
+            + Subject.NO_THING * self._is_about_nothing()
+            + Subject.LISTING * bool(is_listing or kinds & _LISTINGS or self._stands_in_rows())
+        )
+
+    def _is_about_nothing(self) -> bool:
+        words = folded(self._sheet.title)
+        is_short = len(words.split()) <= _MOST_WORDS_OF_ERROR
+        return bool(
+            asides.NO_THING.fullmatch(words) or (is_short and asides.NO_THING_WITHIN.search(words))
+        )
+
+    def _has_telling_address(self) -> bool:
+        """Such as `/product/tea`, or one that holds the id of a thing with a clear price."""
+        wanted = phrases(self._vocabulary.paths)
+        for address in self._sheet.addresses:
+            steps = re.split("[/?]", address.partition("#")[0].rstrip("/"))[3:-1]
+            if address.startswith("http") and any(
+                wanted.fullmatch(folded_name(it.partition(".")[0])) for it in steps
+            ):
+                return True
+        ids = (self._found[it.name] for it in self._vocabulary.columns if it.kind == "id")
+        return self._price_score >= Subject.CLEAR_PRICE and any(
+            own and own[0].origin == "address" and own[0].score >= Verdict.ENOUGH for own in ids
+        )
+
+    def _has_fitting_list(self) -> bool:
+        lists = (it for it in self._vocabulary.columns if it.kind == "list")
+        return any(fits_pattern(it, own.value) for it in lists for own in self._found[it.name][:1])
+
+    def _shown_at(self) -> prices.Amount | None:
+        sheet = self._sheet
+        own = (it for it in self._amounts if amount_key(it.text) == self._price_key)
+        return next((it for it in own if sheet.standing(it.element) == 0), None)
+
+    def _is_reduced(self) -> bool:
+        """Whether a price that is struck out stands beside the page's own, right by the title."""
+        sheet, own = self._sheet, self._shown_at()
+        if not own or abs(own.at - sheet.title_at) > Price.TEXTS_TO_SIGN:
+            return False
+        near = (it for it in self._amounts if abs(it.at - own.at) <= _TEXTS_TO_FORMER)
+        return any(sheet.zone(it.element) == {Zone.STRUCK} for it in near)
+
+    def _stands_in_rows(self) -> bool:
+        """Whether the best price, or a fact's first label, is that of one row of a list."""
+        sheet, own = self._sheet, self._shown_at()
+        if own and self._are_rows(own.element, [it.element for it in self._amounts]):
+            return True
+        for concept in self._vocabulary.columns:
+            if concept.name in self._vocabulary.telling and concept.kind in ("text", "date"):
+                if concept.choices or not self._found[concept.name]:
+                    continue
+                labels = phrases(concept.labels)
+                given = [sheet.parents[at] for at, it in sheet.short_texts if labels.match(it)]
+                given = [it for it in given if not sheet.zone(it)]
+                if given and self._are_rows(given[0], given):
+                    return True
+        return False
+
+    def _are_rows(self, first: Element, others: list[Element]) -> bool:
+        """Whether its place is used several times, each beside a link to another page."""
+        place = self._sheet.place(first)
+        rows = (it for it in others if it.tag == first.tag and self._sheet.place(it) == place)
+        links = set(map(self._link_beside, rows)) if self._link_beside(first) else set()
+        return None not in links and len(links) >= Price.MIN_SERIES
+
+    def _link_beside(self, element: Element) -> str | None:
+        links = (link for it in self._sheet.line(element, 3) for link in islice(it.iter("a"), 3))
+        return next((it.get("href") for it in links if self._sheet.leads_away(it)), None)
+
+    def _lists_others(self, signs: list[int]) -> bool:
+        """Whether priced tiles come right after the title, where the thing's own price should."""
+        sheet, found = self._sheet, self._found
+        stop = sheet.title_at + Subject.TILES_WITHIN
+        near = [it for it in self._amounts if it.has_currency and sheet.title_at <= it.at < stop]
+        near = [it for it in near if sheet.zone(it.element) <= {Zone.STRUCK}]
+        series = prices.in_series(sheet, near)
+        tiles = [it for it in near if it in series or sheet.is_in_tile(it.element)]
+        if len(tiles) < Subject.MIN_TILES or any(at < tiles[0].at for at in signs):
+            return False
+        least = {"id": Declared.MIN_CONTRADICTION, "price": Declared.VALUE}
+        return self._price_score < Declared.MIN_CONTRADICTION and not any(
+            found[it.name] and found[it.name][0].score >= least[it.kind]
+            for it in self._vocabulary.columns
+            if it.kind in least
+        )
