@@ -48,7 +48,7 @@ def recorded(batches):
 
 def profile(site, batches):
     with site._store.snapshot() as snapshot:
-        profiler = Profiler(snapshot.select)
+        profiler = Profiler(snapshot.select, ())
         for batch in batches:
             profiler.add(batch)
         return profiler.finish()

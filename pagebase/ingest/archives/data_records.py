@@ -33,16 +33,16 @@ _LONGEST_ANCESTORS = 1 << 14
 class _Ancestors(NamedTuple):
     start_tags: str = ""
     end_tags: str = ""
-    count: int = 0
+    depth: int = 0
 
     def with_child(self, name: str, marks: dict[str, str]) -> "_Ancestors":
         attributes = "".join(f' {key}="{text}"' for key, text in marks.items())
         start = f"{self.start_tags}<{name}{attributes}>"
-        if self.count >= MAX_DEPTH:
+        if self.depth >= MAX_DEPTH:
             raise too_deep()
         if len(start) > _LONGEST_ANCESTORS:
             raise InputError(f"its nested keys pass the limit of {_LONGEST_ANCESTORS:,} characters")
-        return _Ancestors(start, f"</{name}>{self.end_tags}", self.count + 1)
+        return _Ancestors(start, f"</{name}>{self.end_tags}", self.depth + 1)
 
 
 def data_records(chunks: Iterator[bytes], reading: Reading, name: str) -> Iterator[str]:

@@ -25,8 +25,8 @@ class Redirects:
         self._files.setdefault(url, []).append(fetched)
 
     def to_files(self) -> Iterator[Revisit]:
-        for captures in (*self._hops.values(), *self._files.values()):
-            captures.sort()
+        self._hops = {url: sorted(hops) for url, hops in self._hops.items()}
+        self._files = {url: sorted(times) for url, times in self._files.items()}
         for url, hops in self._hops.items():
             for fetched, target in hops:
                 end = self._end_of(target, fetched)

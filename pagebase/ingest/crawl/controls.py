@@ -161,7 +161,7 @@ def _slider_value(control: Any) -> str:
 
 
 def _colour(value: str) -> str:
-    from tinycss2.color4 import Color, parse_color  # type: ignore[import-untyped]
+    from tinycss2.color4 import Color, parse_color
 
     colour = parse_color(value)
     if not isinstance(colour, Color) or colour.space not in ("srgb", "hsl", "hwb"):

@@ -126,7 +126,7 @@ class _Rule:
 
 
 def _run(runner: Runner, query: str) -> list[Any]:
-    return list(runner.run(Request(query, deadline=Deadline(_SECONDS_PER_QUERY))))
+    return runner.run(Request(query, deadline=Deadline(_SECONDS_PER_QUERY))).items
 
 
 class _BatchStore(Store):
@@ -143,7 +143,7 @@ class _BatchStore(Store):
         connection, now = self._connection, times.now()
         for table in ("segments", "frames", "layouts", "versions", "pages"):
             connection.execute(f"DELETE FROM {table}")
-        sightings = (Sighting(page.url, page.content) for page in pages)
+        sightings = (Sighting(page.url, page.content._replace(original=None)) for page in pages)
         versions = [history.record(connection, "pages", it, now).version for it in sightings]
         segment_list.insert(connection, "batch", versions)
         connection.commit()

@@ -21,6 +21,7 @@ def listing(page):
             "items": [{"name": f"n{page}"}],
             "page": page,
             "pages": 3,
+            "next": page + 1 if more else None,
             "cursor": f"é+{page + 1}" if more else None,
             "links": {"next": f"/api?page={page + 1}" if more else None},
         }
@@ -58,6 +59,7 @@ def test_keep(db, site):
     [
         ("map {'variables': map {'after': /json/cursor}}", "é+2"),
         ("/json[page < pages] ! map {'variables': map {'after': page + 1}}", 2),
+        ("map {'variables': map {'after': /json/next}}", 2),
     ],
 )
 def test_a_map_changes_the_posted_body(db, site, follow, second):
