@@ -79,12 +79,11 @@ class Base:
         if not any(map(is_markup, items)):
             return items
         from pagebase.learn.page.markdown import items_as_seen
-        from pagebase.query.running.bases import bases_of
+        from pagebase.query.running.surroundings import surroundings_of
         from pagebase.rows.spool import Spool
 
-        return Spool.of(
-            items_as_seen(items, bases_of(items, request, self._get_runner(), as_of, collection))
-        )
+        around = surroundings_of(items, request, self._get_runner(), as_of, collection)
+        return Spool.of(items_as_seen(items, around))
 
     def _get_runner(self) -> Runner:
         self._store.catalog.require()

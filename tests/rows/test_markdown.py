@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from pagebase import Database, Result
 from pagebase.cli import main
 from pagebase.rows.items import Node
+from tests.ingest.files.samples import pdf
 
 PAGE = """<title>Tea</title><base href="/shop/"><main><h1>Sencha</h1>
 <p>From <b><a href="japan?x=1" title="noise">Japan</a></b>, $19<small>97</small> a m<sup>2</sup>.
@@ -149,3 +150,9 @@ def test_links_and_bullets_with_nothing_to_read_are_left_out():
 def test_one_long_row_does_not_widen_all_the_others():
     table = f"<table><tr>{'<td>x</td>' * 300}</tr>{'<tr><td>y</td></tr>' * 300}</table>"
     assert markdown(table).split() == ["x"] * 300 + ["y"] * 300
+
+
+def test_a_pdf_is_its_paragraphs(db, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdf("Tea *costs* more"))
+    db.add(tmp_path / "a.pdf")
+    assert db.get(tmp_path / "a.pdf", markdown=True) == rb"Tea \*costs\* more"

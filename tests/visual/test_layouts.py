@@ -75,3 +75,11 @@ def test_only_a_change_that_matters_makes_a_version(db, site, tmp_path):
         assert catalog.execute("UPDATE layouts SET frame = x'00'").rowcount == 3
     with Database(tmp_path / "copy") as copy:
         assert len(copy.check().problems) == 3
+
+
+def test_markdown_leaves_out_what_the_style_sheets_hid(rendered):
+    db, url = rendered
+    assert db.query("//*[@id = 'kinds']").dumps("markdown") == "a b\n"
+    whole = db.get(f"{url}/hidden", markdown=True).decode()
+    assert db.query(f"doc('{url}/hidden')").dumps("markdown") == whole + "\n"
+    assert "x" not in whole

@@ -37,12 +37,15 @@ def element_markdown(top: Element, base: str) -> str:
     return markdown_of(_as_seen(top, base))
 
 
-def items_as_seen(items: Iterable[Item], bases: Iterable[str]) -> Iterator[Item]:
-    """The items of a result, each with the base of its links, which is empty if it has no page."""
-    for item, base in zip(items, bases, strict=True):
+def items_as_seen(items: Iterable[Item], surroundings: Iterable[tuple[str, str]]) -> Iterator[Item]:
+    """The items of a result, each with what `surroundings_of` gives for it."""
+    for item, (base, marks) in zip(items, surroundings, strict=True):
         if base and isinstance(item, Node) and is_markup(item):
-            top = _as_seen(parsed(item.content), base)
-            yield Node("element", top.tag, _text_of(top))
+            top = parsed(item.content)
+            for element, mark in zip(top.iterdescendants("*"), marks, strict=False):
+                if mark == "x":
+                    element.set("hidden", "")
+            yield Node("element", top.tag, _text_of(_as_seen(top, base)))
         else:
             yield item
 
