@@ -193,7 +193,8 @@ def _literal_strings(tokens: Tokens, starts: Ints, stops: Ints) -> Ints:
     found = may_be.nonzero()[0]
     quoted = buffers_of(slices_of(data, starts.take(found), stops.take(found) + 1))[1].tobytes()
     texts = quoted.replace(b"\xf8", b"").split(b'"')[:-1]
-    return found.compress(np.fromiter(map(bool, map(_LITERAL.fullmatch, texts)), np.bool_))
+    are_literals = np.fromiter(map(bool, map(_LITERAL.fullmatch, texts)), np.bool_)
+    return np.asarray(found.compress(are_literals))
 
 
 def _joined(tokens: Tokens, pieces: Ints, codes: Ints, names: list[bytes]) -> bytes:
