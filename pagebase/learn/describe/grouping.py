@@ -57,7 +57,27 @@ def _split(format: str, pages: list[ScannedPage]) -> Family:
     kinds = _joined(_clusters(places, Grouping.SAME_PLACES), places)
     if not is_sure:
         own = {page: own[page] | (page.texts.lengths > Duplicate.LONGEST_LABEL) for page in pages}
-    return Family(format, [[pages[place] for place in sorted(kind)] for kind in kinds], own)
+    members = ([pages[place] for place in sorted(kind)] for kind in kinds)
+    return Family(format, [part for kind in members for part in _by_body(kind)], own)
+
+
+def _by_body(pages: list[ScannedPage]) -> list[list[ScannedPage]]:
+    """Sets apart the pages that have both a class of body and other markup to themselves."""
+    by_label = defaultdict(list)
+    for page in pages:
+        by_label[page.body].append(page)
+    groups = sorted(by_label.values(), key=len, reverse=True)[: Grouping.MOST_TRIED]
+    groups = [group for group in groups if len(group) >= Grouping.MIN_NAMED_PAGES]
+    if len(groups) < 2:
+        return [pages]
+    usual, *others = (_Profile.of(range(len(it)), [page.marks for page in it]) for it in groups)
+    known = usual.places[usual.shares >= Grouping.KNOWN]
+    apart = {
+        group[0].body: group
+        for group, (marks, shares) in zip(groups[1:], others, strict=True)
+        if (~_among(marks[shares >= Grouping.TYPICAL], known)).sum() >= Grouping.MIN_OWN_MARKS
+    }
+    return [[page for page in pages if page.body not in apart], *apart.values()]
 
 
 def _content_places(pages: Sequence[ScannedPage], own: Mapping[ScannedPage, Mask]) -> list[Ints]:

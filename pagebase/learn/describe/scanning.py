@@ -54,6 +54,8 @@ class ScannedPage:
     root: str
     heading: int
     """A hash of its title and its h1."""
+    body: int
+    """The label of its body, where many sites name the template."""
     features: Ints
     marks: Ints
     """Codes into `Scan.marks`, ascending."""
@@ -106,6 +108,7 @@ class _Reader:
         self._is_unread = np.array([it.local in _UNREAD for it in names])
         self._is_heading = np.array([it.local in ("title", "h1") for it in names])
         self._is_title = np.array([it.local == "title" for it in names])
+        self._is_body = np.array([it.local == "body" for it in names])
         self._tests = list(map(_name_test, names))
         starts, values = segment.column("value_starts"), segment.values
         self._value_hashes = np.zeros(len(values), np.uint64)
@@ -194,12 +197,15 @@ class _Reader:
             rows.searchsorted(bounds).tolist(),
             elements[elements.searchsorted(bounds[:-1])],
         )
+        bodies = elements[self._is_body.take(names[elements])]
+        body_labels = dict(zip(owners[bodies].tolist(), labels[bodies].tolist(), strict=True))
         texts = Texts(hashes, places, starts, lengths)
         return [
             ScannedPage(
                 int(self._versions[slot]),
                 segment.names[names[roots[place]]].local,
                 int(headings[(own := slice(cuts[place], cuts[place + 1]))].sum()),
+                body_labels.get(place, 0),
                 features[place],
                 marks[place],
                 Texts(*(column[own] for column in texts)),

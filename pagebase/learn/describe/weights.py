@@ -19,6 +19,11 @@ class Grouping:
     """A group knows a place if this share of its pages have it."""
     MOST_TRIED = 50
     """A group is compared with so many of the largest kinds of its family."""
+    MIN_NAMED_PAGES = 20
+    """So many pages with one class of body may be a kind, though their texts lie as others' do."""
+    MIN_OWN_MARKS = 4
+    """They are if `TYPICAL` of them have this much markup of their own. A category has less."""
+    TYPICAL = 0.9
     MOST_IDS = 20
     """Later ids are mostly anchors in the content."""
     MIN_HEADINGS = 3

@@ -346,3 +346,13 @@ def test_a_long_list_is_the_subject_beside_as_much_other_text(db, tmp_path):
         for n in range(1, 5)
     ]
     assert len(db.query(described(db, tmp_path, pages).query)) == 48
+
+
+def test_a_class_of_body_parts_kinds_only_with_markup_of_their_own(db, tmp_path):
+    player = '<div id="player" class="film"><hr class="seek"><br class="sound"></div>'
+    for body, extra in [("green", ""), ("black", ""), ("video", player)]:
+        for n in range(20 if extra else 21):
+            page = story(f"{body} {n}", extra).replace("<nav", f'<body class="{body}"><nav')
+            (tmp_path / f"{body}{n}.html").write_text(page, "utf-8")
+    db.add(sorted(tmp_path.glob("*.html")))
+    assert [kind.pages for kind in db.describe().kinds] == [42, 20]
