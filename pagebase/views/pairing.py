@@ -70,17 +70,26 @@ class Runs:
         sides = np.split(codes, [self.old_count])
         return all(np.bincount(side).max(initial=0) <= 1 for side in sides)
 
-    def changed(self, keys: Ints) -> Ints:
-        """For unique keys: the rows that the other run lacks, or may have with other values."""
+    def partners(self, keys: Ints) -> tuple[Ints, Ints]:
+        """For unique keys: the old rows that the new run has too, and those new rows."""
         by_key = np.full(keys.max(initial=0) + 1, -1)
         by_key[keys[: self.old_count]] = np.arange(self.old_count)
         partners = by_key.take(keys[self.old_count :])
         new = np.flatnonzero(partners >= 0)
-        old, new = partners.take(new), new + self.old_count
+        return partners.take(new), new + self.old_count
+
+    def differing(self, name: str, old: Ints, new: Ints) -> tuple[Ints, Ints]:
+        """Those of the partners that may differ in the column."""
+        differs = _may_differ(old, new, self.pieces(name))
+        return old[differs], new[differs]
+
+    def changed(self, keys: Ints) -> Ints:
+        """For unique keys: the rows that the other run lacks, or may have with other values."""
+        old, new = self.partners(keys)
         is_same = np.ones(len(new), np.bool_)
         columns = self.names if len(new) else []
         for differs in threads.in_order(
-            lambda name: _may_differ(old, new, self._pieces(name)), columns, lambda: None
+            lambda name: _may_differ(old, new, self.pieces(name)), columns, lambda: None
         ):
             is_same &= ~differs
         is_changed = np.ones(self._count, np.bool_)
@@ -97,12 +106,12 @@ class Runs:
         ]
         return np.flatnonzero(np.concatenate(is_left))
 
-    def _pieces(self, name: str) -> list[Column]:
+    def pieces(self, name: str) -> list[Column]:
         return [batch.column(name) for batch in self._batches]
 
     def _combined(self, names: Sequence[str], codes_of: Callable[[list[Column]], Ints]) -> Ints:
         return (
-            combined_codes(map(codes_of, map(self._pieces, names)))
+            combined_codes(map(codes_of, map(self.pieces, names)))
             if names
             else np.zeros(self._count, np.int64)
         )

@@ -102,6 +102,26 @@ def test_a_slipped_column_is_repaired(firms, has_other_host):
     assert sorted(map(str, firms.db.view_run("firms"))) == good
 
 
+@pytest.mark.parametrize(
+    ("value", "old", "new", "leaps"),
+    [
+        ("string(.)", "1.299,50 €", "12.995,00 €", True),
+        ("string(.)", "2,5", "25", True),
+        ("string(.)", "999", "1,200", False),
+        ("xs:double(.)", "2.5e7", "2.5e9", True),
+        ("xs:decimal(.)", "-0.5", "-50", True),
+        ("xs:integer(.)", "50", "300", False),
+    ],
+)
+def test_a_leap_is_found_however_the_number_is_written(shop, value, old, new, leaps):
+    rule = f"//tr ! map {{ 'name': string(td[1]), 'n': td[2] ! {value} }}"
+    shop.db.view_save("one", rule, key="name")
+    for rows in [("a", old), ("b", old), ("c", old)], [("c", old), ("d", old), ("a", new)]:
+        shop.put({"one": table(rows)})
+        warnings = shop.db.view_run("one").warnings
+    assert ["name='a'" in each for each in warnings] == [True] * leaps
+
+
 def test_one_row_s_leap_is_a_warning_that_names_it(firms):
     firms.put({"firms": table(FIRMS).replace("$28.00", "$2,800.00")})
     assert firms.db.view_run("firms").warnings == (

@@ -12,7 +12,7 @@ _MOST_CHANGES = 30
 _LONGEST_FAILURE = 3000
 # Chat services call people by these, also in plain text.
 _MENTION = re.compile(r"(?<!\w)@(?=(?:everyone|here|channel|all|room)\b)|<(?=[@!#])", re.IGNORECASE)
-_PASSING_DETAIL = re.compile(r"\d+|\w+://\S+")
+_PASSING_DETAIL = re.compile(r'\d+|\w+://\S+|"[^"]*"')
 
 
 class Message(NamedTuple):

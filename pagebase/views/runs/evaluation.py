@@ -25,7 +25,6 @@ from pagebase.views import row_format
 from pagebase.views.checks import hosts
 from pagebase.views.checks.changes import find_changes
 from pagebase.views.checks.conditions import unknown_columns, unmet
-from pagebase.views.checks.leaps import find_leaps
 from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
 from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
 from pagebase.views.diff import Changes
@@ -317,6 +316,8 @@ class Evaluation:
     ) -> None:
         self.problems += find_changes(view.name, baseline.profile, profile)
         if (record := baseline.record).view == view.name and record.has_rows and items:
+            from pagebase.views.checks.leaps import find_leaps
+
             before = history.batches_of_run(self.select, record)
             failed = [each.column for each in self.problems if each.view == view.name]
             problems, warnings = find_leaps(
