@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet
@@ -36,10 +37,10 @@ def ids_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
             found.setdefault(field.get("value", "").strip(), f"the form field {name}")
     around = sheet.parents[sheet.title_at].iterancestors() if sheet.texts else ()
     for element in (*around, *sheet.root.iter("form", "button")):
-        for name, value in element.items():
+        for name in element.attrib:
             is_named = name.startswith("data-") and labels.fullmatch(folded_name(name[5:]))
             if is_named and sheet.standing(element) >= Place.HIDDEN:
-                found.setdefault(value.strip(), f"the attribute {name}")
+                found.setdefault(element.get(name).strip(), f"the attribute {name}")
     found.pop("", None)
     for value, source in found.items():
         is_exact = folded(concept.name) in folded_name(source)
@@ -89,7 +90,7 @@ def _ids(sheet: Sheet, address: str, paths: tuple[str, ...]) -> Iterator[str]:
         if found:
             yield found[1].removeprefix("p") if found.re is _LAST_NUMBER else found[1]
     steps = path.split("/")[2:]
-    for before, step in zip(steps, steps[1:], strict=False):
+    for before, step in pairwise(steps):
         is_marked = phrases(paths).fullmatch(folded(before))
         if _ID_STEP.fullmatch(step) and (is_marked or step in sheet.texts):
             yield step

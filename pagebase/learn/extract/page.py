@@ -23,6 +23,7 @@ _TAUGHT_KINDS = ("text", "title", "id", "number", "date")
 _MOST_LESSON_TEXTS = 150
 _MOST_CHANCE_CHARS = 5
 _MOST_ITEMS = 400
+_MOST_TEXTS_OF_EMPTY_PAGE = 30
 
 
 def weigh_page(root: Element, url: str, vocabulary: Vocabulary) -> Evidence:
@@ -36,19 +37,19 @@ class _Page:
         self._title = find_title(sheet, [declared.name_of(thing) for _, thing in things])
         self._signs = signs_of(sheet, vocabulary)
         self._measure_from_sign()
-        self._prices = {
-            it: [
-                *prices.shown_prices(sheet, it, self._amounts, self._signs),
-                *prices.free_of_charge(sheet, it),
+        priced = [it for it in vocabulary.columns if it.kind == "price"]
+        self._prices: dict[Concept, list[Candidate]] = {}
+        for concept in priced:
+            amounts = prices.amounts_for(sheet, concept, priced, self._amounts)
+            self._prices[concept] = [
+                *prices.shown_prices(sheet, concept, amounts, self._signs),
+                *prices.free_of_charge(sheet, concept),
             ]
-            for it in vocabulary.columns
-            if it.kind == "price"
-        }
         best = max(next(iter(self._prices.values()), []), key=lambda it: it.score, default=None)
         self._price = best
         key = amount_key(str(best.value)) if best and best.score >= Verdict.ENOUGH else ""
         self._own = declared.own_things(sheet, things)._replace(shown_price=key)
-        if self._own.things and self._is_title_general():
+        if self._own.things and self._is_title_general() and self._is_sole_subject():
             self._own = self._own._replace(is_titled=True)
         if not (self._own.is_titled or self._is_borne_out()):
             self._own = self._own._replace(things=[])
@@ -88,6 +89,14 @@ class _Page:
         """As "Job details" and "Careers" are."""
         general = phrases((*self._vocabulary.signs, *self._vocabulary.paths))
         return not self._title or bool(general.fullmatch(folded(self._sheet.title)))
+
+    def _is_sole_subject(self) -> bool:
+        """Whether the declared thing has a heading to itself, or scripts have yet to show it."""
+        sheet, name = self._sheet, declared.name_of(self._own.things[0][1])
+        holders = [it for text, it in zip(sheet.texts, sheet.parents, strict=True) if text == name]
+        return len(sheet.texts) <= _MOST_TEXTS_OF_EMPTY_PAGE or any(
+            it.tag in ("h1", "h2") and sheet.standing(it) == 0 for it in holders
+        )
 
     def _labelled_titles(self, concept: Concept) -> Iterator[Candidate]:
         """`Job title: Baker`, for a page whose headings do not name its thing."""

@@ -39,6 +39,7 @@ _MOST_PIECES = 5
 _LEVELS = 3
 _MOST_LABEL_WORDS = 4
 _WORDS_BEFORE = 3
+_TEXTS_TO_NEIGHBOUR = 3
 _LEAST_SALE_SHARE = Decimal("0.3")
 
 
@@ -133,7 +134,7 @@ def shown_prices(
         for element in sheet.line(each.element, _LEVELS):
             held[element].add(each.text)
     shared = {element for element, texts in held.items() if len(texts) > 1}
-    amounts = [it for it in amounts if it.has_currency or _may_be_price(sheet, concept, it)]
+    amounts = [it for it in amounts if it.has_currency or _is_marked(sheet, concept, it)]
     series = in_series(sheet, amounts)
     scored = [(it, _score(sheet, concept, it, signs, series, shared)) for it in amounts]
     scored = _with_rivals(sheet, concept, scored, shared)
@@ -158,15 +159,26 @@ def shown_prices(
             yield Candidate(each.text, total, "shown", source, sheet.place(each.element))
 
 
+def amounts_for(
+    sheet: Sheet, concept: Concept, priced: list[Concept], amounts: list[Amount]
+) -> list[Amount]:
+    """Of several prices, such as rent and deposit, only the first may go without a label."""
+    if len(priced) == 1:
+        return amounts
+    if concept is not priced[0]:
+        return [it for it in amounts if _is_marked(sheet, concept, it)]
+    return [it for it in amounts if not any(_is_marked(sheet, other, it) for other in priced[1:])]
+
+
 def _is_named(concept: Concept, names: str) -> bool:
     return naming(concept.labels).in_name(names) or concept.name.lower() in names
 
 
-def _may_be_price(sheet: Sheet, concept: Concept, found: Amount) -> bool:
-    """A number with no currency needs a name or a label."""
+def _is_marked(sheet: Sheet, concept: Concept, found: Amount) -> bool:
+    """Whether it has the concept's label, or an element that is named for it."""
     line = sheet.line(found.element, _LEVELS)
     return any(_is_named(concept, sheet.names(it)) for it in line) or bool(
-        phrases(concept.labels).search(_label_before(sheet, found))
+        phrases(concept.labels).search(folded(found.before) or _label_before(sheet, found))
     )
 
 
@@ -229,9 +241,13 @@ def free_of_charge(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
 
 
 def _above_neighbours(amounts: list[Amount]) -> Iterator[Amount]:
-    """Of two prices with nothing between them, the higher is mostly the former one."""
+    """Of two prices side by side, the higher is mostly the former one."""
     for pair in pairwise(amounts):
-        if pair[1].at - pair[0].at <= 2 and pair[1].has_currency and pair[0].has_currency:
+        if (
+            pair[1].at - pair[0].at <= _TEXTS_TO_NEIGHBOUR
+            and pair[1].has_currency
+            and pair[0].has_currency
+        ):
             low, high = sorted(pair, key=lambda it: _size(it.text))
             values = _size(low.text), _size(high.text)
             if _LEAST_SALE_SHARE * values[1] < values[0] < values[1] and not pair[1].before.strip():
@@ -253,7 +269,7 @@ def _score(
     line = list(sheet.line(found.element, _LEVELS))
     names = [sheet.names(it) for it in line]
     own_names = [sheet.names(it) for it in line if it is found.element or it not in shared]
-    is_named = any(_is_named(concept, it) for it in names)
+    is_named = any(_is_named(concept, it) or "price" in it for it in names)
     before, after = folded(found.before), folded(found.after)
     words = len(f"{before} {after}".split())
     label = before or _label_before(sheet, found)
@@ -273,7 +289,7 @@ def _score(
         and (found.before.strip() or sheet.texts[found.at - 1]) in _DASHES
         and bool(found.before or amount().search(sheet.texts[found.at - 2]))
     )
-    following = found.after or _text_after(sheet, found)
+    is_rate = "/" in concept.avoid and _RATE.match(found.after or _text_after(sheet, found))
     return (
         Price.AMOUNT
         + min(standing, Price.ONE_OF_A_SERIES * (found in series and not is_labelled))
@@ -287,7 +303,7 @@ def _score(
         + (Price.AVOIDED_WORD if before else Price.AVOIDED_NEIGHBOUR) * is_avoided
         + Price.AVOIDED_WORD * is_joined
         + Price.STRUCK * (Zone.STRUCK in sheet.zone(found.element))
-        + Price.RATE * bool(_RATE.match(following) or _PART.search(found.before))
+        + Price.RATE * bool(is_rate or _PART.search(found.before))
         + Price.OTHER_LABEL * is_other
         + Price.UPPER_END * is_upper
         + Price.PER_WORD_BESIDE * max(0, words - 2)

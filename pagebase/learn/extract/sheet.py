@@ -93,14 +93,20 @@ class Sheet:
         self._around_title = {self.parents[at], *self.parents[at].iterancestors()}
         self._zones.clear()
         self._tiles.clear()
-        for name in ("_set_aside", "near_title"):
+        for name in ("_set_aside", "near_title", "short_texts"):
             vars(self).pop(name, None)
 
     @cached_property
     def short_texts(self) -> list[tuple[int, str]]:
         """The folded texts that may be labels or phrases, with their numbers."""
-        limit = Shown.MAX_VALUE_CHARS
-        return [(at, folded(text)) for at, text in enumerate(self.texts) if len(text) <= limit]
+        near = self.near_title if self._around_title else range(len(self.texts))
+        return [
+            (at, folded(self.texts[at]))
+            for at in range(near.start, len(self.texts))
+            # Menus make up most of a shop's page, and hold no labels.
+            if len(self.texts[at]) <= Shown.MAX_VALUE_CHARS
+            and (at in near or self.parents[at].tag != "a")
+        ]
 
     @cached_property
     def near_title(self) -> range:

@@ -141,7 +141,7 @@ class Marks:
         if own and self._are_rows(own.element, [it.element for it in self._amounts]):
             return True
         for concept in self._vocabulary.columns:
-            if concept.name in self._vocabulary.telling and concept.kind in ("text", "date"):
+            if concept.name in self._vocabulary.telling and concept.kind in ("text", "date", "id"):
                 if concept.choices or not self._found[concept.name]:
                     continue
                 labels = phrases(concept.labels)

@@ -13,6 +13,7 @@ from pagebase.visual.elements import box_of
 _SEPARATOR = re.compile(r" [-–—|:•·»]+ |\s*[|｜_]\s*")
 _NAMES = ("title", "name", "heading", "headline")
 _MOST_CHARS = 300
+_MOST_TITLES = 6
 
 
 def document_titles(sheet: Sheet) -> list[str]:
@@ -25,10 +26,10 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
     titles = document_titles(sheet)
     site = {folded(str(it)).replace(" ", "") for it in sheet.open_graph.all("site_name")}
     site |= {sheet.host.partition(".")[0], sheet.host.replace(".", "")}
-    likes = [*titles, *(max(_SEPARATOR.split(it), key=len) for it in titles)]
+    likes = [*titles, *(_main_part(sheet, it) for it in titles)]
     has_many = sum(1 for _ in sheet.root.iter("h1")) >= Title.MANY
     best: tuple[float, int, str, Element] | None = None
-    for at, element in _headings(sheet, [*titles, *declared_names]):
+    for at, element in _headings(sheet, [*dict.fromkeys(likes), *declared_names]):
         # Other headings than the main one count only if they are like a title.
         if element.tag == "h2" and not any(similarity(sheet.texts[at], it) for it in titles):
             continue
@@ -57,7 +58,7 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
         return Candidate(text, score, "shown", f"the heading {described(element)}")
     if not titles:
         return None
-    sheet.title = max(_SEPARATOR.split(titles[0]), key=len)
+    sheet.title = _main_part(sheet, titles[0])
     # Sites add words for search engines to the name that they show.
     for text, parent in zip(sheet.texts, sheet.parents, strict=True):
         is_start = " " in text and sheet.title.startswith(f"{text} ")
@@ -67,10 +68,18 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
     return Candidate(sheet.title, Title.DOCUMENT_TITLE, "meta", "the page's title")
 
 
+def _main_part(sheet: Sheet, title: str) -> str:
+    """The longest part that does not name the site."""
+    parts, site = _SEPARATOR.split(title), folded(sheet.host.partition(".")[0]).replace(" ", "")
+    # A shop may put its name in that of a product too, which comes first.
+    own = [it for it in parts[1:] if not site or site not in folded(it).replace(" ", "")]
+    return max([parts[0], *own], key=len)
+
+
 def _headings(sheet: Sheet, titles: list[str]) -> Iterator[tuple[int, Element]]:
     """Main headings, and the elements whose text is a good part of a title."""
     within = {it: heading for heading in sheet.root.iter("h1", "h2") for it in heading.iter("*")}
-    lowered, seen = [title.lower() for title in titles[:5]], set()
+    lowered, seen = [title.lower() for title in titles[:_MOST_TITLES]], set()
     joined = "\n".join(lowered)
     least, most = min(map(len, lowered), default=0) // 3, max(map(len, lowered), default=0)
     for at, (text, parent) in enumerate(zip(sheet.texts, sheet.parents, strict=True)):

@@ -30,6 +30,7 @@ TYPES = {
 _TEXTS = ("pattern", "type", "locale")
 _LISTS = ("labels", "declared", "avoid", "lesser", "free")
 _SETTINGS = ("types", "signs", "controls", "paths", "telling", "enough", "columns", "list_columns")
+_PRICE = r"^\D{0,12}{currency} ?\d|^\D{0,12}\d[\d., -]*{currency}(?![a-zа-я])"
 _SHIPPED = Path(__file__).parent
 
 
@@ -135,6 +136,13 @@ def parse_vocabulary(text: str, file: Path = Path("the vocabulary")) -> Vocabula
     )
 
 
+def _implied_pattern(kind: str, choices: tuple[tuple[str, tuple[str, ...]], ...]) -> str | None:
+    """What tells a list's column by its values alone."""
+    if words := [it for name, phrases in choices for it in phrases or (name,)]:
+        return f"^({'|'.join(map(re.escape, words))})$"
+    return _PRICE if kind == "price" else None
+
+
 def _advice(problem: str) -> str:
     if "escape" in problem.lower() or "hex" in problem:
         return "; write a pattern in single quotes, as in pattern = '\\d+'"
@@ -168,15 +176,16 @@ class _Reader:
         kind = self._one_of(given.get("type", "text"), TYPES, "type", "type")
         if "locale" in given and TYPES[kind] not in ("number", "date"):
             raise self.error('a locale needs type = "number" or type = "date"', "locale")
+        choices = self._choices(given.get("choices", {}))
         return Concept(
             self._name,
             (self._name, *self.texts(given.get("labels", []), "labels")),
-            self._pattern(given.get("pattern")),
+            self._pattern(given.get("pattern") or _implied_pattern(kind, choices)),
             kind,
             given.get("locale"),
             self.texts(given.get("declared", []), "declared"),
             self.texts(given.get("avoid", []), "avoid"),
-            self._choices(given.get("choices", {})),
+            choices,
             self.texts(given.get("lesser", []), "lesser"),
             self.texts(given.get("free", []), "free"),
         )

@@ -69,6 +69,7 @@ EVENTS = {
         page(rows_of("Gig", "<p>Date: {} June 2027</p>" + WHERE), "What's on"),
         NO_ROW,
     ),
+    "new-year": event(f"<p>When: 30 Dec – 2 Jan 2028</p>{WHERE}", start=date(2027, 12, 30)),
     "declaring-calendar": (
         page("".join(declared_event(name=f"Gig {n}") for n in (1, 2)), "What's on"),
         NO_ROW,

@@ -108,7 +108,7 @@ CASES = {
         f"{PRICE}<label><input type=radio>Tin <span class=price>+$3.00</span></label>{CART}", "12.5"
     ),
     "repeated-for-phones": shop(
-        "".join(f"<div><div><p class=price>$12.50</p></div></div>" for _ in range(8)) + CART, "12.5"
+        "".join("<div><div><p class=price>$12.50</p></div></div>" for _ in range(8)) + CART, "12.5"
     ),
     "bid": shop(
         f"{offer(150)}<p>Estimate</p><div><i>€300</i><i>-</i><i>€500</i></div><div><b>€200</b> 2 bids"
@@ -118,6 +118,11 @@ CASES = {
     "no-bid": shop(
         f"{offer(150)}<p>Estimate: €300 - €500</p><p>Starting bid: €150</p><button>Place bid</button>",
         "150",
+    ),
+    "tiles-with-its-markup": shop(
+        f"<div><div>{PRICE}</div></div>{CART}<h2>Related products</h2><div>"
+        + "".join(f"<div><div><p class=price>${n}.00</p></div></div>" for n in (5, 6, 7)),
+        "12.5",
     ),
     "in-attribute": shop(f'<div class="price" data-price="12.50"></div>{CART}', "12.5"),
     "in-field": shop(f'<input type="hidden" name="price" value="12.50">{CART}', "12.5"),

@@ -115,6 +115,37 @@ def test_a_copy_of_a_shipped_vocabulary_has_its_power(shop, tmp_path):
     assert shop.extract(file).rows() == shop.extract("products").rows()
 
 
+FLATS = """
+[title]
+type = "title"
+[rent]
+type = "price"
+[deposit]
+type = "price"
+[furnished]
+choices.Yes = ["furnished"]
+choices.No = ["unfurnished"]
+"""
+
+
+def test_an_own_vocabulary_tells_its_prices_apart_on_pages_and_serves_lists(db, tmp_path):
+    cards = "".join(
+        f"<div><h3><a href=/{n}>Flat {n} on Long Road</a></h3><p>£{n},100</p><p>Furnished</p></div>"
+        for n in range(1, 6)
+    )
+    pages = {
+        "https://a.test/1": page("<p>Deposit: £1,500</p><p>£1,200 per month</p>", "Mill Road"),
+        "https://a.test/2": page("<p>£900 per month</p><p>Unfurnished</p>", "Long Road"),
+        "https://a.test/all": page(cards, "Flats"),
+    }
+    store(db, tmp_path, pages)
+    rows = [list(row.values())[1:] for row in db.extract(FLATS).rows()]
+    assert rows == [["Mill Road", 1200, 1500, None], ["Long Road", 900, None, "No"]]
+    (file := tmp_path / "flats.toml").write_text(FLATS, encoding="utf-8")
+    first = db.query(db.records("https://a.test/all", vocabulary=file).query).rows()[0]
+    assert (first["rent"], first["deposit"], first["furnished"]) == (1100, None, "Furnished")
+
+
 def test_a_vocabulary_for_lists_serves_single_pages(db, tmp_path):
     text = """
         [tea]
