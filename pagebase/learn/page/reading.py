@@ -1,19 +1,23 @@
 """A stored page as an lxml tree, and what a reader sees of it."""
 
+from __future__ import annotations
+
 import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lxml import etree
 
 from pagebase.errors import NotFoundError
 from pagebase.query.language import library
-from pagebase.store.snapshot import Snapshot
 from pagebase.urls import page_url
 from pagebase.visual.elements import is_styled_away, parse_rendered
+
+if TYPE_CHECKING:
+    from pagebase.store.snapshot import Snapshot
 
 Element: TypeAlias = Any
 """An lxml element. lxml ships no types."""
