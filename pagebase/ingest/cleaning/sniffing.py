@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from pagebase.ingest.cleaning.feeds import feed_start
 
@@ -85,6 +86,7 @@ def data_reading(content: bytes, content_type: str | None, name: str) -> Reading
     return None if label or _TAG.search(content, 0, _FIRST_LINES) else Reading.CSV_IF_TABLE
 
 
+@lru_cache(maxsize=64)
 def data_type(content_type: str | None) -> Reading | None:
     kind = media_type(content_type)
     return next((it for endings, it in _DATA_TYPES.items() if kind.endswith(endings)), None)
