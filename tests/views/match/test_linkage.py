@@ -26,6 +26,8 @@ SAME = [
     ("华为技术有限公司", "华为技术"),
     ("Galaxy Tab A9+", "Galaxy Tab A9 Plus"),
     ("Basmati Rice 1kg", "Basmati rice, 1000 g"),
+    ("Pfizer", "Phizer"),
+    ("Canon EOS R50 Camera", "Canon EOS R50 Body"),
     ("Earl Grey", "Earl Gray"),
     ("Ford Motor Company", "Ford"),
     ("12 Baker Street", "12 Baker St"),
@@ -116,6 +118,10 @@ def test_an_identifier_outweighs_the_name():
     left = [("Kettle", "4006381333931"), ("Red mug", "5012345678900"), ("Pan", "7612345000015")]
     right = [("Wasserkocher", "4006381333931"), ("Blue mug", "5012345678917"), ("Pan", "")]
     assert entities(left, right) == [[0, 1, 2], [0, 3, 2]]
+
+
+def test_a_mail_address_is_an_identifier():
+    assert entities([("Robert Smith", "bob@x.test")], [("Bob Smith", "Bob@x.test")]) == [[0], [0]]
 
 
 def test_a_shared_date_or_price_is_no_identifier():

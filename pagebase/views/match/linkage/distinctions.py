@@ -3,6 +3,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rapidfuzz.distance import OSA, LCSseq
 
@@ -18,7 +19,8 @@ _CHOICES = {
 _GENERAL_IN_CHINESE = re.compile("|".join(vocabulary.GENERAL_IN_CHINESE))
 _CHINESE = re.compile("[\u4e00-\u9fff]+")
 _MODEL_NUMBER = re.compile(r"\b(?:[a-z]+\d{3}|\d{6}|(?=\w{6})\w*[a-z]\d)\w*")
-_SOUND_ALIKE = ("aeiouyj", "ckqg", "csz", "fvw", "bp", "dt", "mn")
+_SOUND_ALIKE = ("aeiouyj", "ckqg", "csz", "fvw", "bp", "dt", "mn", "fh", "il")
+_LONGEST_LOOK_ALIKE = 7
 _LONGEST_CHINESE_NAME = 3
 _MOST_OTHER_WORDS = 3
 
@@ -125,12 +127,22 @@ class Difference:
             return False
         if spelling.numbers(own) and spelling.numbers(own) == spelling.numbers(theirs):
             return False
+        if self._has_same_short_model() and vocabulary.ACCESSORIES.isdisjoint(own + theirs):
+            return False
         # A brand before one name and a kind of thing after the other do not contradict.
         if self._neighbours(0).isdisjoint(self._neighbours(1)):
             return False
         return not any(
             _may_be_one(a, b) for a in (*own, "".join(own)) for b in (*theirs, "".join(theirs))
         )
+
+    def _has_same_short_model(self) -> bool:
+        """After `R50` or `V15`, sites describe the thing in words of their own."""
+        own, theirs = (
+            {pair for pair in pairwise(words[: extra[0]]) if len(pair[0]) < 3 and pair[1].isdigit()}
+            for words, extra in zip(self._texts, self._extra, strict=True)
+        )
+        return any(letters.isalpha() and letters.isascii() for letters, _ in own & theirs)
 
     def _neighbours(self, side: int) -> set[tuple[int, str]]:
         words = ["", *self._texts[side], ""]
@@ -160,6 +172,8 @@ def are_other_chinese_names(one: str, other: str) -> bool:
 def sound_different(one: str, other: str) -> bool:
     """For names of one word, which nothing else bears out: `Iceland` and `Ireland`."""
     if len(one) != len(other) or not (one + other).isascii() or not (one + other).isalpha():
+        return False
+    if len(one) > _LONGEST_LOOK_ALIKE:
         return False
     changed = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
     return len(changed) == 1 and not any(set(changed[0]) <= set(it) for it in _SOUND_ALIKE)

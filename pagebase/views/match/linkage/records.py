@@ -103,7 +103,7 @@ def _field(column: Sequence[str], sources: Ints) -> tuple[Field, Ints]:
     ]
     rests = (text[spelling.MOST_CHARACTERS :] for text in whole)
     spellings = numbered(list(zip(chunked, rests, strict=True)))[0]
-    identifiers = list(map(spelling.identifier, chunked))
+    identifiers = list(map(spelling.identifier, texts, chunked))
     return Field(codes, written, words, joined, mains, identifiers), spellings[codes]
 
 

@@ -23,6 +23,7 @@ _INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
 _PLUS = re.compile(r"(?<=\d)\+(?![\w+])|(?<=[a-z]{2})\+$")
 _AMOUNT = re.compile(r"(?<![\w.])(\d\d?(?:\.\d{1,3})?) ?(kg|cl|l|litres?|liters?)\b")
 _SYNONYMS = {"gray": "grey", "saint": "st", "intl": "international"}
+_MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^-/.\d\s+#]+|[+#]+")
 _JOINTS = re.compile(r"[-/.]")
 _DIGIT = re.compile(r"\d")
@@ -96,8 +97,10 @@ def codes(joined_text: str) -> list[str]:
     return [it for it in joined_text.split() if len(it) >= _SHORTEST_CODE and _DIGIT.search(it)]
 
 
-def identifier(chunked: str) -> str:
-    """The text without its hyphens and leading zeros, if it is one long code. Otherwise ""."""
+def identifier(text: str, chunked: str) -> str:
+    """A mail address, or one long code without its hyphens and leading zeros. Otherwise ""."""
+    if "@" in text and _MAIL_ADDRESS.fullmatch(text.strip()):
+        return text.strip().lower()
     if " " in chunked or not _DIGIT.search(chunked) or _DATE_OR_AMOUNT.fullmatch(chunked):
         return ""
     code = _JOINTS.sub("", chunked)

@@ -37,7 +37,7 @@ EDITIONS = _words(
 )
 """After a name they make another product of it."""
 
-ACCESSORIES = _words("case cover charger protector strap refill sleeve 壳 膜")
+ACCESSORIES = _words("case cover battery charger filter protector strap refill sleeve 壳 膜")
 
 PLACE_PREFIXES = _words("north south east west northern southern eastern western new equatorial")
 """Before a name they make another place of it."""
