@@ -48,6 +48,8 @@ _LONGEST_WORD = 1000
 _MOST_THREADS = 4
 _BYTES_PER_THREAD = 64_000_000
 _SHORTEST_COUNTED_PREFIX = 3
+_LAST_WORDS = 12
+_FEW_PHRASES = 4
 
 
 class PageText(NamedTuple):
@@ -112,11 +114,18 @@ class Part:
 
     def _phrases(self, choices: Sequence[Sequence[str]], field: str) -> list[list[str]]:
         """Each way to spell the words. Beginnings that no page has are dropped as they multiply."""
+
+        def occurs(words: list[str]) -> bool:
+            return bool(self._searcher.search(_query(words, field), 1).hits)
+
         phrases: list[list[str]] = [[]]
         for spelled in choices:
             words = [word for word in spelled if self._searcher.doc_freq(field, word)]
             if len(phrases) > 1 and len(words) > 1:
-                phrases = [it for it in phrases if self._searcher.search(_query(it, field), 1).hits]
+                # Their last words mostly decide, at a cost that does not grow with the phrase.
+                phrases = [it for it in phrases if occurs(it[-_LAST_WORDS:])]
+                if len(phrases) > _FEW_PHRASES:
+                    phrases = list(filter(occurs, phrases))
             phrases = [[*phrase, word] for phrase in phrases for word in words]
         return phrases
 

@@ -173,3 +173,14 @@ def test_scores_are_those_of_bm25(db, tmp_path):
         rows = db.search(words, limit=None)
         scores = dict(zip(names(rows), (row["score"] for row in rows), strict=True))
         assert scores == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_long_phrase_is_found_however_its_words_are_accented(db, tmp_path):
+    chance = random.Random(4)
+    texts = [chance.choices(["a", "à", "ou", "où"], k=60) for _ in range(6)]
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number}.html").write_text(f"<meta charset=utf-8>{' '.join(text)}", "utf-8")
+    db.add(sorted(tmp_path.glob("*.html")))
+    for number, text in enumerate(texts):
+        phrase = " ".join(text[5:]).translate(str.maketrans("àù", "au"))
+        assert names(db.search(f'"{phrase}"')) == [str(number)]
