@@ -12,6 +12,7 @@ from pagebase.query.language.syntax.printer import quoted
 from pagebase.rows.items import Item
 from pagebase.store.catalog.connections import Select
 from pagebase.store.catalog.views import View
+from pagebase.xml_names import key_of
 
 _COLLECTION = "tables"
 _SUFFIXES = (".csv", ".tsv")
@@ -68,4 +69,4 @@ def rows_in(file: str) -> list[Item]:
     root = etree.fromstring(cleaned.xml, etree.XMLParser(huge_tree=True))
     if root.tag != "csv":
         raise InputError(f"{file} does not hold a table")
-    return [{cell.tag: cell.text or "" for cell in row} for row in root]
+    return [{key_of(cell.tag): cell.text or "" for cell in row} for row in root]
