@@ -36,6 +36,11 @@ def place_of(sheet: Sheet, item: Element) -> str:
 def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
     """`others` are the labels of the other concepts, at which the list ends."""
     labels = phrases(concept.labels)
+    named: dict[str, list[Element]] = {}
+    for row in sheet.root.iter("li"):
+        is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(row, 3))
+        if is_named and sheet.standing(row) == 0 and row.find(".//li") is None:
+            named.setdefault(sheet.place(row), []).append(row)
     for at, words, found in islice(_labels_on(sheet, labels), _MOST_HEADINGS):
         line = [sheet.parents[at], *islice(sheet.parents[at].iterancestors(), 2)]
         heading = next((it for it in line if it.tag in HEADINGS), None)
@@ -45,13 +50,10 @@ def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Can
         ):
             continue
         if items := _regular(_items_after(sheet, at, heading, labels, others)):
+            # A list in several groups may go on beyond its heading's own element.
+            items = next((it for it in named.values() if set(items) < set(it)), items)
             score = Items.HEADED + sheet.standing(line[0]) / 2 - 0.5 * (not is_exact)
             yield _candidate(sheet, concept, items, score, f"under “{sheet.texts[at]}”")
-    named: dict[str, list[Element]] = {}
-    for row in sheet.root.iter("li"):
-        is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(row, 3))
-        if is_named and sheet.standing(row) == 0 and row.find(".//li") is None:
-            named.setdefault(sheet.place(row), []).append(row)
     for items in named.values():
         yield _candidate(sheet, concept, items, 0, f"the items {described(items[0])}")
 

@@ -214,7 +214,9 @@ class _Page:
             is_unweighed = own is None and not all(zones)
             is_near = prices.are_comparable(str(best.value), str(given.value))
             least = Declared.MIN_CONTRADICTION if is_near else Declared.MIN_FAR_CONTRADICTION
-            is_clear = best.score >= (Verdict.ENOUGH if is_former else least)
+            rival = prices.own_amount(self._sheet, key_of(concept, best.value), self._amounts)
+            is_sale = is_near and rival and prices.is_reduced(self._sheet, rival, self._amounts)
+            is_clear = best.score >= (Verdict.ENOUGH if is_former or is_sale else least)
             is_stale = is_clear and not is_unweighed and (own or 0) < best.score / 2
         return given._replace(score=given.score + Declared.NOT_SHOWN * is_stale)
 

@@ -39,6 +39,7 @@ _MOST_PIECES = 5
 _LEVELS = 3
 _MOST_LABEL_WORDS = 4
 _WORDS_BEFORE = 3
+_TEXTS_TO_FORMER = 6
 _TEXTS_TO_NEIGHBOUR = 3
 _LEAST_SALE_SHARE = Decimal("0.3")
 
@@ -63,7 +64,8 @@ def amounts_of(sheet: Sheet) -> list[Amount]:
         if len(text) > _MOST_CHARS or not _DIGIT.search(text):
             continue
         text = text if text.isascii() else text.translate(_WIDE)
-        is_piece, matches = bool(_PIECE.fullmatch(text)), list(amount().finditer(text))
+        is_piece = bool(_PIECE.fullmatch(text))
+        matches = list(amount().finditer(text)) if not is_piece else []
         following = sheet.texts[at + 1] if at + 1 < len(sheet.texts) else ""
         if is_piece or (matches and _CENTS.fullmatch(following) and amount_key(text)[-1] == "."):
             if not joined.isdisjoint(sheet.line(element, _LEVELS)):
@@ -224,6 +226,19 @@ def are_comparable(one: str, other: str) -> bool:
     """Whether two amounts could be prices of one thing. One of them may be in cents."""
     low, high = sorted(map(_size, (one, other)))
     return _LEAST_SALE_SHARE * high < low or 100 * low == high or not low
+
+
+def own_amount(sheet: Sheet, key: str, amounts: list[Amount]) -> Amount | None:
+    """The first with this key in the page's own content."""
+    own = (it for it in amounts if amount_key(it.text) == key)
+    return next((it for it in own if sheet.standing(it.element) == 0), None)
+
+
+def is_reduced(sheet: Sheet, own: Amount, amounts: list[Amount]) -> bool:
+    """Whether it stands right by the title, beside a price that is struck out."""
+    near = (it for it in amounts if abs(it.at - own.at) <= _TEXTS_TO_FORMER)
+    is_by_title = abs(own.at - sheet.title_at) <= Price.TEXTS_TO_SIGN
+    return is_by_title and any(sheet.zone(it.element) == {Zone.STRUCK} for it in near)
 
 
 def free_of_charge(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:

@@ -22,7 +22,6 @@ _HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
 _CONTROL_NAMES = ("value", "name", "id", "class", "alt", "src", "action", "aria-label")
 _MOST_BUTTON_PIECES = 4
 _MOST_WORDS_OF_ERROR = 10
-_TEXTS_TO_FORMER = 6
 
 
 def signs_of(sheet: Sheet, vocabulary: Vocabulary) -> list[int]:
@@ -123,17 +122,11 @@ class Marks:
         return any(fits_pattern(it, own.value) for it in lists for own in self._found[it.name][:1])
 
     def _shown_at(self) -> prices.Amount | None:
-        sheet = self._sheet
-        own = (it for it in self._amounts if amount_key(it.text) == self._price_key)
-        return next((it for it in own if sheet.standing(it.element) == 0), None)
+        return prices.own_amount(self._sheet, self._price_key, self._amounts)
 
     def _is_reduced(self) -> bool:
-        """Whether a price that is struck out stands beside the page's own, right by the title."""
-        sheet, own = self._sheet, self._shown_at()
-        if not own or abs(own.at - sheet.title_at) > Price.TEXTS_TO_SIGN:
-            return False
-        near = (it for it in self._amounts if abs(it.at - own.at) <= _TEXTS_TO_FORMER)
-        return any(sheet.zone(it.element) == {Zone.STRUCK} for it in near)
+        own = self._shown_at()
+        return bool(own and prices.is_reduced(self._sheet, own, self._amounts))
 
     def _stands_in_rows(self) -> bool:
         """Whether the best price, or a fact's first label, is that of one row of a list."""

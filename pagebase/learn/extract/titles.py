@@ -17,7 +17,10 @@ _MOST_TITLES = 6
 
 
 def document_titles(sheet: Sheet) -> list[str]:
-    given = [*sheet.open_graph.all("title"), sheet.root.findtext(".//title")]
+    given = [
+        *sheet.open_graph.all("title"),
+        sheet.root.findtext("head/title") or sheet.root.findtext(".//title"),
+    ]
     return [fold_spaces(it) for it in given if isinstance(it, str) and it.strip()]
 
 

@@ -32,9 +32,14 @@ def folded_name(name: str) -> str:
     return folded(_HUMP.sub(" ", name))
 
 
+@lru_cache(256)
+def _tokens(text: str) -> frozenset[str]:
+    return frozenset(_TOKEN.findall(folded(text)))
+
+
 def similarity(one: str, other: str) -> float:
     """From 0 to 1. A name that is part of a longer one comes close to 1."""
-    words, others = set(_TOKEN.findall(folded(one))), set(_TOKEN.findall(folded(other)))
+    words, others = _tokens(one), _tokens(other)
     if not (shared := len(words & others)):
         return 0
     return (shared / len(words) + shared / len(others)) / 2

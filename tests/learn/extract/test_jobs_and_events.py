@@ -62,7 +62,8 @@ EVENTS = {
     "months": event(f"<p>When: 12 June – 3 July 2027</p>{WHERE}", start=JUNE),
     "two-dates": event(f"<p>Datum: 12.06.2027 - 14.06.2027</p>{WHERE}", "de", start=JUNE),
     "posted": event(
-        f'<p>Posted on <time datetime="2027-01-02">2 Jan</time></p><p>When: 12 June 2027</p>{WHERE}',
+        '<p>Posted on <time datetime="2027-01-02">2 Jan</time></p>'
+        f"<p>When: 12 June 2027</p>{WHERE}",
         start=JUNE,
     ),
     "calendar/events/june": (

@@ -43,6 +43,12 @@ PAGES = {
         f"<h2>Zubereitung</h2>{''.join(f'<p>{it}</p>' for it in STEPS)}<h2>Mehr</h2><p>Werbung</p>",
         "Pancakes",
     ),
+    "boxed-recipe": page(
+        f'<div><h2>Ingredients</h2><div class="ingredients">{items(INGREDIENTS[:2])}</div></div>'
+        f'<div><div class="ingredients">{items(INGREDIENTS[2:])}</div></div>'
+        f"<h2>Method</h2>{items(STEPS, 'ol')}",
+        "Pancakes",
+    ),
     "lined-recipe": page(
         f"<p><b>Ingredients:</b></p><p>{'<br>'.join(INGREDIENTS)}</p>"
         f"<p><b>Directions:</b></p>{items(STEPS, 'ol')}",

@@ -47,7 +47,8 @@ CASES = {
     "wide-digits": shop(f"<p>１，９８０円</p>{CART}", "1980", "ja"),
     # Which amount
     "regular-alone": shop(
-        f'<div class="price-box"><span class="regular-price"><span class="price">$50.00</span></span></div>{CART}',
+        '<div class="price-box"><span class="regular-price">'
+        f'<span class="price">$50.00</span></span></div>{CART}',
         "50",
     ),
     "regular-and-sale": shop(
@@ -70,7 +71,8 @@ CASES = {
     "printed-and-own": shop(f"<p>MRP ₹499</p><p>₹399</p>{CART}", "399"),
     "only-former": shop("<p>Was $40.00</p><p>Sold out</p><p>SKU: T-100</p>"),
     "with-tax": shop(
-        f"<p class=price>£10.00 <small>ex. VAT</small></p><p class=price>£12.00 <small>inc. VAT</small></p>{CART}",
+        "<p class=price>£10.00 <small>ex. VAT</small></p>"
+        f"<p class=price>£12.00 <small>inc. VAT</small></p>{CART}",
         "12",
     ),
     "with-tax-de": shop(
@@ -111,12 +113,14 @@ CASES = {
         "".join("<div><div><p class=price>$12.50</p></div></div>" for _ in range(8)) + CART, "12.5"
     ),
     "bid": shop(
-        f"{offer(150)}<p>Estimate</p><div><i>€300</i><i>-</i><i>€500</i></div><div><b>€200</b> 2 bids"
+        f"{offer(150)}<p>Estimate</p><div><i>€300</i><i>-</i><i>€500</i></div>"
+        "<div><b>€200</b> 2 bids"
         "</div><div><i>Starting price</i><i>€150</i></div><button>Place bid</button>",
         "200",
     ),
     "no-bid": shop(
-        f"{offer(150)}<p>Estimate: €300 - €500</p><p>Starting bid: €150</p><button>Place bid</button>",
+        f"{offer(150)}<p>Estimate: €300 - €500</p><p>Starting bid: €150</p>"
+        "<button>Place bid</button>",
         "150",
     ),
     "tiles-with-its-markup": shop(
@@ -151,9 +155,11 @@ CASES = {
         f"{offer(10)}<p class=price>€12.00</p><p>Ex Tax: €10.00</p>{CART}", "12"
     ),
     "stale-but-declared-twice": shop(
-        f'<meta property="product:price:amount" content="49">{offer(49)}<p class=price>€39.00</p>{CART}',
+        f'<meta property="product:price:amount" content="49">{offer(49)}'
+        f"<p class=price>€39.00</p>{CART}",
         "39",
     ),
+    "stale-in-a-sale": shop(f"{offer(49)}{'<p>Green</p>' * 15}<p><b>€39</b> <s>€60</s></p>", "39"),
     "stale-on-sold-out": shop(
         f"{offer(5, offers={'availability': 'InStock'})}<p>Sold out</p>", availability="OutOfStock"
     ),
@@ -196,7 +202,8 @@ CASES = {
     "missing-with-tiles/product/x": (page(tiles(2, CART), "Seite nicht gefunden"), NO_ROW),
     "filled-basket/cart": (
         page(
-            '<form action="/cart"><table><tr><td><a href=/s>Sencha</a><td>SKU: T-100<td class=price>$4.00'
+            '<form action="/cart"><table><tr><td><a href=/s>Sencha</a>'
+            "<td>SKU: T-100<td class=price>$4.00"
             "<td><input name=qty></table></form>",
             "Shopping Cart",
         ),
@@ -236,7 +243,8 @@ CASES = {
         page(
             declaring(type="Article", headline="The best teas")
             + "".join(
-                f"<h2>Tea {n}</h2><p>Good.</p><p class=price>${n}.00</p><a href=//x.test/{n}>Buy now</a>"
+                f"<h2>Tea {n}</h2><p>Good.</p><p class=price>${n}.00</p>"
+                f"<a href=//x.test/{n}>Buy now</a>"
                 for n in (5, 6, 7)
             ),
             "The best teas",
