@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -123,11 +123,18 @@ class Schedules:
             return record.user
 
     def run(
-        self, name: str, user: str, accept: Sequence[str], timeout: float, progress: Progress
+        self,
+        name: str,
+        user: str,
+        accept: Sequence[str],
+        timeout: float,
+        progress: Progress,
+        reword: Callable[[str], str],
     ) -> tuple[str, list[str]]:
         """Crawls, runs and notifies, and gives the status and the notes for `end`.
 
         `user` is the one whose rights the caller has granted, and `timeout` is the query's.
+        `reword` fits the advice in a message of failure to the caller's screens.
         """
         from pagebase.jobs.running import run_job
         from pagebase.jobs.view_jobs import job_of
@@ -137,7 +144,8 @@ class Schedules:
             return "failed", ["the schedule was changed as it started"]
         plan = _plan_of(record.settings)
         address = record.notify and json.loads(record.notify)[1]
-        job = job_of(name, plan, self._recipient(address, plan.notify_on) if address else None)
+        recipient = self._recipient(address, plan.notify_on, reword) if address else None
+        job = job_of(name, plan, recipient)
         runner, crawl = (
             self._database._get_runner(),
             partial(self._database.crawl, progress=progress),
@@ -155,10 +163,12 @@ class Schedules:
         with self._catalog.writing() as connection:
             schedules.end_run(connection, name, status, notes)
 
-    def _recipient(self, address: str, on: Sequence[str]) -> Recipient:
+    def _recipient(
+        self, address: str, on: Sequence[str], reword: Callable[[str], str] = str
+    ) -> Recipient:
         from pagebase.jobs.notify.confined import ConfinedRecipient
 
-        return ConfinedRecipient(address, on, self._database._confinement)
+        return ConfinedRecipient(address, on, self._database._confinement, reword)
 
 
 def _find(select: Select, name: str) -> ScheduleRecord:

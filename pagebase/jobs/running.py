@@ -81,7 +81,7 @@ def run_job(
         problems: list[Problem] = []
         for source in job.sources:
             started = datetime.now(UTC)
-            crawls[source.name] = report = _crawl(job, source, crawl, bool(accept))
+            crawls[source.name] = report = _crawl(job, source, crawl, _accepts(accept, source))
             with runner.store.snapshot() as snapshot:
                 own, page_count = stale_pages(source, snapshot, started)
                 has_collection = source.collection in snapshot.collections()
@@ -122,6 +122,13 @@ def _save_view(job: Job, runner: Runner) -> None:
     except UsageError:
         with blaming_line(job.file, job.line):
             raise
+
+
+def _accepts(accept: bool | Sequence[str], source: CrawlStep) -> bool:
+    """To accept what was seen of the rows is no leave to remove most of the pages."""
+    if isinstance(accept, bool):
+        return accept
+    return any(problem.startswith(f"source {source.name}: ") for problem in accept)
 
 
 def _crawl(job: Job, source: CrawlStep, crawl: Crawl, accept: bool) -> CrawlReport:

@@ -38,7 +38,9 @@ class Load:
 
     def without_details(self) -> "Load":
         """For readers. A failure quotes its URL, whose query may hold a key."""
-        report = self.report and replace(self.report, failures=[], broken_urls=[], note=None)
+        report = self.report and replace(
+            self.report, failures=[], broken_urls=[], warnings=[], note=None
+        )
         return replace(self, report=report, error=self.error and "an editor can see why it failed")
 
 

@@ -13,7 +13,7 @@ from pagebase.tasks.pool import TaskPool
 from pagebase.web.access import OWNER
 from pagebase.web.settings import SCHEDULED_RUNS_AT_ONCE, Settings
 from pagebase.web.tasks import schedules
-from pagebase.web.wording import with_labels
+from pagebase.web.wording import for_schedule
 
 _SECONDS_BETWEEN_CHECKS = 1
 
@@ -80,7 +80,7 @@ class Scheduler:
             except PagebaseError as error:
                 status, notes = "failed", [str(error)]
             path = self._database.path
-            notes = [with_labels(it.replace(str(path), path.name)) for it in notes]
+            notes = [for_schedule(it.replace(str(path), path.name)) for it in notes]
             await asyncio.to_thread(self._schedules.end, name, status, notes)
 
     async def _work(self, name: str, user: str, accept: list[str]) -> tuple[str, list[str]]:

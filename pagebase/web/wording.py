@@ -27,8 +27,24 @@ _OPTION = re.compile(
 # Advice that only the command line can follow.
 _COMMAND_ADVICE = re.compile(
     r"; `view \w+` lists (?:them|its runs)|, or give --force| with `view uncorrect --all`"
-    r"|; --accept takes that as intended"
+    r"|; --accept takes that as intended|: `view run` records one"
 )
+# Advice that a screen can follow in another way.
+_SCREEN_ADVICE = {
+    "`view diff`": "“Changes”",
+    "`view repair`": "“Repair”",
+    "`view runs`": "“History”",
+    "with `view save --check`": "under “Settings”",
+    "with `view save --key`": "under “Settings”",
+    "save it with --key COLUMN": "choose one under “Settings”",
+    "save one with --key": "choose one under “Settings”",
+    "see `view decisions`, and undo one with `view undecide`": "undo a decision under “Review”",
+    "save one with `pagebase view save`": "none is saved yet",
+    "; --render runs": "; `pagebase crawl --render` runs",
+    "crawl with --render": "use `pagebase crawl --render`",
+    "as in --on ": "as in ",
+    "beyond --max-files": "too many files",
+}
 
 
 class FieldError(UsageError):
@@ -44,7 +60,18 @@ class FieldError(UsageError):
 
 def with_labels(message: str) -> str:
     message = _COMMAND_ADVICE.sub("", message)
+    for for_command, for_screen in _SCREEN_ADVICE.items():
+        message = message.replace(for_command, for_screen)
     return _OPTION.sub(lambda option: f"“{_LABELS[_field(option)]}”", message)
+
+
+def for_schedule(message: str) -> str:
+    """A schedule has a button where a crawl's form has a box to tick."""
+    return with_labels(message.replace("run again with --accept", "press “Crawl and accept”"))
+
+
+def first_and_more(names: list[str]) -> str:
+    return f"{names[0]} and {len(names) - 1:,} more" if names[1:] else names[0]
 
 
 def field_at_fault(error: Exception) -> str | None:

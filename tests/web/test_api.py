@@ -286,6 +286,14 @@ def test_a_crawl_says_that_most_pages_went_and_can_accept_it(shared, owner, site
     assert report(accept=True)["removed"] == 2
 
 
+@pytest.mark.parametrize("kind", ["add", "crawl"])
+def test_a_load_warns_of_a_page_that_needs_its_scripts(owner, site, kind):
+    site.routes = {"/": "<div id=root></div><script src=app.js></script>"}
+    asked = {"urls": [site.url], "collection": f"shell-{kind}"}
+    [warning] = finished(owner, owner.post(f"loads/{kind}", json=asked))["report"]["warnings"]
+    assert site.url in warning and "`pagebase crawl --render`" in warning
+
+
 def test_an_uploaded_archive_keeps_its_folders(shared, editor):
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("a/index.html", "<p>a")

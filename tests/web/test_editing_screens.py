@@ -45,6 +45,7 @@ def test_no_correction_is_lost_to_another_editor_an_undo_or_a_slow_save(page, se
     shared.view_correct("contended", CUP, {"price": 4}, hide=True)
     shared.view_correct("contended", f"{SHOP}Jar.html", {"name": "Urn"})
     button(change(page, "Mine too"), "Undo").dblclick()
+    expect(button(change(page, "Mine too"), "Redo")).to_be_visible()
     expect(change(page, "Urn")).to_be_visible()
     assert values_in(shared, "contended") == [({"price": 4}, True), ({"name": "Urn"}, False)]
     page.reload()
@@ -132,6 +133,7 @@ def test_a_view_shows_what_holds_for_the_inputs_and_the_rules_of_now(page, serve
     page.goto(f"{server.address}#views?name=counted")
     button(page, "Run").dblclick()
     expect(page.get_by_text("run 1, just now")).to_be_visible()
+    expect(page.locator("section.result:visible")).to_have_attribute("aria-busy", "false")
     shared.view_run("counted", variables={"n": 2})
     shared.view_run("counted", variables={"n": 2})
     textbox(page, "$n").fill("3")
@@ -198,6 +200,9 @@ def test_a_value_is_charted_and_a_failed_run_is_repaired(page, server, shared, t
     for side in ("Last good rows (run 3)", "Proposed rows"):
         prices = column(page.get_by_role("region", name=side), 3)
         expect(prices).to_have_text(["24", "25", "26", "27"])
+    page.set_viewport_size({"width": 375, "height": 740})
+    for side in page.get_by_role("group", name="Rows").all():
+        assert side.bounding_box()["height"] > 150
     assert shared.view_show("moving").revision == 1
     button(page, "Save as next revision").click()
     expect(page.get_by_text("not recorded")).to_be_visible()
@@ -249,10 +254,10 @@ def test_a_view_gets_a_schedule_that_runs_notifies_and_downloads(
     expect(page.locator(".facts .badge")).to_have_text(["good"])
     expect(page.get_by_role("link", name="timed good")).to_be_visible()
 
-    site.routes["/cup"] = product("Cup", 4)
-    button(page, "Crawl and run now").click()
     with page.expect_download() as download:
         button(page, "Download job file").click()
+    site.routes["/cup"] = product("Cup", 4)
+    button(page, "Crawl and run now").click()
     told = eventually(lambda: [it.body for it in site.requests if it.path == "/s3cret"])
     assert b"1 changed" in told[0]
     download.value.save_as(job := tmp_path / download.value.suggested_filename)

@@ -189,14 +189,19 @@ def test_no_request_names_a_path(shared, server, owner, tmp_path):
     assert owner.post("loads/upload", files={"files": ("..", "<p>")}).status_code == 400
 
 
-def test_accounts_cannot_fetch_private_addresses(owner, editor, site):
-    site.routes["/"] = "<p>inside</p>"
-    asked = {"urls": [site.url], "collection": "private"}
+def test_accounts_cannot_fetch_private_addresses(shared, owner, editor, site):
+    site.routes["/"] = "<p>inside</p><img src=a.png>"
+    asked = {"urls": [site.url], "collection": "private", "assets": False}
     for kind in ("add", "crawl"):
         load = finished(editor, editor.post(f"loads/{kind}", json=asked))
         assert "--allow-private" in str(load)
     assert not site.clients
     assert finished(owner, owner.post("loads/add", json=asked))["report"]["added"] == 1
+
+    site.requests.clear()
+    [page] = shared.list(collection="private")
+    load = finished(editor, editor.post("loads/assets", json={"version": page["version"]}))
+    assert "private address" in str(load) and not site.requests
 
 
 @pytest.mark.parametrize("is_trusted", [True, False])

@@ -12,6 +12,7 @@ def open_first(page, server, shared, folder, collection, pages):
     base = f"upload://files/{collection}/"
     add_pages(shared, folder, collection, pages, base)
     page.goto(f"{server.address}#mark?version={version_of(shared, base + next(iter(pages)))}")
+    expect(page.locator("iframe")).to_have_attribute("aria-busy", "false")
     return stored(page)
 
 
@@ -26,6 +27,7 @@ def test_pictures_links_attributes_types_and_gaps(page, server, shared, tmp_path
     }
     frame = open_first(page, server, shared, tmp_path, "pictured", pages)
     source = page.get_by_label("Take the value from")
+    expect(frame.locator("img")).to_have_js_property("naturalWidth", 64)
     frame.locator("img").click(force=True)  # It lies under an empty layer.
     expect(source.locator("option")).to_have_text(["image", "@width", "@height"])
     page.get_by_label("Field name").fill("picture")
@@ -105,9 +107,9 @@ def test_correcting_a_list_and_keeping_an_edited_rule(page, server, shared, tmp_
         expect(page.locator(".CodeMirror:visible", has_text="'mine'")).to_have_count(3 - count)
 
 
-def test_a_slow_search_says_that_it_is_indexing(page, server):
+def test_a_slow_search_says_so(page, server):
     page.goto(server.address)
-    notice = page.get_by_text("after indexing")
+    notice = page.get_by_text("Searching…")
     with held(page, "**/api/pages?search=*"):
         page.get_by_label("Search pages").fill("jar")
         expect(notice).to_be_visible()

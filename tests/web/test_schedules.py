@@ -1,12 +1,17 @@
 """What a server does for a view by itself, and what it refuses to do for an editor."""
 
+import json
 import os
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import pytest
 
 from pagebase import Database
-from tests.web.servers import PASSWORD, eventually, product, serving
+from pagebase.web.tasks import schedules
+from tests import sites
+from tests.web.servers import PASSWORD, PRICES, eventually, product, serving
 
 NAMES = "declare variable $end external; //h1 ! map { 'name': . || $end }"
 
@@ -39,6 +44,54 @@ def test_an_editors_schedule_reaches_no_private_address(shared, editor, reader, 
     assert editor.delete("views/fenced").is_success
     shared.view_save("fenced", "1")
     assert editor.get("views/fenced/schedule").json() is None
+
+
+def test_a_notification_is_not_redirected_to_a_private_address(site):
+    """The sender is told that one address of this machine is public."""
+    program = (
+        "from pagebase.jobs.notify import confined;"
+        "confined.is_public = '127.0.0.1'.__eq__;"
+        "print(confined._send_to_public_addresses())"
+    )
+
+    def outcome(path):
+        asked = json.dumps([site.url.replace("http", "json") + path, "Title", "Body", False, "pb"])
+        command = [sys.executable, "-c", program]
+        return subprocess.check_output(command, input=asked, text=True).strip()
+
+    with sites.serving("127.0.0.2") as inner:
+        site.routes = {"/hook": 200, "/moved": sites.redirect(f"{inner.url}/hook", 307)}
+        inner.routes = {"/hook": 200}
+        assert outcome("/hook") == "None"
+        assert "private address" in outcome("/moved")
+    assert (site.asked(), inner.clients) == (["/hook", "/moved"], set())
+
+
+def test_a_schedule_accepts_only_what_was_seen_and_advises_in_the_screens_words(db, site):
+    def run(accept=()):
+        return schedules.run(db, "prices", "", accept, 60, lambda *_: None)
+
+    def serve(tag):
+        pages = {f"/{name}": product(name, 3).replace("b>", f"{tag}>") for name in "abcdef"}
+        site.routes = {"/": sites.links(*pages), "/hook": 200, **pages}
+
+    db.create()
+    db.view_save("prices", PRICES, key="url")
+    settings = {"urls": [site.url], "collection": "shop", "max_pages": 9, "delay": 0.0}
+    hook = f"{site.url.replace('http', 'json')}/hook"
+    db.schedules().save("prices", settings | {"every": "1 day"}, hook, "")
+    serve("b")
+    assert run() == ("good", [])
+    serve("i")
+    status, seen = run()
+    [told] = [json.loads(it.body)["message"] for it in site.requests if it.path == "/hook"]
+    assert (status, "“Repair”" in told, "--" in told) == ("failed", True, False)
+
+    site.routes = {"/": "<p>Log in", "/hook": 200}
+    status, seen = run(seen)
+    assert (status, len(db.list())) == ("failed", 7)
+    run(seen)
+    assert len(db.list()) == 1
 
 
 @pytest.mark.parametrize(

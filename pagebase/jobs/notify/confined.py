@@ -7,7 +7,7 @@ import re
 import socket
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import unquote
 
@@ -32,7 +32,13 @@ _SECONDS_TO_SEND = 60
 
 
 class ConfinedRecipient(Recipient):
-    def __init__(self, written: str, on: Iterable[str], confinement: Confinement) -> None:
+    def __init__(
+        self,
+        written: str,
+        on: Iterable[str],
+        confinement: Confinement,
+        reword: Callable[[str], str] = str,
+    ) -> None:
         if "${" in written:
             raise UsageError("${NAME} is not filled in here; write the address itself")
         for name in _PARAMETER.findall(written):
@@ -48,9 +54,10 @@ class ConfinedRecipient(Recipient):
             raise UsageError(f"a server notifies only these services: {', '.join(SERVICES)}")
         # A webhook's host may be its secret.
         self.name, self._host = str(service.service_name), None
-        self._confinement = confinement
+        self._confinement, self._reword = confinement, reword
 
     def send(self, title: str, body: str, *, is_failure: bool) -> str | None:
+        body = self._reword(body) if is_failure else body
         if self._confinement.allows_private_network:
             return super().send(title, body, is_failure=is_failure)
         # A proxy would make the connection out of our sight.

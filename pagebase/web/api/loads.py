@@ -18,7 +18,7 @@ from pagebase.web.api import Body
 from pagebase.web.loads import Load, Work
 from pagebase.web.settings import UPLOAD_FILES
 from pagebase.web.tasks import loads, pages
-from pagebase.web.wording import FieldError
+from pagebase.web.wording import FieldError, first_and_more
 from pagebase.web.workbench import Caller, Editor, Reader
 
 router = APIRouter(prefix="/loads", tags=["loads"])
@@ -109,7 +109,7 @@ async def upload(
         work.clean_up()
         raise
     load = caller.workbench.loads.hold(
-        "upload", _summary(names), collection, caller.user.name, work
+        "upload", first_and_more(names), collection, caller.user.name, work
     )
     return load if hold else await caller.workbench.loads.start(load.id)
 
@@ -152,13 +152,9 @@ def _as_seen_by(caller: Caller, load: Load) -> Load:
 
 async def _start(caller: Caller, kind: str, urls: list[str], collection: str, work: Work) -> Load:
     # Readers see this too, and a URL's query may hold a key.
-    source = _summary([without_credentials(url).partition("?")[0] for url in urls])
+    source = first_and_more([without_credentials(url).partition("?")[0] for url in urls])
     load = caller.workbench.loads.hold(kind, source, collection, caller.user.name, work)
     return await caller.workbench.loads.start(load.id)
-
-
-def _summary(names: list[str]) -> str:
-    return f"{names[0]} and {len(names) - 1:,} more" if names[1:] else names[0]
 
 
 def _save(files: list[UploadFile], folder: Path) -> list[str]:

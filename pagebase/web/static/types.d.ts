@@ -76,6 +76,7 @@ declare namespace Api {
     changed_pages: { url: string; version: number }[];
     removed_urls: string[];
     broken_urls: string[];
+    warnings: string[];
     guessed_encodings: Record<string, string>;
     assets: {
       added: number;

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from pagebase.database import BaseDatabase
 from pagebase.errors import QueryError
 from pagebase.urls import normalise, path_to_url, without_credentials
-from pagebase.web.wording import FieldError, with_labels
+from pagebase.web.wording import FieldError, first_and_more, with_labels
 
 Progress: TypeAlias = Callable[..., None]
 """It takes the pages done, their total or None, and perhaps a report of the load so far."""
@@ -45,7 +45,8 @@ class Assets:
 class Report:
     """`older` counts captures that went straight into history, `link_pages` those that were walked
     but not kept, and `broken` the links that answered 404 or 410. Each list holds the first 100 of
-    its count. `note` says why a crawl ended, and why it kept or removed nothing."""
+    its count. `note` says why a crawl ended, and why it kept or removed nothing. `warnings` name
+    the pages that seem empty without their scripts."""
 
     added: int
     changed: int
@@ -63,6 +64,7 @@ class Report:
     broken_urls: list[str]
     guessed_encodings: dict[str, str]
     assets: Assets
+    warnings: list[str]
     note: str | None = None
 
 
@@ -81,10 +83,13 @@ class _Tally:
         totals: dict[str, Any] = {
             name: sum(getattr(part, name, 0) for part in self.parts) for name in counts
         }
-        removed, broken, failed = (
+        removed, broken, failed, notes, shells = (
             [*chain.from_iterable(getattr(part, name, ()) for part in self.parts)]
-            for name in ("removed", "broken", "failed")
+            for name in ("removed", "broken", "failed", "notes", "shells")
         )
+        if shells:
+            pages = self._shown(first_and_more(shells))
+            notes.append(f"only a script shell seems to be on {pages}; --render runs the scripts")
         changed = self._browser.changed_after(self._version_before, self._collection)
         guesses = (getattr(part, "guessed_encodings", {}).items() for part in self.parts)
         return Report(
@@ -95,6 +100,7 @@ class _Tally:
             failed=len(failed),
             skipped=_skipped(self.parts),
             assets=_assets([part.files for part in self.parts if part.files]),
+            warnings=list(map(with_labels, notes)),
             failures=[self._shown(with_labels(str(it))) for it in failed[:_MOST_LISTED]],
             changed_pages=[
                 ChangedPage(*it) for it in islice(changed, min(totals["changed"], _MOST_LISTED))
@@ -119,7 +125,8 @@ class _Tally:
 
 
 def _skipped(parts: list[Any]) -> dict[str, int]:
-    return dict(sum((Counter(part.skipped) for part in parts), Counter[str]()))
+    counts = sum((Counter(part.skipped) for part in parts), Counter[str]())
+    return {with_labels(reason): count for reason, count in counts.items()}
 
 
 def _assets(parts: list[Any]) -> Assets:
@@ -144,8 +151,7 @@ def add(
 
     def report_progress() -> None:
         left = [without_credentials(url) for url in [*running.values(), *waiting]]
-        more = f" and {len(left) - 1:,} more" if left[1:] else ""
-        note = f"Not fetched: {left[0]}{more}." if left else None
+        note = f"Not fetched: {first_and_more(left)}." if left else None
         progress(len(tally.parts), total, replace(tally.report(), note=note))
 
     report_progress()

@@ -8,7 +8,7 @@ from pagebase.database import BaseDatabase
 from pagebase.database.scheduling import Scheduled
 from pagebase.errors import PagebaseError
 from pagebase.web.tasks.loads import Progress, require_sound
-from pagebase.web.wording import FieldError
+from pagebase.web.wording import FieldError, for_schedule
 
 
 def save(
@@ -47,4 +47,4 @@ def run(
     timeout: float,
     progress: Progress,
 ) -> tuple[str, list[str]]:
-    return database.schedules().run(name, user, accept, timeout, progress)
+    return database.schedules().run(name, user, accept, timeout, progress, for_schedule)

@@ -55,7 +55,14 @@ function hintsAt(editor, names) {
   const list = isWhole
     ? []
     : offered.filter((it) => it.text.startsWith(word) || it.text.includes(`:${word}`));
-  return { list: list.slice(0, MOST_OFFERED), from: { line: to.line, ch: to.ch - word.length }, to };
+  return {
+    list: list.slice(0, MOST_OFFERED),
+    from: { line: to.line, ch: to.ch - word.length },
+    // Enter may come before the list has caught up with the last letters.
+    get to() {
+      return editor.getCursor();
+    },
+  };
 }
 
 /**

@@ -67,7 +67,7 @@ function Workspace({ page, tree }) {
         h("strong", { class: "clip address", title: address }, address),
         spacer(),
         h("a", { class: "button", href: "#pages" }, "Other page"),
-        h(Button, { onClick: () => lesson.chooseList({ url: page.url }) }, "Find lists"),
+        h(Button, { disabled: !tree, onClick: () => lesson.chooseList({ url: page.url }) }, "Find lists"),
       ),
       tree
         ? h(PagePanes, {

@@ -170,6 +170,7 @@ function Details({ report }) {
   );
   return [
     report.note && h("div", { class: "muted note" }, report.note),
+    report.warnings.map((it) => h("div", { class: "notice warn" }, `Note: ${it}`)),
     list("Failures", report.failed, report.failures.map(readableUrl), "bad-text"),
     list("Changed pages", report.changed, changed),
     list("Gone, and so removed", report.removed, report.removed_urls.map(shortUrl)),

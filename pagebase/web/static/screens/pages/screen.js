@@ -78,11 +78,7 @@ export function PagesScreen({ parameters }) {
       search &&
         !listing.data &&
         !listing.error &&
-        h(
-          "p",
-          { class: "notice warn waiting", role: "status" },
-          "Searching, after indexing any pages that are new…",
-        ),
+        h("p", { class: "bar muted waiting", role: "status" }, "Searching…"),
       found
         ? h(PageList, { found, current: version, isSearch: Boolean(search), place: `${filter}${offset}` })
         : h(Pending, { of: listing }),

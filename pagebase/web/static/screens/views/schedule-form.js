@@ -88,7 +88,7 @@ export function ScheduleDialog({ view, parameters, given, schedule, onClose }) {
         required: true,
         value: when,
         onText: setWhen,
-        hint: "An interval from now, or cron: 0 6 * * *",
+        hint: "An interval, or cron: 0 6 * * *",
       }),
     ),
     h(Field, {
