@@ -1,8 +1,11 @@
-"""python -m benchmarks.extract [FOLDER...] [--undeclared] [--others FOLDER]"""
+"""python -m benchmarks.extract [FOLDER...] [--undeclared] [--speed] [--others FOLDER]"""
 
 import argparse
 import json
 import re
+import resource
+import subprocess
+import sys
 import tarfile
 import time
 from collections import Counter
@@ -28,6 +31,7 @@ _SCORED = {
         "minutes": "total_time",
     },
 }
+_TIMED_PAGES = 300
 _DECLARING = re.compile(
     rb"<script[^>]*ld\+json.*?</script>"
     rb"""|<meta[^>]*["'](?:product:|og:(?:price|type|availability|brand))[^>]*>"""
@@ -40,6 +44,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="named products or recipes")
     parser.add_argument("--undeclared", action="store_true", help="strip the declared data first")
+    parser.add_argument("--speed", action="store_true", help="time the command, and score nothing")
     parser.add_argument("--others", type=Path, help="pages whose gold has a `type`, as in wcxb")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
@@ -50,7 +55,10 @@ def main() -> None:
             with tarfile.open(archive) as tar:
                 tar.extractall(scratch, filter="data")
         for folder in arguments.folders or [Path(scratch, name_of(it)) for it in ARCHIVES]:
-            _score(folder, Path(scratch), undeclared=arguments.undeclared)
+            if not arguments.speed:
+                _score(folder, Path(scratch), undeclared=arguments.undeclared)
+            elif folder.name == "products":
+                _time_command(folder, Path(scratch))
 
 
 def _load(db: Database, folder: Path, scratch: Path, *, undeclared: bool = False) -> dict[str, Any]:
@@ -83,6 +91,23 @@ def _score(folder: Path, scratch: Path, *, undeclared: bool) -> None:
     print(f"{folder.name}: {len(rows)} rows of {len(gold)} pages;", end=" ")
     print(f"{speeds[0]:.0f} pages a second, and {speeds[1]:.0f} on a second call\n")
     print(table(["Column", "F1", "Right", "Given", "Gold"], lines), end="\n\n")
+
+
+def _time_command(folder: Path, scratch: Path) -> None:
+    """Each page is stored in several collections, so that starting up does not weigh too much."""
+    gold, path = json.loads((folder / "gold.json").read_text("utf-8")), scratch / "speed.pb"
+    copies = -(-_TIMED_PAGES // len(gold))
+    with Database(path) as db:
+        for copy in range(copies):
+            for name, own in gold.items():
+                db.add(folder / "pages" / name, url=own["url"], collection=f"copy{copy}")
+    command = [sys.executable, "-m", "pagebase", "extract", str(path), "products"]
+    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    seconds, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    used, pages = sum(after[:2]) - sum(before[:2]), copies * len(gold)
+    print(f"{pages} pages: {pages / seconds:.0f} a second;", end=" ")
+    print(f"{1000 * used / pages:.0f} ms of processor time a page, with starting up")
 
 
 def _is_right(vocabulary: str, value: Any, gold: Any) -> bool:

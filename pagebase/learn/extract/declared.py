@@ -57,11 +57,12 @@ def things_of(sheet: Sheet, vocabulary: Vocabulary) -> list[tuple[str, Thing]]:
 
     def within(thing: Any) -> Iterator[Thing]:
         if isinstance(thing, Thing):
-            if not types.isdisjoint(it.lower() for it in thing.types):
-                yield thing
-            else:
-                for inner in (it for name in _WRAPPERS for it in thing.all(name)):
+            is_wanted = not types.isdisjoint(it.lower() for it in thing.types)
+            for name in ("itemOffered",) if is_wanted else _WRAPPERS:
+                for inner in thing.all(name):
                     yield from within(inner)
+            if is_wanted:
+                yield thing
 
     tops = [it for it in sheet.things if it.syntax in _SYNTAXES]
     return [(_SYNTAXES[top.syntax], thing) for top in tops for thing in within(top)]

@@ -10,6 +10,7 @@ from pagebase.learn.extract.amounts import amount, amount_key, currency_code
 from pagebase.learn.extract.candidates import Candidate, key_of, merged
 from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.forms import in_form
+from pagebase.learn.extract.price_tags import Amount, amounts_of
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.subject import Marks, signs_of
 from pagebase.learn.extract.titles import find_title
@@ -138,8 +139,8 @@ class _Page:
         return evidence
 
     @cached_property
-    def _amounts(self) -> list[prices.Amount]:
-        return prices.amounts_of(self._sheet)
+    def _amounts(self) -> list[Amount]:
+        return amounts_of(self._sheet, self._signs)
 
     @cached_property
     def _states(self) -> list[tuple[str, dict[str, object]]]:

@@ -5,23 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice, pairwise
-from typing import NamedTuple
 
-from pagebase.learn.extract.amounts import NUMERAL, amount, amount_key
+from pagebase.learn.extract.amounts import amount, amount_key
 from pagebase.learn.extract.candidates import Candidate
+from pagebase.learn.extract.price_tags import Amount
 from pagebase.learn.extract.sheet import Sheet, Zone, described
 from pagebase.learn.extract.weights import Place, Price
 from pagebase.learn.extract.words import folded, naming, phrases
-from pagebase.learn.page.reading import Element, visible_text
+from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
 
 _DIGIT = re.compile(r"\d")
-_PIECE = re.compile(r"[\d.,' ]+[-–]?")
-_CENTS = re.compile(r"[.,]? ?\d\d(?!\d)\W{0,2}[^\W\d]{0,3}\W?")
-# `R` for rand and a dash for no cents mark money only where the text says nothing else.
-_BARE = re.compile(rf"(R(?= |.{{4}}))? ?{NUMERAL}([.,:][-–]+)?")
-_WIDE = str.maketrans("０１２３４５６７８９，．", "0123456789,.")
 _DASHES = ("-", "–", "—", "to", "~", "〜")
 _FREE = ("free", "gratis", "gratuit*", "kostenlos*", "бесплатн*", "免", "無料")
 _RATE = re.compile(
@@ -30,11 +25,12 @@ _RATE = re.compile(
     r"|кг|г|月)\b",
     re.IGNORECASE,
 )
-_PART = re.compile(r"(?:\d ?[x×]|[x×] ?\d+|(?<!\S)[-−–+])(?: de| of)? ?\Z", re.IGNORECASE)
-_RANGE_START = re.compile(rf"(?<![\w.,])({NUMERAL}) ?[-–] ?\Z")
+_PART = re.compile(
+    r"(?:\d ?[x×]|[x×] ?\d+|(?<!\S)(?<![^\W\d] )[-−–]|(?<!\S)\+)(?: de| of)? ?\Z|\s[-−–]\Z",
+    re.IGNORECASE,
+)
 _LEADING = ("from", "only", "just", "nur", "jetzt", "por", "desde", "partir", "vanaf", "от")
 _CURRENT = ("sale", "special", "final", "current", "now", "our*", "new", "actual", "main", "deal*")
-_MOST_CHARS = 90
 _MOST_PIECES = 5
 _LEVELS = 3
 _MOST_LABEL_WORDS = 4
@@ -42,73 +38,6 @@ _WORDS_BEFORE = 3
 _TEXTS_TO_FORMER = 6
 _TEXTS_TO_NEIGHBOUR = 3
 _LEAST_SALE_SHARE = Decimal("0.3")
-
-
-class Amount(NamedTuple):
-    """`before` and `after` are the words beside it in its own text."""
-
-    at: int
-    element: Element
-    text: str
-    before: str
-    after: str
-    has_currency: bool = True
-
-
-def amounts_of(sheet: Sheet) -> list[Amount]:
-    """Those near the title. Shops split an amount over elements: sign, units and cents."""
-    found: list[Amount] = []
-    joined: set[Element] = set()
-    for at in sheet.near_title:
-        text, element = sheet.texts[at], sheet.parents[at]
-        if len(text) > _MOST_CHARS or not _DIGIT.search(text):
-            continue
-        text = text if text.isascii() else text.translate(_WIDE)
-        is_piece = bool(_PIECE.fullmatch(text))
-        matches = list(amount().finditer(text)) if not is_piece else []
-        following = sheet.texts[at + 1] if at + 1 < len(sheet.texts) else ""
-        if is_piece or (matches and _CENTS.fullmatch(following) and amount_key(text)[-1] == "."):
-            if not joined.isdisjoint(sheet.line(element, _LEVELS)):
-                continue
-            if whole := _whole(sheet, at, needs_more=bool(matches)):
-                element, text = whole
-                joined.add(element)
-                matches = list(amount().finditer(text))
-        for before, match, after in zip(
-            [None, *matches], matches, [*matches[1:], None], strict=False
-        ):
-            start, stop = before.end() if before else 0, after.start() if after else None
-            beside = text[start : match.start()], text[match.end() : stop]
-            if (lower := _RANGE_START.search(beside[0])) and match["after"]:
-                whole_range = beside[0][: lower.start()], beside[1]
-                found.append(Amount(at, element, f"{lower[1]} {match['after']}", *whole_range))
-            else:
-                found.append(Amount(at, element, match[0], *beside))
-        if not matches and (bare := _BARE.fullmatch(text)):
-            found.append(Amount(at, element, text, "", "", has_currency=any(bare.groups())))
-    return found
-
-
-def _whole(sheet: Sheet, at: int, *, needs_more: bool) -> tuple[Element, str] | None:
-    """The smallest element around a piece that shows all of its amount."""
-    piece, best = sheet.texts[at], None
-    for element in sheet.line(sheet.parents[at], _LEVELS):
-        pieces = list(islice(filter(str.strip, element.itertext()), _MOST_PIECES + 1))
-        if len(pieces) > _MOST_PIECES:
-            break
-        if len(pieces) == 1:
-            continue
-        text = visible_text(element)
-        matches = [it[0] for it in amount().finditer(text)]
-        if len(matches) > 1:
-            break
-        if matches and piece.strip("., ") in matches[0]:
-            has_cents = bool(re.search(r"\d\D+\d\d\D*\Z|[⁰¹²³⁴-⁹]", matches[0]))
-            if has_cents or not (best or needs_more):
-                best = element, text
-            if has_cents:
-                break
-    return best
 
 
 def in_series(sheet: Sheet, amounts: list[Amount]) -> set[Amount]:
@@ -286,7 +215,10 @@ def _score(
     own_names = [sheet.names(it) for it in line if it is found.element or it not in shared]
     is_named = any(_is_named(concept, it) or "price" in it for it in names)
     before, after = folded(found.before), folded(found.after)
+    if found.at in signs:
+        before = after = ""
     words = len(f"{before} {after}".split())
+    is_near_sign = any(abs(it - found.at) <= Price.TEXTS_TO_SIGN for it in signs)
     label = before or _label_before(sheet, found)
     is_labelled = bool(labels.search(label))
     if amount_key(found.text) == "0." and not (concept.free and is_labelled):
@@ -322,9 +254,18 @@ def _score(
         + Price.OTHER_LABEL * is_other
         + Price.UPPER_END * is_upper
         + Price.PER_WORD_BESIDE * max(0, words - 2)
-        + Price.NEAR_SIGN * any(abs(it - found.at) <= Price.TEXTS_TO_SIGN for it in signs)
+        + (Price.NEAR_SIGN if is_near_sign else Price.AFTER_LINK * _follows_a_link(sheet, found))
         + Price.LINK * any(it.tag == "a" and sheet.leads_away(it) for it in line)
     )
+
+
+def _follows_a_link(sheet: Sheet, found: Amount) -> bool:
+    """Whether its box holds little but a link to another page, whose price it then is."""
+    before = list(sheet.line(sheet.parents[found.at - 1], _LEVELS)) if found.at else []
+    box = next((it for it in sheet.line(found.element, _LEVELS) if it in before), None)
+    if box is None or not any(it.tag == "a" and sheet.leads_away(it) for it in before):
+        return False
+    return next(islice(filter(str.strip, box.itertext()), _MOST_PIECES, None), None) is None
 
 
 def _label_before(sheet: Sheet, found: Amount) -> str:

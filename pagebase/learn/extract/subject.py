@@ -9,6 +9,7 @@ from pagebase.learn.extract.amounts import amount_key
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.declared import Own
 from pagebase.learn.extract.lists import fits_pattern
+from pagebase.learn.extract.price_tags import Amount
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.weights import Declared, Place, Price, Shown, Subject, Verdict
 from pagebase.learn.extract.words import folded, folded_name, phrases
@@ -68,7 +69,7 @@ class Marks:
         own: Own,
         found: dict[str, list[Candidate]],
         price: Candidate | None,
-        amounts: list[prices.Amount],
+        amounts: list[Amount],
     ) -> None:
         self._sheet, self._vocabulary, self._own, self._found = sheet, vocabulary, own, found
         self._price_score, self._amounts = price.score if price else 0, amounts
@@ -121,7 +122,7 @@ class Marks:
         lists = (it for it in self._vocabulary.columns if it.kind == "list")
         return any(fits_pattern(it, own.value) for it in lists for own in self._found[it.name][:1])
 
-    def _shown_at(self) -> prices.Amount | None:
+    def _shown_at(self) -> Amount | None:
         return prices.own_amount(self._sheet, self._price_key, self._amounts)
 
     def _is_reduced(self) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from pagebase.learn.extract.amounts import amount
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone, described
 from pagebase.learn.extract.weights import Place, Title
 from pagebase.learn.extract.words import folded, phrases, similarity
-from pagebase.learn.page.reading import HEADINGS, Element, fold_spaces, visible_text
+from pagebase.learn.page.reading import HEADINGS, Element, children, fold_spaces, visible_text
 from pagebase.visual.elements import box_of
 
 _SEPARATOR = re.compile(r" [-–—|:•·»]+ |\s*[|｜_]\s*")
@@ -57,6 +58,8 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
             best = score, at, text, element
     if best and best[0] >= Title.DOCUMENT_TITLE:
         score, at, text, element = best
+        if (inner := children(element)) and amount().fullmatch(last := visible_text(inner[-1])):
+            text = text.removesuffix(last).strip() or text
         sheet.set_title(at, text)
         return Candidate(text, score, "shown", f"the heading {described(element)}")
     if not titles:

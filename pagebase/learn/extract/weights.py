@@ -111,6 +111,7 @@ class Price:
     RIVAL_WITHIN = 2.5
     TEXTS_TO_RIVAL = 12
     """A lesser price loses to one that scores about as well and stands as near as this."""
+    AFTER_LINK = -3.5
     UPPER_END = -3.0
     IN_MARKUP = 3.0
     FREE = 2.4

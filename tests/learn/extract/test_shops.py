@@ -137,6 +137,56 @@ CASES = {
         f'<meta itemprop="price" content="12.50"><i itemprop="sku">T-1</i>{CART}', "12.5", sku="T-1"
     ),
     "loose-offer": shop(declaring(type="Offer", price="12.50", priceCurrency="EUR") + CART, "12.5"),
+    "offer-of-a-thing": shop(
+        declaring(
+            type="Offer",
+            price=9,
+            itemOffered={"type": "Product", "name": "Sencha tea", "sku": "T-1"},
+        ),
+        "9",
+        sku="T-1",
+    ),
+    "price-in-heading": (
+        page(f"<p>SKU: T-100</p>{CART}", "Sencha tea").replace(
+            "</h1>", " <span class=price>$12.50</span></h1>"
+        ),
+        {"price": Decimal("12.5"), "name": "Sencha tea"},
+    ),
+    "price-on-button": shop("<button>Add to cart – $12.50</button>", "12.5"),
+    "price-before-title": (page(CART).replace("<h1>", f"{PRICE}<h1>"), {"price": Decimal("12.5")}),
+    "price-after-long-text": shop(f"{'<p>Green and fresh.</p>' * 320}{PRICE}{CART}", "12.5"),
+    "after-many-sizes": shop(f"{'<label>42</label>' * 120}<p>$12.50</p>{CART}", "12.5"),
+    "sign-in-own-cell": shop(f"<table><tr><td>Price<td>EUR<td>12,50</table>{CART}", "12.5"),
+    "sign-by-style": shop(
+        f'<span class="rupee"></span><span class="final-price">1,299</span>{CART}', "1299"
+    ),
+    "spaced-cents": shop(
+        f'<p class="price"><span>12</span><span>50</span><span>zł</span></p>{CART}', "12.5", "pl"
+    ),
+    "two-currencies": shop(f'<p class="price">24,45 лв. / 12,50 €</p>{CART}', "24.45", "bg"),
+    "percent-after": shop(f'<p class="price">$12.50 (20% off)</p>{CART}', "12.5"),
+    "discounted-class": shop(
+        '<i class="price">$20.00</i><i class="discount">-$5.00</i>'
+        f'<i class="discounted-price">$15.00</i>{CART}',
+        "15",
+    ),
+    "cart-total-first": (
+        page(PRICE + CART).replace(
+            "<h1>", '<div id="cart"><span class="price">$99.00</span></div><h1>'
+        ),
+        {"price": Decimal("12.5")},
+    ),
+    "call-for-price": shop(
+        f"<p class=price>Call for price</p><p>SKU: T-100</p><p>Orders over $75 ship free</p>{CART}"
+    ),
+    "sold-out-with-sidebar": shop(
+        "<p>Sold out</p><p>SKU: T-100</p></div><aside><h3>Specials</h3>"
+        "<a href=/c>Cup</a><p class=price>$8.00</p></aside><div>"
+    ),
+    "sold-out-with-next": shop(
+        '<p>Sold out</p><p>SKU: T-100</p><div class="product-next">'
+        "<a href=/c>Cup</a><span class=price>$8.00</span></div>"
+    ),
     "list-price-declared-first": shop(
         offer(
             0,
