@@ -14,7 +14,7 @@ from pagebase.store.catalog import layouts
 from pagebase.store.derived import Derivation
 from pagebase.visual.elements import parse_rendered
 
-_REVISION = 4
+_REVISION = 5
 """Raise it whenever a page would give other evidence, so that what is kept is made again."""
 _BYTES_WORTH_WORKERS = 12 << 20
 

@@ -98,7 +98,10 @@ class Marks:
         )
 
     def _is_about_nothing(self) -> bool:
-        words = folded(self._sheet.title)
+        words, sections = folded(self._sheet.title), phrases(self._vocabulary.paths)
+        # Such as "Events" at /events/.
+        if sections.fullmatch(words) and folded(self._sheet.url).endswith(f" {words}"):
+            return True
         is_short = len(words.split()) <= _MOST_WORDS_OF_ERROR
         return bool(
             asides.NO_THING.fullmatch(words) or (is_short and asides.NO_THING_WITHIN.search(words))

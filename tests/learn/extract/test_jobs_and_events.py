@@ -71,6 +71,10 @@ EVENTS = {
         NO_ROW,
     ),
     "new-year": event(f"<p>When: 30 Dec – 2 Jan 2028</p>{WHERE}", start=date(2027, 12, 30)),
+    "section/events/": (
+        page(declared_event(location="Hall") + "<p>Jazz night</p><p>Hall</p>" * 20, "Events"),
+        NO_ROW,
+    ),
     "declaring-calendar": (
         page("".join(declared_event(name=f"Gig {n}") for n in (1, 2)), "What's on"),
         NO_ROW,
