@@ -72,15 +72,15 @@ class Server:
         found = [self.process.pid]
         for pid in found:
             for children in Path(f"/proc/{pid}/task").glob("*/children"):
-                found += map(int, _read(children).split())
+                found += map(int, read_if_there(children).split())
         return found[1:]
 
 
 def is_running(pid):
-    return _read(Path(f"/proc/{pid}/stat")).rpartition(") ")[2][:1] not in ("", "Z")
+    return read_if_there(Path(f"/proc/{pid}/stat")).rpartition(") ")[2][:1] not in ("", "Z")
 
 
-def _read(file):
+def read_if_there(file):
     try:
         return file.read_text()
     except OSError:

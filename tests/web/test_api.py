@@ -35,9 +35,8 @@ def test_a_query_gives_columns_rows_and_their_pages(shared, reader):
         "page": version_of(shared, f"{SHOP}Jar.html"),
         "is_cut": False,
     }
-    assert cells(query(reader, "//h1[. = $x]", variables={"x": "Pot"})["rows"]) == [
-        ["<h1>Pot</h1>"]
-    ]
+    found = query(reader, "//h1[. = $x]", variables={"x": "Pot"}, collection="shop")
+    assert cells(found["rows"]) == [["<h1>Pot</h1>"]]
     assert "h7" in query(reader, "//h7")["hint"]
     failure = reader.post("query", json={"query": "1 +\n *]"}).json()
     assert (failure["code"], failure["line"], failure["column"]) == ("XPST0003", 2, 3)

@@ -260,6 +260,7 @@ def test_a_view_gets_a_schedule_that_runs_notifies_and_downloads(
     button(page, "Crawl and run now").click()
     told = eventually(lambda: [it.body for it in site.requests if it.path == "/s3cret"])
     assert b"1 changed" in told[0]
+    assert eventually(lambda: shared.schedules().show("timed").status) == "good"
     download.value.save_as(job := tmp_path / download.value.suggested_filename)
     assert "s3cret" not in job.read_text() + page.content()
     with Database(tmp_path / "new.pb") as new:

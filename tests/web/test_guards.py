@@ -26,6 +26,7 @@ from tests.web.servers import (
     eventually,
     finished,
     is_running,
+    read_if_there,
     serving,
 )
 
@@ -261,13 +262,14 @@ def test_odd_input_is_refused_and_breaks_nothing(shared, owner):
 
 def saxons(server):
     def is_saxon(pid):
-        return is_running(pid) and b"saxon" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        return is_running(pid) and "saxon" in read_if_there(Path(f"/proc/{pid}/cmdline"))
 
     return set(filter(is_saxon, server.descendants()))
 
 
 def cpu_ticks(pid):
-    return int(Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[11])
+    fields = read_if_there(Path(f"/proc/{pid}/stat")).rpartition(") ")[2].split()
+    return int(fields[11]) if fields else 0
 
 
 def busy_saxon(server, before):

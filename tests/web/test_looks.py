@@ -65,7 +65,8 @@ def test_one_button_makes_a_page_look_as_it_did(page, server, shared, site):
     shared.add(site.url, collection="styled")
     served = []
     page.on("response", lambda it: it.ok and "/assets/" in it.url and served.append(it.url))
-    page.goto(f"{server.address}#mark?version={version_of(shared, site.url.rstrip('/') + '/')}")
+    [row] = shared.list(collection="styled")
+    page.goto(f"{server.address}#mark?version={row['version']}")
     frame = stored(page)
     button(page, "Fetch assets").click()
     expect(frame.locator("h1")).to_have_css("color", "rgb(1, 2, 3)", timeout=90_000)
