@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from statistics import fmean
 
-from pagebase.learn.fields import negatives
+from pagebase.learn.fields import data_paths, negatives
 from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.cuts import WHOLE, unless
 from pagebase.learn.fields.extractors import (
@@ -49,6 +49,12 @@ def _restates(candidate: Candidate, chosen: Candidate) -> bool:
     return agrees and bool(is_shown or is_confirmed or extractor.path.text.startswith(starts))
 
 
+def _forms(extractor: Extractor) -> list[Extractor]:
+    if extractor.source.origin != DATA:
+        return [extractor]
+    return [extractor._replace(path=path) for path in data_paths.in_every_form(extractor.path)]
+
+
 def _without_zero(extractor: Extractor) -> Extractor:
     """A shop's data has 0 for a product without a price."""
     if not extractor.source.origin or extractor.cut is not WHOLE:
@@ -80,6 +86,7 @@ class Chooser:
             spare = [each for each in candidates if self._may_back_up(each, chain[0])]
             self._add_rewording(spare)
             self._add_fallbacks([each for each in spare if each.exemplar.source.origin != STATE])
+        self._field.extractors = [it for each in self._field.extractors for it in _forms(each)]
         if names_a_price(self._field.name):
             self._field.extractors = list(map(_without_zero, self._field.extractors))
         return chain

@@ -65,11 +65,15 @@ def _piece(delimiter: str, place: int, cost: float) -> Cut:
 
 def _group(pattern: str, cost: float) -> Cut:
     """The pattern's first group, and nothing where it does not match."""
-    whole = f"^{pattern}.*|.+"
-    match = re.compile(whole).match
+    return replacing(f"^{pattern}.*|.+", cost)
+
+
+def replacing(pattern: str, cost: float = 0) -> Cut:
+    """Puts the pattern's first group in the place of each match."""
+    compiled = re.compile(pattern)
     return Cut(
-        lambda text: f'replace({text}, {literal(whole)}, "$1")',
-        lambda text: (found[1] or "") if (found := match(text)) else "",
+        lambda text: f'replace({text}, {literal(pattern)}, "$1")',
+        lambda text: compiled.sub(r"\1", text),
         cost,
     )
 

@@ -21,6 +21,9 @@ ARTICLE_TYPES = frozenset(("Article", "BlogPosting", "NewsArticle"))
 _GENERATED_KEY = re.compile(r"\d{2}|\d[A-Za-z]+\d|^_\d")
 _NAMING_MEMBERS = ("name", "key", "label", "code", "type", "propertyID", "id", "title")
 _MOST_SUFFIXES = 3
+_NAMED_THINGS = ("brand", "manufacturer", "author", "creator", "publisher", "hiringOrganization")
+_PRICES = ("price", "lowPrice")
+_IS_TEXT = Test("[not(*)]", lambda node: not any(each.is_element for each in node.children))
 
 
 def line_to(node: Node) -> list[Node]:
@@ -56,6 +59,22 @@ def paths_into(function: str, node: Node) -> Iterator[Path]:
             if not _GENERATED_KEY.search(first.name):
                 step = Step("descendant", first.name, *_type_tests(first))
                 yield from islice(_down(start.then(step, DataCost.ANY_DEPTH), rest), 2)
+
+
+def in_every_form(path: Path) -> list[Path]:
+    """The path, and those to the other ways in which one site declares the same: a brand or an
+    author is a text or has a name, and an offer with variants has only a lowest price."""
+    if not (path.before and path.before.step and path.step) or path.step.axis != "child":
+        return [path]
+    name, owner = path.step.name, path.before
+    if name == "name" and path.before.step.name in _NAMED_THINGS:
+        return [path, owner.where(_IS_TEXT)]
+    if name in _NAMED_THINGS:
+        return [path.where(_IS_TEXT), path.then(Step("child", "name"))]
+    if name in _PRICES and path.before.step.name == "offers":
+        others = [owner.then(Step("child", each)) for each in _PRICES if each != name]
+        return [path, *others]
+    return [path]
 
 
 def _starts(function: str, top: Node) -> Iterator[Path]:

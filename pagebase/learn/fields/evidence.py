@@ -14,6 +14,7 @@ from pagebase.learn.page.tree import Node, Unit
 
 _MOST_CONTEXTS = 12
 _SHORTEST_PART = 4
+_LONGEST_BYLINE = 40
 
 _Context = tuple[str, str, frozenset[str]]
 
@@ -87,18 +88,16 @@ def variety(hits: Sequence[Hit], exemplar: Hit, labels: Labels) -> float:
     least = _trust_in_constant(exemplar, labels)
     if exemplar.value != exemplar.text and all(hit.text == exemplar.text for hit in hits):
         is_labelled = exemplar.text.partition(exemplar.value)[0].rstrip().endswith((":", "："))
-        least = (
-            least
-            if is_labelled or least == ConstantTrust.AFTER_TITLE
-            else min(least, ConstantTrust.UNLABELLED_PART)
-        )
+        is_labelled |= least == ConstantTrust.BYLINE
+        least = least if is_labelled else min(least, ConstantTrust.UNLABELLED_PART)
     return least + (1 - least) * min(1, ConstantTrust.RECOVERY * changes)
 
 
-def _follows_title(node: Node) -> bool:
-    """Whether it is the first text after the page's title, as a maker or an author is."""
+def is_byline(node: Node) -> bool:
+    """Whether it is a short line just after the page's heading, as a maker's or an author's is."""
     before = node.tree.texts_before(node, 1)
-    return any(each.name == "h1" for text in before for each in islice(text.ancestors(), 3))
+    follows = bool(before) and any(each.name == "h1" for each in before[0].ancestors())
+    return follows and len(node.text) <= _LONGEST_BYLINE and before[0].parent is not node.parent
 
 
 def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
@@ -113,11 +112,11 @@ def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
     if exemplar.source != VISIBLE or node.hider >= 0:
         return ConstantTrust.UNSEEN
     lead, entry = labels.lead(node), entry_of(node)
+    if not entry and is_byline(node):
+        return ConstantTrust.BYLINE
     if lead and labels.strength_for(lead, node) > Label.STRONG:
         if not entry or entry.holds(lead):
             return ConstantTrust.LABELLED
         if lead.text[-1] in ":：":
             return ConstantTrust.IN_LABELLED_LIST
-    if _follows_title(node):
-        return ConstantTrust.AFTER_TITLE
     return ConstantTrust.IN_LIST if entry else ConstantTrust.ELSEWHERE

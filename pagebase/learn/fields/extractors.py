@@ -109,13 +109,13 @@ def overlap(one: Node, other: Node) -> bool:
 
 class Extractor(NamedTuple):
     """With a `separator`, each text holds several values. With `amount`, it reads the current
-    price, and that cut comes last. It reads nothing where `unless` selects something."""
+    price. It reads nothing where `unless` selects something."""
 
     path: Path
     source: Accessor = VISIBLE
     cut: Cut = WHOLE
     separator: str = ""
-    amount: Cut | None = None
+    amount: prices.Amount | None = None
     unless: tuple[Path, ...] = ()
 
     def read(self, unit: Unit, most: int) -> Hits:
@@ -126,7 +126,7 @@ class Extractor(NamedTuple):
         for node in self.path.select(unit):
             text = prices.current_text(node) if self.amount else self.source.text_of(node)
             if self.amount:
-                values = [self.amount.apply(self.cut.apply(text)).strip(" ")]
+                values = [self.amount.around(self.cut).apply(text).strip(" ")]
             elif self.cut is WHOLE and not self.separator:
                 values = [text]
             else:
@@ -154,7 +154,7 @@ class Extractor(NamedTuple):
         text = f"pb:text({item})"
         cut = self.cut.write(text)
         if self.amount:
-            return self.amount.write(cut)
+            return self.amount.around(self.cut).write(text)
         if self.separator:
             return f"tokenize({cut}, {literal(regex_for(self.separator))})"
         return None if cut == text else cut

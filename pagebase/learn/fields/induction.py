@@ -266,9 +266,8 @@ class FieldLearner:
             text = prices.current_text(view.node)
             start = start if text == view.text else text.find(view.value)
             cuts = cuts_for(text, start, start + len(view.value))[:_MOST_CUTS] if start >= 0 else []
-            return [
-                Extractor(Path(), VISIBLE, it, "", prices.amount_cut(view.value)) for it in cuts
-            ]
+            amount = prices.amount_like(view.value, text)
+            return [Extractor(Path(), VISIBLE, it, "", amount) for it in cuts]
         cuts = cuts_for(view.text, start, stop)[:_MOST_CUTS]
         return [Extractor(Path(), view.source, cut, separator) for cut in cuts]
 

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from pagebase.learn.fields.cuts import Cut
+from pagebase.learn.fields.cuts import WHOLE, Cut, replacing, unless
+from pagebase.learn.page.kinds_of_value import amounts_in, is_amount
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
@@ -11,12 +14,21 @@ from pagebase.learn.page.writing import literal, regex_for
 # Each of these patterns means the same in Python and in XQuery.
 _STRUCK = ("del", "s", "strike")
 _FORMER = (
-    "(^|[^a-z]|price)(old|was|rrp|compare|original|previous|crossed)([^a-z]|$|price)"
-    "|strike|line-through|screen-reader"
+    "(^|[^a-z]|price)(old|was|rrp|msrp|uvp|compare|original|previous|crossed)([^a-z]|$|price)"
+    "|list.?price|price.?before|before.?price|strike|line-through|screen-reader"
 )
+# The regular price is the former one only beside a reduced one.
+_REGULAR, _REDUCED = "regular|normal", "sale|special|reduced|discount"
+_SIGN = "[$£¥₠-₿]"
+_NUMBER = r"\d+(?: \d{3})*(?: ?[.,']\d+)*(?:[.,]-|[.,]?[⁰¹²³⁴-⁹]+)?"
 _TWO_NUMBERS = r"\d *[^\d., ]\D*\d"
-_SAVINGS = r"\(?((you )?save|was|rrp)\D{1,4}[\d.,]+( ?%)?\)?|[(−-]*\d+ ?%( off)?\)?| sale!?$"
-_PAIR = r"^.*\d ?[$£¥₠-₿] ?\d.*"
+_SAVINGS = (
+    r"\(?((you )?save|was|rrp|msrp|uvp|list price|instead of|statt|au lieu de|antes)"
+    rf"\D{{1,4}}[\d.,]+( ?%|{_SIGN}| €)?\)?|regular price\D{{1,4}}[\d.,]+\D{{1,4}}sale price"
+    rf"|[(−-]*\d+ ?%( off)?\)?|{_SIGN}[\d.,]+ off|\([^()]*\d[^()]*/[^()]*\)| sale!?$"
+)
+_PAIR = rf"^.*\d ?{_SIGN} ?\d.*"
+_ONE_AMOUNT = rf"^{_SIGN} ?[\d.,]+$|^[\d., ]+{_SIGN}$"
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _FORMER_NAME = re.compile(rf"{_FORMER}|sav(e|ing)|discount", re.IGNORECASE)
 
@@ -27,6 +39,9 @@ declare function local:is-former($element) {{
   or matches(concat($element/@class, " ", $element/@style),
     {literal(_FORMER)}, "i")
   and not(matches(pb:text($element), {literal(_TWO_NUMBERS)}))
+  or matches(string($element/@class), {literal(_REGULAR)}, "i")
+  and (some $other in $element/../*[matches(string(@class), {literal(_REDUCED)}, "i")]
+    satisfies not($other is $element) and matches(pb:text($other), {literal(_ONE_AMOUNT)}))
 }};
 (: The text of each node, without former prices and savings. :)
 declare function local:current($nodes) {{
@@ -35,6 +50,13 @@ declare function local:current($nodes) {{
     [not(ancestor-or-self::*[local:is-former(.)] or .//*[local:is-former(.)])]
   return replace(pb:text(if ($node//*[local:is-former(.)]) then $rest else $node),
     {literal(_SAVINGS)}, "", "i")
+}};
+(: The text, if it has the currency just once. :)
+declare function local:once($text, $currency) {{ $text[count(tokenize(., $currency)) = 2] }};
+(: The text's first number, with what must stand before and after it. :)
+declare function local:amount($text, $before, $after) {{
+  replace($text, concat("^\\D*?(", $before,
+    {literal(_NUMBER)}, $after, ").*|.+"), "$1")
 }};
 """
 
@@ -60,9 +82,16 @@ def _is_former(element: Node) -> bool:
     if element.name in _STRUCK:
         return True
     names = f"{element.get('class') or ''} {element.get('style') or ''}"
-    return bool(re.search(_FORMER, names, re.IGNORECASE)) and not re.search(
-        _TWO_NUMBERS, element.text
+    if re.search(_FORMER, names, re.IGNORECASE) and not re.search(_TWO_NUMBERS, element.text):
+        return True
+    return _has_class(element, _REGULAR) and any(
+        each is not element and _has_class(each, _REDUCED) and re.search(_ONE_AMOUNT, each.text)
+        for each in element.parent.children
     )
+
+
+def _has_class(node: Node, pattern: str) -> bool:
+    return node.is_element and bool(re.search(pattern, node.get("class") or "", re.IGNORECASE))
 
 
 def current_text(node: Node) -> str:
@@ -84,15 +113,52 @@ def _parts(node: Node, former: list[Node]) -> Iterator[str]:
             yield from _parts(child, former)
 
 
-def amount_cut(example: str) -> Cut:
-    """Drops the words before an amount. It leaves nothing of words such as `Sold out`, or of two
-    amounts side by side, since only a style sheet says which of those is struck out."""
-    opening = regex_for(re.split(r"\d", example)[0])
-    pair = "" if re.match(_PAIR, example) else f"|{_PAIR}"
-    pattern = rf"^\D+${pair}|^\D* ({opening}\d)"
-    compiled = re.compile(pattern)
+class Amount(NamedTuple):
+    """`check` leaves nothing of a text without one clear amount, such as `Back on 12 May`, or two
+    prices of which only a style sheet strikes one out. `trim` drops the words around an amount."""
+
+    check: Cut
+    trim: Cut
+
+    def around(self, cut: Cut) -> Cut:
+        return self.check.then(cut).then(self.trim)
+
+
+@lru_cache(maxsize=256)
+def amount_like(value: str, text: str) -> Amount:
+    """For prices that are written as the example's value is, in its text."""
+    opening, closing = re.split(r"\d", value)[0], re.split(_NUMBER, value)[-1]
+    trim = _first_amount(_any_currency(opening), _any_currency(closing))
+    if not (is_number(value) or is_amount(value)) or trim.apply(value) != value:
+        pair = "" if re.match(_PAIR, value) else f"|{_PAIR}"
+        return Amount(WHOLE, replacing(rf"^\D+${pair}|^\D* ({regex_for(opening)}\d)"))
+    if not (amounts := amounts_in(text)):
+        return Amount(unless(_PAIR), trim)
+    before, after = (re.split(_NUMBER, amounts[0])[end].strip() for end in (0, -1))
+    # A currency's word may be part of another word.
+    word = rf"{_any_currency(before)} ?\d" if before else rf"[\d-] ?{_any_currency(after)}"
+    check = _once(_SIGN if re.search(_SIGN, amounts[0]) else word)
+    return Amount(check if check.apply(text) else WHOLE, trim)
+
+
+def _once(currency: str) -> Cut:
+    find_all = re.compile(currency).findall
     return Cut(
-        lambda text: f'replace({text}, {literal(pattern)}, "$1")',
-        lambda text: compiled.sub(r"\1", text),
+        lambda text: f"local:once({text}, {literal(currency)})",
+        lambda text: text if len(find_all(text)) == 1 else "",
         0,
     )
+
+
+def _first_amount(before: str, after: str) -> Cut:
+    return Cut(
+        lambda text: f"local:amount({text}, {literal(before)}, {literal(after)})",
+        replacing(rf"^\D*?({before}{_NUMBER}{after}).*|.+").apply,
+        0,
+    )
+
+
+def _any_currency(written: str) -> str:
+    """A pattern for it with any other sign or code, and with or without its space."""
+    pattern = re.sub("[A-Z]{3}", "[A-Z]{3}", regex_for(written).replace(r"\$", "$"))
+    return re.sub(_SIGN, _SIGN, pattern).replace(" ", " ?")

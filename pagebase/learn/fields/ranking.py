@@ -138,6 +138,7 @@ class Ranker:
                 Ranking.IN_LIST * bool(evidence.entry_of(exemplar.node)),
                 Ranking.OWN_TEASER * is_teased,
             )
+            prior += Ranking.BYLINE * (exemplar.is_shown and evidence.is_byline(exemplar.node))
         # Cutting makes values alike, but a user who gave a whole text wants whole texts.
         if extractor.cut is not WHOLE:
             read = [hits[0] for hits in candidate.sampled if hits]
@@ -147,6 +148,9 @@ class Ranker:
             longest = Ranking.MAX_UNCUT * len(exemplar.value)
             uncut = sum(hit.value == hit.text and len(hit.value) > longest for hit in read)
             prior -= Ranking.UNCUT * uncut / (len(read) or 1)
+            # The words before a byline's name are as good as a label.
+            if evidence.is_byline(exemplar.node) and exemplar.text.endswith(exemplar.value):
+                penalty = Ranking.LABELLED_CUT
             prior -= penalty * (1 + is_idle)
             # What is cut away is the template's, and so the same on every page.
             changed = sum(_affixes(hit) != _affixes(exemplar) for hit in read)

@@ -41,11 +41,16 @@ class Votes:
             return sum(weight * each for weight, each in pairs) / total + candidate.prior
 
         self._voters: list[Candidate] = []
+        self._by_chance: set[Candidate] = set()
+        # A sum that never changes, as in "Free shipping over $49", met the example by chance.
+        if is_price and not all(_is_constant(each) for each in candidates if any(each.sampled)):
+            self._by_chance = set(filter(_is_constant, candidates))
         most = max((len(each.right) for each in candidates), default=0)
         ranked = sorted(candidates, key=score, reverse=True)
         size = len(ranked[0].labelled[min(ranked[0].right)]) if ranked else 0
         for candidate in ranked:
             is_sound = len(candidate.right) == most and not candidate.gives_absent
+            is_sound &= candidate not in self._by_chance
             is_sound &= is_price or not _is_a_guess(candidate)
             # A list with other things in it is no copy of the field.
             is_sound &= len(candidate.labelled[min(candidate.right)]) == size
@@ -67,7 +72,7 @@ class Votes:
             (hit.node.order, prices.amount_of(hit.value))
             for each in (candidates if self._is_price else ())
             for hit in each.sampled[n][:1]
-            if hit.is_shown and each.confidences[n] > 0
+            if hit.is_shown and each.confidences[n] > 0 and each not in self._by_chance
         }
         return {
             str(higher)
@@ -148,6 +153,11 @@ class Votes:
         odds -= Certainty.FEW_PAGES / math.sqrt(len(self._ballots))
         rival = next((each.sampled[n] for each in rivals if dissent > Certainty.MAX_DISSENT), ())
         return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival))
+
+
+def _is_constant(candidate: Candidate) -> bool:
+    values = [hits[0].value for hits in candidate.sampled if hits]
+    return len(values) > 1 and set(values) == {candidate.exemplar.value}
 
 
 def _is_a_guess(candidate: Candidate) -> bool:

@@ -172,6 +172,7 @@ class Ranking:
     MIN_ALIKE = 0.6  # The place similarity above which two values are of one list.
     MORE_VALUES = 0.1  # Penalty, times the logarithm of its values for each that is given.
     UNSEEN_PRICE = 0.6  # Penalty: a price that readers do not see is often stale.
+    BYLINE = 0.12  # It stands just after the page's heading.
     OWN_TEASER = 0.15  # Penalty: a page's own value stands in a teaser.
     GIVES_ABSENT = 0.4  # Penalty: it gives a value where an example has none.
     DECLARED = 0.2  # It is a declared property of the page's subject, and no figure.
@@ -234,6 +235,7 @@ class ConstantTrust:
     ASIDE = 0.15  # In a menu or a sidebar.
     UNSEEN = 0.5  # In an attribute, a script or a hidden element.
     LABELLED = 0.85  # After a clear label of its own.
+    BYLINE = 1.0  # Just after the page's heading.
     IN_LABELLED_LIST = 0.6  # In a list that a label with a colon opens.
     IN_LIST = 0.35  # In any other list.
     AFTER_TITLE = 1  # It is the first text after the page's title.

@@ -31,6 +31,10 @@ def is_amount(text: str, *, in_words: bool = False) -> bool:
     return count > 0 and len(rest.split()) <= _MOST_WORDS_BESIDE
 
 
+def amounts_in(text: str) -> list[str]:
+    return [each[0] for each in _amount().finditer(text)]
+
+
 def is_in_amount(text: str, start: int, stop: int) -> bool:
     """Whether this part of the text belongs to a number with a currency."""
     found = _amount().finditer(text, max(0, start - 12), stop + 12)
