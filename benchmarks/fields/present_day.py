@@ -35,6 +35,8 @@ class Outcome(NamedTuple):
     is_listed: bool
     """Whether the page is listed as worth a further example."""
     confidence: float
+    is_taught: bool
+    """Whether the taught page has the field."""
 
 
 @dataclass(frozen=True)
@@ -68,29 +70,36 @@ class Host:
         return {"url": labels["url"], **values}
 
     def outcomes(self, db: Database, taught: str) -> Iterator[Outcome]:
-        """Of the fields that the taught page has: no other can be learned from it."""
+        """A field that the taught page lacks is missed on every page that has it."""
         try:
             rule = db.learn([self.example(taught)])
         except InputError:
             rule = None
         rows = {row["url"]: row for row in db.query(rule.query).rows()} if rule else {}
-        fields = [name for name in self.fields if self.gold[taught].get(name)]
         listed = {each.url for each in rule.suggestions} if rule else set()
         for page, labels in self.gold.items():
             url = normalise(labels["url"])
-            for name in fields if page != taught else ():
+            for name in self.fields if page != taught else ():
                 value, gold = rows.get(url, {}).get(name), labels.get(name)
                 is_right = bool(value and gold) and self._is_right(name, value, gold)
                 confidence = rule.confidence.get(name, 0) if rule else 0
                 yield Outcome(
-                    self.name, page, name, value, bool(gold), is_right, url in listed, confidence
+                    self.name,
+                    page,
+                    name,
+                    value,
+                    bool(gold),
+                    is_right,
+                    url in listed,
+                    confidence,
+                    is_taught=bool(self.gold[taught].get(name)),
                 )
 
     def _is_right(self, name: str, value: Any, gold: Any) -> bool:
         if not self.is_shop:
             return _letters(value) == _letters(gold)
         if name == "price":
-            return not _amounts(value).isdisjoint(map(Decimal, gold))
+            return _amount(value) in map(Decimal, gold)
         return value in (each.strip() for each in gold)
 
 
@@ -106,13 +115,17 @@ def _letters(value: str | list[str]) -> str:
     return "".join(filter(str.isalnum, "".join(value).casefold()))
 
 
-def _amounts(text: str) -> set[Decimal]:
-    """Of a text with one number. The labels read `2.449` as thousands or as decimals."""
+def _amount(text: str) -> Decimal | None:
+    """Of a text with one number. A last mark before three digits parts thousands."""
     if len(numbers := _NUMBER.findall(text)) != 1:
-        return set()
+        return None
     *groups, last = re.split(r"\D", numbers[0])
-    marks = ("", ".") if groups and len(last) == 3 else ("." * bool(groups),)
-    return {Decimal("".join(groups) + mark + last) for mark in marks}
+    return Decimal("".join(groups) + "." * bool(groups and len(last) != 3) + last)
+
+
+def _mean_f1(outcomes: Sequence[Outcome]) -> float:
+    fields = {each.field for each in outcomes}
+    return mean(f1([each for each in outcomes if each.field == it]) for it in fields)
 
 
 def f1(outcomes: Sequence[Outcome]) -> float:
@@ -133,15 +146,16 @@ def scores_table(groups: Mapping[str, Sequence[Outcome]]) -> str:
             [
                 name,
                 str(len({each.host for each in outcomes})),
-                f"{mean(scores.values()):.3f}",
+                f"{_mean_f1(outcomes):.3f}",
+                f"{_mean_f1([each for each in outcomes if each.is_taught]):.3f}",
                 ", ".join(f"{field} {score:.3f}" for field, score in scores.items()),
                 str(len(given)),
                 *(f"{len(each) / (len(given) or 1):.1%}" for each in (wrong, unlisted)),
                 f"{mean(listed.values()):.0%}",
             ]
         )
-    header = ["Pages", "Hosts", "Mean F1", "F1", "Values", "Wrong", "Wrong, not listed"]
-    return table([*header, "Pages listed"], rows)
+    header = ["Pages", "Hosts", "Mean F1", "Of taught fields", "F1", "Values", "Wrong"]
+    return table([*header, "Wrong, not listed", "Pages listed"], rows)
 
 
 def calibration_table(outcomes: Sequence[Outcome]) -> str:

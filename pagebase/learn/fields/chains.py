@@ -1,7 +1,7 @@
 """Chooses among a field's ranked candidates: the first, its alternatives, and its fallbacks."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import fmean
 
 from pagebase.learn.fields import data_paths, negatives
@@ -10,6 +10,7 @@ from pagebase.learn.fields.cuts import WHOLE, unless
 from pagebase.learn.fields.extractors import (
     Extractor,
     Field,
+    Hits,
     overlap,
 )
 from pagebase.learn.fields.labels import stem
@@ -19,7 +20,7 @@ from pagebase.learn.fields.rewording import reworded
 from pagebase.learn.fields.weights import CutCost, Selection
 from pagebase.learn.page.embedded import DATA, STATE
 from pagebase.learn.page.kinds_of_value import names_a_price
-from pagebase.learn.page.paths import Path, Risk, lacks, text_matches
+from pagebase.learn.page.paths import Path, Risk, Step, has_steps, lacks, text_matches
 from pagebase.learn.page.tree import Unit
 
 _MOST_ALTERNATIVES = 6
@@ -47,6 +48,13 @@ def _restates(candidate: Candidate, chosen: Candidate) -> bool:
     is_confirmed = label and all(same) and (same or label == chosen_label)
     is_confirmed = is_confirmed and candidate.exemplar.is_shown and not extractor.path.strays
     return agrees and bool(is_shown or is_confirmed or extractor.path.text.startswith(starts))
+
+
+def _has_groups(hits: Hits) -> bool:
+    """Whether an item holds a list of further items."""
+    return any(
+        one.node is not other.node and one.node.holds(other.node) for one, other in pairwise(hits)
+    )
 
 
 def _forms(extractor: Extractor) -> list[Extractor]:
@@ -192,7 +200,7 @@ class Chooser:
                 chosen.spares.append(extractor)
 
     def _finish_list(self, chain: list[Candidate], candidates: list[Candidate]) -> None:
-        """Leaves out the headings within a list, and reads a shown list where none is declared."""
+        """Leaves out a list's headings and groups, and reads a shown list where none is declared."""
         extractors, chosen = self._field.extractors, chain[0]
         for place, link in enumerate(chain):
             taught, sampled = (
@@ -202,7 +210,11 @@ class Chooser:
             path = extractors[place].path
             is_open = path.step and not path.step.position
             if sampled and not taught and is_open and link.exemplar.source.name in ("text", "data"):
-                extractors[place] = extractors[place]._replace(path=path.where(_NO_HEADING))
+                path = path.where(_NO_HEADING)
+            if path.step and is_open and any(map(_has_groups, link.sampled)):
+                inner = has_steps([Step("descendant", path.step.name)], 0)
+                path = path if any(map(_has_groups, link.labelled)) else path.where(lacks(inner))
+            extractors[place] = extractors[place]._replace(path=path)
         gaps = [n for n, unit in enumerate(self._units) if not self._field.read(unit)]
         twins = [
             each

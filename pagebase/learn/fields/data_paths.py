@@ -45,7 +45,8 @@ def subjects_of(page: Unit) -> dict[str, list[str]]:
     for item in embedded_in(page.tree, DATA).node.children:
         if (kind := item.get("type")) and kind not in FRAME_TYPES | ARTICLE_TYPES:
             names = (each.text for each in item.children if each.name in ("name", "title"))
-            subjects.setdefault(kind, []).append(next(names, ""))
+            if (name := next(names, "")) or item.get("syntax") != "opengraph":
+                subjects.setdefault(kind, []).append(name)
     return subjects
 
 

@@ -94,10 +94,23 @@ def variety(hits: Sequence[Hit], exemplar: Hit, labels: Labels) -> float:
 
 
 def is_byline(node: Node) -> bool:
-    """Whether it is a short line just after the page's heading, as a maker's or an author's is."""
-    before = node.tree.texts_before(node, 1)
-    follows = bool(before) and any(each.name == "h1" for each in before[0].ancestors())
-    return follows and len(node.text) <= _LONGEST_BYLINE and before[0].parent is not node.parent
+    """Whether it is a short line beside the page's heading, as a maker's or an author's is."""
+    if len(node.text) > _LONGEST_BYLINE or _is_in_heading(node):
+        return False
+    beside = [*node.tree.texts_before(node, 1), *node.tree.texts_after(node, 1)]
+    return any(map(_is_in_heading, beside)) and not (is_aside(node) or _is_in_trail(node))
+
+
+def follows_heading(node: Node) -> bool:
+    return any(map(_is_in_heading, node.tree.texts_before(node, Size.HEADING_REACH)))
+
+
+def _is_in_heading(node: Node) -> bool:
+    return any(each.holds(node) for each in node.tree.named("h1")[:3])
+
+
+def _is_in_trail(node: Node) -> bool:
+    return any("crumb" in mark.lower() for each in node.ancestors() for mark in each.marks)
 
 
 def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
@@ -105,7 +118,7 @@ def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
     if exemplar.source.origin == DATA:
         return ConstantTrust.LABELLED
     # A trail of links is the page's own, unlike other navigation.
-    if any("crumb" in mark.lower() for each in node.ancestors() for mark in each.marks):
+    if _is_in_trail(node):
         return ConstantTrust.BREADCRUMB
     if is_aside(node):
         return ConstantTrust.ASIDE

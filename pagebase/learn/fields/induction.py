@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from pagebase.learn.fields import data_paths, prices, proposals
+from pagebase.learn.fields import data_paths, evidence, prices, proposals
 from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.chains import Chooser
 from pagebase.learn.fields.cuts import cuts_for
@@ -19,14 +19,14 @@ from pagebase.learn.fields.extractors import (
 )
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.narrowing import is_in_teaser, narrowed
-from pagebase.learn.fields.occurrences import Occurrence, in_element
+from pagebase.learn.fields.occurrences import Occurrence, find, in_element
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate, Ranker
 from pagebase.learn.fields.scoring import Scorer
 from pagebase.learn.fields.votes import Verdict, Votes
 from pagebase.learn.fields.weights import PathCost, Selection, Size, StepCost
 from pagebase.learn.page.embedded import DATA, STATE
-from pagebase.learn.page.kinds_of_value import names_a_price
+from pagebase.learn.page.kinds_of_value import amounts_in, names_a_price
 from pagebase.learn.page.paths import Path, Risk, Step
 from pagebase.learn.page.reading import BLOCKS, TEXT
 from pagebase.learn.page.tree import Unit
@@ -38,6 +38,7 @@ _MOST_EMBEDDED = {DATA: 3, STATE: 2}
 _PATHS_TRIED = 36
 _PATHS_NARROWED = 5
 _MOST_CUTS = 20
+_MOST_TEMPLATES = 3
 
 
 def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
@@ -62,6 +63,23 @@ def _as_money(annotation: Annotation) -> Annotation:
     if any(each.is_money for each in found):
         found = [each for each in found if each.is_money or each.is_whole or each.source != VISIBLE]
     return annotation._replace(occurrences=found)
+
+
+def _shown_prices(page: Unit, amount: str, example: str) -> list[Occurrence]:
+    """Where the page shows it as its own price; with the currency, if the example has that."""
+    found = find(page.tree, amount, shown_only=True)
+    if not prices.is_number(example):
+        written = (it for each in found for it in amounts_in(each.text) if each.value in it)
+        found = find(page.tree, next(written, ""), shown_only=True)
+    return [
+        each
+        for each in found
+        if each.is_money
+        and each.node.hider < 0
+        and each.value in prices.current_text(each.node)
+        and evidence.follows_heading(each.node)
+        and not is_in_teaser(each.node, needs_link=False)
+    ]
 
 
 def _total_cost(path: Path) -> float:
@@ -125,14 +143,43 @@ class FieldLearner:
         votes.discount(candidates)
         sample = dict(zip(self._units, self._weights, strict=True))
         chain = Chooser(self._field, self._annotations, sample, self._absent).choose(candidates)
+        if is_price and votes.declared and chain and chain[0].exemplar.is_shown:
+            self._follow_declared(votes.declared, chain[0].exemplar.value)
         for n, unit in enumerate(self._units):
-            link = next((each for each in chain if each.sampled[n]), None)
+            links = (*chain, *filter(None, [votes.declared]))
+            link = next((each for each in links if each.sampled[n]), None)
             if link and self._field.read(unit):
                 self.verdicts[unit] = votes.verdict(link, n)
         for annotation in self._annotations:
             if annotation.is_met_by(hits := self._field.read(annotation.unit)):
                 self._field.exemplars.append((hits[0], annotation.unit))
         return self._field
+
+    def _follow_declared(self, declared: Candidate, example: str) -> None:
+        """A page in another template is an example of its own, if it shows the price that it
+        declares. What it teaches must contradict no other page."""
+        stated = {
+            unit: hits[0].value
+            for unit, hits in zip(self._units, declared.sampled, strict=True)
+            if hits and unit.is_page
+        }
+        gaps = (unit for unit in stated if not self._field.read(unit))
+        for page in islice(gaps, _MOST_TEMPLATES):
+            if not (shown := _shown_prices(page, stated[page], example)):
+                continue
+            annotation = Annotation(page, shown, (shown[0].value,))
+            others = {unit: 1.0 for unit in stated if unit is not page}
+            learner = FieldLearner(self._field.name, False, [annotation], others, self._labels)
+            for extractor in learner.learn().extractors[:1]:
+                agrees = all(
+                    prices.amount_of(hit.value) == prices.amount_of(stated[unit])
+                    for unit in others
+                    for hit in extractor.read(unit, 1)
+                    if not self._field.read(unit)
+                )
+                is_silent = not any(extractor.read(unit, 1) for unit in self._absent)
+                if agrees and is_silent and not extractor.path.strays:
+                    self._field.extractors.append(extractor)
 
     def _propose(self, annotation: Annotation) -> None:
         saliences = {each: self._scorer.salience(each) for each in annotation.occurrences}

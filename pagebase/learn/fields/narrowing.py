@@ -9,12 +9,16 @@ from pagebase.learn.fields.proposals import steps_matching
 from pagebase.learn.fields.weights import Size, StepCost
 from pagebase.learn.page import paths
 from pagebase.learn.page.paths import Path, Test
-from pagebase.learn.page.reading import HEADINGS
+from pagebase.learn.page.reading import HEADINGS, TEXT
 from pagebase.learn.page.tree import Node
 
 _BOX_TAGS = ("aside", "nav", "footer", "header", "li", "a", "article", "section", "figure")
 _TEASER_MARK = re.compile(
     r"related|recommend|similar|carousel|swiper|slick|(?:up|cross)-?sell|also", re.IGNORECASE
+)
+TEASER_HEADING = re.compile(
+    r"(?i)see also|you (?:may|might) (?:also )?like|(?:related|similar|recommended) products"
+    r"|(?:customers|people) .*also|recently viewed"
 )
 _TILE_MARK = re.compile(r"(?<![a-z])(?:tile|card|teaser|thumb)|Tile|Card|Teaser")
 _MOST_UNWANTED = 12
@@ -32,11 +36,23 @@ def is_in_teaser(node: Node, *, needs_link: bool = True) -> bool:
         if is_tile and any(map(_leads_away, (box, *box.below("a")))):
             return True
         has_heading = any(each.name in HEADINGS for each in box.children)
-        if not needs_link and (is_tile or has_heading) and box.children[1:]:
+        if (
+            not needs_link
+            and (has_heading or (is_tile and _names_another(box, node)))
+            and box.children[1:]
+        ):
             return True
-        if any(map(_TEASER_MARK.search, box.marks)):
+        is_headed = box.children[0].name in HEADINGS and TEASER_HEADING.match(box.children[0].text)
+        if is_headed or any(map(_TEASER_MARK.search, box.marks)):
             return True
     return is_aside(node)
+
+
+def _names_another(box: Node, price: Node) -> bool:
+    """A tile has a picture, or a name before its price. The lines of a sale's box have neither."""
+    before = (text for text in box.below(TEXT) if text.order < price.order)
+    is_named = any(any(map(str.isalpha, text.text)) for text in before)
+    return is_named or bool(box.below("img")) or any(map(_TILE_MARK.search, box.marks))
 
 
 def _has_twin(box: Node) -> bool:

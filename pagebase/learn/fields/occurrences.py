@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from pagebase.embedded.addresses import absolute
 from pagebase.embedded.pictures import PICTURES
-from pagebase.learn.fields import spellings
+from pagebase.learn.fields import prices, spellings
 from pagebase.learn.fields.extractors import IMAGE, VISIBLE, Accessor
 from pagebase.learn.page.embedded import DATA, STATE, embedded_in
-from pagebase.learn.page.kinds_of_value import is_amount, is_in_amount
+from pagebase.learn.page.kinds_of_value import is_amount, is_in_amount, names_a_price
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Tree
 
@@ -145,6 +145,8 @@ def find(
     elif is_item and not is_shown and _SHORTEST_PHRASE <= len(letters_of(key)) <= _LONGEST_PHRASE:
         loose = re.compile(r"\W{0,4}".join(letters_of(key)) + r"[).*]{0,3}")
         found += _anywhere(tree, loose, origins)
+    if any(each.is_money for each in found):
+        found += _declared_prices(tree, key) if origins else []
     if found:
         return list(dict.fromkeys(found))
     patterns = map(re.compile, spellings.date_patterns(key))
@@ -152,6 +154,13 @@ def find(
     if days:
         return days[0] if len(days) == 1 else []
     return next(filter(None, _last_resorts(tree, literal, origins)), [])
+
+
+def _declared_prices(tree: Tree, key: str) -> list[Occurrence]:
+    """A page that shows `$1,299.50` declares 1299.5."""
+    pattern = spellings.number_pattern(f"{prices.amount_of(key):.2f}")
+    found = _in_data(tree, re.compile(pattern), [DATA]) if pattern else ()
+    return [each for each in found if each.is_whole and names_a_price(each.node.name)]
 
 
 def _anywhere(tree: Tree, pattern: re.Pattern[str], origins: Sequence[str]) -> list[Occurrence]:

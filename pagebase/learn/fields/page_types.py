@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from pagebase.learn.fields.data_paths import ARTICLE_TYPES, FRAME_TYPES, subjects_of
 from pagebase.learn.fields.extractors import Extractor, Field
@@ -84,7 +85,9 @@ def _shared_texts(one: Unit, other: Unit) -> float:
 
 def _declares_the_same_kind(unit: Unit, home: Unit) -> bool:
     """Whether a page of the example's site declares one thing of its type, by another name."""
-    if not (theirs := subjects_of(home)) or _is_of_another_site(unit, [home]):
+    ours, its = (urlsplit(each.tree.page.url).hostname for each in (unit, home))
+    is_same_site = (ours and ours == its) or not _is_of_another_site(unit, [home])
+    if not ((theirs := subjects_of(home)) and is_same_site):
         return False
     return any(
         len(set(names)) == 1 and kind in theirs and names[0] not in theirs[kind]

@@ -11,7 +11,7 @@ from pagebase.learn.fields.cuts import WHOLE
 from pagebase.learn.fields.data_paths import is_of_subject
 from pagebase.learn.fields.extractors import Extractor, Hit, Hits
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.narrowing import is_in_teaser
+from pagebase.learn.fields.narrowing import TEASER_HEADING, is_in_teaser
 from pagebase.learn.fields.occurrences import Occurrence, letters_of
 from pagebase.learn.fields.scoring import Scorer
 from pagebase.learn.fields.similarity import place_similarity
@@ -42,6 +42,13 @@ class Candidate:
     @property
     def exemplar(self) -> Hit:
         return self.labelled[min(self.right)][0]
+
+    @property
+    def is_cut_at_a_space(self) -> bool:
+        """Whether only a space ends a name, which on another page may have more words."""
+        cut, (_, value, text, _) = self.best[1].cut, self.exemplar
+        is_name = value.replace(" ", "").isalpha() and f"{value} " in text
+        return is_name and cut.apply(text.replace(value, f"{value} Zz", 1)) == value
 
     @cached_property
     def best(self) -> tuple[float, Extractor]:
@@ -78,6 +85,8 @@ class Ranker:
             is_unanchored = _is_unanchored(path, exemplars[0][1])
             for unit, hits in zip(self.units, candidate.sampled, strict=True):
                 confidence = self._confidence(hits, unit, exemplars)
+                if self.is_list and hits[1:] and not path.strays:
+                    confidence = max(confidence, Ranking.MARKED_LIST)
                 if (
                     confidence > 0
                     and unit.is_page
@@ -98,6 +107,8 @@ class Ranker:
         first = max(self.scorer.confidence(hits[0], unit, *exemplar) for exemplar in exemplars)
         if self.is_list and any(_is_same_list(hits[0].node, each.node) for each, _ in exemplars):
             first = max(first, Ranking.SAME_LIST)
+        if _is_titled_heading(hits[0], unit) and _is_titled_heading(*exemplars[0]):
+            first = max(first, Ranking.TITLED_HEADING)
         other_tags = sum(hit.node.element.name != hits[0].node.element.name for hit in hits[1:20])
         further = min(len(hits) - 1, Ranking.MAX_FURTHER)
         if first > 0 and hits[0].source.origin and not _is_on_page(hits[0], unit):
@@ -122,6 +133,9 @@ class Ranker:
         prior -= Ranking.MORE_VALUES * math.log(max(1, len(found) / len(given)))
         if others := given[1:]:
             prior -= Ranking.RESPELLED * any(fold_spaces(it) not in found for it in others)
+        prior -= Ranking.BARE_ITEMS * (
+            self.is_list and all(map(_is_lone_text, candidate.labelled[first]))
+        )
         prior -= Ranking.UNSEEN_PRICE * (self.is_price and not exemplar.is_shown)
         prior -= Ranking.GIVES_ABSENT * candidate.gives_absent
         if exemplar.source.origin:
@@ -132,13 +146,13 @@ class Ranker:
         # A page's own value seldom stands in a list of its like.
         path = extractor.path
         is_pinned = path.label and not is_unanchored and len(path.select(home)) == 1
+        is_pinned = is_pinned and not TEASER_HEADING.match(path.label)
         if home.is_page and not is_pinned and not self.is_list:
             is_teased = not exemplar.source.is_image and is_in_teaser(exemplar.node)
             prior -= max(
                 Ranking.IN_LIST * bool(evidence.entry_of(exemplar.node)),
-                Ranking.OWN_TEASER * is_teased,
+                (Ranking.TEASED_PRICE if self.is_price else Ranking.OWN_TEASER) * is_teased,
             )
-            prior += Ranking.BYLINE * (exemplar.is_shown and evidence.is_byline(exemplar.node))
         # Cutting makes values alike, but a user who gave a whole text wants whole texts.
         if extractor.cut is not WHOLE:
             read = [hits[0] for hits in candidate.sampled if hits]
@@ -151,7 +165,7 @@ class Ranker:
             # The words before a byline's name are as good as a label.
             if evidence.is_byline(exemplar.node) and exemplar.text.endswith(exemplar.value):
                 penalty = Ranking.LABELLED_CUT
-            prior -= penalty * (1 + is_idle)
+            prior -= penalty * (1 + is_idle) + Ranking.FIRST_WORDS * candidate.is_cut_at_a_space
             # What is cut away is the template's, and so the same on every page.
             changed = sum(_affixes(hit) != _affixes(exemplar) for hit in read)
             prior -= Ranking.VARYING_AFFIX * changed / (len(read) or 1)
@@ -167,6 +181,15 @@ def _is_anothers(hit: Hit, exemplars: _Exemplars, is_price: bool) -> bool:
         or place_similarity(hit.node, each.node) > Confidence.SAME_PLACE
         for each, _ in exemplars
     )
+
+
+def _is_lone_text(hit: Hit) -> bool:
+    return hit.node.name == TEXT and len(hit.node.parent.children) == 1
+
+
+def _is_titled_heading(hit: Hit, page: Unit) -> bool:
+    is_heading = hit.node.name == "h1" and hit.value == hit.node.text
+    return is_heading and any(hit.value in each.text for each in page.all("title")[:1])
 
 
 def _is_same_list(node: Node, exemplar: Node) -> bool:

@@ -4,7 +4,7 @@ import math
 import re
 from itertools import islice, takewhile
 
-from pagebase.learn.fields import data_paths
+from pagebase.learn.fields import data_paths, evidence
 from pagebase.learn.fields.data_paths import ARTICLE_TYPES, FRAME_TYPES
 from pagebase.learn.fields.extractors import VISIBLE, Hit
 from pagebase.learn.fields.labels import Labels, icon_of, is_aside, stem
@@ -56,6 +56,9 @@ class Scorer:
         is_address = occurrence.source.is_image or (occurrence.source.is_link and node.name == "a")
         score += Salience.IN_TEXT * (is_visible or is_address) + Salience.SHOWN * (node.hider < 0)
         score += max(headings.get(it.name, 0) for it in near) - Salience.IN_ASIDE * is_aside(node)
+        if is_visible and node.hider < 0 and not any(it.name == "h1" for it in near):
+            is_near = evidence.follows_heading(node)
+            score += Salience.BYLINE if evidence.is_byline(node) else Salience.BY_HEADING * is_near
         names = [mark for each in near[:2] for mark in each.marks]
         names += [element.get("name") or "", element.get("property") or "", before[-30:]]
         label = ""

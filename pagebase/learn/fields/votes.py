@@ -4,7 +4,7 @@ that has an example's value votes, on every other page, for what it holds there.
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import permutations, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -34,6 +34,8 @@ class Votes:
         self, candidates: Sequence[Candidate], weights: Sequence[float], *, is_price: bool
     ) -> None:
         self._is_price = is_price
+        if is_price:
+            _confirm_by_declared(candidates)
         total = max(1.0, sum(weights))
 
         def score(candidate: Candidate) -> float:
@@ -47,6 +49,7 @@ class Votes:
             self._by_chance = set(filter(_is_constant, candidates))
         most = max((len(each.right) for each in candidates), default=0)
         ranked = sorted(candidates, key=score, reverse=True)
+        self._scores = {each: score(each) for each in ranked if len(each.right) == most}
         size = len(ranked[0].labelled[min(ranked[0].right)]) if ranked else 0
         for candidate in ranked:
             is_sound = len(candidate.right) == most and not candidate.gives_absent
@@ -56,7 +59,7 @@ class Votes:
             is_sound &= len(candidate.labelled[min(candidate.right)]) == size
             if is_sound and not any(_share_a_place(candidate, each) for each in self._voters):
                 self._voters.append(candidate)
-        self._declared = max(
+        self.declared = max(
             filter(_is_of_subject, self._voters), key=attrgetter("prior"), default=None
         )
         self._former = [self._former_prices(candidates, n) for n in range(len(weights))]
@@ -72,7 +75,10 @@ class Votes:
             (hit.node.order, prices.amount_of(hit.value))
             for each in (candidates if self._is_price else ())
             for hit in each.sampled[n][:1]
-            if hit.is_shown and each.confidences[n] > 0 and each not in self._by_chance
+            if hit.is_shown
+            and each.confidences[n] > 0
+            and each not in self._by_chance
+            and not is_in_teaser(hit.node)
         }
         return {
             str(higher)
@@ -91,7 +97,7 @@ class Votes:
             weight = voter.confidences[n]
             if self._is_price and not hit.is_shown:
                 weight *= Vote.CONFIRMED_PRICE if key in shown else Vote.UNSEEN_PRICE
-            elif voter is self._declared:
+            elif voter is self.declared:
                 weight *= Vote.DECLARED
             elif key == self._key(voter.labelled[min(voter.right)]):
                 weight *= Vote.CONSTANT
@@ -129,20 +135,28 @@ class Votes:
                 each.confidences[n] *= 1 - Vote.OUTVOTED * lag
                 each.confidences[n] -= Vote.FORMER_PRICE * (key in self._former[n])
 
+    def _runner_up(self, chosen: Candidate, n: int) -> Candidate | None:
+        """A candidate that fits nearly as well, and gives another value on this unit."""
+        least, key = (
+            self._scores.get(chosen, math.inf) - Vote.CLOSE_RANK,
+            self._key(chosen.sampled[n]),
+        )
+        for each in takewhile(lambda it: self._scores[it] > least, self._scores):
+            is_believable = each.confidences[n] > Vote.MIN_RIVAL * max(0, chosen.confidences[n])
+            if is_believable and not each.gives_absent and self._key(each.sampled[n]) != key:
+                return each
+        return None
+
     def verdict(self, candidate: Candidate, n: int) -> Verdict:
         hits, tally = candidate.sampled[n], self._tally(n, without=candidate)
         support = tally.pop(self._key(hits), 0)
         rival_key, against = max(tally.items(), key=lambda each: each[1], default=("", 0))
         rivals = (it for it, (key, _) in self._ballots[n].items() if against and key == rival_key)
+        if runner_up := self._runner_up(candidate, n):
+            rivals = iter([runner_up])
+            rival_key = self._key(runner_up.sampled[n])
+            against = max(against, Vote.RUNNER_UP * (support + Vote.DOUBT))
         is_declared = _is_of_subject(candidate) and not self._is_price
-        # A heading often adds words to the declared name.
-        if (
-            is_declared
-            and rival_key
-            and (own := self._key(hits))
-            and (own in rival_key or rival_key in own)
-        ):
-            against = 0
         dissent = against / (against + support + Vote.DOUBT)
         is_repeated = self._key(hits) == self._key(candidate.labelled[min(candidate.right)])
         odds = Certainty.BIAS + Certainty.CONFIDENCE * max(0, candidate.confidences[n])
@@ -150,9 +164,25 @@ class Votes:
         odds -= Certainty.DISSENT * math.sqrt(dissent) + Certainty.REPEATED * (
             is_repeated and not is_declared
         )
+        odds -= Certainty.FIRST_WORDS * (candidate.is_cut_at_a_space and not support)
         odds -= Certainty.FEW_PAGES / math.sqrt(len(self._ballots))
         rival = next((each.sampled[n] for each in rivals if dissent > Certainty.MAX_DISSENT), ())
         return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival))
+
+
+def _confirm_by_declared(candidates: Sequence[Candidate]) -> None:
+    """A price that a page both shows and declares is right, whatever words stand around it."""
+    declared = {
+        (n, prices.amount_of(hits[0].value))
+        for each in filter(_is_of_subject, candidates)
+        for n, hits in enumerate(each.sampled)
+        if hits
+    }
+    for each in candidates:
+        for n, hits in enumerate(each.sampled):
+            is_own = hits and hits[0].is_shown and not is_in_teaser(hits[0].node, needs_link=False)
+            if is_own and (n, prices.amount_of(hits[0].value)) in declared:
+                each.confidences[n] = max(each.confidences[n], Vote.SHOWN_AND_DECLARED)
 
 
 def _is_constant(candidate: Candidate) -> bool:

@@ -14,6 +14,8 @@ class Salience:
     IN_H1 = 0.6  # It stands in an `h1`.
     IN_H2 = 0.3  # In an `h2`.
     IN_H3 = 0.15  # In an `h3`.
+    BYLINE = 0.8  # It is a short line beside the page's heading.
+    BY_HEADING = 0.4  # Or it is shown soon after that.
     WHOLE = 0.6  # The value is all of its text.
     PART = 0.3  # Times the share of its text that the value is.
     IN_TEXT = 0.5  # It is in text, and not in an attribute or a script.
@@ -169,10 +171,14 @@ class Ranking:
     NOT_SHOWN = 0.6  # Factor: the page does not show embedded data, as the example's does.
     MIN_SAME_LIST = 0.9  # The place similarity above which a list is the example's list.
     SAME_LIST = 0.7  # The least confidence in it, whatever heading precedes it.
+    MARKED_LIST = 0.4  # The least confidence in a list that a label or a mark leads to.
+    BARE_ITEMS = 0.3  # Penalty: it reads text nodes, and so would lose an item's bold part.
+    FIRST_WORDS = 0.3  # Penalty: only a space ends the name that it cuts out.
+    TITLED_HEADING = 0.7  # The least confidence in a heading that the page's title repeats.
     MIN_ALIKE = 0.6  # The place similarity above which two values are of one list.
     MORE_VALUES = 0.1  # Penalty, times the logarithm of its values for each that is given.
     UNSEEN_PRICE = 0.6  # Penalty: a price that readers do not see is often stale.
-    BYLINE = 0.12  # It stands just after the page's heading.
+    TEASED_PRICE = 0.5  # Penalty: a page's own price stands in a teaser.
     OWN_TEASER = 0.15  # Penalty: a page's own value stands in a teaser.
     GIVES_ABSENT = 0.4  # Penalty: it gives a value where an example has none.
     DECLARED = 0.2  # It is a declared property of the page's subject, and no figure.
@@ -187,6 +193,7 @@ class Vote:
     DECLARED = 2.6  # Factor of the vote of the likeliest declared property.
     UNSEEN_PRICE = 0.3  # Factor of a price that readers do not see.
     CONFIRMED_PRICE = 1.5  # Of one that they do not see there, but elsewhere.
+    SHOWN_AND_DECLARED = 0.95  # The least confidence in a price that a page shows and declares.
     IN_TEASER = 0.3  # Factor of a place that is about other pages.
     FURTHER = 0.5  # Each further vote for a value counts this much of the one before.
     DEEPEST_CUT = 0.25  # A sale's price is more than this share of the former.
@@ -194,6 +201,9 @@ class Vote:
     CONSTANT = 0.5  # Factor of a text that is the same as on the example.
     MAX_CUT_COST = 1.0  # A place whose value needs a costlier cut has no vote.
     MAX_TEXT = 3  # Nor has one whose unlabelled text is so many times as long as the value.
+    CLOSE_RANK = 0.15  # A candidate that lags less behind the chosen one is a runner-up.
+    MIN_RIVAL = 0.7  # Its value is a rival if it has this share of the chosen value's confidence.
+    RUNNER_UP = 0.4  # It then has at least this share of the chosen value's votes.
     DOUBT = 0.5  # So many votes go to no value.
     OUTVOTED = 0.6  # Confidence lost, times the share of the votes by which a value lags.
 
@@ -209,6 +219,7 @@ class Certainty:
     DISSENT = 1.33  # Penalty, times the root of the share of their votes that its rival has.
     FEW_PAGES = 1.76  # Penalty, over the root of the number of sampled pages or records.
     REPEATED = 0.62  # Penalty: it is the example's value again, and is not declared.
+    FIRST_WORDS = 2.0  # Penalty, set by hand: only a space ends it, and no other place has it.
     CEILING = 0.98  # Factor of a field's confidence: an example may mean what no page can show.
     UNTESTED = 0.85  # The probability, for a field that no sampled page has.
     MIN = 0.9  # A page with a less probable value is worth a further example.
@@ -235,7 +246,7 @@ class ConstantTrust:
     ASIDE = 0.15  # In a menu or a sidebar.
     UNSEEN = 0.5  # In an attribute, a script or a hidden element.
     LABELLED = 0.85  # After a clear label of its own.
-    BYLINE = 1.0  # Just after the page's heading.
+    BYLINE = 1.0  # Beside the page's heading.
     IN_LABELLED_LIST = 0.6  # In a list that a label with a colon opens.
     IN_LIST = 0.35  # In any other list.
     AFTER_TITLE = 1  # It is the first text after the page's title.
@@ -494,6 +505,7 @@ class Size:
     ICON_REACH = 4  # An icon is no farther before its value.
     SHORT_MENU = 12  # In entries: those of a longer menu anchor no path.
     SECTION = 60  # A path may go up to an element that is smaller, and down to the value.
+    HEADING_REACH = 25  # In texts: so many after a page's heading are near it.
     NEIGHBOURS_BEFORE = 5  # In texts: so many before an exemplar are its neighbours.
     NEIGHBOURS_AFTER = 7  # And so many after it.
     AFFIX = 12  # In characters: so much of what is cut off is compared.
