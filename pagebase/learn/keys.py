@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from itertools import combinations
 
 from pagebase.learn.page.kinds_of_value import is_amount, names_a_price, names_an_id
@@ -12,6 +13,7 @@ _ADDRESS = re.compile(r"(?:https?|file|upload)://\S+|/\S+")
 _PICTURE = re.compile(r"(?i)\.(?:jpe?g|png|gif|webp|avif|svg)\b")
 _CODE = re.compile(r"(?=.*\d)[A-Za-z0-9][\w-]{3,}")
 _MEASURE = re.compile(r"[-+]?\d+[.,][\d.,]*(?: ?\D{1,8})?|\d{1,3}(?: ?[^\w\s]| \D{1,8})?")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOST_PAIRED = 8
 
 
@@ -30,6 +32,9 @@ def suggest_key(rows: Iterable[Mapping[str, object]]) -> tuple[str, ...]:
             value is not None and not isinstance(value, list | tuple | dict) for value in values
         ):
             texts[name] = [cell_text(value) for value in values]  # type: ignore[arg-type]
+            is_typed = all(isinstance(value, Decimal | float) for value in values)
+            if is_typed and not names_an_id(name):
+                continue
             if all(texts[name]) and (rank := _rank(name, texts[name])) is not None:
                 ranks[name] = rank
     best = sorted(ranks, key=ranks.__getitem__)
@@ -51,10 +56,12 @@ def _rank(name: str, texts: Sequence[str]) -> int | None:
         return 5 if any(map(_PICTURE.search, texts)) else 2
     if names_a_price(name) or 2 * sum(_is_quantity(text) for text in texts) >= len(texts):
         return None
+    if all(map(_DAY.match, texts)):
+        return 5
     return 3 if all(map(_CODE.fullmatch, texts)) else 4
 
 
 def _is_quantity(text: str) -> bool:
-    """A bare number is an id only if it is long, or if its column's name says so."""
-    is_short_number = text.isdecimal() and len(text) < 6
-    return is_short_number or bool(_MEASURE.fullmatch(text)) or is_amount(text, in_words=True)
+    """A bare number is an id only if it is long and not round, or if its column's name says so."""
+    is_sum = text.isdecimal() and (len(text) < 6 or text.endswith(("00", "990", "999")))
+    return is_sum or bool(_MEASURE.fullmatch(text)) or is_amount(text, in_words=True)

@@ -14,6 +14,7 @@ from pagebase.learn.fields.extractors import (
     overlap,
 )
 from pagebase.learn.fields.labels import stem
+from pagebase.learn.fields.occurrences import letters_of
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate
 from pagebase.learn.fields.rewording import reworded
@@ -50,11 +51,10 @@ def _restates(candidate: Candidate, chosen: Candidate) -> bool:
     return agrees and bool(is_shown or is_confirmed or extractor.path.text.startswith(starts))
 
 
-def _has_groups(hits: Hits) -> bool:
-    """Whether an item holds a list of further items."""
-    return any(
-        one.node is not other.node and one.node.holds(other.node) for one, other in pairwise(hits)
-    )
+def _groups(hits: Hits) -> set[str]:
+    """The items that hold a list of further items."""
+    pairs = ((one, other.node) for one, other in pairwise(hits) if one.node is not other.node)
+    return {letters_of(one.value) for one, inner in pairs if one.node.holds(inner)}
 
 
 def _forms(extractor: Extractor) -> list[Extractor]:
@@ -200,8 +200,9 @@ class Chooser:
                 chosen.spares.append(extractor)
 
     def _finish_list(self, chain: list[Candidate], candidates: list[Candidate]) -> None:
-        """Leaves out a list's headings and groups, and reads a shown list where none is declared."""
+        """Leaves out headings and groups, and reads a shown list where none is declared."""
         extractors, chosen = self._field.extractors, chain[0]
+        given = {letters_of(value) for each in self._annotations for value in each.values}
         for place, link in enumerate(chain):
             taught, sampled = (
                 any(hit.value.endswith(":") for hits in each for hit in hits)
@@ -211,9 +212,9 @@ class Chooser:
             is_open = path.step and not path.step.position
             if sampled and not taught and is_open and link.exemplar.source.name in ("text", "data"):
                 path = path.where(_NO_HEADING)
-            if path.step and is_open and any(map(_has_groups, link.sampled)):
-                inner = has_steps([Step("descendant", path.step.name)], 0)
-                path = path if any(map(_has_groups, link.labelled)) else path.where(lacks(inner))
+            groups = {it for hits in (*link.labelled, *link.sampled) for it in _groups(hits)}
+            if path.step and is_open and groups and groups.isdisjoint(given):
+                path = path.where(lacks(has_steps([Step("descendant", path.step.name)], 0)))
             extractors[place] = extractors[place]._replace(path=path)
         gaps = [n for n, unit in enumerate(self._units) if not self._field.read(unit)]
         twins = [

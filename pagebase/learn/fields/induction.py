@@ -74,7 +74,7 @@ def _shown_prices(page: Unit, amount: str, example: str) -> list[Occurrence]:
     return [
         each
         for each in found
-        if each.is_money
+        if (each.is_money or (each.is_whole and each.source == VISIBLE))
         and each.node.hider < 0
         and each.value in prices.current_text(each.node)
         and evidence.follows_heading(each.node)

@@ -149,6 +149,11 @@ def find(
         found += _declared_prices(tree, key) if origins else []
     if found:
         return list(dict.fromkeys(found))
+    if is_amount(value.strip()):
+        # A script or a style sheet may add the currency.
+        bare = find(tree, f"{prices.amount_of(value):.2f}", shown_only=shown_only)
+        if numbers := [each for each in bare if each.is_whole or each.is_money]:
+            return numbers
     patterns = map(re.compile, spellings.date_patterns(key))
     days = [found for it in patterns if (found := _anywhere(tree, it, origins))]
     if days:
@@ -240,6 +245,8 @@ def _in_text(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]:
         while (found := pattern.search(joined, start)) and len(holders) < 50 * _MOST_PLACES:
             first = texts[bisect_right(ends, found.start())]
             holders[first.common_ancestor(texts[bisect_right(ends, found.end() - 1)])] = None
+            # A number's last zeros may have run on into the next text.
+            holders[first] = None
             start = found.start() + 1
     for node in holders:
         if node.name == TEXT and len(node.parent.children) == 1:

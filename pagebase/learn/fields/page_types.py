@@ -244,6 +244,8 @@ def classify_pages(
             for extractor in filter(is_distinctive, field.extractors):
                 if hits := extractor.read(unit, 4):
                     is_repeated = len(hits) > len(extractor.read(home, 4)) == 1
+                    if _declares_the_same_kind(unit, home):
+                        is_repeated &= len({hit.value for hit in hits}) > 1
                     if is_repeated and not field.is_list and unit not in series:
                         repeated += 1
                     else:

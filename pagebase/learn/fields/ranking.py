@@ -85,7 +85,7 @@ class Ranker:
             is_unanchored = _is_unanchored(path, exemplars[0][1])
             for unit, hits in zip(self.units, candidate.sampled, strict=True):
                 confidence = self._confidence(hits, unit, exemplars)
-                if self.is_list and hits[1:] and not path.strays:
+                if self.is_list and hits[1:] and _is_marked(path):
                     confidence = max(confidence, Ranking.MARKED_LIST)
                 if (
                     confidence > 0
@@ -183,13 +183,20 @@ def _is_anothers(hit: Hit, exemplars: _Exemplars, is_price: bool) -> bool:
     )
 
 
+def _is_marked(path: Path) -> bool:
+    """Whether a class or a label leads it, and it counts nothing."""
+    return any(it.tests for it in path.steps) and not any(it.position for it in path.steps)
+
+
 def _is_lone_text(hit: Hit) -> bool:
     return hit.node.name == TEXT and len(hit.node.parent.children) == 1
 
 
 def _is_titled_heading(hit: Hit, page: Unit) -> bool:
     is_heading = hit.node.name == "h1" and hit.value == hit.node.text
-    return is_heading and any(hit.value in each.text for each in page.all("title")[:1])
+    return is_heading and any(
+        letters_of(hit.value) in letters_of(each.text) for each in page.all("title")[:1]
+    )
 
 
 def _is_same_list(node: Node, exemplar: Node) -> bool:

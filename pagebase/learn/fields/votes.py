@@ -103,7 +103,7 @@ class Votes:
                 weight *= Vote.CONSTANT
             if not hit.source.origin and is_in_teaser(voter.exemplar.node):
                 weight *= Vote.IN_TEASER
-            is_uncut = hit.value == hit.text and voter.exemplar.value != voter.exemplar.text
+            is_uncut = hit.value == hit.text and _is_cut(voter)
             if key not in self._former[n] and not (is_uncut and not self._is_price):
                 ballot[voter] = key, weight
         return ballot
@@ -147,15 +147,24 @@ class Votes:
                 return each
         return None
 
+    def _rival(self, chosen: Candidate, n: int) -> tuple[Hits, float, float]:
+        """The likeliest other value, the votes for it, and those for the chosen one."""
+        own, tally = self._key(chosen.sampled[n]), self._tally(n, without=chosen)
+        support = tally.pop(own, 0)
+        voters = {key: voter for voter, (key, _) in reversed(self._ballots[n].items())}
+        # A title that was cut to the example's value is often cut badly elsewhere.
+        votes = {
+            voters[key]: count
+            for key, count in tally.items()
+            if self._is_price or not (_is_cut(voters[key]) and (own in key or key in own))
+        }
+        if runner_up := self._runner_up(chosen, n):
+            votes[runner_up] = max(*votes.values(), 0, Vote.RUNNER_UP * (support + Vote.DOUBT))
+        rival = max(votes, key=votes.__getitem__, default=None)
+        return (rival.sampled[n], votes[rival], support) if rival else ((), 0, support)
+
     def verdict(self, candidate: Candidate, n: int) -> Verdict:
-        hits, tally = candidate.sampled[n], self._tally(n, without=candidate)
-        support = tally.pop(self._key(hits), 0)
-        rival_key, against = max(tally.items(), key=lambda each: each[1], default=("", 0))
-        rivals = (it for it, (key, _) in self._ballots[n].items() if against and key == rival_key)
-        if runner_up := self._runner_up(candidate, n):
-            rivals = iter([runner_up])
-            rival_key = self._key(runner_up.sampled[n])
-            against = max(against, Vote.RUNNER_UP * (support + Vote.DOUBT))
+        hits, (rival, against, support) = candidate.sampled[n], self._rival(candidate, n)
         is_declared = _is_of_subject(candidate) and not self._is_price
         dissent = against / (against + support + Vote.DOUBT)
         is_repeated = self._key(hits) == self._key(candidate.labelled[min(candidate.right)])
@@ -166,7 +175,7 @@ class Votes:
         )
         odds -= Certainty.FIRST_WORDS * (candidate.is_cut_at_a_space and not support)
         odds -= Certainty.FEW_PAGES / math.sqrt(len(self._ballots))
-        rival = next((each.sampled[n] for each in rivals if dissent > Certainty.MAX_DISSENT), ())
+        rival = rival if dissent > Certainty.MAX_DISSENT else ()
         return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival))
 
 
@@ -183,6 +192,10 @@ def _confirm_by_declared(candidates: Sequence[Candidate]) -> None:
             is_own = hits and hits[0].is_shown and not is_in_teaser(hits[0].node, needs_link=False)
             if is_own and (n, prices.amount_of(hits[0].value)) in declared:
                 each.confidences[n] = max(each.confidences[n], Vote.SHOWN_AND_DECLARED)
+
+
+def _is_cut(candidate: Candidate) -> bool:
+    return candidate.exemplar.value != candidate.exemplar.text
 
 
 def _is_constant(candidate: Candidate) -> bool:
