@@ -43,6 +43,7 @@ _Scores = dict[tuple[str, str], list[float]]
     help="Repeatable. turns learns from each of the first ten pages, which takes some minutes.",
 )
 @click.option("--site", "names", multiple=True, help="Only this site. Repeatable.")
+@click.option("--taught", type=click.IntRange(1, 2), default=1, help="Which page of a host.")
 @click.option("--pages", type=click.IntRange(min=20), default=1000, help="Of a timed site.")
 @click.option("--seed", default=1, help="Of the redesigns.")
 @click.option("--quick", is_flag=True, help="Two sites, and 100 pages for the timings.")
@@ -50,6 +51,7 @@ def main(
     folders: Sequence[Path],
     sections: Sequence[str],
     names: Sequence[str],
+    taught: int,
     pages: int,
     seed: int,
     quick: bool,
@@ -61,12 +63,14 @@ def main(
     `products` or `recipes`, which is scored by host, with the calibration of the confidences.
     """
     if present := [each for each in folders if (each / "gold.json").exists()]:
-        _present_day(present, names, 2 if quick else None)
+        _present_day(present, names, taught, 2 if quick else None)
     for data in (each for each in folders if each not in present):
         _swde(data, sections, names, pages, seed, quick)
 
 
-def _present_day(folders: Sequence[Path], names: Sequence[str], most: int | None) -> None:
+def _present_day(
+    folders: Sequence[Path], names: Sequence[str], taught: int, most: int | None
+) -> None:
     groups: dict[str, list[Outcome]] = defaultdict(list)
     for folder in folders:
         hosts = [host for host in hosts_in(folder) if not names or host.name in names]
@@ -74,10 +78,10 @@ def _present_day(folders: Sequence[Path], names: Sequence[str], most: int | None
             note(host.name)
             with TemporaryDirectory() as work, host.load(Path(work, "host.pb")) as db:
                 group = f"{folder.name}, {'held out' if host.is_held_out else 'seen'}"
-                groups[group] += host.outcomes(db, next(iter(host.gold)))
+                groups[group] += host.outcomes(db, list(host.gold)[taught - 1])
     if not groups:
         raise click.UsageError("there is no such host")
-    print("## From a host's first page", scores_table(dict(sorted(groups.items()))), "", sep="\n\n")
+    print("## From one page", scores_table(dict(sorted(groups.items()))), "", sep="\n\n")
     outcomes = [each for group in groups.values() for each in group]
     print("## Calibration", calibration_table(outcomes), "", sep="\n\n")
 
