@@ -249,7 +249,6 @@ class ConstantTrust:
     BYLINE = 1.0  # Beside the page's heading.
     IN_LABELLED_LIST = 0.6  # In a list that a label with a colon opens.
     IN_LIST = 0.35  # In any other list.
-    AFTER_TITLE = 1  # It is the first text after the page's title.
     ELSEWHERE = 0.7  # Anywhere else.
 
 
