@@ -99,7 +99,7 @@ class Host:
         if not self.is_shop:
             return _letters(value) == _letters(gold)
         if name == "price":
-            return _amount(value) in map(Decimal, gold)
+            return _amount(value) in set(map(Decimal, gold))
         return value in (each.strip() for each in gold)
 
 

@@ -184,8 +184,9 @@ def _is_anothers(hit: Hit, exemplars: _Exemplars, is_price: bool) -> bool:
 
 
 def _is_marked(path: Path) -> bool:
-    """Whether a class or a label leads it, and it counts nothing."""
-    return any(it.tests for it in path.steps) and not any(it.position for it in path.steps)
+    """Whether it cannot stray, or a class leads it and it counts nothing."""
+    is_counting = any(step.position for step in path.steps)
+    return not path.strays or (any(step.tests for step in path.steps) and not is_counting)
 
 
 def _is_lone_text(hit: Hit) -> bool:
