@@ -125,7 +125,7 @@ def _trust_in_constant(exemplar: Hit, labels: Labels) -> float:
     if exemplar.source != VISIBLE or node.hider >= 0:
         return ConstantTrust.UNSEEN
     lead, entry = labels.lead(node), entry_of(node)
-    if not entry and is_byline(node):
+    if not (entry and entry.below("a")) and is_byline(node):
         return ConstantTrust.BYLINE
     if lead and labels.strength_for(lead, node) > Label.STRONG:
         if not entry or entry.holds(lead):

@@ -22,6 +22,7 @@ from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Unit
 
 _ONE_A_PAGE = ("h1", "title")
+_INLINE = ("sup", "sub", "i", "em", "mark")
 
 _Exemplars = list[tuple[Hit, Unit]]
 
@@ -136,6 +137,10 @@ class Ranker:
         prior -= Ranking.BARE_ITEMS * (
             self.is_list and all(map(_is_lone_text, candidate.labelled[first]))
         )
+        if not self.is_list and not self.is_price and _is_lone_text(exemplar):
+            prior -= Ranking.BARE_ITEMS * any(
+                _is_broken_off(it[0]) for it in candidate.sampled if it
+            )
         prior -= Ranking.UNSEEN_PRICE * (self.is_price and not exemplar.is_shown)
         prior -= Ranking.GIVES_ABSENT * candidate.gives_absent
         if exemplar.source.origin:
@@ -191,6 +196,13 @@ def _is_marked(path: Path) -> bool:
 
 def _is_lone_text(hit: Hit) -> bool:
     return hit.node.name == TEXT and len(hit.node.parent.children) == 1
+
+
+def _is_broken_off(hit: Hit) -> bool:
+    """Whether its text goes on after a raised or stressed part, as in `Ca<sup>2+</sup> uptake`."""
+    later = [each for each in hit.node.parent.children if each.order > hit.node.order]
+    is_inline = bool(later[1:]) and later[0].name in _INLINE and not later[0].marks
+    return is_inline and later[1].name == TEXT and hit.value == hit.text
 
 
 def _is_titled_heading(hit: Hit, page: Unit) -> bool:

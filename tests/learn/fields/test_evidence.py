@@ -129,3 +129,11 @@ def test_a_list_keeps_bold_parts_and_leaves_out_groups(store):
 )
 def test_a_name_is_a_better_key_than_a_large_sum_or_a_day(value):
     assert suggest_key({"now": value(n), "name": NAMES[n]} for n in range(1, 5)) == ("name",)
+
+
+def test_a_title_is_not_broken_off_at_a_raised_part(store):
+    titles = ["A glossary of terms", "Uptake of Ca<sup>2+</sup> in cells", "Reports", "On sleep"]
+    items = "".join(f"<li><a href=/a/{n}>{it}</a><p>Page {n}" for n, it in enumerate(titles))
+    db = store(p0=f"<ul>{items}</ul>")
+    rule = db.learn([{"url": url(0), "title": titles[0]}], list=True)
+    assert db.query(rule.query).rows()[1]["title"].endswith(" in cells")
