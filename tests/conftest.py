@@ -45,3 +45,8 @@ def site():
 def other():
     with serving("127.0.0.2") as server:
         yield server
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and the workers must agree on each test's name."""
+    return argname if isinstance(val, bytes) and val.startswith((b"\x1f\x8b", b"PK")) else None
