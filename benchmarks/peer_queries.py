@@ -36,6 +36,7 @@ def with_library(query: Path, folder: Path, url_of_node: str) -> str:
     files = library.files_for(Name(PB, local) for local in _PB_CALL.findall(text))
     definitions = [file.read_text(encoding="utf-8").removeprefix(_MODULE_LINE) for file in files]
     url = f"declare function pb:url($node as node()) as xs:string {{ {url_of_node} }};"
+    unstyled = "declare function pb:styled-away($element as element()) as xs:string? { () };"
     module = folder / f"{query.stem}.xqm"
-    module.write_text("\n".join([_MODULE_LINE, url, *definitions]), encoding="utf-8")
+    module.write_text("\n".join([_MODULE_LINE, url, unstyled, *definitions]), encoding="utf-8")
     return with_declaration(text, f'import module namespace pb = "{PB}" at "{module.as_uri()}"')

@@ -108,7 +108,7 @@ def test_deep_nesting_is_flattened_as_in_a_browser():
     ("content", "cause"),
     [
         pytest.param(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "binary data", id="png"),
-        pytest.param(b"%PDF-1.7\n1 0 obj", "binary data", id="pdf"),
+        pytest.param(b"%PDF-1.7\n1 0 obj", "PDF is damaged", id="pdf"),
         pytest.param(b"<" + random.Random(1).randbytes(9000), "binary data", id="random"),
         pytest.param(b"<meta charset=iso-2022-kr>a", "--encoding", id="refused encoding"),
         pytest.param(

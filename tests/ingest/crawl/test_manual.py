@@ -24,7 +24,8 @@ PRODUCTS = b"<all><product><name>Pot</name><price>120</price></product></all>"
     ("name", "texts"),
     [
         ("loading.md", {"mirrored", "news", "archived", "home"}),
-        ("crawling.md", {"home", "cup", "story", "found", "made"}),
+        ("crawling.md", {"home", "cup", "story", "found"}),
+        ("rendering.md", {"made"}),
     ],
 )
 def test_the_examples_store_what_they_say(site, tmp_path, monkeypatch, name, texts):
@@ -51,7 +52,8 @@ def test_the_examples_store_what_they_say(site, tmp_path, monkeypatch, name, tex
     (tmp_path / "crawl.warc.gz").write_bytes(gzip.compress(WARC))
     (tmp_path / "catalogue.xml.gz").write_bytes(gzip.compress(PRODUCTS))
 
-    page = manual.page(name).replace("https://example.org", site.url)
+    page = manual.page(name).partition("## Lists that grow")[0]
+    page = page.replace("https://example.org", site.url)
     script = re.sub(r"(?m)^pip .*", "", manual.blocks(page, "sh"))
     script = script.replace("crawl site.pb", "crawl site.pb --delay 0")
     subprocess.run(["bash", "-eo", "pipefail", "-c", script], env=manual.environment(), check=True)

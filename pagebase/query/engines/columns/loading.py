@@ -42,7 +42,7 @@ HOMES = {
         namespace-uri namespace-uri-for-prefix nilled node-name outermost resolve-QName root""",
     "functions.numbers": "abs ceiling floor number round round-half-to-even",
     "functions.pages": """base-uri collection doc doc-available document-uri pb:checked pb:fetched
-        pb:history pb:search pb:url uri-collection""",
+        pb:history pb:is-stored pb:search pb:url uri-collection""",
     "functions.parsing_xml": "parse-xml parse-xml-fragment",
     "functions.plain_values": "pb:date pb:language pb:number",
     "functions.qnames": "QName local-name-from-QName namespace-uri-from-QName prefix-from-QName",

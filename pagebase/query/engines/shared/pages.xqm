@@ -100,6 +100,11 @@ declare function pages:doc-available($url as xs:string?) as xs:boolean {
     else true()
 };
 
+(: Unlike doc-available, it never looks outside. :)
+declare function pages:is-stored($url as xs:string?) as xs:boolean {
+  some $answer in $url ! pages:ask-for-page(., true()) satisfies not($answer instance of xs:string)
+};
+
 declare %private function pages:absolute($url as xs:string) as xs:anyURI {
   resolve-uri(iri-to-uri($url), $pages:parsed?base)
 };

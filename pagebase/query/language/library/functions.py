@@ -70,6 +70,7 @@ _TABLE = (
     Function("pb:search($words as xs:string?) as document-node()*", HOST, finds="search"),
     Function("doc($url as xs:string?) as document-node()?", HOST, finds="doc"),
     Function("doc-available($url as xs:string?) as xs:boolean", HOST, finds="doc"),
+    Function("pb:is-stored($url as xs:string?) as xs:boolean", HOST, _INTERNAL, finds="doc"),
     Function("document-uri($node as node()? := .) as xs:anyURI?", HOST, reads="url"),
     Function("base-uri($node as node()? := .) as xs:anyURI?", HOST, reads="url"),
     Function("pb:url($node as node()? := .) as xs:string?", HOST, reads="url"),

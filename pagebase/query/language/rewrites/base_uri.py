@@ -17,7 +17,7 @@ from pagebase.query.language.syntax.names import Name
 from pagebase.query.language.syntax.parser import parse
 from pagebase.query.language.syntax.source import Source
 
-_READ_A_PAGE = Name(names.FN, "doc"), Name(names.FN, "doc-available")
+_READ_A_PAGE = Name(names.FN, "doc"), Name(names.FN, "doc-available"), Name(names.PB, "is-stored")
 _URL = Name("urn:pagebase:base-uri", "url")
 
 

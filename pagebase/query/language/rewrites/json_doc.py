@@ -1,9 +1,10 @@
 """Lets json-doc() read stored pages.
 
-json-doc($url)    becomes    if (doc-available($url)) then parse-json(pb:page-json(doc($url)))
+json-doc($url)    becomes    if (pb:is-stored($url)) then parse-json(pb:page-json(doc($url)))
                              else json-doc($url)
 """
 
+from dataclasses import replace
 from typing import Any
 
 from pagebase.query.language.syntax import names, tree
@@ -46,6 +47,9 @@ def _body(arity: int, place: tree.Syntax) -> tree.Expr:
 
     url, *options = map(tree.Variable, _PARAMETERS[:arity])
     stored = call("parse-json", call("page-json", call("doc", url), uri=names.PB), *options)
-    return tree.If(
-        call("doc-available", url), stored, call("json-doc", url, *options), span=place.span
-    )
+    # With a span of its own, it can be handed to Saxon without what stands around it.
+    if span := place.span:
+        start = span.start + max(span.text.find(_JSON_DOC.local), 0)
+        span = replace(span, start=start, end=start + len(_JSON_DOC.local))
+    outside = tree.Call(_JSON_DOC, (url, *options), span=span)
+    return tree.If(call("is-stored", url, uri=names.PB), stored, outside, span=place.span)

@@ -43,7 +43,7 @@ library_function("pb:history")(partial(_pages, PageReader.history))
 library_function("pb:search")(partial(_pages, lambda pages, words: pages.search(words or "")))
 
 
-def _find(scope: Scope, url: Sequences) -> Ints:
+def _stored(scope: Scope, url: Sequences) -> Ints:
     """The version of each URL, or zero."""
     codes, distinct = textual(url.items).distinct()
     urls, known = [each.partition("#")[0] for each in distinct.to_pylist()], scope.run.found_urls
@@ -51,10 +51,14 @@ def _find(scope: Scope, url: Sequences) -> Ints:
         if each not in known:
             scope.run.deadline.check()
             known[each] = scope.run.snapshot.find(each) or 0
-    versions = np.array([known[each] for each in urls], np.int64)
+    return np.array([known[each] for each in urls], np.int64).take(codes)
+
+
+def _find(scope: Scope, url: Sequences) -> Ints:
+    versions = _stored(scope, url)
     if scope.run.allow_external and not versions.all():
         raise Declined("a document that is not stored")
-    return versions.take(codes)
+    return versions
 
 
 @library_function("doc")
@@ -69,6 +73,11 @@ def _doc(scope: Scope, url: Sequences) -> Sequences:
 @library_function("doc-available")
 def _doc_available(scope: Scope, url: Sequences) -> Mask:
     return url.any_of(_find(scope, url) > 0)
+
+
+@library_function("pb:is-stored")
+def _is_stored(scope: Scope, url: Sequences) -> Mask:
+    return url.any_of(_stored(scope, url) > 0)
 
 
 def _about_page(
