@@ -1,6 +1,7 @@
 // The forms that add, upload and crawl. Each field is named as the API names it.
 import { api } from "../../core/api.js";
 import { h } from "../../core/preact.js";
+import { crawlOptions } from "../../parts/crawl-options.js";
 import { Checkbox, Dialog, DialogButton, Field, linesOf, textOf } from "../../parts/form.js";
 
 /** @typedef {{ collection: string | null, onStart: () => void }} Props */
@@ -124,15 +125,7 @@ function CrawlForm({ collection, onStart, onClose }) {
   function onSubmit(values, signal) {
     const options = {
       ...addresses(values),
-      max_pages: Number(values.get("max_pages")),
-      depth: values.get("depth") ? Number(values.get("depth")) : null,
-      delay: Number(values.get("delay")),
-      follow: linesOf(values, "follow"),
-      keep: textOf(values, "keep") || null,
-      allow_host: textOf(values, "allow_host")
-        .split(/[\s,]+/)
-        .filter(Boolean),
-      new_only: values.has("new_only"),
+      ...crawlOptions(values),
       accept: values.has("accept"),
     };
     return start("crawl", options, signal).finally(onStart);

@@ -2,6 +2,7 @@
 import { api, Refusal, viewPath } from "../../core/api.js";
 import { h, useState } from "../../core/preact.js";
 import { announce } from "../../core/requests.js";
+import { crawlOptions } from "../../parts/crawl-options.js";
 import { Checkbox, Dialog, Field, linesOf, textOf } from "../../parts/form.js";
 import { bound, RunInputs } from "../../parts/run-inputs.js";
 
@@ -30,15 +31,7 @@ export function ScheduleDialog({ view, parameters, given, schedule, onClose }) {
       timezone,
       urls: linesOf(values, "urls"),
       collection: textOf(values, "collection"),
-      max_pages: Number(values.get("max_pages")),
-      depth: values.get("depth") ? Number(values.get("depth")) : null,
-      delay: Number(values.get("delay")),
-      follow: linesOf(values, "follow"),
-      keep: textOf(values, "keep") || null,
-      allow_host: textOf(values, "allow_host")
-        .split(/[\s,]+/)
-        .filter(Boolean),
-      new_only: values.has("new_only"),
+      ...crawlOptions(values),
       assets: values.has("assets"),
       variables,
       run_on: collection,
