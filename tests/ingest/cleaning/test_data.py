@@ -59,7 +59,7 @@ def test_a_guard_against_scripts_is_passed_over():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.json", '{\n"a": 1,\n}', "line 3, column 1: no comma"),
+        ("a.json", '{\n"a": 1,\n}', "line (3, column 1: no|2, column 7: illegal trailing) comma"),
         ("a.json", '{"NaN":\nNaN}', "line 2, column 1: there is no NaN"),
         ("", '{"a":\n[1,', "line 2, column 4: it ends too early"),
         ("a.json", "<html>Log in", "line 1, column 1"),
