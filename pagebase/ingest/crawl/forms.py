@@ -81,13 +81,13 @@ class FormPage:
     def __init__(
         self, page: HttpResponse, identity: str, encoding: str | None, rendered: bytes | None = None
     ) -> None:
-        from lxml import etree
+        from pagebase.xml_trees import parsed
 
         assert page.body is not None
         xml = clean(rendered or page.body, content_type=page.content_type, encoding=encoding).xml
         self.codec = cache(partial(form_encoding, page.body, encoding, page.content_type))
         self.url, self.identity = page.url, identity
-        self.root: Any = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
+        self.root: Any = parsed(xml)
         base = with_encoded_query(self.root.xpath("string((//base/@href)[1])"), self.codec)
         self.base = resolve(base, page.url) or page.url
         self.controls = controls_by_form(self.root)

@@ -7,8 +7,6 @@ carries its number through the parser, and its box goes wherever the parser puts
 import re
 from typing import Any, NamedTuple
 
-from lxml import etree
-
 from pagebase.ingest.cleaning import clean
 from pagebase.store.catalog.content import Content
 from pagebase.store.catalog.layouts import (
@@ -20,6 +18,7 @@ from pagebase.store.catalog.layouts import (
     pack_layout,
     unpack_layout,
 )
+from pagebase.xml_trees import parsed
 
 # As in snapshot.js.
 _SHOWN, _WITHIN_HIDDEN, _UNSEEN, _REMOVED = range(4)
@@ -76,7 +75,7 @@ def _layout_of(measured: Measured, xml: bytes) -> PackedLayout:
 
 
 def _elements(xml: bytes) -> list[Any]:
-    return list(etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False)).iter("*"))
+    return list(parsed(xml).iter("*"))
 
 
 def _numbers(elements: list[Any], marked: list[Any], mark: str) -> list[str | None]:

@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from hashlib import sha256
 
-from lxml import etree
-
 from pagebase.learn.extract.page import weigh_page
 from pagebase.learn.extract.words import folded
 from pagebase.learn.page.kinds_of_value import names_a_price
@@ -13,6 +11,7 @@ from pagebase.learn.vocabularies import Concept, Vocabulary, parse_vocabulary
 from pagebase.store.catalog import layouts
 from pagebase.store.derived import Derivation
 from pagebase.visual.elements import parse_rendered
+from pagebase.xml_trees import parsed
 
 _REVISION = 5
 """Raise it whenever a page would give other evidence, so that what is kept is made again."""
@@ -49,8 +48,5 @@ def _implied_kind(concept: Concept) -> str:
 
 
 def _packed_evidence(vocabulary: str, url: str, xml: bytes, frame: bytes | None) -> bytes:
-    if frame:
-        root = parse_rendered(xml, layouts.unpack_layout(frame))
-    else:
-        root = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
+    root = parse_rendered(xml, layouts.unpack_layout(frame)) if frame else parsed(xml)
     return weigh_page(root, url, for_pages(vocabulary)).pack()

@@ -1,10 +1,9 @@
 """The trees that `pb:data` and `pb:state` give for a page, so that paths can be tried on them."""
 
-from lxml import etree
-
 from pagebase.embedded.trees import data_tree, state_tree
 from pagebase.learn.page.reading import Page
 from pagebase.learn.page.tree import Tree, Unit
+from pagebase.xml_trees import parsed
 
 DATA, STATE = "pb:data", "pb:state"
 ROOT_NAMES = {DATA: "item", STATE: "json"}
@@ -15,7 +14,7 @@ def embedded_in(tree: Tree, function: str) -> Unit:
     if function not in tree.embedded:
         page = tree.page
         xml = (data_tree if function == DATA else state_tree)(page.root, page.url, None)
-        root = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
+        root = parsed(xml)
         tops = root.findall("item" if function == DATA else "at/json")
         inner = Tree(Page(page.url, page.version, root), tops)
         tree.embedded[function] = Unit(inner.document)

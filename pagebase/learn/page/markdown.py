@@ -10,10 +10,11 @@ from pagebase.embedded.pictures import picture_address
 from pagebase.json_trees.to_json import tree_json
 from pagebase.learn.page.reading import Element, Page, is_hidden
 from pagebase.rows.formats.markdown import is_markup, table_lines
-from pagebase.rows.formats.markup import markdown_of, parsed
+from pagebase.rows.formats.markup import markdown_of
 from pagebase.rows.items import Item, Node
 from pagebase.rows.spool import Spool
 from pagebase.xml_names import key_of
+from pagebase.xml_trees import parsed
 
 _DROPPED = "_dropped"
 _NO_ADDRESS = ("javascript:", "vbscript:", "data:", "blob:", "about:")
@@ -69,8 +70,6 @@ def _as_seen(top: Element, base: str) -> Element:
 
 def _absolute(reference: str, base: str) -> str | None:
     address = absolute(reference, base)
-    if address and address.startswith("file://") and not address.startswith("file:///"):
-        return "https" + address.removeprefix("file")  # By //host, a saved page means the web.
     return None if address is None or address.startswith(_NO_ADDRESS) else address
 
 

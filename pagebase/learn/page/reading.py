@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from lxml import etree
-
 from pagebase.errors import NotFoundError
 from pagebase.query.language import library
 from pagebase.urls import page_url
 from pagebase.visual.elements import is_styled_away, parse_rendered
+from pagebase.xml_trees import parsed
 
 if TYPE_CHECKING:
     from pagebase.store.snapshot import Snapshot
@@ -73,8 +72,7 @@ def read_page(snapshot: Snapshot, version: int) -> Page:
     [url] = snapshot.urls([version])
     if layout := snapshot.layout(version):
         return Page(url, version, parse_rendered(snapshot.xml(version), layout))
-    parser = etree.XMLParser(huge_tree=True, collect_ids=False)
-    return Page(url, version, etree.fromstring(snapshot.xml(version), parser))
+    return Page(url, version, parsed(snapshot.xml(version)))
 
 
 def find_page(snapshot: Snapshot, url: str) -> Page:

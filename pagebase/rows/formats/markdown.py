@@ -43,7 +43,8 @@ def write_markdown(items: Iterable[Item], options: Options) -> Iterator[str]:
 
 
 def _texts(nodes: Iterable[Item]) -> Iterator[Iterable[str]]:
-    from pagebase.rows.formats.markup import markdown_of, parsed
+    from pagebase.rows.formats.markup import markdown_of
+    from pagebase.xml_trees import parsed
 
     for node in nodes:
         assert isinstance(node, Node)

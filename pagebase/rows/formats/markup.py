@@ -28,10 +28,6 @@ _MOST_SLOTS_PER_CELL = 50
 """A table whose spans or short rows would fill more is written as paragraphs."""
 
 
-def parsed(xml: str | bytes) -> Element:
-    return etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
-
-
 def markdown_of(top: Element) -> str:
     """Changes the tree. Links stay as they are written."""
     holder = etree.Element("div")

@@ -24,10 +24,10 @@ _BYTES_WORTH_WORKERS = 160 << 20
 def _packed_tree(
     function: str, part: str | None, url: str, xml: bytes, beside: bytes | None
 ) -> bytes:
-    from lxml import etree
+    from pagebase.xml_trees import parsed
 
     xml = resolve_name(part)(xml) if part else xml
-    root = etree.fromstring(xml, etree.XMLParser(huge_tree=True, collect_ids=False))
+    root = parsed(xml)
     tree: str = resolve_name(function)(root, url, beside)
     return zstandard.ZstdCompressor(write_checksum=True).compress(tree.encode())
 
