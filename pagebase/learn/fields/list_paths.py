@@ -14,7 +14,7 @@ from pagebase.learn.fields.proposals import (
     structural_paths,
 )
 from pagebase.learn.fields.similarity import is_heading, record_confidence
-from pagebase.learn.fields.weights import ListChoice
+from pagebase.learn.fields.weights import ListChoice, RecordMatch
 from pagebase.learn.page import paths
 from pagebase.learn.page.paths import Path, Risk, Step, Test
 from pagebase.learn.page.reading import TEXT
@@ -36,6 +36,10 @@ def record_paths(
     def confidence(node: Node) -> float:
         if node not in confidences:
             confidences[node] = max(record_confidence(node, exemplar) for exemplar in exemplars[:6])
+            # Prose stands among paragraphs that are records of several lines.
+            if node.name == "p" and not node.marks and not node.below("*"):
+                if all(len(exemplar.below("br")) > 1 for exemplar in exemplars):
+                    confidences[node] = RecordMatch.UNLIKE
             # A list that is the same on every page is a menu.
             if len(pages) > 3 and not any(node.parent is exemplar.parent for exemplar in exemplars):
                 if texts := node.below(TEXT)[:4]:

@@ -30,6 +30,10 @@ class Record(NamedTuple):
     unit: Unit
     head: Step | None = None
 
+    @property
+    def repeats(self) -> bool:
+        return bool(_peers(self.unit.node))
+
 
 def _peers(node: Node) -> list[Node]:
     """Elements like it among its siblings, and its cousins in a grid."""

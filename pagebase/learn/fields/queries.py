@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pagebase.learn.fields import prices
+from pagebase.learn.fields import line_lists, prices
 from pagebase.learn.fields.column_types import ColumnType
 from pagebase.learn.fields.extractors import Extractor, Field
 from pagebase.learn.fields.guards import Guard
@@ -38,13 +38,14 @@ _RECORDS_LOCATED = 1000
 
 class Wrapper(NamedTuple):
     """All that was learned. Without `lists`, each page is one record. With an `origin`, the
-    records are in the trees that this function gives."""
+    records are in the trees that this function gives. With a `line_list`, they are its lines."""
 
     fields: list[Field]
     guard: Guard
     lists: tuple[Path, ...] = ()
     spare_list: Path | None = None
     origin: str = ""
+    line_list: line_lists.LineList | None = None
 
 
 def _variables(fields: list[Field]) -> dict[str, str]:
@@ -74,6 +75,9 @@ def _description(field: Field) -> str:
 
 
 def _origins(wrapper: Wrapper, field: Field) -> Iterator[tuple[str, Extractor]]:
+    if wrapper.line_list:
+        yield from map(line_lists.reading_lines, field.extractors)
+        return
     origin = "$record" if wrapper.lists else "$page"
     yield from ((origin, extractor) for extractor in field.extractors)
     yield from ((f"{origin}[$redesigned]", extractor) for extractor in field.spares)
@@ -89,7 +93,9 @@ def _loops(wrapper: Wrapper, most: int | None) -> Iterator[str]:
     if landmark := wrapper.guard.landmark:
         yield comment("Looser paths are tried only on a page whose layout has changed.")
         yield f"let $redesigned := empty($page{landmark.text})"
-    if wrapper.lists:
+    if wrapper.line_list:
+        yield from wrapper.line_list.clauses(wrapper.lists[0])
+    elif wrapper.lists:
         lists = [_records(path, wrapper.origin) for path in wrapper.lists]
         if wrapper.spare_list:
             lists.append(f"$page[$redesigned]{wrapper.spare_list.text}")
@@ -175,7 +181,7 @@ def locator_for(wrapper: Wrapper) -> str:
         for origin, extractor in _origins(wrapper, field):
             item = extractor.write_source(".")
             value = extractor.write_cut(item) or item
-            if not extractor.source.origin:
+            if not extractor.source.origin and origin != line_lists.WHOLE_LINE:
                 nodes.append(f"({extractor.write_nodes(origin)})[pb:text({value})]")
         chosen = f"({', '.join(nodes)})" + ("" if field.is_list else "[1]")
         places.append(f'{chosen} ! map {{ "field": {literal(field.name)}, "path": local:path(.) }}')

@@ -4,7 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from pagebase.learn.fields import conflicts, guards, list_paths, lists, negatives, page_types
+from pagebase.learn.fields import (
+    conflicts,
+    guards,
+    line_lists,
+    list_paths,
+    lists,
+    negatives,
+    page_types,
+)
 from pagebase.learn.fields.annotations import AnnotatedExample, Annotation, TrainingSet
 from pagebase.learn.fields.extractors import VISIBLE, Field
 from pagebase.learn.fields.induction import FieldLearner
@@ -113,7 +121,16 @@ def list_wrapper(training: TrainingSet, sample: Sequence[Unit]) -> Learned:
         for each, row in zip(training.labelled, rows, strict=True)
     ]
     records = lists.in_one_shape(records, rows)
-    head = records[0].head
+    as_stored = training
+    line_list = line_lists.find_line_list(
+        [(it.page, *each) for it, *each in zip(training.labelled, rows, records, strict=True)],
+        sample,
+    )
+    if line_list:
+        copies = {it: line_lists.wrapped(it, line_list) for it in (*training.pages, *sample)}
+        training, sample = line_lists.on_copies(training, copies), [copies[it] for it in sample]
+        records = [line_lists.wrapper_of(it.page, _row(it.annotations)) for it in training.labelled]
+    head = records[0].head if records else None
     pages = list(dict.fromkeys(each.page for each in training.labelled))
     placed = [(each.page, record) for each, record in zip(training.labelled, records, strict=True)]
     unwanted = [
@@ -124,7 +141,10 @@ def list_wrapper(training: TrainingSet, sample: Sequence[Unit]) -> Learned:
         for each in training.non_rows
         if each.annotations
     ]
-    paths, spare = list_paths.record_paths(placed, sample, Labels([*pages, *sample]))
+    if line_list:
+        paths, spare = [line_lists.WRAPPED_LINES], None
+    else:
+        paths, spare = list_paths.record_paths(placed, sample, Labels([*pages, *sample]))
     if unwanted:
         wanted = [record.unit.node for record in records]
         paths, spare = [list_paths.without(path, wanted, unwanted) for path in paths], None
@@ -156,9 +176,10 @@ def list_wrapper(training: TrainingSet, sample: Sequence[Unit]) -> Learned:
             field.spares.clear()
     alike = [page for page, inner in zip(listings, sample, strict=True) if found[inner]]
     guard = guards.Guard([], [], landmark)
-    non_rows = [each.page for each in training.non_rows if not each.annotations]
-    guard = guards.keeping_out(guard, non_rows, [] if origin else pages, alike)
-    return Learned(Wrapper(fields, guard, tuple(paths), spare, origin), alike, verdicts)
+    non_rows = [each.page for each in as_stored.non_rows if not each.annotations]
+    taught = [] if origin else list(dict.fromkeys(each.page for each in as_stored.labelled))
+    guard = guards.keeping_out(guard, non_rows, taught, alike)
+    return Learned(Wrapper(fields, guard, tuple(paths), spare, origin, line_list), alike, verdicts)
 
 
 def _embedded_origin(training: TrainingSet) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
+from pagebase.learn.page.lines import Lines
 from pagebase.learn.page.outline import (
     run_of,
 )
@@ -67,15 +68,7 @@ def build_block(path: Steps, starts: Sequence[Node], group: Group, ask: Ask) -> 
 def _lines(path: Steps, holders: Sequence[Node], breaks: int) -> Block:
     records = _sample(lines_of(holders, breaks))
     fields = tidy(align_lines(records), records)
-    ends = ["$last", "$before"][:breaks]
-    clauses = [
-        comment(f"A record runs up to the next {'line break' if breaks == 1 else 'empty line'}."),
-        f"for $list in $page{written(path)}",
-        "for tumbling window $record in $list/node()[self::* or self::text()[pb:text(.)]]",
-        f"  start when true() end {' previous '.join(ends)}"
-        f" when {' and '.join(f'{it}[self::br]' for it in ends)}",
-        "where pb:text($record)",
-    ]
+    clauses = Lines.fitted(holders, breaks).clauses(f"$page{written(path)}")
     link = main_link(fields)
     details = written((*path, link.path[0].on("child"), *link.path[1:])) if link else None
     return Block(clauses, name_fields(fields, records, {}), details)

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from pagebase.learn.page.lines import Lines
 from pagebase.learn.page.outline import (
     RUN,
     parents_of,
@@ -218,12 +219,4 @@ def _lines_between(separators: Sequence[Node], outer: Group) -> Iterator[Group]:
 
 
 def lines_of(holders: Sequence[Node], breaks: int) -> list[Node]:
-    """The runs of children that end in so many `br` and have text."""
-    spans: list[list[Node]] = []
-    for holder in holders:
-        spans.append([])
-        for child in holder.children:
-            spans[-1].append(child)
-            if [it.name for it in spans[-1][-breaks:]] == ["br"] * breaks:
-                spans.append([])
-    return [run for run in map(run_of, filter(None, spans)) if run.preview]
+    return [run for run in map(run_of, Lines.fitted(holders, breaks).cut(holders)) if run.preview]
