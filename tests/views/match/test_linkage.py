@@ -10,6 +10,7 @@ from benchmarks.matching.made_up import COLUMNS, People
 from pagebase.deadline import Deadline
 from pagebase.views.match.linkage.clustering import Clusters
 from pagebase.views.match.linkage.linking import link
+from tests.views.match import everyday
 
 SAME = [
     ("Procter & Gamble", "Proctor and Gamble Co."),
@@ -84,6 +85,51 @@ def test_the_pairs_together(is_within):
     pairs = zip(left, right, found, found[len(left) :], strict=False)
     assert [(a, b) for a, b, one, other in pairs if one == other] == SAME
     assert len(set(found)) == len(SAME) + 2 * len(DIFFERENT)
+
+
+@pytest.mark.parametrize("setting", ["alone", "short", "long", "strangers", "within"])
+@pytest.mark.parametrize("kind", everyday.SAME)
+def test_everyday_lists(kind, setting):
+    same, different = everyday.SAME[kind], everyday.DIFFERENT[kind]
+    left, right = map(list, zip(*same, *different, strict=True))
+    others = [" ".join(it) for it in everyday.people(600)]
+    if setting == "alone":
+        one, other = zip(*(entities([a], [b]) for a, b in same + different), strict=True)
+    elif setting == "within":
+        [one] = entities(left + right + others)
+        other = one[len(left) :]
+    else:
+        own, theirs = {
+            "short": ([], []),
+            "long": (others[:400], others[100:500]),
+            "strangers": (others[:300], others[300:]),
+        }[setting]
+        one, other = entities(left + own, right + theirs)
+    joined = {pair for pair, a, b in zip(same + different, one, other, strict=False) if a == b}
+    assert joined <= set(same)
+    if setting in ("alone", "short", "long"):
+        assert joined == set(same)
+
+
+def test_long_lists_that_spell_no_name_alike_keep_other_people_apart():
+    people, pairs = everyday.people(400), everyday.DIFFERENT["people"]
+    left = [one for one, _ in pairs] + [f"{given} {family}" for given, family in people]
+    right = [other for _, other in pairs] + [f"{family}, {given}" for given, family in people]
+    one, other = entities(left, right)
+    assert not set(one[: len(pairs)]) & set(other)
+    assert one[len(pairs) :] == other[len(pairs) :]
+
+
+def test_people_at_one_address_stay_apart():
+    home = ("Smith", "12 Baker Street", "Leeds")
+    assert entities([("John", *home)], [("Jane", *home)]) == [[0], [1]]
+
+
+def test_a_word_adds_nothing_if_the_column_is_full_of_it_or_another_column_has_it():
+    names = "Adlon Savoy Ritz Plaza Raffles Danieli Sacher Negresco Claridge".split()  # noqa: SIM905
+    left, right = entities(names, [f"{name} Hotel" for name in names])
+    assert left == right
+    assert entities([("Kindle", "Amazon")], [("Amazon Kindle", "Amazon")]) == [[0], [0]]
 
 
 def test_editions_stay_apart_in_long_lists_without_a_better_partner():

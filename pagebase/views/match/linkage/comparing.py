@@ -21,6 +21,9 @@ _UNANSWERED = 0.3
 _TINY = 1e-6
 # How often the numbers of a match differ, until the data says otherwise.
 _NUMBER_SLIPS = 0.03
+# How often two words start with the same letter.
+_SAME_INITIAL = 1 / 15
+_ACRONYM_WORTH = (0.05, 0.3), (1, 0.6)
 
 
 @dataclass
@@ -92,6 +95,7 @@ class Comparison:
         yield from self._number_features(likely, parts)
         for name, values in (
             ("spelling", np.nan_to_num(self.similarity) ** 4),
+            ("same words", self.similarity == 1),
             ("same but for a remark", self._same_main),
             ("same first word", self._same_start),
             ("initials", self._abbreviates),
@@ -155,9 +159,18 @@ class Comparison:
 
     @staticmethod
     def _is_abbreviation(field: Field, left: Ints, right: Ints) -> Floats:
-        long = (spelling.initials(words) if words[2:] else "" for words in field.words)
+        """1 for an acronym in capitals, and less where the column is so long that some name has
+        those initials by chance."""
+        long = [spelling.initials(words) if words[2:] else "" for words in field.words]
         whole, short = numbered([*field.mains, *long])[0].reshape(2, -1)
-        return (whole[left] == short[right]) | (short[left] == whole[right])  # type: ignore[no-any-return]
+        lengths = np.array(list(map(len, long)))
+        chance = np.bincount(lengths)[lengths] * _SAME_INITIAL**lengths
+        worth, are_capitals = np.interp(chance, *_ACRONYM_WORTH), np.array(field.are_capitals)
+        one, other = (
+            ((whole[a] == short[b]) & are_capitals[a]) * worth[b]
+            for a, b in ((left, right), (right, left))
+        )
+        return np.maximum(one, other)  # type: ignore[no-any-return]
 
     @staticmethod
     def _compare_identifiers(field: Field, left: Ints, right: Ints) -> Floats:

@@ -11,16 +11,9 @@ from pagebase.views.match.linkage import spelling, vocabulary
 
 Words = list[str]
 
-_CHOICES = {
-    word: (kind, choice)
-    for kind, choices in enumerate(vocabulary.CHOICES)
-    for word, choice in choices.items()
-}
 _GENERAL_IN_CHINESE = re.compile("|".join(vocabulary.GENERAL_IN_CHINESE))
 _CHINESE = re.compile("[\u4e00-\u9fff]+")
 _MODEL_NUMBER = re.compile(r"\b(?:[a-z]+\d{3}|\d{6}|(?=\w{6})\w*[a-z]\d)\w*")
-_SOUND_ALIKE = ("aeiouyj", "ckqg", "csz", "fvw", "bp", "dt", "mn", "fh", "il")
-_LONGEST_LOOK_ALIKE = 7
 _LONGEST_CHINESE_NAME = 3
 _MOST_OTHER_WORDS = 3
 
@@ -28,9 +21,9 @@ _MOST_OTHER_WORDS = 3
 def choices(words: Words) -> set[tuple[int, str]]:
     """A letter may be an initial or a unit, so it is a size only at the end or after `size`."""
     return {
-        _CHOICES[word]
+        vocabulary.CHOICE_OF[word]
         for at, word in enumerate(words)
-        if word in _CHOICES
+        if word in vocabulary.CHOICE_OF
         if len(word) > 1 or not word.isascii() or at == len(words) - 1 or words[at - 1] == "size"
     }
 
@@ -88,6 +81,13 @@ class Difference:
                 numbers = spelling.numbers(own[-1:])
                 if numbers and own[:-1] in ([], ["part"], ["mark"], ["mk"], ["vol"]):
                     return len(numbers[0]) == 1 and numbers != ["1"]
+        return False
+
+    def is_other_pack(self) -> bool:
+        """Only one is a `3 pack`, or a `pack of 3`."""
+        for own, theirs in zip(self._words, self._words[::-1], strict=True):
+            if len(own) == 2 and not theirs and not vocabulary.PACKS.isdisjoint(own):
+                return spelling.numbers(own) not in ([], ["1"])
         return False
 
     def has_other_number(self) -> bool:
@@ -169,16 +169,6 @@ def are_other_chinese_names(one: str, other: str) -> bool:
     return is_parted and shorter not in longer and len(longer) - len(shorter) > 1
 
 
-def sound_different(one: str, other: str) -> bool:
-    """For names of one word, which nothing else bears out: `Iceland` and `Ireland`."""
-    if len(one) != len(other) or not (one + other).isascii() or not (one + other).isalpha():
-        return False
-    if len(one) > _LONGEST_LOOK_ALIKE:
-        return False
-    changed = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
-    return len(changed) == 1 and not any(set(changed[0]) <= set(it) for it in _SOUND_ALIKE)
-
-
 def _extra(words: Words, others: Words) -> list[int]:
     left, places = others.copy(), []
     for at, word in enumerate(words):
@@ -197,7 +187,7 @@ def _may_be_one(one: str, other: str) -> bool:
     if one[:-1] == other[:-1] and {one[-1], other[-1]} == {"a", "o"}:
         return False
     is_short_form = shorter[0] == longer[0] and LCSseq.similarity(one, other) == len(shorter)
-    is_part = len(shorter) > 2 and shorter in longer
+    is_part = (len(shorter) > 2 and shorter in longer) or longer == shorter[:-1] + "ies"
     return is_short_form or is_part or OSA.distance(one, other) <= (len(longer) + 1) // 4
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from pagebase.arrays import Ints, Mask
 from pagebase.deadline import Deadline
-from pagebase.views.match.linkage import distinctions
+from pagebase.views.match.linkage import distinctions, names, spelling, vocabulary
 from pagebase.views.match.linkage.comparing import Comparison
 from pagebase.views.match.linkage.records import Field, Records
 from pagebase.views.match.linkage.terms import Floats
-from pagebase.views.match.linkage.weights import DOUBTED, LIKE_WORDING, SHORT_LISTS
+from pagebase.views.match.linkage.weights import DOUBTED, LIKE_WORDING
 
 _LEAST_EXAMINED = -1.5
 _MAIN_PART = 0.4
@@ -22,8 +22,9 @@ _PAIRS_AT_ONCE = 5000
 class _Objection(IntEnum):
     UNEXAMINED = 0
     NONE = 1
-    OTHER_WORD = 2
-    DISTINCT = 3
+    OTHER_WORD = 2  # Some lists outweigh it.
+    OTHER_NAME = 3  # It holds in any list, but a third row may still join the two.
+    DISTINCT = 4
 
 
 class Objections:
@@ -39,17 +40,20 @@ class Objections:
     def are_distinct(self) -> Mask:
         return self._found == _Objection.DISTINCT  # type: ignore[no-any-return]
 
-    def lowered(self, evidence: Floats, shortness: Floats, sure: Floats) -> Floats:
-        """Another word counts less in long lists that often word one thing differently."""
+    @property
+    def are_absent(self) -> Mask:
+        return self._found == _Objection.NONE  # type: ignore[no-any-return]
+
+    def lowered(self, evidence: Floats, strictness: Floats, sure: Floats) -> Floats:
+        """Another word counts as far as `strictness` says, or as the lists word things alike."""
         pairs = np.flatnonzero(
             (evidence > _LEAST_EXAMINED) & (self._found == _Objection.UNEXAMINED)
         )
         self._examine(pairs, self._telling_columns(evidence > 0))
         alike = (sure @ self._comparison.is_identical) / (sure.sum() + 1)
-        weight = np.maximum(
-            np.interp(shortness, SHORT_LISTS, (0, 1)), np.interp(alike, LIKE_WORDING, (0, 1))
-        )
-        doubt = np.where(self._found == _Objection.OTHER_WORD, weight, self.are_distinct)
+        weight = np.maximum(strictness, np.interp(alike, LIKE_WORDING, (0, 1)))
+        is_firm = self._found >= _Objection.OTHER_NAME
+        doubt = np.where(self._found == _Objection.OTHER_WORD, weight, is_firm)
         return evidence - doubt * np.maximum(evidence - DOUBTED, 0)  # type: ignore[no-any-return]
 
     def _telling_columns(self, are_likely: Mask) -> Mask:
@@ -98,11 +102,11 @@ def _in_column(field: Field, one: int, other: int, known: list[list[str]]) -> _O
     written = field.written[one], field.written[other]
     if distinctions.are_other_chinese_names(field.mains[one], field.mains[other]):
         return _Objection.DISTINCT
-    if len(known[0]) == len(known[1]) == 1 and distinctions.sound_different(
-        written[0][0], written[1][0]
-    ):
-        return _Objection.OTHER_WORD
-    if "".join(words[0]) == "".join(words[1]):
+    if len(known[0]) == len(known[1]) == 1 and names.are_other_words(written[0][0], written[1][0]):
+        return _Objection.OTHER_NAME
+    if names.have_other_letter(*written):
+        return _Objection.OTHER_NAME
+    if any("".join(a) in ("".join(b), spelling.initials(b)) for a, b in (words, words[::-1])):
         return _Objection.NONE
     difference = distinctions.Difference(*words)
     if difference.has_other_number():
@@ -114,7 +118,27 @@ def _in_column(field: Field, one: int, other: int, known: list[list[str]]) -> _O
         return _Objection.NONE
     if difference.has_other_model():
         return _Objection.DISTINCT
-    is_extended = difference.is_other_place() or difference.is_sequel()
-    if difference.has_other_word() or (is_extended and field.mains[one] != field.mains[other]):
-        return _Objection.OTHER_WORD
-    return _Objection.NONE
+    if field.mains[one] == field.mains[other]:
+        return _Objection.OTHER_WORD if difference.has_other_word() else _Objection.NONE
+    if difference.is_other_place() or difference.is_sequel() or difference.is_other_pack():
+        return _Objection.OTHER_NAME
+    if difference.has_other_word():
+        has_no_remark = (field.mains[one], field.mains[other]) == tuple(map("".join, words))
+        is_half = has_no_remark and names.are_two_words(*words)
+        return _Objection.OTHER_NAME if is_half else _Objection.OTHER_WORD
+    return max(_to_addition(field, one, other, known[0]), _to_addition(field, other, one, known[1]))
+
+
+def _to_addition(field: Field, shorter: int, longer: int, known: list[str]) -> _Objection:
+    """A word adds nothing if it is in a remark, in the other row's other columns, or all over this
+    column, as `Hotel` is in a list of hotels."""
+    own, theirs = names.telling(field.words[shorter]), names.telling(field.words[longer])
+    added = [
+        word
+        for word in names.added_words(own, theirs)
+        if word in field.mains[longer] and word not in known and word not in field.common_words
+    ]
+    if not added:
+        return _Objection.NONE
+    is_firm = len(own) == 1 or added[-1] in vocabulary.DIVISIONS
+    return _Objection.OTHER_NAME if is_firm else _Objection.OTHER_WORD

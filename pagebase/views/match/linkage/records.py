@@ -1,7 +1,9 @@
 """The records to link: rows that are spelled alike count once."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +14,7 @@ from pagebase.views.match.linkage.terms import Terms, grams, listed
 from pagebase.views.match.linkage.variants import variants
 
 _T = TypeVar("_T")
+_COMMON_SHARE, _COMMON_COUNT = 0.1, 8
 
 
 @dataclass
@@ -26,6 +29,13 @@ class Field:
     mains: list[str]
     """Without spaces, and without a last remark in brackets."""
     identifiers: list[str]
+    are_capitals: list[bool]
+
+    @cached_property
+    def common_words(self) -> set[str]:
+        counts = Counter(word for words in self.words for word in set(words))
+        least = max(_COMMON_SHARE * len(self.words), _COMMON_COUNT)
+        return {word for word, count in counts.items() if count >= least}
 
     @property
     def is_filled(self) -> Mask:
@@ -104,7 +114,8 @@ def _field(column: Sequence[str], sources: Ints) -> tuple[Field, Ints]:
     rests = (text[spelling.MOST_CHARACTERS :] for text in whole)
     spellings = numbered(list(zip(chunked, rests, strict=True)))[0]
     identifiers = list(map(spelling.identifier, texts, chunked))
-    return Field(codes, written, words, joined, mains, identifiers), spellings[codes]
+    are_capitals = [text.partition(" ")[0].isupper() for text in texts]
+    return Field(codes, written, words, joined, mains, identifiers, are_capitals), spellings[codes]
 
 
 def _respelled(words: list[str], standard: dict[str, list[str]]) -> list[str]:

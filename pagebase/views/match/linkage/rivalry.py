@@ -27,7 +27,8 @@ class Rivalry:
         ends, views = np.stack([left, right]), len(self._sizes)
         self._own = sources[ends]
         self._contests = ends * views + self._own[::-1]
-        self._least_freedom = _LEAST_FREEDOM if views > 1 else _LEAST_FREEDOM_WITHIN
+        self.is_within = views == 1
+        self._least_freedom = _LEAST_FREEDOM_WITHIN if self.is_within else _LEAST_FREEDOM
         # By view: how freely a second of its records joins an entity, from 0 to 1.
         self._freedom = np.full(views, self._least_freedom)
 

@@ -14,10 +14,12 @@ from pagebase.views.match.linkage.objections import Objections
 from pagebase.views.match.linkage.rivalry import Rivalry
 from pagebase.views.match.linkage.terms import Floats
 from pagebase.views.match.linkage.weights import (
+    FEW_PARTNERS,
     IMAGINED,
     LONG_LIST_BONUS,
     OVERLAP_WEIGHT,
     SHARPNESS,
+    SHORT_LISTS,
     WEIGHTS,
 )
 
@@ -34,14 +36,15 @@ def scores(
     """By pair, from 0 to 1."""
     sure = np.zeros(len(comparison.similarity), np.float32)
     prior, shortness = np.zeros_like(sure), _shortness(rivalry)
+    strictness = np.maximum(np.interp(shortness, SHORT_LISTS, (0, 1)), rivalry.is_within)
     for number in range(_ROUNDS):
         deadline.check()
         evidence = np.zeros(len(sure))
         for name, values in features(comparison, rivalry, sure):
             evidence += WEIGHTS[name] * values
-        rivalry.estimate_duplicates(objections.lowered(evidence, shortness, sure))
+        rivalry.estimate_duplicates(objections.lowered(evidence, strictness, sure))
         evidence += prior
-        found = rivalry.probabilities(objections.lowered(evidence, shortness, sure))
+        found = rivalry.probabilities(objections.lowered(evidence, strictness, sure))
         sure = np.where(found > 0.5, found, 0).astype(np.float32)
         # Only once, or a high estimate would raise itself.
         if number == 0:
@@ -49,7 +52,9 @@ def scores(
             prior = OVERLAP_WEIGHT * np.log(overlap / _USUAL_OVERLAP)
     # Last, so that it does not loosen the estimates.
     evidence += LONG_LIST_BONUS * (1 - shortness) ** 2
-    return rivalry.probabilities(objections.lowered(evidence, shortness, sure), SHARPNESS)
+    lone = 1 - rivalry.overlap(sure * objections.are_absent)
+    strictness = np.maximum(strictness, np.interp(lone, FEW_PARTNERS, (0, 1)))
+    return rivalry.probabilities(objections.lowered(evidence, strictness, sure), SHARPNESS)
 
 
 def _shortness(rivalry: Rivalry) -> Floats:

@@ -1,5 +1,7 @@
 """Words whose meaning matters to a match, in the spelling that `spelling.words` gives them."""
 
+from pagebase.views.match.linkage.given_names import GIVEN_NAMES
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -28,19 +30,51 @@ CHOICES = (
     _choices("whole skimmed=skim"),
     _choices("wired wireless"),
     _choices("hardcover=hardback paperback"),
+    _choices(
+        """australia austria iceland ireland niger nigeria gambia zambia iran iraq india indiana
+        slovakia slovenia dominica dominican guinea guiana guyana mali malawi paraguay uruguay"""
+    ),
+    _choices(GIVEN_NAMES),
 )
 """Of each, a thing has one: two rows that choose differently are two things."""
 
+CHOICE_OF = {word: (kind, it) for kind, own in enumerate(CHOICES) for word, it in own.items()}
+GIVEN = frozenset(CHOICES[-1])
+
+
+def is_one_choice(one: str, other: str) -> bool:
+    return one in CHOICE_OF and CHOICE_OF[one] == CHOICE_OF.get(other)
+
+
 EDITIONS = _words(
     """pro max ultra plus mini lite air slim fe se xl xs xr ti super oled edge neo zero diet decaf
-    decaffeinated refurbished"""
+    decaffeinated refurbished cherry vanilla"""
 )
 """After a name they make another product of it."""
 
 ACCESSORIES = _words("case cover battery charger filter protector strap refill sleeve 壳 膜")
 
-PLACE_PREFIXES = _words("north south east west northern southern eastern western new equatorial")
+PLACE_PREFIXES = _words(
+    """north south east west northern southern eastern western central new equatorial democratic
+    american british french dutch papua"""
+)
 """Before a name they make another place of it."""
+
+KINDS = _words(
+    """tea coffee drink beer wine sauce cereal headphones earbuds headset speaker soundbar camera
+    phone smartphone tablet laptop notebook monitor printer router mouse keyboard console reader
+    ereader watch smartwatch tracker vacuum cleaner kettle blender mixer machine maker shoe shoes
+    sneakers trainers boots jacket backpack game book"""
+)
+"""After a product's name they only say what it is."""
+
+DIVISIONS = _words(
+    """aerospace automotive capital care chemical chemicals electric electronics energy enterprise
+    finance financial healthcare insurance logistics mobility pharma realty securities usa"""
+)
+"""After a company's name they make another company of it."""
+
+PACKS = _words("pack pk multipack")
 
 ROUNDED_UNITS = _words("megapixel mp in inch cm mm oz lb ft")
 """Sites round or convert numbers in these."""
@@ -48,7 +82,9 @@ ROUNDED_UNITS = _words("megapixel mp in inch cm mm oz lb ft")
 GENERAL = _words(
     """group holding holdings international intl global worldwide industries enterprises companies
     brands stores systems technologies technology com se spa ab bv pty llp lp kg kgaa a an for with
-    in by de"""
+    in by de motor platforms communications laboratories labs wholesale incorporation sas sarl srl
+    oy oyj asa as pte pvt bhd fc afc cf mr mrs ms dr prof sir republic kingdom federation islamic
+    empire dynasty emirate sultanate principality duchy"""
 )
 GENERAL_IN_CHINESE = "集团 控股 公司 股份 科技 技术 有限 责任 省 市".split()  # noqa: SIM905
 """One site adds them to a name and another does not."""

@@ -13,9 +13,10 @@ WEIGHTS = {
     "rare words": 2.6,
     # Whole values.
     "spelling": 2.4,
+    "same words": 1.5,  # *
     "same but for a remark": 1.2,
     "same first word": 0.6,
-    "initials": 6.0,  # *
+    "initials": 10.0,  # *
     # Model numbers, identifiers and other numbers.
     "same identifier": 4.0,  # *
     "other identifier": -3.0,  # *
@@ -34,9 +35,11 @@ DOUBTED = -0.5
 """The most log-odds of a pair with an objection. It is no match, but comes early in a review."""
 
 SHORT_LISTS = 0.0, 0.25
-LIKE_WORDING = 0.25, 0.5
-"""Another word grows from no objection to a full one between these values: of the lists'
-shortness, or of the share of likely matches that are spelled alike."""
+LIKE_WORDING = 0.35, 0.6
+FEW_PARTNERS = 0.75, 0.85
+"""Another or an added word grows from no objection to a full one between these values: of the
+lists' shortness, of the share of likely matches that are spelled alike, or of the share of rows
+without a clear partner. Within one view it is a full one."""
 
 OVERLAP_WEIGHT = 3.0
 """For the logarithm of the share of rows that have a partner, against the usual half."""
