@@ -89,6 +89,44 @@ def test_a_sale_with_round_prices_and_one_discount_passes(shop):
     assert shop.db.view_run("sale").status == "good"
 
 
+COSTS = ["$4.99", "$5.99", "$12.50", "$3.00", "$7.25", "$9.10"] * 4
+COUNTS = ["3", "12", "140", "7", "25", "61"] * 4
+
+
+@pytest.mark.parametrize(
+    ("column", "old", "new", "passes"),
+    [
+        ("stock", COUNTS, "0", True),
+        ("unitsInStock", COUNTS, "Sold out", True),
+        ("shipping", COSTS, "Free", True),
+        ("delivery_cost", COSTS, "FREE delivery", True),
+        ("Versand", COSTS, "0,00 €", True),
+        ("stock", COUNTS, "1950", False),
+        ("shipping", COSTS, "Add to cart", False),
+        ("price", COSTS, "Free", False),
+        ("stock_price", COSTS, "$0.00", False),
+        ("reviews", COUNTS, "0", False),
+    ],
+)
+def test_only_stock_and_charges_may_become_nothing(shop, column, old, new, passes):
+    def run(values):
+        shop.put({"one": table((f"n{n}", it) for n, it in enumerate(values))})
+        return shop.db.view_run("one")
+
+    shop.put({"one": "<p>"})
+    rule = f"//tr ! map {{ 'name': string(td[1]), '{column}': string(td[2]) }}"
+    shop.db.view_save("one", rule, key="name")
+    run(old)
+    if not passes:
+        with pytest.raises(ChecksFailedError, match=column):
+            run([new] * len(old))
+        return
+    warning = f"one: the column {column!r} is now 0, free or sold out in every row"
+    assert run([new] * len(old)).warnings == (warning,)
+    assert run([new] * len(old)).warnings == ()
+    assert run(old).status == run([new] * 22 + old[:2]).status == run(old).status == "good"
+
+
 @pytest.mark.parametrize("has_other_host", [False, True])
 def test_a_slipped_column_is_repaired(firms, has_other_host):
     if has_other_host:

@@ -1,6 +1,7 @@
 """Columns that changed their nature as a whole, as when a site inserts a column before them."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from statistics import mean, median, pstdev
 
@@ -26,34 +27,64 @@ _LENGTH_FACTOR = 3
 _SALE_FACTOR = 2.5
 _OFF_A_POWER_OF_TEN = 0.03
 _SHARED_VALUES = 0.3
+_MAY_RUN_OUT = re.compile(
+    r"stock(?!.?(?:price|value))|inventory|availab|quantity|qty|remaining|shipping|delivery|postage"
+    r"|freight|discount|saving|bestand|lager|versand|rabatt|livraison|env[ií]o|库存|运费|在庫|送料"
+    r"|(?<![a-z])(?:left|fees?)(?![a-z])",
+    re.IGNORECASE,
+)
 
 _Columns = Mapping[str, Summary]
 
 
-def find_changes(view: str, before: Profile, now: Profile) -> list[Problem]:
-    """A host is named only if the column has not changed over all rows."""
+def find_changes(view: str, before: Profile, now: Profile) -> tuple[list[Problem], list[str]]:
+    """The problems and the warnings. A host is named only if the column has not changed over all
+    rows."""
     old, new = before.hosts or {}, now.hosts or {}
-    found: list[Problem] = []
+    parts: dict[str | None, tuple[_Columns, _Columns]] = {}
     newcomers = sum(new[host].rows for host in new.keys() - old.keys()) if old else 0
     leavers = sum(old[host].rows for host in old.keys() - new.keys()) if new else 0
     if max(newcomers / (now.total.rows or 1), leavers / (before.total.rows or 1)) < _MOST_NEW_HOSTS:
-        found += _problems(view, None, before.total.values, now.total.values)
-    in_all = {problem.column for problem in found}
-    for host in sorted(old.keys() & new.keys()):
-        own = _problems(view, host, before.values_on(host), now.values_on(host))
-        found += [problem for problem in own if problem.column not in in_all]
-    return found
+        parts[None] = before.total.values, now.total.values
+    for each in sorted(old.keys() & new.keys()):
+        parts[each] = before.values_on(each), now.values_on(each)
+    problems, warnings, in_all = [], [], set()
+    for host, columns in parts.items():
+        place = f"{view}, on {host}" if host else view
+        for name, change, is_problem in _changes(*columns):
+            if (name, is_problem) in in_all:
+                continue
+            if host is None:
+                in_all.add((name, is_problem))
+            message = f"{place}: the column {name!r} {change}"
+            if is_problem:
+                problems.append(Problem(message, "values", view, name, host))
+            else:
+                warnings.append(message)
+    return problems, warnings
 
 
-def _problems(view: str, host: str | None, before: _Columns, now: _Columns) -> Iterator[Problem]:
-    place = f"{view}, on {host}" if host else view
+def _changes(before: _Columns, now: _Columns) -> Iterator[tuple[str, str, bool]]:
+    """Each column that changed, how, and whether that is a problem."""
     for name, new in now.items():
-        if (old := before.get(name)) and min(old.count, new.count) >= FEWEST_VALUES:
-            change = _moved(name, before, now) or next(
-                filter(None, (find(old, new) for find in _CHANGES)), None
-            )
-            if change:
-                yield Problem(f"{place}: the column {name!r} {change}", "values", view, name, host)
+        if not (old := before.get(name)) or min(old.count, new.count) < FEWEST_VALUES:
+            continue
+        if _is_run_out(name, new):
+            if new.nothing == new.count and old.nothing < old.count:
+                yield name, "is now 0, free or sold out in every row", False
+            continue
+        is_back = _is_run_out(name, old) and (new.kind == NUMBERS or new.nothing)
+        change = _moved(name, before, now)
+        if not (change or is_back):
+            change = next(filter(None, (find(old, new) for find in _CHANGES)), None)
+        if change:
+            yield name, change, True
+
+
+def _is_run_out(name: str, column: Summary) -> bool:
+    """A shop may sell out, ship for free or end a sale. Only the column's name tells that from a
+    rule that has broken, as one that makes every price 0 has."""
+    return column.nothing * 2 > column.count and bool(_MAY_RUN_OUT.search(name))
 
 
 def _moved(name: str, before: _Columns, now: _Columns) -> str | None:

@@ -32,6 +32,13 @@ _LONGEST_PATTERN = 12
 _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _NOT_A_WORD = re.compile(r"\W|^[A-Z]{3}$")
 _FRACTION = re.compile(r"(?:\.|^0,|,(?!\d{3}$))(\d+)$")
+_NOTHING = re.compile(
+    r"\W*(?:free|none|no|included|sold out|out of stock|not in stock|unavailable|not available"
+    r"|gratis|gratuite?|offerte?|kostenlos|(?:versand)?kostenfrei|ausverkauft|épuisé|agotado"
+    r"|(?:shipping|delivery|livraison|envío|spedizione):? (?:free|gratuit[ea]|offerte|gratis))\b"
+    r"|\W*(?:免费|免运费|包邮|(?:送料)?無料|售罄|缺货)",
+    re.IGNORECASE,
+)
 
 
 class Shape(NamedTuple):
@@ -51,6 +58,11 @@ class Shape(NamedTuple):
 def is_count(unit: str, has_fraction: bool) -> bool:
     """Whether it may count things: 12, or "12 left", but not "$12"."""
     return not has_fraction and unit[:1] in ("", "#") and _NOT_A_WORD.search(unit[1:]) is None
+
+
+def is_nothing(text: str, shape: Shape) -> bool:
+    """Whether it is 0, or says so in words, as "Free" and "Sold out" do."""
+    return shape.size == 0 or (shape.kind == WORDS and bool(_NOTHING.match(text)))
 
 
 def shape_of(value: Any) -> Shape:

@@ -12,7 +12,7 @@ import numpy as np
 from pagebase.rows.batch import Batch
 from pagebase.rows.formats.cells import cell_text
 from pagebase.views.cells import has_value
-from pagebase.views.checks.shapes import NUMBERS, shape_of
+from pagebase.views.checks.shapes import NUMBERS, is_nothing, shape_of
 
 if TYPE_CHECKING:
     from pagebase.arrays import Ints
@@ -33,7 +33,8 @@ class Summary:
 
     `sizes` are the deciles of the `sized` numbers that have the commonest `unit` and are not 0.
     `sketch` has the smallest hashes of the first rows' values, which tell where those have gone.
-    `wordings` has the hash of each value, if there are few.
+    `wordings` has the hash of each value, if there are few. `nothing` counts the values that are
+    0 or "Free".
     """
 
     count: int
@@ -50,6 +51,7 @@ class Summary:
     unit: str = ""
     sized: int = 0
     sizes: list[float] = field(default_factory=list)
+    nothing: int = 0
 
     @property
     def kind(self) -> str:
@@ -131,6 +133,7 @@ def _summary(values: list[Any], sketch: list[int]) -> Summary:
         unit=unit,
         sized=len(sizes),
         sizes=_deciles(sizes) if sizes else [],
+        nothing=sum(map(is_nothing, texts, shapes)),
     )
 
 

@@ -314,7 +314,9 @@ class Evaluation:
     def _compare_values(
         self, view: View, profile: Profile, baseline: "_Baseline", items: Items
     ) -> None:
-        self.problems += find_changes(view.name, baseline.profile, profile)
+        problems, warnings = find_changes(view.name, baseline.profile, profile)
+        self.problems += problems
+        self.warnings += warnings
         if (record := baseline.record).view == view.name and record.has_rows and items:
             from pagebase.views.checks.leaps import find_leaps
 
