@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pagebase import times
+from pagebase.database import secret_key
 from pagebase.database.loading import LoadingMethods
 from pagebase.errors import ChecksFailedError, NotFoundError, PagebaseError
 from pagebase.store.catalog import schedules, views
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
     from pagebase.jobs.view_schedule import ViewSchedule
 
 _MOST_NOTES = 10
+_OTHER_KEY = (
+    "nobody was notified: the address was saved on another machine or with another key; enter it "
+    "again"
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,7 @@ class Schedules:
         first = times.to_microseconds(plan.timing.first(datetime.now(UTC)))
         check_options(plan.collection, None, 1)
         check_expressions(job_of(name, plan, None))
-        service = self.recipient_name(notify) if notify else None
+        stored = notify and json.dumps([self.recipient_name(notify), secret_key.encrypted(notify)])
         with self._catalog.writing() as connection:
             select = selecting(connection)
             refuse_unknown_variables(select, views.find(select, name), plan.variables)
@@ -90,7 +95,7 @@ class Schedules:
                 due=first if is_retimed else record.due,
             )
             if notify is not None:
-                record = record._replace(notify=json.dumps([service, notify]) if notify else None)
+                record = record._replace(notify=stored or None)
             schedules.put(connection, record)
         return _shown(record)
 
@@ -143,7 +148,8 @@ class Schedules:
         if record.user != user:
             return "failed", ["the schedule was changed as it started"]
         plan = _plan_of(record.settings)
-        address = record.notify and json.loads(record.notify)[1]
+        address = record.notify and secret_key.decrypted(json.loads(record.notify)[1])
+        unsent = [_OTHER_KEY] if record.notify and not address else []
         recipient = self._recipient(address, plan.notify_on, reword) if address else None
         job = job_of(name, plan, recipient)
         runner, crawl = (
@@ -155,9 +161,9 @@ class Schedules:
         except PagebaseError as error:
             run = error.run if isinstance(error, ChecksFailedError) else None
             causes = map(str, run.problems[:_MOST_NOTES] if run else [error])
-            return "failed", [*causes, *error.unsent]
+            return "failed", [*causes, *unsent, *error.unsent]
         failed = [str(it) for crawled in report.crawls.values() for it in crawled.failed]
-        return report.run.status, [*report.unsent, *failed[:_MOST_NOTES]]
+        return report.run.status, [*unsent, *report.unsent, *failed[:_MOST_NOTES]]
 
     def end(self, name: str, status: str, notes: list[str]) -> None:
         with self._catalog.writing() as connection:

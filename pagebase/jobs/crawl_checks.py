@@ -44,7 +44,9 @@ def crawl_problem(
     elif not answered or not page_count:
         skipped = "".join(f"; {count:,} skipped ({why})" for why, count in crawl.skipped.items())
         message = (
-            f"none of the {answered:,} pages met <keep>" if answered else "no page was fetched"
+            f"none of the {answered:,} pages met the keep rule"
+            if answered
+            else "no page was fetched"
         )
         message, samples = message + skipped, []
     elif len(stale) * 2 > page_count:
@@ -55,8 +57,8 @@ def crawl_problem(
         samples = stale
     elif _follow_finds_nothing(source, crawl, page_count):
         message = (
-            "<follow> finds no link on the start pages any more, so new pages were not seen; mend "
-            "the rule, or remove the stored pages that it once led to"
+            "the follow rule finds no link on the start pages any more, so new pages were not "
+            "seen; mend it, or remove the stored pages that it once led to"
         )
         samples = list(map(normalise, source.starts))
     else:

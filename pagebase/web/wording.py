@@ -67,7 +67,13 @@ def with_labels(message: str) -> str:
 
 def for_schedule(message: str) -> str:
     """A schedule has a button where a crawl's form has a box to tick."""
+    message = message.replace("; --timeout waits longer", "")
     return with_labels(message.replace("run again with --accept", "press “Crawl and accept”"))
+
+
+def for_view(problem: str) -> str:
+    """A failed crawl fails the view's later runs too. Other problems name no option."""
+    return for_schedule(problem) if problem.startswith("source ") else problem
 
 
 def first_and_more(names: list[str]) -> str:

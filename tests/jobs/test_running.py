@@ -89,7 +89,7 @@ def test_accept_removes_the_pages_that_went_at_once(db, site, write_job):
 
 
 def test_a_first_crawl_that_keeps_nothing_fails(db, write_job):
-    with pytest.raises(ChecksFailedError, match="none of the 5 pages met <keep>"):
+    with pytest.raises(ChecksFailedError, match="none of the 5 pages met the keep rule"):
         db.run(write_job(SOURCE.replace("<keep>//h1", "<keep>//h6")))
 
 

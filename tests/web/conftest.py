@@ -12,6 +12,13 @@ from tests.web.servers import PASSWORD, add_shop, serving
 _NAMES = "MAP *workbench.example 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_secret_key(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workbench")

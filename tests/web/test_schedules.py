@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pagebase import Database
+from pagebase.errors import PagebaseError
 from pagebase.web.tasks import schedules
 from tests import sites
 from tests.web.servers import PASSWORD, PRICES, eventually, product, serving
@@ -44,6 +45,62 @@ def test_an_editors_schedule_reaches_no_private_address(shared, editor, reader, 
     assert editor.delete("views/fenced").is_success
     shared.view_save("fenced", "1")
     assert editor.get("views/fenced/schedule").json() is None
+
+
+def test_the_address_to_notify_is_in_no_file_answer_or_log(shared, server, owner, site, tmp_path):
+    site.routes = {"/": 404, "/S3cret": 500}
+    shared.view_save("hushed", "1")
+    asked = {"urls": [site.url], "collection": "hushed", "every": "1 day"}
+    hook = site.url.replace("http://", "json://me:S3cret@") + "/S3cret?+Token=S3cret"
+    bad = ["json://[S3cret", "slack://S3cret", "S3cret", "mailto://S3cret", ["S3cret"]]
+    answers = [
+        owner.put("views/hushed/schedule", json=asked | {"notify": it}) for it in [*bad, hook]
+    ]
+    assert [it.is_client_error for it in answers] == [True] * len(bad) + [False]
+    shown = ended(owner, "hushed")
+    assert "/S3cret" in str(site.asked())
+    shared.backup(tmp_path / "copy.pb")
+    # Another process reads them, as closing the live file here would drop SQLite's locks.
+    search = ["grep", "-ril", "s3cret", shared.path, tmp_path / "copy.pb", server.log]
+    assert subprocess.run(search, capture_output=True).returncode == 1
+    assert "s3cret" not in str([shown, *(it.text for it in answers)]).lower()
+    assert owner.delete("views/hushed").is_success
+
+
+def test_a_schedule_without_its_key_runs_and_says_so(db, site, tmp_path, monkeypatch):
+    site.routes = {"/": product("Cup", 3)}
+    db.create()
+    db.view_save("prices", PRICES)
+    settings = {"urls": [site.url], "collection": "shop", "max_pages": 9, "delay": 0.0}
+    settings |= {"every": "1 day"}
+    hook = f"{site.url.replace('http', 'json')}/hook"
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "first"))
+    db.schedules().save("prices", settings, hook, "")
+    key = tmp_path / "first/pagebase/secret.key"
+    assert key.stat().st_mode & 0o077 == 0
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(key))
+    status, [note] = schedules.run(db, "prices", "", [], 60, lambda *_: None)
+    assert (status, "enter it again" in note) == ("good", True)
+    with pytest.raises(PagebaseError, match=r"cannot use the key.*Not a directory"):
+        db.schedules().save("prices", settings, hook, "")
+
+
+def test_a_failed_crawl_is_told_and_accepted_in_the_screens_words(shared, owner, site):
+    pages = {f"/{name}": product(name, 3) for name in "abcd"}
+    site.routes = {"/": sites.links(*pages), **pages}
+    shared.view_save("worded", "collection('worded')//h1 ! map { 'name': string() }")
+    asked = {"urls": [site.url], "collection": "worded", "every": "1 day", "delay": 0}
+    owner.put("views/worded/schedule", json=asked)
+    first = ended(owner, "worded")
+    site.routes = {"/": "<p>Log in"}
+    owner.post("views/worded/schedule/run")
+    notes = ended(owner, "worded", first["last_run"])["notes"]
+    problems = owner.post("views/worded/run").json()["run"]["problems"]
+    for shown in (str(notes), str(problems), owner.get("views/worded/runs").text):
+        assert ("Crawl and accept" in shown, "--" in shown) == (True, False)
+    accepted = owner.post("views/worded/run", json={"accept": problems})
+    assert accepted.json()["run"]["status"] == "accepted"
+    assert owner.delete("views/worded").is_success
 
 
 def test_a_notification_is_not_redirected_to_a_private_address(site):

@@ -57,5 +57,5 @@ class Recipient:
         address = self._url.partition("://")[2]
         words = {*_WORD.findall(address), *_WORD.findall(unquote(address))} - {self._host}
         for word in sorted(words, key=len, reverse=True):
-            text = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", "***", text)
+            text = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", "***", text, flags=re.IGNORECASE)
         return text.rstrip(".")

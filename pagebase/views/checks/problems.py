@@ -1,6 +1,7 @@
 """The checks: what makes a run's rows look wrong beside those of the last good run."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from pagebase.views.cells import identities_in, key_text, keys_in, texts_in
 from pagebase.views.checks.profiles import Counts, Profile
 
 SAMPLES = 3
+_DETAILS = re.compile(r"[;.] | --")
 _STRAY_VALUES = 2
 """So few values in a column that most rows lack come and go with their rows."""
 
@@ -36,6 +38,11 @@ class Problem:
 
     def __str__(self) -> str:
         return self.message + (f"; see {', '.join(self.samples)}" if self.samples else "")
+
+    def is_among(self, seen: Sequence[str]) -> bool:
+        """A crawl's message ends in advice, which a screen may have given in its own words."""
+        start = _DETAILS.split(self.message)[0] if self.kind == "crawl" else self.message
+        return any(each.startswith(start) for each in seen)
 
 
 def problems_of(record: RunRecord) -> list[Problem]:

@@ -106,7 +106,7 @@ class Evaluation:
             (lambda batch: packer.write(row_format.encode(batch))) if is_recorded else None,
         )
         if accept and not isinstance(accept, bool):
-            accept = all(any(s.startswith(it.message) for s in accept) for it in self.problems)
+            accept = all(problem.is_among(accept) for problem in self.problems)
         status: Status = "accepted" if accept else "failed" if self.problems else "good"
         record = RunRecord(
             *self.series,

@@ -216,7 +216,7 @@ async def run_view(
 @router.get("/{name}/runs", response_model=list[Recorded])
 async def list_runs(caller: Reader, name: str) -> Response:
     """Oldest first."""
-    return await rows_of(caller, "view_runs", name)
+    return Response(await caller.run(views.runs, name), media_type="application/json")
 
 
 @router.get("/{name}/runs/{number}")

@@ -1,5 +1,6 @@
 """Views, their runs and their corrections."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +15,7 @@ from pagebase.rows.items import Atomic
 from pagebase.rows.result import Result
 from pagebase.store.catalog.views import View
 from pagebase.web.tasks.results import Answer, Asked, keep
-from pagebase.web.wording import with_labels
+from pagebase.web.wording import for_view, with_labels
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,11 @@ def as_json(database: BaseDatabase, /, method: str, *arguments: str, **keywords:
     return text
 
 
+def runs(database: BaseDatabase, name: str) -> str:
+    listed = json.loads(database.view_runs(name).dumps("json"))
+    return json.dumps([it | {"problems": list(map(for_view, it["problems"]))} for it in listed])
+
+
 def corrections(database: BaseDatabase, name: str) -> str:
     listed: list[Any] = database.view_corrections(name).items
     for each in listed:
@@ -112,7 +118,8 @@ def run(
     except ChecksFailedError as failure:
         made = failure.run
     warnings = list(map(with_labels, made.warnings))
-    outcome = Outcome(made.number, made.status, list(map(str, made.problems)), warnings)
+    problems = [for_view(str(each)) for each in made.problems]
+    outcome = Outcome(made.number, made.status, problems, warnings)
     asked = Asked(
         keywords["query"] or _reading(name),
         keywords["variables"],

@@ -2,7 +2,7 @@
 CREATE TABLE schedules (
     view TEXT PRIMARY KEY,
     settings TEXT NOT NULL,  -- JSON
-    notify TEXT,  -- JSON: a service's name, and its Apprise URL with the credentials
+    notify TEXT,  -- JSON: a service's name, and its Apprise URL, encrypted
     user TEXT NOT NULL,  -- whose rights it has; empty for the server's owner
     due INTEGER NOT NULL,
     started INTEGER,  -- the last run
