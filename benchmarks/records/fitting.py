@@ -1,8 +1,9 @@
-"""Fits the weights that rank a page's lists: python -m benchmarks.records.fitting LISTS WCXB
+"""Fits the weights that rank a page's lists: python -m benchmarks.records.fitting LISTS WCXB FORMS
 
 LISTS and WCXB are the unpacked data sets `lists` and `articles/wcxb`. main_lists.json has the main
-list of some pages of WCXB, model-labelled. The sites that are set aside are not read. It prints the
-score of the top group in cross-validation by site, and then the table for weights.py.
+list of some pages of WCXB, model-labelled. FORMS is the folder that `labelled` reads. The sites
+that are set aside are not read. It prints the score of the top group in cross-validation by site,
+and then the table for weights.py.
 """
 
 import argparse
@@ -20,10 +21,10 @@ import numpy as np
 from lxml import etree
 from numpy.typing import NDArray
 
+from benchmarks.records.labelled import list_pages, read
 from benchmarks.records.scoring import f1, is_set_aside, site_of
 from benchmarks.records.variants import UNWRAPPED, VARIANTS, Subject
 from benchmarks.tables import table
-from pagebase.ingest.cleaning import clean
 from pagebase.learn.page.outline import outline
 from pagebase.learn.page.reading import TEXT, Element, Page, positional_path
 from pagebase.learn.page.tree import Node, Tree
@@ -72,15 +73,17 @@ class Case(NamedTuple):
     @property
     def source(self) -> str:
         """The sites of `lists` are named by their category too: `arts_example.com`."""
-        return "lists" if "_" in self.site else "wcxb"
+        return "lists" if "_" in self.site else "others"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lists", type=Path)
     parser.add_argument("wcxb", type=Path)
+    parser.add_argument("forms", type=Path)
     arguments = parser.parse_args()
-    cases = [it for it in make_cases(arguments.lists, arguments.wcxb) if len(it.scores)]
+    folders = arguments.lists, arguments.wcxb, arguments.forms
+    cases = [it for it in make_cases(*folders) if len(it.scores)]
     scores: dict[tuple[str, str], list[float]] = {}
     for case, weights in cross_validated(cases):
         best = case.scores[np.argmax(case.signs @ weights)]
@@ -119,10 +122,10 @@ def fit(cases: Sequence[Case]) -> Array:
     return weights
 
 
-def make_cases(lists: Path, wcxb: Path) -> Iterator[Case]:
+def make_cases(lists: Path, wcxb: Path, forms: Path) -> Iterator[Case]:
     present_day = list(_present_day_pages(wcxb))
     blocks = [block for page in present_day for block in _side_blocks(page)]
-    for number, page in enumerate((*_search_pages(lists), *present_day)):
+    for number, page in enumerate((*_search_pages(lists), *present_day, *_form_pages(forms))):
         yield _case(page.site, _AS_IT_IS, page.document, page.gold)
         if _f1(page.main, page.gold) > 0.85:
             yield from _variants(page, blocks, random.Random(number))
@@ -131,15 +134,26 @@ def make_cases(lists: Path, wcxb: Path) -> Iterator[Case]:
 def _search_pages(folder: Path) -> Iterator[Labelled]:
     for name, page in sorted(json.loads((folder / "gold.json").read_bytes()).items()):
         if not is_set_aside(site_of(name)):
-            document, gold = _read(folder / "pages" / name), page["records"]
-            main = max(candidates(document), key=lambda it: (_f1(it, gold), not it.is_runs))
-            yield Labelled(site_of(name), document, main, gold)
+            document, gold = read(folder / "pages" / name), page["records"]
+            yield _with_best_group(site_of(name), document, gold)
+
+
+def _form_pages(folder: Path) -> Iterator[Labelled]:
+    for page in list_pages(folder):
+        if not page.is_set_aside:
+            document = read(page.file)
+            yield _with_best_group(page.site, document, page.gold(document))
+
+
+def _with_best_group(site: str, document: Node, gold: Gold) -> Labelled:
+    main = max(candidates(document), key=lambda it: (_f1(it, gold), not it.is_runs))
+    return Labelled(site, document, main, gold)
 
 
 def _present_day_pages(folder: Path) -> Iterator[Labelled]:
     pages = json.loads((folder / "gold.json").read_bytes())
     for name, label in json.loads(Path(__file__).with_name("main_lists.json").read_bytes()).items():
-        document = _read(folder / "pages" / name)
+        document = read(folder / "pages" / name)
         for group in candidates(document):
             if (len(group.members), group.is_runs) == (label["count"], label["runs"]):
                 if positional_path(group.starts[0].source) == label["first"]:
@@ -184,12 +198,6 @@ def _case(site: str, variant: str, document: Node, gold: Gold) -> Case:
     groups, evidence = candidates(document), Evidence(document, [])
     signs = [[it.get(name, 0) for name in EVIDENCE] for it in map(evidence.of, groups)]
     return Case(site, variant, np.array(signs, float), np.array([_f1(it, gold) for it in groups]))
-
-
-def _read(file: Path) -> Node:
-    parser = etree.XMLParser(huge_tree=True, collect_ids=False)
-    root = etree.fromstring(clean(file.read_bytes(), name=file.name).xml, parser)
-    return outline(Page("https://site.test/", 0, root))
 
 
 def _f1(group: Group, gold: Gold) -> float:

@@ -13,15 +13,15 @@ from pagebase.learn.page.outline import (
     is_amid_words,
 )
 from pagebase.learn.page.paths import Step, select, written
-from pagebase.learn.page.reading import BLOCKS, CELLS, HEADINGS, TEXT
+from pagebase.learn.page.reading import BLOCKS, CELLS, HEADINGS, TEXT, fold_spaces
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
 from pagebase.learn.records import slots, tables
 from pagebase.learn.records.labels import RecordLabels, labelled_parts
 from pagebase.learn.records.predicates import Steps, is_one_of
-from pagebase.learn.records.prose import find_formatting, is_free_text
+from pagebase.learn.records.prose import find_formatting, is_free_text, touch
 from pagebase.learn.records.weights import Splitting
-from pagebase.learn.records.words import PRICE
+from pagebase.learn.records.words import PRICE, is_for_screen_readers
 
 _MOST_DEPTH = 40
 _MOST_CHILDREN = 200
@@ -47,6 +47,8 @@ class AlignedField:
     is_joined: bool = False
     is_optional: bool = False
     """Whether `trim` leaves nothing of a text that lacks the value."""
+    variants: tuple["AlignedField", ...] = ()
+    """Where the records that lack it have the same value in other markup."""
 
     @property
     def model(self) -> Node:
@@ -55,7 +57,9 @@ class AlignedField:
     def values(self) -> dict[int, str]:
         """The start of each record's value, which is enough to compare and name fields."""
         found = {number: " ".join(map(self._value, it)) for number, it in self.nodes.items()}
-        return {number: value for number, value in found.items() if value.strip()}
+        for variant in self.variants:
+            found |= variant.values()
+        return {number: value for number, value in sorted(found.items()) if value.strip()}
 
     def _value(self, node: Node) -> str:
         if self.kind == "image":
@@ -63,14 +67,29 @@ class AlignedField:
         if self.attribute:
             return node.get(self.attribute) or ""
         if self.inline:
-            return "".join(child.preview for child in node.children if child.name in self.inline)
+            parts = (
+                (it.spaced if it.name in self.inline else " ") + it.blank_after
+                for it in node.children
+            )
+            return fold_spaces("".join(parts))
         return re.sub(self.trim, "", node.preview) if self.trim else node.preview
 
     def expression(self, in_run: bool) -> str:
-        if not self.path and self.is_joined:
-            return self._trimmed("pb:text($record)")
-        if in_run and not self.path:
-            return f"pb:text($record{is_one_of(self.inline).written})"
+        if self.variants:
+            each = (it._own_expression(in_run) for it in (self, *self.variants))
+            return "(\n    " + ",\n    ".join(each) + "\n  )[.][1]"
+        expression = self._own_expression(in_run)
+        has_blanks = self.kind == "text" and len(self.values()) < len(self.nodes)
+        has_blanks &= self.model.name not in CELLS  # An empty cell is there, as in `pb:table`.
+        return expression + "[.]" * (has_blanks and not expression.endswith("[.]"))
+
+    def _own_expression(self, in_run: bool) -> str:
+        if not self.path and (self.is_joined or in_run):
+            items = "$record" if self.is_joined else f"$record{is_one_of(self.inline).written}"
+            # pb:text puts a space between items, also within a word.
+            if in_run and any(map(_splits_a_word, _all(self))):
+                items = f"<p>{{ {items} }}</p>" if self.is_joined else self._joined(items)
+            return self._trimmed(f"pb:text({items})")
         first = f"[self::{self.path[0].name}]{self.path[0].predicates}" if in_run else ""
         nodes = f"$record{first}{written(self.path[in_run:])}"
         if self.kind == "image":
@@ -82,10 +101,13 @@ class AlignedField:
         if self.is_joined:
             return f"pb:text({nodes})[.]"
         parts = " | ".join(self.inline) or "."
-        # pb:text puts a space between items, which only a line break or a number's parts call for.
-        if self.inline and not any(_has_lines(it) or _joins_digits(it) for it in _all(self)):
-            parts = f"string-join({parts})"
-        return f"{nodes}/{self._trimmed(f'pb:text({parts})')}"
+        text = f"pb:text({self._joined(parts) if self.inline else parts})"
+        return f"{nodes}/{self._trimmed(text)}"
+
+    def _joined(self, items: str) -> str:
+        """Only a line break or a number's parts call for a space between the items."""
+        needs_spaces = any(_has_lines(it) or _joins_digits(it) for it in _all(self))
+        return items if needs_spaces else f"string-join({items})"
 
     def _trimmed(self, text: str) -> str:
         if not self.trim:
@@ -176,9 +198,12 @@ def _lists_details(parts: Sequence[AlignedField], whole: AlignedField) -> bool:
 
 
 def _has_lines(node: Node) -> bool:
-    return any(child.name in BLOCKS and is_amid_words(child) for child in node.children) or any(
-        child.name == "br" for child in node.children
-    )
+    inner = node.children[1:-1]
+    return any(it.name == "br" or (it.name in BLOCKS and is_amid_words(it)) for it in inner)
+
+
+def _splits_a_word(node: Node) -> bool:
+    return any(touch(one, other) for one, other in pairwise(node.children))
 
 
 def _joins_digits(node: Node) -> bool:
@@ -240,8 +265,10 @@ def _is_one_value(
         if line < Splitting.MAX_LINE_CHARS or any(it in labels for it in children):
             return nodes[0].name == "a" and not any(slots.is_shown(it) for it in parts)
     parts = [it for it in parts if slots.is_shown(it)]
-    if not parts or (
-        all(_is_one_price(node) for node in nodes if node.preview) and nodes[0].preview
+    if (
+        not parts
+        or _are_words(nodes)
+        or (all(_is_one_price(node) for node in nodes if node.preview) and nodes[0].preview)
     ):
         return True
     if all(node.pieces <= 1 and not node.images for node in nodes):
@@ -257,6 +284,18 @@ def _is_one_value(
     return False
 
 
+def _are_words(nodes: Sequence[Node]) -> bool:
+    """Whether each word has an element of its own, for the sake of its looks."""
+    counts = {len(node.children) for node in nodes}
+    words = [it for node in nodes for it in node.children]
+    return (
+        len(counts) > 2
+        and min(counts) > 1
+        and all(it.name == "span" and it.pieces <= 1 and " " not in it.preview for it in words)
+        and len({it.template_classes for it in words}) == 1
+    )
+
+
 def _is_one_price(node: Node) -> bool:
     return not node.images and bool(PRICE.fullmatch(node.preview))
 
@@ -264,7 +303,7 @@ def _is_one_price(node: Node) -> bool:
 def _value(
     field: AlignedField, nodes: Sequence[Node], labels: RecordLabels
 ) -> Iterator[AlignedField]:
-    if _only_connects(nodes):
+    if _only_connects(nodes) or _only_announces(nodes):
         return
     if not field.is_joined and (line := labelled_parts(nodes)):
         gap = regex_for(line[0])
@@ -301,6 +340,14 @@ def _only_connects(nodes: Sequence[Node]) -> bool:
     return all(it.preview == text and (after := it.sibling(1)) and after.pieces for it in nodes)
 
 
+def _only_announces(nodes: Sequence[Node]) -> bool:
+    """Whether it is the same words for screen readers, or the same label, in all records."""
+    first = nodes[0]
+    is_marked = first.preview.endswith((":", "：")) or is_for_screen_readers(first)
+    is_same = len(nodes) > 2 and len({it.preview for it in nodes}) == 1
+    return is_marked and is_same and first.pieces == 1 and not first.links
+
+
 def _label(field: AlignedField, nodes: Sequence[Node], labels: RecordLabels) -> str | None:
     leading = [labels.leading(node) for node in nodes]
     is_shared = len(set(leading) - {None}) == 1 and 2 * leading.count(None) < len(nodes)
@@ -330,7 +377,10 @@ def _trimming(nodes: Sequence[Node], labels: RecordLabels) -> str:
 def _link(field: AlignedField) -> Iterator[AlignedField]:
     if field.nodes and field.model.name == "a":
         link = replace(field, kind="link", attribute="href")
-        if any(is_address(value) for value in link.values().values()):
+        addresses = list(link.values().values())
+        # One place on the page that all records lead to is a control, such as `#login`.
+        is_control = len(addresses) > 2 and len(set(addresses)) == 1 and addresses[0][0] == "#"
+        if any(map(is_address, addresses)) and not is_control:
             yield link
 
 

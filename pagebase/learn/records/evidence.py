@@ -40,6 +40,11 @@ _SIDE_LISTS = (
 _FRAME_WORDS = re.compile(
     f"(?!navy|menu-?item)(?:{'|'.join((*navigation.ALL_WORDS, *_SIDE_LISTS))})", re.IGNORECASE
 )
+_NAVIGATION_WORDS = re.compile(
+    r"nav(?!y)|menu(?!-?item)|mega|breadcrumb|footer|pagina|pager|dropdown|facet|filter|refine"
+    r"|modal|cookie|login",
+    re.IGNORECASE,
+)
 _CAROUSEL_WORDS = re.compile(r"carousel|swiper|slick|slider|slideshow|splide|flickity|owl-", re.I)
 _RECORD_WORDS = re.compile(r"result|product|listing|post|thread|topic|answer|hit|job|event", re.I)
 
@@ -85,6 +90,9 @@ class Evidence:
 
     def is_in_frame(self, node: Node) -> bool:
         return bool(self._setting(node) & {"frame_element", "frame_class", "set_apart"})
+
+    def is_in_carousel(self, node: Node) -> bool:
+        return bool(self._setting(node) & {"carousel", "slide"})
 
     def _content(self, group: Group) -> dict[str, float]:
         sample = _spread(group.members, _READ_RECORDS)
@@ -170,8 +178,34 @@ def is_prose(group: Group) -> bool:
             return False
         return node.chars > Rank.MIN_PROSE_CHARS and node.pieces <= 2 and not _starts_linked(node)
 
+    if group.breaks and _are_lines_of_prose(_spread(group.members, _SAMPLE)):
+        return True
     sample = _spread(group.members, _READ_RECORDS)
     return 2 * sum(map(is_paragraph, sample)) >= len(sample)
+
+
+def _are_lines_of_prose(lines: Sequence[Node]) -> bool:
+    """Some are long, others short, and they share no form."""
+    if separator_of(lines)[1] or 2 * sum(map(_starts_linked, lines)) > len(lines):
+        return False
+    is_long = fmean(it.chars for it in lines) > Rank.MIN_PROSE_CHARS
+    return is_long and _evenness(lines) < Rank.MAX_PROSE_EVENNESS
+
+
+def _evenness(records: Sequence[Node]) -> float:
+    lengths, quarter = sorted(it.chars for it in records), len(records) // 4
+    return (lengths[quarter] + 1) / (lengths[-1 - quarter] + 1)
+
+
+def is_in_navigation(node: Node) -> bool:
+    """Unlike a sidebar, these parts of a page's frame hold no list of their own."""
+    most = Rank.MAX_FRAME_SHARE * node.tree.document.chars
+    return any(
+        it.name in _FRAME_TAGS - {"aside"}
+        or it.get("role") in _FRAME_ROLES - {"complementary"}
+        or (it.chars < most and _NAVIGATION_WORDS.search(_names(it)))
+        for it in (node, *node.ancestors())
+    )
 
 
 def has_price(record: Node) -> bool:
@@ -184,17 +218,16 @@ def _starts_linked(node: Node) -> bool:
 
 def _form(group: Group, sample: Sequence[Node]) -> dict[str, float]:
     count = len(sample)
-    lengths = sorted(it.chars for it in sample)
     single = sum(count_values(it) <= 1 for it in sample) / count
     if group.breaks and (separator_of(sample)[1] or labelled_parts(sample)):
         single = 0
-    is_terse = fmean(lengths) < Rank.MAX_SHORT_CHARS
+    is_terse = fmean(it.chars for it in sample) < Rank.MAX_SHORT_CHARS
     # Pictures may have no text to differ in.
     distinct = {it.preview or (it.order if it.images else 0) for it in sample}
     return {
         "regularity": math.log(max(nesting.regularity(group.members), _LEAST)),
         "variety": math.log(len(distinct) / count),
-        "even_length": (lengths[count // 4] + 1) / (lengths[-1 - count // 4] + 1),
+        "even_length": _evenness(sample),
         "one_short_value" if is_terse else "one_value": single,
         "unlinked": sum(not it.links for it in sample) / count,
         "menus": sum(is_menu(it) or _is_menu_entry(it) for it in sample) / count,

@@ -24,7 +24,7 @@ from pagebase.learn.records.follow import next_page_rule
 from pagebase.learn.records.groups import Group
 from pagebase.learn.records.kinds import ListPage, OtherPages, names_above
 from pagebase.learn.records.locating import locate, with_replies
-from pagebase.learn.records.naming import NamedField
+from pagebase.learn.records.naming import LEADS_ASIDE, NamedField
 from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.ranking import rank
 from pagebase.learn.records.weights import Fit
@@ -149,6 +149,12 @@ def _key_rows(block: Block, columns: Sequence[OutputField], ask: Ask) -> list[di
         it
         for it in block.columns
         if it.expression in shown and it.kind != "image" and len(it.values) == fullest
+    ]
+    # On one page, each record may happen to have another author.
+    able = [
+        it
+        for it in able
+        if it.is_main_link or not (it.kind == "link" and LEADS_ASIDE.search(it.values[0]))
     ]
     able.sort(key=lambda it: (-len(set(it.values)), not names_an_id(it.name), not it.is_main_link))
     fields = [OutputField(shown[it.expression], it.expression) for it in able[:_KEY_CANDIDATES]]

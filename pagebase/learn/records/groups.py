@@ -35,7 +35,8 @@ _ADVERTISEMENT = re.compile(
     r"(?:Advertisement|ADVERTISEMENT|Anzeige|Publicité|Publicidad)(?![a-z])"
 )
 _NO_RECORD = re.compile(
-    r"-cloned?$|^cloned$|slide-duplicate|^(?:ads?|advert(?:isement)?)(?:$|[-_](?:slot|unit|banner|container))"
+    r"-cloned?$|^cloned$|slide-duplicate|^head(?:er|ing)?$"
+    r"|^(?:ads?|advert(?:isement)?)(?:$|[-_](?:slot|unit|banner|container))"
 )
 
 
@@ -118,7 +119,7 @@ def _alike_children(parents: Sequence[Node]) -> Iterator[list[Node]]:
 
 def _layout(node: Node) -> str:
     """Tables with other headers are other lists, and a note across a table is unlike its rows.
-    So are the copies of slides that make a carousel endless, and advertisements."""
+    So are the copies of slides that make a carousel endless, headers and advertisements."""
     if any(map(_NO_RECORD.search, node.template_classes)) or _ADVERTISEMENT.match(node.preview):
         return "no record"
     if node.name == "tr" and len(node.children) == 1 and node.children[0].get("colspan"):

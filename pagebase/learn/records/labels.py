@@ -19,7 +19,6 @@ from pagebase.learn.records.words import PRICE
 _WITH_COLON = re.compile(r"[^\w]{0,3}[^\W\d_][^\d:：.,!?]{0,28}[:：](?!//)")
 _BARE = re.compile(r"[^\W\d_][^\d:：.,!?]{1,24}")
 _PART_SEPARATORS = (" | ", " · ", " • ", "; ", ", ", " - ", " / ", "｜")
-_NEVER_LABELS = HEADINGS | {"a", "button"}
 
 
 class RecordLabels:
@@ -113,9 +112,13 @@ def _texts_outside_titles(record: Node) -> list[Node]:
         node = pending.pop()
         if node.is_words:
             texts.append(node)
-        elif not (node.is_hidden or (node.name in _NEVER_LABELS and node.pieces <= 2)):
+        elif not (node.is_hidden or node.name in HEADINGS or _is_control(node)):
             pending += node.children
     return texts
+
+
+def _is_control(node: Node) -> bool:
+    return node.name in ("a", "button") and node.pieces <= 2
 
 
 def _widest(text: Node, record: Node) -> Node:

@@ -13,9 +13,17 @@ from pagebase.learn.page.reading import HEADINGS
 from pagebase.learn.page.tree import Node
 from pagebase.learn.records.alignment import AlignedField
 from pagebase.learn.records.predicates import NAMING_ATTRIBUTES
+from pagebase.learn.records.prices import STRUCK_TAGS
 from pagebase.learn.records.weights import MainLink, Naming
 from pagebase.learn.records.words import DATE, PRICE, UNIT, telling_words, words_of
 
+_NO_NAMES = ("url", "javascript", "pjax", "ajax")
+# To a record's author, or to do something with it.
+LEADS_ASIDE = re.compile(
+    r"(?<![a-z])(?:(?:user|member|author|profile?|tag)(?:s|list|name)?[/.?=]|avatar|username|u/"
+    r"|(?:edit|reply|newreply|cart|basket|wishlist|login)[/.?]|edit\b|add.?to|add\w*=)",
+    re.IGNORECASE,
+)
 _BY_TAG = {"time": "date", "address": "address", "dt": "term", "dd": "description"}
 _BY_TAG |= dict.fromkeys(HEADINGS, "title")
 
@@ -76,6 +84,8 @@ def name_fields(
 def main_link(fields: Sequence[AlignedField]) -> AlignedField | None:
     """The link that most likely leads to a record's own page."""
 
+    links = [it for it in fields if it.kind == "link"]
+
     def score(field: AlignedField) -> float:
         addresses = {it for it in field.values().values() if not re.match("#|mailto:|tel:", it)}
         model = field.model
@@ -86,9 +96,12 @@ def main_link(fields: Sequence[AlignedField]) -> AlignedField | None:
         chars = fmean(nodes[0].chars for nodes in field.nodes.values())
         is_single = all(len(nodes) == 1 for nodes in field.nodes.values())
         bonus = MainLink.IN_TITLE * is_title + MainLink.ONE_PER_RECORD * is_single
-        return len(addresses) * (1 + bonus + MainLink.PER_CHAR * min(chars, MainLink.MAX_CHARS))
+        bonus += MainLink.PER_LINK_BEFORE * min(links.index(field), MainLink.MAX_LINKS_BEFORE)
+        bonus += MainLink.PER_CHAR * min(chars, MainLink.MAX_CHARS)
+        is_aside = LEADS_ASIDE.search(f"{model.get('href')} {' '.join(model.classes)}")
+        return len(addresses) * (1 + bonus) * (MainLink.LEADS_ASIDE if is_aside else 1)
 
-    return max(filter(score, (it for it in fields if it.kind == "link")), key=score, default=None)
+    return max(filter(score, links), key=score, default=None)
 
 
 def unused(name: str, taken: set[str]) -> str:
@@ -142,9 +155,8 @@ def _clues(
             break
         if depth > 1 and node.pieces > max(line[0].pieces, len(next(iter(field.nodes.values())))):
             break
-        is_struck = any(re.search("line-through|strike", name) for name in node.template_classes)
-        if is_struck or (node.name in ("del", "s", "strike") and not node.template_classes):
-            yield "old_price" if PRICE.fullmatch(node.preview) else "old"
+        if node.name in STRUCK_TAGS and not node.template_classes:
+            yield "old"
         for attribute in NAMING_ATTRIBUTES:
             if (value := node.get(attribute)) and not re.search(r"\d", value) and value != "url":
                 is_written = attribute in ("data-label", "data-th")
@@ -152,7 +164,7 @@ def _clues(
         for name in node.template_classes:
             if depth or 2 * sum(name in it.template_classes for it in samples) > len(samples):
                 words = telling_words(name)
-                if words := tuple(it for it in words if it not in record_words):
+                if words := tuple(it for it in words if it not in (*record_words, *_NO_NAMES)):
                     yield "_".join(words[-3:])
 
 

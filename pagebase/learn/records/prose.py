@@ -23,6 +23,7 @@ _WHOLE, _CENTS = r"\d[\d.,]*", r"(?: ?[.,]? ?\d\d)?"
 _PRICE_IN_PARTS = re.compile(
     rf"{CURRENCY} ?{_WHOLE}{_CENTS}|{_WHOLE}{_CENTS} ?{CURRENCY}|{_WHOLE} ?{CURRENCY}{_CENTS}"
 )
+_NEW_START = re.compile(r"[a-z][a-z.?!][A-Z\d]")
 _MOST_PRICE_PARTS = 4
 
 
@@ -72,6 +73,8 @@ def _is_formatting(kind: Sequence[Node], parents: Sequence[Node]) -> bool:
     before = fmean(touches_words(node, 1) for node in kind)
     if not (after or before):
         return False
+    if fmean(map(_is_set_off_by_style, kind)) > Formatting.MIN_SET_OFF:
+        return False
     if kind[0].name in _PHRASES and any(is_amid_words(node) for node in kind):
         return True
     holders = len({node.parent for node in kind})
@@ -87,6 +90,23 @@ def _is_formatting(kind: Sequence[Node], parents: Sequence[Node]) -> bool:
         return True
     is_emphasis = is_style and holders < len(kind)
     return fmean(map(is_amid_words, kind)) > Formatting.MIN_AMID_WORDS and (is_emphasis or is_bare)
+
+
+def touch(one: Node, other: Node) -> bool:
+    """Whether no space parts the texts of two neighbours."""
+    return bool(one.spaced[-1:].strip() and other.spaced[:1].strip() and not one.blank_after)
+
+
+def _is_set_off_by_style(node: Node) -> bool:
+    """Where a capital or a number follows a word with no space, only a style sheet parts them."""
+    pairs = ((node.sibling(-1), node), (node, node.sibling(1)))
+    return any(
+        one
+        and other
+        and touch(one, other)
+        and _NEW_START.match(one.preview[-2:] + other.preview[0])
+        for one, other in pairs
+    )
 
 
 def _is_in_a_sentence(node: Node) -> bool:

@@ -8,10 +8,10 @@ from pagebase.learn.page.reading import HEADINGS
 from pagebase.learn.page.tree import Node
 from pagebase.learn.records import tables
 from pagebase.learn.records.data_lists import data_lists
-from pagebase.learn.records.evidence import Evidence, has_price, is_prose
+from pagebase.learn.records.evidence import Evidence, has_price, is_in_navigation, is_prose
 from pagebase.learn.records.groups import Group, find_groups, is_menu
-from pagebase.learn.records.nesting import count_values
-from pagebase.learn.records.weights import EVIDENCE, Menu, Rank
+from pagebase.learn.records.nesting import count_values, regularity
+from pagebase.learn.records.weights import EVIDENCE, Menu, Rank, SideList
 
 _MOST_REGIONS = 12
 
@@ -19,7 +19,7 @@ _MOST_REGIONS = 12
 def rank(document: Node, other_pages: Sequence[Node]) -> list[Group]:
     """Blocks that do not overlap, best first, and then the titled parts of the best.
 
-    Menus, prose and the lists of the page's frame are listed only if the best is one of them.
+    Menus, prose and carousels are listed only if the best is one of them.
     """
     if document.tree.is_xml:
         return _apart(data_lists(document), document)
@@ -31,7 +31,8 @@ def rank(document: Node, other_pages: Sequence[Node]) -> list[Group]:
             group.is_furniture = _is_furniture(group, evidence)
             group.is_scant = _is_scant(group)
     if chosen and not chosen[0].is_furniture:
-        chosen[1:] = [it for it in chosen[1:] if not _is_noise(it)]
+        best = scores[chosen[0]]
+        chosen[1:] = [it for it in chosen[1:] if _is_side_list(it, scores[it], best, evidence)]
     return [*chosen, *(_titled_parts(chosen[0]) if chosen else [])]
 
 
@@ -72,13 +73,43 @@ def _is_scant(group: Group) -> bool:
     return values < Rank.MIN_SHOWN_VALUES
 
 
-def _is_noise(group: Group) -> bool:
-    """Whether it is prose or a menu. Many links outside the frame may be an index, though."""
-    are_links = (
-        is_menu(it) or (it.links >= it.pieces and count_values(it) < 2) for it in group.members
+def _is_side_list(group: Group, score: float, best: float, evidence: Evidence) -> bool:
+    """Whether someone may want its rows, though it is not the page's main list."""
+    members, first = group.members, group.members[0]
+    if not count_values(first) or is_prose(group):
+        return False
+    if is_in_navigation(first) or evidence.is_in_carousel(first):
+        return score >= best - SideList.MAX_RIVAL_GAP
+    if not group.is_hidden and (tables.header_of(first) or group.starts[0].name == "dt"):
+        return not any(map(is_menu, members))
+    is_framed = group.is_hidden or evidence.is_in_frame(first)
+    is_sure = score >= SideList.MIN_FRAMED_SCORE or (
+        score >= SideList.MIN_SCORE and _are_rich(group)
     )
-    is_short = len(group.members) <= Menu.MAX_UNMARKED_LINKS
-    return is_prose(group) or ((group.is_furniture or is_short) and all(are_links))
+    if is_framed and not is_sure:
+        return False
+    values = fmean(map(count_values, members))
+    has_titles = is_sure and fmean(it.chars for it in members) >= SideList.MIN_TITLE_CHARS
+    if all(is_menu(it) or (it.links >= it.pieces and count_values(it) < 2) for it in members):
+        is_index = len(members) > Menu.MAX_UNMARKED_LINKS and not is_framed
+        is_index &= best < Rank.SURE_SCORE
+        return not is_menu(first) and (is_index or (has_titles and len(members) > 2))
+    return (
+        (len(members) > 2 or all(map(has_price, members)) or is_sure)
+        and (values >= SideList.MIN_VALUES or has_titles)
+        and regularity(members) >= SideList.MIN_REGULARITY
+    )
+
+
+def _are_rich(group: Group) -> bool:
+    members = group.members
+    return (
+        not group.is_hidden
+        and all(
+            count_values(it) >= SideList.MIN_RICH_VALUES and it.links < it.pieces for it in members
+        )
+        and len({it.shape for it in members}) == 1 < len({it.preview for it in members})
+    )
 
 
 def _is_repeated(group: Group) -> bool:

@@ -7,6 +7,7 @@ label, then by what the records with the most children hold at each place, and l
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from pagebase.learn.page.tree import Node, by_order
 from pagebase.learn.records import predicates, tables
 from pagebase.learn.records.labels import RecordLabels
 from pagebase.learn.records.predicates import tell_apart
+from pagebase.learn.records.prices import is_former_price
 from pagebase.learn.records.weights import Matching
 
 _MOST_POSITIONS = 12
@@ -94,7 +96,12 @@ class _Pool:
         self._labels = labels
 
     def slots(self, wanted: Sequence[Node]) -> Iterator[Slot]:
-        for kind in self._by_class(wanted):
+        former = set(filter(is_former_price, wanted))
+        kinds = (
+            self._by_class([it for it in wanted if (it in former) == each])
+            for each in (False, True)
+        )
+        for kind in chain(*kinds):
             labelled: dict[tuple[str, Test] | None, list[Node]] = defaultdict(list)
             for node in kind:
                 labelled[self._labels.of(node)].append(node)

@@ -1,5 +1,6 @@
 """Drops the fields that repeat others, joins those that are one, and shortens their paths."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,7 +13,11 @@ from pagebase.learn.page.tree import Node
 from pagebase.learn.records import predicates
 from pagebase.learn.records.alignment import AlignedField
 from pagebase.learn.records.predicates import Steps
+from pagebase.learn.records.prices import is_former_price
+from pagebase.learn.records.variants import with_variants_joined
 from pagebase.learn.records.weights import Splitting, TestCost
+
+_SMALL_FILE = re.compile(r"\.(?:gif|svg)\b")
 
 
 def tidy(fields: Sequence[AlignedField], records: Sequence[Node]) -> list[AlignedField]:
@@ -26,7 +31,7 @@ def tidy(fields: Sequence[AlignedField], records: Sequence[Node]) -> list[Aligne
         field = _shortened(left.pop(0), left, records)
         left = [other for other in left if not _is_within(other, field)]
         tidied.append(field)
-    return tidied
+    return with_variants_joined(tidied)
 
 
 def _without_repeats(fields: Sequence[AlignedField]) -> list[AlignedField]:
@@ -47,7 +52,10 @@ def _without_repeats(fields: Sequence[AlignedField]) -> list[AlignedField]:
             other.kind == field.kind and _repeats(values[field], values[other], field.kind)
             for other in kept
         )
-        if not (is_repeat or (is_icon and any(it.kind == "image" for it in kept))):
+        # A lazy picture's stand-in is the same small file in every record.
+        if is_icon and not any(it.kind == "image" for it in kept):
+            is_icon = len(field.nodes) > 2 and any(map(_SMALL_FILE.search, values[field].values()))
+        if not (is_repeat or is_icon):
             kept.append(field)
     return [field for field in fields if field in kept]
 
@@ -94,6 +102,7 @@ def _shortened(
         node
         for other in others
         if _reads_alike(other, field) and not other.nodes.keys() & field.nodes.keys()
+        if is_former_price(other.model) == is_former_price(field.model)
         for nodes in other.nodes.values()
         for node in nodes
     }

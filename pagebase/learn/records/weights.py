@@ -62,6 +62,7 @@ class Rank:
     MAX_CHARS_TO_NEIGHBOUR = 400  # From the title to the list, and from the list to its pager.
     MIN_ON_OTHER_PAGES = 0.03
     MIN_SHOWN_VALUES = 1.5  # In a record. With fewer, the page's scripts are searched too.
+    MAX_PROSE_EVENNESS = 0.4  # The length of a short line, as a share of that of a long one.
     SURE_SCORE = 20  # From this score on, it is a list wherever it lies.
 
 
@@ -111,6 +112,18 @@ EVIDENCE = {
     "other_runs": -1.3,
     "lines": 1.5,
 }
+
+
+class SideList:
+    """Whether a further block is worth offering as a region."""
+
+    MIN_VALUES = 2
+    MIN_TITLE_CHARS = 30  # Of a record that is a single value.
+    MIN_REGULARITY = 0.8
+    MIN_RICH_VALUES = 3  # Such records of one shape are a list anywhere, even if only two.
+    MIN_SCORE = 11  # Of those.
+    MIN_FRAMED_SCORE = 18  # In a sidebar, hidden, or with one value in each record.
+    MAX_RIVAL_GAP = 2  # A carousel or a menu that scores so nearly as much may be the main list.
 
 
 class DataList:
@@ -201,6 +214,7 @@ class Matching:
     MIN_PARAGRAPHS = 0.75
     MAX_SEPARATOR_CHARS = 3
     MIN_ITEM_SIMILARITY = 0.8
+    MAX_VARIANT_GAP = 0.5  # Between the shares of two fields' values that start with a digit.
     MIN_ITEMS = 4  # So many in one record are a list, even without a class.
 
 
@@ -237,6 +251,7 @@ class Formatting:
     MAX_DISTINCT_WORDS = 0.2  # Search words in bold are much the same in all records.
     MAX_SPACES = 1.5
     MIN_IN_SENTENCE = 0.5
+    MIN_SET_OFF = 0.7
     MIN_AMID_WORDS = 0.3
     MIN_CHARS_BEFORE = 20
 
@@ -265,6 +280,9 @@ class MainLink:
 
     IN_TITLE = 1
     ONE_PER_RECORD = 1
+    LEADS_ASIDE = 0.5  # A factor, where it leads to an author or to an action.
+    PER_LINK_BEFORE = -0.1
+    MAX_LINKS_BEFORE = 5
     PER_CHAR = 0.005
     MAX_CHARS = 60
 

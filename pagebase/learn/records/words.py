@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from pagebase.learn.page.reading import is_compiled
+from pagebase.learn.page.tree import Node
 from pagebase.query.language.library.words import currency_pattern
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
@@ -21,6 +22,8 @@ _LOOKS = frozenset(
     stone orange amber yellow emerald teal sky indigo purple pink rose ring opacity max min between
     self whitespace break words typo""".split()  # noqa: SIM905
 )
+
+_FOR_SCREEN_READERS = re.compile(r"screen.?reader|sr-only|visually.?hidden", re.IGNORECASE)
 
 CURRENCY = rf"(?:{currency_pattern()}\.?)"
 UNIT = re.compile(r"[\d.,]+ ?([^\W\d_]{2,}?)s?(?: [^\W\d]+)?")
@@ -47,6 +50,10 @@ def telling_words(class_name: str) -> tuple[str, ...]:
         class_name = class_name.partition("_")[2].rstrip("_")
     words = words_of(class_name.rpartition("__")[2].partition("--")[0])
     return tuple(it for it in words if len(it) > 2 and it.isalpha() and it not in _LOOKS)
+
+
+def is_for_screen_readers(node: Node) -> bool:
+    return bool(_FOR_SCREEN_READERS.search(node.element.get("class") or ""))
 
 
 def is_descriptive(class_name: str) -> bool:

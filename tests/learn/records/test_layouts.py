@@ -147,7 +147,7 @@ LAYOUTS = {
                 + "</ul></article>"
             )
         ),
-        "title price old stars tags",
+        "title price old_price stars tags",
         [
             ("Sencha", "$0", None, "0 of 5", "green"),
             ("Matcha Uji", "$1", "$9", "1 of 5", ["green", "hot"]),

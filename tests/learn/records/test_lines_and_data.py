@@ -45,6 +45,11 @@ LINES = {
         lambda n, tea: f'2024-03-0{n + 1}: <a href="/{n}">{tea}</a><br>',
         ("2024-03-02", "Matcha Uji", "/1"),
     ),
+    "some in bold": (
+        lambda n, tea: f"{f'<b>{tea}</b>' if n % 3 == 1 else tea}, ${n}.50<br>",
+        ("Matcha Uji", "$1.50"),
+    ),
+    "ending in a price": (lambda n, tea: f"{tea} ... ${n}.50<br>", ("Matcha Uji", "$1.50")),
     "labelled": (lambda n, tea: f"Tea: {tea}, Tins: {n}<br>", ("Matcha Uji", "1")),
     "blocks between empty lines": (
         lambda n, tea: f"{tea} House<br>\n{n} High Street<br>\nTel. 555 010{n}<br>\n<br>\n",

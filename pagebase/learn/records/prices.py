@@ -1,0 +1,51 @@
+"""Tells the price that applies from the former one, which a record on sale shows too."""
+
+import re
+from itertools import islice, takewhile
+
+from pagebase.learn.page.kinds_of_value import is_amount
+from pagebase.learn.page.tree import Node
+from pagebase.learn.records.words import PRICE, words_of
+
+STRUCK_TAGS = ("del", "s", "strike")
+_STRUCK = re.compile("line-through|strike|non-sale", re.IGNORECASE)
+_FORMER_WORDS = frozenset(
+    ("old", "was", "before", "previous", "original", "compare", "crossed", "rrp", "msrp", "uvp")
+)
+_MOST_NODES = 8
+_MOST_CHARS = 40
+
+
+def is_price(text: str) -> bool:
+    """Also with a word or two, as in `Now $5`."""
+    return len(text) < _MOST_CHARS and bool(PRICE.fullmatch(text) or is_amount(text, in_words=True))
+
+
+def is_former_price(node: Node) -> bool:
+    """Whether its whole text is an amount that is struck through, or is called old."""
+    if not (node.preview and is_price(node.preview)):
+        return False
+    if node.preview.casefold().startswith(("was ", "was:", "rrp ", "statt ", "uvp ")):
+        return True
+    around = takewhile(lambda it: not _has_two(it) and it.pieces <= 3, islice(node.ancestors(), 3))
+    inside = (it for it in islice(node.walk(), _MOST_NODES) if it.preview == node.preview)
+    return any(map(_is_marked, (*inside, *around)))
+
+
+def is_struck(node: Node) -> bool:
+    return any(
+        it.name in STRUCK_TAGS for it in (*islice(node.walk(), 3), *islice(node.ancestors(), 3))
+    )
+
+
+def _has_two(node: Node) -> bool:
+    return sum(bool(re.search(r"\d", it.preview)) for it in node.children) > 1
+
+
+def _is_marked(node: Node) -> bool:
+    names = node.get("class") or ""
+    return (
+        node.name in STRUCK_TAGS
+        or bool(_STRUCK.search(f"{names} {node.get('style') or ''}"))
+        or not _FORMER_WORDS.isdisjoint(words_of(names))
+    )
