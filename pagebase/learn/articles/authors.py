@@ -17,9 +17,11 @@ _BYLINE = re.compile(rf"(?:^|[|·•–—] ?|[0-9],? ){_BY}(?: |$)(.*)")
 _LEADING_BY = re.compile(rf"^{_BY} ")
 _NAME_WORD = r"(?:[^\W\d_a-z][\w'’-]*\.?|van|von|de|del|da|der|di|la|le|bin|al)"
 _NAME = re.compile(rf"{_NAME_WORD}(?: {_NAME_WORD}){{0,4}}(?!\w)")
+_CAPITALS = re.compile(r"[A-Z]{2}[A-Z'’-]*(?: [A-Z]\.)? [A-Z]{2}[A-Z'’-]*(?= [A-Z][a-z])")
 _AND = re.compile(r",? (?:and|und|et|y|&) |[,;] ")
 _AFTER_NAMES = re.compile(
     r" (?:(?i:on|in|at|for|published|posted|updated|last|reviewed|edited)\b|[|·•/–—-]|\(|[0-9]"
+    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,"
     rf"|(?:{'|'.join(map(str.capitalize, month_numbers('en')))})\.? [0-9])"
 )
 _NOBODY = re.compile(
@@ -80,10 +82,13 @@ def find_author(
             name
             for name in dict.fromkeys(source)
             if 1 < len(name) <= Length.NAME
-            and not (_NOBODY.search(name) or text_key(name) in others)
+            and not _NOBODY.search(name)
+            # A personal site has its owner's name.
+            and (text_key(name) not in others or (signed == [name] and _is_full_name(name)))
         ]
         if names:
-            return "; ".join(names)
+            people = [name for name in names if text_key(name) not in metadata.publisher_names()]
+            return "; ".join(people or names)
     return None
 
 
@@ -104,6 +109,8 @@ def _names_at_start(text: str) -> list[str]:
     listed = _AFTER_NAMES.split(text, maxsplit=1)[0]
     parts = _AND.split(listed)
     names = [found[0] for part in parts if (found := _NAME.match(part))]
+    # A job or a place may follow a name in capitals.
+    names = [found[0] if (found := _CAPITALS.match(name)) else name for name in names]
     return names[:1] + [name for name in names[1:] if " " in name and not _JOB.search(name)]
 
 

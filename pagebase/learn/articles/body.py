@@ -49,6 +49,10 @@ class _Layout:
         closed = np.bincount(self.stop[regions], minlength=ends)
         return np.asarray(np.cumsum(opened - closed)[:-1] > 0)
 
+    def parent_group(self, line: int) -> int:
+        """That of the innermost element that holds this line and others."""
+        return int(self.group[(self.holding(line) & (self.stop - self.start > 1)).argmax()])
+
     def holding(self, line: int | None) -> Mask:
         at = -1 if line is None else line
         return np.asarray((self.start <= at) & (at < self.stop))
@@ -62,17 +66,18 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
     if template is not None:
         layout.size[template] = 0
         layout.prose &= ~template
+    _unfold(layout, page.lines)
     boilerplate = _boilerplate(layout) | layout.has(Trait.NOTICE | Trait.PAGER)
     removed = boilerplate | _above_headline(layout, boilerplate)
     if page.genre != "thread":
         removed |= _teasers(layout, removed) | _comments(layout, removed)
+    if page.genre == "article":
+        removed |= _later_stories(layout, removed)
     inside = _container(layout, removed)
     wanted = inside & ~removed & ~layout.has(Trait.TITLE) & (~layout.link | layout.chosen)
     if page.genre == "article":
-        # "Read also" links between the paragraphs.
-        wanted &= ~(layout.has(Trait.OWN_LINK) & ~layout.has(Trait.STRUCTURED | Trait.HEADING))
-        wanted = _without_extras(layout, wanted)
-    body = _trimmed(layout, np.flatnonzero(wanted))
+        wanted = _without_extras(layout, wanted & ~_read_also(layout))
+    body = _trimmed(layout, np.flatnonzero(wanted), removed)
     if page.genre == "thread":
         body = _without_quotations(page, body)
     # A catalogue or an index has little prose, and trafilatura knows better what it lists.
@@ -85,6 +90,27 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
     return body
 
 
+def _unfold(layout: _Layout, lines: list[str]) -> None:
+    """Folded paragraphs that go on where the shown ones end are taken for ordinary ones."""
+    folded = layout.role == Role.FOLDED
+    text = layout.prose & layout.has(Trait.SENTENCE) & layout.has(Trait.PARAGRAPH)
+    is_folded = layout.lines_of(folded)
+    if layout.size[text & is_folded].sum() < Length.SHORT_BODY:
+        return
+    # A copy for small screens repeats them.
+    open_lines = {lines[at] for at in np.flatnonzero(~is_folded)}
+    copies = [at for at in np.flatnonzero(is_folded) if lines[at] in open_lines]
+    text[copies] = layout.chosen[copies] = False
+    shown = _running_sum(text & layout.chosen & ~is_folded)
+    follows = shown[layout.start] > shown[np.maximum(layout.start - Body.MAX_FOLD_GAP, 0)]
+    prose = layout.sum_by_group(layout.in_regions(layout.size * text) * folded)
+    size = layout.sum_by_group(layout.in_regions(layout.size) * folded)
+    goes_on = folded & (layout.sum_by_group(follows * folded) > 0)
+    goes_on &= prose >= np.maximum(Length.SHORT_BODY, Body.MIN_FOLDED_PROSE * size)
+    layout.role[goes_on] = Role.PLAIN
+    layout.chosen |= layout.lines_of(goes_on) & text
+
+
 def _boilerplate(layout: _Layout) -> Mask:
     """The lines of elements that say they are no part of the article, unless they plainly are."""
     role, size = layout.role, layout.size
@@ -93,7 +119,9 @@ def _boilerplate(layout: _Layout) -> Mask:
     share = layout.in_regions(evidence) / (evidence.sum() or 1)
     has_headline = layout.holding(layout.headline)
     is_comments = role == Role.COMMENTS
-    marked = (role == Role.BOILERPLATE) | (role == Role.DOUBTFUL) | is_comments
+    is_doubtful = (role == Role.DOUBTFUL) | (role == Role.FOLDED)
+    marked = (role == Role.BOILERPLATE) | is_doubtful | is_comments
+    marked &= is_comments | (layout.in_regions(~layout.has(Trait.POST)) > 0)
     if layout.genre == "thread":
         outside = ~layout.lines_of(is_comments)
         posts = (role == Role.BODY) & (layout.in_regions(outside * layout.prose) > 0)
@@ -103,17 +131,20 @@ def _boilerplate(layout: _Layout) -> Mask:
     # A wrapper may be named after anything in it, as "content-with-sidebar" is.
     alike_share = layout.sum_by_group(share * marked)
     wraps = np.where(has_headline, share >= Body.MIN_WITH_HEADLINE, alike_share >= Body.MIN_WRAPPER)
-    is_doubtful = role == Role.DOUBTFUL
     chosen_prose = layout.in_regions(size * layout.prose * layout.chosen)
     least = np.maximum(Length.UNDER_WAY, Body.MIN_CHOSEN_PROSE * layout.in_regions(size))
     wraps_some = is_doubtful & (chosen_prose >= least)
     # But none begins when the article is under way, and comments follow even a short one.
     plain = size * layout.prose * ~layout.lines_of(marked & ~wraps)
     plain[: layout.headline or 0] = 0
+    plain[layout.has(Trait.CAPTION | Trait.TITLE)] = 0
     first = np.full(layout.group.max() + 1, len(size))
     np.minimum.at(first, layout.group[marked], layout.start[marked])
-    enough = np.where(is_comments, 1, np.inf if layout.headline is None else Length.UNDER_WAY)
-    wraps &= has_headline | (_running_sum(plain)[first[layout.group]] < enough)
+    letters, paragraphs = (_running_sum(it)[first[layout.group]] for it in (plain, plain > 0))
+    is_under_way = (letters >= Length.UNDER_WAY) & (paragraphs > 1) & (layout.headline is not None)
+    declared = size * layout.has(Trait.DECLARED)
+    is_declared = layout.sum_by_group(layout.in_regions(declared) * marked) > declared.sum() / 2
+    wraps &= has_headline | is_declared | ~np.where(is_comments, letters > 0, is_under_way)
     return layout.lines_of(marked & ~wraps & ~wraps_some)
 
 
@@ -122,7 +153,8 @@ def _above_headline(layout: _Layout, boilerplate: Mask) -> Mask:
     above = np.arange(len(layout.size)) < (layout.headline or 0)
     text = layout.size * layout.prose * ~boilerplate
     is_near_top = text[above].sum() < max(Body.MAX_ABOVE_HEADLINE * text.sum(), 1)
-    is_headline = is_near_top or text[~above].sum() > Length.BELOW_HEADLINE
+    sure = text * layout.chosen * layout.has(Trait.PARAGRAPH)
+    is_headline = is_near_top or text[~above].sum() > max(Length.BELOW_HEADLINE, sure[above].sum())
     return np.asarray(above & is_headline)
 
 
@@ -136,6 +168,7 @@ def _teasers(layout: _Layout, removed: Mask) -> Mask:
         & (lines >= Teaser.MIN_LINES)
         & (lines <= Teaser.MAX_LINES)
         & ~layout.holding(layout.headline)
+        & (layout.in_regions(layout.has(Trait.DECLARED)) == 0)
     )
     alike = layout.sum_by_group(is_teaser)
     least = np.maximum(Teaser.MIN_IN_ROW, Teaser.MIN_SHARE * layout.sum_by_group(lines > 0))
@@ -159,6 +192,26 @@ def _comments(layout: _Layout, removed: Mask) -> Mask:
     claimed = layout.lines_of(layout.role == Role.BODY) & layout.prose & layout.chosen
     opens[: np.flatnonzero(claimed).max(initial=0)] = False
     return np.logical_or.accumulate(opens)
+
+
+def _later_stories(layout: _Layout, removed: Mask) -> Mask:
+    """Endless pages set further articles below the first, each in an element like its own."""
+    own = (layout.role == Role.STORY) & layout.holding(layout.headline)
+    own &= layout.in_regions(layout.size * layout.prose * ~removed) >= Length.UNDER_WAY
+    is_headed = layout.in_regions(layout.has(Trait.HEADING)) > 0
+    is_later = layout.start >= layout.stop[own].max(initial=0)
+    return layout.lines_of(np.isin(layout.group, layout.group[own]) & is_later & is_headed)
+
+
+def _closings(layout: _Layout, removed: Mask) -> Mask:
+    """The closing phrases, but for those that head a box of links in the midst of the text."""
+    closings = layout.has(Trait.CLOSING)
+    text = np.flatnonzero(layout.prose & layout.chosen & ~removed & ~layout.has(Trait.HEADING))
+    for at in np.flatnonzero(closings[:-1] & layout.link[1:]):
+        place = np.searchsorted(text, at)
+        if 0 < place < len(text):
+            closings[at] = layout.parent_group(text[place - 1]) != layout.parent_group(text[place])
+    return closings
 
 
 def _line_scores(layout: _Layout, removed: Mask) -> Numbers:
@@ -190,7 +243,7 @@ def _decay(layout: _Layout, removed: Mask) -> Numbers:
     text = layout.prose & ~removed
     text[: top or 0] = False
     has_begun = _running_sum(layout.size * text)[:-1] >= Length.BEFORE_BREAK
-    factors = np.where(layout.has(Trait.CLOSING) & has_begun, Break.CLOSING_PHRASE, 1.0)
+    factors = np.where(_closings(layout, removed) & has_begun, Break.CLOSING_PHRASE, 1.0)
     if top is not None:
         paragraphs = np.flatnonzero(text)
         gaps = np.diff(_running_sum(removed | layout.link)[paragraphs])
@@ -232,6 +285,15 @@ def _holds_text_whole(layout: _Layout, removed: Mask) -> Mask:
     )
 
 
+def _read_also(layout: _Layout) -> Mask:
+    """Links to the site's other pages, with their label. A lone item or heading may be the text."""
+    own = layout.has(Trait.OWN_LINK)
+    in_row = np.append(own[1:], False) | np.append(False, own[:-1])
+    links = own & (in_row | ~layout.has(Trait.STRUCTURED | Trait.HEADING))
+    is_label = (layout.size < Length.PROSE) & ~layout.has(Trait.SENTENCE | Trait.STRUCTURED)
+    return np.asarray(links | is_label & np.append((links & in_row)[1:], False))
+
+
 def _without_extras(layout: _Layout, wanted: Mask) -> Mask:
     """What publishers set between and around an article's paragraphs."""
     wanted = wanted & ~layout.has(Trait.POINTER)
@@ -241,24 +303,36 @@ def _without_extras(layout: _Layout, wanted: Mask) -> Mask:
     agreed = wanted & layout.chosen
     if layout.size[agreed].sum() > Body.MIN_AGREED * layout.size[wanted].sum():
         wanted[np.flatnonzero(agreed)[-1] + 1 :] = False
-    return wanted
+    return wanted & ~_loose_labels(layout, wanted)
 
 
-def _trimmed(layout: _Layout, lines: Numbers) -> list[int]:
+def _loose_labels(layout: _Layout, wanted: Mask) -> Mask:
+    """A few stray words of a widget, in a text that is otherwise set in paragraphs."""
+    labels = wanted & ~layout.has(Trait.PARAGRAPH | Trait.HEADING | Trait.STRUCTURED)
+    labels &= ~layout.chosen & ~(layout.prose & layout.has(Trait.SENTENCE))
+    text = layout.size[wanted & layout.chosen & layout.has(Trait.PARAGRAPH)].sum()
+    is_regular = text > Body.MIN_IN_PARAGRAPHS * layout.size[wanted].sum()
+    return np.asarray(labels & is_regular & (labels.sum() <= Body.MAX_LOOSE_LABELS))
+
+
+def _trimmed(layout: _Layout, lines: Numbers, removed: Mask) -> list[int]:
     """Without labels and links at either end, and without what follows a late closing phrase."""
     heading = layout.has(Trait.HEADING)
     done = np.cumsum(layout.size[lines])
     if len(lines) and layout.genre == "article":
-        closings = np.flatnonzero(layout.has(Trait.CLOSING))
+        closings = np.flatnonzero(_closings(layout, removed))
         late = closings[closings > lines[np.searchsorted(done, Body.LATE_CLOSING * done[-1])]]
         lines = lines[lines < late[0]] if len(late) else lines
     is_text = (layout.chosen | layout.prose | layout.has(Trait.SENTENCE)) & ~layout.link
     is_text &= ~heading | (layout.prose & layout.chosen)
+    if layout.genre == "article":
+        is_text &= ~layout.has(Trait.SIGN_OFF) | (layout.size > Body.MAX_SIGN_OFF * done[-1:].sum())
     places = np.flatnonzero(is_text[lines])
     if not len(places):
         return []
     first = places[0]
-    while first and heading[lines[first - 1]]:
+    opens = heading & (layout.chosen | (layout.genre != "article"))
+    while first and opens[lines[first - 1]]:
         first -= 1
     return list(lines[first : places[-1] + 1].tolist())
 

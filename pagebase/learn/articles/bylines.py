@@ -5,12 +5,14 @@ import re
 from pagebase.learn.articles.authors import is_byline
 from pagebase.learn.articles.dates import day_in
 from pagebase.learn.articles.extract import Extract, Role, Trait, text_key
+from pagebase.learn.articles.lines import Line
 from pagebase.learn.articles.metadata import Metadata
 from pagebase.learn.articles.weights import Byline, Length
-from pagebase.learn.page.reading import Element
+from pagebase.learn.page.reading import Element, fold_spaces
 
 _SENTENCE = re.compile(r"。|^(?!(?:posted|published)\b)(?:\S+ ){5,}\S+[.!?]$", re.IGNORECASE)
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|星期", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"(?<=[a-z0-9,])\0+(?=[A-Z])|(?<=[a-z])\0+(?=[0-9])")
 _CHINESE_SUFFIX = re.compile(r"[-_|] ?([\u4e00-\u9fff]+)$")
 
 
@@ -42,6 +44,12 @@ def byline_lines(page: Extract) -> tuple[list[int], list[int]]:
 
     above = dict.fromkeys([*under_headline, *over_text, *over_headline])
     return list(filter(may_be_byline, above)), list(filter(may_be_byline, below))
+
+
+def spaced(line: Line) -> Line:
+    """Only a style sheet may part a name from the date: `<a>Ann Lee</a><time>May 3</time>`."""
+    text = fold_spaces(_RUN_TOGETHER.sub(" ", "\0".join(line.pieces())).replace("\0", ""))
+    return line if line.holder.tag == "tr" else line._replace(text=text)
 
 
 def mark_bylines(page: Extract, places: list[int]) -> None:

@@ -1,6 +1,7 @@
 """Which lines only describe or credit a picture."""
 
 import re
+from functools import lru_cache
 
 from pagebase.learn.articles.extract import size_of
 from pagebase.learn.articles.lines import Line, Segmentation
@@ -17,7 +18,12 @@ _CREDIT = re.compile(
     r"(?: credits?| source)?|credits?|illustration)(?: ?[:©]| (?:by|via|courtesy) )",
     re.IGNORECASE,
 )
-_AGENCY = re.compile(r"(?:Getty Images|Shutterstock|Unsplash|iStock|AP Photo[^()]*)\)?$")
+_PICTURE_CLASS = re.compile(r"image|img|photo|picture|figure|video", re.IGNORECASE)
+_AGENCY = re.compile(
+    r"(?:Getty Images|Shutterstock|Unsplash|iStock|AP Photo[^()]*|/ ?(?:AP|AFP|Reuters|EPA))\)?$"
+    r"|\((?:[Pp]hoto|Foto|Image|Picture|Credit)(?: credit)?(?::| by| courtesy)[^()]*\)$"
+    r"|\. (?:Photo(?:graph)?|Foto|Picture|Credit): [^.]*$|\bREUTERS/"
+)
 _TEXT_IN_FIGURE = ("table", "pre", "blockquote", "ul", "ol", "dl")
 
 
@@ -36,11 +42,26 @@ def caption_lines(segments: Segmentation) -> set[int]:
     return found
 
 
+@lru_cache(maxsize=1 << 14)
+def _named(classes: str) -> tuple[bool, bool]:
+    return bool(_CAPTION_CLASS.search(classes)), bool(_PICTURE_CLASS.search(classes))
+
+
+def _is_picture_box(element: Element, lines: list[Line]) -> bool:
+    return (
+        len(lines) <= Length.CAPTION_LINES
+        and sum(size_of(it.text) for it in lines) <= Length.NOTICE
+        and not any(it.holder.tag in HEADINGS for it in lines)
+        and next(element.iter("img", "video", "iframe"), None) is not None
+    )
+
+
 def _is_caption(element: Element, lines: list[Line]) -> bool:
     if element.tag == "figcaption":
         return True
-    if element.tag != "figure" and not _CAPTION_CLASS.search(element.get("class", "")):
-        return False
+    names_caption, names_picture = _named(element.get("class", ""))
+    if element.tag != "figure" and not names_caption:
+        return names_picture and _is_picture_box(element, lines)
     # A list of products or places may be built as a gallery, and then has headings or long texts.
     has_text = any(it.holder.tag in HEADINGS or size_of(it.text) > Length.CAPTION for it in lines)
     is_other = element.tag == "figure" and next(element.iter(*_TEXT_IN_FIGURE), None) is not None

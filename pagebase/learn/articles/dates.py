@@ -35,6 +35,7 @@ _WITH_MONTH_NAME = [
         rf"{_MONTH} {_DAY},? {_YEAR}",
         rf"{_DAY}[ -](?:of |de )?{_MONTH},?[ -](?:de )?{_YEAR}",
         rf"{_YEAR} {_MONTH} {_DAY}(?![0-9:])",
+        rf"{_MONTH} {_DAY} [0-9:]{{8}} (?:[A-Z]{{3,4}} |[-+][0-9]{{4}} )?{_YEAR}",
     )
 ]
 _REVISED = re.compile(r"updated|modified|edited|reviewed|更新|修改|aktualisiert", re.IGNORECASE)
@@ -53,6 +54,7 @@ _MARKED = (
 _SAYS_PUBLISHED = re.compile(
     r"published|posted|post time|asked|发[布表稿]|發[布佈表]", re.IGNORECASE
 )
+_IN_UTC = re.compile(r"(?:Z|[-+]00:?00|GMT|UTC)$")
 _PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
 
 
@@ -66,7 +68,7 @@ def find_date(
     marked = {day_in(_value(element)[:200]) for element in root.xpath(_MARKED)} - {None}
     address = url if url.startswith("http") else ""
     day = (
-        _first(metadata.of_work("datePublished") + metadata.metas(_PUBLISHED))
+        _checked(metadata.of_work("datePublished") + metadata.metas(_PUBLISHED), shown)
         or _first(metadata.of_work("dateCreated"))
         or (marked.pop() if len(marked) == 1 else None)
         or _first(text for text, is_revision in shown if not is_revision)
@@ -90,6 +92,19 @@ def day_in(text: str) -> date | None:
             day = _valid(year, first, second)
         elif numbers[2] == "." or first > 12 or first == second:
             day = _valid(year, second, first)
+    return day
+
+
+def _checked(declared: list[str], shown: list[tuple[str, bool]]) -> date | None:
+    """The declared day, unless the page shows it for another time zone, or says otherwise."""
+    stamp = next((it for it in declared if day_in(it[:200])), "")[:200]
+    day = day_in(stamp)
+    days = {own: text for text, is_revision in shown if not is_revision and (own := day_in(text))}
+    for own, text in days.items():
+        if day and (own == day or (_IN_UTC.search(stamp) and abs(own - day).days <= 1)):
+            return own
+        if day and day not in days and _SAYS_PUBLISHED.match(text.lstrip()):
+            return own
     return day
 
 

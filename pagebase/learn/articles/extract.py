@@ -25,9 +25,11 @@ class Role(IntEnum):
     BOILERPLATE = 2
     COMMENTS = 3
     DOUBTFUL = 4
-    """Hidden, or named as boilerplate often is."""
+    """Named as boilerplate often is."""
     STORY = 5
     """An `article` element, which holds the headline and credits too."""
+    FOLDED = 6
+    """Hidden or behind a paywall: a pop-up, or the rest of the article."""
 
 
 class Trait(IntFlag):
@@ -55,6 +57,16 @@ class Trait(IntFlag):
     CAPTION = 2048
     POINTER = 4096
     """A link with a label such as "Read also:"."""
+    PARAGRAPH = 8192
+    """In a `p` element."""
+    DECLARED = 16384
+    """Part of the text that the page declares as its article."""
+    POST = 32768
+    """Part of a quoted post from a social network."""
+    SIGN_OFF = 65536
+    """Says who the writer is, or how to reach them."""
+    UNSHOWN = 131072
+    """Read from the page's data. Such lines come after all that it shows."""
 
 
 @dataclass

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pagebase.learn.articles.weights import Body, Length
+from pagebase.learn.articles.weights import Length
 from pagebase.urls import site_in
 
 with warnings.catch_warnings():
@@ -13,7 +13,7 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     import trafilatura
 
-from pagebase.learn.articles import bylines
+from pagebase.learn.articles import bylines, phrases
 from pagebase.learn.articles.authors import find_author
 from pagebase.learn.articles.body import choose_body
 from pagebase.learn.articles.dates import find_date
@@ -24,8 +24,9 @@ from pagebase.learn.articles.metadata import Metadata
 from pagebase.learn.articles.pagers import PageLink, is_variant, later_page_links, may_count_pages
 from pagebase.learn.articles.reading import parse, read_lines, without
 from pagebase.learn.articles.roles import role_of
-from pagebase.learn.articles.titles import find_title
+from pagebase.learn.articles.titles import find_title, title_parts
 from pagebase.learn.articles.traits import line_traits
+from pagebase.learn.articles.unshown import add_unshown_text, paragraphs_in
 from pagebase.learn.page.reading import Element, fold_spaces, stable_classes
 from pagebase.store.catalog.layouts import Layout
 
@@ -48,14 +49,14 @@ def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
     page.genre = _genre(metadata, url)
     page.title, page.headline = find_title(page, metadata, lines)
     keys = list(map(text_key, page.lines))
-    declared = _declared_body(metadata)
+    declared = [it for text in metadata.bodies() for it in paragraphs_in(text)]
     chosen = _text_by_trafilatura(without(root, unread))
-    page.traits = line_traits(page, segments, keys, chosen, declared)
+    page.traits = line_traits(page, segments, keys, chosen, " ".join(declared))
     page.lead = _lead(page, metadata, keys)
     page.body = choose_body(page)
 
     above, below = bylines.byline_lines(page)
-    lines_above, lines_below = [lines[at] for at in above], [lines[at] for at in below]
+    lines_above, lines_below = ([bylines.spaced(lines[at]) for at in it] for it in (above, below))
     page.date = find_date(root, metadata, lines_above, lines_below, url)
     ends = [page.lines[at] for at in page.body[:2] + page.body[-2:]]
     others = bylines.non_author_names(root, metadata, page)
@@ -65,7 +66,9 @@ def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
     if page.genre == "article":
         bylines.mark_bylines(page, above)
         page.body = choose_body(page)
-    _add_unshown_text(page, declared)
+    add_unshown_text(page, root, declared)
+    if _is_error_page(page):
+        page.body = []
     links = [] if page.genre == "thread" else later_page_links(root, url, metadata.canonical)
     if links and not is_index(page, lines, url, metadata.articles):
         page.later_pages = list(links)
@@ -111,6 +114,13 @@ def _regions(segments: Segmentation) -> list[tuple[int, int, int, int]]:
     return regions[::-1]
 
 
+def _is_error_page(page: Extract) -> bool:
+    """Servers send these with any status. An article about an error has more to say, or a date."""
+    if page.date or sum(page.sizes[at] for at in page.body) >= Length.SHORT_BODY:
+        return False
+    return any(map(phrases.names_an_error, [page.title or "", *title_parts(page.declared_title)]))
+
+
 def _lead(page: Extract, metadata: Metadata, keys: list[str]) -> int | None:
     descriptions = map(text_key, metadata.metas("description og:description"))
     quotes = [text[: Length.QUOTE] for text in descriptions if len(text) >= Length.QUOTE]
@@ -129,19 +139,3 @@ def _genre(metadata: Metadata, url: str) -> Genre:
     if _THREAD_URL.search(f"{metadata.canonical} {url if site_in(url) else ''}"):
         return "thread"
     return "article" if "article" in metadata.metas("og:type") else "other"
-
-
-def _declared_body(metadata: Metadata) -> str:
-    texts = metadata.of_work("articleBody")[:1]
-    return re.sub(r"(?:</?[a-z][^<>]*> ?)+", " ", "".join(texts)).strip()
-
-
-def _add_unshown_text(page: Extract, declared: str) -> None:
-    """A page that a script fills in may still declare its text."""
-    shown = sum(page.sizes[at] for at in page.body)
-    least = Body.DECLARED_RATIO * max(shown, Length.PROSE)
-    if shown < Length.NEARLY_EMPTY and size_of(declared) > least:
-        page.body = [len(page.lines)]
-        page.lines.append(declared)
-        page.sizes.append(size_of(declared))
-        page.traits.append(Trait.CHOSEN | Trait.SENTENCE)

@@ -27,7 +27,7 @@ def is_index(page: Extract, lines: list[Line], url: str, declared_articles: int)
         return False
     # An index may have only its introduction for a body, and its entries before the pager.
     pagers = (at for at in range(body[-1], len(lines)) if page.traits[at] & Trait.PAGER)
-    aside = page.within(Role.BOILERPLATE, Role.COMMENTS, Role.DOUBTFUL)
+    aside = page.within(Role.BOILERPLATE, Role.COMMENTS, Role.DOUBTFUL, Role.FOLDED)
     between = range(body[-1] + 1, next(pagers, 0))
     if sum(page.sizes[at] for at in between if not aside[at]) > size:
         return True

@@ -35,6 +35,11 @@ class Line(NamedTuple):
     slots: list[tuple[Element, bool]]
     """Where its text is in the tree: each element, and whether it is the text after it."""
 
+    def pieces(self) -> list[str]:
+        """Its text, parted at each tag."""
+        texts = (it.tail if is_tail else it.text for it, is_tail in self.slots)
+        return [text for text in texts if text]
+
 
 class LineSpan(NamedTuple):
     """The element holds the whole of lines[start:stop]."""
@@ -82,6 +87,8 @@ class _Segmenter:
     """For each open element, the first line that it can hold whole, and whether it is a block."""
     pieces: list[str] = field(default_factory=list)
     slots: list[tuple[Element, bool]] = field(default_factory=list)
+    wrappers: list[Element] = field(default_factory=list)
+    """The spans with a class that hold all of the line so far."""
     linked: int = 0
     target: str = ""
     link: Element | None = None
@@ -123,6 +130,8 @@ class _Segmenter:
             self.holders.pop()
         if start < len(self.lines):
             self.spans.append(LineSpan(start, len(self.lines), element))
+        elif name == "span" and start == len(self.lines) and self.pieces and element.get("class"):
+            self.wrappers.append(element)
         if element is self.link:
             self.link = None
         elif element is self.code:
@@ -135,6 +144,8 @@ class _Segmenter:
     def _add(self, text: str | None) -> None:
         if text and (self.pieces or self.code is not None or not text.isspace()):
             self.pieces.append(text)
+            if self.wrappers and not text.isspace():
+                self.wrappers = []
             if self.link is not None:
                 self.linked += len(fold_spaces(text))
                 self.target = self.link.get("href")
@@ -152,7 +163,10 @@ class _Segmenter:
                 text = raw.strip("\n").rstrip()
             linked = min(self.linked, len(text))
             self.lines.append(Line(text, linked, self.holders[-1], self.target, slots))
-        self.pieces, self.linked, self.target = [], 0, ""
+            end = len(self.lines)
+            if self.holders[-1].tag not in HEADINGS:
+                self.spans += [LineSpan(end - 1, end, it) for it in self.wrappers]
+        self.pieces, self.wrappers, self.linked, self.target = [], [], 0, ""
 
 
 def _leads_away(link: Element, holder: Element) -> bool:

@@ -7,12 +7,19 @@ from pagebase.learn.articles.weights import Length
 _NOTICE = re.compile(
     r"""
     ^\W*(?:advertisement|sponsored(?:\ content)?|anzeige|publicidade?|广告|廣告|広告
-        |(?:story|article)\ continues\ below.*|loading|share(?:\ this\ \w+)?)\W*$
-    | ^(?:copyright\ ?)?©\ ?[0-9]{4} | all\ rights\ reserved\W*$
+        |(?:story|article)\ continues\ (?:below|after).*|loading|share(?:\ this(?:\ \w+)?)?
+        |(?:advertisement\W+)?continue\ reading(?:\ below|\ the\ main\ story)?
+        |scroll\ to\ continue.*|print(?:\ this\ \w+)?)\W*$
+    | ^\W*(?:copyright\ ?©?|©)\ ?[0-9]{4} | all\ rights\ reserved\W*$
+    | \bmay\ not\ be\ published,\ broadcast\b
+    | ^[^.]{0,60}[?!]\ (?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b
+    | ^\W*(?:subscribe|register|sign\ (?:in|up)|log\ ?in)\b.{0,40}\bto\ (?:continue|keep)\ reading
+    | ^\W*to\ (?:continue|keep)\ reading\b | ^already\ a\ (?:subscriber|member)\?
+    | ^this\ (?:article|story|content|post)\ is\ (?:\w+\ ){0,2}(?:for|to)\ (?:\w+\ )?subscribers\b
     | ^(?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b | ^by\ (?:signing\ up|subscribing)\b
     | \b(?:to|in)\ your\ inbox\b | ^like(?:\ this:|\ loading\W*)$
     | ^\W*(?:follow|like)\ (?:\S+\ ){1,4}on\ (?:twitter|facebook|instagram|x|google\ news)\b
-    | ^\W*(?:please\ )?(?:enable|activate|turn\ on)\ javascript\b
+    | ^\W*(?:please\ |you\ need\ to\ )?(?:enable|activate|turn\ on)\ javascript\b
     | ^\W*(?:your|this)\ browser\ does\ not\ support\b | ^this\ site\ uses\ (?:akismet|cookies)\b
     | ^\W*(?:click|tap)\ here\ to\ (?:subscribe|sign\ up|get\ the|download\ the\ app|join|follow)\b
     | ^\W*(?:publicité|pubblicità|werbung|advertentie|reklama?|реклама|iklan)\W*$
@@ -30,7 +37,7 @@ _CLOSING = re.compile(
             \ (?:articles?|posts?|stories|news|content|reads|videos)
         | related | you\ (?:may|might)\ (?:also\ )?(?:like|enjoy) | recommended\ for\ you
         | read\ next | up\ next | most\ (?:read|popular) | more\ from\ .{1,30}
-        | about\ the\ authors? | comments
+        | about\ the\ authors? | author\ bio | comments | more\ on\ this\ (?:story|topic)
         | (?:相[关關]|推[荐薦]|延伸|[热熱][门門点點]|精彩|最新|更多)
             (?:[阅閱][读讀]|新[闻聞]|文章|推[荐薦]|[链連][接結]|内容|[报報][道導]|资讯|视频)
         | 猜你喜[欢歡] | 为[你您]推荐 | 関連記事
@@ -48,7 +55,31 @@ _POINTER = re.compile(
         | auch\ interessant | (?:lea|lee|leia|veja|ver)\ (?:también|também|mais|más)
         | te\ puede\ interesar | leggi\ anche | lees\ ook | (?:czytaj|zobacz)\ (?:też|także)
         | baca\ juga | читайте\ (?:также|також) | tags | filed\ under
-    )\ ?[:|>»–—]
+    )(?:\ ?[:|>»–—]|\ -\ )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SIGN_OFF = re.compile(
+    r"""
+    ^\W*(?:follow|contact|reach|e-?mail|write\ to)\b.{0,80}(?:@\w|\bon\ (?:twitter|facebook)\b)
+    | \b(?:can|may)\ be\ (?:reached|contacted)\ .{0,40}(?:@\w|\bon\ twitter\b|[0-9]{3}-[0-9]{4})
+    | [.,;]\ (?:you\ can\ )?(?:follow|contact|reach|e-?mail)\ (?:him|her|them|me|us)\ (?:at|on|@)
+    | ^\W*(?-i:(?:[A-Z][\w'’.-]*\ ){2,3})is\ (?:an?|the)\ (?:[\w-]+\ ){0,3}
+        (?:writer|reporter|editor|correspondent|columnist|journalist)\ (?:for|at|with|based|who)\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_ERROR = re.compile(
+    r"""
+    \W*(?:(?:error|oops|sorry|http|[45][01][0-9])\W*)*(?:
+        error | [45]0[0-4] | (?:(?:page|file|article)\ )?not\ found | forbidden | access\ denied
+        | (?:that|this|the)\ page\ (?:can.?t|cannot|could\ not)\ be\ found
+        | internal\ server\ error | bad\ gateway | service\ (?:temporarily\ )?unavailable
+        | too\ many\ requests | just\ a\ moment | attention\ required | are\ you\ a\ robot
+        | seite\ nicht\ gefunden | page\ (?:introuvable|non\ trouvée) | pagina\ non\ trovata
+        | página\ (?:no|não)\ encontrada | страница\ не\ найдена | 页面不存在
+        | ページが見つかりません
+    )(?:\W+(?:error|[45]0[0-4]))*\W*
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -71,6 +102,14 @@ def is_notice(text: str) -> bool:
 
 def points_elsewhere(text: str) -> bool:
     return len(text) <= Length.NOTICE and bool(_POINTER.match(text))
+
+
+def signs_off(text: str) -> bool:
+    return len(text) <= Length.CAPTION and bool(_SIGN_OFF.search(text))
+
+
+def names_an_error(title: str) -> bool:
+    return len(title) <= Length.NAME and bool(_ERROR.fullmatch(title))
 
 
 def opens_discussion(text: str) -> bool:

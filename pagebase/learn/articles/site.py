@@ -31,7 +31,7 @@ class Site:
         lines = _line_keys(page)
         counts = self._count(lines)
         template = self._template(page, lines, counts)
-        if not template[page.body].any():
+        if not template[page.body].any() or page.traits[page.body[0]] & Trait.UNSHOWN:
             return page.body
         body = np.array(choose_body(page, template), int)
         own = np.flatnonzero(~template[body])

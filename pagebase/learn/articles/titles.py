@@ -7,9 +7,9 @@ from pagebase.learn.articles.lines import Line
 from pagebase.learn.articles.metadata import Metadata
 from pagebase.learn.articles.weights import Length, Title
 from pagebase.learn.page.reading import HEADINGS, fold_spaces
-from pagebase.urls import site_in
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—•·»>/]|::)\s+|\s*[|｜]\s*|(?<=[^\x00-\x7f])(?:-+|_)(?![0-9])")
+_GENERIC = {"home", "homepage"}
 _PERMALINK_MARKS = " ¶#§🔗"
 
 
@@ -20,7 +20,9 @@ def find_title(
     stated = metadata.of_work("headline") + metadata.metas("og:title twitter:title articletitle")
     titles = [*stated, page.declared_title]
     in_boilerplate = page.within(Role.BOILERPLATE, Role.COMMENTS)
-    sites = metadata.site_names()
+    is_article = page.genre == "article"
+    # A home page may be headed by the name of its host, but an article is not.
+    sites = metadata.publisher_names() if is_article else metadata.site_names()
     titles = [title[: Length.TITLE] for title in titles if text_key(title) not in {"", *sites}]
     wholes = {text_key(title) for title in titles}
     stems = {text_key(_without_site(title, sites)) for title in titles}
@@ -29,37 +31,67 @@ def find_title(
     def score(at: int) -> float:
         line = lines[at]
         words = text_key(line.text) if len(line.text) <= Length.TITLE else ""
-        if not words or words in sites or words in suffixes:
+        if not words or words in sites or words in suffixes or words in _GENERIC:
             return 0
         shares = (len(words) / len(whole) for whole in wholes if words in whole)
         agreement = 1 if words in stems else max(shares, default=0)
         tag = line.holder.tag
         rank = Title.H1 if tag == "h1" else Title.HEADING if tag in HEADINGS else 0
+        if is_article and tag == "h1" and page.sizes[at] >= Length.HEADLINE:
+            shared = _declared_share(line.text, titles)
+            agreement = max(agreement, Title.REWORDED * (shared >= Title.MIN_SHARED))
         is_linked = line.linked > Title.LINK_DENSITY * len(line.text)
         return agreement + rank - Title.IN_BOILERPLATE * in_boilerplate[at] - Title.LINK * is_linked
 
     scores = list(map(score, range(len(lines))))
     if scores and max(scores) >= Title.MIN_SCORE:
         best = _past_masthead(lines, scores.index(max(scores)), wholes)
-        shown = fold_spaces(lines[best].text).rstrip(_PERMALINK_MARKS)
+        shown = _headline_in(lines[best], stems, sites)
         if stated and titles and _is_slogan(shown, titles, page):
             own = _without_site(titles[0], sites)
-            if text_key(own) not in "home " + text_key(site_in(page.canonical) or ""):
+            if text_key(own) not in _GENERIC | metadata.publisher_names():
                 return own, best
         return shown, best
     if titles:
+        if "|" not in titles[0] and title_parts(page.declared_title)[:-1] == title_parts(titles[0]):
+            return _trimmed(titles[0], sites), None
         return _without_site(titles[0], sites), None
     first = next((at for at, line in enumerate(lines) if line.holder.tag == "h1"), None)
-    return (None, None) if first is None else (lines[first].text, first)
+    return (page.declared_title or None, None) if first is None else (lines[first].text, first)
+
+
+def title_parts(title: str) -> list[str]:
+    return _SEPARATOR.split(title)
+
+
+def _headline_in(line: Line, stems: set[str], sites: set[str]) -> str:
+    """A heading may also hold a kicker or a subtitle, in an element of its own."""
+    if text_key(line.text) not in stems:
+        for piece in map(fold_spaces, line.pieces()):
+            if text_key(piece) in stems and size_of(piece) >= Length.HEADLINE:
+                return piece
+    return _trimmed(fold_spaces(line.text).rstrip(_PERMALINK_MARKS), sites)
+
+
+def _trimmed(title: str, sites: set[str]) -> str:
+    """Without a site's name at its end."""
+    last = max(_SEPARATOR.finditer(title), key=re.Match.start, default=None)
+    return (
+        title[: last.start()] or title if last and text_key(title[last.end() :]) in sites else title
+    )
+
+
+def _declared_share(heading: str, titles: list[str]) -> float:
+    words, declared = (re.findall(r"\w+", it.casefold()) for it in (heading, " ".join(titles)))
+    return sum(word in declared for word in words) / (len(words) or 1)
 
 
 def _is_slogan(heading: str, titles: list[str], page: Extract) -> bool:
     """Or a template's heading, such as "Blog". An article's headline may be worded freely."""
     if size_of(heading) > len(heading):
         return False  # Such scripts do not part their words.
-    words, declared = (re.findall(r"\w+", it.casefold()) for it in (heading, " ".join(titles)))
-    shared = sum(word in declared for word in words)
-    return not shared or (page.genre != "article" and shared < Title.MIN_SHARED * len(words))
+    shared = _declared_share(heading, titles)
+    return not shared or (page.genre != "article" and shared < Title.MIN_SHARED)
 
 
 def _past_masthead(lines: list[Line], best: int, wholes: set[str]) -> int:
@@ -78,7 +110,10 @@ def _past_masthead(lines: list[Line], best: int, wholes: set[str]) -> int:
 
 def _without_site(title: str, sites: set[str]) -> str:
     """The first part that names no site, unless a later one is much longer."""
+    name, colon, rest = title.partition(": ")
+    title = rest if colon and text_key(name) in sites else title
     parts = [part for part in _SEPARATOR.split(title) if text_key(part) not in {"", *sites}]
+    parts = [part for part in parts if text_key(part) not in _GENERIC] or parts
     if not parts:
         return title
     longest = max(parts, key=size_of)

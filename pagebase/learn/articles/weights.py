@@ -20,11 +20,14 @@ class Length:
     PARAGRAPH = 150  # A longer text ends the search for a headline below the site's name.
     BYLINE = 160  # No line with the date or the author is longer.
     NEARLY_EMPTY = 200  # A shorter body may give way to the text that the page declares.
+    CUT_BODY = 1000  # The rest of a shorter article is looked for in the page's scripts.
+    DECLARED = 100_000  # In characters: no more of a declared text is compared with the page.
     HEADLINE = 20  # A link to the same site that is so long may be a headline.
     QUOTE = 24  # In characters: two texts are the same if they share so much of an end.
     DATE_LABEL = 20  # In characters: a shorter line may label the date on the next.
     NOTICE = 300  # In characters: no notice or closing phrase is longer.
     CAPTION = 400  # A longer text is no caption, unless it is in `figcaption`.
+    CAPTION_LINES = 3  # In lines: a box around a picture has no more, if they describe it.
     GALLERY_LINES = 200  # In lines: no gallery has more.
     NAME = 60  # In characters: no author's name is longer.
     PER_IDEOGRAPH = 2.5  # An ideograph counts as so many letters.
@@ -39,11 +42,16 @@ class Body:
     MIN_WITH_HEADLINE = 0.2  # Marked boilerplate stays if it has the headline and this share.
     MIN_WRAPPER = 0.5  # Or if it and its look-alikes have this share.
     MIN_CHOSEN_PROSE = 0.5  # A doubtful element stays if this share of it is chosen prose.
+    MIN_FOLDED_PROSE = 0.8  # A folded part goes on with the text if this share of it is prose.
+    MAX_FOLD_GAP = 3  # And if it starts no more lines than this below the text.
+    MAX_SIGN_OFF = 0.3  # A line about the writer has no greater share of the body.
+    MIN_IN_PARAGRAPHS = 0.7  # With this share in chosen `p` elements, loose labels are dropped.
+    MAX_LOOSE_LABELS = 12  # Unless there are more: then they are the facts of a list's entries.
     MAX_ABOVE_HEADLINE = 0.3  # The share of the prose that may be dropped above the headline.
     MIN_SCORE_IF_CLAIMED = 0.6  # The share of the best score that a marked body needs.
     MIN_SCORE = 0.85  # The share that any other tighter element needs.
     LATE_CLOSING = 0.8  # Past this share of the body, a closing phrase ends it.
-    DECLARED_RATIO = 4  # A declared text so many times as long replaces a nearly empty body.
+    DECLARED_RATIO = 2  # A declared text replaces the body if it is so many times what is shown.
     MAX_CAPTIONS = 0.5  # Captions with a greater share of the body are its text.
     MIN_AGREED = 0.6  # If trafilatura chose this share, the body ends where its text does.
     LINK_DENSITY = 0.7  # A line is a link if a greater share of it is linked.
@@ -125,6 +133,8 @@ class Title:
     LINK = 0.3  # Penalty: it is a link.
     MIN_SCORE = 0.55  # Below this, the declared title is taken.
     MIN_SHARED = 0.5  # Outside articles, a heading with fewer of its words declared is a slogan.
+    REWORDED = 0.3  # It is an article's long `h1`, and most of its words are declared.
+    MIN_ALIKE = 0.25  # A declared article whose headline is less like the page's is another one.
     MUCH_LONGER = 2.5  # A later part of a declared title wins if it is so many times the first.
 
 

@@ -1,6 +1,10 @@
 """A made-up newspaper."""
 
+import json
 import random
+
+from pagebase.ingest.cleaning import clean
+from pagebase.learn.articles.extraction import extract_page
 
 WORDS = (  # noqa: SIM905
     "harbour council river bridge school market farmers winter railway budget library storm ferry "
@@ -42,3 +46,17 @@ def bodies(database, **options):
         row["url"].removeprefix("https://"): row["body"].split("\n")
         for row in database.articles(**options)
     }
+
+
+def read(html, url="https://courier.example/story"):
+    return extract_page(url, clean(html.encode(), content_type="text/html").xml)
+
+
+def body(html, **options):
+    extract = read(html, **options)
+    return [extract.lines[at] for at in extract.body]
+
+
+def json_ld(**properties):
+    data = json.dumps({"@type": "NewsArticle", **properties})
+    return f'<script type="application/ld+json">{data}</script>'

@@ -1,13 +1,10 @@
 """What one page gives on its own."""
 
-import json
 import random
 
 import pytest
 
-from pagebase.ingest.cleaning import clean
-from pagebase.learn.articles.extraction import extract_page
-from tests.learn.articles.support import MENU, marked_up, page, paragraphs
+from tests.learn.articles.support import MENU, body, json_ld, marked_up, page, paragraphs, read
 
 TEXT = paragraphs(1)
 TITLE = "The bridge opens again"
@@ -16,20 +13,6 @@ CHINESE = [
     "大桥全长两千一百米，设双向六条车道，两侧另有人行道和自行车道，工程历时三年完成。",
     "交通部门表示，通车初期将安排专人引导车辆，并根据实际流量调整周边路口的信号灯。",
 ]
-
-
-def read(html, url="https://courier.example/story"):
-    return extract_page(url, clean(html.encode(), content_type="text/html").xml)
-
-
-def body(html, **options):
-    extract = read(html, **options)
-    return [extract.lines[at] for at in extract.body]
-
-
-def json_ld(**properties):
-    data = json.dumps({"@type": "NewsArticle", **properties})
-    return f'<script type="application/ld+json">{data}</script>'
 
 
 def chinese_page(above="", lines=CHINESE, below=""):
