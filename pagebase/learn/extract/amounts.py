@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from functools import cache, lru_cache
 
 from pagebase.query.language.library.words import currency_pattern
@@ -10,7 +11,19 @@ NUMERAL = r"(?:\d{1,3}(?:[.,'’ ]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?!\d)(?: 
 PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _CENTS = r"(?:[.,]?[⁰¹²³⁴-⁹]{2}|\.? \d\d(?![\d%.,]| ?[^\W\d])|[.,:][-–]+)?"
 _FRACTION = re.compile(r"(?<=\d)\D+(\d\d?)\D*\Z")
-_OTHER_SIGNS = r"(?i:тг|тенге|б\.р|zl|eur|ron|kc|сум|ман|din|дин|ر\.س|د\.إ)|S/|৳|\bS?Fr(?=\.? \d)"
+OTHER_SIGNS = (
+    r"(?i:тг|тенге|б\.р|руб|грн|лв|zl|euro?|ron|lei|kr|kc|сум|ман|din|дин|dhs?)"
+    r"""|NT|Tk|Gs|[KJB]D|DT|QR|S/|৳|₨|դր|ש["״]ח|\bS?Fr(?=\.? \d)"""
+    r"|ر\.[سق]|د\.[إكت]|ج\.م|ريال|درهم|جنيه"
+)
+"""Signs and spellings that shops use, besides those that `pb:number` knows."""
+WORDLIKE_SIGNS = frozenset(
+    "ALL AMD Ar BD BOB CF CUP Db DT FC FG GEL KM Le MAD MK NT Nu PEN QR RF SOS TOP".split()  # noqa: SIM905
+)
+"""Beside a number, these are more often something else."""
+
+_ONE_SEPARATOR = re.compile(r"[^\d$£€]*([1-9][0-9]{0,2})[.,]([0-9]{3})[^\d$£€⁰¹²³⁴-⁹万萬]*")
+_IN_THOUSANDTHS = frozenset(("BHD", "JOD", "KWD", "LYD", "OMR", "TND"))
 
 _CODES = {
     sign: code
@@ -18,9 +31,11 @@ _CODES = {
         "EUR": "€ euro euros eur евро", "GBP": "£", "RUB": "₽ руб рублей рубля рубль р",
         "INR": "₹", "JPY": "円", "CNY": "元 cn¥", "KRW": "₩ 원", "PLN": "zł zl", "CZK": "kč kc",
         "HUF": "ft", "RON": "lei", "BGN": "лв лева", "UAH": "₴ грн", "KZT": "₸ тг тенге",
-        "TRY": "₺ tl", "ILS": "₪", "THB": "฿ บาท", "VND": "₫ đ vnđ", "PHP": "₱", "NGN": "₦",
+        "TRY": "₺ tl", "ILS": '₪ ש"ח ש״ח', "THB": "฿ บาท", "VND": "₫ đ vnđ", "PHP": "₱", "NGN": "₦",
         "IDR": "rp", "MYR": "rm", "BRL": "r$", "USD": "us$", "CAD": "ca$ c$ cdn$", "AUD": "a$ au$",
-        "NZD": "nz$", "HKD": "hk$", "TWD": "nt$", "MXN": "mx$", "SGD": "s$", "BYN": "б.р",
+        "KWD": "kd د.ك", "BHD": "bd", "JOD": "jd", "TND": "dt د.ت", "SAR": "ر.س", "AED": "د.إ",
+        "QAR": "qr ر.ق", "EGP": "ج.م", "BDT": "৳ tk", "PEN": "s/", "PYG": "gs", "AMD": "֏ դր",
+        "NZD": "nz$", "HKD": "hk$", "TWD": "nt$ nt", "MXN": "mx$", "SGD": "s$", "BYN": "б.р",
     }.items()
     for sign in signs.split()
 }  # fmt: skip
@@ -43,7 +58,7 @@ _LOCAL_CODES = {
 @cache
 def amount() -> re.Pattern[str]:
     """Its group `before` or `after` is the currency."""
-    sign = rf"(?:[A-Z]{{1,3}} ?\$|{currency_pattern()}|{_OTHER_SIGNS})"
+    sign = rf"(?:[A-Z]{{1,3}} ?\$|{currency_pattern()}|{OTHER_SIGNS})"
     letter = "[A-Za-zÀ-ӿ]"
     return re.compile(
         rf"(?=\D{{1,9}}\d)(?:(?<!{letter})|(?!{letter}))(?P<before>{sign})[.:]? ?{NUMERAL}{_CENTS}"
@@ -61,6 +76,14 @@ def amount_key(text: str) -> str:
     cents = _FRACTION.search(text)
     whole = re.sub(r"\D", "", text[: cents.start()] if cents else text).lstrip("0")
     return f"{whole or 0}.{cents[1].rstrip('0') if cents else ''}"
+
+
+def with_three_digits(text: str) -> Decimal | None:
+    """Of a price such as `1.299 kr`, whose one separator might be of either kind. Only dinars and
+    rials have three decimals. So do prices of fuel or screws, hence `$`, `£` and `€` are left out."""
+    if not (found := _ONE_SEPARATOR.fullmatch(text)):
+        return None
+    return Decimal(("." if currency_code(text, []) in _IN_THOUSANDTHS else "").join(found.groups()))
 
 
 def currency_code(text: str, countries: list[str]) -> str | None:

@@ -45,7 +45,8 @@ def merged(concept: Concept, candidates: Iterable[Candidate]) -> list[Candidate]
         # Declared data is written for programs, so its spelling is the safest to read.
         spelled = group.get("declared", best)
         if concept.kind == "id" and not concept.pattern:
-            spelled = group.get("labelled", spelled)
+            shown = (group[it] for it in ("labelled", "named") if it in group)
+            spelled = next((it for it in shown if it.score >= Verdict.ENOUGH), spelled)
         elif (
             "shown" in group
             and concept.type == "number"

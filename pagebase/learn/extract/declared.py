@@ -1,8 +1,9 @@
 """The values that a page declares for programs: in structured data, and in its scripts."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from html import unescape
 from itertools import islice
@@ -13,23 +14,25 @@ from pagebase.embedded.things import Thing, short_name
 from pagebase.learn.extract.amounts import amount_key
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone
-from pagebase.learn.extract.titles import document_titles
-from pagebase.learn.extract.weights import Declared, Subject
+from pagebase.learn.extract.titles import document_titles, without_slogan
+from pagebase.learn.extract.weights import Declared, Subject, Verdict
 from pagebase.learn.extract.words import folded, folded_name, naming, similarity
-from pagebase.learn.page.reading import BLOCKS, fold_spaces, visible_text
+from pagebase.learn.page.reading import BLOCKS, Element, fold_spaces, visible_text
 from pagebase.learn.vocabularies import Concept, Vocabulary
 
 _SYNTAXES = {"json-ld": "JSON-LD", "microdata": "microdata", "rdfa": "RDFa"}
-# Properties that lead to the page's own thing, and not to others.
-_WRAPPERS = ("mainEntity", "about", "itemOffered", "hasPart", "object", "video", "recipe")
+# Properties that lead to other things than the page's own.
+_ELSEWHERE = frozenset(("itemListElement", "itemReviewed", "isRelatedTo", "isSimilarTo", "offers"))
 _NAME_KEYS = ("name", "title", "productName", "product_name", "item_name", "displayName")
 _TEXT_KEYS = ("text", "name", "value", "amount")
 _ADDRESS_KEYS = ("url", "contentUrl", "src")
+_KEYS_BY_KIND = {"link": _ADDRESS_KEYS, "image": _ADDRESS_KEYS, "id": ("value",)}
 _BREAK = re.compile(r"<br ?/?>|</(?:p|li|div)>|\n", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 _NAME_BEFORE = re.compile(r"(?:name|title)\W{0,8}:", re.IGNORECASE)
 _FORMER = re.compile("ListPrice|Strikethrough|MSRP|SRP|MinimumAdvertised")
+_PAGE = re.compile(r"\w*(?:Article|BlogPosting|Page|Site)")
 _MOST_NAME_CHARS = 300
 _MOST_THINGS = 10
 _MOST_VALUES = 30
@@ -58,14 +61,24 @@ def things_of(sheet: Sheet, vocabulary: Vocabulary) -> list[tuple[str, Thing]]:
     def within(thing: Any) -> Iterator[Thing]:
         if isinstance(thing, Thing):
             is_wanted = not types.isdisjoint(it.lower() for it in thing.types)
-            for name in ("itemOffered",) if is_wanted else _WRAPPERS:
-                for inner in thing.all(name):
+            for name in ("itemOffered",) if is_wanted else thing:
+                for inner in thing.all(name) if name not in _ELSEWHERE else ():
                     yield from within(inner)
             if is_wanted:
+                _put_title_first(sheet, thing)
                 yield thing
 
     tops = [it for it in sheet.things if it.syntax in _SYNTAXES]
     return [(_SYNTAXES[top.syntax], thing) for top in tops for thing in within(top)]
+
+
+def _put_title_first(sheet: Sheet, thing: Thing) -> None:
+    """A scope that is drawn too wide takes in the names of breadcrumbs, brands and reviews."""
+    names = thing.all("name")
+    if len(names) > 1 and all(isinstance(it, str) for it in names):
+        titles = document_titles(sheet)
+        best = max(names, key=lambda name: max((similarity(name, it) for it in titles), default=0))
+        thing["name"] = [best, *(it for it in names if it is not best)]
 
 
 def name_of(thing: dict[str, Any]) -> str:
@@ -97,13 +110,22 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
         if is_linked(name):
             return 0
         fits = [similarity(name, sheet.title), *(0.9 * similarity(name, it) for it in titles)]
-        urls = [it for it in _at_path(thing, "url") if isinstance(it, str) and it]
-        return max(fits) + 0.2 * any(map(sheet.is_own_address, urls))
+        return max(fits) + 0.2 * has_own_address(sheet, thing)
+
+    def name_element(thing: Thing) -> Element | None:
+        return getattr(next(_members(thing.get("name")), None), "element", None)
+
+    elements = {it for _, thing in things if (it := name_element(thing)) is not None}
+    places = Counter(map(sheet.place, elements))
 
     def is_elsewhere(thing: Thing) -> bool:
-        element = getattr(next(_members(thing.get("name")), None), "element", None)
-        return element is not None and (
-            sheet.is_in_tile(element) or Zone.ASIDE in sheet.zone(element)
+        return (element := name_element(thing)) is not None and (
+            sheet.is_in_tile(element)
+            or Zone.ASIDE in sheet.zone(element)
+            or (
+                element.tag not in ("h1", "meta")
+                and places[sheet.place(element)] >= Subject.MIN_TILES
+            )
         )
 
     things = [it for it in things if not is_elsewhere(it[1])]
@@ -122,6 +144,18 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
     return Own(things[:_MOST_THINGS] if len(names) <= 1 else [], is_titled=False)
 
 
+def has_own_address(sheet: Sheet, thing: Thing) -> bool:
+    urls = (*_at_path(thing, "url"), *_at_path(thing, "offers/url"))
+    return any(isinstance(it, str) and it and sheet.is_own_address(it) for it in urls)
+
+
+def fallback_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candidate]:
+    for path in concept.fallback:
+        for each in declared_values(sheet, own, replace(concept, declared=(path,))):
+            value = without_slogan(each.value) if isinstance(each.value, str) else each.value
+            yield Candidate(value, Verdict.ENOUGH, "fallback", each.source)
+
+
 def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candidate]:
     paths = concept.declared or concept.labels
     for syntax, thing in own.things if concept.free else ():
@@ -133,6 +167,10 @@ def declared_values(sheet: Sheet, own: Own, concept: Concept) -> Iterator[Candid
         if path.startswith("og:"):
             for text in _texts(concept, sheet.open_graph.all(path[3:].replace(":", "_")))[:1]:
                 yield Candidate(text, Declared.OPEN_GRAPH, "declared", f"OpenGraph {path[3:]}")
+        elif path.startswith("page:"):
+            for page in (it for it in sheet.things if _PAGE.fullmatch(it.type)):
+                for text in _texts(concept, list(_at_path(page, path[5:])))[:1]:
+                    yield Candidate(text, Declared.META, "meta", f"{page.type}/{path[5:]}")
         elif path.startswith("meta:"):
             for meta in sheet.root.iter("meta"):
                 name, text = meta.get("name") or meta.get("property", ""), meta.get("content", "")
@@ -201,7 +239,7 @@ def _plain(text: str) -> str:
 
 
 def _texts(concept: Concept, values: list[Any]) -> list[str]:
-    keys = _ADDRESS_KEYS if concept.type in ("link", "image") else _TEXT_KEYS
+    keys = _KEYS_BY_KIND.get(concept.kind, _TEXT_KEYS)
     texts = []
     for value in values:
         if isinstance(value, dict):

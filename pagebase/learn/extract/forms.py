@@ -48,7 +48,7 @@ def in_form(sheet: Sheet, concept: Concept, found: Candidate) -> Candidate | Non
         items = [
             it for it in found.value if not (it.endswith(":") and len(it) < _MOST_HEADING_CHARS)
         ]
-        return found._replace(value=items) if items else None
+        return found._replace(value=_once(items)) if items else None
     text = found.value.strip()
     if concept.free and phrases(concept.free).fullmatch(folded(text)):
         text = "0"
@@ -56,6 +56,14 @@ def in_form(sheet: Sheet, concept: Concept, found: Candidate) -> Candidate | Non
         return None
     value = _formed(sheet, concept, text, found.origin)
     return found._replace(value=value) if value else None
+
+
+def _once(items: list[str]) -> list[str]:
+    """Pages repeat a whole list for phones and for print."""
+    for size in (at for at, it in enumerate(items) if at > 1 and it == items[0]):
+        if len(items) % size == 0 and items == items[:size] * (len(items) // size):
+            return items[:size]
+    return items
 
 
 def _formed(sheet: Sheet, concept: Concept, text: str, origin: str) -> str | None:
@@ -89,7 +97,8 @@ def _formed(sheet: Sheet, concept: Concept, text: str, origin: str) -> str | Non
             return text if re.search(r"\d", text) and len(text) <= Shown.MAX_VALUE_CHARS else None
         case "text" if is_shown:
             is_prose = len(text) > Shown.MAX_VALUE_CHARS or len(text.split()) > _MOST_WORDS
-            return None if is_prose else _without_avoided(concept, text)
+            is_number = origin == "named" and re.search(r"\d{5}", text) and " " not in text
+            return None if is_prose or is_number else _without_avoided(concept, text)
         case "text":
             return None if re.fullmatch(r"https?://\S+|0", text) else text
     return text
@@ -127,7 +136,9 @@ def _id(concept: Concept, text: str, *, is_shown: bool, is_labelled: bool) -> st
         found = _ID.match(text)
         is_whole = bool(found and found[0] == text)
         text = found[0].rstrip("./-") if found else ""
-        is_code = (text.isupper() and len(text) > 4) or (is_whole and is_labelled and "-" in text)
+        is_code = (text.isupper() and len(text) > 4) or (
+            is_whole and is_labelled and ("-" in text or (text.isupper() and len(text) > 2))
+        )
         if len(text) < 3 - (is_whole and is_labelled) or not (is_code or re.search(r"\d", text)):
             return None
     if concept.pattern and not concept.pattern.search(text):

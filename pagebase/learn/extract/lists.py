@@ -14,6 +14,7 @@ from pagebase.learn.vocabularies import Concept
 
 _BULLET = re.compile(r"\A(?:[▢□☐•·*✓✔]|[-–] |\d\d?[.)] )\s*")
 _CONTROLS = frozenset(("button", "select", "figcaption", "svg"))
+_GROUP_NAMES = ("heading", "header", "subheading", "subtitle", "group name", "group title")
 _ROWS = ("li", "tr")
 _MOST_HEADINGS = 20
 _MOST_TEXTS = 600
@@ -70,6 +71,7 @@ def _candidate(
     sheet: Sheet, concept: Concept, items: list[Element], score: float, source: str
 ) -> Candidate:
     labels = phrases(concept.labels)
+    items = [it for it in items if not _heads_a_group(sheet, it)] or items
     texts = [
         line for it in items for line in (_lines(it) if it.tag not in _ROWS else [item_text(it)])
     ]
@@ -85,6 +87,16 @@ def _candidate(
     return Candidate(texts, score, "shown", source)
 
 
+def _heads_a_group(sheet: Sheet, item: Element) -> bool:
+    """As "For the sauce" does, in the markup of an item."""
+    whole = (it for it in (item, *item[:1]) if isinstance(it.tag, str))
+    return any(
+        (it.tag in HEADINGS or phrases(_GROUP_NAMES).in_name(sheet.names(it)))
+        and visible_text(it) == visible_text(item)
+        for it in whole
+    )
+
+
 def _is_heading(concept: Concept, words: str) -> bool:
     return " " not in words and bool(phrases(concept.labels).fullmatch(words))
 
@@ -94,6 +106,13 @@ def fits_pattern(concept: Concept, items: str | list[str]) -> bool:
     if not concept.pattern or len(items) < Items.MIN_ITEMS:
         return False
     return 2 * sum(bool(concept.pattern.search(it)) for it in items) > len(items)
+
+
+def is_poor(concept: Concept, value: str | list[str]) -> bool:
+    """Whether a declared list is one lump of text, or lacks what its items should have."""
+    if isinstance(value, str):
+        return False
+    return len(value) == 1 or bool(concept.pattern and not any(map(concept.pattern.search, value)))
 
 
 def _lines(element: Element) -> list[str]:
@@ -114,7 +133,8 @@ def _items_after(
     sheet: Sheet, start: int, heading: Element | None, labels: Phrases, others: Phrases
 ) -> Iterator[Element]:
     was_hidden = Zone.HIDDEN in sheet.zone(sheet.parents[start])
-    section, has_items = None, False
+    section, has_items, label = None, False, labels.match(folded(sheet.texts[start]))
+    subheadings = set()
     for at in range(start + 1, min(start + _MOST_TEXTS, len(sheet.texts))):
         text, parent = sheet.texts[at], sheet.parents[at]
         line = [parent, *parent.iterancestors()]
@@ -132,7 +152,11 @@ def _items_after(
             return
         if title is not None and row is None:
             is_peer = heading is not None and title.tag <= heading.tag
-            if is_peer and has_items and not labels.match(words):
+            kind = title.tag, title.get("class")
+            if not has_items and heading is not None and kind[1] != heading.get("class"):
+                subheadings.add(kind)
+            goes_on = kind in subheadings or (label and words.startswith(label[0]))
+            if is_peer and has_items and not goes_on:
                 return
         elif _CONTROLS.isdisjoint(it.tag for it in line[:3]):
             if section is None and (row is not None or at > start + Items.TEXTS_BEFORE_FIRST):

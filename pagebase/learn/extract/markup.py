@@ -1,34 +1,34 @@
-"""Values that only programs see: in form fields, in attributes and in the page's address."""
+"""Values that only programs see: in form fields, in attributes and beside a name in scripts."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice
 
+from pagebase.learn.extract.amounts import PLAIN, amount_key
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet
-from pagebase.learn.extract.weights import Id, Place, Price
+from pagebase.learn.extract.weights import Id, Place, Price, Shown, Verdict
 from pagebase.learn.extract.words import folded, folded_name, naming, phrases
 from pagebase.learn.vocabularies import Concept
 
-_ID_PARAMETER = re.compile(
-    r"(?:\A|&)(?:(?:p|prod(?:ucts?)?_?|item_?)?id|sku|(?:goods|product)_?no)=([\w-]{3,20})(?:&|\Z)",
-    re.IGNORECASE,
-)
-_LAST_NUMBER = re.compile(
-    r"/(?:[^/]*[-_.]|[^/]*-p)?((?:[A-Z]{1,3}|p(?=\d))?\d{5,20})(?:\.[a-z]{1,5}|/p?)?\Z"
-)
-_FIRST_NUMBER = re.compile(r"/(\d{5,20})[-_][^/]*/?\Z")
-_ID_STEP = re.compile(r"\d{5,20}|(?=(?:\D*\d){2})(?=.*\d[A-Za-z])[A-Za-z\d]{8,16}")
 _MONEY = re.compile(r"[0-9]{1,9}\.[0-9]{2}0*")
-_PRICE_ATTRIBUTES = (
+_ATTRIBUTES = (
     "//@*[starts-with(name(), 'data-') and contains(name(), $name)]"
     " | //*[@itemprop = $name]/@content | //input[@name = $name or @id = $name]/@value"
 )
-_MOST_ATTRIBUTES = 200
+# After a name: `: "T-1"`, `= 12.5;` or, as in a call's arguments, `", "T-1"`.
+_ITS_VALUE = (
+    rb"""(?:\\?["']\s*[:,]|\s*[:=])\s*"""
+    rb"""(?:\\?["']([^"'\\<>{}]{1,60})\\?["']|(\d[\d.]*))\s*(?:[,;)\]}\n]|\Z)"""
+)
+_START_OF_NAME = re.compile(rb"[\w-]*\Z")
+_HOLDERS = ("content", "value")
+_MOST_NAME_CHARS = 30
+_MOST_VALUES = 200
 
 
 def ids_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
-    """Forms and scripts know a thing by its id, and so does the page's address."""
+    """Those in form fields, and in the attributes of what holds the title or buys the thing."""
     labels = naming(concept.labels)
     found: dict[str, str] = {}
     for field in sheet.root.iter("input"):
@@ -48,49 +48,76 @@ def ids_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
         yield Candidate(value, score, "markup", source)
 
 
-def price_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
-    """What a script would show, if the page has only one such. A whole number may be in cents."""
-    unwanted = phrases((*concept.avoid, *concept.lesser, "min", "max", "total"))
-    found = {}
-    for value in sheet.root.xpath(_PRICE_ATTRIBUTES, name=concept.name.lower())[:_MOST_ATTRIBUTES]:
-        element = value.getparent()
-        names = f"{folded_name(value.attrname)} | {sheet.names(element)}"
-        is_own = not unwanted.in_name(names) and sheet.standing(element) >= Place.HIDDEN
-        if is_own and _MONEY.fullmatch(value) and float(value):
-            source = f"the attribute {value.attrname} of {element.tag}"
-            found[float(value)] = Candidate(str(value), Price.IN_MARKUP, "state", source)
-    yield from found.values() if len(found) == 1 else ()
+def named_id(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """One that an attribute or a script calls by the concept's name, if no other is so called,
+    or the page shows this one."""
+    found = _in_scripts(sheet, concept) | _in_attributes(sheet, concept)
+    found = {it: source for it, source in found.items() if len(it) >= Id.MIN_CHARS}
+    for at in sheet.near_title if found else ():
+        value = sheet.texts[at].rpartition(" ")[2].strip("#()[]")
+        if value in found and sheet.standing(sheet.parents[at]) == 0:
+            yield Candidate(value, Id.NAMED_AND_SHOWN, "markup", f"{found[value]}; shown")
+            return
+    for value, source in found.items() if len(found) == 1 else ():
+        yield Candidate(value, Id.ONLY_NAMED, "markup", source)
 
 
-def in_address(sheet: Sheet, candidates: list[Candidate]) -> Iterator[Candidate]:
-    for value in sorted({str(it.value) for it in candidates if len(it.value) > 3}):
-        pattern = rf"(?<!\d){re.escape(value.lower())}(?![^\W_])"
-        if any(re.search(pattern, it.lower()) for it in sheet.addresses):
-            yield Candidate(value, Id.IN_ADDRESS, "address", "the page's address")
-
-
-def id_of_address(sheet: Sheet, paths: tuple[str, ...]) -> Iterator[Candidate]:
-    """An id in the address, if the page shows it too, or its forms or scripts go by it."""
-    for value in dict.fromkeys(it for url in sheet.addresses for it in _ids(sheet, url, paths)):
-        alone = re.compile(rf"""[:=(] ?["']?{re.escape(value)}["',;)}}]""")
-        scripts = (it.text or "" for it in sheet.root.iter("script"))
-        if (
-            value in sheet.texts
-            or any(value in it and alone.search(it) for it in scripts)
-            or sheet.root.xpath("boolean(descendant::*/@*[. = $id])", id=value)
-        ):
-            yield Candidate(value, Id.ENDS_ADDRESS, "address", "the page's address")
+def named_in_title(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """Words of the title that a script calls by the concept's name, as it does a brand."""
+    for value, source in _in_scripts(sheet, concept).items():
+        if value != sheet.title and sheet.is_in_title(value):
+            yield Candidate(value, Verdict.ENOUGH + Shown.IN_TITLE, "markup", source)
             return
 
 
-def _ids(sheet: Sheet, address: str, paths: tuple[str, ...]) -> Iterator[str]:
-    """Surest first. A number within the path may be a category's, unless a word says otherwise."""
-    path, _, query = address.partition("#")[0].partition("?")
-    for found in _ID_PARAMETER.search(query), _LAST_NUMBER.search(path), _FIRST_NUMBER.search(path):
+def confirmed_prices(sheet: Sheet, concept: Concept, seen: list[Candidate]) -> Iterator[Candidate]:
+    """The shown amounts that scripts call a price. Lists of other things have many such."""
+    found = _in_scripts(sheet, concept)
+    sources = {amount_key(it): source for it, source in found.items() if PLAIN.fullmatch(it)}
+    for each in seen if len(sources) <= Price.MOST_IN_SCRIPTS else ():
+        if each.score > Price.AMOUNT and (source := sources.get(amount_key(str(each.value)))):
+            yield Candidate(each.value, Price.CONFIRMED, "state", source)
+
+
+def price_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """What a script would show, if the page has only one such. A whole number may be in cents."""
+    for find in _in_attributes, _in_scripts:
+        found = {
+            float(value): Candidate(value, Price.IN_MARKUP, "state", source)
+            for value, source in find(sheet, concept).items()
+            if _MONEY.fullmatch(value) and float(value)
+        }
         if found:
-            yield found[1].removeprefix("p") if found.re is _LAST_NUMBER else found[1]
-    steps = path.split("/")[2:]
-    for before, step in pairwise(steps):
-        is_marked = phrases(paths).fullmatch(folded(before))
-        if _ID_STEP.fullmatch(step) and (is_marked or step in sheet.texts):
-            yield step
+            yield from found.values() if len(found) == 1 else ()
+            return
+
+
+def _is_unwanted(concept: Concept, names: str) -> bool:
+    return phrases((*concept.avoid, *concept.lesser, "min", "max", "total")).in_name(names)
+
+
+def _in_attributes(sheet: Sheet, concept: Concept) -> dict[str, str]:
+    """The values in the page's own content that go by the concept's name, with their sources."""
+    found = {}
+    for value in sheet.root.xpath(_ATTRIBUTES, name=concept.name.lower())[:_MOST_VALUES]:
+        element, name = value.getparent(), folded_name(value.attrname)
+        is_other = concept.kind == "id" and not name.endswith((folded(concept.name), *_HOLDERS))
+        if is_other or _is_unwanted(concept, f"{name} | {sheet.names(element)}"):
+            continue
+        if sheet.standing(element) >= Place.HIDDEN:
+            found[value.strip()] = f"the attribute {value.attrname} of {element.tag}"
+    return found
+
+
+def _in_scripts(sheet: Sheet, concept: Concept) -> dict[str, str]:
+    """The values after a name that ends in the concept's. This finds them in any code."""
+    code, lowered = sheet.scripts
+    pattern, found = re.escape(concept.name.lower().encode()) + _ITS_VALUE, dict[str, str]()
+    for match in islice(re.finditer(pattern, lowered), _MOST_VALUES):
+        start, stop = match.start(), match.start() + len(concept.name.encode())
+        first = _START_OF_NAME.search(code, max(0, start - _MOST_NAME_CHARS), start)
+        name = code[first.start() if first else start : stop].decode(errors="replace")
+        if not _is_unwanted(concept, folded_name(name)):
+            value = code[slice(*match.span(match.lastindex or 0))].decode(errors="replace")
+            found.setdefault(value.strip(), f"{name} in a script")
+    return found

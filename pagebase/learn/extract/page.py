@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from pagebase.learn.extract import declared, lists, markup, prices, shown
+from pagebase.learn.extract import addresses, declared, lists, markup, prices, shown
 from pagebase.learn.extract.amounts import amount, amount_key, currency_code
 from pagebase.learn.extract.candidates import Candidate, key_of, merged
 from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.forms import in_form
 from pagebase.learn.extract.price_tags import Amount, amounts_of
 from pagebase.learn.extract.sheet import Sheet, Zone
-from pagebase.learn.extract.subject import Marks, signs_of
+from pagebase.learn.extract.subject import Marks, can_act, signs_of
 from pagebase.learn.extract.titles import find_title
 from pagebase.learn.extract.weights import Declared, Items, Place, Price, Shown, Title, Verdict
 from pagebase.learn.extract.words import Phrases, folded, naming, phrases
@@ -77,12 +77,16 @@ class _Page:
             return True
         if self._signs and len(own.things) == 1 and not declared.name_of(own.things[0][1]):
             return True
+        if self._signs and declared.has_own_address(sheet, own.things[0][1]):
+            return True
         for concept in self._vocabulary.columns:
             is_telling = concept.name in self._vocabulary.telling and not concept.choices
             for each in declared.declared_values(sheet, own, concept) if is_telling else ():
                 if each.origin == "declared" and not each.source.startswith("OpenGraph"):
                     key = key_of(concept, each.value)
                     if concept.kind == "list" or key == own.shown_price or self._shows(each):
+                        return True
+                    if concept.kind == "id" and any(addresses.in_address(sheet, [each])):
                         return True
         return False
 
@@ -160,8 +164,7 @@ class _Page:
         given = self._formed(concept, declared.declared_values(self._sheet, self._own, concept))
         is_declared = any(it.score > Declared.OPEN_GRAPH for it in given)
         is_sure = any(
-            it.score >= Declared.SURE and not (isinstance(it.value, list) and len(it.value) == 1)
-            for it in given
+            it.score >= Declared.SURE and not lists.is_poor(concept, it.value) for it in given
         ) or (concept.kind == "image" and given)
         # An id with a pattern is a standard one. Of its own ids, a site may have several.
         is_own_id = concept.kind == "id" and not concept.pattern
@@ -172,17 +175,38 @@ class _Page:
             given += self._formed(concept, declared.state_values(self._states, concept))
         if concept.kind == "id":
             found = list(self._checked_ids(concept, given, seen))
-            found = merged(concept, [*found, *markup.in_address(self._sheet, found)])
-            if is_own_id and all(it.score < Verdict.ENOUGH for it in found):
-                found[:0] = markup.id_of_address(self._sheet, self._vocabulary.paths)
-            return found
-        if concept.kind == "price" and all(it.score < Verdict.ENOUGH for it in (*given, *seen)):
-            given += markup.price_in_markup(self._sheet, concept)
+            found = merged(concept, [*found, *addresses.in_address(self._sheet, found)])
+            return self._with_last_resort(concept, found)
         if concept.kind in ("price", "list") or concept.choices:
             given = [self._checked(concept, it, seen) for it in given]
         if concept.kind == "title" and is_declared and self._is_name_shown(given[0]):
             seen = [it._replace(score=min(it.score, Verdict.ENOUGH)) for it in seen]
-        return merged(concept, [*given, *seen])
+        if concept.kind == "price" and not is_declared and len(self._prices) == 1:
+            given += markup.confirmed_prices(self._sheet, concept, seen)
+        return self._with_last_resort(concept, merged(concept, [*given, *seen]))
+
+    def _with_last_resort(self, concept: Concept, found: list[Candidate]) -> list[Candidate]:
+        if found and found[0].score >= Verdict.ENOUGH:
+            return found
+        formed = (in_form(self._sheet, concept, it) for it in self._last_resorts(concept, found))
+        return [*islice(filter(None, formed), 1), *found]
+
+    def _last_resorts(self, concept: Concept, found: list[Candidate]) -> Iterator[Candidate]:
+        """Best first. They take long to find, and count only if nothing else scores enough."""
+        sheet = self._sheet
+        if concept.kind == "id" and not concept.pattern:
+            yield from markup.named_id(sheet, concept)
+            yield from addresses.id_of_address(sheet, self._vocabulary.paths)
+        elif concept.kind == "price":
+            yield from markup.price_in_markup(sheet, concept)
+        elif concept.usual:
+            is_doubted = any(it.value != concept.usual and it.score > 0 for it in found)
+            is_priced = not self._prices or self._own.shown_price or self._own.is_titled
+            if is_priced and not is_doubted and can_act(sheet, self._vocabulary, self._signs):
+                yield Candidate(concept.usual, Verdict.ENOUGH, "sign", "nothing says otherwise")
+        elif concept.kind == "text":
+            yield from markup.named_in_title(sheet, concept)
+        yield from declared.fallback_values(sheet, self._own, concept)
 
     def _checked_ids(
         self, concept: Concept, given: list[Candidate], seen: list[Candidate]
@@ -204,7 +228,11 @@ class _Page:
         if best is None or key_of(concept, best.value) == key:
             is_stale = False
         elif concept.kind == "list":
-            is_stale = best.score > Verdict.ENOUGH and len(best.value) >= Items.MIN_ITEMS
+            is_fuller = len(given.value) == 1 or (
+                lists.fits_pattern(concept, best.value) and len(best.value) >= len(given.value)
+            )
+            is_clear = best.score > Verdict.ENOUGH and len(best.value) >= Items.MIN_ITEMS
+            is_stale = is_clear and is_fuller
         elif concept.choices:
             is_stale = best.score >= Declared.MIN_CONTRADICTION and (own or 0) <= 0
         else:
@@ -212,14 +240,26 @@ class _Page:
                 self._sheet.zone(it.element) for it in self._amounts if amount_key(it.text) == key
             }
             is_former = bool(zones) and all(Zone.STRUCK in it for it in zones)
-            is_unweighed = own is None and not all(zones)
+            is_unweighed = own is None and (not all(zones) or self._is_shown_far_off(key))
             is_near = prices.are_comparable(str(best.value), str(given.value))
             least = Declared.MIN_CONTRADICTION if is_near else Declared.MIN_FAR_CONTRADICTION
             rival = prices.own_amount(self._sheet, key_of(concept, best.value), self._amounts)
+            if is_near and rival and prices.is_first(self._sheet, rival, self._amounts):
+                least = Declared.MIN_FIRST_CONTRADICTION
             is_sale = is_near and rival and prices.is_reduced(self._sheet, rival, self._amounts)
             is_clear = best.score >= (Verdict.ENOUGH if is_former or is_sale else least)
             is_stale = is_clear and not is_unweighed and (own or 0) < best.score / 2
         return given._replace(score=given.score + Declared.NOT_SHOWN * is_stale)
+
+    def _is_shown_far_off(self, key: str) -> bool:
+        sheet = self._sheet
+        return any(
+            amount_key(found[0]) == key
+            and not sheet.zone(sheet.parents[at])
+            and sheet.standing(sheet.parents[at]) == 0
+            for at, _ in sheet.short_texts
+            if at not in sheet.near_title and (found := amount().search(sheet.texts[at]))
+        )
 
     def _seen(self, concept: Concept) -> Iterator[Candidate]:
         sheet = self._sheet
@@ -243,6 +283,8 @@ class _Page:
                     yield from shown.chosen_phrases(sheet, concept, self._signs)
                 else:
                     yield from shown.named_values(sheet, concept, self._labels())
+                if concept.kind == "text" and not concept.choices:
+                    yield from shown.linked_values(sheet, concept)
                 if concept.kind == "date":
                     yield from shown.marked_times(sheet, concept, self._vocabulary.telling)
                 if concept.kind == "id":

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from pagebase.learn.extract.amounts import NUMERAL, amount, amount_key
+from pagebase.learn.extract.amounts import NUMERAL, WORDLIKE_SIGNS, amount, amount_key
 from pagebase.learn.extract.sheet import Sheet
 from pagebase.learn.extract.weights import Price
 from pagebase.learn.page.reading import Element, visible_text
@@ -71,7 +71,8 @@ def _amounts_in(sheet: Sheet, texts: range) -> list[Amount]:
                 whole_range = beside[0][: lower.start()], beside[1]
                 found.append(Amount(at, element, f"{lower[1]} {match['after']}", *whole_range))
             else:
-                found.append(Amount(at, element, match[0], *beside))
+                is_sure = (match["before"] or match["after"]) not in WORDLIKE_SIGNS
+                found.append(Amount(at, element, match[0], *beside, has_currency=is_sure))
         if not matches and (bare := _BARE.fullmatch(text)):
             found.append(Amount(at, element, text, "", "", has_currency=any(bare.groups())))
     return found

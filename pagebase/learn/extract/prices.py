@@ -4,7 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
+
+from lxml import etree
 
 from pagebase.learn.extract.amounts import amount, amount_key
 from pagebase.learn.extract.candidates import Candidate
@@ -12,7 +14,7 @@ from pagebase.learn.extract.price_tags import Amount
 from pagebase.learn.extract.sheet import Sheet, Zone, described
 from pagebase.learn.extract.weights import Place, Price
 from pagebase.learn.extract.words import folded, naming, phrases
-from pagebase.learn.page.reading import Element
+from pagebase.learn.page.reading import BLOCKS, Element
 from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
 
@@ -31,6 +33,7 @@ _PART = re.compile(
 )
 _LEADING = ("from", "only", "just", "nur", "jetzt", "por", "desde", "partir", "vanaf", "от")
 _CURRENT = ("sale", "special", "final", "current", "now", "our*", "new", "actual", "main", "deal*")
+_TICKED = etree.XPath("(. | ..)/input[@type = 'checkbox']")
 _MOST_PIECES = 5
 _LEVELS = 3
 _MOST_LABEL_WORDS = 4
@@ -74,7 +77,7 @@ def shown_prices(
     first = next((it for it in good if it.at >= sheet.title_at and it.has_currency), None)
     sizes = {it: box.style.font_size for it in good if (box := box_of(it.element))}
     largest = max(sizes.values()) if len(set(sizes.values())) > 1 else -1
-    former = set(_above_neighbours(good))
+    former = set(_above_neighbours([it for it in good if it not in series]))
     for each, score in scored:
         if score is not None and score <= Place.ASIDE:
             yield Candidate(each.text, score, "shown", "shown beside the page's own content")
@@ -161,6 +164,14 @@ def own_amount(sheet: Sheet, key: str, amounts: list[Amount]) -> Amount | None:
     """The first with this key in the page's own content."""
     own = (it for it in amounts if amount_key(it.text) == key)
     return next((it for it in own if sheet.standing(it.element) == 0), None)
+
+
+def is_first(sheet: Sheet, own: Amount, amounts: list[Amount]) -> bool:
+    """Whether it is the first after the title, and stands by itself."""
+    after = (it for it in amounts if it.has_currency and it.at >= sheet.title_at)
+    first = next((it for it in after if not sheet.zone(it.element)), None)
+    is_alone = not (own.before or own.after or _goes_on_with_sentence(sheet, own))
+    return own is first and is_alone and own.element.getparent().tag != "label"
 
 
 def is_reduced(sheet: Sheet, own: Amount, amounts: list[Amount]) -> bool:
@@ -252,11 +263,22 @@ def _score(
         + Price.STRUCK * (Zone.STRUCK in sheet.zone(found.element))
         + Price.RATE * bool(is_rate or _PART.search(found.before))
         + Price.OTHER_LABEL * is_other
+        + Price.IN_SENTENCE * (not is_named and _goes_on_with_sentence(sheet, found))
+        + Price.TO_TICK * any(_TICKED(it) for it in line if it.tag == "label")
         + Price.UPPER_END * is_upper
         + Price.PER_WORD_BESIDE * max(0, words - 2)
         + (Price.NEAR_SIGN if is_near_sign else Price.AFTER_LINK * _follows_a_link(sheet, found))
         + Price.LINK * any(it.tag == "a" and sheet.leads_away(it) for it in line)
     )
+
+
+def _goes_on_with_sentence(sheet: Sheet, found: Amount) -> bool:
+    """Whether it is stressed within running text, as in `and pay only <b>$9</b>`."""
+    before = sheet.texts[found.at - 1] if found.at else ""
+    if len(before.split()) <= _MOST_LABEL_WORDS or not before[-1].isalpha():
+        return False
+    inline = takewhile(lambda it: it.tag not in BLOCKS, sheet.line(found.element, _LEVELS))
+    return any(it.getparent() is sheet.parents[found.at - 1] for it in inline)
 
 
 def _follows_a_link(sheet: Sheet, found: Amount) -> bool:

@@ -118,6 +118,16 @@ class Sheet:
         return next((it for it in self.things if it.syntax == "opengraph"), Thing())
 
     @cached_property
+    def scripts(self) -> tuple[bytes, bytes]:
+        """The code of all but JSON-LD, as it is and in lower case. The two are aligned."""
+        own = (it for it in self.root.iter("script") if "ld+json" not in it.get("type", ""))
+        code = "\n".join(it.text or "" for it in own).encode()
+        return code, code.lower()
+
+    def is_in_title(self, text: str) -> bool:
+        return len(text) > 1 and f" {folded(text)} " in f" {folded(self.title)} "
+
+    @cached_property
     def addresses(self) -> list[str]:
         """Its URL, and those that it gives for itself."""
         links = self.root.iterfind("head/link[@rel='canonical']")

@@ -19,6 +19,7 @@ _DIGIT = re.compile(r"\d")
 _PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] ")
 _LABEL_AND_ID = re.compile(r"(\D+?(?:[\s:：#№.]|[^\x00-\u2e7f]))((?=[A-Za-z_-]*\d)[A-Za-z\d].*)")
 _BYLINE = re.compile(r"((?:\w+ ){0,2}(?i:by|von|par|de|di)) ([A-ZÀ-Þ][^\d,|]{2,40})(?:[,|].*)?")
+_KIND_OF_TARGET = re.compile(r"[/?&]([A-Za-z]{3,20})(?:_id)?[/=][^/?&=]+/?\Z")
 _CONTROLS = ("a", "button")
 _PICTURE_NAMES = ("main", "primary", "hero", "featured", "gallery", "zoom*", "landing")
 _NO_PICTURE = re.compile(r"logo|icon|sprite|avatar|badge|banner|flag|\.svg|\.gif", re.IGNORECASE)
@@ -33,7 +34,7 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
         if not labels.match(words):
             continue
         text, value_at = sheet.texts[at], at
-        if labels.fullmatch(words):
+        if _is_label(labels, words):
             value_at, value = _value_after(sheet, at)
             if others.fullmatch(folded(value)) or value.endswith(":") or _is_in_prose(sheet, at):
                 continue
@@ -43,7 +44,7 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
                 label, value = [*_FIRST_DIGIT_WORD.split(text, 1), ""][:2]
             elif not value and (byline := _BYLINE.fullmatch(text)):
                 label, value = byline.groups()
-            if not labels.fullmatch(folded(label)):
+            if not _is_label(labels, folded(label)):
                 continue
             text = label
         if value:
@@ -52,6 +53,12 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
             standing -= Place.HIDDEN * 0.7 * (Zone.HIDDEN in sheet.zone(sheet.parents[at]))
             score = Shown.LABELLED + standing + sheet.nearness(at)
             yield Candidate(value, score, "labelled", f"after the label “{text.strip(' :：')}”")
+
+
+def _is_label(labels: Phrases, words: str) -> bool:
+    """One label, or two that say the same, as in `Item no. (SKU)`."""
+    first = labels.match(words)
+    return bool(labels.fullmatch(words) or (first and labels.fullmatch(words[first.end() + 1 :])))
 
 
 def _is_in_prose(sheet: Sheet, at: int) -> bool:
@@ -145,11 +152,25 @@ def named_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Ca
             sheet.standing(parent)
             + Place.NEAR_TITLE * sheet.nearness(at)
             + Shown.PATTERN * fits
+            + Shown.IN_TITLE * (concept.kind == "text" and sheet.is_in_title(text))
             + Shown.NAMED * (named is not None and _is_small(named))
             + Shown.NAMED_EXACTLY * any(labels.fullmatch(it.strip()) for it in names.split("|"))
         )
         value = rest[0] if rest and not label[-1:].isdigit() else text
         yield Candidate(value, score, "named", f"shown in {described(parent)}")
+
+
+def linked_values(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
+    """The text of a link such as `/brands/acme` or `?author=7`."""
+    labels = naming(concept.labels)
+    for at, _ in sheet.named_texts:
+        link = next((it for it in sheet.line(sheet.parents[at], 2) if it.tag == "a"), None)
+        found = link is not None and _KIND_OF_TARGET.search(link.get("href", ""))
+        if found and labels.fullmatch(folded(found[1]).removesuffix("s")):
+            text = sheet.texts[at]
+            score = Shown.LINKED + Place.NEAR_TITLE * sheet.nearness(at) + sheet.standing(link)
+            score += Shown.IN_TITLE * sheet.is_in_title(text)
+            yield Candidate(text, score, "named", f"the link to {found[0]}")
 
 
 def chosen_phrases(sheet: Sheet, concept: Concept, signs: list[int]) -> Iterator[Candidate]:

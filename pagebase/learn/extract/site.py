@@ -47,7 +47,8 @@ class Site:
         self._settle_currency(page, values)
         telling = [values[name] for name in vocabulary.telling if name in values]
         # A sign has been counted, and any page may have a number in its address.
-        telling = [it for it in telling if it.origin not in ("address", "sign")]
+        telling = [it for it in telling if it.origin not in ("address", "sign", "fallback")]
+        telling = [it for it in telling if it.origin != "shown" or it.score >= Subject.CLEAR_VALUE]
         is_taught = any(_TAUGHT in it.source for it in telling)
         points = page.points + len(telling) + Subject.TAUGHT * is_taught
         return values if values and points >= vocabulary.enough else None

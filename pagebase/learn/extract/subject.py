@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from pagebase.learn.extract import asides, prices
 from pagebase.learn.extract.amounts import amount_key
@@ -42,6 +42,16 @@ def signs_of(sheet: Sheet, vocabulary: Vocabulary) -> list[int]:
     return found
 
 
+def can_act(sheet: Sheet, vocabulary: Vocabulary, signs: list[int]) -> bool:
+    """Whether the page has a sign, and no button that it may belong to is disabled."""
+    shown = (it for at in signs[:1] for it in sheet.line(sheet.parents[at], 3))
+    buttons = (it for it in _controls(sheet, vocabulary) if sheet.standing(it) == 0)
+    return bool(signs) and not any(
+        it.get("disabled") is not None or "disabled" in it.get("class", "").split()
+        for it in chain(shown, buttons)
+    )
+
+
 def _controls(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[Element]:
     """Programmers name a button in English, whatever it says."""
     wanted = phrases((*vocabulary.signs, *vocabulary.controls))
@@ -54,9 +64,12 @@ def _controls(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[Element]:
         ):
             yield control
     signs = phrases(vocabulary.signs)
-    yield from (
-        it for it in sheet.root.iter("a") if signs.in_name(folded_name(it.get("class", "")))
-    )
+    for link in sheet.root.iter("a"):
+        given = [link.get(name, "") for name in ("class", "id", "onclick")]
+        given.append(link.get("href", "").partition("?")[2])
+        if any(it and signs.in_name(folded_name(it)) for it in given):
+            yield link
+    yield from (sheet.parents[at] for at, names in sheet.named_texts if signs.in_name(names))
 
 
 class Marks:
@@ -108,7 +121,7 @@ class Marks:
         )
 
     def _has_telling_address(self) -> bool:
-        """Such as `/product/tea`, or one that holds the id of a thing with a clear price."""
+        """Such as `/product/tea`, or one that holds the thing's id, if that or the price is clear."""
         wanted = phrases(self._vocabulary.paths)
         for address in self._sheet.addresses:
             steps = re.split("[/?]", address.partition("#")[0].rstrip("/"))[3:-1]
@@ -117,8 +130,12 @@ class Marks:
             ):
                 return True
         ids = (self._found[it.name] for it in self._vocabulary.columns if it.kind == "id")
-        return self._price_score >= Subject.CLEAR_PRICE and any(
-            own and own[0].origin == "address" and own[0].score >= Verdict.ENOUGH for own in ids
+        is_priced = self._price_score >= Subject.CLEAR_PRICE
+        return any(
+            (is_priced and own[0].origin == "address" and own[0].score >= Verdict.ENOUGH)
+            or (own[0].score >= Subject.CLEAR_ID and "address" in own[0].source)
+            for own in ids
+            if own
         )
 
     def _has_fitting_list(self) -> bool:

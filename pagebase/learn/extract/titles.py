@@ -74,6 +74,10 @@ def find_title(sheet: Sheet, declared_names: list[str]) -> Candidate | None:
     return Candidate(sheet.title, Title.DOCUMENT_TITLE, "meta", "the page's title")
 
 
+def without_slogan(name: str) -> str:
+    return _SEPARATOR.split(name)[0] if " " in name else name
+
+
 def _main_part(sheet: Sheet, title: str) -> str:
     """The longest part that does not name the site."""
     parts, site = _SEPARATOR.split(title), folded(sheet.host.partition(".")[0]).replace(" ", "")

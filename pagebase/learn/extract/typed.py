@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pagebase.errors import QueryError
-from pagebase.learn.extract.amounts import PLAIN
+from pagebase.learn.extract.amounts import OTHER_SIGNS, PLAIN, with_three_digits
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.vocabularies import Concept
 from pagebase.rows.items import Atomic, Value
@@ -50,6 +50,10 @@ def typed(concept: Concept, found: Candidate, language: str, fetched: datetime) 
     is_fixed = found.origin in ("declared", "state") or text == "0"
     if concept.type == "number" and is_fixed and PLAIN.fullmatch(text):
         return Decimal(text.rstrip("0").rstrip(".") if "." in text else text)
+    if concept.kind == "price" and not concept.locale:
+        if price := with_three_digits(text):
+            return price
+        text = re.sub(rf"(?<![^\W\d⁰¹²³⁴-⁹])(?:{OTHER_SIGNS})(?![^\W\d⁰¹²³⁴-⁹]|\$)\.?", "¤", text)
     if concept.type == "date" and (day := _ISO_DATE.match(text)):
         with suppress(ValueError):
             return Atomic("date", date(*map(int, day.groups())).isoformat())

@@ -23,6 +23,9 @@ class Subject:
     TAUGHT = 1
     NO_THING = -3
     CLEAR_PRICE = 5.5
+    CLEAR_ID = 5.8
+    CLEAR_VALUE = 3.6
+    """A value that is only shown, and scores less, tells nothing of the page's kind."""
     LISTING = -3
     OTHER_GENRE = -1
     OTHER_THING = -2
@@ -45,6 +48,8 @@ class Declared:
     NOT_SHOWN = -4.1
     """Another value is shown where this one should be."""
     MIN_CONTRADICTION = 4.5
+    MIN_FIRST_CONTRADICTION = 4.0
+    """For the first amount after the title."""
     MIN_FAR_CONTRADICTION = 6.0
     """For a price that is several times more or less than the declared one."""
     STATE = 3.2
@@ -69,6 +74,8 @@ class Shown:
     NAMED = 1.6
     NAMED_EXACTLY = 0.6
     PATTERN = 1.6
+    IN_TITLE = 1.0
+    LINKED = 1.0
     PHRASE = 2.2
     AVOIDED_NAME = -2.0
     MIN_NEARNESS = 0.2
@@ -114,6 +121,10 @@ class Price:
     AFTER_LINK = -3.5
     UPPER_END = -3.0
     IN_MARKUP = 3.0
+    CONFIRMED = 2.6
+    MOST_IN_SCRIPTS = 6
+    IN_SENTENCE = -2.0
+    TO_TICK = -3.5
     FREE = 2.4
     NEAR_SIGN = 0.8
     TEXTS_TO_SIGN = 25
@@ -133,6 +144,9 @@ class Id:
     IN_ADDRESS = 2.8
     ENDS_ADDRESS = 3.0
     ONE_OF_SEVERAL = -1.2
+    ONLY_NAMED = 3.1
+    NAMED_AND_SHOWN = 4.0
+    MIN_CHARS = 3
 
 
 class Items:

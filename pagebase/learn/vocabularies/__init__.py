@@ -27,8 +27,8 @@ TYPES = {
     "list": "text",
     "minutes": "text",
 }
-_TEXTS = ("pattern", "type", "locale")
-_LISTS = ("labels", "declared", "avoid", "lesser", "free")
+_TEXTS = ("pattern", "type", "locale", "usual")
+_LISTS = ("labels", "declared", "avoid", "lesser", "free", "fallback")
 _SETTINGS = ("types", "signs", "controls", "paths", "telling", "enough", "columns", "list_columns")
 _PRICE = r"^\D{0,12}{currency} ?\d|^\D{0,12}\d[\d., -]*{currency}(?![a-zа-я])"
 _SHIPPED = Path(__file__).parent
@@ -48,6 +48,8 @@ class Concept:
     choices: tuple[tuple[str, tuple[str, ...]], ...] = ()
     lesser: tuple[str, ...] = ()
     free: tuple[str, ...] = ()
+    fallback: tuple[str, ...] = ()
+    usual: str | None = None
 
     @property
     def type(self) -> str:
@@ -177,6 +179,8 @@ class _Reader:
         if "locale" in given and TYPES[kind] not in ("number", "date"):
             raise self.error('a locale needs type = "number" or type = "date"', "locale")
         choices = self._choices(given.get("choices", {}))
+        if "usual" in given and given["usual"] not in dict(choices):
+            raise self.error("usual takes the name of one of the concept's choices", "usual")
         return Concept(
             self._name,
             (self._name, *self.texts(given.get("labels", []), "labels")),
@@ -188,6 +192,8 @@ class _Reader:
             choices,
             self.texts(given.get("lesser", []), "lesser"),
             self.texts(given.get("free", []), "free"),
+            self.texts(given.get("fallback", []), "fallback"),
+            given.get("usual"),
         )
 
     def error(self, problem: str, key: str | None = None) -> UsageError:

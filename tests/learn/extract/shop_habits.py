@@ -2,10 +2,7 @@
 
 from decimal import Decimal
 
-import pytest
-
-from pagebase import Database
-from tests.learn.extract.pages import CART, by_url, declaring, offer, page, store, tiles
+from tests.learn.extract.pages import CART, declaring, offer, page, tiles
 
 NO_ROW = None
 PRICE = '<p class="price">$12.50</p>'
@@ -303,22 +300,3 @@ CASES = {
     ),
     "delivery": (page("<p>Standard: $4.00</p><p>Express: $9.00</p>", "Delivery"), NO_ROW),
 }
-
-
-def url_of(name):
-    host, _, path = name.partition("/")
-    return f"https://{host}.test/{path or 'tea'}"
-
-
-@pytest.fixture(scope="module")
-def rows(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("shops")
-    with Database(folder / "shops.pb") as db:
-        store(db, folder, {url_of(name): html for name, (html, _) in CASES.items()})
-        return by_url(db.extract("products"))
-
-
-@pytest.mark.parametrize("name", CASES)
-def test_a_page_gives_what_a_shopper_reads(rows, name):
-    row, wanted = rows.get(url_of(name)), CASES[name][1]
-    assert (row and {column: row[column] for column in wanted or row}) == wanted
