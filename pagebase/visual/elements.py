@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from pagebase.store.catalog.layouts import Box, Layout
+from pagebase.xml_trees import parsed
 
 Element: TypeAlias = Any
 """An lxml element. lxml ships no types."""
@@ -18,9 +19,7 @@ class _Annotated(etree.ElementBase):  # type: ignore[misc]
 
 
 def parse_rendered(xml: bytes, layout: Layout) -> Element:
-    parser = etree.XMLParser(huge_tree=True, collect_ids=False)
-    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=_Annotated))
-    root = etree.fromstring(xml, parser)
+    root = parsed(xml, _Annotated)
     attach(root, layout)
     return root
 

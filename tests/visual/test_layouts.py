@@ -1,11 +1,15 @@
+import re
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from pagebase import Database
+from tests.query.running.test_handing_over import declining
 from tests.sites import crawl, require_program
 from tests.visual.styled_site import ANSWERS, STORY
+
+READS_TEXT = r"pb:(text|table|number)\("
 
 
 def ask(rendered, query, **options):
@@ -17,6 +21,15 @@ def ask(rendered, query, **options):
 @pytest.mark.parametrize("query", ANSWERS)
 def test_queries_on_rendered_pages(rendered, query, engine):
     assert ask(rendered, query, engine=engine) == ANSWERS[query]
+
+
+@pytest.mark.parametrize("query", [it for it in ANSWERS if re.search(READS_TEXT, it)])
+def test_a_call_that_is_handed_to_saxon_alone_knows_what_is_hidden(rendered, query):
+    db, url = rendered
+    with declining(lambda exprs: [it for it in exprs if re.match(READS_TEXT, it.span.text)][-1:]):
+        result = db.query(f"let $site := '{url}' return ({query})")
+    assert list(result) == ANSWERS[query]
+    assert result.plan.startswith("engine: columns\ncolumns declined")
 
 
 def test_an_expression_that_goes_to_saxon_still_knows_what_is_hidden(rendered):

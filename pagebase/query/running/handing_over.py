@@ -47,10 +47,7 @@ class _Stuck(Exception):
 class HandOvers:
     """For one request: which of its expressions go to Saxon."""
 
-    def __init__(
-        self, query: Query, variables: Mapping[str, Value], allow_external: bool, has_layouts: bool
-    ) -> None:
-        self._has_layouts = has_layouts
+    def __init__(self, query: Query, variables: Mapping[str, Value], allow_external: bool) -> None:
         self._query = query = with_terms_apart(query)
         self._variables = variables
         self._allow_external = allow_external
@@ -168,8 +165,6 @@ class HandOvers:
         reached = [body, *self._reached_from(body)]
         parts = [part for each in reached for part in tree.walk(each)]
         if free_variables(body) & FOCUS_NAMES or not all(map(portability.is_portable, parts)):
-            raise _Stuck
-        if self._has_layouts and any(map(portability.reads_shown_text, parts)):
             raise _Stuck
         if any(isinstance(d, tree.VariableDeclaration) and self._has_identity(d) for d in reached):
             raise _Stuck

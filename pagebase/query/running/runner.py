@@ -231,9 +231,7 @@ class _EngineChoice:
             return None
         from pagebase.query.running.handing_over import HandOvers
 
-        hand_overs = HandOvers(
-            self.query, self.columns.variables, request.allow_external, self.snapshot.has_layouts
-        )
+        hand_overs = HandOvers(self.query, self.columns.variables, request.allow_external)
         outcome: Items | Declined = declined
         for _ in range(_MOST_HAND_OVERS):
             assert isinstance(outcome, Declined)

@@ -93,6 +93,59 @@ def test_a_declined_function_leaves_the_path_on_columns(site):
     assert "handed to Saxon: random-number-generator(1)?permute(node())" in result.plan
 
 
+@pytest.mark.parametrize(
+    "collation",
+    [
+        "http://www.w3.org/2005/xpath-functions/collation/html-ascii-case-insensitive",
+        "http://www.w3.org/2013/collation/UCA?lang=en;strength=primary",
+    ],
+)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "count(//p[@n > 0][count(b) = 1])",
+        "//p[b = 'Z'] ! pb:url(.), //b[. lt 'Y'] ! string(), //r[@id = ('R1', 'x')]/@id/string()",
+        "//b[contains(., 'Z') or starts-with(.., 'A1')] ! substring-before(.., 'B')",
+        "for $t in ('Z', 'B', 'a', //b) order by $t descending return string($t)",
+        "for $t in ('Z', //b) group by $k := string($t) return $k || count($t)",
+        "distinct-values(('Z', //b)), index-of(//b, 'Z'), max(('a', 'B')), sort(('B', 'a'))",
+        "//b ! (switch (.) case 'Z' return 1 default return 0), default-collation()",
+        "let $f := contains#2 return //b ! $f(., 'Z'), array:sort(['B', 'a'])",
+        "for $b in //b, $a in ('Z', 'q') where $a = $b return pb:text($b)",
+        "declare function local:f($b) { $b eq 'Z' }; //b ! local:f(string())",
+        "pb:text(<p>a<SCRIPT>b</SCRIPT></p>), map { 'a': 1 }('A'), //b ! deep-equal(string(), 'Z')",
+    ],
+)
+def test_a_default_collation_leaves_the_paths_on_columns(site, collation, body):
+    query = f"declare default collation '{collation}'; {body}"
+    result = site.query(query)
+    assert compare.exact(result.items) == compare.exact(site.query(query, engine="saxon").items)
+    assert result.plan.startswith("engine: columns"), result.plan
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "for $b in //b return string-length(trace(string($b), 'b' || $b/../@n))",
+        "trace((1, 2.5, 1e0, true(), xs:date('2024-03-05'), data((//@n)[1]))), trace((), 'none')",
+        "//p[trace(count(@n), 'n') = 1]/@n/string()",
+        "//b ! (try { xs:integer(trace(string(), 'tried')) } catch * { -1 })",
+        "trace(count(//b), 'once'), json-to-xml('1')/string()",
+    ],
+)
+def test_trace_prints_what_saxon_does(site, query, capsys):
+    expected = site.query(query, engine="saxon").items, capsys.readouterr().err
+    result = site.query(query)
+    assert (result.items, capsys.readouterr().err) == expected
+    assert result.plan.startswith("engine: saxon" if "try" in query else "engine: columns")
+
+
+def test_trace_shows_a_node_and_leaves_it_in_its_page(site, capsys):
+    query = "trace((//b)[1], 'b')/../@n/string(), count(<e>{trace((//b)[2])}</e>/b/..)"
+    assert site.query(query, engine="columns").items == ["0", 1]
+    assert capsys.readouterr().err.startswith("b [1]: element(b): <b")
+
+
 def test_columns_alone_hands_nothing_over(site):
     with pytest.raises(QueryError, match="the column engine does not run"):
         site.query(SHUFFLED, engine="columns")

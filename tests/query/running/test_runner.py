@@ -81,14 +81,14 @@ def test_page_local_work_runs_in_parts_on_both_engines(site, monkeypatch, reques
 
 
 def test_the_plan_names_what_was_declined(site):
-    lines = site.query("1,\ntrace(2)").plan.splitlines()
+    lines = site.query("1,\ntry { trace(2) } catch * { 3 }").plan.splitlines()
     assert lines[0] == "engine: saxon"
     assert lines[1] == "columns declined the function trace#1 in line 2: trace(2)"
 
 
 def test_columns_alone_refuses_what_it_declines_but_reports_a_real_error_first(site):
-    with pytest.raises(QueryError, match=r"does not run the function trace#1; --engine auto"):
-        site.query("//h1/trace(.)", engine="columns")
+    with pytest.raises(QueryError, match=r"does not run the function json-to-xml#1; --engine auto"):
+        site.query("//h1/json-to-xml(string(count(.)))", engine="columns")
     with pytest.raises(QueryError, match="XPST0017"):
         site.query("//h1/pth()", engine="columns")
 

@@ -74,6 +74,7 @@ HOMES = {
     "operators.parts": "PageLocal",
     "operators.recursion": "Invoke",
     "operators.sorting": "SortByKey",
+    "operators.tracing": "Traced",
 }
 
 

@@ -24,6 +24,8 @@ class Trace:
     def __init__(self) -> None:
         self._entries: dict[tuple[str, Span | None], _Entry] = {}
         self._lock = threading.Lock()
+        self.traced: list[str] = []
+        """The lines of fn:trace. They wait for the end, since Saxon may yet get the query."""
 
     def add(self, operation: str, span: Span | None, rows: int, started: float) -> None:
         seconds = time.perf_counter() - started
@@ -33,6 +35,8 @@ class Trace:
             entry.seconds += seconds
 
     def print_notes(self) -> None:
+        sys.stderr.writelines(self.traced)
+        self.traced.clear()
         notes = [operation for operation, _ in self._entries if operation.startswith(NOTE)]
         for note in sorted(notes):
             del self._entries[note, None]

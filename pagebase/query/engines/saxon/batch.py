@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from pagebase.query.engines.saxon.program import WITHOUT_REPEATS
+from pagebase.query.engines.saxon.program import STYLED_AWAY, WITHOUT_REPEATS
 from pagebase.query.engines.shared.building import temporary
 from pagebase.query.language.prepare import Query
 from pagebase.query.language.syntax import tree
@@ -35,6 +35,8 @@ class Batch:
     allow_external: bool = False
     makes_nodes: bool = False
     trees: Sequence[Item] = ()
+    styled_away: Value = ()
+    """The numbers of the nodes that style sheets remove, and of those that they leave unseen."""
 
 
 def as_one_query(
@@ -73,6 +75,8 @@ def as_one_query(
         batch.query, main=replace(main, prolog=(*main.prolog, *declarations), body=body)
     )
     variables = {str(name): value for name, value in given.items()}
+    if batch.styled_away:
+        variables[STYLED_AWAY] = batch.styled_away
     return query, {**batch.variables, **variables, "#trees": tuple(batch.trees)}
 
 

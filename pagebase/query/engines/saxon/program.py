@@ -24,6 +24,8 @@ from pagebase.query.language.syntax.source import Span
 LASTING_TRANSFORM = Name(host.VALUES, "transform")
 """A variable that the worker sets to fn:transform, for a query that may call that anyway."""
 WITHOUT_REPEATS = Name(host.VALUES, "without-repeats")
+STYLED_AWAY = "#styled-away"
+"""Of a batch whose trees are copies of rendered pages."""
 _ENVIRONMENT_VARIABLE = Name(names.FN, "environment-variable")
 _SAXON = "http://saxon.sf.net/"
 _STANDARD = {names.FN, names.XS, names.MAP, names.ARRAY, names.MATH, names.PB, host.PAGES}
@@ -38,7 +40,7 @@ def assemble(
         _refuse_extensions(references, modules)
     built_ins = [_host_module(host.VALUES)]
     if functions := frozenset(r.name for r in references if r.name.uri == names.PB):
-        built_ins.append(library := _library_module(functions))
+        built_ins.append(library := _library_module(functions, STYLED_AWAY in variables))
         references += library.page_references
     if any(reference.name.uri == host.PAGES for reference in references):
         built_ins.insert(0, _host_module(host.PAGES))
@@ -78,6 +80,12 @@ def _hide_environment(node: tree.Syntax) -> tree.Syntax:
     return node
 
 
+def _ask_batch_for_styles(node: tree.Syntax) -> tree.Syntax:
+    if isinstance(node, FunctionUse) and node.name == Name(host.PAGES, "styled-away"):
+        return replace(node, name=Name(host.VALUES, node.name.local))
+    return node
+
+
 def _rewritten(module: tree.Module) -> tree.Module:
     return tree.transform(module, lambda node: correct(host.bind_pages(node)))
 
@@ -101,14 +109,17 @@ def _host_module(uri: str) -> _BuiltIn:
 
 
 @lru_cache(maxsize=64)
-def _library_module(functions: frozenset[Name]) -> _BuiltIn:
+def _library_module(functions: frozenset[Name], reads_copies: bool) -> _BuiltIn:
     """The pb: modules that define these functions, as one, since they share a namespace."""
     modules = [_rewritten(module) for module in modules_for(functions)]
+    if reads_copies:
+        modules = [tree.transform(module, _ask_batch_for_styles) for module in modules]
     prolog = [declaration for module in modules for declaration in module.prolog]
     bindings = dict.fromkeys(d for d in prolog if isinstance(d, tree.NamespaceDeclaration))
     definitions = [d for d in prolog if not isinstance(d, tree.NamespaceDeclaration)]
     page_references = tuple(r for r in _references(modules) if r.name.uri == host.PAGES)
-    imports = [ModuleImport(None, host.PAGES, ())] if page_references else []
+    wanted = {host.PAGES: bool(page_references), host.VALUES: reads_copies}
+    imports = [ModuleImport(None, uri, ()) for uri, is_wanted in wanted.items() if is_wanted]
     base = Setting("base-uri", quoted(CLOSED_BASE_URI))
     merged = tree.Module(
         (*bindings, *imports, base, *definitions), None, tree.NamespaceDeclaration("pb", names.PB)

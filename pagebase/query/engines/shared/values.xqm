@@ -22,6 +22,18 @@ declare %private variable $values:numbers := map:merge(
   for $node at $number in $values:nodes?* return map:entry(generate-id($node), $number)
 );
 
+declare %private variable $values:hiding-by-id := map:merge(
+  for $lists in $values:parsed("#styled-away") ! values:read(.)
+  for $way at $place in ("removed", "unseen")
+  for $number in $lists($place)
+  return map:entry(generate-id($values:nodes($number)), $way)
+);
+
+(: As pages:styled-away, for the trees of a batch. :)
+declare function values:styled-away($element as element()) as xs:string? {
+  $values:hiding-by-id(generate-id($element))
+};
+
 declare function values:variable($name as xs:string) as item()* {
   values:read($values:parsed($name))
 };

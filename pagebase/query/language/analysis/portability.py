@@ -40,7 +40,6 @@ _GIVE_SUBTYPES = standard_functions(
 _OF_NODES = frozenset(Name(PB, local) for local in ("base-uri", "link", "text")).union(
     DERIVATION_OF
 )
-_OF_SHOWN_TEXT = frozenset(Name(PB, local) for local in ("number", "table", "text"))
 _PRIMITIVE = frozenset(
     """anyAtomicType anyURI base64Binary boolean date dateTime dayTimeDuration decimal double
     duration float gDay gMonth gMonthDay gYear gYearMonth hexBinary integer numeric QName string
@@ -53,11 +52,6 @@ def is_portable(node: tree.Syntax) -> bool:
     if isinstance(node, tree.Call) and node.name.local == "random-number-generator":
         return bool(node.arguments)
     return function_of(node) not in _NOT_PORTABLE
-
-
-def reads_shown_text(node: tree.Syntax) -> bool:
-    """Whether it may ask what a rendered page hides, which a copy of a node does not tell."""
-    return function_of(node) in _OF_SHOWN_TEXT
 
 
 def looks_outward(node: tree.Syntax) -> bool:

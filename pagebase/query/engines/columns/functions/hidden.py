@@ -7,6 +7,7 @@ import numpy as np
 
 from pagebase.arrays import NO_INTS, Ints, Mask, sorted_distinct
 from pagebase.query.engines.columns.functions.regex import matches
+from pagebase.query.engines.columns.operators.styles import styled_away
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.matching import Pattern, match
 from pagebase.query.engines.columns.values.node_values import string_values, text_bounds
@@ -15,7 +16,6 @@ from pagebase.store.index.nodes import Kind
 from pagebase.store.index.segment import Segment
 
 _hidden_by_place: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
-_styled_away: WeakKeyDictionary[Segment, tuple[Ints, Ints]] = WeakKeyDictionary()
 
 
 @cache
@@ -77,23 +77,8 @@ def hiding_places(segment: Segment, rows: Ints, codes: Ints, scope: Scope) -> In
             places[known.take(known.searchsorted(rows[places]), mode="clip") == rows[places]]
         )
     if scope.run.snapshot.has_layouts:
-        hiders += (np.flatnonzero(np.isin(rows, each)) for each in styled_away(segment, scope))
+        hiders += (np.flatnonzero(np.isin(rows, each)) for each in styled_away(segment, scope.run))
     return sorted_distinct(np.concatenate(hiders))
-
-
-def styled_away(segment: Segment, scope: Scope) -> tuple[Ints, Ints]:
-    """The rows that the style sheets of rendered pages remove, and those that they leave unseen."""
-    if (known := _styled_away.get(segment)) is None:
-        roots, versions = scope.run.forest.pages_in(segment)
-        removed, unseen = [NO_INTS], [NO_INTS]
-        for root, hidden in zip(roots.tolist(), scope.run.snapshot.hidden(versions), strict=True):
-            if hidden and any(hidden):
-                rows = np.arange(root, segment.ends(np.array([root]))[0])
-                elements = rows[segment.kinds(rows) == Kind.ELEMENT]
-                removed.append(elements[hidden.removed])
-                unseen.append(elements[hidden.unseen])
-        known = _styled_away[segment] = (np.concatenate(removed), np.concatenate(unseen))
-    return known
 
 
 def _find_hidden_by_place(segment: Segment, scope: Scope) -> Ints:

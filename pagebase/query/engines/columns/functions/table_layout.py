@@ -4,21 +4,19 @@ Rows, cells and columns are numbered from zero, across all the tables unless sai
 """
 
 import re
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from pagebase.arrays import Ints, Mask, expand_ranges, offsets_of, run_starts
 from pagebase.query.engines.columns.declined import Failed, check_size
-from pagebase.query.engines.columns.functions.hidden import styled_away
 from pagebase.query.engines.columns.functions.regex import matches
 from pagebase.query.engines.columns.navigation.steps import take_step
+from pagebase.query.engines.columns.operators.styles import are_styled_away
 from pagebase.query.engines.columns.plan.nodes import AnyName
 from pagebase.query.engines.columns.scope import Scope
 from pagebase.query.engines.columns.values.atoms import atomize, text_of
 from pagebase.query.engines.columns.values.column import Nodes
-from pagebase.query.engines.columns.values.forest import SegmentRows
 from pagebase.query.engines.columns.values.matching import match
 from pagebase.query.engines.columns.values.sequences import Sequences, chain, singles
 from pagebase.query.language import library
@@ -118,12 +116,8 @@ def _hiding(ids: Ints, scope: Scope) -> tuple[Mask, Mask]:
             is_removed[styles.iterations[hides]] = True
     if scope.run.snapshot.has_layouts and len(ids):
         for way, marks in ((0, is_removed), (0, is_hidden), (1, is_hidden)):
-            marks |= scope.run.forest.measure(ids, partial(_are_styled_away, way, scope))
+            marks |= are_styled_away(ids, way, scope.run)
     return is_hidden, is_removed
-
-
-def _are_styled_away(way: int, scope: Scope, group: SegmentRows) -> Mask:
-    return np.isin(group.rows, styled_away(group.segment, scope)[way])
 
 
 def _shown_children(ids: Ints, locals: str, scope: Scope) -> Sequences:

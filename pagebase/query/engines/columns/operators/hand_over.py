@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +18,7 @@ from pagebase.query.engines.columns.operators.batches import (
     failure_of_batch,
     quick_codes,
 )
+from pagebase.query.engines.columns.operators.styles import are_styled_away
 from pagebase.query.engines.columns.plan.nodes import HandOver
 from pagebase.query.engines.columns.scope import QueryRun, Scope
 from pagebase.query.engines.columns.values.column import Nodes, types_of
@@ -109,6 +111,9 @@ def _ask(
         choices[index] = codes.take(choices[index])
     firsts, numbers = combinations(choices, size)
     batch = replace(expr.batch, trees=shipment.trees)
+    if expr.looks_outward and run.snapshot.has_layouts:
+        hidden = (shipment.numbers_of(partial(are_styled_away, way=it, run=run)) for it in (0, 1))
+        batch = replace(batch, styled_away=list(hidden))
     try:
         answers = run.saxon().evaluate_each(
             batch, tables, run.deadline, [each.take(firsts).tolist() for each in choices]

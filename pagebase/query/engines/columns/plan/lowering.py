@@ -17,7 +17,7 @@ from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.call_graph import recursive_functions
 from pagebase.query.engines.columns.plan.constructors import with_namespaces
 from pagebase.query.engines.columns.plan.errors import Raise, lower_try
-from pagebase.query.engines.columns.plan.nodes import HandOver, call, coerced, is_call
+from pagebase.query.engines.columns.plan.nodes import HandOver, Traced, call, coerced, is_call
 from pagebase.query.engines.columns.plan.qnames import resolved_cast
 from pagebase.query.engines.columns.plan.settings import CollationKey, apply_settings
 from pagebase.query.engines.columns.plan.types import check_type
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from pagebase.query.engines.columns.plan.calls import CallLowering
 
 _MOST_INLINED_CALLS = 200
+_ONE_STRING = tree.SequenceType(tree.AtomicType(Name(XS, "string")))
 _TAKE_A_FUNCTION = (
     "apply",
     "filter",
@@ -299,11 +300,19 @@ class _Lowering:
                 arguments = (CONTEXT_ITEM,)
         if is_call(node, "error") and len(arguments) <= 3:
             return Raise(arguments, span=node.span)
+        if is_call(node, "trace") and len(arguments) in (1, 2) and not self._catches():
+            value, label, *_ = *arguments, tree.Literal("string", "*")
+            return Traced(value, coerced(label, _ONE_STRING), span=node.span)
         if is_call(node, "lang") and len(arguments) == 1:
             arguments += (CONTEXT_ITEM,)
         if not self._is_known(name, len(arguments)) or self._is_out_of_reach(name):
             raise Declined(f"the function {name}#{len(arguments)}", node.span)
         return tree.Call(name, arguments, span=node.span)
+
+    def _catches(self) -> bool:
+        """A `try` runs again without the iterations that failed, so a trace would repeat itself."""
+        modules = (self._query.main, *self._query.libraries)
+        return any(isinstance(node, extended.Try) for each in modules for node in tree.walk(each))
 
     def _is_out_of_reach(self, name: Name) -> bool:
         """A private function of the library has a kernel for the library's own use."""

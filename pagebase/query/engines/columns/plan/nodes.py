@@ -80,6 +80,15 @@ class MayRead(Expr):
 
 
 @syntax
+class Traced(Expr):
+    """fn:trace. Like a constructor, it is evaluated in each iteration."""
+
+    value: Expr
+    label: Expr
+    makes_nodes: bool = True
+
+
+@syntax
 class HandOver(Expr):
     """Saxon evaluates `batch`, which has one parameter for each operand.
 

@@ -12,6 +12,7 @@ from pagebase.query.engines.columns.plan.loops import (
     name_order_keys,
 )
 from pagebase.query.engines.columns.plan.lowering import Given, IsKnown, lower
+from pagebase.query.engines.columns.plan.nodes import Traced
 from pagebase.query.engines.columns.plan.page_local import split_page_local
 from pagebase.query.engines.columns.plan.steps import merge_names, shorten_paths, stop_at_first
 from pagebase.query.language.prepare import Query
@@ -29,6 +30,10 @@ def plan(query: Query, given: Given, is_known: IsKnown) -> tree.Expr:
     expr = lower(query, given, is_known)
     for rules in PASSES:
         expr = rewrite(rules, expr)
+    # Parts run at once, which would shuffle the lines of a trace.
+    if any(module.may_name("trace") for module in (query.main, *query.libraries)):
+        if any(isinstance(node, Traced) for node in tree.walk(expr)):
+            return expr
     split: tree.Expr = split_page_local(expr)
     return split
 

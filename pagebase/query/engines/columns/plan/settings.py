@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.plan.nodes import HandOver, call
+from pagebase.query.language.analysis.collations import uses_default_collation
 from pagebase.query.language.analysis.effects import function_of
 from pagebase.query.language.analysis.portability import gives_function
 from pagebase.query.language.analysis.variables import FOCUS_NAMES, free_variables
@@ -40,12 +41,34 @@ def apply_settings(query: Query) -> Query:
 
 def _applied(module: tree.Module) -> tree.Module:
     if module.may_name("collation"):
+        module = _without_default_collation(module)
         module = tree.transform(module, _without_collation)
     settings = [each for each in module.prolog if isinstance(each, extended.Setting)]
     for setting in settings:
         _check(setting, module)
     prolog = tuple(each for each in module.prolog if not isinstance(each, extended.Setting))
     return replace(module, prolog=prolog) if settings else module
+
+
+def _own_collation(node: tree.Syntax) -> str | None:
+    if isinstance(node, extended.Setting) and node.keyword == "default collation":
+        return found[0] if (found := _HAS_KEYS.fullmatch(node.value[1:-1])) else None
+    return None
+
+
+def _without_default_collation(module: tree.Module) -> tree.Module:
+    """`order by` and `group by` name it. Whatever else compares texts is declined, for Saxon."""
+    if not (uri := next(filter(None, map(_own_collation, module.prolog)), None)):
+        return module
+    if found := next(filter(uses_default_collation, tree.walk(module)), None):
+        raise Declined("a comparison under 'declare default collation'", found.span)
+
+    def named(node: tree.Syntax) -> tree.Syntax:
+        if isinstance(node, tree.OrderKey | tree.GroupKey) and node.collation is None:
+            return replace(node, collation=uri)
+        return node
+
+    return tree.transform(module, named)
 
 
 def _without_collation(node: tree.Syntax) -> tree.Syntax:
@@ -105,7 +128,7 @@ def _check(setting: extended.Setting, module: tree.Module) -> None:
         case "base-uri":
             is_harmless = _PLAIN_URI.fullmatch(setting.value) is not None
         case "default collation":
-            is_harmless = setting.value[1:-1] == CODEPOINTS
+            is_harmless = setting.value[1:-1] == CODEPOINTS or _own_collation(setting) is not None
         case "copy-namespaces":
             # No XML text has a child that lacks a prefix of its parent.
             inherits = "no-inherit" not in setting.value

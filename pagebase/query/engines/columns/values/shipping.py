@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pagebase.arrays import NO_INTS, Ints, expand_ranges, sorted_distinct, texts_from
+from pagebase.arrays import NO_INTS, Ints, Mask, expand_ranges, sorted_distinct, texts_from
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import Declined, TooLarge
 from pagebase.query.engines.columns.values.column import Column, Nodes, Scalars, Strings, map_types
@@ -83,6 +83,10 @@ class Shipment:
             parts = serialize(forest, tops, self._deadline).tolist()
             self.trees = [Node("document", "", f"<r><t>{'</t><t>'.join(parts)}</t></r>")]
             self._numbers += owners[is_node] + 3
+
+    def numbers_of(self, is_chosen: Callable[[Ints], Mask]) -> tuple[int, ...]:
+        """Of the nodes in the trees, by a test of their ids."""
+        return tuple(self._numbers[is_chosen(self._ids)].tolist())
 
     def rows(self) -> list[list[list[Item]]]:
         """For each value, the items of each of its iterations."""
