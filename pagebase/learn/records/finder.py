@@ -27,6 +27,7 @@ from pagebase.learn.records.locating import locate, with_replies
 from pagebase.learn.records.naming import LEADS_ASIDE, NamedField
 from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.ranking import rank
+from pagebase.learn.records.strays import with_strays
 from pagebase.learn.records.weights import Fit
 from pagebase.learn.vocabularies import Concept
 from pagebase.query.running.request import Request
@@ -176,7 +177,7 @@ def _over_records(block: Block, expression: str) -> str:
 def _on_its_page(group: Group, url: str, document: Node, ask: Ask) -> tuple[Steps, ListPage, Block]:
     path = group.path or locate(group.starts, [document])
     if not (group.is_runs or group.path):
-        path = with_replies(path, document)
+        path = with_replies(with_strays(path, group.strays, document), document)
     own = ListPage(url, document, select(path, document))
     return path, own, build_block(path, own.starts, group, ask)
 

@@ -46,7 +46,8 @@ class Group:
 
     With `breaks`, the members are lines, and so many `br` part them. `path` leads to the members
     where names alone say the way, as in JSON. Menus, prose and the lists in a page's frame are
-    its furniture. A group is scant if it has too few values to be surely a list.
+    its furniture. A group is scant if it has too few values to be surely a list. `strays` are
+    further records that stand apart.
     """
 
     members: list[Node]
@@ -58,6 +59,7 @@ class Group:
     path: tuple[Step, ...] = ()
     is_furniture: bool = False
     is_scant: bool = False
+    strays: Sequence[Node] = ()
 
     @property
     def is_runs(self) -> bool:

@@ -11,6 +11,7 @@ from pagebase.learn.records.data_lists import data_lists
 from pagebase.learn.records.evidence import Evidence, has_price, is_in_navigation, is_prose
 from pagebase.learn.records.groups import Group, find_groups, is_menu
 from pagebase.learn.records.nesting import count_values, regularity
+from pagebase.learn.records.strays import find_strays
 from pagebase.learn.records.weights import EVIDENCE, Menu, Rank, SideList
 
 _MOST_REGIONS = 12
@@ -31,6 +32,8 @@ def rank(document: Node, other_pages: Sequence[Node]) -> list[Group]:
             group.is_furniture = _is_furniture(group, evidence)
             group.is_scant = _is_scant(group)
     if chosen and not chosen[0].is_furniture:
+        if not chosen[0].is_runs:
+            chosen[0].strays = find_strays(chosen[0].members, evidence)
         best = scores[chosen[0]]
         chosen[1:] = [it for it in chosen[1:] if _is_side_list(it, scores[it], best, evidence)]
     return [*chosen, *(_titled_parts(chosen[0]) if chosen else [])]

@@ -114,6 +114,13 @@ EVIDENCE = {
 }
 
 
+class Strays:
+    """The least similarity to the list's records, and the most characters between it and them."""
+
+    AMONG = 0.65, 100  # In a further section of the element that holds the list.
+    BESIDE = 0.85, 0
+
+
 class SideList:
     """Whether a further block is worth offering as a region."""
 

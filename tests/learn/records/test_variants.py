@@ -101,3 +101,10 @@ def test_the_key_is_not_the_author(site):
 def test_noise_is_no_region(site, noise):
     site.put("", framed(f"{noise}{cards(8)}"))
     assert [region.count for region in site.records("").regions] == [8]
+
+
+@pytest.mark.parametrize(("between", "count"), [("", 7), ("<h2>All our other teas</h2>", 6)])
+def test_a_best_match_in_a_box_of_its_own_is_a_record(site, between, count):
+    best = f"<div class=box><div>{cards(1, 9)}</div></div>"
+    site.put("", framed(f"<main>{best}{between}{cards(6)}</main>"))
+    assert len(site.rows("")) == site.records("").region.count == count
