@@ -120,6 +120,14 @@ def test_long_lists_that_spell_no_name_alike_keep_other_people_apart():
     assert one[len(pairs) :] == other[len(pairs) :]
 
 
+@pytest.mark.parametrize("width", [1, 2, 4])
+def test_a_shared_town_and_trade_do_not_join_two_companies(width):
+    rest = ("Frankfurt am Main", "Federal Republic of Germany", "Large company", "Listed")[:width]
+    left = [(it, *rest) for it in ("Siemens", "Deutsche Bank", "Fraport AG")]
+    right = [(it, *rest) for it in ("Siemens Energy", "Deutsche Börse", "Fraport")]
+    assert entities(left, right) == [[0, 1, 2], [3, 4, 2]]
+
+
 def test_people_at_one_address_stay_apart():
     home = ("Smith", "12 Baker Street", "Leeds")
     assert entities([("John", *home)], [("Jane", *home)]) == [[0], [1]]

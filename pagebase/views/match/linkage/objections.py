@@ -15,6 +15,7 @@ from pagebase.views.match.linkage.weights import DOUBTED, LIKE_WORDING
 _LEAST_EXAMINED = -1.5
 _MAIN_PART = 0.4
 """Beside several others, a column with less of the row's text cannot overrule them."""
+_FEW_COLUMNS = 3
 _AGREES = 0.6
 _PAIRS_AT_ONCE = 5000
 
@@ -94,7 +95,20 @@ class Objections:
             return _Objection.DISTINCT
         columns = zip(self._fields, one, other, are_main, strict=True)
         found = (_in_column(it, a, b, known) for it, a, b, is_main in columns if is_main and a != b)
-        return max(found, default=_Objection.NONE)
+        strongest = max(found, default=_Objection.NONE)
+        if strongest == _Objection.OTHER_NAME and len(self._fields) > _FEW_COLUMNS:
+            return _Objection.OTHER_WORD
+        if strongest == _Objection.NONE and not are_main[0]:
+            return _to_first_column(self._fields[0], one[0], other[0], known)
+        return strongest
+
+
+def _to_first_column(field: Field, one: int, other: int, known: list[list[str]]) -> _Objection:
+    """It is the name, as a rule. A shared town and trade do not make two companies one."""
+    words = field.words[one], field.words[other]
+    if not all(words) or one == other or max(map(len, words)) == 1:
+        return _Objection.NONE
+    return min(_in_column(field, one, other, known), _Objection.OTHER_WORD)
 
 
 def _in_column(field: Field, one: int, other: int, known: list[list[str]]) -> _Objection:
