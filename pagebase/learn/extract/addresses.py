@@ -48,7 +48,7 @@ def _goes_by(sheet: Sheet, value: str) -> bool:
     return bool(
         value in sheet.texts
         or re.search(alone, sheet.scripts[0])
-        or sheet.root.xpath("boolean(descendant::*/@*[. = $id])", id=value)
+        or sheet.root.xpath("descendant::*/@* = $id", id=value)
     )
 
 

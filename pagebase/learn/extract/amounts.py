@@ -11,7 +11,7 @@ NUMERAL = r"(?:\d{1,3}(?:[.,'’ ]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?!\d)(?: 
 PLAIN = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _CENTS = r"(?:[.,]?[⁰¹²³⁴-⁹]{2}|\.? \d\d(?![\d%.,]| ?[^\W\d])|[.,:][-–]+)?"
 _FRACTION = re.compile(r"(?<=\d)\D+(\d\d?)\D*\Z")
-OTHER_SIGNS = (
+_OTHER_SIGNS = (
     r"(?i:тг|тенге|б\.р|руб|грн|лв|zl|euro?|ron|lei|kr|kc|сум|ман|din|дин|dhs?)"
     r"""|NT|Tk|Gs|[KJB]D|DT|QR|S/|৳|₨|դր|ש["״]ח|\bS?Fr(?=\.? \d)"""
     r"|ر\.[سق]|د\.[إكت]|ج\.م|ريال|درهم|جنيه"
@@ -23,6 +23,10 @@ WORDLIKE_SIGNS = frozenset(
 """Beside a number, these are more often something else."""
 
 _ONE_SEPARATOR = re.compile(r"[^\d$£€]*([1-9][0-9]{0,2})[.,]([0-9]{3})[^\d$£€⁰¹²³⁴-⁹万萬]*")
+_CLEAR_NUMBER = re.compile(
+    r"(?:\D*[^\d.,]|\D*[^\W\d]\.)?((?:[0-9]{1,3}(?: [0-9]{3})+|[0-9]+)(?:[.,][0-9]{2})?)[^\d⁰¹²³⁴-⁹]*"
+)
+_LETTER = r"[^\W\d⁰¹²³⁴-⁹]"
 _IN_THOUSANDTHS = frozenset(("BHD", "JOD", "KWD", "LYD", "OMR", "TND"))
 
 _CODES = {
@@ -58,7 +62,7 @@ _LOCAL_CODES = {
 @cache
 def amount() -> re.Pattern[str]:
     """Its group `before` or `after` is the currency."""
-    sign = rf"(?:[A-Z]{{1,3}} ?\$|{currency_pattern()}|{OTHER_SIGNS})"
+    sign = rf"(?:[A-Z]{{1,3}} ?\$|{currency_pattern()}|{_OTHER_SIGNS})"
     letter = "[A-Za-zÀ-ӿ]"
     return re.compile(
         rf"(?=\D{{1,9}}\d)(?:(?<!{letter})|(?!{letter}))(?P<before>{sign})[.:]? ?{NUMERAL}{_CENTS}"
@@ -80,10 +84,17 @@ def amount_key(text: str) -> str:
 
 def with_three_digits(text: str) -> Decimal | None:
     """Of a price such as `1.299 kr`, whose one separator might be of either kind. Only dinars and
-    rials have three decimals. So do prices of fuel or screws, hence `$`, `£` and `€` are left out."""
+    rials have three decimals. Fuel may too, so `$`, `£` and `€` are left to `pb:number`."""
     if not (found := _ONE_SEPARATOR.fullmatch(text)):
         return None
     return Decimal(("." if currency_code(text, []) in _IN_THOUSANDTHS else "").join(found.groups()))
+
+
+def for_reading(text: str) -> str:
+    """A price as `pb:number` reads it best. Without its sign, it mostly needs no second engine."""
+    if found := _CLEAR_NUMBER.fullmatch(text):
+        return found[1].replace(" ", "")
+    return re.sub(rf"(?<!{_LETTER})(?:{_OTHER_SIGNS})(?!{_LETTER}|\$)\.?", "¤", text)
 
 
 def currency_code(text: str, countries: list[str]) -> str | None:

@@ -10,6 +10,7 @@ from pagebase.learn.extract.amounts import amount, amount_key, currency_code
 from pagebase.learn.extract.candidates import Candidate, key_of, merged
 from pagebase.learn.extract.evidence import Evidence
 from pagebase.learn.extract.forms import in_form
+from pagebase.learn.extract.lessons import Lessons
 from pagebase.learn.extract.price_tags import Amount, amounts_of
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.subject import Marks, can_act, signs_of
@@ -20,10 +21,7 @@ from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Concept, Vocabulary
 
 _WORDY = re.compile(r"[^\W\d]{4,} .*[^\W\d]{4,}| [^\W\d]{5,}\Z")
-_TAUGHT_KINDS = ("text", "title", "id", "number", "date")
-_MOST_LESSON_TEXTS = 150
 _MOST_CHANCE_CHARS = 5
-_MOST_ITEMS = 400
 _MOST_TEXTS_OF_EMPTY_PAGE = 30
 
 
@@ -136,10 +134,11 @@ class _Page:
                 is_kept = each.has_currency and amount_key(each.text) in keys
                 if is_kept and (code := currency_code(each.text, sheet.countries)):
                     evidence.currencies[amount_key(each.text)] = code
+        lessons = Lessons(sheet, self._vocabulary)
         if self._own.is_titled:
-            evidence.lessons = {it.name: self._lessons(it, found[it.name]) for it in columns}
+            evidence.lessons = {it.name: lessons.of(it, found[it.name]) for it in columns}
         elif self._vocabulary.types:
-            evidence.shown = self._shown
+            evidence.shown = lessons.shown
         return evidence
 
     @cached_property
@@ -171,7 +170,7 @@ class _Page:
         if is_sure and not (concept.kind in ("price", "title") or concept.choices or is_own_id):
             return merged(concept, given)
         seen = self._formed(concept, self._seen(concept))
-        if not is_declared and concept.kind != "title":
+        if not is_declared and self._needs_states(concept, seen):
             given += self._formed(concept, declared.state_values(self._states, concept))
         if concept.kind == "id":
             found = list(self._checked_ids(concept, given, seen))
@@ -184,6 +183,19 @@ class _Page:
         if concept.kind == "price" and not is_declared and len(self._prices) == 1:
             given += markup.confirmed_prices(self._sheet, concept, seen)
         return self._with_last_resort(concept, merged(concept, [*given, *seen]))
+
+    def _needs_states(self, concept: Concept, seen: list[Candidate]) -> bool:
+        """Scripts take long to read, so they only fill gaps, and weigh in on prices and ids."""
+        if concept.kind == "title":
+            return False
+        if concept.kind in ("price", "list") or (concept.kind == "id" and not concept.pattern):
+            return not any(it.score >= Declared.SURE for it in seen)
+        if concept.kind == "currency":
+            sign = self._price and amount().search(str(self._price.value))
+            return not sign or any(it in sign[0] for it in ("$", "kr", "¥"))
+        is_named = concept.name.lower().encode() in self._sheet.scripts[1]
+        is_shown = any(it.score >= Verdict.ENOUGH for it in seen)
+        return not is_shown and (is_named or not self._own.is_titled)
 
     def _with_last_resort(self, concept: Concept, found: list[Candidate]) -> list[Candidate]:
         if found and found[0].score >= Verdict.ENOUGH:
@@ -244,8 +256,8 @@ class _Page:
             is_near = prices.are_comparable(str(best.value), str(given.value))
             least = Declared.MIN_CONTRADICTION if is_near else Declared.MIN_FAR_CONTRADICTION
             rival = prices.own_amount(self._sheet, key_of(concept, best.value), self._amounts)
-            if is_near and rival and prices.is_first(self._sheet, rival, self._amounts):
-                least = Declared.MIN_FIRST_CONTRADICTION
+            if is_near and rival and prices.is_by_title(self._sheet, rival):
+                least = Declared.MIN_CONTRADICTION_BY_TITLE
             is_sale = is_near and rival and prices.is_reduced(self._sheet, rival, self._amounts)
             is_clear = best.score >= (Verdict.ENOUGH if is_former or is_sale else least)
             is_stale = is_clear and not is_unweighed and (own or 0) < best.score / 2
@@ -290,53 +302,3 @@ class _Page:
                 if concept.kind == "id":
                     yield from shown.ids_within_texts(sheet, concept)
                     yield from markup.ids_in_markup(sheet, concept)
-
-    @cached_property
-    def _shown(self) -> dict[str, list[str]]:
-        """The first text at each place near the title, and the items at each place of a list."""
-        sheet, texts = self._sheet, dict[str, list[str]]()
-        for at in self._lesson_texts:
-            if not sheet.zone(sheet.parents[at]):
-                texts.setdefault(sheet.place_at(at), [sheet.texts[at]])
-        if any(it.kind == "list" for it in self._vocabulary.columns):
-            rows = (it for it in sheet.root.iter("li", "p", "tr") if not sheet.zone(it))
-            for row in islice(rows, _MOST_ITEMS):
-                texts.setdefault(f"{lists.place_of(sheet, row)}*", []).append(lists.item_text(row))
-        return texts
-
-    def _lessons(self, concept: Concept, found: list[Candidate]) -> list[tuple[str, str]]:
-        if not found or found[0].origin != "declared":
-            return []
-        value = found[0].value
-        if concept.kind == "price":
-            return [(found[0].place, "")] if found[0].place else []
-        if isinstance(value, list):
-            key = key_of(concept, value)
-            return [(at, "") for at, own in self._shown.items() if key_of(concept, own) == key]
-        if concept.kind not in _TAUGHT_KINDS or concept.choices:
-            return []
-        sheet, ending = self._sheet, value.lower()
-        lessons = []
-        for at in self._lesson_texts:
-            before = sheet.texts[at][: -len(value)]
-            if (
-                sheet.texts[at].lower().endswith(ending)
-                and len(before) <= Shown.MAX_LABEL_CHARS
-                and not before[-1:].isalnum()
-                and self._is_first_at_place(at)
-            ):
-                lessons.append((sheet.place_at(at), before))
-        return lessons
-
-    @cached_property
-    def _lesson_texts(self) -> list[int]:
-        sheet = self._sheet
-        start = max(0, sheet.title_at - _MOST_LESSON_TEXTS // 10)
-        near = range(start, min(len(sheet.texts), start + _MOST_LESSON_TEXTS))
-        return [at for at in near if len(sheet.texts[at]) <= 2 * Shown.MAX_VALUE_CHARS]
-
-    def _is_first_at_place(self, at: int) -> bool:
-        sheet, place = self._sheet, self._sheet.place_at(at)
-        alike = (it for it in self._lesson_texts if sheet.parents[it].tag == sheet.parents[at].tag)
-        there = (it for it in alike if sheet.place_at(it) == place)
-        return at == next((it for it in there if not sheet.zone(sheet.parents[it])), None)

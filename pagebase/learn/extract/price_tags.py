@@ -14,6 +14,11 @@ _PIECE = re.compile(r"[\d.,' ]+[-–]?")
 _CENTS = re.compile(r"[.,]? ?\d\d(?!\d)\W{0,2}[^\W\d]{0,3}\W?")
 # `R` for rand and a dash for no cents mark money only where the text says nothing else.
 _BARE = re.compile(rf"(R(?= |.{{4}}))? ?{NUMERAL}([.,:][-–]+)?")
+# After a label, or with a sign that we do not know, in an element that is named for a price.
+_AMONG_WORDS = re.compile(
+    rf"(\D{{2,20}}[:：] ?)?([^\W\d]{{1,3}}\.? ?)?((?=.{{3}}){NUMERAL}) ?([^\W\d]{{1,4}}\.?)?"
+)
+_UNIT = re.compile(r"(?:[kmc]?[gml]|x|oz|lbs?|pcs?|st[kü]\w*|шт|pts?)\b", re.IGNORECASE)
 _UNITS_AND_CENTS = re.compile(r"(\D{0,5})(\d+(?:[., ]\d{3})*)\|(\d\d)(\D{0,5})")
 _WIDE = str.maketrans("０１２３４５６７８９，．", "0123456789,.")
 _RANGE_START = re.compile(rf"(?<![\w.,])({NUMERAL}) ?[-–] ?\Z")
@@ -75,6 +80,11 @@ def _amounts_in(sheet: Sheet, texts: range) -> list[Amount]:
                 found.append(Amount(at, element, match[0], *beside, has_currency=is_sure))
         if not matches and (bare := _BARE.fullmatch(text)):
             found.append(Amount(at, element, text, "", "", has_currency=any(bare.groups())))
+        elif not matches and (odd := _AMONG_WORDS.fullmatch(text)):
+            label, sign, number, unit = odd.groups("")
+            is_named = sheet.names(element).endswith("price") and not _UNIT.match(unit)
+            if is_named or (label and not (sign or unit)):
+                found.append(Amount(at, element, number, label, "", has_currency=False))
     return found
 
 

@@ -77,7 +77,10 @@ def shown_prices(
     first = next((it for it in good if it.at >= sheet.title_at and it.has_currency), None)
     sizes = {it: box.style.font_size for it in good if (box := box_of(it.element))}
     largest = max(sizes.values()) if len(set(sizes.values())) > 1 else -1
-    former = set(_above_neighbours([it for it in good if it not in series]))
+    # A price falls with the quantity too, and the first of those is for one.
+    places = Counter(sheet.place(it.element) for it in good)
+    few = [it for it in good if places[sheet.place(it.element)] < Price.MIN_SERIES]
+    former = set(_above_neighbours(few))
     for each, score in scored:
         if score is not None and score <= Place.ASIDE:
             yield Candidate(each.text, score, "shown", "shown beside the page's own content")
@@ -111,7 +114,8 @@ def _is_named(concept: Concept, names: str) -> bool:
 def _is_marked(sheet: Sheet, concept: Concept, found: Amount) -> bool:
     """Whether it has the concept's label, or an element that is named for it."""
     line = sheet.line(found.element, _LEVELS)
-    return any(_is_named(concept, sheet.names(it)) for it in line) or bool(
+    is_named = any(_is_named(concept, sheet.names(it)) for it in line)
+    return (is_named and not found.before.rstrip().endswith(":")) or bool(
         phrases(concept.labels).search(folded(found.before) or _label_before(sheet, found))
     )
 
@@ -166,19 +170,25 @@ def own_amount(sheet: Sheet, key: str, amounts: list[Amount]) -> Amount | None:
     return next((it for it in own if sheet.standing(it.element) == 0), None)
 
 
-def is_first(sheet: Sheet, own: Amount, amounts: list[Amount]) -> bool:
-    """Whether it is the first after the title, and stands by itself."""
-    after = (it for it in amounts if it.has_currency and it.at >= sheet.title_at)
-    first = next((it for it in after if not sheet.zone(it.element)), None)
-    is_alone = not (own.before or own.after or _goes_on_with_sentence(sheet, own))
-    return own is first and is_alone and own.element.getparent().tag != "label"
+def is_by_title(sheet: Sheet, own: Amount) -> bool:
+    """Whether it stands right by the title, and all but alone."""
+    is_near = -_TEXTS_TO_NEIGHBOUR <= own.at - sheet.title_at <= Price.TEXTS_TO_RIVAL
+    is_alone = len(f"{own.before} {own.after}".split()) <= 1
+    return (
+        is_near and is_alone and not (_goes_on_with_sentence(sheet, own) or _is_extra(sheet, own))
+    )
+
+
+def _is_extra(sheet: Sheet, found: Amount) -> bool:
+    """Whether it is the price of something that a buyer may tick."""
+    return any(_TICKED(it) for it in sheet.line(found.element, _LEVELS) if it.tag == "label")
 
 
 def is_reduced(sheet: Sheet, own: Amount, amounts: list[Amount]) -> bool:
     """Whether it stands right by the title, beside a price that is struck out."""
     near = (it for it in amounts if abs(it.at - own.at) <= _TEXTS_TO_FORMER)
-    is_by_title = abs(own.at - sheet.title_at) <= Price.TEXTS_TO_SIGN
-    return is_by_title and any(sheet.zone(it.element) == {Zone.STRUCK} for it in near)
+    is_near = abs(own.at - sheet.title_at) <= Price.TEXTS_TO_SIGN
+    return is_near and any(sheet.zone(it.element) == {Zone.STRUCK} for it in near)
 
 
 def free_of_charge(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
@@ -264,7 +274,7 @@ def _score(
         + Price.RATE * bool(is_rate or _PART.search(found.before))
         + Price.OTHER_LABEL * is_other
         + Price.IN_SENTENCE * (not is_named and _goes_on_with_sentence(sheet, found))
-        + Price.TO_TICK * any(_TICKED(it) for it in line if it.tag == "label")
+        + Price.TO_TICK * _is_extra(sheet, found)
         + Price.UPPER_END * is_upper
         + Price.PER_WORD_BESIDE * max(0, words - 2)
         + (Price.NEAR_SIGN if is_near_sign else Price.AFTER_LINK * _follows_a_link(sheet, found))

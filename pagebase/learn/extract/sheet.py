@@ -110,7 +110,7 @@ class Sheet:
 
     @cached_property
     def near_title(self) -> range:
-        start = max(0, self.title_at - Place.REACH)
+        start = max(0, self.title_at - Place.REACH_BACK)
         return range(start, min(len(self.texts), self.title_at + Place.REACH))
 
     @cached_property
@@ -210,26 +210,20 @@ class Sheet:
         return found
 
     def _own_zone(self, element: Element) -> set[str]:
-        names, classes, zone = self.names(element), element.get("class", ""), set()
-        box = box_of(element)
-        if is_hidden(element) or (
-            not (box or _HIDING_CLASSES.isdisjoint(classes.split()))
-            and not _SHOWN_ANYWAY.search(classes)
-        ):
+        tag, box, zone = element.tag, box_of(element), set()
+        is_aside, is_menu, is_struck = _zones_named(self.names(element))
+        if is_hidden(element) or (not box and _are_hiding(element.get("class", ""))):
             zone.add(Zone.HIDDEN)
         if (
-            element.tag in _ASIDE_TAGS
-            or (asides.NAMES.in_name(names) and _is_named_aside(element))
+            tag in _ASIDE_TAGS
+            or (is_aside and _is_named_aside(element))
             or element in self._set_aside
-            or (
-                (element.tag == "header" or asides.MENUS.in_name(names))
-                and _is_mostly_links(element)
-            )
+            or ((tag == "header" or is_menu) and _is_mostly_links(element))
         ):
             zone.add(Zone.ASIDE)
         if (
-            element.tag in _STRUCK_TAGS
-            or (box.style.is_struck if box else _STRUCK.in_name(names))
+            tag in _STRUCK_TAGS
+            or (box.style.is_struck if box else is_struck)
             or "line-through" in element.get("style", "")
             or element.get("data-a-strike") == "true"
         ):
@@ -328,6 +322,16 @@ def _run_after(heading: Element) -> Iterator[Element]:
         groupby(heading.itersiblings("*"), lambda it: (it.tag, it.get("class"))), 1
     ):
         yield from (it for it in run if it.tag not in HEADINGS)
+
+
+@lru_cache(20_000)
+def _zones_named(names: str) -> tuple[bool, ...]:
+    return tuple(bool(it.search(names)) for it in (asides.NAMES, asides.MENUS, _STRUCK))
+
+
+@lru_cache(20_000)
+def _are_hiding(classes: str) -> bool:
+    return not (_HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWN_ANYWAY.search(classes))
 
 
 def _is_named_aside(element: Element) -> bool:

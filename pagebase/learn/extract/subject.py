@@ -121,7 +121,7 @@ class Marks:
         )
 
     def _has_telling_address(self) -> bool:
-        """Such as `/product/tea`, or one that holds the thing's id, if that or the price is clear."""
+        """Such as `/product/tea`, or one that holds a clear id, or any id with a clear price."""
         wanted = phrases(self._vocabulary.paths)
         for address in self._sheet.addresses:
             steps = re.split("[/?]", address.partition("#")[0].rstrip("/"))[3:-1]

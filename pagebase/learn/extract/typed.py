@@ -10,14 +10,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pagebase.errors import QueryError
-from pagebase.learn.extract.amounts import OTHER_SIGNS, PLAIN, with_three_digits
+from pagebase.learn.extract.amounts import PLAIN, for_reading, with_three_digits
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.vocabularies import Concept
 from pagebase.rows.items import Atomic, Value
 
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?!\d)")
 # The column engine runs this one, so most calls need no other engine.
-_ALL_NUMBERS = "$texts ! [pb:number(?text, ?locale[.])]"
+_ALL_NUMBERS = "$texts ! [pb:number(.)]"
 _EACH = """
     for $it in $texts
     return [
@@ -53,7 +53,7 @@ def typed(concept: Concept, found: Candidate, language: str, fetched: datetime) 
     if concept.kind == "price" and not concept.locale:
         if price := with_three_digits(text):
             return price
-        text = re.sub(rf"(?<![^\W\d⁰¹²³⁴-⁹])(?:{OTHER_SIGNS})(?![^\W\d⁰¹²³⁴-⁹]|\$)\.?", "¤", text)
+        text = for_reading(text)
     if concept.type == "date" and (day := _ISO_DATE.match(text)):
         with suppress(ValueError):
             return Atomic("date", date(*map(int, day.groups())).isoformat())
@@ -68,9 +68,8 @@ def read_all(texts: Sequence[Unread], ask: Ask) -> dict[Unread, Value]:
     if not texts:
         return {}
     answers = None
-    if all(it.type == "number" for it in texts):
+    if all(it.type == "number" and not it.locale for it in texts):
         with suppress(QueryError):
-            given = tuple({"text": it.text, "locale": it.locale or ""} for it in texts)
-            answers = ask(_ALL_NUMBERS, {"texts": given})
+            answers = ask(_ALL_NUMBERS, {"texts": tuple(it.text for it in texts)})
     answers = answers or ask(_EACH, {"texts": tuple(it._asdict() for it in texts)})
     return {it: value for it, (value,) in zip(texts, answers, strict=True)}

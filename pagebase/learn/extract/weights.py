@@ -48,8 +48,7 @@ class Declared:
     NOT_SHOWN = -4.1
     """Another value is shown where this one should be."""
     MIN_CONTRADICTION = 4.5
-    MIN_FIRST_CONTRADICTION = 4.0
-    """For the first amount after the title."""
+    MIN_CONTRADICTION_BY_TITLE = 4.0
     MIN_FAR_CONTRADICTION = 6.0
     """For a price that is several times more or less than the declared one."""
     STATE = 3.2
@@ -65,6 +64,7 @@ class Place:
     TEXTS_AFTER_TITLE = 40
     TEXTS_BEFORE_TITLE = 10
     """At these distances, half of `NEAR_TITLE` is left."""
+    REACH_BACK = 120
     REACH = 280
     """Texts further from the title count only if they have a label."""
 

@@ -43,6 +43,12 @@ CASES = {
     "crowns": tagged("1 299,- Kč", "1299", "cs"),
     "thin-space": tagged("1\u202f299,00\xa0€", "1299", "fr"),
     "roubles-by-style": tagged("12 990 <i class=rub>a</i>", "12990", "ru"),
+    "unknown-sign": tagged("125 000 сўм", "125000", "uz"),
+    "unknown-sign-first": tagged("Q199.00", "199", "es"),
+    "label-and-no-sign": shop(f"<p>Цена: 1299</p>{CART}", "1299", "ru"),
+    "no-price-in-its-box": shop(
+        f"<p class=price>500 g</p><p class=price>Stock: 120</p><p>SKU: T-100</p>{CART}"
+    ),
     "four-decimals": shop(offer("12.5000") + CART, "12.5"),
     "declared-grouped": shop(f"{offer('1,299')}<p>€1,299</p>", "1299"),
     "declared-grouped-unseen": shop(offer("1,299.00"), "1299"),
@@ -52,6 +58,7 @@ CASES = {
     "sentence-and-declared": shop(
         f"{offer(49)}<p>Open an account today and pay <b>€39.00</b></p>{CART}", "49"
     ),
+    "stale-by-the-title": shop(f"{offer(49)}<p>alkaen 39,00 €</p>", "39"),
     "extra-to-tick": shop(
         f"{offer(49)}<label><input type=checkbox> Tin <b class=price>€19.00</b></label>{CART}", "49"
     ),
