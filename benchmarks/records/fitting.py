@@ -1,9 +1,8 @@
-"""Fits the weights that rank a page's lists: python -m benchmarks.records.fitting LISTS WCXB FORMS
+"""Fits the weights that rank a page's lists: python -m benchmarks.records.fitting LISTS WCXB
 
 LISTS and WCXB are the unpacked data sets `lists` and `articles/wcxb`. main_lists.json has the main
-list of some pages of WCXB, model-labelled. FORMS is the folder that `labelled` reads. The sites
-that are set aside are not read. It prints the score of the top group in cross-validation by site,
-and then the table for weights.py.
+list of some pages of WCXB, model-labelled. The sites that are set aside are not read. It prints the
+score of the top group in cross-validation by site, and then the table for weights.py.
 """
 
 import argparse
@@ -21,7 +20,7 @@ import numpy as np
 from lxml import etree
 from numpy.typing import NDArray
 
-from benchmarks.records.labelled import list_pages, read
+from benchmarks.records.labelled import read
 from benchmarks.records.scoring import f1, is_set_aside, site_of
 from benchmarks.records.variants import UNWRAPPED, VARIANTS, Subject
 from benchmarks.tables import table
@@ -73,17 +72,15 @@ class Case(NamedTuple):
     @property
     def source(self) -> str:
         """The sites of `lists` are named by their category too: `arts_example.com`."""
-        return "lists" if "_" in self.site else "others"
+        return "lists" if "_" in self.site else "wcxb"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lists", type=Path)
     parser.add_argument("wcxb", type=Path)
-    parser.add_argument("forms", type=Path)
     arguments = parser.parse_args()
-    folders = arguments.lists, arguments.wcxb, arguments.forms
-    cases = [it for it in make_cases(*folders) if len(it.scores)]
+    cases = [it for it in make_cases(arguments.lists, arguments.wcxb) if len(it.scores)]
     scores: dict[tuple[str, str], list[float]] = {}
     for case, weights in cross_validated(cases):
         best = case.scores[np.argmax(case.signs @ weights)]
@@ -122,10 +119,10 @@ def fit(cases: Sequence[Case]) -> Array:
     return weights
 
 
-def make_cases(lists: Path, wcxb: Path, forms: Path) -> Iterator[Case]:
+def make_cases(lists: Path, wcxb: Path) -> Iterator[Case]:
     present_day = list(_present_day_pages(wcxb))
     blocks = [block for page in present_day for block in _side_blocks(page)]
-    for number, page in enumerate((*_search_pages(lists), *present_day, *_form_pages(forms))):
+    for number, page in enumerate((*_search_pages(lists), *present_day)):
         yield _case(page.site, _AS_IT_IS, page.document, page.gold)
         if _f1(page.main, page.gold) > 0.85:
             yield from _variants(page, blocks, random.Random(number))
@@ -135,19 +132,8 @@ def _search_pages(folder: Path) -> Iterator[Labelled]:
     for name, page in sorted(json.loads((folder / "gold.json").read_bytes()).items()):
         if not is_set_aside(site_of(name)):
             document, gold = read(folder / "pages" / name), page["records"]
-            yield _with_best_group(site_of(name), document, gold)
-
-
-def _form_pages(folder: Path) -> Iterator[Labelled]:
-    for page in list_pages(folder):
-        if not page.is_set_aside:
-            document = read(page.file)
-            yield _with_best_group(page.site, document, page.gold(document))
-
-
-def _with_best_group(site: str, document: Node, gold: Gold) -> Labelled:
-    main = max(candidates(document), key=lambda it: (_f1(it, gold), not it.is_runs))
-    return Labelled(site, document, main, gold)
+            main = max(candidates(document), key=lambda it: (_f1(it, gold), not it.is_runs))
+            yield Labelled(site_of(name), document, main, gold)
 
 
 def _present_day_pages(folder: Path) -> Iterator[Labelled]:

@@ -21,6 +21,7 @@ from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
 
 _RECORDS_COMPARED = 150
+_HEADERS = frozenset((".head", ".header", ".heading"))
 _AD = re.compile(r"\b(?:ads?|advert\w*|sponsor\w*|promo\w*|anzeige)\b|广告", re.IGNORECASE)
 
 
@@ -36,6 +37,8 @@ def record_paths(
     def confidence(node: Node) -> float:
         if node not in confidences:
             confidences[node] = max(record_confidence(node, exemplar) for exemplar in exemplars[:6])
+            if node.marks & (_HEADERS - exemplars[0].marks):
+                confidences[node] = RecordMatch.UNLIKE
             # Prose stands among paragraphs that are records of several lines.
             if node.name == "p" and not node.marks and not node.below("*"):
                 if all(len(exemplar.below("br")) > 1 for exemplar in exemplars):

@@ -76,6 +76,17 @@ def _holds(unit: Unit, occurrences: list[Occurrence]) -> bool:
     return any(unit.holds(each.node) for each in occurrences)
 
 
+def _may_be_record(unit: Unit, row: Row) -> bool:
+    """It holds two of the values, or the only one among other elements."""
+    held = sum(_holds(unit, found) for found in row.values())
+    return held >= 2 or (held == len(row) and sum(it.is_element for it in unit.node.children) > 1)
+
+
+def _tags(cell: Node) -> list[str]:
+    """The cells of a grid have the same. Those of one record may share only their row's class."""
+    return [it.name for it in cell.children]
+
+
 def _by_content(row: Node) -> Iterator[Step]:
     """Where a table's rows have no marks, a record's first has more cells, a link or bold text."""
     if row.name != "tr" or row.marks:
@@ -123,13 +134,14 @@ def find_record(row: Row, rivals: Sequence[Row]) -> Record:
     }
 
     peers_of = cache(_peers)
-    # The elements in which something that holds two of the values repeats.
+    # The elements in which something like a record repeats.
     groups = [
         unit.node.common_ancestor(peer)
         for unit, head in shapes.values()
-        if not head and sum(_holds(unit, found) for found in row.values()) >= 2
+        if not head and _may_be_record(unit, row)
         for peer in peers_of(unit.node)[:3]
         if element_similarity(peer, unit.node) > RecordChoice.MIN_GROUP
+        and (unit.node.name not in CELLS or _tags(peer) == _tags(unit.node))
     ]
 
     def record_score(record: Record) -> tuple[float, int]:

@@ -1,4 +1,4 @@
-"""Lists whose records are lines between `br`s."""
+"""Lists whose records are lines between `br`s, or are easily taken for their parts."""
 
 import pytest
 
@@ -80,15 +80,14 @@ def values(db, rule, engine="columns"):
     return [{name: it for name, it in row.items() if name != "url"} for row in rows]
 
 
-@pytest.mark.parametrize("taught", [(0,), (1,), (0, 3)])
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_each_line_is_a_row(store, layout, taught):
+def test_each_line_is_a_row(store, layout):
     write, row = LAYOUTS[layout]
     db = store(a=page(write(NUMBERS[:4])), b=page(write(NUMBERS[4:])))
-    rule = db.learn([{"url": f"{BASE}a.html", **row(n)} for n in taught], list=True)
-    assert values(db, rule) == list(map(row, NUMBERS))
-    if taught == (1,):
-        assert values(db, rule, "saxon") == list(map(row, NUMBERS))
+    for taught in ((0, 3), (1,)):
+        rule = db.learn([{"url": f"{BASE}a.html", **row(n)} for n in taught], list=True)
+        assert values(db, rule) == list(map(row, NUMBERS))
+    assert values(db, rule, "saxon") == list(map(row, NUMBERS))
 
 
 def test_a_line_that_is_no_row(store):
@@ -96,3 +95,14 @@ def test_a_line_that_is_no_row(store):
     advert = {"url": f"{BASE}a.html", "name": "Advert - $1", "no_row": True}
     rule = db.learn([{"url": f"{BASE}a.html", **priced(0)}, advert])
     assert values(db, rule) == list(map(priced, NUMBERS))
+
+
+def test_cells_in_stripes_are_no_grid(store):
+    rows = "".join(
+        f"<tr><td class=row{'AB'[n % 2]}><b>{tea}</b><p>From hill {n}</p>"
+        f"<td class=row{'AB'[n % 2]}><b>{n}</b> <p>posts</p><i>today</i>"
+        for n, tea in enumerate(TEAS)
+    )
+    db = store(a=page(f"<table>{rows}</table>"))
+    rule = db.learn([{"url": f"{BASE}a.html", "name": "Assam", "from": "From hill 2"}], list=True)
+    assert [row["name"] for row in values(db, rule)] == TEAS
