@@ -58,7 +58,7 @@ CASES = {
     "sentence-and-declared": shop(
         f"{offer(49)}<p>Open an account today and pay <b>€39.00</b></p>{CART}", "49"
     ),
-    "stale-by-the-title": shop(f"{offer(49)}<p>alkaen 39,00 €</p>", "39"),
+    "stale-by-the-title": shop(f"{offer(49)}<p>alkaen 39,00 €</p>{CART}", "39"),
     "extra-to-tick": shop(
         f"{offer(49)}<label><input type=checkbox> Tin <b class=price>€19.00</b></label>{CART}", "49"
     ),
