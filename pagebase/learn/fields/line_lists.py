@@ -162,14 +162,14 @@ def wrapped(page: Unit, line_list: LineList) -> Unit:
 
 
 def _wrap(holder: Node, copies: dict[Element, Element], lines: Lines) -> None:
-    wrappers = {}
+    wrappers: dict[Node, Element] = {}
     for line in lines.cut([holder]):
         wrappers |= dict.fromkeys(line, etree.Element(_WRAPPER))
     outer = copies[holder.source]
     outer.text = None
     del outer[:]
     for child in holder.children:
-        target = wrappers.get(child, outer)
+        target: Element = wrappers.get(child, outer)
         if target is not outer and target.getparent() is None:
             outer.append(target)
         if child.name != TEXT:

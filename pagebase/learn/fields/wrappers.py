@@ -122,10 +122,8 @@ def list_wrapper(training: TrainingSet, sample: Sequence[Unit]) -> Learned:
     ]
     records = lists.in_one_shape(records, rows)
     as_stored = training
-    line_list = line_lists.find_line_list(
-        [(it.page, *each) for it, *each in zip(training.labelled, rows, records, strict=True)],
-        sample,
-    )
+    homes = [each.page for each in training.labelled]
+    line_list = line_lists.find_line_list(list(zip(homes, rows, records, strict=True)), sample)
     if line_list:
         copies = {it: line_lists.wrapped(it, line_list) for it in (*training.pages, *sample)}
         training, sample = line_lists.on_copies(training, copies), [copies[it] for it in sample]

@@ -95,7 +95,7 @@ def main_link(fields: Sequence[AlignedField]) -> AlignedField | None:
         )
         chars = fmean(nodes[0].chars for nodes in field.nodes.values())
         is_single = all(len(nodes) == 1 for nodes in field.nodes.values())
-        bonus = MainLink.IN_TITLE * is_title + MainLink.ONE_PER_RECORD * is_single
+        bonus: float = MainLink.IN_TITLE * is_title + MainLink.ONE_PER_RECORD * is_single
         bonus += MainLink.PER_LINK_BEFORE * min(links.index(field), MainLink.MAX_LINKS_BEFORE)
         bonus += MainLink.PER_CHAR * min(chars, MainLink.MAX_CHARS)
         is_aside = LEADS_ASIDE.search(f"{model.get('href')} {' '.join(model.classes)}")
