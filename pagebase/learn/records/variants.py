@@ -32,7 +32,7 @@ def with_variants_joined(fields: Sequence[AlignedField]) -> list[AlignedField]:
     priced = {number for it in fields if roles[it] == _PRICE for number in values[it]}
     for field in (it for it in fields if roles[it] == _OLD_PRICE and not is_struck(it.model)):
         if 2 * len(values[field].keys() & priced) <= len(values[field]):
-            roles[field] = _PRICE if priced.isdisjoint(values[field]) else ""
+            roles[field] = _PRICE
     roles = _of_the_first(roles)
     joined: dict[AlignedField, list[AlignedField]] = {}
     for field in sorted(fields, key=lambda it: -len(values[it])):
@@ -83,7 +83,7 @@ def _role(field: AlignedField, values: Sequence[str]) -> str:
         addresses = replace(field, kind="image").values().values()
         return "picture" if len(set(addresses)) == len(addresses) else ""
     if field.kind == "text" and not field.attribute and values and all(map(is_price, values[:50])):
-        if not field.inline and all(map(is_former_price, nodes)):
+        if not field.inline and all(is_former_price(it) for it in nodes if it.preview):
             return _OLD_PRICE
         if field.label and not (_NOW.match(field.label) or names_a_price(field.label)):
             return ""
