@@ -52,13 +52,15 @@ def spaced(line: Line) -> Line:
     return line if line.holder.tag == "tr" else line._replace(text=text)
 
 
-def mark_bylines(page: Extract, places: list[int]) -> None:
-    """A dateline or a byline that stands before the first sentence is not body."""
+def mark_bylines(page: Extract, places: list[int]) -> bool:
+    """A dateline or a byline before the first sentence is not body. True if there is one."""
     first = next((at for at in page.body if page.traits[at] & Trait.SENTENCE), 0)
+    before = page.traits.copy()
     for at in places:
         is_label = at < first and not page.traits[at] & (Trait.STRUCTURED | Trait.HEADING)
         if is_label and (day_in(page.lines[at]) or is_byline(page.lines[at])):
             page.traits[at] |= Trait.NOTICE
+    return page.traits != before
 
 
 def non_author_names(root: Element, metadata: Metadata, page: Extract) -> set[str]:

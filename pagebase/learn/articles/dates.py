@@ -54,7 +54,7 @@ _MARKED = (
 _SAYS_PUBLISHED = re.compile(
     r"published|posted|post time|asked|发[布表稿]|發[布佈表]", re.IGNORECASE
 )
-_IN_UTC = re.compile(r"(?:Z|[-+]00:?00|GMT|UTC)$")
+_NO_LOCAL_ZONE = re.compile(r"[T ][0-9]{2}:[0-9:.]+ ?(?:Z|[-+]00:?00|GMT|UTC)?$")
 _PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
 
 
@@ -65,12 +65,11 @@ def find_date(
     # Below the body, a bare date is more often that of the next article.
     signed = [it for it in below if _SAYS_PUBLISHED.search(it.text) or _SIGNED.search(it.text)]
     shown = [*_shown(above), *_shown(signed)]
-    marked = {day_in(_value(element)[:200]) for element in root.xpath(_MARKED)} - {None}
     address = url if url.startswith("http") else ""
     day = (
         _checked(metadata.of_work("datePublished") + metadata.metas(_PUBLISHED), shown)
         or _first(metadata.of_work("dateCreated"))
-        or (marked.pop() if len(marked) == 1 else None)
+        or _marked_day(root)
         or _first(text for text, is_revision in shown if not is_revision)
         or _first(metadata.of_page("datePublished") + metadata.metas("date dc.date dcterms.date"))
         or _from_match(_IN_URL.search(f"{address} {metadata.canonical}"))
@@ -95,13 +94,19 @@ def day_in(text: str) -> date | None:
     return day
 
 
+def _marked_day(root: Element) -> date | None:
+    days = {day_in(_value(element)[:200]) for element in root.xpath(_MARKED)} - {None}
+    return days.pop() if len(days) == 1 else None
+
+
 def _checked(declared: list[str], shown: list[tuple[str, bool]]) -> date | None:
     """The declared day, unless the page shows it for another time zone, or says otherwise."""
     stamp = next((it for it in declared if day_in(it[:200])), "")[:200]
     day = day_in(stamp)
     days = {own: text for text, is_revision in shown if not is_revision and (own := day_in(text))}
+    may_shift = _NO_LOCAL_ZONE.search(stamp) and not any(" GMT" in text for text, _ in shown)
     for own, text in days.items():
-        if day and (own == day or (_IN_UTC.search(stamp) and abs(own - day).days <= 1)):
+        if day and (own == day or (may_shift and abs(own - day).days <= 1)):
             return own
         if day and day not in days and _SAYS_PUBLISHED.match(text.lstrip()):
             return own

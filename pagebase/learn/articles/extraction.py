@@ -47,8 +47,8 @@ def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
     page.lines = [line.text for line in lines]
     page.sizes = list(map(size_of, page.lines))
     page.genre = _genre(metadata, url)
-    page.title, page.headline = find_title(page, metadata, lines)
     keys = list(map(text_key, page.lines))
+    page.title, page.headline = find_title(page, metadata, lines, keys)
     declared = [it for text in metadata.bodies() for it in paragraphs_in(text)]
     chosen = _text_by_trafilatura(without(root, unread))
     page.traits = line_traits(page, segments, keys, chosen, " ".join(declared))
@@ -61,10 +61,10 @@ def extract_page(url: str, xml: bytes, layout: Layout | None = None) -> Extract:
     ends = [page.lines[at] for at in page.body[:2] + page.body[-2:]]
     others = bylines.non_author_names(root, metadata, page)
     page.author = find_author(metadata, lines_above + lines_below, ends, others)
-    if page.genre == "other" and (page.date or page.author):
+    is_signed = page.genre == "other" and bool(page.date or page.author)
+    if is_signed:
         page.genre = "article"
-    if page.genre == "article":
-        bylines.mark_bylines(page, above)
+    if page.genre == "article" and (bylines.mark_bylines(page, above) or is_signed):
         page.body = choose_body(page)
     add_unshown_text(page, root, declared)
     if _is_error_page(page):
@@ -104,10 +104,13 @@ def _regions(segments: Segmentation) -> list[tuple[int, int, int, int]]:
     """Elements look alike if they have the same name, first class and, unless bodies, depth."""
     groups: dict[tuple[object, ...], int] = {}
     depths: dict[Element, int] = {}
+    first_classes: dict[str, list[str]] = {}
     regions = []
     for start, stop, element in reversed(segments.spans):
         depth = depths[element] = depths.get(element.getparent(), 0) + 1
-        classes = stable_classes(element)[:1]
+        names = element.get("class", "")
+        if (classes := first_classes.get(names)) is None:
+            classes = first_classes[names] = stable_classes(element)[:1]
         role = Role.PLAIN if element.tag in ("html", "body") else role_of(element)
         group = groups.setdefault((element.tag, role is Role.BODY or -depth, *classes), len(groups))
         regions.append((start, stop, int(role), 2 * group + len(classes)))

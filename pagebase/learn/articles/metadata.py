@@ -29,8 +29,10 @@ class Metadata:
         things = [it for it in declared_in(root, url).things if it.syntax != "opengraph"]
         things += [it for thing in things for it in _within(thing, "mainEntity")]
         self._works = _of_type(_WORK, things)
-        headings = ["".join(it.itertext()) for it in islice(root.iter("title", "h1"), 5)]
-        own = text_key(" ".join(self.metas("og:title") + headings))
+        headings = [
+            "".join(it.itertext())[: Length.TITLE] for it in islice(root.iter("title", "h1"), 5)
+        ]
+        own = text_key(" ".join(self.metas("og:title")[:1] + headings))
         self._works = [it for it in self._works if self._has_own_url(it, url) or _is_like(it, own)]
         self._pages = _of_type(_PAGE, things)
         self.articles = len({_text(it.get("headline")) for it in _of_type(_ARTICLE, things)} - {""})

@@ -11,7 +11,7 @@ _NOTICE = re.compile(
         |(?:advertisement\W+)?continue\ reading(?:\ below|\ the\ main\ story)?
         |scroll\ to\ continue.*|print(?:\ this\ \w+)?)\W*$
     | ^\W*(?:copyright\ ?©?|©)\ ?[0-9]{4} | all\ rights\ reserved\W*$
-    | \bmay\ not\ be\ published,\ broadcast\b
+    | \bmay\ not\ be\ published,\ broadcast\b | \b(?:contains?|are)\ affiliate\ links\b
     | ^[^.]{0,60}[?!]\ (?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b
     | ^\W*(?:subscribe|register|sign\ (?:in|up)|log\ ?in)\b.{0,40}\bto\ (?:continue|keep)\ reading
     | ^\W*to\ (?:continue|keep)\ reading\b | ^already\ a\ (?:subscriber|member)\?

@@ -22,7 +22,8 @@ _BOILERPLATE_WORDS |= _words(
     share shares sharing qrcode reactions subscribe newsletter signup login popup
     cookies consent advert advertisement outbrain taboola recommended recommendation
     recommendations recirc recirculation byline bylines dateline bio vcard timestamp
-    signature feedback sharedaddy
+    signature feedback sharedaddy relacionadas relacionados correlati compartir partage
+    publicidad publicidade werbung
     """
 )
 _DOUBTFUL_WORDS = navigation.LAYOUT_WORDS | navigation.PROMOTION_WORDS
@@ -33,7 +34,12 @@ _DOUBTFUL_WORDS |= _words(
     """
 )
 _PAYWALL_WORDS = _words("paywall subscription")
-_COMMENT_WORDS = _words("comment comments commentlist disqus respond replies pinglun")
+_COMMENT_WORDS = _words(
+    """
+    comment comments commentlist disqus respond replies pinglun comentario comentarios
+    commentaire commentaires commenti kommentare komentar komentarze reacties yorumlar
+    """
+)
 _NO_BODY_WORDS = _COMMENT_WORDS | _BOILERPLATE_WORDS | _DOUBTFUL_WORDS
 _HIDING_CLASSES = _words("sr-only visually-hidden visuallyhidden screen-reader-text")
 _BODY_CLASS = re.compile(

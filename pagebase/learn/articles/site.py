@@ -9,8 +9,9 @@ from collections.abc import Iterable
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from pagebase.learn.articles.body import Mask, Numbers, choose_body
+from pagebase.learn.articles.body import choose_body
 from pagebase.learn.articles.extract import Extract, Trait
+from pagebase.learn.articles.outline import Mask, Numbers
 from pagebase.learn.articles.weights import Length, Teaser, Template
 
 _HEADLINE = Trait.LINK | Trait.HEADING

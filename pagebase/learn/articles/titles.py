@@ -14,7 +14,7 @@ _PERMALINK_MARKS = " ¶#§🔗"
 
 
 def find_title(
-    page: Extract, metadata: Metadata, lines: list[Line]
+    page: Extract, metadata: Metadata, lines: list[Line], keys: list[str]
 ) -> tuple[str | None, int | None]:
     """A line that agrees with what the page declares; failing that, the declared title itself."""
     stated = metadata.of_work("headline") + metadata.metas("og:title twitter:title articletitle")
@@ -30,7 +30,7 @@ def find_title(
 
     def score(at: int) -> float:
         line = lines[at]
-        words = text_key(line.text) if len(line.text) <= Length.TITLE else ""
+        words = keys[at] if len(line.text) <= Length.TITLE else ""
         if not words or words in sites or words in suffixes or words in _GENERIC:
             return 0
         shares = (len(words) / len(whole) for whole in wholes if words in whole)
@@ -53,6 +53,7 @@ def find_title(
                 return own, best
         return shown, best
     if titles:
+        # A dash in a declared title is its own, if `title` adds the site's name to it.
         if "|" not in titles[0] and title_parts(page.declared_title)[:-1] == title_parts(titles[0]):
             return _trimmed(titles[0], sites), None
         return _without_site(titles[0], sites), None
@@ -76,9 +77,9 @@ def _headline_in(line: Line, stems: set[str], sites: set[str]) -> str:
 def _trimmed(title: str, sites: set[str]) -> str:
     """Without a site's name at its end."""
     last = max(_SEPARATOR.finditer(title), key=re.Match.start, default=None)
-    return (
-        title[: last.start()] or title if last and text_key(title[last.end() :]) in sites else title
-    )
+    if last and last.start() and text_key(title[last.end() :]) in sites:
+        return title[: last.start()]
+    return title
 
 
 def _declared_share(heading: str, titles: list[str]) -> float:

@@ -65,7 +65,11 @@ def _completes(page: Extract, paragraphs: list[str], shown: int) -> bool:
 def _text_in_scripts(root: Element, title: str) -> list[str]:
     """The body of the object that has the page's title. The others are related articles."""
     wanted = text_key(title)
-    objects = (it for state in script_states(root) for it in _objects(state.value))
+    # Reading a script is slow. No escape changes a plain word.
+    word = max(re.findall("[A-Za-z]+", title), key=len, default="").lower()
+    scripts = (it for it in root.iter("script") if word in (it.text or "").lower())
+    states = (state for script in scripts for state in script_states(script))
+    objects = (it for state in states for it in _objects(state.value))
     bodies = [
         paragraphs_in(_text_of(value, _DEEPEST))
         for it in islice(objects, _MOST_OBJECTS)

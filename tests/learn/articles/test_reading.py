@@ -37,6 +37,7 @@ REMARKS = marked_up(paragraphs(2, 12))
         "",
         f'<div id="comments">{REMARKS}</div>',
         f'<section class="user-comment-list">{REMARKS}</section>',
+        f'<div id="comentarios">{REMARKS}</div>',
         f"<h3>12 comments</h3>{REMARKS}",
         f"<div><h3>网友评论</h3>{REMARKS}</div>",
         f'<div class="cookie-notice">{REMARKS}</div>',
@@ -44,7 +45,7 @@ REMARKS = marked_up(paragraphs(2, 12))
         f"<div hidden>{marked_up(paragraphs(3, 1))}</div>",
         TEASERS,
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_the_body_is_the_article_however_long_the_rest(below):
     assert body(page(TITLE, TEXT, below=below)) == TEXT
