@@ -9,6 +9,7 @@ from pagebase.embedded.addresses import absolute
 from pagebase.embedded.pictures import picture_address
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.cuts import WHOLE, Cut
+from pagebase.learn.fields.tiles import is_in_tile
 from pagebase.learn.page.paths import Path
 from pagebase.learn.page.reading import fold_spaces, local_name
 from pagebase.learn.page.tree import Node, Unit
@@ -117,6 +118,7 @@ class Extractor(NamedTuple):
     separator: str = ""
     amount: prices.Amount | None = None
     unless: tuple[Path, ...] = ()
+    skips_tiles: bool = False
 
     def read(self, unit: Unit, most: int) -> Hits:
         """The first values that are not blank."""
@@ -124,6 +126,8 @@ class Extractor(NamedTuple):
         if self.unless and any(marker.select(unit) for marker in self.unless):
             return ()
         for node in self.path.select(unit):
+            if self.skips_tiles and is_in_tile(node):
+                continue
             text = prices.current_text(node) if self.amount else self.source.text_of(node)
             if self.amount:
                 values = [self.amount.around(self.cut).apply(text).strip(" ")]
@@ -145,7 +149,8 @@ class Extractor(NamedTuple):
 
     def write_nodes(self, origin: str) -> str:
         tests = "".join(f"[not({marker.written_from('.')})]" for marker in self.unless)
-        return self.path.written_from(origin + tests)
+        nodes = self.path.written_from(origin + tests)
+        return f"local:own({nodes})" if self.skips_tiles else nodes
 
     def write_source(self, nodes: str) -> str:
         return f"local:current({nodes})" if self.amount else self.source.write(nodes)

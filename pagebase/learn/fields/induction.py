@@ -15,21 +15,25 @@ from pagebase.learn.fields.extractors import (
     VISIBLE,
     Extractor,
     Field,
+    Hit,
     overlap,
 )
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.narrowing import is_in_teaser, narrowed
 from pagebase.learn.fields.occurrences import Occurrence, find, in_element
+from pagebase.learn.fields.opinions import Opinions, opinions_on, value_key
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate, Ranker
 from pagebase.learn.fields.scoring import Scorer
+from pagebase.learn.fields.similarity import place_similarity
+from pagebase.learn.fields.tiles import is_in_tile
 from pagebase.learn.fields.votes import Verdict, Votes
-from pagebase.learn.fields.weights import PathCost, Selection, Size, StepCost
+from pagebase.learn.fields.weights import Confidence, PathCost, Selection, Size, StepCost
 from pagebase.learn.page.embedded import DATA, STATE
 from pagebase.learn.page.kinds_of_value import amounts_in, names_a_price
 from pagebase.learn.page.paths import Path, Risk, Step
 from pagebase.learn.page.reading import BLOCKS, TEXT
-from pagebase.learn.page.tree import Unit
+from pagebase.learn.page.tree import Node, Unit
 from pagebase.learn.page.writing import literal
 
 _MOST_OCCURRENCES = 7
@@ -37,6 +41,7 @@ _FEWEST_OCCURRENCES = 3
 _MOST_EMBEDDED = {DATA: 3, STATE: 2}
 _PATHS_TRIED = 36
 _PATHS_NARROWED = 5
+_NODES_CHECKED = 3
 _MOST_CUTS = 20
 _MOST_TEMPLATES = 3
 
@@ -67,7 +72,7 @@ def _as_money(annotation: Annotation) -> Annotation:
 
 def _shown_prices(page: Unit, amount: str, example: str) -> list[Occurrence]:
     """Where the page shows it as its own price; with the currency, if the example has that."""
-    found = find(page.tree, amount, shown_only=True)
+    found = find(page.tree, f"{prices.amount_of(amount):.2f}", shown_only=True)
     if not prices.is_number(example):
         written = (it for each in found for it in amounts_in(each.text) if each.value in it)
         found = find(page.tree, next(written, ""), shown_only=True)
@@ -78,7 +83,17 @@ def _shown_prices(page: Unit, amount: str, example: str) -> list[Occurrence]:
         and each.node.hider < 0
         and each.value in prices.current_text(each.node)
         and evidence.follows_heading(each.node)
-        and not is_in_teaser(each.node, needs_link=False)
+        and not (is_in_teaser(each.node) or is_in_tile(each.node))
+    ]
+
+
+def _shown_values(page: Unit, value: str) -> list[Occurrence]:
+    """Where the page has it as a whole text or after a label, and not in a teaser."""
+    return [
+        each
+        for each in find(page.tree, value)
+        if (each.is_whole or each.text[: each.start].rstrip().endswith(":"))
+        and (each.source.origin or not is_in_teaser(each.node))
     ]
 
 
@@ -124,6 +139,8 @@ class FieldLearner:
         self._scorer = Scorer(name, labels)
         self._most = MOST_VALUES if is_list else 1
         self._candidates: dict[object, Candidate] = {}
+        self._opinions = opinions_on(name, annotations, self._units, is_price=self._field.is_price)
+        self._follows = True
         self._trials: dict[object, list[Candidate | None]] = {}
 
     def learn(self) -> Field:
@@ -139,12 +156,15 @@ class FieldLearner:
         is_list, is_price = self._field.is_list, self._field.is_price
         ranker = Ranker(self._scorer, self._labels, examples, self._units, is_list, is_price)
         ranker.score(candidates, self._annotations[0].occurrences)
-        votes = Votes(candidates, self._weights, is_price=is_price)
+        if is_price:
+            self._check_opinions(candidates)
+        opinions = list(map(self._opinions.get, self._units))
+        votes = Votes(candidates, self._weights, opinions, is_price=is_price)
         votes.discount(candidates)
         sample = dict(zip(self._units, self._weights, strict=True))
         chain = Chooser(self._field, self._annotations, sample, self._absent).choose(candidates)
-        if is_price and votes.declared and chain and chain[0].exemplar.is_shown:
-            self._follow_declared(votes.declared, chain[0].exemplar.value)
+        if chain and not is_list and self._follows:
+            self._follow(self._stated(votes.declared), chain[0].exemplar)
         for n, unit in enumerate(self._units):
             links = (*chain, *filter(None, [votes.declared]))
             link = next((each for each in links if each.sampled[n]), None)
@@ -155,31 +175,48 @@ class FieldLearner:
                 self._field.exemplars.append((hits[0], annotation.unit))
         return self._field
 
-    def _follow_declared(self, declared: Candidate, example: str) -> None:
-        """A page in another template is an example of its own, if it shows the price that it
-        declares. What it teaches must contradict no other page."""
-        stated = {
-            unit: hits[0].value
-            for unit, hits in zip(self._units, declared.sampled, strict=True)
-            if hits and unit.is_page
-        }
-        gaps = (unit for unit in stated if not self._field.read(unit))
+    def _check_opinions(self, candidates: Sequence[Candidate]) -> None:
+        """A price that the page shows only in a tile is a mistake of the second opinion."""
+        for n, unit in enumerate(self._units):
+            if amount := prices.amount_of(self._opinions.get(unit, "")):
+                hits = (hit for each in candidates for hit in each.sampled[n])
+                nodes = [it.node for it in hits if prices.amount_of(it.value) == amount]
+                if all(map(is_in_tile, nodes)):
+                    nodes += [it.node for it in find(unit.tree, f"{amount:.2f}", shown_only=True)]
+                if nodes and all(map(is_in_tile, nodes)):
+                    del self._opinions[unit]
+
+    def _stated(self, declared: Candidate | None) -> Opinions:
+        """What the sampled pages are known to have, without the rule."""
+        if self._opinions or not (declared and self._field.is_price):
+            return self._opinions
+        pairs = zip(self._units, declared.sampled, strict=True)
+        return {unit: hits[0].value for unit, hits in pairs if hits and unit.is_page}
+
+    def _follow(self, stated: Opinions, example: Hit) -> None:
+        """A page in another template is an example of its own, if it shows the value that it is
+        known to have. What it teaches must contradict no other page."""
+        field = self._field
+        key = partial(value_key, is_price=field.is_price)
+        gaps = (unit for unit, value in stated.items() if value and not field.read(unit))
         for page in islice(gaps, _MOST_TEMPLATES):
-            if not (shown := _shown_prices(page, stated[page], example)):
+            if field.is_price:
+                shown = _shown_prices(page, stated[page], example.value) if example.is_shown else []
+            else:
+                shown = _shown_values(page, stated[page])
+            if not shown:
                 continue
             annotation = Annotation(page, shown, (shown[0].value,))
-            others = {unit: 1.0 for unit in stated if unit is not page}
-            learner = FieldLearner(self._field.name, False, [annotation], others, self._labels)
+            others = {unit: 1.0 for unit in stated if unit is not page and not field.read(unit)}
+            learner = FieldLearner(field.name, False, [annotation], others, self._labels)
+            learner._follows = False
             for extractor in learner.learn().extractors[:1]:
-                agrees = all(
-                    prices.amount_of(hit.value) == prices.amount_of(stated[unit])
-                    for unit in others
-                    for hit in extractor.read(unit, 1)
-                    if not self._field.read(unit)
-                )
+                hits = ((unit, hit) for unit in others for hit in extractor.read(unit, 1))
+                agrees = all(key(hit.value) == key(stated[unit]) for unit, hit in hits)
                 is_silent = not any(extractor.read(unit, 1) for unit in self._absent)
-                if agrees and is_silent and not extractor.path.strays:
-                    self._field.extractors.append(extractor)
+                is_anchored = not extractor.path.strays or extractor.skips_tiles
+                if agrees and is_silent and is_anchored:
+                    field.extractors.append(extractor)
 
     def _propose(self, annotation: Annotation) -> None:
         saliences = {each: self._scorer.salience(each) for each in annotation.occurrences}
@@ -243,6 +280,8 @@ class FieldLearner:
             if home.is_page and not is_list and not is_teased(view.node):
                 firsts = (node for unit in self._units for node in path.select(unit)[:1])
                 unwanted[:0] = filter(is_teased, firsts)
+            if self._skips_tiles(view, home, [unwanted]):
+                unwanted = [node for node in unwanted if not is_in_tile(node)]
             # Of a list, the examples may give only some values.
             if unwanted and wanted and (not is_list or len(wanted) > 2 * len(unwanted)):
                 yield from narrowed(path, wanted, unwanted)
@@ -356,14 +395,29 @@ class FieldLearner:
                 risk = Risk.NONE if is_local else Risk.ORDER
                 path = path.penalized(PathCost.SEVERAL_TEXTS + crowded, risk)
         selections += tuple(tuple(path.select(unit)) for unit in self._absent)
-        trials = self._trials.setdefault((selections, view.source, view.text, view.start), [])
+        skips_tiles = self._skips_tiles(view, annotation.unit, selections)
+        key = selections, view.source, view.text, view.start, skips_tiles
+        trials = self._trials.setdefault(key, [])
         for rank, bare in enumerate(cuts):
-            extractor = bare._replace(path=path)
+            extractor = bare._replace(path=path, skips_tiles=skips_tiles)
             if rank == len(trials):
                 trials.append(self._candidate(extractor, annotation))
             if candidate := trials[rank]:
                 cost = _total_cost(path) + extractor.cut.cost + extra
                 candidate.extractors.append((cost, extractor))
+
+    def _skips_tiles(
+        self, view: Occurrence, home: Unit, selections: Sequence[Sequence[Node]]
+    ) -> bool:
+        """A path to a price always does, since any page may be sold out later. None does on a site
+        where the value's own place passes for a tile."""
+        if self._field.is_list or view.source.origin or not home.is_page or home.tree.is_xml:
+            return False
+        tiled = [node for each in selections for node in each[:_NODES_CHECKED] if is_in_tile(node)]
+        places = (place_similarity(node, view.node, Size.PATH_DEPTH) for node in tiled)
+        is_needed = bool(tiled) or self._field.is_price
+        is_own = is_in_tile(view.node) or any(place > Confidence.SAME_PLACE for place in places)
+        return is_needed and not is_own
 
     def _candidate(self, extractor: Extractor, annotation: Annotation) -> Candidate | None:
         if not annotation.is_met_by(extractor.read(annotation.unit, self._most)):

@@ -66,6 +66,9 @@ class Labels:
             is_entry and node.parent.parent.parent.children[Size.SHORT_MENU :]
         ):
             return False
+        # The tiles of other pages repeat a page's heading.
+        if any(each.name == "h1" for each in (node.parent, node.parent.parent)):
+            return self.share(node.text) > Label.MIN_HEADING_SHARE
         return (
             self.share(node.text) > Label.MIN_ANCHOR_SHARE or self.strength(node) > Label.MIN_ANCHOR
         )

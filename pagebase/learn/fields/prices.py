@@ -15,15 +15,19 @@ from pagebase.learn.page.writing import literal, regex_for
 _STRUCK = ("del", "s", "strike")
 _FORMER = (
     "(^|[^a-z]|price)(old|was|rrp|msrp|uvp|compare|original|previous|crossed)([^a-z]|$|price)"
-    "|list.?price|price.?before|before.?price|strike|line-through|screen-reader"
+    "|list.?price|price.?before|before.?price|(^| )before( |$)|strike|line-through|screen-reader"
+    "|streich|tachad|anterior|ancien|prix.?barre"
 )
+# `with-list-price` marks the current price, beside one.
+_STATE_CLASS = "(^|[^a-z])(with|has|no)[-_][^ ]*"
 # The regular price is the former one only beside a reduced one.
-_REGULAR, _REDUCED = "regular|normal", "sale|special|reduced|discount"
+_REGULAR, _REDUCED = "regular|normal|standard", "sale|special|reduced|discount|promo"
 _SIGN = "[$£¥₠-₿]"
 _NUMBER = r"\d+(?: \d{3})*(?: ?[.,']\d+)*(?:[.,]-|[.,]?[⁰¹²³⁴-⁹]+)?"
 _TWO_NUMBERS = r"\d *[^\d., ]\D*\d"
 _SAVINGS = (
-    r"\(?((you )?save|was|rrp|msrp|uvp|list price|instead of|statt|au lieu de|antes)"
+    r"\(?((you )?save|was|rrp|msrp|uvp|list price|instead of|statt|au lieu de|antes"
+    r"|économisez|sie sparen|ahorras?)"
     rf"\D{{1,4}}[\d.,]+( ?%|{_SIGN}| €)?\)?|regular price\D{{1,4}}[\d.,]+\D{{1,4}}sale price"
     rf"|[(−-]*\d+ ?%( off)?\)?|{_SIGN}[\d.,]+ off|\([^()]*\d[^()]*/[^()]*\)| sale!?$"
 )
@@ -36,7 +40,7 @@ PROLOG = f"""\
 (: Whether an element holds a price that no longer applies. :)
 declare function local:is-former($element) {{
   name($element) = ({", ".join(map(literal, _STRUCK))})
-  or matches(concat($element/@class, " ", $element/@style),
+  or matches(replace(concat($element/@class, " ", $element/@style), {literal(_STATE_CLASS)}, ""),
     {literal(_FORMER)}, "i")
   and not(matches(pb:text($element), {literal(_TWO_NUMBERS)}))
   or matches(string($element/@class), {literal(_REGULAR)}, "i")
@@ -81,7 +85,7 @@ def amount_of(text: str) -> float:
 def _is_former(element: Node) -> bool:
     if element.name in _STRUCK:
         return True
-    names = f"{element.get('class') or ''} {element.get('style') or ''}"
+    names = re.sub(_STATE_CLASS, "", f"{element.get('class') or ''} {element.get('style') or ''}")
     if re.search(_FORMER, names, re.IGNORECASE) and not re.search(_TWO_NUMBERS, element.text):
         return True
     return _has_class(element, _REGULAR) and any(

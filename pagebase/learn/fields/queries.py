@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pagebase.learn.fields import line_lists, prices
+from pagebase.learn.fields import line_lists, prices, tiles
 from pagebase.learn.fields.column_types import ColumnType
 from pagebase.learn.fields.extractors import Extractor, Field
 from pagebase.learn.fields.guards import Guard
@@ -148,8 +148,14 @@ def _clauses(wrapper: Wrapper, pages: str, most_records: int | None = None) -> I
 
 def _prolog(fields: list[Field]) -> str:
     kinds = {field.is_list for field in fields}
-    has_price = any(it.amount for field in fields for it in (*field.extractors, *field.spares))
-    return _FIRST * (False in kinds) + _ALL * (True in kinds) + prices.PROLOG * has_price + "\n"
+    extractors = [it for field in fields for it in (*field.extractors, *field.spares)]
+    needed = {
+        _FIRST: False in kinds,
+        _ALL: True in kinds,
+        tiles.PROLOG: any(each.skips_tiles for each in extractors),
+        prices.PROLOG: any(each.amount for each in extractors),
+    }
+    return "".join(text for text, is_needed in needed.items() if is_needed) + "\n"
 
 
 def query_for(

@@ -12,9 +12,9 @@ from pagebase.learn.fields import prices
 from pagebase.learn.fields.data_paths import is_of_subject
 from pagebase.learn.fields.extractors import VISIBLE, Hits, overlap
 from pagebase.learn.fields.narrowing import is_in_teaser
-from pagebase.learn.fields.occurrences import letters_of
+from pagebase.learn.fields.opinions import value_key
 from pagebase.learn.fields.ranking import Candidate
-from pagebase.learn.fields.weights import Certainty, Size, Vote
+from pagebase.learn.fields.weights import Certainty, Opinion, Size, Vote
 from pagebase.learn.page.embedded import DATA
 
 
@@ -28,14 +28,23 @@ class Verdict(NamedTuple):
 
 
 class Votes:
-    """`weights` says how much each sampled unit counts."""
+    """`weights` says how much each sampled unit counts, and `opinions` what `extract` finds
+    there, if it knows the field."""
 
     def __init__(
-        self, candidates: Sequence[Candidate], weights: Sequence[float], *, is_price: bool
+        self,
+        candidates: Sequence[Candidate],
+        weights: Sequence[float],
+        opinions: Sequence[str | None],
+        *,
+        is_price: bool,
     ) -> None:
-        self._is_price = is_price
+        self._is_price, self._opinions = is_price, opinions
         if is_price:
             _confirm_by_declared(candidates)
+        for n, opinion in enumerate(opinions):
+            if opinion is not None:
+                self._weigh_opinion(candidates, n, value_key(opinion, is_price=is_price))
         total = max(1.0, sum(weights))
 
         def score(candidate: Candidate) -> float:
@@ -66,8 +75,21 @@ class Votes:
         self._ballots = [self._ballot(candidates, n) for n in range(len(weights))]
 
     def _key(self, hits: Hits) -> str:
-        text = "".join(hit.value for hit in hits)
-        return str(prices.amount_of(text)) if self._is_price else letters_of(text)
+        return value_key("".join(hit.value for hit in hits), is_price=self._is_price)
+
+    def _weigh_opinion(self, candidates: Sequence[Candidate], n: int, opinion: str) -> None:
+        keys = {each: self._key(each.sampled[n]) for each in candidates if each.sampled[n]}
+        is_reached = opinion in keys.values()
+        for each, key in keys.items():
+            hit, confidence = each.sampled[n][0], each.confidences[n]
+            if key == opinion:
+                is_own = hit.source.origin or not is_in_teaser(hit.node)
+                if is_own and (hit.is_shown or not self._is_price):
+                    each.confidences[n] = max(confidence, Opinion.AGREED * _steadiness(each))
+            elif self._is_price:
+                each.confidences[n] = min(confidence, Opinion.OTHER_PRICE)
+            elif is_reached and confidence > 0:
+                each.confidences[n] *= Opinion.OTHER_VALUE
 
     def _former_prices(self, candidates: Sequence[Candidate], n: int) -> set[str]:
         """Two paths that met on the example part on a sale, and the higher price is the former."""
@@ -192,6 +214,11 @@ def _confirm_by_declared(candidates: Sequence[Candidate]) -> None:
             is_own = hits and hits[0].is_shown and not is_in_teaser(hits[0].node, needs_link=False)
             if is_own and (n, prices.amount_of(hits[0].value)) in declared:
                 each.confidences[n] = max(each.confidences[n], Vote.SHOWN_AND_DECLARED)
+
+
+def _steadiness(candidate: Candidate) -> float:
+    """A path with nothing to go by may have met the right value by chance."""
+    return Opinion.BY_CHANCE if _is_a_guess(candidate) else 1
 
 
 def _is_cut(candidate: Candidate) -> bool:

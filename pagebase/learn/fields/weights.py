@@ -134,6 +134,7 @@ class Label:
     UNKNOWN_SHARE = 0.3  # The share of pages assumed to have a text, if there is only one.
     MIN_TURNS = 0.5  # Two labels take turns if their counts multiply to this share of the pages.
     MIN_ANCHOR_SHARE = 0.1  # A text on more of the pages may anchor a path.
+    MIN_HEADING_SHARE = 0.9  # The same, for the text of an `h1`.
     MIN_ANCHOR = 0.5  # And so may a stronger one.
     PAGES_FOR_COLON = 8  # From so many pages on, a text with a colon should recur.
     LONE_COLON = 0.6  # It does not.
@@ -206,6 +207,15 @@ class Vote:
     RUNNER_UP = 0.4  # It then has at least this share of the chosen value's votes.
     DOUBT = 0.5  # So many votes go to no value.
     OUTVOTED = 0.6  # Confidence lost, times the share of the votes by which a value lags.
+
+
+class Opinion:
+    """What it counts that `extract` finds the same value on a page, or another."""
+
+    AGREED = 0.9  # The least confidence in the same value.
+    BY_CHANCE = 0.7  # Factor of that, for a path with nothing to go by.
+    OTHER_VALUE = 0.6  # Factor of the confidence in another, if some path finds the same.
+    OTHER_PRICE = -0.2  # The most confidence in another price, or in one where it finds none.
 
 
 class Certainty:
