@@ -10,7 +10,7 @@ from pagebase.learn.fields.occurrences import Occurrence
 from pagebase.learn.fields.weights import ConstantTrust, Label, Size
 from pagebase.learn.page.embedded import DATA
 from pagebase.learn.page.reading import TEXT
-from pagebase.learn.page.tree import Node, Unit
+from pagebase.learn.page.tree import Node, Unit, by_order
 
 _MOST_CONTEXTS = 12
 _SHORTEST_PART = 4
@@ -77,6 +77,23 @@ def entry_of(node: Node) -> Node | None:
                 if run == 3:
                     return item
     return None
+
+
+def first_after_heading(occurrences: Sequence[Occurrence]) -> Node | None:
+    """Where a reader who starts at the page's heading first sees the value by itself."""
+    nodes = [
+        each.node
+        for each in occurrences
+        if each.is_whole and each.source == VISIBLE and each.node.hider < 0
+        if follows_heading(each.node) and not (is_aside(each.node) or is_in_menu(each.node))
+    ]
+    return min(nodes, key=by_order, default=None)
+
+
+def is_in_menu(node: Node) -> bool:
+    """Whether it is an entry of a list of links, or of an array in a page's data."""
+    entry = entry_of(node)
+    return bool(entry and (entry.name == "a" or entry.below("a") or node.tree.is_xml))
 
 
 def variety(hits: Sequence[Hit], exemplar: Hit, labels: Labels) -> float:

@@ -9,7 +9,7 @@ from itertools import islice
 from pagebase.learn.fields import evidence
 from pagebase.learn.fields.cuts import WHOLE
 from pagebase.learn.fields.data_paths import is_of_subject
-from pagebase.learn.fields.extractors import Extractor, Hit, Hits
+from pagebase.learn.fields.extractors import Extractor, Hit, Hits, overlap
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.narrowing import TEASER_HEADING, is_in_teaser
 from pagebase.learn.fields.occurrences import Occurrence, letters_of
@@ -45,6 +45,11 @@ class Candidate:
         return self.labelled[min(self.right)][0]
 
     @property
+    def is_constant(self) -> bool:
+        values = [hits[0].value for hits in self.sampled if hits]
+        return len(values) > 1 and set(values) == {self.exemplar.value}
+
+    @property
     def is_cut_at_a_space(self) -> bool:
         """Whether only a space ends a name, which on another page may have more words."""
         cut, (_, value, text, _) = self.best[1].cut, self.exemplar
@@ -70,6 +75,8 @@ class Ranker:
     def score(self, candidates: Sequence[Candidate], occurrences: Sequence[Occurrence]) -> None:
         """Sets their confidences and priors. The occurrences are those of one example's value."""
         repetitions = evidence.Repetitions(occurrences)
+        is_plain = not (self.is_price or self.is_list)
+        first_seen = evidence.first_after_heading(occurrences) if is_plain else None
         most_repeated = dict.fromkeys(self.units, 0.0)
         for candidate in (each for each in candidates if each.best[1].cut is WHOLE):
             for unit, hits in zip(self.units, candidate.sampled, strict=True):
@@ -81,7 +88,9 @@ class Ranker:
                 (candidate.labelled[n][0], self.examples[n][0]) for n in sorted(candidate.right)[:3]
             ]
             firsts = [hits[0] for hits in (*candidate.labelled, *candidate.sampled) if hits]
-            variety = evidence.variety(firsts, exemplars[0][0], self.labels)
+            exemplar = exemplars[0][0]
+            is_first = bool(first_seen and exemplar.is_shown and overlap(first_seen, exemplar.node))
+            variety = 1 if is_first else evidence.variety(firsts, exemplar, self.labels)
             path = candidate.best[1].path
             is_unanchored = _is_unanchored(path, exemplars[0][1])
             for unit, hits in zip(self.units, candidate.sampled, strict=True):
@@ -101,6 +110,9 @@ class Ranker:
                         confidence *= _place_factor(hits[0].node, exemplars, is_unanchored)
                 candidate.confidences.append(confidence)
             candidate.prior = self._prior(candidate, exemplars, is_unanchored)
+            if candidate.is_constant and exemplars[0][1].is_page and not self.is_list:
+                candidate.prior += Ranking.FIRST_CONSTANT * is_first
+                candidate.prior -= Ranking.MENU_ENTRY * evidence.is_in_menu(exemplar.node)
 
     def _confidence(self, hits: Hits, unit: Unit, exemplars: _Exemplars) -> float:
         if not hits:

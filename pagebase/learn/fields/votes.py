@@ -54,8 +54,8 @@ class Votes:
         self._voters: list[Candidate] = []
         self._by_chance: set[Candidate] = set()
         # A sum that never changes, as in "Free shipping over $49", met the example by chance.
-        if is_price and not all(_is_constant(each) for each in candidates if any(each.sampled)):
-            self._by_chance = set(filter(_is_constant, candidates))
+        if is_price and not all(each.is_constant for each in candidates if any(each.sampled)):
+            self._by_chance = {each for each in candidates if each.is_constant}
         most = max((len(each.right) for each in candidates), default=0)
         ranked = sorted(candidates, key=score, reverse=True)
         self._scores = {each: score(each) for each in ranked if len(each.right) == most}
@@ -223,11 +223,6 @@ def _steadiness(candidate: Candidate) -> float:
 
 def _is_cut(candidate: Candidate) -> bool:
     return candidate.exemplar.value != candidate.exemplar.text
-
-
-def _is_constant(candidate: Candidate) -> bool:
-    values = [hits[0].value for hits in candidate.sampled if hits]
-    return len(values) > 1 and set(values) == {candidate.exemplar.value}
 
 
 def _is_a_guess(candidate: Candidate) -> bool:

@@ -160,6 +160,8 @@ class Ranking:
     CUT = 0.2  # Penalty: it cuts the text; twice if that changes nothing on the sample.
     LABELLED_CUT = 0.08  # The same, for a cut after a label.
     IN_LIST = 0.12  # Penalty: a page's own value stands in a list of its like.
+    FIRST_CONSTANT = 0.15  # It never varies, and is where a reader first sees the example's value.
+    MENU_ENTRY = 0.4  # Penalty: it never varies, and is an entry of a menu.
     UNANCHORED = 0.04  # Penalty: its path has nothing to go by.
     MAX_FURTHER = 3  # So many further values of a list count.
     FURTHER_VALUE = 0.02  # Confidence for each of them.
