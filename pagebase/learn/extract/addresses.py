@@ -41,6 +41,16 @@ def id_of_address(sheet: Sheet, paths: tuple[str, ...]) -> Iterator[Candidate]:
             if _goes_by(sheet, spelled):
                 yield Candidate(spelled, Id.ENDS_ADDRESS, "address", "the page's address")
                 return
+    fields = {it.get("value") for it in sheet.root.iter("input") if it.get("type") == "hidden"}
+    for url in sheet.addresses:
+        # A short number is common in any script, so only a form's field confirms it.
+        name = re.split(r"[?#]", url)[0].rstrip("/").rpartition("/")[2].rsplit(".", 1)[0]
+        words = re.split(r"[-_,]", name)
+        for value in words[-1], words[0]:
+            is_code = value.isdigit() or not _MEASURE.fullmatch(value)
+            if value in fields and is_code and re.search(r"\d{3}", value):
+                yield Candidate(value, Id.ENDS_ADDRESS, "address", "the page's address")
+                return
 
 
 def _goes_by(sheet: Sheet, value: str) -> bool:

@@ -27,6 +27,7 @@ _CLEAR_NUMBER = re.compile(
     r"(?:\D*[^\d.,]|\D*[^\W\d]\.)?((?:[0-9]{1,3}(?: [0-9]{3})+|[0-9]+)(?:[.,][0-9]{2})?)"
     r"[^\d⁰¹²³⁴-⁹]*"
 )
+_MOST_SIGN_CHARS = 10
 _LETTER = r"[^\W\d⁰¹²³⁴-⁹]"
 _IN_THOUSANDTHS = frozenset(("BHD", "JOD", "KWD", "LYD", "OMR", "TND"))
 
@@ -61,9 +62,30 @@ _LOCAL_CODES = {
 
 
 @cache
+def _sign() -> re.Pattern[str]:
+    return re.compile(rf"(?:[A-Z]{{1,3}} ?\$|{currency_pattern()}|{_OTHER_SIGNS})")
+
+
+def is_sign(text: str) -> bool:
+    return bool(_sign().fullmatch(text.rstrip(".:")))
+
+
+def starts_with_sign(text: str) -> bool:
+    """One that no number follows."""
+    found = amount().match(f"1 {text}")
+    return bool(found and found["after"]) and not amount().match(text)
+
+
+def ends_with_sign(text: str) -> bool:
+    """One that follows no number."""
+    found = amount().search(f"{text[-_MOST_SIGN_CHARS:]} 1")
+    return bool(found and found["before"]) and not amount().search(text)
+
+
+@cache
 def amount() -> re.Pattern[str]:
     """Its group `before` or `after` is the currency."""
-    sign = rf"(?:[A-Z]{{1,3}} ?\$|{currency_pattern()}|{_OTHER_SIGNS})"
+    sign = _sign().pattern
     letter = "[A-Za-zÀ-ӿ]"
     return re.compile(
         rf"(?=\D{{1,9}}\d)(?:(?<!{letter})|(?!{letter}))(?P<before>{sign})[.:]? ?{NUMERAL}{_CENTS}"

@@ -127,7 +127,7 @@ def _without_avoided(concept: Concept, text: str) -> str | None:
     first, _, rest = text.partition(" ")
     if rest and not first[0].isdigit() and phrases(concept.labels).fullmatch(folded(first)):
         text = rest.lstrip(": ")
-    return None if phrases(concept.avoid).search(folded(text)) else text
+    return None if phrases(concept.avoid).match(folded(text)) else text
 
 
 def _id(concept: Concept, text: str, *, is_shown: bool, is_labelled: bool) -> str | None:

@@ -59,7 +59,7 @@ def named_id(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
             yield Candidate(value, Id.NAMED_AND_SHOWN, "markup", f"{found[value]}; shown")
             return
     for value, source in found.items() if len(found) == 1 else ():
-        yield Candidate(value, Id.ONLY_NAMED, "markup", source)
+        yield Candidate(value, Id.ONLY_NAMED, "fallback", source)
 
 
 def named_in_title(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:

@@ -24,7 +24,7 @@ class Subject:
     NO_THING = -3
     CLEAR_PRICE = 5.5
     CLEAR_ID = 5.8
-    CLEAR_VALUE = 3.6
+    CLEAR_VALUE = 3.4
     """A value that is only shown, and scores less, tells nothing of the page's kind."""
     LISTING = -3
     OTHER_GENRE = -1

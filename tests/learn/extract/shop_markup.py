@@ -53,6 +53,20 @@ CASES = {
     "declared-grouped": shop(f"{offer('1,299')}<p>€1,299</p>", "1299"),
     "declared-grouped-unseen": shop(offer("1,299.00"), "1299"),
     "word-like-sign": shop(f"<p>Le 12 mars</p><p>AMD 5600</p><p>SKU: T-100</p>{CART}"),
+    # Amounts in pieces
+    "pieces-and-no-sign": tagged("69.<sup>99</sup>", "69.99"),
+    "pieces-and-no-mark": tagged("69<small>99 €</small>", "69.99"),
+    "pieces-of-mark": tagged("<i>€</i><i>69</i><i>.</i><i>99</i><i>*</i><i>each</i>", "69.99"),
+    "pieces-among-words": tagged(
+        "<i>ab</i> <i>69,</i><sup>99</sup> <i>€</i> <i>inkl. MwSt.</i> <a>Versand</a>", "69.99"
+    ),
+    "pieces-after-former": tagged("<s>$89<sup>99</sup></s> $69<sup>99</sup>", "69.99"),
+    "pieces-of-thousands": tagged("<span>12</span> <span>990</span> ₽", "12990"),
+    "pieces-within-label": tagged("最低價$<span>99</span>元起/包", "99", "zh-TW"),
+    "pieces-around-copy": tagged("<i>1,679</i><i hidden>1679</i><i>₪</i>", "1679", currency="ILS"),
+    "percentage-and-no-cents": tagged("<b>$69</b><i>20</i><i>%</i>", "69"),
+    "count-and-no-cents": tagged("<b>1990 ₽</b><i>12 отзывов</i>", "1990"),
+    "sign-and-no-amount": shop(f"<p>Price: <b>$</b><br>72 in stock</p><p>SKU: T-100</p>{CART}"),
     # Which amount
     "sentence": shop(f"<p>Open an account today and pay <b>$9.00</b></p><p>$39.00</p>{CART}", "39"),
     "sentence-and-declared": shop(
@@ -136,11 +150,13 @@ CASES = {
     "slug-of-size/sencha-1000ml": numbered("<p>1000ml</p>", None),
     "slug-of-year/sencha-2020": numbered("<p>2020</p>", None),
     "field/show.php?product=7252": numbered("<input type=hidden name=product value=7252>", "7252"),
+    "short/144-sencha.html": numbered("<input type=hidden name=a value=144>", "144"),
     "id-and-no-price/sencha/T755030.html": shop("<p>Item # <b>T755030</b></p>", sku="T755030"),
     # Brands
     "brand-link": branded('<a href="/brands/uji-leaf">Uji Leaf</a>', "Uji Leaf"),
     "brand-in-script": branded("<script>t({brand: 'Uji Leaf'})</script>", "Uji Leaf"),
     "brand-as-colour": branded('<p class="text-sm text-brand">New season</p>', None),
+    "brand-with-shop": branded("<p>Brand: The Tea Shop</p>", "The Tea Shop"),
     "brand-of-digits": branded('<p class="manufacturer">0887942877477</p>', None),
     # What marks a page, and whether it sells
     "button-of-any-element": shop(
