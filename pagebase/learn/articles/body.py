@@ -49,9 +49,8 @@ def _closings(outline: Outline, removed: Mask) -> Mask:
     for at in np.flatnonzero(closings[:-1] & outline.link[1:]):
         place = np.searchsorted(text, at)
         if 0 < place < len(text):
-            closings[at] = outline.parent_group(text[place - 1]) != outline.parent_group(
-                text[place]
-            )
+            before, after = map(outline.parent_group, text[place - 1 : place + 1])
+            closings[at] = before != after
     return closings
 
 
@@ -167,9 +166,8 @@ def _trimmed(outline: Outline, lines: Numbers, removed: Mask) -> list[int]:
     is_text = (outline.chosen | outline.prose | outline.has(Trait.SENTENCE)) & ~outline.link
     is_text &= ~heading | (outline.prose & outline.chosen)
     if outline.genre == "article":
-        is_text &= ~outline.has(Trait.SIGN_OFF) | (
-            outline.size > Body.MAX_SIGN_OFF * done[-1:].sum()
-        )
+        is_short = outline.size <= Body.MAX_SIGN_OFF * outline.size[lines].sum()
+        is_text &= ~(outline.has(Trait.SIGN_OFF) & is_short)
     places = np.flatnonzero(is_text[lines])
     if not len(places):
         return []

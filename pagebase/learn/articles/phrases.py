@@ -4,31 +4,40 @@ import re
 
 from pagebase.learn.articles.weights import Length
 
-_NOTICE = re.compile(
+_NOTICE_START = re.compile(
     r"""
-    ^\W*(?:advertisement|sponsored(?:\ content)?|anzeige|publicidade?|广告|廣告|広告
-        |(?:story|article)\ continues\ (?:below|after).*|loading|share(?:\ this(?:\ \w+)?)?
-        |(?:advertisement\W+)?continue\ reading(?:\ below|\ the\ main\ story)?
-        |scroll\ to\ continue.*|print(?:\ this\ \w+)?)\W*$
-    | ^\W*(?:copyright\ ?©?|©)\ ?[0-9]{4} | all\ rights\ reserved\W*$
-    | \bmay\ not\ be\ published,\ broadcast\b | \b(?:contains?|are)\ affiliate\ links\b
-    | ^[^.]{0,60}[?!]\ (?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b
-    | ^\W*(?:subscribe|register|sign\ (?:in|up)|log\ ?in)\b.{0,40}\bto\ (?:continue|keep)\ reading
-    | ^\W*to\ (?:continue|keep)\ reading\b | ^already\ a\ (?:subscriber|member)\?
-    | ^this\ (?:article|story|content|post)\ is\ (?:\w+\ ){0,2}(?:for|to)\ (?:\w+\ )?subscribers\b
-    | ^(?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b | ^by\ (?:signing\ up|subscribing)\b
-    | \b(?:to|in)\ your\ inbox\b | ^like(?:\ this:|\ loading\W*)$
-    | ^\W*(?:follow|like)\ (?:\S+\ ){1,4}on\ (?:twitter|facebook|instagram|x|google\ news)\b
-    | ^\W*(?:please\ |you\ need\ to\ )?(?:enable|activate|turn\ on)\ javascript\b
-    | ^\W*(?:your|this)\ browser\ does\ not\ support\b | ^this\ site\ uses\ (?:akismet|cookies)\b
-    | ^\W*(?:click|tap)\ here\ to\ (?:subscribe|sign\ up|get\ the|download\ the\ app|join|follow)\b
-    | ^\W*(?:publicité|pubblicità|werbung|advertentie|reklama?|реклама|iklan)\W*$
-    | ^\W*(?:免责|特别|版权|免責|版權)[声聲]明\W | ^\W*声明[:：] | ^\W*[上下]一[篇页条章]\W
-    | [转轉][载載][请請]注明 | 未经.{0,20}(?:不得|禁止|严禁)转载 | 版[权權]所有\W*$ | 仅提供信息存储
-    | ^.{0,12}(?:扫描|扫码|长按|扫一扫).{0,12}(?:二维码|关注|下载|分享|手机) | ^\W*分享到
-    | ^\W*(?:[责責]任[编編][辑輯]|责编|[编編][辑輯]|校对|审核)\ ?[:：/|｜].{0,30}$
+    \W*(?:
+        (?:advertisement|sponsored(?:\ content)?|anzeige|publicidade?|广告|廣告|広告
+            |publicité|pubblicità|werbung|advertentie|reklama?|реклама|iklan
+            |(?:story|article)\ continues\ (?:below|after).*|scroll\ to\ continue.*
+            |(?:advertisement\W+)?continue\ reading(?:\ below|\ the\ main\ story)?
+            |loading|share(?:\ this(?:\ \w+)?)?|print(?:\ this\ \w+)?)\W*$
+        | (?:copyright\ ?©?|©)\ ?[0-9]{4}
+        | (?:subscribe|register|sign\ (?:in|up)|log\ ?in)\b.{0,40}\bto\ (?:continue|keep)\ reading
+        | to\ (?:continue|keep)\ reading\b | already\ a\ (?:subscriber|member)\?
+        | this\ (?:article|story|content|post)\ is\ (?:\w+\ ){0,2}(?:for|to)\ (?:\w+\ )?subscribers
+        | by\ (?:signing\ up|subscribing)\b | like(?:\ this:|\ loading\W*)$
+        | (?:follow|like)\ (?:\S+\ ){1,4}on\ (?:twitter|facebook|instagram|x|google\ news)\b
+        | (?:please\ |you\ need\ to\ )?(?:enable|activate|turn\ on)\ javascript\b
+        | (?:your|this)\ browser\ does\ not\ support\b | this\ site\ uses\ (?:akismet|cookies)\b
+        | (?:click|tap)\ here\ to\ (?:subscribe|sign\ up|get\ the|download\ the\ app|join|follow)\b
+        | (?:免责|特别|版权|免責|版權)[声聲]明\W | 声明[:：] | [上下]一[篇页条章]\W | 分享到
+        | (?:[责責]任[编編][辑輯]|责编|[编編][辑輯]|校对|审核)\ ?[:：/|｜].{0,30}$
+    )
+    | (?:[^.]{0,60}[?!]\ )?(?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b
+    | .{0,12}(?:扫描|扫码|长按|扫一扫).{0,12}(?:二维码|关注|下载|分享|手机)
     """,
     re.IGNORECASE | re.VERBOSE,
+)
+# For text in lower case, which is searched faster.
+_NOTICE_WITHIN = re.compile(
+    r"""
+    all\ rights\ reserved\W*$ | may\ not\ be\ published,\ broadcast | to\ your\ inbox
+    | in\ your\ inbox | contains?\ affiliate\ links | are\ affiliate\ links
+    | 转载[请請]注明 | 轉載[请請]注明 | 未经.{0,20}(?:不得|禁止|严禁)转载 | 版[权權]所有\W*$
+    | 仅提供信息存储
+    """,
+    re.VERBOSE,
 )
 _CLOSING = re.compile(
     r"""
@@ -97,7 +106,9 @@ _DISCUSSION = re.compile(
 
 
 def is_notice(text: str) -> bool:
-    return len(text) <= Length.NOTICE and bool(_NOTICE.search(text))
+    if len(text) > Length.NOTICE:
+        return False
+    return bool(_NOTICE_START.match(text) or _NOTICE_WITHIN.search(text.lower()))
 
 
 def points_elsewhere(text: str) -> bool:

@@ -23,7 +23,8 @@ def find_title(
     is_article = page.genre == "article"
     # A home page may be headed by the name of its host, but an article is not.
     sites = metadata.publisher_names() if is_article else metadata.site_names()
-    titles = [title[: Length.TITLE] for title in titles if text_key(title) not in {"", *sites}]
+    no_titles = {"", *sites, *_GENERIC}
+    titles = [title[: Length.TITLE] for title in titles if text_key(title) not in no_titles]
     wholes = {text_key(title) for title in titles}
     stems = {text_key(_without_site(title, sites)) for title in titles}
     suffixes = {text_key(_SEPARATOR.split(title)[-1]) for title in titles} - stems
@@ -31,7 +32,7 @@ def find_title(
     def score(at: int) -> float:
         line = lines[at]
         words = keys[at] if len(line.text) <= Length.TITLE else ""
-        if not words or words in sites or words in suffixes or words in _GENERIC:
+        if words in no_titles or words in suffixes:
             return 0
         shares = (len(words) / len(whole) for whole in wholes if words in whole)
         agreement = 1 if words in stems else max(shares, default=0)
@@ -47,7 +48,7 @@ def find_title(
     if scores and max(scores) >= Title.MIN_SCORE:
         best = _past_masthead(lines, scores.index(max(scores)), wholes)
         shown = _headline_in(lines[best], stems, sites)
-        if stated and titles and _is_slogan(shown, titles, page):
+        if (stated or " " not in shown) and titles and _is_slogan(shown, titles, page):
             own = _without_site(titles[0], sites)
             if text_key(own) not in _GENERIC | metadata.publisher_names():
                 return own, best
