@@ -13,7 +13,8 @@ from pagebase.learn.vocabularies import Concept
 from pagebase.query.language.library.words import month_numbers
 
 _NOTHING = frozenset(("", "n a", "na", "null", "none", "undefined", "unknown", "false", "true"))
-_ID = re.compile(r"[^\W_][\w./+-]*(?: [A-Z\d][A-Z\d./-]*(?![\w:])){0,3}")
+_ID = re.compile(r"[^\W_][\w./+-]*(?: (?=\S*\d|\S{1,3}\Z)[A-Z\d][A-Z\d./-]*(?![\w:])){0,3}")
+_WORD_BEFORE_ID = re.compile(r"\A[^\W\d][^\W\dA-Z]+\.? ")
 _ID_PREFIX = re.compile(r"\A[a-z]{3,6}:|\A#")
 _ISO_DURATION = re.compile(
     r"P(?:0Y)?(?:0M)?(?:([\d.]+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:[\d.]+S)?)?", re.IGNORECASE
@@ -133,6 +134,7 @@ def _without_avoided(concept: Concept, text: str) -> str | None:
 def _id(concept: Concept, text: str, *, is_shown: bool, is_labelled: bool) -> str | None:
     text = _ID_PREFIX.sub("", text).strip()
     if is_shown:
+        text = text if is_labelled else _WORD_BEFORE_ID.sub("", text)
         found = _ID.match(text)
         is_whole = bool(found and found[0] == text)
         text = found[0].rstrip("./-") if found else ""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from pagebase.learn.extract import addresses, declared, lists, markup, prices, shown
 from pagebase.learn.extract.amounts import amount, amount_key, currency_code
@@ -15,7 +16,7 @@ from pagebase.learn.extract.price_tags import Amount, amounts_of
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.subject import Marks, can_act, signs_of
 from pagebase.learn.extract.titles import find_title
-from pagebase.learn.extract.weights import Declared, Items, Place, Price, Shown, Title, Verdict
+from pagebase.learn.extract.weights import Declared, Id, Items, Place, Price, Shown, Title, Verdict
 from pagebase.learn.extract.words import Phrases, folded, naming, phrases
 from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Concept, Vocabulary
@@ -209,6 +210,12 @@ class _Page:
         if concept.kind == "id" and not concept.pattern:
             yield from markup.named_id(sheet, concept)
             yield from addresses.id_of_address(sheet, self._vocabulary.paths)
+            vague = replace(concept, labels=concept.lesser)
+            labelled = shown.labelled_values(sheet, vague, self._labels())
+            for each in chain(labelled, shown.ids_within_texts(sheet, vague)):
+                is_whole = in_form(sheet, concept, each) == each
+                if is_whole and each.score >= Id.VAGUELY_LABELLED:
+                    yield each._replace(score=Verdict.ENOUGH, origin="fallback")
         elif concept.kind == "price":
             yield from markup.price_in_markup(sheet, concept)
         elif concept.usual:

@@ -4,17 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice, pairwise, takewhile
+from itertools import islice, pairwise
 
 from lxml import etree
 
-from pagebase.learn.extract.amounts import amount, amount_key
+from pagebase.learn.extract.amounts import amount, amount_key, currency_code
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.price_tags import Amount
 from pagebase.learn.extract.sheet import Sheet, Zone, described
 from pagebase.learn.extract.weights import Place, Price
 from pagebase.learn.extract.words import folded, naming, phrases
-from pagebase.learn.page.reading import BLOCKS, Element
+from pagebase.learn.page.reading import BLOCKS, Element, visible_text
 from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
 
@@ -31,7 +31,8 @@ _PART = re.compile(
     r"(?:\d ?[x×]|[x×] ?\d+|(?<!\S)(?<![^\W\d] )[-−–]|(?<!\S)\+)(?: de| of)? ?\Z|\s[-−–]\Z",
     re.IGNORECASE,
 )
-_LEADING = ("from", "only", "just", "nur", "jetzt", "por", "desde", "partir", "vanaf", "от")
+_TIMES = re.compile(r"(?<![\w.,])(?:[2-9]|[1-4]\d) ?[x×](?: de| of)?\Z")
+_LEADING = ("from", "only", "just", "nur", "jetzt", "por", "desde", "partir", "vanaf", "voor", "от")
 _CURRENT = ("sale", "special", "final", "current", "now", "our*", "new", "actual", "main", "deal*")
 _TICKED = etree.XPath("(. | ..)/input[@type = 'checkbox']")
 _MOST_PIECES = 5
@@ -70,6 +71,7 @@ def shown_prices(
     shared = {element for element, texts in held.items() if len(texts) > 1}
     amounts = [it for it in amounts if it.has_currency or _is_marked(sheet, concept, it)]
     series = in_series(sheet, amounts)
+    series -= {it for it in amounts if it in series and _heads_a_table(sheet, concept, it)}
     scored = [(it, _score(sheet, concept, it, signs, series, shared)) for it in amounts]
     scored = _with_rivals(sheet, concept, scored, shared)
     good = [it for it, score in scored if score is not None and score > Price.AMOUNT]
@@ -80,7 +82,7 @@ def shown_prices(
     # A price falls with the quantity too, and the first of those is for one.
     places = Counter(sheet.place(it.element) for it in good)
     few = [it for it in good if places[sheet.place(it.element)] < Price.MIN_SERIES]
-    former = set(_above_neighbours(few))
+    former = set(_above_neighbours(sheet, concept, few))
     for each, score in scored:
         if score is not None and score <= Place.ASIDE:
             yield Candidate(each.text, score, "shown", "shown beside the page's own content")
@@ -107,6 +109,15 @@ def amounts_for(
     return [it for it in amounts if not any(_is_marked(sheet, other, it) for other in priced[1:])]
 
 
+def _heads_a_table(sheet: Sheet, concept: Concept, found: Amount) -> bool:
+    """Whether it is in the first row of prices for quantities or sizes, which has no link."""
+    row = next((it for it in sheet.line(found.element, _LEVELS) if it.tag == "tr"), None)
+    if row is None or row.find(".//a") is not None:
+        return False
+    above = row.xpath("preceding-sibling::tr | ../preceding-sibling::thead")
+    return len(above) == 1 and bool(phrases(concept.labels).search(folded(visible_text(above[0]))))
+
+
 def _is_named(concept: Concept, names: str) -> bool:
     return naming(concept.labels).in_name(names) or concept.name.lower() in names
 
@@ -126,13 +137,16 @@ def _with_rivals(
     """A list price or a price without tax counts only where no other stands beside it."""
     good = {it: score for it, score in scored if score is not None and score > Price.AMOUNT}
     lesser = {it for it in good if concept.lesser and _is_lesser(sheet, concept, it, shared)}
+    # "Regular" and "original" name the elements of prices that are not reduced, too.
+    named = {it for it in good if naming(concept.lesser).in_name(sheet.names(it.element))}
     beaten = {
         each
-        for each in lesser
-        for rival in good.keys() - lesser
+        for each in lesser | named
+        for rival in good.keys() - lesser - named
         if abs(rival.at - each.at) <= Price.TEXTS_TO_RIVAL
         and good[rival] > good[each] - Price.RIVAL_WITHIN
         and rival.has_currency
+        and (each in lesser or _size(rival.text) < _size(each.text))
         and _LEAST_SALE_SHARE * _size(each.text) < _size(rival.text) != _size(each.text)
     }
     return [(it, Price.AMOUNT if it in beaten else score) for it, score in scored]
@@ -154,7 +168,7 @@ def _is_lesser(sheet: Sheet, concept: Concept, found: Amount, shared: set[Elemen
     return bool(
         phrases(concept.lesser).fullmatch(label)
         or words.search(label)
-        or words.match(folded(after))
+        or (words.search if found.after else words.match)(folded(after.replace("+", " plus ")))
     )
 
 
@@ -205,17 +219,21 @@ def free_of_charge(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
                 yield Candidate("0", score, "shown", f"the words “{sheet.texts[at]}”")
 
 
-def _above_neighbours(amounts: list[Amount]) -> Iterator[Amount]:
+def _above_neighbours(sheet: Sheet, concept: Concept, amounts: list[Amount]) -> Iterator[Amount]:
     """Of two prices side by side, the higher is mostly the former one."""
+    plain = phrases((*_LEADING, *_CURRENT, *concept.labels))
     for pair in pairwise(amounts):
+        low, high = sorted(pair, key=lambda it: _size(it.text))
         if (
             pair[1].at - pair[0].at <= _TEXTS_TO_NEIGHBOUR
-            and pair[1].has_currency
-            and pair[0].has_currency
+            and low.has_currency
+            and high.has_currency
+            and _LEAST_SALE_SHARE * _size(high.text) < _size(low.text) < _size(high.text)
+            and currency_code(low.text, []) == currency_code(high.text, [])
         ):
-            low, high = sorted(pair, key=lambda it: _size(it.text))
-            values = _size(low.text), _size(high.text)
-            if _LEAST_SALE_SHARE * values[1] < values[0] < values[1] and not pair[1].before.strip():
+            # Other words say that the lower one is a price on some condition.
+            label = folded(low.before) or _label_before(sheet, low)
+            if low is pair[0] or not label or plain.fullmatch(label.split()[-1]):
                 yield high
 
 
@@ -249,9 +267,10 @@ def _score(
     is_avoided = bool(avoided.search(" ".join(label.split()[-_WORDS_BEFORE:])))
     # "Free shipping" is no charge, and so not what the next amount is.
     is_avoided = is_avoided and not (not before and phrases(_FREE).search(label))
-    is_other = len(before) > 2 and not (
-        is_named or is_labelled or phrases((*_LEADING, *_CURRENT, *concept.lesser)).search(before)
-    )
+    lead = found.before or _lead_in(sheet, found)
+    known = phrases((*_LEADING, *_CURRENT, *concept.lesser))
+    own_label = before or (label if lead else "")
+    is_other = len(own_label) > 2 and not (is_named or is_labelled or known.search(own_label))
     is_upper = (
         found.at > 1
         and (found.before.strip() or sheet.texts[found.at - 1]) in _DASHES
@@ -271,7 +290,7 @@ def _score(
         + (Price.AVOIDED_WORD if before else Price.AVOIDED_NEIGHBOUR) * is_avoided
         + Price.AVOIDED_WORD * is_joined
         + Price.STRUCK * (Zone.STRUCK in sheet.zone(found.element))
-        + Price.RATE * bool(is_rate or _PART.search(found.before))
+        + Price.RATE * bool(is_rate or _PART.search(found.before) or _TIMES.search(lead))
         + Price.OTHER_LABEL * is_other
         + Price.IN_SENTENCE * (not is_named and _goes_on_with_sentence(sheet, found))
         + Price.TO_TICK * _is_extra(sheet, found)
@@ -282,13 +301,22 @@ def _score(
     )
 
 
+def _lead_in(sheet: Sheet, found: Amount) -> str:
+    """The text before it on its line."""
+    if not found.at or found.at - 1 == sheet.title_at:
+        return ""
+    own, other = (
+        next((it for it in (element, *element.iterancestors()) if it.tag in BLOCKS), None)
+        for element in (found.element, sheet.parents[found.at - 1])
+    )
+    return sheet.texts[found.at - 1] if own is other else ""
+
+
 def _goes_on_with_sentence(sheet: Sheet, found: Amount) -> bool:
     """Whether it is stressed within running text, as in `and pay only <b>$9</b>`."""
-    before = sheet.texts[found.at - 1] if found.at else ""
-    if len(before.split()) <= _MOST_LABEL_WORDS or not before[-1].isalpha():
-        return False
-    inline = takewhile(lambda it: it.tag not in BLOCKS, sheet.line(found.element, _LEVELS))
-    return any(it.getparent() is sheet.parents[found.at - 1] for it in inline)
+    before = _lead_in(sheet, found)
+    is_running = bool(before) and sheet.parents[found.at - 1] in found.element.iterancestors()
+    return is_running and len(before.split()) > _MOST_LABEL_WORDS and before[-1].isalpha()
 
 
 def _follows_a_link(sheet: Sheet, found: Amount) -> bool:

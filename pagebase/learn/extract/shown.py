@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from pagebase.embedded.pictures import picture_address
@@ -16,14 +17,19 @@ from pagebase.visual.elements import box_of
 _AFTER_LABEL = re.compile(r"\s*[:：#№]+\s*")
 _FIRST_DIGIT_WORD = re.compile(r"\s(?=\S*\d)")
 _DIGIT = re.compile(r"\d")
-_PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] ")
+_PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] |(?<=\d) (?=[A-Z][a-z]|SKU)")
+_BRACKETED_LABEL = re.compile(r"\A[【\[](\D{2,20})[】\]]")
+_NUMBER_SIGN = re.compile("[#№]")
+_FILLER = re.compile(r" (?:d[aeiou]|del|des|della|de la|of|the)(?= )")
 _LABEL_AND_ID = re.compile(r"(\D+?(?:[\s:：#№.]|[^\x00-\u2e7f]))((?=[A-Za-z_-]*\d)[A-Za-z\d].*)")
 _BYLINE = re.compile(r"((?:\w+ ){0,2}(?i:by|von|par|de|di)) ([A-ZÀ-Þ][^\d,|]{2,40})(?:[,|].*)?")
 _KIND_OF_TARGET = re.compile(r"[/?&]([A-Za-z]{3,20})(?:_id)?[/=][^/?&=]+/?\Z")
+_NUMBER_ENDINGS = ("#", "#:", "№", "№:")
 _CONTROLS = ("a", "button")
 _PICTURE_NAMES = ("main", "primary", "hero", "featured", "gallery", "zoom*", "landing")
 _NO_PICTURE = re.compile(r"logo|icon|sprite|avatar|badge|banner|flag|\.svg|\.gif", re.IGNORECASE)
 _MOST_PIECES = 6
+_MOST_CHARS_OF_VAGUE_LABEL = 10
 _MOST_PICTURES = 150
 
 
@@ -31,9 +37,11 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
     """`Brand: Acme`, in one text or in two. `others` are the labels of all concepts."""
     labels = phrases(concept.labels)
     for at, words in sheet.short_texts:
+        text, value_at = sheet.texts[at], at
+        if text.endswith(_NUMBER_ENDINGS) and not labels.fullmatch(words):
+            words = _label_words(text)  # noqa: PLW2901
         if not labels.match(words):
             continue
-        text, value_at = sheet.texts[at], at
         if _is_label(labels, words):
             value_at, value = _value_after(sheet, at)
             if others.fullmatch(folded(value)) or value.endswith(":") or _is_in_prose(sheet, at):
@@ -58,7 +66,11 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
 def _is_label(labels: Phrases, words: str) -> bool:
     """One label, or two that say the same, as in `Item no. (SKU)`."""
     first = labels.match(words)
-    return bool(labels.fullmatch(words) or (first and labels.fullmatch(words[first.end() + 1 :])))
+    return bool(
+        labels.fullmatch(words)
+        or labels.fullmatch(_FILLER.sub("", words))
+        or (first and labels.fullmatch(words[first.end() + 1 :]))
+    )
 
 
 def _is_in_prose(sheet: Sheet, at: int) -> bool:
@@ -69,22 +81,37 @@ def _is_in_prose(sheet: Sheet, at: int) -> bool:
 
 
 def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
-    """`Green tea (Art. no. 77)`, `Brand: Uji | SKU: T-1` and `Leaf item no: 77`."""
+    """`Green tea (Art. no. 77)`, `Brand: Uji | SKU: T-1`, `Stock #77` and `Leaf item no: 77`."""
     labels, avoided = phrases(concept.labels), phrases(concept.avoid)
-    endings = phrases(tuple(it for it in concept.labels if " " in it or it == concept.name))
-    for at, words in sheet.short_texts:
-        if at not in sheet.near_title or not (_DIGIT.search(words) and labels.search(words)):
+    # Other words may stand beside a label that can mean nothing else.
+    clear = phrases(tuple(it for it in concept.labels if _is_clear(it) or it == concept.name))
+    for at in sheet.near_title:
+        text = sheet.texts[at][-Shown.MAX_VALUE_CHARS :]
+        if not _DIGIT.search(text) or not labels.search(_label_words(text)):
             continue
-        for part in _PARTS.split(sheet.texts[at]):
+        for part in _PARTS.split(_BRACKETED_LABEL.sub(r"\1: ", text)):
             if found := _LABEL_AND_ID.match(part.strip()):
-                label = folded(found[1])
-                ending = endings.search(label)
-                ends_so = ending and ending.end() == len(label) and not avoided.search(label)
-                if labels.fullmatch(label) or ends_so:
+                label = _label_words(found[1])
+                within = clear.search(label)
+                is_within = (
+                    within
+                    and not avoided.search(label)
+                    and (within.end() == len(label) or (not within.start() and ":" in found[1]))
+                )
+                if is_within or _is_label(labels, label) or _is_label(labels, folded(found[1])):
                     score = Shown.LABELLED + Shown.WITHIN_TEXT + sheet.nearness(at)
                     source = f"after the label “{found[1].strip(' :：#')}”"
                     score += sheet.standing(sheet.parents[at])
                     yield Candidate(found[2], score, "labelled", source)
+
+
+def _is_clear(label: str) -> bool:
+    return " " in folded(label) or len(label) > _MOST_CHARS_OF_VAGUE_LABEL
+
+
+@lru_cache(1024)
+def _label_words(text: str) -> str:
+    return folded(_NUMBER_SIGN.sub(" no ", text))
 
 
 def marked_times(sheet: Sheet, concept: Concept, telling: tuple[str, ...]) -> Iterator[Candidate]:
@@ -112,23 +139,34 @@ def _value_after(sheet: Sheet, at: int) -> tuple[int, str]:
         after, has_colon = after + 1, True
     if after >= len(sheet.texts):
         return at, ""
-    around = [label, *islice(label.iterancestors(), 3)]
+    around = [label, *islice(label.iterancestors(), 4)]
     if not has_colon and any(it.tag in _CONTROLS for it in around[:2]):
         return at, ""
     element, holder = sheet.parents[after], None
-    for _ in range(4):
+    for _ in range(5):
         if element is None or element in around:
             break
         element, holder = element.getparent(), element
     if element not in around:
         return at, ""
     is_cell = holder is not None and holder.tag in ("td", "dd")
+    if holder is not None and holder.tag == "th" and (cell := _cell_below(around)) is not None:
+        return after, visible_text(cell)
     if holder is not None and holder.tag in ("th", "dt", "li", "tr", *HEADINGS) and not has_colon:
         return at, ""
     if not (has_colon or is_cell or _is_small(element) or label.tag in (*HEADINGS, "b", "strong")):
         return at, ""
     text = visible_text(holder) if holder is not None and _is_small(holder) else sheet.texts[after]
     return after, text.lstrip(":：# ")
+
+
+def _cell_below(around: list[Element]) -> Element | None:
+    """In a table that has labels in its first row, and values in its only other row."""
+    label = next((it for it in around if it.tag == "th"), None)
+    rows = [] if label is None else label.xpath("ancestor::table[1]/*/tr")
+    if label is None or len(rows) != 2 or label not in rows[0] or len(rows[0]) != len(rows[1]):
+        return None
+    return rows[1][rows[0].index(label)]
 
 
 def _is_small(element: Element) -> bool:

@@ -144,6 +144,8 @@ class Id:
     IN_ADDRESS = 2.8
     ENDS_ADDRESS = 3.0
     ONE_OF_SEVERAL = -1.2
+    VAGUELY_LABELLED = 4.2
+    """What a value after a `lesser` label must score, which it does only near the title."""
     ONLY_NAMED = 3.1
     NAMED_AND_SHOWN = 4.0
     MIN_CHARS = 3

@@ -79,6 +79,24 @@ CASES = {
     "declared-and-shown-far-off": shop(
         f"{offer(49)}<p>€39.00</p>{'<p>Green</p>' * 300}<p>€49.00</p>{CART}", "49"
     ),
+    "instalment-apart": shop(f"<p>R$ 69,99</p><p>ou <b>2x</b> <b>R$ 35,00</b></p>{CART}", "69.99"),
+    "unknown-charge": shop(f"<p>Bidalketa <b>9,90 €</b></p><p>69,99 €</p>{CART}", "69.99"),
+    "on-a-condition": shop(
+        f"<p>Цена: <b>70 руб.</b></p><p>Цена для друзей: <b>65 руб.</b></p>{CART}", "70"
+    ),
+    "from-for": tagged("van € 89,99 voor € 69,99", "69.99"),
+    "in-two-currencies": tagged("69,99 лв.</p><p class=price>35,79 €", "69.99"),
+    "plus-tax": tagged("£69.99</p><p class=price>(£58.33 + VAT)", "69.99"),
+    "original-alone": shop(f"<p class=original-price>$69.99</p>{CART}", "69.99"),
+    "original-and-lower": shop(
+        f"<p class=original-price>$89</p>{'<p>Sale</p>' * 4}<p class=price>$69</p>{CART}", "69"
+    ),
+    "table-of-quantities": shop(
+        "<div><table><tr><th>Qty<th>Price"
+        + "".join(f"<tr><td>{100 - n}+<td>${n}.00" for n in (69, 65, 60))
+        + f"</table></div>{CART}",
+        "69",
+    ),
     "tiers": shop(
         "<ul>"
         + "".join(f"<li><b>Price:</b> <i class=price>${n}.00</i></li>" for n in (9, 8, 7))
@@ -134,6 +152,18 @@ CASES = {
     # Ids
     "spelled-as-shown": numbered("<i itemprop=sku content=4667999>466/7999</i>", "466/7999"),
     "two-labels": numbered("<p>Varenummer (SKU): <b>T-100</b></p>", "T-100"),
+    "filled-label": numbered("<p>Référence du produit : T-100</p>", "T-100"),
+    "number-sign": numbered("<p>Stock #T-100</p>", "T-100"),
+    "number-sign-apart": numbered("<p>Product #: <b>T-100</b></p>", "T-100"),
+    "bracketed-label": numbered("<p>【商品番号】T-100</p>", "T-100"),
+    "our-label": numbered("<p>Unsere Art.-Nr.: T-100</p>", "T-100"),
+    "after-a-model": numbered("<p>Model # XY99 Item # T-100</p>", "T-100"),
+    "before-capitals": numbered("<p>SKU: T-100 IN STOCK</p>", "T-100"),
+    "ending-prose": numbered(f"<p>{'Green tea. ' * 20}Product code: T-100</p>", "T-100"),
+    "below-its-label": numbered("<table><tr><th>SKU<th>Size<tr><td>T-100<td>M</table>", "T-100"),
+    "vague-label": numbered("<p>Part number: T-100</p>", "T-100"),
+    "vague-and-clear": numbered("<p>Part number: X-900</p><p>SKU: T-100</p>", "T-100"),
+    "street": numbered("<p>No. 123 Leaf Street</p>", None),
     "french": numbered("<p>UGS : <b>T-100</b></p>", "T-100"),
     "capitals": numbered("<p>Product code: <b>PHLR</b></p>", "PHLR"),
     "loose-meta": numbered('<meta itemprop="sku" content="T-100">', "T-100"),
