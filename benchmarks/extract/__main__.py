@@ -30,6 +30,7 @@ _SCORED = {
         "instructions": "instructions_list",
         "minutes": "total_time",
     },
+    "jobs": {"title": "title", "employer": "company", "location": "location"},
 }
 _TIMED_PAGES = 300
 _DECLARING = re.compile(
@@ -42,7 +43,7 @@ _DECLARING = re.compile(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="named products or recipes")
+    parser.add_argument("folders", nargs="*", type=Path, help="products, recipes or job-SITE")
     parser.add_argument("--undeclared", action="store_true", help="strip the declared data first")
     parser.add_argument("--speed", action="store_true", help="time the command, and score nothing")
     parser.add_argument("--others", type=Path, help="pages whose gold has a `type`, as in wcxb")
@@ -67,24 +68,25 @@ def _load(db: Database, folder: Path, scratch: Path, *, undeclared: bool = False
     for name, gold in json.loads((folder / "gold.json").read_text("utf-8")).items():
         content = (folder / "pages" / name).read_bytes()
         file.write_bytes(_DECLARING.sub(b"", content) if undeclared else content)
-        url = page_url(gold["url"] or f"https://{name}/page")
+        url = page_url(gold.get("url") or f"https://{name}/page")
         db.add(file, url=url)
         entries[url] = gold
     return entries
 
 
 def _score(folder: Path, scratch: Path, *, undeclared: bool) -> None:
+    vocabulary = "jobs" if folder.name.startswith("job-") else folder.name
     with Database(scratch / f"{folder.name}.pb") as db:
         gold, speeds = _load(db, folder, scratch, undeclared=undeclared), []
         for _ in range(2):
             started = time.perf_counter()
-            rows = {row["url"]: row for row in db.extract(folder.name).rows()}
+            rows = {row["url"]: row for row in db.extract(vocabulary).rows()}
             speeds.append(len(gold) / (time.perf_counter() - started))
     lines = []
-    for column, field in _SCORED[folder.name].items():
+    for column, field in _SCORED[vocabulary].items():
         pairs = [(rows.get(url, {}).get(column), own.get(field)) for url, own in gold.items()]
         given, wanted = (sum(bool(pair[side]) for pair in pairs) for side in (0, 1))
-        right = sum(_is_right(folder.name, *pair) for pair in pairs if all(pair))
+        right = sum(_is_right(vocabulary, *pair) for pair in pairs if all(pair))
         lines.append(
             [column, f"{2 * right / (given + wanted):.3f}", *map(str, (right, given, wanted))]
         )

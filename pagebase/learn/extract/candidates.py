@@ -47,6 +47,8 @@ def merged(concept: Concept, candidates: Iterable[Candidate]) -> list[Candidate]
         if concept.kind == "id" and not concept.pattern:
             shown = (group[it] for it in ("labelled", "named") if it in group)
             spelled = next((it for it in shown if it.score >= Verdict.ENOUGH), spelled)
+        elif concept.kind == "list" and len(spelled.value) == 1:
+            spelled = group.get("shown", spelled)
         elif (
             "shown" in group
             and concept.type == "number"

@@ -32,6 +32,8 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 _NAME_BEFORE = re.compile(r"(?:name|title)\W{0,8}:", re.IGNORECASE)
 _FORMER = re.compile("ListPrice|Strikethrough|MSRP|SRP|MinimumAdvertised")
+_USED = re.compile("Used|Refurbished|Damaged")
+_CURRENT = re.compile(r"\A(?:sale|special|final|current|selling) ")
 _PAGE = re.compile(r"\w*(?:Article|BlogPosting|Page|Site)")
 _MOST_NAME_CHARS = 300
 _MOST_THINGS = 10
@@ -144,6 +146,12 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
     return Own(things[:_MOST_THINGS] if len(names) <= 1 else [], is_titled=False)
 
 
+def has_values(things: list[tuple[str, Thing]], vocabulary: Vocabulary) -> bool:
+    telling = (it for it in vocabulary.columns if it.name in vocabulary.telling)
+    paths = [path for it in telling for path in it.declared or it.labels]
+    return any(any(_at_path(thing, path)) for _, thing in things for path in paths)
+
+
 def has_own_address(sheet: Sheet, thing: Thing) -> bool:
     urls = (*_at_path(thing, "url"), *_at_path(thing, "offers/url"))
     return any(isinstance(it, str) and it and sheet.is_own_address(it) for it in urls)
@@ -226,10 +234,12 @@ def _chosen(sheet: Sheet, own: Own, variants: list[Any]) -> list[Any]:
         return [it for it in found if isinstance(it, str)]
 
     variants = [it for it in variants if not any(map(_FORMER.search, given(it, "priceType")))]
+    new = [it for it in variants if not any(map(_USED.search, given(it, "itemCondition")))]
     query = "?" + sheet.url.partition("?")[2]
     return (
         [it for it in variants if any(url.endswith(query) for url in given(it, "url"))]
         or [it for it in variants if own.shown_price in map(amount_key, given(it, "price"))]
+        or new
         or variants
     )
 
@@ -251,7 +261,10 @@ def _texts(concept: Concept, values: list[Any]) -> list[str]:
 
 def _items(value: Any, *, is_alone: bool) -> Iterator[str]:
     """A list may be given as steps within sections, or as one text with a line for each item."""
-    if isinstance(value, dict):
+    if isinstance(value, Thing) and value.type == "PropertyValue":
+        parts = (it for key in ("value", "unitText", "name") for it in _at_path(value, key))
+        yield from filter(None, [_plain(" ".join(it for it in parts if isinstance(it, str)))])
+    elif isinstance(value, dict):
         for key in ("itemListElement", *_TEXT_KEYS):
             if items := [it for v in _at_path(value, key) for it in _items(v, is_alone=False)]:
                 yield from items
@@ -299,6 +312,10 @@ def _objects(path: str, value: Any) -> Iterator[tuple[str, dict[str, Any]]]:
                 )
 
 
+def _has_text(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("text"), str)
+
+
 def state_values(
     objects: list[tuple[str, dict[str, Any]]], concept: Concept
 ) -> Iterator[Candidate]:
@@ -311,19 +328,22 @@ def state_values(
             only = (it[0] for it in each.values() if isinstance(it, list) and len(it) == 1)
             members += ((concept.name, it.get(concept.name)) for it in only if isinstance(it, dict))
         for key, value in members:
-            if not labels.fullmatch(folded_name(key)):
+            name, is_current = _CURRENT.subn("", folded_name(key))
+            if not labels.fullmatch(name):
                 continue
             source = f"script state {path}/{key}"
             if concept.kind == "list":
                 given = list(_members(value))
-                if given and all(isinstance(it, str) for it in given):
+                if given and all(isinstance(it, str) or _has_text(it) for it in given):
                     items = [it for v in given for it in _items(v, is_alone=len(given) == 1)]
                     yield Candidate(items, Declared.STATE, "state", source)
                 continue
             for text in _texts(concept, list(_members(value)))[:1]:
                 is_doubtful = concept.kind == "price" and text.isdigit()
                 score = Declared.STATE_PRICE if is_doubtful else Declared.STATE
-                score += Declared.STATE_NAMED_EXACTLY * (
-                    key.lower() == concept.name.lower() and not is_doubtful
+                score += (
+                    Declared.STATE_NAMED_EXACTLY
+                    * ((key.lower() == concept.name.lower()) + 2 * is_current)
+                    * (not is_doubtful)
                 )
                 yield Candidate(text, score, "state", source)

@@ -132,6 +132,8 @@ def _without_avoided(concept: Concept, text: str) -> str | None:
 
 
 def _id(concept: Concept, text: str, *, is_shown: bool, is_labelled: bool) -> str | None:
+    if "://" in text:
+        return None
     text = _ID_PREFIX.sub("", text).strip()
     if is_shown:
         text = text if is_labelled else _WORD_BEFORE_ID.sub("", text)
@@ -153,6 +155,8 @@ def _choice(concept: Concept, text: str) -> str | None:
     """The longest phrase wins, so that `not in stock` is not `in stock`."""
     name = folded_name(short_name(text) if " " not in text else text).replace(" ", "")
     words, best = folded(text), (0, "")
+    if phrases(concept.avoid).match(words):
+        return None
     for choice, own in concept.choices:
         if name == folded(choice).replace(" ", ""):
             return choice

@@ -42,6 +42,15 @@ def shown_lists(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Can
         is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(row, 3))
         if is_named and sheet.standing(row) == 0 and row.find(".//li") is None:
             named.setdefault(sheet.place(row), []).append(row)
+    for block in () if named else sheet.root.iter("p", "div"):
+        around = sheet.line(block, 2 if block.tag == "p" else 1)
+        is_named = any(labels.in_name(sheet.names(it)) for it in around)
+        if (
+            is_named
+            and next(block.iterdescendants(*BLOCKS), None) is None
+            and not sheet.standing(block)
+        ):
+            named.setdefault(sheet.place(block), []).append(block)
     for at, words, found in islice(_labels_on(sheet, labels), _MOST_HEADINGS):
         line = [sheet.parents[at], *islice(sheet.parents[at].iterancestors(), 2)]
         heading = next((it for it in line if it.tag in HEADINGS), None)
@@ -89,6 +98,9 @@ def _candidate(
 
 def _heads_a_group(sheet: Sheet, item: Element) -> bool:
     """As "For the sauce" does, in the markup of an item."""
+    is_bold = len(item) == 1 and item[0].tag in ("b", "strong") and not (item.text or "").strip()
+    if is_bold and not (item[0].tail or "").strip():
+        return not re.search(r"\d", visible_text(item))
     whole = (it for it in (item, *item[:1]) if isinstance(it.tag, str))
     return any(
         (it.tag in HEADINGS or phrases(_GROUP_NAMES).in_name(sheet.names(it)))

@@ -7,7 +7,7 @@ from itertools import islice
 from pagebase.learn.extract.amounts import PLAIN, amount_key
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet
-from pagebase.learn.extract.weights import Id, Place, Price, Shown, Verdict
+from pagebase.learn.extract.weights import Id, Place, Price, Verdict
 from pagebase.learn.extract.words import folded, folded_name, naming, phrases
 from pagebase.learn.vocabularies import Concept
 
@@ -43,9 +43,7 @@ def ids_in_markup(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
                 found.setdefault(element.get(name).strip(), f"the attribute {name}")
     found.pop("", None)
     for value, source in found.items():
-        is_exact = folded(concept.name) in folded_name(source)
-        score = Id.ATTRIBUTE + Id.NAMED_EXACTLY * is_exact + Id.ONE_OF_SEVERAL * (len(found) > 2)
-        yield Candidate(value, score, "markup", source)
+        yield Candidate(value, Id.ATTRIBUTE, "markup", source)
 
 
 def named_id(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
@@ -65,8 +63,8 @@ def named_id(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
 def named_in_title(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
     """Words of the title that a script calls by the concept's name, as it does a brand."""
     for value, source in _in_scripts(sheet, concept).items():
-        if value != sheet.title and sheet.is_in_title(value):
-            yield Candidate(value, Verdict.ENOUGH + Shown.IN_TITLE, "markup", source)
+        if value != sheet.title and f" {folded(value)} " in f" {folded(sheet.title)} ":
+            yield Candidate(value, Verdict.ENOUGH, "markup", source)
             return
 
 

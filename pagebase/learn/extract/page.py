@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
+from pagebase.embedded.things import Thing
 from pagebase.learn.extract import addresses, declared, lists, markup, prices, shown
 from pagebase.learn.extract.amounts import amount, amount_key, currency_code
 from pagebase.learn.extract.candidates import Candidate, key_of, merged
@@ -16,7 +17,17 @@ from pagebase.learn.extract.price_tags import Amount, amounts_of
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.subject import Marks, can_act, signs_of
 from pagebase.learn.extract.titles import find_title
-from pagebase.learn.extract.weights import Declared, Id, Items, Place, Price, Shown, Title, Verdict
+from pagebase.learn.extract.weights import (
+    Declared,
+    Id,
+    Items,
+    Place,
+    Price,
+    Shown,
+    Subject,
+    Title,
+    Verdict,
+)
 from pagebase.learn.extract.words import Phrases, folded, naming, phrases
 from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Concept, Vocabulary
@@ -48,11 +59,25 @@ class _Page:
         best = max(next(iter(self._prices.values()), []), key=lambda it: it.score, default=None)
         self._price = best
         key = amount_key(str(best.value)) if best and best.score >= Verdict.ENOUGH else ""
-        self._own = declared.own_things(sheet, things)._replace(shown_price=key)
+        self._own = self._own_things(things)._replace(shown_price=key)
         if self._own.things and self._is_title_general() and self._is_sole_subject():
             self._own = self._own._replace(is_titled=True)
         if not (self._own.is_titled or self._is_borne_out()):
             self._own = self._own._replace(things=[])
+
+    def _own_things(self, things: list[tuple[str, Thing]]) -> declared.Own:
+        """Plug-ins declare things with only a name and a rating. Those with values go first."""
+        sheet, vocabulary = self._sheet, self._vocabulary
+        own = declared.own_things(sheet, things)
+        if len(things) < 2 or declared.has_values(own.things, vocabulary):
+            return own
+        full = [it for it in things if declared.has_values([it], vocabulary)]
+        other = declared.own_things(sheet, full)
+        if other.is_titled or (other.things and not own.is_titled):
+            return other
+        has_lists = any(it.kind == "list" for it in vocabulary.columns)
+        is_first_own = has_lists and not own.things and len(full) < Subject.MIN_TILES
+        return own._replace(things=full[:1]) if is_first_own else own
 
     def _measure_from_sign(self) -> None:
         """Where no heading surely names the thing, its values stand near its button or its id."""
@@ -74,7 +99,10 @@ class _Page:
         sheet, own = self._sheet, self._own
         if not (own.things and self._title and self._title.origin == "shown"):
             return True
-        if self._signs and len(own.things) == 1 and not declared.name_of(own.things[0][1]):
+        name = declared.name_of(own.things[0][1])
+        # Another thing's name would be shown.
+        is_unopposed = not name or not (own.shown_price or name in sheet.texts)
+        if self._signs and len(own.things) == 1 and is_unopposed:
             return True
         if self._signs and declared.has_own_address(sheet, own.things[0][1]):
             return True
@@ -213,7 +241,7 @@ class _Page:
             vague = replace(concept, labels=concept.lesser)
             labelled = shown.labelled_values(sheet, vague, self._labels())
             for each in chain(labelled, shown.ids_within_texts(sheet, vague)):
-                is_whole = in_form(sheet, concept, each) == each
+                is_whole = " " not in each.value and in_form(sheet, concept, each) == each
                 if is_whole and each.score >= Id.VAGUELY_LABELLED:
                     yield each._replace(score=Verdict.ENOUGH, origin="fallback")
         elif concept.kind == "price":

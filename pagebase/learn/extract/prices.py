@@ -19,7 +19,6 @@ from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
 
 _DIGIT = re.compile(r"\d")
-_DASHES = ("-", "–", "—", "to", "~", "〜")
 _FREE = ("free", "gratis", "gratuit*", "kostenlos*", "бесплатн*", "免", "無料")
 _RATE = re.compile(
     r"\W{0,2}(?:/|per |pro |par |je |al |a |за )\s?(?:\d+ ?)?"
@@ -271,11 +270,6 @@ def _score(
     known = phrases((*_LEADING, *_CURRENT, *concept.lesser))
     own_label = before or (label if lead else "")
     is_other = len(own_label) > 2 and not (is_named or is_labelled or known.search(own_label))
-    is_upper = (
-        found.at > 1
-        and (found.before.strip() or sheet.texts[found.at - 1]) in _DASHES
-        and bool(found.before or amount().search(sheet.texts[found.at - 2]))
-    )
     is_rate = "/" in concept.avoid and _RATE.match(found.after or _text_after(sheet, found))
     return (
         Price.AMOUNT
@@ -294,10 +288,8 @@ def _score(
         + Price.OTHER_LABEL * is_other
         + Price.IN_SENTENCE * (not is_named and _goes_on_with_sentence(sheet, found))
         + Price.TO_TICK * _is_extra(sheet, found)
-        + Price.UPPER_END * is_upper
         + Price.PER_WORD_BESIDE * max(0, words - 2)
         + (Price.NEAR_SIGN if is_near_sign else Price.AFTER_LINK * _follows_a_link(sheet, found))
-        + Price.LINK * any(it.tag == "a" and sheet.leads_away(it) for it in line)
     )
 
 

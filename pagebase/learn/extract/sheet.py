@@ -124,9 +124,6 @@ class Sheet:
         code = "\n".join(it.text or "" for it in own).encode()
         return code, code.lower()
 
-    def is_in_title(self, text: str) -> bool:
-        return len(text) > 1 and f" {folded(text)} " in f" {folded(self.title)} "
-
     @cached_property
     def addresses(self) -> list[str]:
         """Its URL, and those that it gives for itself."""

@@ -17,12 +17,15 @@ from pagebase.visual.elements import box_of
 _AFTER_LABEL = re.compile(r"\s*[:：#№]+\s*")
 _FIRST_DIGIT_WORD = re.compile(r"\s(?=\S*\d)")
 _DIGIT = re.compile(r"\d")
-_PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] |(?<=\d) (?=[A-Z][a-z]|SKU)")
+_PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] |(?<=\d) (?=[A-Z][A-Za-z .]{1,20}[:#])")
 _BRACKETED_LABEL = re.compile(r"\A[【\[](\D{2,20})[】\]]")
 _NUMBER_SIGN = re.compile("[#№]")
 _FILLER = re.compile(r" (?:d[aeiou]|del|des|della|de la|of|the)(?= )")
 _LABEL_AND_ID = re.compile(r"(\D+?(?:[\s:：#№.]|[^\x00-\u2e7f]))((?=[A-Za-z_-]*\d)[A-Za-z\d].*)")
-_BYLINE = re.compile(r"((?:\w+ ){0,2}(?i:by|von|par|de|di)) ([A-ZÀ-Þ][^\d,|]{2,40})(?:[,|].*)?")
+_BYLINE = re.compile(
+    r"((?:\w+ ){0,2}(?i:by|von|par|por|de|di|door|van|a[fv]|of))"
+    r" ([A-ZÀ-Þ][^\d,|]{2,40}?)(?:(?:[,|]| on | am | le ).*)?"
+)
 _KIND_OF_TARGET = re.compile(r"[/?&]([A-Za-z]{3,20})(?:_id)?[/=][^/?&=]+/?\Z")
 _NUMBER_ENDINGS = ("#", "#:", "№", "№:")
 _CONTROLS = ("a", "button")
@@ -39,7 +42,7 @@ def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator
     for at, words in sheet.short_texts:
         text, value_at = sheet.texts[at], at
         if text.endswith(_NUMBER_ENDINGS) and not labels.fullmatch(words):
-            words = _label_words(text)  # noqa: PLW2901
+            words = _label_words(text)
         if not labels.match(words):
             continue
         if _is_label(labels, words):
@@ -99,7 +102,7 @@ def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
                     and (within.end() == len(label) or (not within.start() and ":" in found[1]))
                 )
                 if is_within or _is_label(labels, label) or _is_label(labels, folded(found[1])):
-                    score = Shown.LABELLED + Shown.WITHIN_TEXT + sheet.nearness(at)
+                    score = Shown.LABELLED + sheet.nearness(at)
                     source = f"after the label “{found[1].strip(' :：#')}”"
                     score += sheet.standing(sheet.parents[at])
                     yield Candidate(found[2], score, "labelled", source)
@@ -190,7 +193,6 @@ def named_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Ca
             sheet.standing(parent)
             + Place.NEAR_TITLE * sheet.nearness(at)
             + Shown.PATTERN * fits
-            + Shown.IN_TITLE * (concept.kind == "text" and sheet.is_in_title(text))
             + Shown.NAMED * (named is not None and _is_small(named))
             + Shown.NAMED_EXACTLY * any(labels.fullmatch(it.strip()) for it in names.split("|"))
         )
@@ -203,12 +205,13 @@ def linked_values(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
     labels = naming(concept.labels)
     for at, _ in sheet.named_texts:
         link = next((it for it in sheet.line(sheet.parents[at], 2) if it.tag == "a"), None)
-        found = link is not None and _KIND_OF_TARGET.search(link.get("href", ""))
-        if found and labels.fullmatch(folded(found[1]).removesuffix("s")):
+        if link is None:
+            continue
+        kinds = [*_KIND_OF_TARGET.findall(link.get("href", "")), link.get("rel", "")]
+        if any(labels.fullmatch(folded(it).removesuffix("s")) for it in kinds):
             text = sheet.texts[at]
             score = Shown.LINKED + Place.NEAR_TITLE * sheet.nearness(at) + sheet.standing(link)
-            score += Shown.IN_TITLE * sheet.is_in_title(text)
-            yield Candidate(text, score, "named", f"the link to {found[0]}")
+            yield Candidate(text, score, "named", f"the link {described(link)}")
 
 
 def chosen_phrases(sheet: Sheet, concept: Concept, signs: list[int]) -> Iterator[Candidate]:

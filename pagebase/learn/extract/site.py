@@ -48,7 +48,7 @@ class Site:
         telling = [values[name] for name in vocabulary.telling if name in values]
         # A sign has been counted, and any page may have a number in its address.
         telling = [it for it in telling if it.origin not in ("address", "sign", "fallback")]
-        telling = [it for it in telling if it.origin != "shown" or it.score >= Subject.CLEAR_VALUE]
+        telling = [it for it in telling if not _is_faint(it)]
         is_taught = any(_TAUGHT in it.source for it in telling)
         points = page.points + len(telling) + Subject.TAUGHT * is_taught
         return values if values and points >= vocabulary.enough else None
@@ -90,6 +90,11 @@ class Site:
                 if grouped and concept.name in values:
                     text = f"{grouped[1]} {values[concept.name].value}"
                     values[name] = values[name]._replace(value=text)
+
+
+def _is_faint(found: Candidate) -> bool:
+    is_shown_text = found.origin == "shown" and isinstance(found.value, str)
+    return is_shown_text and found.score < Subject.CLEAR_VALUE
 
 
 def _is_plausible(concept: Concept, value: str | list[str]) -> bool:

@@ -64,12 +64,16 @@ def _controls(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[Element]:
         ):
             yield control
     signs = phrases(vocabulary.signs)
-    for link in sheet.root.iter("a"):
-        given = [link.get(name, "") for name in ("class", "id", "onclick")]
-        given.append(link.get("href", "").partition("?")[2])
-        if any(it and signs.in_name(folded_name(it)) for it in given):
-            yield link
-    yield from (sheet.parents[at] for at, names in sheet.named_texts if signs.in_name(names))
+    others = [it for it in sheet.root.iter("a") if any(map(signs.in_name, _link_names(it)))]
+    others += (sheet.parents[at] for at, names in sheet.named_texts if signs.in_name(names))
+    own = {it for it in others if sheet.standing(it) >= Place.HIDDEN}
+    # A list has one for each of its things.
+    yield from own if len(own) <= Subject.MIN_TILES else ()
+
+
+def _link_names(link: Element) -> Iterator[str]:
+    given = [link.get(name, "") for name in ("class", "id", "onclick")]
+    return map(folded_name, filter(None, [*given, link.get("href", "").partition("?")[2]]))
 
 
 class Marks:

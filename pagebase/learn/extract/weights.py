@@ -29,7 +29,7 @@ class Subject:
     LISTING = -3
     OTHER_GENRE = -1
     OTHER_THING = -2
-    HOME_PAGE = -2
+    HOME_PAGE = -3
     MIN_SIMILARITY = 0.55
     MIN_TILES = 4
     TILES_WITHIN = 150
@@ -74,14 +74,12 @@ class Shown:
     NAMED = 1.6
     NAMED_EXACTLY = 0.6
     PATTERN = 1.6
-    IN_TITLE = 1.0
-    LINKED = 1.0
+    LINKED = 1.2
     PHRASE = 2.2
     AVOIDED_NAME = -2.0
     MIN_NEARNESS = 0.2
     """Further from the title, an element's name is not enough."""
     ON_BUTTON = 2.2
-    WITHIN_TEXT = -0.4
     TIME = 1.6
     MAX_LABEL_CHARS = 40
     MAX_VALUE_CHARS = 100
@@ -119,7 +117,6 @@ class Price:
     TEXTS_TO_RIVAL = 12
     """A lesser price loses to one that scores about as well and stands as near as this."""
     AFTER_LINK = -3.5
-    UPPER_END = -3.0
     IN_MARKUP = 3.0
     CONFIRMED = 2.6
     MOST_IN_SCRIPTS = 6
@@ -135,16 +132,13 @@ class Price:
     MIN_SERIES = 3
     AVOIDED_NEIGHBOUR = -2.5
     LARGEST = 1.5
-    LINK = -1.0
 
 
 class Id:
     ATTRIBUTE = 2.0
-    NAMED_EXACTLY = 1.2
     IN_ADDRESS = 2.8
     ENDS_ADDRESS = 3.0
-    ONE_OF_SEVERAL = -1.2
-    VAGUELY_LABELLED = 4.2
+    VAGUELY_LABELLED = 4.4
     """What a value after a `lesser` label must score, which it does only near the title."""
     ONLY_NAMED = 3.1
     NAMED_AND_SHOWN = 4.0

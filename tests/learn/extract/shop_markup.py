@@ -123,6 +123,19 @@ CASES = {
         offer(5, "Grüntee", sku="T-1", url="/tea") + CART, "5", sku="T-1"
     ),
     "other-name-id-in-address/p/T-100": shop(offer(5, "Grüntee", sku="T-100"), "5", sku="T-100"),
+    "other-name-unopposed": shop(offer(5, "Grüntee", sku="T-1") + CART, "5", sku="T-1"),
+    "rating-declared-apart": shop(
+        declaring(type="Product", name="Sencha tea") + offer(5, "Sencha tea 100 g", sku="T-1"),
+        "5",
+        sku="T-1",
+    ),
+    "address-as-sku": shop(offer(5, sku="https://a.test/t", productID="T-1"), "5", sku="T-1"),
+    "used-first": shop(
+        offer(0, offers=[{"price": 3, "itemCondition": "UsedCondition"}, {"price": 5}]), "5"
+    ),
+    "state-on-sale": shop(
+        f'<script>p = {{name: "Sencha tea", price: "9.00", salePrice: "5.00"}}</script>{CART}', "5"
+    ),
     "old-vocabulary": shop(
         '<div itemscope itemtype="http://data-vocabulary.org/Product"><i itemprop=name>Sencha tea'
         "</i><meta itemprop=identifier content=sku:T-1><i itemprop=offerDetails itemscope "
@@ -196,6 +209,7 @@ CASES = {
     "disabled-control": shop(
         f"{PRICE}<input type=submit name=add-to-cart disabled>", "12.5", availability=None
     ),
+    "filter-of-a-list": (page(f"<p>Stock: Show out of stock</p>{CART}", "Cups"), NO_ROW),
     "advert-for-a-job": (
         page(f"{'<p>Bake.</p>' * 80}<p>£25,000</p><p>Reference: P998653</p>", "Baker"),
         NO_ROW,

@@ -57,6 +57,36 @@ PAGES = {
     "badly-declared-recipe": page(
         declaring(type="Recipe", name="Pancakes", recipeIngredient="Eggs") + LISTS, "Pancakes"
     ),
+    "published-recipe": page(
+        declaring(
+            type="Recipe",
+            name="Pancakes",
+            publisher={"name": "Leaf | Good food"},
+            recipeIngredient=[
+                {"type": "PropertyValue", "value": 200, "unitText": "g", "name": "flour"},
+                *INGREDIENTS[1:],
+            ],
+            recipeInstructions=STEPS * 2,
+        ),
+        "Pancakes",
+    ),
+    "headed-recipe": page(
+        "<p>by Ann Lee on May 3, 2020</p>"
+        + LISTS.replace(
+            "<ul>", "<ul><li><b>Batter</b></li><li class=group-header>Dry</li>"
+        ).replace("<h2>Method", f"<h2>You'll need</h2>{items(['A pan', 'A bowl'])}<h2>Method"),
+        "Pancakes",
+    ),
+    "named-recipe": page(
+        "<a rel=author href=/ann>Ann Lee</a>"
+        f"<div class=ingredients>{''.join(f'<p>{it}</p>' for it in INGREDIENTS)}</div>"
+        f"<h2>Method</h2>{items(STEPS, 'ol')}",
+        "Pancakes",
+    ),
+    "unmeasured-recipe": page(
+        declaring(type="Recipe", name="Pancakes", recipeIngredient=["flour", "eggs"]) + LISTS,
+        "Pancakes",
+    ),
     "shampoo": page(f"{offer(5, 'Shampoo')}{CART}{LISTS}", "Shampoo"),
     "declared-job": page(
         declaring(
@@ -124,6 +154,14 @@ def test_each_vocabulary_takes_its_own_pages(found):
 def test_a_recipe_has_its_lists(found, name):
     row = found["recipes"][name]
     assert values(row, "name", "ingredients", "instructions") == ["Pancakes", INGREDIENTS, STEPS]
+
+
+@pytest.mark.parametrize(
+    ("name", "author"),
+    [("headed", "Ann Lee"), ("named", "Ann Lee"), ("published", "Leaf"), ("lined", None)],
+)
+def test_a_recipe_is_by_whom_it_names_or_else_its_publisher(found, name, author):
+    assert found["recipes"][f"{name}-recipe"]["author"] == author
 
 
 def test_a_recipes_facts(found):

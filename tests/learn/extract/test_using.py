@@ -173,6 +173,7 @@ def test_a_vocabulary_for_lists_serves_single_pages(db, tmp_path):
         ('sings = ["b"]\n[a]', "did you mean signs"),
         ("enough = 0\n[a]", "whole number"),
         ("[a]\ndeclared = 3", "line 2, concept 'a': declared takes a list"),
+        ('[a]\nusual = "b"', "one of the concept's choices"),
         ('[a]\nchoices = ["b"]', "each choice is a line"),
     ],
 )
