@@ -16,7 +16,6 @@ _CANDIDATES = (
 _BETWEEN_CELLS = re.compile(rb'[\0-\x1f",;]+')
 # A table mixes the names of many languages, and so fits no model of a Western one.
 _WESTERN_WEIGHT = 2
-_VALID_PER_INVALID = 3
 
 
 def read_text(file: Path, role: str) -> str:
@@ -68,7 +67,7 @@ def detect_encoding(content: bytes, *, is_data: bool = False) -> str | None:
 
     In data, such as CSV, only the cells beyond ASCII count, and windows-1252 is favoured.
     """
-    if _is_utf8(content):
+    if _needs_no_guess(content):
         return "utf-8"
     import chardet
 
@@ -94,16 +93,10 @@ def detect_encoding(content: bytes, *, is_data: bool = False) -> str | None:
     return guess and guess.replace("cp125", "windows-125").replace("ascii", "utf-8")
 
 
-def _is_utf8(content: bytes) -> bool:
-    """chardet rules UTF-8 out for one lost byte, and takes 0.1 s to start.
-
-    Other encodings seldom form a UTF-8 character by chance, and hardly ever a Western one.
-    """
-    if b"\0" in content or (b"\x1b" in content and b"\x1b$" in content):  # UTF-16, ISO-2022-JP
+def _needs_no_guess(content: bytes) -> bool:
+    """Spares valid UTF-8 the 0.1 s in which chardet starts. UTF-16 has NUL, ISO-2022-JP `ESC $`."""
+    try:
+        content.decode()
+    except UnicodeDecodeError:
         return False
-    text = content.decode(errors="ignore")
-    if content.isascii() or not (invalid := len(content) - len(text.encode())):
-        return True
-    valid = len(text) - len(text.encode("ascii", "ignore"))
-    western = len(text.encode("cp1252", "ignore")) - (len(text) - valid)
-    return valid >= _VALID_PER_INVALID * invalid or western >= invalid
+    return b"\0" not in content and (b"\x1b" not in content or b"\x1b$" not in content)
