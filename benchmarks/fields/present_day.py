@@ -81,7 +81,7 @@ class Host:
             url = normalise(labels["url"])
             for name in self.fields if page != taught else ():
                 value, gold = rows.get(url, {}).get(name), labels.get(name)
-                is_right = bool(value and gold) and self._is_right(name, value, gold)
+                is_right = self.is_right(name, value, gold)
                 confidence = rule.confidence.get(name, 0) if rule else 0
                 yield Outcome(
                     self.name,
@@ -95,7 +95,9 @@ class Host:
                     is_taught=bool(self.gold[taught].get(name)),
                 )
 
-    def _is_right(self, name: str, value: Any, gold: Any) -> bool:
+    def is_right(self, name: str, value: Any, gold: Any) -> bool:
+        if not (value and gold):
+            return False
         if not self.is_shop:
             return _letters(value) == _letters(gold)
         if name == "price":

@@ -38,13 +38,13 @@ class Site:
         tested = list(self.gold)[count:]
         scores = []
         for name in dict.fromkeys(name for fields in self.gold.values() for name in fields):
-            gold = [set(map(_normal, self.gold[page].get(name, []))) for page in tested]
-            values = [_normal(found.get(page, {}).get(name) or "") for page in tested]
+            gold = [set(map(normal, self.gold[page].get(name, []))) for page in tested]
+            values = [normal(found.get(page, {}).get(name) or "") for page in tested]
             if any(gold):
                 right = sum(value in each for value, each in zip(values, gold, strict=True))
                 scores.append(2 * right / (sum(map(bool, values)) + sum(map(bool, gold))))
         return scores
 
 
-def _normal(text: str) -> str:
+def normal(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from pagebase.learn.fields import data_paths, evidence, prices, proposals
+from pagebase.learn.fields import data_paths, prices, proposals, templates
 from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.chains import Chooser
 from pagebase.learn.fields.cuts import cuts_for
@@ -15,22 +15,22 @@ from pagebase.learn.fields.extractors import (
     VISIBLE,
     Extractor,
     Field,
-    Hit,
     overlap,
 )
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.narrowing import is_in_teaser, narrowed
-from pagebase.learn.fields.occurrences import Occurrence, find, in_element
-from pagebase.learn.fields.opinions import Opinions, opinions_on, value_key
+from pagebase.learn.fields.occurrences import Occurrence, in_element
+from pagebase.learn.fields.opinions import Opinions, opinions_on
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate, Ranker
 from pagebase.learn.fields.scoring import Scorer
 from pagebase.learn.fields.similarity import place_similarity
 from pagebase.learn.fields.tiles import is_in_tile
-from pagebase.learn.fields.votes import Verdict, Votes
+from pagebase.learn.fields.verdicts import Verdict
+from pagebase.learn.fields.votes import Votes
 from pagebase.learn.fields.weights import Confidence, PathCost, Selection, Size, StepCost
 from pagebase.learn.page.embedded import DATA, STATE
-from pagebase.learn.page.kinds_of_value import amounts_in, names_a_price
+from pagebase.learn.page.kinds_of_value import names_a_price
 from pagebase.learn.page.paths import Path, Risk, Step
 from pagebase.learn.page.reading import BLOCKS, TEXT
 from pagebase.learn.page.tree import Node, Unit
@@ -43,7 +43,6 @@ _PATHS_TRIED = 36
 _PATHS_NARROWED = 5
 _NODES_CHECKED = 3
 _MOST_CUTS = 20
-_MOST_TEMPLATES = 3
 
 
 def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
@@ -68,33 +67,6 @@ def _as_money(annotation: Annotation) -> Annotation:
     if any(each.is_money for each in found):
         found = [each for each in found if each.is_money or each.is_whole or each.source != VISIBLE]
     return annotation._replace(occurrences=found)
-
-
-def _shown_prices(page: Unit, amount: str, example: str) -> list[Occurrence]:
-    """Where the page shows it as its own price; with the currency, if the example has that."""
-    found = find(page.tree, f"{prices.amount_of(amount):.2f}", shown_only=True)
-    if not prices.is_number(example):
-        written = (it for each in found for it in amounts_in(each.text) if each.value in it)
-        found = find(page.tree, next(written, ""), shown_only=True)
-    return [
-        each
-        for each in found
-        if (each.is_money or (each.is_whole and each.source == VISIBLE))
-        and each.node.hider < 0
-        and each.value in prices.current_text(each.node)
-        and evidence.follows_heading(each.node)
-        and not (is_in_teaser(each.node) or is_in_tile(each.node))
-    ]
-
-
-def _shown_values(page: Unit, value: str) -> list[Occurrence]:
-    """Where the page has it as a whole text or after a label, and not in a teaser."""
-    return [
-        each
-        for each in find(page.tree, value)
-        if (each.is_whole or each.text[: each.start].rstrip().endswith(":"))
-        and (each.source.origin or not is_in_teaser(each.node))
-    ]
 
 
 def _total_cost(path: Path) -> float:
@@ -139,11 +111,27 @@ class FieldLearner:
         self._scorer = Scorer(name, labels)
         self._most = MOST_VALUES if is_list else 1
         self._candidates: dict[object, Candidate] = {}
-        self._opinions = opinions_on(name, annotations, self._units, is_price=self._field.is_price)
-        self._follows = True
         self._trials: dict[object, list[Candidate | None]] = {}
 
     def learn(self) -> Field:
+        field = self._field
+        opinions = opinions_on(field, self._annotations, self._units)
+        chain, votes = self._choose(opinions or {})
+        if chain and not field.is_list:
+            known = opinions or votes.declared_prices()
+            templates.extend(field, known, chain[0].exemplar, self._absent, self._first_extractor)
+        for n, unit in enumerate(self._units):
+            if hits := field.read(unit):
+                verdict = votes.verdict(next((it for it in chain if it.sampled[n]), None), n, hits)
+                verdict.signs["unusual_example"] = opinions is None
+                self.verdicts[unit] = verdict
+        for annotation in self._annotations:
+            if annotation.is_met_by(hits := field.read(annotation.unit)):
+                field.exemplars.append((hits[0], annotation.unit))
+        return field
+
+    def _choose(self, opinions: Opinions) -> tuple[list[Candidate], Votes]:
+        """Sets the field's extractors, and gives the candidates that its values come from."""
         for rank, annotation in enumerate(self._annotations):
             explains_all = (
                 len(each.right) == len(self._annotations) for each in self._candidates.values()
@@ -156,67 +144,17 @@ class FieldLearner:
         is_list, is_price = self._field.is_list, self._field.is_price
         ranker = Ranker(self._scorer, self._labels, examples, self._units, is_list, is_price)
         ranker.score(candidates, self._annotations[0].occurrences)
-        if is_price:
-            self._check_opinions(candidates)
-        opinions = list(map(self._opinions.get, self._units))
-        votes = Votes(candidates, self._weights, opinions, is_price=is_price)
-        votes.discount(candidates)
         sample = dict(zip(self._units, self._weights, strict=True))
-        chain = Chooser(self._field, self._annotations, sample, self._absent).choose(candidates)
-        if chain and not is_list and self._follows:
-            self._follow(self._stated(votes.declared), chain[0].exemplar)
-        for n, unit in enumerate(self._units):
-            links = (*chain, *filter(None, [votes.declared]))
-            link = next((each for each in links if each.sampled[n]), None)
-            if link and self._field.read(unit):
-                self.verdicts[unit] = votes.verdict(link, n)
-        for annotation in self._annotations:
-            if annotation.is_met_by(hits := self._field.read(annotation.unit)):
-                self._field.exemplars.append((hits[0], annotation.unit))
-        return self._field
+        votes = Votes(candidates, sample, opinions, is_price=is_price)
+        votes.discount(candidates)
+        chooser = Chooser(self._field, self._annotations, sample, self._absent)
+        return chooser.choose(candidates), votes
 
-    def _check_opinions(self, candidates: Sequence[Candidate]) -> None:
-        """A price that the page shows only in a tile is a mistake of the second opinion."""
-        for n, unit in enumerate(self._units):
-            if amount := prices.amount_of(self._opinions.get(unit, "")):
-                hits = (hit for each in candidates for hit in each.sampled[n])
-                nodes = [it.node for it in hits if prices.amount_of(it.value) == amount]
-                if all(map(is_in_tile, nodes)):
-                    nodes += [it.node for it in find(unit.tree, f"{amount:.2f}", shown_only=True)]
-                if nodes and all(map(is_in_tile, nodes)):
-                    del self._opinions[unit]
-
-    def _stated(self, declared: Candidate | None) -> Opinions:
-        """What the sampled pages are known to have, without the rule."""
-        if self._opinions or not (declared and self._field.is_price):
-            return self._opinions
-        pairs = zip(self._units, declared.sampled, strict=True)
-        return {unit: hits[0].value for unit, hits in pairs if hits and unit.is_page}
-
-    def _follow(self, stated: Opinions, example: Hit) -> None:
-        """A page in another template is an example of its own, if it shows the value that it is
-        known to have. What it teaches must contradict no other page."""
-        field = self._field
-        key = partial(value_key, is_price=field.is_price)
-        gaps = (unit for unit, value in stated.items() if value and not field.read(unit))
-        for page in islice(gaps, _MOST_TEMPLATES):
-            if field.is_price:
-                shown = _shown_prices(page, stated[page], example.value) if example.is_shown else []
-            else:
-                shown = _shown_values(page, stated[page])
-            if not shown:
-                continue
-            annotation = Annotation(page, shown, (shown[0].value,))
-            others = {unit: 1.0 for unit in stated if unit is not page and not field.read(unit)}
-            learner = FieldLearner(field.name, False, [annotation], others, self._labels)
-            learner._follows = False
-            for extractor in learner.learn().extractors[:1]:
-                hits = ((unit, hit) for unit in others for hit in extractor.read(unit, 1))
-                agrees = all(key(hit.value) == key(stated[unit]) for unit, hit in hits)
-                is_silent = not any(extractor.read(unit, 1) for unit in self._absent)
-                is_anchored = not extractor.path.strays or extractor.skips_tiles
-                if agrees and is_silent and is_anchored:
-                    field.extractors.append(extractor)
+    def _first_extractor(self, example: Annotation, pages: list[Unit]) -> list[Extractor]:
+        sample = dict.fromkeys(pages, 1.0)
+        learner = FieldLearner(self._field.name, False, [example], sample, self._labels)
+        learner._choose(opinions_on(learner._field, [example], pages) or {})
+        return learner._field.extractors[:1]
 
     def _propose(self, annotation: Annotation) -> None:
         saliences = {each: self._scorer.salience(each) for each in annotation.occurrences}

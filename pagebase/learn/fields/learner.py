@@ -19,7 +19,7 @@ from pagebase.learn.fields.checking import (
 from pagebase.learn.fields.column_types import ColumnType, check_types, column_type, inferred_type
 from pagebase.learn.fields.examples import Example, Examples, read_examples
 from pagebase.learn.fields.rule import Rule, Suggestion, doubtful_pages
-from pagebase.learn.fields.votes import Verdict
+from pagebase.learn.fields.verdicts import Verdict
 from pagebase.learn.fields.weights import Certainty
 from pagebase.learn.keys import suggest_key
 from pagebase.learn.page.sampling import Sample, in_turn, spread
@@ -149,7 +149,7 @@ def learn_from(
 def _confidence(verdicts: Sequence[Verdict]) -> float:
     if not verdicts:
         return Certainty.UNTESTED
-    return round(Certainty.CEILING * fmean(each.probability for each in verdicts), 3)
+    return round(fmean(each.probability for each in verdicts), 3)
 
 
 def _reason(training: TrainingSet, name: str) -> str:

@@ -5,7 +5,7 @@ that depends on no path.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from pagebase.learn.extract.derivation import for_pages
@@ -14,7 +14,9 @@ from pagebase.learn.extract.weights import Verdict
 from pagebase.learn.extract.words import folded_name
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.annotations import Annotation
-from pagebase.learn.fields.occurrences import letters_of
+from pagebase.learn.fields.extractors import Field
+from pagebase.learn.fields.occurrences import find, letters_of
+from pagebase.learn.fields.tiles import is_in_tile
 from pagebase.learn.page.tree import Unit
 from pagebase.learn.vocabularies import Concept, Vocabulary, read_vocabulary, shipped
 
@@ -30,28 +32,38 @@ def value_key(text: str, *, is_price: bool) -> str:
 
 
 def opinions_on(
-    field: str, annotations: Sequence[Annotation], pages: Sequence[Unit], *, is_price: bool
-) -> Opinions:
-    """None at all, unless a concept of the field's name has the value of every example."""
-    if not all(each.unit.is_page and not each.unit.tree.is_xml for each in annotations):
+    field: Field, examples: Sequence[Annotation], pages: Sequence[Unit]
+) -> Opinions | None:
+    """Empty unless a concept of the field's name has the value of every example. `None` if such a
+    concept has another value on one of them."""
+    if not pages or any(not each.unit.is_page or each.unit.tree.is_xml for each in examples):
         return {}
-    for vocabulary, concept in _concepts(field, is_price=is_price) if pages else ():
-        if all(
-            value_key(_value(each.unit, vocabulary, concept), is_price=is_price)
-            == value_key("".join(each.values), is_price=is_price)
-            != ""
-            for each in annotations
-        ):
-            return {it: _value(it, vocabulary, concept) for it in pages if not it.tree.is_xml}
-    return {}
+    key = partial(value_key, is_price=field.is_price)
+    given, is_contradicted = [key("".join(each.values)) for each in examples], False
+    for vocabulary, concept in _concepts(field):
+        found = [key(_value(each.unit, vocabulary, concept)) for each in examples]
+        if found == given and all(found):
+            values = {it: _value(it, vocabulary, concept) for it in pages if not it.tree.is_xml}
+            return {
+                page: value
+                for page, value in values.items()
+                if not (field.is_price and _is_only_in_tiles(page, value))
+            }
+        is_contradicted |= all(found) and not field.is_list
+    return None if is_contradicted else {}
 
 
-def _concepts(field: str, *, is_price: bool) -> Iterator[tuple[Vocabulary, Concept]]:
+def _is_only_in_tiles(page: Unit, price: str) -> bool:
+    found = find(page.tree, f"{prices.amount_of(price):.2f}", shown_only=True) if price else []
+    return bool(found) and all(is_in_tile(each.node) for each in found)
+
+
+def _concepts(field: Field) -> Iterator[tuple[Vocabulary, Concept]]:
     for vocabulary in _vocabularies():
         for concept in vocabulary.columns:
-            is_named = is_price or folded_name(field) in map(folded_name, concept.labels)
+            is_named = field.is_price or folded_name(field.name) in map(folded_name, concept.labels)
             is_plain = concept.kind in _KINDS and not concept.choices
-            if is_named and is_plain and (concept.kind == "price") == is_price:
+            if is_named and is_plain and (concept.kind == "price") == field.is_price:
                 yield vocabulary, concept
 
 

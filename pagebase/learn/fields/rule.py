@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pagebase.learn.fields.similarity import outline, shape_similarity
-from pagebase.learn.fields.votes import Verdict
+from pagebase.learn.fields.verdicts import Verdict
 from pagebase.learn.fields.weights import Certainty, Outlier
 from pagebase.learn.page.sampling import in_turn
 from pagebase.rows import notebook
@@ -82,8 +82,9 @@ def doubtful_pages(
     """
     groups: dict[object, dict[str, str]] = defaultdict(dict)
     for name, judged in verdicts.items():
-        for url, (probability, value, rival) in sorted(judged, key=lambda it: it[1].probability):
-            if probability < Certainty.MIN or rival:
+        for url, verdict in sorted(judged, key=lambda it: it[1].probability):
+            value, rival = verdict.value, verdict.rival
+            if verdict.probability < Certainty.MIN or rival:
                 doubt = f"{name} {value[:50]!r}" + (f" or {rival[:50]!r}" if rival else "")
                 groups[name].setdefault(url, f"an uncertain {doubt}")
     for row in rows:

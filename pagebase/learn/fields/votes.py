@@ -6,45 +6,36 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import permutations, takewhile
 from operator import attrgetter
-from typing import NamedTuple
 
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.data_paths import is_of_subject
 from pagebase.learn.fields.extractors import VISIBLE, Hits, overlap
 from pagebase.learn.fields.narrowing import is_in_teaser
-from pagebase.learn.fields.opinions import value_key
+from pagebase.learn.fields.opinions import Opinions, value_key
 from pagebase.learn.fields.ranking import Candidate
+from pagebase.learn.fields.verdicts import Verdict
 from pagebase.learn.fields.weights import Certainty, Opinion, Size, Vote
 from pagebase.learn.page.embedded import DATA
-
-
-class Verdict(NamedTuple):
-    """The probability that a value is right, and what other places of its page say instead,
-    if they do."""
-
-    probability: float
-    value: str
-    rival: str
+from pagebase.learn.page.tree import Unit
 
 
 class Votes:
-    """`weights` says how much each sampled unit counts, and `opinions` what `extract` finds
-    there, if it knows the field."""
+    """`sample` says how much each sampled unit counts."""
 
     def __init__(
         self,
         candidates: Sequence[Candidate],
-        weights: Sequence[float],
-        opinions: Sequence[str | None],
+        sample: dict[Unit, float],
+        opinions: Opinions,
         *,
         is_price: bool,
     ) -> None:
-        self._is_price, self._opinions = is_price, opinions
+        self._is_price, self._units, weights = is_price, list(sample), list(sample.values())
+        self._opinions = {n: opinions[unit] for n, unit in enumerate(sample) if unit in opinions}
         if is_price:
             _confirm_by_declared(candidates)
-        for n, opinion in enumerate(opinions):
-            if opinion is not None:
-                self._weigh_opinion(candidates, n, value_key(opinion, is_price=is_price))
+        for n, opinion in self._opinions.items():
+            self._weigh_opinion(candidates, n, value_key(opinion, is_price=is_price))
         total = max(1.0, sum(weights))
 
         def score(candidate: Candidate) -> float:
@@ -68,7 +59,7 @@ class Votes:
             is_sound &= len(candidate.labelled[min(candidate.right)]) == size
             if is_sound and not any(_share_a_place(candidate, each) for each in self._voters):
                 self._voters.append(candidate)
-        self.declared = max(
+        self._declared = max(
             filter(_is_of_subject, self._voters), key=attrgetter("prior"), default=None
         )
         self._former = [self._former_prices(candidates, n) for n in range(len(weights))]
@@ -119,7 +110,7 @@ class Votes:
             weight = voter.confidences[n]
             if self._is_price and not hit.is_shown:
                 weight *= Vote.CONFIRMED_PRICE if key in shown else Vote.UNSEEN_PRICE
-            elif voter is self.declared:
+            elif voter is self._declared:
                 weight *= Vote.DECLARED
             elif key == self._key(voter.labelled[min(voter.right)]):
                 weight *= Vote.CONSTANT
@@ -185,20 +176,34 @@ class Votes:
         rival = max(votes, key=votes.__getitem__, default=None)
         return (rival.sampled[n], votes[rival], support) if rival else ((), 0, support)
 
-    def verdict(self, candidate: Candidate, n: int) -> Verdict:
-        hits, (rival, against, support) = candidate.sampled[n], self._rival(candidate, n)
-        is_declared = _is_of_subject(candidate) and not self._is_price
+    def declared_prices(self) -> Opinions:
+        if not (self._declared and self._is_price):
+            return {}
+        pairs = zip(self._units, self._declared.sampled, strict=True)
+        return {unit: hits[0].value for unit, hits in pairs if hits and unit.is_page}
+
+    def verdict(self, candidate: Candidate | None, n: int, hits: Hits) -> Verdict:
+        """Without a candidate, the hits were read by the rule for another template."""
+        opinion = self._opinions.get(n)
+        agrees = value_key(opinion or "", is_price=self._is_price) == self._key(hits)
+        signs: dict[str, float] = {
+            "other_opinion": opinion is not None and not agrees,
+            "few_pages": 1 / math.sqrt(len(self._units)),
+        }
+        other_opinion = "" if agrees else opinion or ""
+        if not candidate:
+            return Verdict(signs, _shown(hits), other_opinion)
+        rival, against, support = self._rival(candidate, n)
         dissent = against / (against + support + Vote.DOUBT)
-        is_repeated = self._key(hits) == self._key(candidate.labelled[min(candidate.right)])
-        odds = Certainty.BIAS + Certainty.CONFIDENCE * max(0, candidate.confidences[n])
-        odds += Certainty.SUPPORT * min(support, Certainty.MAX_VOTES)
-        odds -= Certainty.DISSENT * math.sqrt(dissent) + Certainty.REPEATED * (
-            is_repeated and not is_declared
-        )
-        odds -= Certainty.FIRST_WORDS * (candidate.is_cut_at_a_space and not support)
-        odds -= Certainty.FEW_PAGES / math.sqrt(len(self._ballots))
+        signs |= {
+            "confidence": max(0, candidate.confidences[n]),
+            "prior": candidate.prior,
+            "support": min(support, Certainty.MAX_VOTES),
+            "dissent": math.sqrt(dissent),
+            "first_words": candidate.is_cut_at_a_space and not support,
+        }
         rival = rival if dissent > Certainty.MAX_DISSENT else ()
-        return Verdict(1 / (1 + math.exp(-odds)), _shown(hits), _shown(rival))
+        return Verdict(signs, _shown(hits), _shown(rival) or other_opinion)
 
 
 def _confirm_by_declared(candidates: Sequence[Candidate]) -> None:
@@ -242,7 +247,7 @@ def _is_of_subject(voter: Candidate) -> bool:
 
 
 def _shown(hits: Hits) -> str:
-    return " | ".join(hit.value for hit in hits[:5])
+    return " | ".join(hit.value for hit in hits)
 
 
 def _share_a_place(one: Candidate, other: Candidate) -> bool:

@@ -220,19 +220,25 @@ class Opinion:
     OTHER_PRICE = -0.2  # The most confidence in another price, or in one where it finds none.
 
 
-class Certainty:
-    """The log-odds that a value which the rule gives is right. A logistic regression on the seen
-    sites of `benchmarks.fields` gave the weights, with at most four values to a site's field."""
+CERTAINTY = {
+    "bias": 3.1,
+    "confidence": 0.3,  # The confidence in it.
+    "prior": 2.7,  # The prior of its extractor.
+    "support": 0.56,  # The votes of other places for it.
+    "dissent": -1.78,  # The root of the share of their votes that its rival has.
+    "few_pages": -1.59,  # One over the root of the number of sampled pages or records.
+    "first_words": -0.87,  # Only a space ends it, and no other place has it.
+    "other_opinion": -2.89,  # `extract` finds another value, or none.
+    "unusual_example": -1.85,  # It finds another value on an example.
+}
+"""The log-odds that a value which a rule gives is right: the weight of each sign.
+`python -m benchmarks.fields.fitting` prints them."""
 
-    BIAS = 2.05
-    CONFIDENCE = 2.3  # Times the confidence in it.
-    SUPPORT = 0.96  # Times the votes of other places for it.
+
+class Certainty:
+    """Which values are in doubt."""
+
     MAX_VOTES = 2  # No more votes count.
-    DISSENT = 1.33  # Penalty, times the root of the share of their votes that its rival has.
-    FEW_PAGES = 1.76  # Penalty, over the root of the number of sampled pages or records.
-    REPEATED = 0.62  # Penalty: it is the example's value again, and is not declared.
-    FIRST_WORDS = 2.0  # Penalty, set by hand: only a space ends it, and no other place has it.
-    CEILING = 0.98  # Factor of a field's confidence: an example may mean what no page can show.
     UNTESTED = 0.85  # The probability, for a field that no sampled page has.
     MIN = 0.9  # A page with a less probable value is worth a further example.
     MAX_DISSENT = 0.2  # And so is one on which a rival has a greater share of the votes.

@@ -19,7 +19,7 @@ from pagebase.learn.fields.induction import FieldLearner
 from pagebase.learn.fields.labels import Labels
 from pagebase.learn.fields.queries import Wrapper
 from pagebase.learn.fields.scoring import Scorer
-from pagebase.learn.fields.votes import Verdict
+from pagebase.learn.fields.verdicts import Verdict
 from pagebase.learn.fields.weights import PageType
 from pagebase.learn.page.embedded import DATA, STATE, embedded_in
 from pagebase.learn.page.paths import Path, Step
