@@ -44,8 +44,8 @@ declare function local:is-former($element) {{
     {literal(_FORMER)}, "i")
   and not(matches(pb:text($element), {literal(_TWO_NUMBERS)}))
   or matches(string($element/@class), {literal(_REGULAR)}, "i")
-  and (some $other in $element/../*[matches(string(@class), {literal(_REDUCED)}, "i")]
-    satisfies not($other is $element) and matches(pb:text($other), {literal(_ONE_AMOUNT)}))
+  and exists($element/../*[matches(string(@class), {literal(_REDUCED)}, "i")]
+    [matches(pb:text(.), {literal(_ONE_AMOUNT)})][position() le 2] except $element)
 }};
 (: The text of each node, without former prices and savings. :)
 declare function local:current($nodes) {{

@@ -14,6 +14,7 @@ _NO_PAGE = r"^(#|javascript:|$)|\.(jpe?g|png|gif|webp|avif)"
 _LEVELS = 8
 _MOST_ELEMENTS = 60
 
+# `[position() le 2]` spares comparing each box of a long list with every other.
 PROLOG = f"""\
 (: Whether a box is a tile: before the node it names another thing, by a link with a picture or a
    heading, or by any of those if the box is one of several. :)
@@ -23,9 +24,9 @@ declare function local:is-tile($box, $node) {{
   let $links := $before[name() = "a"][not(matches(string(@href), {literal(_NO_PAGE)}, "i"))]
   return exists($links/(.. | .//*) intersect $names)
     or exists(($links, $names))
-    and (some $twin in $box/../*[not(. is $box or .//h1)] satisfies
-      name($twin) = name($box) and string($twin/@class) = string($box/@class)
-      and name($twin/*[1]) = name($box/*[1]) and matches(pb:text($twin), "[0-9]"))
+    and exists($box/../*[string(@class) = string($box/@class)][name() = name($box)]
+      [name(*[1]) = name($box/*[1])][not(.//h1)][matches(pb:text(.), "[0-9]")][position() le 2]
+      except $box)
 }};
 (: The nodes that are not about another thing, such as a recommended product. :)
 declare function local:own($nodes) {{
