@@ -38,7 +38,6 @@ def constructs(node: tree.Syntax) -> bool:
         found = node.__dict__["constructs"] = (
             isinstance(node, _MAY_CONSTRUCT)
             or getattr(node, "makes_nodes", False)
-            or getattr(node, "makes_nodes", False)
             or (function is not None and (function in _MAKE_NODES or is_opaque(function)))
             or any(map(constructs, tree.children(node)))
         )

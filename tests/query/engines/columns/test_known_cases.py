@@ -63,6 +63,11 @@ def test_the_answer_is_the_specified_one(site, engine, query, expected):
     assert exact(site.query(query, engine=engine).items) == exact(expected)
 
 
+def test_a_lazy_repetition_of_a_group_finds_the_match_that_saxon_misses(site):
+    query = r"replace('&#13;ABb', '\D(?:-|(\S?\D\D)*?\S*A{1,2}){1,2}', '-')"
+    assert site.query(query, engine="columns").items == ["-Bb"]
+
+
 def test_the_index_does_not_pass_an_attribute_for_being_its_own_descendant(site, monkeypatch):
     monkeypatch.setattr(narrowing, "_FEWEST_CANDIDATES", 0)
     query = "//b/@n/descendant-or-self::node()[@missing = 'a']"

@@ -74,6 +74,7 @@ CASES = [
     ),
     ("('a', 'b') ! replace('ab', ., '-')", ["-b", "a-"]),
     ("matches('İ', '[h-j]', 'i'), matches('a', '\\p{Lu}', 'i')", [True, False]),
+    ("replace('WAS €5 ₹6 a7 茶8', '(was )?[₠-₿一-龥]\\d', '', 'i')", ["  a7 "]),
     ("replace('a&#10;b', '^ .', 'x', 'mx')", ["x\nx"]),
 ]
 

@@ -110,9 +110,10 @@ def translate(pattern: str, flags: str) -> Regex:
 
 
 def _is_plainly_cased(low: str, high: str | None = None) -> bool:
-    if high is None and low.upper() == low.lower():
+    codes = range(ord(low), ord(high or low) + 1)
+    if all(each.upper() == each.lower() for each in map(chr, codes)):
         return True
-    return any(first <= ord(low) <= ord(high or low) <= last for first, last in _PLAINLY_CASED)
+    return any(first <= codes[0] and codes[-1] <= last for first, last in _PLAINLY_CASED)
 
 
 def _ascii_category(name: str, is_negated: bool) -> str:
