@@ -12,7 +12,8 @@ SAME = {
         """Côte d'Ivoire|Cote d Ivoire; Korea, South|South Korea; Viet Nam|Vietnam;
         Bosnia & Herzegovina|Bosnia and Herzegovina; The Bahamas|Bahamas; Saint Lucia|St. Lucia;
         Iran|Iran (Islamic Republic of); Moldova|Republic of Moldova; Kingdom of Spain|Spain;
-        UAE|United Arab Emirates; Timor-Leste|Timor Leste"""
+        UAE|United Arab Emirates; Timor-Leste|Timor Leste;
+        United States|United States of America; Tanzania|United Republic of Tanzania"""
     ),
     "companies": _pairs(
         """Toyota|Toyota Motor Corporation; Cisco|Cisco Systems, Inc.; Amazon|Amazon.com Inc;

@@ -29,6 +29,8 @@ SAME = [
     ("Basmati Rice 1kg", "Basmati rice, 1000 g"),
     ("Pfizer", "Phizer"),
     ("Canon EOS R50 Camera", "Canon EOS R50 Body"),
+    ("Twelve Monkeys", "12 Monkeys"),
+    ("Sixth Avenue", "6th Avenue"),
     ("Earl Grey", "Earl Gray"),
     ("Ford Motor Company", "Ford"),
     ("12 Baker Street", "12 Baker St"),
@@ -126,6 +128,12 @@ def test_a_shared_town_and_trade_do_not_join_two_companies(width):
     left = [(it, *rest) for it in ("Siemens", "Deutsche Bank", "Fraport AG")]
     right = [(it, *rest) for it in ("Siemens Energy", "Deutsche Börse", "Fraport")]
     assert entities(left, right) == [[0, 1, 2], [3, 4, 2]]
+
+
+def test_a_general_word_stays_general_beside_its_plural():
+    left = ["Toyota Motor", "Honda Motor", "General Motors", "Tata Motors"]
+    one, other = entities(left, ["Toyota", "Honda Motors", "General Motors", "Tata"])
+    assert [a == b for a, b in zip(one, other, strict=True)] == [True, True, True, False]
 
 
 def test_people_at_one_address_stay_apart():

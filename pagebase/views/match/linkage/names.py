@@ -1,5 +1,7 @@
 """Differences in short names, where every word counts: `Siemens Energy` is not `Siemens`."""
 
+from itertools import pairwise
+
 from rapidfuzz.distance import OSA
 
 from pagebase.views.match.linkage import vocabulary
@@ -46,7 +48,14 @@ def are_two_words(one: Words, other: Words) -> bool:
 
 def telling(words: Words) -> Words:
     """Without those that one site adds to a name and another does not."""
-    return [it for it in words if it not in vocabulary.GENERAL] or words
+    if words == ["united", "states", "america"]:
+        return words[:2]
+    return [
+        word
+        for word, following in pairwise([*words, ""])
+        if word not in vocabulary.GENERAL
+        if not (following == "republic" and word in vocabulary.GENERAL_BEFORE_REPUBLIC)
+    ] or words
 
 
 def added_words(shorter: Words, longer: Words) -> Words:

@@ -151,6 +151,7 @@ def _to_addition(field: Field, shorter: int, longer: int, known: list[str]) -> _
         word
         for word in names.added_words(own, theirs)
         if word in field.mains[longer] and word not in known and word not in field.common_words
+        if word.removesuffix("s") not in field.words[shorter]
     ]
     if not added:
         return _Objection.NONE

@@ -22,13 +22,15 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
 _INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
 _PLUS = re.compile(r"(?<=\d)\+(?![\w+])|(?<=[a-z]{2})\+$")
 _AMOUNT = re.compile(r"(?<![\w.])(\d\d?(?:\.\d{1,3})?) ?(kg|cl|l|litres?|liters?)\b")
-_NUMBER_WORDS = "one two three four five six seven eight nine ten"
-_ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th"}
+_NUMBER_WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+_ORDINALS = "fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SYNONYMS = (
     {"gray": "grey", "saint": "st", "intl": "international", "mount": "mt"}
     | {"centre": "center", "theatre": "theater"}
     | {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
-    | _ORDINALS
+    | {"first": "1st", "second": "2nd", "third": "3rd"}
+    | {word: f"{number}th" for number, word in enumerate(_ORDINALS.split(), 4)}
 )
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^-/.\d\s+#]+|[+#]+")

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from rapidfuzz.distance import OSA
 
-from pagebase.views.match.linkage.vocabulary import CHOICE_OF, is_one_choice
+from pagebase.views.match.linkage.vocabulary import CHOICE_OF, GENERAL, is_one_choice
 
 _SHORTEST_WORD = 5
 _LONGEST_WORD = 30
@@ -45,6 +45,8 @@ def _may_vary(word: str) -> bool:
 
 
 def _is_slip(word: str, standard: str) -> bool:
+    if word in GENERAL and standard not in GENERAL:  # Or `Ford Motor` would no longer be `Ford`.
+        return False
     if word in CHOICE_OF and standard in CHOICE_OF and not is_one_choice(word, standard):
         return False
     return max(len(word), len(standard)) > _SHORTEST_WORD and OSA.distance(word, standard) == 1

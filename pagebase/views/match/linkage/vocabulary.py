@@ -86,5 +86,6 @@ GENERAL = _words(
     oy oyj asa as pte pvt bhd fc afc cf mr mrs ms dr prof sir republic kingdom federation islamic
     empire dynasty emirate sultanate principality duchy"""
 )
+GENERAL_BEFORE_REPUBLIC = _words("united peoples federal federative socialist bolivarian arab")
 GENERAL_IN_CHINESE = "集团 控股 公司 股份 科技 技术 有限 责任 省 市".split()  # noqa: SIM905
 """One site adds them to a name and another does not."""
