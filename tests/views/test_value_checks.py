@@ -101,6 +101,14 @@ COUNTS = ["3", "12", "140", "7", "25", "61"] * 4
         ("shipping", COSTS, "Free", True),
         ("delivery_cost", COSTS, "FREE delivery", True),
         ("Versand", COSTS, "0,00 €", True),
+        ("shippingPrice", COSTS, "No charge", True),
+        ("Lagerbestand", COUNTS, "0", True),
+        ("qty", COUNTS, "Currently unavailable.", True),
+        ("stock", COUNTS, "No reviews yet", False),
+        ("discounted_price", COSTS, "$0.00", False),
+        ("price_with_shipping", COSTS, "$0.00", False),
+        ("stockCode", COUNTS, "0", False),
+        ("villagers", COUNTS, "0", False),
         ("stock", COUNTS, "1950", False),
         ("shipping", COSTS, "Add to cart", False),
         ("price", COSTS, "Free", False),
@@ -125,6 +133,15 @@ def test_only_stock_and_charges_may_become_nothing(shop, column, old, new, passe
     assert run([new] * len(old)).warnings == (warning,)
     assert run([new] * len(old)).warnings == ()
     assert run(old).status == run([new] * 22 + old[:2]).status == run(old).status == "good"
+
+
+def test_a_flag_that_is_mostly_no_is_not_stock_that_ran_out(shop):
+    shop.put({"one": table((f"n{n}", it) for n, it in enumerate(COUNTS))})
+    shop.db.view_save("one", "//tr ! map { 'name': string(td[1]), 'stock': string(td[2]) }")
+    shop.db.view_run("one")
+    shop.put({"one": table((f"n{n}", it) for n, it in enumerate(["No", "No", "Yes"] * 8))})
+    with pytest.raises(ChecksFailedError, match="'stock' held numbers"):
+        shop.db.view_run("one")
 
 
 @pytest.mark.parametrize("has_other_host", [False, True])

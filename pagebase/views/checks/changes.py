@@ -28,11 +28,16 @@ _SALE_FACTOR = 2.5
 _OFF_A_POWER_OF_TEN = 0.03
 _SHARED_VALUES = 0.3
 _MAY_RUN_OUT = re.compile(
-    r"stock(?!.?(?:price|value))|inventory|availab|quantity|qty|remaining|shipping|delivery|postage"
-    r"|freight|discount|saving|bestand|lager|versand|rabatt|livraison|env[ií]o|库存|运费|在庫|送料"
-    r"|(?<![a-z])(?:left|fees?)(?![a-z])",
-    re.IGNORECASE,
+    r"\b(?:(?:in)?stock|inventory|availab|quantity|qty|remaining|shipping|delivery|postage|freight"
+    r"|discount|saving|lager|versand|rabatt|livraison|env[ií]o|left\b|fees?\b)"
+    r"|bestand\b|库存|运费|在庫|送料"
 )
+_ONLY_NAMED_SO = re.compile(
+    r"\b(?:id|code|sku|ticker|symbol|name|address|stockists?|with|incl|including|plus|after)\b"
+    r"|stock ?(?:value|number|no\b)|^(?!.*(?:shipping|delivery|postage|freight)).*price"
+)
+"""Such as `stock_code`, `discounted_price` and `price_with_shipping`."""
+_WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
 
 _Columns = Mapping[str, Summary]
 
@@ -69,7 +74,7 @@ def _changes(before: _Columns, now: _Columns) -> Iterator[tuple[str, str, bool]]
     for name, new in now.items():
         if not (old := before.get(name)) or min(old.count, new.count) < FEWEST_VALUES:
             continue
-        if _is_run_out(name, new):
+        if _is_run_out(name, new) and not _has_new_words(old, new):
             if new.nothing == new.count and old.nothing < old.count:
                 yield name, "is now 0, free or sold out in every row", False
             continue
@@ -84,7 +89,15 @@ def _changes(before: _Columns, now: _Columns) -> Iterator[tuple[str, str, bool]]
 def _is_run_out(name: str, column: Summary) -> bool:
     """A shop may sell out, ship for free or end a sale. Only the column's name tells that from a
     rule that has broken, as one that makes every price 0 has."""
-    return column.nothing * 2 > column.count and bool(_MAY_RUN_OUT.search(name))
+    words = _WORD_BREAK.sub(" ", name).lower()
+    is_named = _MAY_RUN_OUT.search(words) and not _ONLY_NAMED_SO.search(words)
+    return column.nothing * 2 > column.count and bool(is_named)
+
+
+def _has_new_words(old: Summary, new: Summary) -> bool:
+    """A column of "No" and "Yes" is not the stock that was counted, though most of it is "No"."""
+    others = new.kinds.get(WORDS, 0) - new.nothing
+    return WORDS not in old.kinds and others > (1 - _USUAL) * new.count
 
 
 def _moved(name: str, before: _Columns, now: _Columns) -> str | None:

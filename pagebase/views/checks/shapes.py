@@ -33,7 +33,9 @@ _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _NOT_A_WORD = re.compile(r"\W|^[A-Z]{3}$")
 _FRACTION = re.compile(r"(?:\.|^0,|,(?!\d{3}$))(\d+)$")
 _NOTHING = re.compile(
-    r"\W*(?:free|none|no|included|sold out|out of stock|not in stock|unavailable|not available"
+    r"\W*(?:none|no)\W*$"
+    r"|\W*(?:free|included|sold out|(?:currently |temporarily )?(?:out of stock|unavailable)"
+    r"|not in stock|not available|no (?:stock|longer|charge|cost|fee|discount|shipping|delivery)s?"
     r"|gratis|gratuite?|offerte?|kostenlos|(?:versand)?kostenfrei|ausverkauft|épuisé|agotado"
     r"|(?:shipping|delivery|livraison|envío|spedizione):? (?:free|gratuit[ea]|offerte|gratis))\b"
     r"|\W*(?:免费|免运费|包邮|(?:送料)?無料|售罄|缺货)",
