@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 _MOST_NOTES = 10
 _OTHER_KEY = (
-    "nobody was notified: the address was saved on another machine or with another key; enter it "
-    "again"
+    "nobody was notified: the key that encrypted the address is missing, unreadable or another "
+    "one, as on another machine; restore the server's secret.key, or enter the address again"
 )
 
 

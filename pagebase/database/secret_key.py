@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from pagebase.errors import PagebaseError
@@ -23,17 +24,18 @@ def encrypted(secret: str) -> str:
         if not _key_file().exists():
             _make_key(_key_file())
         return _cipher().encrypt(secret.encode()).decode()
-    except (OSError, RuntimeError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "it is damaged, or has no folder"
-        raise PagebaseError(f"cannot use the key that encrypts it ({_KEY}): {cause}") from None
+    except OSError as error:
+        cause = error.strerror
+    except RuntimeError:
+        cause = "its user has no home folder, so set XDG_CONFIG_HOME"
+    except ValueError:
+        cause = "it is damaged; restore it, or delete it and enter every address again"
+    raise PagebaseError(f"cannot use the key that encrypts the address to notify ({_KEY}): {cause}")
 
 
 def decrypted(token: str) -> str | None:
-    """None if it was encrypted with another key, as on another machine."""
-    with needs_extra("web", "a stored secret"):
-        from cryptography.fernet import InvalidToken
-
-    with suppress(OSError, RuntimeError, ValueError, InvalidToken):
+    """None if the key cannot be read, or is another one, as on another machine."""
+    with suppress(OSError, RuntimeError, ValueError, _fernet().InvalidToken):
         return _cipher().decrypt(token).decode()
     return None
 
@@ -43,21 +45,22 @@ def _key_file() -> Path:
     return (folder if folder.is_absolute() else Path.home() / ".config") / "pagebase/secret.key"
 
 
-def _fernet() -> "type[Fernet]":
+def _fernet() -> ModuleType:
     with needs_extra("web", "a stored secret"):
-        from cryptography.fernet import Fernet
+        from cryptography import fernet
 
-    return Fernet
+    return fernet
 
 
 def _cipher() -> "Fernet":
-    return _fernet()(_key_file().read_bytes().strip())
+    cipher: Fernet = _fernet().Fernet(_key_file().read_text("utf-8-sig").strip())
+    return cipher
 
 
 def _make_key(file: Path) -> None:
     """Only its owner may read it. It appears whole, and of two that are made at once one wins."""
     file.parent.mkdir(0o700, parents=True, exist_ok=True)
     with NamedTemporaryFile(dir=file.parent, buffering=0) as draft, suppress(FileExistsError):
-        draft.write(_fernet().generate_key())
+        draft.write(_fernet().Fernet.generate_key())
         os.fsync(draft.fileno())
         os.link(draft.name, file)

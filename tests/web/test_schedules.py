@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 from datetime import UTC, datetime
+from unittest.mock import Mock
 
 import pytest
 
 from pagebase import Database
+from pagebase.database import secret_key
 from pagebase.errors import PagebaseError
 from pagebase.web.tasks import schedules
 from tests import sites
@@ -80,9 +82,25 @@ def test_a_schedule_without_its_key_runs_and_says_so(db, site, tmp_path, monkeyp
     assert key.stat().st_mode & 0o077 == 0
     monkeypatch.setenv("XDG_CONFIG_HOME", str(key))
     status, [note] = schedules.run(db, "prices", "", [], 60, lambda *_: None)
-    assert (status, "enter it again" in note) == ("good", True)
+    assert (status, "enter the address again" in note) == ("good", True)
     with pytest.raises(PagebaseError, match=r"cannot use the key.*Not a directory"):
         db.schedules().save("prices", settings, hook, "")
+
+
+def test_the_key_survives_an_editor_and_its_faults_are_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    token, key = secret_key.encrypted("hook"), tmp_path / "pagebase/secret.key"
+    key.write_text(key.read_text() + "\r\n", "utf-8-sig")
+    assert secret_key.decrypted(token) == "hook"
+    for damaged in (b"", b"\xff", key.read_bytes()[:20]):
+        key.write_bytes(damaged)
+        with pytest.raises(PagebaseError, match="it is damaged; restore it"):
+            secret_key.encrypted("hook")
+        assert (secret_key.decrypted(token), key.read_bytes()) == (None, damaged)
+    monkeypatch.delenv("XDG_CONFIG_HOME")
+    monkeypatch.setattr("pathlib.Path.home", Mock(side_effect=RuntimeError))
+    with pytest.raises(PagebaseError, match="no home folder, so set XDG_CONFIG_HOME"):
+        secret_key.encrypted("hook")
 
 
 def test_a_failed_crawl_is_told_and_accepted_in_the_screens_words(shared, owner, site):
