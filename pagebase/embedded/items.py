@@ -10,7 +10,8 @@ from pagebase.embedded.things import Thing
 
 _DECLARING = re.compile(
     rb"<(?:!--.*?-->|(?:meta|base) [^>]*/>"
-    rb"|script (?=[^>]*(?i:ld\+json))[^>]*+(?<!/)>[^<]*</script>)",
+    rb"|script (?=[^>]*(?i:ld\+json))[^>]*+(?<!/)>[^<]*</script>"
+    rb"|script(?: [^>]*+)?>[\s(]*+\w++\.__next_f[^<]*</script>)",
     re.DOTALL,
 )
 _SCOPES = (b' itemscope="', b' typeof="', b' about="')

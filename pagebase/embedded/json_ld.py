@@ -6,18 +6,15 @@ from contextlib import suppress
 from typing import Any
 
 from pagebase.embedded.addresses import Element, absolute
+from pagebase.embedded.flight import flight_stream, read_flight
 from pagebase.embedded.literals import BrokenError, decode_references, json_values
-from pagebase.embedded.things import DEEPEST, Room, Thing, short_name
+from pagebase.embedded.things import DEEPEST, NoRoomError, Room, Thing, short_name
 
 _MEDIA_TYPE = re.compile(r"\s*application/ld\+json\s*(?:;|\Z)", re.IGNORECASE)
 _VOCABULARY = re.compile(r"https?://|schema:")
 _ONLY_NAMING = frozenset({"@id", "@type", "@context"})
 _STEPS = (8, 3, 2, 1)
 """How many references in a row are followed: the most whose copies have room."""
-
-
-class _NoRoomError(Exception):
-    pass
 
 
 def json_ld_things(root: Element, base: str) -> tuple[list[Thing], int]:
@@ -32,11 +29,23 @@ def json_ld_things(root: Element, base: str) -> tuple[list[Thing], int]:
                     values.append(value)
             except BrokenError:
                 broken += 1
+    if b"ld+json" in (stream := flight_stream(root)):
+        size += len(stream)
+        values += _not_yet_written(read_flight(stream).json_ld, values)
     graph = _Graph(values, base)
     for steps in _STEPS:
-        with suppress(_NoRoomError):
+        with suppress(NoRoomError):
             return graph.things(steps, Room(lambda: size)), broken
     return graph.things(0, None), broken
+
+
+def _not_yet_written(texts: list[str], written: list[Any]) -> list[Any]:
+    """The values of the scripts that React would add to the page."""
+    known, values = set(map(repr, written)), {}
+    for text in texts:
+        with suppress(BrokenError):
+            values.update({repr(value): value for value in json_values(text)})
+    return [value for key, value in values.items() if key not in known]
 
 
 def _top_level(values: list[Any]) -> Iterator[dict[str, Any]]:
@@ -94,7 +103,7 @@ class _Graph:
 
     def _value(self, value: Any, steps: int, path: tuple[str, ...], name: str) -> Any:
         if self._room and not self._room.take(name + value if isinstance(value, str) else name):
-            raise _NoRoomError
+            raise NoRoomError
         if isinstance(value, str):
             return decode_references(value) if "&" in value else value
         if not isinstance(value, dict | list) or len(path) > DEEPEST:

@@ -32,6 +32,7 @@ _DEEPEST = 100
 # Python counts the lines before each fault in JSON, so many tries would take quadratic time.
 _TRIES_AS_JSON = 30
 _LOOKS_LIKE_JSON = re.compile(r'(?:\[\s*){0,3}\{\s*"|\[\s*["\d]')
+_HOLDS_OBJECT = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
 _SCRIPT_STRING = re.compile(f"{STRING}|{PLAIN_TEMPLATE}", re.DOTALL)
 # It may hold line breaks, and quotes that nothing of JSON follows.
 _LOOSE_STRING = re.compile(
@@ -200,6 +201,18 @@ def json_values(text: str) -> Iterator[Any]:
         if text[reader.at] not in "{[":
             raise BrokenError
         yield reader.value()
+
+
+def with_inner_json(value: Any, depth: int = 0) -> Any:
+    """With the data in place of each string that is a JSON object, or an array of objects."""
+    if isinstance(value, str) and _HOLDS_OBJECT.match(value):
+        with suppress(ValueError, RecursionError):
+            value = _DECODER.decode(value)
+    if depth < _DEEPEST and isinstance(value, dict):
+        return {key: with_inner_json(it, depth + 1) for key, it in value.items()}
+    if depth < _DEEPEST and isinstance(value, list):
+        return [with_inner_json(it, depth + 1) for it in value]
+    return value
 
 
 def decode_references(text: str) -> str:

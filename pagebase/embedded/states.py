@@ -1,16 +1,29 @@
-"""The data that a page's scripts hold."""
+"""The data that a page's scripts and attributes hold."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from pagebase.embedded import flight
 from pagebase.embedded.addresses import Element
-from pagebase.embedded.literals import CODE, BrokenError, LiteralReader, Variable, json_values
+from pagebase.embedded.literals import (
+    CODE,
+    BrokenError,
+    LiteralReader,
+    Variable,
+    json_values,
+    with_inner_json,
+)
 from pagebase.embedded.tokens import NAME, Punctuation
+from pagebase.embedded.typed_json import from_astro, from_devalue
 
 _RUNS = re.compile(r"\s*(?:module\s*)?\Z|[^;]*(?:java|ecma|j)script|[^;]*babel", re.IGNORECASE)
 _ONLY_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+# A brace before an escape, or after a single quote. Searching takes less time than a walk.
+_INNER_JSON = re.compile(r"""\{(?: *+\\|(?<=['`]\{)|(?<=['`]\[\{))""")
+_JSON_ATTRIBUTE = re.compile(r'\s*+(?:\[\s*+\{?|\{)\s*+"')
+_NUXT = "__NUXT_DATA__"
 # These two read backwards, from the `=` or the `(`.
 _TARGET = re.compile(r"""\s*((?:[\w$]++|\s?\.\s?|\](?:"[^"]*"|'[^']*'|\d+)\[)++)""")
 _FIRST_ARGUMENT = re.compile(r"\s*[^\s(),]+\s*\(\s*(?:ngissa|dnetxe)\.")
@@ -20,7 +33,8 @@ _GLOBAL = re.compile(r"\A(?:window|self|globalThis)\.")
 _KEYWORDS = frozenset({"if", "for", "while", "switch", "return", "of", "in"})
 _BEFORE_VALUE = re.compile(r"\s*+(?:[\w$.]++\s*+(?:\|\||\?\?))?\s*+((?:Object\.freeze)?\(\s*+)?")
 _STARTS_DATA = re.compile(r"\s*+(?:[{\[]|JSON\b)")
-_STARTS_JSON = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+"|JSON\b)')
+# SvelteKit passes a page's data in a literal that starts with `node_ids`.
+_STARTS_JSON = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+(?:"|node_ids:)|JSON\b)')
 _PARSE = "JSON.parse("
 _CLOSING = re.compile(r"\s*+\)")
 _FUNCTION = re.compile(r"function\s*+\(([\w$,\s]*+)\)\s*+\{")
@@ -30,25 +44,64 @@ _GOES_ON = frozenset(".[(+-*/%?&|<>=`^")
 
 
 class State(NamedTuple):
-    """`name` is the script's id or the variable, and may be empty. `value` is as in `literals`."""
+    """`name` is the script's id, the variable or the attribute, and may be empty. `value` is as in
+    `literals`."""
 
-    script: Element
+    element: Element
     name: str
     value: Any
 
 
 def script_states(element: Element) -> Iterator[State]:
     """Those of the scripts in or below the element, in order."""
-    for script in element.iter("{*}script"):
-        text, own_name = "".join(script.itertext()), script.get("id", "")
-        if _RUNS.match(script.get("type", "")) and not _ONLY_JSON.match(text):
-            for name, value in _literals_in(text):
-                yield State(script, name or own_name, value)
-        else:
-            with suppress(BrokenError):
-                for value in json_values(text):
-                    if value or "json" in script.get("type", "").lower():
-                        yield State(script, own_name, value)
+    return states_of(element.iter("{*}script"))
+
+
+def states_of(scripts: Iterable[Element]) -> Iterator[State]:
+    """The first of them that has a piece of the page's flight data stands for all of that."""
+    has_flight = False
+    for script in scripts:
+        if not flight.is_flight(script):
+            text = "".join(script.itertext())
+            has_inner = _INNER_JSON.search(text)
+            for name, value in _values_in(script, text):
+                yield State(script, name, with_inner_json(value) if has_inner else value)
+        elif not has_flight:
+            has_flight, stream = True, flight.flight_stream(script.getroottree().getroot())
+            for value in flight.read_flight(stream).values:
+                yield State(script, flight.NAME, with_inner_json(value))
+
+
+def attribute_states(root: Element) -> Iterator[State]:
+    """Those of the attributes that hold a JSON object, or an array of objects or strings."""
+    for element in root.iter("*"):
+        for name, text in element.items():
+            if '"' in text and (value := attribute_value(element, name)) is not None:
+                yield State(element, name, value)
+
+
+def attribute_value(element: Element, name: str) -> Any:
+    """The data in an attribute, or None."""
+    if name[0] != "{" and _JSON_ATTRIBUTE.match(text := element.get(name, "")):
+        with suppress(BrokenError):
+            value = next(json_values(text))
+            is_astro = (element.tag, name) == ("astro-island", "props")
+            return with_inner_json(from_astro(value) if is_astro else value)
+    return None
+
+
+def _values_in(script: Element, text: str) -> Iterator[tuple[str, Any]]:
+    own_name = script.get("id", "")
+    if _RUNS.match(script.get("type", "")) and not _ONLY_JSON.match(text):
+        yield from ((name or own_name, value) for name, value in _literals_in(text))
+        return
+    is_nuxt = own_name == _NUXT or script.get("data-nuxt-data") is not None
+    with suppress(BrokenError):
+        for value in json_values(text):
+            if is_nuxt and isinstance(value, list):
+                yield _NUXT, from_devalue(value, len(text))
+            elif value or "json" in script.get("type", "").lower():
+                yield own_name, value
 
 
 def _literals_in(text: str) -> Iterator[tuple[str, Any]]:

@@ -64,6 +64,10 @@ def short_name(name: str) -> str:
     return name[found.end() :] if found else name
 
 
+class NoRoomError(Exception):
+    """A copy has outgrown its `Room`."""
+
+
 class Room:
     """How much more may be copied. References let a small page stand for a huge tree.
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pagebase.embedded.addresses import Element, base_of
 from pagebase.embedded.items import declared_in
 from pagebase.embedded.pictures import PICTURES, noscript_twin, picture_address
-from pagebase.embedded.states import script_states
+from pagebase.embedded.states import attribute_states, script_states
 from pagebase.errors import InputError
 from pagebase.json_trees.to_tree import element_xml, text_xml
 
@@ -22,7 +22,13 @@ def state_tree(root: Element, url: str, _: object) -> str:
     contents: dict[Element, list[str]] = defaultdict(list)
     for script, name, value in script_states(root):
         contents[script].append(_xml_within_limits("json", value, {"name": name} if name else None))
-    return _pointing("state", root, {script: "".join(own) for script, own in contents.items()})
+    for element, name, value in attribute_states(root):
+        contents[element].append(_element("attribute", attribute_tree(name, value)))
+    return _pointing("state", root, {holder: "".join(own) for holder, own in contents.items()})
+
+
+def attribute_tree(name: str, value: object) -> str:
+    return _xml_within_limits("json", value, {"name": name})
 
 
 def _xml_within_limits(name: str, value: object, attributes: dict[str, str] | None = None) -> str:

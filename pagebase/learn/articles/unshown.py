@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from pagebase.embedded.states import script_states
+from pagebase.embedded.states import states_of
 from pagebase.learn.articles.extract import Extract, Trait, size_of, text_key
 from pagebase.learn.articles.metadata import tidy
 from pagebase.learn.articles.weights import Body, Length
@@ -68,8 +68,7 @@ def _text_in_scripts(root: Element, title: str) -> list[str]:
     # Reading a script is slow. No escape changes a plain word.
     word = max(re.findall("[A-Za-z]+", title), key=len, default="").lower()
     scripts = (it for it in root.iter("script") if word in (it.text or "").lower())
-    states = (state for script in scripts for state in script_states(script))
-    objects = (it for state in states for it in _objects(state.value))
+    objects = (it for state in states_of(scripts) for it in _objects(state.value))
     bodies = [
         paragraphs_in(_text_of(value, _DEEPEST))
         for it in islice(objects, _MOST_OBJECTS)

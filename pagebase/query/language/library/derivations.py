@@ -50,11 +50,11 @@ _TABLE = (
     _tree("boxes", 1, "pagebase.visual.trees:box_tree", layouts.FRAME),
     _tree(
         "data",
-        3,
+        4,
         "pagebase.embedded.trees:data_tree",
         part="pagebase.embedded.items:declaring_part",
     ),
     _tree("image", 2, "pagebase.embedded.trees:image_tree"),
-    _tree("state", 2, "pagebase.embedded.trees:state_tree"),
+    _tree("state", 3, "pagebase.embedded.trees:state_tree"),
 )
 DERIVATIONS = {each.name: each for each in _TABLE}

@@ -6,7 +6,8 @@ import json
 def shop_page(name, price=1):
     cup = {"@type": "Product", "name": name, "image": "i.png", "tags": [], "at": {"script": " a "}}
     return f"""<!doctype html><script type="application/ld+json">{json.dumps(cup)}</script>
-        <p itemscope itemtype="https://schema.org/Offer"><b itemprop="price">{price}</b></p>
+        <p data-cup='{{"id": "{name}"}}'
+        itemscope itemtype="https://schema.org/Offer"><b itemprop="price">{price}</b></p>
         <div><script>var shop = {{name: '{name}', at: 1}}</script><script>run()</script>
         <img data-src="{name}.jpg"><noscript><img src="{name}.jpg"></noscript><img src=""></div>"""
 
@@ -37,6 +38,10 @@ ANSWERS = {
     "collection() ! sum(pb:data(.)/price)": [1.0] * 3,
     "//div/pb:state(.)/name/string()": ["a", "b", "c"],
     "//div/script ! count(pb:state(.))": [1, 0] * 3,
+    "pb:state(//@*)/id/string()": ["a", "b", "c"],
+    "//p/pb:state(@data-cup)/@name/string()": ["data-cup"] * 3,
+    "count((pb:state(//p), pb:state(//p/@itemtype), pb:state(collection())/id))": [0],
+    "count(pb:state((//@data-cup, //div, //@data-cup)))": [6],
     "count(pb:state((pb:data(collection()), //p)))": [0],
     "pb:image(collection())": PICTURES,
     "//noscript/img ! pb:image(.)": PICTURES,
