@@ -9,7 +9,14 @@ from pagebase.embedded.pictures import PICTURES
 from pagebase.errors import NotFoundError, UsageError
 from pagebase.learn.fields.examples import Example, Value
 from pagebase.learn.fields.extractors import IMAGE, VISIBLE, Accessor, Hits, overlap
-from pagebase.learn.fields.occurrences import Occurrence, find, key_of, letters_of, nearest_text
+from pagebase.learn.fields.occurrences import (
+    Occurrence,
+    as_item,
+    find,
+    key_of,
+    letters_of,
+    nearest_text,
+)
 from pagebase.learn.page.reading import Page, element_at, find_page
 from pagebase.learn.page.tree import Node, Tree, Unit
 from pagebase.store.snapshot import Snapshot
@@ -38,7 +45,7 @@ class Annotation(NamedTuple):
     def has(self, node: Node, source: Accessor) -> bool:
         """Whether the node holds one of its values."""
         if self.values[1:]:
-            text = letters_of(source.text_of(node))
+            text = letters_of("".join(source.texts_of(node)))
             return any(letters_of(value) in text for value in self.values)
         return any(overlap(node, it.node) for it in self.occurrences if it.source == source)
 
@@ -152,6 +159,7 @@ def _annotate(page: Unit, value: Value, shown_only: bool) -> Annotation | None:
     else:
         is_item = len(value.texts) > 1
         occurrences = find(page.tree, typed, is_item=is_item, shown_only=shown_only)
+        occurrences = list(map(as_item, occurrences)) if value.is_list else occurrences
         if mark:
             on_page = [each for each in occurrences if not each.source.origin]
             marked = [each for each in on_page if mark.holds(each.node)]

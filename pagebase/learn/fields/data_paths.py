@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from urllib.parse import urlsplit
 
+from pagebase.embedded import flight
 from pagebase.learn.fields.weights import DataCost
 from pagebase.learn.page import paths
 from pagebase.learn.page.embedded import DATA, embedded_in
 from pagebase.learn.page.paths import Path, Step, Test
 from pagebase.learn.page.tree import Node, Unit
+from pagebase.learn.page.writing import literal
+from pagebase.xml_names import key_name, key_of
 
 FRAME_TYPES = frozenset(
     """WebPage ItemPage CollectionPage WebSite BreadcrumbList ListItem ItemList Organization
@@ -21,6 +25,7 @@ ARTICLE_TYPES = frozenset(("Article", "BlogPosting", "NewsArticle"))
 _GENERATED_KEY = re.compile(r"\d{2}|\d[A-Za-z]+\d|^_\d")
 _NAMING_MEMBERS = ("name", "key", "label", "code", "type", "propertyID", "id", "title")
 _MOST_SUFFIXES = 3
+_SHORTEST_SLUG = 4
 _NAMED_THINGS = ("brand", "manufacturer", "author", "creator", "publisher", "hiringOrganization")
 _PRICES = ("price", "lowPrice")
 _IS_TEXT = Test("[not(*)]", lambda node: not any(each.is_element for each in node.children))
@@ -53,13 +58,39 @@ def subjects_of(page: Unit) -> dict[str, list[str]]:
 def paths_into(function: str, node: Node) -> Iterator[Path]:
     """By the names of all members from the top, and by the last few of them."""
     top, *members = line_to(node)
-    for start in _starts(function, top):
+    for start in _starts(function, top, members):
         yield from _down(start, members)
         for count in range(2, min(_MOST_SUFFIXES + 1, len(members))):
             first, *rest = members[-count:]
             if not _GENERATED_KEY.search(first.name):
                 step = Step("descendant", first.name, *_type_tests(first))
-                yield from islice(_down(start.then(step, DataCost.ANY_DEPTH), rest), 2)
+                loose = islice(_down(start.then(step, DataCost.ANY_DEPTH), rest), 2)
+                yield from (it for it in loose if function == DATA or _keeps_to(it, node))
+
+
+def _keeps_to(path: Path, node: Node) -> bool:
+    """Whether a path at any depth finds nothing elsewhere in a page's state. If it did, it would
+    read a related product wherever the page's own value is missing."""
+    start, *steps = path.steps
+    tops = filter(start.accepts, node.tree.document.children)
+    found = (each for top in tops for each in paths.select(steps, top))
+    return all(each.text == node.text or _names_to(each) == _names_to(node) for each in found)
+
+
+def _names_to(node: Node) -> list[str]:
+    return [each.name for each in line_to(node)]
+
+
+def steps_within(top: Node, member: Node) -> tuple[Step, ...]:
+    """From the JSON of an attribute to a member, by names that tell it from others if possible."""
+    ways = [(it, paths.select(it.steps, top)) for it in _down(Path(), line_to(member)[1:])]
+    fitting = [(path, found) for path, found in ways if found[:1] == [member]]
+    best = min(fitting, key=lambda way: (way[0].strays, len(way[1]) > 1), default=None)
+    return best[0].steps if best else ()
+
+
+def to_every_item(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    return tuple(Step(step.axis, step.name) for step in steps)
 
 
 def in_every_form(path: Path) -> list[Path]:
@@ -78,14 +109,37 @@ def in_every_form(path: Path) -> list[Path]:
     return [path]
 
 
-def _starts(function: str, top: Node) -> Iterator[Path]:
+def _starts(function: str, top: Node, members: list[Node]) -> Iterator[Path]:
     names = ("type", "syntax") if function == DATA else ("name",)
     values = {name: value for name in names if (value := top.get(name))}
     if _GENERATED_KEY.search(values.get("name", "")):
         values.clear()
     tests = [paths.has_attribute(name, value, 0) for name, value in values.items()]
     for count in range(min(1, len(tests)), len(tests) + 1):
-        yield Path().then(Step(function, top.name, *tests[:count]), DataCost.SYNTAX * (count > 1))
+        step = Step(function, top.name, *tests[:count])
+        for test in [] if function == DATA else _telling_apart(step, top, members):
+            step = step.where(test)
+        yield Path().then(step, DataCost.SYNTAX * (count > 1))
+
+
+def _telling_apart(start: Step, top: Node, members: list[Node]) -> list[Test]:
+    """React gives a page's product and an advertised one to components alike. Their other props
+    differ."""
+    steps = [Step("child", each.name) for each in members]
+    if not members or top.get("name") != flight.NAME:
+        return []
+    text, own = members[-1].text, {each.name for each in top.children}
+    rivals = [
+        {each.name for each in other.children}
+        for other in filter(start.accepts, top.parent.children)
+        if other is not top and any(it.text != text for it in paths.select(steps, other))
+    ]
+    if not rivals:
+        return []
+    if only_own := sorted(own.difference(*rivals)):
+        return [paths.has_steps([Step("child", only_own[0])], 0)]
+    only_theirs = sorted({min(names - own) for names in rivals if names - own})
+    return [paths.lacks(paths.has_steps([Step("child", it)], 0), 0) for it in only_theirs[:3]]
 
 
 def _type_tests(member: Node) -> list[Test]:
@@ -108,14 +162,37 @@ def _down(start: Path, members: list[Node]) -> list[Path]:
 def _steps_to(member: Node) -> Iterator[tuple[Step, float]]:
     """An item of an array is told from the others by a member that names it, or by its place."""
     is_generated = _GENERATED_KEY.search(member.name)
+    if by_prefix := _step_without_slug(member):
+        yield by_prefix, 0
+        return
     if is_generated:
         yield Step("child", "*"), 0
+    if line_to(member)[0].get("name") == flight.NAME:
+        for classes in (each for each in member.children if each.name == "className"):
+            yield Step("child", member.name, _has_member(classes)), 0
+            return
     yield Step("child", member.name), DataCost.GENERATED_KEY * bool(is_generated)
     alike = [each for each in member.parent.children if each.name == member.name]
     if len(alike) > 1:
         for label in member.children[:20]:
             is_wording = re.fullmatch(r"\D{1,30}", label.text) and len(label.children) == 1
             if label.name in _NAMING_MEMBERS and is_wording:
-                named = Step("child", label.name, paths.text_is((label.text,)))
-                yield Step("child", member.name, paths.has_steps([named], 0)), DataCost.NAMED_ITEM
+                yield Step("child", member.name, _has_member(label)), DataCost.NAMED_ITEM
         yield Step("child", member.name, position=alike.index(member) + 1), DataCost.NTH_ITEM
+
+
+def _has_member(label: Node) -> Test:
+    return paths.has_steps([Step("child", label.name, paths.text_is((label.text,)))], 0)
+
+
+def _step_without_slug(member: Node) -> Step | None:
+    """Nuxt keeps what a page has fetched under a key such as `product-sencha`, after its URL."""
+    slug = urlsplit(member.tree.page.url).path.rstrip("/").rpartition("/")[2].partition(".")[0]
+    if len(slug) < _SHORTEST_SLUG or not any(each.is_element for each in member.children):
+        return None
+    before, found, _ = key_of(member.name).partition(slug)
+    if not (found and before) or before[-1].isalnum():
+        return None
+    prefix = key_name(before)
+    written = f"[starts-with(local-name(), {literal(prefix)})]"
+    return Step("child", "*", Test(written, lambda node: node.name.startswith(prefix)))

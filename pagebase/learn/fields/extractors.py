@@ -10,7 +10,8 @@ from pagebase.embedded.pictures import picture_address
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.cuts import WHOLE, Cut
 from pagebase.learn.fields.tiles import is_in_tile
-from pagebase.learn.page.paths import Path
+from pagebase.learn.page.embedded import attribute_data
+from pagebase.learn.page.paths import Path, Step, select, written
 from pagebase.learn.page.reading import fold_spaces, local_name
 from pagebase.learn.page.tree import Node, Unit
 from pagebase.learn.page.writing import literal, regex_for
@@ -33,7 +34,7 @@ def _rest_of_line(label: Node) -> str:
 class Accessor(NamedTuple):
     """A node's visible text, an attribute, that attribute as an absolute URL, a script, the rest
     of the line after a label, or a picture's address. `origin` is `pb:data` or `pb:state` for the
-    text of a node that they give."""
+    text of a node that they give. `members` lead to a value within the attribute's JSON."""
 
     attribute: str = ""
     is_link: bool = False
@@ -41,17 +42,27 @@ class Accessor(NamedTuple):
     is_line: bool = False
     is_image: bool = False
     origin: str = ""
+    members: tuple[Step, ...] = ()
 
     @property
     def name(self) -> str:
         """As a `Mark` says what it reads."""
         if self.is_image or self.is_link:
             return "image" if self.is_image else "link"
-        if self.origin or self.is_code:
+        if self.origin or self.is_code or self.members:
             return "data"
         return f"@{self.attribute}" if self.attribute else "text"
 
+    def texts_of(self, node: Node) -> list[str]:
+        """Only the members of an array give more than one."""
+        if not self.members:
+            return [self.text_of(node)]
+        data = attribute_data(node, self.attribute)
+        return [each.text for each in select(self.members, data)] if data else []
+
     def text_of(self, node: Node) -> str:
+        if self.members:
+            return next(filter(None, self.texts_of(node)), "")
         if self.is_image:
             return picture_address(node.source, node.tree.base_url) or ""
         if self.is_code:
@@ -75,6 +86,8 @@ class Accessor(NamedTuple):
         if not self.attribute:
             return nodes
         attribute = f"{nodes}/@{self.attribute}"
+        if self.members:
+            return f"pb:state({attribute}){written(self.members)}"
         return f"pb:link({attribute})" if self.is_link else attribute
 
 
@@ -128,19 +141,20 @@ class Extractor(NamedTuple):
         for node in self.path.select(unit):
             if self.skips_tiles and is_in_tile(node):
                 continue
-            text = prices.current_text(node) if self.amount else self.source.text_of(node)
-            if self.amount:
-                values = [self.amount.around(self.cut).apply(text).strip(" ")]
-            elif self.cut is WHOLE and not self.separator:
-                values = [text]
-            else:
-                part = self.cut.apply(text)
-                pieces = part.split(self.separator) if self.separator else [part]
-                values = [piece.strip(" ") for piece in pieces]
-            hits += [Hit(node, value, text, self.source) for value in values if value]
+            for text in [prices.current_text(node)] if self.amount else self.source.texts_of(node):
+                hits += [Hit(node, value, text, self.source) for value in self._cut(text) if value]
             if len(hits) >= most:
                 break
         return tuple(hits[:most])
+
+    def _cut(self, text: str) -> list[str]:
+        if self.amount:
+            return [self.amount.around(self.cut).apply(text).strip(" ")]
+        if self.cut is WHOLE and not self.separator:
+            return [text]
+        part = self.cut.apply(text)
+        pieces = part.split(self.separator) if self.separator else [part]
+        return [piece.strip(" ") for piece in pieces]
 
     def write(self, origin: str) -> str:
         """Items whose `pb:text` are the values, among blanks."""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from pagebase.embedded.addresses import absolute
 from pagebase.embedded.pictures import PICTURES
-from pagebase.learn.fields import prices, spellings
+from pagebase.learn.fields import data_paths, prices, spellings
 from pagebase.learn.fields.extractors import IMAGE, VISIBLE, Accessor
-from pagebase.learn.page.embedded import DATA, STATE, embedded_in
+from pagebase.learn.page.embedded import DATA, STATE, attribute_data, embedded_in
 from pagebase.learn.page.kinds_of_value import is_amount, is_in_amount, names_a_price
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node, Tree
@@ -34,6 +34,7 @@ _SHORTEST_PHRASE = 6
 _LONGEST_PHRASE = 400
 _LONGEST_CUT_TEXT = 20_000
 _MOST_PLACES = 400
+_MOST_MEMBERS = 12
 
 
 class Occurrence(NamedTuple):
@@ -263,6 +264,12 @@ def _in_attributes(
     """A few digits in a class, a drawing or a file's name are there by chance."""
     for node in tree.named("*"):
         for name, raw in node.source.items():
+            may_be_member = '"' in raw and ("\\" in raw or pattern.search(key_of(raw)))
+            if may_be_member and (data := attribute_data(node, name)):
+                members = list(_in_members(node, name, data, pattern))
+                yield from (it for it in members if it.is_whole != is_last_resort)
+                if members or not is_last_resort:
+                    continue
             if not pattern.search(key_of(raw)) or (_NO_VALUES.fullmatch(name) and not tree.is_xml):
                 continue
             is_machinery = not tree.is_xml and (
@@ -277,9 +284,27 @@ def _in_attributes(
                     yield each
 
 
+def _in_members(
+    element: Node, name: str, data: Node, pattern: re.Pattern[str]
+) -> Iterator[Occurrence]:
+    """In the JSON that an attribute holds."""
+    members = (it.parent for it in data.below(TEXT) if pattern.search(key_of(it.text)))
+    wholes_first = sorted(members, key=lambda it: not pattern.fullmatch(key_of(it.text)))
+    for member in wholes_first[:_MOST_MEMBERS]:
+        if steps := data_paths.steps_within(data, member):
+            found = _in(element, Accessor(name, members=steps), pattern)
+            yield from filter(_stands_apart, found)
+
+
 def _in_scripts(tree: Tree, pattern: re.Pattern[str]) -> Iterator[Occurrence]:
     for script in tree.named("script"):
         yield from _in(script, Accessor(is_code=True), pattern)
+
+
+def as_item(found: Occurrence) -> Occurrence:
+    """With a source that reads every item of the arrays in an attribute's JSON."""
+    members = data_paths.to_every_item(found.source.members)
+    return found._replace(source=found.source._replace(members=members))
 
 
 def in_element(occurrence: Occurrence, element: Node) -> Occurrence | None:

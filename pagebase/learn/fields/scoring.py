@@ -61,6 +61,10 @@ class Scorer:
             score += Salience.BYLINE if evidence.is_byline(node) else Salience.BY_HEADING * is_near
         names = [mark for each in near[:2] for mark in each.marks]
         names += [element.get("name") or "", element.get("property") or "", before[-30:]]
+        if members := [step.test_text for step in occurrence.source.members]:
+            names.append(" ".join(members[-2:]))
+            score -= Salience.IN_ASIDE * any(map(_OTHER_THINGS.search, members))
+            score -= Salience.PER_MEMBER * len(members)
         label = ""
         if before.rstrip().endswith((":", "：")):
             score += Salience.AFTER_COLON

@@ -1,8 +1,9 @@
 """The trees that `pb:data` and `pb:state` give for a page, so that paths can be tried on them."""
 
-from pagebase.embedded.trees import data_tree, state_tree
+from pagebase.embedded.states import attribute_value
+from pagebase.embedded.trees import attribute_tree, data_tree, state_tree
 from pagebase.learn.page.reading import Page
-from pagebase.learn.page.tree import Tree, Unit
+from pagebase.learn.page.tree import Node, Tree, Unit
 from pagebase.xml_trees import parsed
 
 DATA, STATE = "pb:data", "pb:state"
@@ -19,3 +20,15 @@ def embedded_in(tree: Tree, function: str) -> Unit:
         inner = Tree(Page(page.url, page.version, root), tops)
         tree.embedded[function] = Unit(inner.document)
     return tree.embedded[function]
+
+
+def attribute_data(element: Node, name: str) -> Node | None:
+    """The element that `pb:state` gives for an attribute, if that holds JSON."""
+    tree, key = element.tree, f"{element.order}/@{name}"
+    if key not in tree.embedded:
+        if (value := attribute_value(element.source, name)) is None:
+            return None
+        root = parsed(f"<state>{attribute_tree(name, value)}</state>")
+        inner = Tree(Page(tree.page.url, tree.page.version, root), list(root))
+        tree.embedded[key] = Unit(inner.document)
+    return next(iter(tree.embedded[key].node.children), None)

@@ -1,0 +1,108 @@
+"""Values that only a framework's data has are read by the names of its members."""
+
+import json
+from html import escape
+
+import pytest
+
+from tests.embedded.frameworks import astro, element, flight, nuxt, row, text_row
+from tests.learn.fields.sites import BASE
+from tests.learn.fields.test_present_day import NAMES, column, shop, url
+
+SOLD_OUT = 2
+
+
+def tea(n):
+    facts = [{"name": "Leaf", "value": "Green"}, {"name": "Origin", "value": f"Land {NAMES[n]}"}]
+    price = {} if n == SOLD_OUT else {"price": n + 10.5}
+    own = {"title": f'Café "{NAMES[n]}"', "tags": [f"hot {n}", f"mild {n}"], **price}
+    return own | {"facts": facts[:: -1 if n % 2 else 1]}
+
+
+def others(n):
+    return [{"title": f"Cup {'ABCD'[n]}{k}", "price": 3.5 + k + n} for k in range(1 + n % 2)]
+
+
+def props(n):
+    members = [("related", [{"product": it} for it in others(n)]), ("product", tea(n))]
+    return dict(members[:: 1 if n else -1])
+
+
+def quoted(data):
+    return f'"{escape(json.dumps(data))}"'
+
+
+def app_router(n):
+    tiles = [element("$L1", str(k), product=it) for k, it in enumerate(others(n))]
+    advert = element("$L1", product={"title": "Pot", "price": 20.5 + n}, compact=True)
+    own = element(f"$L{n + 2}", product=f"${n + 10:x}")
+    children = [advert, element("ul", children=tiles), own][:: 1 if n else -1]
+    page = element("main", children=[None] * n + children)
+    stream = row(0, page) + text_row("ff", "Thé\n") + row(f"{n + 10:x}", tea(n))
+    return flight(stream, 40 + n)
+
+
+def tiles_with_attributes(n):
+    tiles = "".join(f"<li class=tile data-product={quoted(it)}></li>" for it in others(n))
+    parts = [f"<ul>{tiles}</ul>", f"<form class=buy data-product={quoted(tea(n))}></form>"]
+    return "".join(parts[:: 1 if n else -1])
+
+
+PAGES = {
+    "next": app_router,
+    "nuxt": lambda n: nuxt({"data": props(n)}),
+    "string": lambda n: f"<script>window.S = {json.dumps({'s': json.dumps(props(n))})}</script>",
+    "inertia": lambda n: f"<div id=app data-page={quoted({'props': props(n)})}></div>",
+    "astro": lambda n: f"<astro-island props={quoted(astro(props(n))[1])}></astro-island>",
+    "tiles": tiles_with_attributes,
+}
+
+
+@pytest.mark.parametrize("kind", PAGES)
+def test_a_value_is_read_by_its_path_and_never_from_a_related_product(store, kind):
+    db = shop(store, PAGES[kind], 4)
+    example = {"name": 'Café "Sencha"', "price": "10.5", "origin": "Land Sencha"}
+    rule = db.learn([{"url": url(0), "tags": ["hot 0", "mild 0"], **example}])
+    assert "substring" not in rule.query and set(rule.reads.values()) == {"data"}
+    assert column(db, rule, "price") == {0: "10.5", 1: "11.5", SOLD_OUT: None, 3: "13.5"}
+    rows = db.query(rule.query, engine="columns").rows()
+    assert [(it["name"], it["origin"], it["tags"]) for it in rows] == [
+        (tea(n)["title"], f"Land {NAMES[n]}", tea(n)["tags"]) for n in range(4)
+    ]
+
+
+def test_a_key_that_is_named_after_the_page(store):
+    def page(n, slug):
+        return nuxt({"data": {f"similar-{slug}": others(n), f"product-{slug}": tea(n)}})
+
+    slugs = ["sencha", "matcha", "assam"]
+    db = store(**{slug: page(n, slug) for n, slug in enumerate(slugs)})
+    rule = db.learn([{"url": f"{BASE}sencha.html", "name": 'Café "Sencha"', "price": "10.5"}])
+    rows = db.query(rule.query, engine="columns").rows()
+    assert {it["name"]: it["price"] for it in rows} == {
+        tea(n)["title"]: price for n, price in enumerate(["10.5", "11.5", None])
+    }
+
+
+def test_text_that_only_the_flight_data_has(store):
+    def page(n):
+        lines = [element("p", className="note", children="Fresh")] * (n % 2)
+        lines.append(element("p", className="maker", children=f"{NAMES[n]} & Sons"))
+        return flight(row(0, element("main", children=lines)))
+
+    db = shop(store, page, 3)
+    rule = db.learn([{"url": url(0), "maker": "Sencha & Sons"}])
+    assert column(db, rule, "maker") == {n: f"{NAMES[n]} & Sons" for n in range(3)}
+
+
+def test_records_with_json_in_an_attribute(store):
+    def page(n):
+        data = ({"note": "a,b" * k, "sku": f'T"{n}{k}"'} for k in range(3))
+        items = (f"<li data-item={quoted(it)}><b>{NAMES[k]}</b>" for k, it in enumerate(data))
+        return f"<ul>{''.join(items)}</ul>"
+
+    db = shop(store, page, 2)
+    rule = db.learn([{"url": url(0), "name": "Sencha", "sku": 'T"00"'}], list=True)
+    rows = db.query(rule.query, engine="columns").rows()
+    assert [it["sku"] for it in rows] == [f'T"{n}{k}"' for n in range(2) for k in range(3)]
+    assert len(db.query(rule.locator, variables={"url": url(0)}).rows()) == 6
