@@ -26,7 +26,7 @@ def attribute_data(element: Node, name: str) -> Node | None:
     """The element that `pb:state` gives for an attribute, if that holds JSON."""
     tree, key = element.tree, f"{element.order}/@{name}"
     if key not in tree.embedded:
-        if (value := attribute_value(element.source, name)) is None:
+        if not element.get(name) or (value := attribute_value(element.source, name)) is None:
             return None
         root = parsed(f"<state>{attribute_tree(name, value)}</state>")
         inner = Tree(Page(tree.page.url, tree.page.version, root), list(root))
