@@ -5,10 +5,12 @@ from unittest.mock import patch
 
 import pytest
 
+from benchmarks.growth import peak_bytes
 from pagebase import Database
 from pagebase.errors import QueryError, QueryTimeoutError
 from pagebase.query.engines.columns.declined import Declined
 from pagebase.query.engines.columns.engine import ColumnEngine
+from pagebase.query.engines.columns.values import output
 from pagebase.query.language.syntax import tree
 from tests.query.engines.columns import compare, sites
 from tests.query.engines.columns.queries import Writer
@@ -144,6 +146,14 @@ def test_trace_shows_a_node_and_leaves_it_in_its_page(site, capsys):
     query = "trace((//b)[1], 'b')/../@n/string(), count(<e>{trace((//b)[2])}</e>/b/..)"
     assert site.query(query, engine="columns").items == ["0", 1]
     assert capsys.readouterr().err.startswith("b [1]: element(b): <b")
+
+
+def test_trace_never_holds_the_whole_xml_of_all_its_nodes(db, tmp_path, monkeypatch, capsys):
+    (page := tmp_path / "deep.xml").write_text(f"{'<d>' * 300}{'x' * 50_000}{'</d>' * 300}")
+    db.add(page)
+    monkeypatch.setattr(output, "_ITEMS_PER_BATCH", 50)
+    assert peak_bytes(db, "count(trace(//d, 'd'))") < 300 * 50_000 / 2
+    assert capsys.readouterr().err.splitlines()[-1].startswith("d [300]: element(d): <d>xxx")
 
 
 def test_columns_alone_hands_nothing_over(site):

@@ -1,8 +1,8 @@
 import pytest
 
 from pagebase import Database, threads
-from pagebase.query.engines.columns import engine
 from pagebase.query.engines.columns.operators import parts
+from pagebase.query.engines.columns.values import output
 from pagebase.rows import spool
 
 QUERIES = [
@@ -29,7 +29,7 @@ def test_a_result_that_went_through_a_file_is_the_same(site, monkeypatch, query,
     text = expected.dumps(format)
     monkeypatch.setattr(spool, "MEMORY_BYTES", 2000)
     monkeypatch.setattr(spool, "BATCH_SIZE", 7)
-    monkeypatch.setattr(engine, "_ITEMS_PER_BATCH", 4)
+    monkeypatch.setattr(output, "_ITEMS_PER_BATCH", 4)
     monkeypatch.setattr(parts, "ROWS_PER_PART", 40)
     streamed = site.query(query, stream=True)
     assert streamed.dumps(format) == text

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-
-from pagebase.arrays import Ints, cuts_by_weight
+from pagebase.arrays import Ints
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.evaluator import Constant, evaluate
 from pagebase.query.engines.columns.functions import is_known
@@ -17,8 +15,9 @@ from pagebase.query.engines.columns.plan.cache import cached_plan
 from pagebase.query.engines.columns.plan.planner import plan
 from pagebase.query.engines.columns.scope import QueryRun, RemoteWorkers, Scope
 from pagebase.query.engines.columns.trace import Trace
-from pagebase.query.engines.columns.values.column import Column, Nodes
+from pagebase.query.engines.columns.values.column import Column
 from pagebase.query.engines.columns.values.forest import Forest
+from pagebase.query.engines.columns.values.output import in_pieces
 from pagebase.query.engines.columns.values.python_items import sequence_from
 from pagebase.query.engines.columns.values.result_batches import batches_of
 from pagebase.query.language.prepare import Query
@@ -26,13 +25,9 @@ from pagebase.query.language.syntax.names import Name, is_rows
 from pagebase.rows.batch import Batch
 from pagebase.rows.items import Item, Value
 from pagebase.store.snapshot import Snapshot
-from pagebase.thresholds import Threshold
 
 if TYPE_CHECKING:
     from pagebase.query.engines.saxon.engine import Saxon
-
-_ITEMS_PER_BATCH: Threshold = 50_000
-_ROWS_PER_ITEM: Threshold = 16
 
 Connect: TypeAlias = Callable[[Snapshot, Deadline], AbstractContextManager[RemoteWorkers]]
 """Gives the workers that take the page-local part of one query."""
@@ -56,7 +51,7 @@ class ColumnEngine:
         with self._scope(query, snapshot, self.trace) as scope:
             forest = scope.run.forest
             for column in flwor.in_parts(expr, scope):
-                for batch in _batches(column, forest) if self.saves_memory else [column]:
+                for batch in in_pieces(column, forest) if self.saves_memory else [column]:
                     self.deadline.check()
                     yield from batches_of(batch, forest, self.deadline)
             if scope.run.workers and not scope.run.workers.is_used:
@@ -99,12 +94,3 @@ class ColumnEngine:
                 yield Scope(run)
             if trace is self.trace:
                 trace.print_notes()
-
-
-def _batches(column: Column, forest: Forest) -> Iterator[Column]:
-    """A node counts for more, the more it holds."""
-    weights = np.ones(len(column), np.int64)
-    if isinstance(column, Nodes):
-        weights += (forest.ends(column.ids) - column.ids) // _ROWS_PER_ITEM
-    cuts = cuts_by_weight(weights, _ITEMS_PER_BATCH)
-    return map(column.take, np.split(np.arange(len(column)), cuts)) if len(cuts) else iter([column])

@@ -63,9 +63,15 @@ def test_the_answer_is_the_specified_one(site, engine, query, expected):
     assert exact(site.query(query, engine=engine).items) == exact(expected)
 
 
-def test_a_lazy_repetition_of_a_group_finds_the_match_that_saxon_misses(site):
-    query = r"replace('&#13;ABb', '\D(?:-|(\S?\D\D)*?\S*A{1,2}){1,2}', '-')"
-    assert site.query(query, engine="columns").items == ["-Bb"]
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        (r"replace('&#13;ABb', '\D(?:-|(\S?\D\D)*?\S*A{1,2}){1,2}', '-')", ["-Bb"]),
+        ("count(//b[@n = (-0e0, 1)]), <a>-0.0</a> = 0, <a>-0</a> >= 0", [2, True, True]),
+    ],
+)
+def test_columns_gives_the_specified_answer_where_saxon_does_not(site, query, expected):
+    assert exact(site.query(query, engine="columns").items) == exact(expected)
 
 
 def test_the_index_does_not_pass_an_attribute_for_being_its_own_descendant(site, monkeypatch):

@@ -1,11 +1,12 @@
 """fn:trace, whose lines read as Saxon's do."""
 
 from decimal import Decimal
+from itertools import islice
 
 from pagebase.query.engines.columns.evaluator import evaluate, evaluates
 from pagebase.query.engines.columns.plan.nodes import Traced
 from pagebase.query.engines.columns.scope import Scope
-from pagebase.query.engines.columns.values.output import rows_of
+from pagebase.query.engines.columns.values.output import in_pieces, items_of
 from pagebase.query.engines.columns.values.sequences import Sequences
 from pagebase.rows.formats.cells import cell_text
 from pagebase.rows.items import Atomic, Item, Node, atomic_text
@@ -17,12 +18,15 @@ _LONGEST_NODE = 200
 @evaluates(Traced)
 def _traced(expr: Traced, scope: Scope) -> Sequences:
     run, value = scope.run, evaluate(expr.value, scope)
-    sequences, labels = (
-        rows_of(each, run.forest, run.deadline) for each in (value, evaluate(expr.label, scope))
+    labels = items_of(evaluate(expr.label, scope).items, run.forest, run.deadline)
+    # The whole XML of nested elements may be far larger than their pages.
+    shown = (
+        _shown(item)
+        for piece in in_pieces(value.items, run.forest)
+        for item in items_of(piece, run.forest, run.deadline)
     )
-    for items, [label] in zip(sequences, labels, strict=True):
-        name = cell_text(label)
-        lines = [f"{name} [{n}]: {_shown(item)}\n" for n, item in enumerate(items, 1)]
+    for count, name in zip(value.counts.tolist(), map(cell_text, labels), strict=True):
+        lines = [f"{name} [{n}]: {text}\n" for n, text in enumerate(islice(shown, count), 1)]
         run.trace.traced += lines or [f"{name}: empty sequence\n"]
     return value
 

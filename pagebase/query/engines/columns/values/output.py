@@ -1,11 +1,12 @@
 """Columns as the Python items of a result."""
 
+from collections.abc import Iterator
 from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
 
-from pagebase.arrays import Ints
+from pagebase.arrays import Ints, cuts_by_weight
 from pagebase.deadline import Deadline
 from pagebase.query.engines.columns.declined import Declined, Failed
 from pagebase.query.engines.columns.values.column import (
@@ -27,8 +28,20 @@ from pagebase.query.engines.columns.values.serializer import serialize
 from pagebase.rows.batch import maps_of
 from pagebase.rows.items import Item, Node, Value
 from pagebase.store.index.nodes import Kind
+from pagebase.thresholds import Threshold
 
 KIND_NAMES = ("document", "element", "text", "comment", "processing-instruction", "attribute")
+_ITEMS_PER_BATCH: Threshold = 50_000
+_ROWS_PER_ITEM: Threshold = 16
+
+
+def in_pieces(column: Column, forest: Forest) -> Iterator[Column]:
+    """Pieces whose items fit in memory. A node counts for more, the more it holds."""
+    weights = np.ones(len(column), np.int64)
+    if isinstance(column, Nodes):
+        weights += (forest.ends(column.ids) - column.ids) // _ROWS_PER_ITEM
+    cuts = cuts_by_weight(weights, _ITEMS_PER_BATCH)
+    return map(column.take, np.split(np.arange(len(column)), cuts)) if len(cuts) else iter([column])
 
 
 def items_of(column: Column, forest: Forest, deadline: Deadline) -> list[Item]:
