@@ -72,11 +72,13 @@ def states_of(scripts: Iterable[Element]) -> Iterator[State]:
                 yield State(script, flight.NAME, with_inner_json(value))
 
 
-def attribute_states(root: Element) -> Iterator[State]:
-    """Those of the attributes that hold a JSON object, or an array of objects or strings."""
+def attribute_states(root: Element, having: str = "") -> Iterator[State]:
+    """Those of the attributes that hold a JSON object, or an array of objects or strings, and
+    whose text has the given words."""
     for element in root.iter("*"):
         for name, text in element.items():
-            if '"' in text and (value := attribute_value(element, name)) is not None:
+            may_count = '"' in text and having in text
+            if may_count and (value := attribute_value(element, name)) is not None:
                 yield State(element, name, value)
 
 
@@ -90,15 +92,18 @@ def attribute_value(element: Element, name: str) -> Any:
     return None
 
 
+def is_nuxt_payload(script: Element) -> bool:
+    return script.get("id") == _NUXT or script.get("data-nuxt-data") is not None
+
+
 def _values_in(script: Element, text: str) -> Iterator[tuple[str, Any]]:
     own_name = script.get("id", "")
     if _RUNS.match(script.get("type", "")) and not _ONLY_JSON.match(text):
         yield from ((name or own_name, value) for name, value in _literals_in(text))
         return
-    is_nuxt = own_name == _NUXT or script.get("data-nuxt-data") is not None
     with suppress(BrokenError):
         for value in json_values(text):
-            if is_nuxt and isinstance(value, list):
+            if isinstance(value, list) and is_nuxt_payload(script):
                 yield _NUXT, from_devalue(value, len(text))
             elif value or "json" in script.get("type", "").lower():
                 yield own_name, value

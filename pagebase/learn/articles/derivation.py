@@ -7,7 +7,7 @@ from pagebase.extras import needs_extra
 from pagebase.store.catalog import layouts
 from pagebase.store.derived import Derivation
 
-_REVISION = 3
+_REVISION = 4
 """Raise it whenever a page would give another extract, so that kept ones are made again."""
 _BYTES_WORTH_WORKERS = 1 << 20
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pagebase.query.running.runner import Runner
     from pagebase.store.snapshot import Snapshot
 
-_REVISION = 3
+_REVISION = 4
 """Raise it whenever the same pages would be described otherwise, so that they are read again."""
 
 

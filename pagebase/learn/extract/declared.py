@@ -9,13 +9,14 @@ from html import unescape
 from itertools import islice
 from typing import Any, NamedTuple
 
-from pagebase.embedded.states import script_states
+from pagebase.embedded.flight import is_flight
+from pagebase.embedded.states import State, attribute_states, is_nuxt_payload, states_of
 from pagebase.embedded.things import Thing, short_name
 from pagebase.learn.extract.amounts import amount_key
 from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.titles import document_titles, without_slogan
-from pagebase.learn.extract.weights import Declared, Subject, Verdict
+from pagebase.learn.extract.weights import Declared, Place, Subject, Verdict
 from pagebase.learn.extract.words import folded, folded_name, naming, similarity
 from pagebase.learn.page.reading import BLOCKS, Element, fold_spaces, visible_text
 from pagebase.learn.vocabularies import Concept, Vocabulary
@@ -279,18 +280,31 @@ def _items(value: Any, *, is_alone: bool) -> Iterator[str]:
 
 
 def state_objects(sheet: Sheet) -> list[tuple[str, dict[str, Any]]]:
-    """The objects in the page's scripts that bear its title, each with its path."""
-    probe = max(re.findall(r"[A-Za-z0-9 ]+", sheet.title), key=len, default="").strip()
-    probe, found = probe[:_PROBE_CHARS], []
-    for script in sheet.root.iter("script") if sheet.title else ():
-        text = script.text or ""
-        if probe in text and "ld+json" not in script.get("type", "") and _is_named(text, probe):
-            for state in script_states(script):
-                for path, each in islice(_objects(state.name, state.value), _MOST_OBJECTS):
-                    name = name_of(each) if not each.keys().isdisjoint(_NAME_KEYS) else ""
-                    if name and similarity(name, sheet.title) >= _MIN_STATE_SIMILARITY:
-                        found.append((path, each))
+    """The objects in the page's scripts and attributes that bear its title, each with its path."""
+    found = []
+    for state in _states(sheet) if sheet.title else ():
+        for path, each in islice(_objects(state.name, state.value), _MOST_OBJECTS):
+            name = name_of(each) if not each.keys().isdisjoint(_NAME_KEYS) else ""
+            if name and similarity(name, sheet.title) >= _MIN_STATE_SIMILARITY:
+                found.append((path, each))
     return found
+
+
+def _states(sheet: Sheet) -> Iterator[State]:
+    """Those that may have the page's title as a name."""
+    probe = max(re.findall(r"[A-Za-z0-9 ]+", sheet.title), key=len, default="").strip()
+    probe = probe[:_PROBE_CHARS]
+
+    def may_name(script: Element) -> bool:
+        if is_flight(script) or is_nuxt_payload(script):
+            return True
+        text = script.text or ""
+        return probe in text and "ld+json" not in script.get("type", "") and _is_named(text, probe)
+
+    yield from states_of(filter(may_name, sheet.root.iter("script")))
+    for state in attribute_states(sheet.root, having=probe):
+        if sheet.standing(state.element) >= Place.HIDDEN:
+            yield state
 
 
 def _is_named(script: str, probe: str) -> bool:

@@ -14,6 +14,7 @@ from lxml import etree
 
 from pagebase.embedded.addresses import absolute, base_of
 from pagebase.embedded.items import declared_in
+from pagebase.embedded.states import is_nuxt_payload
 from pagebase.embedded.things import Thing
 from pagebase.learn.extract import asides
 from pagebase.learn.extract.weights import Place, Shown
@@ -121,7 +122,8 @@ class Sheet:
     def scripts(self) -> tuple[bytes, bytes]:
         """The code of all but JSON-LD, as it is and in lower case. The two are aligned."""
         own = (it for it in self.root.iter("script") if "ld+json" not in it.get("type", ""))
-        code = "\n".join(it.text or "" for it in own).encode()
+        # The numbers after the names in Nuxt's payload are places in it, and not values.
+        code = "\n".join(it.text or "" for it in own if not is_nuxt_payload(it)).encode()
         return code, code.lower()
 
     @cached_property
