@@ -10,6 +10,7 @@ from pagebase.query.language.syntax.names import Name
 
 _DECIMAL, _INTEGER = Name(names.XS, "decimal"), Name(names.XS, "integer")
 _TAKE_A_LENGTH = Name(names.FN, "subsequence"), Name(names.FN, "substring")
+_TAKE_A_POSITION = Name(names.FN, "remove"), Name(names.FN, "insert-before")
 
 
 def correct(node: tree.Syntax) -> tree.Syntax:
@@ -29,6 +30,8 @@ def correct(node: tree.Syntax) -> tree.Syntax:
             return _never_integer(node)
         case tree.Call(name, (_, _, _)) if name in _TAKE_A_LENGTH:
             return _without_overflow(node)
+        case tree.Call(name, (items, position, *rest)) if name in _TAKE_A_POSITION:
+            return replace(node, arguments=(items, _in_32_bits(position), *rest))
         case tree.Where():
             return replace(node, condition=_never_a_position(node.condition))
     return node
@@ -64,7 +67,7 @@ def _never_a_position(condition: tree.Expr) -> tree.Expr:
 def _without_overflow(call: tree.Call) -> tree.Expr:
     """Saxon adds a start and a length in 32 bits, so both are cut down to what can matter."""
     whole, *bounds = call.arguments
-    if all(isinstance(b, tree.Literal) and b.type == "integer" and len(b.text) < 9 for b in bounds):
+    if all(map(_is_small, bounds)):
         return call
     zero, one, far = (tree.Literal("double", text) for text in ("0e0", "1e0", "1e9"))
     start, length, first = (tree.Variable(temporary(each)) for each in ("start", "length", "first"))
@@ -74,13 +77,31 @@ def _without_overflow(call: tree.Call) -> tree.Expr:
         as_double = tree.Arithmetic("*", bound, one, span=bound.span)
         return tree.Let(variable.name, _call("round", as_double), double)
 
-    def clipped(number: tree.Expr, least: tree.Expr) -> tree.Expr:
-        return _call("min", tree.Sequence((_call("max", tree.Sequence((number, least))), far)))
-
-    lets = (*map(rounded, (start, length), bounds), tree.Let(first.name, clipped(start, one)))
+    lets = (*map(rounded, (start, length), bounds), tree.Let(first.name, _clipped(start, one, far)))
     rest = tree.Arithmetic("-", tree.Arithmetic("+", start, length), first)
-    cut = replace(call, arguments=(whole, first, clipped(rest, zero)))
+    cut = replace(call, arguments=(whole, first, _clipped(rest, zero, far)))
     return tree.Flwor(lets, cut, span=call.span)
+
+
+def _in_32_bits(position: tree.Expr) -> tree.Expr:
+    """Saxon drops the upper bits of a position. What is no integer stays, for Saxon to refuse."""
+    if _is_small(position):
+        return position
+    given = tree.Variable(temporary("position"))
+    zero, far = (tree.Literal("integer", text) for text in ("0", "1000000000"))
+    kinds = _INTEGER, Name(names.XS, "untypedAtomic")
+    types = tuple(tree.SequenceType(tree.AtomicType(kind)) for kind in kinds)
+    number = tree.Call(_INTEGER, (given,), span=position.span)
+    cases = Case(types, _clipped(number, zero, far), given.name), Case((), given, given.name)
+    return Switch("typeswitch", _call("data", position), cases, span=position.span)
+
+
+def _is_small(number: tree.Expr) -> bool:
+    return isinstance(number, tree.Literal) and number.type == "integer" and len(number.text) < 9
+
+
+def _clipped(number: tree.Expr, least: tree.Expr, most: tree.Expr) -> tree.Expr:
+    return _call("min", tree.Sequence((_call("max", tree.Sequence((number, least))), most)))
 
 
 def _never_integer(expr: tree.Expr) -> tree.Expr:

@@ -17,6 +17,12 @@ CASES = [
     ("for $b in //b group by $x := 1 group by $y := 2 group by $z := 3 return count($b)", [4]),
     ("for $n in (1, 2) for $n in (3, 4) group by $k := 1 return $n", [3, 4, 3, 4]),
     ("count(subsequence(//b, 2, 2147483647)), count(subsequence(//b, 2, 9999999999))", [3, 3]),
+    ("remove((1, 2), 4294967297), remove((3, 4), -4294967295)", [1, 2, 3, 4]),
+    ("insert-before(1, 4294967297, 2), remove((3, 4), <n>4294967297</n>)", [1, 2, 3, 4]),
+    (
+        "(-1, 1, 2, 3) ! string-join(insert-before(remove(7 to 8, .), ., 0))",
+        ["078", "08", "70", "780"],
+    ),
     ("//i", [Node("element", "i", "<i>&#13;<u/></i>")]),
     # What comes before the first start is in no window, and a window stays within its tuple.
     (
