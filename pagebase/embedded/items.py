@@ -34,6 +34,16 @@ def declared_in(root: Element, url: str) -> Declared:
     return Declared(things, broken)
 
 
+def typed_things(root: Element, url: str, xml: bytes) -> list[Thing]:
+    """As `declared_in`, but RDFa without a type may be left out. `xml` is the root's canonical XML,
+    which shows far sooner than the tree that a syntax is not in use."""
+    base = base_of(root, url)
+    things, _ = json_ld_things(root, base)
+    things += microdata_things(root, base) if b' itemscope="' in xml else []
+    things += rdfa_things(root, base) if b' typeof="' in xml else []
+    return things + open_graph_things(root)
+
+
 def declaring_part(xml: bytes) -> bytes:
     """Canonical XML that declares the same things. Most pages need only a few of their elements,
     and parsing the rest would take most of the time."""

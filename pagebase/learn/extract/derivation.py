@@ -13,7 +13,7 @@ from pagebase.store.derived import Derivation
 from pagebase.visual.elements import parse_rendered
 from pagebase.xml_trees import parsed
 
-_REVISION = 7
+_REVISION = 8
 """Raise it whenever a page would give other evidence, so that what is kept is made again."""
 _BYTES_WORTH_WORKERS = 12 << 20
 
@@ -49,4 +49,4 @@ def _implied_kind(concept: Concept) -> str:
 
 def _packed_evidence(vocabulary: str, url: str, xml: bytes, frame: bytes | None) -> bytes:
     root = parse_rendered(xml, layouts.unpack_layout(frame)) if frame else parsed(xml)
-    return weigh_page(root, url, for_pages(vocabulary)).pack()
+    return weigh_page(root, url, for_pages(vocabulary), xml).pack()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
+from pagebase.embedded.items import declared_in, typed_things
 from pagebase.embedded.things import Thing
 from pagebase.learn.extract import addresses, declared, lists, markup, prices, shown
 from pagebase.learn.extract.amounts import amount, amount_key, currency_code
@@ -37,8 +38,10 @@ _MOST_CHANCE_CHARS = 5
 _MOST_TEXTS_OF_EMPTY_PAGE = 30
 
 
-def weigh_page(root: Element, url: str, vocabulary: Vocabulary) -> Evidence:
-    return _Page(Sheet(root, url), vocabulary).evidence()
+def weigh_page(root: Element, url: str, vocabulary: Vocabulary, xml: bytes = b"") -> Evidence:
+    """It is faster with the root's canonical XML."""
+    things = typed_things(root, url, xml) if xml else declared_in(root, url).things
+    return _Page(Sheet(root, url, things), vocabulary).evidence()
 
 
 class _Page:
@@ -202,6 +205,8 @@ class _Page:
         if not is_declared and self._needs_states(concept, seen):
             given += self._formed(concept, declared.state_values(self._states, concept))
         if concept.kind == "id":
+            if is_own_id and all(it.score < Declared.SURE for it in given):
+                seen += self._formed(concept, markup.ids_in_markup(self._sheet, concept))
             found = list(self._checked_ids(concept, given, seen))
             found = merged(concept, [*found, *addresses.in_address(self._sheet, found)])
             return self._with_last_resort(concept, found)
@@ -336,4 +341,3 @@ class _Page:
                     yield from shown.marked_times(sheet, concept, self._vocabulary.telling)
                 if concept.kind == "id":
                     yield from shown.ids_within_texts(sheet, concept)
-                    yield from markup.ids_in_markup(sheet, concept)

@@ -13,7 +13,6 @@ from zlib import crc32
 from lxml import etree
 
 from pagebase.embedded.addresses import absolute, base_of
-from pagebase.embedded.items import declared_in
 from pagebase.embedded.states import is_nuxt_payload
 from pagebase.embedded.things import Thing
 from pagebase.learn.extract import asides
@@ -70,9 +69,9 @@ class Zone:
 class Sheet:
     """`texts` and their `parents` are aligned. A text's number is its place in those."""
 
-    def __init__(self, root: Element, url: str) -> None:
+    def __init__(self, root: Element, url: str, things: list[Thing]) -> None:
         self.root, self.url, self.base = root, url, base_of(root, url)
-        self.things = declared_in(root, url).things
+        self.things = things
         self.texts: list[str] = []
         self.parents: list[Element] = []
         for text in _TEXTS(root):
@@ -94,7 +93,7 @@ class Sheet:
         self._around_title = {self.parents[at], *self.parents[at].iterancestors()}
         self._zones.clear()
         self._tiles.clear()
-        for name in ("_set_aside", "near_title", "short_texts"):
+        for name in ("_set_aside", "near_title", "short_texts", "named_texts"):
             vars(self).pop(name, None)
 
     @cached_property

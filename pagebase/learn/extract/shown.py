@@ -16,7 +16,7 @@ from pagebase.visual.elements import box_of
 
 _AFTER_LABEL = re.compile(r"\s*[:：#№]+\s*")
 _FIRST_DIGIT_WORD = re.compile(r"\s(?=\S*\d)")
-_DIGIT = re.compile(r"\d")
+_WORD_AND_DIGIT = re.compile(r"\A\D*+(?<=\D\D)\d|\d\D{3}\D*+\d")
 _PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] |(?<=\d) (?=[A-Z][A-Za-z .]{1,20}[:#])")
 _BRACKETED_LABEL = re.compile(r"\A[【\[](\D{2,20})[】\]]")
 _NUMBER_SIGN = re.compile("[#№]")
@@ -90,7 +90,8 @@ def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
     clear = phrases(tuple(it for it in concept.labels if _is_clear(it) or it == concept.name))
     for at in sheet.near_title:
         text = sheet.texts[at][-Shown.MAX_VALUE_CHARS :]
-        if not _DIGIT.search(text) or not labels.search(_label_words(text)):
+        is_link = sheet.parents[at].tag == "a"
+        if is_link or not _WORD_AND_DIGIT.search(text) or not labels.search(_label_words(text)):
             continue
         for part in _PARTS.split(_BRACKETED_LABEL.sub(r"\1: ", text)):
             if found := _LABEL_AND_ID.match(part.strip()):

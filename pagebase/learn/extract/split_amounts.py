@@ -17,6 +17,7 @@ from pagebase.learn.page.reading import Element
 _WIDE = str.maketrans("０１２３４５６７８９，．", "0123456789,.")
 _UNITS = re.compile(r"(\D*?)(\d+(?:[.,'’ ]\d{3})*) ?([.,]?) ?(\D{0,4})")
 _ONLY_NUMBER = re.compile(r"\d[\d.,'’ ]*(?:[.,:][-–]+)?\*?|\d[\d.,]*[.,]\d\d \D*")
+_STARTS_PIECE = re.compile(r"[\d.,–-]|\D{1,7}(?:\d\d)?\Z")
 _THOUSANDS = re.compile(r"([.,]?\d{3}(?:[., ]\d{3})*)(?!\d)(.*)")
 _CENTS = re.compile(r"([.,]?) ?(\d\d(?![\d%]|[.,]\d| %)|[-–]+\Z) ?(.*)")
 _SMALL_TAGS = ("sup", "sub", "small")
@@ -57,8 +58,10 @@ def _with_cents(
         return None
     whole = None
     for following in range(at + 1, at + _MOST_PIECES):
-        piece = _beside(sheet, at, following)
-        if not piece or _is_in_other_cell(sheet, at, following):
+        piece = "".join(sheet.texts[following : following + 1])
+        if not (_STARTS_PIECE.match(piece) and _beside(sheet, at, following)):
+            break
+        if _is_in_other_cell(sheet, at, following):
             break
         if piece in (".", ",") and not mark:
             mark = piece

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from pagebase.learn.extract import asides, prices
 from pagebase.learn.extract.amounts import amount_key
@@ -44,25 +44,30 @@ def signs_of(sheet: Sheet, vocabulary: Vocabulary) -> list[int]:
 
 def can_act(sheet: Sheet, vocabulary: Vocabulary, signs: list[int]) -> bool:
     """Whether the page has a sign, and no button that it may belong to is disabled."""
-    shown = (it for at in signs[:1] for it in sheet.line(sheet.parents[at], 3))
-    buttons = (it for it in _controls(sheet, vocabulary) if sheet.standing(it) == 0)
-    return bool(signs) and not any(
-        it.get("disabled") is not None or "disabled" in it.get("class", "").split()
-        for it in chain(shown, buttons)
-    )
+    if not signs or any(map(_is_disabled, sheet.line(sheet.parents[signs[0]], 3))):
+        return False
+    disabled = filter(_is_disabled, sheet.root.iter("input", "button"))
+    return not any(_is_control(vocabulary, it) and sheet.standing(it) == 0 for it in disabled)
+
+
+def _is_disabled(element: Element) -> bool:
+    return element.get("disabled") is not None or "disabled" in element.get("class", "").split()
+
+
+def _is_control(vocabulary: Vocabulary, element: Element) -> bool:
+    """Programmers name a button in English, whatever it says."""
+    if element.get("type") == "hidden":
+        return False
+    given = [element.get(name, "") for name in _CONTROL_NAMES]
+    if element.tag == "button":
+        given.append(" ".join(islice(element.itertext(), _MOST_BUTTON_PIECES)))
+    wanted = phrases(vocabulary.signs), phrases(vocabulary.controls)
+    return any(it and each.in_name(folded_name(it)) for each in wanted for it in given)
 
 
 def _controls(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[Element]:
-    """Programmers name a button in English, whatever it says."""
-    wanted = phrases((*vocabulary.signs, *vocabulary.controls))
-    for control in sheet.root.iter("input", "button", "form", "select"):
-        given = [control.get(name, "") for name in _CONTROL_NAMES]
-        if control.tag == "button":
-            given.append(" ".join(islice(control.itertext(), _MOST_BUTTON_PIECES)))
-        if control.get("type") != "hidden" and any(
-            it and wanted.in_name(folded_name(it)) for it in given
-        ):
-            yield control
+    fields = sheet.root.iter("input", "button", "form", "select")
+    yield from (it for it in fields if _is_control(vocabulary, it))
     signs = phrases(vocabulary.signs)
     others = [it for it in sheet.root.iter("a") if any(map(signs.in_name, _link_names(it)))]
     others += (sheet.parents[at] for at, names in sheet.named_texts if signs.in_name(names))

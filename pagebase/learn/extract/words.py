@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
@@ -51,10 +51,14 @@ class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         forms = {folded_name(it) + "*" * it.endswith("*") for it in phrases if folded(it)}
         forms |= {form.replace(" ", "") for form in forms}
-        ordered = sorted(forms, key=lambda form: (-len(form), form))
-        self._any, self._ascii = _pattern(ordered), _pattern(filter(str.isascii, ordered))
+        self._forms = sorted(forms, key=lambda form: (-len(form), form))
+        self._any = _pattern(self._forms)
         self.match, self.fullmatch = self._any.match, self._any.fullmatch
         self.in_name = lru_cache(20_000)(lambda name: bool(self.search(name)))
+
+    @cached_property
+    def _ascii(self) -> re.Pattern[str]:
+        return _pattern(filter(str.isascii, self._forms))
 
     def search(self, words: str) -> re.Match[str] | None:
         return (self._ascii if words.isascii() else self._any).search(words)
