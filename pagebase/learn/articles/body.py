@@ -34,9 +34,12 @@ def choose_body(page: Extract, template: Mask | None = None) -> list[int]:
         body = _without_quotations(page, body)
     # A catalogue or an index has little prose, and trafilatura knows better what it lists.
     listed = outline.chosen & ~boilerplate & ~outline.has(Trait.TITLE)
+    is_entry = outline.link & (outline.size < Length.MENU_ENTRY)
+    if page.genre == "article":
+        listed &= ~is_entry
     size = outline.size[body].sum()
     if size < min(Length.SHORT_BODY, Body.MIN_OF_CHOSEN * outline.size[listed].sum()):
-        is_menu = (outline.link & (outline.size < Length.MENU_ENTRY))[listed].all()
+        is_menu = is_entry[listed].all()
         if not is_menu and (page.genre != "article" or not outline.prose[body].any()):
             return np.flatnonzero(listed).tolist()
     return body
@@ -131,7 +134,8 @@ def _read_also(outline: Outline) -> Mask:
     in_row = np.append(own[1:], False) | np.append(False, own[:-1])
     links = own & (in_row | ~outline.has(Trait.STRUCTURED | Trait.HEADING))
     is_label = (outline.size < Length.PROSE) & ~outline.has(Trait.SENTENCE | Trait.STRUCTURED)
-    return np.asarray(links | is_label & np.append((links & in_row)[1:], False))
+    heads = np.append(in_row[1:], False) | outline.has(Trait.CLOSING)
+    return np.asarray(links | is_label & heads & np.append(links[1:], False))
 
 
 def _without_extras(outline: Outline, wanted: Mask) -> Mask:

@@ -16,6 +16,8 @@ _PUBLISHED = (
     " datepublished pubdate publishdate publish_date publish-date publication_date published_time"
     " published og:release_date citation_publication_date citation_date dc.date.issued"
     " dcterms.issued dcterms.created parsely-pub-date sailthru.date og:regdate"
+    " pub_date pub-date published_at published-date date_published article.published"
+    " originalpublicationdate"
 )
 _YEAR = r"(?<![0-9])(?P<year>(?:19|20)[0-9]{2})"
 _YEAR_FIRST = re.compile(
@@ -24,9 +26,11 @@ _YEAR_FIRST = re.compile(
 )
 _COMPACT = re.compile(rf"^{_YEAR}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})(?:T|[0-9]{{0,6}}$)")
 _YEAR_LAST = re.compile(rf"(?<![0-9.])([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2{_YEAR}(?![0-9])")
+_SHORT_YEAR = re.compile(r"(?<![0-9/])([01]?[0-9])/(1[3-9]|[23][0-9])/([0-3][0-9])(?![0-9/])")
 _IN_URL = re.compile(
     rf"/{_YEAR}[-/]?(?P<month>[01][0-9])[-/]?(?P<day>[0-3][0-9])(?=/|-[a-z])", re.IGNORECASE
 )
+_NAMED_IN_URL = re.compile(rf"/{_YEAR}/[a-z]{{3,9}}/[0-3]?[0-9]/")
 _DAY = r"(?<![0-9])(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.)?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
 _WITH_MONTH_NAME = [
@@ -38,7 +42,10 @@ _WITH_MONTH_NAME = [
         rf"{_MONTH} {_DAY} [0-9:]{{8}} (?:[A-Z]{{3,4}} |[-+][0-9]{{4}} )?{_YEAR}",
     )
 ]
-_REVISED = re.compile(r"updated|modified|edited|reviewed|更新|修改|aktualisiert", re.IGNORECASE)
+_REVISED = re.compile(
+    r"updated|modified|edited|reviewed|revised|last (?:change|update|edit)|更新|修改|aktualisiert",
+    re.IGNORECASE,
+)
 _OTHER_DAY = re.compile(
     r"\b(?:join(?:ed)?|registered|since|starts?|ends?|until|when|deadline|due|expires|born|founded"
     r"|last post|accessed|retrieved|today|copyright)\b|©|今天是|注册|截止|开始|出生|成立|引用",
@@ -48,13 +55,13 @@ _SIGNED = re.compile(r"\bby\b|作者|来源", re.IGNORECASE)
 _LABEL = re.compile(r"^(?:date|time) ?[:|0-9]|时间|時間|日期", re.IGNORECASE)
 _PLAIN_WORD = re.compile(r"\b(?!min|read|de\b)[a-z]{2,}\b")
 _MARKED = (
-    "//*[@itemprop = 'datePublished' or @pubdate"
+    "//*[@itemprop = 'datePublished' or @pubdate or @class = 'date-header'"
     " or (self::time or self::abbr) and contains(@class, 'published')]"
 )
 _SAYS_PUBLISHED = re.compile(
     r"published|posted|post time|asked|发[布表稿]|發[布佈表]", re.IGNORECASE
 )
-_NO_LOCAL_ZONE = re.compile(r"[T ][0-9]{2}:[0-9:.]+ ?(?:Z|[-+]00:?00|GMT|UTC)?$")
+_NO_LOCAL_ZONE = re.compile(r"[T ][0-9]{2}:[0-9:.]+ ?(?:Z|[-+]00:?00|GMT|UTC)?$|^[0-9-]+$")
 _PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
 
 
@@ -72,7 +79,7 @@ def find_date(
         or _marked_day(root)
         or _first(text for text, is_revision in shown if not is_revision)
         or _first(metadata.of_page("datePublished") + metadata.metas("date dc.date dcterms.date"))
-        or _from_match(_IN_URL.search(f"{address} {metadata.canonical}"))
+        or _day_in_url(f"{address} {metadata.canonical}")
         or _first(metadata.of_work("dateModified") + [text for text, _ in shown])
     )
     return day.isoformat() if day else None
@@ -91,7 +98,14 @@ def day_in(text: str) -> date | None:
             day = _valid(year, first, second)
         elif numbers[2] == "." or first > 12 or first == second:
             day = _valid(year, second, first)
+    if not day and (numbers := _SHORT_YEAR.search(text)):
+        day = _valid(2000 + int(numbers[3]), int(numbers[1]), int(numbers[2]))
     return day
+
+
+def _day_in_url(url: str) -> date | None:
+    named = _NAMED_IN_URL.search(url)
+    return day_in(named[0].replace("/", " ")) if named else _from_match(_IN_URL.search(url))
 
 
 def _marked_day(root: Element) -> date | None:
@@ -109,7 +123,8 @@ def _checked(declared: list[str], shown: list[tuple[str, bool]]) -> date | None:
         if day and (own == day or (may_shift and abs(own - day).days <= 1)):
             return own
         if day and day not in days and _SAYS_PUBLISHED.match(text.lstrip()):
-            return own
+            # Some sites write 03.05.2024 for the fifth of March.
+            return day if _valid(own.year, own.day, own.month) == day else own
     return day
 
 

@@ -118,10 +118,17 @@ def _regions(segments: Segmentation) -> list[tuple[int, int, int, int]]:
 
 
 def _is_error_page(page: Extract) -> bool:
-    """Servers send these with any status. An article about an error has more to say, or a date."""
-    if page.date or sum(page.sizes[at] for at in page.body) >= Length.SHORT_BODY:
+    """Servers send these with any status. An article about an error has more to say, or a date.
+
+    One word, such as "Forbidden" or "500", may as well head a poem or a page of a manual.
+    """
+    size, parts = sum(page.sizes[at] for at in page.body), title_parts(page.declared_title)
+    if page.date or size >= Length.SHORT_BODY:
         return False
-    return any(map(phrases.names_an_error, [page.title or "", *title_parts(page.declared_title)]))
+    errors = list(filter(phrases.names_an_error, (page.title or "", parts[0], parts[-1])))
+    if size < Length.NEARLY_EMPTY or any(phrases.apologises(page.lines[at]) for at in page.body):
+        return bool(errors)
+    return any(" " in it or size_of(it) > len(it) for it in errors)
 
 
 def _lead(page: Extract, metadata: Metadata, keys: list[str]) -> int | None:

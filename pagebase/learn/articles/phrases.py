@@ -14,17 +14,20 @@ _NOTICE_START = re.compile(
             |loading|share(?:\ this(?:\ \w+)?)?|print(?:\ this\ \w+)?)\W*$
         | (?:copyright\ ?©?|©)\ ?[0-9]{4}
         | (?:subscribe|register|sign\ (?:in|up)|log\ ?in)\b.{0,40}\bto\ (?:continue|keep)\ reading
-        | to\ (?:continue|keep)\ reading\b | already\ a\ (?:subscriber|member)\?
+        | to\ (?:continue|keep)\ reading(?:\W*$|,|\ (?:this|the|please|subscribe|sign|log)\b)
+        | already\ a\ (?:subscriber|member)\?
         | this\ (?:article|story|content|post)\ is\ (?:\w+\ ){0,2}(?:for|to)\ (?:\w+\ )?subscribers
         | by\ (?:signing\ up|subscribing)\b | like(?:\ this:|\ loading\W*)$
-        | (?:follow|like)\ (?:\S+\ ){1,4}on\ (?:twitter|facebook|instagram|x|google\ news)\b
+        | (?:follow\ (?:\S+\ ){1,4}|like\ (?:us\ |(?-i:[A-Z]\S*\ ){1,4}))
+            on\ (?:twitter|facebook|instagram|x|google\ news)\b(?!,\ (?-i:[a-z]))
         | (?:please\ |you\ need\ to\ )?(?:enable|activate|turn\ on)\ javascript\b
         | (?:your|this)\ browser\ does\ not\ support\b | this\ site\ uses\ (?:akismet|cookies)\b
         | (?:click|tap)\ here\ to\ (?:subscribe|sign\ up|get\ the|download\ the\ app|join|follow)\b
         | (?:免责|特别|版权|免責|版權)[声聲]明\W | 声明[:：] | [上下]一[篇页条章]\W | 分享到
         | (?:[责責]任[编編][辑輯]|责编|[编編][辑輯]|校对|审核)\ ?[:：/|｜].{0,30}$
     )
-    | (?:[^.]{0,60}[?!]\ )?(?:sign\ up|subscribe)\b.{0,80}\bnewsletters?\b
+    | (?:[^.]{0,60}[?!]\ )?(?:sign\ up|subscribe)
+        (?:\W*\ (?:for|to|now|here|today|and|below|free)\b|[:!,]).{0,80}\bnewsletters?\b
     | .{0,12}(?:扫描|扫码|长按|扫一扫).{0,12}(?:二维码|关注|下载|分享|手机)
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -32,8 +35,10 @@ _NOTICE_START = re.compile(
 # For text in lower case, which is searched faster.
 _NOTICE_WITHIN = re.compile(
     r"""
-    all\ rights\ reserved\W*$ | may\ not\ be\ published,\ broadcast | to\ your\ inbox
-    | in\ your\ inbox | contains?\ affiliate\ links | are\ affiliate\ links
+    all\ rights\ reserved\W*$ | may\ not\ be\ published,\ broadcast
+    | \b(?:get|receive|want|deliver\w*|sent|straight|direct\w*|right|sign\ up|subscribe|join
+        |news\w*|stories|latest|daily|weekly)\b.{0,150}\b(?:to|in|into)\ your\ inbox
+    | \ your\ inbox\W*$ | contains?\ affiliate\ links | are\ affiliate\ links
     | 转载[请請]注明 | 轉載[请請]注明 | 未经.{0,20}(?:不得|禁止|严禁)转载 | 版[权權]所有\W*$
     | 仅提供信息存储
     """,
@@ -92,6 +97,9 @@ _ERROR = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_APOLOGY = re.compile(
+    r"\b(?:sorry|not (?:be )?found|looking for|permission to|try again|went wrong)\b", re.IGNORECASE
+)
 _DISCUSSION = re.compile(
     r"""
     \W*(?:
@@ -121,6 +129,10 @@ def signs_off(text: str) -> bool:
 
 def names_an_error(title: str) -> bool:
     return len(title) <= Length.NAME and bool(_ERROR.fullmatch(title))
+
+
+def apologises(text: str) -> bool:
+    return bool(_APOLOGY.search(text))
 
 
 def opens_discussion(text: str) -> bool:

@@ -48,7 +48,9 @@ _BODY_CLASS = re.compile(
 # These tell of the element's state or subject, as in has-sidebar and tag-social-media.
 _DESCRIPTION = re.compile(
     r"(?:^|[-_])(?:has|with|no|not|is)[-_]|^(?:tag|category|tone)-|[:\[(]|-(?:en|dis)abled$"
+    r"|^(?:(?:article|story|content)--|type-)comment$"
 )
+_LIVE = re.compile(r"(?<![a-z])live[-_]*(?:blog|feed|ticker|text|update|comment)", re.IGNORECASE)
 _PULL_QUOTE = re.compile(r"pull[-_]?quote", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_ID_WORDS = 3
@@ -62,7 +64,7 @@ def role_of(element: Element) -> Role:
     if element.get("itemprop") == "articleBody":
         return Role.BODY
     if named is Role.COMMENTS:
-        return named
+        return Role.PLAIN if _is_live_post(element, names) else named
     if element.tag in _BOILERPLATE_TAGS or element.get("role") in _BOILERPLATE_ROLES:
         return Role.BOILERPLATE
     if element.tag == "article" and named in (Role.PLAIN, Role.DOUBTFUL) and not is_hidden(element):
@@ -72,6 +74,14 @@ def role_of(element: Element) -> Role:
     if element.tag in ("noscript", "form"):
         return Role.DOUBTFUL
     return Role.FOLDED if is_hidden(element) else named
+
+
+def _is_live_post(element: Element, names: str) -> bool:
+    """A reporter's running comment. Those of the readers have a wrapper named in the plural."""
+    line = (element, *islice(element.iterancestors("div", "section", "ol", "ul", "article"), 3))
+    return "comments" not in names.lower() and any(
+        _LIVE.search(f"{it.get('class')} {it.get('id')}") for it in line
+    )
 
 
 def _is_anchor(element: Element, name: str) -> bool:

@@ -1,8 +1,10 @@
 """An article's text that the page holds as data: it waits for a script, or behind a paywall."""
 
 import html
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -19,7 +21,12 @@ _BODY_KEY = re.compile(
     re.IGNORECASE,
 )
 _TEXT_KEYS = ("rendered", "html", "text", "value", "content", "body", "children", "blocks")
-_NOT_TEXT = re.compile(r"image|photo|video|embed|promo|related|link.?list|^ad(?:vert|$)", re.I)
+_KIND_KEYS = ("type", "nodeType", "_type", "__typename", "component")
+_ADDRESS_KEYS = frozenset(("url", "href", "link", "slug", "path", "permalink"))
+_NOT_TEXT = re.compile(
+    r"image|photo|video|embed|promo|related|teaser|recommend|newsletter|link.?list|^ad(?:vert|$)"
+)
+_PARAGRAPHS = ("paragraph", "heading", "block")
 _UNREAD = re.compile(r"<(script|style|figure)\b(?:[^<]|<(?!/?\1\b))*+</\1>", re.IGNORECASE)
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS))})\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
@@ -99,15 +106,23 @@ def _titles(members: dict[str, Any]) -> Iterator[str]:
 def _text_of(value: Any, depth: int) -> str:
     """A body is HTML, or a list of blocks. A paragraph's own list holds its runs of text."""
     if isinstance(value, str):
+        if depth and value.startswith(('{"', "[{")):
+            with suppress(ValueError, RecursionError):
+                return _text_of(json.loads(value), depth - 1)
         return value
     if depth and isinstance(value, list):
         return "<p>".join(_text_of(it, depth - 1) for it in value)
     if not depth or not isinstance(value, dict):
         return ""
-    kind = str(value.get("type") or value.get("nodeType") or value.get("_type") or "").lower()
     inner = next(filter(None, map(value.get, _TEXT_KEYS)), None)
-    if _NOT_TEXT.search(kind):
+    is_teaser = any(_titles(value)) and not _ADDRESS_KEYS.isdisjoint(value)
+    if is_teaser or _NOT_TEXT.search(_kind(value)):
         return ""
-    if isinstance(inner, list) and kind.startswith(("paragraph", "heading", "block")):
-        return "".join(_text_of(it, depth - 1) for it in inner)
+    if isinstance(inner, list) and _kind(value).startswith(_PARAGRAPHS):
+        if not any(_kind(it).startswith(_PARAGRAPHS) for it in inner if isinstance(it, dict)):
+            return "".join(_text_of(it, depth - 1) for it in inner)
     return _text_of(inner, depth - 1)
+
+
+def _kind(block: dict[str, Any]) -> str:
+    return str(next(filter(None, map(block.get, _KIND_KEYS)), "")).lower()

@@ -205,3 +205,78 @@ def test_text_held_as_data_reaches_rows_and_markdown(db):
     add(db, "courier.example/gone", page("Page not found", TEXT[:1]))
     rows = db.articles(markdown=True).rows()
     assert [row["body"].split("\n\n")[:4] for row in rows] == [paragraphs(0), paragraphs(1)]
+
+
+@pytest.mark.parametrize("title", ["Forbidden", "Error", "500"])
+def test_a_short_text_may_be_headed_like_an_error(title):
+    assert body(page(title, TEXT[:2])) == TEXT[:2]
+    assert body(page(title, [*TEXT[:2], "Sorry, please try again later."])) == []
+
+
+def in_state(blocks, shown=""):
+    state = json.dumps({"page": {"title": TITLE, "body": blocks}})
+    return news(shown) + f'<script type="application/json">{state}</script>'
+
+
+@pytest.mark.parametrize("marks", [{"type": "teaser"}, {"title": "A cat", "url": "/cat"}])
+def test_teasers_in_a_script_are_not_the_body(marks):
+    blocks = [{"text": it, **marks} for it in OTHER]
+    assert body(in_state(blocks, "<p>Watch the video.</p>")) == ["Watch the video."]
+
+
+def test_blocks_in_a_script_keep_their_paragraphs():
+    blocks = [{"type": "paragraph", "children": [{"text": it}]} for it in TEXT]
+    assert body(in_state([{"type": "blockquote", "children": blocks}])) == TEXT
+    assert body(in_state(json.dumps({"blocks": blocks}))) == TEXT
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        each('<div class="live-comment"><p>{}</p></div>', TEXT),
+        '<div class="live-blog">' + each('<div class="comment"><p>{}</p></div>', TEXT) + "</div>",
+        f'<div class="article--comment">{marked_up(TEXT)}</div>',
+    ],
+    ids=range(3),
+)
+def test_a_writer_s_comments_are_the_text(posts):
+    readers = f'<div id="comments">{marked_up(OTHER)}</div>'
+    assert body(news(f"<p>{STANDFIRST}</p>{posts}{readers}"))[-10:] == TEXT
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The scam arrives in your inbox as a note from the bank, police said on Tuesday.",
+        "Sign up rates for the town newsletter have doubled since the bridge closed.",
+        "To keep reading fun, teachers let the children choose their own books.",
+        "Like many people on Facebook, she first heard of the closure from a neighbour.",
+    ],
+    ids=range(4),
+)
+def test_a_sentence_may_have_the_words_of_a_notice(line):
+    assert line in body(around(f"<p>{line}</p>"))
+
+
+def test_the_heading_of_one_related_link_is_dropped():
+    link = '<p><a href="/other">Another story from the valley</a></p>'
+    assert body(around(f"<h3>Related stories</h3>{link}")) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("declared", "byline", "url"),
+    [
+        ("2024-03-15", "Posted by Ann Lee, last change March 19, 2024", ""),
+        ("2024-03-16", "By Ann Lee on March 15, 2024", ""),
+        ("", "Published on 03/15/24", ""),
+        ("", "By Ann Lee", "2024/mar/15/bridge"),
+    ],
+)
+def test_further_ways_to_give_the_date(declared, byline, url):
+    html = news(f"<p>{byline}</p>{marked_up(TEXT)}", datePublished=declared)
+    assert read(html, url=f"https://courier.example/{url}").date == "2024-03-15"
+
+
+def test_a_declared_date_settles_the_order_of_day_and_month():
+    html = news(f"<p>Published 03.05.2024</p>{marked_up(TEXT)}", datePublished="2024-03-05")
+    assert read(html).date == "2024-03-05"
