@@ -19,6 +19,7 @@ from pagebase.learn.page.writing import literal, regex_for
 from pagebase.learn.records import slots, tables
 from pagebase.learn.records.labels import RecordLabels, labelled_parts
 from pagebase.learn.records.predicates import Steps, is_one_of
+from pagebase.learn.records.prices import sale_trims
 from pagebase.learn.records.prose import find_formatting, is_free_text, touch
 from pagebase.learn.records.weights import Splitting
 from pagebase.learn.records.words import PRICE, is_for_screen_readers
@@ -305,7 +306,10 @@ def _value(
 ) -> Iterator[AlignedField]:
     if _only_connects(nodes) or _only_announces(nodes):
         return
-    if not field.is_joined and (line := labelled_parts(nodes)):
+    if not field.is_joined and (trims := sale_trims(it.preview for it in nodes)):
+        for name, trim in trims.items():
+            yield replace(field, trim=trim, label=name, is_optional=True)
+    elif not field.is_joined and (line := labelled_parts(nodes)):
         gap = regex_for(line[0])
         for label in line[1]:
             trim = f"^(.*{gap})?{regex_for(label)} *|^.+|{gap}.*"

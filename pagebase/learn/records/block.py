@@ -10,7 +10,7 @@ from pagebase.learn.page.outline import (
     run_of,
 )
 from pagebase.learn.page.paths import written
-from pagebase.learn.page.reading import TEXT, positional_path
+from pagebase.learn.page.reading import BLOCKS, TEXT, positional_path
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import comment
 from pagebase.learn.records import tables
@@ -49,7 +49,8 @@ def build_block(path: Steps, starts: Sequence[Node], group: Group, ask: Ask) -> 
     header = None if is_runs else tables.header_of(records[0])
     if header and tables.is_heading(header) and tables.has_spans(starts):
         return _spanned_table(path, starts, ask)
-    fields = tidy(align(records), records)
+    are_lines = is_runs and records[0].children[-1].name == "br" and starts[0].name not in BLOCKS
+    fields = tidy((align_lines if are_lines else align)(records), records)
     columns = name_fields(
         fields, records, _headers(_first_rows(records) if is_runs else records, ask)
     )

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ _LEAST = 0.01  # Of a share whose logarithm is taken.
 _MONEY = re.compile(rf"(?<![^\W\d]){CURRENCY} ?\d|\d ?{CURRENCY}(?![^\W\d])|^{CURRENCY}$(?<!\w)")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_RUNS_ON = re.compile(r"(?:[a-z]+,? ){3}")
 _FRAME_TAGS = navigation.TAGS | {"header", "menu", "dialog"}
 _FRAME_ROLES = navigation.ROLES | {"tablist"}
 # A page's frame has lists that are not its content, and these words mark them too.
@@ -41,8 +42,8 @@ _FRAME_WORDS = re.compile(
     f"(?!navy|menu-?item)(?:{'|'.join((*navigation.ALL_WORDS, *_SIDE_LISTS))})", re.IGNORECASE
 )
 _NAVIGATION_WORDS = re.compile(
-    r"nav(?!y)|menu(?!-?item)|mega|breadcrumb|footer|pagina|pager|dropdown|facet|filter|refine"
-    r"|modal|cookie|login",
+    r"nav(?![ay])|menu(?!-?item)|(?<!o)mega|breadcrumb|footer|pagina|pager|dropdown|facet"
+    r"|filter(?!able|ed)|refine|modal|cookie|login",
     re.IGNORECASE,
 )
 _CAROUSEL_WORDS = re.compile(r"carousel|swiper|slick|slider|slideshow|splide|flickity|owl-", re.I)
@@ -185,9 +186,13 @@ def is_prose(group: Group) -> bool:
 
 
 def _are_lines_of_prose(lines: Sequence[Node]) -> bool:
-    """Some are long, others short, and they share no form."""
+    """They share no form, and some are long and others short, or sentences run across them."""
     if separator_of(lines)[1] or 2 * sum(map(_starts_linked, lines)) > len(lines):
         return False
+    inner = (pair for line in lines for pair in pairwise(line.children[:_SAMPLE]))
+    starts = [*lines, *(it for before, it in inner if before.name == "br" and it.preview)]
+    if Rank.MIN_RUN_ON <= fmean(bool(_RUNS_ON.match(it.preview)) for it in starts) < 1:
+        return True
     is_long = fmean(it.chars for it in lines) > Rank.MIN_PROSE_CHARS
     return is_long and _evenness(lines) < Rank.MAX_PROSE_EVENNESS
 

@@ -22,6 +22,7 @@ from pagebase.learn.page.paths import Step
 from pagebase.learn.page.reading import HEADINGS, TEXT
 from pagebase.learn.page.tree import Node, by_order
 from pagebase.learn.records import tables
+from pagebase.learn.records.lines import without_other_lines
 from pagebase.learn.records.weights import Grouping, Menu, Runs
 from pagebase.learn.records.words import is_descriptive
 
@@ -216,7 +217,7 @@ def _lines_between(separators: Sequence[Node], outer: Group) -> Iterator[Group]:
         return
     lines, blocks = (lines_of(holders, breaks) for breaks in (1, 2))
     if len(lines) >= Runs.MIN_LINES * len(holders):
-        yield Group(lines, outer, outer.is_hidden, breaks=1)
+        yield Group(without_other_lines(lines), outer, outer.is_hidden, breaks=1)
     if 2 * len(holders) <= len(blocks) < len(lines):
         yield Group(blocks, outer, outer.is_hidden, breaks=2)
 

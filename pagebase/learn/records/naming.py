@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, islice
+from itertools import count, filterfalse, islice
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,6 +18,12 @@ from pagebase.learn.records.weights import MainLink, Naming
 from pagebase.learn.records.words import DATE, PRICE, UNIT, telling_words, words_of
 
 _NO_NAMES = ("url", "javascript", "pjax", "ajax")
+# Frameworks and page builders give these to any element.
+_FRAMEWORK_CLASS = re.compile(
+    r"Mui|ng-|chakra-|elementor-(?:widget|element|size)|sqs|wp-element|has-|material-(?:icon|symb)"
+    r"|a-(?:size|color|offscreen|section|spacing|declarative)|js-track|track-event|custom-control"
+    r"|stretched-link|notranslate|align(?:center|left|right|none)|size-(?:full|large)|is-resized"
+)
 # To a record's author, or to do something with it.
 LEADS_ASIDE = re.compile(
     r"(?<![a-z])(?:(?:user|member|author|profile?|tag)(?:s|list|name)?[/.?=]|avatar|username|u/"
@@ -161,7 +167,7 @@ def _clues(
             if (value := node.get(attribute)) and not re.search(r"\d", value) and value != "url":
                 is_written = attribute in ("data-label", "data-th")
                 yield value if is_written else "_".join(words_of(value)) or value
-        for name in node.template_classes:
+        for name in filterfalse(_FRAMEWORK_CLASS.match, node.template_classes):
             if depth or 2 * sum(name in it.template_classes for it in samples) > len(samples):
                 words = telling_words(name)
                 if words := tuple(it for it in words if it not in (*record_words, *_NO_NAMES)):

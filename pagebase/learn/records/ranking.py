@@ -81,6 +81,11 @@ def _is_side_list(group: Group, score: float, best: float, evidence: Evidence) -
     members, first = group.members, group.members[0]
     if not count_values(first) or is_prose(group):
         return False
+    # A table may wait behind a tab, and a restaurant's lists are called menus.
+    if _is_table_of_words(group) or (
+        _are_rich(group) and all(map(has_price, members)) and not evidence.is_in_carousel(first)
+    ):
+        return True
     if is_in_navigation(first) or evidence.is_in_carousel(first):
         return score >= best - SideList.MAX_RIVAL_GAP
     if not group.is_hidden and (tables.header_of(first) or group.starts[0].name == "dt"):
@@ -91,6 +96,8 @@ def _is_side_list(group: Group, score: float, best: float, evidence: Evidence) -
     )
     if is_framed and not is_sure:
         return False
+    if not is_framed and _is_titled_list(members):
+        return True
     values = fmean(map(count_values, members))
     has_titles = is_sure and fmean(it.chars for it in members) >= SideList.MIN_TITLE_CHARS
     if all(is_menu(it) or (it.links >= it.pieces and count_values(it) < 2) for it in members):
@@ -101,6 +108,29 @@ def _is_side_list(group: Group, score: float, best: float, evidence: Evidence) -
         (len(members) > 2 or all(map(has_price, members)) or is_sure)
         and (values >= SideList.MIN_VALUES or has_titles)
         and regularity(members) >= SideList.MIN_REGULARITY
+    )
+
+
+def _is_table_of_words(group: Group) -> bool:
+    """Unlike a calendar, a menu or the totals of a basket."""
+    members = group.members
+    return (
+        len(members) > 2
+        and bool(tables.header_of(members[0]))
+        and not any(map(is_menu, members))
+        and any(it.isalpha() for it in members[0].preview)
+    )
+
+
+def _is_titled_list(members: Sequence[Node]) -> bool:
+    """Short items right below a heading, such as ingredients. A filter's are links or boxes."""
+    first = members[0]
+    return (
+        first.name == "li"
+        and len(members) >= SideList.MIN_PLAIN_ITEMS
+        and _has_title(first)
+        and fmean(it.chars for it in members) <= SideList.MAX_PLAIN_CHARS
+        and not (any(it.links >= it.pieces for it in members) or first.below("input"))
     )
 
 

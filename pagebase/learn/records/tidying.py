@@ -16,6 +16,7 @@ from pagebase.learn.records.predicates import Steps
 from pagebase.learn.records.prices import is_former_price
 from pagebase.learn.records.variants import with_variants_joined
 from pagebase.learn.records.weights import Splitting, TestCost
+from pagebase.learn.records.words import is_for_screen_readers
 
 _SMALL_FILE = re.compile(r"\.(?:gif|svg)\b")
 
@@ -41,14 +42,14 @@ def _without_repeats(fields: Sequence[AlignedField]) -> list[AlignedField]:
     by_worth = sorted(
         fields,
         key=lambda it: (
-            it.kind == "text" and bool(it.attribute),
+            it.kind == "text" and _may_repeat(it),
             -len(values[it]),
             not it.model.pieces,
         ),
     )
     for field in by_worth:
         is_icon = field.kind == "image" and len(set(values[field].values())) == 1 < len(field.nodes)
-        is_repeat = field.attribute and any(
+        is_repeat = _may_repeat(field) and any(
             other.kind == field.kind and _repeats(values[field], values[other], field.kind)
             for other in kept
         )
@@ -60,9 +61,16 @@ def _without_repeats(fields: Sequence[AlignedField]) -> list[AlignedField]:
     return [field for field in fields if field in kept]
 
 
+def _may_repeat(field: AlignedField) -> bool:
+    return bool(field.attribute) or is_for_screen_readers(field.model)
+
+
 def _repeats(values: dict[int, str], others: dict[int, str], kind: str) -> bool:
     if kind == "text":
-        same = sum(" ".join(it.split()) == others.get(number) for number, it in values.items())
+        same = sum(
+            " ".join(it.split()).rstrip(".") == others.get(number, "").rstrip(".")
+            for number, it in values.items()
+        )
         return same >= Splitting.MIN_REPEATED * len(values)
     return values.items() <= others.items()
 

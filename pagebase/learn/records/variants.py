@@ -13,26 +13,30 @@ from pagebase.learn.page.kinds_of_value import names_a_price
 from pagebase.learn.page.reading import HEADINGS, TEXT
 from pagebase.learn.page.tree import Node
 from pagebase.learn.records.alignment import AlignedField
-from pagebase.learn.records.prices import is_former_price, is_price, is_struck
+from pagebase.learn.records.prices import CURRENT, FORMER, is_former_price, is_price, is_struck
 from pagebase.learn.records.weights import Matching
-from pagebase.learn.records.words import is_for_screen_readers
+from pagebase.learn.records.words import is_for_screen_readers, telling_words
 
 _NOT_THE_PRICE = re.compile(
     r"sav(e|ing)|\boff\b|discount|ship|deliver|postage|versand|rabatt|\b(was|reg|list|rrp)\b",
     re.IGNORECASE,
 )
 _NOW = re.compile(r"now|sale|only|from|jetzt|nur", re.IGNORECASE)
-_PRICE, _OLD_PRICE, _TITLE = "price", "old_price", "title"
+_OF_A_PRICE = re.compile(
+    r"pric|sale|now|new|special|current|final|offer|deal|reduced|promo|regular|normal|money",
+    re.IGNORECASE,
+)
+_TITLE = "title"
 
 
 def with_variants_joined(fields: Sequence[AlignedField]) -> list[AlignedField]:
     values = {field: field.values() for field in fields}
     roles = {field: _role(field, list(values[field].values())) for field in fields}
     # Some sites call every price old or original, and add another only on a sale.
-    priced = {number for it in fields if roles[it] == _PRICE for number in values[it]}
-    for field in (it for it in fields if roles[it] == _OLD_PRICE and not is_struck(it.model)):
+    priced = {number for it in fields if roles[it] == CURRENT for number in values[it]}
+    for field in (it for it in fields if roles[it] == FORMER and not is_struck(it.model)):
         if 2 * len(values[field].keys() & priced) <= len(values[field]):
-            roles[field] = _PRICE
+            roles[field] = CURRENT
     roles = _of_the_first(roles)
     joined: dict[AlignedField, list[AlignedField]] = {}
     for field in sorted(fields, key=lambda it: -len(values[it])):
@@ -58,15 +62,13 @@ def _of_the_first(roles: dict[AlignedField, str]) -> dict[AlignedField, str]:
     def is_first(field: AlignedField, role: str) -> bool:
         return any(it[0].order == firsts[role, field.attribute, n] for n, it in field.nodes.items())
 
-    return {
-        it: role if role == _OLD_PRICE or is_first(it, role) else "" for it, role in roles.items()
-    }
+    return {it: role if role == FORMER or is_first(it, role) else "" for it, role in roles.items()}
 
 
 def _joined(field: AlignedField, others: list[AlignedField], role: str) -> AlignedField:
     """The label of one variant, such as `Now`, does not name them all."""
-    is_shared = others and role in (_PRICE, _OLD_PRICE, _TITLE) and field.kind == "text"
-    if is_shared or (role == _OLD_PRICE and not field.label):
+    is_shared = others and role in (CURRENT, FORMER, _TITLE) and field.kind == "text"
+    if is_shared or (role == FORMER and not field.label):
         field = replace(field, label=role)
     return replace(field, variants=tuple(others))
 
@@ -82,16 +84,27 @@ def _role(field: AlignedField, values: Sequence[str]) -> str:
     if field.kind == "image" or field.attribute == "alt":
         addresses = replace(field, kind="image").values().values()
         return "picture" if len(set(addresses)) == len(addresses) else ""
+    if field.trim and field.label in (CURRENT, FORMER):
+        return field.label
     if field.kind == "text" and not field.attribute and values and all(map(is_price, values[:50])):
         if not field.inline and all(is_former_price(it) for it in nodes if it.preview):
-            return _OLD_PRICE
+            return FORMER
         if field.label and not (_NOW.match(field.label) or names_a_price(field.label)):
+            return ""
+        if not field.label and _is_called_otherwise(nodes[0]):
             return ""
         words = " ".join((field.label or "", *nodes[0].classes, values[0]))
         # Text for screen readers repeats the prices, former and current alike.
-        return "" if _NOT_THE_PRICE.search(words) or is_for_screen_readers(nodes[0]) else _PRICE
+        return "" if _NOT_THE_PRICE.search(words) or is_for_screen_readers(nodes[0]) else CURRENT
     is_title = any(it.name in HEADINGS for it in (nodes[0], *islice(nodes[0].ancestors(), 2)))
     return _TITLE if is_title and nodes[0].pieces and field.model.links else ""
+
+
+def _is_called_otherwise(amount: Node) -> bool:
+    """As a deposit is, which a record may show though it has no price."""
+    names = " ".join(name for it in (amount, *islice(amount.ancestors(), 2)) for name in it.classes)
+    is_a_price = names_a_price(names) or _OF_A_PRICE.search(names)
+    return not is_a_price and any(map(telling_words, amount.classes))
 
 
 def _stands_in(one: AlignedField, other: AlignedField) -> bool:

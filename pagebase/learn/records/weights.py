@@ -57,6 +57,7 @@ class Rank:
     MAX_PRICE_CHARS = 30
     MAX_SHORT_CHARS = 25
     MIN_PROSE_CHARS = 80
+    MIN_RUN_ON = 0.15  # The share of lines that go on with the sentence of the line before.
     MIN_MANY_LINKS = 10
     MIN_LINKED_VALUES = 0.7
     MAX_CHARS_TO_NEIGHBOUR = 400  # From the title to the list, and from the list to its pager.
@@ -126,6 +127,8 @@ class SideList:
 
     MIN_VALUES = 2
     MIN_TITLE_CHARS = 30  # Of a record that is a single value.
+    MIN_PLAIN_ITEMS = 5  # Of a list of plain texts under a heading.
+    MAX_PLAIN_CHARS = 50  # Longer ones are prose.
     MIN_REGULARITY = 0.8
     MIN_RICH_VALUES = 3  # Such records of one shape are a list anywhere, even if only two.
     MIN_SCORE = 11  # Of those.

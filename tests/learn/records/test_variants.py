@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.learn.records.pages import cards, each, framed
+from tests.learn.records.pages import TEAS, cards, each, framed
 
 SALES = [
     ("<p class=price>NOW</p>", "<p class=price><del>OLD</del> <span class=amount>NOW</span></p>"),
@@ -108,3 +108,74 @@ def test_a_best_match_in_a_box_of_its_own_is_a_record(site, between, count):
     best = f"<div class=box><div>{cards(1, 9)}</div></div>"
     site.put("", framed(f"<main>{best}{between}{cards(6)}</main>"))
     assert len(site.rows("")) == site.records("").region.count == count
+
+
+@pytest.mark.parametrize("on_sale", [{1}, set(range(6))])
+@pytest.mark.parametrize("sale", ["Was OLD Now NOW", "Was: OLD, now NOW", "NOW (was OLD)"])
+def test_a_sale_in_one_text_gives_both_prices(site, sale, on_sale):
+    def price(n):
+        text = sale if n in on_sale else "NOW"
+        return "<p class=price>" + text.replace("NOW", f"${n}.99").replace("OLD", f"$1,{n}00")
+
+    site.put("", tiles(price))
+    rows = site.rows("")
+    assert [(row["price"], row["old_price"]) for row in rows] == [
+        (f"${n}.99", f"$1,{n}00" if n in on_sale else None) for n in range(6)
+    ]
+    assert site.db.query(site.records("").query, engine="saxon").rows() == rows
+
+
+@pytest.mark.parametrize("name", ["price-before-tax", "before:mr-1", "price has-old-price"])
+def test_a_class_that_only_sounds_old_marks_no_former_price(site, name):
+    site.put("", tiles(lambda n: f"<b class='{name}'>${n}.00</b> <i>${n}.20</i>"))
+    assert "old_price" not in site.records("").columns
+
+
+def test_a_deposit_does_not_stand_in_for_a_price(site):
+    forms = ["<p class=deposit>${}.50", "<b class=price>${}.00</b>", "<b class=price>${}.00</b>"]
+    site.put("", tiles(lambda n: forms[n % 3].format(n)))
+    assert [row["price"] for row in site.rows("")][:3] == [None, "$1.00", "$2.00"]
+
+
+def test_prices_repeated_for_screen_readers_are_no_columns(site):
+    echo = "<span class=screen-reader-text>Current price is: ${0}.00.</span>"
+    site.put("", tiles(lambda n: f"<b class=price>${n}.00</b>" + echo.format(n)))
+    assert site.records("").columns == ["title", "title_url", "price"]
+
+
+def test_a_framework_class_names_no_column(site):
+    site.put("", tiles("<b class='a-size-base ng-binding MuiTypography-root'>${}.00</b>".format))
+    assert site.records("").columns == ["title", "title_url", "price"]
+
+
+WINES = "<table><tr><th>Wine<th>Year" + each(lambda n, tea: f"<tr><td>{tea}<td>200{n}", 5)
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        f"<div class=drinks-menu>{WINES}</table></div>",
+        f"<div class=tab-pane hidden>{WINES}</table></div>",
+        "<h2>Ingredients</h2><ul>" + each(lambda n, tea: f"<li>{n} cups of {tea}", 5) + "</ul>",
+    ],
+    ids=range(3),
+)
+def test_a_second_list_is_a_region(site, second):
+    site.put("", framed(cards(12) + second))
+    assert [region.count for region in site.records("").regions] == [12, 5]
+    assert "Sencha" in site.values("", region=2)[0][0]
+
+
+@pytest.mark.parametrize(
+    "line", ["{} - ${}.50<br>", "<b>{}</b>: ${}.50<br>", "{}<!-- --> | ${}.50<br>"], ids=range(3)
+)
+def test_lines_are_cut_into_a_name_and_a_price(site, line):
+    address = "<p>Tea House<br>12 High Street<br>London" * (" - " in line)
+    site.put("", f"<h1>Teas</h1><p>{each(lambda n, tea: line.format(tea, n))}</p>{address}")
+    assert site.values("") == [(tea, f"${n}.50") for n, tea in enumerate(TEAS)]
+
+
+def test_sentences_that_run_across_lines_are_called_prose(site):
+    lines = "We bring together people who use their<br>passion for tea to keep the town awake.<br>"
+    site.put("", f"<h1>Tea taster</h1><div>{lines * 4}</div>")
+    assert "prose" in site.records("").notes[0]
