@@ -28,7 +28,7 @@ def rank(document: Node, other_pages: Sequence[Node]) -> list[Group]:
     scores = {group: _score(evidence.of(group)) for group in candidates(document)}
     chosen = _apart(sorted(scores, key=lambda group: -scores[group]), document)
     for group in chosen:
-        if scores[group] < Rank.SURE_SCORE:
+        if scores[group] < Rank.SURE_SCORE or (group.breaks and is_prose(group)):
             group.is_furniture = _is_furniture(group, evidence)
             group.is_scant = _is_scant(group)
     if chosen and not chosen[0].is_furniture:
