@@ -93,9 +93,10 @@ def own_things(sheet: Sheet, things: list[tuple[str, Thing]]) -> Own:
     """Pages also declare what they recommend, and lists declare each of their entries."""
     titles = document_titles(sheet)
 
-    holders = defaultdict(list)
+    names, holders = {name_of(thing) for _, thing in things}, defaultdict(list)
     for text, parent in zip(sheet.texts, sheet.parents, strict=True) if things else ():
-        holders[text].append(parent)
+        if text in names:
+            holders[text].append(parent)
 
     def is_linked(name: str) -> bool:
         """Whether the name is that of another page, however like the title it is."""
