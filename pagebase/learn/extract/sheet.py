@@ -16,6 +16,7 @@ from pagebase.embedded.addresses import absolute, base_of
 from pagebase.embedded.states import is_nuxt_payload
 from pagebase.embedded.things import Thing
 from pagebase.learn.extract import asides
+from pagebase.learn.extract.amounts import amount
 from pagebase.learn.extract.weights import Place, Shown
 from pagebase.learn.extract.words import folded, folded_name, phrases
 from pagebase.learn.page.reading import (
@@ -251,7 +252,18 @@ class Sheet:
             and it.get("class", "").split()[:1] == first
             and it not in self._around_title
         ]
-        return bool(twins) and self._is_card(element) and any(map(self._is_card, twins))
+        tests = (self._is_card, self._is_priced_link) if twins else ()
+        return any(test(element) and any(map(test, twins)) for test in tests)
+
+    def _is_priced_link(self, element: Element) -> bool:
+        """Whether it starts with a link to another page, and shows an amount."""
+        link = next(element.iter("a"), None)
+        if link is None or not (name := "".join(link.itertext()).strip()):
+            return False
+        texts = list(islice(filter(str.strip, element.itertext()), _MOST_TEXTS_IN_TILE + 1))
+        is_led = 1 < len(texts) <= _MOST_TEXTS_IN_TILE and name.startswith(texts[0].strip())
+        is_priced = is_led and amount().search(fold_spaces(" ".join(texts[1:])))
+        return bool(is_priced) and self.leads_away(link)
 
     def _is_card(self, element: Element) -> bool:
         is_pictured = element.tag in ("li", "article") and element.find(".//img") is not None

@@ -97,6 +97,14 @@ CASES = {
         + f"</table></div>{CART}",
         "69",
     ),
+    "tiles-of-links": shop(
+        "<p>Sold out</p><p>SKU: T-100</p>"
+        + "".join(
+            f"<div class=c><a href=/{n}>Cup</a><div><div><div><b class=price>${n}.00</b>"
+            + "</div>" * 4
+            for n in (5, 6)
+        )
+    ),
     "tiers": shop(
         "<ul>"
         + "".join(f"<li><b>Price:</b> <i class=price>${n}.00</i></li>" for n in (9, 8, 7))
