@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby
 from urllib.parse import urlsplit
 
 from pagebase.embedded import flight
+from pagebase.learn.fields.own_objects import own_tests
 from pagebase.learn.fields.weights import DataCost
 from pagebase.learn.page import paths
-from pagebase.learn.page.embedded import DATA, embedded_in
+from pagebase.learn.page.embedded import DATA, ROOT_NAMES, embedded_in
 from pagebase.learn.page.paths import Path, Step, Test
-from pagebase.learn.page.tree import Node, Unit
+from pagebase.learn.page.tree import Node, Tree, Unit
 from pagebase.learn.page.writing import literal
 from pagebase.xml_names import key_name, key_of
 
@@ -23,7 +24,7 @@ FRAME_TYPES = frozenset(
 ARTICLE_TYPES = frozenset(("Article", "BlogPosting", "NewsArticle"))
 """A site may declare every page one of these, whatever else it is."""
 _GENERATED_KEY = re.compile(r"\d{2}|\d[A-Za-z]+\d|^_\d")
-_NAMING_MEMBERS = ("name", "key", "label", "code", "type", "propertyID", "id", "title")
+_NAMING_MEMBERS = re.compile("name|key|label|code|type|propertyID|id|title|queryKey|__typename")
 _MOST_SUFFIXES = 3
 _SHORTEST_SLUG = 4
 _NAMED_THINGS = ("brand", "manufacturer", "author", "creator", "publisher", "hiringOrganization")
@@ -55,26 +56,56 @@ def subjects_of(page: Unit) -> dict[str, list[str]]:
     return subjects
 
 
-def paths_into(function: str, node: Node) -> Iterator[Path]:
+def paths_into(function: str, node: Node, *, is_list: bool) -> Iterator[Path]:
     """By the names of all members from the top, and by the last few of them."""
     top, *members = line_to(node)
-    for start in _starts(function, top, members):
-        yield from _down(start, members)
+    starts = list(_starts(function, top, members))
+    for start in starts if is_list else _keeping_to_own(starts, top):
+        yield from _down(start, members, is_list=is_list)
         for count in range(2, min(_MOST_SUFFIXES + 1, len(members))):
             first, *rest = members[-count:]
             if not _GENERATED_KEY.search(first.name):
                 step = Step("descendant", first.name, *_type_tests(first))
-                loose = islice(_down(start.then(step, DataCost.ANY_DEPTH), rest), 2)
-                yield from (it for it in loose if function == DATA or _keeps_to(it, node))
+                loose = _down(start.then(step, DataCost.ANY_DEPTH), rest, is_list=is_list)[:2]
+                yield from (it for it in loose if function == DATA or _keeps_to(it, node, is_list))
 
 
-def _keeps_to(path: Path, node: Node) -> bool:
-    """Whether a path at any depth finds nothing elsewhere in a page's state. If it did, it would
-    read a related product wherever the page's own value is missing."""
-    start, *steps = path.steps
-    tops = filter(start.accepts, node.tree.document.children)
-    found = (each for top in tops for each in paths.select(steps, top))
-    return all(each.text == node.text or _names_to(each) == _names_to(node) for each in found)
+def _keeps_to(path: Path, node: Node, is_list: bool) -> bool:
+    """Whether a path at any depth finds nothing else in a page's state. If it did, it would read
+    a related product wherever the page's own value is missing."""
+    return all(
+        each.text == node.text or (is_list and _names_to(each) == _names_to(node))
+        for each in _select(path, node.tree)
+    )
+
+
+def _select(path: Path, data: Tree) -> list[Node]:
+    """A path within an attribute's JSON lacks the step to the top."""
+    steps, tops = path.steps, data.document.children
+    if steps and steps[0].axis in ROOT_NAMES:
+        steps, tops = steps[1:], list(filter(steps[0].accepts, tops))
+    return [each for top in tops for each in paths.select(steps, top)]
+
+
+def _keeping_to_own(found: list[Path], thing: Node) -> list[Path]:
+    """If the object is the one that its page is about, paths to it may test for that. They must
+    if they would also lead to related objects, or if only its place or a made-up key is known."""
+    if not (tests := own_tests(thing)):
+        return found
+    labels = {name for _, name in tests}
+
+    def is_related(other: Node) -> bool:
+        is_alike = any(each.name in labels for each in other.children)
+        return is_alike and not any(test.holds(other) for test, _ in tests)
+
+    kept = []
+    for path in (each for each in found if each.step and not each.strays):
+        is_open = path.step and path.step.name == "*"
+        is_sure = not is_open and not any(map(is_related, _select(path, thing.tree)))
+        kept += [path] * is_sure
+        for rank, (test, _) in enumerate(tests):
+            kept.append(path.where(test).penalized(DataCost.OWN_OBJECT * (is_sure + rank)))
+    return kept or found
 
 
 def _names_to(node: Node) -> list[str]:
@@ -83,7 +114,8 @@ def _names_to(node: Node) -> list[str]:
 
 def steps_within(top: Node, member: Node) -> tuple[Step, ...]:
     """From the JSON of an attribute to a member, by names that tell it from others if possible."""
-    ways = [(it, paths.select(it.steps, top)) for it in _down(Path(), line_to(member)[1:])]
+    members = line_to(member)[1:]
+    ways = [(it, paths.select(it.steps, top)) for it in _down(Path(), members, is_list=False)]
     fitting = [(path, found) for path, found in ways if found[:1] == [member]]
     best = min(fitting, key=lambda way: (way[0].strays, len(way[1]) > 1), default=None)
     return best[0].steps if best else ()
@@ -146,7 +178,7 @@ def _type_tests(member: Node) -> list[Test]:
     return [paths.has_attribute("type", kind, 0)] if (kind := member.get("type")) else []
 
 
-def _down(start: Path, members: list[Node]) -> list[Path]:
+def _down(start: Path, members: list[Node], *, is_list: bool) -> list[Path]:
     found = [start]
     for member in members:
         choices = list(_steps_to(member))
@@ -155,6 +187,7 @@ def _down(start: Path, members: list[Node]) -> list[Path]:
             for path in found
             for step, cost in choices
         ]
+        found = found if is_list else _keeping_to_own(found, member)
         found = sorted(found, key=lambda path: path.cost)[:6]
     return found
 
@@ -162,8 +195,9 @@ def _down(start: Path, members: list[Node]) -> list[Path]:
 def _steps_to(member: Node) -> Iterator[tuple[Step, float]]:
     """An item of an array is told from the others by a member that names it, or by its place."""
     is_generated = _GENERATED_KEY.search(member.name)
-    if by_prefix := _step_without_slug(member):
-        yield by_prefix, 0
+    if prefix := _before_slug(member) or _before_id(member):
+        written = f"[starts-with(local-name(), {literal(prefix)})]"
+        yield Step("child", "*", Test(written, lambda node: node.name.startswith(prefix))), 0
         return
     if is_generated:
         yield Step("child", "*"), 0
@@ -174,9 +208,10 @@ def _steps_to(member: Node) -> Iterator[tuple[Step, float]]:
     yield Step("child", member.name), DataCost.GENERATED_KEY * bool(is_generated)
     alike = [each for each in member.parent.children if each.name == member.name]
     if len(alike) > 1:
-        for label in member.children[:20]:
+        # Of an array, as `["product", "sencha"]`, only the first item is the same on every page.
+        for label in (next(run) for _, run in groupby(member.children[:20], lambda it: it.name)):
             is_wording = re.fullmatch(r"\D{1,30}", label.text) and len(label.children) == 1
-            if label.name in _NAMING_MEMBERS and is_wording:
+            if _NAMING_MEMBERS.fullmatch(label.name) and is_wording:
                 yield Step("child", member.name, _has_member(label)), DataCost.NAMED_ITEM
         yield Step("child", member.name, position=alike.index(member) + 1), DataCost.NTH_ITEM
 
@@ -185,14 +220,18 @@ def _has_member(label: Node) -> Test:
     return paths.has_steps([Step("child", label.name, paths.text_is((label.text,)))], 0)
 
 
-def _step_without_slug(member: Node) -> Step | None:
+def _before_slug(member: Node) -> str:
     """Nuxt keeps what a page has fetched under a key such as `product-sencha`, after its URL."""
     slug = urlsplit(member.tree.page.url).path.rstrip("/").rpartition("/")[2].partition(".")[0]
     if len(slug) < _SHORTEST_SLUG or not any(each.is_element for each in member.children):
-        return None
+        return ""
     before, found, _ = key_of(member.name).partition(slug)
-    if not (found and before) or before[-1].isalnum():
-        return None
-    prefix = key_name(before)
-    written = f"[starts-with(local-name(), {literal(prefix)})]"
-    return Step("child", "*", Test(written, lambda node: node.name.startswith(prefix)))
+    return key_name(before) if found and before and not before[-1].isalnum() else ""
+
+
+def _before_id(member: Node) -> str:
+    """Apollo keeps an object under its type and its id, as in `Product:T-100`."""
+    kind, colon, rest = key_of(member.name).partition(":")
+    texts = (each.text for each in member.children[:60] if len(each.children) == 1 and colon)
+    has_id = any(text and text in rest for text in texts if text != kind)
+    return key_name(kind + colon) if has_id else ""

@@ -297,7 +297,9 @@ class FieldLearner:
 
     def _paths(self, unit: Unit, view: Occurrence) -> Iterator[Path]:
         if view.source.origin:
-            yield from data_paths.paths_into(view.source.origin, view.node)
+            yield from data_paths.paths_into(
+                view.source.origin, view.node, is_list=self._field.is_list
+            )
         elif view.source == LINE:
             for text in view.node.below(TEXT)[:1]:
                 path, anchor = proposals.label_path(text, self._labels)

@@ -253,6 +253,7 @@ class DataCost:
     GENERATED_KEY = 1.5  # To a member whose name has a number in it.
     NAMED_ITEM = 0.8  # To the item of an array that has a certain name.
     NTH_ITEM = 1.5  # To an item by its place.
+    OWN_OBJECT = 0.9  # To the object that its page is about, where the example has no other.
 
 
 class ConstantTrust:

@@ -2,12 +2,13 @@
 
 from pagebase.embedded.states import attribute_value
 from pagebase.embedded.trees import attribute_tree, data_tree, state_tree
-from pagebase.learn.page.reading import Page
+from pagebase.learn.page.reading import Element, Page
 from pagebase.learn.page.tree import Node, Tree, Unit
 from pagebase.xml_trees import parsed
 
 DATA, STATE = "pb:data", "pb:state"
 ROOT_NAMES = {DATA: "item", STATE: "json"}
+_PAGE = "page"
 
 
 def embedded_in(tree: Tree, function: str) -> Unit:
@@ -17,8 +18,7 @@ def embedded_in(tree: Tree, function: str) -> Unit:
         xml = (data_tree if function == DATA else state_tree)(page.root, page.url, None)
         root = parsed(xml)
         tops = root.findall("item" if function == DATA else "at/json")
-        inner = Tree(Page(page.url, page.version, root), tops)
-        tree.embedded[function] = Unit(inner.document)
+        tree.embedded[function] = _inner(tree, root, tops)
     return tree.embedded[function]
 
 
@@ -29,6 +29,16 @@ def attribute_data(element: Node, name: str) -> Node | None:
         if not element.get(name) or (value := attribute_value(element.source, name)) is None:
             return None
         root = parsed(f"<state>{attribute_tree(name, value)}</state>")
-        inner = Tree(Page(tree.page.url, tree.page.version, root), list(root))
-        tree.embedded[key] = Unit(inner.document)
+        tree.embedded[key] = _inner(tree, root, list(root))
     return next(iter(tree.embedded[key].node.children), None)
+
+
+def page_around(member: Node) -> Tree:
+    """The page whose data has the member."""
+    return member.tree.embedded[_PAGE].tree
+
+
+def _inner(tree: Tree, root: Element, tops: list[Element]) -> Unit:
+    inner = Tree(Page(tree.page.url, tree.page.version, root), tops)
+    inner.embedded[_PAGE] = Unit(tree.document)
+    return Unit(inner.document)

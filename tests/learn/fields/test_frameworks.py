@@ -106,3 +106,51 @@ def test_records_with_json_in_an_attribute(store):
     rows = db.query(rule.query, engine="columns").rows()
     assert [it["sku"] for it in rows] == [f'T"{n}{k}"' for n in range(2) for k in range(3)]
     assert len(db.query(rule.locator, variables={"url": url(0)}).rows()) == 6
+
+
+def cache(things):
+    return {f"Product:{it['sku']}": it for it in things}
+
+
+def queries(things):
+    keys = (["product" if it["sku"][0] == "T" else "advert", it["slug"]] for it in things)
+    return {
+        "queries": [{"queryKey": key, "data": it} for key, it in zip(keys, things, strict=True)]
+    }
+
+
+def graph(things):
+    return {"@graph": [{"@type": "Product", **it} for it in things]}
+
+
+@pytest.mark.parametrize(
+    ("shape", "sign"),
+    [
+        (cache, "h1"),
+        (cache, "title"),
+        (cache, "slug"),
+        (graph, "url"),
+        (graph, "h1"),
+        (queries, ""),
+    ],
+)
+def test_the_object_that_a_page_is_about_is_told_from_related_ones(store, shape, sign):
+    def thing(name, sku, slug, price):
+        members = {"name": name, "sku": sku, "slug": slug if sign == "slug" else "tea"}
+        address = {"url": f"/{slug}.html"} if sign == "url" else {}
+        return members | address | ({"price": price} if price else {})
+
+    def page(n):
+        own = thing(NAMES[n], f"T-{n}x", f"tea-{n}", n != SOLD_OUT and n + 10.5)
+        cups = [thing(f"Cup {n}{k}", f"C-{n}{k}", f"cup-{k}", 3.5 + k) for k in range(1 + n % 2)]
+        data = json.dumps(shape([*cups, own][:: -1 if n == 3 else 1]))
+        shown = {"h1": f"<h1>{NAMES[n]}</h1>", "title": f"<title>{NAMES[n]} | Leaf</title>"}
+        kind = "ld+json" if shape is graph else "json"
+        return f'{shown.get(sign, "")}<script type="application/{kind}">{data}</script>'
+
+    db = store(**{f"tea-{n}": page(n) for n in range(4)})
+    rule = db.learn([{"url": f"{BASE}tea-0.html", "code": "T-0x", "price": "10.5"}])
+    rows = db.query(rule.query, engine="columns").rows()
+    assert rows == db.query(rule.query, engine="saxon").rows()
+    prices = {it["code"]: it["price"] for it in rows}
+    assert prices == {"T-0x": "10.5", "T-1x": "11.5", "T-2x": None, "T-3x": "13.5"}
