@@ -10,6 +10,7 @@ from pagebase.learn.page.writing import literal
 # Each of these patterns means the same in Python and in XQuery.
 RELATED = "related|recommend|similar|(up|cross).?sell"
 _HEADING = "^h[2-6]$"
+_NAMING = "^(a|img|h[2-6])$"
 _NO_PAGE = r"^(#|javascript:|$)|\.(jpe?g|png|gif|webp|avif)"
 _LEVELS = 8
 _MOST_ELEMENTS = 60
@@ -25,8 +26,8 @@ declare function local:is-tile($box, $node) {{
   return exists($links/(.. | .//*) intersect $names)
     or exists(($links, $names))
     and exists($box/../*[string(@class) = string($box/@class)][name() = name($box)]
-      [name(*[1]) = name($box/*[1])][not(.//h1)][matches(pb:text(.), "[0-9]")][position() le 2]
-      except $box)
+      [name(*[1]) = name($box/*[1])][not(.//h1)]
+      [descendant-or-self::*[matches(name(), {literal(_NAMING)})]][position() le 2] except $box)
 }};
 (: The nodes that are not about another thing, such as a recommended product. :)
 declare function local:own($nodes) {{
@@ -73,7 +74,7 @@ def _is_tile(box: Node, node: Node) -> bool:
         and twin.is_element
         and _make(twin) == _make(box)
         and not twin.below("h1")
-        and re.search("[0-9]", twin.text)
+        and any(re.match(_NAMING, each.name) for each in (twin, *twin.below("*")))
         for twin in box.parent.children
     )
 
