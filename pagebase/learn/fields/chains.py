@@ -120,6 +120,7 @@ class Chooser:
             extractor = candidate.best[1]
             is_unanchored = extractor.path.strays and not extractor.path.label
             least = Selection.MIN_UNANCHORED if is_unanchored else Selection.MIN_CONFIDENCE
+            least = Selection.MIN_PRICE_CONFIDENCE if self._field.is_price else least
             is_usable = Risk.ORDER not in extractor.path.risk and not self._field.is_list
             is_usable &= self._may_back_up(candidate, chain[0])
             # It must read the examples where the chosen rule does, or it is of some other field.

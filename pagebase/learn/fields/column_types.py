@@ -11,6 +11,7 @@ from pagebase.learn.page.writing import literal
 
 TYPES = ("text", "number", "date")
 _NUMBER = re.compile(r"[-−+]?(?!0\d)\d+(?:[.,' ]\d{3})*(?:[.,]\d+)?(?: ?%)?")
+_PRICE = re.compile(r"\D{0,8}\d[\d.,'’ €]*\D{0,8}")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)+")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?")
 _DAY_AND_MONTH = re.compile(r"(?<!\d)(\d\d?)([-/.])(\d\d?)\2\d\d")
@@ -57,7 +58,7 @@ def inferred_type(field: str, texts: Sequence[str]) -> str:
         return "text"
     if sum(map(is_date, some)) >= _LEAST_SHARE * len(some):
         return "date"
-    if names_a_price(field) and any(map(is_number, some)):
+    if names_a_price(field) and any(is_number(it) or _PRICE.fullmatch(it) for it in some):
         return "number"
     has_code = any(re.fullmatch(r"0\d+", text) for text in texts)
     is_numeric = sum(map(is_number, some)) >= _LEAST_SHARE * len(some)

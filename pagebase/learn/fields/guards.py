@@ -219,7 +219,8 @@ def guard_for(
             extra = _cover(free, exposed, left_out, len(exposed) / 2)
             if not extra and _keep_out_all(exclusions := _exclusions(alike, left_out), left_out):
                 return Guard([], exclusions, landmark)
-            inclusions += extra
+            is_needed = field.is_price and len(exposed) > len(alike) / 2
+            inclusions += extra or [_is_among(exposed)] * is_needed
     admitted = [unit for unit in others if _any_holds(inclusions, unit)]
     if others and admitted == others and any(each.written for each in inclusions):
         inclusions = []  # They would keep nothing out.
@@ -235,13 +236,15 @@ def keeping_out(
         is_admitted = not guard.inclusions or _any_holds(guard.inclusions, page)
         if is_admitted and not _any_holds(exclusions, page):
             marker = negatives.marker_of(page, examples, alike, 0) if examples else None
-            exclusions.append(_has(marker) if marker else _is_page(page))
+            exclusions.append(_has(marker) if marker else _is_among([page]))
     return guard._replace(exclusions=exclusions)
 
 
-def _is_page(page: Unit) -> Condition:
-    written = f"$page[pb:url(.) = {literal(page.tree.page.url)}]"
-    return Condition(lambda unit: unit is page, 0, Risk.NONE, written)
+def _is_among(pages: Sequence[Unit]) -> Condition:
+    """The last resort, for pages that nothing marks."""
+    urls = ",\n    ".join(literal(each.tree.page.url) for each in pages)
+    written = f"$page[pb:url(.) = {f'({urls})' if pages[1:] else urls}]"
+    return Condition(lambda unit: unit in pages, 0, Risk.NONE, written)
 
 
 def _keep_out_all(exclusions: Sequence[Condition], others: Sequence[Unit]) -> bool:
@@ -296,8 +299,7 @@ def _own_boxes(fields: Sequence[Field]) -> list[tuple[str, Unit, Node]]:
 
 def _owner(marker: Path, boxes: Sequence[tuple[str, Unit, Node]]) -> str:
     for name, home, box in boxes:
-        beside = [*home.tree.texts_before(box, 1), *home.tree.texts_after(box, 1)]
-        label = beside if marker.label else []
+        label = home.tree.texts_before(box, 1) if marker.label else []
         if any(box.holds(it) or any(map(it.holds, label)) for it in marker.select(home)):
             return name
     return ""

@@ -18,7 +18,7 @@ from pagebase.learn.fields.extractors import (
     overlap,
 )
 from pagebase.learn.fields.labels import Labels
-from pagebase.learn.fields.narrowing import is_in_teaser, narrowed
+from pagebase.learn.fields.narrowing import intruders, is_in_teaser, narrowed
 from pagebase.learn.fields.occurrences import Occurrence, in_element
 from pagebase.learn.fields.opinions import Opinions, opinions_on
 from pagebase.learn.fields.proposals import fragility
@@ -76,10 +76,12 @@ def _total_cost(path: Path) -> float:
 def _looseness(path: Path, unit: Unit) -> float:
     """What a path to a price costs if it may find another number where the price is missing."""
     elements = [step for step in path.steps if step.name != TEXT]
+    axes = {step.axis for step in path.steps}
+    cost = StepCost.FOLLOWING_PRICE * bool(axes & {"following", "preceding"})
     if path.label or not elements:
-        return 0
+        return cost
     is_deep = elements[-1].axis == "descendant" and 'id = "' not in elements[-1].text
-    cost = StepCost.DEEP_PRICE * (is_deep and unit.is_page)
+    cost += StepCost.DEEP_PRICE * (is_deep and unit.is_page)
     cost += StepCost.UNMARKED_PRICE * all("pb:text" in it.written for it in elements[-1].tests)
     return cost + StepCost.PRICE_TEXT * (path.steps[-1].name == TEXT)
 
@@ -118,8 +120,9 @@ class FieldLearner:
         opinions = opinions_on(field, self._annotations, self._units)
         chain, votes = self._choose(opinions or {})
         if chain and not field.is_list:
-            known = opinions or votes.declared_prices()
-            templates.extend(field, known, chain[0].exemplar, self._absent, self._first_extractor)
+            known = votes.known_values() | dict.fromkeys(self._absent, "")
+            pages = [*self._all_units, *self._absent]
+            templates.extend(field, known, chain[0].exemplar, pages, self._first_extractor)
         for n, unit in enumerate(self._units):
             if hits := field.read(unit):
                 verdict = votes.verdict(next((it for it in chain if it.sampled[n]), None), n, hits)
@@ -218,6 +221,8 @@ class FieldLearner:
             if home.is_page and not is_list and not is_teased(view.node):
                 firsts = (node for unit in self._units for node in path.select(unit)[:1])
                 unwanted[:0] = filter(is_teased, firsts)
+            if not is_list:
+                unwanted += (it for u in self._units for it in intruders(path.select(u), view.node))
             if self._skips_tiles(view, home, [unwanted]):
                 unwanted = [node for node in unwanted if not is_in_tile(node)]
             # Of a list, the examples may give only some values.

@@ -69,6 +69,13 @@ def _leads_away(element: Node) -> bool:
     return element.name == "a" and not (element.get("href") or "#").startswith(("#", "javascript:"))
 
 
+def intruders(selected: Sequence[Node], exemplar: Node) -> list[Node]:
+    """What comes before the first node that is marked as the exemplar is, such as a badge."""
+    marks = [node.element.marks for node in selected[:_MOST_UNWANTED]]
+    wanted = exemplar.element.marks
+    return list(selected[: marks.index(wanted)]) if wanted in marks else []
+
+
 def narrowed(path: Path, wanted: Sequence[Node], unwanted: Sequence[Node]) -> Iterator[Path]:
     """The path with a test that the wanted nodes pass, and as few of the others as may be."""
     if not path.step or path.step.position:

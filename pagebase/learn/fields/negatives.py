@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from pagebase.learn.fields.labels import LONGEST_LABEL, Labels, is_aside
 from pagebase.learn.fields.page_types import feature_counts, is_layout
 from pagebase.learn.fields.proposals import label_path, steps_matching
-from pagebase.learn.page.paths import Path, Risk
+from pagebase.learn.page.paths import Path, Risk, Step, has_any
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Unit
 
 _STATUS = re.compile(
     r"sold.?out|out.?of.?stock|unavailable|not.available|no.longer|discontinued|expired|not.found"
+    r"|@disabled"
     r"|ausverkauft|épuisé|indisponible|agotado|esaurito|uitverkocht|售罄|缺货",
     re.IGNORECASE,
 )
@@ -39,6 +40,8 @@ def _markers(page: Unit) -> Iterator[Path]:
         if node.name == TEXT:
             if len(node.text) <= LONGEST_LABEL and _STATUS.search(node.text) and not is_aside(node):
                 yield label_path(node, Labels(()), 1)[0]
+        elif node.name == "button" and node.get("disabled") is not None:
+            yield Path().then(Step("descendant", "button", has_any("disabled", 1)))
         elif node.marks and (node.name, node.marks) not in seen and node is not page.node:
             seen.add((node.name, node.marks))
             # An id may name the page's content.

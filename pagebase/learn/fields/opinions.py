@@ -17,6 +17,7 @@ from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.extractors import Field
 from pagebase.learn.fields.occurrences import find, letters_of
 from pagebase.learn.fields.tiles import is_in_tile
+from pagebase.learn.fields.weights import Opinion
 from pagebase.learn.page.tree import Unit
 from pagebase.learn.vocabularies import Concept, Vocabulary, read_vocabulary, shipped
 
@@ -24,6 +25,7 @@ Opinions: TypeAlias = dict[Unit, str]
 """The value of each page, with a list's items joined. It is empty where the page has none."""
 
 _KINDS = ("price", "id", "text", "list")
+_GONE = ("OutOfStock", "Discontinued")
 
 
 def value_key(text: str, *, is_price: bool) -> str:
@@ -43,19 +45,25 @@ def opinions_on(
     for vocabulary, concept in _concepts(field):
         found = [key(_value(each.unit, vocabulary, concept)) for each in examples]
         if found == given and all(found):
-            values = {it: _value(it, vocabulary, concept) for it in pages if not it.tree.is_xml}
-            return {
-                page: value
-                for page, value in values.items()
-                if not (field.is_price and _is_only_in_tiles(page, value))
-            }
+            read = _shown_price if field.is_price else _value
+            values = {it: read(it, vocabulary, concept) for it in pages if not it.tree.is_xml}
+            return {page: value for page, value in values.items() if value is not None}
         is_contradicted |= all(found) and not field.is_list
     return None if is_contradicted else {}
 
 
-def _is_only_in_tiles(page: Unit, price: str) -> bool:
-    found = find(page.tree, f"{prices.amount_of(price):.2f}", shown_only=True) if price else []
-    return bool(found) and all(is_in_tile(each.node) for each in found)
+def _value(page: Unit, vocabulary: Vocabulary, concept: Concept) -> str:
+    return _found(page, vocabulary, concept.name)[0]
+
+
+def _shown_price(page: Unit, vocabulary: Vocabulary, concept: Concept) -> str | None:
+    """`None` for a guess: where a page lacks its price, another amount may pass for one."""
+    price, score = _found(page, vocabulary, concept.name)
+    shown = find(page.tree, f"{prices.amount_of(price):.2f}", shown_only=True) if price else []
+    if _found(page, vocabulary, "availability")[0] in _GONE:
+        return None if shown else ""
+    is_in_tiles = shown and all(is_in_tile(each.node) for each in shown)
+    return None if is_in_tiles or 0 < score < Opinion.MIN_PRICE_SCORE else price
 
 
 def _concepts(field: Field) -> Iterator[tuple[Vocabulary, Concept]]:
@@ -73,13 +81,14 @@ def _vocabularies() -> list[Vocabulary]:
     return [for_pages(read_vocabulary(shipped()[name]).text) for name in names]
 
 
-def _value(page: Unit, vocabulary: Vocabulary, concept: Concept) -> str:
+def _found(page: Unit, vocabulary: Vocabulary, name: str) -> tuple[str, float]:
+    """The value of a concept, and its score."""
     tree = page.tree
     if vocabulary.text not in tree.extracted:
         evidence = weigh_page(tree.page.root, tree.page.url, vocabulary)
         tree.extracted[vocabulary.text] = {
-            name: "".join(found[0].value)
+            name: ("".join(found[0].value), found[0].score)
             for name, found in evidence.candidates.items()
             if found and found[0].score >= Verdict.ENOUGH
         }
-    return tree.extracted[vocabulary.text].get(concept.name, "")
+    return tree.extracted[vocabulary.text].get(name, ("", 0))

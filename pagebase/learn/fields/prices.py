@@ -16,19 +16,20 @@ _STRUCK = ("del", "s", "strike")
 _FORMER = (
     "(^|[^a-z]|price)(old|was|rrp|msrp|uvp|compare|original|previous|crossed)([^a-z]|$|price)"
     "|list.?price|price.?before|before.?price|(^| )before( |$)|strike|line-through|screen-reader"
-    "|streich|tachad|anterior|ancien|prix.?barre"
+    "|streich|tachad|anterior|ancien|prix.?barre|stara|preco.de( |$)"
 )
 # `with-list-price` marks the current price, beside one.
 _STATE_CLASS = "(^|[^a-z])(with|has|no)[-_][^ ]*"
 # The regular price is the former one only beside a reduced one.
 _REGULAR, _REDUCED = "regular|normal|standard", "sale|special|reduced|discount|promo"
 _SIGN = "[$£¥₠-₿]"
-_NUMBER = r"\d+(?: \d{3})*(?: ?[.,']\d+)*(?:[.,]-|[.,]?[⁰¹²³⁴-⁹]+)?"
+_NUMBER = r"\d+(?: \d{3})*(?: ?[.,'’]\d+)*(?:[.,:/][-–]|[.,]?[⁰¹²³⁴-⁹]+)?"
+_PARTED_CENTS = r"^\D*\d+(?:[.,]\d{3})* \d\d(?:\D.*)?$"
 _TWO_NUMBERS = r"\d *[^\d., ]\D*\d"
 _SAVINGS = (
-    r"\(?((you )?save|was|rrp|msrp|uvp|list price|instead of|statt|au lieu de|antes"
+    r"\(?((you )?save|was|rrp|m.?r.?p|msrp|uvp|list price|instead of|statt|au lieu de|antes"
     r"|économisez|sie sparen|ahorras?)"
-    rf"\D{{1,4}}[\d.,]+( ?%|{_SIGN}| €)?\)?|regular price\D{{1,4}}[\d.,]+\D{{1,4}}sale price"
+    rf"\D{{1,6}}[\d.,'’]+( ?%|{_SIGN}| €)?\)?|regular price\D{{1,4}}[\d.,]+\D{{1,4}}sale price"
     rf"|[(−-]*\d+ ?%( off)?\)?|{_SIGN}[\d.,]+ off|\([^()]*\d[^()]*/[^()]*\)| sale!?$"
 )
 _PAIR = rf"^.*\d ?{_SIGN} ?\d.*"
@@ -57,9 +58,9 @@ declare function local:current($nodes) {{
 }};
 (: The text, if it has the currency just once. :)
 declare function local:once($text, $currency) {{ $text[count(tokenize(., $currency)) = 2] }};
-(: The text's first number, with what must stand before and after it. :)
+(: The text's first number, with what must stand before and after it. "28 70" is none. :)
 declare function local:amount($text, $before, $after) {{
-  replace($text, concat("^\\D*?(", $before,
+  replace($text, concat({literal(_PARTED_CENTS)}, "|^\\D*?(", $before,
     {literal(_NUMBER)}, $after, ").*|.+"), "$1")
 }};
 """
@@ -70,13 +71,13 @@ def names_a_former_price(field: str) -> bool:
 
 
 def is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"\d[\d.,' ]*", text))
+    return bool(re.fullmatch(r"\d[\d.,'’ ]*", text))
 
 
 def amount_of(text: str) -> float:
     """Roughly, to compare prices: a last separator before three digits parts thousands."""
     number = re.search(
-        r"\d+(?:[.,' ]\d+)*", re.sub("(?<=\\d)(?=[⁰¹²³⁴-⁹])", ".", text).translate(_LOWERED)
+        r"\d+(?:[.,'’ ]\d+)*", re.sub("(?<=\\d)(?=[⁰¹²³⁴-⁹])", ".", text).translate(_LOWERED)
     )
     *groups, last = re.split(r"\D", number[0][:30].rstrip(".,' ")) if number else ["0"]
     return float("".join(groups) + "." * bool(groups and len(last) != 3) + last)
@@ -132,7 +133,7 @@ class Amount(NamedTuple):
 def amount_like(value: str, text: str) -> Amount:
     """For prices that are written as the example's value is, in its text."""
     opening, closing = re.split(r"\d", value)[0], re.split(_NUMBER, value)[-1]
-    trim = _first_amount(_any_currency(opening), _any_currency(closing))
+    trim = _first_amount(_any_currency(opening and f"{opening.rstrip()} "), _any_currency(closing))
     if not (is_number(value) or is_amount(value)) or trim.apply(value) != value:
         pair = "" if re.match(_PAIR, value) else f"|{_PAIR}"
         return Amount(WHOLE, replacing(rf"^\D+${pair}|^\D* ({regex_for(opening)}\d)"))
@@ -157,7 +158,7 @@ def _once(currency: str) -> Cut:
 def _first_amount(before: str, after: str) -> Cut:
     return Cut(
         lambda text: f"local:amount({text}, {literal(before)}, {literal(after)})",
-        replacing(rf"^\D*?({before}{_NUMBER}{after}).*|.+").apply,
+        replacing(rf"{_PARTED_CENTS}|^\D*?({before}{_NUMBER}{after}).*|.+").apply,
         0,
     )
 

@@ -28,7 +28,17 @@ _DISTINCTIVE_TAGS = (
 _NAMING_ATTRIBUTES = re.compile(
     r"itemprop|itemtype|property|name|rel|headers|aria-label|data-(?:test|qa|field|label|th).*"
 )
-_CONTENT_ATTRIBUTES = ("class", "id", "href", "src", "content", "value", "srcset", "datetime")
+_CONTENT_ATTRIBUTES = (
+    "class",
+    "id",
+    "href",
+    "src",
+    "content",
+    "value",
+    "srcset",
+    "datetime",
+    "lang",
+)
 _JSON_ATTRIBUTES = ("kind", "array", "repeated", "exact")
 _PAGE_SPECIFIC = re.compile(r"\d{3}|\w/\w.*[/.]|\.(?:jpe?g|png|webp|gif)")
 # Nothing can be wrapped around these, and their order is the table's or the list's own.

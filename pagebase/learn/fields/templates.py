@@ -22,15 +22,15 @@ def extend(
     field: Field,
     known: Opinions,
     example: Hit,
-    absent: Sequence[Unit],
+    pages: Sequence[Unit],
     learn: Callable[[Annotation, list[Unit]], Sequence[Extractor]],
 ) -> None:
     """`learn` gives the extractors for an example and a sample. One is added only if it
-    contradicts no other page."""
+    contradicts no other page with a gap. A price's must agree with the rule on all `pages`: a list
+    price is no price, even where it is the only one."""
     if field.is_price and not example.is_shown:
         return
     key = partial(value_key, is_price=field.is_price)
-    known = dict.fromkeys(absent, "") | known
     gaps = (page for page, value in known.items() if value and not field.read(page))
     for page in islice(gaps, _MOST_TEMPLATES):
         value = known[page]
@@ -38,9 +38,10 @@ def extend(
         others = [each for each in known if each is not page and not field.read(each)]
         for extractor in learn(Annotation(page, found, (found[0].value,)), others) if found else ():
             verified = [
-                key(hit.value) == key(known[each])
-                for each in others
-                for hit in extractor.read(each, 1)
+                key(hit.value) == key(read[0].value if (read := field.read(it)) else known[it])
+                for it in (pages if field.is_price else others)
+                if it is not page and (it in known or field.read(it))
+                for hit in extractor.read(it, 1)
             ]
             if all(verified) and _is_anchored(extractor, is_verified=bool(verified)):
                 field.extractors.append(extractor)

@@ -17,10 +17,10 @@ _MOST_ELEMENTS = 60
 
 # `[position() le 2]` spares comparing each box of a long list with every other.
 PROLOG = f"""\
-(: Whether a box is a tile: before the node it names another thing, by a link with a picture or a
+(: Whether a box is a tile: up to the node it names another thing, by a link with a picture or a
    heading, or by any of those if the box is one of several. :)
 declare function local:is-tile($box, $node) {{
-  let $before := $box/descendant-or-self::*[. << $node]
+  let $before := $box/descendant-or-self::*[not(. >> $node)]
   let $names := $before[name() = "img" or matches(name(), {literal(_HEADING)})]
   let $links := $before[name() = "a"][not(matches(string(@href), {literal(_NO_PAGE)}, "i"))]
   return exists($links/(.. | .//*) intersect $names)
@@ -60,7 +60,7 @@ def _is_related(box: Node) -> bool:
 def _is_tile(box: Node, node: Node) -> bool:
     if len(inside := box.below("*")) > _MOST_ELEMENTS:
         return False
-    before = [each for each in (box, *inside) if each.order < node.order]
+    before = [each for each in (box, *inside) if each.order <= node.order]
     names = {each for each in before if each.name == "img" or re.match(_HEADING, each.name)}
     links = [
         each

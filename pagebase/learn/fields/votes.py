@@ -9,13 +9,15 @@ from operator import attrgetter
 
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.data_paths import is_of_subject
-from pagebase.learn.fields.extractors import VISIBLE, Hits, overlap
+from pagebase.learn.fields.extractors import VISIBLE, Hit, Hits, overlap
 from pagebase.learn.fields.narrowing import is_in_teaser
 from pagebase.learn.fields.opinions import Opinions, value_key
 from pagebase.learn.fields.ranking import Candidate
+from pagebase.learn.fields.similarity import place_similarity
 from pagebase.learn.fields.verdicts import Verdict
 from pagebase.learn.fields.weights import Certainty, Opinion, Size, Vote
 from pagebase.learn.page.embedded import DATA
+from pagebase.learn.page.kinds_of_value import is_amount
 from pagebase.learn.page.tree import Unit
 
 
@@ -33,9 +35,12 @@ class Votes:
         self._is_price, self._units, weights = is_price, list(sample), list(sample.values())
         self._opinions = {n: opinions[unit] for n, unit in enumerate(sample) if unit in opinions}
         if is_price:
+            _doubt_strays(candidates)
             _confirm_by_declared(candidates)
         for n, opinion in self._opinions.items():
             self._weigh_opinion(candidates, n, value_key(opinion, is_price=is_price))
+        if is_price:
+            _doubt_neighbours(candidates)
         total = max(1.0, sum(weights))
 
         def score(candidate: Candidate) -> float:
@@ -93,7 +98,13 @@ class Votes:
             and each not in self._by_chance
             and not is_in_teaser(hit.node)
         }
-        return {
+        undercut = (
+            self._key(each.sampled[n])
+            for each in (candidates if self._is_price else ())
+            if each.sampled[n] and _is_undercut(each.sampled[n][0])
+            if not _is_undercut(each.exemplar)
+        )
+        return {*undercut} | {
             str(higher)
             for (one, higher), (other, lower) in permutations(shown, 2)
             if abs(one - other) < Size.SURROUNDINGS and Vote.DEEPEST_CUT * higher < lower < higher
@@ -176,11 +187,16 @@ class Votes:
         rival = max(votes, key=votes.__getitem__, default=None)
         return (rival.sampled[n], votes[rival], support) if rival else ((), 0, support)
 
-    def declared_prices(self) -> Opinions:
-        if not (self._declared and self._is_price):
-            return {}
-        pairs = zip(self._units, self._declared.sampled, strict=True)
-        return {unit: hits[0].value for unit, hits in pairs if hits and unit.is_page}
+    def known_values(self) -> Opinions:
+        """What the sampled pages have according to `extract`, or else the price they declare."""
+        known = self._opinions
+        if not known and self._is_price and self._declared:
+            known = {n: hits[0].value for n, hits in enumerate(self._declared.sampled) if hits}
+        return {
+            self._units[n]: value
+            for n, value in known.items()
+            if self._units[n].is_page and value_key(value, is_price=True) not in self._former[n]
+        }
 
     def verdict(self, candidate: Candidate | None, n: int, hits: Hits) -> Verdict:
         """Without a candidate, the hits were read by the rule for another template."""
@@ -197,6 +213,7 @@ class Votes:
         dissent = against / (against + support + Vote.DOUBT)
         signs |= {
             "confidence": max(0, candidate.confidences[n]),
+            "unlike": candidate.confidences[n] <= 0,
             "prior": candidate.prior,
             "support": min(support, Certainty.MAX_VOTES),
             "dissent": math.sqrt(dissent),
@@ -204,6 +221,38 @@ class Votes:
         }
         rival = rival if dissent > Certainty.MAX_DISSENT else ()
         return Verdict(signs, _shown(hits), _shown(rival) or other_opinion)
+
+
+def _doubt_strays(candidates: Sequence[Candidate]) -> None:
+    """A page without a price still has other amounts, so filling it proves nothing."""
+    for each in candidates:
+        for n, hits in enumerate(each.sampled):
+            if hits and hits[0].is_shown:
+                place = place_similarity(hits[0].node.element, each.exemplar.node.element)
+                if place < Vote.MIN_PRICE_PLACE:
+                    each.confidences[n] = min(each.confidences[n], Vote.STRAY_PRICE)
+
+
+def _doubt_neighbours(candidates: Sequence[Candidate]) -> None:
+    """Where a page lacks its price, a path may go on to what is another amount on the example."""
+    for each in (each for each in candidates if each.exemplar.is_shown):
+        own, price = each.exemplar.node.element, prices.amount_of(each.exemplar.value)
+        near = own.tree.between(
+            own.name, own.order - Size.SURROUNDINGS, own.end + Size.SURROUNDINGS
+        )
+        others = [it for it in near if is_amount(it.text) and prices.amount_of(it.text) != price]
+        for n, hits in enumerate(each.sampled):
+            for node in (hit.node.element for hit in hits[:1]):
+                if any(place_similarity(node, it) > place_similarity(node, own) for it in others):
+                    each.confidences[n] = min(each.confidences[n], Vote.STRAY_PRICE)
+
+
+def _is_undercut(hit: Hit) -> bool:
+    """Whether a lower amount follows it, as the price of a sale follows the former one."""
+    after = hit.node.tree.texts_after(hit.node, 2) if hit.is_shown else []
+    amounts = [it for text in after if is_amount(it := prices.current_text(text), in_words=True)]
+    price = prices.amount_of(hit.value)
+    return any(Vote.DEEPEST_CUT * price < prices.amount_of(it) < price for it in amounts[:1])
 
 
 def _confirm_by_declared(candidates: Sequence[Candidate]) -> None:

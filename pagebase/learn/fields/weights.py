@@ -200,6 +200,8 @@ class Vote:
     IN_TEASER = 0.3  # Factor of a place that is about other pages.
     FURTHER = 0.5  # Each further vote for a value counts this much of the one before.
     DEEPEST_CUT = 0.25  # A sale's price is more than this share of the former.
+    MIN_PRICE_PLACE = 0.9  # The place similarity below which a price needs a confirmation.
+    STRAY_PRICE = -0.2  # The most confidence in one without.
     FORMER_PRICE = 0.8  # Confidence lost by the higher of two prices that stand together.
     CONSTANT = 0.5  # Factor of a text that is the same as on the example.
     MAX_CUT_COST = 1.0  # A place whose value needs a costlier cut has no vote.
@@ -218,11 +220,13 @@ class Opinion:
     BY_CHANCE = 0.7  # Factor of that, for a path with nothing to go by.
     OTHER_VALUE = 0.6  # Factor of the confidence in another, if some path finds the same.
     OTHER_PRICE = -0.2  # The most confidence in another price, or in one where it finds none.
+    MIN_PRICE_SCORE = 5  # A price with a lower score in `extract` is no opinion.
 
 
 CERTAINTY = {
     "bias": 3.1,
     "confidence": 0.3,  # The confidence in it.
+    "unlike": -2.0,  # That is not above 0.
     "prior": 2.7,  # The prior of its extractor.
     "support": 0.56,  # The votes of other places for it.
     "dissent": -1.78,  # The root of the share of their votes that its rival has.
@@ -297,6 +301,7 @@ class Selection:
     EXAMPLE = 0.6  # For each example that it meets, less those that it gets wrong.
     MIN_UNANCHORED = 0.7  # The least confidence of an alternative that has nothing to go by.
     MIN_CONFIDENCE = 0.45  # The least of any other alternative.
+    MIN_PRICE_CONFIDENCE = 0.85  # The least of one for a price, where a gap is often right.
     PRIOR = 0.3  # What an alternative's prior counts, beside the pages that it fills.
     MIN_RECALL = 0.6  # A fallback gives this share of the chosen values.
     MIN_PRECISION = 0.85  # And this share of its values are those.
@@ -369,6 +374,7 @@ class StepCost:
     OUT_OF_RECORD = 2  # From a record to an element around it or before it.
     EXCLUSION = 0.1  # A test that keeps out other nodes, beside its own cost.
     DEEP_PRICE = 2.8  # To a price at any depth, where a tile may have one too.
+    FOLLOWING_PRICE = 1.5  # To a price along those axes, which go on to the next amount.
     PRICE_TEXT = 0.8  # To a price's bare text, which a sale wraps in an element.
     UNMARKED_PRICE = 4.0  # To a price in an element that nothing marks.
     TO_ROOT = 2.1  # From a record to the page's root.

@@ -5,13 +5,15 @@ from functools import cache
 
 from pagebase.query.language.library.words import currency_pattern
 
-_NUMBER = r"\d(?:[\d.,' ]*\d)?(?:[.,]-|[.,]?[⁰¹²³⁴-⁹]+)?"
+_NUMBER = r"\d(?:[\d.,'’ ]*\d)?(?:[.,:/][-–]|[.,]?[⁰¹²³⁴-⁹]+)?"
+# A dash for no cents needs no currency: 490:- or 12,-
+_DASHED = r"\d(?:[\d. ]*\d)?[,:][-–](?!\w)"
 _PRICE_WORDS = frozenset(
     """price cost amount fee msrp rrp preis prix precio prezzo preço preco prijs pris cena цена
     价格 価格""".split()  # noqa: SIM905
 )
 _ID_WORDS = frozenset(
-    "id sku gtin ean upc isbn asin mpn uuid guid key code ref doi".split()  # noqa: SIM905
+    "id sku gtin ean upc isbn asin mpn uuid guid key code ref doi nr".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _MOST_WORDS_BESIDE = 3
@@ -20,7 +22,7 @@ _MOST_WORDS_BESIDE = 3
 @cache
 def _amount() -> re.Pattern[str]:
     sign = rf"(?:[A-Z]{{0,2}} ?\$|{currency_pattern()}\.?)"
-    return re.compile(rf"(?<![^\W\d]){sign} ?{_NUMBER}|{_NUMBER} ?{sign}(?![^\W\d])")
+    return re.compile(rf"(?<![^\W\d]){sign} ?{_NUMBER}|{_NUMBER} ?{sign}(?![^\W\d])|{_DASHED}")
 
 
 def is_amount(text: str, *, in_words: bool = False) -> bool:
