@@ -109,7 +109,8 @@ def _of_swde(folder: Path, work: Path) -> Iterator[Case]:
 
 
 def _probabilities(signs: Array, weights: Array) -> Array:
-    return 1 / (1 + np.exp(-signs @ weights))
+    odds: Array = np.exp(signs @ weights)
+    return odds / (1 + odds)
 
 
 def _fit(signs: Array, right: Array, counts: Array) -> Array:

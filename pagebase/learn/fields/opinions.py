@@ -17,7 +17,6 @@ from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.extractors import Field
 from pagebase.learn.fields.occurrences import find, letters_of
 from pagebase.learn.fields.tiles import is_in_tile
-from pagebase.learn.fields.weights import Opinion
 from pagebase.learn.page.tree import Unit
 from pagebase.learn.vocabularies import Concept, Vocabulary, read_vocabulary, shipped
 
@@ -43,27 +42,23 @@ def opinions_on(
     key = partial(value_key, is_price=field.is_price)
     given, is_contradicted = [key("".join(each.values)) for each in examples], False
     for vocabulary, concept in _concepts(field):
-        found = [key(_value(each.unit, vocabulary, concept)) for each in examples]
+        found = [key(_value(each.unit, vocabulary, concept.name)) for each in examples]
         if found == given and all(found):
             read = _shown_price if field.is_price else _value
-            values = {it: read(it, vocabulary, concept) for it in pages if not it.tree.is_xml}
+            values = {it: read(it, vocabulary, concept.name) for it in pages if not it.tree.is_xml}
             return {page: value for page, value in values.items() if value is not None}
         is_contradicted |= all(found) and not field.is_list
     return None if is_contradicted else {}
 
 
-def _value(page: Unit, vocabulary: Vocabulary, concept: Concept) -> str:
-    return _found(page, vocabulary, concept.name)[0]
-
-
-def _shown_price(page: Unit, vocabulary: Vocabulary, concept: Concept) -> str | None:
+def _shown_price(page: Unit, vocabulary: Vocabulary, name: str) -> str | None:
     """`None` for a guess: where a page lacks its price, another amount may pass for one."""
-    price, score = _found(page, vocabulary, concept.name)
+    price = _value(page, vocabulary, name)
     shown = find(page.tree, f"{prices.amount_of(price):.2f}", shown_only=True) if price else []
-    if _found(page, vocabulary, "availability")[0] in _GONE:
+    if _value(page, vocabulary, "availability") in _GONE:
         return None if shown else ""
     is_in_tiles = shown and all(is_in_tile(each.node) for each in shown)
-    return None if is_in_tiles or 0 < score < Opinion.MIN_PRICE_SCORE else price
+    return None if is_in_tiles else price
 
 
 def _concepts(field: Field) -> Iterator[tuple[Vocabulary, Concept]]:
@@ -81,14 +76,13 @@ def _vocabularies() -> list[Vocabulary]:
     return [for_pages(read_vocabulary(shipped()[name]).text) for name in names]
 
 
-def _found(page: Unit, vocabulary: Vocabulary, name: str) -> tuple[str, float]:
-    """The value of a concept, and its score."""
+def _value(page: Unit, vocabulary: Vocabulary, name: str) -> str:
     tree = page.tree
     if vocabulary.text not in tree.extracted:
         evidence = weigh_page(tree.page.root, tree.page.url, vocabulary)
         tree.extracted[vocabulary.text] = {
-            name: ("".join(found[0].value), found[0].score)
+            name: "".join(found[0].value)
             for name, found in evidence.candidates.items()
             if found and found[0].score >= Verdict.ENOUGH
         }
-    return tree.extracted[vocabulary.text].get(name, ("", 0))
+    return tree.extracted[vocabulary.text].get(name, "")

@@ -45,6 +45,11 @@ class Candidate:
         return self.labelled[min(self.right)][0]
 
     @property
+    def is_declared(self) -> bool:
+        """Whether it reads a property of the declared thing that its page is about."""
+        return self.exemplar.source.origin == DATA and is_of_subject(self.exemplar.node)
+
+    @property
     def is_constant(self) -> bool:
         values = [hits[0].value for hits in self.sampled if hits]
         return len(values) > 1 and set(values) == {self.exemplar.value}
@@ -158,8 +163,8 @@ class Ranker:
         if exemplar.source.origin:
             # Figures change, and then a page's data lags behind what it shows.
             is_lasting = self.is_list or any(map(str.isalpha, exemplar.value))
-            is_declared = exemplar.source.origin == DATA and is_of_subject(exemplar.node)
-            return prior + Ranking.DECLARED * (is_declared and is_lasting and not self.is_price)
+            is_sure = candidate.is_declared and is_lasting and not self.is_price
+            return prior + Ranking.DECLARED * is_sure
         # A page's own value seldom stands in a list of its like.
         path = extractor.path
         is_pinned = path.label and not is_unanchored and len(path.select(home)) == 1

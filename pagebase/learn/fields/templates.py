@@ -31,7 +31,7 @@ def extend(
     if field.is_price and not example.is_shown:
         return
     key = partial(value_key, is_price=field.is_price)
-    gaps = (page for page, value in known.items() if value and not field.read(page))
+    gaps = (page for page, value in known.items() if value and _is_a_gap(field, page))
     for page in islice(gaps, _MOST_TEMPLATES):
         value = known[page]
         found = _prices(page, value, example.value) if field.is_price else _values(page, value)
@@ -45,6 +45,13 @@ def extend(
             ]
             if all(verified) and _is_anchored(extractor, is_verified=bool(verified)):
                 field.extractors.append(extractor)
+
+
+def _is_a_gap(field: Field, page: Unit) -> bool:
+    """Words in the place of a price, such as `Sold out`, are an answer."""
+    nodes = field.extractors[0].path.select(page)[:1] if field.is_price else []
+    is_worded = any(node.text and not any(map(str.isdigit, node.text)) for node in nodes)
+    return not (is_worded or field.read(page))
 
 
 def _is_anchored(extractor: Extractor, *, is_verified: bool) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import permutations, takewhile
 from operator import attrgetter
 
-from pagebase.learn.fields import prices
+from pagebase.learn.fields import price_evidence, prices
 from pagebase.learn.fields.data_paths import is_of_subject
 from pagebase.learn.fields.extractors import VISIBLE, Hit, Hits, overlap
 from pagebase.learn.fields.narrowing import is_in_teaser
@@ -35,12 +35,12 @@ class Votes:
         self._is_price, self._units, weights = is_price, list(sample), list(sample.values())
         self._opinions = {n: opinions[unit] for n, unit in enumerate(sample) if unit in opinions}
         if is_price:
-            _doubt_strays(candidates)
-            _confirm_by_declared(candidates)
+            price_evidence.doubt_strays(candidates)
+            price_evidence.confirm_by_declared(candidates)
         for n, opinion in self._opinions.items():
             self._weigh_opinion(candidates, n, value_key(opinion, is_price=is_price))
         if is_price:
-            _doubt_neighbours(candidates)
+            price_evidence.doubt_neighbours(candidates)
         total = max(1.0, sum(weights))
 
         def score(candidate: Candidate) -> float:
@@ -65,9 +65,10 @@ class Votes:
             if is_sound and not any(_share_a_place(candidate, each) for each in self._voters):
                 self._voters.append(candidate)
         self._declared = max(
-            filter(_is_of_subject, self._voters), key=attrgetter("prior"), default=None
+            (each for each in self._voters if each.is_declared), key=attrgetter("prior"), default=None
         )
-        self._former = [self._former_prices(candidates, n) for n in range(len(weights))]
+        priced = [each for each in candidates if is_price and each not in self._by_chance]
+        self._former = [price_evidence.former_prices(priced, n) for n in range(len(weights))]
         self._ballots = [self._ballot(candidates, n) for n in range(len(weights))]
 
     def _key(self, hits: Hits) -> str:
@@ -86,29 +87,6 @@ class Votes:
                 each.confidences[n] = min(confidence, Opinion.OTHER_PRICE)
             elif is_reached and confidence > 0:
                 each.confidences[n] *= Opinion.OTHER_VALUE
-
-    def _former_prices(self, candidates: Sequence[Candidate], n: int) -> set[str]:
-        """Two paths that met on the example part on a sale, and the higher price is the former."""
-        shown = {
-            (hit.node.order, prices.amount_of(hit.value))
-            for each in (candidates if self._is_price else ())
-            for hit in each.sampled[n][:1]
-            if hit.is_shown
-            and each.confidences[n] > 0
-            and each not in self._by_chance
-            and not is_in_teaser(hit.node)
-        }
-        undercut = (
-            self._key(each.sampled[n])
-            for each in (candidates if self._is_price else ())
-            if each.sampled[n] and _is_undercut(each.sampled[n][0])
-            if not _is_undercut(each.exemplar)
-        )
-        return {*undercut} | {
-            str(higher)
-            for (one, higher), (other, lower) in permutations(shown, 2)
-            if abs(one - other) < Size.SURROUNDINGS and Vote.DEEPEST_CUT * higher < lower < higher
-        }
 
     def _ballot(
         self, candidates: Sequence[Candidate], n: int
@@ -189,9 +167,8 @@ class Votes:
 
     def known_values(self) -> Opinions:
         """What the sampled pages have according to `extract`, or else the price they declare."""
-        known = self._opinions
-        if not known and self._is_price and self._declared:
-            known = {n: hits[0].value for n, hits in enumerate(self._declared.sampled) if hits}
+        declared = self._declared.sampled if self._declared and self._is_price else ()
+        known = {n: hits[0].value for n, hits in enumerate(declared) if hits} | self._opinions
         return {
             self._units[n]: value
             for n, value in known.items()
@@ -223,53 +200,6 @@ class Votes:
         return Verdict(signs, _shown(hits), _shown(rival) or other_opinion)
 
 
-def _doubt_strays(candidates: Sequence[Candidate]) -> None:
-    """A page without a price still has other amounts, so filling it proves nothing."""
-    for each in candidates:
-        for n, hits in enumerate(each.sampled):
-            if hits and hits[0].is_shown:
-                place = place_similarity(hits[0].node.element, each.exemplar.node.element)
-                if place < Vote.MIN_PRICE_PLACE:
-                    each.confidences[n] = min(each.confidences[n], Vote.STRAY_PRICE)
-
-
-def _doubt_neighbours(candidates: Sequence[Candidate]) -> None:
-    """Where a page lacks its price, a path may go on to what is another amount on the example."""
-    for each in (each for each in candidates if each.exemplar.is_shown):
-        own, price = each.exemplar.node.element, prices.amount_of(each.exemplar.value)
-        near = own.tree.between(
-            own.name, own.order - Size.SURROUNDINGS, own.end + Size.SURROUNDINGS
-        )
-        others = [it for it in near if is_amount(it.text) and prices.amount_of(it.text) != price]
-        for n, hits in enumerate(each.sampled):
-            for node in (hit.node.element for hit in hits[:1]):
-                if any(place_similarity(node, it) > place_similarity(node, own) for it in others):
-                    each.confidences[n] = min(each.confidences[n], Vote.STRAY_PRICE)
-
-
-def _is_undercut(hit: Hit) -> bool:
-    """Whether a lower amount follows it, as the price of a sale follows the former one."""
-    after = hit.node.tree.texts_after(hit.node, 2) if hit.is_shown else []
-    amounts = [it for text in after if is_amount(it := prices.current_text(text), in_words=True)]
-    price = prices.amount_of(hit.value)
-    return any(Vote.DEEPEST_CUT * price < prices.amount_of(it) < price for it in amounts[:1])
-
-
-def _confirm_by_declared(candidates: Sequence[Candidate]) -> None:
-    """A price that a page both shows and declares is right, whatever words stand around it."""
-    declared = {
-        (n, prices.amount_of(hits[0].value))
-        for each in filter(_is_of_subject, candidates)
-        for n, hits in enumerate(each.sampled)
-        if hits
-    }
-    for each in candidates:
-        for n, hits in enumerate(each.sampled):
-            is_own = hits and hits[0].is_shown and not is_in_teaser(hits[0].node, needs_link=False)
-            if is_own and (n, prices.amount_of(hits[0].value)) in declared:
-                each.confidences[n] = max(each.confidences[n], Vote.SHOWN_AND_DECLARED)
-
-
 def _steadiness(candidate: Candidate) -> float:
     """A path with nothing to go by may have met the right value by chance."""
     return Opinion.BY_CHANCE if _is_a_guess(candidate) else 1
@@ -289,10 +219,6 @@ def _is_a_guess(candidate: Candidate) -> bool:
         exemplar.value
     )
     return is_unanchored or is_in_prose or extractor.cut.cost >= Vote.MAX_CUT_COST
-
-
-def _is_of_subject(voter: Candidate) -> bool:
-    return voter.exemplar.source.origin == DATA and is_of_subject(voter.exemplar.node)
 
 
 def _shown(hits: Hits) -> str:

@@ -220,7 +220,6 @@ class Opinion:
     BY_CHANCE = 0.7  # Factor of that, for a path with nothing to go by.
     OTHER_VALUE = 0.6  # Factor of the confidence in another, if some path finds the same.
     OTHER_PRICE = -0.2  # The most confidence in another price, or in one where it finds none.
-    MIN_PRICE_SCORE = 5  # A price with a lower score in `extract` is no opinion.
 
 
 CERTAINTY = {

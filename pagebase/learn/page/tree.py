@@ -190,8 +190,8 @@ class Tree:
         """For finding values: the keys of its texts joined, and where each ends."""
         self.current_prices: dict[Node, str] = {}
         self.in_tiles: dict[Node, bool] = {}
-        self.extracted: dict[str, dict[str, tuple[str, float]]] = {}
-        """The values that `extract` finds, with their scores, by the vocabulary's text."""
+        self.extracted: dict[str, dict[str, str]] = {}
+        """The values that `extract` finds, by the vocabulary's text."""
         self.embedded: dict[str, Unit] = {}
         """The trees of the data that the page embeds, by the function that gives them."""
         self._build([page.root] if tops is None else tops)
