@@ -171,8 +171,9 @@ def guard_for(
         if sum(bool(path.select(unit)) for unit in alike) >= least or len(examples) > 1
     ]
     boxes = _own_boxes(fields)
+    price = next((field.name for field in fields if field.is_price), "")
     conditions += [
-        condition(path)._replace(owner=_owner(path, boxes))
+        condition(path)._replace(owner=_owner(path, boxes) or price * _is_control(path, alike))
         for condition in (_has, _has_one)[: 1 + bool(others)]
         for path in markers
     ]
@@ -297,9 +298,16 @@ def _own_boxes(fields: Sequence[Field]) -> list[tuple[str, Unit, Node]]:
     return boxes
 
 
+def _is_control(marker: Path, pages: Sequence[Unit]) -> bool:
+    """A page that is sold out loses its button with its price."""
+    found = (node for page in pages[:1] for node in marker.select(page)[:1])
+    return any(it.name in ("button", "form") for node in found for it in (node, node.parent))
+
+
 def _owner(marker: Path, boxes: Sequence[tuple[str, Unit, Node]]) -> str:
     for name, home, box in boxes:
-        label = home.tree.texts_before(box, 1) if marker.label else []
+        beside = [*home.tree.texts_before(box, 1), *home.tree.texts_after(box, 1)]
+        label = beside if marker.label else []
         if any(box.holds(it) or any(map(it.holds, label)) for it in marker.select(home)):
             return name
     return ""

@@ -55,10 +55,8 @@ def _shown_price(page: Unit, vocabulary: Vocabulary, name: str) -> str | None:
     """`None` for a guess: where a page lacks its price, another amount may pass for one."""
     price = _value(page, vocabulary, name)
     shown = find(page.tree, f"{prices.amount_of(price):.2f}", shown_only=True) if price else []
-    if _value(page, vocabulary, "availability") in _GONE:
-        return None if shown else ""
-    is_in_tiles = shown and all(is_in_tile(each.node) for each in shown)
-    return None if is_in_tiles else price
+    is_gone = _value(page, vocabulary, "availability") in _GONE
+    return None if shown and (is_gone or all(is_in_tile(each.node) for each in shown)) else price
 
 
 def _concepts(field: Field) -> Iterator[tuple[Vocabulary, Concept]]:

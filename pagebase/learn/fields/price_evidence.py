@@ -42,6 +42,7 @@ def doubt_strays(candidates: Sequence[Candidate]) -> None:
 
 def doubt_neighbours(candidates: Sequence[Candidate]) -> None:
     """Where a page lacks its price, a path may go on to what is another amount on the example."""
+    declared = _declared(candidates)
     for each in (each for each in candidates if each.exemplar.is_shown):
         own, price = each.exemplar.node.element, prices.amount_of(each.exemplar.value)
         near = own.tree.between(
@@ -49,7 +50,8 @@ def doubt_neighbours(candidates: Sequence[Candidate]) -> None:
         )
         others = [it for it in near if is_amount(it.text) and prices.amount_of(it.text) != price]
         for n, hits in enumerate(each.sampled):
-            for node in (hit.node.element for hit in hits[:1]):
+            if hits and (n, prices.amount_of(hits[0].value)) not in declared:
+                node = hits[0].node.element
                 if any(place_similarity(node, it) > place_similarity(node, own) for it in others):
                     each.confidences[n] = min(each.confidences[n], Vote.STRAY_PRICE)
 
@@ -64,15 +66,20 @@ def _is_undercut(hit: Hit) -> bool:
 
 def confirm_by_declared(candidates: Sequence[Candidate]) -> None:
     """A price that a page both shows and declares is right, whatever words stand around it."""
-    declared = {
+    declared = _declared(candidates)
+    for each in candidates:
+        for n, hits in enumerate(each.sampled):
+            is_own = hits and hits[0].is_shown and not is_in_teaser(hits[0].node, needs_link=False)
+            if is_own and (n, prices.amount_of(hits[0].value)) in declared:
+                each.confidences[n] = max(each.confidences[n], Vote.SHOWN_AND_DECLARED)
+
+
+def _declared(candidates: Sequence[Candidate]) -> set[tuple[int, float]]:
+    """Each sampled page's number, with a price that it declares."""
+    return {
         (n, prices.amount_of(hits[0].value))
         for each in candidates
         if each.is_declared
         for n, hits in enumerate(each.sampled)
         if hits
     }
-    for each in candidates:
-        for n, hits in enumerate(each.sampled):
-            is_own = hits and hits[0].is_shown and not is_in_teaser(hits[0].node, needs_link=False)
-            if is_own and (n, prices.amount_of(hits[0].value)) in declared:
-                each.confidences[n] = max(each.confidences[n], Vote.SHOWN_AND_DECLARED)

@@ -29,7 +29,8 @@ _TWO_NUMBERS = r"\d *[^\d., ]\D*\d"
 _SAVINGS = (
     r"\(?((you )?save|was|rrp|m.?r.?p|msrp|uvp|list price|instead of|statt|au lieu de|antes"
     r"|économisez|sie sparen|ahorras?)"
-    rf"\D{{1,6}}[\d.,'’]+( ?%|{_SIGN}| €)?\)?|regular price\D{{1,4}}[\d.,]+\D{{1,4}}sale price"
+    r"(\D{1,4}|:? (chf|eur|usd|gbp|rs\.) )"
+    rf"[\d.,'’]+( ?%|{_SIGN}| €)?\)?|regular price\D{{1,4}}[\d.,]+\D{{1,4}}sale price"
     rf"|[(−-]*\d+ ?%( off)?\)?|{_SIGN}[\d.,]+ off|\([^()]*\d[^()]*/[^()]*\)| sale!?$"
 )
 _PAIR = rf"^.*\d ?{_SIGN} ?\d.*"

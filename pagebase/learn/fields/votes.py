@@ -4,20 +4,16 @@ that has an example's value votes, on every other page, for what it holds there.
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import permutations, takewhile
+from itertools import takewhile
 from operator import attrgetter
 
-from pagebase.learn.fields import price_evidence, prices
-from pagebase.learn.fields.data_paths import is_of_subject
-from pagebase.learn.fields.extractors import VISIBLE, Hit, Hits, overlap
+from pagebase.learn.fields import price_evidence
+from pagebase.learn.fields.extractors import VISIBLE, Hits, overlap
 from pagebase.learn.fields.narrowing import is_in_teaser
 from pagebase.learn.fields.opinions import Opinions, value_key
 from pagebase.learn.fields.ranking import Candidate
-from pagebase.learn.fields.similarity import place_similarity
 from pagebase.learn.fields.verdicts import Verdict
-from pagebase.learn.fields.weights import Certainty, Opinion, Size, Vote
-from pagebase.learn.page.embedded import DATA
-from pagebase.learn.page.kinds_of_value import is_amount
+from pagebase.learn.fields.weights import Certainty, Opinion, Vote
 from pagebase.learn.page.tree import Unit
 
 
@@ -65,7 +61,9 @@ class Votes:
             if is_sound and not any(_share_a_place(candidate, each) for each in self._voters):
                 self._voters.append(candidate)
         self._declared = max(
-            (each for each in self._voters if each.is_declared), key=attrgetter("prior"), default=None
+            (each for each in self._voters if each.is_declared),
+            key=attrgetter("prior"),
+            default=None,
         )
         priced = [each for each in candidates if is_price and each not in self._by_chance]
         self._former = [price_evidence.former_prices(priced, n) for n in range(len(weights))]
@@ -81,7 +79,7 @@ class Votes:
             hit, confidence = each.sampled[n][0], each.confidences[n]
             if key == opinion:
                 is_own = hit.source.origin or not is_in_teaser(hit.node)
-                if is_own and (hit.is_shown or not self._is_price):
+                if is_own and (not self._is_price or (hit.is_shown and not _is_a_guess(each))):
                     each.confidences[n] = max(confidence, Opinion.AGREED * _steadiness(each))
             elif self._is_price:
                 each.confidences[n] = min(confidence, Opinion.OTHER_PRICE)

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from pagebase.learn.keys import suggest_key
+from tests.learn.fields.sites import BASE
 from tests.learn.fields.test_present_day import NAMES, column, product, script, shop, url
 
 BOXES = {
@@ -17,22 +18,25 @@ BOXES = {
         "<del>$40.99</del> $20.50 Special offer $20 off": "${}.50",
         "$20.50 incl. VAT ($4.10/kg)": "${}.50",
         "Back in 3 weeks": None,
+        "<del>$40.99</del> $20<small>50</small>": None,
     },
     "{},50 €": {
         "statt 40,99 € nur 20,50 €": "{},50 €",
         "40,99 € 20,50 €": None,
         "In 3 Tagen": None,
     },
+    "CHF {}.50": {"CHF 20.50 statt CHF 1’040.00": "CHF {}.50", "CHF 1’249.00": "CHF 1’249.00"},
+    "{}:-": {"<del>210:-</del> <em>20:-</em>": "{}:-"},
     "{} kr": {"<s>1 499 kr</s> 20 kr": "{} kr", "409 kr 20 kr": None, "Back on 12 May": None},
 }
 
 
 @pytest.mark.parametrize("form", BOXES)
-@pytest.mark.parametrize("currency", ["", "$€ kr"], ids=["as shown", "as a number"])
+@pytest.mark.parametrize("currency", ["", "$€ krCHF:-"], ids=["as shown", "as a number"])
 def test_a_price_is_one_clear_amount(store, form, currency):
     db = shop(store, lambda n: product(n, f"<p class=price>{form.format(n + 10)}</p>"), 3)
     rule = db.learn([{"url": url(0), "name": "Sencha", "price": form.format(10).strip(currency)}])
-    store(**{f"p1{n}": product(n, f"<p class=price>{it}</p>") for n, it in enumerate(BOXES[form])})
+    store(**{f"p1{n}": product(0, f"<p class=price>{it}</p>") for n, it in enumerate(BOXES[form])})
     expected = [it and it.format(20).strip(currency) for it in BOXES[form].values()]
     assert [price for n, price in column(db, rule, "price").items() if n > 9] == expected
 
@@ -137,3 +141,31 @@ def test_a_title_is_not_broken_off_at_a_raised_part(store):
     db = store(p0=f"<ul>{items}</ul>")
     rule = db.learn([{"url": url(0), "title": titles[0]}], list=True)
     assert db.query(rule.query).rows()[1]["title"].endswith(" in cells")
+
+
+def test_the_higher_of_two_amounts_that_nothing_marks_is_not_the_price(store):
+    def page(n):
+        sale = f"<b class=de>$4{n}.00</b><b class=por>$2{n}.50</b>"
+        return product(n, f"<div>{sale if n == 3 else f'<b>$2{n}.50</b>'}</div>")
+
+    db = shop(store, page, 4)
+    prices = column(db, db.learn([{"url": url(0), "name": "Sencha", "price": "$20.50"}]), "price")
+    assert prices[2] == "$22.50"
+    assert prices[3] in ("$23.50", None)
+
+
+def test_a_badge_and_a_tile_are_not_the_picture(store):
+    def page(n):
+        own = "<img class=badge src=/sale.png>" * (n == 2) + f"<img src=/i/{n}.jpg>" * (n != 3)
+        return product(n, f"<div>{own}</div>", "<div><a href=/next><img src=/i/9.jpg></a></div>")
+
+    db = shop(store, page, 4)
+    rule = db.learn([{"url": url(0), "name": "Sencha", "image": "/i/0.jpg"}])
+    assert column(db, rule, "image") == {n: f"{BASE}i/{n}.jpg" for n in range(3)} | {3: None}
+
+
+@pytest.mark.parametrize("form", ["{}€50", "Rs. {}.50/-"])
+def test_a_price_in_any_spelling_is_typed(store, form):
+    db = shop(store, lambda n: product(n, f"<p class=price>{form.format(n + 10)}</p>"), 2)
+    rule = db.learn([{"url": url(0), "price": form.format(10)}], typed=True)
+    assert column(db, rule, "price") == {0: Decimal("10.5"), 1: Decimal("11.5")}
