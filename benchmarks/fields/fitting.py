@@ -144,7 +144,7 @@ def _calibration(cases: Sequence[Case], stated: Array) -> str:
 
 
 def _doubts(cases: Sequence[Case], stated: Array) -> str:
-    in_doubt = (stated < Certainty.MIN) | np.array([bool(it.verdict.rival) for it in cases])
+    in_doubt = (stated < Certainty.MIN) | np.array([it.verdict.is_disputed for it in cases])
     wrong = np.array([not it.is_right for it in cases])
     rows = []
     for name in dict.fromkeys(it.data_set for it in cases):

@@ -84,7 +84,7 @@ def doubtful_pages(
     for name, judged in verdicts.items():
         for url, verdict in sorted(judged, key=lambda it: it[1].probability):
             value, rival = verdict.value, verdict.rival
-            if verdict.probability < Certainty.MIN or rival:
+            if verdict.probability < Certainty.MIN or verdict.is_disputed:
                 doubt = f"{name} {value[:50]!r}" + (f" or {rival[:50]!r}" if rival else "")
                 groups[name].setdefault(url, f"an uncertain {doubt}")
     for row in rows:

@@ -15,6 +15,10 @@ class Verdict(NamedTuple):
     rival: str = ""
 
     @property
+    def is_disputed(self) -> bool:
+        return bool(self.rival or self.signs.get("unlike"))
+
+    @property
     def probability(self) -> float:
         odds = sum(CERTAINTY[name] * each for name, each in {"bias": 1, **self.signs}.items())
         return 1 / (1 + math.exp(-odds))

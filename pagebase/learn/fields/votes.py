@@ -187,7 +187,6 @@ class Votes:
         rival, against, support = self._rival(candidate, n)
         dissent = against / (against + support + Vote.DOUBT)
         signs |= {
-            "confidence": max(0, candidate.confidences[n]),
             "unlike": candidate.confidences[n] <= 0,
             "prior": candidate.prior,
             "support": min(support, Certainty.MAX_VOTES),

@@ -223,16 +223,15 @@ class Opinion:
 
 
 CERTAINTY = {
-    "bias": 3.1,
-    "confidence": 0.3,  # The confidence in it.
-    "unlike": -2.0,  # That is not above 0.
-    "prior": 2.7,  # The prior of its extractor.
-    "support": 0.56,  # The votes of other places for it.
-    "dissent": -1.78,  # The root of the share of their votes that its rival has.
-    "few_pages": -1.59,  # One over the root of the number of sampled pages or records.
-    "first_words": -0.87,  # Only a space ends it, and no other place has it.
-    "other_opinion": -2.89,  # `extract` finds another value, or none.
-    "unusual_example": -1.85,  # It finds another value on an example.
+    "bias": 3.44,
+    "unlike": -0.62,  # The confidence in it is not above 0.
+    "prior": 2.6,  # The prior of its extractor.
+    "support": 0.58,  # The votes of other places for it.
+    "dissent": -2.12,  # The root of the share of their votes that its rival has.
+    "few_pages": -1.64,  # One over the root of the number of sampled pages or records.
+    "first_words": -0.91,  # Only a space ends it, and no other place has it.
+    "other_opinion": -2.93,  # `extract` finds another value, or none.
+    "unusual_example": -1.89,  # It finds another value on an example.
 }
 """The log-odds that a value which a rule gives is right: the weight of each sign.
 `python -m benchmarks.fields.fitting` prints them."""
