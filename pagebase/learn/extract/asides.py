@@ -20,9 +20,17 @@ HEADINGS = phrases((
     "bestsellers", "ähnliche", "kauften auch", "auch gefallen", "auch interessieren", "dazu passt",
     "zuletzt angesehen", "similaires", "aimerez aussi", "également acheté", "produits associés",
     "relacionados", "similares", "también te puede", "correlati", "simili", "potrebbe piacerti",
-    "gerelateerde", "vergelijkbare", "podobne", "похожие", "рекомендуем", "также покупают",
+    "gerelateerde", "vergelijkbare", "podobne", "polecane", "polecamy", "kupili również",
+    "quem viu", "quem comprou", "veja também", "também pode gostar",
+    "похожие", "рекомендуем", "также покупают",
     "с этим товаром", "相关", "相關", "猜你喜欢", "関連", "おすすめ商品",
 ))  # fmt: skip
+OWN_LINKS = phrases((
+    "brand*", "manufacturer*", "vendor*", "seller*", "merchant*", "author*", "marke", "hersteller",
+    "marque*", "marca*", "review*", "rating*", "login", "sign in", "price*", "shipping", "delivery",
+    "variant*", "wishlist", "cart",
+))  # fmt: skip
+"""Words of the links that stand by a page's own price, and name no other thing."""
 NO_THING = phrases((
     "404", "error", "404 error", "error 404", "oops", "search", "cart", "basket", "bag", "checkout",
     "shopping cart", "shopping basket", "shopping bag", "your cart", "your basket", "your bag",

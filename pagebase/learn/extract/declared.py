@@ -29,7 +29,9 @@ _TEXT_KEYS = ("text", "name", "value", "amount")
 _ADDRESS_KEYS = ("url", "contentUrl", "src")
 _KEYS_BY_KIND = {"link": _ADDRESS_KEYS, "image": _ADDRESS_KEYS, "id": ("value",)}
 _BREAK = re.compile(r"<br ?/?>|</(?:p|li|div)>|\n", re.IGNORECASE)
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)[^<>]*>")
+_MARKUP = re.compile(r"\A</|/>|=|\A<\w+:\w")
+_UNCLOSED = frozenset(("br", "wbr", "img", "a", "b", "i", "u", "em", "strong", "span", "font"))
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 _NAME_BEFORE = re.compile(r"(?:name|title)\W{0,8}:", re.IGNORECASE)
 _FORMER = re.compile("ListPrice|Strikethrough|MSRP|SRP|MinimumAdvertised")
@@ -247,7 +249,15 @@ def _chosen(sheet: Sheet, own: Own, variants: list[Any]) -> list[Any]:
 
 
 def _plain(text: str) -> str:
-    return fold_spaces(_TAG.sub("", unescape(text) if "&" in text else text))
+    """Without its markup. A word in angle brackets, as in `Tea <green>`, is none."""
+    text = unescape(text) if "&" in text else text
+    if "<" in text:
+        closed = {it[1].lower() for it in _TAG.finditer(text) if it[0].startswith("</")}
+        tags = closed.union(BLOCKS, _UNCLOSED)
+        text = _TAG.sub(
+            lambda it: "" if it[1].lower() in tags or _MARKUP.search(it[0]) else it[0], text
+        )
+    return fold_spaces(text)
 
 
 def _texts(concept: Concept, values: list[Any]) -> list[str]:

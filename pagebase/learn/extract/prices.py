@@ -13,7 +13,7 @@ from pagebase.learn.extract.candidates import Candidate
 from pagebase.learn.extract.price_tags import Amount
 from pagebase.learn.extract.sheet import Sheet, Zone, described
 from pagebase.learn.extract.weights import Place, Price
-from pagebase.learn.extract.words import folded, naming, phrases
+from pagebase.learn.extract.words import Phrases, folded, naming, phrases
 from pagebase.learn.page.reading import BLOCKS, Element, visible_text
 from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
@@ -23,7 +23,8 @@ _FREE = ("free", "gratis", "gratuit*", "kostenlos*", "бесплатн*", "免",
 _RATE = re.compile(
     r"\W{0,2}(?:/|per |pro |par |je |al |a |за )\s?(?:\d+ ?)?"
     r"(?:k?g|m?l|cl|m[²2³]?|oz|fl|lb|count|lit\w+|kilo\w*|mo|mon\w+|mois|mes\w*|yr|year|week|мес\w*"
-    r"|кг|г|月)\b",
+    r"|night|hour|hr|annum|nacht|stunde|jahr|nuit|heure|noche|noite|notte|hora|кг|г|月)\b"
+    r"| ?(?:pcm|pw|p\.a|an hour)\b",
     re.IGNORECASE,
 )
 _PART = re.compile(
@@ -267,7 +268,7 @@ def _score(
     # "Free shipping" is no charge, and so not what the next amount is.
     is_avoided = is_avoided and not (not before and phrases(_FREE).search(label))
     lead = found.before or _lead_in(sheet, found)
-    known = phrases((*_LEADING, *_CURRENT, *concept.lesser))
+    known = _usual_leads(concept)
     own_label = before or (label if lead else "")
     is_other = len(own_label) > 2 and not (is_named or is_labelled or known.search(own_label))
     is_rate = "/" in concept.avoid and _RATE.match(found.after or _text_after(sheet, found))
@@ -291,6 +292,19 @@ def _score(
         + Price.PER_WORD_BESIDE * max(0, words - 2)
         + (Price.NEAR_SIGN if is_near_sign else Price.AFTER_LINK * _follows_a_link(sheet, found))
     )
+
+
+def _usual_leads(concept: Concept) -> Phrases:
+    return phrases((*_LEADING, *_CURRENT, *concept.lesser))
+
+
+def is_in_passing(sheet: Sheet, concept: Concept, own: Amount) -> bool:
+    """Whether nothing marks it as a price, and other words lead to it, as `Oil rose to` does."""
+    lead = folded(own.before or _lead_in(sheet, own))
+    if not lead and any(it.tag in ("td", "dd") for it in sheet.line(own.element, 2)):
+        lead = _label_before(sheet, own)
+    is_usual = len(lead.split()) <= _MOST_LABEL_WORDS and _usual_leads(concept).search(lead)
+    return len(lead) > 2 and not (is_usual or _is_marked(sheet, concept, own))
 
 
 def _lead_in(sheet: Sheet, found: Amount) -> str:

@@ -53,6 +53,7 @@ _STRUCK = phrases(
         "durchgestrichen",
     )
 )
+_ENTRY = re.compile(r"\b(?:card|tile|teaser|miniature|(?:product|grid|list|result) item)\b")
 _TILE_LEVELS = 7
 _MOST_TEXTS_IN_TILE = 30
 _MOST_LINKS_IN_TILE = 8
@@ -239,8 +240,12 @@ class Sheet:
         return False
 
     def _is_tile(self, element: Element) -> bool:
-        if element.tag == "a" or not len(element):
-            return bool(len(element)) and self._is_card(element)
+        if not len(element) or next(element.iter("a"), None) is None:
+            return False
+        if element.tag == "a":
+            return self._is_card(element)
+        if self._is_lone_tile(element):
+            return True
         if element.tag == "li":
             return self._is_card(element)
         first = element.get("class", "").split()[:1]
@@ -255,9 +260,22 @@ class Sheet:
         tests = (self._is_card, self._is_priced_link) if twins else ()
         return any(test(element) and any(map(test, twins)) for test in tests)
 
-    def _is_priced_link(self, element: Element) -> bool:
+    def _is_lone_tile(self, element: Element) -> bool:
+        """A list may have one entry. The box of a page's own price may start with a link too."""
+        is_entry = element.tag in ("li", "article") or _ENTRY.search(self.names(element))
+        if not (is_entry and self._around_title):
+            return False
+        links = islice(element.iter("a"), _MOST_LINKS_IN_TILE)
+        link = next((it for it in links if any(map(str.strip, it.itertext()))), None)
+        if link is None or not self._is_priced_link(element, link):
+            return False
+        name = "".join(link.itertext())
+        about = f"{self.names(link)} {folded_name(link.get('href'))} {folded(name)}"
+        return not asides.OWN_LINKS.search(about) and folded(name) != folded(self.title)
+
+    def _is_priced_link(self, element: Element, link: Element | None = None) -> bool:
         """Whether it starts with a link to another page, and shows an amount."""
-        link = next(element.iter("a"), None)
+        link = next(element.iter("a"), None) if link is None else link
         if link is None or not (name := "".join(link.itertext()).strip()):
             return False
         texts = list(islice(filter(str.strip, element.itertext()), _MOST_TEXTS_IN_TILE + 1))

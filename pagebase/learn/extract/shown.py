@@ -219,11 +219,18 @@ def chosen_phrases(sheet: Sheet, concept: Concept, signs: list[int]) -> Iterator
     """Texts such as `Sold out`, which stand for one of the concept's choices."""
     every = phrases(tuple(it for _, own in concept.choices for it in own))
     labels = naming(concept.labels)
+    others = phrases(
+        tuple(it for name, own in concept.choices if name != concept.usual for it in own)
+    )
+    buttons = [at for at in signs if not others.search(folded(sheet.texts[at]))]
     for at, words in sheet.short_texts:
         if at in sheet.near_title and (found := every.search(words)):
             parent = sheet.parents[at]
             button = next((it for it in sheet.line(parent, 3) if it.tag == "button"), None)
             if button is not None and at in signs and button.get("disabled") is not None:
+                continue
+            # Beside a button to buy, "Notify me when back" is meant for other variants.
+            if concept.usual and buttons and at in signs and at not in buttons:
                 continue
             is_named = any(labels.in_name(sheet.names(it)) for it in sheet.line(parent, 3))
             if len(words) - len(found[0]) > Shown.MAX_LABEL_CHARS * (1 if is_named else 0.3):

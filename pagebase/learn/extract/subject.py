@@ -7,20 +7,28 @@ from itertools import islice
 from pagebase.learn.extract import asides, prices
 from pagebase.learn.extract.amounts import amount_key
 from pagebase.learn.extract.candidates import Candidate
-from pagebase.learn.extract.declared import Own
+from pagebase.learn.extract.declared import Own, name_of
 from pagebase.learn.extract.lists import fits_pattern
 from pagebase.learn.extract.price_tags import Amount
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.weights import Declared, Place, Price, Shown, Subject, Verdict
-from pagebase.learn.extract.words import folded, folded_name, phrases
+from pagebase.learn.extract.words import folded, folded_name, phrases, similarity
 from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Vocabulary
 
 _LISTINGS = frozenset(("CollectionPage", "SearchResultsPage", "OfferCatalog"))
 _WRITINGS = frozenset(("Article", "NewsArticle", "BlogPosting", "DiscussionForumPosting", "QAPage"))
 _THINGS = frozenset(("Product", "ProductGroup", "Recipe", "JobPosting", "Event"))
+# Any page may declare its site's owner or its venue, so these count only with the page's title.
+_PLACES_AND_SERVICES = frozenset((
+    "Hotel", "Hostel", "Motel", "Resort", "BedAndBreakfast", "Campground", "LodgingBusiness",
+    "VacationRental", "HotelRoom", "Accommodation", "Apartment", "House", "SingleFamilyResidence",
+    "Residence", "RealEstateListing", "Restaurant", "LocalBusiness", "TouristAttraction",
+    "TouristTrip", "Flight", "Course", "Service",
+))  # fmt: skip
 _HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
 _CONTROL_NAMES = ("value", "name", "id", "class", "alt", "src", "action", "aria-label")
+_LABEL_END = re.compile("[:：]")
 _MOST_BUTTON_PIECES = 4
 _MOST_WORDS_OF_ERROR = 10
 
@@ -114,10 +122,53 @@ class Marks:
             + Subject.DECLARED * bool(own.things or (is_marked and "group" not in genre))
             + Subject.OTHER_GENRE * bool(kinds & _WRITINGS and not has_list)
             + Subject.OTHER_THING * bool(types and kinds & _THINGS.difference(types))
+            + (0 if signs or own.things else self._doubts())
             + Subject.HOME_PAGE * any(map(_HOME.fullmatch, sheet.addresses[-1:]))
             + Subject.NO_THING * self._is_about_nothing()
             + Subject.LISTING * bool(is_listing or kinds & _LISTINGS or self._stands_in_rows())
         )
+
+    def _doubts(self) -> int:
+        """Of a page that neither declares the thing nor has a sign of it."""
+        if self._declares_another() or self._has_avoided_phrase():
+            return Subject.OTHER_THING
+        concept = next((it for it in self._vocabulary.columns if it.kind == "price"), None)
+        own = self._shown_at() if self._price_score >= Subject.CLEAR_VALUE else None
+        is_counted = concept and concept.name in self._vocabulary.telling
+        if concept and own and is_counted and prices.is_in_passing(self._sheet, concept, own):
+            return Subject.IN_PASSING
+        return 0
+
+    def _declares_another(self) -> bool:
+        types = self._vocabulary.types
+        return bool(types) and any(
+            _PLACES_AND_SERVICES.intersection(thing.types)
+            and similarity(name_of(thing), self._sheet.title) >= Subject.MIN_SIMILARITY
+            for thing in self._sheet.things
+            if _PLACES_AND_SERVICES.isdisjoint(types)
+        )
+
+    def _has_avoided_phrase(self) -> bool:
+        """As a whole text or a label, such as `Apply now` and `Salary: £9`."""
+        sheet, avoided = self._sheet, phrases(self._vocabulary.avoid)
+        return any(
+            avoided.match(words)
+            and avoided.fullmatch(folded(_LABEL_END.split(sheet.texts[at])[0]))
+            and at > sheet.title_at
+            and at in sheet.near_title
+            and sheet.standing(sheet.parents[at]) == 0
+            for at, words in sheet.short_texts
+        )
+
+    def _is_said_to_be_gone(self) -> bool:
+        """Whether `Sold out` or its like follows the title. A list's filter has `In stock` too."""
+        start = self._sheet.title_at + 1
+        after = folded(" ".join(self._sheet.texts[start : start + Subject.TEXTS_TO_STATE]))
+        for concept in (it for it in self._vocabulary.columns if it.usual):
+            said = [it.value for it in self._found[concept.name] if it.score >= Verdict.ENOUGH]
+            if len(said) == 1 and said != [concept.usual]:
+                return bool(phrases(dict(concept.choices)[str(said[0])]).search(after))
+        return False
 
     def _is_about_nothing(self) -> bool:
         words, sections = folded(self._sheet.title), phrases(self._vocabulary.paths)
@@ -162,7 +213,7 @@ class Marks:
         """Whether the best price, or a fact's first label, is that of one row of a list."""
         sheet, own = self._sheet, self._shown_at()
         if own and self._are_rows(own.element, [it.element for it in self._amounts]):
-            return True
+            return not self._is_said_to_be_gone()
         for concept in self._vocabulary.columns:
             if concept.name in self._vocabulary.telling and concept.kind in ("text", "date", "id"):
                 if concept.choices or not self._found[concept.name]:
@@ -194,6 +245,8 @@ class Marks:
         series = prices.in_series(sheet, near)
         tiles = [it for it in near if it in series or sheet.is_in_tile(it.element)]
         if len(tiles) < Subject.MIN_TILES or any(at < tiles[0].at for at in signs):
+            return False
+        if self._is_said_to_be_gone():
             return False
         least = {"id": Declared.MIN_CONTRADICTION, "price": Declared.VALUE}
         return self._price_score < Declared.MIN_CONTRADICTION and not any(

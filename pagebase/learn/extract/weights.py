@@ -29,6 +29,10 @@ class Subject:
     LISTING = -3
     OTHER_GENRE = -1
     OTHER_THING = -2
+    IN_PASSING = -1
+    """It takes back the point of a price that the page only mentions."""
+    TEXTS_TO_STATE = 4
+    """A phrase such as "Sold out" that is this near the title stands for the price."""
     HOME_PAGE = -3
     MIN_SIMILARITY = 0.55
     MIN_TILES = 4

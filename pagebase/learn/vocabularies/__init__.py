@@ -29,7 +29,9 @@ TYPES = {
 }
 _TEXTS = ("pattern", "type", "locale", "usual")
 _LISTS = ("labels", "declared", "avoid", "lesser", "free", "fallback")
-_SETTINGS = ("types", "signs", "controls", "paths", "telling", "enough", "columns", "list_columns")
+_SETTINGS = (
+    "types", "signs", "controls", "paths", "avoid", "telling", "enough", "columns", "list_columns",
+)  # fmt: skip
 _PRICE = r"^\D{0,12}{currency} ?\d|^\D{0,12}\d[\d., -]*{currency}(?![a-zа-я])"
 _SHIPPED = Path(__file__).parent
 
@@ -68,6 +70,7 @@ class Vocabulary:
     signs: tuple[str, ...]
     controls: tuple[str, ...]
     paths: tuple[str, ...]
+    avoid: tuple[str, ...]
     telling: tuple[str, ...]
     enough: int
 
@@ -133,6 +136,7 @@ def parse_vocabulary(text: str, file: Path = Path("the vocabulary")) -> Vocabula
         signs=listed("signs"),
         controls=listed("controls"),
         paths=listed("paths"),
+        avoid=listed("avoid"),
         telling=telling,
         enough=enough,
     )

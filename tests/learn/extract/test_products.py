@@ -3,13 +3,13 @@ import re
 import pytest
 
 from pagebase import Database
-from tests.learn.extract import product_pages, shop_habits, shop_markup
+from tests.learn.extract import product_pages, shop_habits, shop_markup, shop_subjects
 from tests.learn.extract.pages import by_url, offer, page, store
 
 # A case's name is a host, and may go on with a path or a query.
 CASES = {
     f"{module.__name__.rpartition('_')[2]}.{name}": case
-    for module in (product_pages, shop_habits, shop_markup)
+    for module in (product_pages, shop_habits, shop_markup, shop_subjects)
     for name, case in module.CASES.items()
 }
 
