@@ -187,9 +187,9 @@ def guard_for(
         return Guard([marker], [], landmark, needs_value=False)
     if len(inclusions) == len(fields):
         return Guard([], [], landmark)
-    inclusions += _cover(
-        conditions, [unit for unit in alike if not _any_holds(inclusions, unit)], others
-    )
+    for choices in (conditions, _by_address(alike, others)):
+        left = [unit for unit in alike if not _any_holds(inclusions, unit)]
+        inclusions += _cover(choices, left, others)
     left = [unit for unit in alike if not _any_holds(inclusions, unit)]
     # Without pages to keep out, none is worth losing.
     if len(left) > Guarding.NOISE * len(alike) * bool(others) or any(

@@ -58,7 +58,8 @@ def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
             return False
         return any(each.value in prices.current_text(each.node) for each in shown)
 
-    return not prices.names_a_former_price(name) and all(map(shows_one, annotations))
+    is_other_sum = prices.names_a_former_price(name) or prices.names_an_income(name)
+    return not is_other_sum and all(map(shows_one, annotations))
 
 
 def _as_money(annotation: Annotation) -> Annotation:
@@ -123,10 +124,11 @@ class FieldLearner:
             known = votes.known_values() | dict.fromkeys(self._absent, "")
             pages = [*self._all_units, *self._absent]
             templates.extend(field, known, chain[0].exemplar, pages, self._first_extractor)
+        is_labelled = any(it.path.label or it.cut.label for it in field.extractors[:1])
         for n, unit in enumerate(self._units):
             if hits := field.read(unit):
                 verdict = votes.verdict(next((it for it in chain if it.sampled[n]), None), n, hits)
-                verdict.signs["unusual_example"] = opinions is None
+                verdict.signs["unusual_example"] = opinions is None and not is_labelled
                 self.verdicts[unit] = verdict
         for annotation in self._annotations:
             if annotation.is_met_by(hits := field.read(annotation.unit)):

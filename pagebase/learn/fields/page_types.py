@@ -15,7 +15,7 @@ from pagebase.learn.fields.scoring import Scorer
 from pagebase.learn.fields.similarity import outline
 from pagebase.learn.fields.weights import Label, PageType, Size
 from pagebase.learn.page.reading import TEXT
-from pagebase.learn.page.sampling import are_numbered_alike
+from pagebase.learn.page.sampling import address_shape, are_numbered_alike
 from pagebase.learn.page.tree import Node, Unit
 
 _INNER_LABEL = re.compile(r"(\w{2,}) ?[:：]")
@@ -222,6 +222,15 @@ def _is_sparse_copy(unit: Unit, examples: Collection[Unit]) -> bool:
     return all(any(feature in feature_counts(home) for home in examples) for feature in markup)
 
 
+def _unpriced_elsewhere(pages: Sequence[Unit], fields: Sequence[Field]) -> set[Unit]:
+    """A home page has prices only in its tiles. So has a page that is sold out, but that lies where
+    all the pages with a price do."""
+    prices = [each for each in fields if each.is_price]
+    folders = {unit: address_shape(unit.tree.page.url)[:2] for unit in pages}
+    priced = {folders[unit] for unit in pages if any(each.read(unit) for each in prices)}
+    return {unit for unit in pages if len(priced) == 1 and folders[unit] not in priced}
+
+
 def classify_pages(
     examples: dict[Unit, list[Node]],
     sample: Sequence[Unit],
@@ -237,6 +246,7 @@ def classify_pages(
     ]
     scorers = [Scorer(each.name, labels) for each in distinctive]
     series = [unit for unit in sample if any(_is_of_series(unit, home) for home in examples)]
+    elsewhere = _unpriced_elsewhere([*examples, *sample], fields)
     for unit, share in similarity.items():
         found = repeated = 0
         for field, scorer in zip(distinctive, scorers, strict=True):
@@ -255,6 +265,7 @@ def classify_pages(
         is_mostly_filled = filled > PageType.MIN_FILLED * len(fields)
         is_listing = repeated > found and (share < PageType.MAX_LISTING or not is_mostly_filled)
         is_foreign = share < PageType.SURELY_OTHER and _is_of_another_site(unit, examples)
+        is_listing |= not found and unit in elsewhere
         if is_listing or (is_foreign and filled < len(fields)):
             types.other.append(unit)
         elif (

@@ -8,7 +8,7 @@ from pagebase.learn.fields.extractors import Hit
 from pagebase.learn.fields.narrowing import is_in_teaser
 from pagebase.learn.fields.ranking import Candidate
 from pagebase.learn.fields.similarity import place_similarity
-from pagebase.learn.fields.weights import Size, Vote
+from pagebase.learn.fields.weights import Confidence, Size, Vote
 from pagebase.learn.page.kinds_of_value import is_amount
 
 
@@ -54,6 +54,13 @@ def doubt_neighbours(candidates: Sequence[Candidate]) -> None:
                 node = hits[0].node.element
                 if any(place_similarity(node, it) > place_similarity(node, own) for it in others):
                     each.confidences[n] = min(each.confidences[n], Vote.STRAY_PRICE)
+
+
+def is_in_place(hit: Hit, exemplar: Hit) -> bool:
+    """Whether it is a bare amount in an element that is marked and placed as the exemplar's is."""
+    own, other = exemplar.node.element, hit.node.element
+    is_same = own.marks and place_similarity(own, other) > Confidence.SAME_PLACE
+    return bool(is_same) and is_amount(hit.text)
 
 
 def _is_undercut(hit: Hit) -> bool:

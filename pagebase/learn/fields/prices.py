@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pagebase.learn.fields.cuts import WHOLE, Cut, replacing, unless
-from pagebase.learn.page.kinds_of_value import amounts_in, is_amount
+from pagebase.learn.page.kinds_of_value import amounts_in, is_amount, words_of
 from pagebase.learn.page.reading import TEXT, fold_spaces
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
@@ -28,10 +28,11 @@ _PARTED_CENTS = r"^\D*\d+(?:[.,]\d{3})* \d\d(?:\D.*)?$"
 _TWO_NUMBERS = r"\d *[^\d., ]\D*\d"
 _SAVINGS = (
     r"\(?((you )?save|was|rrp|m.?r.?p|msrp|uvp|list price|instead of|statt|au lieu de|antes"
-    r"|économisez|sie sparen|ahorras?)"
+    r"|anziché|invece di|économisez|sie sparen|ahorras?|over|zzgl\.)"
     r"(\D{1,4}|:? (chf|eur|usd|gbp|rs\.) )"
     rf"[\d.,'’]+( ?%|{_SIGN}| €)?\)?|regular price\D{{1,4}}[\d.,]+\D{{1,4}}sale price"
     rf"|[(−-]*\d+ ?%( off)?\)?|{_SIGN}[\d.,]+ off|\([^()]*\d[^()]*/[^()]*\)| sale!?$"
+    r"|^(de:? r\$|van:? €) ?[\d.,]+"
 )
 _PAIR = rf"^.*\d ?{_SIGN} ?\d.*"
 _ONE_AMOUNT = rf"^{_SIGN} ?[\d.,]+$|^[\d., ]+{_SIGN}$"
@@ -69,6 +70,11 @@ declare function local:amount($text, $before, $after) {{
 
 def names_a_former_price(field: str) -> bool:
     return bool(_FORMER_NAME.search(field))
+
+
+def names_an_income(field: str) -> bool:
+    """Its range and its unit, as in `£14 per hour`, are part of it."""
+    return bool(words_of(field) & {"salary", "wage", "pay", "income", "gehalt", "salaire"})
 
 
 def is_number(text: str) -> bool:

@@ -231,7 +231,7 @@ def structural_paths(unit: Unit, node: Node) -> Iterator[Path]:
         is_plain = rank > 1 and ancestor.name not in _DISTINCTIVE_TAGS
         for step in steps[is_plain:4]:
             cost = _vagueness(step) + StepCost.FARTHER_ANCESTOR * marked
-            start = Path().then(step, cost, strays=_vagueness(step) > 0)
+            start = Path().then(step, cost, strays=_vagueness(step) > 0 and step.name != "body")
             yield from _downwards(start, ancestor, node, unit)
         marked += bool(ancestor.marks)
     if len(_line(unit.node, node)) <= _DEEPEST:

@@ -108,6 +108,8 @@ class Ranker:
                     and _is_anothers(hits[0], exemplars, self.is_price)
                 ):
                     confidence = Ranking.IN_TEASER
+                if confidence > 0 and is_unanchored and _is_another_link(hits[0], *exemplars[0]):
+                    confidence = Ranking.IN_TEASER
                 if confidence > 0:
                     lag = max(0, most_repeated[unit] - repetitions.share(hits[0].value, unit))
                     confidence *= variety * (1 - Ranking.NOT_REPEATED * lag)
@@ -203,6 +205,13 @@ def _is_anothers(hit: Hit, exemplars: _Exemplars, is_price: bool) -> bool:
         or place_similarity(hit.node, each.node) > Confidence.SAME_PLACE
         for each, _ in exemplars
     )
+
+
+def _is_another_link(hit: Hit, exemplar: Hit, home: Unit) -> bool:
+    """Whether the example's page has this address too, and so it is the template's."""
+    others = (each for each in home.all(hit.node.name) if each is not exemplar.node)
+    is_new = hit.source.is_link and hit.value != exemplar.value
+    return is_new and any(hit.source.text_of(each) == hit.value for each in others)
 
 
 def _is_marked(path: Path) -> bool:

@@ -43,7 +43,7 @@ def extend(
                 if it is not page and (it in known or field.read(it))
                 for hit in extractor.read(it, 1)
             ]
-            if all(verified) and _is_anchored(extractor, is_verified=bool(verified)):
+            if all(verified) and _is_anchored(extractor, field, is_verified=bool(verified)):
                 field.extractors.append(extractor)
 
 
@@ -54,10 +54,12 @@ def _is_a_gap(field: Field, page: Unit) -> bool:
     return not (is_worded or field.read(page))
 
 
-def _is_anchored(extractor: Extractor, *, is_verified: bool) -> bool:
+def _is_anchored(extractor: Extractor, field: Field, *, is_verified: bool) -> bool:
     """Whether it will find nothing else on the pages to come."""
     if extractor.amount:
-        return extractor.skips_tiles or not extractor.path.strays
+        return extractor.skips_tiles or not (
+            extractor.path.strays or field.extractors[0].skips_tiles
+        )
     is_named = extractor.path.label or extractor.cut.label or extractor.source.origin
     return bool(is_named or is_verified) and not extractor.path.strays
 

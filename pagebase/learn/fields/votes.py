@@ -81,7 +81,7 @@ class Votes:
                 is_own = hit.source.origin or not is_in_teaser(hit.node)
                 if is_own and (not self._is_price or (hit.is_shown and not _is_a_guess(each))):
                     each.confidences[n] = max(confidence, Opinion.AGREED * _steadiness(each))
-            elif self._is_price:
+            elif self._is_price and (opinion or not price_evidence.is_in_place(hit, each.exemplar)):
                 each.confidences[n] = min(confidence, Opinion.OTHER_PRICE)
             elif is_reached and confidence > 0:
                 each.confidences[n] *= Opinion.OTHER_VALUE

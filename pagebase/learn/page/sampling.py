@@ -33,7 +33,7 @@ def in_turn(groups: Iterable[Sequence[_T]]) -> list[_T]:
     return [item for turn in zip_longest(*groups) for item in turn if item is not None]
 
 
-def _address_shape(url: str) -> tuple[str, int, str]:
+def address_shape(url: str) -> tuple[str, int, str]:
     """Alike for the pages that one template fills: their top folders, depth and parameter."""
     path, _, query = url.partition("?")
     folder, _, name = path.removesuffix("/").rpartition("/")
@@ -61,10 +61,8 @@ class Sample:
         groups = defaultdict(list)
         for url in self.versions:
             if url not in self._read:
-                groups[_address_shape(url)].append(url)
-        kindred = [
-            groups.pop(shape, []) for shape in sorted(set(map(_address_shape, self._taught)))
-        ]
+                groups[address_shape(url)].append(url)
+        kindred = [groups.pop(shape, []) for shape in sorted(set(map(address_shape, self._taught)))]
         self.kindred = [url for group in kindred for url in group]
         """The pages whose addresses are like the examples'."""
         others = spread(list(groups.values()), _OTHER_PAGES)

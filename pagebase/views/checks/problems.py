@@ -39,10 +39,11 @@ class Problem:
     def __str__(self) -> str:
         return self.message + (f"; see {', '.join(self.samples)}" if self.samples else "")
 
-    def is_among(self, seen: Sequence[str]) -> bool:
-        """A crawl's message ends in advice, which a screen may have given in its own words."""
-        start = _DETAILS.split(self.message)[0] if self.kind == "crawl" else self.message
-        return any(each.startswith(start) for each in seen)
+
+def was_seen(problem: Problem, messages: Sequence[str]) -> bool:
+    """A crawl's message ends in advice, which a screen may have given in its own words."""
+    start = _DETAILS.split(problem.message)[0] if problem.kind == "crawl" else problem.message
+    return any(each.startswith(start) for each in messages)
 
 
 def problems_of(record: RunRecord) -> list[Problem]:

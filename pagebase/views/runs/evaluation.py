@@ -25,7 +25,7 @@ from pagebase.views import row_format
 from pagebase.views.checks import hosts
 from pagebase.views.checks.changes import find_changes
 from pagebase.views.checks.conditions import unknown_columns, unmet
-from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of
+from pagebase.views.checks.problems import KeyCheck, Problem, find_drops, problems_of, was_seen
 from pagebase.views.checks.profiles import Counts, Profile, Profiler, without_values
 from pagebase.views.diff import Changes
 from pagebase.views.library.corrected_rows import Outdated, corrected
@@ -106,7 +106,7 @@ class Evaluation:
             (lambda batch: packer.write(row_format.encode(batch))) if is_recorded else None,
         )
         if accept and not isinstance(accept, bool):
-            accept = all(problem.is_among(accept) for problem in self.problems)
+            accept = all(was_seen(problem, accept) for problem in self.problems)
         status: Status = "accepted" if accept else "failed" if self.problems else "good"
         record = RunRecord(
             *self.series,

@@ -18,6 +18,7 @@ BOXES = {
         "<del>$40.99</del> $20.50 Special offer $20 off": "${}.50",
         "$20.50 incl. VAT ($4.10/kg)": "${}.50",
         "Back in 3 weeks": None,
+        "Sold out. Free shipping over $50.00": None,
         "<del>$40.99</del> $20<small>50</small>": None,
     },
     "{},50 €": {
@@ -26,13 +27,14 @@ BOXES = {
         "In 3 Tagen": None,
     },
     "CHF {}.50": {"CHF 20.50 statt CHF 1’040.00": "CHF {}.50", "CHF 1’249.00": "CHF 1’249.00"},
+    "R$ {},50": {"De R$ 40,00 Por R$ 20,50": "R$ {},50"},
     "{}:-": {"<del>210:-</del> <em>20:-</em>": "{}:-"},
     "{} kr": {"<s>1 499 kr</s> 20 kr": "{} kr", "409 kr 20 kr": None, "Back on 12 May": None},
 }
 
 
 @pytest.mark.parametrize("form", BOXES)
-@pytest.mark.parametrize("currency", ["", "$€ krCHF:-"], ids=["as shown", "as a number"])
+@pytest.mark.parametrize("currency", ["", "$€ krCHFR:-"], ids=["as shown", "as a number"])
 def test_a_price_is_one_clear_amount(store, form, currency):
     db = shop(store, lambda n: product(n, f"<p class=price>{form.format(n + 10)}</p>"), 3)
     rule = db.learn([{"url": url(0), "name": "Sencha", "price": form.format(10).strip(currency)}])
@@ -169,3 +171,20 @@ def test_a_price_in_any_spelling_is_typed(store, form):
     db = shop(store, lambda n: product(n, f"<p class=price>{form.format(n + 10)}</p>"), 2)
     rule = db.learn([{"url": url(0), "price": form.format(10)}], typed=True)
     assert column(db, rule, "price") == {0: Decimal("10.5"), 1: Decimal("11.5")}
+
+
+def test_a_salary_keeps_its_range_and_its_unit(store):
+    salaries = ["£30,000", "£28,000", "£24,000 - £26,000", "£14.50 per hour"]
+    db = shop(store, lambda n: product(n, f"<dl><dt>Salary<dd>{salaries[n]}</dl>"), 4)
+    rule = db.learn([{"url": url(0), "salary": "£30,000"}])
+    assert list(column(db, rule, "salary").values()) == salaries
+
+
+def test_a_missing_link_is_not_the_next_one_of_the_template(store):
+    def page(n):
+        manual = f"<a href=/d/{n}.pdf>Manual</a>" * (n != 3)
+        return f"<a href=/>Home</a><h1>{NAMES[n]}</h1>{manual}<a href=/terms>Terms</a>"
+
+    db = shop(store, page, 4)
+    rule = db.learn([{"url": url(0), "name": "Sencha", "manual": "/d/0.pdf"}])
+    assert column(db, rule, "manual") == {n: f"{BASE}d/{n}.pdf" for n in range(3)} | {3: None}

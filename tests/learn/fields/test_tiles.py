@@ -105,3 +105,15 @@ def test_the_learner_and_the_engines_agree_on_what_is_in_a_tile(store):
     for engine in ("columns", "saxon"):
         query = f"{tiles.PROLOG} collection()//b ! empty(local:own(.))"
         assert list(db.query(query, engine=engine)) == believed
+
+
+def test_a_home_page_with_tiles_gives_no_row(store, tmp_path):
+    def page(n):
+        return shop_page(PRICES["labelled for screen readers"], TILES[1], n, sales=(), sold_out=3)
+
+    home = page(3).replace("<p>Sold out</p>", "").replace(NAMES[3], "Welcome")
+    db = shop(store, page, 4)
+    (file := tmp_path / "home.html").write_text(home)
+    db.add(file, url="https://shop.test/blog/2026/welcome")
+    rule = db.learn([{"url": url(0), "name": "Sencha", "price": "20.50"}])
+    assert [row["name"] for row in db.query(rule.query).rows()] == NAMES[:4]
