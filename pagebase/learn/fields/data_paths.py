@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 from pagebase.embedded import flight
 from pagebase.learn.fields.own_objects import own_tests
+from pagebase.learn.fields.references import is_alone, kind_of, name_starts
 from pagebase.learn.fields.weights import DataCost
 from pagebase.learn.page import paths
 from pagebase.learn.page.embedded import DATA, ROOT_NAMES, embedded_in
 from pagebase.learn.page.paths import Path, Step, Test
 from pagebase.learn.page.tree import Node, Tree, Unit
-from pagebase.learn.page.writing import literal
 from pagebase.xml_names import key_name, key_of
 
 FRAME_TYPES = frozenset(
@@ -29,7 +29,13 @@ _MOST_SUFFIXES = 3
 _SHORTEST_SLUG = 4
 _NAMED_THINGS = ("brand", "manufacturer", "author", "creator", "publisher", "hiringOrganization")
 _PRICES = ("price", "lowPrice")
+_STEP_LISTS = ("recipeInstructions", "step")
 _IS_TEXT = Test("[not(*)]", lambda node: not any(each.is_element for each in node.children))
+_STEP_TEXTS = (*_STEP_LISTS, "itemListElement", "text")
+_IS_STEP = Test(
+    f"[{' | '.join(f'self::{name}' for name in _STEP_TEXTS)}]", lambda it: it.name in _STEP_TEXTS
+)
+_PLAIN_STEPS = Step("descendant", "*", _IS_STEP, _IS_TEXT)
 
 
 def line_to(node: Node) -> list[Node]:
@@ -60,14 +66,36 @@ def paths_into(function: str, node: Node, *, is_list: bool) -> Iterator[Path]:
     """By the names of all members from the top, and by the last few of them."""
     top, *members = line_to(node)
     starts = list(_starts(function, top, members))
+    if is_list and function == DATA and members and members[0].name in _STEP_LISTS:
+        yield from _to_steps(starts, members[0], node)
+        return
     for start in starts if is_list else _keeping_to_own(starts, top):
         yield from _down(start, members, is_list=is_list)
         for count in range(2, min(_MOST_SUFFIXES + 1, len(members))):
             first, *rest = members[-count:]
-            if not _GENERATED_KEY.search(first.name):
+            if not _GENERATED_KEY.search(first.name) and not any(map(kind_of, members)):
                 step = Step("descendant", first.name, *_type_tests(first))
                 loose = _down(start.then(step, DataCost.ANY_DEPTH), rest, is_list=is_list)[:2]
                 yield from (it for it in loose if function == DATA or _keeps_to(it, node, is_list))
+
+
+def _to_steps(starts: list[Path], steps: Node, node: Node) -> Iterator[Path]:
+    """Declared steps stand in sections on some pages, and a step's name may repeat its text."""
+    if node is steps or node.name == "itemListElement":
+        within = Test(
+            f"[ancestor-or-self::{steps.name}]",
+            lambda it: any(each.name == steps.name for each in line_to(it)),
+        )
+        yield from (start.then(_PLAIN_STEPS.where(within)) for start in starts)
+        return
+    step = Step("descendant", node.name)
+    if node.name == "name":
+        if any(it.name == "text" and it.text == node.text for it in node.parent.children):
+            return
+        is_section = paths.has_steps([Step("parent", "*"), Step("child", "itemListElement")], 0)
+        step = step.where(is_section if is_section.holds(node) else paths.lacks(is_section))
+    for start in starts:
+        yield start.then(Step("child", steps.name), DataCost.MEMBER).then(step, DataCost.MEMBER)
 
 
 def _keeps_to(path: Path, node: Node, is_list: bool) -> bool:
@@ -91,7 +119,8 @@ def _keeping_to_own(found: list[Path], thing: Node) -> list[Path]:
     """If the object is the one that its page is about, paths to it may test for that. They must
     if they would also lead to related objects, or if only its place or a made-up key is known."""
     if not (tests := own_tests(thing)):
-        return found
+        kind = kind_of(thing)
+        return [path.where(is_alone(kind)) for path in found] if kind else found
     labels = {name for _, name in tests}
 
     def is_related(other: Node) -> bool:
@@ -180,24 +209,30 @@ def _type_tests(member: Node) -> list[Test]:
 
 def _down(start: Path, members: list[Node], *, is_list: bool) -> list[Path]:
     found = [start]
-    for member in members:
+    for place, member in enumerate(members):
         choices = list(_steps_to(member))
         found = [
             path.then(step, cost + DataCost.MEMBER, strays=bool(step.position))
             for path in found
             for step, cost in choices
         ]
-        found = found if is_list else _keeping_to_own(found, member)
+        if not is_list or (kind_of(member) and any(map(_is_item, members[place + 1 :]))):
+            found = _keeping_to_own(found, member)
         found = sorted(found, key=lambda path: path.cost)[:6]
     return found
+
+
+def _is_item(member: Node) -> bool:
+    return member.get("array") is not None or any(
+        each.name == member.name and each is not member for each in member.parent.children
+    )
 
 
 def _steps_to(member: Node) -> Iterator[tuple[Step, float]]:
     """An item of an array is told from the others by a member that names it, or by its place."""
     is_generated = _GENERATED_KEY.search(member.name)
-    if prefix := _before_slug(member) or _before_id(member):
-        written = f"[starts-with(local-name(), {literal(prefix)})]"
-        yield Step("child", "*", Test(written, lambda node: node.name.startswith(prefix))), 0
+    if prefix := _before_slug(member) or kind_of(member):
+        yield Step("child", "*", name_starts(prefix)), 0
         return
     if is_generated:
         yield Step("child", "*"), 0
@@ -227,11 +262,3 @@ def _before_slug(member: Node) -> str:
         return ""
     before, found, _ = key_of(member.name).partition(slug)
     return key_name(before) if found and before and not before[-1].isalnum() else ""
-
-
-def _before_id(member: Node) -> str:
-    """Apollo keeps an object under its type and its id, as in `Product:T-100`."""
-    kind, colon, rest = key_of(member.name).partition(":")
-    texts = (each.text for each in member.children[:60] if len(each.children) == 1 and colon)
-    has_id = any(text and text in rest for text in texts if text != kind)
-    return key_name(kind + colon) if has_id else ""

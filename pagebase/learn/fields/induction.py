@@ -24,11 +24,13 @@ from pagebase.learn.fields.opinions import Opinions, opinions_on
 from pagebase.learn.fields.proposals import fragility
 from pagebase.learn.fields.ranking import Candidate, Ranker
 from pagebase.learn.fields.scoring import Scorer
+from pagebase.learn.fields.sections import without_headings
 from pagebase.learn.fields.similarity import place_similarity
 from pagebase.learn.fields.tiles import is_in_tile
 from pagebase.learn.fields.verdicts import Verdict
 from pagebase.learn.fields.votes import Votes
 from pagebase.learn.fields.weights import Confidence, PathCost, Selection, Size, StepCost
+from pagebase.learn.fields.yields import as_yield, names_a_yield, yield_cuts
 from pagebase.learn.page.embedded import DATA, STATE
 from pagebase.learn.page.kinds_of_value import names_a_price
 from pagebase.learn.page.paths import Path, Risk, Step
@@ -104,6 +106,8 @@ class FieldLearner:
         self._field = Field(name, is_list, is_price=not is_list and _is_price(name, annotations))
         if self._field.is_price:
             annotations = list(map(_as_money, annotations))
+        elif names_a_yield(name) and not is_list:
+            annotations = list(map(as_yield, annotations))
         self._absent = absent
         self.verdicts: dict[Unit, Verdict] = {}
         """On each sampled unit that has a value, once the field is learned."""
@@ -120,6 +124,10 @@ class FieldLearner:
         field = self._field
         opinions = opinions_on(field, self._annotations, self._units)
         chain, votes = self._choose(opinions or {})
+        if not chain and field.is_list:
+            self._annotations = list(map(without_headings, self._annotations))
+            self._trials.clear()
+            chain, votes = self._choose(opinions or {})
         if chain and not field.is_list:
             known = votes.known_values() | dict.fromkeys(self._absent, "")
             pages = [*self._all_units, *self._absent]
@@ -258,6 +266,10 @@ class FieldLearner:
             for label in (each for each in node.children[:100] if len(each.children) == 1):
                 if LINE.text_of(label) == (value := occurrence.value):
                     yield PathCost.REST_OF_LINE, Occurrence(label, LINE, value, 0, len(value))
+        elif self._field.is_list and node.name == TEXT and node.parent.children[1:2] == [node]:
+            number, value = node.parent.children[0], occurrence.value
+            if number.is_element and LINE.text_of(number) == value:
+                yield PathCost.REST_OF_LINE, Occurrence(number, LINE, value, 0, len(value))
         if len(node.children) == 1 and node.children[0].name == TEXT:
             yield PathCost.TEXT_NODE, occurrence._replace(node=node.children[0])
         for rank, ancestor in enumerate(node.ancestors()):
@@ -299,7 +311,8 @@ class FieldLearner:
             cuts = cuts_for(text, start, start + len(view.value))[:_MOST_CUTS] if start >= 0 else []
             amount = prices.amount_like(view.value, text)
             return [Extractor(Path(), VISIBLE, it, "", amount) for it in cuts]
-        cuts = cuts_for(view.text, start, stop)[:_MOST_CUTS]
+        cuts = [] if self._field.is_list else yield_cuts(self._field.name, view)
+        cuts = cuts or cuts_for(view.text, start, stop)[:_MOST_CUTS]
         return [Extractor(Path(), view.source, cut, separator) for cut in cuts]
 
     def _paths(self, unit: Unit, view: Occurrence) -> Iterator[Path]:
@@ -307,7 +320,7 @@ class FieldLearner:
             yield from data_paths.paths_into(
                 view.source.origin, view.node, is_list=self._field.is_list
             )
-        elif view.source == LINE:
+        elif view.source == LINE and not self._field.is_list:
             for text in view.node.below(TEXT)[:1]:
                 path, anchor = proposals.label_path(text, self._labels)
                 yield from [path] if anchor is view.node else []
@@ -316,7 +329,12 @@ class FieldLearner:
         elif unit.node.holds(view.node):
             yield from proposals.structural_paths(unit, view.node)
             yield from proposals.anchored_paths(unit, view.node, self._labels)
-            yield from proposals.paths_by_content(unit, view, self._labels)
+            by_content = proposals.paths_by_content(unit, view, self._labels)
+            if yield_cuts(self._field.name, view):
+                # Another page's yield has another noun, or none.
+                before = view.text[: view.start]
+                by_content = (it for it in by_content if it.label and it.label in before)
+            yield from by_content
         else:
             yield from proposals.paths_outside(unit, view.node, self._head)
 

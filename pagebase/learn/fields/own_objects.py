@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from pagebase.embedded.addresses import absolute
+from pagebase.learn.fields.references import reference_tests
 from pagebase.learn.page.embedded import page_around
 from pagebase.learn.page.paths import Test
 from pagebase.learn.page.tree import Node, Tree
@@ -18,11 +19,12 @@ _SHORTEST = 4
 
 
 def own_tests(thing: Node) -> list[tuple[Test, str]]:
-    """Tests that the object bears its page's heading, title or address, each with the member that
-    it reads. Only those that hold, the surest first."""
+    """Tests that the object is the one that its page asked for, or bears its heading, title or
+    address, each with the member that it reads. Only those that hold, the surest first."""
     members = (it for it in thing.children[:60] if len(it.children) == 1 and it.is_element)
     names = dict.fromkeys(it.name for it in members if len(it.text) >= _SHORTEST)
-    return [(test, name) for test, name in _tests(list(names)) if test.holds(thing)][:2]
+    tests = [*reference_tests(thing), *_tests(list(names))]
+    return [(test, name) for test, name in tests if test.holds(thing)][:2]
 
 
 def _tests(names: list[str]) -> Iterator[tuple[Test, str]]:

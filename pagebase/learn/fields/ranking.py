@@ -154,7 +154,7 @@ class Ranker:
         if others := given[1:]:
             prior -= Ranking.RESPELLED * any(fold_spaces(it) not in found for it in others)
         prior -= Ranking.BARE_ITEMS * (
-            self.is_list and all(map(_is_lone_text, candidate.labelled[first]))
+            self.is_list and all(map(_is_bare_item, candidate.labelled[first]))
         )
         if not self.is_list and not self.is_price and _is_lone_text(exemplar):
             prior -= Ranking.BARE_ITEMS * any(
@@ -222,6 +222,12 @@ def _is_marked(path: Path) -> bool:
 
 def _is_lone_text(hit: Hit) -> bool:
     return hit.node.name == TEXT and len(hit.node.parent.children) == 1
+
+
+def _is_bare_item(hit: Hit) -> bool:
+    """Whether it is all the text of its element, apart from a number or a bullet before it."""
+    first, *rest = hit.node.parent.children
+    return _is_lone_text(hit) or (hit.node.name == TEXT and first.is_element and rest == [hit.node])
 
 
 def _is_broken_off(hit: Hit) -> bool:

@@ -16,6 +16,7 @@ from pagebase.learn.fields.similarity import (
     shape_similarity,
 )
 from pagebase.learn.fields.weights import Confidence, Label, LabelMatch, Salience, Similarity, Size
+from pagebase.learn.fields.yields import names_a_yield
 from pagebase.learn.page.embedded import DATA
 from pagebase.learn.page.reading import TEXT
 from pagebase.learn.page.tree import Node, Unit
@@ -39,6 +40,7 @@ class Scorer:
     def __init__(self, field: str, labels: Labels) -> None:
         self._field_words = _words(field)
         self._labels = labels
+        self._is_yield = names_a_yield(field)
         self._confidences: dict[tuple[Hit, Hit], float] = {}
         self._features: dict[Node, tuple[tuple[float, object], ...]] = {}
         self._twins: dict[tuple[Node, Unit], bool] = {}
@@ -95,7 +97,9 @@ class Scorer:
     def confidence(self, hit: Hit, unit: Unit, exemplar: Hit, home: Unit) -> float:
         """At most 1, and negative if the hit is not on its unit what the exemplar is on its own."""
         if (confidence := self._confidences.get((hit, exemplar))) is None:
-            shape = shape_similarity(hit.value, exemplar.value)
+            # A yield is a number, with any words after it.
+            is_yield = self._is_yield and (hit.value[0] + exemplar.value[0]).isdigit()
+            shape = 1 if is_yield else shape_similarity(hit.value, exemplar.value)
             place = place_similarity(hit.node.element, exemplar.node.element)
             lost_digits = "a" not in outline(exemplar.value) and "9" not in outline(hit.value)
             odds = Confidence.BIAS + Confidence.SHAPE * (shape - Confidence.USUAL_SHAPE)
@@ -111,7 +115,7 @@ class Scorer:
                 # What stands under the same label is the field, whatever it looks like.
                 if label_odds > Confidence.MIN_LABEL_MATCH:
                     odds = max(odds, Confidence.LABELLED_FLOOR)
-            confidence = math.tanh(odds + self._affix_odds(hit, exemplar))
+            confidence = math.tanh(odds + (0 if is_yield else self._affix_odds(hit, exemplar)))
             if confidence > 0:
                 fit = 1 - Confidence.SHAPE_SHARE + Confidence.SHAPE_SHARE * shape
                 confidence *= fit * _completeness(hit, exemplar, self._labels)

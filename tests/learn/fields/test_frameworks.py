@@ -154,3 +154,42 @@ def test_the_object_that_a_page_is_about_is_told_from_related_ones(store, shape,
     assert rows == db.query(rule.query, engine="saxon").rows()
     prices = {it["code"]: it["price"] for it in rows}
     assert prices == {"T-0x": "10.5", "T-1x": "11.5", "T-2x": None, "T-3x": "13.5"}
+
+
+def normalized(n, root, key="Product:{}"):
+    """A cache whose order says nothing, on a page with no heading."""
+    own = {"id": 700 + n, "title": NAMES[n], "tags": [f"hot {n}", f"mild {n}"]}
+    cups = [{"id": 90 + k, "title": f"Cup {k}", "tags": ["big", "red"]} for k in range(n % 3)]
+    entries = {}
+    for it in [*cups, own][:: -1 if n == 2 else 1]:
+        maker = {"id": f"b{it['id']}", "name": f"{it['title']} Ltd"}
+        entries[key.format(it["id"])] = it | {"maker": {"__ref": f"Brand:{maker['id']}"}}
+        entries[f"Brand:{maker['id']}"] = maker
+    related = {"related": [{"__ref": key.format(it["id"])} for it in cups]}
+    state = entries | {"ROOT_QUERY": related | root(key.format(own["id"]))}
+    return f"<script>window.__APOLLO_STATE__ = {json.dumps(state)}</script>"
+
+
+@pytest.mark.parametrize(
+    ("root", "key", "taught"),
+    [
+        (lambda key: {"product": {"__ref": key}}, "Product:{}", 0),
+        (lambda key: {f'product({{"id":"{key}"}})': {"__ref": key}}, "Product:{}", 2),
+        (lambda key: {"search": {"items": [{"__ref": key}]}}, 'Product:{{"id":{}}}', 1),
+        (lambda key: {"product": {"type": "id", "id": key}}, "Product:{}", 1),
+    ],
+)
+def test_a_cache_is_read_through_the_references_of_its_root(store, root, key, taught):
+    def row(n):
+        return {"name": NAMES[n], "brand": f"{NAMES[n]} Ltd", "tags": [f"hot {n}", f"mild {n}"]}
+
+    db = shop(store, lambda n: normalized(n, root, key), 4)
+    rule = db.learn([{"url": url(taught), **row(taught)}])
+    for name in row(0):
+        assert column(db, rule, name) == {n: row(n)[name] for n in range(4)}
+
+
+def test_a_cache_that_does_not_say_which_entry_is_meant_gives_a_gap(store):
+    db = shop(store, lambda n: normalized(n, lambda key: {}), 4)
+    rule = db.learn([{"url": url(0), "name": NAMES[0]}])
+    assert column(db, rule, "name") == {0: NAMES[0], 3: NAMES[3]}
