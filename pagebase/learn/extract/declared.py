@@ -32,6 +32,7 @@ _BREAK = re.compile(r"<br ?/?>|</(?:p|li|div)>|\n", re.IGNORECASE)
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)[^<>]*>")
 _MARKUP = re.compile(r"\A</|/>|=|\A<\w+:\w")
 _UNCLOSED = frozenset(("br", "wbr", "img", "a", "b", "i", "u", "em", "strong", "span", "font"))
+_DATA_IN_XML = re.compile(rb'="(?:[\[{ ]|&#)[^"<]*')
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 _NAME_BEFORE = re.compile(r"(?:name|title)\W{0,8}:", re.IGNORECASE)
 _FORMER = re.compile("ListPrice|Strikethrough|MSRP|SRP|MinimumAdvertised")
@@ -62,19 +63,20 @@ class Own(NamedTuple):
 def things_of(sheet: Sheet, vocabulary: Vocabulary) -> list[tuple[str, Thing]]:
     """Those of the vocabulary's types, each with the name of its syntax."""
     types = {short_name(it).lower() for it in vocabulary.types}
-
-    def within(thing: Any) -> Iterator[Thing]:
-        if isinstance(thing, Thing):
-            is_wanted = not types.isdisjoint(it.lower() for it in thing.types)
-            for name in ("itemOffered",) if is_wanted else thing:
-                for inner in thing.all(name) if name not in _ELSEWHERE else ():
-                    yield from within(inner)
-            if is_wanted:
-                _put_title_first(sheet, thing)
-                yield thing
-
     tops = [it for it in sheet.things if it.syntax in _SYNTAXES]
-    return [(_SYNTAXES[top.syntax], thing) for top in tops for thing in within(top)]
+    return [(_SYNTAXES[top.syntax], it) for top in tops for it in _within(sheet, top, types)]
+
+
+def _within(sheet: Sheet, thing: Any, types: set[str]) -> Iterator[Thing]:
+    # As a closure, it would be a cycle that keeps the page's tree in memory.
+    if isinstance(thing, Thing):
+        is_wanted = not types.isdisjoint(it.lower() for it in thing.types)
+        for name in ("itemOffered",) if is_wanted else thing:
+            for inner in thing.all(name) if name not in _ELSEWHERE else ():
+                yield from _within(sheet, inner, types)
+        if is_wanted:
+            _put_title_first(sheet, thing)
+            yield thing
 
 
 def _put_title_first(sheet: Sheet, thing: Thing) -> None:
@@ -313,6 +315,9 @@ def _states(sheet: Sheet) -> Iterator[State]:
         return probe in text and "ld+json" not in script.get("type", "") and _is_named(text, probe)
 
     yield from states_of(filter(may_name, sheet.root.iter("script")))
+    # The XML tells far sooner than the tree that no attribute has the words.
+    if sheet.xml and probe.encode() not in b"".join(_DATA_IN_XML.findall(sheet.xml)):
+        return
     for state in attribute_states(sheet.root, having=probe):
         if sheet.standing(state.element) >= Place.HIDDEN:
             yield state

@@ -41,7 +41,7 @@ _MOST_TEXTS_OF_EMPTY_PAGE = 30
 def weigh_page(root: Element, url: str, vocabulary: Vocabulary, xml: bytes = b"") -> Evidence:
     """It is faster with the root's canonical XML."""
     things = typed_things(root, url, xml) if xml else declared_in(root, url).things
-    return _Page(Sheet(root, url, things), vocabulary).evidence()
+    return _Page(Sheet(root, url, things, xml), vocabulary).evidence()
 
 
 class _Page:
@@ -137,7 +137,7 @@ class _Page:
         """`Job title: Baker`, for a page whose headings do not name its thing."""
         is_general = self._is_title_general()
         if is_general or (self._title and self._title.score < Title.SURE):
-            for each in shown.labelled_values(self._sheet, concept, self._labels()):
+            for each in shown.labelled_values(self._sheet, concept, self._labels):
                 is_plain = is_general or concept.name.lower() in each.source.lower()
                 if is_plain and each.score > Shown.LABELLED:
                     yield each._replace(score=each.score + Title.SURE)
@@ -181,12 +181,14 @@ class _Page:
     def _states(self) -> list[tuple[str, dict[str, object]]]:
         return declared.state_objects(self._sheet)
 
-    def _labels(self, without: Concept | None = None) -> Phrases:
-        concepts = [it for it in self._vocabulary.columns if it is not without]
-        if without:
-            concepts = [it for it in concepts if it.kind == "list"]
-        avoided = without.avoid if without else ()
-        return phrases((*(label for it in concepts for label in it.labels), *avoided))
+    @cached_property
+    def _labels(self) -> Phrases:
+        return phrases(tuple(chain.from_iterable(it.labels for it in self._vocabulary.columns)))
+
+    def _ends_of(self, own: Concept) -> Phrases:
+        """The headings at which a list ends."""
+        others = (it for it in self._vocabulary.columns if it is not own and it.kind == "list")
+        return phrases((*(label for it in others for label in it.labels), *own.avoid))
 
     def _formed(self, concept: Concept, found: Iterator[Candidate]) -> list[Candidate]:
         return list(filter(None, (in_form(self._sheet, concept, each) for each in found)))
@@ -244,7 +246,7 @@ class _Page:
             yield from markup.named_id(sheet, concept)
             yield from addresses.id_of_address(sheet, self._vocabulary.paths)
             vague = replace(concept, labels=concept.lesser)
-            labelled = shown.labelled_values(sheet, vague, self._labels())
+            labelled = shown.labelled_values(sheet, vague, self._labels)
             for each in chain(labelled, shown.ids_within_texts(sheet, vague)):
                 is_whole = " " not in each.value and in_form(sheet, concept, each) == each
                 if is_whole and each.score >= Id.VAGUELY_LABELLED:
@@ -322,7 +324,7 @@ class _Page:
             case "price":
                 yield from self._prices[concept]
             case "list":
-                yield from lists.shown_lists(sheet, concept, self._labels(without=concept))
+                yield from lists.shown_lists(sheet, concept, self._ends_of(concept))
             case "image":
                 yield from shown.pictures(sheet, concept)
             case "link":
@@ -330,11 +332,11 @@ class _Page:
             case "currency":
                 return
             case _:
-                yield from shown.labelled_values(sheet, concept, self._labels())
+                yield from shown.labelled_values(sheet, concept, self._labels)
                 if concept.choices:
                     yield from shown.chosen_phrases(sheet, concept, self._signs)
                 else:
-                    yield from shown.named_values(sheet, concept, self._labels())
+                    yield from shown.named_values(sheet, concept, self._labels)
                 if concept.kind == "text" and not concept.choices:
                     yield from shown.linked_values(sheet, concept)
                 if concept.kind == "date":

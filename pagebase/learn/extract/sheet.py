@@ -71,9 +71,9 @@ class Zone:
 class Sheet:
     """`texts` and their `parents` are aligned. A text's number is its place in those."""
 
-    def __init__(self, root: Element, url: str, things: list[Thing]) -> None:
+    def __init__(self, root: Element, url: str, things: list[Thing], xml: bytes = b"") -> None:
         self.root, self.url, self.base = root, url, base_of(root, url)
-        self.things = things
+        self.things, self.xml = things, xml
         self.texts: list[str] = []
         self.parents: list[Element] = []
         for text in _TEXTS(root):
@@ -87,6 +87,7 @@ class Sheet:
         self._around_title: set[Element] = set()
         self._names: dict[Element, str] = {}
         self._zones: dict[Element, frozenset[str]] = {}
+        self._steps: dict[Element, str] = {}
         self._tiles: dict[Element, bool] = {}
 
     def set_title(self, at: int, title: str) -> None:
@@ -185,7 +186,7 @@ class Sheet:
         zone = self._zones.get(element, frozenset())
         for each in reversed(pending):
             if each not in self._around_title and each not in self._wrappers:
-                zone |= self._own_zone(each)
+                zone = zone | own if (own := self._own_zone(each)) else zone
             self._zones[each] = zone
         return zone
 
@@ -325,11 +326,13 @@ class Sheet:
 
     def place(self, element: Element, label: str = "") -> str:
         """The same for the elements that one part of a site's template gives."""
-        steps = [label]
-        for each in (element, *islice(element.iterancestors(), _PLACE_LEVELS - 1)):
-            if each.tag not in ("body", "html"):
-                steps += [each.tag, _template_classes(each.get("class", ""))]
-        return f"{crc32(' '.join(steps).encode()):x}"
+        if (steps := self._steps.get(element)) is None:
+            steps = ""
+            for each in (element, *islice(element.iterancestors(), _PLACE_LEVELS - 1)):
+                if (tag := each.tag) not in ("body", "html"):
+                    steps += f" {tag} {_template_classes(each.get('class', ''))}"
+            self._steps[element] = steps
+        return f"{crc32((label + steps).encode()):x}"
 
     def place_at(self, at: int) -> str:
         """In a table of facts, only the label tells one value's place from another's."""

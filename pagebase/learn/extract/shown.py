@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from pagebase.embedded.pictures import picture_address
@@ -15,6 +15,7 @@ from pagebase.learn.vocabularies import Concept
 from pagebase.visual.elements import box_of
 
 _AFTER_LABEL = re.compile(r"\s*[:：#№]+\s*")
+_DIGIT = re.compile(r"\d")
 _FIRST_DIGIT_WORD = re.compile(r"\s(?=\S*\d)")
 _WORD_AND_DIGIT = re.compile(r"\A\D*+(?<=\D\D)\d|\d\D{3}\D*+\d")
 _PARTS = re.compile(r"[|(),;•·（）【】\[\]]| [-–/] |(?<=\d) (?=[A-Z][A-Za-z .]{1,20}[:#])")
@@ -39,11 +40,12 @@ _MOST_PICTURES = 150
 def labelled_values(sheet: Sheet, concept: Concept, others: Phrases) -> Iterator[Candidate]:
     """`Brand: Acme`, in one text or in two. `others` are the labels of all concepts."""
     labels = phrases(concept.labels)
+    texts, match = sheet.texts, labels.match
     for at, words in sheet.short_texts:
-        text, value_at = sheet.texts[at], at
-        if text.endswith(_NUMBER_ENDINGS) and not labels.fullmatch(words):
+        text, value_at = texts[at], at
+        if text[-1] in "#№:" and text.endswith(_NUMBER_ENDINGS) and not labels.fullmatch(words):
             words = _label_words(text)
-        if not labels.match(words):
+        if not match(words):
             continue
         if _is_label(labels, words):
             value_at, value = _value_after(sheet, at)
@@ -87,11 +89,12 @@ def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
     """`Green tea (Art. no. 77)`, `Brand: Uji | SKU: T-1`, `Stock #77` and `Leaf item no: 77`."""
     labels, avoided = phrases(concept.labels), phrases(concept.avoid)
     # Other words may stand beside a label that can mean nothing else.
-    clear = phrases(tuple(it for it in concept.labels if _is_clear(it) or it == concept.name))
+    clear = _clear_labels(concept.labels)
     for at in sheet.near_title:
         text = sheet.texts[at][-Shown.MAX_VALUE_CHARS :]
-        is_link = sheet.parents[at].tag == "a"
-        if is_link or not _WORD_AND_DIGIT.search(text) or not labels.search(_label_words(text)):
+        if not _DIGIT.search(text) or sheet.parents[at].tag == "a":
+            continue
+        if not (_WORD_AND_DIGIT.search(text) and labels.search(_label_words(text))):
             continue
         for part in _PARTS.split(_BRACKETED_LABEL.sub(r"\1: ", text)):
             if found := _LABEL_AND_ID.match(part.strip()):
@@ -109,8 +112,11 @@ def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
                     yield Candidate(found[2], score, "labelled", source)
 
 
-def _is_clear(label: str) -> bool:
-    return " " in folded(label) or len(label) > _MOST_CHARS_OF_VAGUE_LABEL
+@cache
+def _clear_labels(labels: tuple[str, ...]) -> Phrases:
+    """The first label is the concept's name."""
+    clear = (it for it in labels if " " in folded(it) or len(it) > _MOST_CHARS_OF_VAGUE_LABEL)
+    return phrases((*labels[:1], *clear))
 
 
 @lru_cache(1024)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from pagebase.learn.extract import asides, prices
@@ -12,7 +13,7 @@ from pagebase.learn.extract.lists import fits_pattern
 from pagebase.learn.extract.price_tags import Amount
 from pagebase.learn.extract.sheet import Sheet, Zone
 from pagebase.learn.extract.weights import Declared, Place, Price, Shown, Subject, Verdict
-from pagebase.learn.extract.words import folded, folded_name, phrases, similarity
+from pagebase.learn.extract.words import Phrases, folded, folded_name, phrases, similarity
 from pagebase.learn.page.reading import Element
 from pagebase.learn.vocabularies import Vocabulary
 
@@ -28,6 +29,7 @@ _PLACES_AND_SERVICES = frozenset((
 ))  # fmt: skip
 _HOME = re.compile(r"https?://[^/?]+/?(?:\?(?:utm_|\w*clid|srsltid).*)?")
 _CONTROL_NAMES = ("value", "name", "id", "class", "alt", "src", "action", "aria-label")
+_LINK_NAMES = ("class", "id", "onclick")
 _LABEL_END = re.compile("[:：]")
 _MOST_BUTTON_PIECES = 4
 _MOST_WORDS_OF_ERROR = 10
@@ -55,27 +57,31 @@ def can_act(sheet: Sheet, vocabulary: Vocabulary, signs: list[int]) -> bool:
     if not signs or any(map(_is_disabled, sheet.line(sheet.parents[signs[0]], 3))):
         return False
     disabled = filter(_is_disabled, sheet.root.iter("input", "button"))
-    return not any(_is_control(vocabulary, it) and sheet.standing(it) == 0 for it in disabled)
+    wanted = _control_words(vocabulary)
+    return not any(_is_control(wanted, it) and sheet.standing(it) == 0 for it in disabled)
 
 
 def _is_disabled(element: Element) -> bool:
     return element.get("disabled") is not None or "disabled" in element.get("class", "").split()
 
 
-def _is_control(vocabulary: Vocabulary, element: Element) -> bool:
+def _is_control(wanted: Phrases, element: Element) -> bool:
     """Programmers name a button in English, whatever it says."""
     if element.get("type") == "hidden":
         return False
-    given = [element.get(name, "") for name in _CONTROL_NAMES]
+    given = [it for name, it in element.items() if name in _CONTROL_NAMES]
     if element.tag == "button":
         given.append(" ".join(islice(element.itertext(), _MOST_BUTTON_PIECES)))
-    wanted = phrases(vocabulary.signs), phrases(vocabulary.controls)
-    return any(it and each.in_name(folded_name(it)) for each in wanted for it in given)
+    return any(map(wanted.in_name, map(folded_name, given)))
+
+
+def _control_words(vocabulary: Vocabulary) -> Phrases:
+    return phrases(vocabulary.signs + vocabulary.controls)
 
 
 def _controls(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[Element]:
     fields = sheet.root.iter("input", "button", "form", "select")
-    yield from (it for it in fields if _is_control(vocabulary, it))
+    yield from filter(partial(_is_control, _control_words(vocabulary)), fields)
     signs = phrases(vocabulary.signs)
     others = [it for it in sheet.root.iter("a") if any(map(signs.in_name, _link_names(it)))]
     others += (sheet.parents[at] for at, names in sheet.named_texts if signs.in_name(names))
@@ -85,8 +91,9 @@ def _controls(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[Element]:
 
 
 def _link_names(link: Element) -> Iterator[str]:
-    given = [link.get(name, "") for name in ("class", "id", "onclick")]
-    return map(folded_name, filter(None, [*given, link.get("href", "").partition("?")[2]]))
+    for name, value in link.items():
+        if name in _LINK_NAMES or (name == "href" and (value := value.partition("?")[2])):
+            yield folded_name(value)
 
 
 class Marks:
