@@ -13,7 +13,7 @@ from pagebase.store.derived import Derivation
 from pagebase.visual.elements import parse_rendered
 from pagebase.xml_trees import parsed
 
-_REVISION = 10
+_REVISION = 11
 """Raise it whenever a page would give other evidence, so that what is kept is made again."""
 _BYTES_WORTH_WORKERS = 12 << 20
 

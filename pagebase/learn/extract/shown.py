@@ -89,7 +89,7 @@ def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
     """`Green tea (Art. no. 77)`, `Brand: Uji | SKU: T-1`, `Stock #77` and `Leaf item no: 77`."""
     labels, avoided = phrases(concept.labels), phrases(concept.avoid)
     # Other words may stand beside a label that can mean nothing else.
-    clear = _clear_labels(concept.labels)
+    clear = _clear_labels(concept.name, concept.labels)
     for at in sheet.near_title:
         text = sheet.texts[at][-Shown.MAX_VALUE_CHARS :]
         if not _DIGIT.search(text) or sheet.parents[at].tag == "a":
@@ -113,10 +113,12 @@ def ids_within_texts(sheet: Sheet, concept: Concept) -> Iterator[Candidate]:
 
 
 @cache
-def _clear_labels(labels: tuple[str, ...]) -> Phrases:
-    """The first label is the concept's name."""
-    clear = (it for it in labels if " " in folded(it) or len(it) > _MOST_CHARS_OF_VAGUE_LABEL)
-    return phrases((*labels[:1], *clear))
+def _clear_labels(name: str, labels: tuple[str, ...]) -> Phrases:
+    return phrases(tuple(it for it in labels if _is_clear(it) or it == name))
+
+
+def _is_clear(label: str) -> bool:
+    return " " in folded(label) or len(label) > _MOST_CHARS_OF_VAGUE_LABEL
 
 
 @lru_cache(1024)

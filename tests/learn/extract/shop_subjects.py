@@ -47,6 +47,7 @@ CASES = {
     "credit": shop(f"{PRICE}{CART}<a href=/credit>Apply now</a>", "12.5"),
     "ways-to-pay/item/1": shop(f"{PRICE}<p>Pay by card</p>", "12.5"),
     "only/item/1": shop("<p>Now only <b>$12.50</b></p>", "12.5"),
+    "licence": shop(f"{PRICE}{CART}<p>Member of the guild #278778</p>", "12.5", sku=None),
     # Sold out
     "gone-polish/p/sencha": (page(f"<p>Produkt niedostępny</p>{PLAIN_LIST}", lang="pl"), GONE),
     "gone-with-one-tile/p/sencha": (page(f"<p>Esgotado</p><ul><li>{CUP}{CART}</ul>"), GONE),
