@@ -37,8 +37,8 @@ class Condition(NamedTuple):
     written: str = ""
     fields: tuple[str, ...] = ()
     """All of which have a value."""
-    owner: str = ""
-    """The field whose own markup it tests."""
+    owners: frozenset[str] = frozenset()
+    """The fields whose own markup it tests."""
 
 
 class Guard(NamedTuple):
@@ -171,9 +171,10 @@ def guard_for(
         if sum(bool(path.select(unit)) for unit in alike) >= least or len(examples) > 1
     ]
     boxes = _own_boxes(fields)
-    price = next((field.name for field in fields if field.is_price), "")
+    prices = [field.name for field in fields if field.is_price]
+    owners = {it: _owners(it, boxes).union(prices * _is_control(it, alike)) for it in markers}
     conditions += [
-        condition(path)._replace(owner=_owner(path, boxes) or price * _is_control(path, alike))
+        condition(path)._replace(owners=owners[path])
         for condition in (_has, _has_one)[: 1 + bool(others)]
         for path in markers
     ]
@@ -212,8 +213,8 @@ def guard_for(
         *(it for it in filled if it not in alike and not _any_holds(inclusions, it)),
     ]
     for field in fields if fields[1:] else ():
-        free = [each for each in clean if field.name not in (*each.fields, each.owner)]
-        kept = [each for each in inclusions if field.name not in (*each.fields, each.owner)]
+        free = [each for each in clean if field.name not in (*each.fields, *each.owners)]
+        kept = [each for each in inclusions if field.name not in (*each.fields, *each.owners)]
         exposed = [unit for unit in alike if not _any_holds(kept, unit)]
         if len(exposed) > Guarding.NOISE * len(alike):
             free += _by_address(alike, left_out)
@@ -275,7 +276,7 @@ def _marker_for(
     if fields[1:] or not fields[0].is_price or not alike[1:]:
         return None
     lacking = [unit for unit in kinds.other if unit not in alike]
-    fitting = [it for it in choices if it.written and not it.owner and all(map(it.holds, alike))]
+    fitting = [it for it in choices if it.written and not it.owners and all(map(it.holds, alike))]
     fitting = [each for each in fitting if not any(map(each.holds, lacking))]
     return min(fitting, key=lambda each: each.cost, default=None)
 
@@ -304,13 +305,14 @@ def _is_control(marker: Path, pages: Sequence[Unit]) -> bool:
     return any(it.name in ("button", "form") for node in found for it in (node, node.parent))
 
 
-def _owner(marker: Path, boxes: Sequence[tuple[str, Unit, Node]]) -> str:
+def _owners(marker: Path, boxes: Sequence[tuple[str, Unit, Node]]) -> frozenset[str]:
+    names = set()
     for name, home, box in boxes:
         beside = [*home.tree.texts_before(box, 1), *home.tree.texts_after(box, 1)]
         label = beside if marker.label else []
         if any(box.holds(it) or any(map(it.holds, label)) for it in marker.select(home)):
-            return name
-    return ""
+            names.add(name)
+    return frozenset(names)
 
 
 def _any_holds(conditions: Sequence[Condition], unit: Unit) -> bool:

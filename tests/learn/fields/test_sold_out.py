@@ -51,9 +51,10 @@ def test_a_page_that_loses_its_button_too_keeps_its_row(store):
     assert column(db, rule, "price")[3] is None
 
 
-def test_rows_that_only_their_price_marks_outlast_its_redesign(store):
+@pytest.mark.parametrize("price", ["<p class=price>$2{}.50</p>", "<dl><dt>Price<dd>$2{}.50</dl>"])
+def test_rows_that_only_their_price_marks_outlast_its_redesign(store, price):
     others = {f"p9{n}": f"<h1>Help {n}</h1><p>Write to us.</p>" for n in range(2)}
-    db = shop(store, lambda n: f"<h1>{NAMES[n]}</h1><p class=price>$2{n}.50</p>", 4, **others)
+    db = shop(store, lambda n: f"<h1>{NAMES[n]}</h1>{price.format(n)}", 4, **others)
     rule = db.learn([{"url": url(0), "name": "Sencha", "price": "$20.50"}])
     shop(store, lambda n: f"<h1>{NAMES[n]}</h1><x-cost></x-cost>", 4)
     assert column(db, rule, "price") == dict.fromkeys(range(4))
