@@ -54,6 +54,9 @@ def _is_price(name: str, annotations: Sequence[Annotation]) -> bool:
         shown = [each for each in annotation.occurrences if each.source == VISIBLE]
         if annotation.unit.tree.is_xml:
             return False
+        if annotation.unit.is_page:
+            for is_anothers in (is_in_tile, is_in_teaser):
+                shown = [each for each in shown if not is_anothers(each.node)] or shown
         if names_a_price(name):
             shown = [each for each in shown if each.is_money or prices.is_number(each.value)]
         elif not all(each.is_money for each in shown):

@@ -223,15 +223,15 @@ class Opinion:
 
 
 CERTAINTY = {
-    "bias": 3.44,
+    "bias": 3.35,
     "unlike": -0.62,  # The confidence in it is not above 0.
-    "prior": 2.6,  # The prior of its extractor.
+    "prior": 2.56,  # The prior of its extractor.
     "support": 0.58,  # The votes of other places for it.
-    "dissent": -2.12,  # The root of the share of their votes that its rival has.
-    "few_pages": -1.64,  # One over the root of the number of sampled pages or records.
-    "first_words": -0.91,  # Only a space ends it, and no other place has it.
-    "other_opinion": -2.93,  # `extract` finds another value, or none.
-    "unusual_example": -1.89,  # It finds another value on an example.
+    "dissent": -2.11,  # The root of the share of their votes that its rival has.
+    "few_pages": -1.51,  # One over the root of the number of sampled pages or records.
+    "first_words": -0.93,  # Only a space ends it, and no other place has it.
+    "other_opinion": -2.92,  # `extract` finds another value, or none.
+    "unusual_example": -2.09,  # It finds another value on an example.
 }
 """The log-odds that a value which a rule gives is right: the weight of each sign.
 `python -m benchmarks.fields.fitting` prints them."""

@@ -117,3 +117,14 @@ def test_a_home_page_with_tiles_gives_no_row(store, tmp_path):
     db.add(file, url="https://shop.test/blog/2026/welcome")
     rule = db.learn([{"url": url(0), "name": "Sencha", "price": "20.50"}])
     assert [row["name"] for row in db.query(rule.query).rows()] == NAMES[:4]
+
+
+def test_a_tile_that_has_the_examples_list_price_by_chance(store):
+    def page(n):
+        tile = "<li><a href=/x><img src=x.jpg></a><p class=price>${}.50</p>".format
+        own = f"<div class=msrp>MSRP <span>$2{n}.50</span></div>"
+        return product(n, own, f"<ul>{tile(20 + 7 * n)}{tile(90)}</ul>")
+
+    db = shop(store, page, 4)
+    rule = db.learn([{"url": url(0), "price": "$20.50"}])
+    assert column(db, rule, "price") == {n: f"$2{n}.50" for n in range(4)}
