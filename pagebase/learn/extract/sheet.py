@@ -21,6 +21,7 @@ from pagebase.learn.extract.weights import Place, Shown
 from pagebase.learn.extract.words import folded, folded_name, phrases
 from pagebase.learn.page.reading import (
     HEADINGS,
+    STRUCK_TAGS,
     Element,
     fold_spaces,
     is_hidden,
@@ -39,7 +40,6 @@ _ASIDE_TAGS = frozenset(("nav", "footer"))
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "modal", "popup", "tab-pane"))
 _SHOWN_ANYWAY = re.compile(r"\bactive\b|\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)")
 _HAVING = re.compile(r"(?:\A|[-_])(?:has|with|without|no)[-_A-Z]")
-_STRUCK_TAGS = frozenset(("del", "s", "strike"))
 _STRUCK = phrases(
     (
         "strike*",
@@ -223,7 +223,7 @@ class Sheet:
         ):
             zone.add(Zone.ASIDE)
         if (
-            tag in _STRUCK_TAGS
+            tag in STRUCK_TAGS
             or (box.style.is_struck if box else is_struck)
             or "line-through" in element.get("style", "")
             or element.get("data-a-strike") == "true"

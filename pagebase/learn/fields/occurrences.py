@@ -152,7 +152,7 @@ def find(
         return list(dict.fromkeys(found))
     if is_amount(value.strip()):
         # A script or a style sheet may add the currency.
-        bare = find(tree, f"{prices.amount_of(value):.2f}", shown_only=shown_only)
+        bare = find_amount(tree, value, shown_only=shown_only)
         if numbers := [each for each in bare if each.is_whole or each.is_money]:
             return numbers
     patterns = map(re.compile, spellings.date_patterns(key))
@@ -160,6 +160,11 @@ def find(
     if days:
         return days[0] if len(days) == 1 else []
     return next(filter(None, _last_resorts(tree, literal, origins)), [])
+
+
+def find_amount(tree: Tree, price: str, *, shown_only: bool) -> list[Occurrence]:
+    """Where the number of a price stands, whatever its currency."""
+    return find(tree, f"{prices.amount_of(price):.2f}", shown_only=shown_only)
 
 
 def _declared_prices(tree: Tree, key: str) -> list[Occurrence]:

@@ -15,7 +15,7 @@ from pagebase.learn.extract.words import folded_name
 from pagebase.learn.fields import prices
 from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.extractors import Field
-from pagebase.learn.fields.occurrences import find, letters_of
+from pagebase.learn.fields.occurrences import find_amount, letters_of
 from pagebase.learn.fields.tiles import is_in_tile
 from pagebase.learn.page.tree import Unit
 from pagebase.learn.vocabularies import Concept, Vocabulary, read_vocabulary, shipped
@@ -54,7 +54,7 @@ def opinions_on(
 def _shown_price(page: Unit, vocabulary: Vocabulary, name: str) -> str | None:
     """`None` for a guess: where a page lacks its price, another amount may pass for one."""
     price = _value(page, vocabulary, name)
-    shown = find(page.tree, f"{prices.amount_of(price):.2f}", shown_only=True) if price else []
+    shown = find_amount(page.tree, price, shown_only=True) if price else []
     is_gone = _value(page, vocabulary, "availability") in _GONE
     return None if shown and (is_gone or all(is_in_tile(each.node) for each in shown)) else price
 

@@ -24,7 +24,7 @@ def former_prices(candidates: Sequence[Candidate], n: int) -> set[str]:
     former = [
         higher
         for (one, higher), (other, lower) in permutations(shown, 2)
-        if abs(one - other) < Size.SURROUNDINGS and Vote.DEEPEST_CUT * higher < lower < higher
+        if abs(one - other) < Size.SURROUNDINGS and _is_reduction(higher, lower)
     ]
     undercut = (hit for each, hit in hits if _is_undercut(hit) and not _is_undercut(each.exemplar))
     return set(map(str, [*former, *(prices.amount_of(hit.value) for hit in undercut)]))
@@ -68,7 +68,11 @@ def _is_undercut(hit: Hit) -> bool:
     after = hit.node.tree.texts_after(hit.node, 2) if hit.is_shown else []
     amounts = [it for text in after if is_amount(it := prices.current_text(text), in_words=True)]
     price = prices.amount_of(hit.value)
-    return any(Vote.DEEPEST_CUT * price < prices.amount_of(it) < price for it in amounts[:1])
+    return any(_is_reduction(price, prices.amount_of(it)) for it in amounts[:1])
+
+
+def _is_reduction(former: float, price: float) -> bool:
+    return Vote.DEEPEST_CUT * former < price < former
 
 
 def confirm_by_declared(candidates: Sequence[Candidate]) -> None:

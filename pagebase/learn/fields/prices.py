@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from pagebase.learn.fields.cuts import WHOLE, Cut, replacing, unless
 from pagebase.learn.page.kinds_of_value import amounts_in, is_amount, words_of
-from pagebase.learn.page.reading import TEXT, fold_spaces
+from pagebase.learn.page.reading import STRUCK_TAGS, TEXT, fold_spaces
 from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal, regex_for
 
 # Each of these patterns means the same in Python and in XQuery.
-_STRUCK = ("del", "s", "strike")
 _FORMER = (
     "(^|[^a-z]|price)(old|was|rrp|msrp|uvp|compare|original|previous|crossed)([^a-z]|$|price)"
     "|list.?price|price.?before|before.?price|(^| )before( |$)|strike|line-through|screen-reader"
@@ -42,7 +41,7 @@ _FORMER_NAME = re.compile(rf"{_FORMER}|sav(e|ing)|discount", re.IGNORECASE)
 PROLOG = f"""\
 (: Whether an element holds a price that no longer applies. :)
 declare function local:is-former($element) {{
-  name($element) = ({", ".join(map(literal, _STRUCK))})
+  name($element) = ({", ".join(map(literal, STRUCK_TAGS))})
   or matches(replace(concat($element/@class, " ", $element/@style), {literal(_STATE_CLASS)}, ""),
     {literal(_FORMER)}, "i")
   and not(matches(pb:text($element), {literal(_TWO_NUMBERS)}))
@@ -91,7 +90,7 @@ def amount_of(text: str) -> float:
 
 
 def _is_former(element: Node) -> bool:
-    if element.name in _STRUCK:
+    if element.name in STRUCK_TAGS:
         return True
     names = re.sub(_STATE_CLASS, "", f"{element.get('class') or ''} {element.get('style') or ''}")
     if re.search(_FORMER, names, re.IGNORECASE) and not re.search(_TWO_NUMBERS, element.text):

@@ -9,7 +9,7 @@ from pagebase.learn.fields import evidence, prices
 from pagebase.learn.fields.annotations import Annotation
 from pagebase.learn.fields.extractors import VISIBLE, Extractor, Field, Hit
 from pagebase.learn.fields.narrowing import is_in_teaser
-from pagebase.learn.fields.occurrences import Occurrence, find
+from pagebase.learn.fields.occurrences import Occurrence, find, find_amount
 from pagebase.learn.fields.opinions import Opinions, value_key
 from pagebase.learn.fields.tiles import is_in_tile
 from pagebase.learn.page.kinds_of_value import amounts_in
@@ -66,7 +66,7 @@ def _is_anchored(extractor: Extractor, field: Field, *, is_verified: bool) -> bo
 
 def _prices(page: Unit, price: str, example: str) -> list[Occurrence]:
     """Where the page shows it as its own price; with the currency, if the example has that."""
-    found = find(page.tree, f"{prices.amount_of(price):.2f}", shown_only=True)
+    found = find_amount(page.tree, price, shown_only=True)
     if not prices.is_number(example):
         written = (it for each in found for it in amounts_in(each.text) if each.value in it)
         found = find(page.tree, next(written, ""), shown_only=True)

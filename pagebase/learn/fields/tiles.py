@@ -8,7 +8,7 @@ from pagebase.learn.page.tree import Node
 from pagebase.learn.page.writing import literal
 
 # Each of these patterns means the same in Python and in XQuery.
-RELATED = "related|recommend|similar|(up|cross).?sell"
+_RELATED = "related|recommend|similar|(up|cross).?sell"
 _HEADING = "^h[2-6]$"
 _NAMING = "^(a|img|h[2-6])$"
 _NO_PAGE = r"^(#|javascript:|$)|\.(jpe?g|png|gif|webp|avif)"
@@ -33,7 +33,7 @@ declare function local:is-tile($box, $node) {{
 declare function local:own($nodes) {{
   for $node in $nodes
   where every $box in $node/ancestor::*[position() le {_LEVELS}][not(.//h1)] satisfies not(
-    matches(concat($box/@class, " ", $box/@id), {literal(RELATED)}, "i")
+    matches(concat($box/@class, " ", $box/@id), {literal(_RELATED)}, "i")
     or count($box//*) le {_MOST_ELEMENTS} and local:is-tile($box, $node)
   )
   return $node
@@ -53,7 +53,7 @@ def is_in_tile(node: Node) -> bool:
 
 def _is_related(box: Node) -> bool:
     return bool(
-        re.search(RELATED, f"{box.get('class') or ''} {box.get('id') or ''}", re.IGNORECASE)
+        re.search(_RELATED, f"{box.get('class') or ''} {box.get('id') or ''}", re.IGNORECASE)
     )
 
 

@@ -27,6 +27,7 @@ CODE = library.listed("text", "code-elements")
 DATA = library.listed("text", "data-elements")
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 CELLS = frozenset(("td", "th"))
+STRUCK_TAGS = ("del", "s", "strike")
 TEXT = "text()"
 """The name of a text node, in a tree as in a path."""
 _HIDDEN = library.listed("text", "hidden-elements")

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from pagebase.learn.page.outline import (
     RUN,
 )
-from pagebase.learn.page.reading import HEADINGS
+from pagebase.learn.page.reading import HEADINGS, STRUCK_TAGS
 from pagebase.learn.page.tree import Node
 from pagebase.learn.records.alignment import AlignedField
 from pagebase.learn.records.predicates import NAMING_ATTRIBUTES
-from pagebase.learn.records.prices import STRUCK_TAGS
 from pagebase.learn.records.weights import MainLink, Naming
 from pagebase.learn.records.words import DATE, PRICE, UNIT, telling_words, words_of
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from itertools import islice, takewhile
 
 from pagebase.learn.page.kinds_of_value import amounts_in, is_amount
+from pagebase.learn.page.reading import STRUCK_TAGS
 from pagebase.learn.page.tree import Node
 from pagebase.learn.records.words import PRICE, words_of
 
 CURRENT, FORMER = "price", "old_price"
-STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK = re.compile("line-through|strike|cross.?out|non-sale", re.IGNORECASE)
 _FORMER_WORDS = frozenset(
     ("old", "was", "before", "previous", "original", "compare", "crossed", "rrp", "msrp", "uvp")
